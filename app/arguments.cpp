@@ -1,0 +1,95 @@
+#include "app/arguments.h"
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "core/base/error.h"
+#include "core/base/table.h"
+#include "core/base/text.h"
+#include "core/os/signals.h"
+
+namespace packscope {
+namespace {
+
+void declare(CLI::App& app, const Command& command) {
+  if (!command.examples.empty()) app.footer("Examples:\n" + command.examples);
+  for (const Option& option : command.options) {
+    if (option.kind == Option::Flag) {
+      app.add_flag_callback(
+          option.names, [&option] { option.take({}); }, option.help);
+      continue;
+    }
+    const auto takeAll = [&option](const CLI::results_t& values) {
+      try {
+        for (const std::string& value : values) option.take(value);
+      } catch (const UsageError& wrong) {
+        throw UsageError("{}: {}", split(option.names, ',').back(), wrong.what());
+      }
+      return true;
+    };
+    CLI::Option* declared = app.add_option(option.names, takeAll, option.help)->type_name(option.valueName);
+    declared->required(option.kind == Option::Required || option.kind == Option::RequiredList);
+    if (option.kind == Option::Repeated || option.kind == Option::RequiredList) {
+      declared->take_all();
+      if (declared->get_positional()) declared->expected(1, -1)->allow_extra_args();
+    }
+  }
+}
+
+}  // namespace
+
+std::function<void(const std::string&)> storeIn(std::string& text) {
+  return [&text](const std::string& value) { text = value; };
+}
+
+std::function<void(const std::string&)> appendTo(std::vector<std::string>& list) {
+  return [&list](const std::string& value) { list.push_back(value); };
+}
+
+std::function<void(const std::string&)> setFlag(bool& flag) {
+  return [&flag](const std::string& /*value*/) { flag = true; };
+}
+
+unsigned parseCount(const std::string& text, unsigned most) {
+  const auto count = parseNumber<unsigned>(trimmed(text));
+  if (!count || *count < 1 || *count > most)
+    throw UsageError("'{}' is not a whole number from 1 to {}", text, most);
+  return *count;
+}
+
+void printError(const std::string& message) {
+  std::fprintf(stderr, "packscope: %s\n", printable(message).c_str());
+}
+
+int runProgram(const Command& program, const std::vector<Command>& commands, int argc, char** argv) {
+  surviveFileSizeLimit();
+  CLI::App app(program.summary, program.name);
+  try {
+    app.set_version_flag("--version", "Packscope " PACKSCOPE_VERSION);
+    app.get_formatter()->column_width(32);
+    app.require_subcommand(0, 1);
+    for (const Command& command : commands)
+      declare(*app.add_subcommand(command.name, command.summary), command);
+    declare(app, program);
+    app.parse(argc, argv);
+    for (const Command& command : commands) {
+      if (app.got_subcommand(command.name)) return command.run();
+    }
+    if (program.run) return program.run();
+    std::fputs(app.help().c_str(), stderr);
+    return wrongCall;
+  } catch (const CLI::ParseError& failure) {
+    return app.exit(failure) == 0 ? success : wrongCall;
+  } catch (const UsageError& wrong) {
+    printError(wrong.what());
+    return wrongCall;
+  } catch (const std::bad_alloc&) {
+    printError("out of memory");
+    return somethingFailed;
+  } catch (const std::exception& failure) {
+    printError(failure.what());
+    return somethingFailed;
+  }
+}
+
+}  // namespace packscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace packscope {
+
+enum ExitStatus { success = 0, somethingFailed = 1, wrongCall = 2 };
+
+// Commands and their options as data.
+struct Option {
+  enum Kind { Flag, Value, Required, Repeated, RequiredList };
+
+  std::string names;  // "-c,--codecs", or "INPUT" for a positional.
+  std::string valueName;
+  std::string help;
+  std::function<void(const std::string&)> take;  // May throw UsageError.
+  Kind kind = Value;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string examples;
+  std::vector<Option> options;
+  std::function<int()> run;  // Empty in a program that only has commands.
+};
+
+// For Option::take.
+std::function<void(const std::string&)> storeIn(std::string& text);
+std::function<void(const std::string&)> appendTo(std::vector<std::string>& list);
+std::function<void(const std::string&)> setFlag(bool& flag);
+unsigned parseCount(const std::string& text, unsigned most);
+
+// Parses, runs the program or one of its commands, and turns what it throws into a message and status.
+int runProgram(const Command& program, const std::vector<Command>& commands, int argc, char** argv);
+
+void printError(const std::string& message);
+
+}  // namespace packscope

@@ -1,0 +1,77 @@
+#include "app/cli/commands.h"
+#include "app/cli/measuring_options.h"
+#include "app/cli/output.h"
+#include "app/cli/progress_bar.h"
+#include "core/analysis/verdicts.h"
+#include "core/base/error.h"
+#include "core/codecs/presets.h"
+#include "core/os/files.h"
+#include "core/os/signals.h"
+#include "core/runs/result_tables.h"
+#include "core/runs/run_file.h"
+
+namespace packscope {
+namespace {
+
+struct Bench {
+  MeasuringOptions measuring;
+  Output output;
+  std::string jsonPath;
+
+  int run();
+};
+
+std::string report(const Run& run, const std::vector<Result>& results) {
+  std::string text;
+  auto groups = byDataset(results);
+  if (groups.size() > 1) groups.push_back(totals(results));
+  for (const auto& group : groups) {
+    text += fmt::format("{}\n{}{}\n\n", printable(group[0].dataset), toAligned(readableTable(group)),
+                        toText(headlines(group)));
+  }
+  return text + printable(captionOf(run)) + '\n';
+}
+
+int Bench::run() {
+  const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
+  const Catalog catalog = Catalog::installed();
+  const std::vector<Spec> specs = withLimit(measuring.specs(catalog), catalog);
+  if (jsonPath == "-") throw UsageError("--json needs a file's name");
+  output.check();
+  if (!jsonPath.empty()) checkWritable(jsonPath);
+
+  bool failed = false;
+  const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
+  if (datasets.empty()) return somethingFailed;
+  const Run run{measure(planRows(datasets, specs, measuring.chunkBytes), measuring.engine,
+                        ProgressBar().listener(), stop)};
+
+  const std::vector<Result> results = resultsOf(run.rows);
+  failed |= !output.write(benchTable(results), report(run, results));
+  failed |= !jsonPath.empty() && !tryWrite(jsonPath, toJsonText(run));
+  failed |= reportFailures(run.rows);
+  return failed || stop.stop_requested() ? somethingFailed : success;
+}
+
+}  // namespace
+
+Command benchCommand() {
+  const auto bench = std::make_shared<Bench>();
+  MeasuringOptions& measuring = bench->measuring;
+  return {
+      "bench",
+      "Measure ratio, speed and memory",
+      "  packscope-cli bench lm-serving\n"
+      "  packscope-cli bench model.bin logs/ -c lz4,zstd:-5..19,xz:6 --csv results.csv\n"
+      "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json",
+      joined({{measuring.inputOption(Option::RequiredList)},
+              measuring.codecOptions(defaultPreset),
+              {measuring.chunkOption()},
+              measuring.engineOptions(),
+              {bench->output.csvOption(),
+               {"--json", "RUN.json", "Save the run, for the window to open", storeIn(bench->jsonPath)}}}),
+      [bench] { return bench->run(); },
+  };
+}
+
+}  // namespace packscope

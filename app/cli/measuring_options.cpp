@@ -1,0 +1,96 @@
+#include "app/cli/measuring_options.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/codecs/presets.h"
+
+namespace packscope {
+
+Option MeasuringOptions::inputOption(Option::Kind kind) {
+  return {"INPUT", "", "A file, a folder, a trace or a bundled dataset's name", appendTo(inputs), kind};
+}
+
+std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefault) {
+  presetByDefault_ = presetByDefault;
+  return {
+      {"-c,--codecs", "SPEC,...", "Such as lz4, zstd:3, zstd:-5..19 or zstd:19:window=27",
+       appendTo(specLists), Option::Repeated},
+      {"--preset", "NAME", fmt::format("Quick, Standard or Thorough (without -c: {})", presetByDefault),
+       storeIn(preset)},
+  };
+}
+
+Option MeasuringOptions::chunkOption() {
+  return {"--chunk", "SIZE",
+          fmt::format("Compress in independent chunks of this size ({})",
+                      chunkBytes ? formatExactSize(chunkBytes) : "whole"),
+          [this](const std::string& text) { chunkBytes = parseChunkSize(text); }};
+}
+
+std::vector<Option> MeasuringOptions::engineOptions() {
+  return {
+      {"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)",
+       [this](const std::string& text) { load.sampleBytes = parseSampleSize(text); }},
+      {"--time", "TIME",
+       fmt::format("Budget for refining the speeds of all rows ({:g}s)", engine.refineBudget.count()),
+       [this](const std::string& text) { engine.refineBudget = parseDuration(text); }},
+      {"--timeout", "TIME", "Limit for each job (60s)",
+       [this](const std::string& text) {
+         engine.timeout = parseDuration(text);
+         if (engine.timeout.count() == 0) throw UsageError("the time limit cannot be zero");
+       }},
+      {"--jobs", "N", "Workers in the survey (one a core)",
+       [this](const std::string& text) { engine.jobs = parseCount(text, 1024); }},
+  };
+}
+
+std::vector<Spec> MeasuringOptions::specs(const Catalog& catalog) const {
+  std::vector<std::string> lists = specLists;
+  if (lists.empty() || !preset.empty()) {
+    for (const Spec& spec : presetSpecs(preset.empty() ? presetByDefault_ : preset, catalog))
+      lists.push_back(spec.text);
+  }
+  std::vector<Spec> specs = parseSpecs(fmt::format("{}", fmt::join(lists, ",")), catalog);
+  if (specs.empty()) throw UsageError("-c names no codec");
+  return specs;
+}
+
+std::vector<DatasetPtr> MeasuringOptions::loadInputs(bool& anyFailed) const {
+  std::vector<DatasetPtr> datasets;
+  std::set<std::filesystem::path> sources;
+  std::set<std::string> names;
+  for (const std::string& input : inputs) {
+    if (!sources.insert(locateInput(input)).second) continue;
+    try {
+      Dataset dataset = loadDataset(input, load);
+      dataset.name = nameInput(input, names);
+      names.insert(dataset.name);
+      datasets.push_back(std::make_shared<const Dataset>(std::move(dataset)));
+    } catch (const Error& failure) {
+      printError(failure.what());
+      anyFailed = true;
+    }
+  }
+  return datasets;
+}
+
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
+  std::vector<Option> options;
+  for (const auto& list : lists) options.insert(options.end(), list.begin(), list.end());
+  return options;
+}
+
+bool reportFailures(const std::vector<Row>& rows) {
+  size_t failed = 0;
+  size_t cancelled = 0;
+  for (const Row& row : rows) {
+    if (row.status == Status::Cancelled) ++cancelled;
+    if (row.status != Status::Failed && row.status != Status::Timeout) continue;
+    printError(fmt::format("{} on {}: {}", row.spec.text, row.dataset->name, row.problem));
+    ++failed;
+  }
+  if (cancelled) printError(fmt::format("stopped with {} not measured", counted(cancelled, "row", "rows")));
+  return failed + cancelled > 0;
+}
+
+}  // namespace packscope

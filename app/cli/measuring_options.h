@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/arguments.h"
+#include "core/datasets/loader.h"
+#include "core/measuring/engine.h"
+
+namespace packscope {
+
+// What the commands that measure have in common.
+struct MeasuringOptions {
+  std::vector<std::string> inputs;
+  std::vector<std::string> specLists;
+  std::string preset;
+  uint64_t chunkBytes = 0;
+  LoadOptions load;
+  EngineSettings engine;
+
+  Option inputOption(Option::Kind kind);
+  std::vector<Option> codecOptions(std::string_view presetByDefault);
+  Option chunkOption();
+  std::vector<Option> engineOptions();
+
+  // The codecs of -c and --preset together.
+  std::vector<Spec> specs(const Catalog& catalog) const;
+
+  // Reports each input that cannot be loaded, and goes on with the others.
+  std::vector<DatasetPtr> loadInputs(bool& anyFailed) const;
+
+ private:
+  std::string presetByDefault_;
+};
+
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
+
+// Reports the rows that failed, and returns whether any did or was cut short.
+bool reportFailures(const std::vector<Row>& rows);
+
+}  // namespace packscope

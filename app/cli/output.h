@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/arguments.h"
+#include "core/base/table.h"
+
+namespace packscope {
+
+// Where a command's results go: CSV to a file or to standard output, and text for people otherwise.
+class Output {
+ public:
+  Option csvOption();
+
+  // Fails before the work does, if the file cannot be written.
+  void check() const;
+
+  // Returns false, having said why, if the CSV could not be written; the text is still shown.
+  bool write(const Table& table, const std::string& textForPeople) const;
+
+  bool usesStandardOutput() const { return csvPath_ == "-"; }
+
+ private:
+  std::string csvPath_;
+};
+
+// Writes to a file, or to standard output for "-". Returns false, having said why, if it could not.
+bool tryWrite(const std::string& path, const std::string& content);
+
+}  // namespace packscope

@@ -1,0 +1,27 @@
+#include "app/cli/progress_bar.h"
+
+#include <cstdio>
+
+#include "core/os/host.h"
+
+namespace packscope {
+
+ProgressBar::ProgressBar() : visible_(standardErrorIsTerminal()) {}
+
+ProgressBar::~ProgressBar() {
+  if (visible_) std::fputs("\r\033[K", stderr);
+}
+
+void ProgressBar::show(double fraction, const std::string& text) const {
+  if (!visible_) return;
+  constexpr int width = 30;
+  std::string bar;
+  for (int i = 0; i < width; ++i) bar += i < fraction * width ? "█" : "░";
+  std::fprintf(stderr, "\r%s %s\033[K", bar.c_str(), text.c_str());
+}
+
+EngineListener ProgressBar::listener() const {
+  return {.onProgress = [this](const Progress& progress) { show(progress.fraction(), progress.text()); }};
+}
+
+}  // namespace packscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "core/measuring/engine.h"
+
+namespace packscope {
+
+// A line on standard error that redraws itself, if that is a terminal.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(double fraction, const std::string& text) const;
+  EngineListener listener() const;
+
+ private:
+  bool visible_;
+};
+
+}  // namespace packscope

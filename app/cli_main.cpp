@@ -1,0 +1,15 @@
+#include "app/cli/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace packscope;
+  const Command program{
+      "packscope-cli",
+      "Measures which codec, at which level, is best for your data.",
+      "  packscope-cli bench cnn-training\n"
+      "  packscope-cli bench model.bin -c lz4,zstd:1..9 --csv results.csv\n"
+      "  packscope-cli bench --help",
+      {},
+      {},
+  };
+  return runProgram(program, {codecsCommand(), datasetsCommand(), benchCommand()}, argc, argv);
+}

@@ -1,0 +1,9 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(packscope_core STATIC ${sources})
+target_include_directories(packscope_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(packscope_core PUBLIC PACKSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(packscope_core
+  PUBLIC packscope_codec_interface fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE PkgConfig::xxhash PkgConfig::zstd ${CMAKE_DL_LIBS})
+target_precompile_headers(packscope_core PRIVATE
+  <algorithm> <chrono> <filesystem> <functional> <map> <memory> <thread> <fmt/format.h> <nlohmann/json.hpp>)

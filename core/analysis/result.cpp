@@ -1,0 +1,100 @@
+#include "core/analysis/result.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "core/base/units.h"
+
+namespace packscope {
+namespace {
+
+// Below this, repeated passes let the CPU's caches and branch predictor learn the data.
+constexpr uint64_t smallDatasetBytes = 256 * KiB;
+
+std::string noteOn(const Row& row, const Result& result) {
+  constexpr double noisySpread = 0.05;
+  std::vector<std::string> notes;
+  if (!row.problem.empty()) notes.push_back(row.problem);
+  if (row.dataset->isSample()) notes.push_back("measured on " + row.dataset->sampleText());
+  if (result.measured()) {
+    if (row.dataset->measuredBytes < smallDatasetBytes)
+      notes.emplace_back("small dataset: it stays in the CPU's caches, so speeds may read too high");
+    if (row.samples.empty()) notes.emplace_back("speeds from the survey only");
+    if (std::max(result.compressSeconds.spread, result.decompressSeconds.spread) > noisySpread)
+      notes.emplace_back("unsteady timing");
+  }
+  return fmt::format("{}", fmt::join(notes, "; "));
+}
+
+void addTo(Result& total, const Result& part) {
+  total.originalBytes += part.originalBytes;
+  total.compressedBytes += part.compressedBytes;
+  total.compressSeconds = total.compressSeconds + part.compressSeconds;
+  total.decompressSeconds = total.decompressSeconds + part.decompressSeconds;
+  total.samples = std::min(total.samples, part.samples);
+  total.peakMemoryBytes = std::max(total.peakMemoryBytes, part.peakMemoryBytes);
+  const bool isWorse =
+      part.measured() ? total.status == Status::Ok : total.measured() || total.status == Status::Pending;
+  if (!part.note.empty() && (total.note.empty() || (isWorse && !part.measured())))
+    total.note = part.dataset + ": " + part.note;
+  if (isWorse) total.status = part.status;
+}
+
+}  // namespace
+
+std::string Result::key() const { return fmt::format("{}\n{}\n{}", dataset, spec.text, chunkBytes); }
+
+Result resultOf(const Row& row) {
+  Result result{
+      .dataset = row.dataset->name,
+      .spec = row.spec,
+      .chunkBytes = row.chunkBytes,
+      .status = row.status,
+      .originalBytes = row.dataset->measuredBytes,
+      .compressedBytes = row.compressedBytes,
+      .compressSeconds = row.compressSeconds(),
+      .decompressSeconds = row.decompressSeconds(),
+      .samples = isMeasured(row.status) ? std::max<size_t>(row.samples.size(), 1) : 0,
+      .peakMemoryBytes = row.peakMemoryBytes,
+  };
+  result.note = noteOn(row, result);
+  return result;
+}
+
+std::vector<Result> resultsOf(const std::vector<Row>& rows) {
+  std::vector<Result> results;
+  results.reserve(rows.size());
+  for (const Row& row : rows) results.push_back(resultOf(row));
+  return results;
+}
+
+std::vector<Result> totals(const std::vector<Result>& results) {
+  std::vector<Result> sums;
+  std::map<std::pair<std::string, uint64_t>, size_t> positions;
+  for (const Result& result : results) {
+    const auto [position, isNew] = positions.try_emplace({result.spec.text, result.chunkBytes}, sums.size());
+    if (isNew) {
+      sums.push_back({.dataset = std::string(totalName),
+                      .spec = result.spec,
+                      .chunkBytes = result.chunkBytes,
+                      .status = Status::Ok,
+                      .samples = result.samples});
+    }
+    addTo(sums[position->second], result);
+  }
+  return sums;
+}
+
+std::vector<std::vector<Result>> byDataset(const std::vector<Result>& results) {
+  std::vector<std::vector<Result>> groups;
+  std::map<std::string, size_t> positions;
+  for (const Result& result : results) {
+    const auto [position, isNew] = positions.try_emplace(result.dataset, groups.size());
+    if (isNew) groups.emplace_back();
+    groups[position->second].push_back(result);
+  }
+  return groups;
+}
+
+}  // namespace packscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "core/measuring/row.h"
+
+namespace packscope {
+
+// The figures of one row, or of one configuration over several datasets.
+struct Result {
+  std::string dataset;
+  Spec spec;
+  uint64_t chunkBytes = 0;
+  Status status = Status::Pending;
+  std::string note{};
+  uint64_t originalBytes = 0;
+  uint64_t compressedBytes = 0;
+  Estimate compressSeconds{};
+  Estimate decompressSeconds{};
+  size_t samples = 0;
+  uint64_t peakMemoryBytes = 0;
+
+  bool measured() const { return isMeasured(status); }
+  double ratio() const { return static_cast<double>(originalBytes) / static_cast<double>(compressedBytes); }
+
+  // Tells it from the other results of a run.
+  std::string key() const;
+};
+
+constexpr std::string_view totalName = "Total";
+
+Result resultOf(const Row& row);
+std::vector<Result> resultsOf(const std::vector<Row>& rows);
+
+// For each configuration, total bytes over total time. It has figures only once every dataset has.
+std::vector<Result> totals(const std::vector<Result>& results);
+
+// The results of each dataset, in the order of their first appearance.
+std::vector<std::vector<Result>> byDataset(const std::vector<Result>& results);
+
+}  // namespace packscope

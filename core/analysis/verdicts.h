@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/analysis/metric.h"
+
+// Results in words.
+namespace packscope {
+
+// The best on a metric, then those that tie with it. memcpy does not compete.
+std::vector<const Result*> leaders(const std::vector<Result>& results, Metric metric);
+
+struct Headline {
+  std::string title;   // "Smallest"
+  std::string winner;  // "xz 6", or "lz4 and snappy (a tie)"
+  std::string value;
+};
+
+// The smallest and the fastest among the results of one dataset.
+std::vector<Headline> headlines(const std::vector<Result>& results);
+std::string toText(const std::vector<Headline>& headlines);
+
+// "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and ..."
+std::string compareInWords(const Result& a, const Result& b);
+
+}  // namespace packscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <vector>
+
+namespace packscope {
+
+// Text is guarded against being read as a formula; numbers are not, so level -5 stays a number.
+struct Cell {
+  Cell() = default;
+  Cell(std::string text) : text(std::move(text)), isText(true) {}
+  Cell(const char* text) : Cell(std::string(text)) {}
+  Cell(bool value) : text(value ? "true" : "false") {}
+  Cell(std::integral auto value) : text(std::to_string(value)) {}
+  Cell(double value);
+
+  // A number that is formatted already.
+  static Cell number(std::string text);
+
+  std::string text;
+  bool isText = false;
+};
+
+// The one record that feeds every tabular output.
+struct Table {
+  std::vector<std::string> columns;
+  std::vector<std::vector<Cell>> rows{};
+};
+
+std::string toCsv(const Table& table);
+
+// Columns lined up for a terminal.
+std::string toAligned(const Table& table);
+
+// Control characters, which a terminal would obey, become '?'.
+std::string printable(std::string text);
+
+}  // namespace packscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace packscope {
+
+std::string_view trimmed(std::string_view text);
+std::string lowercase(std::string_view text);
+
+// Trimmed parts, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+// The candidate that the fewest edits turn `word` into.
+std::string nearestWord(std::string_view word, const std::vector<std::string>& candidates);
+
+// "1 copy", "2,048 copies".
+std::string counted(size_t count, std::string_view one, std::string_view many);
+
+// The whole of `text` as a number, in any locale.
+template <class Number>
+std::optional<Number> parseNumber(std::string_view text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number);
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return number;
+}
+
+}  // namespace packscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/codecs/codec_info.h"
+
+namespace packscope {
+
+// The codecs that this installation has. Their modules are described by a worker.
+class Catalog {
+ public:
+  Catalog() = default;
+  static Catalog installed();
+
+  // Throws an Error that names the module if it is not a codec that this version can use.
+  CodecPtr addModule(const std::filesystem::path& module);
+
+  // By name, with memcpy last.
+  const std::vector<CodecPtr>& codecs() const { return codecs_; }
+
+  CodecPtr find(std::string_view name) const;
+
+  // Throws a UsageError that suggests the nearest name, or says why the codec is unavailable.
+  CodecPtr require(std::string_view name) const;
+
+ private:
+  CodecPtr add(CodecInfo codec);
+
+  std::vector<CodecPtr> codecs_;
+};
+
+}  // namespace packscope

@@ -1,0 +1,44 @@
+#include "core/codecs/codec_info.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/base/units.h"
+
+namespace packscope {
+
+std::string Parameter::spell(int64_t value) const {
+  const auto index = static_cast<uint64_t>(value - min);
+  return index < choices.size() ? choices[index] : std::to_string(value);
+}
+
+std::string Parameter::rangeText() const {
+  return choices.empty() ? fmt::format("{}..{}", min, max) : fmt::format("{}", fmt::join(choices, ", "));
+}
+
+std::vector<int> CodecInfo::levelsBetween(int low, int high) const {
+  std::vector<int> levels;
+  for (int64_t level = low; level <= high; ++level) {
+    if (level != 0 || low == high || !(flags & PACKSCOPE_LEVEL_0_IS_ALIAS))
+      levels.push_back(static_cast<int>(level));
+  }
+  return levels;
+}
+
+std::string CodecInfo::levelsText() const {
+  return hasLevels() ? fmt::format("{}..{}", minLevel, maxLevel) : "";
+}
+
+std::string CodecInfo::versionText() const {
+  return flags & PACKSCOPE_VERSION_FROM_BUILD ? version + " (build)" : version;
+}
+
+double CodecInfo::roughBytesPerSecond(int level) const {
+  constexpr double middlingMBs = 50;
+  if (!(minLevelMBs > 0 && maxLevelMBs > 0)) return middlingMBs * bytesPerMB;
+  const double effort = hasLevels() ? (double(level) - minLevel) / (double(maxLevel) - minLevel) : 0;
+  return minLevelMBs * std::pow(maxLevelMBs / minLevelMBs, effort) * bytesPerMB;
+}
+
+}  // namespace packscope

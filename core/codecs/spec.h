@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/codecs/catalog.h"
+
+namespace packscope {
+
+// One configuration of one codec.
+struct Spec {
+  std::string text;  // As typed, such as "zstd:19:window=27".
+  CodecPtr codec;
+  int level = 0;
+  std::vector<int64_t> values;  // One for each of the codec's parameters.
+
+  std::string label() const;  // "zstd 19 window=27"
+  int threads() const;
+  bool isLimit() const { return codec->name == limitCodec; }
+};
+
+constexpr size_t mostSpecs = 10'000;
+
+// Parses "codec[:level | :low..high][:name=value | :name=low..high]...", several with commas
+// between, and drops repeats. Throws UsageError.
+std::vector<Spec> parseSpecs(std::string_view text, const Catalog& catalog);
+
+// Levels as people type them, "1 3 9..12", in order and without repeats. Throws UsageError.
+std::vector<int> parseLevels(std::string_view text, const CodecInfo& codec);
+std::string formatLevels(const std::vector<int>& levels, const CodecInfo& codec);
+
+// Adds memcpy unless it is there.
+std::vector<Spec> withLimit(std::vector<Spec> specs, const Catalog& catalog);
+
+}  // namespace packscope

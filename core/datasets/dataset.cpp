@@ -1,0 +1,53 @@
+#include "core/datasets/dataset.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace packscope {
+
+std::string_view nameOf(CallKind kind) {
+  return std::array{"h2d", "d2h", "launch", "sync"}.at(static_cast<size_t>(kind));
+}
+
+std::string Dataset::sampleText() const {
+  return fmt::format("a {} sample of {}",
+                     measuredBytes % KiB == 0 ? formatExactSize(measuredBytes)
+                                              : formatBytes(static_cast<double>(measuredBytes)),
+                     formatBytes(static_cast<double>(totalBytes)));
+}
+
+std::string Dataset::sizeText() const {
+  if (isSample()) return sampleText();
+  std::string size = formatBytes(static_cast<double>(totalBytes));
+  if (isTrace()) return size + " in " + counted(messages.size(), "copy", "copies");
+  return messages.size() == 1 ? size : size + " in " + counted(messages.size(), "part", "parts");
+}
+
+uint64_t countChunks(uint64_t messageBytes, uint64_t chunkBytes) {
+  if (messageBytes == 0) return 0;
+  return chunkBytes ? (messageBytes - 1) / chunkBytes + 1 : 1;
+}
+
+uint64_t countChunks(const std::vector<Message>& messages, uint64_t chunkBytes) {
+  uint64_t count = 0;
+  for (const Message& message : messages) count += countChunks(message.bytes, chunkBytes);
+  return count;
+}
+
+std::vector<Chunk> cutIntoChunks(const std::vector<Message>& messages, uint64_t chunkBytes) {
+  std::vector<Chunk> chunks;
+  uint64_t offset = 0;
+  for (const Message& message : messages) {
+    for (const uint64_t end = offset + message.bytes; offset < end; offset += chunks.back().bytes) {
+      chunks.push_back(
+          {offset, chunkBytes ? std::min(chunkBytes, end - offset) : message.bytes, message.shape});
+    }
+  }
+  return chunks;
+}
+
+}  // namespace packscope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <packscope/codec.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/os/descriptor.h"
+
+namespace packscope {
+
+// What is compressed on its own: a file, or one copy of a trace.
+struct Message {
+  uint64_t bytes = 0;
+  packscope_shape shape{};
+
+  bool operator==(const Message& other) const {
+    return bytes == other.bytes && shape.element == other.shape.element;
+  }
+};
+
+enum class CallKind : uint8_t { HostToDevice, DeviceToHost, Launch, Sync };
+
+std::string_view nameOf(CallKind kind);
+
+struct Call {
+  CallKind kind;
+  uint64_t bytes;
+  double gapSeconds;  // Since the call before returned, in the local run without the recorder.
+};
+
+// The bytes to measure, as messages that lie end to end. Of a large input it holds a sample.
+struct Dataset {
+  std::string name;
+  std::string title;
+  std::string description;
+  std::filesystem::path source;
+  uint64_t totalBytes = 0;
+  uint64_t measuredBytes = 0;
+  uint64_t hash = 0;  // XXH3 of the measured bytes.
+  std::vector<Message> messages;
+  std::vector<Call> calls;  // Of a trace. The calls with bytes are the messages, in order.
+  Descriptor data;          // For workers to map. A saved run has none.
+
+  bool isTrace() const { return !calls.empty(); }
+  bool isSample() const { return measuredBytes < totalBytes; }
+  std::string sampleText() const;  // "a 128 MiB sample of 5.00 GB"
+  std::string sizeText() const;    // "5.73 MB in 44 copies"
+};
+
+using DatasetPtr = std::shared_ptr<const Dataset>;
+
+struct Chunk {
+  uint64_t offset;
+  uint64_t bytes;
+  packscope_shape shape;
+};
+
+constexpr uint64_t mostChunks = uint64_t{1} << 21;
+
+// No chunk spans two messages. With a `chunkBytes` of 0 each message is one chunk.
+uint64_t countChunks(uint64_t messageBytes, uint64_t chunkBytes);
+uint64_t countChunks(const std::vector<Message>& messages, uint64_t chunkBytes);
+std::vector<Chunk> cutIntoChunks(const std::vector<Message>& messages, uint64_t chunkBytes);
+
+}  // namespace packscope

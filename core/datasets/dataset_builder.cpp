@@ -1,0 +1,61 @@
+#include "core/datasets/dataset_builder.h"
+
+#include <cstring>
+
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/base/units.h"
+#include "core/os/host.h"
+
+namespace packscope {
+
+DatasetBuilder::DatasetBuilder(uint64_t totalBytes, uint64_t sampleBytes) : sample_(totalBytes, sampleBytes) {
+  if (sample_.bytes() > thisMachine().memoryBytes / 2) {
+    throw Error("{} of data is more than half of this machine's memory; measure a sample of it",
+                formatBytes(static_cast<double>(sample_.bytes())));
+  }
+  dataset_.totalBytes = totalBytes;
+  dataset_.measuredBytes = sample_.bytes();
+  dataset_.data = createSharedMemory(sample_.bytes());
+  mapping_ = Mapping::writable(dataset_.data, sample_.bytes());
+}
+
+template <class Copy>
+void DatasetBuilder::take(uint64_t bytes, Copy copy) {
+  for (const Extent& part : sample_.within({fed_, bytes})) {
+    copy(part.offset - fed_, mapping_.bytes().subspan(kept_, part.bytes));
+    kept_ += part.bytes;
+  }
+  fed_ += bytes;
+}
+
+void DatasetBuilder::feed(std::span<const uint8_t> bytes) {
+  take(bytes.size(),
+       [&](uint64_t from, std::span<uint8_t> into) { std::memcpy(into.data(), &bytes[from], into.size()); });
+}
+
+void DatasetBuilder::feed(const InputFile& file, Extent extent) {
+  take(extent.bytes, [&](uint64_t from, std::span<uint8_t> into) { file.read(extent.offset + from, into); });
+}
+
+Dataset DatasetBuilder::finish(const std::vector<Message>& messages) {
+  uint64_t offset = 0;
+  for (const Message& message : messages) {
+    if (const uint64_t kept = sample_.bytesWithin({offset, message.bytes}))
+      dataset_.messages.push_back({kept, message.shape});
+    offset += message.bytes;
+  }
+  dataset_.hash = xxh3(mapping_.bytes());
+  return std::move(dataset_);
+}
+
+Dataset datasetFromMemory(std::string name, std::span<const uint8_t> bytes,
+                          const std::vector<Message>& messages) {
+  DatasetBuilder builder(bytes.size(), bytes.size());
+  builder.feed(bytes);
+  Dataset dataset = builder.finish(messages);
+  dataset.title = dataset.name = std::move(name);
+  return dataset;
+}
+
+}  // namespace packscope

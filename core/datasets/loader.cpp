@@ -1,0 +1,133 @@
+#include "core/datasets/loader.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/datasets/dataset_builder.h"
+#include "core/datasets/trace.h"
+#include "core/os/host.h"
+
+namespace packscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path bundledFolder() { return dataFolder() / "datasets"; }
+
+Dataset loadFile(const fs::path& path, const LoadOptions& options) {
+  const InputFile file(path);
+  if (file.size() == 0) throw Error("{} is empty, so there is nothing to compress", path.string());
+  DatasetBuilder builder(file.size(), options.sampleBytes);
+  builder.feed(file, {0, file.size()});
+  Dataset dataset = builder.finish({{file.size()}});
+  dataset.description = "A file.";
+  return dataset;
+}
+
+void checkNotStopped(const fs::path& folder, const LoadOptions& options) {
+  if (options.stop.stop_requested()) throw Error("reading {} was stopped", folder.string());
+}
+
+// Links to folders are not followed, so a loop cannot trap the walk.
+Dataset loadFolder(const fs::path& folder, const LoadOptions& options) {
+  std::vector<std::pair<std::string, uint64_t>> files;
+  uint64_t totalBytes = 0;
+  size_t entries = 0;
+  size_t skipped = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    checkNotStopped(folder, options);
+    if (++entries > mostFiles)
+      throw Error("{} holds more than the limit of {} files", folder.string(), formatCount(mostFiles));
+    std::error_code broken;
+    if (!entry.is_regular_file(broken)) {
+      skipped += entry.is_symlink() || !entry.is_directory() ? 1 : 0;
+    } else if (const uint64_t bytes = entry.file_size()) {
+      files.emplace_back(entry.path(), bytes);
+      totalBytes += bytes;
+    }
+  }
+  if (files.empty()) throw Error("the folder {} is empty, or has only empty files", folder.string());
+  std::ranges::sort(files);
+
+  DatasetBuilder builder(totalBytes, options.sampleBytes);
+  std::vector<Message> messages;
+  for (const auto& [path, bytes] : files) {
+    checkNotStopped(folder, options);
+    builder.feed(InputFile(path), {0, bytes});
+    messages.push_back({bytes});
+  }
+  Dataset dataset = builder.finish(messages);
+  dataset.description =
+      fmt::format("A folder of {}, each compressed on its own.", counted(files.size(), "file", "files"));
+  if (skipped)
+    dataset.description += fmt::format(" Left out: {} to folders or nothing, pipes or devices.",
+                                       counted(skipped, "link", "links"));
+  return dataset;
+}
+
+bool isBundled(const std::string& input) {
+  std::error_code ignored;
+  const std::vector<std::string> names = bundledDatasets();
+  return !fs::exists(input, ignored) && std::ranges::count(names, input) > 0;
+}
+
+}  // namespace
+
+std::vector<std::string> bundledDatasets() {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(bundledFolder(), ignored)) {
+    if (looksLikeTrace(entry.path())) names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+fs::path bundledPath(const std::string& name) { return bundledFolder() / name; }
+
+fs::path locateInput(const std::string& input) {
+  std::error_code ignored;
+  const fs::path path =
+      fs::absolute(isBundled(input) ? bundledPath(input) : fs::path(input), ignored).lexically_normal();
+  return path.has_filename() ? path : path.parent_path();
+}
+
+std::string nameInput(const std::string& input, const std::set<std::string>& taken) {
+  fs::path rest = locateInput(input);
+  std::string name = rest.filename();
+  while (taken.contains(name) && rest.has_relative_path()) {
+    rest = rest.parent_path();
+    name.insert(0, rest.filename().string() + '/');
+  }
+  return name;
+}
+
+Dataset loadDataset(const std::string& input, const LoadOptions& options) {
+  const fs::path path = isBundled(input) ? bundledPath(input) : fs::path(input);
+  try {
+    Dataset dataset = !fs::is_directory(path) ? loadFile(path, options)
+                      : looksLikeTrace(path)  ? loadTrace(path, options.sampleBytes, options.stop)
+                                              : loadFolder(path, options);
+    dataset.source = locateInput(input);
+    dataset.name = nameInput(input);
+    if (dataset.title.empty()) dataset.title = dataset.name;
+    return dataset;
+  } catch (const fs::filesystem_error& failure) {
+    throw Error("cannot read {}: {}", failure.path1().empty() ? input : failure.path1().string(),
+                failure.code().message());
+  }
+}
+
+uint64_t parseSampleSize(std::string_view text) {
+  if (lowercase(trimmed(text)) == "all") return wholeInput;
+  const uint64_t bytes = parseSize(text);
+  if (bytes == 0) throw UsageError("a sample cannot be of zero bytes; 'all' measures the whole input");
+  return bytes;
+}
+
+uint64_t parseChunkSize(std::string_view text) {
+  return lowercase(trimmed(text)) == "whole" ? 0 : parseSize(text);
+}
+
+}  // namespace packscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <set>
+#include <stop_token>
+
+#include "core/base/units.h"
+#include "core/datasets/dataset.h"
+
+namespace packscope {
+
+constexpr uint64_t defaultSampleBytes = 128 * MiB;
+constexpr uint64_t wholeInput = UINT64_MAX;
+constexpr size_t mostFiles = 1'000'000;
+
+struct LoadOptions {
+  uint64_t sampleBytes = defaultSampleBytes;
+  std::stop_token stop{};
+};
+
+// `input` is a file, a folder, a trace or, if nothing has that path, a bundled dataset's name.
+// Throws an Error that names it.
+Dataset loadDataset(const std::string& input, const LoadOptions& options = {});
+
+std::vector<std::string> bundledDatasets();
+std::filesystem::path bundledPath(const std::string& name);
+
+// Where `input` lies: the same for every way to spell it.
+std::filesystem::path locateInput(const std::string& input);
+
+// The input's last part, with as many of its folders as it takes to differ from the names `taken`.
+std::string nameInput(const std::string& input, const std::set<std::string>& taken = {});
+
+// "all", or a size above zero.
+uint64_t parseSampleSize(std::string_view text);
+
+// "whole", or a size; 0 stands for whole messages.
+uint64_t parseChunkSize(std::string_view text);
+
+}  // namespace packscope

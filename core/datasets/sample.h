@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace packscope {
+
+struct Extent {
+  uint64_t offset;
+  uint64_t bytes;
+
+  uint64_t end() const { return offset + bytes; }
+};
+
+// Which bytes of an input are measured: all of them, or windows spread evenly from start to end.
+class Sample {
+ public:
+  Sample(uint64_t totalBytes, uint64_t mostBytes);
+
+  uint64_t bytes() const { return bytes_; }
+
+  // The parts of `extent` that are in the sample, in order.
+  std::vector<Extent> within(Extent extent) const;
+  uint64_t bytesWithin(Extent extent) const;
+
+  // Whether a window holds `offset` or ends at it.
+  bool touches(uint64_t offset) const;
+
+ private:
+  uint64_t bytes_;
+  std::vector<Extent> windows_;
+};
+
+}  // namespace packscope

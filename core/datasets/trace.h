@@ -1,0 +1,18 @@
+#pragma once
+
+#include <stop_token>
+
+#include "core/datasets/dataset.h"
+
+namespace packscope {
+
+constexpr int traceFormat = 1;
+constexpr size_t mostCalls = 5'000'000;
+
+// A folder with two of a trace's three files is meant as a trace, whole or not.
+bool looksLikeTrace(const std::filesystem::path& folder);
+
+// Throws an Error that names the file and the cause.
+Dataset loadTrace(const std::filesystem::path& folder, uint64_t sampleBytes, const std::stop_token& stop);
+
+}  // namespace packscope

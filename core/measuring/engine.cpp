@@ -1,0 +1,144 @@
+#include "core/measuring/engine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <mutex>
+#include <thread>
+
+#include "core/measuring/schedule.h"
+#include "core/os/host.h"
+#include "core/worker/worker.h"
+
+namespace packscope {
+namespace {
+
+class Engine {
+ public:
+  Engine(std::vector<Row>& rows, const EngineSettings& settings, const EngineListener& listener,
+         const std::stop_token& stop)
+      : rows_(rows), settings_(settings), listener_(listener), stop_(stop), schedule_(rows) {}
+
+  void survey() {
+    std::vector<size_t> order = surveyOrder(rows_);
+    for (const size_t index : order) roughLeft_ += roughSurveyCost(rows_[index]);
+    if (settings_.refineBudget.count() > 0 && lastJobDominates(rows_, order)) {
+      surveyedAlone_ = order.back();
+      order.pop_back();
+    }
+    threads_ = std::min<size_t>(settings_.jobs ? settings_.jobs : thisMachine().cores, order.size());
+    reportSurvey();
+    std::atomic<size_t> next = 0;
+    std::vector<std::jthread> pool;
+    for (size_t i = 0; i < threads_; ++i) {
+      pool.emplace_back([&] {
+        Worker worker;
+        for (size_t position = next++; position < order.size(); position = next++)
+          surveyRow(worker, order[position], false);
+      });
+    }
+  }
+
+  void refine() {
+    Worker worker;
+    if (surveyedAlone_) surveyRow(worker, *surveyedAlone_, true);
+    const auto start = Clock::now();
+    while (!stop_.stop_requested()) {
+      const Seconds budgetLeft = settings_.refineBudget - (Clock::now() - start);
+      const std::optional<size_t> index = schedule_.next(budgetLeft);
+      if (!index) return;
+      report(Progress::Phase::Refine, [&] { return std::min(budgetLeft, schedule_.timeWanted()); });
+      record(*index, runJob(worker, rows_[*index], true));
+    }
+  }
+
+ private:
+  Outcome runJob(Worker& worker, const Row& row, bool alone) const {
+    if (stop_.stop_requested()) return {Status::Cancelled, "stopped before it was measured"};
+    if (countChunks(row.dataset->messages, row.chunkBytes) > mostChunks) {
+      return {Status::Unsupported,
+              fmt::format("more than the limit of {} chunks; use larger ones or a smaller sample",
+                          formatCount(mostChunks))};
+    }
+    try {
+      return worker.run(row.nextJob(alone), row.dataset->data, settings_.timeout, stop_);
+    } catch (const std::exception& failure) {
+      return {Status::Failed, failure.what()};
+    }
+  }
+
+  void surveyRow(Worker& worker, size_t index, bool alone) {
+    const auto start = Clock::now();
+    Outcome outcome = runJob(worker, rows_[index], alone);
+    const std::lock_guard lock(mutex_);
+    const Seconds rough = roughSurveyCost(rows_[index]);
+    roughLeft_ -= rough;
+    roughSpent_ += rough;
+    reallySpent_ += Clock::now() - start;
+    record(index, std::move(outcome));
+    reportSurvey();
+  }
+
+  void record(size_t index, Outcome outcome) {
+    rows_[index].record(std::move(outcome));
+    if (listener_.onRow) listener_.onRow(index, rows_[index]);
+  }
+
+  void reportSurvey() {
+    report(Progress::Phase::Survey, [&] {
+      return roughLeft_ * (reallySpent_ / roughSpent_) / std::max<size_t>(threads_, 1) +
+             std::min(settings_.refineBudget, schedule_.timeWanted());
+    });
+  }
+
+  template <class TimeLeft>
+  void report(Progress::Phase phase, TimeLeft timeLeft) {
+    if (!listener_.onProgress || stop_.stop_requested()) return;
+    const auto count = [&](auto counts) {
+      return static_cast<size_t>(std::ranges::count_if(rows_, counts, &Row::status));
+    };
+    const bool surveying = phase == Progress::Phase::Survey;
+    listener_.onProgress({phase, count([&](Status status) {
+                            return surveying ? status != Status::Pending : status == Status::Ok;
+                          }),
+                          surveying ? rows_.size() : count(isMeasured), Clock::now() - start_, timeLeft()});
+  }
+
+  std::vector<Row>& rows_;
+  const EngineSettings& settings_;
+  const EngineListener& listener_;
+  const std::stop_token& stop_;
+  RefineSchedule schedule_;
+  std::mutex mutex_;
+  size_t threads_ = 0;
+  std::optional<size_t> surveyedAlone_;
+  Clock::time_point start_ = Clock::now();
+
+  // The guesses are corrected by how they have fared so far, starting from a second of trust.
+  Seconds roughLeft_{0};
+  Seconds roughSpent_{1};
+  Seconds reallySpent_{1};
+};
+
+}  // namespace
+
+double Progress::fraction() const { return elapsed.count() > 0 ? elapsed / (elapsed + left) : 0; }
+
+std::string Progress::text() const {
+  const double seconds = std::max(1.0, std::ceil(left.count()));
+  return fmt::format(
+      "{} {} of {} · {} left", phase == Phase::Survey ? "Surveyed" : "Refined", done, total,
+      seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60));
+}
+
+std::vector<Row> measure(std::vector<Row> rows, const EngineSettings& settings,
+                         const EngineListener& listener, const std::stop_token& stop) {
+  Engine engine(rows, settings, listener, stop);
+  engine.survey();
+  engine.refine();
+  return rows;
+}
+
+}  // namespace packscope

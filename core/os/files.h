@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/os/descriptor.h"
+
+namespace packscope {
+
+// A regular file, open for reading. Every failure is an Error that names it.
+class InputFile {
+ public:
+  explicit InputFile(std::filesystem::path path);
+
+  uint64_t size() const { return size_; }
+  void read(uint64_t offset, std::span<uint8_t> into) const;
+  Descriptor release() { return std::move(descriptor_); }
+
+ private:
+  std::filesystem::path path_;
+  Descriptor descriptor_;
+  uint64_t size_ = 0;
+};
+
+std::string readFile(const std::filesystem::path& path, uint64_t mostBytes);
+
+// Afterwards the file holds either all of `content` or, if this throws, what it held before.
+void writeFileAtomically(const std::filesystem::path& path, std::string_view content);
+
+// Throws what writeFileAtomically would, as far as that can be known before the work is done.
+void checkWritable(const std::filesystem::path& path);
+
+}  // namespace packscope

@@ -1,0 +1,54 @@
+#include "core/os/host.h"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "core/base/text.h"
+
+namespace packscope {
+namespace {
+
+Machine describeMachine() {
+  utsname system{};
+  uname(&system);
+  cpu_set_t usable;
+  Machine machine{
+      .cpu = system.machine,
+      .cores =
+          sched_getaffinity(0, sizeof usable, &usable) == 0 ? static_cast<unsigned>(CPU_COUNT(&usable)) : 1,
+      .memoryBytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE),
+      .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+  };
+  std::ifstream cpuInfo("/proc/cpuinfo");
+  for (std::string line; std::getline(cpuInfo, line);) {
+    if (line.starts_with("model name")) {
+      machine.cpu = split(line, ':').back();
+      break;
+    }
+  }
+  return machine;
+}
+
+std::filesystem::path prefix() {
+  static const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return folder;
+}
+
+}  // namespace
+
+const Machine& thisMachine() {
+  static const Machine machine = describeMachine();
+  return machine;
+}
+
+std::filesystem::path libraryFolder() { return prefix() / "lib/packscope"; }
+
+std::filesystem::path dataFolder() { return prefix() / "share/packscope"; }
+
+bool standardErrorIsTerminal() { return isatty(STDERR_FILENO) == 1; }
+
+}  // namespace packscope

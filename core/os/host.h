@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace packscope {
+
+struct Machine {
+  std::string cpu;
+  unsigned cores = 0;
+  uint64_t memoryBytes = 0;
+  std::string system;
+
+  bool operator==(const Machine&) const = default;
+};
+
+const Machine& thisMachine();
+
+// Packscope's own parts lie relative to the running program, in a build tree as in an installation.
+std::filesystem::path libraryFolder();
+std::filesystem::path dataFolder();
+
+bool standardErrorIsTerminal();
+
+}  // namespace packscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/os/descriptor.h"
+
+namespace packscope {
+
+// Mapped memory, followed by a page that can be read.
+class Mapping {
+ public:
+  Mapping() = default;
+  Mapping(Mapping&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
+  Mapping& operator=(Mapping&& other) noexcept {
+    std::swap(bytes_, other.bytes_);
+    return *this;
+  }
+  ~Mapping();
+
+  // Private memory whose pages are all touched.
+  static Mapping touched(size_t size);
+  static Mapping readOnly(const Descriptor& file, size_t size);
+  static Mapping writable(const Descriptor& file, size_t size);
+
+  std::span<uint8_t> bytes() const { return bytes_; }
+
+ private:
+  Mapping(size_t size, int protection, int flags, int file);
+
+  std::span<uint8_t> bytes_;
+};
+
+// A file in memory, which other processes can map.
+Descriptor createSharedMemory(size_t size);
+
+// Makes malloc keep freed pages, so that a library that allocates in every call finds them touched.
+void keepFreedPages();
+
+// Has malloc hold at least `bytes` of touched pages.
+void touchHeap(size_t bytes);
+
+// How far this process's private memory rose above what it was at construction.
+class PeakMemoryMeter {
+ public:
+  PeakMemoryMeter();
+  PeakMemoryMeter(const PeakMemoryMeter&) = delete;
+  ~PeakMemoryMeter();
+
+  uint64_t riseBytes() const;
+
+ private:
+  int64_t baselineBytes_;
+};
+
+}  // namespace packscope

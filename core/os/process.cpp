@@ -1,0 +1,87 @@
+#include "core/os/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "core/base/error.h"
+
+namespace packscope {
+namespace {
+
+constexpr int channelInChild = 3;
+
+}  // namespace
+
+ChildProcess::ChildProcess(const std::filesystem::path& program) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throwSystemError("cannot start a worker");
+  channel_ = Channel(Descriptor(ends[0]));
+  const Descriptor childEnd(ends[1]);
+
+  // What a library prints must not end up among the results.
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, childEnd.number(), channelInChild);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
+  }
+  // In a group of its own, Ctrl-C does not make it look like a crash.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t noSignals;
+  sigemptyset(&noSignals);
+  posix_spawnattr_setsigmask(&attributes, &noSignals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+
+  std::string name = program.string();
+  std::array<char*, 2> arguments{name.data(), nullptr};
+  const int failure = posix_spawn(&id_, name.c_str(), &files, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (failure) {
+    errno = failure;
+    throwSystemError("cannot start " + name);
+  }
+}
+
+ChildProcess::~ChildProcess() {
+  if (id_) finish();
+}
+
+std::string ChildProcess::finish() {
+  kill(-id_, SIGKILL);
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
+  id_ = 0;
+  if (WIFEXITED(status)) return fmt::format("ended its process with status {}", WEXITSTATUS(status));
+  if (WTERMSIG(status) == SIGKILL) return "was killed, most likely because memory ran out";
+  if (WTERMSIG(status) == SIGBUS) return "crashed (Bus error), as happens when the input file shrinks";
+  return fmt::format("crashed ({})", sigdescr_np(WTERMSIG(status)));
+}
+
+Channel attachToParent() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // The parent may have died before that call, with a job already in the channel.
+  ucred parent{};
+  socklen_t size = sizeof parent;
+  if (getsockopt(channelInChild, SOL_SOCKET, SO_PEERCRED, &parent, &size) != 0 || parent.pid != getppid()) {
+    throw Error("this program is started by Packscope, not by hand");
+  }
+  const rlimit noCoreDumps{0, 0};
+  setrlimit(RLIMIT_CORE, &noCoreDumps);
+  std::ofstream("/proc/self/oom_score_adj") << 1000;  // If memory runs out, lose a row and not the run.
+  return Channel(Descriptor(channelInChild));
+}
+
+}  // namespace packscope

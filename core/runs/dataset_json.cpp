@@ -1,0 +1,69 @@
+#include "core/runs/dataset_json.h"
+
+#include <charconv>
+#include <cmath>
+
+namespace packscope {
+namespace {
+
+// The transfer model walks calls, messages and chunks together, so they have to agree.
+void checkConsistent(const Dataset& dataset) {
+  uint64_t left = dataset.measuredBytes;
+  bool consistent = left > 0 && left <= dataset.totalBytes;
+  for (const Message& message : dataset.messages) {
+    consistent = consistent && message.bytes > 0 && message.bytes <= left;
+    left -= message.bytes;
+  }
+  size_t copies = 0;
+  for (const Call& call : dataset.calls) {
+    if (call.bytes == 0) continue;
+    consistent = consistent && call.kind <= CallKind::DeviceToHost && copies < dataset.messages.size() &&
+                 dataset.messages[copies++].bytes == call.bytes;
+  }
+  if (!consistent || left != 0 || (dataset.isTrace() && copies != dataset.messages.size())) {
+    throw Error("it is damaged: the sizes in the dataset {} do not add up", dataset.name);
+  }
+}
+
+}  // namespace
+
+Json toJson(const Dataset& dataset) {
+  Json messages = Json::array();
+  for (const Message& message : dataset.messages) messages.push_back(message.bytes);
+  Json calls = Json::array();
+  for (const Call& call : dataset.calls)
+    calls.push_back({static_cast<int>(call.kind), call.bytes, std::llround(call.gapSeconds * 1e9)});
+  return {{"name", dataset.name},
+          {"title", dataset.title},
+          {"description", dataset.description},
+          {"total_bytes", dataset.totalBytes},
+          {"measured_bytes", dataset.measuredBytes},
+          {"xxh3", fmt::format("{:016x}", dataset.hash)},
+          {"messages", messages},
+          {"calls", calls}};
+}
+
+Dataset datasetFromJson(const Json& json) {
+  Dataset dataset;
+  json.at("name").get_to(dataset.name);
+  json.at("title").get_to(dataset.title);
+  json.at("description").get_to(dataset.description);
+  dataset.totalBytes = countAt(json, "total_bytes");
+  dataset.measuredBytes = countAt(json, "measured_bytes");
+  const std::string hash = json.at("xxh3");
+  const char* end = hash.data() + hash.size();
+  if (hash.size() != 16 || std::from_chars(hash.data(), end, dataset.hash, 16).ptr != end)
+    throw Error("it is damaged: '{}' is not a hash", hash);
+  for (const Json& message : arrayAt(json, "messages"))
+    dataset.messages.push_back({message.is_number_unsigned() ? message.get<uint64_t>() : 0});
+  for (const Json& call : arrayAt(json, "calls")) {
+    const auto [kind, bytes, gapNs] = countsOf<3>(call);
+    if (kind > static_cast<uint64_t>(CallKind::Sync))
+      throw Error("it is damaged: {} is not a kind of call", kind);
+    dataset.calls.push_back({static_cast<CallKind>(kind), bytes, static_cast<double>(gapNs) * 1e-9});
+  }
+  checkConsistent(dataset);
+  return dataset;
+}
+
+}  // namespace packscope

@@ -1,0 +1,165 @@
+#include "core/runs/run_file.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/codecs/codec_json.h"
+#include "core/os/files.h"
+#include "core/runs/dataset_json.h"
+
+namespace packscope {
+namespace {
+
+constexpr std::string_view kind = "packscope-run";
+constexpr size_t mostSavedChunks = 16384;
+
+Json toJson(const Timing& timing) {
+  return {{"compress_s", timing.compress}, {"decompress_s", timing.decompress}};
+}
+
+Timing timingFromJson(const Json& json) {
+  const Timing timing{amountAt(json, "compress_s"), amountAt(json, "decompress_s")};
+  for (const double seconds : {timing.compress, timing.decompress}) {
+    if (seconds < 1e-12 || seconds > 1e9) throw Error("it is damaged: a pass cannot take {} s", seconds);
+  }
+  return timing;
+}
+
+Json toJson(const std::vector<ChunkCost>& chunks) {
+  Json json = Json::array();
+  for (const ChunkCost& cost : chunks) {
+    json.push_back({cost.compressedBytes, std::llround(cost.compressSeconds * 1e9),
+                    std::llround(cost.decompressSeconds * 1e9)});
+  }
+  return json;
+}
+
+std::vector<ChunkCost> chunksFromJson(const Json& json, const Row& row) {
+  if (json.size() != countChunks(row.dataset->messages, row.chunkBytes))
+    throw Error("it is damaged: a row's chunks do not fit its dataset");
+  std::vector<ChunkCost> chunks;
+  for (const Json& chunk : json) {
+    const auto [bytes, compressNs, decompressNs] = countsOf<3>(chunk);
+    chunks.push_back(
+        {bytes, static_cast<float>(compressNs) * 1e-9F, static_cast<float>(decompressNs) * 1e-9F});
+  }
+  return chunks;
+}
+
+Json toJson(const Row& row) {
+  Json json{{"dataset", row.dataset->name},
+            {"spec", row.spec.text},
+            {"codec", row.spec.codec->name},
+            {"level", row.spec.level},
+            {"values", row.spec.values},
+            {"chunk_bytes", row.chunkBytes},
+            {"status", nameOf(row.status == Status::Pending ? Status::Cancelled : row.status)},
+            {"problem", row.problem}};
+  if (!isMeasured(row.status)) return json;
+  json["compressed_bytes"] = row.compressedBytes;
+  json["peak_memory_bytes"] = row.peakMemoryBytes;
+  json["survey"] = toJson(row.survey);
+  json["samples"] = Json::array();
+  for (const Timing& sample : row.samples) json["samples"].push_back(toJson(sample));
+  if (row.chunks && row.chunks->size() <= mostSavedChunks) json["chunks"] = toJson(*row.chunks);
+  return json;
+}
+
+Status parseStatus(const std::string& name) {
+  for (const Status status : {Status::Provisional, Status::Ok, Status::Unsupported, Status::Failed,
+                              Status::Timeout, Status::Cancelled}) {
+    if (nameOf(status) == name) return status;
+  }
+  throw Error("it is damaged: '{}' is not a status", name);
+}
+
+template <class Pointer>
+Pointer lookUp(const std::map<std::string, Pointer>& known, const Json& row, const char* key) {
+  const auto found = known.find(row.at(key));
+  if (found == known.end())
+    throw Error("it is damaged: a row names the {} {}, which it does not describe", key, toText(row.at(key)));
+  return found->second;
+}
+
+Row rowFromJson(const Json& json, const std::map<std::string, DatasetPtr>& datasets,
+                const std::map<std::string, CodecPtr>& codecs) {
+  Row row{lookUp(datasets, json, "dataset"),
+          {json.at("spec"), lookUp(codecs, json, "codec"), json.at("level"), json.at("values")},
+          countAt(json, "chunk_bytes"),
+          parseStatus(json.at("status")),
+          json.at("problem")};
+  if (row.spec.values.size() != row.spec.codec->parameters.size())
+    throw Error("it is damaged: a row's values do not fit its codec");
+  if (!isMeasured(row.status)) return row;
+  row.compressedBytes = countAt(json, "compressed_bytes");
+  if (row.compressedBytes == 0) throw Error("it is damaged: compressed_bytes is 0");
+  row.peakMemoryBytes = countAt(json, "peak_memory_bytes");
+  row.survey = timingFromJson(json.at("survey"));
+  for (const Json& sample : arrayAt(json, "samples")) row.samples.push_back(timingFromJson(sample));
+  if (json.contains("chunks"))
+    row.chunks = std::make_shared<const std::vector<ChunkCost>>(chunksFromJson(arrayAt(json, "chunks"), row));
+  return row;
+}
+
+// One item a line: short enough to read and to compare, unlike either extreme.
+template <class Items, class Convert>
+std::string listText(const char* key, const Items& items, Convert convert) {
+  std::string text = fmt::format("  \"{}\": [", key);
+  for (const auto& item : items) text += (text.back() == '[' ? "\n    " : ",\n    ") + toText(convert(item));
+  return text + "\n  ]";
+}
+
+}  // namespace
+
+std::string toJsonText(const Run& run) {
+  const Json machine{{"cpu", run.machine.cpu},
+                     {"cores", run.machine.cores},
+                     {"memory_bytes", run.machine.memoryBytes},
+                     {"system", run.machine.system}};
+  return fmt::format(
+      "{{\n  \"kind\": \"{}\",\n  \"format\": {},\n  \"packscope\": {},\n  \"created\": {},\n  \"machine\": "
+      "{},\n{},\n{},\n{}\n}}\n",
+      kind, runFormat, toText(Json(run.packscopeVersion)), toText(Json(run.created)), toText(machine),
+      listText("datasets", run.datasets(), [](const DatasetPtr& dataset) { return toJson(*dataset); }),
+      listText("codecs", run.codecs(), [](const CodecPtr& codec) { return toJson(*codec); }),
+      listText("rows", run.rows, [](const Row& row) { return toJson(row); }));
+}
+
+Run loadRun(const std::filesystem::path& path) {
+  Run run;
+  readVersionedJson(path, 512 * MiB, runFormat, [&](const Json& json) {
+    if (json.value("kind", "") != kind) throw Error("it is not a run that Packscope saved");
+    const Json& machine = json.at("machine");
+    run.machine = {machine.at("cpu"), machine.at("cores"), countAt(machine, "memory_bytes"),
+                   machine.at("system")};
+    run.created = json.at("created");
+    run.packscopeVersion = json.at("packscope");
+    std::map<std::string, DatasetPtr> datasets;
+    for (const Json& item : arrayAt(json, "datasets"))
+      datasets[item.at("name")] = std::make_shared<const Dataset>(datasetFromJson(item));
+    std::map<std::string, CodecPtr> codecs;
+    for (const Json& item : arrayAt(json, "codecs"))
+      codecs[item.at("name")] = std::make_shared<const CodecInfo>(codecFromJson(item));
+    for (const Json& item : arrayAt(json, "rows")) run.rows.push_back(rowFromJson(item, datasets, codecs));
+  });
+  return run;
+}
+
+bool looksLikeRun(const std::filesystem::path& path) {
+  if (lowercase(path.extension().string()) != ".json") return false;
+  try {
+    // A tool may have sorted the keys, which moves the kind far from the start.
+    const InputFile file(path);
+    std::string start(std::min(file.size(), 16 * MiB), '\0');
+    file.read(0, {reinterpret_cast<uint8_t*>(start.data()), start.size()});
+    return start.find(fmt::format("\"{}\"", kind)) != std::string::npos;
+  } catch (const Error&) {
+    return false;  // Loading it as data names the cause.
+  }
+}
+
+}  // namespace packscope

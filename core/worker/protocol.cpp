@@ -1,0 +1,66 @@
+#include "core/worker/protocol.h"
+
+#include <algorithm>
+
+namespace packscope::protocol {
+namespace {
+
+template <class Item>
+Json packArray(const std::vector<Item>& items) {
+  const auto* start = reinterpret_cast<const uint8_t*>(items.data());
+  return Json::binary(std::vector<uint8_t>(start, start + items.size() * sizeof(Item)));
+}
+
+template <class Item>
+std::vector<Item> unpackArray(const Json& json) {
+  const auto& bytes = json.get_binary();
+  std::vector<Item> items(bytes.size() / sizeof(Item));
+  std::copy_n(bytes.data(), items.size() * sizeof(Item), reinterpret_cast<uint8_t*>(items.data()));
+  return items;
+}
+
+}  // namespace
+
+std::vector<uint8_t> encode(const Json& message) { return Json::to_cbor(message); }
+
+Json decode(const std::vector<uint8_t>& frame) { return Json::from_cbor(frame); }
+
+Json toJson(const CoderSetup& setup) {
+  return {{"module", setup.module.string()}, {"level", setup.level}, {"values", setup.values}};
+}
+
+CoderSetup coderFromJson(const Json& json) {
+  return {json.at("module").get<std::string>(), json.at("level"), json.at("values")};
+}
+
+Json toJson(const Job& job) {
+  return {{"coder", toJson(job.coder)}, {"messages", packArray(job.messages)},
+          {"chunk", job.chunkBytes},    {"survey", job.isSurvey},
+          {"alone", job.isAlone},       {"heap", job.heapBytes}};
+}
+
+Job jobFromJson(const Json& json) {
+  return {coderFromJson(json.at("coder")),
+          unpackArray<Message>(json.at("messages")),
+          json.at("chunk"),
+          json.at("survey"),
+          json.at("alone"),
+          json.at("heap")};
+}
+
+Json toJson(const Outcome& outcome) {
+  return {{"status", outcome.status},
+          {"problem", outcome.problem},
+          {"compress", outcome.timing.compress},
+          {"decompress", outcome.timing.decompress},
+          {"alone", outcome.timedAlone},
+          {"memory", outcome.peakMemoryBytes},
+          {"chunks", packArray(outcome.chunks)}};
+}
+
+Outcome outcomeFromJson(const Json& json) {
+  return {json.at("status"), json.at("problem"), {json.at("compress"), json.at("decompress")},
+          json.at("alone"),  json.at("memory"),  unpackArray<ChunkCost>(json.at("chunks"))};
+}
+
+}  // namespace packscope::protocol

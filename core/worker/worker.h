@@ -1,0 +1,36 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+
+#include "core/codecs/codec_info.h"
+#include "core/os/process.h"
+#include "core/worker/job.h"
+
+namespace packscope {
+
+// Drives one worker process, which it starts when needed and again after a crash. The process ends
+// with the thread that uses this object.
+class Worker {
+ public:
+  // Throws an Error that names the module.
+  CodecInfo describe(const std::filesystem::path& module);
+
+  // Whatever the codec does, this returns: a crash, the time limit and a stop are statuses.
+  Outcome run(const Job& job, const Descriptor& data, Seconds timeout, const std::stop_token& stop);
+
+  // The worker ended, or was ended, before it answered.
+  struct Lost {
+    Status status;
+    std::string problem;
+  };
+
+  // Sends a request of protocol.h and returns the answer. Throws Lost.
+  nlohmann::ordered_json ask(const nlohmann::ordered_json& request, const Descriptor* file,
+                             std::optional<Seconds> timeout, const std::stop_token& stop);
+
+ private:
+  std::optional<ChildProcess> process_;
+};
+
+}  // namespace packscope

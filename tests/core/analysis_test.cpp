@@ -1,0 +1,77 @@
+#include <rapidcheck.h>
+
+#include "core/analysis/frontier.h"
+#include "core/analysis/verdicts.h"
+#include "tests/support/core_test.h"
+
+namespace {
+
+Result resultWith(std::string_view spec, uint64_t bytes, const std::vector<double>& seconds) {
+  static const DatasetPtr dataset = datasetOf(prose(1000));
+  return resultOf(scriptedRow(dataset, spec, bytes, seconds));
+}
+
+}  // namespace
+
+TEST(Totals, AreBytesOverTimeAndNeverAMeanOfRatios) {
+  const std::vector<Result> total =
+      totals(resultsOf({scriptedRow(datasetOf(prose(1000), "a"), "lz4", 10, {1, 1, 1}),
+                        scriptedRow(datasetOf(prose(3000), "b"), "lz4", 1990, {3})}));
+  ASSERT_EQ(total.size(), 1);
+  EXPECT_DOUBLE_EQ(total[0].ratio(), 2);
+  EXPECT_DOUBLE_EQ(valueOf(total[0], Metric::CompressSpeed)->median, 0.001);
+  EXPECT_EQ(total[0].status, Status::Provisional);
+}
+
+TEST(Totals, HaveNoFiguresWhileADatasetHasNone) {
+  const Row missing{datasetOf("b", "b"), specs("lz4")[0], 0, Status::Failed, "crashed"};
+  const Row fine = scriptedRow(datasetOf("a", "a"), "lz4", 1, {1});
+  for (const auto& rows : {std::vector{fine, missing}, {missing, fine}}) {
+    const Result total = totals(resultsOf(rows))[0];
+    EXPECT_FALSE(valueOf(total, Metric::Ratio));
+    EXPECT_EQ(total.note, "b: crashed");
+  }
+}
+
+TEST(Frontier, HoldsExactlyTheResultsThatNothingBeats) {
+  const Result model = resultWith("lz4", 1, {1});
+  EXPECT_TRUE(rc::check([&](const std::vector<std::pair<uint8_t, uint8_t>>& costs) {
+    std::vector<Result> results(costs.size(), model);
+    for (size_t i = 0; i < costs.size(); ++i) {
+      results[i].compressedBytes = costs[i].first + 1;
+      results[i].compressSeconds = {costs[i].second + 1.0};
+    }
+    const std::vector<bool> flags = onFrontier(results, Metric::Ratio, Metric::CompressSpeed);
+    for (size_t i = 0; i < costs.size(); ++i) {
+      const auto beats = [&](auto other) {
+        return other.first <= costs[i].first && other.second <= costs[i].second && other != costs[i];
+      };
+      RC_ASSERT(flags[i] == std::ranges::none_of(costs, beats));
+    }
+  }));
+}
+
+TEST(Frontier, KeepsATieAndNeverRanksAFailure) {
+  Result failed = resultWith("xz", 1, {0.001});
+  failed.status = Status::Failed;
+  EXPECT_THAT(onFrontier({resultWith("lz4", 500, {0.9, 1, 1.1}), resultWith("snappy", 500, {1.02}), failed},
+                         Metric::Ratio, Metric::CompressSpeed),
+              ElementsAre(true, true, false));
+}
+
+TEST(Verdicts, NameTiesAndLeaveOutTheLimit) {
+  const auto lines = headlines({resultWith("memcpy", 1000, {0.001}), resultWith("lz4", 500, {0.9, 1, 1.1}),
+                                resultWith("snappy", 600, {1.02}), resultWith("xz:6", 200, {9})});
+  EXPECT_EQ(lines.at(0).winner, "xz 6");
+  EXPECT_EQ(lines.at(1).winner, "lz4 and snappy (a tie)");
+}
+
+TEST(Verdicts, SayWhenCompressionLoses) {
+  EXPECT_THAT(headlines({resultWith("lz4", 1010, {1})}).at(0).value, HasSubstr("nothing shrinks"));
+}
+
+TEST(Verdicts, CompareTwoResults) {
+  EXPECT_EQ(compareInWords(resultWith("zstd:3", 420, {2.8, 2.8, 2.8}), resultWith("lz4", 500, {1, 1, 1})),
+            "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and takes as long to "
+            "decompress (within the noise).");
+}

@@ -1,0 +1,56 @@
+#include "core/runs/run_file.h"
+
+#include "core/runs/result_tables.h"
+#include "tests/support/core_test.h"
+
+namespace {
+
+std::string sampleRun() { return contentOf(sourceFolder() / "tests/samples/run-format-1.json"); }
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+}  // namespace
+
+TEST(RunFile, OpensWithEverythingThatWasSaved) {
+  const Scratch scratch;
+  const DatasetPtr data = datasetOf(prose(1000), "<b>a,\"b\"数据");
+  const packscope::Run run{{scriptedRow(data, "zstd:-5:window=20", 400, {0.1, 0.3, 0.2}),
+                            {data, specs("xz")[0], 4096, Status::Failed, "crashed"}}};
+  const packscope::Run opened = loadRun(scratch.write("run.json", toJsonText(run)));
+  EXPECT_EQ(toCsv(benchTable(resultsOf(opened.rows))), toCsv(benchTable(resultsOf(run.rows))));
+  EXPECT_EQ(captionOf(opened), captionOf(run));
+  EXPECT_EQ(opened.rows[0].dataset->hash, data->hash);
+  EXPECT_TRUE(opened.rows[0].spec.codec->module.empty());
+}
+
+TEST(RunFile, Format1OpensWhole) {
+  const Scratch scratch;
+  const packscope::Run run = loadRun(scratch.write("run.json", sampleRun()));
+  ASSERT_EQ(run.rows.size(), 3);
+  EXPECT_EQ(run.rows[1].spec.text, "zstd:3");
+  EXPECT_NEAR(resultOf(run.rows[1]).ratio(), 1.835, 0.001);
+  EXPECT_EQ(run.rows[1].dataset->calls.size(), 25);
+  EXPECT_EQ(toJsonText(run), sampleRun());
+}
+
+TEST(RunFile, DamageIsRefusedWithItsCause) {
+  const Scratch scratch;
+  const auto load = [&](const std::string& text) { loadRun(scratch.write("run.json", text)); };
+  const std::string good = sampleRun();
+  EXPECT_REFUSED(load(good.substr(0, good.size() / 2)), "cut short");
+  EXPECT_REFUSED(load(""), "empty");
+  EXPECT_REFUSED(load(std::string(100'000, '[')), "nested");
+  EXPECT_REFUSED(load(R"({"format": 1})"), "not a run");
+  EXPECT_REFUSED(load(replaced(good, "\"format\": 1", "\"format\": 2")), "newer version");
+  EXPECT_REFUSED(load(replaced(good, "\"compressed_bytes\":", "\"compressed_bytes\":-")), "compressed_bytes");
+  EXPECT_REFUSED(load(replaced(good, "\"messages\":[", "\"messages\":[1,")), "do not add up");
+  EXPECT_REFUSED(load(replaced(good, "\"rows\"", "\"lines\"")), "'rows'");
+}
+
+TEST(RunFile, OtherJsonIsDataToCompress) {
+  const Scratch scratch;
+  EXPECT_TRUE(looksLikeRun(scratch.write("cut.JSON", sampleRun().substr(0, 100))));
+  EXPECT_FALSE(looksLikeRun(scratch.write("data.json", R"({"a": 1})")));
+}

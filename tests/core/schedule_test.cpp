@@ -1,0 +1,92 @@
+#include "core/measuring/schedule.h"
+
+#include "core/worker/pass_timer.h"
+#include "tests/support/core_test.h"
+
+namespace {
+
+struct ScriptedClock {
+  static inline Seconds time{0};
+  static Seconds now() { return time; }
+};
+
+Row surveyed(std::string_view spec, uint64_t compressedBytes, double seconds) {
+  static const DatasetPtr dataset = datasetOf(prose(1000));
+  Row row{dataset, specs(spec)[0]};
+  row.record({.timing = {seconds, 0.1}, .chunks = {{compressedBytes}}});
+  return row;
+}
+
+// Plays the schedule against rows that always take as long as their survey did.
+std::vector<size_t> play(std::vector<Row>& rows, Seconds budget) {
+  std::vector<size_t> order;
+  RefineSchedule schedule(rows);
+  while (const auto index = schedule.next(budget)) {
+    Row& row = rows[*index];
+    row.record({.timing = row.survey, .chunks = {{row.compressedBytes}}});
+    budget -= Seconds(row.survey.compress + row.survey.decompress);
+    order.push_back(*index);
+  }
+  return order;
+}
+
+}  // namespace
+
+TEST(Statistics, AnOutlierMovesNeitherMedianNorSpread) {
+  const Estimate result = estimate({10, 11, 9, 10, 1000});
+  EXPECT_DOUBLE_EQ(result.median, 10);
+  EXPECT_DOUBLE_EQ(result.spread, 0.05);
+  EXPECT_TRUE(tied(result, {10.4}));
+  EXPECT_FALSE(tied(result, {10.6}));
+}
+
+TEST(Schedule, TheSurveyGoesCheapestFirst) {
+  EXPECT_THAT(surveyOrder(planRows({datasetOf(prose(100'000))}, specs("brotli:11,zstd:9,lz4,zstd:1"), 0)),
+              ElementsAre(2, 3, 1, 0));
+}
+
+TEST(Schedule, OnlyAJobThatOutweighsTheRestIsSurveyedAlone) {
+  const DatasetPtr data = datasetOf(prose(1'000'000));
+  EXPECT_TRUE(lastJobDominates(planRows({data}, specs("lz4,zstd:1,xz:1"), 0), {0, 1, 2}));
+  EXPECT_FALSE(lastJobDominates(planRows({data}, specs("xz:1..3"), 0), {0, 1, 2}));
+}
+
+TEST(Schedule, RoundsInterleaveFrontierFirstAndEndOnceSteady) {
+  std::vector<Row> rows{surveyed("zlib", 600, 2), surveyed("zstd", 500, 1)};
+  EXPECT_THAT(play(rows, Seconds(1000)), ElementsAre(1, 0, 1, 0, 1, 0));
+  EXPECT_EQ(rows[0].status, Status::Ok);
+}
+
+TEST(Schedule, ARowThatCannotBecomeOkGetsNoneOfTheBudget) {
+  std::vector<Row> rows{surveyed("xz", 400, 4), surveyed("zstd", 500, 1)};
+  EXPECT_THAT(play(rows, Seconds(10)), ElementsAre(1, 1, 1));
+  EXPECT_EQ(rows[0].status, Status::Provisional);
+}
+
+TEST(Schedule, NoisyRowsGetMoreSamples) {
+  const DatasetPtr data = datasetOf("x");
+  EXPECT_TRUE(isSteady(scriptedRow(data, "lz4", 1, {1, 1.001, 1.002})));
+  EXPECT_FALSE(isSteady(scriptedRow(data, "lz4", 1, {1, 1.1, 1.2})));
+}
+
+TEST(PassTimer, AShortPassIsWarmedUpAndBatchedWithItsCallsInTurn) {
+  std::vector<size_t> calls;
+  std::vector<float> parts(2);
+  const auto call = [&](size_t i) {
+    ScriptedClock::time += Seconds(calls.empty() ? 0.01 : 0.001 * static_cast<double>(i + 1));
+    calls.push_back(i);
+  };
+  EXPECT_NEAR(timePass<ScriptedClock>(refineRule, parts, call, [] { ScriptedClock::time += Seconds(5); }),
+              0.003, 1e-9);
+  EXPECT_NEAR(parts[0], 0.001, 1e-6);
+  for (size_t i = 0; i < calls.size(); ++i) EXPECT_EQ(calls[i], i % 2);
+}
+
+TEST(PassTimer, ALongPassRunsOnce) {
+  std::vector<float> parts(1);
+  const Seconds start = ScriptedClock::time;
+  EXPECT_NEAR(timePass<ScriptedClock>(
+                  refineRule, parts, [](size_t) { ScriptedClock::time += Seconds(2); }, [] {}),
+              2, 1e-9);
+  EXPECT_NEAR((ScriptedClock::time - start).count(), 2, 1e-9);
+}

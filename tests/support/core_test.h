@@ -1,0 +1,21 @@
+// What every test of the core starts with.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "tests/support/fixtures.h"
+
+using namespace packscope;
+using namespace packscope::test;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+#define EXPECT_REFUSED(statement, words) EXPECT_THAT(failureOf([&] { statement; }), HasSubstr(words))
+
+inline std::vector<std::string> textsOf(const std::vector<Spec>& specs) {
+  std::vector<std::string> texts(specs.size());
+  std::ranges::transform(specs, texts.begin(), &Spec::text);
+  return texts;
+}

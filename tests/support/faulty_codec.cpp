@@ -1,0 +1,52 @@
+// A codec that misbehaves in the way that its parameter names.
+#include <unistd.h>
+
+#include <csignal>
+
+#include "codecs/support/adapter.h"
+
+namespace {
+
+enum Fault { None, Crash, Hang, WrongBytes, WritesNothing, Refuses, Exits, Hungry };
+
+class Faulty {
+ public:
+  explicit Faulty(const Settings& settings) : fault_(static_cast<Fault>(settings.values[0])) {}
+  static size_t bound(size_t size) { return size; }
+
+  size_t compress(const Block& block) {
+    if (fault_ == Crash) raise(SIGABRT);
+    if (fault_ == Exits) _exit(3);
+    if (fault_ == Refuses) throw Unsupported("not today");
+    if (fault_ == Hungry) hoard_.assign(32'000'000, 1);
+    if (fault_ == Hang) sleep(3600);
+    std::memcpy(block.output, block.input, block.input_size);
+    return block.input_size;
+  }
+
+  size_t decompress(const Block& block) const {
+    if (fault_ != WritesNothing) std::memcpy(block.output, block.input, block.input_size);
+    if (fault_ == WrongBytes) block.output[block.input_size / 2] ^= 1;
+    return block.input_size;
+  }
+
+ private:
+  Fault fault_;
+  std::vector<char> hoard_;
+};
+
+}  // namespace
+
+const packscope_codec* packscope_codec_entry() {
+  return describe<Faulty>({
+      .library = "faulty",
+      .version = "1",
+      .summary = "For tests",
+      .family = "Tests",
+      .marker = 0,
+      .roughSpeed = {100000},
+      .parameters = {{"fault", "What goes wrong", None, Hungry, None,
+                      "none|crash|hang|wrong|nothing|refuse|exit|hungry"}},
+      .maxInput = 4'000'000,
+  });
+}

@@ -1,0 +1,154 @@
+#include "tests/support/fixtures.h"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <fstream>
+#include <random>
+#include <thread>
+
+#include "core/base/csv_reader.h"
+#include "core/base/text.h"
+#include "core/datasets/dataset_builder.h"
+#include "core/os/host.h"
+
+namespace packscope::test {
+
+namespace fs = std::filesystem;
+
+Scratch::Scratch()
+    : folder_(fs::temp_directory_path() / fmt::format("packscope-test-{:x}", std::random_device()())) {
+  fs::create_directory(folder_);
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+std::string Scratch::write(const std::string& name, std::string_view content) const {
+  fs::create_directories((folder_ / name).parent_path());
+  std::ofstream(path(name), std::ios::binary) << content;
+  return path(name);
+}
+
+std::string Scratch::writeTrace(const std::string& name, std::string_view calls, std::string_view payload,
+                                std::string_view about) const {
+  write(name + "/calls.csv", calls);
+  write(name + "/payload.bin", payload);
+  write(name + "/about.json", about);
+  return path(name);
+}
+
+std::string noise(size_t bytes, unsigned seed) {
+  std::mt19937 random(seed);
+  std::string text(bytes, '\0');
+  for (char& byte : text) byte = static_cast<char>(random());
+  return text;
+}
+
+std::string prose(size_t bytes) {
+  constexpr std::array words{"tensor ", "link ",  "the ",     "ratio ",   "of ",
+                             "a ",      "chunk ", "travels ", "slowly, ", "GPU.\n"};
+  std::mt19937 random(1);
+  std::string text;
+  while (text.size() < bytes) text += words.at(random() % words.size());
+  return text.substr(0, bytes);
+}
+
+std::string contentOf(const std::string& path) { return readFile(path, GiB); }
+
+std::string bytesOf(const Dataset& dataset) {
+  const Mapping mapping = Mapping::readOnly(dataset.data, dataset.measuredBytes);
+  return {mapping.bytes().begin(), mapping.bytes().end()};
+}
+
+DatasetPtr datasetOf(std::string_view bytes, const std::string& name) {
+  return std::make_shared<const Dataset>(datasetFromMemory(
+      name, {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()}, {{bytes.size()}}));
+}
+
+fs::path sourceFolder() { return SOURCE_FOLDER; }
+
+fs::path buildFolder() { return libraryFolder().parent_path().parent_path(); }
+
+const Catalog& catalog() {
+  static const Catalog all = [] {
+    Catalog installed = Catalog::installed();
+    installed.addModule(buildFolder() / "tests/modules/faulty.so");
+    return installed;
+  }();
+  return all;
+}
+
+std::vector<Spec> specs(std::string_view text) { return parseSpecs(text, catalog()); }
+
+std::vector<Row> survey(const DatasetPtr& dataset, std::string_view specText, uint64_t chunkBytes) {
+  return measure(planRows({dataset}, specs(specText), chunkBytes),
+                 {.refineBudget = Seconds(0), .timeout = Seconds(300)});
+}
+
+Row scriptedRow(const DatasetPtr& dataset, std::string_view spec, uint64_t compressedBytes,
+                const std::vector<double>& compressSeconds, double decompressSeconds) {
+  Row row{dataset, specs(spec).at(0)};
+  const auto record = [&](double seconds) {
+    row.record(
+        {.timing = {seconds, decompressSeconds},
+         .chunks = {{compressedBytes, static_cast<float>(seconds), static_cast<float>(decompressSeconds)}}});
+  };
+  record(compressSeconds.at(0));
+  for (const double seconds : compressSeconds) record(seconds);
+  return row;
+}
+
+std::string failureOf(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& failure) {
+    return failure.what();
+  }
+  return "nothing was thrown";
+}
+
+Finished runCommand(const std::string& command, const Scratch& in) {
+  const Scratch streams;
+  const int status = std::system(fmt::format("cd '{}' && PATH='{}':$PATH && {{ {}\n}} >'{}' 2>'{}'",
+                                             in.path(), (buildFolder() / "bin").string(), command,
+                                             streams.path("out"), streams.path("err"))
+                                     .c_str());
+  return {WEXITSTATUS(status), contentOf(streams.path("out")), contentOf(streams.path("err"))};
+}
+
+std::vector<CsvRow> parseCsv(std::string_view text) {
+  const std::vector<std::string> columns = split(text.substr(0, text.find('\n')), ',');
+  std::vector<CsvRow> rows;
+  readCsv(text, columns, [&](const CsvRecord& record) {
+    CsvRow& row = rows.emplace_back();
+    for (size_t i = 0; i < columns.size(); ++i) row[columns[i]] = record.fields[i];
+  });
+  return rows;
+}
+
+std::vector<int> workersOf(int parent) {
+  std::vector<int> workers;
+  for (const auto& entry : fs::directory_iterator("/proc")) {
+    int id = 0;
+    int itsParent = 0;
+    std::string name;
+    std::string state;
+    std::ifstream(entry.path() / "stat") >> id >> name >> state >> itsParent;
+    if (name.starts_with("(packscope-work") && itsParent == parent) workers.push_back(id);
+  }
+  return workers;
+}
+
+bool eventually(const std::function<bool()>& condition) {
+  for (const auto start = Clock::now(); Clock::now() - start < Seconds(60);
+       std::this_thread::sleep_for(Seconds(0.005))) {
+    if (condition()) return true;
+  }
+  return false;
+}
+
+}  // namespace packscope::test

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+
+#include "core/measuring/engine.h"
+
+namespace packscope::test {
+
+// A new folder that goes with this object.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  ~Scratch();
+
+  std::string path(const std::string& name = {}) const { return name.empty() ? folder_ : folder_ / name; }
+  std::string write(const std::string& name, std::string_view content) const;
+
+  // A trace in the folder `name`.
+  std::string writeTrace(const std::string& name, std::string_view calls, std::string_view payload,
+                         std::string_view about = R"({"format": 1, "title": "T", "description": "D"})") const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+std::string noise(size_t bytes, unsigned seed = 1);
+std::string prose(size_t bytes);
+std::string contentOf(const std::string& path);
+std::string bytesOf(const Dataset& dataset);
+DatasetPtr datasetOf(std::string_view bytes, const std::string& name = "data");
+
+std::filesystem::path sourceFolder();
+std::filesystem::path buildFolder();
+
+// The installed codecs and "faulty".
+const Catalog& catalog();
+std::vector<Spec> specs(std::string_view text);
+
+// Sizes and one verified pass, without refining.
+std::vector<Row> survey(const DatasetPtr& dataset, std::string_view specText, uint64_t chunkBytes = 0);
+
+// A row as if it had been measured, with one sample for each of `compressSeconds`.
+Row scriptedRow(const DatasetPtr& dataset, std::string_view spec, uint64_t compressedBytes,
+                const std::vector<double>& compressSeconds, double decompressSeconds = 0.001);
+
+// What `action` throws, or "nothing was thrown".
+std::string failureOf(const std::function<void()>& action);
+
+struct Finished {
+  int status;
+  std::string output;
+  std::string errors;
+};
+
+// Runs a shell command with the built programs on its path.
+Finished runCommand(const std::string& command, const Scratch& in);
+
+using CsvRow = std::map<std::string, std::string>;
+std::vector<CsvRow> parseCsv(std::string_view text);
+
+// The worker processes that `parent` has started.
+std::vector<int> workersOf(int parent);
+
+// Waits generously; the tests assert what happens, never how soon.
+bool eventually(const std::function<bool()>& condition);
+
+}  // namespace packscope::test

@@ -1,0 +1,123 @@
+#include "tests/support/window_driver.h"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFutureWatcher>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListView>
+#include <QMimeData>
+#include <QTabBar>
+#include <QTreeWidget>
+
+namespace packscope::test {
+
+WindowDriver::WindowDriver(const QStringList& inputs, Seconds refineBudget) {
+  workbench.measurer.settings.refineBudget = refineBudget;
+  window.resize(1280, 720);
+  workbench.start(inputs);
+  window.show();
+  waitUntil([&] { return !workbench.codecs.specs().empty() && !workbench.datasets.isLoading(); },
+            "the start");
+}
+
+void WindowDriver::waitUntil(const std::function<bool()>& condition, const char* what) {
+  if (!QTest::qWaitFor(condition, 120'000))
+    throw std::runtime_error(std::string("waited in vain for ") + what);
+}
+
+void WindowDriver::settle() {
+  waitUntil(
+      [&] {
+        return std::ranges::none_of(window.findChildren<Throttle*>(), &Throttle::isWaiting) &&
+               !workbench.measurer.isRunning() && !workbench.datasets.isLoading() &&
+               window.findChildren<QFutureWatcherBase*>().isEmpty();
+      },
+      "the window to settle");
+}
+
+void WindowDriver::click(const QString& name) { QTest::mouseClick(find(name), Qt::LeftButton); }
+
+void WindowDriver::choose(const QString& comboName, const QString& item) {
+  auto* combo = find<QComboBox>(comboName);
+  const int row = combo->findText(item, Qt::MatchStartsWith);
+  if (row < 0) throw std::runtime_error("no such item: " + item.toStdString());
+  QTest::mouseClick(combo, Qt::LeftButton, {}, {combo->width() - 8, combo->height() / 2});
+  QAbstractItemView* list = combo->view();
+  list->setCurrentIndex(list->model()->index(row, 0));
+  QTest::keyClick(list, Qt::Key_Enter);
+}
+
+void WindowDriver::type(const QString& name, const QString& text) {
+  QWidget* field = find(name);
+  QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+  QTest::keyClick(field, Qt::Key_Backspace);
+  QTest::keyClicks(field, text);
+}
+
+void WindowDriver::openTab(const QString& title) {
+  auto* tabs = find<QTabBar>("Views");
+  for (int i = 0; i < tabs->count(); ++i) {
+    if (tabs->tabText(i) == title) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
+  }
+}
+
+void WindowDriver::trigger(const QString& menuText) {
+  for (QAction* action : window.findChildren<QAction*>()) {
+    if (action->text().remove('&').startsWith(menuText)) return action->trigger();
+  }
+  throw std::runtime_error("no such action: " + menuText.toStdString());
+}
+
+void WindowDriver::answerFileDialog(const std::string& path) {
+  auto* name = find<QLineEdit>("fileNameEdit");
+  name->setText(QString::fromStdString(path));
+  QTest::keyClick(name, Qt::Key_Enter);
+}
+
+void WindowDriver::drop(const std::string& path) {
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+  const QPoint centre = window.rect().center();
+  QDragEnterEvent enter(centre, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDropEvent release(centre, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QCoreApplication::sendEvent(window.windowHandle(), &enter);
+  QCoreApplication::sendEvent(window.windowHandle(), &release);
+}
+
+void WindowDriver::clickDataset(int row, bool onItsBox) {
+  auto* list = find<QListView>("Datasets");
+  const QModelIndex index = list->model()->index(row, 0);
+  list->scrollTo(index);
+  QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                    {onItsBox ? 10 : 80, list->visualRect(index).center().y()});
+}
+
+void WindowDriver::clickCodec(const QString& name, int column) {
+  auto* tree = find<QTreeWidget>("Codecs");
+  QTreeWidgetItem* item = tree->findItems(name, Qt::MatchExactly | Qt::MatchRecursive).at(0);
+  tree->scrollToItem(item);
+  QTest::mouseClick(tree->viewport(), Qt::LeftButton, {},
+                    {tree->columnViewportPosition(column) + 10, tree->visualItemRect(item).center().y()});
+}
+
+void WindowDriver::clickPoint(FigureView* chart, const QString& label, Qt::KeyboardModifiers modifiers) {
+  const PlotLayer& layer = chart->figureScene().panels().at(0)->layer();
+  for (const PlotPoint& point : layer.content().plot.points) {
+    if (point.label == label)
+      return QTest::mouseClick(chart->viewport(), Qt::LeftButton, modifiers,
+                               chart->mapFromScene(layer.toPixels(point.value)));
+  }
+  throw std::runtime_error("no such point: " + label.toStdString());
+}
+
+QString WindowDriver::textOf(const QString& labelName) { return find<QLabel>(labelName)->text(); }
+
+QStringList columnOf(GridView* grid, int column) {
+  QStringList texts;
+  for (int row = 0; row < grid->model()->rowCount(); ++row)
+    texts << grid->model()->index(row, column).data().toString();
+  return texts;
+}
+
+}  // namespace packscope::test

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QTest>
+
+#include "tests/support/fixtures.h"
+#include "ui/charts/figure_view.h"
+#include "ui/tables/grid_view.h"
+#include "ui/window/main_window.h"
+
+namespace packscope::test {
+
+// The real window, driven as a user would. Whatever does not come about is thrown, and fails the test.
+class WindowDriver {
+ public:
+  // With no `inputs` it starts as `packscope` does.
+  explicit WindowDriver(const QStringList& inputs = {}, Seconds refineBudget = Seconds(0));
+
+  Workbench workbench;
+  MainWindow window{workbench};
+
+  static void waitUntil(const std::function<bool()>& condition, const char* what);
+
+  // Until the measuring and the redrawing that follow an action are over.
+  void settle();
+
+  // The visible widget of that name.
+  template <class Widget = QWidget>
+  Widget* find(const QString& name) {
+    Widget* found = nullptr;
+    waitUntil(
+        [&] {
+          for (Widget* widget : window.findChildren<Widget*>(name))
+            found = widget->isVisible() ? widget : found;
+          return found != nullptr;
+        },
+        qPrintable(name));
+    return found;
+  }
+
+  void click(const QString& name);
+  void choose(const QString& comboName, const QString& item);
+  void type(const QString& name, const QString& text);
+  void openTab(const QString& title);
+  void trigger(const QString& menuText);
+  void answerFileDialog(const std::string& path);
+  void drop(const std::string& path);
+  void clickDataset(int row, bool onItsBox);
+  void clickCodec(const QString& name, int column);
+  void clickPoint(FigureView* chart, const QString& label, Qt::KeyboardModifiers modifiers = {});
+  QString textOf(const QString& labelName);
+};
+
+QStringList columnOf(GridView* grid, int column);
+
+}  // namespace packscope::test
+
+using namespace packscope;
+using namespace packscope::test;

@@ -1,0 +1,100 @@
+#include <unistd.h>
+
+#include <QAbstractItemModelTester>
+
+#include "tests/support/window_driver.h"
+
+// The pickers and the engine behind them.
+class MeasuringTest : public QObject {
+  Q_OBJECT
+
+  Scratch scratch_;
+  const QStringList text_{QString::fromStdString(scratch_.write("text", prose(30'000)))};
+
+ private slots:
+  void initTestCase() { applyTheme(Theme::light()); }
+
+  void opensOnABundledDatasetAndStopKeepsWhatIsMeasured() {
+    WindowDriver driver;
+    auto* chart = driver.find<FigureView>("Explore chart");
+    QTRY_VERIFY_WITH_TIMEOUT(!chart->figure().plots.isEmpty() && !chart->figure().plots[0].points.isEmpty(),
+                             60'000);
+    driver.click("Stop");
+    driver.settle();
+    const QStringList statuses = columnOf(driver.find<GridView>("Results"), 8);
+    QVERIFY(statuses.contains("provisional") && statuses.contains("cancelled") &&
+            !statuses.contains("waiting"));
+    QTRY_VERIFY(workersOf(getpid()).empty());
+    driver.click("Run");
+    QVERIFY(driver.workbench.measurer.isRunning());
+  }
+
+  void changingTheSelectionMeasuresOnlyWhatIsNew() {
+    WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    const Run before = driver.window.currentPage()->run();
+    driver.clickCodec("zstd", 1);
+    driver.type("Levels", "1..99");
+    QVERIFY(driver.textOf("Sweep size").contains("-5..22"));
+    QVERIFY(!driver.find("Measure")->isEnabled());
+    driver.type("Levels", "1..4");
+    QVERIFY(driver.textOf("Sweep size").startsWith("4 configurations"));
+    driver.click("Measure");
+    driver.settle();
+    const Run after = driver.window.currentPage()->run();
+    QCOMPARE(after.rows.size(), before.rows.size() + 2);
+    QVERIFY(std::ranges::all_of(after.rows, isMeasured, &Row::status));
+    for (const Row& row : before.rows)
+      QCOMPARE(driver.workbench.measurer.lookUp({row})[0].survey.compress, row.survey.compress);
+  }
+
+  void searchAndTicksPickCodecs() {
+    WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
+    driver.type("Search codecs", "SNAP");
+    driver.clickCodec("snappy", 0);
+    driver.settle();
+    QVERIFY(!columnOf(driver.find<GridView>("Results"), 0).contains("snappy"));
+    QCOMPARE(driver.textOf("Configuration count"), "6 configurations");
+  }
+
+  void severalDatasetsGetAChartEachOrATotal() {
+    WindowDriver driver(text_);
+    const QAbstractItemModelTester tester(&driver.workbench.datasets);
+    driver.drop(scratch_.write("dropped", noise(5000)));
+    driver.settle();
+    auto* chart = driver.find<FigureView>("Explore chart");
+    QCOMPARE(chart->figure().plots.size(), 2);
+    driver.click("Total");
+    QTRY_COMPARE(chart->figure().plots.size(), 1);
+    driver.clickDataset(5, false);
+    QCOMPARE(driver.workbench.datasets.ticked().size(), 1);
+    driver.clickDataset(5, true);
+    driver.settle();
+    QVERIFY(chart->figure().plots.at(0).emptyText.startsWith("Tick a dataset"));
+  }
+
+  void theChunkSizeIsASetting() {
+    WindowDriver driver(text_);
+    driver.choose("Chunk size", "4 KiB");
+    driver.type("Chunk size", "lots");
+    QTest::keyClick(driver.find("Chunk size"), Qt::Key_Enter);
+    QVERIFY(driver.textOf("Message").contains("lots"));
+    driver.settle();
+    QCOMPARE(driver.window.currentPage()->run().rows.at(0).chunks->size(), 8);
+  }
+
+  void badInputIsNamedAndTheRestGoesOn() {
+    WindowDriver driver(text_);
+    driver.trigger("Add files");
+    driver.answerFileDialog(scratch_.write("nil", ""));
+    QVERIFY(driver.textOf("Message").contains("nil is empty"));
+    driver.settle();
+    QVERIFY(isMeasured(driver.window.currentPage()->run().rows.at(0).status));
+    QCOMPARE(driver.workbench.datasets.rowCount(), 5);
+  }
+};
+
+QTEST_MAIN(MeasuringTest)
+#include "measuring_test.moc"

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <QList>
+#include <QRectF>
+#include <functional>
+#include <optional>
+
+#include "ui/style/marker.h"
+
+// What to draw, as data. Views build a Figure; one renderer serves the screen and every export.
+namespace packscope {
+
+struct Interval {
+  double low = 0;
+  double high = 1;
+
+  bool operator==(const Interval&) const = default;
+};
+
+struct Tick {
+  double value;
+  QString label;
+
+  bool operator==(const Tick&) const = default;
+};
+
+struct PlotAxis {
+  QString title{};
+  bool logarithmic = false;
+  std::optional<Interval> range{};          // Follows the data otherwise.
+  std::function<QString(double)> format{};  // A plain number otherwise.
+  QList<Tick> names{};                      // In place of numbers and grid lines.
+};
+
+struct PlotPoint {
+  QPointF value;
+  Marker marker;
+  QString label{};
+  QString id{};           // For selection and details; several plots may show one id.
+  QPointF spread{};       // As fractions of the value.
+  bool prominent = true;  // Others are smaller, and labelled only where there is room.
+};
+
+struct PlotLine {
+  QList<QPointF> values;
+  QColor color;
+  double width = 1;
+  Qt::PenStyle style = Qt::SolidLine;
+  bool shadeBelow = false;
+  bool arrow = false;
+};
+
+// A bar, a cell or a band.
+struct PlotBox {
+  Interval x;
+  Interval y;
+  QColor fill;
+  QString text{};  // Shown where it fits.
+  QString id{};
+};
+
+struct Plot {
+  QString title{};
+  PlotAxis x{};
+  PlotAxis y{};
+  QList<PlotPoint> points{};
+  QList<PlotLine> lines{};
+  QList<PlotBox> boxes{};
+  QString emptyText{};
+  double heightShare = 1;
+};
+
+struct LegendEntry {
+  enum class Kind { Marker, Line, DashedLine, Box };
+
+  QString name;
+  Marker marker;
+  Kind kind = Kind::Marker;
+  bool canHide = false;
+  bool hidden = false;
+};
+
+struct Figure {
+  Theme theme;
+  QString title{};  // Title and caption are for exports; the window says these things elsewhere.
+  QString caption{};
+  QString notice{};  // What must not be missed, such as a sample or a simulation.
+  QList<Plot> plots{};
+  int columns = 0;  // 0 lets the size decide.
+  QList<LegendEntry> legend{};
+  std::function<QString(const QString& id)> details{};  // A tooltip's HTML.
+};
+
+}  // namespace packscope

@@ -1,0 +1,175 @@
+#include "ui/charts/figure_view.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QRubberBand>
+#include <QToolTip>
+
+namespace packscope {
+
+FigureView::FigureView()
+    : band_(new QRubberBand(QRubberBand::Rectangle, viewport())),
+      hoverRing_(scene_.addEllipse(-11, -11, 22, 22)) {
+  setScene(&scene_);
+  setInteractive(false);
+  setAlignment(Qt::AlignLeft | Qt::AlignTop);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setMinimumHeight(180);
+  setAcceptDrops(false);
+  viewport()->setMouseTracking(true);
+  setAccessibleDescription("Plus and minus zoom, the arrows pan, and Home resets.");
+  hoverRing_->setZValue(1);
+  hoverRing_->hide();
+}
+
+void FigureView::setFigure(Figure figure) {
+  figure_ = std::move(figure);
+  layOut();
+}
+
+void FigureView::setSelected(const QStringList& ids) {
+  if (std::exchange(selected_, ids) != ids) layOut();
+}
+
+void FigureView::layOut() {
+  scene_.setFigure(figure_, viewport()->size(), selected_);
+  emit zoomChanged(isZoomed());
+}
+
+void FigureView::resetZoom() {
+  for (const auto& panel : scene_.panels()) panel->resetZoom();
+  emit zoomChanged(false);
+}
+
+bool FigureView::isZoomed() const { return std::ranges::any_of(scene_.panels(), &PlotPanel::isZoomed); }
+
+Figure FigureView::withZoom(Figure figure) const {
+  for (qsizetype i = 0; i < std::min<qsizetype>(figure.plots.size(), std::ssize(scene_.panels())); ++i) {
+    const PlotPanel& panel = *scene_.panels()[i];
+    if (!panel.isZoomed()) continue;
+    figure.plots[i].x.range = panel.layer().content().x.shownValues();
+    figure.plots[i].y.range = panel.layer().content().y.shownValues();
+  }
+  return figure;
+}
+
+void FigureView::resizeEvent(QResizeEvent* event) {
+  QGraphicsView::resizeEvent(event);
+  layOut();
+}
+
+void FigureView::mousePressEvent(QMouseEvent* event) {
+  endHover();
+  drag_ = Drag{event->pos(), event->pos(),
+               event->button() != Qt::LeftButton || event->modifiers() != Qt::NoModifier};
+}
+
+void FigureView::mouseMoveEvent(QMouseEvent* event) {
+  if (!drag_) {
+    hover(event->pos());
+    return;
+  }
+  PlotPanel* panel = panelAt(drag_->start);
+  drag_->moved |= (event->pos() - drag_->start).manhattanLength() >= QApplication::startDragDistance();
+  if (!panel || !drag_->moved) return;
+  if (drag_->pans) {
+    viewport()->setCursor(Qt::ClosedHandCursor);
+    showPixels(*panel, panel->area().translated(std::exchange(drag_->last, event->pos()) - event->pos()));
+  } else {
+    band_->setGeometry(QRect::span(drag_->start, event->pos()) & mapFromScene(panel->area()).boundingRect());
+    band_->show();
+  }
+}
+
+void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+  const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
+  if (!drag) return;
+  viewport()->unsetCursor();
+  const QPointF pixel = mapToScene(drag->start);
+  PlotPanel* panel = panelAt(drag->start);
+  if (band_->isVisible()) {
+    band_->hide();
+    if (panel && std::min(band_->width(), band_->height()) > 5)
+      showPixels(*panel, mapToScene(band_->geometry()).boundingRect());
+  } else if (const QString name = scene_.frame().legendEntryAt(pixel); !name.isEmpty()) {
+    emit legendClicked(name);
+  } else if (panel && !drag->moved) {
+    emit clicked(panel->layer().idAt(pixel), drag->pans);
+  }
+}
+
+void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
+  const PlotPanel* panel = panelAt(event->pos());
+  if (panel && !panel->layer().pixelOf(panel->layer().idAt(mapToScene(event->pos())))) {
+    resetZoom();
+  } else {
+    mousePressEvent(event);
+  }
+}
+
+void FigureView::wheelEvent(QWheelEvent* event) {
+  const QPoint position = event->position().toPoint();
+  if (PlotPanel* panel = panelAt(position)) {
+    zoom(*panel, mapToScene(position), std::pow(0.8, event->angleDelta().y() / 120.0));
+  } else {
+    QGraphicsView::wheelEvent(event);
+  }
+}
+
+void FigureView::keyPressEvent(QKeyEvent* event) {
+  const auto pan = [this](double right, double down) {
+    for (const auto& panel : scene_.panels()) {
+      showPixels(*panel, panel->area().translated(right * panel->area().width() / 10,
+                                                  down * panel->area().height() / 10));
+    }
+  };
+  const auto zoomAll = [this](double factor) {
+    for (const auto& panel : scene_.panels()) zoom(*panel, panel->area().center(), factor);
+  };
+  switch (event->key()) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: return zoomAll(0.8);
+    case Qt::Key_Minus: return zoomAll(1.25);
+    case Qt::Key_Left: return pan(-1, 0);
+    case Qt::Key_Right: return pan(1, 0);
+    case Qt::Key_Up: return pan(0, -1);
+    case Qt::Key_Down: return pan(0, 1);
+    case Qt::Key_Home: return resetZoom();
+    default: QAbstractScrollArea::keyPressEvent(event);
+  }
+}
+
+void FigureView::leaveEvent(QEvent* /*event*/) { hoverRing_->hide(); }
+
+void FigureView::hover(QPoint position) {
+  const QPointF pixel = mapToScene(position);
+  const PlotPanel* panel = panelAt(position);
+  const QString id = panel ? panel->layer().idAt(pixel) : QString();
+  const bool onPoint = panel && panel->layer().pixelOf(id);
+  viewport()->setCursor(onPoint || !scene_.frame().legendEntryAt(pixel).isEmpty() ? Qt::PointingHandCursor
+                                                                                  : Qt::ArrowCursor);
+  if (id.isEmpty() || !figure_.details) return endHover();
+  hoverRing_->setPen(QPen(figure_.theme.muted, 1.2));
+  hoverRing_->setPos(panel->layer().pixelOf(id).value_or(pixel));
+  hoverRing_->setVisible(onPoint);
+  QToolTip::showText(viewport()->mapToGlobal(mapFromScene(hoverRing_->pos() + QPointF(10, 0))),
+                     figure_.details(id), viewport());
+}
+
+void FigureView::endHover() {
+  hoverRing_->hide();
+  QToolTip::hideText();
+}
+
+void FigureView::zoom(PlotPanel& panel, QPointF centre, double factor) {
+  const QRectF area = panel.area();
+  showPixels(panel, {centre + (area.topLeft() - centre) * factor, area.size() * factor});
+}
+
+void FigureView::showPixels(PlotPanel& panel, const QRectF& pixels) {
+  endHover();
+  panel.showPixels(pixels);
+  emit zoomChanged(true);
+}
+
+}  // namespace packscope

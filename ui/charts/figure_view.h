@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QGraphicsView>
+
+#include "ui/charts/figure_scene.h"
+
+class QRubberBand;
+
+namespace packscope {
+
+// A figure on the screen, with its gestures. No event reaches Qt Charts, whose handlers can crash.
+class FigureView : public QGraphicsView {
+  Q_OBJECT
+
+ public:
+  FigureView();
+
+  void setFigure(Figure figure);
+  void setSelected(const QStringList& ids);
+  const Figure& figure() const { return figure_; }
+  const FigureScene& figureScene() const { return scene_; }
+
+  void resetZoom();
+  bool isZoomed() const;
+
+  // The figure as it is framed now, for an export.
+  Figure withZoom(Figure figure) const;
+
+ signals:
+  // `id` is empty for a click on nothing. `adding` is a click with Ctrl or Shift, or the right button.
+  void clicked(const QString& id, bool adding);
+  void legendClicked(const QString& name);
+  void zoomChanged(bool zoomed);
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+
+ private:
+  struct Drag {
+    QPoint start;
+    QPoint last;
+    bool pans;
+    bool moved = false;
+  };
+
+  void layOut();
+  void hover(QPoint position);
+  void endHover();
+  void zoom(PlotPanel& panel, QPointF centre, double factor);
+  void showPixels(PlotPanel& panel, const QRectF& pixels);
+  PlotPanel* panelAt(QPoint position) const { return scene_.panelAt(mapToScene(position)); }
+
+  FigureScene scene_{false};
+  Figure figure_{currentTheme()};
+  QStringList selected_;
+  std::optional<Drag> drag_;
+  QRubberBand* band_;
+  QGraphicsEllipseItem* hoverRing_;
+};
+
+}  // namespace packscope

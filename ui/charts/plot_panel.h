@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/charts/plot_layer.h"
+
+class QCategoryAxis;
+class QChart;
+class QGraphicsScene;
+class QGraphicsSimpleTextItem;
+
+namespace packscope {
+
+// One plot in a scene: Qt Charts' frame and axes under our layer, and the zoom. This is the only
+// class that uses Qt Charts. Pixels are the scene's.
+class PlotPanel {
+ public:
+  PlotPanel(QGraphicsScene& scene, bool forScreen);
+  PlotPanel(const PlotPanel&) = delete;
+  ~PlotPanel();
+
+  // The zoom is kept while the axes stay the same.
+  void setPlot(const Plot& plot, const QRectF& frame, const Theme& theme, const QStringList& selected);
+
+  const PlotLayer& layer() const { return *layer_; }
+  QRectF area() const { return content_.area; }
+
+  // Makes what lies in `pixels` fill the area, which zooms, pans or both.
+  void showPixels(const QRectF& pixels);
+  void resetZoom();
+  bool isZoomed() const { return zoomed_; }
+
+ private:
+  void fitScales();
+  void redraw();
+
+  QChart* chart_;
+  QCategoryAxis* xAxis_;
+  QCategoryAxis* yAxis_;
+  QGraphicsSimpleTextItem* title_;
+  PlotLayer* layer_;
+  PlotLayer::Content content_{};
+  QRectF frame_;
+  bool zoomed_ = false;
+};
+
+}  // namespace packscope

@@ -1,0 +1,59 @@
+#include "ui/explore/chart_controls.h"
+
+#include "ui/support/text.h"
+#include "ui/support/widgets.h"
+
+namespace packscope {
+
+AxisChoice ChartControls::AxisControls::choice() const {
+  return {metrics()[metric->currentIndex()].metric, logarithmic->isChecked()};
+}
+
+ChartControls::ChartControls()
+    : x_(makeAxisControls("X", ExploreOptions().x.metric)),
+      y_(makeAxisControls("Y", ExploreOptions().y.metric)),
+      bothSpeeds_(makeToggle("Both speeds", "Compression and decompression side by side")),
+      total_(makeToggle("Total", "One chart for all datasets: total bytes over total time")),
+      resetZoom_(makeButton("Reset zoom", "Or double-click the chart")) {
+  QHBoxLayout* row =
+      makeRow({makeLabel("X", "heading"), x_.metric, x_.logarithmic, makeLabel(" Y", "heading"), y_.metric,
+               y_.logarithmic, nullptr, resetZoom_, total_, bothSpeeds_},
+              4);
+  row->setContentsMargins(8, 4, 4, 0);
+  setLayout(row);
+  resetZoom_->hide();
+  total_->hide();
+  connect(bothSpeeds_, &QToolButton::toggled, x_.metric, &QWidget::setDisabled);
+  for (QToolButton* toggle : {bothSpeeds_, total_})
+    connect(toggle, &QToolButton::toggled, this, &ChartControls::changed);
+  connect(resetZoom_, &QToolButton::clicked, this, &ChartControls::zoomResetWanted);
+}
+
+ChartControls::AxisControls ChartControls::makeAxisControls(const QString& name, Metric metric) {
+  const AxisControls controls{makeCombo(name + " axis"),
+                              named(makeToggle("log", "Logarithmic scale"), name + " axis logarithmic")};
+  for (const MetricInfo& info : metrics()) controls.metric->addItem(qt(info.title));
+  controls.metric->setCurrentIndex(static_cast<int>(metric));
+  controls.logarithmic->setChecked(infoOf(metric).usuallyLogarithmic);
+  connect(controls.metric, &QComboBox::currentIndexChanged, this, [this, controls](int index) {
+    controls.logarithmic->setChecked(metrics()[index].usuallyLogarithmic);
+    emit changed();
+  });
+  connect(controls.logarithmic, &QToolButton::toggled, this, &ChartControls::changed);
+  return controls;
+}
+
+ExploreOptions ChartControls::options() const {
+  return {x_.choice(), y_.choice(), bothSpeeds_->isChecked(), total_->isChecked(), hiddenCodecs_};
+}
+
+void ChartControls::toggleCodec(const QString& name) {
+  if (!hiddenCodecs_.remove(name)) hiddenCodecs_ << name;
+  emit changed();
+}
+
+void ChartControls::setSeveralDatasets(bool several) { total_->setVisible(several); }
+
+void ChartControls::setZoomed(bool zoomed) { resetZoom_->setVisible(zoomed); }
+
+}  // namespace packscope

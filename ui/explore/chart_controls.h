@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/explore/explore_figure.h"
+
+class QComboBox;
+class QToolButton;
+
+namespace packscope {
+
+// The row of choices above the Explore chart.
+class ChartControls : public QWidget {
+  Q_OBJECT
+
+ public:
+  ChartControls();
+
+  ExploreOptions options() const;
+  void toggleCodec(const QString& name);
+  void setSeveralDatasets(bool several);
+  void setZoomed(bool zoomed);
+
+ signals:
+  void changed();
+  void zoomResetWanted();
+
+ private:
+  struct AxisControls {
+    QComboBox* metric;
+    QToolButton* logarithmic;
+
+    AxisChoice choice() const;
+  };
+
+  AxisControls makeAxisControls(const QString& name, Metric metric);
+
+  AxisControls x_;
+  AxisControls y_;
+  QToolButton* bothSpeeds_;
+  QToolButton* total_;
+  QToolButton* resetZoom_;
+  QSet<QString> hiddenCodecs_;
+};
+
+}  // namespace packscope

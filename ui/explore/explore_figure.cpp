@@ -1,0 +1,150 @@
+#include "ui/explore/explore_figure.h"
+
+#include <map>
+
+#include "core/analysis/frontier.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+QColor frontierColor(const Theme& theme) { return theme.tinted(theme.accent, 0.5); }
+
+// The levels of one codec whose other settings are the same lie on one line.
+QList<PlotLine> levelLines(const std::vector<Result>& results, const QList<PlotPoint>& points,
+                           const Theme& theme) {
+  std::map<std::tuple<std::string, std::vector<int64_t>, uint64_t>, std::map<int, qsizetype>> series;
+  for (qsizetype i = 0; i < points.size(); ++i) {
+    const Spec& spec = results[i].spec;
+    series[{spec.codec->name, spec.values, results[i].chunkBytes}][spec.level] = i;
+  }
+  QList<PlotLine> lines;
+  for (const auto& [key, levels] : series) {
+    PlotLine line{{}, theme.tinted(points[levels.begin()->second].marker.color, 0.6)};
+    for (const auto& [level, i] : levels) line.values << points[i].value;
+    lines << line;
+  }
+  return lines;
+}
+
+Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOptions& options,
+             const Theme& theme) {
+  const AxisChoice& y = options.y;
+  std::erase_if(results, [&](const Result& result) {
+    return !valueOf(result, x.metric) || !valueOf(result, y.metric) ||
+           options.hiddenCodecs.contains(qt(result.spec.codec->name));
+  });
+  Plot plot{.x = axisFor(x), .y = axisFor(y)};
+  const std::vector<bool> onIt = onFrontier(results, x.metric, y.metric);
+  PlotLine frontier{.values = {},
+                    .color = frontierColor(theme),
+                    .width = 2.5,
+                    .shadeBelow = infoOf(x.metric).higherIsBetter && infoOf(y.metric).higherIsBetter};
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Result& result = results[i];
+    const Estimate across = *valueOf(result, x.metric);
+    const Estimate up = *valueOf(result, y.metric);
+    Marker marker = markerOf(*result.spec.codec, theme);
+    marker.hollow = result.status != Status::Ok;
+    plot.points << PlotPoint{{across.median, up.median}, marker, qt(result.spec.label()), qt(result.key()),
+                             {across.spread, up.spread}, onIt[i]};
+    if (onIt[i]) frontier.values << plot.points.back().value;
+  }
+  std::ranges::sort(frontier.values, {}, &QPointF::x);
+  plot.lines = levelLines(results, plot.points, theme);
+  if (!frontier.values.isEmpty()) plot.lines.prepend(frontier);
+  return plot;
+}
+
+QList<LegendEntry> legendOf(const std::vector<Result>& results, const ExploreOptions& options,
+                            const Theme& theme) {
+  QList<LegendEntry> legend;
+  QSet<const CodecInfo*> listed;
+  for (const Result& result : results) {
+    const CodecInfo& codec = *result.spec.codec;
+    if (listed.contains(&codec)) continue;
+    listed << &codec;
+    legend << LegendEntry{qt(codec.name), markerOf(codec, theme), LegendEntry::Kind::Marker, true,
+                          options.hiddenCodecs.contains(qt(codec.name))};
+  }
+  if (legend.isEmpty()) return legend;
+  legend << LegendEntry{"Pareto frontier", {frontierColor(theme)}, LegendEntry::Kind::Line};
+  if (std::ranges::count(results, Status::Provisional, &Result::status) > 0) {
+    legend << LegendEntry{"provisional speed", {theme.muted, 0, true}};
+  }
+  return legend;
+}
+
+QString titleOf(const Run& run, const std::string& name) {
+  const std::vector<DatasetPtr> datasets = run.datasets();
+  const auto found = std::ranges::find(datasets, name, &Dataset::name);
+  return qt(found == datasets.end() ? "Total of " + counted(datasets.size(), "dataset", "datasets")
+                                    : (*found)->title);
+}
+
+}  // namespace
+
+std::vector<Result> shownResults(const Run& run, const ExploreOptions& options) {
+  std::vector<Result> results = resultsOf(run.rows);
+  return options.total && run.datasets().size() > 1 ? totals(results) : results;
+}
+
+Figure exploreFigure(const Run& run, const std::vector<Result>& results, const ExploreOptions& options,
+                     const Theme& theme) {
+  Figure figure{.theme = theme,
+                .caption = qt(captionOf(run)),
+                .notice = sampleNotice(run),
+                .columns = options.bothSpeeds ? 2 : 0,
+                .legend = legendOf(results, options, theme)};
+  const std::vector<AxisChoice> across =
+      options.bothSpeeds ? std::vector<AxisChoice>{{Metric::CompressSpeed, options.x.logarithmic},
+                                                   {Metric::DecompressSpeed, options.x.logarithmic}}
+                         : std::vector{options.x};
+  const auto groups = byDataset(results);
+  for (const auto& group : groups) {
+    for (const AxisChoice& x : across) {
+      figure.plots << scatter(group, x, options, theme);
+      if (groups.size() > 1) figure.plots.back().title = titleOf(run, group[0].dataset);
+    }
+  }
+  figure.title = qt(infoOf(options.y.metric).title) + " against " +
+                 (options.bothSpeeds ? "speed" : qt(lowercase(infoOf(options.x.metric).title)));
+  if (groups.size() == 1) figure.title.prepend(titleOf(run, results[0].dataset) + ": ");
+  return figure;
+}
+
+PlotAxis axisFor(const AxisChoice& choice) {
+  const MetricInfo& info = infoOf(choice.metric);
+  QStringList remarks;
+  if (!info.unit.empty()) remarks << qt(info.unit);
+  if (choice.logarithmic) remarks << "log";
+  return {qt(info.title) + (remarks.isEmpty() ? "" : " (" + remarks.join(", ") + ")"), choice.logarithmic};
+}
+
+QString resultTooltip(const Result& result) {
+  QList<std::pair<QString, QString>> rows;
+  for (const MetricInfo& info : metrics()) {
+    if (valueOf(result, info.metric))
+      rows.emplace_back(qt(info.title), qt(describeValue(result, info.metric)));
+  }
+  if (result.measured())
+    rows.emplace_back("Bytes",
+                      qt(formatCount(result.originalBytes) + " → " + formatCount(result.compressedBytes)));
+  rows.emplace_back("Status",
+                    qt(nameOf(result.status)) +
+                        (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));
+  rows.emplace_back("Library", qt(result.spec.codec->library + ' ' + result.spec.codec->versionText()));
+  return detailsTooltip(qt(result.spec.label() + " on " + result.dataset), rows, qt(result.note));
+}
+
+QString sampleNotice(const Run& run) {
+  QStringList samples;
+  for (const DatasetPtr& dataset : run.datasets()) {
+    if (dataset->isSample()) samples << qt(dataset->name + " is measured on " + dataset->sampleText() + '.');
+  }
+  return samples.join(' ');
+}
+
+}  // namespace packscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QSet>
+
+#include "core/analysis/metric.h"
+#include "core/runs/run.h"
+#include "ui/charts/figure.h"
+
+namespace packscope {
+
+struct AxisChoice {
+  Metric metric;
+  bool logarithmic = infoOf(metric).usuallyLogarithmic;
+};
+
+struct ExploreOptions {
+  AxisChoice x{Metric::CompressSpeed};
+  AxisChoice y{Metric::Ratio};
+  bool bothSpeeds = false;
+  bool total = false;
+  QSet<QString> hiddenCodecs{};
+};
+
+// The run's results, or their totals.
+std::vector<Result> shownResults(const Run& run, const ExploreOptions& options);
+
+// The scatter charts of `results`. A point's id is its result's key.
+Figure exploreFigure(const Run& run, const std::vector<Result>& results, const ExploreOptions& options,
+                     const Theme& theme);
+
+PlotAxis axisFor(const AxisChoice& choice);
+QString resultTooltip(const Result& result);
+
+// Names the datasets that are samples, or is empty.
+QString sampleNotice(const Run& run);
+
+}  // namespace packscope

@@ -1,0 +1,103 @@
+#include "ui/explore/explore_page.h"
+
+#include "core/runs/result_tables.h"
+#include "ui/charts/figure_view.h"
+#include "ui/explore/chart_controls.h"
+#include "ui/explore/headline_bar.h"
+#include "ui/explore/result_grid.h"
+#include "ui/support/text.h"
+#include "ui/support/widgets.h"
+#include "ui/tables/grid_view.h"
+
+namespace packscope {
+
+ExplorePage::ExplorePage(Workbench& workbench)
+    : Page("Explore", workbench),
+      headlines_(new HeadlineBar),
+      controls_(new ChartControls),
+      chart_(named(new FigureView, "Explore chart")),
+      comparison_(named(new ElidedLabel, "Comparison")),
+      grid_(new GridView("Results")),
+      chunk_(new SizeBox("Chunk size", 0)),
+      sideControls_(new QWidget(this)) {
+  sideControls_->setLayout(makeRow({makeLabel("Chunk", "muted"), chunk_}));
+  chunk_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  comparison_->setContentsMargins(8, 0, 8, 3);
+  layOutPage(headlines_, makeCard(makeColumn({controls_, chart_, comparison_}, chart_)), makeCard(grid_));
+
+  connect(controls_, &ChartControls::changed, this, &ExplorePage::refreshSoon);
+  connect(controls_, &ChartControls::zoomResetWanted, chart_, &FigureView::resetZoom);
+  connect(chart_, &FigureView::zoomChanged, controls_, &ChartControls::setZoomed);
+  connect(chart_, &FigureView::legendClicked, controls_, &ChartControls::toggleCodec);
+  connect(chart_, &FigureView::clicked, this, &ExplorePage::pick);
+  connect(grid_, &GridView::selectedByUser, this, &ExplorePage::select);
+  connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
+  connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
+}
+
+std::vector<Row> ExplorePage::wantedRows() const {
+  if (workbench().savedRun()) return {};
+  return planRows(workbench().datasets.ticked(), workbench().codecs.specsWithLimit(), chunk_->bytes());
+}
+
+Figure ExplorePage::figure(const Theme& theme) const {
+  const Run shown = run();
+  return chart_->withZoom(
+      exploreFigure(shown, shownResults(shown, controls_->options()), controls_->options(), theme));
+}
+
+Table ExplorePage::table() const { return benchTable(shownResults(run(), controls_->options())); }
+
+void ExplorePage::refresh() {
+  const Run shown = run();
+  const ExploreOptions options = controls_->options();
+  results_ = std::make_shared<const std::vector<Result>>(shownResults(shown, options));
+  const bool several = shown.datasets().size() > 1;
+  controls_->setSeveralDatasets(several);
+
+  std::vector<Headline> winners = headlines(several ? totals(*results_) : *results_);
+  for (Headline& winner : winners) winner.title += several ? ", in total" : "";
+  headlines_->setHeadlines(std::move(winners));
+
+  Figure figure = exploreFigure(shown, *results_, options, currentTheme());
+  if (figure.plots.isEmpty()) figure.plots << Plot{.x = axisFor(options.x), .y = axisFor(options.y)};
+  const bool allHidden = !options.hiddenCodecs.isEmpty() && std::ranges::any_of(*results_, &Result::measured);
+  for (Plot& plot : figure.plots)
+    plot.emptyText = allHidden ? "Click a codec in the legend to show it again." : workbench().whyEmpty();
+  figure.details = [this](const QString& id) { return find(id) ? resultTooltip(*find(id)) : QString(); };
+  chart_->setFigure(std::move(figure));
+  grid_->setGrid(resultGrid(results_));
+  showComparison();
+}
+
+void ExplorePage::pick(const QString& id, bool adding) {
+  QStringList ids = adding ? grid_->selected() : QStringList();
+  if (!id.isEmpty() && ids.removeAll(id) == 0) ids << id;
+  select(ids.last(std::min<qsizetype>(ids.size(), 2)));
+}
+
+void ExplorePage::select(const QStringList& ids) {
+  grid_->setSelected(ids);
+  chart_->setSelected(ids);
+  showComparison();
+}
+
+void ExplorePage::showComparison() {
+  const QStringList& ids = grid_->selected();
+  const Result* first = ids.size() == 1 || ids.size() == 2 ? find(ids[0]) : nullptr;
+  const Result* second = ids.size() == 2 ? find(ids[1]) : nullptr;
+  const bool comparing = first && second;
+  comparison_->setText(comparing ? qt(compareInWords(*second, *first))
+                       : first   ? "Ctrl-click a second point or row to compare it with " +
+                                     qt(first->spec.label()) + '.'
+                               : "Click a point to pin it, and Ctrl-click another to compare. Drag or scroll "
+                                 "to zoom; right-drag to pan.");
+  setRole(comparison_, comparing ? "emphasis" : "small");
+}
+
+const Result* ExplorePage::find(const QString& id) const {
+  const qsizetype row = grid_->gridModel().grid().ids.indexOf(id);
+  return row < 0 ? nullptr : &results_->at(row);
+}
+
+}  // namespace packscope

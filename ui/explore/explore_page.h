@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/analysis/result.h"
+#include "ui/window/page.h"
+
+class QLabel;
+
+namespace packscope {
+
+class ChartControls;
+class FigureView;
+class GridView;
+class HeadlineBar;
+class SizeBox;
+
+// Ratio against speed: the winners, the chart and the table, which share one selection.
+class ExplorePage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit ExplorePage(Workbench& workbench);
+
+  std::vector<Row> wantedRows() const override;
+  Figure figure(const Theme& theme) const override;
+  Table table() const override;
+  QWidget* sideControls() const override { return sideControls_; }
+
+ private:
+  void refresh() override;
+  void pick(const QString& id, bool adding);
+  void select(const QStringList& ids);
+  void showComparison();
+  const Result* find(const QString& id) const;
+
+  HeadlineBar* headlines_;
+  ChartControls* controls_;
+  FigureView* chart_;
+  QLabel* comparison_;
+  GridView* grid_;
+  SizeBox* chunk_;
+  QWidget* sideControls_;
+  std::shared_ptr<const std::vector<Result>> results_ = std::make_shared<std::vector<Result>>();
+};
+
+}  // namespace packscope

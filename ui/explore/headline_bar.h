@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QWidget>
+
+#include "core/analysis/verdicts.h"
+
+class QLabel;
+
+namespace packscope {
+
+// The winners, as a row of cards.
+class HeadlineBar : public QWidget {
+ public:
+  HeadlineBar();
+
+  void setHeadlines(std::vector<Headline> headlines);
+
+ private:
+  struct Card {
+    QWidget* frame;
+    QLabel* title;
+    QLabel* winner;
+    QLabel* value;
+  };
+
+  void addCard();
+
+  std::vector<Card> cards_;
+};
+
+}  // namespace packscope

@@ -1,0 +1,101 @@
+#include "ui/models/codec_selection.h"
+
+#include <array>
+#include <set>
+
+#include "core/base/error.h"
+#include "core/codecs/presets.h"
+
+namespace packscope {
+namespace {
+
+std::set<std::pair<std::string, int>> levelsOf(const std::vector<Spec>& specs) {
+  std::set<std::pair<std::string, int>> levels;
+  for (const Spec& spec : specs) levels.emplace(spec.codec->name, spec.level);
+  return levels;
+}
+
+}  // namespace
+
+void CodecSelection::setCatalog(Catalog catalog) {
+  catalog_ = std::move(catalog);
+  emit catalogChanged();
+}
+
+CodecChoice CodecSelection::choice(const CodecInfo& codec) const {
+  const auto found = choices_.find(codec.name);
+  return found == choices_.end() ? CodecChoice{false, {codec.defaultLevel}} : found->second;
+}
+
+void CodecSelection::setChoice(const CodecInfo& codec, CodecChoice choice) {
+  choices_[codec.name] = std::move(choice);
+  update();
+}
+
+void CodecSelection::setTicked(const std::vector<CodecPtr>& codecs, bool ticked) {
+  for (const CodecPtr& codec : codecs)
+    choices_.try_emplace(codec->name, choice(*codec)).first->second.ticked = ticked;
+  update();
+}
+
+void CodecSelection::applyPreset(const std::string& name) {
+  choices_.clear();
+  for (const Spec& spec : presetSpecs(name, catalog_)) {
+    CodecChoice& choice = choices_[spec.codec->name];
+    choice.ticked = true;
+    choice.levels.push_back(spec.level);
+  }
+  update();
+}
+
+std::string CodecSelection::preset() const {
+  if (std::ranges::any_of(choices_, [](const auto& entry) {
+        return entry.second.ticked && !entry.second.parameters.empty();
+      }))
+    return {};
+  for (const Preset& preset : presets(catalog_)) {
+    if (!specs_.empty() && levelsOf(parseSpecs(preset.specs, catalog_)) == levelsOf(specs_))
+      return preset.name;
+  }
+  return {};
+}
+
+std::vector<Spec> CodecSelection::specsWithLimit() const {
+  return specs_.empty() ? specs_ : withLimit(specs_, catalog_);
+}
+
+std::vector<Spec> CodecSelection::expand(const CodecInfo& codec, const CodecChoice& choice) const {
+  std::string parameters;
+  for (const auto& [name, value] : choice.parameters) {
+    if (value.find_first_of(",:=") != std::string::npos)
+      throw UsageError("{} takes one value, or a range such as 1..4", name);
+    parameters += fmt::format(":{}={}", name, value);
+  }
+  std::string text;
+  for (const int level : choice.levels) {
+    text +=
+        fmt::format("{}{}{},", codec.name, codec.hasLevels() ? fmt::format(":{}", level) : "", parameters);
+  }
+  return parseSpecs(text, catalog_);
+}
+
+void CodecSelection::update() {
+  specs_.clear();
+  for (const CodecPtr& codec : inListOrder(catalog_.codecs())) {
+    const CodecChoice chosen = choice(*codec);
+    if (!chosen.ticked || !codec->available()) continue;
+    for (Spec& spec : expand(*codec, chosen)) specs_.push_back(std::move(spec));
+  }
+  emit changed();
+}
+
+std::vector<CodecPtr> inListOrder(std::vector<CodecPtr> codecs) {
+  static constexpr std::array<std::string_view, 3> families{"Fast", "General", "Strong"};
+  std::ranges::stable_sort(codecs, {}, [](const CodecPtr& codec) {
+    return std::tuple(codec->name == limitCodec, !codec->available(),
+                      std::ranges::find(families, codec->family), codec->family, codec->marker);
+  });
+  return codecs;
+}
+
+}  // namespace packscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QObject>
+#include <map>
+
+#include "core/codecs/spec.h"
+
+namespace packscope {
+
+struct CodecChoice {
+  bool ticked = false;
+  std::vector<int> levels{};
+  std::map<std::string, std::string> parameters{};  // A value or a range, as typed.
+};
+
+// Which codecs are ticked, at which levels and with which parameters.
+class CodecSelection : public QObject {
+  Q_OBJECT
+
+ public:
+  const Catalog& catalog() const { return catalog_; }
+  void setCatalog(Catalog catalog);
+
+  CodecChoice choice(const CodecInfo& codec) const;
+  void setChoice(const CodecInfo& codec, CodecChoice choice);
+  void setTicked(const std::vector<CodecPtr>& codecs, bool ticked);
+
+  void applyPreset(const std::string& name);
+
+  // The preset that the selection equals, or nothing.
+  std::string preset() const;
+
+  // What is ticked, without the memcpy that runs always have.
+  const std::vector<Spec>& specs() const { return specs_; }
+  std::vector<Spec> specsWithLimit() const;
+
+  // Throws a UsageError if a value is not allowed or the sweep is too large.
+  std::vector<Spec> expand(const CodecInfo& codec, const CodecChoice& choice) const;
+
+ signals:
+  void catalogChanged();
+  void changed();
+
+ private:
+  void update();
+
+  Catalog catalog_;
+  std::map<std::string, CodecChoice> choices_;
+  std::vector<Spec> specs_;
+};
+
+// The order in which the window lists codecs: by family, and the best known first.
+std::vector<CodecPtr> inListOrder(std::vector<CodecPtr> codecs);
+
+}  // namespace packscope

@@ -1,0 +1,127 @@
+#include "ui/models/dataset_list.h"
+
+#include "ui/support/background.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+
+DatasetList::~DatasetList() {
+  for (Entry& entry : entries_) entry.loading.request_stop();
+}
+
+int DatasetList::rowOf(const std::filesystem::path& source) const {
+  return static_cast<int>(std::ranges::find(entries_, source, &Entry::source) - entries_.begin());
+}
+
+void DatasetList::add(const QString& input, bool ticked) {
+  const std::filesystem::path source = locateInput(input.toStdString());
+  const int row = rowOf(source);
+  if (row == rowCount()) {
+    std::set<std::string> names;
+    for (const Entry& entry : entries_) names.insert(entry.name);
+    beginInsertRows({}, row, row);
+    entries_.push_back({source, nameInput(source, names), false});
+    endInsertRows();
+  }
+  load(entries_[row]);
+  if (ticked) setData(index(row), Qt::Checked, Qt::CheckStateRole);
+}
+
+void DatasetList::load(Entry& entry) {
+  entry.loading.request_stop();
+  entry.loading = {};
+  const LoadOptions options{sampleBytes_, entry.loading.get_token()};
+  computeInBackground(
+      this, [source = entry.source, options] { return loadDataset(source, options); },
+      [this, source = entry.source, options](Dataset dataset) {
+        if (!options.stop.stop_requested()) take(rowOf(source), std::move(dataset));
+      },
+      [this, source = entry.source, options](const QString& message) {
+        if (options.stop.stop_requested()) return;
+        if (!entries_[rowOf(source)].dataset) remove(rowOf(source));
+        emit failed(message);
+      });
+}
+
+void DatasetList::take(int row, Dataset dataset) {
+  Entry& entry = entries_[row];
+  if (entry.dataset && entry.dataset->hash == dataset.hash && entry.dataset->messages == dataset.messages)
+    return;
+  if (dataset.title == dataset.name) dataset.title = entry.name;
+  dataset.name = entry.name;
+  const DatasetPtr old = std::exchange(entry.dataset, std::make_shared<const Dataset>(std::move(dataset)));
+  if (old) emit dropped(old.get());
+  emit dataChanged(index(row), index(row));
+  emit changed();
+}
+
+void DatasetList::remove(int row) {
+  entries_[row].loading.request_stop();
+  const DatasetPtr old = entries_[row].dataset;
+  beginRemoveRows({}, row, row);
+  entries_.erase(entries_.begin() + row);
+  endRemoveRows();
+  if (old) emit dropped(old.get());
+  emit changed();
+}
+
+bool DatasetList::isBundled(int row) const { return entries_[row].source == bundledPath(entries_[row].name); }
+
+void DatasetList::setSampleBytes(uint64_t bytes) {
+  if (std::exchange(sampleBytes_, bytes) == bytes) return;
+  for (Entry& entry : entries_) load(entry);
+}
+
+std::vector<DatasetPtr> DatasetList::loaded() const {
+  std::vector<DatasetPtr> datasets;
+  for (const Entry& entry : entries_) {
+    if (entry.dataset) datasets.push_back(entry.dataset);
+  }
+  return datasets;
+}
+
+std::vector<DatasetPtr> DatasetList::ticked() const {
+  std::vector<DatasetPtr> datasets = loaded();
+  std::erase_if(datasets,
+                [this](const DatasetPtr& dataset) { return !entries_[rowOf(dataset->source)].ticked; });
+  return datasets;
+}
+
+bool DatasetList::isLoading() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.ticked && !entry.dataset; });
+}
+
+int DatasetList::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(entries_.size());
+}
+
+QVariant DatasetList::data(const QModelIndex& index, int role) const {
+  if (!index.isValid()) return {};
+  const Entry& entry = entries_[index.row()];
+  const Dataset* dataset = entry.dataset.get();
+  switch (role) {
+    case Qt::DisplayRole: return qt(dataset ? dataset->title : entry.name);
+    case Qt::CheckStateRole: return entry.ticked ? Qt::Checked : Qt::Unchecked;
+    case SizeRole: return dataset ? qt(dataset->sizeText()) : "Reading…";
+    case DescriptionRole: return dataset ? qt(dataset->description) : QString();
+    case Qt::ToolTipRole:
+      return detailsTooltip(
+          qt(isBundled(index.row()) ? entry.name : entry.source.string()), {},
+          data(index, SizeRole).toString() + ". " + data(index, DescriptionRole).toString());
+    default: return {};
+  }
+}
+
+bool DatasetList::setData(const QModelIndex& index, const QVariant& value, int role) {
+  if (!index.isValid() || role != Qt::CheckStateRole) return false;
+  entries_[index.row()].ticked = value.toInt() == Qt::Checked;
+  emit dataChanged(index, index);
+  emit changed();
+  return true;
+}
+
+Qt::ItemFlags DatasetList::flags(const QModelIndex& index) const {
+  return index.isValid() ? QAbstractListModel::flags(index) | Qt::ItemIsUserCheckable : Qt::NoItemFlags;
+}
+
+}  // namespace packscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QAbstractListModel>
+
+#include "core/datasets/loader.h"
+
+namespace packscope {
+
+// The datasets on offer, and which are ticked. They load beside the GUI thread.
+class DatasetList : public QAbstractListModel {
+  Q_OBJECT
+
+ public:
+  enum Role { SizeRole = Qt::UserRole, DescriptionRole };
+
+  ~DatasetList() override;
+
+  // An input that is there already is read again, and measured again if it has changed.
+  void add(const QString& input, bool ticked);
+  void remove(int row);
+  bool isBundled(int row) const;
+
+  uint64_t sampleBytes() const { return sampleBytes_; }
+  void setSampleBytes(uint64_t bytes);
+
+  std::vector<DatasetPtr> loaded() const;
+  std::vector<DatasetPtr> ticked() const;
+  bool isLoading() const;
+
+  int rowCount(const QModelIndex& parent = {}) const override;
+  QVariant data(const QModelIndex& index, int role) const override;
+  bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+  Qt::ItemFlags flags(const QModelIndex& index) const override;
+
+ signals:
+  void changed();
+  void dropped(const packscope::Dataset* dataset);
+  void failed(const QString& message);
+
+ private:
+  struct Entry {
+    std::filesystem::path source;
+    std::string name;
+    bool ticked;
+    DatasetPtr dataset{};
+    std::stop_source loading{};
+  };
+
+  int rowOf(const std::filesystem::path& source) const;
+  void load(Entry& entry);
+  void take(int row, Dataset dataset);
+
+  std::vector<Entry> entries_;
+  uint64_t sampleBytes_ = defaultSampleBytes;
+};
+
+}  // namespace packscope

@@ -1,0 +1,112 @@
+#include "ui/models/measurer.h"
+
+#include <fmt/format.h>
+
+#include "ui/support/text.h"
+
+namespace packscope {
+
+Measurer::Measurer() { thread_.setMaxThreadCount(1); }
+
+Measurer::~Measurer() {
+  stop_.request_stop();
+  thread_.waitForDone();
+}
+
+std::vector<Row> Measurer::lookUp(std::vector<Row> rows) const {
+  for (Row& row : rows) {
+    const auto found = entries_.find(keyOf(row));
+    if (found != entries_.end()) row = found->second.row;
+  }
+  return rows;
+}
+
+void Measurer::measureNew(const std::vector<Row>& rows) {
+  std::vector<Row> open;
+  std::vector<Key> keys;
+  for (const Row& row : rows) {
+    const Entry& entry = entries_.try_emplace(keyOf(row), Entry{row}).first->second;
+    if (entry.settled) continue;
+    open.push_back(entry.row);
+    keys.push_back(keyOf(row));
+  }
+  if (keys == running_) return;
+  abandonRun();
+  running_ = std::move(keys);
+  if (isRunning()) start(std::move(open));
+  emit runningChanged(isRunning());
+  emit rowsChanged();
+}
+
+void Measurer::measureUnfinished(const std::vector<Row>& rows) {
+  bool any = false;
+  for (Row& row : lookUp(rows)) {
+    if (row.status == Status::Ok || row.status == Status::Unsupported) continue;
+    if (row.status != Status::Provisional) row = {row.dataset, row.spec, row.chunkBytes};
+    entries_[keyOf(row)] = {row};
+    any = true;
+  }
+  any ? measureNew(rows) : measureAfresh(rows);
+}
+
+void Measurer::measureAfresh(const std::vector<Row>& rows) {
+  abandonRun();
+  for (const Row& row : rows) entries_.erase(keyOf(row));
+  measureNew(rows);
+}
+
+void Measurer::stop() {
+  for (const Key& key : running_) {
+    const auto found = entries_.find(key);
+    if (found == entries_.end()) continue;
+    Entry& entry = found->second;
+    if (entry.row.status == Status::Pending)
+      entry.row.record({Status::Cancelled, "stopped before it was measured"});
+    entry.settled = true;
+  }
+  abandonRun();
+  emit runningChanged(false);
+  emit rowsChanged();
+}
+
+void Measurer::forget(const Dataset* dataset) {
+  std::erase_if(entries_, [dataset](const auto& entry) { return std::get<0>(entry.first) == dataset; });
+}
+
+void Measurer::abandonRun() {
+  stop_.request_stop();
+  running_.clear();
+}
+
+void Measurer::start(std::vector<Row> rows) {
+  stop_ = {};
+  thread_.start([this, rows = std::move(rows), settings = settings, stop = stop_.get_token()] {
+    // What arrives after its run was abandoned is dropped.
+    const auto post = [this, stop](auto deliver) {
+      QMetaObject::invokeMethod(
+          this,
+          [stop, deliver] {
+            if (!stop.stop_requested()) deliver();
+          },
+          Qt::QueuedConnection);
+    };
+    measure(rows, settings,
+            {.onRow = [&](size_t /*index*/, const Row& row) { post([this, row] { take(row); }); },
+             .onProgress =
+                 [&](const Progress& progress) { post([this, progress] { emit progressed(progress); }); }},
+            stop);
+    post([this] { this->stop(); });
+  });
+}
+
+void Measurer::take(const Row& row) {
+  const auto found = entries_.find(keyOf(row));
+  if (found == entries_.end()) return;
+  found->second.row = row;
+  if (row.status == Status::Failed || row.status == Status::Timeout) {
+    emit rowFailed(qt(fmt::format("{} on {}: {}", row.spec.label(), row.dataset->name, row.problem)));
+  }
+  emit rowsChanged();
+}
+
+}  // namespace packscope

@@ -1,0 +1,167 @@
+#include "ui/sidebar/codec_picker.h"
+
+#include <QEvent>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QTreeWidget>
+
+#include "core/base/text.h"
+#include "core/codecs/presets.h"
+#include "ui/sidebar/codec_dialog.h"
+#include "ui/style/marker.h"
+#include "ui/support/text.h"
+#include "ui/support/widgets.h"
+
+namespace packscope {
+namespace {
+
+QString familyOf(const CodecInfo& codec) {
+  if (!codec.available()) return "Not installed";
+  return codec.family.empty() ? "Other" : qt(codec.family);
+}
+
+bool hasSettings(const CodecInfo& codec) {
+  return codec.available() && (codec.hasLevels() || !codec.parameters.empty());
+}
+
+QString settingsText(const CodecInfo& codec, const CodecChoice& choice) {
+  QStringList parts;
+  if (codec.hasLevels()) parts << qt(formatLevels(choice.levels, codec)).replace(' ', ", ");
+  for (const auto& [name, value] : choice.parameters) parts << qt(name) + '=' + qt(value);
+  return parts.isEmpty() && hasSettings(codec) ? "default" : parts.join(' ');
+}
+
+QString tooltipOf(const CodecInfo& codec) {
+  if (!codec.available())
+    return detailsTooltip(qt(codec.name), {}, "Not available: " + qt(codec.whyUnavailable));
+  QList<std::pair<QString, QString>> rows{{"Library", qt(codec.library + ' ' + codec.versionText())}};
+  if (codec.hasLevels()) rows.emplace_back("Levels", qt(codec.levelsText()));
+  return detailsTooltip(qt(codec.name), rows, qt(codec.description));
+}
+
+}  // namespace
+
+CodecPicker::CodecPicker(CodecSelection& selection)
+    : selection_(selection),
+      preset_(makeCombo("Preset")),
+      search_(named(new QLineEdit, "Search codecs")),
+      tree_(named(new QTreeWidget, "Codecs")),
+      count_(named(makeLabel({}, "small"), "Configuration count")) {
+  preset_->setPlaceholderText("Custom");
+  search_->setPlaceholderText("Search");
+  search_->setClearButtonEnabled(true);
+  tree_->setColumnCount(2);
+  tree_->setHeaderHidden(true);
+  tree_->setIndentation(0);
+  tree_->setAllColumnsShowFocus(true);
+  tree_->setExpandsOnDoubleClick(false);
+  tree_->setItemsExpandable(false);
+  tree_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  tree_->header()->setSectionResizeMode(0, QHeaderView::Fixed);
+  tree_->setColumnWidth(0, 112);
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addLayout(makeRow({makeLabel("CODECS", "heading"), nullptr, count_}));
+  layout->addLayout(makeRow({preset_, search_}));
+  layout->addWidget(tree_);
+
+  connect(&selection, &CodecSelection::catalogChanged, this, &CodecPicker::listCodecs);
+  connect(&selection, &CodecSelection::changed, this, &CodecPicker::showSelection);
+  connect(preset_, &QComboBox::textActivated, this,
+          [this](const QString& name) { selection_.applyPreset(name.toStdString()); });
+  connect(search_, &QLineEdit::textChanged, this, &CodecPicker::applySearch);
+  connect(tree_, &QTreeWidget::itemChanged, this, &CodecPicker::tick);
+  connect(tree_, &QTreeWidget::itemActivated, this, &CodecPicker::edit);
+  connect(tree_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item, int column) {
+    if (column == 1) edit(item);
+  });
+}
+
+void CodecPicker::listCodecs() {
+  const QSignalBlocker quiet(tree_);
+  preset_->clear();
+  for (const Preset& preset : presets(selection_.catalog())) {
+    preset_->addItem(qt(preset.name));
+    preset_->setItemData(preset_->count() - 1, qt(preset.description), Qt::ToolTipRole);
+  }
+  tree_->clear();
+  QTreeWidgetItem* family = nullptr;
+  for (const CodecPtr& codec : inListOrder(selection_.catalog().codecs())) {
+    if (codec->name == limitCodec) continue;
+    if (!family || family->text(0) != familyOf(*codec)) {
+      family = new QTreeWidgetItem(tree_, {familyOf(*codec)});
+      family->setFont(0, uiFont(12, QFont::DemiBold));
+      family->setFirstColumnSpanned(true);
+    }
+    auto* item = new QTreeWidgetItem(family, {qt(codec->name)});
+    item->setDisabled(!codec->available());
+    item->setToolTip(0, tooltipOf(*codec));
+    item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+  }
+  tree_->expandAll();
+  showSelection();
+  applySearch();
+}
+
+void CodecPicker::showSelection() {
+  const QSignalBlocker quiet(tree_);
+  for (QTreeWidgetItemIterator item(tree_); *item; ++item) {
+    if ((*item)->parent()) {
+      showCodec(**item);
+    } else {
+      (*item)->setForeground(0, currentTheme().muted);
+    }
+  }
+  preset_->setCurrentIndex(preset_->findText(qt(selection_.preset())));
+  count_->setText(qt(counted(selection_.specs().size(), "configuration", "configurations")));
+}
+
+void CodecPicker::showCodec(QTreeWidgetItem& item) {
+  const CodecPtr codec = codecOf(&item);
+  const CodecChoice choice = selection_.choice(*codec);
+  item.setCheckState(0, choice.ticked ? Qt::Checked : Qt::Unchecked);
+  item.setIcon(0, markerIcon(markerOf(*codec, currentTheme())));
+  item.setText(1, settingsText(*codec, choice));
+  item.setForeground(1, choice.ticked ? currentTheme().accent : currentTheme().muted);
+  item.setToolTip(1, hasSettings(*codec)
+                         ? plainTooltip(item.text(1) + "\nClick to change the levels and parameters.")
+                         : item.toolTip(0));
+}
+
+void CodecPicker::applySearch() {
+  const QString wanted = search_->text().trimmed();
+  for (int i = 0; i < tree_->topLevelItemCount(); ++i) {
+    QTreeWidgetItem* family = tree_->topLevelItem(i);
+    bool anyShown = false;
+    for (int j = 0; j < family->childCount(); ++j) {
+      const CodecPtr codec = codecOf(family->child(j));
+      const bool matches =
+          qt(codec->name + ' ' + codec->library + ' ' + codec->family + ' ' + codec->description)
+              .contains(wanted, Qt::CaseInsensitive);
+      family->child(j)->setHidden(!matches);
+      anyShown |= matches;
+    }
+    family->setHidden(!anyShown);
+  }
+}
+
+void CodecPicker::tick(const QTreeWidgetItem* item) {
+  if (const CodecPtr codec = codecOf(item)) selection_.setTicked({codec}, item->checkState(0) == Qt::Checked);
+}
+
+void CodecPicker::edit(const QTreeWidgetItem* item) {
+  const CodecPtr codec = codecOf(item);
+  if (codec && hasSettings(*codec) && !findChild<CodecDialog*>())
+    (new CodecDialog(selection_, codec, this))->open();
+}
+
+CodecPtr CodecPicker::codecOf(const QTreeWidgetItem* item) const {
+  return item->parent() ? selection_.catalog().find(item->text(0).toStdString()) : nullptr;
+}
+
+void CodecPicker::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::StyleChange || event->type() == QEvent::PaletteChange) showSelection();
+}
+
+}  // namespace packscope

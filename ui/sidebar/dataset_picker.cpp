@@ -1,0 +1,120 @@
+#include "ui/sidebar/dataset_picker.h"
+
+#include <QAction>
+#include <QListView>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+#include "ui/style/theme.h"
+#include "ui/support/widgets.h"
+
+namespace packscope {
+namespace {
+
+constexpr int rowHeight = 38;
+
+// The title over the size. A click on the box ticks one more; a click on the text ticks only that one.
+class DatasetDelegate : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
+    return {100, rowHeight};
+  }
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    QStyleOptionViewItem bare = option;
+    initStyleOption(&bare, index);
+    bare.text.clear();
+    option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &bare, painter, option.widget);
+    const QRect box = option.rect.adjusted(textIndent, 3, -4, -3);
+    const auto line = [&](int role, Qt::AlignmentFlag side, int pixels, const QColor& color) {
+      QFont font = option.font;
+      font.setPixelSize(pixels);
+      painter->setFont(font);
+      painter->setPen(color);
+      painter->drawText(
+          box, side | Qt::TextSingleLine,
+          painter->fontMetrics().elidedText(index.data(role).toString(), Qt::ElideMiddle, box.width()));
+    };
+    line(Qt::DisplayRole, Qt::AlignTop, 13, currentTheme().text);
+    line(DatasetList::SizeRole, Qt::AlignBottom, 11, currentTheme().muted);
+  }
+
+ protected:
+  bool editorEvent(QEvent* event, QAbstractItemModel* model, const QStyleOptionViewItem& option,
+                   const QModelIndex& index) override {
+    const auto* click =
+        event->type() == QEvent::MouseButtonRelease ? static_cast<QMouseEvent*>(event) : nullptr;
+    if (!click || click->button() != Qt::LeftButton)
+      return QStyledItemDelegate::editorEvent(event, model, option, index);
+    if (click->pos().x() < option.rect.left() + textIndent || click->modifiers() != Qt::NoModifier) {
+      return model->setData(index,
+                            index.data(Qt::CheckStateRole) == Qt::Checked ? Qt::Unchecked : Qt::Checked,
+                            Qt::CheckStateRole);
+    }
+    for (int row = 0; row < model->rowCount(); ++row) {
+      model->setData(index.siblingAtRow(row), row == index.row() ? Qt::Checked : Qt::Unchecked,
+                     Qt::CheckStateRole);
+    }
+    return true;
+  }
+
+ private:
+  static constexpr int textIndent = 28;
+};
+
+}  // namespace
+
+DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
+    : datasets_(datasets),
+      list_(named(new QListView, "Datasets")),
+      description_(named(makeWrappedLabel({}, "small"), "Dataset description")) {
+  QToolButton* add = makeButton("Add…", "Add your own files or folders, or drop them on the window");
+  add->setMenu(addMenu);
+  add->setPopupMode(QToolButton::InstantPopup);
+  list_->setModel(&datasets);
+  list_->setItemDelegate(new DatasetDelegate(list_));
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  description_->setAlignment(Qt::AlignTop);
+  description_->setMaximumHeight(80);
+
+  auto* remove = new QAction("Remove from the list", list_);
+  remove->setShortcut(QKeySequence::Delete);
+  remove->setShortcutContext(Qt::WidgetShortcut);
+  remove->setEnabled(false);
+  list_->addAction(remove);
+  list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addLayout(makeRow({makeLabel("DATASETS", "heading"), nullptr, add}));
+  layout->addWidget(list_);
+  layout->addWidget(description_);
+
+  connect(remove, &QAction::triggered, this, [this] { datasets_.remove(list_->currentIndex().row()); });
+  connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+          [this, remove](const QModelIndex& current) {
+            remove->setEnabled(current.isValid() && !datasets_.isBundled(current.row()));
+            showDescription();
+          });
+  connect(&datasets, &DatasetList::changed, this, &DatasetPicker::showDescription);
+  connect(&datasets, &DatasetList::rowsRemoved, this, &DatasetPicker::fitHeight);
+  connect(&datasets, &DatasetList::rowsInserted, this, [this](const QModelIndex& /*parent*/, int row) {
+    fitHeight();
+    if (row == 0 || !datasets_.isBundled(row)) list_->setCurrentIndex(datasets_.index(row));
+  });
+}
+
+void DatasetPicker::showDescription() {
+  description_->setText(list_->currentIndex().data(DatasetList::DescriptionRole).toString());
+}
+
+void DatasetPicker::fitHeight() {
+  // Half a row shows that there is more.
+  list_->setFixedHeight(
+      static_cast<int>(std::min(static_cast<double>(datasets_.rowCount()), 5.5) * rowHeight) + 2);
+}
+
+}  // namespace packscope

@@ -1,0 +1,100 @@
+#include "ui/style/marker.h"
+
+#include <QPainter>
+#include <QPixmapCache>
+#include <cmath>
+#include <numbers>
+
+#include "core/base/hash.h"
+
+namespace packscope {
+namespace {
+
+// Corners alternate between two radii. The radii make the shapes look equally heavy.
+QPolygonF polygon(int corners, double outer, double inner, double turnDegrees) {
+  QPolygonF points;
+  for (int i = 0; i < corners; ++i) {
+    const double angle = (turnDegrees / 180 + 2.0 * i / corners) * std::numbers::pi;
+    points << QPointF(std::sin(angle), -std::cos(angle)) * (i % 2 ? inner : outer);
+  }
+  return points;
+}
+
+QPolygonF cross(double turnDegrees) {
+  QPolygonF points;
+  for (int arm = 0; arm < 4; ++arm) {
+    points << QTransform()
+                  .rotate(turnDegrees + 90 * arm)
+                  .map(QPolygonF({{-0.42, -1.15}, {0.42, -1.15}, {0.42, -0.42}}));
+  }
+  return points;
+}
+
+// Shape 0, the circle, has no corners. With 11 colours, 10 shapes give 110 different markers.
+const QList<QPolygonF>& shapes() {
+  static const QList<QPolygonF> all{{},
+                                    polygon(10, 1.45, 0.68, 0),
+                                    polygon(3, 1.35, 1.35, 0),
+                                    polygon(4, 1.22, 1.22, 45),
+                                    polygon(3, 1.35, 1.35, 180),
+                                    polygon(4, 1.28, 1.28, 0),
+                                    cross(0),
+                                    cross(45),
+                                    polygon(5, 1.18, 1.18, 0),
+                                    polygon(3, 1.35, 1.35, 90)};
+  return all;
+}
+
+}  // namespace
+
+Marker markerOf(const CodecInfo& codec, const Theme& theme) {
+  // Markers up to here belong to the codecs that come with Packscope.
+  constexpr unsigned reserved = 66;
+  constexpr unsigned distinct = 110;
+  const uint64_t hash = xxh3({reinterpret_cast<const uint8_t*>(codec.name.data()), codec.name.size()});
+  const unsigned index = codec.marker ? codec.marker - 1 : reserved + hash % (distinct - reserved);
+  return {theme.series(index), static_cast<unsigned>(index % shapes().size())};
+}
+
+void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker& marker,
+                 const QColor& background) {
+  if (marker.hollow) radius -= 0.8;
+  painter.setPen(QPen(marker.hollow ? marker.color : background, marker.hollow ? 1.5 : 0.8, Qt::SolidLine,
+                      Qt::RoundCap, Qt::RoundJoin));
+  painter.setBrush(marker.hollow ? background : marker.color);
+  if (marker.shape == 0) {
+    painter.drawEllipse(centre, radius, radius);
+  } else {
+    painter.drawPolygon(
+        QTransform(radius, 0, 0, radius, centre.x(), centre.y()).map(shapes().at(marker.shape)));
+  }
+}
+
+QPixmap markerSprite(const Marker& marker, double radius, const QColor& background, double pixelRatio) {
+  const QString key = QString::asprintf("marker %x %u %d %g %x %g", marker.color.rgba(), marker.shape,
+                                        marker.hollow, radius, background.rgba(), pixelRatio);
+  QPixmap sprite;
+  if (QPixmapCache::find(key, &sprite)) return sprite;
+  const double side = std::ceil(radius * 3);
+  sprite = QPixmap(QSize(qCeil(side * pixelRatio), qCeil(side * pixelRatio)));
+  sprite.setDevicePixelRatio(pixelRatio);
+  sprite.fill(Qt::transparent);
+  QPainter painter(&sprite);
+  painter.setRenderHint(QPainter::Antialiasing);
+  paintMarker(painter, {side / 2, side / 2}, radius, marker, background);
+  painter.end();
+  QPixmapCache::insert(key, sprite);
+  return sprite;
+}
+
+QIcon markerIcon(const Marker& marker) {
+  QIcon icon;
+  for (const double pixelRatio : {1, 2}) {
+    const QPixmap sprite = markerSprite(marker, 5.3, Qt::transparent, pixelRatio);
+    icon.addPixmap(sprite, QIcon::Normal);
+    icon.addPixmap(sprite, QIcon::Selected);
+  }
+  return icon;
+}
+
+}  // namespace packscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+namespace packscope {
+
+struct Theme {
+  bool isDark;
+  QColor window;
+  QColor surface;
+  QColor border;
+  QColor grid;
+  QColor text;
+  QColor muted;
+  QColor faint;
+  QColor accent;
+  QColor danger;
+  QColor good;
+
+  static const Theme& light();
+  static const Theme& dark();
+
+  // One of a set that the colour-blind can tell apart, begun from Okabe and Ito's.
+  QColor series(unsigned index) const;
+
+  // `color` faded into the surface; at a `strength` of 1 it is itself.
+  QColor tinted(const QColor& color, double strength) const;
+};
+
+const Theme& currentTheme();
+
+// Restyles the whole application. Widgets that paint themselves get a PaletteChange event.
+void applyTheme(const Theme& theme);
+
+QFont uiFont(int pixelSize, QFont::Weight weight = QFont::Normal);
+
+}  // namespace packscope

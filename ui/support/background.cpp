@@ -1,0 +1,33 @@
+#include "ui/support/background.h"
+
+#include <QFutureWatcher>
+#include <QtConcurrentRun>
+
+namespace packscope {
+
+void runInBackground(QObject* owner, std::function<void()> work, std::function<void()> done,
+                     OnFailure failed) {
+  using Failure = std::optional<QString>;
+  auto* watcher = new QFutureWatcher<Failure>(owner);
+  QObject::connect(watcher, &QFutureWatcherBase::finished, owner,
+                   [watcher, done = std::move(done), failed = std::move(failed)] {
+                     watcher->deleteLater();
+                     if (const Failure failure = watcher->result()) {
+                       failed(*failure);
+                     } else {
+                       done();
+                     }
+                   });
+  watcher->setFuture(QtConcurrent::run([work = std::move(work)]() -> Failure {
+    try {
+      work();
+      return std::nullopt;
+    } catch (const std::bad_alloc&) {
+      return "out of memory";
+    } catch (const std::exception& failure) {
+      return failure.what();
+    }
+  }));
+}
+
+}  // namespace packscope

@@ -1,0 +1,23 @@
+#include "ui/support/text.h"
+
+#include <QList>
+
+#include "ui/style/theme.h"
+
+namespace packscope {
+
+QString detailsTooltip(const QString& title, const QList<std::pair<QString, QString>>& rows,
+                       const QString& note) {
+  const QString muted = currentTheme().muted.name();
+  QString html =
+      "<nobr><b>" + title.toHtmlEscaped() + "</b></nobr><table style='white-space:pre' cellspacing='2'>";
+  for (const auto& [name, value] : rows) {
+    html += QString("<tr><td style='color:%1'>%2   </td><td align='right'>%3</td></tr>")
+                .arg(muted, name.toHtmlEscaped(), value.toHtmlEscaped());
+  }
+  html += "</table>";
+  return note.isEmpty() ? html
+                        : html + QString("<div style='color:%1'>%2</div>").arg(muted, note.toHtmlEscaped());
+}
+
+}  // namespace packscope

@@ -1,0 +1,143 @@
+#include "ui/support/widgets.h"
+
+#include <QDialogButtonBox>
+#include <QLineEdit>
+#include <QPainter>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+
+#include "core/base/error.h"
+#include "core/datasets/loader.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+
+QLabel* makeLabel(const QString& text, const char* role) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setProperty("role", role);
+  return label;
+}
+
+QLabel* makeWrappedLabel(const QString& text, const char* role) {
+  QLabel* label = makeLabel(text, role);
+  label->setWordWrap(true);
+  label->setMinimumWidth(1);  // A long path must not widen the window.
+  return label;
+}
+
+QComboBox* makeCombo(const QString& name, const QStringList& items) {
+  auto* combo = named(new QComboBox, name);
+  combo->setItemDelegate(new QStyledItemDelegate(combo));
+  combo->setMaxVisibleItems(24);
+  combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  combo->addItems(items);
+  return combo;
+}
+
+QToolButton* makeButton(const QString& text, const QString& tooltip) {
+  auto* button = named(new QToolButton, text);
+  button->setText(text);
+  button->setToolTip(tooltip);
+  return button;
+}
+
+QToolButton* makeToggle(const QString& text, const QString& tooltip) {
+  QToolButton* button = makeButton(text, tooltip);
+  button->setCheckable(true);
+  return button;
+}
+
+QFrame* makeCard(QWidget* content, int margin) {
+  auto* card = new QFrame;
+  card->setProperty("role", "card");
+  auto* layout = new QVBoxLayout(card);
+  layout->setContentsMargins(margin, margin, margin, margin);
+  layout->addWidget(content);
+  return card;
+}
+
+QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {
+  auto* row = new QHBoxLayout;
+  row->setContentsMargins({});
+  row->setSpacing(spacing);
+  for (QWidget* widget : widgets) {
+    if (widget) {
+      row->addWidget(widget);
+    } else {
+      row->addStretch();
+    }
+  }
+  return row;
+}
+
+QWidget* makeColumn(std::initializer_list<QWidget*> widgets, QWidget* stretched, int spacing) {
+  auto* column = new QWidget;
+  auto* layout = new QVBoxLayout(column);
+  layout->setContentsMargins({});
+  layout->setSpacing(spacing);
+  for (QWidget* widget : widgets) layout->addWidget(widget, widget == stretched ? 1 : 0);
+  return column;
+}
+
+void setRole(QWidget* widget, const char* role) {
+  if (widget->property("role") == role) return;
+  widget->setProperty("role", role);
+  widget->style()->unpolish(widget);
+  widget->style()->polish(widget);
+}
+
+QPushButton* addDialogButtons(QDialog& dialog, const QString& acceptText) {
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  buttons->button(QDialogButtonBox::Cancel)->setIcon({});
+  QPushButton* accept = named(buttons->addButton(acceptText, QDialogButtonBox::AcceptRole), acceptText);
+  dialog.layout()->addWidget(buttons);
+  accept->setDefault(true);
+  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  return accept;
+}
+
+ElidedLabel::ElidedLabel(const char* role) {
+  setTextFormat(Qt::PlainText);
+  setProperty("role", role);
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+  const QString shown = fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1);
+  setToolTip(shown == text() ? QString() : plainTooltip(text()));
+  QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()) | Qt::TextSingleLine, shown);
+}
+
+QSize ElidedLabel::minimumSizeHint() const { return {0, QLabel::minimumSizeHint().height()}; }
+
+SizeBox::SizeBox(const QString& name, uint64_t bytes) {
+  named(this, name);
+  setEditable(true);
+  setCompleter(nullptr);
+  setInsertPolicy(NoInsert);
+  addItems({"whole", "4 KiB", "16 KiB", "64 KiB", "256 KiB", "1 MiB", "4 MiB"});
+  setToolTip("Chunks are compressed independently. Pick a size or type one.");
+  setBytes(bytes);
+  connect(this, &QComboBox::activated, this, &SizeBox::takeText);
+  connect(lineEdit(), &QLineEdit::editingFinished, this, &SizeBox::takeText);
+}
+
+void SizeBox::setBytes(uint64_t bytes) {
+  const QString text = bytes ? qt(formatExactSize(bytes)) : "whole";
+  setCurrentIndex(findText(text));
+  setEditText(text);
+  if (std::exchange(bytes_, bytes) != bytes) emit bytesChanged(bytes);
+}
+
+void SizeBox::takeText() {
+  try {
+    setBytes(parseChunkSize(currentText().toStdString()));
+  } catch (const UsageError& wrong) {
+    setBytes(bytes_);
+    emit refused(accessibleName() + ": " + wrong.what());
+  }
+}
+
+}  // namespace packscope

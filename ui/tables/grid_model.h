@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QAbstractTableModel>
+#include <functional>
+#include <optional>
+
+#include "ui/style/marker.h"
+
+namespace packscope {
+
+struct GridColumn {
+  QString title;
+  int width;
+  bool numeric = true;
+  QString tooltip{};
+
+  bool operator==(const GridColumn&) const = default;
+};
+
+struct GridCell {
+  QString text{};
+  std::optional<double> sortValue{};  // In a numeric column, cells without one go last either way.
+  std::optional<Marker> marker{};
+  QColor color{};
+  bool bold = false;
+  double bar = 0;  // From 0 to 1.
+  QColor barColor{};
+};
+
+// Rows are known by id, and cells are made only when they are shown or sorted.
+struct Grid {
+  QList<GridColumn> columns{};
+  QStringList ids{};
+  std::function<GridCell(int row, int column)> cell{};
+  std::function<QString(int row)> tooltip{};
+};
+
+// A sortable table whose contents can be replaced many times a second without losing the user's place.
+class GridModel : public QAbstractTableModel {
+  Q_OBJECT
+
+ public:
+  using QAbstractTableModel::QAbstractTableModel;
+
+  void setGrid(Grid grid);
+  const Grid& grid() const { return grid_; }
+  QString idAt(int row) const { return grid_.ids[order_[row]]; }
+  GridCell cellAt(const QModelIndex& index) const { return grid_.cell(order_[index.row()], index.column()); }
+
+  int rowCount(const QModelIndex& parent = {}) const override;
+  int columnCount(const QModelIndex& parent = {}) const override;
+  QVariant data(const QModelIndex& index, int role) const override;
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+  void sort(int column, Qt::SortOrder order) override;
+
+ private:
+  QList<int> sortedOrder() const;
+  void reorder();
+
+  Grid grid_;
+  QList<int> order_;
+  int sortColumn_ = -1;
+  Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
+};
+
+}  // namespace packscope

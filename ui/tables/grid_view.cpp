@@ -1,0 +1,126 @@
+#include "ui/tables/grid_view.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+
+#include "ui/support/widgets.h"
+
+namespace packscope {
+namespace {
+
+class CellDelegate : public QStyledItemDelegate {
+ public:
+  CellDelegate(const GridModel& model, QObject* parent) : QStyledItemDelegate(parent), model_(model) {}
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    const Theme& theme = currentTheme();
+    const GridCell cell = model_.cellAt(index);
+    painter->save();
+    if (option.state & QStyle::State_Selected)
+      painter->fillRect(option.rect, theme.tinted(theme.accent, 0.16));
+    QRect box = option.rect.adjusted(7, 0, -7, 0);
+    painter->setRenderHint(QPainter::Antialiasing);
+    if (cell.marker) {
+      paintMarker(*painter, QPointF(box.left() + 7, QRectF(box).center().y()), 5.2, *cell.marker,
+                  theme.surface);
+      box.setLeft(box.left() + 21);
+    }
+    if (cell.bar > 0) {
+      constexpr int roomForText = 64;
+      painter->setPen(Qt::NoPen);
+      painter->setBrush(theme.tinted(cell.barColor, 0.6));
+      painter->drawRoundedRect(
+          QRectF(box.left(), box.center().y() - 3, std::max(0, box.width() - roomForText) * cell.bar, 8), 2,
+          2);
+    }
+    QFont font = option.font;
+    font.setWeight(cell.bold ? QFont::DemiBold : QFont::Normal);
+    painter->setFont(font);
+    painter->setPen(cell.color.isValid() ? cell.color : theme.text);
+    painter->drawText(box, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
+                      painter->fontMetrics().elidedText(cell.text, Qt::ElideRight, box.width()));
+    painter->restore();
+  }
+
+ private:
+  const GridModel& model_;
+};
+
+}  // namespace
+
+GridView::GridView(const QString& name) {
+  named(this, name);
+  setModel(&model_);
+  setItemDelegate(new CellDelegate(model_, this));
+  setSelectionBehavior(SelectRows);
+  setAlternatingRowColors(true);
+  setShowGrid(false);
+  setTabKeyNavigation(false);
+  setHorizontalScrollMode(ScrollPerPixel);
+  verticalHeader()->hide();
+  verticalHeader()->setDefaultSectionSize(24);
+  horizontalHeader()->setStretchLastSection(true);
+  horizontalHeader()->setHighlightSections(false);
+  horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+  setSortingEnabled(true);
+}
+
+void GridView::setGrid(Grid grid) {
+  const QScopedValueRollback guard(updating_, true);
+  const bool sameColumns = grid.columns == model_.grid().columns;
+  const bool sameRows = sameColumns && grid.ids == model_.grid().ids;
+  model_.setGrid(std::move(grid));
+  if (!sameColumns) fitColumns();
+  if (!sameRows) applySelection();
+}
+
+// Spare width is shared out, so that a wide window does not leave it all to the last column.
+void GridView::fitColumns() {
+  const QList<GridColumn>& columns = model_.grid().columns;
+  double wanted = 200;  // The last column takes the rest, and is usually a note.
+  for (const GridColumn& column : columns) wanted += column.width;
+  const double stretch = std::clamp(viewport()->width() / std::max(wanted, 1.0), 1.0, 1.3);
+  for (int i = 0; i < columns.size(); ++i) setColumnWidth(i, static_cast<int>(columns[i].width * stretch));
+}
+
+void GridView::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  fitColumns();
+}
+
+void GridView::setSelected(const QStringList& ids) {
+  if (std::exchange(selected_, ids) == ids) return;
+  applySelection();
+  for (const QModelIndex& row : selectionModel()->selectedRows()) {
+    if (model_.idAt(row.row()) != ids.back()) continue;
+    selectionModel()->setCurrentIndex(row, QItemSelectionModel::NoUpdate);
+    scrollTo(row);
+  }
+}
+
+void GridView::applySelection() {
+  const QScopedValueRollback guard(updating_, true);
+  const QSet<QString> wanted(selected_.begin(), selected_.end());
+  QItemSelection selection;
+  for (int row = 0; row < model_.rowCount(); ++row) {
+    if (wanted.contains(model_.idAt(row)))
+      selection.select(model_.index(row, 0), model_.index(row, model_.columnCount() - 1));
+  }
+  selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+}
+
+void GridView::selectionChanged(const QItemSelection& added, const QItemSelection& removed) {
+  QTableView::selectionChanged(added, removed);
+  if (updating_) return;
+  QStringList now;
+  for (const QModelIndex& row : selectionModel()->selectedRows()) now << model_.idAt(row.row());
+  const QSet<QString> still(now.begin(), now.end());
+  selected_.removeIf([&](const QString& id) { return !still.contains(id); });
+  selected_ << now;
+  selected_.removeDuplicates();
+  emit selectedByUser(selected_);
+}
+
+}  // namespace packscope

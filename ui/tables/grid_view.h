@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QTableView>
+
+#include "ui/tables/grid_model.h"
+
+namespace packscope {
+
+// Shows a Grid, with a selection by id that a chart can share.
+class GridView : public QTableView {
+  Q_OBJECT
+
+ public:
+  explicit GridView(const QString& name);
+
+  void setGrid(Grid grid);
+  GridModel& gridModel() { return model_; }
+
+  // In the order in which they were selected.
+  const QStringList& selected() const { return selected_; }
+  void setSelected(const QStringList& ids);
+
+ signals:
+  void selectedByUser(const QStringList& ids);
+
+ protected:
+  void selectionChanged(const QItemSelection& added, const QItemSelection& removed) override;
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  void applySelection();
+  void fitColumns();
+
+  GridModel model_;
+  QStringList selected_;
+  bool updating_ = false;
+};
+
+}  // namespace packscope

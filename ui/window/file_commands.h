@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QFileDialog>
+
+#include "ui/window/page.h"
+
+namespace packscope {
+
+// What the File menu does. Dialogs do not block, and files are written beside the GUI thread.
+class FileCommands : public QObject {
+  Q_OBJECT
+
+ public:
+  FileCommands(Workbench& workbench, std::function<Page*()> currentPage, QWidget* window);
+
+  void addFiles();
+  void addFolder();
+  void openRun();
+  void saveRun();
+  void exportChart();
+  void copyChart();
+  void exportTable();
+
+ private:
+  QFileDialog* makeDialog(const QString& title, QFileDialog::FileMode mode, const QStringList& filters = {});
+  void saveAs(const QString& title, const QStringList& filters,
+              const std::function<void(const QString&)>& write);
+  bool hasResults();
+
+  Workbench& workbench_;
+  std::function<Page*()> currentPage_;
+  QWidget* window_;
+  QString folder_;
+};
+
+}  // namespace packscope

@@ -1,0 +1,45 @@
+#include "ui/window/page.h"
+
+#include <QEvent>
+#include <QSplitter>
+
+#include "ui/support/widgets.h"
+
+namespace packscope {
+
+Page::Page(const QString& title, Workbench& workbench) : workbench_(workbench) {
+  named(this, title);
+  connect(&workbench, &Workbench::selectionChanged, this, &Page::wantedRowsChanged);
+  connect(this, &Page::wantedRowsChanged, this, &Page::refreshSoon);
+  connect(&workbench.measurer, &Measurer::rowsChanged, this, &Page::refreshSoon);
+}
+
+Run Page::run() const {
+  return workbench_.savedRun() ? *workbench_.savedRun() : Run{workbench_.measurer.lookUp(wantedRows())};
+}
+
+void Page::layOutPage(QWidget* head, QWidget* upper, QWidget* lower) {
+  auto* splitter = named(new QSplitter(Qt::Vertical), objectName() + " splitter");
+  splitter->addWidget(upper);
+  splitter->addWidget(lower);
+  splitter->setHandleWidth(8);
+  splitter->setSizes({7200, 2800});
+  splitter->setCollapsible(0, false);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(10, 10, 10, 10);
+  layout->setSpacing(8);
+  layout->addWidget(head);
+  layout->addWidget(splitter, 1);
+}
+
+void Page::refreshSoon() {
+  if (isVisible()) refresher_.request();
+}
+
+void Page::showEvent(QShowEvent* /*event*/) { refresher_.request(); }
+
+void Page::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) refreshSoon();
+}
+
+}  // namespace packscope

@@ -1,0 +1,81 @@
+#include "ui/window/run_bar.h"
+
+#include <QAction>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QTabBar>
+#include <map>
+
+#include "ui/support/text.h"
+#include "ui/support/widgets.h"
+
+namespace packscope {
+namespace {
+
+constexpr int barSteps = 1000;
+
+QPushButton* buttonFor(QAction* action, const QString& icon) {
+  auto* button = named(new QPushButton(QIcon(icon), action->iconText()), action->iconText());
+  button->setToolTip(action->toolTip());
+  button->setEnabled(action->isEnabled());
+  QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+  QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+  return button;
+}
+
+}  // namespace
+
+RunBar::RunBar(QAction* run, QAction* stop)
+    : bar_(named(new QProgressBar, "Progress")),
+      status_(named(new ElidedLabel("muted"), "Status")),
+      tabs_(named(new QTabBar, "Views")) {
+  setObjectName("runBar");
+  QPushButton* runButton = buttonFor(run, ":/icons/run.svg");
+  runButton->setProperty("role", "primary");
+  bar_->setRange(0, barSteps);
+  bar_->setTextVisible(false);
+  bar_->setFixedWidth(170);
+  bar_->hide();
+  tabs_->setDrawBase(false);
+  tabs_->setUsesScrollButtons(false);
+  QHBoxLayout* row =
+      makeRow({runButton, buttonFor(stop, ":/icons/stop.svg"), bar_, status_, nullptr, tabs_}, 10);
+  row->setContentsMargins(12, 2, 12, 0);
+  setLayout(row);
+  ticker_.callOnTimeout(this, &RunBar::tick);
+}
+
+void RunBar::showProgress(const Progress& progress) {
+  progress_ = progress;
+  sinceProgress_.start();
+  if (ticker_.isActive()) return;
+  ticker_.start(200);
+  bar_->show();
+  tick();
+}
+
+// The clock goes on during a long job.
+void RunBar::tick() {
+  Progress now = progress_;
+  const Seconds passed(static_cast<double>(sinceProgress_.elapsed()) / 1000);
+  now.elapsed += passed;
+  now.left = std::max(now.left - passed, Seconds(0.5));
+  bar_->setValue(static_cast<int>(now.fraction() * barSteps));
+  status_->setText(qt(now.text()));
+}
+
+void RunBar::showIdle(const std::vector<Row>& rows) {
+  ticker_.stop();
+  bar_->hide();
+  std::map<Status, int> counts;
+  for (const Row& row : rows) ++counts[row.status];
+  QStringList parts;
+  for (const auto& [status, count] : counts) {
+    parts.insert(status == Status::Ok ? 0 : parts.size(), QString::number(count) + ' ' + qt(nameOf(status)));
+  }
+  if (counts.contains(Status::Provisional) || counts.contains(Status::Cancelled))
+    parts << "Run goes on with them";
+  status_->setText(parts.join(" · "));
+}
+
+}  // namespace packscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QFrame>
+#include <QTimer>
+
+#include "core/measuring/engine.h"
+
+class QLabel;
+class QProgressBar;
+class QTabBar;
+
+namespace packscope {
+
+// Run, Stop, the progress and the tabs.
+class RunBar : public QFrame {
+  Q_OBJECT
+
+ public:
+  RunBar(QAction* run, QAction* stop);
+
+  QTabBar* tabs() const { return tabs_; }
+  void showProgress(const Progress& progress);
+  void showIdle(const std::vector<Row>& rows);
+
+ private:
+  void tick();
+
+  QProgressBar* bar_;
+  QLabel* status_;
+  QTabBar* tabs_;
+  Progress progress_;
+  QElapsedTimer sinceProgress_;
+  QTimer ticker_;
+};
+
+}  // namespace packscope

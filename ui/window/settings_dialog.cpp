@@ -1,0 +1,47 @@
+#include "ui/window/settings_dialog.h"
+
+#include <QFormLayout>
+#include <QSpinBox>
+
+#include "core/os/host.h"
+#include "ui/support/widgets.h"
+
+namespace packscope {
+
+QDialog* makeSettingsDialog(Workbench& workbench, QWidget* parent) {
+  auto* dialog = new QDialog(parent);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle("Measuring settings");
+  auto* form = new QFormLayout(dialog);
+  const auto addNumber = [form](const QString& name, int least, int most, double value, const QString& suffix,
+                                const QString& help) {
+    auto* box = named(new QSpinBox, name);
+    box->setRange(least, most);
+    box->setValue(static_cast<int>(value));
+    box->setSuffix(suffix);
+    form->addRow(name, box);
+    form->addRow("", makeLabel(help, "small"));
+    return box;
+  };
+  constexpr int day = 86400;
+  const EngineSettings& settings = workbench.measurer.settings;
+  const uint64_t sampleBytes = workbench.datasets.sampleBytes();
+  QSpinBox* budget = addNumber("Refine for", 0, day, settings.refineBudget.count(), " s",
+                               "For all rows together. It ends sooner once they are steady.");
+  QSpinBox* timeout = addNumber("Time limit", 1, day, settings.timeout.count(), " s", "For each job.");
+  QSpinBox* jobs = addNumber("Workers", 1, 1024, settings.jobs ? settings.jobs : thisMachine().cores, {},
+                             "In the survey. Refining uses one.");
+  QSpinBox* sample =
+      addNumber("Sample", 0, 1 << 20, sampleBytes == wholeInput ? 0 : static_cast<double>(sampleBytes) / MiB,
+                " MiB", "Larger inputs are sampled evenly. 0 measures all of them.");
+  sample->setSpecialValueText("all");
+  addDialogButtons(*dialog, "Apply");
+  QObject::connect(dialog, &QDialog::accepted, &workbench, [=, &workbench] {
+    workbench.measurer.settings = {Seconds(budget->value()), Seconds(timeout->value()),
+                                   static_cast<unsigned>(jobs->value())};
+    workbench.datasets.setSampleBytes(sample->value() ? sample->value() * MiB : wholeInput);
+  });
+  return dialog;
+}
+
+}  // namespace packscope
