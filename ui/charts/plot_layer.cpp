@@ -230,6 +230,8 @@ void PlotLayer::paintLabels(QPainter& painter) const {
       painter.setPen(QPen(content_.theme.faint, 1));
       painter.drawLine(leader);
     }
+    painter.fillRect(label.box.adjusted(-1, 1, 1, 0),
+                     withAlpha(content_.theme.surface, 0.65));  // Lines pass behind.
     painter.setFont(fontOf(point));
     painter.setPen(standsOut(point) ? content_.theme.text : content_.theme.muted);
     painter.drawText(QPointF(label.box.left(), label.box.bottom() - 2.5), point.label);

@@ -17,7 +17,7 @@ class Measurer : public QObject {
   Measurer();
   ~Measurer() override;
 
-  EngineSettings settings{.refineBudget = Seconds(30)};
+  EngineSettings settings{.refineBudget = Seconds(45)};
 
   // `rows`, with whatever is known of each.
   std::vector<Row> lookUp(std::vector<Row> rows) const;

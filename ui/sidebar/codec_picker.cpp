@@ -53,6 +53,7 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   tree_->setColumnCount(2);
   tree_->setHeaderHidden(true);
   tree_->setIndentation(0);
+  tree_->setIconSize({16, 16});
   tree_->setAllColumnsShowFocus(true);
   tree_->setExpandsOnDoubleClick(false);
   tree_->setItemsExpandable(false);

@@ -88,12 +88,10 @@ QPixmap markerSprite(const Marker& marker, double radius, const QColor& backgrou
 }
 
 QIcon markerIcon(const Marker& marker) {
-  QIcon icon;
-  for (const double pixelRatio : {1, 2}) {
-    const QPixmap sprite = markerSprite(marker, 5.3, Qt::transparent, pixelRatio);
-    icon.addPixmap(sprite, QIcon::Normal);
-    icon.addPixmap(sprite, QIcon::Selected);
-  }
+  QPixmap sprite = markerSprite(marker, 5.3, Qt::transparent, 2);
+  sprite.setDevicePixelRatio(1);
+  QIcon icon(sprite);
+  icon.addPixmap(sprite, QIcon::Selected);
   return icon;
 }
 

@@ -71,8 +71,17 @@ void GridView::setGrid(Grid grid) {
   const QScopedValueRollback guard(updating_, true);
   const bool sameColumns = grid.columns == model_.grid().columns;
   const bool sameRows = sameColumns && grid.ids == model_.grid().ids;
+  const QString sortedBy =
+      model_.headerData(horizontalHeader()->sortIndicatorSection(), Qt::Horizontal, Qt::DisplayRole)
+          .toString();
   model_.setGrid(std::move(grid));
-  if (!sameColumns) fitColumns();
+  if (!sameColumns) {
+    fitColumns();
+    const QList<GridColumn>& columns = model_.grid().columns;
+    const auto column = std::ranges::find(columns, sortedBy, &GridColumn::title);
+    sortByColumn(column == columns.end() ? -1 : static_cast<int>(column - columns.begin()),
+                 horizontalHeader()->sortIndicatorOrder());
+  }
   if (!sameRows) applySelection();
 }
 
@@ -91,7 +100,8 @@ void GridView::resizeEvent(QResizeEvent* event) {
 }
 
 void GridView::setSelected(const QStringList& ids) {
-  if (std::exchange(selected_, ids) == ids) return;
+  if (selected_ == ids) return;
+  selected_ = ids;
   applySelection();
   for (const QModelIndex& row : selectionModel()->selectedRows()) {
     if (model_.idAt(row.row()) != ids.back()) continue;
