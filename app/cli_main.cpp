@@ -7,9 +7,12 @@ int main(int argc, char** argv) {
       "Measures which codec, at which level, is best for your data.",
       "  packscope-cli bench cnn-training\n"
       "  packscope-cli bench model.bin -c lz4,zstd:1..9 --csv results.csv\n"
+      "  packscope-cli transfer lm-serving --link 10gbe\n"
       "  packscope-cli bench --help",
       {},
       {},
   };
-  return runProgram(program, {codecsCommand(), datasetsCommand(), benchCommand()}, argc, argv);
+  return runProgram(program,
+                    {codecsCommand(), datasetsCommand(), linksCommand(), benchCommand(), transferCommand()},
+                    argc, argv);
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/runs/run_file.h"
+#include "core/transfer/user_links.h"
 #include "ui/charts/figure_export.h"
 #include "ui/explore/explore_figure.h"
 #include "ui/support/text.h"
@@ -58,6 +59,8 @@ Command plotCommand() {
            Option::Required},
           {"--x", "METRIC", "One of " + metricNames() + " (compress)", axis(plot->explore.x)},
           {"--y", "METRIC", "The same (ratio)", axis(plot->explore.y)},
+          {"--link", "NAME", "For the metric link-time (1gbe)",
+           [plot](const std::string& name) { plot->explore.route.link = findAnyLink(name); }},
           {"--size", "WxH", "In pixels (1600x1000)",
            [plot](const std::string& text) { plot->image.pixels = parseFigureSize(qt(text)); }},
           {"--both-speeds", "", "Compression and decompression side by side",

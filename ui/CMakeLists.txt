@@ -5,5 +5,5 @@ target_link_libraries(packscope_ui PUBLIC packscope_core Qt6::Widgets PRIVATE Qt
 target_precompile_headers(packscope_ui PRIVATE <QtWidgets> <filesystem> <stop_token> <fmt/format.h>)
 
 set(resource_folder ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB resources CONFIGURE_DEPENDS ${resource_folder}/icons/* ${resource_folder}/*.qss)
+file(GLOB resources CONFIGURE_DEPENDS ${resource_folder}/icons/* ${resource_folder}/photos/*g ${resource_folder}/*.qss)
 qt_add_resources(packscope_ui resources PREFIX / BASE ${resource_folder} FILES ${resources})

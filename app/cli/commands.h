@@ -6,6 +6,8 @@ namespace packscope {
 
 Command codecsCommand();
 Command datasetsCommand();
+Command linksCommand();
 Command benchCommand();
+Command transferCommand();
 
 }  // namespace packscope

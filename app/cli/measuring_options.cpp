@@ -80,6 +80,13 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
   return options;
 }
 
+void reportUnsupported(const std::vector<Row>& rows) {
+  for (const Row& row : rows) {
+    if (row.status == Status::Unsupported)
+      printError(fmt::format("{} is left out: {}", row.spec.text, row.problem));
+  }
+}
+
 bool reportFailures(const std::vector<Row>& rows) {
   size_t failed = 0;
   size_t cancelled = 0;

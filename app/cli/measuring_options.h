@@ -32,6 +32,9 @@ struct MeasuringOptions {
 
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
 
+// For tables that have no row for them.
+void reportUnsupported(const std::vector<Row>& rows);
+
 // Reports the rows that failed, and returns whether any did or was cut short.
 bool reportFailures(const std::vector<Row>& rows);
 

@@ -17,6 +17,7 @@ constexpr std::array allMetrics{
     MetricInfo{Metric::RoundTripSpeed, "round-trip", "round_trip_mb_s", "Round-trip speed", "MB/s", true,
                true},
     MetricInfo{Metric::Memory, "memory", "peak_memory_bytes", "Peak memory", "MB", false, true},
+    MetricInfo{Metric::LinkTime, "link-time", "seconds", "Time on the link", "ms", false, true},
 };
 
 }  // namespace
@@ -50,6 +51,9 @@ std::optional<Estimate> valueOf(const Result& result, Metric metric) {
     case Metric::CompressSpeed: return speed(result.compressSeconds);
     case Metric::DecompressSpeed: return speed(result.decompressSeconds);
     case Metric::RoundTripSpeed: return speed(result.compressSeconds + result.decompressSeconds);
+    case Metric::LinkTime:
+      if (!result.onLink) break;
+      return Estimate{result.onLink->seconds.median * 1e3, result.onLink->seconds.spread};
     // Memory is counted in pages, and a logarithmic axis has no place for 0.
     case Metric::Memory:
       return Estimate{static_cast<double>(std::max(result.peakMemoryBytes, 4 * KiB)) / bytesPerMB};
@@ -61,6 +65,7 @@ std::string describeValue(const Result& result, Metric metric) {
   const auto value = valueOf(result, metric);
   if (!value) return "";
   if (metric == Metric::Ratio) return formatNumber(value->median, 4);
+  if (metric == Metric::LinkTime) return formatDuration(result.onLink->seconds.median) + ", simulated";
   if (metric == Metric::Memory) return formatBytes(static_cast<double>(result.peakMemoryBytes));
   const std::string text = fmt::format("{} {}", formatNumber(value->median), infoOf(metric).unit);
   return result.samples > 1 ? fmt::format("{} ± {:.1f}%", text, value->spread * 100) : text;

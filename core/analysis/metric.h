@@ -6,7 +6,7 @@
 
 namespace packscope {
 
-enum class Metric { Ratio, CompressSpeed, DecompressSpeed, RoundTripSpeed, Memory };
+enum class Metric { Ratio, CompressSpeed, DecompressSpeed, RoundTripSpeed, Memory, LinkTime };
 
 struct MetricInfo {
   Metric metric;

@@ -34,6 +34,12 @@ void addTo(Result& total, const Result& part) {
   total.decompressSeconds = total.decompressSeconds + part.decompressSeconds;
   total.samples = std::min(total.samples, part.samples);
   total.peakMemoryBytes = std::max(total.peakMemoryBytes, part.peakMemoryBytes);
+  if (total.onLink && part.onLink) {
+    total.onLink = {total.onLink->seconds + part.onLink->seconds,
+                    total.onLink->rawSeconds + part.onLink->rawSeconds};
+  } else {
+    total.onLink.reset();
+  }
   const bool isWorse =
       part.measured() ? total.status == Status::Ok : total.measured() || total.status == Status::Pending;
   if (!part.note.empty() && (total.note.empty() || (isWorse && !part.measured())))
@@ -79,7 +85,8 @@ std::vector<Result> totals(const std::vector<Result>& results) {
                       .spec = result.spec,
                       .chunkBytes = result.chunkBytes,
                       .status = Status::Ok,
-                      .samples = result.samples});
+                      .samples = result.samples,
+                      .onLink = LinkTime()});
     }
     addTo(sums[position->second], result);
   }

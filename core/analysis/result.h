@@ -6,6 +6,12 @@
 
 namespace packscope {
 
+// From the transfer model.
+struct LinkTime {
+  Estimate seconds;
+  double rawSeconds = 0;
+};
+
 // The figures of one row, or of one configuration over several datasets.
 struct Result {
   std::string dataset;
@@ -19,6 +25,7 @@ struct Result {
   Estimate decompressSeconds{};
   size_t samples = 0;
   uint64_t peakMemoryBytes = 0;
+  std::optional<LinkTime> onLink{};
 
   bool measured() const { return isMeasured(status); }
   double ratio() const { return static_cast<double>(originalBytes) / static_cast<double>(compressedBytes); }

@@ -60,7 +60,7 @@ std::vector<const Result*> leaders(const std::vector<Result>& results, Metric me
   return best;
 }
 
-std::vector<Headline> headlines(const std::vector<Result>& results) {
+std::vector<Headline> headlines(const std::vector<Result>& results, const std::string& linkTitle) {
   std::vector<Headline> lines;
   for (const auto& [title, metric] : {std::pair{"Smallest", Metric::Ratio},
                                       {"Fastest", Metric::CompressSpeed},
@@ -71,6 +71,13 @@ std::vector<Headline> headlines(const std::vector<Result>& results) {
     Headline& line = lines.emplace_back(Headline{title, nameLeaders(best), formatNumber(value) + " MB/s"});
     if (metric == Metric::Ratio)
       line.value = fmt::format("ratio {}{}", formatNumber(value), value > 1 ? "" : ", so nothing shrinks it");
+  }
+  if (const std::vector<const Result*> best = leaders(results, Metric::LinkTime); !best.empty()) {
+    const LinkTime& time = *best[0]->onLink;
+    const bool rawWins = time.seconds.median + time.seconds.noise() >= time.rawSeconds;
+    lines.push_back(
+        {"Best on " + linkTitle, rawWins ? "send raw" : nameLeaders(best),
+         rawWins ? "simulated" : formatNumber(time.rawSeconds / time.seconds.median) + "× raw, simulated"});
   }
   return lines;
 }

@@ -14,8 +14,9 @@ struct Headline {
   std::string value;
 };
 
-// The smallest and the fastest among the results of one dataset.
-std::vector<Headline> headlines(const std::vector<Result>& results);
+// The smallest and the fastest among the results of one dataset, and the best on the link if they
+// have times on it.
+std::vector<Headline> headlines(const std::vector<Result>& results, const std::string& linkTitle = {});
 std::string toText(const std::vector<Headline>& headlines);
 
 // "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and ..."

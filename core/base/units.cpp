@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <regex>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -63,6 +64,33 @@ Seconds parseDuration(std::string_view text) {
   if (unit == units.end()) throw UsageError("'{}' needs a unit of time: us, ms, s, min or h", text);
   if (quantity.number * unit->second > year) throw UsageError("'{}' is longer than a year", text);
   return Seconds(quantity.number * unit->second);
+}
+
+double parseRate(std::string_view text) {
+  static const std::regex pattern("([kKmMgGtT]?)(i?)(b/s|B/s|bps|Bps|bits?/s|[Bb]ytes?/s)");
+  const Quantity quantity = parseQuantity(text, "1Gb/s");
+  std::smatch parts;
+  if (quantity.unit.size() > 16 || !std::regex_match(quantity.unit, parts, pattern)) {
+    throw UsageError(
+        "the unit of '{}' is missing or ambiguous; write Gb/s or Mb/s for bits, and GB/s or MB/s for bytes",
+        text);
+  }
+  // Someone who types the prefix in lower case may have done the same to a B.
+  if (parts[3] == "b/s" && parts.str(1).find_first_of("mgt") == 0) {
+    throw UsageError("'{}' is ambiguous; write Gb/s or Mb/s for bits, and GB/s or MB/s for bytes", text);
+  }
+  const size_t power = parts.length(1) ? std::string_view("kmgt").find(lowercase(parts.str(1))) + 1 : 0;
+  const bool bytes = parts.str(3).starts_with('B') || parts.str(3).starts_with("by");
+  const double rate = quantity.number * std::pow(parts.length(2) ? 1024 : 1000, power) / (bytes ? 1 : 8);
+  if (rate == 0) throw UsageError("a rate cannot be zero");
+  if (rate < 1 || rate > 1e18) throw UsageError("the rate '{}' is outside 1 B/s to 1,000,000 TB/s", text);
+  return rate;
+}
+
+std::string formatBitRate(double bytesPerSecond) {
+  std::string text = formatBytes(bytesPerSecond * 8);
+  text.back() = 'b';
+  return text + "/s";
 }
 
 std::string formatCount(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }

@@ -19,6 +19,10 @@ constexpr double bytesPerMB = 1e6;
 uint64_t parseSize(std::string_view text);
 Seconds parseDuration(std::string_view text);
 
+// Bytes a second, from "1Gb/s", "125 MB/s" or "1Gbit/s". Throws UsageError.
+double parseRate(std::string_view text);
+
+std::string formatBitRate(double bytesPerSecond);        // 942 Mb/s
 std::string formatCount(uint64_t count);                 // 5,729,368
 std::string formatNumber(double value, int digits = 3);  // 1,234  12.3  0.0123
 std::string formatBytes(double bytes);                   // 5.73 MB

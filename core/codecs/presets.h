@@ -14,6 +14,9 @@ constexpr std::string_view defaultPreset = "Standard";
 
 std::vector<Preset> presets(const Catalog& catalog);
 
+// The few codecs that are quick enough to try on any link. None until the catalog is loaded.
+std::vector<Spec> wireSpecs(const Catalog& catalog);
+
 // The name may be in any letter case. Throws UsageError.
 std::vector<Spec> presetSpecs(std::string_view name, const Catalog& catalog);
 

@@ -34,6 +34,7 @@ class Engine {
     std::vector<std::jthread> pool;
     for (size_t i = 0; i < threads_; ++i) {
       pool.emplace_back([&] {
+        if (settings_.politeSurvey) lowerThreadPriority();
         Worker worker;
         for (size_t position = next++; position < order.size(); position = next++)
           surveyRow(worker, order[position], false);

@@ -9,9 +9,10 @@
 namespace packscope {
 
 struct EngineSettings {
-  Seconds refineBudget{10};  // For all rows together.
-  Seconds timeout{60};       // For each job.
-  unsigned jobs = 0;         // Workers in the survey; 0 for one a core.
+  Seconds refineBudget{10};   // For all rows together.
+  Seconds timeout{60};        // For each job.
+  unsigned jobs = 0;          // Workers in the survey; 0 for one a core.
+  bool politeSurvey = false;  // Its workers give way to other processes, such as the window.
 };
 
 struct Progress {

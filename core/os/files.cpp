@@ -68,6 +68,12 @@ std::string readFile(const fs::path& path, uint64_t mostBytes) {
   return content;
 }
 
+void createFolder(const fs::path& path) {
+  std::error_code failure;
+  fs::create_directories(path, failure);
+  if (failure) throw Error("cannot create the folder {}: {}", path.string(), failure.message());
+}
+
 void checkWritable(const fs::path& path) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);

@@ -29,6 +29,9 @@ std::string readFile(const std::filesystem::path& path, uint64_t mostBytes);
 // Afterwards the file holds either all of `content` or, if this throws, what it held before.
 void writeFileAtomically(const std::filesystem::path& path, std::string_view content);
 
+// With its parents, unless it is there.
+void createFolder(const std::filesystem::path& path);
+
 // Throws what writeFileAtomically would, as far as that can be known before the work is done.
 void checkWritable(const std::filesystem::path& path);
 

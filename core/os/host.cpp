@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <sys/resource.h>
 #include <fstream>
 
 #include "core/base/text.h"
@@ -38,6 +39,14 @@ std::filesystem::path prefix() {
   return folder;
 }
 
+std::filesystem::path userFolder(const char* variable, const char* belowHome) {
+  const char* given = std::getenv(variable);
+  const char* home = std::getenv("HOME");
+  return (given && *given ? std::filesystem::path(given)
+                          : std::filesystem::path(home ? home : "/") / belowHome) /
+         "packscope";
+}
+
 }  // namespace
 
 const Machine& thisMachine() {
@@ -48,6 +57,10 @@ const Machine& thisMachine() {
 std::filesystem::path libraryFolder() { return prefix() / "lib/packscope"; }
 
 std::filesystem::path dataFolder() { return prefix() / "share/packscope"; }
+
+std::filesystem::path configFolder() { return userFolder("XDG_CONFIG_HOME", ".config"); }
+
+void lowerThreadPriority() { setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + 10); }
 
 bool standardErrorIsTerminal() { return isatty(STDERR_FILENO) == 1; }
 

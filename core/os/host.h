@@ -20,6 +20,12 @@ const Machine& thisMachine();
 std::filesystem::path libraryFolder();
 std::filesystem::path dataFolder();
 
+// The user's own, as the XDG conventions place them.
+std::filesystem::path configFolder();
+
+// For the calling thread and the processes that it starts.
+void lowerThreadPriority();
+
 bool standardErrorIsTerminal();
 
 }  // namespace packscope

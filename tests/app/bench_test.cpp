@@ -1,15 +1,5 @@
 #include "core/runs/run_file.h"
-#include "tests/support/core_test.h"
-
-class Cli : public testing::Test {
- protected:
-  Cli() { scratch.write("text", prose(50'000)); }
-  Finished run(const std::string& arguments) const {
-    return runCommand("packscope-cli " + arguments, scratch);
-  }
-
-  const Scratch scratch;
-};
+#include "tests/support/cli_test.h"
 
 TEST_F(Cli, BenchKeepsItsColumns) {
   const Finished finished = run("bench text -c lz4,zstd:-1 --chunk 4KiB --time 0 --csv - --json run.json");

@@ -1,11 +1,15 @@
 // Holds the window against its targets:  xvfb-run -s "-screen 0 1920x1080x24" window_benchmark
+// With --demo-loop it watches the demo's memory for 20 minutes instead.
 #include <unistd.h>
 
 #include <QApplication>
+#include <QLabel>
 #include <QProcess>
+#include <fstream>
 
 #include "tests/benchmarks/report.h"
 #include "tests/support/window_driver.h"
+#include "ui/demo/stage_view.h"
 
 namespace {
 
@@ -70,17 +74,84 @@ void measureStop(WindowDriver& driver) {
   reportAtMost("from Stop inside brotli 11 until its worker is gone", millisecondsSince(start), 200, "ms");
 }
 
+void measureTransferControls(WindowDriver& driver) {
+  driver.workbench.codecs.applyPreset("Standard");
+  driver.clickDataset(2, false);
+  driver.openTab("Transfer");
+  driver.settle();
+  double longest = 0;
+  for (const Link& link : linkPresets()) {
+    QTest::qWait(150);
+    const QString before = driver.textOf("Verdict");
+    const auto start = Clock::now();
+    driver.workbench.route.setLink(link);
+    const auto* verdict = driver.find<QLabel>("Verdict");
+    runEventsUntil([&] { return verdict->text() != before; });
+    QCoreApplication::processEvents();
+    longest = std::max(longest, millisecondsSince(start));
+  }
+  reportAtMost("slowest answer to a new link, painted", longest, 50, "ms");
+}
+
+class FrameCounter : public QObject {
+ public:
+  int count = 0;
+
+ private:
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    if (event->type() == QEvent::Paint) ++count;
+    return false;
+  }
+};
+
+double residentMB() {
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / bytesPerMB;
+}
+
+void runEventsFor(Seconds time) {
+  const auto start = Clock::now();
+  runEventsUntil([&] { return Clock::now() - start > time; });
+}
+
+// The first race runs while the codecs are still being measured.
+void measureDemo(WindowDriver& driver) {
+  driver.window.setPresenting(true);
+  auto* view = driver.find<StageView>("Stage");
+  runEventsUntil([&] { return view->race() != nullptr; });
+  FrameCounter frames;
+  view->installEventFilter(&frames);
+  runEventsFor(Seconds(5));
+  reportAtLeast("demo frames a second at 1080p", frames.count / 5.0, 30, "");
+}
+
+void measureDemoMemory(WindowDriver& driver) {
+  driver.window.setPresenting(true);
+  runEventsFor(Seconds(200));
+  const double early = residentMB();
+  runEventsFor(Seconds(1000));
+  fmt::print("resident after two tours {:.1f} MB, after 20 minutes {:.1f} MB\n", early, residentMB());
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   const QApplication application(argc, argv);
   const bool isChild = QApplication::arguments().contains("--until-first-point");
-  if (!isChild) measureLaunch();
+  const bool isLoop = QApplication::arguments().contains("--demo-loop");
+  if (!isChild && !isLoop) measureLaunch();
   applyTheme(Theme::light());
   WindowDriver driver({}, Seconds(10));
   driver.window.resize(1920, 1080);
   waitForFirstPoint(driver);
   if (isChild) return std::puts("drawn") < 0 || std::fflush(stdout) != 0;
+  if (isLoop) {
+    measureDemoMemory(driver);
+    return 0;
+  }
   measureStalls(driver);
   measureStop(driver);
+  measureTransferControls(driver);
+  measureDemo(driver);
 }

@@ -113,10 +113,12 @@ std::string failureOf(const std::function<void()>& action) {
 
 Finished runCommand(const std::string& command, const Scratch& in) {
   const Scratch streams;
-  const int status = std::system(fmt::format("cd '{}' && PATH='{}':$PATH && {{ {}\n}} >'{}' 2>'{}'",
-                                             in.path(), (buildFolder() / "bin").string(), command,
-                                             streams.path("out"), streams.path("err"))
-                                     .c_str());
+  const int status =
+      std::system(fmt::format("cd '{}' && PATH='{}':$PATH && export HOME=$PWD XDG_CONFIG_HOME= "
+                              "XDG_CACHE_HOME= XDG_STATE_HOME= && {{ {}\n}} >'{}' 2>'{}'",
+                              in.path(), (buildFolder() / "bin").string(), command, streams.path("out"),
+                              streams.path("err"))
+                      .c_str());
   return {WEXITSTATUS(status), contentOf(streams.path("out")), contentOf(streams.path("err"))};
 }
 

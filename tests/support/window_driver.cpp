@@ -12,6 +12,11 @@
 
 namespace packscope::test {
 
+PrivateHome::PrivateHome() {
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"})
+    qputenv(variable, folder.path().c_str());
+}
+
 WindowDriver::WindowDriver(const QStringList& inputs, Seconds refineBudget) {
   workbench.measurer.settings.refineBudget = refineBudget;
   window.resize(1280, 720);

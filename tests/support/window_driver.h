@@ -9,12 +9,20 @@
 
 namespace packscope::test {
 
+// Keeps what the window stores out of the user's own folders.
+struct PrivateHome {
+  PrivateHome();
+
+  Scratch folder;
+};
+
 // The real window, driven as a user would. Whatever does not come about is thrown, and fails the test.
 class WindowDriver {
  public:
   // With no `inputs` it starts as `packscope` does.
   explicit WindowDriver(const QStringList& inputs = {}, Seconds refineBudget = Seconds(0));
 
+  PrivateHome home;
   Workbench workbench;
   MainWindow window{workbench};
 

@@ -91,4 +91,10 @@ struct Figure {
   std::function<QString(const QString& id)> details{};  // A tooltip's HTML.
 };
 
+// Just a message, without axes.
+inline Figure emptyFigure(const QString& message) {
+  const PlotAxis bare{.names = {{-1, {}}}};
+  return {.theme = currentTheme(), .plots = {{.x = bare, .y = bare, .emptyText = message}}};
+}
+
 }  // namespace packscope

@@ -144,7 +144,9 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
     if (box.text.isEmpty()) continue;
     const QSizeF needed = metrics.size(0, box.text);
     if (needed.width() + 4 > pixels.width() || needed.height() > pixels.height() + 2) continue;
-    painter.setPen(qGray(box.fill.rgb()) < 135 ? Theme::light().surface : Theme::light().text);
+    painter.setPen(box.fill.alpha() == 0         ? content_.theme.text
+                   : qGray(box.fill.rgb()) < 135 ? Theme::light().surface
+                                                 : Theme::light().text);
     painter.drawText(pixels, Qt::AlignCenter | Qt::TextDontClip, box.text);
   }
 }

@@ -138,12 +138,29 @@ void PlotPanel::redraw() {
   chart_->setGeometry(frame_);
   chart_->setPlotArea(area.translated(-frame_.topLeft()));
   setTicks(*xAxis_, content_.x, xTicks);
-  setTicks(*yAxis_, content_.y, yTicks);
+  setTicks(*yAxis_, content_.y, plot.y.names.isEmpty() ? yTicks : QList<Tick>());
   chart_->layout()->activate();
   title_->setText(QFontMetricsF(title_->font()).elidedText(plot.title, Qt::ElideRight, area.width() + 16));
   title_->setBrush(content_.theme.text);
   title_->setPos(area.left(), frame_.top() + 4);
   layer_->setContent(content_);
+  placeRowNames(plot.y.names.isEmpty() ? QList<Tick>() : yTicks);
+}
+
+// Qt Charts drops labels that are closer than its generous margins, and every row needs its name.
+void PlotPanel::placeRowNames(const QList<Tick>& names) {
+  rowNames_.resize(names.size());
+  const double rowHeight = content_.area.height() / static_cast<double>(std::max<qsizetype>(names.size(), 1));
+  for (qsizetype i = 0; i < names.size(); ++i) {
+    auto& item = rowNames_[i];
+    if (!item) item.reset(chart_->scene()->addSimpleText({}));
+    item->setFont(uiFont(std::clamp(static_cast<int>(rowHeight) - 2, 7, 12)));
+    item->setText(names[i].label);
+    item->setBrush(content_.theme.muted);
+    const QSizeF size = item->boundingRect().size();
+    item->setPos(content_.area.left() - size.width() - 7,
+                 layer_->toPixels(QPointF(0, names[i].value)).y() - size.height() / 2);
+  }
 }
 
 void PlotPanel::showPixels(const QRectF& pixels) {

@@ -5,7 +5,6 @@
 class QCategoryAxis;
 class QChart;
 class QGraphicsScene;
-class QGraphicsSimpleTextItem;
 
 namespace packscope {
 
@@ -31,11 +30,13 @@ class PlotPanel {
  private:
   void fitScales();
   void redraw();
+  void placeRowNames(const QList<Tick>& names);
 
   QChart* chart_;
   QCategoryAxis* xAxis_;
   QCategoryAxis* yAxis_;
   QGraphicsSimpleTextItem* title_;
+  std::vector<std::unique_ptr<QGraphicsSimpleTextItem>> rowNames_;
   PlotLayer* layer_;
   PlotLayer::Content content_{};
   QRectF frame_;

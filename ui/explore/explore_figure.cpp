@@ -5,6 +5,7 @@
 #include "core/analysis/frontier.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/transfer/study.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -36,7 +37,7 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
     return !valueOf(result, x.metric) || !valueOf(result, y.metric) ||
            options.hiddenCodecs.contains(qt(result.spec.codec->name));
   });
-  Plot plot{.x = axisFor(x), .y = axisFor(y)};
+  Plot plot{.x = axisFor(x, options.route), .y = axisFor(y, options.route)};
   const std::vector<bool> onIt = onFrontier(results, x.metric, y.metric);
   PlotLine frontier{.values = {},
                     .color = frontierColor(theme),
@@ -87,7 +88,7 @@ QString titleOf(const Run& run, const std::string& name) {
 }  // namespace
 
 std::vector<Result> shownResults(const Run& run, const ExploreOptions& options) {
-  std::vector<Result> results = resultsOf(run.rows);
+  std::vector<Result> results = resultsOn(options.route, run.rows);
   return options.total && run.datasets().size() > 1 ? totals(results) : results;
 }
 
@@ -102,6 +103,8 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
       options.bothSpeeds ? std::vector<AxisChoice>{{Metric::CompressSpeed, options.x.logarithmic},
                                                    {Metric::DecompressSpeed, options.x.logarithmic}}
                          : std::vector{options.x};
+  if (options.x.metric == Metric::LinkTime || options.y.metric == Metric::LinkTime)
+    figure.caption += qt(" Simulated on " + options.route.describe() + '.');
   const auto groups = byDataset(results);
   for (const auto& group : groups) {
     for (const AxisChoice& x : across) {
@@ -115,12 +118,14 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
   return figure;
 }
 
-PlotAxis axisFor(const AxisChoice& choice) {
+PlotAxis axisFor(const AxisChoice& choice, const Route& route) {
   const MetricInfo& info = infoOf(choice.metric);
   QStringList remarks;
   if (!info.unit.empty()) remarks << qt(info.unit);
   if (choice.logarithmic) remarks << "log";
-  return {qt(info.title) + (remarks.isEmpty() ? "" : " (" + remarks.join(", ") + ")"), choice.logarithmic};
+  return {qt(choice.metric == Metric::LinkTime ? "Simulated time on " + route.link.title : info.title) +
+              (remarks.isEmpty() ? "" : " (" + remarks.join(", ") + ")"),
+          choice.logarithmic};
 }
 
 QString resultTooltip(const Result& result) {

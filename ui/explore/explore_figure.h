@@ -4,6 +4,7 @@
 
 #include "core/analysis/metric.h"
 #include "core/runs/run.h"
+#include "core/transfer/route.h"
 #include "ui/charts/figure.h"
 
 namespace packscope {
@@ -19,6 +20,7 @@ struct ExploreOptions {
   bool bothSpeeds = false;
   bool total = false;
   QSet<QString> hiddenCodecs{};
+  Route route{};
 };
 
 // The run's results, or their totals.
@@ -28,7 +30,7 @@ std::vector<Result> shownResults(const Run& run, const ExploreOptions& options);
 Figure exploreFigure(const Run& run, const std::vector<Result>& results, const ExploreOptions& options,
                      const Theme& theme);
 
-PlotAxis axisFor(const AxisChoice& choice);
+PlotAxis axisFor(const AxisChoice& choice, const Route& route);
 QString resultTooltip(const Result& result);
 
 // Names the datasets that are samples, or is empty.

@@ -8,6 +8,7 @@
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
+#include "ui/transfer/link_box.h"
 
 namespace packscope {
 
@@ -20,8 +21,8 @@ ExplorePage::ExplorePage(Workbench& workbench)
       grid_(new GridView("Results")),
       chunk_(new SizeBox("Chunk size", 0)),
       sideControls_(new QWidget(this)) {
-  sideControls_->setLayout(makeRow({makeLabel("Chunk", "muted"), chunk_}));
-  chunk_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  sideControls_->setLayout(makeRow({makeLabel("Chunk", "muted"), chunk_, makeLinkBox(workbench.route)}, 4));
+  chunk_->setMinimumWidth(84);
   comparison_->setContentsMargins(8, 0, 8, 3);
   layOutPage(headlines_, makeCard(makeColumn({controls_, chart_, comparison_}, chart_)), makeCard(grid_));
 
@@ -32,6 +33,7 @@ ExplorePage::ExplorePage(Workbench& workbench)
   connect(chart_, &FigureView::clicked, this, &ExplorePage::pick);
   connect(grid_, &GridView::selectedByUser, this, &ExplorePage::select);
   connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
+  connect(&workbench.route, &RouteChoice::changed, this, &ExplorePage::refreshSoon);
   connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
 }
 
@@ -42,25 +44,38 @@ std::vector<Row> ExplorePage::wantedRows() const {
 
 Figure ExplorePage::figure(const Theme& theme) const {
   const Run shown = run();
-  return chart_->withZoom(
-      exploreFigure(shown, shownResults(shown, controls_->options()), controls_->options(), theme));
+  return chart_->withZoom(exploreFigure(shown, shownResults(shown, options()), options(), theme));
 }
 
-Table ExplorePage::table() const { return benchTable(shownResults(run(), controls_->options())); }
+Table ExplorePage::table() const { return benchTable(shownResults(run(), options())); }
+
+ExploreOptions ExplorePage::options() const {
+  ExploreOptions chosen = controls_->options();
+  chosen.route = workbench().route.route();
+  return chosen;
+}
 
 void ExplorePage::refresh() {
-  const Run shown = run();
-  const ExploreOptions options = controls_->options();
-  results_ = std::make_shared<const std::vector<Result>>(shownResults(shown, options));
+  const auto shown = std::make_shared<const Run>(run());
+  analyse([shown, options = options()] { return shownResults(*shown, options); },
+          [this, shown, options = options()](std::vector<Result> results) {
+            present(*shown, options, std::move(results));
+          });
+}
+
+void ExplorePage::present(const Run& shown, const ExploreOptions& options, std::vector<Result> results) {
+  results_ = std::make_shared<const std::vector<Result>>(std::move(results));
   const bool several = shown.datasets().size() > 1;
   controls_->setSeveralDatasets(several);
 
-  std::vector<Headline> winners = headlines(several ? totals(*results_) : *results_);
-  for (Headline& winner : winners) winner.title += several ? ", in total" : "";
+  std::vector<Headline> winners =
+      headlines(several ? totals(*results_) : *results_, options.route.link.title);
+  if (several && !winners.empty()) winners[0].title += " in total";
   headlines_->setHeadlines(std::move(winners));
 
   Figure figure = exploreFigure(shown, *results_, options, currentTheme());
-  if (figure.plots.isEmpty()) figure.plots << Plot{.x = axisFor(options.x), .y = axisFor(options.y)};
+  if (figure.plots.isEmpty())
+    figure.plots << Plot{.x = axisFor(options.x, options.route), .y = axisFor(options.y, options.route)};
   const bool allHidden = !options.hiddenCodecs.isEmpty() && std::ranges::any_of(*results_, &Result::measured);
   for (Plot& plot : figure.plots)
     plot.emptyText = allHidden ? "Click a codec in the legend to show it again." : workbench().whyEmpty();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/result.h"
+#include "ui/explore/explore_figure.h"
 #include "ui/window/page.h"
 
 class QLabel;
@@ -27,6 +27,8 @@ class ExplorePage : public Page {
 
  private:
   void refresh() override;
+  void present(const Run& shown, const ExploreOptions& options, std::vector<Result> results);
+  ExploreOptions options() const;
   void pick(const QString& id, bool adding);
   void select(const QStringList& ids);
   void showComparison();

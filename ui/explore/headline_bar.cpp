@@ -20,8 +20,8 @@ void HeadlineBar::addCard() {
   auto* lines = new QVBoxLayout(content);
   lines->setContentsMargins(12, 6, 10, 6);
   lines->setSpacing(1);
-  lines->addLayout(makeRow({card.title, nullptr, card.value}));
-  lines->addWidget(card.winner);
+  lines->addWidget(card.title);
+  lines->addLayout(makeRow({card.winner, nullptr, card.value}));
   layout()->addWidget(card.frame);
   cards_.push_back(card);
 }
@@ -29,7 +29,10 @@ void HeadlineBar::addCard() {
 void HeadlineBar::setHeadlines(std::vector<Headline> headlines) {
   setAccessibleDescription(qt(toText(headlines)));
   if (headlines.empty())
-    headlines = {{"Smallest", "–", ""}, {"Fastest", "–", ""}, {"Fastest to decompress", "–", ""}};
+    headlines = {{"Smallest", "–", ""},
+                 {"Fastest", "–", ""},
+                 {"Fastest to decompress", "–", ""},
+                 {"Best on the link", "–", ""}};
   while (cards_.size() < headlines.size()) addCard();
   for (size_t i = 0; i < cards_.size(); ++i) {
     cards_[i].frame->setVisible(i < headlines.size());

@@ -17,7 +17,7 @@ class Measurer : public QObject {
   Measurer();
   ~Measurer() override;
 
-  EngineSettings settings{.refineBudget = Seconds(45)};
+  EngineSettings settings{.refineBudget = Seconds(45), .politeSurvey = true};
 
   // `rows`, with whatever is known of each.
   std::vector<Row> lookUp(std::vector<Row> rows) const;

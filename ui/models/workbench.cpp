@@ -12,6 +12,7 @@ Workbench::Workbench() {
   connect(&datasets, &DatasetList::failed, this, &Workbench::failed);
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
   connect(&codecs, &CodecSelection::changed, this, &Workbench::selectionChanged);
+  connect(&route, &RouteChoice::failed, this, &Workbench::failed);
   connect(&measurer, &Measurer::rowFailed, this, &Workbench::failed);
 }
 
@@ -31,6 +32,7 @@ void Workbench::start(const QStringList& inputs) {
   for (const std::string& name : bundledDatasets())
     datasets.add(qt(bundledPath(name).string()), inputs.isEmpty() && datasets.rowCount() == 0);
   open(inputs);
+  route.loadLinks();
 }
 
 void Workbench::open(const QStringList& inputs) {

@@ -4,6 +4,7 @@
 #include "ui/models/codec_selection.h"
 #include "ui/models/dataset_list.h"
 #include "ui/models/measurer.h"
+#include "ui/models/route_choice.h"
 
 namespace packscope {
 
@@ -16,6 +17,7 @@ class Workbench : public QObject {
 
   DatasetList datasets;
   CodecSelection codecs;
+  RouteChoice route;
   Measurer measurer;
 
   // Lists the codecs and loads the bundled datasets. With no `inputs`, the first of those is ticked.

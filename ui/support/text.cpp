@@ -1,10 +1,16 @@
 #include "ui/support/text.h"
 
 #include <QList>
+#include <QRegularExpression>
 
 #include "ui/style/theme.h"
 
 namespace packscope {
+
+QString withoutTrailingZeros(QString quantity) {
+  static const QRegularExpression zeros(R"((\.\d*[1-9])0+ |\.0+ )");
+  return quantity.replace(zeros, "\\1 ");
+}
 
 QString detailsTooltip(const QString& title, const QList<std::pair<QString, QString>>& rows,
                        const QString& note) {

@@ -6,18 +6,24 @@ namespace packscope {
 
 Throttle::Throttle(QObject* parent, std::function<void()> call) : QObject(parent), call_(std::move(call)) {
   timer_.setSingleShot(true);
-  timer_.callOnTimeout(this, &Throttle::callNow);
+  timer_.callOnTimeout(this, [this] { runAndPause(call_); });
 }
 
 void Throttle::request() {
+  requestedWhileHeld_ = held_;
   if (!isWaiting()) timer_.start(static_cast<int>(pause_.remainingTime()));
 }
 
-void Throttle::callNow() {
-  timer_.stop();
+void Throttle::release(const std::function<void()>& finish) {
+  runAndPause(finish);
+  held_ = false;
+  if (requestedWhileHeld_) request();
+}
+
+void Throttle::runAndPause(const std::function<void()>& work) {
   QElapsedTimer cost;
   cost.start();
-  call_();
+  work();
   pause_.setRemainingTime(std::max<qint64>(40, 4 * cost.elapsed()));
 }
 

@@ -15,10 +15,17 @@ class Throttle : public QObject {
   Throttle(QObject* parent, std::function<void()> call);
 
   void request();
-  void callNow();
-  bool isWaiting() const { return timer_.isActive(); }
+  bool isWaiting() const { return timer_.isActive() || held_; }
+
+  // For a call that goes on in the background: no other starts until `finish` has ended it.
+  void hold() { held_ = true; }
+  void release(const std::function<void()>& finish);
 
  private:
+  void runAndPause(const std::function<void()>& work);
+
+  bool held_ = false;
+  bool requestedWhileHeld_ = false;
   std::function<void()> call_;
   QTimer timer_;
   QDeadlineTimer pause_;

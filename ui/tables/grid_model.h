@@ -10,7 +10,7 @@ namespace packscope {
 
 struct GridColumn {
   QString title;
-  int width;
+  int width = 80;
   bool numeric = true;
   QString tooltip{};
 

@@ -71,9 +71,8 @@ void GridView::setGrid(Grid grid) {
   const QScopedValueRollback guard(updating_, true);
   const bool sameColumns = grid.columns == model_.grid().columns;
   const bool sameRows = sameColumns && grid.ids == model_.grid().ids;
-  const QString sortedBy =
-      model_.headerData(horizontalHeader()->sortIndicatorSection(), Qt::Horizontal, Qt::DisplayRole)
-          .toString();
+  const QList<GridColumn>& known = model_.columnCount() ? model_.grid().columns : grid.columns;
+  const QString sortedBy = known.value(horizontalHeader()->sortIndicatorSection()).title;
   model_.setGrid(std::move(grid));
   if (!sameColumns) {
     fitColumns();

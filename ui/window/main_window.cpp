@@ -2,6 +2,7 @@
 
 #include <QActionGroup>
 #include <QDropEvent>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -10,11 +11,15 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
 #include "ui/sidebar/sidebar.h"
 #include "ui/support/widgets.h"
+#include "ui/transfer/halo_page.h"
+#include "ui/transfer/remote_gpu_page.h"
 #include "ui/window/banner.h"
 #include "ui/window/file_commands.h"
+#include "ui/window/page_group.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/settings_dialog.h"
 
@@ -50,6 +55,9 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showPage);
   addPage(new ExplorePage(workbench));
+  addPage(new PageGroup("Transfer", "Scenario", workbench,
+                        {new RemoteGpuPage(workbench), new HaloPage(workbench)}));
+  addPage(new DemoPage(workbench));
 }
 
 Page* MainWindow::currentPage() const { return static_cast<Page*>(pages_->currentWidget()); }
@@ -91,6 +99,12 @@ void MainWindow::addRunMenu() {
 void MainWindow::addViewMenu() {
   viewMenu_ = menuBar()->addMenu("&View");
   viewMenu_->addSeparator();
+  QAction* present =
+      viewMenu_->addAction("&Full-screen demo", this, [this] { setPresenting(!menuBar()->isHidden()); });
+  present->setShortcuts(
+      {QKeySequence("F11"), QKeySequence("F5"), QKeySequence("Shift+F5")});  // Clickers send the last two.
+  addAction(present);  // So that it works while the menu is hidden.
+  viewMenu_->addSeparator();
   auto* themes = new QActionGroup(this);
   for (const Theme* theme : {&Theme::light(), &Theme::dark()}) {
     QAction* action = themes->addAction(
@@ -121,8 +135,20 @@ void MainWindow::addHelpMenu() {
   });
 }
 
+void MainWindow::setPresenting(bool presenting) {
+  if (presenting) runBar_->tabs()->setCurrentIndex(pages_->indexOf(findChild<DemoPage*>()));
+  menuBar()->setHidden(presenting);
+  runBar_->setHidden(presenting);
+  setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Escape && menuBar()->isHidden()) setPresenting(false);
+}
+
 void MainWindow::addPage(Page* page) {
   const int index = pages_->addWidget(page);
+  if (page->sideControls()) page->sideControls()->hide();
   runBar_->tabs()->addTab(page->objectName());
   auto* action = new QAction(page->objectName(), this);
   action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
@@ -134,6 +160,8 @@ void MainWindow::addPage(Page* page) {
 void MainWindow::showPage(int index) {
   pages_->setCurrentIndex(index);
   sidebar_->setPageControls(currentPage()->sideControls());
+  sidebar_->setVisible(currentPage()->wantsSidebar());
+  if (!currentPage()->wantsSidebar()) currentPage()->setFocus();
   planner_.request();
 }
 
@@ -157,7 +185,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   QStringList paths;
   for (const QUrl& url : event->mimeData()->urls()) {
-    if (url.isLocalFile()) paths << url.toLocalFile();
+    if (url.isLocalFile() && !currentPage()->takeDropped(url.toLocalFile())) paths << url.toLocalFile();
   }
   workbench_.open(paths);
   event->acceptProposedAction();

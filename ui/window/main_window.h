@@ -21,7 +21,11 @@ class MainWindow : public QMainWindow {
 
   Page* currentPage() const;
 
+  // The demo alone, on the whole screen.
+  void setPresenting(bool presenting);
+
  protected:
+  void keyPressEvent(QKeyEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 

@@ -18,18 +18,22 @@ Run Page::run() const {
   return workbench_.savedRun() ? *workbench_.savedRun() : Run{workbench_.measurer.lookUp(wantedRows())};
 }
 
-void Page::layOutPage(QWidget* head, QWidget* upper, QWidget* lower) {
+void Page::layOutPage(QWidget* head, QWidget* upper, QWidget* lower, double upperShare) {
   auto* splitter = named(new QSplitter(Qt::Vertical), objectName() + " splitter");
   splitter->addWidget(upper);
   splitter->addWidget(lower);
   splitter->setHandleWidth(8);
-  splitter->setSizes({7200, 2800});
+  splitter->setSizes({qRound(upperShare * 10000), qRound((1 - upperShare) * 10000)});
   splitter->setCollapsible(0, false);
+  layOutPage(head, splitter);
+}
+
+void Page::layOutPage(QWidget* head, QWidget* body) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(10, 10, 10, 10);
   layout->setSpacing(8);
   layout->addWidget(head);
-  layout->addWidget(splitter, 1);
+  layout->addWidget(body, 1);
 }
 
 void Page::refreshSoon() {

@@ -5,6 +5,7 @@
 #include "core/base/table.h"
 #include "ui/charts/figure.h"
 #include "ui/models/workbench.h"
+#include "ui/support/background.h"
 #include "ui/support/throttle.h"
 
 namespace packscope {
@@ -29,6 +30,11 @@ class Page : public QWidget {
   // Settings of its own for the foot of the sidebar, or null.
   virtual QWidget* sideControls() const { return nullptr; }
 
+  virtual bool wantsSidebar() const { return true; }
+
+  // Whether it has made something of its own of a dropped file, which otherwise becomes a dataset.
+  virtual bool takeDropped(const QString& /*path*/) { return false; }
+
  signals:
   void wantedRowsChanged();
 
@@ -36,8 +42,21 @@ class Page : public QWidget {
   virtual void refresh() = 0;
   void refreshSoon();
 
-  // A head over two parts with a handle between them.
-  void layOutPage(QWidget* head, QWidget* upper, QWidget* lower);
+  // For refresh(): runs `work` beside the GUI thread and hands what it returns to `present`. The next
+  // refresh waits until then.
+  template <class Work, class Present>
+  void analyse(Work work, Present present) {
+    refresher_.hold();
+    computeInBackground(
+        this, std::move(work),
+        [this, present](auto analysis) { refresher_.release([&] { present(std::move(analysis)); }); },
+        [this](const QString& message) { refresher_.release([&] { emit workbench_.failed(message); }); });
+  }
+  bool isAnalysing() const { return refresher_.isWaiting(); }
+
+  // A head over a body, or over two parts with a handle between them.
+  void layOutPage(QWidget* head, QWidget* body);
+  void layOutPage(QWidget* head, QWidget* upper, QWidget* lower, double upperShare = 0.72);
   Workbench& workbench() const { return workbench_; }
 
   void showEvent(QShowEvent* event) override;

@@ -38,7 +38,8 @@ QDialog* makeSettingsDialog(Workbench& workbench, QWidget* parent) {
   addDialogButtons(*dialog, "Apply");
   QObject::connect(dialog, &QDialog::accepted, &workbench, [=, &workbench] {
     workbench.measurer.settings = {Seconds(budget->value()), Seconds(timeout->value()),
-                                   static_cast<unsigned>(jobs->value())};
+                                   static_cast<unsigned>(jobs->value()),
+                                   workbench.measurer.settings.politeSurvey};
     workbench.datasets.setSampleBytes(sample->value() ? sample->value() * MiB : wholeInput);
   });
   return dialog;

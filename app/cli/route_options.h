@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "app/arguments.h"
+#include "core/transfer/route.h"
+
+namespace packscope {
+
+class RouteOptions {
+ public:
+  // --bandwidth, --latency and --message-cost.
+  std::vector<Option> figureOptions();
+  Option threadsOption();
+  Option scheduleOption();
+
+  // All of the above, with --link, --bus, --pageable and --path.
+  std::vector<Option> options();
+
+  // These throw a UsageError if the options name no link, or contradict each other.
+  Link link() const;
+  Route route() const;
+
+  const Route& withoutLink() const { return route_; }
+
+ private:
+  Route route_;
+  std::string linkName_;
+  std::optional<double> bandwidth_;
+  std::optional<double> latency_;
+  std::optional<double> messageCost_;
+};
+
+}  // namespace packscope

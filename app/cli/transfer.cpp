@@ -1,0 +1,60 @@
+#include "app/cli/commands.h"
+#include "app/cli/measuring_options.h"
+#include "app/cli/output.h"
+#include "app/cli/progress_bar.h"
+#include "app/cli/route_options.h"
+#include "core/os/signals.h"
+#include "core/transfer/study.h"
+
+namespace packscope {
+namespace {
+
+struct Transfer {
+  MeasuringOptions measuring;
+  RouteOptions routing;
+  Output output;
+
+  int run();
+};
+
+int Transfer::run() {
+  const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
+  const Route route = routing.route();
+  const std::vector<Spec> specs = measuring.specs(Catalog::installed());
+  output.check();
+  bool failed = false;
+  const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
+  if (failed) return somethingFailed;
+
+  const std::vector<Row> rows = measure(planRows(datasets, specs, measuring.chunkBytes), measuring.engine,
+                                        ProgressBar().listener(), stop);
+  const Study study(datasets[0], measuring.chunkBytes, rows, route);
+  reportUnsupported(rows);
+  failed = reportFailures(rows);
+  failed |= !output.write(study.table(), study.report() + study.verdict() + '\n');
+  return failed || stop.stop_requested() ? somethingFailed : success;
+}
+
+}  // namespace
+
+Command transferCommand() {
+  const auto transfer = std::make_shared<Transfer>();
+  MeasuringOptions& measuring = transfer->measuring;
+  measuring.chunkBytes = defaultTransferChunk;
+  return {
+      "transfer",
+      "Simulate sending data to a remote GPU, raw and through each codec",
+      "  packscope-cli transfer cnn-training --link 1gbe\n"
+      "  packscope-cli transfer model.bin -c lz4,zstd:1 --bandwidth 10Gb/s --latency 50us --threads 4 --csv "
+      "-",
+      joined({{measuring.inputOption(Option::Required)},
+              measuring.codecOptions("Quick"),
+              transfer->routing.options(),
+              {measuring.chunkOption()},
+              measuring.engineOptions(),
+              {transfer->output.csvOption()}}),
+      [transfer] { return transfer->run(); },
+  };
+}
+
+}  // namespace packscope

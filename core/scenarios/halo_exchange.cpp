@@ -1,0 +1,85 @@
+#include "core/scenarios/halo_exchange.h"
+
+#include <fmt/format.h>
+
+#include "core/datasets/dataset_builder.h"
+#include "core/scenarios/spin_glass.h"
+
+namespace packscope {
+namespace {
+
+uint64_t planeBytes(int side) { return sizeof(SpinGlass::Vector) * side * side / 2; }
+
+// Each GPU sends two planes and receives two, and links and buses carry both directions at once.
+double exchangeSeconds(const HaloSetup& setup) {
+  const Route& route = setup.route;
+  Workload planes;
+  for (const Chunk& chunk :
+       cutIntoChunks({{planeBytes(setup.side)}, {planeBytes(setup.side)}}, defaultTransferChunk)) {
+    planes.chunkBytes.push_back(static_cast<double>(chunk.bytes));
+  }
+  const Coding coding = setup.codec ? codingOf(*setup.codec, planes) : rawCoding(planes);
+  const bool direct = route.path == Path::Direct && !setup.codec;
+  std::vector<Pipeline::Station> stations{{Stage::Link, false}};
+  if (!direct) {
+    stations = {{Stage::Bus, true},
+                {Stage::Compress, false, route.threads},
+                {Stage::Link, false},
+                {Stage::Decompress, false, route.threads},
+                {Stage::Bus, false}};
+  }
+  const auto work = [&](const Pipeline::Station& station, size_t chunk) {
+    const double copy = chunk % (coding.size() / 2) == 0 ? route.bus.copySeconds : 0;
+    const double onBus = planes.chunkBytes[chunk] / route.busBytesPerSecond(station.returning);
+    const double onLink = route.link.messageSeconds + coding[chunk].wireBytes / route.link.bytesPerSecond;
+    switch (station.stage) {
+      case Stage::Compress: return coding[chunk].compressSeconds;
+      case Stage::Decompress: return coding[chunk].decompressSeconds;
+      case Stage::Bus: return copy + onBus;
+      default: return direct ? std::max(onLink, onBus) : onLink;
+    }
+  };
+  return Pipeline(stations, route.schedule, buffersFor(route.threads), nullptr)
+             .send(0, 0, coding.size(), work)
+             .done +
+         route.link.latencySeconds;
+}
+
+double halfSweepSeconds(double spins) { return kernelSeconds(Kernel::SpinSweep, spins) / 2; }
+
+}  // namespace
+
+DatasetPtr haloDataset(int side) {
+  // A thin lattice has planes of the true size, and takes a moment rather than minutes.
+  constexpr int depth = 4;
+  constexpr int warmUp = 8;
+  SpinGlass glass(side, depth, 1);
+  std::vector<uint8_t> bytes;
+  std::vector<Message> messages;
+  for (int half = 0; half < warmUp || bytes.size() < MiB; ++half) {
+    glass.halfSweep(half % 2);
+    if (half < warmUp) continue;
+    for (const int z : {0, depth / 2}) {
+      const std::vector<SpinGlass::Vector> plane = glass.halo(z, half % 2);
+      const auto* start = reinterpret_cast<const uint8_t*>(plane.data());
+      bytes.insert(bytes.end(), start, start + planeBytes(side));
+      messages.push_back({planeBytes(side), {PACKSCOPE_FLOAT32, 3, static_cast<uint32_t>(side / 2)}});
+    }
+  }
+  return std::make_shared<const Dataset>(datasetFromMemory(fmt::format("halo-{}", side), bytes, messages));
+}
+
+HaloTiming simulateHalo(const HaloSetup& setup) {
+  const double plane = static_cast<double>(setup.side) * setup.side;
+  const double spins = plane * setup.side;
+  const double slab = spins / setup.gpus;
+  double half = halfSweepSeconds(slab);
+  if (setup.gpus > 1 && setup.overlap) {
+    half = halfSweepSeconds(2 * plane) + std::max(halfSweepSeconds(slab - 2 * plane), exchangeSeconds(setup));
+  } else if (setup.gpus > 1) {
+    half += exchangeSeconds(setup);
+  }
+  return {2 * half / spins, halfSweepSeconds(spins) / (setup.gpus * half)};
+}
+
+}  // namespace packscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/base/units.h"
+#include "core/transfer/hardware.h"
+#include "core/transfer/pipeline.h"
+
+namespace packscope {
+
+enum class Path : uint8_t { Staged, Direct };
+
+constexpr uint64_t defaultTransferChunk = 256 * KiB;
+constexpr unsigned mostThreads = 256;
+
+// Everything between the application and the GPU.
+struct Route {
+  Link link = findLink(linkPresets(), "1gbe");
+  Bus bus = h100Bus();
+  bool pageable = false;
+  unsigned threads = 1;  // For the codec, at each end.
+  Schedule schedule = Schedule::Pipelined;
+  Path path = Path::Staged;
+
+  double busBytesPerSecond(bool returning) const;
+
+  // A CPU codec needs the bytes in host memory.
+  Route forCodec() const;
+  Route withBandwidth(double bytesPerSecond) const;
+
+  // "1 GbE (942 Mb/s, 23 µs), the h100 bus, ..."
+  std::string describe() const;
+};
+
+std::string_view nameOf(Path path);
+
+// These throw UsageError.
+Schedule parseSchedule(std::string_view text);
+Path parsePath(std::string_view text);
+void checkRoute(const Route& route);
+
+}  // namespace packscope

@@ -1,0 +1,193 @@
+#include "core/transfer/simulation.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace packscope {
+namespace {
+
+using Stations = std::vector<Pipeline::Station>;
+
+// Factors on each stage's time, to ask what a faster one would save.
+class Factors {
+ public:
+  Factors() { factors_.fill(1); }
+  double& operator[](Stage stage) { return factors_.at(static_cast<size_t>(stage)); }
+
+ private:
+  std::array<double, 7> factors_{};
+};
+
+// Replays a workload's steps. Without a coding, the GPU is local.
+class Replay {
+ public:
+  Replay(const Workload& workload, const Coding* coding, const Route& route, std::vector<Span>* spans,
+         Factors factors = {})
+      : workload_(workload),
+        coding_(coding),
+        route_(route),
+        spans_(spans),
+        factors_(factors),
+        latency_(coding ? route.link.latencySeconds * factors_[Stage::Latency] : 0),
+        up_(pipelineOf(wayUp())),
+        down_(pipelineOf(wayDown())) {}
+
+  double run() {
+    for (const Step& step : workload_.steps) {
+      step_ = &step;
+      const double before = now_;
+      now_ += step.applicationSeconds * factors_[Stage::Application] +
+              static_cast<double>(step.launches) * route_.bus.launchSeconds * factors_[Stage::Application];
+      note(Stage::Application, false, before, now_);
+      switch (step.kind) {
+        case Step::Kind::Upload: upload(); break;
+        case Step::Kind::Download:
+        case Step::Kind::Sync: download(); break;
+        case Step::Kind::Stream: stream(); break;
+        case Step::Kind::End: break;
+      }
+    }
+    return std::max(now_, uploadsDone_ + latency_);
+  }
+
+ private:
+  Stations wayUp() const {
+    if (!coding_) return {{Stage::Bus, false}};
+    Stations stations{{Stage::Compress, false, route_.threads},
+                      {Stage::Link, false},
+                      {Stage::Decompress, false, route_.threads, latency_},
+                      {Stage::Bus, false, 1, latency_}};
+    if (route_.path == Path::Direct) stations.resize(2);
+    return stations;
+  }
+
+  Stations wayDown() const {
+    if (!coding_) return {{Stage::Bus, true}};
+    Stations stations{{Stage::Bus, true, 1, latency_},
+                      {Stage::Compress, true, route_.threads, latency_},
+                      {Stage::Link, true, 1, latency_},
+                      {Stage::Decompress, true, route_.threads, 2 * latency_}};
+    if (route_.path == Path::Direct) stations.erase(stations.begin());
+    return stations;
+  }
+
+  Pipeline pipelineOf(const Stations& stations) const {
+    return {stations, route_.schedule, buffersFor(route_.threads), spans_};
+  }
+
+  // A copy's fixed cost is paid with its first chunk.
+  double busSeconds(double bytes, bool returning, bool first) {
+    return ((first ? route_.bus.copySeconds : 0) + bytes / route_.busBytesPerSecond(returning)) *
+           factors_[Stage::Bus];
+  }
+
+  double work(const Pipeline::Station& station, size_t chunk) {
+    const bool first = chunk == step_->firstChunk;
+    if (step_->kind == Step::Kind::Stream && station.returning) chunk += step_->count;
+    const double bytes = workload_.chunkBytes[chunk];
+    const double factor = factors_[station.stage];
+    switch (station.stage) {
+      case Stage::Compress: return (*coding_)[chunk].compressSeconds * factor;
+      case Stage::Decompress: return (*coding_)[chunk].decompressSeconds * factor;
+      case Stage::Kernel: return step_->kernelSeconds * factor;
+      case Stage::Bus: return busSeconds(bytes, station.returning, first);
+      default: break;
+    }
+    const double onLink =
+        (route_.link.messageSeconds + (*coding_)[chunk].wireBytes / route_.link.bytesPerSecond) * factor;
+    if (route_.path == Path::Staged) return onLink;
+    return std::max(onLink, busSeconds(bytes, station.returning, false)) +
+           busSeconds(0, station.returning, first);
+  }
+
+  Pipeline::Passage send(Pipeline& pipeline, double start) {
+    return pipeline.send(
+        start, step_->firstChunk, step_->count,
+        [this](const Pipeline::Station& station, size_t chunk) { return work(station, chunk); });
+  }
+
+  // The call returns once its bytes are taken, and no sooner than it would with a local GPU.
+  void upload() {
+    const Pipeline::Passage passage = send(up_, now_);
+    now_ = std::max(passage.taken, now_ + busSeconds(step_->bytes, false, step_->count > 0));
+    uploadsDone_ = std::max(uploadsDone_, passage.done);
+  }
+
+  // The request follows the uploads before it, and the application waits for the answer.
+  void download() {
+    const double asked = std::max(now_, uploadsDone_);
+    const double answered = send(down_, asked).done;
+    note(Stage::Latency, false, asked, asked + latency_);
+    note(Stage::Latency, true, answered + latency_, answered + 2 * latency_);
+    now_ = answered + 2 * latency_;
+  }
+
+  void stream() {
+    Stations stations = wayUp();
+    stations.push_back({Stage::Kernel, false, 1, latency_});
+    for (const Pipeline::Station& station : wayDown()) stations.push_back(station);
+    Pipeline there = pipelineOf(stations);
+    now_ = send(there, std::max(now_, uploadsDone_)).done + 2 * latency_;
+  }
+
+  void note(Stage stage, bool returning, double start, double end) const {
+    if (spans_ && end > start) spans_->push_back({stage, returning, step_->firstChunk, start, end});
+  }
+
+  const Workload& workload_;
+  const Coding* coding_;
+  const Route& route_;
+  std::vector<Span>* spans_;
+  Factors factors_;
+  double latency_;
+  Pipeline up_;
+  Pipeline down_;
+  const Step* step_ = nullptr;
+  double now_ = 0;                  // The application's clock.
+  double uploadsDone_ = -HUGE_VAL;  // On the pipelines' clock, which leaves latency out.
+};
+
+}  // namespace
+
+double simulateLocal(const Workload& workload, const Route& route, std::vector<Span>* spans) {
+  return Replay(workload, nullptr, route, spans).run();
+}
+
+double simulateRemote(const Workload& workload, const Coding& coding, const Route& route,
+                      std::vector<Span>* spans) {
+  return Replay(workload, &coding, route, spans).run();
+}
+
+std::string_view findBottleneck(const Workload& workload, const Coding& coding, const Route& route) {
+  std::pair<double, std::string_view> best{HUGE_VAL, {}};
+  for (const Stage stage :
+       {Stage::Link, Stage::Compress, Stage::Latency, Stage::Bus, Stage::Kernel, Stage::Application}) {
+    Factors factors;
+    factors[stage] = 0.99;
+    factors[Stage::Decompress] = factors[Stage::Compress];
+    const double seconds = Replay(workload, &coding, route, nullptr, factors).run();
+    if (seconds < best.first) best = {seconds, stage == Stage::Compress ? "codec" : nameOf(stage)};
+  }
+  return best.second;
+}
+
+double breakEvenBandwidth(const Workload& workload, const Coding& coding, const Route& route) {
+  const Coding raw = rawCoding(workload);
+  Route rawRoute = route;
+  Route codecRoute = route.forCodec();
+  const auto codecWins = [&](double bytesPerSecond) {
+    rawRoute.link.bytesPerSecond = codecRoute.link.bytesPerSecond = bytesPerSecond;
+    return simulateRemote(workload, coding, codecRoute) <
+           simulateRemote(workload, raw, rawRoute) * (1 - 1e-9);
+  };
+  double low = 1e2;
+  double high = 1e13;
+  if (!codecWins(low)) return 0;
+  while (high / low > 1.0005) {
+    const double middle = std::sqrt(low * high);
+    (codecWins(middle) ? low : high) = middle;
+  }
+  return low;
+}
+
+}  // namespace packscope

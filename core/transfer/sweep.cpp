@@ -1,0 +1,51 @@
+#include "core/transfer/sweep.h"
+
+#include <cmath>
+
+namespace packscope {
+namespace {
+
+bool beats(double seconds, double other) { return seconds < other * (1 - 1e-9); }
+
+double crossing(const Study& study, size_t below, size_t above, double low, double high) {
+  while (high / low > 1.002) {
+    const double middle = std::sqrt(low * high);
+    const Route route = study.route.withBandwidth(middle);
+    (beats(study.lanes[below].simulate(route), study.lanes[above].simulate(route)) ? low : high) = middle;
+  }
+  return low;
+}
+
+}  // namespace
+
+Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
+  constexpr int steps = 56;
+  for (int step = 0; step <= steps; ++step) {
+    const double bandwidth =
+        bandwidths.emplace_back(lowest * std::pow(highest / lowest, static_cast<double>(step) / steps));
+    const Route route = study.route.withBandwidth(bandwidth);
+    size_t fastest = 0;
+    for (size_t lane = 0; lane < seconds.size(); ++lane) {
+      seconds[lane].push_back(study.lanes[lane].simulate(route));
+      if (beats(seconds[lane].back(), seconds[fastest].back())) fastest = lane;
+    }
+    if (reigns.empty()) reigns.push_back({lowest, highest, fastest});
+    if (reigns.back().lane == fastest) continue;
+    reigns.back().to = crossing(study, reigns.back().lane, fastest, bandwidths[step - 1], bandwidth);
+    reigns.push_back({reigns.back().to, highest, fastest});
+  }
+}
+
+Winner winnerOn(const Study& study, const Link& link) {
+  Route route = study.route;
+  route.link = link;
+  const double raw = study.raw().simulate(route);
+  Winner winner{0, raw, raw};
+  for (size_t lane = 1; lane < study.lanes.size(); ++lane) {
+    const double seconds = study.lanes[lane].simulate(route);
+    if (beats(seconds, winner.seconds)) winner = {lane, seconds, raw};
+  }
+  return winner;
+}
+
+}  // namespace packscope

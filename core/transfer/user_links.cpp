@@ -1,0 +1,81 @@
+#include "core/transfer/user_links.h"
+
+#include "core/base/error.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/os/files.h"
+#include "core/os/host.h"
+
+namespace packscope {
+namespace {
+
+constexpr int linksFormat = 1;
+
+std::filesystem::path linksPath() { return configFolder() / "links.json"; }
+
+auto isNamed(std::string_view name) {
+  return [wanted = lowercase(trimmed(name))](const Link& link) { return lowercase(link.name) == wanted; };
+}
+
+std::vector<Link> readLinks() {
+  std::vector<Link> links;
+  std::error_code ignored;
+  if (!std::filesystem::exists(linksPath(), ignored)) return links;
+  readVersionedJson(linksPath(), MiB, linksFormat, [&](const Json& json) {
+    for (const Json& link : arrayAt(json, "links")) {
+      links.push_back({link.at("name"), link.at("name"), amountAt(link, "bytes_per_s"),
+                       amountAt(link, "latency_s"), amountAt(link, "message_s"), link.value("basis", ""),
+                       "your own", true});
+      if (links.back().bytesPerSecond == 0)
+        throw Error("it is damaged: the bandwidth of {} is zero", links.back().name);
+    }
+  });
+  return links;
+}
+
+void writeLinks(const std::vector<Link>& links) {
+  Json list = Json::array();
+  for (const Link& link : links) {
+    list.push_back({{"name", link.name},
+                    {"bytes_per_s", link.bytesPerSecond},
+                    {"latency_s", link.latencySeconds},
+                    {"message_s", link.messageSeconds},
+                    {"basis", link.basis}});
+  }
+  createFolder(configFolder());
+  writeFileAtomically(linksPath(), toText({{"format", linksFormat}, {"links", list}}, 2) + '\n');
+}
+
+}  // namespace
+
+std::vector<Link> allLinks() {
+  std::vector<Link> links = readLinks();
+  links.insert(links.begin(), linkPresets().begin(), linkPresets().end());
+  return links;
+}
+
+Link findAnyLink(std::string_view name) {
+  return std::ranges::any_of(linkPresets(), isNamed(name)) ? findLink(linkPresets(), name)
+                                                           : findLink(allLinks(), name);
+}
+
+void saveLink(Link link) {
+  link.name = std::string(trimmed(link.name));
+  if (link.name.empty()) throw UsageError("a link needs a name");
+  if (std::ranges::any_of(linkPresets(), isNamed(link.name)) || isNamed("custom")(link)) {
+    throw UsageError("the name '{}' is taken by a preset", link.name);
+  }
+  std::vector<Link> links = readLinks();
+  std::erase_if(links, isNamed(link.name));
+  links.push_back(std::move(link));
+  writeLinks(links);
+}
+
+void removeLink(std::string_view name) {
+  std::vector<Link> links = readLinks();
+  if (std::erase_if(links, isNamed(name)) == 0) throw UsageError("you have no link named '{}'", name);
+  writeLinks(links);
+}
+
+}  // namespace packscope

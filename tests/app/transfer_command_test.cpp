@@ -1,0 +1,54 @@
+#include "tests/support/cli_test.h"
+
+TEST_F(Cli, TransferKeepsItsColumnsAndAlwaysHasRaw) {
+  const Finished finished = run("transfer text -c zstd:1 --bandwidth 1Mb/s --latency 100ms --time 0 --csv -");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.output,
+              testing::StartsWith("dataset,spec,link,schedule,chunk_bytes,threads,original_bytes,wire_bytes,"
+                                  "seconds,local_seconds,speedup_vs_raw,bottleneck"));
+  const std::vector<CsvRow> rows = parseCsv(finished.output);
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_THAT(rows[0], testing::IsSupersetOf(CsvRow{{"spec", "none"},
+                                                    {"wire_bytes", "50000"},
+                                                    {"chunk_bytes", "262144"},
+                                                    {"schedule", "pipelined"},
+                                                    {"speedup_vs_raw", "1"},
+                                                    {"bottleneck", "link"},
+                                                    {"note", "simulated"}}));
+  EXPECT_NEAR(std::stod(rows[0].at("seconds")), 0.5, 1e-4);
+  EXPECT_LT(std::stoi(rows[1].at("wire_bytes")), 25'000);
+}
+
+TEST_F(Cli, TransferRefusesAWrongRoute) {
+  for (const auto& [route, words] : {std::pair{"", "--link"},
+                                     {"--link 1gb", "1gbe"},
+                                     {"--bandwidth 1G", "ambiguous"},
+                                     {"--link wan --bandwidth 1Gb/s", "either"},
+                                     {"--link wan --schedule fast", "serial"},
+                                     {"--link wan --bus pcie3-k40 --pageable", "pageable"}}) {
+    const Finished finished = run(std::string("transfer text ") + route);
+    EXPECT_EQ(finished.status, 2) << route;
+    EXPECT_THAT(finished.errors, HasSubstr(words));
+  }
+}
+
+TEST_F(Cli, UsersKeepLinksOfTheirOwn) {
+  EXPECT_EQ(parseCsv(run("links --csv -").output).size(), 15);
+  EXPECT_EQ(run("links --add Lab --bandwidth 2MB/s --latency 1ms").status, 0);
+  EXPECT_EQ(
+      parseCsv(run("transfer text -c lz4 --link lab --time 0 --csv -").output).at(0).at("bandwidth_mb_s"),
+      "2");
+  EXPECT_EQ(run("links --add 1gbe --bandwidth 2MB/s").status, 2);
+  EXPECT_EQ(parseCsv(run("links --remove lab --csv -").output).size(), 15);
+}
+
+TEST_F(Cli, LinksFormat1OpensWholeAndADamagedFileIsLeftAlone) {
+  scratch.write(".config/packscope/links.json",
+                contentOf(sourceFolder() / "tests/samples/links-format-1.json"));
+  EXPECT_THAT(parseCsv(run("links --csv -").output).back(),
+              testing::IsSupersetOf(CsvRow{
+                  {"link", "lab"}, {"bandwidth_mb_s", "312.5"}, {"latency_us", "80"}, {"message_us", "2"}}));
+  const std::string path = scratch.write(".config/packscope/links.json", "{cut");
+  EXPECT_THAT(run("links --add new --bandwidth 1Gb/s").errors, HasSubstr("links.json"));
+  EXPECT_EQ(contentOf(path), "{cut");
+}

@@ -1,0 +1,191 @@
+#include <rapidcheck.h>
+
+#include "core/datasets/loader.h"
+#include "core/transfer/sweep.h"
+#include "tests/support/core_test.h"
+
+namespace {
+
+constexpr double rounding = 1 + 1e-9;
+
+struct Case {
+  Workload workload;
+  Coding coding;
+  Route route;
+};
+
+double anyBetween(double low, double high) {
+  return low * std::pow(high / low, *rc::gen::resize(100, rc::gen::inRange(0, 1000)) / 1000.0);
+}
+
+Case anyCase() {
+  Dataset trace;
+  for (int calls = *rc::gen::inRange(1, 30); calls > 0; --calls) {
+    const auto kind =
+        *rc::gen::element(CallKind::HostToDevice, CallKind::DeviceToHost, CallKind::Launch, CallKind::Sync);
+    trace.calls.push_back({kind,
+                           kind <= CallKind::DeviceToHost ? static_cast<uint64_t>(anyBetween(1, 4e6)) : 0,
+                           anyBetween(1e-7, 1e-3)});
+    if (trace.calls.back().bytes) trace.messages.push_back({trace.calls.back().bytes});
+  }
+  Case drawn{
+      workloadOf(trace, 128 * KiB),
+      {},
+      {customLink(anyBetween(1e6, 1e11), anyBetween(1e-7, 1e-2)), h100Bus(), *rc::gen::arbitrary<bool>(),
+       *rc::gen::inRange(1U, 9U), *rc::gen::element(Schedule::Pipelined, Schedule::Serial)}};
+  for (const double bytes : drawn.workload.chunkBytes)
+    drawn.coding.push_back({bytes * anyBetween(0.01, 1), anyBetween(1e-6, 1e-2), anyBetween(1e-6, 1e-2)});
+  return drawn;
+}
+
+double secondsOf(const Case& drawn) { return simulateRemote(drawn.workload, drawn.coding, drawn.route); }
+
+Workload upload(uint64_t bytes, uint64_t chunkBytes) {
+  Dataset file;
+  file.measuredBytes = bytes;
+  file.messages = {{bytes}};
+  return workloadOf(file, chunkBytes);
+}
+
+double rawSeconds(const Workload& workload, const Route& route) {
+  return simulateRemote(workload, rawCoding(workload), route);
+}
+
+Route routeOver(const char* link, const char* bus = "h100") {
+  return {findLink(linkPresets(), link), findBus(bus)};
+}
+
+}  // namespace
+
+TEST(TransferLaws, MoreBandwidthIsNeverSlower) {
+  EXPECT_TRUE(rc::check([] {
+    Case drawn = anyCase();
+    const double before = secondsOf(drawn);
+    drawn.route.link.bytesPerSecond *= anyBetween(1, 100);
+    RC_ASSERT(secondsOf(drawn) <= before * rounding);
+  }));
+}
+
+TEST(TransferLaws, PipelinedIsNeverSlowerThanSerial) {
+  EXPECT_TRUE(rc::check([] {
+    Case drawn = anyCase();
+    drawn.route.schedule = Schedule::Serial;
+    const double serial = secondsOf(drawn);
+    drawn.route.schedule = Schedule::Pipelined;
+    RC_ASSERT(secondsOf(drawn) <= serial * rounding);
+  }));
+}
+
+TEST(TransferLaws, NothingBeatsItsSlowestStageOrTheLocalGpu) {
+  EXPECT_TRUE(rc::check([] {
+    const Case drawn = anyCase();
+    CodedChunk sum;
+    for (const CodedChunk& chunk : drawn.coding) {
+      sum = {sum.wireBytes + chunk.wireBytes, sum.compressSeconds + chunk.compressSeconds,
+             sum.decompressSeconds + chunk.decompressSeconds};
+    }
+    for (const double bound :
+         {sum.wireBytes / drawn.route.link.bytesPerSecond, sum.compressSeconds / drawn.route.threads,
+          sum.decompressSeconds / drawn.route.threads, simulateLocal(drawn.workload, drawn.route)}) {
+      RC_ASSERT(secondsOf(drawn) * rounding >= bound);
+    }
+  }));
+}
+
+TEST(TransferLaws, NoiseNeverGainsFromCompression) {
+  const DatasetPtr data = datasetOf(noise(600'000));
+  const std::vector<Row> rows = survey(data, "lz4,zstd:1", 64 * KiB);
+  EXPECT_TRUE(rc::check([&] {
+    const Study study(data, 64 * KiB, rows, anyCase().route);
+    RC_ASSERT(study.verdict().starts_with("Send raw"));
+    for (const Lane& lane : study.lanes)
+      RC_ASSERT(lane.wireBytes == 600'000 && study.speedup(lane) <= 1 && lane.breakEvenBytesPerSecond == 0);
+  }));
+}
+
+TEST(TransferLaws, BlockingCallsCostARoundTripEachAndLaunchesNone) {
+  EXPECT_TRUE(rc::check([] {
+    Case drawn = anyCase();
+    drawn.workload.steps.push_back({Step::Kind::Sync});
+    const auto blocking = std::ranges::count_if(drawn.workload.steps, [](const Step& step) {
+      return step.kind == Step::Kind::Sync || step.kind == Step::Kind::Download;
+    });
+    const double before = secondsOf(drawn);
+    drawn.route.link.latencySeconds += 1;
+    RC_ASSERT(std::abs(secondsOf(drawn) - before - 2.0 * blocking) < 1e-6);
+  }));
+}
+
+TEST(Transfer, LatencyIsPaidOnceAndHoldsNoBuffer) {
+  const Workload file = upload(100'000'000, 64 * KiB);
+  EXPECT_NEAR(rawSeconds(file, routeOver("wan")), 100 / 117.7 + 0.015, 1e-4);
+}
+
+TEST(Transfer, BuffersAreBounded) {
+  // Four buffers let compression run only four chunks ahead of the link, so the slow last one is not hidden.
+  const Workload file = upload(10, 1);
+  Coding coding(10, {1, 0, 0});
+  coding.back().compressSeconds = 10;
+  EXPECT_NEAR(simulateRemote(file, coding, {customLink(1, 0)}), 6 + 10 + 1, 1e-3);
+}
+
+TEST(Transfer, ConnectIbToAK40MatchesThePublishedRate) {
+  const Workload copy = upload(100'000'000, 2 * MiB);
+  Route route = routeOver("connect-ib", "pcie3-k40");
+  EXPECT_NEAR(0.1 / rawSeconds(copy, route), 9.91, 9.91 * 0.05);
+  EXPECT_EQ(findBottleneck(copy, rawCoding(copy), route), "bus");
+  route.schedule = Schedule::Serial;
+  EXPECT_NEAR(0.1 / rawSeconds(copy, route), 5.6, 0.1);
+  route.path = Path::Direct;
+  EXPECT_NEAR(0.1 / rawSeconds(copy, route), 10.06, 0.02);
+}
+
+TEST(Transfer, TheLocalLaneTakesAsLongAsTheRecordingDid) {
+  for (const auto& [name, microseconds] : {std::pair{"cnn-training", 46076},
+                                           {"embedding-training", 14459},
+                                           {"lm-serving", 117118},
+                                           {"photo-denoising", 5516}}) {
+    EXPECT_NEAR(simulateLocal(workloadOf(loadDataset(name), defaultTransferChunk), {}) * 1e6, microseconds,
+                microseconds * 0.02)
+        << name;
+  }
+}
+
+TEST(Transfer, TheBottleneckIsNamed) {
+  const Workload trace = workloadOf(loadDataset("lm-serving"), defaultTransferChunk);
+  Coding coding = rawCoding(trace);
+  EXPECT_EQ(findBottleneck(trace, coding, routeOver("100mbe")), "link");
+  EXPECT_EQ(findBottleneck(trace, coding, routeOver("wan")), "latency");
+  EXPECT_EQ(findBottleneck(trace, coding, routeOver("ib-ndr")), "application");
+  coding[0].compressSeconds = 1;
+  EXPECT_EQ(findBottleneck(trace, coding, routeOver("ib-ndr")), "codec");
+}
+
+TEST(Transfer, BreakEvenIsWhereTheSavedBytesPayForTheCodec) {
+  const DatasetPtr data = datasetOf(prose(1'000'000));
+  const Study study(data, 0, {scriptedRow(data, "lz4", 500'000, {0.004}, 0.001)}, {customLink(1e7, 0)});
+  EXPECT_NEAR(study.lanes[1].breakEvenBytesPerSecond, 500'000 / 0.005, 2e5);
+  EXPECT_THAT(study.verdict(), testing::StartsWith("Use lz4"));
+  const Sweep sweep(study);
+  ASSERT_EQ(sweep.reigns.size(), 2);
+  EXPECT_EQ(sweep.reigns[1].lane, 0);
+  EXPECT_NEAR(sweep.reigns[1].from, 1e8, 5e5);
+}
+
+TEST(Rates, BitsAndBytesDifferByEight) {
+  for (const char* text : {"1Gb/s", "1 Gbit/s", "1gbps", "125MB/s", "1000Mbps"})
+    EXPECT_DOUBLE_EQ(parseRate(text), 125e6) << text;
+  EXPECT_DOUBLE_EQ(parseRate("1GB/s"), 1e9);
+  for (const char* text : {"1gb/s", "1G", "1000", "1GB"}) EXPECT_REFUSED(parseRate(text), "ambiguous");
+  EXPECT_REFUSED(parseRate("0Gb/s"), "zero");
+  EXPECT_REFUSED(parseRate("-1Gb/s"), "negative");
+}
+
+// Not a law: docs/transfer-model.md sets these beside the measured 12.6 and 8.0 ms.
+TEST(Transfer, AStreamOfFramesOverlapsPerfectly) {
+  Workload frames = upload(48 * 8'294'400, 8'294'400);
+  frames.steps = {
+      {.kind = Step::Kind::Stream, .count = 24, .kernelSeconds = kernelSeconds(Kernel::Blur, 1920 * 1080)}};
+  EXPECT_NEAR(simulateLocal(frames, {.schedule = Schedule::Serial}), 12.2e-3, 0.05e-3);
+  EXPECT_NEAR(simulateLocal(frames, {}), 5.06e-3, 0.05e-3);
+}

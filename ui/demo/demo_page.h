@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/demo/stage_view.h"
+#include "ui/window/page.h"
+
+namespace packscope {
+
+// Chooses what races: by a tour of its own, or by keys, clicks and a presenter's clicker.
+class DemoPage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit DemoPage(Workbench& workbench);
+
+  std::vector<Row> wantedRows() const override;
+  Figure figure(const Theme& theme) const override;
+  Table table() const override;
+  bool wantsSidebar() const override { return false; }
+  bool takeDropped(const QString& path) override;
+
+  bool isTouring() const { return !idle_.isActive(); }
+  void setIdleTime(std::chrono::milliseconds time) { idle_.setInterval(time); }
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+
+ private:
+  void refresh() override;
+  void addPictures(const std::function<std::vector<Work>()>& load, bool thenShow);
+  std::vector<Work> works() const;
+  stage::Captions captions() const;
+
+  void yieldToUser();
+  void goToScene(int step);
+  void turnDial(size_t stop);
+  void stepWork(int step);
+  void stepCodec(int step);
+  void press(QPointF onStage, bool dragged);
+  void restart();
+
+  StageView* view_;
+  std::optional<std::vector<Work>> pictures_;  // Empty while the first ones load.
+  QTimer idle_;
+  size_t scene_ = 0;
+  bool onScene_ = true;
+  QString workName_;
+  std::filesystem::path droppedSource_;
+  size_t stop_ = 0;
+  std::string spec_;  // Empty for the best.
+  bool raceWanted_ = true;
+};
+
+}  // namespace packscope

@@ -1,0 +1,149 @@
+#include "ui/transfer/bandwidth_plot.h"
+
+#include "ui/support/text.h"
+#include "ui/transfer/link_box.h"
+
+namespace packscope {
+namespace {
+
+constexpr double bitsPerByte = 8;
+
+// Builds the plot; x is in bits a second.
+class BandwidthPlot {
+ public:
+  BandwidthPlot(const SweptStudy& swept, bool showTime, const Theme& theme)
+      : swept_(swept), study_(swept.study), sweep_(swept.sweep), showTime_(showTime), theme_(theme) {}
+
+  Plot build(const Lane& selected) {
+    plot_.x = {"Link bandwidth (payload, log)", true,
+               Interval{Sweep::lowest * bitsPerByte, Sweep::highest * bitsPerByte * 1.15},
+               [](double bits) { return withoutTrailingZeros(qt(formatBitRate(bits / bitsPerByte))); }};
+    plot_.y = {showTime_ ? "Time (log)" : "Speed-up against raw", showTime_};
+    plot_.y.format = [time = showTime_](double value) {
+      return time ? withoutTrailingZeros(qt(formatDuration(value))) : QString::number(value) + "×";
+    };
+    addCurves(selected);
+    addLinks();
+    addWinners();
+    return plot_;
+  }
+
+ private:
+  double valueOf(double seconds, double rawSeconds) const {
+    return showTime_ ? seconds : rawSeconds / seconds;
+  }
+
+  void addCurves(const Lane& selected) {
+    for (size_t i = 0; i < study_.lanes.size(); ++i) {
+      const Lane& lane = study_.lanes[i];
+      const QColor color = laneMarker(lane, theme_).color;
+      const bool wins = std::ranges::count(sweep_.reigns, i, &Sweep::Reign::lane) > 0;
+      PlotLine line{{}, theme_.tinted(color, wins ? 0.85 : 0.3), 1};
+      if (&lane == &selected || !lane.row) line = {{}, color, lane.row ? 2.6 : 1.6};
+      for (size_t step = 0; step < sweep_.bandwidths.size(); ++step) {
+        line.values << QPointF(sweep_.bandwidths[step] * bitsPerByte,
+                               valueOf(sweep_.seconds[i][step], sweep_.seconds[0][step]));
+      }
+      if (wins || line.width > 1)
+        highest_ = std::max(highest_, std::ranges::max(line.values, {}, &QPointF::y).y());
+      plot_.lines.insert(line.width > 1 ? plot_.lines.size() : 0, line);
+    }
+    if (showTime_)
+      plot_.lines << PlotLine{
+          {{plot_.x.range->low, study_.localSeconds}, {plot_.x.range->high, study_.localSeconds}},
+          theme_.good,
+          1.4,
+          Qt::DotLine};
+  }
+
+  // Each has its own latency, so it need not lie on a curve.
+  void addLinks() {
+    const auto add = [&](const Link& link, const Lane& lane, double value, bool chosen) {
+      QString label = qt(link.title).replace("InfiniBand", "IB");
+      plot_.points << PlotPoint{{link.bytesPerSecond * bitsPerByte, value},
+                                laneMarker(lane, theme_),
+                                label,
+                                "link:" + qt(link.name),
+                                {},
+                                chosen};
+      highest_ = std::max(highest_, value);
+    };
+    add(study_.route.link, study_.best(), valueOf(study_.best().seconds, study_.raw().seconds), true);
+    for (const auto& [link, winner] : swept_.namedLinks) {
+      if (link.name != study_.route.link.name)
+        add(link, study_.lanes[winner.lane], valueOf(winner.seconds, winner.rawSeconds), false);
+    }
+  }
+
+  void addWinners() {
+    const double low = showTime_ ? study_.localSeconds / 1.6 : 0;
+    const auto atHeight = [&](double share) {
+      return showTime_ ? low * std::pow(highest_ / low, share) : highest_ * share;
+    };
+    plot_.y.range = {low, atHeight(1.26)};
+    for (const Sweep::Reign& reign : sweep_.reigns) {
+      const Lane& lane = study_.lanes[reign.lane];
+      const double from = reign.from * bitsPerByte;
+      const bool rawFromHere = !lane.row && &reign == &sweep_.reigns.back();
+      plot_.boxes << PlotBox{
+          {from, &reign == &sweep_.reigns.back() ? plot_.x.range->high : reign.to * bitsPerByte},
+          {atHeight(1.14), atHeight(1.26)},
+          theme_.tinted(laneMarker(lane, theme_).color, lane.row ? 0.3 : 0.14),
+          rawFromHere && sweep_.reigns.size() > 1 ? "raw from " + qt(formatBitRate(reign.from))
+                                                  : qt(lane.label()),
+          qt(lane.spec())};
+      if (rawFromHere)
+        plot_.lines << PlotLine{{{from, low}, {from, atHeight(1.14)}}, theme_.muted, 1.1, Qt::DashLine};
+    }
+  }
+
+  const SweptStudy& swept_;
+  const Study& study_;
+  const Sweep& sweep_;
+  bool showTime_;
+  const Theme& theme_;
+  Plot plot_;
+  double highest_ = 0;
+};
+
+QString detailsOf(const SweptStudy& swept, const QString& id) {
+  for (const auto& [link, winner] : swept.namedLinks) {
+    if (id != "link:" + qt(link.name)) continue;
+    return linkTooltip(link) + detailsTooltip("Fastest: " + qt(swept.study.lanes[winner.lane].label()),
+                                              {{"Its time", qt(formatDuration(winner.seconds))},
+                                               {"Raw", qt(formatDuration(winner.rawSeconds))}});
+  }
+  QList<std::pair<QString, QString>> ranges;
+  QString label;
+  for (const Sweep::Reign& reign : swept.sweep.reigns) {
+    if (id != qt(swept.study.lanes[reign.lane].spec())) continue;
+    label = qt(swept.study.lanes[reign.lane].label());
+    ranges.emplace_back("Fastest from", qt(formatBitRate(reign.from) + " to " + formatBitRate(reign.to)));
+  }
+  return ranges.isEmpty() ? linkTooltip(swept.study.route.link) : detailsTooltip(label, ranges);
+}
+
+}  // namespace
+
+SweptStudy::SweptStudy(Study measured, std::vector<Link> links) : study(std::move(measured)), sweep(study) {
+  for (const Link& link : links) namedLinks.emplace_back(link, winnerOn(study, link));
+}
+
+Marker laneMarker(const Lane& lane, const Theme& theme) {
+  return lane.row ? markerOf(*lane.row->spec.codec, theme) : Marker{theme.muted};
+}
+
+Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showTime, const Theme& theme) {
+  Figure figure{.theme = theme,
+                .plots = {BandwidthPlot(swept, showTime, theme).build(selected)},
+                .legend = {{"raw", {theme.muted}, LegendEntry::Kind::Line}},
+                .details = [&swept](const QString& id) { return detailsOf(swept, id); }};
+  if (selected.row)
+    figure.legend << LegendEntry{qt(selected.label()), laneMarker(selected, theme), LegendEntry::Kind::Line};
+  figure.legend << LegendEntry{"other codecs", {theme.border}, LegendEntry::Kind::Line};
+  if (showTime) figure.legend << LegendEntry{"local GPU", {theme.good}, LegendEntry::Kind::DashedLine};
+  figure.legend << LegendEntry{"a link's best", {theme.muted}};
+  return figure;
+}
+
+}  // namespace packscope

@@ -1,0 +1,127 @@
+#include "ui/transfer/remote_gpu_page.h"
+
+#include <QSplitter>
+
+#include "ui/charts/figure_view.h"
+#include "ui/explore/explore_figure.h"
+#include "ui/support/text.h"
+#include "ui/support/widgets.h"
+#include "ui/tables/grid_view.h"
+#include "ui/transfer/lane_grid.h"
+#include "ui/transfer/route_controls.h"
+#include "ui/transfer/timeline_plot.h"
+
+namespace packscope {
+namespace {
+
+size_t laneToShow(const Study& study, const std::string& spec) {
+  const auto chosen = std::ranges::find(study.lanes, spec, &Lane::spec);
+  if (chosen != study.lanes.end()) return chosen - study.lanes.begin();
+  return study.bestCodec() ? study.bestCodec() - study.lanes.data() : 0;
+}
+
+}  // namespace
+
+RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
+    : Page("Remote GPU", workbench),
+      datasets_(new DatasetBox(workbench)),
+      chunk_(new SizeBox("Transfer chunk size", defaultTransferChunk)),
+      showTime_(makeToggle("Show time", "Time instead of speed-up")),
+      verdict_(named(makeWrappedLabel({}, "verdict"), "Verdict")),
+      curves_(named(new FigureView, "Bandwidth chart")),
+      lanes_(new GridView("Lanes")),
+      timeline_(named(new FigureView, "Timeline")) {
+  auto* chunk = new QWidget;
+  chunk->setLayout(makeRow({makeLabel(" Chunk", "muted"), chunk_, showTime_}));
+  chunk_->setMinimumWidth(96);
+  lanes_->setSelectionMode(QAbstractItemView::SingleSelection);
+  lanes_->sortByColumn(1, Qt::AscendingOrder);
+  timeline_->setMinimumHeight(120);
+  auto* middle = new QSplitter;
+  middle->addWidget(makeCard(curves_));
+  middle->addWidget(makeCard(lanes_));
+  middle->setHandleWidth(8);
+  middle->setSizes({6200, 3800});
+  layOutPage(
+      makeColumn({makeCard(new RouteControls(workbench.route, datasets_, chunk)), verdict_}, nullptr, 8),
+      middle, makeCard(timeline_), 0.6);
+
+  connect(datasets_, &DatasetBox::chosen, this, &Page::wantedRowsChanged);
+  connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
+  connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
+  connect(showTime_, &QToolButton::toggled, this, &RemoteGpuPage::refreshSoon);
+  connect(&workbench.route, &RouteChoice::changed, this, &RemoteGpuPage::refreshSoon);
+  connect(curves_, &FigureView::clicked, this, &RemoteGpuPage::pick);
+  connect(lanes_, &GridView::selectedByUser, this, [this](const QStringList& ids) { pick(ids.value(0)); });
+}
+
+std::vector<Row> RemoteGpuPage::wantedRows() const {
+  if (workbench().savedRun() || !datasets_->dataset()) return {};
+  return planRows({datasets_->dataset()}, workbench().codecs.specs(), chunk_->bytes());
+}
+
+void RemoteGpuPage::refresh() {
+  const DatasetPtr dataset = datasets_->dataset();
+  chunk_->setEnabled(!workbench().savedRun());
+  if (!dataset) return presentNothing();
+  std::vector<Row> rows = run().rows;
+  std::erase_if(rows, [&](const Row& row) { return row.dataset != dataset || row.spec.isLimit(); });
+  analyse(
+      [dataset, rows, chunkBytes = rows.empty() ? chunk_->bytes() : rows[0].chunkBytes,
+       route = workbench().route.route(), links = workbench().route.links(), spec = selectedSpec_,
+       theme = currentTheme()] {
+        const auto swept = std::make_shared<const SweptStudy>(Study(dataset, chunkBytes, rows, route), links);
+        const size_t selected = laneToShow(swept->study, spec);
+        return Analysis{swept, selected, timelineFigure({swept->study, swept->study.lanes[selected]}, theme)};
+      },
+      [this](Analysis analysis) { present(std::move(analysis)); });
+}
+
+void RemoteGpuPage::present(Analysis analysis) {
+  const Study& study = analysis.swept->study;
+  const Lane& selected = study.lanes[analysis.selected];
+  verdict_->setText(qt(study.verdict()));
+  Figure curves = bandwidthFigure(*analysis.swept, selected, showTime_->isChecked(), currentTheme());
+  curves.notice = "Simulated, from measured chunks. " + sampleNotice({{{study.dataset, {}}}});
+  curves_->setFigure(std::move(curves));
+  timeline_->setFigure(analysis.timeline);
+  lanes_->setGrid(laneGrid({analysis.swept, &study}));
+  lanes_->setSelected({qt(selected.spec())});
+  shown_ = std::move(analysis);
+}
+
+void RemoteGpuPage::presentNothing() {
+  verdict_->setText("There is nothing to send yet.");
+  curves_->setFigure(emptyFigure(workbench().whyEmpty()));
+  timeline_->setFigure(emptyFigure({}));
+  lanes_->setGrid({});
+  shown_.reset();
+}
+
+void RemoteGpuPage::pick(const QString& id) {
+  for (const Link& link : workbench().route.links()) {
+    if (id == "link:" + qt(link.name)) return workbench().route.setLink(link);
+  }
+  selectedSpec_ = id.toStdString();
+  refreshSoon();
+}
+
+Figure RemoteGpuPage::figure(const Theme& theme) const {
+  if (!shown_) return {theme};
+  const Study& study = shown_->swept->study;
+  const Lane& selected = study.lanes[shown_->selected];
+  Figure figure = curves_->withZoom(bandwidthFigure(*shown_->swept, selected, showTime_->isChecked(), theme));
+  const Figure timeline = timeline_->withZoom(timelineFigure({study, selected}, theme));
+  figure.plots << timeline.plots;
+  figure.plots.back().heightShare = 0.7;
+  figure.columns = 1;
+  figure.legend << timeline.legend;
+  figure.title = qt(study.dataset->title) + " to a remote GPU (simulated)";
+  figure.notice = qt(study.verdict());
+  figure.caption = qt("Simulated on " + study.route.describe() + ". " + captionOf(run()));
+  return figure;
+}
+
+Table RemoteGpuPage::table() const { return shown_ ? shown_->swept->study.table() : Table{}; }
+
+}  // namespace packscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/transfer/bandwidth_plot.h"
+#include "ui/window/dataset_box.h"
+#include "ui/window/page.h"
+
+class QComboBox;
+class QLabel;
+class QToolButton;
+
+namespace packscope {
+
+class FigureView;
+class GridView;
+class SizeBox;
+
+// One dataset on its way to a remote GPU: the verdict, the curves, the lanes and their timeline.
+class RemoteGpuPage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit RemoteGpuPage(Workbench& workbench);
+
+  std::vector<Row> wantedRows() const override;
+  Figure figure(const Theme& theme) const override;
+  Table table() const override;
+
+ private:
+  struct Analysis {
+    std::shared_ptr<const SweptStudy> swept;
+    size_t selected;
+    Figure timeline;
+  };
+
+  void refresh() override;
+  void present(Analysis analysis);
+  void presentNothing();
+  void pick(const QString& id);
+
+  DatasetBox* datasets_;
+  SizeBox* chunk_;
+  QToolButton* showTime_;
+  QLabel* verdict_;
+  FigureView* curves_;
+  GridView* lanes_;
+  FigureView* timeline_;
+  std::optional<Analysis> shown_;
+  std::string selectedSpec_;  // The best codec, until the user picks a lane.
+};
+
+}  // namespace packscope
