@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Packscope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PACKSCOPE_WINDOW "Build the Qt window" ON)
+option(PACKSCOPE_CORE_CODECS_ONLY "Leave out the optional libraries, as if they were not installed" OFF)
 option(PACKSCOPE_TESTS "Build the tests and benchmarks" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -69,6 +69,10 @@ constexpr const char* limit = "Limit";
 constexpr const char* fast = "Fast";
 constexpr const char* general = "General";
 constexpr const char* strong = "Strong";
+constexpr const char* entropy = "Entropy";
+constexpr const char* numeric = "Numeric";
+constexpr const char* image = "Image";
+constexpr const char* audio = "Audio";
 }  // namespace family
 
 struct Levels {

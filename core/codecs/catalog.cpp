@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/os/files.h"
 #include "core/os/host.h"
 #include "core/worker/worker.h"
 
@@ -15,12 +16,17 @@ Catalog Catalog::installed() {
   const std::filesystem::path folder = libraryFolder() / "codecs";
   std::error_code failure;
   for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
-    if (entry.path().extension() != ".so") continue;
     CodecInfo codec;
+    codec.name = codec.library = entry.path().stem();
     try {
-      codec = worker.describe(entry.path());
+      if (entry.path().extension() == ".so") {
+        codec = worker.describe(entry.path());
+      } else if (entry.path().extension() == ".missing") {
+        codec.whyUnavailable = readFile(entry.path(), KiB);
+      } else {
+        continue;
+      }
     } catch (const Error& problem) {
-      codec.name = codec.library = entry.path().stem();
       codec.whyUnavailable = problem.what();
     }
     catalog.add(std::move(codec));

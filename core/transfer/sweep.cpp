@@ -16,10 +16,23 @@ double crossing(const Study& study, size_t below, size_t above, double low, doub
   return low;
 }
 
+// Ends the last reign between two bandwidths, with any short ones that come before `next`'s.
+void handOver(const Study& study, std::vector<Sweep::Reign>& reigns, size_t next, double low, double high) {
+  const size_t last = reigns.back().lane;
+  const double middle = crossing(study, last, next, low, high);
+  const size_t between = winnerOn(study, study.route.withBandwidth(middle).link).lane;
+  if (between != last && between != next && middle > low) {
+    handOver(study, reigns, between, low, middle);
+    if (middle * 1.002 < high) return handOver(study, reigns, next, middle * 1.002, high);
+  }
+  reigns.back().to = middle;
+  reigns.push_back({middle, Sweep::highest, next});
+}
+
 }  // namespace
 
 Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
-  constexpr int steps = 56;
+  constexpr int steps = 36;
   for (int step = 0; step <= steps; ++step) {
     const double bandwidth =
         bandwidths.emplace_back(lowest * std::pow(highest / lowest, static_cast<double>(step) / steps));
@@ -30,9 +43,7 @@ Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
       if (beats(seconds[lane].back(), seconds[fastest].back())) fastest = lane;
     }
     if (reigns.empty()) reigns.push_back({lowest, highest, fastest});
-    if (reigns.back().lane == fastest) continue;
-    reigns.back().to = crossing(study, reigns.back().lane, fastest, bandwidths[step - 1], bandwidth);
-    reigns.push_back({reigns.back().to, highest, fastest});
+    if (reigns.back().lane != fastest) handOver(study, reigns, fastest, bandwidths[step - 1], bandwidth);
   }
 }
 

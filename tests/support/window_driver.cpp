@@ -36,7 +36,9 @@ void WindowDriver::settle() {
       [&] {
         return std::ranges::none_of(window.findChildren<Throttle*>(), &Throttle::isWaiting) &&
                !workbench.measurer.isRunning() && !workbench.datasets.isLoading() &&
-               window.findChildren<QFutureWatcherBase*>().isEmpty();
+               std::ranges::none_of(
+                   std::initializer_list<const QObject*>{&window, &workbench, &workbench.route},
+                   [](const QObject* owner) { return owner->findChild<QFutureWatcherBase*>(); });
       },
       "the window to settle");
 }

@@ -1,4 +1,6 @@
+#include <QDialogButtonBox>
 #include <QInputDialog>
+#include <QPushButton>
 
 #include "core/transfer/user_links.h"
 #include "tests/support/window_driver.h"
@@ -55,7 +57,7 @@ class TransferViewTest : public QObject {
     driver.click("Keep…");
     auto* dialog = driver.find<QInputDialog>("Keep link");
     dialog->setTextValue("lab");
-    QTest::keyClick(dialog, Qt::Key_Enter);
+    QTest::mouseClick(dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok), Qt::LeftButton);
     driver.settle();
     QCOMPARE(findAnyLink("lab").latencySeconds, 2e-3);
     QCOMPARE(findAnyLink("lab").bytesPerSecond, 117.7e6);

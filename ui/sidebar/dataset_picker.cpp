@@ -101,9 +101,9 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
           });
   connect(&datasets, &DatasetList::changed, this, &DatasetPicker::showDescription);
   connect(&datasets, &DatasetList::rowsRemoved, this, &DatasetPicker::fitHeight);
-  connect(&datasets, &DatasetList::rowsInserted, this, [this](const QModelIndex& /*parent*/, int row) {
-    fitHeight();
-    if (row == 0 || !datasets_.isBundled(row)) list_->setCurrentIndex(datasets_.index(row));
+  connect(&datasets, &DatasetList::rowsInserted, this, &DatasetPicker::fitHeight);
+  connect(&datasets, &DatasetList::dataChanged, this, [this](const QModelIndex& index) {
+    if (index.data(Qt::CheckStateRole) == Qt::Checked) list_->setCurrentIndex(index);
   });
 }
 
