@@ -1,0 +1,86 @@
+// Needs: CONDA c-blosc2 HEADER blosc2.h LINK blosc2
+#include <blosc2.h>
+
+#include "codecs/support/number_view.h"
+
+namespace {
+
+using Context = Handle<blosc2_context, blosc2_free_ctx>;
+
+size_t checked(int result) {
+  if (result <= 0) throw std::runtime_error(print_error(result));
+  return result;
+}
+
+blosc2_cparams encoding(const Settings& settings) {
+  constexpr uint8_t coders[] = {BLOSC_BLOSCLZ, BLOSC_LZ4, BLOSC_LZ4HC, BLOSC_ZLIB, BLOSC_ZSTD};
+  blosc2_cparams parameters = BLOSC2_CPARAMS_DEFAULTS;
+  parameters.clevel = static_cast<uint8_t>(settings.level);
+  parameters.compcode = coders[settings.values[0]];
+  parameters.filters[BLOSC2_MAX_FILTERS - 1] = static_cast<uint8_t>(settings.values[1]);
+  parameters.nthreads = static_cast<int16_t>(settings.values[3]);
+  return parameters;
+}
+
+blosc2_dparams decoding(const Settings& settings) {
+  blosc2_dparams parameters = BLOSC2_DPARAMS_DEFAULTS;
+  parameters.nthreads = static_cast<int16_t>(settings.values[3]);
+  return parameters;
+}
+
+class Blosc2 {
+ public:
+  explicit Blosc2(const Settings& settings)
+      : blockBytes_(settings.values[2] ? 1 << settings.values[2] : 0),
+        encoding_(encoding(settings)),
+        encoder_(blosc2_create_cctx(encoding_)),
+        decoder_(blosc2_create_dctx(decoding(settings))) {}
+  static size_t bound(size_t size) { return size + BLOSC2_MAX_OVERHEAD; }
+  size_t compress(const Block& block) {
+    // A context keeps the block size that it first chose, so after a tiny input it would only store.
+    const auto elementBytes = static_cast<int32_t>(bytesPerElement(block.shape, 4));
+    if (block.input_size != lastSize_ || elementBytes != encoding_.typesize) {
+      lastSize_ = block.input_size;
+      encoding_.typesize = elementBytes;
+      // Given a block size above the input's, the library loses a partial element at the end.
+      encoding_.blocksize = static_cast<int32_t>(std::min(blockBytes_, lastSize_ - lastSize_ % elementBytes));
+      encoder_ = Context(blosc2_create_cctx(encoding_));
+    }
+    return checked(
+        blosc2_compress_ctx(encoder_, block.input, block.input_size, block.output, bound(block.input_size)));
+  }
+  size_t decompress(const Block& block) {
+    return checked(
+        blosc2_decompress_ctx(decoder_, block.input, block.input_size, block.output, block.output_capacity));
+  }
+
+ private:
+  size_t blockBytes_;  // 0 lets the library choose.
+  blosc2_cparams encoding_;
+  Context encoder_;
+  Context decoder_;
+  size_t lastSize_ = 0;
+};
+
+}  // namespace
+
+const packscope_codec* packscope_codec_entry() {
+  blosc2_init();
+  return describe<Blosc2>({
+      .library = "c-blosc2",
+      .version = blosc2_get_version_string(),
+      .summary =
+          "Blosc2 chunks, shuffled as 4-byte elements by default; coders but BloscLZ are other libraries'",
+      .family = family::numeric,
+      .marker = 36,
+      .roughSpeed = {5000, 200},
+      .levels = {0, 9, 5},
+      .parameters = {{"coder", "What compresses the shuffled bytes", 0, 4, 0, "blosclz|lz4|lz4hc|zlib|zstd"},
+                     {"shuffle", "What is regrouped before coding", 0, 2, 1, "none|byte|bit"},
+                     {"block", "Block size, as a power of two", 10, 28, 0, nullptr},
+                     {"threads", "Threads that compress and decompress", 1, 256, 1, nullptr}},
+      .maxInput = BLOSC2_MAX_BUFFERSIZE,
+      .elementTypes = integersTo32Bits | elementSet(PACKSCOPE_INT64, PACKSCOPE_FLOAT16, PACKSCOPE_BFLOAT16,
+                                                    PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64),
+  });
+}

@@ -1,0 +1,95 @@
+// Needs: PACKAGE liblerc-dev HEADER Lerc_c_api.h LINK Lerc
+#include <Lerc_c_api.h>
+
+#include <cmath>
+
+#include "codecs/support/number_view.h"
+#include "codecs/support/with_remainder.h"
+
+namespace {
+
+// LERC's numbers for its types.
+enum Type : unsigned { UInt8 = 1, UInt16 = 3, UInt32 = 5, Float = 6, Double = 7 };
+
+// LERC codes square tiles, which a single row would leave mostly empty.
+constexpr uint32_t defaultWidth = 64;
+
+NumberGrid gridOf(size_t size, packscope_shape shape) {
+  if (!shape.width) shape.width = defaultWidth;
+  return {size, shape, bytesPerElement(shape, 1)};
+}
+
+// Even with no error allowed, LERC drops the sign of zero and takes NaN for a missing value.
+template <class Number>
+bool onlyOrdinary(const Block& block) {
+  for (size_t at = 0; at < block.input_size; at += sizeof(Number)) {
+    Number number;
+    std::memcpy(&number, block.input + at, sizeof number);
+    if (!std::isfinite(number) || (number == 0 && std::signbit(number))) return false;
+  }
+  return true;
+}
+
+Type integerTypeOf(const NumberGrid& grid) {
+  return grid.elementBytes == 1 ? UInt8 : grid.elementBytes == 2 ? UInt16 : UInt32;
+}
+
+Type safeTypeOf(const Block& block, const NumberGrid& grid) {
+  if (block.shape.element == PACKSCOPE_FLOAT32 && onlyOrdinary<float>(block)) return Float;
+  if (block.shape.element == PACKSCOPE_FLOAT64 && onlyOrdinary<double>(block)) return Double;
+  return integerTypeOf(grid);
+}
+
+// There are no 64-bit integers, so each is two values.
+int depthOf(const NumberGrid& grid, Type type) {
+  return static_cast<int>(grid.channels) * (grid.elementBytes == 8 && type != Double ? 2 : 1);
+}
+
+struct Lerc {
+  explicit Lerc(const Settings&) {}
+  static size_t usable(size_t size, packscope_shape shape) { return gridOf(size, shape).bytes(); }
+  static size_t bound(size_t size) { return size + 1024; }
+
+  static size_t compress(const Block& block) {
+    const NumberGrid grid = gridOf(block.input_size, block.shape);
+    const Type type = safeTypeOf(block, grid);
+    // LERC clears all the room that it is given.
+    const size_t room = std::min(block.output_capacity, bound(block.input_size));
+    unsigned written = 0;
+    require(lerc_encode(block.input, type, depthOf(grid, type), grid.width, grid.rows, 1, 0, nullptr, 0.0,
+                        block.output, room, &written) == 0,
+            "LERC could not compress the block");
+    return written;
+  }
+
+  static size_t decompress(const Block& block) {
+    const NumberGrid grid = gridOf(block.output_capacity, block.shape);
+    unsigned versionAndType[2]{};
+    require(lerc_getBlobInfo(block.input, block.input_size, versionAndType, nullptr, 2, 0) == 0,
+            "damaged LERC blob");
+    const Type floatType = grid.elementBytes == 8 ? Double : Float;
+    const Type type =
+        grid.elementBytes >= 4 && versionAndType[1] == floatType ? floatType : integerTypeOf(grid);
+    require(lerc_decode(block.input, block.input_size, 0, nullptr, depthOf(grid, type), grid.width, grid.rows,
+                        1, type, block.output) == 0,
+            "damaged LERC blob");
+    return grid.bytes();
+  }
+};
+
+}  // namespace
+
+const packscope_codec* packscope_codec_entry() {
+  return describe<WithRemainder<Lerc>>({
+      .library = "lerc",
+      .version = dotted(LERC_VERSION_MAJOR, LERC_VERSION_MINOR, LERC_VERSION_PATCH),
+      .summary = "LERC 2; rows of 64 bytes by default, remainder stored; floats with NaN, infinity or -0 go "
+                 "as integers",
+      .family = family::numeric,
+      .marker = 32,
+      .roughSpeed = {40},
+      .maxInput = 1ULL << 30,  // A blob's size is a signed 32-bit number.
+      .elementTypes = integersTo32Bits | elementSet(PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64),
+      .flags = PACKSCOPE_VERSION_FROM_BUILD,
+  });
+}
