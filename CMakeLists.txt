@@ -5,6 +5,8 @@ option(PACKSCOPE_WINDOW "Build the Qt window" ON)
 option(PACKSCOPE_CORE_CODECS_ONLY "Leave out the optional libraries, as if they were not installed" OFF)
 option(PACKSCOPE_TESTS "Build the tests and benchmarks" ON)
 
+set(PACKSCOPE_CONDA_PREFIX "$ENV{CONDA_PREFIX}" CACHE PATH "Where to look for the libraries that Debian lacks")
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()

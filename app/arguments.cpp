@@ -50,6 +50,12 @@ std::function<void(const std::string&)> setFlag(bool& flag) {
   return [&flag](const std::string& /*value*/) { flag = true; };
 }
 
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
+  std::vector<Option> options;
+  for (const auto& list : lists) options.insert(options.end(), list.begin(), list.end());
+  return options;
+}
+
 unsigned parseCount(const std::string& text, unsigned most) {
   const auto count = parseNumber<unsigned>(trimmed(text));
   if (!count || *count < 1 || *count > most)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,8 @@ struct Command {
   std::vector<Option> options;
   std::function<int()> run;  // Empty in a program that only has commands.
 };
+
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
 
 // For Option::take.
 std::function<void(const std::string&)> storeIn(std::string& text);

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 
+#include "app/shortlist_options.h"
 #include "core/base/error.h"
 #include "core/runs/run_file.h"
 #include "core/transfer/user_links.h"
@@ -52,23 +53,26 @@ Command plotCommand() {
       "Draw a saved run as PNG, SVG or PDF, with no display",
       "  packscope plot run.json -o figure.pdf\n"
       "  packscope plot run.json -o figure.png --x decompress --size 2400x1500",
-      {
-          {"RUN", "", "A run saved by the window or by packscope-cli bench --json", storeIn(plot->runPath),
-           Option::Required},
-          {"-o,--output", "FIGURE", "A name that ends in .png, .svg or .pdf", storeIn(plot->figurePath),
-           Option::Required},
-          {"--x", "METRIC", "One of " + metricNames() + " (compress)", axis(plot->explore.x)},
-          {"--y", "METRIC", "The same (ratio)", axis(plot->explore.y)},
-          {"--link", "NAME", "For the metric link-time (1gbe)",
-           [plot](const std::string& name) { plot->explore.route.link = findAnyLink(name); }},
-          {"--size", "WxH", "In pixels (1600x1000)",
-           [plot](const std::string& text) { plot->image.pixels = parseFigureSize(qt(text)); }},
-          {"--both-speeds", "", "Compression and decompression side by side",
-           setFlag(plot->explore.bothSpeeds), Option::Flag},
-          {"--total", "", "One chart for the total of all datasets", setFlag(plot->explore.total),
-           Option::Flag},
-          {"--dark", "", "On a dark background", setFlag(plot->dark), Option::Flag},
-      },
+      joined({{
+                  {"RUN", "", "A run saved by the window or by packscope-cli bench --json",
+                   storeIn(plot->runPath), Option::Required},
+                  {"-o,--output", "FIGURE", "A name that ends in .png, .svg or .pdf",
+                   storeIn(plot->figurePath), Option::Required},
+                  {"--x", "METRIC", "One of " + metricNames() + " (compress)", axis(plot->explore.x)},
+                  {"--y", "METRIC", "The same (ratio)", axis(plot->explore.y)},
+                  {"--link", "NAME", "For the metric link-time (1gbe)",
+                   [plot](const std::string& name) { plot->explore.route.link = findAnyLink(name); }},
+                  {"--size", "WxH", "In pixels (1600x1000)",
+                   [plot](const std::string& text) { plot->image.pixels = parseFigureSize(qt(text)); }},
+                  {"--both-speeds", "", "Compression and decompression side by side",
+                   setFlag(plot->explore.bothSpeeds), Option::Flag},
+                  {"--total", "", "One chart for the total of all datasets", setFlag(plot->explore.total),
+                   Option::Flag},
+                  {"--dark", "", "On a dark background", setFlag(plot->dark), Option::Flag},
+                  {"--frontier", "", "Show only the frontier", setFlag(plot->explore.frontierOnly),
+                   Option::Flag},
+              },
+              shortlistOptions(plot->explore.shortlist)}),
       [plot] { return plot->run(); },
   };
 }

@@ -11,7 +11,13 @@ namespace {
 
 using namespace packscope;
 
-int showWindow(const std::vector<std::string>& inputs, bool demo, char** argv) {
+struct Request {
+  QStringList inputs;
+  QStringList plugins;
+  bool demo = false;
+};
+
+int showWindow(const Request& request, char** argv) {
   if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
       qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     throw Error("there is no display to open a window on; packscope-cli and 'packscope plot' need none");
@@ -23,10 +29,8 @@ int showWindow(const std::vector<std::string>& inputs, bool demo, char** argv) {
   applyTheme(QApplication::palette().window().color().lightness() < 128 ? Theme::dark() : Theme::light());
   Workbench workbench;
   MainWindow window(workbench);
-  QStringList paths;
-  for (const std::string& input : inputs) paths << qt(input);
-  workbench.start(paths);
-  if (demo) {
+  workbench.start(request.inputs, request.plugins);
+  if (request.demo) {
     window.setGeometry(window.screen()->geometry());  // A kiosk has no window manager to size it.
     window.setPresenting(true);
   }
@@ -37,18 +41,19 @@ int showWindow(const std::vector<std::string>& inputs, bool demo, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::vector<std::string> inputs;
-  bool demo = false;
+  Request request;
+  const auto addTo = [](QStringList& list) { return [&list](const std::string& text) { list << qt(text); }; };
   const Command program{
       "packscope",
       "Explore which codec, at which level, is best for your data.",
       "  packscope\n"
       "  packscope model.bin logs/\n"
       "  packscope run.json",
-      {{"INPUT", "", "Files, folders, traces, bundled datasets' names, or a saved run", appendTo(inputs),
+      {{"INPUT", "", "Files, folders, traces, bundled datasets' names, or a saved run", addTo(request.inputs),
         Option::Repeated},
-       {"--demo", "", "Start with the demo, on the whole screen", setFlag(demo), Option::Flag}},
-      [&] { return showWindow(inputs, demo, argv); },
+       {"--plugin", "FILE", "Load a codec of your own", addTo(request.plugins), Option::Repeated},
+       {"--demo", "", "Start with the demo, on the whole screen", setFlag(request.demo), Option::Flag}},
+      [&] { return showWindow(request, argv); },
   };
   return runProgram(program, {plotCommand()}, argc, argv);
 }

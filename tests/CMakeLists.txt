@@ -8,10 +8,12 @@ set(quick_compile -O0)
 
 packscope_add_module(faulty support/faulty_codec.cpp ${PROJECT_BINARY_DIR}/tests/modules)
 
+packscope_add_module(runs ${PROJECT_SOURCE_DIR}/codecs/example/runs.c ${PROJECT_BINARY_DIR}/tests/modules)
+
 add_library(test_support STATIC support/fixtures.cpp)
 target_link_libraries(test_support PUBLIC packscope_core)
 target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-add_dependencies(test_support packscope-cli codec_faulty)
+add_dependencies(test_support packscope-cli codec_faulty codec_runs)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp)
 add_executable(core_tests ${sources})

@@ -2,6 +2,7 @@
 #include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_bar.h"
+#include "app/shortlist_options.h"
 #include "core/analysis/verdicts.h"
 #include "core/base/error.h"
 #include "core/codecs/presets.h"
@@ -17,26 +18,31 @@ struct Bench {
   MeasuringOptions measuring;
   Output output;
   std::string jsonPath;
+  Shortlist shortlist;
 
   int run();
 };
 
-std::string report(const Run& run, const std::vector<Result>& results) {
+std::string report(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
   std::string text;
   auto groups = byDataset(results);
   if (groups.size() > 1) groups.push_back(totals(results));
   for (const auto& group : groups) {
-    text += fmt::format("{}\n{}{}\n\n", printable(group[0].dataset), toAligned(readableTable(group)),
-                        toText(headlines(group)));
+    text += fmt::format("{}\n{}{}\n\n", printable(group[0].dataset),
+                        toAligned(readableTable(group, shortlist)), toText(headlines(group)));
   }
   return text + printable(captionOf(run)) + '\n';
 }
 
 int Bench::run() {
   const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
-  const Catalog catalog = Catalog::installed();
+  const Catalog catalog = Catalog::installed(measuring.plugins);
   const std::vector<Spec> specs = withLimit(measuring.specs(catalog), catalog);
   if (jsonPath == "-") throw UsageError("--json needs a file's name");
+  if (shortlist.by == Metric::LinkTime ||
+      std::ranges::count(shortlist.requirements, Metric::LinkTime, &Requirement::metric) > 0) {
+    throw UsageError("bench knows no link; transfer and recommend rank by time on one");
+  }
   output.check();
   if (!jsonPath.empty()) checkWritable(jsonPath);
 
@@ -47,7 +53,7 @@ int Bench::run() {
                         ProgressBar().listener(), stop)};
 
   const std::vector<Result> results = resultsOf(run.rows);
-  failed |= !output.write(benchTable(results), report(run, results));
+  failed |= !output.write(benchTable(results, shortlist), report(run, results, shortlist));
   failed |= !jsonPath.empty() && !tryWrite(jsonPath, toJsonText(run));
   failed |= reportFailures(run.rows);
   return failed || stop.stop_requested() ? somethingFailed : success;
@@ -68,6 +74,12 @@ Command benchCommand() {
               measuring.codecOptions(defaultPreset),
               {measuring.chunkOption()},
               measuring.engineOptions(),
+              shortlistOptions(bench->shortlist),
+              {{"--frontier", "", "Show only the frontier of ratio and compression speed",
+                [bench](const std::string& /*flag*/) {
+                  bench->shortlist.frontiers = {{Metric::Ratio, Metric::CompressSpeed}};
+                },
+                Option::Flag}},
               {bench->output.csvOption(),
                {"--json", "RUN.json", "Save the run, for the window to open", storeIn(bench->jsonPath)}}}),
       [bench] { return bench->run(); },

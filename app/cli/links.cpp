@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "app/cli/measuring_options.h"
+
 #include "app/cli/output.h"
 #include "app/cli/route_options.h"
 #include "core/transfer/user_links.h"

@@ -2,8 +2,11 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
+#include "core/base/table_markup.h"
 #include "core/codecs/catalog.h"
+#include "core/codecs/codec_table.h"
 #include "core/datasets/loader.h"
 
 namespace packscope {
@@ -12,6 +15,7 @@ namespace {
 struct Listing {
   Table forScripts;
   Table forPeople;
+  std::string text{};  // In place of that table.
 };
 
 Command listingCommand(const std::string& name, std::string summary, const std::function<Listing()>& list) {
@@ -22,16 +26,18 @@ Command listingCommand(const std::string& name, std::string summary, const std::
           {output->csvOption()},
           [output, list] {
             const Listing listing = list();
-            return output->write(listing.forScripts, toAligned(listing.forPeople)) ? success
-                                                                                   : somethingFailed;
+            return output->write(listing.forScripts,
+                                 listing.text.empty() ? toAligned(listing.forPeople) : listing.text)
+                       ? success
+                       : somethingFailed;
           }};
 }
 
-Listing listCodecs() {
+Listing listCodecs(const Catalog& catalog) {
   Listing listing{{{"codec", "library", "library_version", "available", "family", "min_level", "max_level",
                     "default_level", "parameters", "description"}},
                   {{"codec", "library", "version", "levels", "parameters", "description"}}};
-  const Catalog catalog = Catalog::installed();
+
   for (const CodecPtr& codec : catalog.codecs()) {
     std::string parameters;
     for (const Parameter& parameter : codec->parameters)
@@ -63,7 +69,18 @@ Listing listDatasets() {
 }  // namespace
 
 Command codecsCommand() {
-  return listingCommand("codecs", "List the codecs, with their levels and parameters", listCodecs);
+  const auto plugins = std::make_shared<std::vector<std::string>>();
+  const auto markdown = std::make_shared<bool>();
+  Command command = listingCommand("codecs", "List the codecs, with their levels and parameters", [=] {
+    const Catalog catalog = Catalog::installed(*plugins);
+    Listing listing = listCodecs(catalog);
+    if (*markdown) listing.text = toMarkdown(documentationTable(catalog));
+    return listing;
+  });
+  command.options.push_back(pluginOption(*plugins));
+  command.options.push_back(
+      {"--markdown", "", "A table with each parameter's range", setFlag(*markdown), Option::Flag});
+  return command;
 }
 
 Command datasetsCommand() { return listingCommand("datasets", "List the bundled datasets", listDatasets); }

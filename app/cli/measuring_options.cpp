@@ -15,8 +15,11 @@ std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefa
   return {
       {"-c,--codecs", "SPEC,...", "Such as lz4, zstd:3, zstd:-5..19 or zstd:19:window=27",
        appendTo(specLists), Option::Repeated},
-      {"--preset", "NAME", fmt::format("Quick, Standard or Thorough (without -c: {})", presetByDefault),
+      {"--preset", "NAME",
+       fmt::format("Quick, Standard, Thorough, All, Fast, Strong or Numeric (without -c: {})",
+                   presetByDefault),
        storeIn(preset)},
+      pluginOption(plugins),
   };
 }
 
@@ -50,8 +53,16 @@ std::vector<Spec> MeasuringOptions::specs(const Catalog& catalog) const {
     for (const Spec& spec : presetSpecs(preset.empty() ? presetByDefault_ : preset, catalog))
       lists.push_back(spec.text);
   }
+  for (const CodecPtr& codec : catalog.codecs()) {
+    if (codec->isPlugin && specLists.empty()) lists.push_back(codec->name);
+  }
   std::vector<Spec> specs = parseSpecs(fmt::format("{}", fmt::join(lists, ",")), catalog);
   if (specs.empty()) throw UsageError("-c names no codec");
+  if (std::ranges::any_of(specLists,
+                          [](const std::string& list) { return list.find("..") != std::string::npos; })) {
+    fmt::print(stderr, "The sweep has {} for each input.\n",
+               counted(specs.size(), "configuration", "configurations"));
+  }
   return specs;
 }
 
@@ -74,10 +85,8 @@ std::vector<DatasetPtr> MeasuringOptions::loadInputs(bool& anyFailed) const {
   return datasets;
 }
 
-std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
-  std::vector<Option> options;
-  for (const auto& list : lists) options.insert(options.end(), list.begin(), list.end());
-  return options;
+Option pluginOption(std::vector<std::string>& plugins) {
+  return {"--plugin", "FILE", "Load a codec of your own", appendTo(plugins), Option::Repeated};
 }
 
 void reportUnsupported(const std::vector<Row>& rows) {

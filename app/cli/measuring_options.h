@@ -11,6 +11,7 @@ struct MeasuringOptions {
   std::vector<std::string> inputs;
   std::vector<std::string> specLists;
   std::string preset;
+  std::vector<std::string> plugins;
   uint64_t chunkBytes = 0;
   LoadOptions load;
   EngineSettings engine;
@@ -20,7 +21,7 @@ struct MeasuringOptions {
   Option chunkOption();
   std::vector<Option> engineOptions();
 
-  // The codecs of -c and --preset together.
+  // The codecs of -c and --preset together. Without -c, the plug-ins' are among them.
   std::vector<Spec> specs(const Catalog& catalog) const;
 
   // Reports each input that cannot be loaded, and goes on with the others.
@@ -30,7 +31,7 @@ struct MeasuringOptions {
   std::string presetByDefault_;
 };
 
-std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
+Option pluginOption(std::vector<std::string>& plugins);
 
 // For tables that have no row for them.
 void reportUnsupported(const std::vector<Row>& rows);

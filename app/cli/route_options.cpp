@@ -1,6 +1,5 @@
 #include "app/cli/route_options.h"
 
-#include "app/cli/measuring_options.h"
 #include "core/base/error.h"
 #include "core/transfer/user_links.h"
 

@@ -35,6 +35,7 @@ std::string metricNames() {
 
 Metric parseMetric(std::string_view name) {
   const std::string lower = lowercase(trimmed(name));
+  if (lower == "compressed_bytes" || lower == "size") return Metric::Ratio;  // They rank alike.
   for (const MetricInfo& info : allMetrics) {
     if (lower == info.name || lower == info.column || lower == lowercase(info.title)) return info.metric;
   }

@@ -10,12 +10,12 @@
 
 namespace packscope {
 
-Catalog Catalog::installed() {
+Catalog Catalog::installed(const std::vector<std::string>& plugins) {
   Catalog catalog;
   Worker worker;
   const std::filesystem::path folder = libraryFolder() / "codecs";
   std::error_code failure;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, failure)) {
     CodecInfo codec;
     codec.name = codec.library = entry.path().stem();
     try {
@@ -33,14 +33,17 @@ Catalog Catalog::installed() {
   }
   if (catalog.codecs_.empty())
     throw Error("found no codecs in {}; build or install Packscope again", folder.string());
+  for (const std::string& plugin : plugins) catalog.addModule(plugin);
   return catalog;
 }
 
 CodecPtr Catalog::addModule(const std::filesystem::path& module) {
   CodecInfo codec = Worker().describe(std::filesystem::absolute(module));
+  codec.isPlugin = true;
   if (const CodecPtr other = find(codec.name)) {
-    if (other->module == codec.module) return other;
-    throw Error("{}: there is a codec named {} already", module.string(), codec.name);
+    if (other->available() && other->module != codec.module)
+      throw Error("{}: there is a codec named {} already", module.string(), codec.name);
+    std::erase(codecs_, other);
   }
   return add(std::move(codec));
 }

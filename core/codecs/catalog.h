@@ -8,9 +8,10 @@ namespace packscope {
 class Catalog {
  public:
   Catalog() = default;
-  static Catalog installed();
+  static Catalog installed(const std::vector<std::string>& plugins = {});
 
-  // Throws an Error that names the module if it is not a codec that this version can use.
+  // Takes the place of an earlier build of the same file. Throws an Error that names the module if it is not
+  // a codec that this version can use.
   CodecPtr addModule(const std::filesystem::path& module);
 
   // By name, with memcpy last.

@@ -40,6 +40,7 @@ struct CodecInfo {
   double maxLevelMBs = 0;
 
   std::filesystem::path module;  // Empty in a saved run, which never loads code.
+  bool isPlugin = false;
   std::string whyUnavailable;
 
   bool available() const { return whyUnavailable.empty(); }

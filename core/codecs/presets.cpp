@@ -1,11 +1,27 @@
 #include "core/codecs/presets.h"
 
+#include <algorithm>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 
 namespace packscope {
 
-std::vector<Preset> presets(const Catalog& /*catalog*/) {
+namespace {
+
+// The available codecs of some families, or of all, at their default levels.
+std::string defaultsOf(const Catalog& catalog, std::initializer_list<std::string_view> families) {
+  std::string specs;
+  for (const CodecPtr& codec : catalog.codecs()) {
+    const bool belongs = families.size() == 0 || std::ranges::count(families, codec->family) > 0;
+    if (belongs && codec->available() && codec->name != limitCodec) specs += codec->name + ',';
+  }
+  return specs;
+}
+
+}  // namespace
+
+std::vector<Preset> presets(const Catalog& catalog) {
   return {
       {"Quick", "A level or two of each common codec", "lz4,snappy,zstd:1,zstd:3,zlib:6,brotli:1,xz:1"},
       {"Standard", "The common codecs, at the levels that people use",
@@ -13,6 +29,11 @@ std::vector<Preset> presets(const Catalog& /*catalog*/) {
        "brotli:1,brotli:3,brotli:5,xz:1,xz:6"},
       {"Thorough", "Every level of the common codecs",
        "lz4,lz4hc:1..12,snappy,zstd:-5..22,zlib:1..9,brotli:0..11,xz:0..9"},
+      {"All", "Every codec at its default level", defaultsOf(catalog, {})},
+      {"Fast", "Codecs for fast links", defaultsOf(catalog, {"Fast", "Entropy"}) + "zstd:-5,zstd:-1,zstd:1"},
+      {"Strong", "Codecs for the smallest size", defaultsOf(catalog, {"Strong"}) + "zstd:19,brotli:11"},
+      {"Numeric", "Codecs for arrays of numbers, beside zstd",
+       defaultsOf(catalog, {"Numeric", "Entropy"}) + "zstd:1"},
   };
 }
 

@@ -21,7 +21,7 @@ Cell spreadCell(const Result& result, const Estimate& seconds) {
 
 }  // namespace
 
-Table benchTable(const std::vector<Result>& results) {
+Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist) {
   Table table{{"dataset",
                "spec",
                "codec",
@@ -44,7 +44,7 @@ Table benchTable(const std::vector<Result>& results) {
                "pareto_decompress"}};
   const std::vector<bool> pareto = onFrontier(results, Metric::Ratio, Metric::CompressSpeed);
   const std::vector<bool> paretoDecompress = onFrontier(results, Metric::Ratio, Metric::DecompressSpeed);
-  for (size_t i = 0; i < results.size(); ++i) {
+  for (const size_t i : shortlist.apply(results)) {
     const Result& result = results[i];
     const CodecInfo& codec = *result.spec.codec;
     const auto ifMeasured = [&](const Cell& cell) { return result.measured() ? cell : Cell(); };
@@ -73,11 +73,11 @@ Table benchTable(const std::vector<Result>& results) {
   return table;
 }
 
-Table readableTable(const std::vector<Result>& results) {
+Table readableTable(const std::vector<Result>& results, const Shortlist& shortlist) {
   Table table{{"spec", "ratio", "compress MB/s", "± %", "decompress MB/s", "± %", "samples", "memory",
                "frontier", "status", "note"}};
   const std::vector<bool> pareto = onFrontier(results, Metric::Ratio, Metric::CompressSpeed);
-  for (size_t i = 0; i < results.size(); ++i) {
+  for (const size_t i : shortlist.apply(results)) {
     const Result& result = results[i];
     const auto rounded = [&](Metric metric) {
       const auto value = valueOf(result, metric);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/analysis/result.h"
+#include "core/analysis/shortlist.h"
 #include "core/base/table.h"
 
 namespace packscope {
 
 // The columns that scripts rely on; docs/command-line.md lists them.
-Table benchTable(const std::vector<Result>& results);
+Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist = {});
 
 // Fewer columns, rounded for people.
-Table readableTable(const std::vector<Result>& results);
+Table readableTable(const std::vector<Result>& results, const Shortlist& shortlist = {});
 
 }  // namespace packscope

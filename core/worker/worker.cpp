@@ -27,7 +27,18 @@ Json Worker::ask(const Json& request, const Descriptor* file, std::optional<Seco
   throw Lost{Status::Failed, "the codec " + ending};
 }
 
+// A process has one library of each name. A module from elsewhere may bring its own zstd, which
+// would then be measured in place of the system's, so it shares a process with no other.
+void Worker::turnTo(const std::filesystem::path& module) {
+  const auto isShared = [](const std::filesystem::path& path) {
+    return path.parent_path() == libraryFolder() / "codecs";
+  };
+  if (module != module_ && !(isShared(module) && isShared(module_))) process_.reset();
+  module_ = module;
+}
+
 CodecInfo Worker::describe(const std::filesystem::path& module) {
+  turnTo(module);
   constexpr Seconds patience{10};
   try {
     const Json answer = ask({{"op", "describe"}, {"module", module.string()}}, nullptr, patience, {});
@@ -41,6 +52,7 @@ CodecInfo Worker::describe(const std::filesystem::path& module) {
 }
 
 Outcome Worker::run(const Job& job, const Descriptor& data, Seconds timeout, const std::stop_token& stop) {
+  turnTo(job.coder.module);
   try {
     const Json answer = ask({{"op", "measure"}, {"job", protocol::toJson(job)}}, &data, timeout, stop);
     Outcome outcome = answer.contains("error") ? Outcome{Status::Failed, answer["error"]}

@@ -30,7 +30,10 @@ class Worker {
                              std::optional<Seconds> timeout, const std::stop_token& stop);
 
  private:
+  void turnTo(const std::filesystem::path& module);
+
   std::optional<ChildProcess> process_;
+  std::filesystem::path module_;
 };
 
 }  // namespace packscope

@@ -113,7 +113,8 @@ TEST_P(Conformance, KeepsEveryBitOfFloats) {
 
 TEST_P(Conformance, TakesAnyShape) {
   Coder coder(quickSetup(), 9001);
-  for (uint32_t element = PACKSCOPE_INT8; element <= PACKSCOPE_FLOAT64; ++element) {
+  const uint32_t lastElement = codec().elementTypes ? PACKSCOPE_FLOAT64 : PACKSCOPE_INT8;
+  for (uint32_t element = PACKSCOPE_INT8; element <= lastElement; ++element) {
     for (const auto& [channels, width] :
          {std::pair{0U, 0U}, {1U, 1U}, {1U, 7U}, {2U, 16U}, {3U, 33U}, {4U, 64U}, {9U, 5U}, {3U, 100'000U}}) {
       roundTrip(coder, element % 2 ? mixed(9001) : noise(4099), {element, channels, width});

@@ -74,11 +74,8 @@ fs::path sourceFolder() { return SOURCE_FOLDER; }
 fs::path buildFolder() { return libraryFolder().parent_path().parent_path(); }
 
 const Catalog& catalog() {
-  static const Catalog all = [] {
-    Catalog installed = Catalog::installed();
-    installed.addModule(buildFolder() / "tests/modules/faulty.so");
-    return installed;
-  }();
+  static const Catalog all = Catalog::installed(
+      {buildFolder() / "tests/modules/faulty.so", buildFolder() / "tests/modules/runs.so"});
   return all;
 }
 

@@ -35,7 +35,7 @@ DatasetPtr datasetOf(std::string_view bytes, const std::string& name = "data");
 std::filesystem::path sourceFolder();
 std::filesystem::path buildFolder();
 
-// The installed codecs and "faulty".
+// The installed codecs, the example plug-in and "faulty".
 const Catalog& catalog();
 std::vector<Spec> specs(std::string_view text);
 

@@ -115,6 +115,17 @@ class ExploreTest : public QObject {
     QTRY_COMPARE(chart_->figure().plots.size(), 2);
   }
 
+  void limitsAndTheFrontierNarrowChartAndTable() {
+    driver_->click("Frontier only");
+    QTRY_COMPARE(columnOf(grid_, 0), (QStringList{"lz4", "zstd 3", "xz 6"}));
+    driver_->click("Limits");
+    driver_->type("Compression speed limit", "100");
+    driver_->type("Top", "1");
+    QTRY_COMPARE(columnOf(grid_, 0), QStringList{"zstd 3"});
+    QCOMPARE(chart_->figure().notice,
+             "Shown: compression speed ≥ 100 MB/s, the frontier, the top 1 by ratio.");
+  }
+
   void theChartFollowsTheTheme() {
     driver_->trigger("Dark");
     QTRY_VERIFY(chart_->figure().theme.isDark);

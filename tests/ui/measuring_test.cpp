@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <QAbstractItemModelTester>
+#include <fstream>
 
 #include "tests/support/window_driver.h"
 
@@ -73,6 +74,23 @@ class MeasuringTest : public QObject {
     driver.clickDataset(5, true);
     driver.settle();
     QVERIFY(chart->figure().plots.at(0).emptyText.startsWith("Tick a dataset"));
+  }
+
+  void aPluginIsLoadedAndItsCrashCostsOneRow() {
+    WindowDriver driver(text_);
+    driver.trigger("Load a codec");
+    driver.answerFileDialog(buildFolder() / "tests/modules/faulty.so");
+    driver.settle();
+    driver.clickCodec("faulty", 1);
+    driver.type("fault", "none..crash");
+    driver.click("Measure");
+    driver.settle();
+    QVERIFY(driver.textOf("Message").contains("crashed"));
+    QCOMPARE(columnOf(driver.find<GridView>("Results"), 8).count("failed"), 1);
+    QVERIFY(
+        !QByteArray(std::string(std::istreambuf_iterator<char>(std::ifstream("/proc/self/maps").rdbuf()), {})
+                        .c_str())
+             .contains("faulty.so"));
   }
 
   void theChunkSizeIsASetting() {

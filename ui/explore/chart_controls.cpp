@@ -14,17 +14,25 @@ ChartControls::ChartControls()
       y_(makeAxisControls("Y", ExploreOptions().y.metric)),
       bothSpeeds_(makeToggle("Both speeds", "Compression and decompression side by side")),
       total_(makeToggle("Total", "One chart for all datasets: total bytes over total time")),
-      resetZoom_(makeButton("Reset zoom", "Or double-click the chart")) {
+      resetZoom_(makeButton("Reset zoom", "Or double-click the chart")),
+      frontierOnly_(makeToggle("Frontier only", "Hide what another result beats on both axes")),
+      filter_(makeToggle("Limits", "Show only results that reach your limits, or the best few")),
+      filterRow_(new FilterRow) {
   QHBoxLayout* row =
       makeRow({makeLabel("X", "heading"), x_.metric, x_.logarithmic, makeLabel(" Y", "heading"), y_.metric,
-               y_.logarithmic, nullptr, resetZoom_, total_, bothSpeeds_},
+               y_.logarithmic, nullptr, resetZoom_, total_, bothSpeeds_, frontierOnly_, filter_},
               4);
-  row->setContentsMargins(8, 4, 4, 0);
-  setLayout(row);
+  auto* rows = new QVBoxLayout(this);
+  rows->setContentsMargins(8, 4, 4, 0);
+  rows->addLayout(row);
+  rows->addWidget(filterRow_);
+  filterRow_->hide();
+  connect(filter_, &QToolButton::toggled, filterRow_, &QWidget::setVisible);
+  connect(filterRow_, &FilterRow::changed, this, &ChartControls::changed);
   resetZoom_->hide();
   total_->hide();
   connect(bothSpeeds_, &QToolButton::toggled, x_.metric, &QWidget::setDisabled);
-  for (QToolButton* toggle : {bothSpeeds_, total_})
+  for (QToolButton* toggle : {bothSpeeds_, total_, frontierOnly_, filter_})
     connect(toggle, &QToolButton::toggled, this, &ChartControls::changed);
   connect(resetZoom_, &QToolButton::clicked, this, &ChartControls::zoomResetWanted);
 }
@@ -44,7 +52,14 @@ ChartControls::AxisControls ChartControls::makeAxisControls(const QString& name,
 }
 
 ExploreOptions ChartControls::options() const {
-  return {x_.choice(), y_.choice(), bothSpeeds_->isChecked(), total_->isChecked(), hiddenCodecs_};
+  return {x_.choice(),
+          y_.choice(),
+          bothSpeeds_->isChecked(),
+          total_->isChecked(),
+          hiddenCodecs_,
+          {},
+          frontierOnly_->isChecked(),
+          filter_->isChecked() ? filterRow_->shortlist() : Shortlist()};
 }
 
 void ChartControls::toggleCodec(const QString& name) {

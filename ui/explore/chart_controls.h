@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "ui/explore/explore_figure.h"
+#include "ui/explore/filter_row.h"
 
 class QComboBox;
 class QToolButton;
@@ -40,6 +41,9 @@ class ChartControls : public QWidget {
   QToolButton* bothSpeeds_;
   QToolButton* total_;
   QToolButton* resetZoom_;
+  QToolButton* frontierOnly_;
+  QToolButton* filter_;
+  FilterRow* filterRow_;
   QSet<QString> hiddenCodecs_;
 };
 

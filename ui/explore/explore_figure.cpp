@@ -87,7 +87,27 @@ QString titleOf(const Run& run, const std::string& name) {
 
 }  // namespace
 
+std::vector<AxisChoice> ExploreOptions::xAxes() const {
+  if (!bothSpeeds) return {x};
+  return {{Metric::CompressSpeed, x.logarithmic}, {Metric::DecompressSpeed, x.logarithmic}};
+}
+
+Shortlist ExploreOptions::fullShortlist() const {
+  Shortlist full = shortlist;
+  for (const AxisChoice& across : xAxes()) {
+    if (frontierOnly) full.frontiers.emplace_back(across.metric, y.metric);
+  }
+  return full;
+}
+
 std::vector<Result> shownResults(const Run& run, const ExploreOptions& options) {
+  std::vector<Result> all = allResults(run, options);
+  std::vector<Result> shown;
+  for (const size_t i : options.fullShortlist().apply(all)) shown.push_back(std::move(all[i]));
+  return shown;
+}
+
+std::vector<Result> allResults(const Run& run, const ExploreOptions& options) {
   std::vector<Result> results = resultsOn(options.route, run.rows);
   return options.total && run.datasets().size() > 1 ? totals(results) : results;
 }
@@ -96,18 +116,14 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
                      const Theme& theme) {
   Figure figure{.theme = theme,
                 .caption = qt(captionOf(run)),
-                .notice = sampleNotice(run),
+                .notice = (sampleNotice(run) + ' ' + qt(options.fullShortlist().describe())).trimmed(),
                 .columns = options.bothSpeeds ? 2 : 0,
                 .legend = legendOf(results, options, theme)};
-  const std::vector<AxisChoice> across =
-      options.bothSpeeds ? std::vector<AxisChoice>{{Metric::CompressSpeed, options.x.logarithmic},
-                                                   {Metric::DecompressSpeed, options.x.logarithmic}}
-                         : std::vector{options.x};
   if (options.x.metric == Metric::LinkTime || options.y.metric == Metric::LinkTime)
     figure.caption += qt(" Simulated on " + options.route.describe() + '.');
   const auto groups = byDataset(results);
   for (const auto& group : groups) {
-    for (const AxisChoice& x : across) {
+    for (const AxisChoice& x : options.xAxes()) {
       figure.plots << scatter(group, x, options, theme);
       if (groups.size() > 1) figure.plots.back().title = titleOf(run, group[0].dataset);
     }

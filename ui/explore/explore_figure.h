@@ -2,7 +2,7 @@
 
 #include <QSet>
 
-#include "core/analysis/metric.h"
+#include "core/analysis/shortlist.h"
 #include "core/runs/run.h"
 #include "core/transfer/route.h"
 #include "ui/charts/figure.h"
@@ -21,9 +21,15 @@ struct ExploreOptions {
   bool total = false;
   QSet<QString> hiddenCodecs{};
   Route route{};
+  bool frontierOnly = false;
+  Shortlist shortlist{};
+
+  std::vector<AxisChoice> xAxes() const;
+  Shortlist fullShortlist() const;
 };
 
-// The run's results, or their totals.
+// The run's results or their totals, before and after the shortlist.
+std::vector<Result> allResults(const Run& run, const ExploreOptions& options);
 std::vector<Result> shownResults(const Run& run, const ExploreOptions& options);
 
 // The scatter charts of `results`. A point's id is its result's key.

@@ -47,7 +47,9 @@ Figure ExplorePage::figure(const Theme& theme) const {
   return chart_->withZoom(exploreFigure(shown, shownResults(shown, options()), options(), theme));
 }
 
-Table ExplorePage::table() const { return benchTable(shownResults(run(), options())); }
+Table ExplorePage::table() const {
+  return benchTable(allResults(run(), options()), options().fullShortlist());
+}
 
 ExploreOptions ExplorePage::options() const {
   ExploreOptions chosen = controls_->options();

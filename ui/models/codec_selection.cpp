@@ -19,6 +19,10 @@ std::set<std::pair<std::string, int>> levelsOf(const std::vector<Spec>& specs) {
 
 void CodecSelection::setCatalog(Catalog catalog) {
   catalog_ = std::move(catalog);
+  // A plug-in that was built again may have other levels.
+  std::erase_if(choices_, [this](const auto& choice) {
+    return catalog_.find(choice.first)->isPlugin && !fits(*catalog_.find(choice.first), choice.second);
+  });
   emit catalogChanged();
 }
 
@@ -79,6 +83,14 @@ std::vector<Spec> CodecSelection::expand(const CodecInfo& codec, const CodecChoi
   return parseSpecs(text, catalog_);
 }
 
+bool CodecSelection::fits(const CodecInfo& codec, const CodecChoice& choice) const {
+  try {
+    return !expand(codec, choice).empty();
+  } catch (const UsageError&) {
+    return false;
+  }
+}
+
 void CodecSelection::update() {
   specs_.clear();
   for (const CodecPtr& codec : inListOrder(catalog_.codecs())) {
@@ -90,7 +102,8 @@ void CodecSelection::update() {
 }
 
 std::vector<CodecPtr> inListOrder(std::vector<CodecPtr> codecs) {
-  static constexpr std::array<std::string_view, 3> families{"Fast", "General", "Strong"};
+  static constexpr std::array<std::string_view, 8> families{"",        "Fast",    "General", "Strong",
+                                                            "Numeric", "Entropy", "Image",   "Audio"};
   std::ranges::stable_sort(codecs, {}, [](const CodecPtr& codec) {
     return std::tuple(codec->name == limitCodec, !codec->available(),
                       std::ranges::find(families, codec->family), codec->family, codec->marker);

@@ -42,6 +42,7 @@ class CodecSelection : public QObject {
   void changed();
 
  private:
+  bool fits(const CodecInfo& codec, const CodecChoice& choice) const;
   void update();
 
   Catalog catalog_;

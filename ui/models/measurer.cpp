@@ -30,7 +30,7 @@ void Measurer::measureNew(const std::vector<Row>& rows) {
     open.push_back(entry.row);
     keys.push_back(keyOf(row));
   }
-  if (keys == running_) return;
+  if (keys == running_ && isRunning()) return;
   abandonRun();
   running_ = std::move(keys);
   if (isRunning()) start(std::move(open));
@@ -71,6 +71,12 @@ void Measurer::stop() {
 
 void Measurer::forget(const Dataset* dataset) {
   std::erase_if(entries_, [dataset](const auto& entry) { return std::get<0>(entry.first) == dataset; });
+}
+
+void Measurer::forgetCodec(const std::string& name) {
+  if (std::erase_if(entries_, [&](const auto& entry) { return entry.second.row.spec.codec->name == name; }) >
+      0)
+    abandonRun();
 }
 
 void Measurer::abandonRun() {

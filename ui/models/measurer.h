@@ -31,6 +31,7 @@ class Measurer : public QObject {
 
   void stop();
   void forget(const Dataset* dataset);
+  void forgetCodec(const std::string& name);
 
   bool isRunning() const { return !running_.empty(); }
 

@@ -16,7 +16,7 @@ Workbench::Workbench() {
   connect(&measurer, &Measurer::rowFailed, this, &Workbench::failed);
 }
 
-void Workbench::start(const QStringList& inputs) {
+void Workbench::start(const QStringList& inputs, const QStringList& plugins) {
   computeInBackground(
       this,
       [] {
@@ -24,15 +24,38 @@ void Workbench::start(const QStringList& inputs) {
         presetSpecs(defaultPreset, catalog);  // Throws here if a core codec is broken.
         return catalog;
       },
-      [this](Catalog catalog) {
+      [this, plugins](Catalog catalog) {
         codecs.setCatalog(std::move(catalog));
         codecs.applyPreset(std::string(defaultPreset));
+        loadPlugins(plugins);
       },
       [this](const QString& message) { emit failed(message); });
   for (const std::string& name : bundledDatasets())
     datasets.add(qt(bundledPath(name).string()), inputs.isEmpty() && datasets.rowCount() == 0);
   open(inputs);
   route.loadLinks();
+}
+
+void Workbench::loadPlugins(QStringList paths) {
+  if (paths.isEmpty()) return;
+  const std::string path = paths.takeFirst().toStdString();
+  computeInBackground(
+      this,
+      [known = codecs.catalog(), path] {
+        Catalog catalog = known;
+        const CodecPtr codec = catalog.addModule(path);
+        return std::pair(catalog, codec);
+      },
+      [this, paths](const std::pair<Catalog, CodecPtr>& loaded) {
+        measurer.forgetCodec(loaded.second->name);
+        codecs.setCatalog(loaded.first);
+        codecs.setTicked({loaded.second}, true);
+        loadPlugins(paths);
+      },
+      [this, paths](const QString& message) {
+        emit failed(message);
+        loadPlugins(paths);
+      });
 }
 
 void Workbench::open(const QStringList& inputs) {

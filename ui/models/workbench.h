@@ -21,7 +21,10 @@ class Workbench : public QObject {
   Measurer measurer;
 
   // Lists the codecs and loads the bundled datasets. With no `inputs`, the first of those is ticked.
-  void start(const QStringList& inputs);
+  void start(const QStringList& inputs, const QStringList& plugins = {});
+
+  // Adds the codec and ticks it. Loading a file again measures its new build.
+  void loadPlugins(QStringList paths);
 
   // Each input is a dataset or a saved run.
   void open(const QStringList& inputs);

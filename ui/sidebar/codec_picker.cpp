@@ -52,14 +52,15 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   search_->setClearButtonEnabled(true);
   tree_->setColumnCount(2);
   tree_->setHeaderHidden(true);
-  tree_->setIndentation(0);
+  tree_->setIndentation(10);
+  tree_->setRootIsDecorated(false);
   tree_->setIconSize({16, 16});
   tree_->setAllColumnsShowFocus(true);
   tree_->setExpandsOnDoubleClick(false);
   tree_->setItemsExpandable(false);
   tree_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   tree_->header()->setSectionResizeMode(0, QHeaderView::Fixed);
-  tree_->setColumnWidth(0, 112);
+  tree_->setColumnWidth(0, 142);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -101,7 +102,6 @@ void CodecPicker::listCodecs() {
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
   }
   tree_->expandAll();
-  showSelection();
   applySearch();
 }
 
@@ -111,11 +111,31 @@ void CodecPicker::showSelection() {
     if ((*item)->parent()) {
       showCodec(**item);
     } else {
-      (*item)->setForeground(0, currentTheme().muted);
+      showFamily(**item);
     }
   }
   preset_->setCurrentIndex(preset_->findText(qt(selection_.preset())));
   count_->setText(qt(counted(selection_.specs().size(), "configuration", "configurations")));
+}
+
+std::vector<CodecPtr> CodecPicker::membersOf(const QTreeWidgetItem& family) const {
+  std::vector<CodecPtr> members;
+  for (int i = 0; i < family.childCount(); ++i) {
+    if (!family.child(i)->isHidden() && !family.child(i)->isDisabled())
+      members.push_back(codecOf(family.child(i)));
+  }
+  return members;
+}
+
+void CodecPicker::showFamily(QTreeWidgetItem& item) {
+  item.setForeground(0, currentTheme().muted);
+  const std::vector<CodecPtr> members = membersOf(item);
+  if (members.empty()) return;
+  const auto ticked = std::ranges::count_if(
+      members, [this](const CodecPtr& codec) { return selection_.choice(*codec).ticked; });
+  item.setCheckState(0, ticked == 0                     ? Qt::Unchecked
+                        : ticked == std::ssize(members) ? Qt::Checked
+                                                        : Qt::PartiallyChecked);
 }
 
 void CodecPicker::showCodec(QTreeWidgetItem& item) {
@@ -124,6 +144,7 @@ void CodecPicker::showCodec(QTreeWidgetItem& item) {
   item.setCheckState(0, choice.ticked ? Qt::Checked : Qt::Unchecked);
   item.setIcon(0, markerIcon(markerOf(*codec, currentTheme())));
   item.setText(1, settingsText(*codec, choice));
+  item.setFirstColumnSpanned(!hasSettings(*codec));
   item.setForeground(1, choice.ticked ? currentTheme().accent : currentTheme().muted);
   item.setToolTip(1, hasSettings(*codec)
                          ? plainTooltip(item.text(1) + "\nClick to change the levels and parameters.")
@@ -145,10 +166,12 @@ void CodecPicker::applySearch() {
     }
     family->setHidden(!anyShown);
   }
+  showSelection();
 }
 
 void CodecPicker::tick(const QTreeWidgetItem* item) {
-  if (const CodecPtr codec = codecOf(item)) selection_.setTicked({codec}, item->checkState(0) == Qt::Checked);
+  selection_.setTicked(item->parent() ? std::vector{codecOf(item)} : membersOf(*item),
+                       item->checkState(0) == Qt::Checked);
 }
 
 void CodecPicker::edit(const QTreeWidgetItem* item) {

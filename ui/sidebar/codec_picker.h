@@ -25,6 +25,8 @@ class CodecPicker : public QWidget {
  private:
   void listCodecs();
   void showSelection();
+  std::vector<CodecPtr> membersOf(const QTreeWidgetItem& family) const;
+  void showFamily(QTreeWidgetItem& item);
   void showCodec(QTreeWidgetItem& item);
   void applySearch();
   void tick(const QTreeWidgetItem* item);

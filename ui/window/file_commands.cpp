@@ -42,6 +42,11 @@ void FileCommands::addFolder() {
           &workbench_, &Workbench::open);
 }
 
+void FileCommands::loadPlugin() {
+  connect(makeDialog("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"}),
+          &QFileDialog::filesSelected, &workbench_, &Workbench::loadPlugins);
+}
+
 void FileCommands::openRun() {
   connect(makeDialog("Open a run", QFileDialog::ExistingFile, {runFilter, "Any file (*)"}),
           &QFileDialog::fileSelected, &workbench_, &Workbench::openRun);

@@ -15,6 +15,7 @@ class FileCommands : public QObject {
 
   void addFiles();
   void addFolder();
+  void loadPlugin();
   void openRun();
   void saveRun();
   void exportChart();

@@ -69,6 +69,7 @@ QMenu* MainWindow::addFileMenu() {
   add->addAction("Add a f&older or trace…", QKeySequence("Ctrl+Shift+O"), files_, &FileCommands::addFolder);
   QMenu* menu = menuBar()->addMenu("&File");
   menu->addActions(add->actions());
+  menu->addAction("Load a codec &plug-in…", files_, &FileCommands::loadPlugin);
   menu->addSeparator();
   menu->addAction("Open a &run…", QKeySequence("Ctrl+L"), files_, &FileCommands::openRun);
   menu->addAction("&Save the run…", QKeySequence::Save, files_, &FileCommands::saveRun);

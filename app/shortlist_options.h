@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/arguments.h"
+#include "core/analysis/shortlist.h"
+
+namespace packscope {
+
+// --require, --top and --by, which bench and plot share.
+inline std::vector<Option> shortlistOptions(Shortlist& shortlist) {
+  return {
+      {"--require", "RULE", "Show only rows that meet it, such as 'decompress>=1GB/s' or 'memory<=10MB'",
+       [&shortlist](const std::string& text) { shortlist.requirements.push_back(parseRequirement(text)); },
+       Option::Repeated},
+      {"--top", "N", "Show only the best N rows of each dataset, and memcpy",
+       [&shortlist](const std::string& text) { shortlist.top = parseCount(text, 1'000'000); }},
+      {"--by", "METRIC", "What --top ranks by: " + metricNames() + " (ratio)",
+       [&shortlist](const std::string& text) { shortlist.by = parseMetric(text); }},
+  };
+}
+
+}  // namespace packscope

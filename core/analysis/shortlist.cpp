@@ -1,0 +1,94 @@
+#include "core/analysis/shortlist.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "core/analysis/frontier.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace packscope {
+namespace {
+
+const char* comparisonFor(Metric metric) { return infoOf(metric).higherIsBetter ? ">=" : "<="; }
+
+double parseValue(Metric metric, std::string_view text) {
+  if (metric == Metric::Memory) return static_cast<double>(parseSize(text)) / bytesPerMB;
+  if (metric == Metric::LinkTime) return parseDuration(text).count() * 1e3;
+  if (const auto plain = parseNumber<double>(text); plain && *plain >= 0) return *plain;
+  if (metric == Metric::Ratio) throw UsageError("'{}' is not a ratio", text);
+  return parseRate(text) / bytesPerMB;
+}
+
+bool meets(const Result& result, const Requirement& requirement) {
+  const auto value = valueOf(result, requirement.metric);
+  return value && (infoOf(requirement.metric).higherIsBetter ? value->median >= requirement.value
+                                                             : value->median <= requirement.value);
+}
+
+// The frontier is that of the results which met the requirements.
+void keepFrontiers(const Shortlist& shortlist, const std::vector<Result>& results,
+                   std::vector<size_t>& kept) {
+  std::vector<Result> rivals;
+  for (const size_t i : kept) rivals.push_back(results[i]);
+  std::vector<bool> stays(results.size());
+  for (const auto& [first, second] : shortlist.frontiers) {
+    const std::vector<bool> flags = onFrontier(rivals, first, second);
+    for (size_t i = 0; i < kept.size(); ++i) stays[kept[i]] = stays[kept[i]] || flags[i];
+  }
+  std::erase_if(kept, [&](size_t i) { return !stays[i] && !results[i].spec.isLimit(); });
+}
+
+void keepTop(const Shortlist& shortlist, const std::vector<Result>& results, std::vector<size_t>& kept) {
+  std::erase_if(kept, [&](size_t i) { return !valueOf(results[i], shortlist.by); });
+  std::map<std::string_view, size_t> datasetOrder;
+  for (const size_t i : kept) datasetOrder.try_emplace(results[i].dataset, datasetOrder.size());
+  const double sign = infoOf(shortlist.by).higherIsBetter ? -1 : 1;
+  std::ranges::stable_sort(kept, {}, [&](size_t i) {
+    return std::tuple(datasetOrder[results[i].dataset], results[i].spec.isLimit(),
+                      sign * valueOf(results[i], shortlist.by)->median);
+  });
+  std::map<std::string_view, size_t> taken;
+  std::erase_if(kept, [&](size_t i) {
+    return !results[i].spec.isLimit() && ++taken[results[i].dataset] > shortlist.top;
+  });
+}
+
+}  // namespace
+
+Requirement parseRequirement(std::string_view text) {
+  const size_t sign = text.find_first_of("<>");
+  if (sign == std::string_view::npos) throw UsageError("'{}' should look like decompress>=1GB/s", text);
+  const Metric metric = parseMetric(text.substr(0, sign));
+  if (text.substr(sign, 2) != comparisonFor(metric))
+    throw UsageError("{} takes {}", infoOf(metric).name, comparisonFor(metric));
+  return {metric, parseValue(metric, trimmed(text.substr(sign + 2)))};
+}
+
+std::vector<size_t> Shortlist::apply(const std::vector<Result>& results) const {
+  std::vector<size_t> kept(results.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  for (const Requirement& requirement : requirements) {
+    std::erase_if(kept,
+                  [&](size_t i) { return !results[i].spec.isLimit() && !meets(results[i], requirement); });
+  }
+  if (!frontiers.empty()) keepFrontiers(*this, results, kept);
+  if (top) keepTop(*this, results, kept);
+  return kept;
+}
+
+std::string Shortlist::describe() const {
+  std::vector<std::string> parts;
+  for (const auto& [metric, value] : requirements) {
+    const MetricInfo& info = infoOf(metric);
+    parts.emplace_back(trimmed(fmt::format("{} {} {:g} {}", lowercase(info.title),
+                                           info.higherIsBetter ? "≥" : "≤", value, info.unit)));
+  }
+  if (!frontiers.empty()) parts.emplace_back("the frontier");
+  if (top) parts.push_back(fmt::format("the top {} by {}", top, lowercase(infoOf(by).title)));
+  return parts.empty() ? "" : fmt::format("Shown: {}.", fmt::join(parts, ", "));
+}
+
+}  // namespace packscope

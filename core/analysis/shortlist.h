@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/analysis/metric.h"
+
+namespace packscope {
+
+// A result has to be at least this good: as fast, or as small in memory.
+struct Requirement {
+  Metric metric;
+  double value;  // In the metric's unit.
+};
+
+// "decompress>=1GB/s", "ratio>=1.5", "memory<=10MB", "link-time<=50ms". Throws UsageError.
+Requirement parseRequirement(std::string_view text);
+
+// Narrows many results down, within each dataset.
+struct Shortlist {
+  std::vector<Requirement> requirements{};
+  std::vector<std::pair<Metric, Metric>> frontiers{};  // If there are any, a result has to be on one.
+  size_t top = 0;                                      // 0 for all.
+  Metric by = Metric::Ratio;
+
+  bool isActive() const { return !requirements.empty() || !frontiers.empty() || top > 0; }
+
+  // The indices of the results that stay; with `top`, best first. memcpy stays as the limit.
+  std::vector<size_t> apply(const std::vector<Result>& results) const;
+
+  std::string describe() const;
+};
+
+}  // namespace packscope

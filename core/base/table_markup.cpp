@@ -1,0 +1,72 @@
+#include "core/base/table_markup.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace packscope {
+namespace {
+
+using Replacements = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+std::string escaped(std::string_view text, Replacements replacements) {
+  std::string result;
+  while (!text.empty()) {
+    const auto* match =
+        std::ranges::find_if(replacements, [&](const auto& pair) { return text.starts_with(pair.first); });
+    result += match == replacements.end() ? text.substr(0, 1) : match->second;
+    text.remove_prefix(match == replacements.end() ? 1 : match->first.size());
+  }
+  return result;
+}
+
+std::string line(const std::vector<Cell>& cells, std::string_view separator, Replacements replacements) {
+  std::vector<std::string> fields(cells.size());
+  std::ranges::transform(cells, fields.begin(),
+                         [&](const Cell& cell) { return escaped(printable(cell.text), replacements); });
+  return fmt::format("{}", fmt::join(fields, separator));
+}
+
+bool holdsText(const Table& table, size_t column) {
+  return std::ranges::any_of(table.rows, [column](const auto& row) { return row[column].isText; });
+}
+
+}  // namespace
+
+std::string toMarkdown(const Table& table) {
+  const Replacements special{{"\\", "\\\\"}, {"|", "\\|"}, {"*", "\\*"}, {"_", "\\_"}, {"`", "\\`"},
+                             {"[", "\\["},   {"<", "\\<"}, {"&", "\\&"}, {"~", "\\~"}};
+  std::string text = "| " + line({table.columns.begin(), table.columns.end()}, " | ", special) + " |\n|";
+  for (size_t i = 0; i < table.columns.size(); ++i) text += holdsText(table, i) ? "---|" : "--:|";
+  for (const auto& row : table.rows) text += "\n| " + line(row, " | ", special) + " |";
+  return text + '\n';
+}
+
+std::string toLatex(const Table& table) {
+  const Replacements special{{"\\", "\\textbackslash{}"},
+                             {"&", "\\&"},
+                             {"%", "\\%"},
+                             {"$", "\\$"},
+                             {"#", "\\#"},
+                             {"_", "\\_"},
+                             {"{", "\\{"},
+                             {"}", "\\}"},
+                             {"~", "\\textasciitilde{}"},
+                             {"^", "\\textasciicircum{}"},
+                             {"<", "\\textless{}"},
+                             {">", "\\textgreater{}"},
+                             {"|", "\\textbar{}"},
+                             {"[", "{[}"},
+                             {"*", "{*}"},
+                             {"±", "$\\pm$"},
+                             {"×", "$\\times$"},
+                             {"µ", "$\\mu$"}};
+  std::string text = "\\begin{tabular}{";
+  for (size_t i = 0; i < table.columns.size(); ++i) text += holdsText(table, i) ? 'l' : 'r';
+  text += "}\n\\toprule\n" + line({table.columns.begin(), table.columns.end()}, " & ", special) +
+          " \\\\\n\\midrule\n";
+  for (const auto& row : table.rows) text += line(row, " & ", special) + " \\\\\n";
+  return text + "\\bottomrule\n\\end{tabular}\n";
+}
+
+}  // namespace packscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/base/table.h"
+#include "core/codecs/catalog.h"
+
+namespace packscope {
+
+// The table in docs/codecs.md: the available codecs, from their descriptors, without versions.
+Table documentationTable(const Catalog& catalog);
+
+}  // namespace packscope

@@ -1,0 +1,85 @@
+#include "core/base/table_markup.h"
+#include "core/base/text.h"
+#include "core/codecs/codec_table.h"
+#include "core/codecs/presets.h"
+#include "tests/support/cli_test.h"
+
+namespace {
+
+// Builds the example with the line that its own comment gives, after `edit` has been applied by sed.
+void buildExample(const Scratch& scratch, const std::string& edit = "") {
+  const Finished built = runCommand(
+      fmt::format(
+          "sed '{1}' '{0}/example/runs.c' >runs.c && cc -O2 -shared -fPIC runs.c -o runs.so -I'{0}/include'",
+          (sourceFolder() / "codecs").string(), edit),
+      scratch);
+  ASSERT_EQ(built.status, 0) << built.errors;
+}
+
+}  // namespace
+
+TEST_F(Cli, TheExamplePluginBuildsWithOneLineAndIsMeasured) {
+  buildExample(scratch);
+  EXPECT_THAT(run("codecs --plugin runs.so").output, HasSubstr("Run-length coding"));
+  const Finished finished =
+      run("bench embedding-training text --plugin runs.so -c runs:shortest=3..4 --time 0 --csv -");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.errors, HasSubstr("2 configurations"));
+  EXPECT_GT(std::stod(parseCsv(finished.output).at(0).at("ratio")), 1.5);
+  EXPECT_THAT(run("bench text --plugin runs.so --time 0").output, HasSubstr("\nruns "));
+}
+
+TEST_F(Cli, ABadPluginIsRefusedWithItsCause) {
+  for (const auto& [edit, words] : {std::pair{"s/.abi = PACKSCOPE_CODEC_ABI/.abi = 99/", "version 99"},
+                                    {"s/return &codec/abort()/", "crashed"},
+                                    {"s/packscope_codec_entry/other/", "does not export"},
+                                    {"s/.name = \"runs\"/.name = \"zstd\"/", "already"}}) {
+    buildExample(scratch, edit);
+    const Finished finished = run("codecs --plugin runs.so");
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(finished.errors, AllOf(HasSubstr("runs.so"), HasSubstr(words)));
+  }
+}
+
+TEST_F(Cli, TopAndRequirementsNarrowTheRows) {
+  const auto specsOf = [&](const std::string& options) {
+    std::vector<std::string> texts;
+    for (const CsvRow& row : parseCsv(run("bench text -c lz4,zlib:0,xz --time 0 --csv - " + options).output))
+      texts.push_back(row.at("spec"));
+    return texts;
+  };
+  EXPECT_THAT(specsOf("--top 2 --by ratio"), ElementsAre("xz", "lz4", "memcpy"));
+  EXPECT_THAT(specsOf("--require 'ratio>=1.1' --require 'memory<=1MB'"), ElementsAre("lz4", "memcpy"));
+  EXPECT_EQ(run("bench text --require 'ratio<=2'").status, 2);
+}
+
+TEST(CodecDocs, TheTableIsCurrent) {
+  const std::string docs = contentOf(sourceFolder() / "docs/codecs.md");
+  const Catalog installed = Catalog::installed();
+  for (const std::string& line : split(toMarkdown(documentationTable(installed)), '\n')) {
+    EXPECT_NE(docs.find(line), std::string::npos)
+        << "docs/codecs.md tells how to renew its table, which lacks\n"
+        << line;
+  }
+  const std::vector<std::string> listed =
+      split(trimmed(std::string_view(docs).substr(docs.find("| Codec |"))), '\n');
+  for (const std::string& line : std::span(listed).subspan(2))
+    EXPECT_TRUE(installed.find(split(line, '|').at(1))) << "there is no such codec: " << line;
+}
+
+TEST(Presets, AllHasEveryAvailableCodecAndFamiliesHaveTheirs) {
+  const Catalog installed = Catalog::installed();
+  EXPECT_EQ(std::ssize(presetSpecs("All", installed)) + 1,
+            std::ranges::count_if(installed.codecs(), &CodecInfo::available));
+  EXPECT_THAT(textsOf(presetSpecs("Fast", installed)),
+              AllOf(testing::Contains("lz4"), Not(testing::Contains("xz"))));
+  EXPECT_THAT(textsOf(presetSpecs("Strong", installed)),
+              AllOf(testing::Contains("xz"), Not(testing::Contains("lz4"))));
+}
+
+TEST(Markup, TextStaysText) {
+  const Table table{{"name", "± %"}, {{"a|*b*_$&\\", 1.5}}};
+  EXPECT_EQ(toMarkdown(table), "| name | ± % |\n|---|--:|\n| a\\|\\*b\\*\\_$\\&\\\\ | 1.5 |\n");
+  EXPECT_THAT(toLatex(table), AllOf(HasSubstr("{lr}"), HasSubstr("$\\pm$ \\%"),
+                                    HasSubstr("\\_\\$\\&\\textbackslash{} & 1.5 \\\\")));
+}
