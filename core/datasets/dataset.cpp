@@ -9,6 +9,15 @@
 
 namespace packscope {
 
+std::string_view nameOf(packscope_element element) {
+  return std::array{"bytes", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"}
+      .at(element);
+}
+
+size_t bytesOf(packscope_element element) {
+  return std::array<size_t, 9>{1, 1, 2, 4, 8, 2, 2, 4, 8}.at(element);
+}
+
 std::string_view nameOf(CallKind kind) {
   return std::array{"h2d", "d2h", "launch", "sync"}.at(static_cast<size_t>(kind));
 }

@@ -21,6 +21,9 @@ struct Message {
   }
 };
 
+std::string_view nameOf(packscope_element element);
+size_t bytesOf(packscope_element element);  // 1 for untyped bytes.
+
 enum class CallKind : uint8_t { HostToDevice, DeviceToHost, Launch, Sync };
 
 std::string_view nameOf(CallKind kind);

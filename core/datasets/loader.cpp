@@ -1,6 +1,7 @@
 #include "core/datasets/loader.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -117,6 +118,22 @@ Dataset loadDataset(const std::string& input, const LoadOptions& options) {
     throw Error("cannot read {}: {}", failure.path1().empty() ? input : failure.path1().string(),
                 failure.code().message());
   }
+}
+
+packscope_element parseElement(std::string_view text) {
+  static const std::map<std::string, packscope_element> elements{
+      {"bytes", PACKSCOPE_UNTYPED},   {"int8", PACKSCOPE_INT8},       {"uint8", PACKSCOPE_INT8},
+      {"int16", PACKSCOPE_INT16},     {"uint16", PACKSCOPE_INT16},    {"int32", PACKSCOPE_INT32},
+      {"uint32", PACKSCOPE_INT32},    {"int64", PACKSCOPE_INT64},     {"uint64", PACKSCOPE_INT64},
+      {"float16", PACKSCOPE_FLOAT16}, {"fp16", PACKSCOPE_FLOAT16},    {"bfloat16", PACKSCOPE_BFLOAT16},
+      {"bf16", PACKSCOPE_BFLOAT16},   {"float32", PACKSCOPE_FLOAT32}, {"fp32", PACKSCOPE_FLOAT32},
+      {"float64", PACKSCOPE_FLOAT64}, {"fp64", PACKSCOPE_FLOAT64}};
+  if (const auto found = elements.find(lowercase(trimmed(text))); found != elements.end())
+    return found->second;
+  throw UsageError(
+      "'{}' is not an element type; use bytes, int8, uint8, int16, uint16, int32, uint32, int64, uint64, "
+      "float16 (fp16), bfloat16 (bf16), float32 (fp32) or float64 (fp64)",
+      text);
 }
 
 uint64_t parseSampleSize(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <stop_token>
 
@@ -15,6 +16,8 @@ constexpr size_t mostFiles = 1'000'000;
 struct LoadOptions {
   uint64_t sampleBytes = defaultSampleBytes;
   std::stop_token stop{};
+  // When set, every file is read as it lies, as elements of this type. Traces ignore it.
+  std::optional<packscope_element> element{};
 };
 
 // `input` is a file, a folder, a trace or, if nothing has that path, a bundled dataset's name.
@@ -29,6 +32,9 @@ std::filesystem::path locateInput(const std::string& input);
 
 // The input's last part, with as many of its folders as it takes to differ from the names `taken`.
 std::string nameInput(const std::string& input, const std::set<std::string>& taken = {});
+
+// "bytes", "uint8", "int32", "bf16", "float32" and the like.
+packscope_element parseElement(std::string_view text);
 
 // "all", or a size above zero.
 uint64_t parseSampleSize(std::string_view text);
