@@ -1,5 +1,6 @@
 #include "core/datasets/dataset_builder.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/base/error.h"
@@ -36,6 +37,30 @@ void DatasetBuilder::feed(std::span<const uint8_t> bytes) {
 
 void DatasetBuilder::feed(const InputFile& file, Extent extent) {
   take(extent.bytes, [&](uint64_t from, std::span<uint8_t> into) { file.read(extent.offset + from, into); });
+}
+
+void DatasetBuilder::feedSwapped(const InputFile& file, Extent extent, size_t elementBytes) {
+  std::vector<uint8_t> block;
+  take(extent.bytes, [&](uint64_t from, std::span<uint8_t> into) {
+    while (!into.empty()) {
+      // A window of the sample may start or end inside an element.
+      const size_t lead = from % elementBytes;
+      const size_t bytes = std::min<size_t>(into.size(), MiB);
+      block.resize((lead + bytes + elementBytes - 1) / elementBytes * elementBytes);
+      file.read(extent.offset + from - lead, block);
+      for (size_t i = 0; i < block.size(); i += elementBytes)
+        std::reverse(&block[i], &block[i] + elementBytes);
+      std::memcpy(into.data(), &block[lead], bytes);
+      into = into.subspan(bytes);
+      from += bytes;
+    }
+  });
+}
+
+bool DatasetBuilder::skipIfUnsampled(uint64_t bytes) {
+  if (sample_.bytesWithin({fed_, bytes})) return false;
+  fed_ += bytes;
+  return true;
 }
 
 Dataset DatasetBuilder::finish(const std::vector<Message>& messages) {

@@ -20,6 +20,12 @@ class DatasetBuilder {
   void feed(std::span<const uint8_t> bytes);
   void feed(const InputFile& file, Extent extent);
 
+  // Reverses the bytes of each element. `extent` holds whole ones.
+  void feedSwapped(const InputFile& file, Extent extent, size_t elementBytes);
+
+  // Passes over the next `bytes` if the sample has none of them, and says whether it did.
+  bool skipIfUnsampled(uint64_t bytes);
+
   // `messages` are those of the whole input.
   Dataset finish(const std::vector<Message>& messages);
 

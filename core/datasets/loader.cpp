@@ -5,7 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/datasets/dataset_builder.h"
+#include "core/datasets/file_contents.h"
 #include "core/datasets/trace.h"
 #include "core/os/host.h"
 
@@ -16,24 +16,42 @@ namespace fs = std::filesystem;
 
 fs::path bundledFolder() { return dataFolder() / "datasets"; }
 
-Dataset loadFile(const fs::path& path, const LoadOptions& options) {
-  const InputFile file(path);
-  if (file.size() == 0) throw Error("{} is empty, so there is nothing to compress", path.string());
-  DatasetBuilder builder(file.size(), options.sampleBytes);
-  builder.feed(file, {0, file.size()});
-  Dataset dataset = builder.finish({{file.size()}});
-  dataset.description = "A file.";
-  return dataset;
+void checkNotStopped(const fs::path& input, const LoadOptions& options) {
+  if (options.stop.stop_requested()) throw Error("reading {} was stopped", input.string());
 }
 
-void checkNotStopped(const fs::path& folder, const LoadOptions& options) {
-  if (options.stop.stop_requested()) throw Error("reading {} was stopped", folder.string());
+Dataset gather(const fs::path& input, const std::vector<FileContents>& files, const LoadOptions& options) {
+  std::vector<Message> messages;
+  uint64_t totalBytes = 0;
+  for (const FileContents& file : files) {
+    for (const Message& message : file.messages()) {
+      messages.push_back(message);
+      totalBytes += message.bytes;
+    }
+  }
+  if (totalBytes == 0)
+    throw Error("{} has only empty tensors, so there is nothing to compress", input.string());
+  DatasetBuilder builder(totalBytes, options.sampleBytes);
+  for (const FileContents& file : files) {
+    checkNotStopped(input, options);
+    file.feed(builder);
+  }
+  return builder.finish(messages);
+}
+
+Dataset loadFile(const fs::path& path, const LoadOptions& options) {
+  const uint64_t bytes = InputFile(path).size();
+  if (bytes == 0) throw Error("{} is empty, so there is nothing to compress", path.string());
+  std::vector<FileContents> files;
+  files.emplace_back(path, bytes, options.element);
+  Dataset dataset = gather(path, files, options);
+  dataset.description = describeFile(files[0], options.element);
+  return dataset;
 }
 
 // Links to folders are not followed, so a loop cannot trap the walk.
 Dataset loadFolder(const fs::path& folder, const LoadOptions& options) {
   std::vector<std::pair<std::string, uint64_t>> files;
-  uint64_t totalBytes = 0;
   size_t entries = 0;
   size_t skipped = 0;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
@@ -45,22 +63,22 @@ Dataset loadFolder(const fs::path& folder, const LoadOptions& options) {
       skipped += entry.is_symlink() || !entry.is_directory() ? 1 : 0;
     } else if (const uint64_t bytes = entry.file_size()) {
       files.emplace_back(entry.path(), bytes);
-      totalBytes += bytes;
     }
   }
   if (files.empty()) throw Error("the folder {} is empty, or has only empty files", folder.string());
   std::ranges::sort(files);
 
-  DatasetBuilder builder(totalBytes, options.sampleBytes);
-  std::vector<Message> messages;
+  std::vector<FileContents> contents;
+  contents.reserve(files.size());
+  size_t tensors = 0;
   for (const auto& [path, bytes] : files) {
     checkNotStopped(folder, options);
-    builder.feed(InputFile(path), {0, bytes});
-    messages.push_back({bytes});
+    tensors += contents.emplace_back(path, bytes, options.element).tensors().size();
+    if (tensors > mostFiles)
+      throw Error("{} holds more than the limit of {} tensors", folder.string(), formatCount(mostFiles));
   }
-  Dataset dataset = builder.finish(messages);
-  dataset.description =
-      fmt::format("A folder of {}, each compressed on its own.", counted(files.size(), "file", "files"));
+  Dataset dataset = gather(folder, contents, options);
+  dataset.description = describeFolder(contents, options.element);
   if (skipped)
     dataset.description += fmt::format(" Left out: {} to folders or nothing, pipes or devices.",
                                        counted(skipped, "link", "links"));
