@@ -34,6 +34,7 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
+
 add_subdirectory(codecs)
 add_subdirectory(core)
 if(PACKSCOPE_WINDOW)

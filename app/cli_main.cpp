@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
       {},
   };
   return runProgram(program,
-                    {codecsCommand(), datasetsCommand(), linksCommand(), benchCommand(), transferCommand()},
+                    {codecsCommand(), datasetsCommand(), linksCommand(), benchCommand(), transferCommand(),
+                     recommendCommand()},
                     argc, argv);
 }

@@ -1,6 +1,8 @@
 add_library(packscope_codec_interface INTERFACE)
 target_include_directories(packscope_codec_interface INTERFACE include)
 
+add_subdirectory(filters)
+
 set(core_codecs brotli lz4 lz4hc snappy xz zlib zstd)
 include(${PROJECT_SOURCE_DIR}/cmake/CodecModule.cmake)
 file(GLOB adapters CONFIGURE_DEPENDS adapters/*.cpp)

@@ -9,5 +9,6 @@ Command datasetsCommand();
 Command linksCommand();
 Command benchCommand();
 Command transferCommand();
+Command recommendCommand();
 
 }  // namespace packscope

@@ -30,12 +30,13 @@ Option MeasuringOptions::chunkOption() {
           [this](const std::string& text) { chunkBytes = parseChunkSize(text); }};
 }
 
-std::vector<Option> MeasuringOptions::engineOptions() {
+std::vector<Option> MeasuringOptions::engineOptions(std::string_view budgetIsFor) {
   return {
+      {"--type", "NAME", "Read files as plain int8..int64, float16, bfloat16, float32, float64 or bytes",
+       [this](const std::string& text) { load.element = parseElement(text); }},
       {"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)",
        [this](const std::string& text) { load.sampleBytes = parseSampleSize(text); }},
-      {"--time", "TIME",
-       fmt::format("Budget for refining the speeds of all rows ({:g}s)", engine.refineBudget.count()),
+      {"--time", "TIME", fmt::format("Budget for {} ({:g}s)", budgetIsFor, engine.refineBudget.count()),
        [this](const std::string& text) { engine.refineBudget = parseDuration(text); }},
       {"--timeout", "TIME", "Limit for each job (60s)",
        [this](const std::string& text) {

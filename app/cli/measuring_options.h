@@ -19,7 +19,7 @@ struct MeasuringOptions {
   Option inputOption(Option::Kind kind);
   std::vector<Option> codecOptions(std::string_view presetByDefault);
   Option chunkOption();
-  std::vector<Option> engineOptions();
+  std::vector<Option> engineOptions(std::string_view budgetIsFor = "refining the speeds of all rows");
 
   // The codecs of -c and --preset together. Without -c, the plug-ins' are among them.
   std::vector<Spec> specs(const Catalog& catalog) const;

@@ -26,6 +26,10 @@ std::vector<int> CodecInfo::levelsBetween(int low, int high) const {
   return levels;
 }
 
+bool CodecInfo::gainsFromFilters() const {
+  return elementTypes == 0 && family != "Numeric" && name != limitCodec;
+}
+
 std::string CodecInfo::levelsText() const {
   return hasLevels() ? fmt::format("{}..{}", minLevel, maxLevel) : "";
 }

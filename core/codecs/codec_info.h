@@ -45,6 +45,7 @@ struct CodecInfo {
 
   bool available() const { return whyUnavailable.empty(); }
   bool hasLevels() const { return minLevel != maxLevel; }
+  bool gainsFromFilters() const;  // One that models numbers or pictures has its own.
   std::vector<int> levelsBetween(int low, int high) const;
   std::string levelsText() const;
   std::string versionText() const;  // Marked where it comes from the build.

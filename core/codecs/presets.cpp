@@ -38,7 +38,8 @@ std::vector<Preset> presets(const Catalog& catalog) {
 }
 
 std::vector<Spec> wireSpecs(const Catalog& catalog) {
-  return parseSpecs(catalog.codecs().empty() ? "" : "lz4,snappy,zstd:1,zstd:3,zlib:1", catalog);
+  return parseSpecs(catalog.codecs().empty() ? "" : "lz4,snappy,zstd:1,zstd:3,zlib:1,shuffle4+zstd:1",
+                    catalog);
 }
 
 std::vector<Spec> presetSpecs(std::string_view name, const Catalog& catalog) {

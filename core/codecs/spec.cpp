@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/codecs/filter.h"
 
 namespace packscope {
 namespace {
@@ -97,6 +98,13 @@ std::vector<Spec> sweepParameter(const std::vector<Spec>& bases, size_t index, s
 }
 
 std::vector<Spec> parseOne(std::string_view text, const Catalog& catalog) {
+  if (const size_t plus = text.find('+'); plus < text.find(':')) {
+    const Filter& filter = findFilter(lowercase(trimmed(text.substr(0, plus))));
+    std::vector<Spec> specs = parseOne(text.substr(plus + 1), catalog);
+    if (!specs[0].filter.empty()) throw UsageError("'{}' has two filters; a spec takes one", text);
+    for (Spec& spec : specs) spec = spec.withFilter(filter.name);
+    return specs;
+  }
   const std::vector<std::string> parts = split(lowercase(text), ':');
   const CodecPtr codec = catalog.require(parts[0]);
   std::vector<Spec> specs{{codec->name, codec, codec->defaultLevel, {}}};
@@ -118,6 +126,10 @@ std::vector<Spec> parseOne(std::string_view text, const Catalog& catalog) {
 }
 
 }  // namespace
+
+Spec Spec::withFilter(std::string_view name) const {
+  return {fmt::format("{}+{}", name, text), codec, level, values, std::string(name)};
+}
 
 std::string Spec::label() const {
   std::string label = text;

@@ -11,14 +11,17 @@ struct Spec {
   int level = 0;
   std::vector<int64_t> values;  // One for each of the codec's parameters.
 
+  std::string filter{};
+
+  Spec withFilter(std::string_view name) const;
   std::string label() const;  // "zstd 19 window=27"
   int threads() const;
-  bool isLimit() const { return codec->name == limitCodec; }
+  bool isLimit() const { return codec->name == limitCodec && filter.empty(); }
 };
 
 constexpr size_t mostSpecs = 10'000;
 
-// Parses "codec[:level | :low..high][:name=value | :name=low..high]...", several with commas
+// Parses "[filter+]codec[:level | :low..high][:name=value | :name=low..high]...", several with commas
 // between, and drops repeats. Throws UsageError.
 std::vector<Spec> parseSpecs(std::string_view text, const Catalog& catalog);
 

@@ -130,7 +130,10 @@ double Progress::fraction() const { return elapsed.count() > 0 ? elapsed / (elap
 std::string Progress::text() const {
   const double seconds = std::max(1.0, std::ceil(left.count()));
   return fmt::format(
-      "{} {} of {} · {} left", phase == Phase::Survey ? "Surveyed" : "Refined", done, total,
+      "{} · {} left",
+      phase == Phase::Search
+          ? fmt::format("Searching: {} measurements", done)
+          : fmt::format("{} {} of {}", phase == Phase::Survey ? "Surveyed" : "Refined", done, total),
       seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60));
 }
 

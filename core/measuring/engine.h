@@ -16,7 +16,7 @@ struct EngineSettings {
 };
 
 struct Progress {
-  enum class Phase { Survey, Refine };
+  enum class Phase { Survey, Refine, Search };
 
   Phase phase = Phase::Survey;
   size_t done = 0;  // Rows surveyed, or rows that are ok.

@@ -24,13 +24,10 @@ Estimate Row::compressSeconds() const { return estimateOf(*this, &Timing::compre
 
 Estimate Row::decompressSeconds() const { return estimateOf(*this, &Timing::decompress); }
 
+CoderSetup coderFor(const Spec& spec) { return {spec.codec->module, spec.level, spec.values, spec.filter}; }
+
 Job Row::nextJob(bool alone) const {
-  return {{spec.codec->module, spec.level, spec.values},
-          dataset->messages,
-          chunkBytes,
-          !isMeasured(status),
-          alone,
-          peakMemoryBytes};
+  return {coderFor(spec), dataset->messages, chunkBytes, !isMeasured(status), alone, peakMemoryBytes};
 }
 
 void Row::record(Outcome outcome) {

@@ -14,6 +14,8 @@ std::string_view nameOf(Status status);
 // Only these have sizes and times, and are ever ranked.
 constexpr bool isMeasured(Status status) { return status == Status::Ok || status == Status::Provisional; }
 
+CoderSetup coderFor(const Spec& spec);
+
 // Everything that was measured of one configuration on one dataset at one chunk size.
 struct Row {
   DatasetPtr dataset;

@@ -49,11 +49,15 @@ InputFile::InputFile(fs::path path) : path_(std::move(path)) {
 }
 
 void InputFile::read(uint64_t offset, std::span<uint8_t> into) const {
+  readAt(descriptor_, offset, into, path_);
+}
+
+void readAt(const Descriptor& file, uint64_t offset, std::span<uint8_t> into, const std::string& name) {
   while (!into.empty()) {
     const ssize_t got =
-        TEMP_FAILURE_RETRY(pread(descriptor_.number(), into.data(), into.size(), static_cast<off_t>(offset)));
-    if (got < 0) throwSystemError("cannot read " + path_.string());
-    if (got == 0) throw Error("{} shrank while it was being read", path_.string());
+        TEMP_FAILURE_RETRY(pread(file.number(), into.data(), into.size(), static_cast<off_t>(offset)));
+    if (got < 0) throwSystemError("cannot read " + name);
+    if (got == 0) throw Error("{} shrank while it was being read", name);
     into = into.subspan(got);
     offset += got;
   }

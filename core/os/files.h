@@ -24,6 +24,9 @@ class InputFile {
   uint64_t size_ = 0;
 };
 
+// Fills `into`, or throws an Error that gives the file as `name`.
+void readAt(const Descriptor& file, uint64_t offset, std::span<uint8_t> into, const std::string& name);
+
 std::string readFile(const std::filesystem::path& path, uint64_t mostBytes);
 
 // Afterwards the file holds either all of `content` or, if this throws, what it held before.

@@ -92,6 +92,8 @@ Row rowFromJson(const Json& json, const std::map<std::string, DatasetPtr>& datas
           countAt(json, "chunk_bytes"),
           parseStatus(json.at("status")),
           json.at("problem")};
+  if (const size_t plus = row.spec.text.find('+'); plus != std::string::npos)
+    row.spec.filter = row.spec.text.substr(0, plus);
   if (row.spec.values.size() != row.spec.codec->parameters.size())
     throw Error("it is damaged: a row's values do not fit its codec");
   if (!isMeasured(row.status)) return row;

@@ -66,7 +66,10 @@ CodecInfo describeCodec(const packscope_codec& codec) {
   return info;
 }
 
-Coder::Coder(const CoderSetup& setup, size_t largestBlock) : codec_(loadCodec(setup.module)) {
+Coder::Coder(const CoderSetup& setup, size_t largestBlock)
+    : codec_(loadCodec(setup.module)),
+      filter_(setup.filter.empty() ? nullptr : &findFilter(setup.filter)),
+      filtered_(filter_ ? largestBlock + PACKSCOPE_INPUT_SLACK : 0) {
   if (codec_.max_input && largestBlock > codec_.max_input) {
     throw UnsupportedInput("{} takes at most {} at once; use smaller chunks", codec_.name,
                            formatBytes(static_cast<double>(codec_.max_input)));
@@ -82,7 +85,12 @@ Coder::~Coder() {
 }
 
 size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output, packscope_shape shape) {
-  const packscope_block block{input.data(), input.size(), output.data(), output.size(), shape};
+  packscope_block block{input.data(), input.size(), output.data(), output.size(), shape};
+  if (filter_) {
+    filter_->forward(filter_->width, input.data(), input.size(), filtered_.data());
+    block.input = filtered_.data();
+    block.shape = {};
+  }
   size_t written = 0;
   check(codec_.compress(context_, &block, &written, &error_), "compressing");
   if (written == 0 || written > output.size()) {
@@ -92,11 +100,13 @@ size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output
 }
 
 void Coder::decompress(std::span<const uint8_t> input, std::span<uint8_t> output, packscope_shape shape) {
-  const packscope_block block{input.data(), input.size(), output.data(), output.size(), shape};
+  const packscope_block block{input.data(), input.size(), filter_ ? filtered_.data() : output.data(),
+                              output.size(), filter_ ? packscope_shape{} : shape};
   size_t written = 0;
   check(codec_.decompress(context_, &block, &written, &error_), "decompressing");
   if (written != output.size())
     throw Error("the round trip failed: {} bytes came back as {}", output.size(), written);
+  if (filter_) filter_->backward(filter_->width, filtered_.data(), output.size(), output.data());
 }
 
 void Coder::check(packscope_status status, const char* action) {

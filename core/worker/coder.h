@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/codecs/codec_info.h"
+#include "core/codecs/filter.h"
 #include "core/worker/job.h"
 
 // This runs a module's code, so only workers, tests and benchmarks use it.
@@ -17,7 +18,7 @@ struct UnsupportedInput : Error {
 const packscope_codec& loadCodec(const std::filesystem::path& module);
 CodecInfo describeCodec(const packscope_codec& codec);
 
-// A codec's context. Failures are thrown, as UnsupportedInput or Error.
+// A codec's context, behind its filter if it has one. Failures are thrown, as UnsupportedInput or Error.
 class Coder {
  public:
   Coder(const CoderSetup& setup, size_t largestBlock);
@@ -36,6 +37,8 @@ class Coder {
   void check(packscope_status status, const char* action);
 
   const packscope_codec& codec_;
+  const Filter* filter_;
+  std::vector<uint8_t> filtered_;
   void* context_ = nullptr;
   packscope_error error_{};
 };

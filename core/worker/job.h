@@ -27,6 +27,7 @@ struct CoderSetup {
   std::filesystem::path module;
   int level = 0;
   std::vector<int64_t> values;
+  std::string filter{};
 };
 
 // One verified pass of one configuration over one dataset.

@@ -26,11 +26,14 @@ std::vector<uint8_t> encode(const Json& message) { return Json::to_cbor(message)
 Json decode(const std::vector<uint8_t>& frame) { return Json::from_cbor(frame); }
 
 Json toJson(const CoderSetup& setup) {
-  return {{"module", setup.module.string()}, {"level", setup.level}, {"values", setup.values}};
+  return {{"module", setup.module.string()},
+          {"level", setup.level},
+          {"values", setup.values},
+          {"filter", setup.filter}};
 }
 
 CoderSetup coderFromJson(const Json& json) {
-  return {json.at("module").get<std::string>(), json.at("level"), json.at("values")};
+  return {json.at("module").get<std::string>(), json.at("level"), json.at("values"), json.at("filter")};
 }
 
 Json toJson(const Job& job) {

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "core/base/table_markup.h"
 #include "core/base/text.h"
 #include "core/codecs/codec_table.h"

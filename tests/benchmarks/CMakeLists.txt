@@ -3,6 +3,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
 add_executable(engine_benchmark engine_benchmark.cpp)
 target_link_libraries(engine_benchmark PRIVATE test_support ${zstd_LIBRARY} ${lz4_LIBRARY} ${z_LIBRARY} ${snappy_LIBRARY})
 
+add_executable(recommend_benchmark recommend_benchmark.cpp)
+target_link_libraries(recommend_benchmark PRIVATE test_support)
+
 if(PACKSCOPE_WINDOW)
   add_executable(window_benchmark window_benchmark.cpp)
   target_link_libraries(window_benchmark PRIVATE window_driver)

@@ -105,7 +105,8 @@ void WindowDriver::clickCodec(const QString& name, int column) {
   QTreeWidgetItem* item = tree->findItems(name, Qt::MatchExactly | Qt::MatchRecursive).at(0);
   tree->scrollToItem(item);
   QTest::mouseClick(tree->viewport(), Qt::LeftButton, {},
-                    {tree->columnViewportPosition(column) + 10, tree->visualItemRect(item).center().y()});
+                    {tree->columnViewportPosition(column) + tree->indentation() + 10,
+                     tree->visualItemRect(item).center().y()});
 }
 
 void WindowDriver::clickPoint(FigureView* chart, const QString& label, Qt::KeyboardModifiers modifiers) {

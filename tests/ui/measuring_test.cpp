@@ -93,6 +93,17 @@ class MeasuringTest : public QObject {
              .contains("faulty.so"));
   }
 
+  void oneSwitchAddsFilteredVariantsLinkedToTheirPlainPoints() {
+    WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
+    QTest::mouseClick(driver.find("Add filtered variants"), Qt::LeftButton, {}, {8, 8});
+    driver.settle();
+    QVERIFY(columnOf(driver.find<GridView>("Results"), 0).contains("shuffle4+zstd 1"));
+    QCOMPARE(std::ranges::count(driver.find<FigureView>("Explore chart")->figure().plots.at(0).lines,
+                                Qt::DotLine, &PlotLine::style),
+             7 * 3);
+  }
+
   void theChunkSizeIsASetting() {
     WindowDriver driver(text_);
     driver.choose("Chunk size", "4 KiB");

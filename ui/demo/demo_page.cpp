@@ -72,11 +72,36 @@ std::vector<Work> DemoPage::works() const {
   return all;
 }
 
+std::vector<Spec> DemoPage::specs() const {
+  std::vector<Spec> all = wireSpecs(workbench().codecs.catalog());
+  if (found_ && std::ranges::count(all, found_->text, &Spec::text) == 0) all.push_back(*found_);
+  return all;
+}
+
+void DemoPage::findTheBest() {
+  const std::shared_ptr<const Race> race = view_->race();
+  if (!race) return;
+  stage::Captions searching = captions();
+  searching.codec = "Searching all codecs…";
+  view_->setCaptions(searching);
+  workbench().measurer.search({.dataset = race->work.dataset,
+                               .catalog = workbench().codecs.catalog(),
+                               .route = race->study.route,
+                               .budget = Seconds(5),
+                               .chunkBytes = race->work.chunkBytes(),
+                               .workload = race->study.raw().workload},
+                              [this](const Recommendation& found) {
+                                if (const Lane* best = found.study.bestCodec()) found_ = best->row->spec;
+                                spec_ = found_ ? found_->text : "";
+                                restart();
+                              });
+}
+
 std::vector<Row> DemoPage::wantedRows() const {
   std::vector<Row> rows;
-  const std::vector<Spec> specs = wireSpecs(workbench().codecs.catalog());
+  const std::vector<Spec> all = specs();
   for (const Work& work : works()) {
-    for (Row& row : planRows({work.dataset}, specs, work.chunkBytes())) rows.push_back(std::move(row));
+    for (Row& row : planRows({work.dataset}, all, work.chunkBytes())) rows.push_back(std::move(row));
   }
   return rows;
 }
@@ -121,8 +146,8 @@ void DemoPage::refresh() {
     return workName_.isEmpty() ? other.dataset->source == droppedSource_ : other.name == workName_;
   });
   if (work == all.end()) return;
-  const std::vector<Row> rows = workbench().measurer.lookUp(
-      planRows({work->dataset}, wireSpecs(workbench().codecs.catalog()), work->chunkBytes()));
+  const std::vector<Row> rows =
+      workbench().measurer.lookUp(planRows({work->dataset}, specs(), work->chunkBytes()));
   if (rows.empty() || std::ranges::count(rows, Status::Pending, &Row::status) > 0) return;
   workName_ = work->name;
   raceWanted_ = false;
@@ -175,7 +200,7 @@ void DemoPage::stepWork(int step) {
 
 void DemoPage::stepCodec(int step) {
   std::vector<std::string> choices{""};
-  for (const Spec& spec : wireSpecs(workbench().codecs.catalog())) choices.push_back(spec.text);
+  for (const Spec& spec : specs()) choices.push_back(spec.text);
   spec_ = choices[stepped(std::ranges::find(choices, spec_) - choices.begin(), step, choices.size())];
   restart();
 }
@@ -207,6 +232,7 @@ void DemoPage::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Up: return stepWork(-1);
     case Qt::Key_Down: return stepWork(1);
     case Qt::Key_C: return stepCodec(event->modifiers() & Qt::ShiftModifier ? -1 : 1);
+    case Qt::Key_F: return findTheBest();
     case Qt::Key_T: return view_->setTechnical(!view_->showsTechnical());
     case Qt::Key_PageUp: return goToScene(-1);
     case Qt::Key_PageDown: return goToScene(1);

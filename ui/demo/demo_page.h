@@ -29,6 +29,7 @@ class DemoPage : public Page {
   void refresh() override;
   void addPictures(const std::function<std::vector<Work>()>& load, bool thenShow);
   std::vector<Work> works() const;
+  std::vector<Spec> specs() const;
   stage::Captions captions() const;
 
   void yieldToUser();
@@ -36,6 +37,7 @@ class DemoPage : public Page {
   void turnDial(size_t stop);
   void stepWork(int step);
   void stepCodec(int step);
+  void findTheBest();
   void press(QPointF onStage, bool dragged);
   void restart();
 
@@ -48,6 +50,7 @@ class DemoPage : public Page {
   std::filesystem::path droppedSource_;
   size_t stop_ = 0;
   std::string spec_;  // Empty for the best.
+  std::optional<Spec> found_;
   bool raceWanted_ = true;
 };
 

@@ -83,7 +83,8 @@ void paintBackdrop(QPainter& painter, const Race& race, const Captions& captions
   paintText(painter, {1330, 968, 530, 52}, "Simulated · " + paceOf(race), 28, theme.series(2), Qt::AlignRight,
             QFont::DemiBold);
   paintText(painter, {60, 1032, 900, 34},
-            captions.mode + "   ← → link   ↑ ↓ work   C codec   T details   Space again", 20, theme.muted);
+            captions.mode + "   ← → link   ↑ ↓ work   C codec   F find the best   T details   Space again",
+            20, theme.muted);
   paintText(painter, {980, 1032, 880, 34},
             "The link and the GPU are simulated. The compression is real, on " + qt(thisMachine().cpu) + '.',
             20, theme.muted, Qt::AlignRight);

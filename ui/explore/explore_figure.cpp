@@ -19,13 +19,30 @@ QList<PlotLine> levelLines(const std::vector<Result>& results, const QList<PlotP
   std::map<std::tuple<std::string, std::vector<int64_t>, uint64_t>, std::map<int, qsizetype>> series;
   for (qsizetype i = 0; i < points.size(); ++i) {
     const Spec& spec = results[i].spec;
-    series[{spec.codec->name, spec.values, results[i].chunkBytes}][spec.level] = i;
+    series[{spec.filter + spec.codec->name, spec.values, results[i].chunkBytes}][spec.level] = i;
   }
   QList<PlotLine> lines;
   for (const auto& [key, levels] : series) {
     PlotLine line{{}, theme.tinted(points[levels.begin()->second].marker.color, 0.6)};
     for (const auto& [level, i] : levels) line.values << points[i].value;
     lines << line;
+  }
+  return lines;
+}
+
+// From each plain point to its filtered ones.
+QList<PlotLine> filterLines(const std::vector<Result>& results, const QList<PlotPoint>& points,
+                            const Theme& theme) {
+  std::map<std::string, QPointF> plain;
+  for (qsizetype i = 0; i < points.size(); ++i) plain[results[i].spec.text] = points[i].value;
+  QList<PlotLine> lines;
+  for (qsizetype i = 0; i < points.size(); ++i) {
+    const Spec& spec = results[i].spec;
+    const auto from =
+        spec.filter.empty() ? plain.end() : plain.find(spec.text.substr(spec.filter.size() + 1));
+    if (from != plain.end())
+      lines << PlotLine{
+          {from->second, points[i].value}, theme.tinted(points[i].marker.color, 0.8), 1, Qt::DotLine};
   }
   return lines;
 }
@@ -54,7 +71,7 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
     if (onIt[i]) frontier.values << plot.points.back().value;
   }
   std::ranges::sort(frontier.values, {}, &QPointF::x);
-  plot.lines = levelLines(results, plot.points, theme);
+  plot.lines = levelLines(results, plot.points, theme) + filterLines(results, plot.points, theme);
   if (!frontier.values.isEmpty()) plot.lines.prepend(frontier);
   return plot;
 }
@@ -72,6 +89,9 @@ QList<LegendEntry> legendOf(const std::vector<Result>& results, const ExploreOpt
   }
   if (legend.isEmpty()) return legend;
   legend << LegendEntry{"Pareto frontier", {frontierColor(theme)}, LegendEntry::Kind::Line};
+  if (std::ranges::any_of(results, [](const Result& result) { return !result.spec.filter.empty(); })) {
+    legend << LegendEntry{"plain to filtered", {theme.muted}, LegendEntry::Kind::DashedLine};
+  }
   if (std::ranges::count(results, Status::Provisional, &Result::status) > 0) {
     legend << LegendEntry{"provisional speed", {theme.muted, 0, true}};
   }

@@ -42,6 +42,11 @@ void CodecSelection::setTicked(const std::vector<CodecPtr>& codecs, bool ticked)
   update();
 }
 
+void CodecSelection::setFilters(std::vector<std::string> filters) {
+  filters_ = std::move(filters);
+  update();
+}
+
 void CodecSelection::applyPreset(const std::string& name) {
   choices_.clear();
   for (const Spec& spec : presetSpecs(name, catalog_)) {
@@ -96,7 +101,12 @@ void CodecSelection::update() {
   for (const CodecPtr& codec : inListOrder(catalog_.codecs())) {
     const CodecChoice chosen = choice(*codec);
     if (!chosen.ticked || !codec->available()) continue;
-    for (Spec& spec : expand(*codec, chosen)) specs_.push_back(std::move(spec));
+    for (const Spec& spec : expand(*codec, chosen)) {
+      specs_.push_back(spec);
+      for (const std::string& filter : filters_) {
+        if (codec->gainsFromFilters()) specs_.push_back(spec.withFilter(filter));
+      }
+    }
   }
   emit changed();
 }

@@ -25,6 +25,10 @@ class CodecSelection : public QObject {
   void setChoice(const CodecInfo& codec, CodecChoice choice);
   void setTicked(const std::vector<CodecPtr>& codecs, bool ticked);
 
+  // Each is added to every ticked codec that can gain from it, beside the plain one.
+  const std::vector<std::string>& filters() const { return filters_; }
+  void setFilters(std::vector<std::string> filters);
+
   void applyPreset(const std::string& name);
 
   // The preset that the selection equals, or nothing.
@@ -47,6 +51,7 @@ class CodecSelection : public QObject {
 
   Catalog catalog_;
   std::map<std::string, CodecChoice> choices_;
+  std::vector<std::string> filters_;
   std::vector<Spec> specs_;
 };
 

@@ -30,7 +30,7 @@ void DatasetList::add(const QString& input, bool ticked) {
 void DatasetList::load(Entry& entry) {
   entry.loading.request_stop();
   entry.loading = {};
-  const LoadOptions options{sampleBytes_, entry.loading.get_token()};
+  const LoadOptions options{sampleBytes_, entry.loading.get_token(), entry.element};
   computeInBackground(
       this, [source = entry.source, options] { return loadDataset(source, options); },
       [this, source = entry.source, options](Dataset dataset) {
@@ -70,6 +70,16 @@ bool DatasetList::isBundled(int row) const { return entries_[row].source == bund
 void DatasetList::setSampleBytes(uint64_t bytes) {
   if (std::exchange(sampleBytes_, bytes) == bytes) return;
   for (Entry& entry : entries_) load(entry);
+}
+
+std::optional<packscope_element> DatasetList::elementOf(const std::filesystem::path& source) const {
+  return rowOf(source) < rowCount() ? entries_[rowOf(source)].element : std::nullopt;
+}
+
+void DatasetList::setElement(const std::filesystem::path& source, std::optional<packscope_element> element) {
+  Entry& entry = entries_.at(rowOf(source));
+  entry.element = element;
+  load(entry);
 }
 
 std::vector<DatasetPtr> DatasetList::loaded() const {

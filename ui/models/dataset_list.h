@@ -23,6 +23,10 @@ class DatasetList : public QAbstractListModel {
   uint64_t sampleBytes() const { return sampleBytes_; }
   void setSampleBytes(uint64_t bytes);
 
+  // The type that the user has named for a file, if any.
+  std::optional<packscope_element> elementOf(const std::filesystem::path& source) const;
+  void setElement(const std::filesystem::path& source, std::optional<packscope_element> element);
+
   std::vector<DatasetPtr> loaded() const;
   std::vector<DatasetPtr> ticked() const;
   bool isLoading() const;
@@ -44,6 +48,7 @@ class DatasetList : public QAbstractListModel {
     bool ticked;
     DatasetPtr dataset{};
     std::stop_source loading{};
+    std::optional<packscope_element> element{};
   };
 
   int rowOf(const std::filesystem::path& source) const;

@@ -22,6 +22,7 @@ std::vector<Row> Measurer::lookUp(std::vector<Row> rows) const {
 }
 
 void Measurer::measureNew(const std::vector<Row>& rows) {
+  if (searching_) return;
   std::vector<Row> open;
   std::vector<Key> keys;
   for (const Row& row : rows) {
@@ -82,26 +83,57 @@ void Measurer::forgetCodec(const std::string& name) {
 void Measurer::abandonRun() {
   stop_.request_stop();
   running_.clear();
+  searching_ = false;
+}
+
+void Measurer::post(const std::stop_token& stop, std::function<void()> deliver) {
+  QMetaObject::invokeMethod(
+      this,
+      [stop, deliver = std::move(deliver)] {
+        if (!stop.stop_requested()) deliver();
+      },
+      Qt::QueuedConnection);
+}
+
+void Measurer::search(SearchRequest request, std::function<void(const Recommendation&)> done) {
+  abandonRun();
+  stop_ = {};
+  searching_ = true;
+  request.engine = settings;
+  thread_.start([this, request = std::move(request), done = std::move(done), stop = stop_.get_token()] {
+    try {
+      const Recommendation found = recommend(
+          request,
+          [&](const Progress& progress) { post(stop, [this, progress] { emit progressed(progress); }); },
+          stop);
+      post(stop, [this, found, done] {
+        for (const Lane& lane : found.study.lanes) {
+          if (lane.row)
+            entries_.insert_or_assign(keyOf(*lane.row), Entry{*lane.row, lane.row->status == Status::Ok});
+        }
+        done(found);
+      });
+    } catch (const std::exception& failure) {
+      post(stop, [this, message = QString(failure.what())] { emit rowFailed(message); });
+    }
+    post(stop, [this] {
+      this->stop();
+      emit searchEnded();
+    });
+  });
+  emit runningChanged(true);
 }
 
 void Measurer::start(std::vector<Row> rows) {
   stop_ = {};
   thread_.start([this, rows = std::move(rows), settings = settings, stop = stop_.get_token()] {
-    // What arrives after its run was abandoned is dropped.
-    const auto post = [this, stop](auto deliver) {
-      QMetaObject::invokeMethod(
-          this,
-          [stop, deliver] {
-            if (!stop.stop_requested()) deliver();
-          },
-          Qt::QueuedConnection);
-    };
-    measure(rows, settings,
-            {.onRow = [&](size_t /*index*/, const Row& row) { post([this, row] { take(row); }); },
-             .onProgress =
-                 [&](const Progress& progress) { post([this, progress] { emit progressed(progress); }); }},
-            stop);
-    post([this] { this->stop(); });
+    measure(
+        rows, settings,
+        {.onRow = [&](size_t /*index*/, const Row& row) { post(stop, [this, row] { take(row); }); },
+         .onProgress =
+             [&](const Progress& progress) { post(stop, [this, progress] { emit progressed(progress); }); }},
+        stop);
+    post(stop, [this] { this->stop(); });
   });
 }
 

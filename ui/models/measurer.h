@@ -4,7 +4,7 @@
 #include <QThreadPool>
 #include <map>
 
-#include "core/measuring/engine.h"
+#include "core/recommend/search.h"
 
 namespace packscope {
 
@@ -29,16 +29,20 @@ class Measurer : public QObject {
   void measureUnfinished(const std::vector<Row>& rows);
   void measureAfresh(const std::vector<Row>& rows);
 
+  // Searches in place of any run, and keeps the finalists' rows. `done` is not called after a stop.
+  void search(SearchRequest request, std::function<void(const Recommendation&)> done);
+
   void stop();
   void forget(const Dataset* dataset);
   void forgetCodec(const std::string& name);
 
-  bool isRunning() const { return !running_.empty(); }
+  bool isRunning() const { return !running_.empty() || searching_; }
 
  signals:
   void rowsChanged();
   void progressed(const packscope::Progress& progress);
   void runningChanged(bool running);
+  void searchEnded();
   void rowFailed(const QString& message);
 
  private:
@@ -50,11 +54,14 @@ class Measurer : public QObject {
 
   static Key keyOf(const Row& row) { return {row.dataset.get(), row.spec.text, row.chunkBytes}; }
   void start(std::vector<Row> rows);
+  // What arrives after its run was abandoned is dropped.
+  void post(const std::stop_token& stop, std::function<void()> deliver);
   void abandonRun();
   void take(const Row& row);
 
   std::map<Key, Entry> entries_;
   std::vector<Key> running_;
+  bool searching_ = false;
   std::stop_source stop_;
   QThreadPool thread_;
 };

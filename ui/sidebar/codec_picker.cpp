@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "ui/sidebar/codec_dialog.h"
+#include "ui/sidebar/filter_switch.h"
 #include "ui/style/marker.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
@@ -67,6 +68,7 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   layout->addLayout(makeRow({makeLabel("CODECS", "heading"), nullptr, count_}));
   layout->addLayout(makeRow({preset_, search_}));
   layout->addWidget(tree_);
+  layout->addWidget(makeFilterSwitch(selection));
 
   connect(&selection, &CodecSelection::catalogChanged, this, &CodecPicker::listCodecs);
   connect(&selection, &CodecSelection::changed, this, &CodecPicker::showSelection);

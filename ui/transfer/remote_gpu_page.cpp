@@ -1,5 +1,6 @@
 #include "ui/transfer/remote_gpu_page.h"
 
+#include <QPushButton>
 #include <QSplitter>
 
 #include "ui/charts/figure_view.h"
@@ -31,6 +32,12 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
       curves_(named(new FigureView, "Bandwidth chart")),
       lanes_(new GridView("Lanes")),
       timeline_(named(new FigureView, "Timeline")) {
+  auto* find = named(new QPushButton("Find the best"), "Find the best");
+  find->setProperty("role", "primary");
+  find->setToolTip("Search all codecs, levels, filters and chunk sizes for this link, for 10 s");
+  connect(find, &QPushButton::clicked, this, &RemoteGpuPage::findTheBest);
+  auto* actions = new QWidget;
+  actions->setLayout(makeRow({datasets_, find}));
   auto* chunk = new QWidget;
   chunk->setLayout(makeRow({makeLabel(" Chunk", "muted"), chunk_, showTime_}));
   chunk_->setMinimumWidth(96);
@@ -42,9 +49,8 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   middle->addWidget(makeCard(lanes_));
   middle->setHandleWidth(8);
   middle->setSizes({6200, 3800});
-  layOutPage(
-      makeColumn({makeCard(new RouteControls(workbench.route, datasets_, chunk)), verdict_}, nullptr, 8),
-      middle, makeCard(timeline_), 0.6);
+  layOutPage(makeColumn({makeCard(new RouteControls(workbench.route, actions, chunk)), verdict_}, nullptr, 8),
+             middle, makeCard(timeline_), 0.6);
 
   connect(datasets_, &DatasetBox::chosen, this, &Page::wantedRowsChanged);
   connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
@@ -57,7 +63,31 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
 
 std::vector<Row> RemoteGpuPage::wantedRows() const {
   if (workbench().savedRun() || !datasets_->dataset()) return {};
-  return planRows({datasets_->dataset()}, workbench().codecs.specs(), chunk_->bytes());
+  std::vector<Spec> specs = workbench().codecs.specs();
+  if (found_ && found_->study.dataset == datasets_->dataset()) {
+    for (const Lane* lane : {&found_->best(), found_->runnerUp()}) {
+      if (lane && lane->row && std::ranges::count(specs, lane->spec(), &Spec::text) == 0)
+        specs.push_back(lane->row->spec);
+    }
+  }
+  return planRows({datasets_->dataset()}, specs, chunk_->bytes());
+}
+
+void RemoteGpuPage::findTheBest() {
+  const DatasetPtr dataset = datasets_->dataset();
+  if (!dataset || !dataset->data || workbench().codecs.catalog().codecs().empty()) {
+    emit workbench().noticed("A search needs the data itself: tick a dataset, and close any saved run.");
+    return;
+  }
+  workbench().measurer.search({dataset, workbench().codecs.catalog(), workbench().route.route()},
+                              [this](const Recommendation& found) { adopt(found); });
+}
+
+void RemoteGpuPage::adopt(const Recommendation& found) {
+  found_ = found;
+  selectedSpec_ = found.best().row ? found.best().spec() : "";
+  if (found.best().row) chunk_->setBytes(found.best().chunkBytes);
+  emit wantedRowsChanged();
 }
 
 void RemoteGpuPage::refresh() {
@@ -80,7 +110,11 @@ void RemoteGpuPage::refresh() {
 void RemoteGpuPage::present(Analysis analysis) {
   const Study& study = analysis.swept->study;
   const Lane& selected = study.lanes[analysis.selected];
-  verdict_->setText(qt(study.verdict()));
+  const bool foundHolds = found_ && found_->study.dataset == study.dataset &&
+                          found_->study.route.describe() == study.route.describe();
+  verdict_->setText(qt(foundHolds
+                           ? "Best of " + std::to_string(found_->screened) + " tried. " + found_->text()
+                           : study.verdict()));
   Figure curves = bandwidthFigure(*analysis.swept, selected, showTime_->isChecked(), currentTheme());
   curves.notice = "Simulated, from measured chunks. " + sampleNotice({{{study.dataset, {}}}});
   curves_->setFigure(std::move(curves));

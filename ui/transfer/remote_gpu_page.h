@@ -35,6 +35,8 @@ class RemoteGpuPage : public Page {
   void refresh() override;
   void present(Analysis analysis);
   void presentNothing();
+  void findTheBest();
+  void adopt(const Recommendation& found);
   void pick(const QString& id);
 
   DatasetBox* datasets_;
@@ -44,6 +46,7 @@ class RemoteGpuPage : public Page {
   FigureView* curves_;
   GridView* lanes_;
   FigureView* timeline_;
+  std::optional<Recommendation> found_;
   std::optional<Analysis> shown_;
   std::string selectedSpec_;  // The best codec, until the user picks a lane.
 };

@@ -22,7 +22,7 @@ void DatasetBox::list() {
   clear();
   for (const DatasetPtr& dataset : datasets_) {
     addItem(qt(dataset->title));
-    if (dataset == before) setCurrentIndex(count() - 1);
+    if (before && dataset->name == before->name) setCurrentIndex(count() - 1);
   }
   setVisible(count() > 1);
 }

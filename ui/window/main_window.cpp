@@ -11,6 +11,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include "ui/data/data_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
 #include "ui/sidebar/sidebar.h"
@@ -53,10 +54,12 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench, &Workbench::noticed, banner, &Banner::showNotice);
   connect(&workbench.measurer, &Measurer::progressed, runBar_, &RunBar::showProgress);
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
+  connect(&workbench.measurer, &Measurer::searchEnded, &planner_, &Throttle::request);
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showPage);
   addPage(new ExplorePage(workbench));
   addPage(new PageGroup("Transfer", "Scenario", workbench,
                         {new RemoteGpuPage(workbench), new HaloPage(workbench)}));
+  addPage(new DataPage(workbench));
   addPage(new DemoPage(workbench));
 }
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+
+#include "core/base/units.h"
+#include "core/codecs/spec.h"
+
+// The space that a recommendation is sought in.
+namespace packscope {
+
+constexpr std::array<uint64_t, 5> candidateChunkSizes{16 * KiB, 64 * KiB, 256 * KiB, MiB, 4 * MiB};
+
+// Every available codec at its default level and a spread of others, closer together at the fast end.
+std::vector<Spec> plainCandidates(const Catalog& catalog);
+
+}  // namespace packscope

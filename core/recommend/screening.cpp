@@ -1,0 +1,48 @@
+#include "core/recommend/screening.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "core/datasets/dataset_builder.h"
+
+namespace packscope {
+
+DatasetPtr screeningSample(const DatasetPtr& dataset) {
+  constexpr uint64_t pieces = 16;
+  constexpr uint64_t pieceBytes = 32 * KiB;
+  const uint64_t stride = dataset->measuredBytes / pieces;
+  if (stride < 2 * pieceBytes) return dataset;
+  std::vector<uint8_t> bytes;
+  std::vector<Message> messages;
+  auto message = dataset->messages.begin();
+  uint64_t messageStart = 0;
+  for (uint64_t i = 0; i < pieces; ++i) {
+    // Uneven steps keep the pieces from falling in step with data that repeats.
+    const double within = std::fmod(static_cast<double>(i + 1) * std::numbers::phi, 1.0);
+    const uint64_t at = i * stride + static_cast<uint64_t>(within * static_cast<double>(stride));
+    while (at >= messageStart + message->bytes) messageStart += message++->bytes;
+    const uint64_t size = std::min(pieceBytes, message->bytes);
+    const uint64_t start = messageStart + std::min(at - messageStart, message->bytes - size) / 8 * 8;
+    bytes.resize(bytes.size() + size);
+    readAt(dataset->data, start, std::span(bytes).last(size), dataset->name);
+    messages.push_back({size, message->shape});
+  }
+  return std::make_shared<const Dataset>(datasetFromMemory(dataset->name, bytes, messages));
+}
+
+double projectedSeconds(const Row& row, const Workload& workload, const Route& route) {
+  const Workload sample = workloadOf(*row.dataset, row.chunkBytes);
+  CodedChunk sum;
+  for (const CodedChunk& chunk : codingOf(row, sample)) {
+    sum = {sum.wireBytes + chunk.wireBytes, sum.compressSeconds + chunk.compressSeconds,
+           sum.decompressSeconds + chunk.decompressSeconds};
+  }
+  Coding coding;
+  for (const double bytes : workload.chunkBytes) {
+    const double share = bytes / static_cast<double>(row.dataset->measuredBytes);
+    coding.push_back({sum.wireBytes * share, sum.compressSeconds * share, sum.decompressSeconds * share});
+  }
+  return simulateRemote(workload, coding, route.forCodec());
+}
+
+}  // namespace packscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/measuring/engine.h"
+#include "core/recommend/recommendation.h"
+
+namespace packscope {
+
+struct SearchRequest {
+  DatasetPtr dataset;
+  Catalog catalog;
+  Route route;
+  Seconds budget{10};
+  EngineSettings engine{};                     // For its time limit and workers.
+  std::vector<Spec> specs{};                   // In place of all codecs.
+  std::optional<uint64_t> chunkBytes{};        // In place of searching for it.
+  std::shared_ptr<const Workload> workload{};  // In place of the dataset's own, at that chunk size.
+};
+
+// Searches codec, level, filter and chunk size: bounds first, then a sample, then the finalists in
+// full. It passes its budget only to measure one finalist. After a stop it returns what it has.
+Recommendation recommend(const SearchRequest& request,
+                         const std::function<void(const Progress&)>& onProgress = {},
+                         const std::stop_token& stop = {});
+
+}  // namespace packscope

@@ -1,0 +1,75 @@
+#include <cmath>
+
+#include "core/analysis/data_profile.h"
+#include "core/codecs/filter.h"
+#include "core/recommend/search.h"
+#include "tests/support/cli_test.h"
+
+namespace {
+
+// Counting 32-bit numbers: nothing repeats until a filter has been over them.
+std::string counter(size_t words) {
+  std::string bytes(words * 4, '\0');
+  for (uint32_t i = 0; i < words; ++i) std::memcpy(&bytes[size_t{i} * 4], &i, 4);
+  return bytes;
+}
+
+}  // namespace
+
+TEST(Filters, ComposeWithAnyCodecAndAreVerified) {
+  const DatasetPtr data = datasetOf(counter(25'000) + "odd");
+  std::string text = "lz4";
+  for (const Filter& filter : allFilters()) text += fmt::format(",{}+lz4", filter.name);
+  const std::vector<Row> rows = survey(data, text, 30'001);
+  for (const Row& row : rows) EXPECT_EQ(row.status, Status::Provisional) << row.spec.text << row.problem;
+  EXPECT_LT(rows[2].compressedBytes, rows[0].compressedBytes / 5);
+  EXPECT_THAT(textsOf(specs("Shuffle4 + zstd:1..2")), ElementsAre("shuffle4+zstd:1", "shuffle4+zstd:2"));
+  EXPECT_REFUSED(specs("shufle4+lz4"), "did you mean 'shuffle4'");
+}
+
+TEST(DataProfile, FindsThePlanesAndTheZeros) {
+  std::string bytes = noise(200'000);
+  for (size_t i = 1; i < bytes.size(); i += 2) bytes[i] = 0;
+  const DataProfile profile(*datasetOf(bytes), 2);
+  EXPECT_NEAR(profile.whole.planeEntropies[0], 8, 0.05);
+  EXPECT_EQ(profile.whole.planeEntropies[1], 0);
+  EXPECT_NEAR(profile.whole.zeroShare, 0.502, 0.002);
+  EXPECT_NEAR(profile.whole.entropy, 5, 0.05);
+}
+
+TEST(Recommendation, NamesTheRunnerUpTheMarginAndTheRange) {
+  const DatasetPtr data = datasetOf(prose(1'000'000));
+  const Recommendation found(
+      {data,
+       0,
+       {scriptedRow(data, "xz", 200'000, {0.2}), scriptedRow(data, "lz4", 500'000, {0.004})},
+       {customLink(1e7, 0)}},
+      2);
+  EXPECT_EQ(found.best().spec(), "lz4");
+  EXPECT_EQ(found.runnerUp()->spec(), "none");
+  EXPECT_THAT(found.text(), HasSubstr("takes 82% longer"));
+  EXPECT_NEAR(found.holdsTo, 1e8, 4e6);
+  EXPECT_DOUBLE_EQ(found.holdsFrom, 2.5e6);
+}
+
+// On this link a byte saved outweighs any codec's time, so the answer does not depend on the clock.
+TEST(Recommend, ASlowLinkGetsTheSmallest) {
+  const Recommendation found = recommend({.dataset = datasetOf(counter(20'000)),
+                                          .catalog = catalog(),
+                                          .route = {customLink(10, 0)},
+                                          .budget = Seconds(600),
+                                          .specs = specs("lz4,zlib:1,delta4+zlib:9,faulty:fault=crash"),
+                                          .chunkBytes = 0});
+  EXPECT_EQ(found.best().spec(), "delta4+zlib:9");
+  EXPECT_EQ(found.study.lanes.size(), 4);
+}
+
+TEST_F(Cli, RecommendPutsNoneFirstForNoise) {
+  scratch.write("noise", noise(1'500'000));
+  const Finished finished = run("recommend noise --link 1gbe --time 1s --csv -");
+  EXPECT_EQ(finished.status, 0);
+  const std::vector<CsvRow> rows = parseCsv(finished.output);
+  ASSERT_GE(rows.size(), 2);
+  EXPECT_EQ(rows[0].at("spec"), "none");
+  EXPECT_GE(std::stod(rows[1].at("margin_pct")), 0);
+}

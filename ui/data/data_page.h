@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/data/data_figure.h"
+#include "ui/window/dataset_box.h"
+#include "ui/window/page.h"
+
+class QLabel;
+
+namespace packscope {
+
+class FigureView;
+
+// Why a dataset compresses.
+class DataPage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit DataPage(Workbench& workbench);
+
+  std::vector<Row> wantedRows() const override;
+  Figure figure(const Theme& theme) const override;
+  Table table() const override;
+
+ private:
+  void refresh() override;
+  void listChoices();
+  void present(std::shared_ptr<const DataStudy> study);
+
+  DatasetBox* datasets_;
+  QComboBox* element_;
+  QComboBox* width_;
+  QComboBox* codec_;
+  QLabel* verdict_;
+  FigureView* chart_;
+  DatasetPtr listedFor_;
+  std::shared_ptr<const DataStudy> study_;
+};
+
+}  // namespace packscope
