@@ -2,6 +2,7 @@ add_library(packscope_codec_interface INTERFACE)
 target_include_directories(packscope_codec_interface INTERFACE include)
 
 add_subdirectory(filters)
+add_subdirectory(tensor)
 
 set(core_codecs brotli lz4 lz4hc snappy xz zlib zstd)
 include(${PROJECT_SOURCE_DIR}/cmake/CodecModule.cmake)
@@ -10,3 +11,5 @@ add_custom_target(packscope_codecs)
 foreach(adapter IN LISTS adapters)
   packscope_add_adapter(${adapter})
 endforeach()
+target_link_libraries(codec_tensor PRIVATE packscope_tensor)
+target_link_options(codec_tensor PRIVATE LINKER:--exclude-libs,libpackscope_tensor.a)

@@ -1,0 +1,95 @@
+// Chooses and applies the coding of each plane. SPDX-License-Identifier: MIT
+#include "codecs/tensor/planes.h"
+
+#include <algorithm>
+
+#include "codecs/filters/filters.h"
+#include "codecs/tensor/sparse.h"
+
+namespace packscope::tensor {
+namespace {
+
+constexpr size_t shortestCodedPlane = 32;
+constexpr size_t firstSample = 1024;
+
+uint8_t* storePlane(const uint8_t* plane, size_t size, uint8_t* output) {
+  return putBytes(put(output, PlaneCoding::Stored), plane, size);
+}
+
+bool isConstant(const uint8_t* plane, size_t size) { return size && !std::memcmp(plane, plane + 1, size - 1); }
+
+}  // namespace
+
+uint8_t* PlaneCoder::encode(size_t width, const uint8_t* input, size_t count, unsigned flatPlanes, uint8_t* output) {
+  if (width > 1) {
+    filters::shuffle(width, input, count * width, planes_.bytes);
+    input = planes_.bytes;
+  }
+  for (size_t i = 0; i < width; ++i, input += count) {
+    output = flatPlanes >> i & 1 ? storePlane(input, count, output) : encodePlane(input, count, 0, output);
+  }
+  return output;
+}
+
+uint8_t* PlaneCoder::encodePlane(const uint8_t* plane, size_t size, int depth, uint8_t* output) {
+  if (isConstant(plane, size)) return put(put(output, PlaneCoding::Constant), plane[0]);
+  if (size < shortestCodedPlane) return storePlane(plane, size, output);
+
+  Histogram counts{};
+  size_t sampled = countSample(plane, size, firstSample, counts);
+  uint32_t commonest = 0, distinct = 0;
+  for (uint32_t value = 0; value < 256; ++value) {
+    commonest = std::max(commonest, counts[value] << 8 | value);
+    distinct += counts[value] != 0;
+  }
+  const size_t codeBytes = 12 + distinct / 2;
+  if (costOf(counts) / sampled + codeBytes * 8 * bit / size >= flatCost) return storePlane(plane, size, output);
+
+  uint8_t* end = nullptr;
+  // A Huffman code spends a whole bit on a value, however common it is.
+  if ((commonest >> 8) * 10 > sampled * 7 && depth < deepestNesting && size >= 256) {
+    end = encodeMostlyConstant(plane, size, commonest & 255, depth, output);
+  } else {
+    if (sampled < size) {
+      // What a code loses by sampling grows with the number of its symbols.
+      const size_t wanted = std::min<size_t>(size / 8, distinct * distinct + 1024);
+      if (wanted >= firstSample) countSample(plane, size, wanted, counts);
+      countMissing(plane, size, counts);
+    }
+    end = encodeHuffman(plane, size, counts, put(output, PlaneCoding::Huffman));
+  }
+  return end <= output + size ? end : storePlane(plane, size, output);
+}
+
+uint8_t* PlaneCoder::encodeMostlyConstant(const uint8_t* plane, size_t size, uint8_t filler, int depth, uint8_t* output) {
+  Squeezed& squeezed = squeezed_[depth];
+  const size_t kept = squeeze(1, filler, plane, size, squeezed.bitmap, squeezed.kept.bytes);
+  output = put(put(output, PlaneCoding::MostlyConstant), filler);
+  output = encodePlane(squeezed.bitmap, bitmapBytes(size), depth + 1, output);
+  return encodePlane(squeezed.kept.bytes, kept, depth + 1, output);
+}
+
+void PlaneCoder::decode(size_t width, Reader& reader, size_t count, uint8_t* output) {
+  if (width == 1) return decodePlane(reader, count, 0, output);
+  for (size_t i = 0; i < width; ++i) decodePlane(reader, count, 0, planes_.bytes + i * count);
+  filters::unshuffle(width, planes_.bytes, count * width, output);
+}
+
+void PlaneCoder::decodePlane(Reader& reader, size_t size, int depth, uint8_t* output) {
+  switch (reader.get<PlaneCoding>()) {
+    case PlaneCoding::Stored: std::memcpy(output, reader.take(size), size); return;
+    case PlaneCoding::Constant: std::fill_n(output, size, reader.get<uint8_t>()); return;
+    case PlaneCoding::Huffman: return decodeHuffman(reader, output, size, tables_);
+    case PlaneCoding::MostlyConstant: {
+      check(depth < deepestNesting);
+      Squeezed& squeezed = squeezed_[depth];
+      const auto filler = reader.get<uint8_t>();
+      decodePlane(reader, bitmapBytes(size), depth + 1, squeezed.bitmap);
+      decodePlane(reader, countKept(squeezed.bitmap, size), depth + 1, squeezed.kept.bytes);
+      return spread(1, filler, squeezed.bitmap, squeezed.kept.bytes, size, output);
+    }
+  }
+  throw Damaged{};
+}
+
+}  // namespace packscope::tensor

@@ -1,0 +1,142 @@
+// Squeezes and spreads elements with byte shuffles. SPDX-License-Identifier: MIT
+#include "codecs/tensor/sparse.h"
+
+#include <algorithm>
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "codecs/tensor/sparse.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace packscope::tensor::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#if HWY_TARGET != HWY_SCALAR
+
+// One shuffle moves a group of elements, and has a pattern for each value of their bits.
+template <size_t Width>
+struct Patterns {
+  static constexpr size_t group = std::min<size_t>(8, 16 / Width);
+  static constexpr unsigned all = (1 << group) - 1;
+  alignas(16) uint8_t squeezing[all + 1][group * Width] = {};
+  alignas(16) uint8_t spreading[all + 1][group * Width] = {};
+
+  constexpr Patterns() {
+    for (size_t bits = 0; bits <= all; ++bits) {
+      uint8_t kept = 0;
+      for (size_t byte = 0; byte < group * Width; ++byte) {
+        const bool isKept = bits >> byte / Width & 1;
+        spreading[bits][byte] = isKept ? kept : 0x80;
+        if (isKept) squeezing[bits][kept++] = byte;
+      }
+    }
+  }
+};
+
+template <size_t Width>
+constexpr Patterns<Width> patterns;
+
+#endif
+
+template <class T>
+size_t squeezeAs(uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap, uint8_t* kept) {
+  const auto common = static_cast<T>(filler * 0x0101010101010101u);
+  uint8_t* next = kept;
+  size_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+  using P = Patterns<sizeof(T)>;
+  const hn::FixedTag<T, P::group> d;
+  const hn::Repartition<uint8_t, decltype(d)> d8;
+#pragma GCC unroll 2
+  for (; done < count / 8 * 8; done += 8) {
+    unsigned eight = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 8; i += P::group) {
+      const auto bytes = hn::LoadU(d8, input + (done + i) * sizeof(T));
+      uint8_t equal[8];
+      hn::StoreMaskBits(d, hn::BitCast(d, bytes) == hn::Set(d, common), equal);
+      const size_t bits = equal[0] ^ P::all;
+      hn::StoreU(hn::TableLookupBytes(bytes, hn::LoadU(d8, patterns<sizeof(T)>.squeezing[bits])), d8, next);
+      next += hwy::PopCount(bits) * sizeof(T);
+      eight |= bits << i;
+    }
+    bitmap[done / 8] = eight;
+  }
+#endif
+  std::fill(bitmap + done / 8, bitmap + bitmapBytes(count), 0);
+  for (; done < count; ++done) {
+    const T element = load<T>(input + done * sizeof(T));
+    put(next, element);
+    next += (element != common) * sizeof(T);
+    bitmap[done / 8] |= (element != common) << done % 8;
+  }
+  return (next - kept) / sizeof(T);
+}
+
+template <class T>
+void spreadAs(uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output) {
+  size_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+  using P = Patterns<sizeof(T)>;
+  const hn::FixedTag<uint8_t, P::group * sizeof(T)> d;
+  const auto fill = hn::Set(d, filler);
+#pragma GCC unroll 2
+  for (; done < count / 8 * 8; done += 8) {
+    const size_t eight = bitmap[done / 8];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 8; i += P::group) {
+      const size_t bits = eight >> i & P::all;
+      const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.spreading[bits]);
+      hn::StoreU(hn::TableLookupBytesOr0(hn::LoadU(d, kept) ^ fill, pattern) ^ fill, d, output + (done + i) * sizeof(T));
+      kept += hwy::PopCount(bits) * sizeof(T);
+    }
+  }
+#endif
+  const auto common = static_cast<T>(filler * 0x0101010101010101u);
+  for (; done < count; ++done) {
+    const bool isKept = bitmap[done / 8] >> done % 8 & 1;
+    put(output + done * sizeof(T), isKept ? load<T>(kept) : common);
+    kept += isKept * sizeof(T);
+  }
+}
+
+size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap, uint8_t* kept) {
+  return withElement(width, [](auto zero) { return &squeezeAs<decltype(zero)>; })(filler, input, count, bitmap, kept);
+}
+
+void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output) {
+  withElement(width, [](auto zero) { return &spreadAs<decltype(zero)>; })(filler, bitmap, kept, count, output);
+}
+
+size_t countKept(const uint8_t* bitmap, size_t count) {
+  size_t kept = 0, done = 0;
+  for (; done + 64 <= count; done += 64) kept += hwy::PopCount(load<uint64_t>(bitmap + done / 8));
+  for (; done < count; ++done) kept += bitmap[done / 8] >> done % 8 & 1;
+  return kept;
+}
+
+}  // namespace packscope::tensor::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace packscope::tensor {
+
+HWY_EXPORT(squeeze);
+HWY_EXPORT(spread);
+HWY_EXPORT(countKept);
+
+size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap, uint8_t* kept) {
+  return HWY_DYNAMIC_DISPATCH(squeeze)(width, filler, input, count, bitmap, kept);
+}
+
+void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output) {
+  HWY_DYNAMIC_DISPATCH(spread)(width, filler, bitmap, kept, count, output);
+}
+
+size_t countKept(const uint8_t* bitmap, size_t count) { return HWY_DYNAMIC_DISPATCH(countKept)(bitmap, count); }
+
+}  // namespace packscope::tensor
+#endif

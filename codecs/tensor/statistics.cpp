@@ -1,0 +1,120 @@
+// Counting and estimating. SPDX-License-Identifier: MIT
+#include "codecs/tensor/statistics.h"
+
+#include <algorithm>
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "codecs/tensor/statistics.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace packscope::tensor::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Within 0.01 bit. A float's bits are a logarithm that is linear between powers of two.
+HWY_INLINE uint32_t log2Cost(uint32_t value) {
+  const uint32_t linear = std::bit_cast<uint32_t>(static_cast<float>(static_cast<int32_t>(value))) >> 15;
+  const uint32_t fraction = linear & 255;
+  return linear - 127 * bit + ((fraction * (256 - fraction) * 89 + 32768) >> 16);
+}
+
+uint32_t costOf(const Histogram& counts) {
+  constexpr uint32_t hiddenByEachValue = bit * 72 / 100;  // Miller and Madow's correction.
+  uint32_t total = 0, own = 0, hidden = 0;
+  for (const uint32_t count : counts) {
+    total += count;
+    own += count * log2Cost(count);
+    hidden += (count != 0) * hiddenByEachValue + (count == 1) * bit;
+  }
+  return total ? total * log2Cost(total) - own + hidden : 0;
+}
+
+void countMissing(const uint8_t* bytes, size_t size, Histogram& counts) {
+  size_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::CappedTag<uint8_t, 32> d;
+  const size_t lanes = hn::Lanes(d);
+  if (size >= lanes) {
+    // A set of 256 bits: the top bit and the low nibble pick a byte, and the other three a bit.
+    alignas(16) uint8_t seen[2][16] = {};
+    alignas(16) static constexpr uint8_t bits[16] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const auto note = [&](size_t value) { seen[value >> 7][value & 15] |= bits[value >> 4]; };
+    for (size_t value = 0; value < 256; ++value) {
+      if (counts[value]) note(value);
+    }
+    for (; done + lanes <= size; done += lanes) {
+      const auto values = hn::LoadU(d, bytes + done);
+      const auto index = values & hn::Set(d, 0x8F);
+      const auto row = hn::TableLookupBytesOr0(hn::LoadDup128(d, seen[0]), index) |
+                       hn::TableLookupBytesOr0(hn::LoadDup128(d, seen[1]), index ^ hn::Set(d, 0x80));
+      const auto column = hn::TableLookupBytes(hn::LoadDup128(d, bits), hn::ShiftRight<4>(values));
+      const auto missing = (row & column) == hn::Zero(d);
+      if (HWY_LIKELY(hn::AllFalse(d, missing))) continue;
+      const uint8_t value = bytes[done + hn::FindFirstTrue(d, missing)];
+      counts[value] = 1;
+      note(value);
+      done -= lanes;  // The same vector may hold another.
+    }
+  }
+#endif
+  for (; done < size; ++done) counts[bytes[done]] += !counts[bytes[done]];
+}
+
+uint32_t distanceBetween(const uint8_t* a, const uint8_t* b, size_t size) {
+  const hn::CappedTag<uint8_t, 64> d;
+  const hn::Repartition<uint64_t, decltype(d)> wide;
+  auto sums = hn::Zero(wide);
+  for (size_t i = 0; i < size; i += hn::Lanes(d)) {
+    const auto difference = hn::LoadU(d, a + i) - hn::LoadU(d, b + i);
+    const auto magnitude = hn::Min(difference, hn::Zero(d) - difference);
+    const auto small = hn::ShiftLeft<3>(hn::Min(magnitude, hn::Set(d, 4)));
+    sums += hn::SumsOf8(small + hn::Min(magnitude, hn::Set(d, 48)));
+  }
+  return hn::GetLane(hn::SumOfLanes(wide, sums));
+}
+
+}  // namespace packscope::tensor::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace packscope::tensor {
+
+HWY_EXPORT(costOf);
+HWY_EXPORT(countMissing);
+HWY_EXPORT(distanceBetween);
+
+uint32_t costOf(const Histogram& counts) { return HWY_DYNAMIC_DISPATCH(costOf)(counts); }
+
+void countMissing(const uint8_t* bytes, size_t size, Histogram& counts) {
+  HWY_DYNAMIC_DISPATCH(countMissing)(bytes, size, counts);
+}
+
+uint32_t distanceBetween(const uint8_t* a, const uint8_t* b, size_t size) {
+  return HWY_DYNAMIC_DISPATCH(distanceBetween)(a, b, size);
+}
+
+size_t countSample(const uint8_t* bytes, size_t size, size_t wanted, Histogram& counts) {
+  constexpr size_t piece = 32;
+  Histogram partial[4] = {};  // So that a run of one value does not wait for its own count.
+  const auto countPiece = [&](const uint8_t* from) {
+#pragma GCC unroll 32
+    for (size_t i = 0; i < piece; ++i) ++partial[i % 4][from[i]];
+  };
+  const size_t pieces = std::min(wanted, size) / piece;
+  size_t counted = pieces * piece;
+  if (wanted < size) {
+    const size_t step = size / pieces;
+    for (size_t i = 0; i < pieces; ++i) countPiece(bytes + i * step + scatter(i, step - piece));
+  } else {
+    for (size_t i = 0; i < pieces; ++i) countPiece(bytes + i * piece);
+    for (; counted < size; ++counted) ++counts[bytes[counted]];
+  }
+  for (size_t i = 0; i < 256; ++i) counts[i] += partial[0][i] + partial[1][i] + partial[2][i] + partial[3][i];
+  return counted;
+}
+
+}  // namespace packscope::tensor
+#endif

@@ -1,0 +1,79 @@
+// The C interface. SPDX-License-Identifier: MIT
+#include <packscope/tensor.h>
+
+#include <algorithm>
+
+#include "codecs/tensor/workspace.h"
+
+using namespace packscope::tensor;
+
+struct packscope_tensor_context : Workspace {};
+
+namespace {
+
+// Reads the stream's header, and hands the rest and the original's size to `work`.
+template <class Work>
+packscope_tensor_status withStream(const void* input, size_t size, Work work) try {
+  Reader reader(static_cast<const uint8_t*>(input), size);
+  if (reader.get<uint8_t>() != PACKSCOPE_TENSOR_FORMAT) return PACKSCOPE_TENSOR_UNKNOWN_FORMAT;
+  const size_t original = reader.varint(SIZE_MAX);
+  return work(reader, original);
+} catch (const Damaged&) {
+  return PACKSCOPE_TENSOR_DAMAGED;
+}
+
+}  // namespace
+
+packscope_tensor_context* packscope_tensor_create(void) {
+  std::unique_ptr<packscope_tensor_context> context(new (std::nothrow) packscope_tensor_context);
+  return context && context->lzEncoder && context->lzDecoder ? context.release() : nullptr;
+}
+
+void packscope_tensor_destroy(packscope_tensor_context* context) { delete context; }
+
+size_t packscope_tensor_bound(size_t size) {
+  // A block that grows is stored instead, but has been written by then.
+  const size_t extra = size / 8192 + std::min(size, blockBytes) + 1024;
+  return size + std::min(extra, SIZE_MAX - size);
+}
+
+packscope_tensor_status packscope_tensor_compress(packscope_tensor_context* context, const void* input, size_t size,
+                                                  void* output, size_t capacity, size_t* written) try {
+  if (capacity < packscope_tensor_bound(size)) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
+  auto* const start = static_cast<uint8_t*>(output);
+  uint8_t* const blocks = putVarint(put<uint8_t>(start, PACKSCOPE_TENSOR_FORMAT), size);
+  *written = encodeBlocks(*context, static_cast<const uint8_t*>(input), size, blocks) - start;
+  return PACKSCOPE_TENSOR_OK;
+} catch (const std::bad_alloc&) {
+  return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
+}
+
+packscope_tensor_status packscope_tensor_original_size(const void* input, size_t size, size_t* original) {
+  return withStream(input, size, [&](Reader&, size_t stated) {
+    *original = stated;
+    return PACKSCOPE_TENSOR_OK;
+  });
+}
+
+packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input, size_t size,
+                                                    void* output, size_t capacity, size_t* written) {
+  return withStream(input, size, [&](Reader& reader, size_t original) {
+    if (original > capacity) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
+    decodeBlocks(*context, reader, static_cast<uint8_t*>(output), original);
+    *written = original;
+    return PACKSCOPE_TENSOR_OK;
+  });
+}
+
+const char* packscope_tensor_status_text(packscope_tensor_status status) {
+  switch (status) {
+    case PACKSCOPE_TENSOR_OK: return "no error";
+    case PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL: return "the output buffer is too small";
+    case PACKSCOPE_TENSOR_UNKNOWN_FORMAT: return "not a tensor stream, or one of a newer format";
+    case PACKSCOPE_TENSOR_DAMAGED: return "damaged tensor stream";
+    case PACKSCOPE_TENSOR_OUT_OF_MEMORY: return "out of memory";
+  }
+  return "unknown status";
+}
+
+const char* packscope_tensor_version(void) { return PACKSCOPE_TENSOR_VERSION; }
