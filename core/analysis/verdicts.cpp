@@ -75,9 +75,9 @@ std::vector<Headline> headlines(const std::vector<Result>& results, const std::s
   if (const std::vector<const Result*> best = leaders(results, Metric::LinkTime); !best.empty()) {
     const LinkTime& time = *best[0]->onLink;
     const bool rawWins = time.seconds.median + time.seconds.noise() >= time.rawSeconds;
-    lines.push_back(
-        {"Best on " + linkTitle, rawWins ? "send raw" : nameLeaders(best),
-         rawWins ? "simulated" : formatNumber(time.rawSeconds / time.seconds.median) + "× raw, simulated"});
+    lines.push_back({"Best on " + linkTitle, rawWins ? "send raw" : nameLeaders(best),
+                     rawWins ? (best[0]->chunkBytes ? "simulated" : "unchunked, simulated")
+                             : formatNumber(time.rawSeconds / time.seconds.median) + "× raw, simulated"});
   }
   return lines;
 }

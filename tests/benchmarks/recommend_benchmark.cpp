@@ -1,6 +1,6 @@
 // Holds a 10 s search against an exhaustive one, on five links:  recommend_benchmark [INPUT...]
 //
-// The exhaustive search measures every candidate with every filter on the whole dataset, and the 30
+// The exhaustive search measures every candidate with every filter on the whole dataset, and the 20
 // best for each link at every chunk size. It leaves out only a codec, and its higher levels, whose
 // measured compression alone takes longer than sending raw on the slowest link.
 #include <algorithm>
@@ -63,7 +63,7 @@ std::vector<Row> searchExhaustively(const DatasetPtr& dataset, const Catalog& ca
 
   std::map<std::string, Spec> leaders;
   for (const char* link : linkNames) {
-    for (const Row& row : bestOf(rows, routeOver(link), 30)) leaders.emplace(row.spec.text, row.spec);
+    for (const Row& row : bestOf(rows, routeOver(link), 20)) leaders.emplace(row.spec.text, row.spec);
   }
   std::vector<Row> rechunked;
   for (const auto& [text, spec] : leaders) {

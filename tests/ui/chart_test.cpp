@@ -1,3 +1,4 @@
+#include <QGraphicsLineItem>
 #include <QRandomGenerator>
 
 #include "tests/support/window_driver.h"
@@ -41,6 +42,22 @@ class ChartTest : public QObject {
         QVERIFY(other.point == label.point || !other.box.intersects(label.box));
       for (const PlotPoint& point : std::as_const(plot.points))
         QVERIFY(!label.box.contains(layer.toPixels(point.value)));
+    }
+  }
+
+  void pointsLieOnTheGridLinesOfTheirValues() {
+    FigureScene scene(false);
+    const PlotAxis axis{"Title", false, Interval{-0.5, 10.5}};
+    for (const QSizeF size : {QSizeF(900, 600), QSizeF(500, 170), QSizeF(1400, 300)}) {
+      scene.setFigure({.theme = Theme::light(), .plots = {{"Plot", axis, axis}}}, size);
+      const QPointF point = scene.panels()[0]->layer().toPixels(QPointF(10, 10));
+      int through = 0;
+      for (QGraphicsItem* item : scene.items()) {
+        const auto* grid = qgraphicsitem_cast<QGraphicsLineItem*>(item);
+        if (grid && grid->isVisible() && grid->sceneBoundingRect().contains(point)) ++through;
+      }
+      QCOMPARE(through, 2);
+      QVERIFY(scene.sceneRect().contains(scene.panels()[0]->area()));
     }
   }
 

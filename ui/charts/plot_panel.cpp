@@ -66,7 +66,7 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, bool forScreen)
   content_.forScreen = forScreen;
   chart_->legend()->hide();
   chart_->setBackgroundVisible(false);
-  chart_->setMargins({});
+  chart_->setMinimumSize(1, 1);
   chart_->layout()->setContentsMargins(0, 0, 0, 0);
   auto* series = new QLineSeries;  // Axes follow their range only when a series is attached.
   chart_->addSeries(series);
@@ -123,28 +123,25 @@ void PlotPanel::fitScales() {
 
 void PlotPanel::redraw() {
   const Plot& plot = content_.plot;
-  constexpr double titleRoom = 22;
-  QRectF area =
-      frame_.adjusted(0, plot.title.isEmpty() ? 8 : 26, -22, -24 - (plot.x.title.isEmpty() ? 0 : titleRoom));
-  area.setHeight(std::max(area.height(), 10.0));
-  const QList<Tick> yTicks = content_.y.ticks(area.height(), 30);
-  area.setLeft(std::round(area.left() + std::max(widest(yTicks), 26.0) + 14 +
-                          (plot.y.title.isEmpty() ? 0 : titleRoom)));
-  area.setWidth(std::max(area.width(), 10.0));
-  const QList<Tick> xTicks =
-      content_.x.ticks(area.width(), std::max(widest(content_.x.ticks(area.width(), 56)) + 22, 56.0));
-
-  content_.area = area;
+  const bool namedRows = !plot.y.names.isEmpty();
+  // Ticks depend on the area and the area on the ticks, so they are chosen for about what it will be.
+  const QSizeF about = frame_.size() - QSizeF(90, 64);
+  const QList<Tick> yTicks = content_.y.ticks(about.height(), 28);
+  const double xGap = std::max(widest(content_.x.ticks(about.width(), 56)) + 22, 56.0);
+  setTicks(*xAxis_, content_.x, content_.x.ticks(about.width(), xGap));
+  setTicks(*yAxis_, content_.y, namedRows ? QList<Tick>() : yTicks);
+  const QMargins margins(namedRows ? qCeil(widest(yTicks)) + 4 : 2, plot.title.isEmpty() ? 0 : 18, 8, 2);
+  if (chart_->margins() != margins) chart_->setMargins(margins);
   chart_->setGeometry(frame_);
-  chart_->setPlotArea(area.translated(-frame_.topLeft()));
-  setTicks(*xAxis_, content_.x, xTicks);
-  setTicks(*yAxis_, content_.y, plot.y.names.isEmpty() ? yTicks : QList<Tick>());
   chart_->layout()->activate();
+
+  // The layer follows Qt Charts' layout. With a fixed plot area, 6.4 leaves its axes where they were.
+  const QRectF area = content_.area = chart_->mapRectToScene(chart_->plotArea());
   title_->setText(QFontMetricsF(title_->font()).elidedText(plot.title, Qt::ElideRight, area.width() + 16));
   title_->setBrush(content_.theme.text);
   title_->setPos(area.left(), frame_.top() + 4);
   layer_->setContent(content_);
-  placeRowNames(plot.y.names.isEmpty() ? QList<Tick>() : yTicks);
+  placeRowNames(namedRows ? yTicks : QList<Tick>());
 }
 
 // Qt Charts drops labels that are closer than its generous margins, and every row needs its name.
