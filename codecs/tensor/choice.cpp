@@ -20,13 +20,15 @@ struct Sample {
     pieces = std::min(usable / pieceBytes, blockSize <= 8192 ? mostPieces / 2 : mostPieces);
     size = pieces * pieceBytes;
     const size_t step = usable / pieces / 8 * 8;
-    for (size_t i = 0; i < pieces; ++i) starts[i] = longestStride + i * step + scatter(i, step - pieceBytes) / 8 * 8;
+    for (size_t i = 0; i < pieces; ++i)
+      starts[i] = longestStride + i * step + scatter(i, step - pieceBytes) / 8 * 8;
     gather(0, bytes);
   }
 
   // The same pieces, moved by up to 8 bytes either way.
   void gather(ptrdiff_t offset, uint8_t* output) const {
-    for (size_t i = 0; i < pieces; ++i) std::memcpy(output + i * pieceBytes, block + starts[i] + offset, pieceBytes);
+    for (size_t i = 0; i < pieces; ++i)
+      std::memcpy(output + i * pieceBytes, block + starts[i] + offset, pieceBytes);
   }
   // The sample's share of bytes that the block has once.
   uint32_t shareOf(size_t onceBytes) const { return onceBytes * 8 * bit * size / blockSize; }
@@ -45,11 +47,13 @@ struct PlaneCounts {
     std::fill(counts + widestElement, counts + 2 * widestElement, Histogram{});
     for (size_t i = 0; i < size; i += widestElement) {
 #pragma GCC unroll 8
-      for (size_t plane = 0; plane < widestElement; ++plane) ++counts[widestElement + plane][bytes[i + plane]];
+      for (size_t plane = 0; plane < widestElement; ++plane)
+        ++counts[widestElement + plane][bytes[i + plane]];
     }
     for (size_t width = widestElement / 2; width > 0; width /= 2) {
       for (size_t i = 0; i < width; ++i) {
-        for (size_t v = 0; v < 256; ++v) counts[width + i][v] = counts[2 * width + i][v] + counts[3 * width + i][v];
+        for (size_t v = 0; v < 256; ++v)
+          counts[width + i][v] = counts[2 * width + i][v] + counts[3 * width + i][v];
       }
     }
     for (size_t i = 1; i < 2 * widestElement; ++i) costs[i] = costOf(counts[i]);
@@ -63,7 +67,8 @@ void addPlane(Plan& plan, size_t plane, uint32_t cost, size_t count, const Sampl
   constexpr size_t usualCodeBytes = 24;
   const bool flat = count >= 128 && cost >= count * flatCost;
   plan.flatPlanes |= unsigned{flat} << plane;
-  plan.cost += std::min<uint32_t>(cost + (cost > 4 * bit ? sample.shareOf(usualCodeBytes) : 0), count * 8 * bit);
+  plan.cost +=
+      std::min<uint32_t>(cost + (cost > 4 * bit ? sample.shareOf(usualCodeBytes) : 0), count * 8 * bit);
 }
 
 // Replaces `best` only for a gain that is worth more work, and that chance does not explain.
@@ -75,8 +80,10 @@ Plan planPlanes(const PlaneCounts& planes, const Sample& sample) {
   Plan best{.cost = UINT32_MAX};
   for (size_t width = 1; width <= widestElement; width *= 2) {
     Plan plan{.tag = {Treatment::Planes, width}};
-    for (size_t i = 0; i < width; ++i) addPlane(plan, i, planes.costs[width + i], sample.size / width, sample);
+    for (size_t i = 0; i < width; ++i)
+      addPlane(plan, i, planes.costs[width + i], sample.size / width, sample);
     if (width == 1 && plan.flatPlanes) plan.tag.treatment = Treatment::Stored;
+    if (width == widestElement) plan.cost += plan.cost / 128;  // So few bytes a plane often mislead.
     consider(best, plan);
   }
   return best;
@@ -139,39 +146,84 @@ Plan planDictionary(const PlaneCounts& planes, const Sample& sample, Tag tag, co
   if (tooVaried || !dictionary.index(tag.width, elements, count, indices)) return {.cost = UINT32_MAX};
   Histogram counts{};
   countSample(indices, count, count, counts);
-  // Values that were seen once tell how many more the block has.
-  const size_t expected = dictionary.size + std::count(counts.begin(), counts.end(), 1u);
-  if (expected > Dictionary::mostEntries * 3 / 2) return {.cost = UINT32_MAX};
-  return {.tag = tag, .cost = costOf(counts) + sample.shareOf(expected * tag.width + 24)};
+  // Values seen once and twice tell how many more the block has (Chao's estimate).
+  uint32_t once = 0, twice = 0;
+  for (const uint32_t seen : counts) {
+    once += seen == 1;
+    twice += seen == 2;
+  }
+  const size_t expected = dictionary.size + once * once / (2 * twice + 1);
+  if (expected > 2 * Dictionary::mostEntries || once > 4 + 16 * twice) return {.cost = UINT32_MAX};
+  return {
+      .tag = tag,
+      .cost = costOf(counts) + sample.shareOf(std::min(expected, Dictionary::mostEntries) * tag.width + 24)};
 }
 
+uint64_t nonZeroBytes(uint64_t word) {
+  constexpr uint64_t ones = 0x0101010101010101, low = 127 * ones;
+  return ((((word & low) + low) | word) >> 7 & ones) * ones >> 56;
+}
+
+struct LzEstimate {
+  uint32_t cost;
+  uint32_t phrases;  // Matches that are neither runs nor mostly zeros.
+};
+
 // Matches of 8 bytes within the sample, then the further ones that RepeatFinder saw.
-uint32_t lzCost(const Sample& sample, uint32_t literalsCost, uint32_t repeatedShare) {
+LzEstimate estimateLz(const Sample& sample, uint32_t literalsCost, uint32_t repeatedShare) {
   constexpr uint32_t matchCost = 20 * bit;
   uint16_t places[1024] = {};
-  uint32_t matches = 0, matchedWords = 0, previous = 0;
+  uint32_t matches = 0, phrases = 0, matchedWords = 0, previous = 0, previousDistance = 0;
   for (size_t i = 4; i + 8 <= sample.size; i += 4) {
     const auto word = load<uint64_t>(sample.bytes + i);
     uint16_t& place = places[word * 0x9E3779B97F4A7C15 >> 54];
     const uint32_t hit = load<uint64_t>(sample.bytes + place) == word;
+    const uint32_t distance = hit ? i - place : 0;
     place = i;
-    matches += hit & ~previous;
+    matches += hit & (distance != previousDistance);
+    previousDistance = distance;
+    phrases += (distance > 8) & (nonZeroBytes(word) >= 5);
     matchedWords += hit | previous;
     previous = hit;
   }
   const size_t words = sample.size / 4;
   const uint64_t near = uint64_t{literalsCost} * (words - matchedWords) / words + matches * matchCost;
-  return near * (256 - repeatedShare) / 256 + sample.size * repeatedShare / 4 + sample.shareOf(24);
+  const uint32_t cost =
+      near * (256 - repeatedShare) / 256 + sample.size * repeatedShare / 4 + sample.shareOf(24);
+  return {cost, phrases};
+}
+
+// Text, code and records have many more matches than a sample shows, so zstd tries a stretch of them.
+uint32_t tryLz(const Sample& sample, uint32_t plainCost, ZSTD_CCtx* lz) {
+  uint8_t frame[6 * 1024];
+  const size_t size = std::min(sample.blockSize, sizeof frame);
+  const uint8_t* const stretch = sample.block + (sample.blockSize - size) / 2;
+  const uint64_t written = ZSTD_compressCCtx(lz, frame, sizeof frame, stretch, size, 1);
+  if (ZSTD_isError(written)) return UINT32_MAX;
+  Histogram counts{};
+  countSample(stretch, size, size, counts);
+  const uint64_t cost = written * 8 * bit, entropy = costOf(counts);
+  if (size == sample.blockSize) return cost * sample.size / size;
+  if (cost * 10 >= entropy * 9) return UINT32_MAX;
+  return plainCost * cost / entropy * 13 / 16;  // With a whole block behind it, zstd finds more.
 }
 
 }  // namespace
 
-Choice choose(const uint8_t* block, size_t size, uint32_t repeatedShare) {
+bool looksLikeNoise(const uint8_t* block, size_t size) {
+  Histogram counts{};
+  const size_t sampled = countSample(block, size, 1024, counts);
+  return costOf(counts) >= sampled * flatCost;
+}
+
+Choice choose(const uint8_t* block, size_t size, LzHints hints, ZSTD_CCtx* lz) {
   if (size < pieceBytes + 2 * longestStride) return {.best = {.tag = {Treatment::Planes}}};
   const Sample sample(block, size);
   const PlaneCounts planes(sample.bytes, sample.size);
   Plan best = planPlanes(planes, sample);
-  const size_t planeWidth = best.tag.width;
+  const size_t planeWidth = best.tag.width, zeros = planes.counts[1][0];
+  // The rest of the block may still hold a few rows of numbers.
+  if (zeros == sample.size) return {.best = {.tag = {Treatment::Sparse, 4}}};
 
   Plan dictionary{.cost = UINT32_MAX};
   for (size_t width = 2; width <= std::max<size_t>(planeWidth, 4); width *= 2) {
@@ -179,19 +231,28 @@ Choice choose(const uint8_t* block, size_t size, uint32_t repeatedShare) {
     alignas(64) uint8_t moved[mostSampleBytes];
     if (lead) sample.gather(lead, moved);
     const uint8_t* const elements = lead ? moved : sample.bytes;
-    if (planes.counts[1][0] > sample.size / 32) {
+    if (zeros > sample.size / 32) {
       consider(best, planSparse(planes, sample, {Treatment::Sparse, width, lead}, elements));
     }
+    if (width == 2 && planeWidth > 2) continue;
+    // Pairs of values look cheap in a sample, but a block has too many.
+    if (width == widestElement && dictionary.cost != UINT32_MAX) break;
     consider(dictionary, planDictionary(planes, sample, {Treatment::Dictionary, width, lead}, elements));
   }
   considerDifferences(best, sample);
 
   // Runs of zeros are matches, and make the other bytes look cheaper than they are.
   Histogram literals = planes.counts[1];
-  const uint32_t zeros = literals[0];
-  literals[0] = std::min<uint32_t>(zeros, (sample.size - zeros) / 4 + 1);
-  const uint64_t literalsCost = uint64_t{costOf(literals)} * sample.size / (sample.size - zeros + literals[0]);
-  consider(best, {.tag = {Treatment::Lz}, .cost = lzCost(sample, literalsCost, repeatedShare)});
+  literals[0] = std::min(zeros, (sample.size - zeros) / 4 + 1);
+  const uint64_t literalsCost =
+      uint64_t{costOf(literals)} * sample.size / (sample.size - zeros + literals[0]);
+  LzEstimate estimate = estimateLz(sample, literalsCost, hints.repeatedShare);
+  const uint32_t toBeat = std::min(best.cost, dictionary.cost);
+  const bool isClose = estimate.cost >= toBeat - toBeat / 32 && estimate.cost < 2 * toBeat;
+  if (isClose && (estimate.phrases >= 2 || hints.repeatedShare || hints.followsLz)) {
+    estimate.cost = std::min(estimate.cost, tryLz(sample, planes.costs[1], lz));
+  }
+  consider(best, {.tag = {Treatment::Lz}, .cost = estimate.cost});
 
   Choice choice{best, best};
   consider(choice.best, dictionary);

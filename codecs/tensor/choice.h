@@ -1,6 +1,8 @@
 // Picks a block's treatment from a small sample. SPDX-License-Identifier: MIT
 #pragma once
 
+#include <zstd.h>
+
 #include "codecs/tensor/format.h"
 
 namespace packscope::tensor {
@@ -17,7 +19,15 @@ struct Choice {
   Plan withoutDictionary{};  // For a block that has more values than its sample had.
 };
 
-// `repeatedShare`, in 256ths, is what RepeatFinder saw.
-Choice choose(const uint8_t* block, size_t size, uint32_t repeatedShare);
+// A much quicker look than choose() takes.
+bool looksLikeNoise(const uint8_t* block, size_t size);
+
+// What is known of a block's repeats before its sample is taken.
+struct LzHints {
+  uint32_t repeatedShare = 0;  // In 256ths, as RepeatFinder saw it.
+  bool followsLz = false;
+};
+
+Choice choose(const uint8_t* block, size_t size, LzHints hints, ZSTD_CCtx* lz);
 
 }  // namespace packscope::tensor

@@ -39,7 +39,8 @@ void decodeLz(Workspace& workspace, Reader& reader, size_t size, uint8_t* output
   check(Reader(reader).get<uint32_t>() == ZSTD_MAGICNUMBER);
   const size_t frameSize = ZSTD_findFrameCompressedSize(Reader(reader).take(0), reader.left());
   check(!ZSTD_isError(frameSize));
-  check(ZSTD_decompressDCtx(workspace.lzDecoder.get(), output, size, reader.take(frameSize), frameSize) == size);
+  check(ZSTD_decompressDCtx(workspace.lzDecoder.get(), output, size, reader.take(frameSize), frameSize) ==
+        size);
 }
 
 // The source may run into the copy, and then each step doubles what can be copied at once.

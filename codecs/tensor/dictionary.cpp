@@ -42,7 +42,8 @@ size_t indexAs(const uint8_t* input, size_t count, uint8_t* indices, uint8_t* en
 }  // namespace
 
 bool Dictionary::index(size_t width, const uint8_t* input, size_t count, uint8_t* indices) {
-  size = withElement(width, [&](auto zero) { return indexAs<decltype(zero)>(input, count, indices, entries); });
+  size =
+      withElement(width, [&](auto zero) { return indexAs<decltype(zero)>(input, count, indices, entries); });
   return size != 0;
 }
 

@@ -2,6 +2,7 @@
 #include <zstd_errors.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "codecs/filters/filters.h"
 #include "codecs/tensor/choice.h"
@@ -15,20 +16,24 @@ namespace {
 // A shorter repeat does not make up for the history that zstd loses when its run is cut.
 constexpr size_t shortestCopyAfterLz = 32 * 1024;
 
+constexpr int mostReuses = 7;
+
 uint8_t* putHeader(uint8_t* output, Tag tag, size_t size) { return putVarint(put(output, tag.byte()), size); }
 
 uint8_t* store(const uint8_t* block, size_t size, uint8_t* output) {
-  return putBytes(putHeader(output, {}, size), block, size);
+  return putStored(putHeader(output, {}, size), block, size);
 }
 
 // Null if the elements do not fit a dictionary after all.
-uint8_t* encodeElements(Workspace& workspace, const Plan& plan, const uint8_t* elements, size_t count, uint8_t* output) {
+uint8_t* encodeElements(Workspace& workspace, const Plan& plan, const uint8_t* elements, size_t count,
+                        uint8_t* output) {
   const size_t width = plan.tag.width;
   uint8_t* const treated = workspace.treated.bytes;
   switch (plan.tag.treatment) {
     case Treatment::Differences:
       filters::delta(plan.stride, elements, count * width, treated);
-      return workspace.planes.encode(width, treated, count, plan.flatPlanes, put<uint8_t>(output, plan.stride));
+      return workspace.planes.encode(width, treated, count, plan.flatPlanes,
+                                     put<uint8_t>(output, plan.stride));
     case Treatment::Sparse: {
       const size_t kept = squeeze(width, 0, elements, count, workspace.bitmap, treated);
       output = workspace.planes.encode(1, workspace.bitmap, bitmapBytes(count), 0, output);
@@ -37,7 +42,8 @@ uint8_t* encodeElements(Workspace& workspace, const Plan& plan, const uint8_t* e
     case Treatment::Dictionary: {
       Dictionary dictionary;
       if (!dictionary.index(width, elements, count, treated)) return nullptr;
-      output = putBytes(put<uint8_t>(output, dictionary.size - 1), dictionary.entries, dictionary.size * width);
+      output =
+          putBytes(put<uint8_t>(output, dictionary.size - 1), dictionary.entries, dictionary.size * width);
       return workspace.planes.encode(1, treated, count, 0, output);
     }
     default: return workspace.planes.encode(width, elements, count, plan.flatPlanes, output);
@@ -45,7 +51,8 @@ uint8_t* encodeElements(Workspace& workspace, const Plan& plan, const uint8_t* e
 }
 
 // Null if the plan cannot be carried out.
-uint8_t* encodeBlock(Workspace& workspace, const Plan& plan, const uint8_t* block, size_t size, uint8_t* output) {
+uint8_t* encodeBlock(Workspace& workspace, const Plan& plan, const uint8_t* block, size_t size,
+                     uint8_t* output) {
   const Tag tag = plan.tag;
   if (tag.treatment == Treatment::Stored) return store(block, size, output);
   const size_t count = (size - tag.lead) / tag.width, tail = (size - tag.lead) % tag.width;
@@ -56,12 +63,18 @@ uint8_t* encodeBlock(Workspace& workspace, const Plan& plan, const uint8_t* bloc
   return end < body + size ? end : store(block, size, output);
 }
 
-uint8_t* encodeLz(Workspace& workspace, const uint8_t* run, size_t size, uint8_t* output) {
+uint8_t* encodeLz(Workspace& workspace, const uint8_t* run, size_t size, int level, uint8_t* output) {
   if (!size) return output;
   uint8_t* const frame = putHeader(output, {Treatment::Lz}, size);
-  const size_t written = ZSTD_compressCCtx(workspace.lzEncoder.get(), frame, size, run, size, 1);
+  const size_t written = ZSTD_compressCCtx(workspace.lzEncoder.get(), frame, size, run, size, level);
   if (ZSTD_getErrorCode(written) == ZSTD_error_memory_allocation) throw std::bad_alloc();
   return ZSTD_isError(written) ? store(run, size, output) : frame + written;
+}
+
+// Whether a block that was coded by `used` is not worth coding again by `chosen`.
+bool isAsGood(const Plan& used, const Plan& chosen) {
+  if (used.tag.treatment == Treatment::Sparse && chosen.tag.treatment == Treatment::Sparse) return true;
+  return used.tag == chosen.tag && used.stride == chosen.stride && used.flatPlanes == chosen.flatPlanes;
 }
 
 class Encoder {
@@ -72,7 +85,9 @@ class Encoder {
   uint8_t* encode(size_t size) {
     workspace_.repeats.reset(input_, size);
     while (chosen_ < size) {
-      const Repeats repeats = workspace_.repeats.scan(chosen_, std::min(size, chosen_ + blockBytes));
+      const size_t end = std::min(size, chosen_ + blockBytes);
+      if (end - chosen_ == blockBytes && addNoise()) continue;
+      const Repeats repeats = workspace_.repeats.scan(chosen_, end);
       if (repeats.start > chosen_) addBlock(repeats.start - chosen_, repeats.shortShare);
       if (repeats.length) addCopy(repeats);
     }
@@ -81,18 +96,55 @@ class Encoder {
   }
 
  private:
+  // Noise that follows noise is only copied, after a glance for repeats.
+  bool addNoise() {
+    const uint8_t* const block = input_ + chosen_;
+    if (!reusesLeft_ || last_.tag.treatment != Treatment::Stored || !looksLikeNoise(block, blockBytes))
+      return false;
+    if (workspace_.repeats.startsWithRepeat(chosen_)) return false;
+    --reusesLeft_;
+    accept(store(block, blockBytes, output_), blockBytes);
+    return true;
+  }
+
   void addBlock(size_t size, uint32_t repeatedShare) {
-    const Choice choice = choose(input_ + chosen_, size, repeatedShare);
+    const uint8_t* const block = input_ + chosen_;
+    // The last plan stands for as long as it gives about the same ratio.
+    uint8_t* reused = nullptr;
+    const bool mayReuse =
+        last_.tag.treatment != Treatment::Stored && size >= blockBytes / 32 && repeatedShare < 16;
+    if (reusesLeft_ && mayReuse && chosen_ % last_.tag.width == lastPhase_) {
+      --reusesLeft_;
+      reused = encodeBlock(workspace_, last_, block, size, output_);
+      const size_t share = reused ? shareOf(reused, size) : 0;
+      if (share * 16 > lastShare_ * 15 && share * 16 < lastShare_ * 17) return accept(reused, size);
+    }
+
+    const Choice choice =
+        choose(block, size, {repeatedShare, written_ < chosen_}, workspace_.lzEncoder.get());
     for (const Plan& plan : {choice.best, choice.withoutDictionary}) {
       if (plan.tag.treatment == Treatment::Lz) break;
       endLzRun();
-      if (uint8_t* const end = encodeBlock(workspace_, plan, input_ + chosen_, size, output_)) {
-        output_ = end;
-        written_ += size;
-        break;
-      }
+      const bool done = reused && isAsGood(last_, plan);
+      uint8_t* const end = done ? reused : encodeBlock(workspace_, plan, block, size, output_);
+      reused = nullptr;
+      if (!end) continue;
+      last_ = plan;
+      lastShare_ = shareOf(end, size);
+      lastPhase_ = chosen_ % plan.tag.width;
+      reusesLeft_ = size == blockBytes ? mostReuses : 0;
+      return accept(end, size);
     }
+    reusesLeft_ = 0;
+    repeatedBytes_ += size * repeatedShare / 256;
     chosen_ += size;
+  }
+
+  size_t shareOf(const uint8_t* end, size_t size) const { return (end - output_) * 4096 / size; }
+
+  void accept(uint8_t* end, size_t size) {
+    output_ = end;
+    written_ = chosen_ += size;
   }
 
   void addCopy(const Repeats& repeat) {
@@ -106,7 +158,10 @@ class Encoder {
   }
 
   void endLzRun() {
-    output_ = encodeLz(workspace_, input_ + written_, chosen_ - written_, output_);
+    // Where nearly everything repeats, level 3's larger tables find more and cost no time.
+    const size_t size = chosen_ - written_;
+    const int level = std::exchange(repeatedBytes_, 0) > size / 4 * 3 ? 3 : 1;
+    output_ = encodeLz(workspace_, input_ + written_, size, level, output_);
     written_ = chosen_;
   }
 
@@ -116,6 +171,12 @@ class Encoder {
   // The bytes between these two wait for zstd, which takes consecutive blocks together.
   size_t written_ = 0;
   size_t chosen_ = 0;
+  size_t repeatedBytes_ = 0;  // Among them, by estimate.
+
+  Plan last_{};
+  size_t lastShare_ = 0;  // Of its size that its block kept.
+  size_t lastPhase_ = 0;
+  int reusesLeft_ = 0;  // None while bytes wait for zstd.
 };
 
 }  // namespace

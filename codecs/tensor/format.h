@@ -26,6 +26,7 @@ struct Tag {
   size_t width = 1;  // Of an element: 1, 2, 4 or 8.
   size_t lead = 0;   // Bytes before the first whole element.
 
+  bool operator==(const Tag&) const = default;
   uint8_t byte() const { return static_cast<uint8_t>(treatment) | std::countr_zero(width) << 3 | lead << 5; }
   static Tag of(size_t byte) { return {Treatment(byte & 7), size_t{1} << (byte >> 3 & 3), byte >> 5}; }
 };
@@ -57,6 +58,14 @@ uint8_t* put(uint8_t* output, T value) {
 inline uint8_t* putBytes(uint8_t* output, const uint8_t* bytes, size_t size) {
   std::memcpy(output, bytes, size);
   return output + size;
+}
+
+// A header puts stored bytes just after their source's place in a page. There the string instruction
+// that memcpy uses for large sizes runs at a third of its speed on AMD's processors.
+inline uint8_t* putStored(uint8_t* output, const uint8_t* bytes, size_t size) {
+  constexpr size_t piece = 128;
+  for (; size >= piece; size -= piece, bytes += piece) output = putBytes(output, bytes, piece);
+  return putBytes(output, bytes, size);
 }
 
 inline uint8_t* putVarint(uint8_t* output, uint64_t value) {

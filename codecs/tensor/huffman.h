@@ -1,4 +1,4 @@
-// A Huffman coder of bytes in four streams. SPDX-License-Identifier: MIT
+// A Huffman coder of bytes in six streams. SPDX-License-Identifier: MIT
 #pragma once
 
 #include "codecs/tensor/statistics.h"
@@ -6,7 +6,7 @@
 namespace packscope::tensor {
 
 constexpr unsigned longestCode = 11;
-constexpr size_t huffmanStreams = 4;
+constexpr size_t huffmanStreams = 6;
 
 // Longer codes come first and have the lower values, so the value of every code fits in a byte.
 struct HuffmanCode {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "codecs/filters/targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "codecs/tensor/huffman_decode.cpp"
 #include <hwy/foreach_target.h>
@@ -23,8 +25,10 @@ HWY_INLINE void fillTable(const HuffmanCode& code, unsigned bits, const uint64_t
   const hn::CappedTag<uint64_t, 4> d;
   uint64_t* next = level + (size_t{1} << bits);
   const uint8_t* const end = code.symbols.data() + code.symbolCount;
-  const uint8_t* symbol = std::partition_point(code.symbols.data(), end, [&](uint8_t s) { return code.lengths[s] > bits; });
-  const size_t undecided = symbol == end ? size_t{1} << bits : size_t{code.values[*symbol]} << (bits - code.lengths[*symbol]);
+  const uint8_t* symbol =
+      std::partition_point(code.symbols.data(), end, [&](uint8_t s) { return code.lengths[s] > bits; });
+  const size_t undecided =
+      symbol == end ? size_t{1} << bits : size_t{code.values[*symbol]} << (bits - code.lengths[*symbol]);
   next = std::fill_n(next, undecided, 0);
   for (; symbol != end; ++symbol) {
     const uint64_t length = code.lengths[*symbol];
@@ -44,7 +48,8 @@ const uint64_t* buildTable(const HuffmanCode& code, unsigned bits, unsigned dept
   const uint64_t* shorter = nullptr;
   for (unsigned toCome = std::min(depth, bits / shortest); toCome-- > 0;) {
     uint64_t* const level = tables.levels[toCome % 2];
-    for (unsigned b = toCome ? 0 : bits; b <= bits - toCome * shortest; ++b) fillTable(code, b, shorter, level);
+    for (unsigned b = toCome ? 0 : bits; b <= bits - toCome * shortest; ++b)
+      fillTable(code, b, shorter, level);
     shorter = level;
   }
   return shorter + (size_t{1} << bits);
@@ -52,6 +57,7 @@ const uint64_t* buildTable(const HuffmanCode& code, unsigned bits, unsigned dept
 
 struct Cursor {
   size_t position;  // In bits.
+  size_t inputEnd;  // In bytes.
   uint8_t* next;
   uint8_t* end;
 };
@@ -62,6 +68,12 @@ struct Source {
   const uint64_t* table;
   unsigned shift;
 };
+
+// Keeps the compiler from computing an entry's address once, which would delay every look-up by a cycle.
+HWY_INLINE size_t hide(size_t& index) {
+  asm("" : "+r"(index));
+  return index;
+}
 
 // Goes on until one of the streams nears the end of its output or of the input.
 template <size_t Streams>
@@ -79,22 +91,22 @@ HWY_NOINLINE void decodeRounds(const Source& source, Cursor* cursors) {
     if (!rounds) return;
     for (; rounds; --rounds) {
       uint64_t bits[Streams];
-#pragma GCC unroll 4
+#pragma GCC unroll 8
       for (size_t s = 0; s < Streams; ++s) {
         // The lowest bit is a marker, which moves up by as many bits as are used.
         const size_t position = cursors[s].position;
         bits[s] = __builtin_bswap64(load<uint64_t>(source.bytes + position / 8)) << position % 8 | 1;
       }
-#pragma GCC unroll 20
+#pragma GCC unroll 40
       for (size_t i = 0; i < lookupsInRound * Streams; ++i) {
         const size_t s = i % Streams;
-        const uint8_t* const entry = table + (bits[s] >> shift) * sizeof(uint64_t);
-        const size_t count = entry[countByte];
-        bits[s] <<= entry[lengthByte];
-        std::memcpy(next[s], entry, entrySymbols);
+        size_t index = bits[s] >> shift;
+        bits[s] <<= table[hide(index) * sizeof(uint64_t) + lengthByte];
+        const size_t count = table[hide(index) * sizeof(uint64_t) + countByte];
+        std::memcpy(next[s], table + hide(index) * sizeof(uint64_t), entrySymbols);
         next[s] += count;
       }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
       for (size_t s = 0; s < Streams; ++s) cursors[s].position += __builtin_ctzll(bits[s]);
     }
     for (size_t s = 0; s < Streams; ++s) cursors[s].next = next[s];
@@ -112,12 +124,14 @@ HWY_INLINE uint64_t peek(const Source& source, size_t position) {
   return __builtin_bswap64(word) << position % 8;
 }
 
-void decodeStreams(const HuffmanCode& code, Reader& reader, uint8_t* output, size_t size, HuffmanTables& tables) {
+void decodeStreams(const HuffmanCode& code, Reader& reader, uint8_t* output, size_t size,
+                   HuffmanTables& tables) {
   Cursor cursors[huffmanStreams];
-  size_t ends[huffmanStreams], total = 0;
+  size_t total = 0;
   for (size_t s = 0; s < huffmanStreams; ++s) {
-    cursors[s] = {total * 8, output + streamStart(s, size), output + streamStart(s + 1, size)};
-    ends[s] = total += reader.get<uint16_t>();
+    const size_t start = total;
+    total += reader.get<uint16_t>();
+    cursors[s] = {start * 8, total, output + streamStart(s, size), output + streamStart(s + 1, size)};
   }
   const bool repaysALargeTable = size >= 4096;
   const unsigned bits = repaysALargeTable ? longestCode : code.lengths[code.symbols[0]];
@@ -125,6 +139,13 @@ void decodeStreams(const HuffmanCode& code, Reader& reader, uint8_t* output, siz
   const Source source{reader.take(total), total, table, 64 - bits};
 
   decodeRounds<huffmanStreams>(source, cursors);
+  if (repaysALargeTable) {
+    // Streams advance unevenly. Those that lag go on together.
+    std::sort(cursors, cursors + huffmanStreams,
+              [](auto& a, auto& b) { return a.end - a.next > b.end - b.next; });
+    decodeRounds<4>(source, cursors);
+    decodeRounds<2>(source, cursors);
+  }
   for (size_t s = 0; s < huffmanStreams; ++s) {
     decodeRounds<1>(source, &cursors[s]);
     Cursor cursor = cursors[s];
@@ -133,7 +154,7 @@ void decodeStreams(const HuffmanCode& code, Reader& reader, uint8_t* output, siz
       *cursor.next = symbol;
       cursor.position += code.lengths[symbol];
     }
-    check((cursor.position + 7) / 8 == ends[s]);
+    check((cursor.position + 7) / 8 == cursor.inputEnd);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "codecs/filters/targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "codecs/tensor/huffman_encode.cpp"
 #include <hwy/foreach_target.h>
@@ -34,28 +36,26 @@ class BitWriter {
   uint64_t pending_ = 0;
 };
 
-// Whole words, which instructions can take straight from memory.
-struct WideCode {
-  uint64_t values[256];
-  uint8_t lengths[256];
-};
+// Each code lies in the top bits of a word, and its length in the bottom byte.
+using WideCode = std::array<uint64_t, 256>;
 
 template <size_t Count>
 HWY_INLINE void appendSymbols(BitWriter& writer, const WideCode& code, const uint8_t* symbols) {
-  uint64_t value = code.values[symbols[0]], total = code.lengths[symbols[0]];
+  uint64_t joined = code[symbols[Count - 1]], total = joined;
 #pragma GCC unroll 8
-  for (size_t i = 1; i < Count; ++i) {
-    const uint64_t length = code.lengths[symbols[i]];
-    value = value << length | code.values[symbols[i]];
-    total += length;
+  for (size_t i = 2; i <= Count; ++i) {
+    const uint64_t entry = code[symbols[Count - i]];
+    joined = joined >> (entry & 63) | entry;
+    total += entry;
   }
+  total &= 255;
   if constexpr (Count * longestCode > 56) {
     if (HWY_UNLIKELY(total > 56)) {
       appendSymbols<Count / 2>(writer, code, symbols);
       return appendSymbols<Count / 2>(writer, code, symbols + Count / 2);
     }
   }
-  writer.append(value, total);
+  writer.append(joined >> (-total & 63), total);
 }
 
 template <size_t Count>
@@ -145,8 +145,10 @@ HWY_NOINLINE uint8_t* encodeInWindows(const Window* windows, const WideCode& cod
       const auto fourLengths = hn::ShiftRight<24>(l * hn::Set(d32, 0x01010101));
       const auto pairs = hn::BitCast(d64, four);
       const auto first = pairs & hn::Set(d64, UINT32_MAX);
-      const auto eight = first << hn::ShiftRight<32>(hn::BitCast(d64, fourLengths)) | hn::ShiftRight<32>(pairs);
-      const auto tooLong = hn::VecFromMask(signed32, hn::BitCast(signed32, fourLengths) > hn::Set(signed32, 28));
+      const auto eight =
+          first << hn::ShiftRight<32>(hn::BitCast(d64, fourLengths)) | hn::ShiftRight<32>(pairs);
+      const auto tooLong =
+          hn::VecFromMask(signed32, hn::BitCast(signed32, fourLengths) > hn::Set(signed32, 28));
       hn::Store(eight, d64, joined + i * 4);
       hn::Store(hn::SumsOf8(lengths) | hn::BitCast(d64, tooLong), d64, totals + i * 4);
     }
@@ -163,7 +165,7 @@ HWY_NOINLINE uint8_t* encodeInWindows(const Window* windows, const WideCode& cod
     bytes += vectors * lanes;
     size -= vectors * lanes;
   }
-  return finishStream<5>(writer, code, bytes, size);
+  return finishStream<8>(writer, code, bytes, size);
 }
 
 #endif
@@ -173,8 +175,8 @@ uint8_t* encodeStreams(const HuffmanCode& code, const Histogram& counts, const u
   WideCode wide;
   uint32_t symbols = 0, bits = 0;
   for (size_t symbol = 0; symbol < 256; ++symbol) {
-    wide.values[symbol] = code.values[symbol];
-    wide.lengths[symbol] = code.lengths[symbol];
+    const uint64_t length = code.lengths[symbol];
+    wide[symbol] = std::rotr(uint64_t{code.values[symbol]}, length) | length;
     symbols += counts[symbol];
     bits += counts[symbol] * code.lengths[symbol];
   }
@@ -191,11 +193,13 @@ uint8_t* encodeStreams(const HuffmanCode& code, const Histogram& counts, const u
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
   Window windows[2];
   if (size >= 2048 && placeWindows(code, counts, windows)) {
-    return encodeEach([&](auto from, size_t count, auto to) { return encodeInWindows(windows, wide, from, count, to); });
+    return encodeEach(
+        [&](auto from, size_t count, auto to) { return encodeInWindows(windows, wide, from, count, to); });
   }
 #endif
-  const auto encode = bits < 5 * symbols ? finishStream<8> : finishStream<5>;
-  return encodeEach([&](auto from, size_t count, auto to) { return encode(BitWriter(to), wide, from, count); });
+  const auto encode = bits * 2 < symbols * 11 ? finishStream<8> : finishStream<6>;
+  return encodeEach(
+      [&](auto from, size_t count, auto to) { return encode(BitWriter(to), wide, from, count); });
 }
 
 }  // namespace packscope::tensor::HWY_NAMESPACE

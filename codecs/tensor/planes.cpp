@@ -16,11 +16,14 @@ uint8_t* storePlane(const uint8_t* plane, size_t size, uint8_t* output) {
   return putBytes(put(output, PlaneCoding::Stored), plane, size);
 }
 
-bool isConstant(const uint8_t* plane, size_t size) { return size && !std::memcmp(plane, plane + 1, size - 1); }
+bool isConstant(const uint8_t* plane, size_t size) {
+  return size && !std::memcmp(plane, plane + 1, size - 1);
+}
 
 }  // namespace
 
-uint8_t* PlaneCoder::encode(size_t width, const uint8_t* input, size_t count, unsigned flatPlanes, uint8_t* output) {
+uint8_t* PlaneCoder::encode(size_t width, const uint8_t* input, size_t count, unsigned flatPlanes,
+                            uint8_t* output) {
   if (width > 1) {
     filters::shuffle(width, input, count * width, planes_.bytes);
     input = planes_.bytes;
@@ -43,7 +46,8 @@ uint8_t* PlaneCoder::encodePlane(const uint8_t* plane, size_t size, int depth, u
     distinct += counts[value] != 0;
   }
   const size_t codeBytes = 12 + distinct / 2;
-  if (costOf(counts) / sampled + codeBytes * 8 * bit / size >= flatCost) return storePlane(plane, size, output);
+  if (costOf(counts) / sampled + codeBytes * 8 * bit / size >= flatCost)
+    return storePlane(plane, size, output);
 
   uint8_t* end = nullptr;
   // A Huffman code spends a whole bit on a value, however common it is.
@@ -61,7 +65,8 @@ uint8_t* PlaneCoder::encodePlane(const uint8_t* plane, size_t size, int depth, u
   return end <= output + size ? end : storePlane(plane, size, output);
 }
 
-uint8_t* PlaneCoder::encodeMostlyConstant(const uint8_t* plane, size_t size, uint8_t filler, int depth, uint8_t* output) {
+uint8_t* PlaneCoder::encodeMostlyConstant(const uint8_t* plane, size_t size, uint8_t filler, int depth,
+                                          uint8_t* output) {
   Squeezed& squeezed = squeezed_[depth];
   const size_t kept = squeeze(1, filler, plane, size, squeezed.bitmap, squeezed.kept.bytes);
   output = put(put(output, PlaneCoding::MostlyConstant), filler);

@@ -14,7 +14,8 @@ class PlaneCoder {
 
  private:
   uint8_t* encodePlane(const uint8_t* plane, size_t size, int depth, uint8_t* output);
-  uint8_t* encodeMostlyConstant(const uint8_t* plane, size_t size, uint8_t filler, int depth, uint8_t* output);
+  uint8_t* encodeMostlyConstant(const uint8_t* plane, size_t size, uint8_t filler, int depth,
+                                uint8_t* output);
   void decodePlane(Reader& reader, size_t size, int depth, uint8_t* output);
 
   struct Squeezed {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "codecs/filters/targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "codecs/tensor/repeats.cpp"
 #include <hwy/foreach_target.h>
@@ -45,6 +47,7 @@ namespace {
 HWY_EXPORT(findAnchors);
 
 constexpr size_t keyBytes = 24;
+constexpr size_t shortestHit = 48;  // Bytes of low entropy have shorter matches by chance.
 constexpr size_t shortestCopy = 2048;
 constexpr size_t lzReach = 256 * 1024;  // zstd 1 seldom finds a short repeat from further back.
 
@@ -71,6 +74,11 @@ void RepeatFinder::reset(const uint8_t* input, size_t size) {
   std::fill_n(slots_, 1 << slotBits_, Slot{});
 }
 
+bool RepeatFinder::startsWithRepeat(size_t from) {
+  const Repeats repeats = scan(from, from + 8 * window_);
+  return repeats.length || repeats.shortShare;
+}
+
 Repeats RepeatFinder::scan(size_t from, size_t to) {
   const size_t end = std::min(to, size_ - std::min(size_, keyBytes));
   const size_t first = (from + 3) / 4 * 4;
@@ -81,7 +89,8 @@ Repeats RepeatFinder::scan(size_t from, size_t to) {
   size_t hits = 0, i = 0;
   for (; i < windows; ++i) {
     const size_t start = first + i * window_;
-    if (i % batch == 0) HWY_DYNAMIC_DISPATCH(findAnchors)(input_ + start, window_, std::min(batch, windows - i), anchors);
+    if (i % batch == 0)
+      HWY_DYNAMIC_DISPATCH(findAnchors)(input_ + start, window_, std::min(batch, windows - i), anchors);
     const size_t position = start + size_t{anchors[i % batch]} * 4;
     const uint8_t* const here = input_ + position;
     const uint64_t a = load<uint64_t>(here), b = load<uint64_t>(here + 8), c = load<uint64_t>(here + 16);
@@ -97,10 +106,11 @@ Repeats RepeatFinder::scan(size_t from, size_t to) {
     const size_t after = commonPrefix(here, here - distance, size_ - position);
     const size_t before = commonSuffix(here, here - distance, position - std::max(from, distance));
     if (before + after >= shortestCopy) {
+      slot = earlier;  // A second look has to find it too.
       found = {.start = position - before, .length = before + after, .distance = distance};
       break;
     }
-    hits += distance <= lzReach;
+    hits += distance <= lzReach && before + after >= shortestHit;
   }
   // Two windows that share a repeat have the same anchor about two times in three.
   found.shortShare = std::min<size_t>(hits * 384 / (i + 1), 240);

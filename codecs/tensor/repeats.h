@@ -22,6 +22,9 @@ class RepeatFinder {
   // Looks at [from, to), up to the first long repeat, which may end after `to`.
   Repeats scan(size_t from, size_t to);
 
+  // Looks at a few windows only.
+  bool startsWithRepeat(size_t from);
+
  private:
   static constexpr int mostSlotBits = 12;
   struct Slot {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "codecs/filters/targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "codecs/tensor/sparse.cpp"
 #include <hwy/foreach_target.h>
@@ -90,7 +92,8 @@ void spreadAs(uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t
     for (size_t i = 0; i < 8; i += P::group) {
       const size_t bits = eight >> i & P::all;
       const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.spreading[bits]);
-      hn::StoreU(hn::TableLookupBytesOr0(hn::LoadU(d, kept) ^ fill, pattern) ^ fill, d, output + (done + i) * sizeof(T));
+      hn::StoreU(hn::TableLookupBytesOr0(hn::LoadU(d, kept) ^ fill, pattern) ^ fill, d,
+                 output + (done + i) * sizeof(T));
       kept += hwy::PopCount(bits) * sizeof(T);
     }
   }
@@ -103,12 +106,16 @@ void spreadAs(uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t
   }
 }
 
-size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap, uint8_t* kept) {
-  return withElement(width, [](auto zero) { return &squeezeAs<decltype(zero)>; })(filler, input, count, bitmap, kept);
+size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
+               uint8_t* kept) {
+  return withElement(width, [](auto zero) { return &squeezeAs<decltype(zero)>; })(filler, input, count,
+                                                                                  bitmap, kept);
 }
 
-void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output) {
-  withElement(width, [](auto zero) { return &spreadAs<decltype(zero)>; })(filler, bitmap, kept, count, output);
+void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
+            uint8_t* output) {
+  withElement(width, [](auto zero) { return &spreadAs<decltype(zero)>; })(filler, bitmap, kept, count,
+                                                                          output);
 }
 
 size_t countKept(const uint8_t* bitmap, size_t count) {
@@ -128,15 +135,19 @@ HWY_EXPORT(squeeze);
 HWY_EXPORT(spread);
 HWY_EXPORT(countKept);
 
-size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap, uint8_t* kept) {
+size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
+               uint8_t* kept) {
   return HWY_DYNAMIC_DISPATCH(squeeze)(width, filler, input, count, bitmap, kept);
 }
 
-void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output) {
+void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
+            uint8_t* output) {
   HWY_DYNAMIC_DISPATCH(spread)(width, filler, bitmap, kept, count, output);
 }
 
-size_t countKept(const uint8_t* bitmap, size_t count) { return HWY_DYNAMIC_DISPATCH(countKept)(bitmap, count); }
+size_t countKept(const uint8_t* bitmap, size_t count) {
+  return HWY_DYNAMIC_DISPATCH(countKept)(bitmap, count);
+}
 
 }  // namespace packscope::tensor
 #endif

@@ -9,11 +9,13 @@ inline size_t bitmapBytes(size_t count) { return (count + 7) / 8; }
 
 // Keeps the elements that have a byte other than `filler`, and returns how many. It may write 16 bytes
 // past them.
-size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap, uint8_t* kept);
+size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
+               uint8_t* kept);
 
 size_t countKept(const uint8_t* bitmap, size_t count);
 
 // May read 16 bytes past the kept elements.
-void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output);
+void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
+            uint8_t* output);
 
 }  // namespace packscope::tensor

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "codecs/filters/targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "codecs/tensor/statistics.cpp"
 #include <hwy/foreach_target.h>
@@ -15,21 +17,28 @@ namespace packscope::tensor::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Within 0.01 bit. A float's bits are a logarithm that is linear between powers of two.
-HWY_INLINE uint32_t log2Cost(uint32_t value) {
-  const uint32_t linear = std::bit_cast<uint32_t>(static_cast<float>(static_cast<int32_t>(value))) >> 15;
-  const uint32_t fraction = linear & 255;
-  return linear - 127 * bit + ((fraction * (256 - fraction) * 89 + 32768) >> 16);
+template <class D>
+HWY_INLINE hn::Vec<D> log2Cost(D d, hn::Vec<D> value) {
+  const auto linear = hn::ShiftRight<15>(hn::BitCast(d, hn::ConvertTo(hn::Rebind<float, D>(), value)));
+  const auto fraction = linear & hn::Set(d, 255);
+  const auto bulge = fraction * (hn::Set(d, 256) - fraction) * hn::Set(d, 89) + hn::Set(d, 32768);
+  return linear - hn::Set(d, 127 * bit) + hn::ShiftRight<16>(bulge);
 }
 
 uint32_t costOf(const Histogram& counts) {
-  constexpr uint32_t hiddenByEachValue = bit * 72 / 100;  // Miller and Madow's correction.
-  uint32_t total = 0, own = 0, hidden = 0;
-  for (const uint32_t count : counts) {
-    total += count;
-    own += count * log2Cost(count);
-    hidden += (count != 0) * hiddenByEachValue + (count == 1) * bit;
+  constexpr int32_t hiddenByEachValue = bit * 72 / 100;  // Miller and Madow's correction.
+  constexpr int32_t hiddenBySingles = bit * 9 / 8;       // What that leaves, for flat bytes.
+  const hn::CappedTag<int32_t, 16> d;
+  auto totals = hn::Zero(d), saved = hn::Zero(d);
+  for (size_t i = 0; i < 256; i += hn::Lanes(d)) {
+    const auto count = hn::LoadU(d, reinterpret_cast<const int32_t*>(counts.data()) + i);
+    totals += count;
+    saved += count * log2Cost(d, count) -
+             hn::IfThenZeroElse(count == hn::Zero(d), hn::Set(d, hiddenByEachValue)) -
+             hn::IfThenElseZero(count == hn::Set(d, 1), hn::Set(d, hiddenBySingles));
   }
-  return total ? total * log2Cost(total) - own + hidden : 0;
+  const auto total = hn::SumOfLanes(d, totals);
+  return hn::GetLane(total * log2Cost(d, total) - hn::SumOfLanes(d, saved));
 }
 
 void countMissing(const uint8_t* bytes, size_t size, Histogram& counts) {
@@ -40,7 +49,8 @@ void countMissing(const uint8_t* bytes, size_t size, Histogram& counts) {
   if (size >= lanes) {
     // A set of 256 bits: the top bit and the low nibble pick a byte, and the other three a bit.
     alignas(16) uint8_t seen[2][16] = {};
-    alignas(16) static constexpr uint8_t bits[16] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    alignas(16) static constexpr uint8_t bits[16] = {1, 2, 4, 8, 16, 32, 64, 128,
+                                                     1, 2, 4, 8, 16, 32, 64, 128};
     const auto note = [&](size_t value) { seen[value >> 7][value & 15] |= bits[value >> 4]; };
     for (size_t value = 0; value < 256; ++value) {
       if (counts[value]) note(value);

@@ -37,8 +37,9 @@ size_t packscope_tensor_bound(size_t size) {
   return size + std::min(extra, SIZE_MAX - size);
 }
 
-packscope_tensor_status packscope_tensor_compress(packscope_tensor_context* context, const void* input, size_t size,
-                                                  void* output, size_t capacity, size_t* written) try {
+packscope_tensor_status packscope_tensor_compress(packscope_tensor_context* context, const void* input,
+                                                  size_t size, void* output, size_t capacity,
+                                                  size_t* written) try {
   if (capacity < packscope_tensor_bound(size)) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
   auto* const start = static_cast<uint8_t*>(output);
   uint8_t* const blocks = putVarint(put<uint8_t>(start, PACKSCOPE_TENSOR_FORMAT), size);
@@ -55,8 +56,9 @@ packscope_tensor_status packscope_tensor_original_size(const void* input, size_t
   });
 }
 
-packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input, size_t size,
-                                                    void* output, size_t capacity, size_t* written) {
+packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input,
+                                                    size_t size, void* output, size_t capacity,
+                                                    size_t* written) {
   return withStream(input, size, [&](Reader& reader, size_t original) {
     if (original > capacity) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
     decodeBlocks(*context, reader, static_cast<uint8_t*>(output), original);

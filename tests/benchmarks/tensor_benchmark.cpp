@@ -31,7 +31,8 @@ struct Contender {
 };
 
 Contender tensor() {
-  const std::shared_ptr<packscope_tensor_context> context(packscope_tensor_create(), packscope_tensor_destroy);
+  const std::shared_ptr<packscope_tensor_context> context(packscope_tensor_create(),
+                                                          packscope_tensor_destroy);
   const auto pass = [&](auto function) {
     return [=](auto input, size_t size, auto output, size_t room) {
       size_t written = 0;
@@ -49,7 +50,8 @@ Contender shuffledZstd(size_t width, size_t largest) {
   return {width == 1 ? "zstd:1" : fmt::format("shuffle{}+zstd:1", width),
           [=](auto input, size_t size, auto output, size_t room) {
             if (width > 1) filters::shuffle(width, input, size, planes->data());
-            return ZSTD_compressCCtx(encoder.get(), output, room, width > 1 ? planes->data() : input, size, 1);
+            return ZSTD_compressCCtx(encoder.get(), output, room, width > 1 ? planes->data() : input, size,
+                                     1);
           },
           [=](auto input, size_t size, auto output, size_t room) {
             ZSTD_decompressDCtx(decoder.get(), width > 1 ? planes->data() : output, room, input, size);
@@ -61,15 +63,23 @@ Contender shuffledZstd(size_t width, size_t largest) {
 enum Place { Ours, Zstd, Shuffle2, Shuffle4, Memcpy };
 
 std::vector<Contender> contenders(size_t largest) {
-  const Pass copy = [](auto input, size_t size, auto output, size_t) { return std::copy_n(input, size, output) - output; };
-  std::vector<Contender> all{tensor(), shuffledZstd(1, largest), shuffledZstd(2, largest), shuffledZstd(4, largest), {"memcpy", copy, copy}};
+  const Pass copy = [](auto input, size_t size, auto output, size_t) {
+    return std::copy_n(input, size, output) - output;
+  };
+  std::vector<Contender> all{tensor(),
+                             shuffledZstd(1, largest),
+                             shuffledZstd(2, largest),
+                             shuffledZstd(4, largest),
+                             {"memcpy", copy, copy}};
 #if __has_include(<blosc.h>)
   for (const char* inner : {"lz4", "zstd"}) {
     all.push_back({fmt::format("blosc {} 1", inner),
                    [=](auto input, size_t size, auto output, size_t room) {
                      return blosc_compress_ctx(1, BLOSC_SHUFFLE, 4, size, input, output, room, inner, 0, 1);
                    },
-                   [](auto input, size_t, auto output, size_t room) { return blosc_decompress_ctx(input, output, room, 1); }});
+                   [](auto input, size_t, auto output, size_t room) {
+                     return blosc_decompress_ctx(input, output, room, 1);
+                   }});
   }
 #endif
   return all;
@@ -80,54 +90,65 @@ double bestSpeed(size_t bytes, const std::function<void()>& pass) {
   for (int i = 0; i < 3; ++i) {
     const auto start = std::chrono::steady_clock::now();
     pass();
-    best = std::max(best, bytes / std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+    best = std::max(
+        best,
+        bytes / std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
   }
   return best;
 }
 
 // The contenders take turns, so that all meet the same machine.
-std::vector<Contender> measure(const std::string& name, const std::string& bytes, const std::vector<Message>& messages) {
+std::vector<Contender> measure(const std::string& name, const std::string& bytes,
+                               const std::vector<Message>& messages) {
   const std::vector<Chunk> chunks = cutIntoChunks(messages, 0);
   const std::vector<uint8_t> original(bytes.begin(), bytes.end());
-  std::vector<uint8_t> packed(packscope_tensor_bound(bytes.size()) + 1024 * chunks.size()), restored(bytes.size());
+  std::vector<uint8_t> packed(packscope_tensor_bound(bytes.size()) + 1024 * chunks.size()),
+      restored(bytes.size());
   std::vector<size_t> starts(chunks.size() + 1);
   std::vector<Contender> all = contenders(bytes.size());
   for (int round = 0; round < 3; ++round) {
     for (Contender& one : all) {
-      one.compressSpeed = std::max(one.compressSpeed, bestSpeed(bytes.size(), [&] {
-        for (size_t i = 0; i < chunks.size(); ++i) {
-          starts[i + 1] = starts[i] + one.compress(&original[chunks[i].offset], chunks[i].bytes, &packed[starts[i]], packed.size() - starts[i]);
-        }
-      }));
+      one.compressSpeed = std::max(
+          one.compressSpeed, bestSpeed(bytes.size(), [&] {
+            for (size_t i = 0; i < chunks.size(); ++i) {
+              starts[i + 1] = starts[i] + one.compress(&original[chunks[i].offset], chunks[i].bytes,
+                                                       &packed[starts[i]], packed.size() - starts[i]);
+            }
+          }));
       std::fill(restored.begin(), restored.end(), 0);
       one.decompressSpeed = std::max(one.decompressSpeed, bestSpeed(bytes.size(), [&] {
-        for (size_t i = 0; i < chunks.size(); ++i) {
-          one.decompress(&packed[starts[i]], starts[i + 1] - starts[i], &restored[chunks[i].offset], chunks[i].bytes);
-        }
-      }));
+                                       for (size_t i = 0; i < chunks.size(); ++i) {
+                                         one.decompress(&packed[starts[i]], starts[i + 1] - starts[i],
+                                                        &restored[chunks[i].offset], chunks[i].bytes);
+                                       }
+                                     }));
       if (restored != original) throw std::runtime_error(one.name + " did not restore " + name);
       one.ratio = static_cast<double>(bytes.size()) / starts.back();
     }
   }
   fmt::print("\n{:<22} {:>8} {:>10} {:>10} MB/s\n", name, "ratio", "compress", "decompress");
   for (const Contender& one : all) {
-    fmt::print("  {:<20} {:>8.3f} {:>10.0f} {:>10.0f}\n", one.name, one.ratio, one.compressSpeed, one.decompressSpeed);
+    fmt::print("  {:<20} {:>8.3f} {:>10.0f} {:>10.0f}\n", one.name, one.ratio, one.compressSpeed,
+               one.decompressSpeed);
   }
   return all;
 }
 
 // Returns how many times as fast as the baseline it compresses. A target of 0 is the baseline's ratio.
 double holdAgainstBaseline(const std::string& name, const std::vector<Contender>& all, double targetRatio) {
-  const Contender& baseline = *std::max_element(&all[Zstd], &all[Memcpy], [](auto& a, auto& b) { return a.ratio < b.ratio; });
+  const Contender& baseline =
+      *std::max_element(&all[Zstd], &all[Memcpy], [](auto& a, auto& b) { return a.ratio < b.ratio; });
   const double speedUp = all[Ours].compressSpeed / baseline.compressSpeed;
   reportAtLeast(name + " ratio", all[Ours].ratio, targetRatio ? targetRatio : baseline.ratio, "");
   reportAtLeast(name + " compression, of " + baseline.name, speedUp, 2, "x");
-  reportAtLeast(name + " decompression, of " + baseline.name, all[Ours].decompressSpeed / baseline.decompressSpeed, 1, "x");
+  reportAtLeast(name + " decompression, of " + baseline.name,
+                all[Ours].decompressSpeed / baseline.decompressSpeed, 1, "x");
   return speedUp;
 }
 
 void measureTraces() {
-  const std::map<std::string, double> targets{{"cnn-training", 3.5}, {"lm-serving", 1.58}, {"photo-denoising", 1.6}, {"embedding-training", 2}};
+  const std::map<std::string, double> targets{
+      {"cnn-training", 3.5}, {"lm-serving", 1.58}, {"photo-denoising", 1.6}, {"embedding-training", 2}};
   double product = 1;
   for (const auto& [name, ratio] : targets) {
     const Dataset trace = loadDataset(name);
@@ -141,7 +162,8 @@ void measureGenerated() {
     const auto all = measure(generated.name, generated.bytes, {{generated.bytes.size()}});
     if (generated.name == "noise") {
       reportAtMost("noise expansion", 100 / all[Ours].ratio - 100, 0.1, "%");
-      reportAtLeast("noise compression, of memcpy", all[Ours].compressSpeed / all[Memcpy].compressSpeed, 0.5, "x");
+      reportAtLeast("noise compression, of memcpy", all[Ours].compressSpeed / all[Memcpy].compressSpeed, 0.5,
+                    "x");
     } else {
       holdAgainstBaseline(generated.name, all, 0);
     }

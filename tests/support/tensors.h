@@ -40,7 +40,9 @@ inline std::vector<Tensor> generatedTensors(size_t bytes, unsigned seed = 1) {
   std::mt19937 random(seed);
   std::normal_distribution<float> distribution;
   const auto normal = [&] { return distribution(random); };
-  const auto quantised = [&] { return static_cast<int8_t>(std::clamp(std::lround(normal() * 24), -127L, 127L)); };
+  const auto quantised = [&] {
+    return static_cast<int8_t>(std::clamp(std::lround(normal() * 24), -127L, 127L));
+  };
   const auto rowScale = [](size_t i) { return std::exp2(static_cast<float>(i / 768 * 7 % 11) / 3); };
   const std::string table = arrayOf(256 * 512, [&](size_t) { return toBfloat16(normal()); });
   size_t row = 0;
@@ -58,7 +60,8 @@ inline std::vector<Tensor> generatedTensors(size_t bytes, unsigned seed = 1) {
       {"fp16 weights", arrayOf(bytes, [&](size_t) { return toFloat16(normal() * 0.02f); })},
       {"fp64 values", arrayOf(bytes, [&](size_t) { return std::normal_distribution<double>()(random); })},
       {"Adam first moment", arrayOf(bytes, [&](size_t i) { return normal() * 1e-4f * rowScale(i); })},
-      {"Adam second moment", arrayOf(bytes, [&](size_t i) { return std::exp(normal()) * 1e-8f * rowScale(i); })},
+      {"Adam second moment",
+       arrayOf(bytes, [&](size_t i) { return std::exp(normal()) * 1e-8f * rowScale(i); })},
       {"fp32 ReLU", arrayOf(bytes, [&](size_t) { return std::max(0.0f, normal()); })},
       {"fp16 ReLU", arrayOf(bytes, [&](size_t) { return toFloat16(std::max(0.0f, normal() - 0.5f)); })},
       {"int8 weights", arrayOf(bytes, [&](size_t) { return quantised(); })},

@@ -35,14 +35,16 @@ void packscope_tensor_destroy(packscope_tensor_context* context);
 size_t packscope_tensor_bound(size_t size);
 
 packscope_tensor_status packscope_tensor_compress(packscope_tensor_context* context, const void* input,
-                                                  size_t size, void* output, size_t capacity, size_t* written);
+                                                  size_t size, void* output, size_t capacity,
+                                                  size_t* written);
 
 /* What a stream says that it holds. Compare it with a limit of your own before you allocate that much. */
 packscope_tensor_status packscope_tensor_original_size(const void* input, size_t size, size_t* original);
 
 /* Safe on any input. Streams have no checksum, so damage may also give wrong bytes without an error. */
 packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input,
-                                                    size_t size, void* output, size_t capacity, size_t* written);
+                                                    size_t size, void* output, size_t capacity,
+                                                    size_t* written);
 
 const char* packscope_tensor_status_text(packscope_tensor_status status);
 const char* packscope_tensor_version(void);
