@@ -6,7 +6,7 @@
 #include <blosc.h>
 #endif
 
-#include <chrono>
+#include <ctime>
 
 #include "codecs/filters/filters.h"
 #include "core/datasets/loader.h"
@@ -85,14 +85,19 @@ std::vector<Contender> contenders(size_t largest) {
   return all;
 }
 
+// The thread's own time. On a busy machine a clock on the wall would favour the shorter passes.
+double microseconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * 1e6 + time.tv_nsec / 1e3;
+}
+
 double bestSpeed(size_t bytes, const std::function<void()>& pass) {
   double best = 0;
   for (int i = 0; i < 3; ++i) {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = microseconds();
     pass();
-    best = std::max(
-        best,
-        bytes / std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+    best = std::max(best, bytes / (microseconds() - start));
   }
   return best;
 }
@@ -106,7 +111,7 @@ std::vector<Contender> measure(const std::string& name, const std::string& bytes
       restored(bytes.size());
   std::vector<size_t> starts(chunks.size() + 1);
   std::vector<Contender> all = contenders(bytes.size());
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < 5; ++round) {
     for (Contender& one : all) {
       one.compressSpeed = std::max(
           one.compressSpeed, bestSpeed(bytes.size(), [&] {
