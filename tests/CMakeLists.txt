@@ -25,7 +25,7 @@ gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PRO
 
 file(GLOB sources CONFIGURE_DEPENDS codecs/*.cpp)
 add_executable(codec_tests ${sources})
-target_link_libraries(codec_tests PRIVATE test_support packscope_filters GTest::gmock_main rapidcheck)
+target_link_libraries(codec_tests PRIVATE test_support packscope_filters packscope_tensor GTest::gmock_main rapidcheck)
 target_compile_options(codec_tests PRIVATE -O1)
 add_test(NAME codec_tests COMMAND codec_tests --gtest_brief=1)
 set_tests_properties(codec_tests PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
@@ -53,3 +53,4 @@ if(PACKSCOPE_WINDOW)
 endif()
 
 add_subdirectory(benchmarks)
+add_subdirectory(fuzz)

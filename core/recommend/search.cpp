@@ -1,6 +1,7 @@
 #include "core/recommend/search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <condition_variable>
 #include <map>
 #include <set>

@@ -6,6 +6,12 @@ target_link_libraries(engine_benchmark PRIVATE test_support ${zstd_LIBRARY} ${lz
 add_executable(recommend_benchmark recommend_benchmark.cpp)
 target_link_libraries(recommend_benchmark PRIVATE test_support)
 
+add_executable(tensor_benchmark tensor_benchmark.cpp)
+target_link_libraries(tensor_benchmark PRIVATE test_support packscope_tensor)
+if(blosc_LIBRARY)
+  target_link_libraries(tensor_benchmark PRIVATE ${blosc_LIBRARY})
+endif()
+
 if(PACKSCOPE_WINDOW)
   add_executable(window_benchmark window_benchmark.cpp)
   target_link_libraries(window_benchmark PRIVATE window_driver)

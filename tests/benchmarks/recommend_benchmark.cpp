@@ -2,7 +2,7 @@
 //
 // The exhaustive search measures every candidate with every filter on the whole dataset, and the 20
 // best for each link at every chunk size. It leaves out only a codec, and its higher levels, whose
-// measured compression alone takes longer than sending raw on the slowest link.
+// measured compression alone takes longer than the best whole transfer so far on the slowest link.
 #include <algorithm>
 #include <map>
 
@@ -42,11 +42,15 @@ std::vector<Row> bestOf(std::vector<Row> rows, const Route& route, size_t count)
 }
 
 std::vector<Row> searchExhaustively(const DatasetPtr& dataset, const Catalog& catalog) {
-  const double hopeless = Study(dataset, defaultTransferChunk, {}, routeOver(linkNames[0])).raw().seconds;
+  double hopeless = Study(dataset, defaultTransferChunk, {}, routeOver(linkNames[0])).raw().seconds;
   std::vector<Row> rows;
   std::vector<Spec> filtered;
   const CodecInfo* tooSlow = nullptr;
-  for (const Spec& spec : plainCandidates(catalog)) {
+  std::vector<Spec> plain = plainCandidates(catalog);
+  std::ranges::stable_sort(plain, std::greater(), [](const Spec& spec) {
+    return spec.codec->roughBytesPerSecond(spec.codec->minLevel);
+  });
+  for (const Spec& spec : plain) {
     if (spec.codec.get() == tooSlow) continue;
     const Row row = measure({{dataset, spec, defaultTransferChunk}},
                             {.refineBudget = Seconds(0), .timeout = Seconds(2 * hopeless)})[0];
@@ -55,8 +59,12 @@ std::vector<Row> searchExhaustively(const DatasetPtr& dataset, const Catalog& ca
       continue;
     }
     rows.push_back(row);
+    hopeless = std::min(hopeless, secondsOf(row, routeOver(linkNames[0])));
+  }
+  for (const Row& row : rows) {
     for (const Filter& filter : allFilters()) {
-      if (spec.codec->gainsFromFilters()) filtered.push_back(spec.withFilter(filter.name));
+      if (row.spec.codec->gainsFromFilters() && row.compressSeconds().median <= hopeless)
+        filtered.push_back(row.spec.withFilter(filter.name));
     }
   }
   for (const Row& row : surveyed(planRows({dataset}, filtered, defaultTransferChunk))) rows.push_back(row);
@@ -82,7 +90,7 @@ void judge(const DatasetPtr& dataset, const Catalog& catalog, const std::vector<
   std::vector<Row> rivals;
   for (const Row& row : bestOf(all, route, 5)) rivals.push_back({dataset, row.spec, row.chunkBytes});
   if (found.best().row) rivals.push_back({dataset, found.best().row->spec, found.best().chunkBytes});
-  const Study side(dataset, found.study.raw().chunkBytes, measure(rivals, {.refineBudget = Seconds(3)}),
+  const Study side(dataset, found.study.raw().chunkBytes, measure(rivals, {.refineBudget = Seconds(1.5)}),
                    route);
   const double answer = (found.best().row ? side.lanes.back() : side.raw()).seconds;
   const Lane& best = *std::ranges::min_element(side.lanes, {}, &Lane::seconds);

@@ -1,7 +1,11 @@
 // What every test of the core starts with.
 #pragma once
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <algorithm>
+#include <cmath>
+#include <cstring>
 
 #include "tests/support/fixtures.h"
 

@@ -61,7 +61,7 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   tree_->setItemsExpandable(false);
   tree_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   tree_->header()->setSectionResizeMode(0, QHeaderView::Fixed);
-  tree_->setColumnWidth(0, 142);
+  tree_->setColumnWidth(0, 126);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});

@@ -1,0 +1,12 @@
+# With the "fuzz" preset these are libFuzzer programs. Otherwise they are only compiled, so that they stay current.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE packscope_core packscope_tensor)
+endforeach()
