@@ -37,6 +37,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 add_subdirectory(codecs)
 add_subdirectory(core)
+add_subdirectory(recorder)
 if(PACKSCOPE_WINDOW)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Concurrent)
   add_subdirectory(ui)

@@ -19,6 +19,10 @@ void declare(CLI::App& app, const Command& command) {
           option.names, [&option] { option.take({}); }, option.help);
       continue;
     }
+    if (option.kind == Option::AfterDashes) {
+      app.add_option(option.names, option.help)->type_name(option.valueName);  // For the help.
+      continue;
+    }
     const auto takeAll = [&option](const CLI::results_t& values) {
       try {
         for (const std::string& value : values) option.take(value);
@@ -34,6 +38,21 @@ void declare(CLI::App& app, const Command& command) {
       if (declared->get_positional()) declared->expected(1, -1)->allow_extra_args();
     }
   }
+}
+
+// CLI11 would take an argument such as "[a,b]" apart, so it never sees those of an AfterDashes option.
+void parse(CLI::App& app, const std::vector<Command>& commands, int argc, char** argv) {
+  for (const Command& command : commands) {
+    const auto rest = std::ranges::find(command.options, Option::AfterDashes, &Option::kind);
+    if (argc < 2 || command.name != argv[1] || rest == command.options.end()) continue;
+    const int dashes = static_cast<int>(std::find(argv, argv + argc, std::string_view("--")) - argv);
+    app.parse(dashes, argv);
+    if (dashes + 1 >= argc || app.get_subcommand(command.name)->count(rest->names) > 0)
+      throw UsageError("{} must come after --", rest->names);
+    std::for_each(argv + dashes + 1, argv + argc, rest->take);
+    return;
+  }
+  app.parse(argc, argv);
 }
 
 }  // namespace
@@ -77,7 +96,7 @@ int runProgram(const Command& program, const std::vector<Command>& commands, int
     for (const Command& command : commands)
       declare(*app.add_subcommand(command.name, command.summary), command);
     declare(app, program);
-    app.parse(argc, argv);
+    parse(app, commands, argc, argv);
     for (const Command& command : commands) {
       if (app.got_subcommand(command.name)) return command.run();
     }

@@ -12,7 +12,8 @@ enum ExitStatus { success = 0, somethingFailed = 1, wrongCall = 2 };
 
 // Commands and their options as data.
 struct Option {
-  enum Kind { Flag, Value, Required, Repeated, RequiredList };
+  // AfterDashes takes every argument after "--" untouched, and needs at least one.
+  enum Kind { Flag, Value, Required, Repeated, RequiredList, AfterDashes };
 
   std::string names;  // "-c,--codecs", or "INPUT" for a positional.
   std::string valueName;

@@ -10,5 +10,6 @@ Command linksCommand();
 Command benchCommand();
 Command transferCommand();
 Command recommendCommand();
+Command recordCommand();
 
 }  // namespace packscope
