@@ -1,8 +1,10 @@
 // The process in which all codecs run. It answers the requests of core/worker/protocol.h.
 #include <cstdio>
 
+#include "core/base/hash.h"
 #include "core/codecs/codec_json.h"
 #include "core/os/process.h"
+#include "core/wire/sessions.h"
 #include "core/worker/coder.h"
 #include "core/worker/protocol.h"
 #include "core/worker/round_trip.h"
@@ -11,13 +13,37 @@ namespace {
 
 using namespace packscope;
 
-Json answer(const Json& request, const Descriptor& file, RoundTrip& roundTrip) {
+struct State {
+  RoundTrip roundTrip;
+  Mapping data;  // For a replay, whose request brings the socket.
+};
+
+Json perform(const Json& request, Descriptor file, State& state) {
+  const std::string operation = request.at("op");
+  if (operation == "describe")
+    return toJson(describeCodec(loadCodec(request.at("module").get<std::string>())));
+  if (operation == "measure")
+    return protocol::toJson(state.roundTrip.measure(protocol::jobFromJson(request.at("job")), file));
+  if (operation == "map") {
+    state.data = Mapping::readOnly(file, request.at("bytes"));
+    xxh3(state.data.bytes());  // Touches its pages.
+    return Json::object();
+  }
+  const auto session = wire::Session::fromJson(request.at("session"));
+  if (operation == "serve") {
+    wire::serveSession(session, std::move(file));
+    return Json::object();
+  }
+  const wire::Replayed replayed = wire::replaySession(
+      session, std::move(file), wire::Script::parse(request.at("script").get_binary()), state.data.bytes());
+  return {{"seconds", replayed.seconds}, {"wire", replayed.wireBytes}};
+}
+
+Json answer(const Json& request, Descriptor file, State& state) {
   try {
-    if (request.at("op") == "describe")
-      return toJson(describeCodec(loadCodec(request.at("module").get<std::string>())));
-    return protocol::toJson(roundTrip.measure(protocol::jobFromJson(request.at("job")), file));
+    return perform(request, std::move(file), state);
   } catch (const UnsupportedInput& unsupported) {
-    return protocol::toJson(Outcome{Status::Unsupported, unsupported.what()});
+    return {{"error", unsupported.what()}, {"unsupported", true}};
   } catch (const std::bad_alloc&) {
     return {{"error", "out of memory"}};
   } catch (const std::exception& failure) {
@@ -30,11 +56,11 @@ Json answer(const Json& request, const Descriptor& file, RoundTrip& roundTrip) {
 int main() try {
   Channel channel = attachToParent();
   keepFreedPages();
-  RoundTrip roundTrip;
+  State state;
   while (true) {
-    const Channel::Received request = channel.receive();
+    Channel::Received request = channel.receive();
     if (request.event != Channel::Event::Frame) return 0;
-    channel.send(protocol::encode(answer(protocol::decode(request.frame), request.file, roundTrip)));
+    channel.send(protocol::encode(answer(protocol::decode(request.frame), std::move(request.file), state)));
   }
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "packscope-worker: %s\n", failure.what());

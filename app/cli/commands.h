@@ -11,5 +11,7 @@ Command benchCommand();
 Command transferCommand();
 Command recommendCommand();
 Command recordCommand();
+Command serveCommand();
+Command sendCommand();
 
 }  // namespace packscope

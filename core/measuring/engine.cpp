@@ -131,9 +131,12 @@ std::string Progress::text() const {
   const double seconds = std::max(1.0, std::ceil(left.count()));
   return fmt::format(
       "{} · {} left",
-      phase == Phase::Search
-          ? fmt::format("Searching: {} measurements", done)
-          : fmt::format("{} {} of {}", phase == Phase::Survey ? "Surveyed" : "Refined", done, total),
+      phase == Phase::Search ? fmt::format("Searching: {} measurements", done)
+                             : fmt::format("{} {} of {}",
+                                           phase == Phase::Survey ? "Surveyed"
+                                           : phase == Phase::Send ? "Sent"
+                                                                  : "Refined",
+                                           done, total),
       seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60));
 }
 

@@ -16,7 +16,7 @@ struct EngineSettings {
 };
 
 struct Progress {
-  enum class Phase { Survey, Refine, Search };
+  enum class Phase { Survey, Refine, Search, Send };
 
   Phase phase = Phase::Survey;
   size_t done = 0;  // Rows surveyed, or rows that are ok.

@@ -18,6 +18,12 @@ class Descriptor {
   ~Descriptor();
 
   int number() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
+  Descriptor duplicate() const;
+
+  // For a socket: ends every wait on it, in any thread.
+  void shutDown() const;
+
   explicit operator bool() const { return number_ >= 0; }
 
  private:

@@ -5,9 +5,11 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <fstream>
 
+#include "core/base/hash.h"
 #include "core/base/text.h"
 
 namespace packscope {
@@ -61,6 +63,23 @@ std::filesystem::path dataFolder() { return prefix() / "share/packscope"; }
 std::filesystem::path configFolder() { return userFolder("XDG_CONFIG_HOME", ".config"); }
 
 void lowerThreadPriority() { setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + 10); }
+
+void wakePunctually() { prctl(PR_SET_TIMERSLACK, 1); }
+
+void keepToHalfTheCores(bool upperHalf) {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2) return;
+  for (int core = 0, seen = 0, half = CPU_COUNT(&cores) / 2; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &cores) && (seen++ >= half) != upperHalf) CPU_CLR(core, &cores);
+  }
+  sched_setaffinity(0, sizeof cores, &cores);
+}
+
+uint64_t machineIdentity() {
+  std::string boot;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
+  return xxh3({reinterpret_cast<const uint8_t*>(boot.data()), boot.size()});
+}
 
 bool standardErrorIsTerminal() { return isatty(STDERR_FILENO) == 1; }
 

@@ -26,6 +26,15 @@ std::filesystem::path configFolder();
 // For the calling thread and the processes that it starts.
 void lowerThreadPriority();
 
+// Has the calling thread's sleeps end on time, where the kernel would gather them with others.
+void wakePunctually();
+
+// Keeps the calling thread, and those that it starts, to one half of its cores.
+void keepToHalfTheCores(bool upperHalf);
+
+// The same for all processes under one running kernel.
+uint64_t machineIdentity();
+
 bool standardErrorIsTerminal();
 
 }  // namespace packscope

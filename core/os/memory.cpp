@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <sys/resource.h>
 #include <algorithm>
 #include <fstream>
 #include <map>
@@ -75,6 +76,11 @@ Descriptor createSharedMemory(size_t size) {
 void keepFreedPages() {
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
+}
+
+void limitPrivateMemory(uint64_t bytes) {
+  const rlimit limit{bytes, bytes};
+  setrlimit(RLIMIT_DATA, &limit);
 }
 
 void touchHeap(size_t bytes) {

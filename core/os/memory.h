@@ -37,6 +37,9 @@ Descriptor createSharedMemory(size_t size);
 // Makes malloc keep freed pages, so that a library that allocates in every call finds them touched.
 void keepFreedPages();
 
+// From now on, allocations past this total fail.
+void limitPrivateMemory(uint64_t bytes);
+
 // Has malloc hold at least `bytes` of touched pages.
 void touchHeap(size_t bytes);
 

@@ -36,6 +36,7 @@ ChildProcess::ChildProcess(const std::filesystem::path& program) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
   }
+  posix_spawn_file_actions_addclosefrom_np(&files, channelInChild + 1);  // Such as other peers' sockets.
   // In a group of its own, Ctrl-C does not make it look like a crash.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

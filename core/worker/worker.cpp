@@ -27,6 +27,16 @@ Json Worker::ask(const Json& request, const Descriptor* file, std::optional<Seco
   throw Lost{Status::Failed, "the codec " + ending};
 }
 
+Json Worker::call(const Json& request, const Descriptor* file, const std::stop_token& stop) {
+  try {
+    Json answer = ask(request, file, std::nullopt, stop);
+    if (answer.contains("error")) throw Error("{}", answer["error"].get<std::string>());
+    return answer;
+  } catch (const Lost& lost) {
+    throw Error("{}", lost.problem);
+  }
+}
+
 // A process has one library of each name. A module from elsewhere may bring its own zstd, which
 // would then be measured in place of the system's, so it shares a process with no other.
 void Worker::turnTo(const std::filesystem::path& module) {
@@ -55,8 +65,10 @@ Outcome Worker::run(const Job& job, const Descriptor& data, Seconds timeout, con
   turnTo(job.coder.module);
   try {
     const Json answer = ask({{"op", "measure"}, {"job", protocol::toJson(job)}}, &data, timeout, stop);
-    Outcome outcome = answer.contains("error") ? Outcome{Status::Failed, answer["error"]}
-                                               : protocol::outcomeFromJson(answer);
+    Outcome outcome =
+        answer.contains("error")
+            ? Outcome{answer.contains("unsupported") ? Status::Unsupported : Status::Failed, answer["error"]}
+            : protocol::outcomeFromJson(answer);
     // A codec that failed may have damaged the process for the next one.
     if (outcome.status == Status::Failed) process_.reset();
     return outcome;

@@ -19,6 +19,11 @@ class Worker {
   // Whatever the codec does, this returns: a crash, the time limit and a stop are statuses.
   Outcome run(const Job& job, const Descriptor& data, Seconds timeout, const std::stop_token& stop);
 
+  // Sends another request of protocol.h, with no time limit, and returns the answer. Throws Error.
+  nlohmann::ordered_json call(const nlohmann::ordered_json& request, const Descriptor* file,
+                              const std::stop_token& stop);
+
+ private:
   // The worker ended, or was ended, before it answered.
   struct Lost {
     Status status;
@@ -29,7 +34,6 @@ class Worker {
   nlohmann::ordered_json ask(const nlohmann::ordered_json& request, const Descriptor* file,
                              std::optional<Seconds> timeout, const std::stop_token& stop);
 
- private:
   void turnTo(const std::filesystem::path& module);
 
   std::optional<ChildProcess> process_;

@@ -91,6 +91,25 @@ class TransferViewTest : public QObject {
     QTRY_COMPARE(figure.plots.at(1).boxes.size(), 2);
   }
 
+  void aCheckOnLoopbackDrawsMeasuredPointsOverPredictedCurves() {
+    WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
+    driver.openTab("Transfer");
+    driver.settle();
+    driver.click("Check on a real link");
+    driver.type("Server", "nowhere");
+    QVERIFY(!driver.find("Send")->isEnabled());
+    driver.type("Server", "");
+    driver.click("Send");
+    driver.settle();
+    QVERIFY(driver.textOf("Verdict").startsWith("Over 6 transfers on paced loopback"));
+    const Plot plot = driver.find<FigureView>("Bandwidth chart")->figure().plots.at(0);
+    QVERIFY(plot.points.size() == 6 && plot.lines.size() == 2);
+    QVERIFY(parseCsv(toCsv(driver.window.currentPage()->table())).at(0).contains("measured_seconds"));
+    driver.click("Check on a real link");
+    QTRY_VERIFY(!driver.textOf("Verdict").startsWith("Over"));
+  }
+
   void theHaloViewSaysThatItsFloatsBarelyCompress() {
     WindowDriver driver(text_);
     driver.openTab("Transfer");

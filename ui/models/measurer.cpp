@@ -22,7 +22,7 @@ std::vector<Row> Measurer::lookUp(std::vector<Row> rows) const {
 }
 
 void Measurer::measureNew(const std::vector<Row>& rows) {
-  if (searching_) return;
+  if (lent_) return;
   std::vector<Row> open;
   std::vector<Key> keys;
   for (const Row& row : rows) {
@@ -83,7 +83,7 @@ void Measurer::forgetCodec(const std::string& name) {
 void Measurer::abandonRun() {
   stop_.request_stop();
   running_.clear();
-  searching_ = false;
+  lent_ = false;
 }
 
 void Measurer::post(const std::stop_token& stop, std::function<void()> deliver) {
@@ -95,33 +95,40 @@ void Measurer::post(const std::stop_token& stop, std::function<void()> deliver) 
       Qt::QueuedConnection);
 }
 
-void Measurer::search(SearchRequest request, std::function<void(const Recommendation&)> done) {
+void Measurer::runAlone(
+    std::function<std::function<void()>(const OnProgress&, const std::stop_token&)> work) {
   abandonRun();
   stop_ = {};
-  searching_ = true;
-  request.engine = settings;
-  thread_.start([this, request = std::move(request), done = std::move(done), stop = stop_.get_token()] {
+  lent_ = true;
+  thread_.start([this, work = std::move(work), stop = stop_.get_token()] {
     try {
-      const Recommendation found = recommend(
-          request,
-          [&](const Progress& progress) { post(stop, [this, progress] { emit progressed(progress); }); },
-          stop);
-      post(stop, [this, found, done] {
-        for (const Lane& lane : found.study.lanes) {
-          if (lane.row)
-            entries_.insert_or_assign(keyOf(*lane.row), Entry{*lane.row, lane.row->status == Status::Ok});
-        }
-        done(found);
-      });
+      post(
+          stop,
+          work([&](const Progress& progress) { post(stop, [this, progress] { emit progressed(progress); }); },
+               stop));
     } catch (const std::exception& failure) {
       post(stop, [this, message = QString(failure.what())] { emit rowFailed(message); });
     }
     post(stop, [this] {
       this->stop();
-      emit searchEnded();
+      emit freed();
     });
   });
   emit runningChanged(true);
+}
+
+void Measurer::search(SearchRequest request, std::function<void(const Recommendation&)> done) {
+  request.engine = settings;
+  runAlone([this, request = std::move(request), done = std::move(done)](const OnProgress& onProgress,
+                                                                        const std::stop_token& stop) {
+    return [this, done, found = recommend(request, onProgress, stop)] {
+      for (const Lane& lane : found.study.lanes) {
+        if (lane.row)
+          entries_.insert_or_assign(keyOf(*lane.row), Entry{*lane.row, lane.row->status == Status::Ok});
+      }
+      done(found);
+    };
+  });
 }
 
 void Measurer::start(std::vector<Row> rows) {

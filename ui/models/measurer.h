@@ -32,17 +32,22 @@ class Measurer : public QObject {
   // Searches in place of any run, and keeps the finalists' rows. `done` is not called after a stop.
   void search(SearchRequest request, std::function<void(const Recommendation&)> done);
 
+  // Gives other timed work the machine, in place of any run. `work` runs beside the GUI thread, and what
+  // it returns is then called on it, unless it was stopped.
+  using OnProgress = std::function<void(const Progress&)>;
+  void runAlone(std::function<std::function<void()>(const OnProgress&, const std::stop_token&)> work);
+
   void stop();
   void forget(const Dataset* dataset);
   void forgetCodec(const std::string& name);
 
-  bool isRunning() const { return !running_.empty() || searching_; }
+  bool isRunning() const { return !running_.empty() || lent_; }
 
  signals:
   void rowsChanged();
   void progressed(const packscope::Progress& progress);
   void runningChanged(bool running);
-  void searchEnded();
+  void freed();
   void rowFailed(const QString& message);
 
  private:
@@ -61,7 +66,7 @@ class Measurer : public QObject {
 
   std::map<Key, Entry> entries_;
   std::vector<Key> running_;
-  bool searching_ = false;
+  bool lent_ = false;
   std::stop_source stop_;
   QThreadPool thread_;
 };

@@ -15,13 +15,11 @@ class BandwidthPlot {
       : swept_(swept), study_(swept.study), sweep_(swept.sweep), showTime_(showTime), theme_(theme) {}
 
   Plot build(const Lane& selected) {
-    plot_.x = {"Link bandwidth (payload, log)", true,
-               Interval{Sweep::lowest * bitsPerByte, Sweep::highest * bitsPerByte * 1.15},
-               [](double bits) { return withoutTrailingZeros(qt(formatBitRate(bits / bitsPerByte))); }};
-    plot_.y = {showTime_ ? "Time (log)" : "Speed-up against raw", showTime_};
-    plot_.y.format = [time = showTime_](double value) {
-      return time ? withoutTrailingZeros(qt(formatDuration(value))) : QString::number(value) + "×";
-    };
+    plot_.x = bandwidthAxis();
+    plot_.x.range = {Sweep::lowest * bitsPerByte, Sweep::highest * bitsPerByte * 1.15};
+    plot_.y = showTime_ ? timeAxis() : PlotAxis{.title = "Speed-up against raw", .format = [](double factor) {
+                                                  return QString::number(factor) + "×";
+                                                }};
     addCurves(selected);
     addLinks();
     addWinners();
@@ -127,6 +125,18 @@ QString detailsOf(const SweptStudy& swept, const QString& id) {
 
 SweptStudy::SweptStudy(Study measured, std::vector<Link> links) : study(std::move(measured)), sweep(study) {
   for (const Link& link : links) namedLinks.emplace_back(link, winnerOn(study, link));
+}
+
+PlotAxis bandwidthAxis() {
+  return {"Link bandwidth (payload, log)", true, {}, [](double bits) {
+            return withoutTrailingZeros(qt(formatBitRate(bits / bitsPerByte)));
+          }};
+}
+
+PlotAxis timeAxis() {
+  return {"Time (log)", true, {}, [](double seconds) {
+            return withoutTrailingZeros(qt(formatDuration(seconds)));
+          }};
 }
 
 Marker laneMarker(const Lane& lane, const Theme& theme) {

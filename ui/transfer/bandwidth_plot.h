@@ -17,6 +17,8 @@ struct SweptStudy {
 // Time or speed-up against bandwidth. A named link's id is "link:" and its name; a winner's is its spec.
 Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showTime, const Theme& theme);
 
+PlotAxis bandwidthAxis();  // In bits a second.
+PlotAxis timeAxis();
 Marker laneMarker(const Lane& lane, const Theme& theme);
 
 }  // namespace packscope

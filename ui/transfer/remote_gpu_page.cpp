@@ -9,6 +9,7 @@
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
 #include "ui/transfer/lane_grid.h"
+#include "ui/transfer/link_check_dialog.h"
 #include "ui/transfer/route_controls.h"
 #include "ui/transfer/timeline_plot.h"
 
@@ -28,6 +29,8 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
       datasets_(new DatasetBox(workbench)),
       chunk_(new SizeBox("Transfer chunk size", defaultTransferChunk)),
       showTime_(makeToggle("Show time", "Time instead of speed-up")),
+      check_(
+          makeToggle("Check on a real link", "Send the data over TCP, and hold the model against the clock")),
       verdict_(named(makeWrappedLabel({}, "verdict"), "Verdict")),
       curves_(named(new FigureView, "Bandwidth chart")),
       lanes_(new GridView("Lanes")),
@@ -37,9 +40,9 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   find->setToolTip("Search all codecs, levels, filters and chunk sizes for this link, for 10 s");
   connect(find, &QPushButton::clicked, this, &RemoteGpuPage::findTheBest);
   auto* actions = new QWidget;
-  actions->setLayout(makeRow({datasets_, find}));
+  actions->setLayout(makeRow({check_, find}));
   auto* chunk = new QWidget;
-  chunk->setLayout(makeRow({makeLabel(" Chunk", "muted"), chunk_, showTime_}));
+  chunk->setLayout(makeRow({makeLabel(" Chunk", "muted"), chunk_, showTime_, datasets_}));
   chunk_->setMinimumWidth(96);
   lanes_->setSelectionMode(QAbstractItemView::SingleSelection);
   lanes_->sortByColumn(1, Qt::AscendingOrder);
@@ -57,6 +60,14 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
   connect(showTime_, &QToolButton::toggled, this, &RemoteGpuPage::refreshSoon);
   connect(&workbench.route, &RouteChoice::changed, this, &RemoteGpuPage::refreshSoon);
+  connect(&workbench.route, &RouteChoice::changed, this, [this] { showCheck(nullptr); });
+  connect(check_, &QToolButton::clicked, this, [this](bool on) {
+    showCheck(nullptr);
+    if (on && hasLiveData())
+      makeLinkCheckDialog(this, [this](const wire::ClientSettings& settings) {
+        checkOnRealLink(settings);
+      })->open();
+  });
   connect(curves_, &FigureView::clicked, this, &RemoteGpuPage::pick);
   connect(lanes_, &GridView::selectedByUser, this, [this](const QStringList& ids) { pick(ids.value(0)); });
 }
@@ -73,12 +84,42 @@ std::vector<Row> RemoteGpuPage::wantedRows() const {
   return planRows({datasets_->dataset()}, specs, chunk_->bytes());
 }
 
-void RemoteGpuPage::findTheBest() {
+bool RemoteGpuPage::hasLiveData() {
   const DatasetPtr dataset = datasets_->dataset();
-  if (!dataset || !dataset->data || workbench().codecs.catalog().codecs().empty()) {
-    emit workbench().noticed("A search needs the data itself: tick a dataset, and close any saved run.");
-    return;
-  }
+  if (dataset && dataset->data && !workbench().codecs.catalog().codecs().empty()) return true;
+  emit workbench().noticed("That needs the data itself: tick a dataset, and close any saved run.");
+  return false;
+}
+
+void RemoteGpuPage::checkOnRealLink(wire::ClientSettings settings) {
+  if (!hasLiveData()) return;
+  const Route& route = workbench().route.route();
+  settings.hello.threads = route.threads;
+  settings.hello.schedule = route.schedule;
+  settings.chunkBytes = chunk_->bytes();
+  wire::LinkCheck::Request request{datasets_->dataset(), workbench().codecs.catalog(), {}, settings};
+  if (const auto& row = shown_ ? shown_->swept->study.lanes[shown_->selected].row : std::nullopt)
+    request.specs = {row->spec};
+  workbench().measurer.runAlone([this, request](const Measurer::OnProgress& onProgress,
+                                                const std::stop_token& stop) {
+    return [this, checked = std::make_shared<const CheckedLink>(wire::LinkCheck(request, onProgress, stop))] {
+      // As the chosen link, it can be kept.
+      if (!checked->check.isLoopback()) workbench().route.setLink(checked->check.rates[0].link.link);
+      showCheck(checked);
+    };
+  });
+}
+
+void RemoteGpuPage::showCheck(std::shared_ptr<const CheckedLink> checked) {
+  checked_ = std::move(checked);
+  check_->setChecked(checked_ != nullptr);
+  refreshSoon();
+}
+
+void RemoteGpuPage::findTheBest() {
+  if (!hasLiveData()) return;
+  showCheck(nullptr);
+  const DatasetPtr dataset = datasets_->dataset();
   workbench().measurer.search({dataset, workbench().codecs.catalog(), workbench().route.route()},
                               [this](const Recommendation& found) { adopt(found); });
 }
@@ -93,6 +134,7 @@ void RemoteGpuPage::adopt(const Recommendation& found) {
 void RemoteGpuPage::refresh() {
   const DatasetPtr dataset = datasets_->dataset();
   chunk_->setEnabled(!workbench().savedRun());
+  if (checked_ && checked_->check.request.dataset != dataset) showCheck(nullptr);
   if (!dataset) return presentNothing();
   std::vector<Row> rows = run().rows;
   std::erase_if(rows, [&](const Row& row) { return row.dataset != dataset || row.spec.isLimit(); });
@@ -117,7 +159,8 @@ void RemoteGpuPage::present(Analysis analysis) {
                            : study.verdict()));
   Figure curves = bandwidthFigure(*analysis.swept, selected, showTime_->isChecked(), currentTheme());
   curves.notice = "Simulated, from measured chunks. " + sampleNotice({{{study.dataset, {}}}});
-  curves_->setFigure(std::move(curves));
+  if (checked_) verdict_->setText(qt(checked_->check.verdict()));
+  curves_->setFigure(checked_ ? checked_->figure(currentTheme()) : std::move(curves));
   timeline_->setFigure(analysis.timeline);
   lanes_->setGrid(laneGrid({analysis.swept, &study}));
   lanes_->setSelected({qt(selected.spec())});
@@ -141,6 +184,11 @@ void RemoteGpuPage::pick(const QString& id) {
 }
 
 Figure RemoteGpuPage::figure(const Theme& theme) const {
+  if (checked_) {
+    Figure figure = curves_->withZoom(checked_->figure(theme));
+    figure.caption = qt(checked_->check.verdict() + ' ' + captionOf(run()));
+    return figure;
+  }
   if (!shown_) return {theme};
   const Study& study = shown_->swept->study;
   const Lane& selected = study.lanes[shown_->selected];
@@ -156,6 +204,9 @@ Figure RemoteGpuPage::figure(const Theme& theme) const {
   return figure;
 }
 
-Table RemoteGpuPage::table() const { return shown_ ? shown_->swept->study.table() : Table{}; }
+Table RemoteGpuPage::table() const {
+  if (checked_) return checked_->check.table;
+  return shown_ ? shown_->swept->study.table() : Table{};
+}
 
 }  // namespace packscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/transfer/bandwidth_plot.h"
+#include "ui/transfer/link_check_plot.h"
 #include "ui/window/dataset_box.h"
 #include "ui/window/page.h"
 
@@ -35,6 +36,9 @@ class RemoteGpuPage : public Page {
   void refresh() override;
   void present(Analysis analysis);
   void presentNothing();
+  bool hasLiveData();
+  void checkOnRealLink(wire::ClientSettings settings);
+  void showCheck(std::shared_ptr<const CheckedLink> checked);
   void findTheBest();
   void adopt(const Recommendation& found);
   void pick(const QString& id);
@@ -42,11 +46,13 @@ class RemoteGpuPage : public Page {
   DatasetBox* datasets_;
   SizeBox* chunk_;
   QToolButton* showTime_;
+  QToolButton* check_;
   QLabel* verdict_;
   FigureView* curves_;
   GridView* lanes_;
   FigureView* timeline_;
   std::optional<Recommendation> found_;
+  std::shared_ptr<const CheckedLink> checked_;  // While there is one, it stands in for the curves.
   std::optional<Analysis> shown_;
   std::string selectedSpec_;  // The best codec, until the user picks a lane.
 };

@@ -8,7 +8,7 @@ namespace packscope {
 DatasetBox::DatasetBox(Workbench& workbench) : workbench_(workbench) {
   named(this, "Dataset shown");
   setSizeAdjustPolicy(AdjustToContents);
-  setMaximumWidth(220);
+  setMaximumWidth(170);
   hide();
   connect(&workbench, &Workbench::selectionChanged, this, &DatasetBox::list);
   connect(this, &QComboBox::activated, this, &DatasetBox::chosen);

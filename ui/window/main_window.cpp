@@ -54,7 +54,7 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench, &Workbench::noticed, banner, &Banner::showNotice);
   connect(&workbench.measurer, &Measurer::progressed, runBar_, &RunBar::showProgress);
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
-  connect(&workbench.measurer, &Measurer::searchEnded, &planner_, &Throttle::request);
+  connect(&workbench.measurer, &Measurer::freed, &planner_, &Throttle::request);
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showPage);
   addPage(new ExplorePage(workbench));
   addPage(new PageGroup("Transfer", "Scenario", workbench,

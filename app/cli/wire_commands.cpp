@@ -1,0 +1,170 @@
+// serve and send: the two ends of a real link.
+#include <cstdlib>
+
+#include "app/cli/commands.h"
+#include "app/cli/measuring_options.h"
+#include "app/cli/output.h"
+#include "app/cli/route_options.h"
+#include "core/base/error.h"
+#include "core/os/signals.h"
+#include "core/transfer/user_links.h"
+#include "core/wire/client.h"
+#include "core/wire/server.h"
+
+namespace packscope {
+namespace {
+
+Option tokenOption(std::string& token) {
+  if (const char* shared = std::getenv("PACKSCOPE_TOKEN")) token = shared;
+  return {"--token", "TEXT", "The shared token; PACKSCOPE_TOKEN keeps it out of the process list",
+          storeIn(token)};
+}
+
+void checkToken(const std::string& token) {
+  if (token.size() > wire::longestToken) throw UsageError("a token has at most {} bytes", wire::longestToken);
+}
+
+Option idleOption(Seconds& idle) {
+  return {"--idle", "TIME", "Give up on a peer that is silent for this long (30s)",
+          [&idle](const std::string& text) {
+            idle = parseDuration(text);
+            if (idle.count() == 0) throw UsageError("the idle time cannot be zero");
+          }};
+}
+
+struct Serve {
+  wire::ServerSettings settings;
+  std::vector<std::string> plugins;
+
+  int run() {
+    const std::stop_token stop = stopOnInterrupt();
+    checkToken(settings.token);
+    settings.log = [](const std::string& line) { fmt::print(stderr, "{}\n", printable(line)); };
+    wire::Server server(settings, Catalog::installed(plugins));
+    tryWrite("-", "Listening on " + server.address().text() + '\n');
+    server.run(stop);
+    return success;
+  }
+};
+
+struct Send {
+  MeasuringOptions measuring;
+  RouteOptions routing;
+  Output output;
+  wire::ClientSettings settings;
+  std::string linkName;
+
+  int run();
+};
+
+Table readableTable(const std::vector<wire::Trial>& trials) {
+  Table table{{"spec", "on the wire", "predicted", "measured", "error", "against raw"}};
+  for (const wire::Trial& trial : trials) {
+    table.rows.push_back(
+        {trial.spec, Cell::number(formatBytes(static_cast<double>(trial.wireBytes))),
+         Cell::number(formatDuration(trial.predictedSeconds)),
+         Cell::number(formatDuration(trial.measuredSeconds)),
+         Cell::number(fmt::format("{:+.1f}%", trial.errorPercent())),
+         Cell::number(formatNumber(trials[0].measuredSeconds / trial.measuredSeconds) + "× as fast")});
+  }
+  return table;
+}
+
+int Send::run() {
+  const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
+  checkToken(settings.hello.token);
+  settings.hello.threads = routing.withoutLink().threads;
+  if (settings.hello.threads > wire::mostWireThreads)
+    throw UsageError("--threads: a real link takes at most {}", wire::mostWireThreads);
+  settings.hello.schedule = routing.withoutLink().schedule;
+  settings.chunkBytes = measuring.chunkBytes;
+  settings.engine = measuring.engine;
+  const std::vector<Spec> specs = measuring.specs(Catalog::installed(measuring.plugins));
+  output.check();
+  bool failed = false;
+  const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
+  if (failed) return somethingFailed;
+
+  const wire::Client client(settings, datasets[0], stop);
+  Link link = client.link().link;
+  fmt::print(stderr, "The link: {}, {} one way.\n", formatBitRate(link.bytesPerSecond),
+             formatDuration(link.latencySeconds));
+  if (!linkName.empty()) {
+    link.name = linkName;
+    saveLink(link);
+  }
+  std::vector<wire::Trial> trials;
+  for (size_t i = 0; i <= specs.size() && !stop.stop_requested(); ++i) {
+    try {
+      trials.push_back(client.tryOut(i ? &specs[i - 1] : nullptr, [&](double seconds) {
+        fmt::print(stderr, "{}: predicted {}; sending…\n", i ? specs[i - 1].text : "none",
+                   formatDuration(seconds));
+      }));
+    } catch (const Error& failure) {
+      if (i == 0) throw;
+      printError(specs[i - 1].text + ": " + failure.what());
+      failed = true;
+    }
+  }
+  failed |= !output.write(client.table(trials),
+                          printable(datasets[0]->name + " (" + datasets[0]->sizeText() + ")") + '\n' +
+                              toAligned(readableTable(trials)));
+  return failed || stop.stop_requested() ? somethingFailed : success;
+}
+
+}  // namespace
+
+Command serveCommand() {
+  const auto serve = std::make_shared<Serve>();
+  wire::ServerSettings& settings = serve->settings;
+  return {
+      "serve",
+      "Be the far end for 'send'",
+      "  packscope-cli serve\n"
+      "  PACKSCOPE_TOKEN=secret packscope-cli serve --listen 0.0.0.0:7447",
+      {{"--listen", "HOST:PORT", "Any but loopback needs a token; port 0 picks one (127.0.0.1:7447)",
+        [&settings](const std::string& text) { settings.address = wire::parseAddress(text); }},
+       tokenOption(settings.token),
+       {"--memory", "SIZE", "Limit for each connection (512MiB)",
+        [&settings](const std::string& text) { settings.memoryBytes = parseSize(text); }},
+       {"--connections", "N", "Limit on connections at once (8)",
+        [&settings](const std::string& text) { settings.connections = parseCount(text, 256); }},
+       idleOption(settings.idle),
+       pluginOption(serve->plugins)},
+      [serve] { return serve->run(); },
+  };
+}
+
+Command sendCommand() {
+  const auto send = std::make_shared<Send>();
+  MeasuringOptions& measuring = send->measuring;
+  wire::ClientSettings& settings = send->settings;
+  measuring.chunkBytes = defaultTransferChunk;
+  measuring.engine = settings.engine;
+  return {
+      "send",
+      "Predict a transfer over a real link, then make it and compare",
+      "  packscope-cli send cnn-training --to 127.0.0.1:7447 -c lz4,tensor --pace 1Gb/s\n"
+      "  PACKSCOPE_TOKEN=secret packscope-cli send model.bin --to gpu-box:7447 --save-link lab",
+      joined({{measuring.inputOption(Option::Required),
+               {"--to", "HOST:PORT", "Where 'packscope-cli serve' listens",
+                [&settings](const std::string& text) { settings.to = wire::parseAddress(text); },
+                Option::Required},
+               {"--pace", "RATE", "Limit the payload rate in each direction",
+                [&settings](const std::string& text) {
+                  settings.hello.paceBytesPerSecond = static_cast<uint64_t>(parseRate(text));
+                }},
+               tokenOption(settings.hello.token),
+               idleOption(settings.patience),
+               {"--save-link", "NAME", "Keep the measured link as a preset", storeIn(send->linkName)},
+               send->routing.threadsOption(),
+               send->routing.scheduleOption(),
+               measuring.chunkOption()},
+              measuring.codecOptions("Quick"),
+              measuring.engineOptions("each codec's rounds"),
+              {send->output.csvOption()}}),
+      [send] { return send->run(); },
+  };
+}
+
+}  // namespace packscope

@@ -1,0 +1,167 @@
+#include "core/wire/client.h"
+
+#include <algorithm>
+#include <future>
+#include <random>
+#include <thread>
+
+#include "core/base/error.h"
+#include "core/os/host.h"
+#include "core/wire/sessions.h"
+#include "core/worker/worker.h"
+
+namespace packscope::wire {
+namespace {
+
+// Times filler followed by a ping.
+class Probe {
+ public:
+  explicit Probe(FrameStream& stream) : stream_(stream) {}
+
+  // The median of as many rounds as fit in `time`, and at least `fewest`.
+  double seconds(uint64_t bytes, Seconds time, size_t fewest, Seconds pause = {}) {
+    std::vector<double> samples;
+    for (const auto start = Clock::now();
+         samples.size() < fewest || (Clock::now() - start < time && samples.size() < 400);) {
+      std::this_thread::sleep_for(pause);
+      samples.push_back(once(bytes));
+    }
+    return estimate(samples).median;
+  }
+
+ private:
+  double once(uint64_t bytes) {
+    const auto start = Clock::now();
+    while (bytes > 0) {
+      const size_t size = std::min<uint64_t>(bytes, filler_.size());
+      stream_.send(FrameType::Filler, std::span(filler_).first(size), start);
+      bytes -= size;
+    }
+    stream_.send(FrameType::Ping);
+    stream_.receive(FrameType::Pong);
+    return Seconds(Clock::now() - start).count();
+  }
+
+  // Noise, so that a link which compresses by itself is not flattered.
+  static std::vector<uint8_t> makeFiller() {
+    std::vector<uint8_t> bytes(256 * KiB);
+    std::ranges::generate(bytes, std::minstd_rand());
+    return bytes;
+  }
+
+  FrameStream& stream_;
+  std::vector<uint8_t> filler_ = makeFiller();
+};
+
+}  // namespace
+
+Client::Client(ClientSettings settings, DatasetPtr dataset, std::stop_token stop)
+    : settings_(std::move(settings)),
+      dataset_(std::move(dataset)),
+      stop_(std::move(stop)),
+      script_(scriptOf(*dataset_, settings_.chunkBytes, settings_.hello.schedule)),
+      link_(std::async(std::launch::async, &Client::measureLink, this).get()) {}
+
+Descriptor Client::greet(Hello hello, Welcome& welcome) const {
+  hello.machine = machineIdentity();
+  constexpr Seconds greetingTime{10};
+  const Seconds patience = std::min(settings_.patience, greetingTime);
+  Descriptor socket = connectTo(settings_.to, patience, stop_);
+  FrameStream stream(socket.duplicate(), patience, Patience::InAll);
+  const std::stop_callback onStop(stop_, [&] { socket.shutDown(); });
+  stream.send(FrameType::Hello, hello.encode());
+  welcome = Welcome::parse(stream.receive(FrameType::Welcome, largestHello));
+  return socket;
+}
+
+// Two sizes give the rate without the costs that do not grow, and what is left of the smaller one's
+// time after a pause tells how much a shaper let through at once.
+MeasuredLink Client::measureLink() const {
+  Hello hello = settings_.hello;
+  hello.spec = "none";
+  Welcome welcome;
+  const Descriptor socket = greet(hello, welcome);
+  const std::stop_callback onStop(stop_, [&] { socket.shutDown(); });
+  FrameStream stream(socket.duplicate(), settings_.patience);
+  stream.setPace(static_cast<double>(hello.paceBytesPerSecond));
+  const unsigned sharedCores = welcome.machine == machineIdentity() ? thisMachine().cores : 0;
+  if (sharedCores) keepToHalfTheCores(false);
+  Probe probe(stream);
+  // In a transfer the far end has been asleep, and takes longer to answer than in a rally.
+  const Seconds doze(300e-6);
+  const double roundTrip = probe.seconds(0, Seconds(0.05), 5, doze);
+  const double withMessage = probe.seconds(1, Seconds(0.05), 3, doze);
+
+  uint64_t bytes = 4 * KiB;
+  while (bytes < 256 * MiB && probe.seconds(bytes, {}, 1) < std::max(0.015, 3 * roundTrip)) bytes *= 2;
+  const Seconds pause(0.01);
+  const double small = probe.seconds(bytes, {}, 3, pause);
+  const double large = probe.seconds(4 * bytes, {}, 3, pause);
+  stream.send(FrameType::Goodbye);
+
+  const auto size = static_cast<double>(bytes);
+  const double rate = large > small ? 3 * size / (large - small) : 4 * size / large;
+  MeasuredLink measured{customLink(rate, roundTrip / 2),
+                        std::clamp(size - (small - roundTrip) * rate, 0.0, size), sharedCores};
+  measured.link.messageSeconds = std::max(0.0, withMessage - roundTrip);
+  measured.link.basis = "measured to " + settings_.to.text();
+  return measured;
+}
+
+Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>& onPrediction) const {
+  constexpr size_t mostRounds = 7;
+  Trial trial{spec ? spec->text : "none"};
+  if (spec) trial.row = Row{dataset_, *spec, settings_.chunkBytes};
+  std::vector<double> predicted;
+  std::vector<double> measured;
+  Worker worker;
+  const auto start = Clock::now();
+  do {
+    std::optional<Row> latest = trial.row;
+    if (latest) {
+      Outcome outcome = worker.run(latest->nextJob(), dataset_->data, settings_.engine.timeout, stop_);
+      if (outcome.status != Status::Ok) throw Error("{}", outcome.problem);
+      trial.row->record(std::move(outcome));
+      latest = trial.row;
+      latest->samples = {latest->samples.back()};
+    }
+    predicted.push_back(predictSeconds(script_, latest ? &*latest : nullptr, link_, settings_.hello));
+    if (onPrediction) onPrediction(predicted.back());
+    transfer(trial);
+    measured.push_back(trial.measuredSeconds);
+  } while (measured.size() < (spec ? mostRounds : 3) && Clock::now() - start < settings_.engine.refineBudget);
+  trial.predictedSeconds = estimate(predicted).median;
+  trial.measuredSeconds = estimate(measured).median;
+  return trial;
+}
+
+void Client::transfer(Trial& trial) const {
+  Session session{settings_.hello, {}, settings_.patience, 0, link_.sharedCores > 0};
+  session.hello.spec = trial.spec;
+  if (trial.row) session.coder = coderFor(trial.row->spec);
+  Welcome welcome;
+  const Descriptor socket = greet(session.hello, welcome);
+  Worker worker;
+  worker.call({{"op", "map"}, {"bytes", dataset_->measuredBytes}}, &dataset_->data, stop_);
+  const Json answer = worker.call(
+      {{"op", "replay"}, {"session", session.toJson()}, {"script", Json::binary(script_.encode())}}, &socket,
+      stop_);
+  trial.measuredSeconds = answer.at("seconds");
+  trial.wireBytes = answer.at("wire");
+}
+
+Table Client::table(const std::vector<Trial>& trials) const {
+  Table table{{"dataset", "spec", "chunk_bytes", "threads", "original_bytes", "wire_bytes",
+               "measured_seconds", "predicted_seconds", "error_pct", "schedule", "bandwidth_mb_s",
+               "latency_us", "note"}};
+  for (const Trial& trial : trials) {
+    table.rows.push_back(
+        {dataset_->name, trial.spec, settings_.chunkBytes, settings_.hello.threads, dataset_->measuredBytes,
+         trial.wireBytes, trial.measuredSeconds, trial.predictedSeconds, trial.errorPercent(),
+         std::string(nameOf(settings_.hello.schedule)), link_.link.bytesPerSecond / bytesPerMB,
+         link_.link.latencySeconds * 1e6, dataset_->isSample() ? "on " + dataset_->sampleText() : ""});
+  }
+  return table;
+}
+
+}  // namespace packscope::wire

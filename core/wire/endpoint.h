@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+
+#include "core/wire/crew.h"
+#include "core/wire/frames.h"
+#include "core/wire/messages.h"
+#include "core/worker/coder.h"
+
+namespace packscope::wire {
+
+// One end of the pipeline that the transfer model describes. It runs codecs, so it lives in a worker.
+class Endpoint {
+ public:
+  // `sources` has the bytes of each piece that this end sends. Without a `coder`, all travels raw.
+  Endpoint(FrameStream& stream, const Script& script, std::vector<std::span<const uint8_t>> sources,
+           const Hello& hello, const std::optional<CoderSetup>& coder);
+
+  // About what an endpoint's buffers take.
+  static uint64_t memoryFor(const Script& script, const Hello& hello);
+
+  // Both return the bytes on the wire. Receiving returns once every piece is decoded and verified.
+  uint64_t send(size_t first, size_t count);
+  uint64_t receive(size_t first, size_t count);
+
+ private:
+  struct Slot {
+    std::vector<uint8_t> buffer;
+    std::span<const uint8_t> wire{};
+    Clock::time_point ready{};
+    std::future<void> done{};
+  };
+  struct Member {
+    std::unique_ptr<Coder> coder;
+    std::vector<uint8_t> restored;
+  };
+
+  Slot& slotFor(size_t position) { return slots_[position % slots_.size()]; }
+  void encode(Slot& slot, size_t piece, size_t member);
+  void decode(const Slot& slot, size_t piece, size_t member);
+  void inWaves(size_t count, const std::function<void(size_t position, size_t member)>& work);
+
+  FrameStream& stream_;
+  const Script& script_;
+  std::vector<std::span<const uint8_t>> sources_;
+  Schedule schedule_;
+  std::vector<Member> members_;
+  std::vector<Slot> slots_;
+  Crew crew_;  // Last, so that its threads end before what they use.
+};
+
+}  // namespace packscope::wire

@@ -1,0 +1,168 @@
+#include "core/wire/messages.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/os/memory.h"
+#include "core/wire/frames.h"
+
+namespace packscope::wire {
+namespace {
+
+constexpr uint64_t magic = 0x43534B50;  // "PKSC"
+
+class Writer {
+ public:
+  Writer& number(uint64_t value, size_t width) {
+    for (size_t i = 0; i < width; ++i) bytes.push_back(static_cast<uint8_t>(value >> 8 * i));
+    return *this;
+  }
+  Writer& text(std::string_view value) {
+    number(value.size(), 2).bytes.insert(bytes.end(), value.begin(), value.end());
+    return *this;
+  }
+  Writer& greeting() { return number(magic, 4).number(protocolVersion, 2); }
+
+  std::vector<uint8_t> bytes;
+};
+
+class Reader {
+ public:
+  explicit Reader(std::span<const uint8_t> bytes) : rest_(bytes) {}
+
+  uint64_t number(size_t width) {
+    uint64_t value = 0;
+    const auto bytes = take(width);
+    for (size_t i = 0; i < width; ++i) value |= uint64_t{bytes[i]} << 8 * i;
+    return value;
+  }
+  uint64_t numberIn(size_t width, uint64_t least, uint64_t most, const char* what) {
+    const uint64_t value = number(width);
+    if (value < least || value > most) throw Error("{} is {}, outside {} to {}", what, value, least, most);
+    return value;
+  }
+  std::string text() {
+    const auto bytes = take(number(2));
+    return {bytes.begin(), bytes.end()};
+  }
+  void greeting() {
+    if (rest_.size() < 6 || number(4) != magic) throw Error("the peer does not speak Packscope's protocol");
+    if (const uint64_t version = number(2); version != protocolVersion) {
+      throw Error("protocol version {} met version {}; use the same release of Packscope at both ends",
+                  version, protocolVersion);
+    }
+  }
+  bool atEnd() const { return rest_.empty(); }
+
+ private:
+  std::span<const uint8_t> take(size_t count) {
+    if (count > rest_.size()) throw Error("the peer sent a message that is cut short");
+    return std::exchange(rest_, rest_.subspan(count)).first(count);
+  }
+
+  std::span<const uint8_t> rest_;
+};
+
+}  // namespace
+
+std::vector<uint8_t> Hello::encode() const {
+  return Writer()
+      .greeting()
+      .text(token)
+      .text(spec)
+      .number(threads, 2)
+      .number(schedule == Schedule::Serial ? 1 : 0, 1)
+      .number(paceBytesPerSecond, 8)
+      .number(machine, 8)
+      .bytes;
+}
+
+Hello Hello::parse(std::span<const uint8_t> bytes) {
+  Reader reader(bytes);
+  reader.greeting();
+  Hello hello{reader.text(), reader.text()};
+  hello.threads = reader.numberIn(2, 1, mostWireThreads, "the thread count");
+  hello.schedule = reader.numberIn(1, 0, 1, "the schedule") ? Schedule::Serial : Schedule::Pipelined;
+  hello.paceBytesPerSecond = reader.number(8);
+  hello.machine = reader.number(8);
+  return hello;
+}
+
+std::vector<uint8_t> Welcome::encode() const { return Writer().greeting().number(machine, 8).bytes; }
+
+Welcome Welcome::parse(std::span<const uint8_t> bytes) {
+  Reader reader(bytes);
+  reader.greeting();
+  return {reader.number(8)};
+}
+
+uint64_t Script::largestPiece() const {
+  return pieces.empty() ? 1 : std::ranges::max(pieces, {}, &Piece::bytes).bytes;
+}
+
+std::vector<uint8_t> Script::encode() const {
+  Writer writer;
+  forEachBurst([&](const Burst& burst, size_t first) {
+    writer.number(static_cast<uint64_t>(burst.kind), 1).number(burst.count, 4);
+    for (const Piece& piece : std::span(pieces).subspan(first, burst.count)) {
+      writer.number(piece.bytes, 4)
+          .number(piece.shape.element, 1)
+          .number(piece.shape.channels, 4)
+          .number(piece.shape.width, 4)
+          .number(piece.hash, 8);
+    }
+  });
+  return std::move(writer.bytes);
+}
+
+Script Script::parse(std::span<const uint8_t> bytes) {
+  Script script;
+  for (Reader reader(bytes); !reader.atEnd();) {
+    const auto kind = static_cast<Step::Kind>(
+        reader.numberIn(1, 0, static_cast<uint64_t>(Step::Kind::Sync), "a burst's kind"));
+    const bool isSync = kind == Step::Kind::Sync;
+    script.bursts.push_back(
+        {kind, reader.numberIn(4, isSync ? 0 : 1, isSync ? 0 : mostChunks, "a burst's chunk count")});
+    for (size_t i = 0; i < script.bursts.back().count; ++i) {
+      Piece& piece =
+          script.pieces.emplace_back(Piece{reader.numberIn(4, 1, largestFrame, "a chunk's size"), {}, 0});
+      piece.shape.element = reader.numberIn(1, 0, PACKSCOPE_FLOAT64, "an element type");
+      piece.shape.channels = reader.number(4);
+      piece.shape.width = reader.number(4);
+      piece.hash = reader.number(8);
+    }
+  }
+  return script;
+}
+
+Script scriptOf(const Dataset& dataset, uint64_t chunkBytes, Schedule schedule) {
+  if (countChunks(dataset.messages, chunkBytes) > mostChunks)
+    throw UsageError("that is more than the limit of {} chunks", formatCount(mostChunks));
+  Script script;
+  const Mapping data = Mapping::readOnly(dataset.data, dataset.measuredBytes);
+  for (const Chunk& chunk : cutIntoChunks(dataset.messages, chunkBytes)) {
+    if (chunk.bytes > largestFrame)
+      throw UsageError("a chunk on a real link can be {} at most", formatExactSize(largestFrame));
+    script.pieces.push_back(
+        {chunk.bytes, chunk.shape, xxh3(data.bytes().subspan(chunk.offset, chunk.bytes))});
+  }
+  const auto afterUpload = [&] {
+    return !script.bursts.empty() && script.bursts.back().kind == Step::Kind::Upload;
+  };
+  for (const Step& step : workloadOf(dataset, chunkBytes).steps) {
+    if (step.kind == Step::Kind::End || (step.kind == Step::Kind::Upload && step.count == 0)) continue;
+    if (step.kind == Step::Kind::Upload && afterUpload()) {
+      if (schedule == Schedule::Pipelined) {
+        script.bursts.back().count += step.count;
+        continue;
+      }
+      script.bursts.push_back({Step::Kind::Sync, 0});
+    }
+    script.bursts.push_back({step.count ? step.kind : Step::Kind::Sync, step.count});
+  }
+  if (afterUpload()) script.bursts.push_back({Step::Kind::Sync, 0});
+  return script;
+}
+
+}  // namespace packscope::wire

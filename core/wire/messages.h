@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+
+#include "core/transfer/pipeline.h"
+#include "core/transfer/workload.h"
+
+// The payloads of docs/real-link.md's protocol. Parsing throws an Error that names the cause.
+namespace packscope::wire {
+
+constexpr uint64_t protocolVersion = 1;
+constexpr size_t largestHello = 1024;
+constexpr size_t longestToken = 256;
+constexpr unsigned mostWireThreads = 64;
+
+struct Hello {
+  std::string token;
+  std::string spec;  // "none" for raw.
+  unsigned threads = 1;
+  Schedule schedule = Schedule::Pipelined;
+  uint64_t paceBytesPerSecond = 0;
+  uint64_t machine = 0;
+
+  std::vector<uint8_t> encode() const;
+  static Hello parse(std::span<const uint8_t> bytes);
+};
+
+struct Welcome {
+  uint64_t machine = 0;  // Equal at both ends if they share their cores.
+
+  std::vector<uint8_t> encode() const;
+  static Welcome parse(std::span<const uint8_t> bytes);
+};
+
+// What both ends will do, sent before the clock starts.
+struct Script {
+  struct Burst {
+    Step::Kind kind;  // Upload, Download or Sync.
+    size_t count;
+  };
+  struct Piece {
+    uint64_t bytes;
+    packscope_shape shape;
+    uint64_t hash;
+  };
+
+  std::vector<Burst> bursts;
+  std::vector<Piece> pieces;  // The chunks of all bursts, in order.
+
+  uint64_t largestPiece() const;
+
+  // Calls `visit(burst, first piece's index)` for each burst.
+  template <class Visit>
+  void forEachBurst(Visit visit) const {
+    size_t first = 0;
+    for (const Burst& burst : bursts) visit(burst, std::exchange(first, first + burst.count));
+  }
+
+  std::vector<uint8_t> encode() const;
+  static Script parse(std::span<const uint8_t> bytes);
+};
+
+// A dataset's copies and syncs, without launches and the application's time. Uploads that follow each
+// other are one burst. It ends on an answer, and a serial one waits for an answer to every upload.
+Script scriptOf(const Dataset& dataset, uint64_t chunkBytes, Schedule schedule);
+
+}  // namespace packscope::wire

@@ -1,0 +1,192 @@
+#include <rapidcheck.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "core/datasets/loader.h"
+#include "core/wire/client.h"
+#include "core/wire/server.h"
+#include "tests/support/cli_test.h"
+
+using namespace packscope::wire;
+
+namespace {
+
+const Address anyLoopbackPort{"127.0.0.1", 0};
+
+class Wire : public testing::Test {
+ protected:
+  void serve(ServerSettings settings = {}, const Catalog& codecs = catalog()) {
+    settings.address = anyLoopbackPort;
+    settings_.to = server_.emplace(settings, codecs).address();
+    serving_ = std::jthread([this](const std::stop_token& stop) { server_->run(stop); });
+  }
+
+  Trial send(const DatasetPtr& dataset, const std::string& spec) {
+    return Client(settings_, dataset, {}).tryOut(spec == "none" ? nullptr : specs(spec).data());
+  }
+
+  std::unique_ptr<FrameStream> connect() {
+    return std::make_unique<FrameStream>(connectTo(settings_.to, Seconds(60), {}), Seconds(60));
+  }
+
+  std::unique_ptr<FrameStream> greet(const std::string& spec) {
+    auto stream = connect();
+    stream->send(FrameType::Hello, Hello{"", spec}.encode());
+    stream->receive(FrameType::Welcome, largestHello);
+    return stream;
+  }
+
+  void expectItGoesOnServing() { EXPECT_EQ(send(text_, "none").wireBytes, text_->measuredBytes); }
+
+  const DatasetPtr text_ = datasetOf(prose(100'000));
+  ClientSettings settings_{.chunkBytes = 16 * KiB, .engine = {.refineBudget = Seconds(0)}};
+  std::optional<Server> server_;
+  std::jthread serving_;
+};
+
+}  // namespace
+
+TEST_F(Wire, ATraceCrossesInEveryScheduleWithTheBytesThatTheModelCounts) {
+  serve();
+  const DatasetPtr trace = std::make_shared<Dataset>(loadDataset("cnn-training", {.sampleBytes = MiB}));
+  for (const auto& [schedule, threads] : {std::pair{Schedule::Pipelined, 1U},
+                                          {Schedule::Pipelined, 3U},
+                                          {Schedule::Serial, 1U},
+                                          {Schedule::Serial, 2U}}) {
+    settings_.hello.schedule = schedule;
+    settings_.hello.threads = threads;
+    const Trial trial = send(trace, "shuffle4+zstd:1");
+    double counted = 0;
+    for (const CodedChunk& chunk : codingOf(*trial.row, workloadOf(*trace, settings_.chunkBytes)))
+      counted += chunk.wireBytes;
+    EXPECT_EQ(trial.wireBytes, counted);
+    EXPECT_GT(trial.predictedSeconds, 0);
+  }
+}
+
+TEST_F(Wire, NoiseTravelsRaw) {
+  serve();
+  EXPECT_EQ(send(datasetOf(noise(50'000)), "lz4").wireBytes, 50'000);
+}
+
+TEST_F(Wire, TheTokenIsChecked) {
+  serve({.token = "secret"});
+  EXPECT_REFUSED(send(text_, "none"), "token is missing");
+  settings_.hello.token = "secreT";
+  EXPECT_REFUSED(send(text_, "none"), "token is wrong");
+  settings_.hello.token = "secret";
+  expectItGoesOnServing();
+}
+
+TEST_F(Wire, AServerUsesOnlyItsOwnCodecsAndMemory) {
+  serve({.memoryBytes = 2 * MiB}, Catalog::installed());
+  EXPECT_REFUSED(send(text_, "runs"), "lacks the codec runs");
+  EXPECT_REFUSED(greet((buildFolder() / "tests/modules/runs.so").string()), "lacks the codec");
+  EXPECT_REFUSED(send(std::make_shared<Dataset>(loadDataset("photo-denoising")), "none"), "over its limit");
+  expectItGoesOnServing();
+}
+
+TEST_F(Wire, GarbageAndOtherVersionsAreToldWhy) {
+  serve();
+  const auto answerTo = [&](FrameType type, const std::vector<uint8_t>& payload) {
+    const auto stream = connect();
+    stream->send(type, payload);
+    return failureOf([&] { stream->receiveHeader(); });
+  };
+  std::vector<uint8_t> newer = Hello{"", "none"}.encode();
+  newer[4] = 2;
+  EXPECT_THAT(answerTo(FrameType::Hello, newer), HasSubstr("version 2"));
+  EXPECT_THAT(answerTo(FrameType{'G'}, {'E', 'T'}), HasSubstr("does not speak"));
+  EXPECT_THAT(answerTo(FrameType::Hello, std::vector<uint8_t>(5000)), HasSubstr("at most 1024"));
+  expectItGoesOnServing();
+}
+
+TEST_F(Wire, ADamagedChunkOrADeadWorkerEndsOnlyThatConnection) {
+  serve();
+  const auto stream = greet("none");
+  stream->send(FrameType::Script, Script{{{Step::Kind::Upload, 1}}, {{3, {}, 12345}}}.encode());
+  stream->send(FrameType::Replay);
+  stream->send(FrameType::Chunk, std::vector<uint8_t>{1, 2, 3});
+  EXPECT_REFUSED(while (true) stream->receive(FrameType::Pong), "arrived damaged");
+
+  const auto doomed = greet("lz4");
+  doomed->send(FrameType::Ping);
+  doomed->receive(FrameType::Pong);
+  for (const int worker : workersOf(getpid())) kill(worker, SIGSEGV);
+  EXPECT_REFUSED(doomed->receiveHeader(), "crashed");
+  greet("lz4").reset();
+  expectItGoesOnServing();
+}
+
+TEST_F(Wire, ConnectionsAreLimited) {
+  serve({.connections = 1});
+  const auto first = greet("none");
+  EXPECT_REFUSED(greet("none"), "busy");
+}
+
+TEST_F(Wire, ASilentClientIsDropped) {
+  serve({.idle = Seconds(0.2)});
+  EXPECT_REFUSED(connect()->receiveHeader(), "stalled");
+}
+
+TEST_F(Wire, ASilentOrAbsentServerIsNamed) {
+  settings_.patience = Seconds(0.2);
+  {
+    const Listener silent(anyLoopbackPort);
+    settings_.to = silent.address();
+    EXPECT_REFUSED(send(text_, "none"), "stalled");
+  }
+  EXPECT_REFUSED(send(text_, "none"), "cannot connect to 127.0.0.1");
+}
+
+TEST(WireMessages, ADamagedScriptIsRefusedOrReadsBackAsItIs) {
+  const std::vector<uint8_t> good =
+      scriptOf(loadDataset("embedding-training"), MiB, Schedule::Serial).encode();
+  EXPECT_TRUE(rc::check([&](uint8_t value) {
+    std::vector<uint8_t> bytes(good.begin(),
+                               good.begin() + *rc::gen::inRange<ptrdiff_t>(1, std::ssize(good) + 1));
+    bytes[*rc::gen::inRange<size_t>(0, bytes.size())] = value;
+    std::vector<uint8_t> again = bytes;
+    failureOf([&] { again = Script::parse(bytes).encode(); });
+    RC_ASSERT(again == bytes);
+  }));
+}
+
+TEST(WirePrediction, CountsBytesRoundTripsBurstsAndSharedCores) {
+  const DatasetPtr data = datasetOf(prose(1'000'000));
+  const Script script = scriptOf(*data, 0, Schedule::Pipelined);
+  EXPECT_NEAR(predictSeconds(script, nullptr, {customLink(1e6, 0.01)}, {}), 1.02, 1e-9);
+  EXPECT_NEAR(predictSeconds(script, nullptr, {customLink(1e6, 0.01), 100'000}, {}), 0.92, 1e-9);
+
+  Row row{data, specs("lz4")[0], 10'000};
+  row.record({.timing = {1, 1}, .chunks = std::vector<ChunkCost>(100, {1, 0.01F, 0.01F})});
+  const Script chunked = scriptOf(*data, 10'000, Schedule::Pipelined);
+  EXPECT_NEAR(predictSeconds(chunked, &row, {customLink(1e9, 0)}, {"", "", 2}), 0.51, 1e-3);
+  EXPECT_NEAR(predictSeconds(chunked, &row, {customLink(1e9, 0), 0, 2}, {"", "", 2}), 1.01, 1e-3);
+}
+
+TEST_F(Cli, SendPredictsFirstAndCanKeepTheLink) {
+  const Finished finished = runCommand(
+      "packscope-cli serve --listen 127.0.0.1:0 >address 2>log & while ! grep -q Listening address; do sleep "
+      "0.05; done\n"
+      "packscope-cli send text --to $(cut -d' ' -f3 address) -c lz4 --pace 400Mb/s --time 0 --save-link near "
+      "--csv -; status=$?\n"
+      "kill $!; wait; exit $status",
+      scratch);
+  EXPECT_EQ(finished.status, 0) << finished.errors;
+  EXPECT_THAT(
+      finished.output,
+      testing::StartsWith(
+          "dataset,spec,chunk_bytes,threads,original_bytes,wire_bytes,measured_seconds,predicted_seconds"));
+  EXPECT_EQ(parseCsv(finished.output).at(0).at("spec"), "none");
+  EXPECT_THAT(finished.errors, HasSubstr("lz4: predicted"));
+  EXPECT_EQ(parseCsv(run("links --csv -").output).back().at("link"), "near");
+}
+
+TEST_F(Cli, ServeNeedsATokenBeyondLoopback) {
+  const Finished finished = runCommand("PACKSCOPE_TOKEN= packscope-cli serve --listen 0.0.0.0:0", scratch);
+  EXPECT_EQ(finished.status, 2);
+  EXPECT_THAT(finished.errors, HasSubstr("token"));
+}
