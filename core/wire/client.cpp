@@ -117,15 +117,15 @@ Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>
   Worker worker;
   const auto start = Clock::now();
   do {
-    std::optional<Row> latest = trial.row;
-    if (latest) {
-      Outcome outcome = worker.run(latest->nextJob(), dataset_->data, settings_.engine.timeout, stop_);
+    Row latest;
+    if (spec) {
+      Outcome outcome = worker.run(trial.row->nextJob(), dataset_->data, settings_.engine.timeout, stop_);
       if (outcome.status != Status::Ok) throw Error("{}", outcome.problem);
       trial.row->record(std::move(outcome));
-      latest = trial.row;
-      latest->samples = {latest->samples.back()};
+      latest = *trial.row;
+      latest.samples = {trial.row->samples.back()};
     }
-    predicted.push_back(predictSeconds(script_, latest ? &*latest : nullptr, link_, settings_.hello));
+    predicted.push_back(predictSeconds(script_, spec ? &latest : nullptr, link_, settings_.hello));
     if (onPrediction) onPrediction(predicted.back());
     transfer(trial);
     measured.push_back(trial.measuredSeconds);
