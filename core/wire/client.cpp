@@ -87,10 +87,11 @@ MeasuredLink Client::measureLink() const {
   const unsigned sharedCores = welcome.machine == machineIdentity() ? thisMachine().cores : 0;
   if (sharedCores) keepToHalfTheCores(false);
   Probe probe(stream);
-  // In a transfer the far end has been asleep, and takes longer to answer than in a rally.
-  const Seconds doze(300e-6);
-  const double roundTrip = probe.seconds(0, Seconds(0.05), 5, doze);
-  const double withMessage = probe.seconds(1, Seconds(0.05), 3, doze);
+  // A far end that has been asleep takes longer to answer than one in a rally, and a transfer has both.
+  const double inRally = probe.seconds(0, Seconds(0.02), 3);
+  const double afterPause = probe.seconds(0, Seconds(0.05), 3, Seconds(300e-6));
+  const double roundTrip = (inRally + afterPause) / 2;
+  const double withMessage = probe.seconds(1, Seconds(0.02), 3);
 
   uint64_t bytes = 4 * KiB;
   while (bytes < 256 * MiB && probe.seconds(bytes, {}, 1) < std::max(0.015, 3 * roundTrip)) bytes *= 2;
@@ -103,13 +104,13 @@ MeasuredLink Client::measureLink() const {
   const double rate = large > small ? 3 * size / (large - small) : 4 * size / large;
   MeasuredLink measured{customLink(rate, roundTrip / 2),
                         std::clamp(size - (small - roundTrip) * rate, 0.0, size), sharedCores};
-  measured.link.messageSeconds = std::max(0.0, withMessage - roundTrip);
+  measured.link.messageSeconds = std::max(0.0, withMessage - inRally);
   measured.link.basis = "measured to " + settings_.to.text();
   return measured;
 }
 
 Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>& onPrediction) const {
-  constexpr size_t mostRounds = 7;
+  constexpr size_t mostRounds = 9;
   Trial trial{spec ? spec->text : "none"};
   if (spec) trial.row = Row{dataset_, *spec, settings_.chunkBytes};
   std::vector<double> predicted;

@@ -1,0 +1,10 @@
+# The same layout as the build tree's, since programs find their parts relative to themselves.
+install(TARGETS packscope-cli RUNTIME DESTINATION bin)
+if(PACKSCOPE_WINDOW)
+  install(TARGETS packscope RUNTIME DESTINATION bin)
+endif()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/ DESTINATION ${PACKSCOPE_LIB_DIR} USE_SOURCE_PERMISSIONS)
+install(DIRECTORY datasets DESTINATION ${PACKSCOPE_DATA_DIR} PATTERN __pycache__ EXCLUDE)
+install(FILES codecs/include/packscope/codec.h DESTINATION include/packscope)
+install(FILES README.md LICENSE LICENSES/MIT.txt resources/photos/CREDITS.md codecs/example/runs.c DESTINATION share/doc/packscope)
+install(DIRECTORY docs DESTINATION share/doc/packscope)
