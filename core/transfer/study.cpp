@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/parallel.h"
+
 namespace packscope {
 namespace {
 
@@ -64,10 +66,11 @@ Study::Study(DatasetPtr data, uint64_t chunkBytes, const std::vector<Row>& rows,
     if (row.dataset == dataset && canSimulate(row))
       lanes.push_back(laneOf(row, workloadAt(row.chunkBytes), route));
   }
-  for (Lane& lane : lanes) {
+  inParallel(lanes.size(), [this](size_t index) {
+    Lane& lane = lanes[index];
     lane.bottleneck = findBottleneck(*lane.workload, *lane.coding, lane.row ? route.forCodec() : route);
     if (lane.row) lane.breakEvenBytesPerSecond = breakEvenBandwidth(*lane.workload, *lane.coding, route);
-  }
+  });
 }
 
 const Lane* Study::bestCodec() const {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/base/parallel.h"
+
 namespace packscope {
 namespace {
 
@@ -33,17 +35,23 @@ void handOver(const Study& study, std::vector<Sweep::Reign>& reigns, size_t next
 
 Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
   constexpr int steps = 36;
+  for (int step = 0; step <= steps; ++step)
+    bandwidths.push_back(lowest * std::pow(highest / lowest, static_cast<double>(step) / steps));
+  inParallel(seconds.size(), [&](size_t lane) {
+    Route route = study.route;
+    for (const double bandwidth : bandwidths) {
+      route.link.bytesPerSecond = bandwidth;
+      seconds[lane].push_back(study.lanes[lane].simulate(route));
+    }
+  });
   for (int step = 0; step <= steps; ++step) {
-    const double bandwidth =
-        bandwidths.emplace_back(lowest * std::pow(highest / lowest, static_cast<double>(step) / steps));
-    const Route route = study.route.withBandwidth(bandwidth);
     size_t fastest = 0;
     for (size_t lane = 0; lane < seconds.size(); ++lane) {
-      seconds[lane].push_back(study.lanes[lane].simulate(route));
-      if (beats(seconds[lane].back(), seconds[fastest].back())) fastest = lane;
+      if (beats(seconds[lane][step], seconds[fastest][step])) fastest = lane;
     }
     if (reigns.empty()) reigns.push_back({lowest, highest, fastest});
-    if (reigns.back().lane != fastest) handOver(study, reigns, fastest, bandwidths[step - 1], bandwidth);
+    if (reigns.back().lane != fastest)
+      handOver(study, reigns, fastest, bandwidths[step - 1], bandwidths[step]);
   }
 }
 

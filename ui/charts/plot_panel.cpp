@@ -130,7 +130,7 @@ void PlotPanel::redraw() {
   const double xGap = std::max(widest(content_.x.ticks(about.width(), 56)) + 22, 56.0);
   setTicks(*xAxis_, content_.x, content_.x.ticks(about.width(), xGap));
   setTicks(*yAxis_, content_.y, namedRows ? QList<Tick>() : yTicks);
-  const QMargins margins(namedRows ? qCeil(widest(yTicks)) + 4 : 2, plot.title.isEmpty() ? 6 : 24, 8, 2);
+  const QMargins margins(namedRows ? qCeil(widest(yTicks)) + 4 : 2, plot.title.isEmpty() ? 6 : 24, 18, 2);
   if (chart_->margins() != margins) chart_->setMargins(margins);
   chart_->setGeometry(frame_);
   chart_->layout()->activate();

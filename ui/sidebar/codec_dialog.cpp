@@ -29,6 +29,7 @@ CodecDialog::CodecDialog(CodecSelection& selection, CodecPtr codec, QWidget* par
   if (codec_->hasLevels()) addLevels(*form, choice.levels);
   for (const Parameter& parameter : codec_->parameters)
     addParameter(*form, parameter, qt(choice.parameters[parameter.name]));
+  verdict_->setMinimumHeight(36);  // For two lines of a mistake.
   form->addRow(verdict_);
   ok_ = addDialogButtons(*this, "Measure");
 
@@ -73,7 +74,7 @@ void CodecDialog::addParameter(QFormLayout& form, const Parameter& parameter, co
   connect(field, &QLineEdit::textChanged, this, &CodecDialog::check);
   parameters_[parameter.name] = field;
   form.addRow(makeLabel(qt(parameter.name)), field);
-  form.addRow("", makeWrappedLabel(qt(parameter.description + ": " + parameter.rangeText()), "small"));
+  form.addRow(makeWrappedLabel(qt(parameter.description + ": " + parameter.rangeText()), "small"));
 }
 
 void CodecDialog::toggleLevel(int level) {

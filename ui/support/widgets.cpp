@@ -94,6 +94,9 @@ QPushButton* addDialogButtons(QDialog& dialog, const QString& acceptText) {
   QPushButton* accept = named(buttons->addButton(acceptText, QDialogButtonBox::AcceptRole), acceptText);
   dialog.layout()->addWidget(buttons);
   accept->setDefault(true);
+  // Wrapped labels ask for the height of a narrow column, which would leave gaps.
+  if (const int width = dialog.minimumWidth(); width > 0)
+    dialog.resize(width, dialog.layout()->totalHeightForWidth(width));
   QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
   QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
   return accept;

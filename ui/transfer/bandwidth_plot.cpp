@@ -1,5 +1,6 @@
 #include "ui/transfer/bandwidth_plot.h"
 
+#include "core/base/parallel.h"
 #include "ui/support/text.h"
 #include "ui/transfer/link_box.h"
 
@@ -124,7 +125,8 @@ QString detailsOf(const SweptStudy& swept, const QString& id) {
 }  // namespace
 
 SweptStudy::SweptStudy(Study measured, std::vector<Link> links) : study(std::move(measured)), sweep(study) {
-  for (const Link& link : links) namedLinks.emplace_back(link, winnerOn(study, link));
+  namedLinks.resize(links.size());
+  inParallel(links.size(), [&](size_t i) { namedLinks[i] = {links[i], winnerOn(study, links[i])}; });
 }
 
 PlotAxis bandwidthAxis() {

@@ -42,11 +42,11 @@ QString tooltipOf(const Study& study, const Lane& lane) {
 }  // namespace
 
 Grid laneGrid(const std::shared_ptr<const Study>& study) {
-  Grid grid{{{"Codec", 112, false},
-             {"Time", 76},
-             {"vs raw", 66},
-             {"Bottleneck", 88, false},
-             {"Beats raw up to", 110}},
+  Grid grid{{{"Codec", 104, false},
+             {"Time", 74},
+             {"vs raw", 62},
+             {"Bottleneck", 86, false},
+             {"Break-even", 88, true, "It beats raw up to this bandwidth"}},
             {},
             [study](int row, int column) { return cellOf(*study, study->lanes[row], column); },
             [study](int row) { return tooltipOf(*study, study->lanes[row]); }};

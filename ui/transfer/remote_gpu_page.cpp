@@ -46,6 +46,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   chunk_->setMinimumWidth(96);
   lanes_->setSelectionMode(QAbstractItemView::SingleSelection);
   lanes_->sortByColumn(1, Qt::AscendingOrder);
+  lanes_->setMinimumWidth(428);
   timeline_->setMinimumHeight(120);
   auto* middle = new QSplitter;
   middle->addWidget(makeCard(curves_));
