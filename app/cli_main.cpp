@@ -14,6 +14,6 @@ int main(int argc, char** argv) {
   };
   return runProgram(program,
                     {codecsCommand(), datasetsCommand(), linksCommand(), benchCommand(), transferCommand(),
-                     recommendCommand(), recordCommand(), serveCommand(), sendCommand()},
+                     recommendCommand(), recordCommand(), compareCommand(), serveCommand(), sendCommand()},
                     argc, argv);
 }

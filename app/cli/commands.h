@@ -11,6 +11,7 @@ Command benchCommand();
 Command transferCommand();
 Command recommendCommand();
 Command recordCommand();
+Command compareCommand();
 Command serveCommand();
 Command sendCommand();
 

@@ -1,4 +1,5 @@
 #include <QClipboard>
+#include <QLabel>
 #include <QXmlStreamReader>
 
 #include "core/runs/run_file.h"
@@ -41,6 +42,23 @@ class ExportTest : public QObject {
     driver.answerFileDialog(run);
     driver.find("Saved run");
     QCOMPARE(toCsv(driver.window.currentPage()->table()), csv);
+  }
+
+  void aFigureForAPaperIsPreviewedAndSavedInGray() {
+    WindowDriver driver(input_);
+    driver.settle();
+    driver.trigger("Export the chart");
+    driver.choose("Figure preset", "One column");
+    driver.choose("Style", "Grayscale");
+    driver.settle();
+    QVERIFY(driver.find<QLabel>("Preview")->pixmap().toImage().allGray());
+    driver.click("Save…");
+    const QImage figure(save(driver, "column.png").c_str());
+    QVERIFY(figure.allGray());
+    QCOMPARE(qRound(figure.width() * 1000.0 / figure.dotsPerMeterX()), 89);
+
+    driver.trigger("Copy the table as LaTeX");
+    QVERIFY(QGuiApplication::clipboard()->text().contains("\nlz4 & "));
   }
 
   void aDamagedRunIsRefusedAndNothingIsLost() {

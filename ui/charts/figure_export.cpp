@@ -20,7 +20,11 @@ constexpr double inchesPerMetre = 39.3701;
 
 // Pixels of the export for each of the scene, whose usual text is 12 high.
 double scaleOf(const Figure& figure, const ExportOptions& options) {
-  if (options.fontPoints > 0) return options.fontPoints / pointsPerInch * options.dotsPerInch / 12;
+  if (options.fontPoints > 0) {
+    // The scene stays of a size that can be laid out.
+    return std::clamp(options.fontPoints / pointsPerInch * options.dotsPerInch / 12,
+                      options.pixels.width() / 8000.0, std::max(options.pixels.width() / 100.0, 1.0));
+  }
   const double room = std::sqrt(std::max(1.0, static_cast<double>(figure.plots.size()) / 2.5));
   return std::min(options.pixels.width() / 900.0, options.pixels.height() / 560.0) / room;
 }

@@ -145,8 +145,8 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
     const QSizeF needed = metrics.size(0, box.text);
     if (needed.width() + 4 > pixels.width() || needed.height() > pixels.height() + 2) continue;
     painter.setPen(box.fill.alpha() == 0         ? content_.theme.text
-                   : qGray(box.fill.rgb()) < 135 ? Theme::light().surface
-                                                 : Theme::light().text);
+                   : qGray(box.fill.rgb()) < 135 ? QColor(Qt::white)
+                                                 : QColor(Qt::black));
     painter.drawText(pixels, Qt::AlignCenter | Qt::TextDontClip, box.text);
   }
 }

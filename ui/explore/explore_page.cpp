@@ -51,6 +51,21 @@ Table ExplorePage::table() const {
   return benchTable(allResults(run(), options()), options().fullShortlist());
 }
 
+Table ExplorePage::readableTable() const {
+  Table all;
+  const auto groups = byDataset(allResults(run(), options()));
+  for (const auto& group : groups) {
+    Table part = packscope::readableTable(group, options().fullShortlist());
+    if (groups.size() > 1) {
+      part.columns.insert(part.columns.begin(), "dataset");
+      for (auto& row : part.rows) row.insert(row.begin(), group[0].dataset);
+    }
+    all.columns = part.columns;
+    all.rows.insert(all.rows.end(), part.rows.begin(), part.rows.end());
+  }
+  return all;
+}
+
 ExploreOptions ExplorePage::options() const {
   ExploreOptions chosen = controls_->options();
   chosen.route = workbench().route.route();

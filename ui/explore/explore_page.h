@@ -23,6 +23,7 @@ class ExplorePage : public Page {
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   Table table() const override;
+  Table readableTable() const override;
   QWidget* sideControls() const override { return sideControls_; }
 
  private:

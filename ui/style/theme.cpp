@@ -78,7 +78,24 @@ const Theme& Theme::dark() {
   return theme;
 }
 
+const Theme& Theme::grayscale() {
+  static const Theme theme{.isDark = false,
+                           .window = 0xF4F4F4,
+                           .surface = 0xFFFFFF,
+                           .border = 0xCCCCCC,
+                           .grid = 0xEAEAEA,
+                           .text = 0x111111,
+                           .muted = 0x555555,
+                           .faint = 0x999999,
+                           .accent = 0x222222,
+                           .danger = 0x111111,
+                           .good = 0x444444,
+                           .isGray = true};
+  return theme;
+}
+
 QColor Theme::series(unsigned index) const {
+  if (isGray) return std::array<QRgb, 4>{0x000000, 0x484848, 0x8C8C8C, 0x686868}.at(index % 4);
   static constexpr std::array<QRgb, 11> onLight{0x0072B2, 0xD55E00, 0xC98A00, 0x00906A, 0xBF5F96, 0x5B3FBF,
                                                 0x86622B, 0x6B7685, 0xC2184B, 0x728200, 0x128C9E};
   static constexpr std::array<QRgb, 11> onDark{0x4FB0F0, 0xFF8A4C, 0xF5C84A, 0x35CFA0, 0xE896C6, 0xA897FF,

@@ -17,9 +17,11 @@ struct Theme {
   QColor accent;
   QColor danger;
   QColor good;
+  bool isGray = false;
 
   static const Theme& light();
   static const Theme& dark();
+  static const Theme& grayscale();  // For print. Shapes and labels tell codecs apart.
 
   // One of a set that the colour-blind can tell apart, begun from Okabe and Ito's.
   QColor series(unsigned index) const;

@@ -3,13 +3,17 @@
 #include <QDialog>
 
 #include "ui/charts/figure_export.h"
+#include "ui/support/throttle.h"
 
 class QComboBox;
+class QDoubleSpinBox;
+class QLabel;
+class QLineEdit;
 class QSpinBox;
 
 namespace packscope {
 
-// Asks how a figure should look before it is saved.
+// Asks how a figure should look before it is saved, and shows it.
 class ExportDialog : public QDialog {
   Q_OBJECT
 
@@ -21,10 +25,19 @@ class ExportDialog : public QDialog {
   Drawing drawing() const;
 
  private:
+  void applyPreset(int index);
+  void showPreview();
+
   FigureSource source_;
   QSpinBox* width_;
   QSpinBox* height_;
+  QSpinBox* resolution_;
+  QDoubleSpinBox* font_;
+  QLineEdit* title_;
   QComboBox* style_;
+  QLabel* printSize_;
+  QLabel* preview_;
+  Throttle previewer_{this, [this] { showPreview(); }};
 };
 
 }  // namespace packscope

@@ -98,6 +98,12 @@ void FileCommands::exportChart() {
   dialog->open();
 }
 
+void FileCommands::copyTable(std::string (*render)(const Table&)) {
+  if (!hasResults()) return;
+  QGuiApplication::clipboard()->setText(QString::fromStdString(render(currentPage_()->readableTable())));
+  emit workbench_.noticed("Copied the table.");
+}
+
 void FileCommands::copyChart() {
   if (!hasResults()) return;
   computeInBackground(

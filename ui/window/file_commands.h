@@ -21,6 +21,7 @@ class FileCommands : public QObject {
   void exportChart();
   void copyChart();
   void exportTable();
+  void copyTable(std::string (*render)(const Table&));
 
  private:
   QFileDialog* makeDialog(const QString& title, QFileDialog::FileMode mode, const QStringList& filters = {});

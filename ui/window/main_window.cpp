@@ -11,6 +11,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include "core/base/table_markup.h"
 #include "ui/data/data_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
@@ -80,6 +81,8 @@ QMenu* MainWindow::addFileMenu() {
   menu->addAction("&Export the chart…", QKeySequence("Ctrl+E"), files_, &FileCommands::exportChart);
   menu->addAction("Export the &table…", QKeySequence("Ctrl+Shift+E"), files_, &FileCommands::exportTable);
   menu->addAction("&Copy the chart", QKeySequence("Ctrl+Shift+C"), files_, &FileCommands::copyChart);
+  menu->addAction("Copy the table as &Markdown", files_, [this] { files_->copyTable(toMarkdown); });
+  menu->addAction("Copy the table as LaTe&X", files_, [this] { files_->copyTable(toLatex); });
   menu->addSeparator();
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
   return add;

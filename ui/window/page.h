@@ -24,6 +24,9 @@ class Page : public QWidget {
   virtual Figure figure(const Theme& theme) const = 0;
   virtual Table table() const = 0;
 
+  // For a paper or a message: the table with only the columns that people read.
+  virtual Table readableTable() const { return table(); }
+
   // The open saved run, or the wanted rows as far as they are measured.
   Run run() const;
 
