@@ -26,7 +26,7 @@ class Tensor {
 
 const packscope_codec* packscope_codec_entry() {
   return describe<Tensor>({
-      .library = "Packscope",
+      .library = "packscope-tensor",
       .version = packscope_tensor_version(),
       .summary = "Picks byte planes, differences, a dictionary or LZ for each block, with no type hint",
       .family = family::numeric,
