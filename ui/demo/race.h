@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QImage>
+#include <map>
 
 #include "core/scenarios/picture_job.h"
 #include "core/transfer/sweep.h"
