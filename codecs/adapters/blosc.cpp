@@ -74,7 +74,7 @@ const packscope_codec* packscope_codec_entry() {
                      {"element", "Bytes in an element; by default the dataset's, or 4", 1, BLOSC_MAX_TYPESIZE,
                       0, nullptr},
                      {"threads", "Threads that compress and decompress", 1, BLOSC_MAX_THREADS, 1, nullptr}},
-      .maxInput = BLOSC_MAX_BUFFERSIZE,
+      .maxInput = BLOSC_MAX_BUFFERSIZE - (16 << 20),  // The output and one more block have to fit in an int.
       .elementTypes = (2U << PACKSCOPE_FLOAT64) - (1U << PACKSCOPE_INT8),  // All of them.
   });
 }

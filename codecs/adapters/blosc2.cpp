@@ -1,11 +1,16 @@
 // Needs: CONDA c-blosc2 HEADER blosc2.h LINK blosc2
 #include <blosc2.h>
 
+#include <cstdlib>
+
 #include "codecs/support/number_view.h"
 
 namespace {
 
 using Context = Handle<blosc2_context, blosc2_free_ctx>;
+
+// The output and one more block have to fit in an int.
+constexpr size_t roomForAutomaticBlock = 16 << 20;
 
 size_t checked(int result) {
   if (result <= 0) throw std::runtime_error(print_error(result));
@@ -34,7 +39,10 @@ class Blosc2 {
       : blockBytes_(settings.values[2] ? 1 << settings.values[2] : 0),
         encoding_(encoding(settings)),
         encoder_(blosc2_create_cctx(encoding_)),
-        decoder_(blosc2_create_dctx(decoding(settings))) {}
+        decoder_(blosc2_create_dctx(decoding(settings))) {
+    if (settings.largest_block + blockBytes_ > BLOSC2_MAX_BUFFERSIZE)
+      throw Unsupported("the input is too large for this block size");
+  }
   static size_t bound(size_t size) { return size + BLOSC2_MAX_OVERHEAD; }
   size_t compress(const Block& block) {
     // A context keeps the block size that it first chose, so after a tiny input it would only store.
@@ -65,6 +73,10 @@ class Blosc2 {
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
+  // These would override a context's parameters.
+  for (const char* name : {"BLOSC_BLOCKSIZE", "BLOSC_CLEVEL", "BLOSC_COMPRESSOR", "BLOSC_DELTA",
+                           "BLOSC_NTHREADS", "BLOSC_SHUFFLE", "BLOSC_SPLITMODE", "BLOSC_TYPESIZE"})
+    unsetenv(name);
   blosc2_init();
   return describe<Blosc2>({
       .library = "c-blosc2",
@@ -79,7 +91,7 @@ const packscope_codec* packscope_codec_entry() {
                      {"shuffle", "What is regrouped before coding", 0, 2, 1, "none|byte|bit"},
                      {"block", "Block size, as a power of two", 10, 28, 0, nullptr},
                      {"threads", "Threads that compress and decompress", 1, 256, 1, nullptr}},
-      .maxInput = BLOSC2_MAX_BUFFERSIZE,
+      .maxInput = BLOSC2_MAX_BUFFERSIZE - roomForAutomaticBlock,
       .elementTypes = integersTo32Bits | elementSet(PACKSCOPE_INT64, PACKSCOPE_FLOAT16, PACKSCOPE_BFLOAT16,
                                                     PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64),
   });

@@ -1,6 +1,8 @@
 // Needs: PACKAGE libopenjp2-7-dev HEADER openjpeg.h SUBFOLDER openjpeg-2.5 LINK openjp2
 #include <openjpeg.h>
 
+#include <cstdlib>
+
 #include "codecs/support/block_file.h"
 #include "codecs/support/image_view.h"
 
@@ -92,6 +94,7 @@ class Jpeg2000 : public ImageCoder<model> {
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
+  unsetenv("OPJ_NUM_THREADS");  // Every coder would start that many threads as it is created.
   return describe<WithRemainder<Jpeg2000>>({
       .library = "OpenJPEG",
       .version = opj_version(),

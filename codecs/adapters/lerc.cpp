@@ -53,6 +53,9 @@ struct Lerc {
   static size_t compress(const Block& block) {
     const NumberGrid grid = gridOf(block.input_size, block.shape);
     const Type type = safeTypeOf(block, grid);
+    // Its Huffman coder, for bytes and for the byte planes of floats, counts bits in an int.
+    if ((type == UInt8 || type == Float) && block.input_size / grid.elementBytes > INT32_MAX / 8)
+      throw Unsupported("LERC takes fewer than 2^28 bytes or floats at once");
     // LERC clears all the room that it is given.
     const size_t room = std::min(block.output_capacity, bound(block.input_size));
     unsigned written = 0;

@@ -31,7 +31,7 @@ const packscope_codec* packscope_codec_entry() {
       .family = family::fast,
       .marker = 7,
       .roughSpeed = {900},
-      .maxInput = UINT32_MAX,
+      .maxInput = 3ULL << 30,  // The decoder can loop for ever on a stream of 4 GiB.
       .flags = PACKSCOPE_VERSION_FROM_BUILD,
   });
 }

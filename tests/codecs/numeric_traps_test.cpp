@@ -1,4 +1,5 @@
 // Inputs on which the numeric and audio libraries, called in the obvious way, lose data or ratio.
+#include <cstdlib>
 #include <numeric>
 #include <random>
 
@@ -106,6 +107,29 @@ TEST(Blosc2, KeepsAPartialElementInABlockLargerThanTheInput) {
   Coder coder(setup, largestBlock);
   const std::string text = prose(20'003);
   for (int pass = 0; pass < 2; ++pass) roundTrip(coder, std::vector(text.begin(), text.end()), {});
+}
+
+TEST(Blosc2, IgnoresSettingsInTheEnvironment) {
+  if (!isAvailable("blosc2")) GTEST_SKIP();
+  const std::vector<uint32_t> sevens(50'000, 7);
+  Coder plain = coderFor("blosc2");
+  const size_t expected = roundTrip(plain, sevens, {});
+  setenv("BLOSC_CLEVEL", "0", 1);
+  Coder coder = coderFor("blosc2");
+  EXPECT_EQ(roundTrip(coder, sevens, {}), expected);
+  unsetenv("BLOSC_CLEVEL");
+}
+
+// It crashes on noise of the largest size that its header allows.
+TEST(Blosc2, RefusesAnInputThatLeavesNoRoomForABlock) {
+  if (!isAvailable("blosc2")) GTEST_SKIP();
+  const auto create = [](const std::string& text, size_t size) {
+    const Spec spec = specs(text).at(0);
+    const Coder coder({spec.codec->module, spec.level, spec.values}, size);
+  };
+  EXPECT_THROW(create("blosc2", INT32_MAX - 32), UnsupportedInput);
+  EXPECT_THROW(create("blosc2:block=28", 2'000'000'000), UnsupportedInput);
+  EXPECT_NO_THROW(create("blosc2", 2'000'000'000));
 }
 
 INSTANTIATE_TEST_SUITE_P(Codecs, NumericTraps,
