@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "app/completion.h"
+#include "app/man_page.h"
 #include "core/base/error.h"
 #include "core/base/table.h"
 #include "core/base/text.h"
@@ -69,6 +71,10 @@ std::function<void(const std::string&)> setFlag(bool& flag) {
   return [&flag](const std::string& /*value*/) { flag = true; };
 }
 
+std::function<std::vector<std::string>()> oneOf(std::vector<std::string> words) {
+  return [words = std::move(words)] { return words; };
+}
+
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
   std::vector<Option> options;
   for (const auto& list : lists) options.insert(options.end(), list.begin(), list.end());
@@ -90,6 +96,15 @@ int runProgram(const Command& program, const std::vector<Command>& commands, int
   surviveFileSizeLimit();
   CLI::App app(program.summary, program.name);
   try {
+    // These two serve the shell and the build, so the help leaves them out.
+    const std::string_view first = argc > 1 ? argv[1] : "";
+    if (first == "--man")
+      return std::fputs(manPage(program, commands).c_str(), stdout) < 0 ? somethingFailed : success;
+    if (first == "--complete") {
+      for (const std::string& word : completions(program, commands, {argv + 2, argv + argc}))
+        fmt::print("{}\n", word);
+      return success;
+    }
     app.set_version_flag("--version", "Packscope " PACKSCOPE_VERSION);
     app.get_formatter()->column_width(32);
     app.require_subcommand(0, 1);

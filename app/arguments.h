@@ -20,6 +20,7 @@ struct Option {
   std::string help;
   std::function<void(const std::string&)> take;  // May throw UsageError.
   Kind kind = Value;
+  std::function<std::vector<std::string>()> choices{};  // What the shell offers.
 };
 
 struct Command {
@@ -36,6 +37,9 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
 std::function<void(const std::string&)> storeIn(std::string& text);
 std::function<void(const std::string&)> appendTo(std::vector<std::string>& list);
 std::function<void(const std::string&)> setFlag(bool& flag);
+// For Option::choices.
+std::function<std::vector<std::string>()> oneOf(std::vector<std::string> words);
+
 unsigned parseCount(const std::string& text, unsigned most);
 
 // Parses, runs the program or one of its commands, and turns what it throws into a message and status.

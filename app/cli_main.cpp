@@ -12,8 +12,9 @@ int main(int argc, char** argv) {
       {},
       {},
   };
-  return runProgram(program,
-                    {codecsCommand(), datasetsCommand(), linksCommand(), benchCommand(), transferCommand(),
-                     recommendCommand(), recordCommand(), compareCommand(), serveCommand(), sendCommand()},
-                    argc, argv);
+  return runProgram(
+      program,
+      {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), benchCommand(), transferCommand(),
+       recommendCommand(), recordCommand(), compareCommand(), serveCommand(), sendCommand()},
+      argc, argv);
 }

@@ -1,11 +1,13 @@
 #include "app/plot_command.h"
 
 #include <QApplication>
+#include <algorithm>
 
+#include "app/route_options.h"
 #include "app/shortlist_options.h"
 #include "core/base/error.h"
-#include "core/runs/run_file.h"
-#include "core/transfer/user_links.h"
+#include "core/base/text.h"
+#include "core/runs/run_source.h"
 #include "ui/charts/figure_export.h"
 #include "ui/explore/explore_figure.h"
 #include "ui/support/text.h"
@@ -17,14 +19,24 @@ struct PlotRequest {
   std::string runPath;
   std::string figurePath;
   ExploreOptions explore;
+  RouteOptions routing;
+  std::optional<bool> xLogarithmic;
+  std::optional<bool> yLogarithmic;
   ExportOptions image;
+  std::optional<std::string> title;
   bool dark = false;
+  bool gray = false;
 
-  int run() const;
+  int run();
+  std::vector<Option> chartOptions();
+  std::vector<Option> imageOptions();
 };
 
-int PlotRequest::run() const {
+int PlotRequest::run() {
   checkFigurePath(qt(figurePath));
+  explore.route = routing.routeOrDefault();
+  explore.x.logarithmic = xLogarithmic.value_or(explore.x.logarithmic);
+  explore.y.logarithmic = yLogarithmic.value_or(explore.y.logarithmic);
   const Run run = loadRun(runPath);
   const std::vector<Result> results = shownResults(run, explore);
   if (std::ranges::none_of(results, &Result::measured))
@@ -36,43 +48,78 @@ int PlotRequest::run() const {
   std::string name = "packscope";
   char* argv = name.data();
   const QApplication application(argc, &argv);
-  Drawing(exploreFigure(run, results, explore, dark ? Theme::dark() : Theme::light()), image)
-      .save(qt(figurePath));
+  Figure figure = exploreFigure(run, results, explore,
+                                gray   ? Theme::grayscale()
+                                : dark ? Theme::dark()
+                                       : Theme::light());
+  if (title) figure.title = qt(*title);
+  Drawing(figure, image).save(qt(figurePath));
   return success;
+}
+
+bool parseLogarithmic(const std::string& text) {
+  const std::string name = lowercase(trimmed(text));
+  if (name != "log" && name != "linear") throw UsageError("'{}' is neither log nor linear", text);
+  return name == "log";
+}
+
+std::vector<Option> PlotRequest::chartOptions() {
+  const auto axis = [](AxisChoice& choice) {
+    return [&choice](const std::string& name) { choice = {parseMetric(name)}; };
+  };
+  const auto scale = [](std::optional<bool>& choice) {
+    return [&choice](const std::string& name) { choice = parseLogarithmic(name); };
+  };
+  return {
+      {"--x", "METRIC", "One of " + metricNames() + " (compress)", axis(explore.x), Option::Value,
+       choices::metrics},
+      {"--y", "METRIC", "The same (ratio)", axis(explore.y), Option::Value, choices::metrics},
+      {"--x-scale", "log|linear", "Log, except for the ratio", scale(xLogarithmic), Option::Value,
+       oneOf({"log", "linear"})},
+      {"--y-scale", "log|linear", "The same", scale(yLogarithmic), Option::Value, oneOf({"log", "linear"})},
+      {"--both-speeds", "", "Compression and decompression side by side", setFlag(explore.bothSpeeds),
+       Option::Flag},
+      {"--total", "", "One chart for the total of all datasets", setFlag(explore.total), Option::Flag},
+      {"--frontier", "", "Show only the frontier", setFlag(explore.frontierOnly), Option::Flag},
+      {"--hide", "CODEC", "Leave this codec out",
+       [this](const std::string& name) { explore.hiddenCodecs << qt(lowercase(name)); }, Option::Repeated,
+       choices::codecs},
+  };
+}
+
+std::vector<Option> PlotRequest::imageOptions() {
+  return {
+      {"--size", "WxH", "In pixels (1600x1000)",
+       [this](const std::string& text) { image.pixels = parseFigureSize(qt(text)); }},
+      {"--dpi", "N", "The resolution, which gives the size in print (150)",
+       [this](const std::string& text) { image.dotsPerInch = parseCount(text, 2400); }},
+      {"--font", "POINTS", "The size of the usual text (to suit the figure)",
+       [this](const std::string& text) { image.fontPoints = parseCount(text, 72); }},
+      {"--title", "TEXT", "In place of the usual one; '' for none",
+       [this](const std::string& text) { title = text; }},
+      {"--dark", "", "On a dark background", setFlag(dark), Option::Flag},
+      {"--gray", "", "In shades of gray, for print", setFlag(gray), Option::Flag},
+  };
 }
 
 }  // namespace
 
 Command plotCommand() {
   const auto plot = std::make_shared<PlotRequest>();
-  const auto axis = [](AxisChoice& choice) {
-    return [&choice](const std::string& name) { choice = {parseMetric(name)}; };
-  };
   return {
       "plot",
       "Draw a saved run as PNG, SVG or PDF, with no display",
       "  packscope plot run.json -o figure.pdf\n"
-      "  packscope plot run.json -o figure.png --x decompress --size 2400x1500",
-      joined({{
-                  {"RUN", "", "A run saved by the window or by packscope-cli bench --json",
-                   storeIn(plot->runPath), Option::Required},
-                  {"-o,--output", "FIGURE", "A name that ends in .png, .svg or .pdf",
-                   storeIn(plot->figurePath), Option::Required},
-                  {"--x", "METRIC", "One of " + metricNames() + " (compress)", axis(plot->explore.x)},
-                  {"--y", "METRIC", "The same (ratio)", axis(plot->explore.y)},
-                  {"--link", "NAME", "For the metric link-time (1gbe)",
-                   [plot](const std::string& name) { plot->explore.route.link = findAnyLink(name); }},
-                  {"--size", "WxH", "In pixels (1600x1000)",
-                   [plot](const std::string& text) { plot->image.pixels = parseFigureSize(qt(text)); }},
-                  {"--both-speeds", "", "Compression and decompression side by side",
-                   setFlag(plot->explore.bothSpeeds), Option::Flag},
-                  {"--total", "", "One chart for the total of all datasets", setFlag(plot->explore.total),
-                   Option::Flag},
-                  {"--dark", "", "On a dark background", setFlag(plot->dark), Option::Flag},
-                  {"--frontier", "", "Show only the frontier", setFlag(plot->explore.frontierOnly),
-                   Option::Flag},
-              },
-              shortlistOptions(plot->explore.shortlist)}),
+      "  packscope plot run.json -o figure.png --x link-time --link 10gbe --size 2400x1500\n"
+      "  packscope plot run.json -o figure.pdf --both-speeds --size 4296x2200 --dpi 600 --font 8 --gray",
+      joined(
+          {{{"RUN", "", "A saved run, or the CSV of lzbench -o4", storeIn(plot->runPath), Option::Required},
+            {"-o,--output", "FIGURE", "A name that ends in .png, .svg or .pdf", storeIn(plot->figurePath),
+             Option::Required}},
+           plot->chartOptions(),
+           shortlistOptions(plot->explore.shortlist),
+           plot->imageOptions(),
+           plot->routing.options()}),
       [plot] { return plot->run(); },
   };
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/arguments.h"
+#include "app/choices.h"
 #include "core/analysis/shortlist.h"
 
 namespace packscope {
@@ -14,7 +15,8 @@ inline std::vector<Option> shortlistOptions(Shortlist& shortlist) {
       {"--top", "N", "Show only the best N rows of each dataset, and memcpy",
        [&shortlist](const std::string& text) { shortlist.top = parseCount(text, 1'000'000); }},
       {"--by", "METRIC", "What --top ranks by: " + metricNames() + " (ratio)",
-       [&shortlist](const std::string& text) { shortlist.by = parseMetric(text); }},
+       [&shortlist](const std::string& text) { shortlist.by = parseMetric(text); }, Option::Value,
+       choices::metrics},
   };
 }
 

@@ -2,8 +2,10 @@
 #include <QLoggingCategory>
 #include <QScreen>
 
+#include "app/choices.h"
 #include "app/plot_command.h"
 #include "core/base/error.h"
+#include "ui/session/session.h"
 #include "ui/support/text.h"
 #include "ui/window/main_window.h"
 
@@ -25,14 +27,18 @@ int showWindow(const Request& request, char** argv) {
   int argc = 1;
   const QApplication application(argc, argv);
   QApplication::setApplicationName("packscope");
+  QApplication::setDesktopFileName("packscope");
   QLoggingCategory::setFilterRules("qt.gui.imageio=false");  // Remarks on photographs' colour profiles.
   applyTheme(QApplication::palette().window().color().lightness() < 128 ? Theme::dark() : Theme::light());
   Workbench workbench;
   MainWindow window(workbench);
-  workbench.start(request.inputs, request.plugins);
+  std::optional<Session> session;
   if (request.demo) {
+    workbench.start(request.inputs, request.plugins);
     window.setGeometry(window.screen()->geometry());  // A kiosk has no window manager to size it.
     window.setPresenting(true);
+  } else {
+    session.emplace(workbench, window).start(request.inputs, request.plugins);
   }
   window.show();
   return QApplication::exec();
@@ -48,9 +54,9 @@ int main(int argc, char** argv) {
       "Explore which codec, at which level, is best for your data.",
       "  packscope\n"
       "  packscope model.bin logs/\n"
-      "  packscope run.json",
-      {{"INPUT", "", "Files, folders, traces, bundled datasets' names, or a saved run", addTo(request.inputs),
-        Option::Repeated},
+      "  packscope old.json new.json",
+      {{"INPUT", "", "Files, folders, traces, datasets' names, saved runs or lzbench's CSV",
+        addTo(request.inputs), Option::Repeated, choices::inputs},
        {"--plugin", "FILE", "Load a codec of your own", addTo(request.plugins), Option::Repeated},
        {"--demo", "", "Start with the demo, on the whole screen", setFlag(request.demo), Option::Flag}},
       [&] { return showWindow(request, argv); },

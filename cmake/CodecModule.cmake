@@ -13,6 +13,9 @@ endfunction()
 function(packscope_package_version package result)
   execute_process(COMMAND dpkg-query --show "--showformat=\${source:Upstream-Version}" ${package}
                   OUTPUT_VARIABLE version ERROR_QUIET)
+  if(NOT package)  # dpkg-query has then listed every package.
+    set(version "")
+  endif()
   string(REGEX REPLACE "\\+(dfsg|ds|repack).*" "" version "${version}")
   if(NOT version)
     set(version unknown)

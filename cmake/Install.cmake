@@ -1,8 +1,20 @@
 # The same layout as the build tree's, since programs find their parts relative to themselves.
-install(TARGETS packscope-cli RUNTIME DESTINATION bin)
+set(programs packscope-cli)
 if(PACKSCOPE_WINDOW)
-  install(TARGETS packscope RUNTIME DESTINATION bin)
+  list(APPEND programs packscope)
 endif()
+foreach(program IN LISTS programs)
+  install(TARGETS ${program} RUNTIME DESTINATION bin)
+  set(page ${PROJECT_BINARY_DIR}/share/man/man1/${program}.1)
+  add_custom_command(OUTPUT ${page} DEPENDS ${program}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/share/man/man1
+    COMMAND ${program} --man > ${page})
+  add_custom_target(${program}-man ALL DEPENDS ${page})
+  install(FILES ${page} DESTINATION share/man/man1)
+  install(FILES resources/completion/packscope.bash DESTINATION share/bash-completion/completions RENAME ${program})
+  install(FILES resources/completion/packscope.fish DESTINATION share/fish/vendor_completions.d RENAME ${program}.fish)
+endforeach()
+install(FILES resources/completion/_packscope DESTINATION share/zsh/vendor-completions)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/ DESTINATION ${PACKSCOPE_LIB_DIR} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY datasets DESTINATION ${PACKSCOPE_DATA_DIR} PATTERN __pycache__ EXCLUDE)
 install(FILES codecs/include/packscope/codec.h DESTINATION include/packscope)
@@ -17,9 +29,10 @@ set(CPACK_PACKAGE_DESCRIPTION "A benchmark with live charts, and a model of send
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded at run time, so no binary names them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS ca-certificates)
 if(PACKSCOPE_WINDOW)
-  # These are loaded at run time, so no binary names them.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-inter, fonts-dejavu-core")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, fonts-inter, fonts-dejavu-core")
   install(FILES resources/packscope.desktop DESTINATION share/applications)
   install(FILES resources/icons/packscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 endif()

@@ -10,7 +10,7 @@ packscope_add_module(faulty support/faulty_codec.cpp ${PROJECT_BINARY_DIR}/tests
 
 packscope_add_module(runs ${PROJECT_SOURCE_DIR}/codecs/example/runs.c ${PROJECT_BINARY_DIR}/tests/modules)
 
-add_library(test_support STATIC support/fixtures.cpp)
+add_library(test_support STATIC support/fixtures.cpp support/web_server.cpp)
 target_link_libraries(test_support PUBLIC packscope_core)
 target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_dependencies(test_support packscope-cli codec_faulty codec_runs)
@@ -40,7 +40,7 @@ set_tests_properties(codec_tests PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 if(PACKSCOPE_WINDOW)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   add_library(window_driver STATIC support/window_driver.cpp)
-  target_link_libraries(window_driver PUBLIC test_support packscope_ui Qt6::Test)
+  target_link_libraries(window_driver PUBLIC test_support packscope_ui Qt6::Test Qt6::DBus)
   target_compile_options(window_driver PUBLIC ${quick_compile})
   target_precompile_headers(window_driver PRIVATE <QtWidgets> <QTest> <filesystem> <stop_token>)
   add_dependencies(window_driver packscope)

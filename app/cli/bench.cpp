@@ -19,16 +19,18 @@ struct Bench {
   Output output;
   std::string jsonPath;
   Shortlist shortlist;
+  std::vector<uint64_t> chunkSizes;
 
   int run();
 };
 
 std::string report(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
   std::string text;
-  auto groups = byDataset(results);
-  if (groups.size() > 1) groups.push_back(totals(results));
+  auto groups = byContest(results);
+  if (run.datasets().size() > 1) std::ranges::move(byContest(totals(results)), std::back_inserter(groups));
   for (const auto& group : groups) {
-    text += fmt::format("{}\n{}{}\n\n", printable(group[0].dataset),
+    text += fmt::format("{}{}\n{}{}\n\n", printable(group[0].dataset),
+                        hasSeveralChunkSizes(results) ? ", " + chunkText(group[0].chunkBytes) : "",
                         toAligned(readableTable(group, shortlist)), toText(headlines(group)));
   }
   return text + printable(captionOf(run)) + '\n';
@@ -49,8 +51,9 @@ int Bench::run() {
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
   if (datasets.empty()) return somethingFailed;
-  const Run run{measure(planRows(datasets, specs, measuring.chunkBytes), measuring.engine,
-                        ProgressBar().listener(), stop)};
+  if (chunkSizes.empty()) chunkSizes = {0};
+  const Run run{
+      measure(planSweep(datasets, specs, chunkSizes), measuring.engine, ProgressBar().listener(), stop)};
 
   const std::vector<Result> results = resultsOf(run.rows);
   failed |= !output.write(benchTable(results, shortlist), report(run, results, shortlist));
@@ -72,7 +75,14 @@ Command benchCommand() {
       "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json",
       joined({{measuring.inputOption(Option::RequiredList)},
               measuring.codecOptions(defaultPreset),
-              {measuring.chunkOption()},
+              {{"--chunk", "SIZE",
+                "Compress in independent chunks of this size; repeat it for several sizes (whole)",
+                [bench](const std::string& text) {
+                  if (const uint64_t bytes = parseChunkSize(text);
+                      std::ranges::count(bench->chunkSizes, bytes) == 0)
+                    bench->chunkSizes.push_back(bytes);
+                },
+                Option::Repeated}},
               measuring.engineOptions(),
               shortlistOptions(bench->shortlist),
               {{"--frontier", "", "Show only the frontier of ratio and compression speed",

@@ -7,6 +7,7 @@ namespace packscope {
 Command codecsCommand();
 Command datasetsCommand();
 Command linksCommand();
+Command fetchCommand();
 Command benchCommand();
 Command transferCommand();
 Command recommendCommand();

@@ -5,7 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/runs/comparison.h"
-#include "core/runs/run_file.h"
+#include "core/runs/run_source.h"
 
 namespace packscope {
 namespace {
@@ -27,12 +27,10 @@ struct Compare {
   int run() const {
     const Comparison comparison(loadRun(before), loadRun(after));
     for (const std::string& warning : comparison.warnings) printError("warning: " + warning);
-    if (comparison.changes.empty()) throw Error("{} and {} have no measured row in common", before, after);
+    if (comparison.matches.empty()) throw Error("{} and {} have no measured row in common", before, after);
     const Table table = comparison.table();
-    const bool written = output.write(table, toAligned(table));
-    const auto regressions = std::ranges::count_if(comparison.changes, [this](const auto& change) {
-      return allowed && Comparison::isRegression(change, *allowed);
-    });
+    const bool written = output.write(table, toAligned(table) + comparison.summary() + '\n');
+    const size_t regressions = allowed ? comparison.countRegressions(*allowed) : 0;
     if (regressions)
       printError(fmt::format("{} worse by more than {:g}%", counted(regressions, "figure is", "figures are"),
                              *allowed * 100));
@@ -49,7 +47,7 @@ Command compareCommand() {
       "Show what changed between two saved runs",
       "  packscope-cli compare old.json new.json\n"
       "  packscope-cli compare main.json branch.json --fail-over 5%",
-      {{"BEFORE", "", "A saved run", storeIn(compare->before), Option::Required},
+      {{"BEFORE", "", "A saved run, or the CSV of lzbench -o4", storeIn(compare->before), Option::Required},
        {"AFTER", "", "A later one", storeIn(compare->after), Option::Required},
        {"--fail-over", "PERCENT", "Exit with 1 if a ratio or speed falls by more than this and the noise",
         [compare](const std::string& text) { compare->allowed = parsePercent(text); }},

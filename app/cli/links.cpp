@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/output.h"
-#include "app/cli/route_options.h"
+#include "app/route_options.h"
 #include "core/transfer/user_links.h"
 
 namespace packscope {

@@ -1,39 +1,43 @@
 #include "app/cli/measuring_options.h"
 
+#include "app/choices.h"
+#include "core/analysis/result.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
+#include "core/runs/run.h"
 
 namespace packscope {
 
 Option MeasuringOptions::inputOption(Option::Kind kind) {
-  return {"INPUT", "", "A file, a folder, a trace or a bundled dataset's name", appendTo(inputs), kind};
+  return {"INPUT",          "",   "A file, a folder, a trace, or the name of a bundled or fetched dataset",
+          appendTo(inputs), kind, choices::inputs};
 }
 
 std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefault) {
   presetByDefault_ = presetByDefault;
   return {
       {"-c,--codecs", "SPEC,...", "Such as lz4, zstd:3, zstd:-5..19 or zstd:19:window=27",
-       appendTo(specLists), Option::Repeated},
+       appendTo(specLists), Option::Repeated, choices::codecs},
       {"--preset", "NAME",
        fmt::format("Quick, Standard, Thorough, All, Fast, Strong or Numeric (without -c: {})",
                    presetByDefault),
-       storeIn(preset)},
+       storeIn(preset), Option::Value, choices::presets},
       pluginOption(plugins),
   };
 }
 
 Option MeasuringOptions::chunkOption() {
   return {"--chunk", "SIZE",
-          fmt::format("Compress in independent chunks of this size ({})",
-                      chunkBytes ? formatExactSize(chunkBytes) : "whole"),
+          fmt::format("Compress in independent chunks of this size ({})", chunkText(chunkBytes)),
           [this](const std::string& text) { chunkBytes = parseChunkSize(text); }};
 }
 
 std::vector<Option> MeasuringOptions::engineOptions(std::string_view budgetIsFor) {
   return {
       {"--type", "NAME", "Read files as plain int8..int64, float16, bfloat16, float32, float64 or bytes",
-       [this](const std::string& text) { load.element = parseElement(text); }},
+       [this](const std::string& text) { load.element = parseElement(text); }, Option::Value,
+       oneOf({"bytes", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"})},
       {"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)",
        [this](const std::string& text) { load.sampleBytes = parseSampleSize(text); }},
       {"--time", "TIME", fmt::format("Budget for {} ({:g}s)", budgetIsFor, engine.refineBudget.count()),
@@ -106,6 +110,11 @@ bool reportFailures(const std::vector<Row>& rows) {
     printError(fmt::format("{} on {}: {}", row.spec.text, row.dataset->name, row.problem));
     ++failed;
   }
+  for (const DatasetPtr& dataset : Run{rows}.datasets()) {
+    if (const auto change = changeSinceReading(*dataset)) printError(*change);
+  }
+  if (std::ranges::count(rows, Status::Timeout, &Row::status) > 0)
+    printError("--timeout allows more time for each job");
   if (cancelled) printError(fmt::format("stopped with {} not measured", counted(cancelled, "row", "rows")));
   return failed + cancelled > 0;
 }

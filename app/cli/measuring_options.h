@@ -36,7 +36,8 @@ Option pluginOption(std::vector<std::string>& plugins);
 // For tables that have no row for them.
 void reportUnsupported(const std::vector<Row>& rows);
 
-// Reports the rows that failed, and returns whether any did or was cut short.
+// Reports the rows that failed and the inputs that changed, and returns whether a row failed or was cut
+// short.
 bool reportFailures(const std::vector<Row>& rows);
 
 }  // namespace packscope

@@ -4,7 +4,7 @@
 #include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_bar.h"
-#include "app/cli/route_options.h"
+#include "app/route_options.h"
 #include "core/base/error.h"
 #include "core/os/signals.h"
 #include "core/recommend/search.h"

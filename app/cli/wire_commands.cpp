@@ -4,7 +4,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
-#include "app/cli/route_options.h"
+#include "app/route_options.h"
 #include "core/base/error.h"
 #include "core/os/signals.h"
 #include "core/transfer/user_links.h"

@@ -44,8 +44,7 @@ DataProfile::DataProfile(const Dataset& dataset, size_t width) {
   const uint64_t total = dataset.measuredBytes;
   const uint64_t count = std::clamp<uint64_t>(total / shortestWindow, 1, mostWindows);
   std::vector<uint8_t> bytes;
-  auto message = dataset.messages.begin();
-  uint64_t messageStart = 0;
+  MessageCursor cursor(dataset.messages);
   whole = {.bytes = total, .planeEntropies = std::vector<double>(width)};
   for (uint64_t i = 0; i < count; ++i) {
     const uint64_t start = total / count * i;
@@ -54,8 +53,8 @@ DataProfile::DataProfile(const Dataset& dataset, size_t width) {
     readAt(dataset.data, start, bytes, dataset.name);
     std::vector<Histogram> planes(width);
     for (uint64_t at = start; at < start + bytes.size(); ++at) {
-      while (at >= messageStart + message->bytes) messageStart += message++->bytes;
-      ++planes[(at - messageStart) & (width - 1)][bytes[at - start]];
+      cursor.moveTo(at);
+      ++planes[(at - cursor.start()) & (width - 1)][bytes[at - start]];
     }
     Part& window = windows.emplace_back(partOf(planes));
     window.offset = start;

@@ -25,11 +25,11 @@ bool dominates(const Merit& a, const Merit& b) {
 }  // namespace
 
 std::vector<bool> onFrontier(const std::vector<Result>& results, Metric first, Metric second) {
-  std::map<std::string_view, std::vector<Merit>> groups;
+  std::map<std::pair<std::string_view, uint64_t>, std::vector<Merit>> groups;
   for (size_t i = 0; i < results.size(); ++i) {
     const auto a = valueOf(results[i], first);
     const auto b = valueOf(results[i], second);
-    if (a && b) groups[results[i].dataset].push_back({meritOf(*a, first), meritOf(*b, second), i});
+    if (a && b) groups[results[i].contest()].push_back({meritOf(*a, first), meritOf(*b, second), i});
   }
   std::vector<bool> flags(results.size());
   for (auto& [dataset, merits] : groups) {

@@ -4,7 +4,7 @@
 
 namespace packscope {
 
-// For each result, whether no other of its dataset is as good on both metrics and, beyond the noise,
+// For each result, whether no other of its contest is as good on both metrics and, beyond the noise,
 // better on one.
 std::vector<bool> onFrontier(const std::vector<Result>& results, Metric first, Metric second);
 

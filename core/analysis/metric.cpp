@@ -57,7 +57,8 @@ std::optional<Estimate> valueOf(const Result& result, Metric metric) {
       return Estimate{result.onLink->seconds.median * 1e3, result.onLink->seconds.spread};
     // Memory is counted in pages, and a logarithmic axis has no place for 0.
     case Metric::Memory:
-      return Estimate{static_cast<double>(std::max(result.peakMemoryBytes, 4 * KiB)) / bytesPerMB};
+      if (!result.peakMemoryBytes) break;
+      return Estimate{static_cast<double>(std::max(*result.peakMemoryBytes, 4 * KiB)) / bytesPerMB};
   }
   return std::nullopt;
 }
@@ -67,7 +68,7 @@ std::string describeValue(const Result& result, Metric metric) {
   if (!value) return "";
   if (metric == Metric::Ratio) return formatNumber(value->median, 4);
   if (metric == Metric::LinkTime) return formatDuration(result.onLink->seconds.median) + ", simulated";
-  if (metric == Metric::Memory) return formatBytes(static_cast<double>(result.peakMemoryBytes));
+  if (metric == Metric::Memory) return formatBytes(static_cast<double>(*result.peakMemoryBytes));
   const std::string text = fmt::format("{} {}", formatNumber(value->median), infoOf(metric).unit);
   return result.samples > 1 ? fmt::format("{} ± {:.1f}%", text, value->spread * 100) : text;
 }

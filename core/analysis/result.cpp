@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "core/base/units.h"
@@ -17,6 +18,7 @@ std::string noteOn(const Row& row, const Result& result) {
   std::vector<std::string> notes;
   if (!row.problem.empty()) notes.push_back(row.problem);
   if (row.dataset->isSample()) notes.push_back("measured on " + row.dataset->sampleText());
+  if (row.isImported) notes.emplace_back("measured by lzbench");
   if (result.measured()) {
     if (row.dataset->measuredBytes < smallDatasetBytes)
       notes.emplace_back("small dataset: it stays in the CPU's caches, so speeds may read too high");
@@ -62,7 +64,7 @@ Result resultOf(const Row& row) {
       .compressSeconds = row.compressSeconds(),
       .decompressSeconds = row.decompressSeconds(),
       .samples = isMeasured(row.status) ? std::max<size_t>(row.samples.size(), 1) : 0,
-      .peakMemoryBytes = row.peakMemoryBytes,
+      .peakMemoryBytes = row.isImported ? std::nullopt : std::optional(row.peakMemoryBytes),
   };
   result.note = noteOn(row, result);
   return result;
@@ -93,11 +95,18 @@ std::vector<Result> totals(const std::vector<Result>& results) {
   return sums;
 }
 
-std::vector<std::vector<Result>> byDataset(const std::vector<Result>& results) {
+bool hasSeveralChunkSizes(const std::vector<Result>& results) {
+  return std::ranges::count(results, results.empty() ? 0 : results[0].chunkBytes, &Result::chunkBytes) <
+         std::ssize(results);
+}
+
+std::string chunkText(uint64_t chunkBytes) { return chunkBytes ? formatExactSize(chunkBytes) : "whole"; }
+
+std::vector<std::vector<Result>> byContest(const std::vector<Result>& results) {
   std::vector<std::vector<Result>> groups;
-  std::map<std::string, size_t> positions;
+  std::map<std::pair<std::string_view, uint64_t>, size_t> positions;
   for (const Result& result : results) {
-    const auto [position, isNew] = positions.try_emplace(result.dataset, groups.size());
+    const auto [position, isNew] = positions.try_emplace(result.contest(), groups.size());
     if (isNew) groups.emplace_back();
     groups[position->second].push_back(result);
   }

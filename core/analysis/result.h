@@ -24,7 +24,7 @@ struct Result {
   Estimate compressSeconds{};
   Estimate decompressSeconds{};
   size_t samples = 0;
-  uint64_t peakMemoryBytes = 0;
+  std::optional<uint64_t> peakMemoryBytes{};
   std::optional<LinkTime> onLink{};
 
   bool measured() const { return isMeasured(status); }
@@ -32,6 +32,8 @@ struct Result {
 
   // Tells it from the other results of a run.
   std::string key() const;
+  // Results compete with those of the same dataset and chunk size.
+  std::pair<std::string_view, uint64_t> contest() const { return {dataset, chunkBytes}; }
 };
 
 constexpr std::string_view totalName = "Total";
@@ -42,7 +44,12 @@ std::vector<Result> resultsOf(const std::vector<Row>& rows);
 // For each configuration, total bytes over total time. It has figures only once every dataset has.
 std::vector<Result> totals(const std::vector<Result>& results);
 
-// The results of each dataset, in the order of their first appearance.
-std::vector<std::vector<Result>> byDataset(const std::vector<Result>& results);
+// The results of each dataset and chunk size, in the order of their first appearance.
+std::vector<std::vector<Result>> byContest(const std::vector<Result>& results);
+
+bool hasSeveralChunkSizes(const std::vector<Result>& results);
+
+// "4 KiB" or "whole".
+std::string chunkText(uint64_t chunkBytes);
 
 }  // namespace packscope

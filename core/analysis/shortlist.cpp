@@ -43,16 +43,16 @@ void keepFrontiers(const Shortlist& shortlist, const std::vector<Result>& result
 
 void keepTop(const Shortlist& shortlist, const std::vector<Result>& results, std::vector<size_t>& kept) {
   std::erase_if(kept, [&](size_t i) { return !valueOf(results[i], shortlist.by); });
-  std::map<std::string_view, size_t> datasetOrder;
-  for (const size_t i : kept) datasetOrder.try_emplace(results[i].dataset, datasetOrder.size());
+  std::map<std::pair<std::string_view, uint64_t>, size_t> contestOrder;
+  for (const size_t i : kept) contestOrder.try_emplace(results[i].contest(), contestOrder.size());
   const double sign = infoOf(shortlist.by).higherIsBetter ? -1 : 1;
   std::ranges::stable_sort(kept, {}, [&](size_t i) {
-    return std::tuple(datasetOrder[results[i].dataset], results[i].spec.isLimit(),
+    return std::tuple(contestOrder[results[i].contest()], results[i].spec.isLimit(),
                       sign * valueOf(results[i], shortlist.by)->median);
   });
-  std::map<std::string_view, size_t> taken;
+  std::map<std::pair<std::string_view, uint64_t>, size_t> taken;
   std::erase_if(kept, [&](size_t i) {
-    return !results[i].spec.isLimit() && ++taken[results[i].dataset] > shortlist.top;
+    return !results[i].spec.isLimit() && ++taken[results[i].contest()] > shortlist.top;
   });
 }
 

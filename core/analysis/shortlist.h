@@ -13,7 +13,7 @@ struct Requirement {
 // "decompress>=1GB/s", "ratio>=1.5", "memory<=10MB", "link-time<=50ms". Throws UsageError.
 Requirement parseRequirement(std::string_view text);
 
-// Narrows many results down, within each dataset.
+// Narrows many results down, within each dataset and chunk size.
 struct Shortlist {
   std::vector<Requirement> requirements{};
   std::vector<std::pair<Metric, Metric>> frontiers{};  // If there are any, a result has to be on one.

@@ -1,6 +1,7 @@
 #include "core/base/csv_reader.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "core/base/error.h"
@@ -57,6 +58,8 @@ struct Header {
 };
 
 Header takeHeader(std::string_view& text, const Fields& columns, CsvRecord& record) {
+  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
   constexpr size_t mostTitleLines = 100;
   while (!text.empty() && ++record.line <= mostTitleLines) {
     std::string_view rest;
@@ -76,10 +79,23 @@ Header takeHeader(std::string_view& text, const Fields& columns, CsvRecord& reco
 
 }  // namespace
 
+std::optional<double> CsvRecord::amount(size_t column) const {
+  std::string field = fields.at(column);
+  if (separator != ',') std::ranges::replace(field, ',', '.');
+  const auto number = parseNumber<double>(field);
+  return number && std::isfinite(*number) && *number >= 0 ? number : std::nullopt;
+}
+
+bool hasCsvHeader(std::string_view text, const Fields& columns) try {
+  CsvRecord record;
+  takeHeader(text, columns, record);
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
 void readCsv(std::string_view text, const Fields& columns,
              const std::function<void(const CsvRecord&)>& onRecord) {
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
   CsvRecord record;
   const Header header = takeHeader(text, columns, record);
   const auto isEmpty = [](const std::string& field) { return field.empty(); };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@ struct CsvRecord {
   size_t line = 0;
   std::vector<std::string> fields;  // In the order of the columns asked for.
   char separator = ',';
+
+  // A finite number of at least 0. Beside another separator, a spreadsheet may write a decimal comma.
+  std::optional<double> amount(size_t column) const;
 };
 
 // Reads CSV as people save it: with commas, semicolons or tabs, any line end, empty rows, titles
@@ -18,5 +22,8 @@ struct CsvRecord {
 // of `columns`, which are in lower case.
 void readCsv(std::string_view text, const std::vector<std::string>& columns,
              const std::function<void(const CsvRecord&)>& onRecord);
+
+// Whether readCsv would find its header.
+bool hasCsvHeader(std::string_view text, const std::vector<std::string>& columns);
 
 }  // namespace packscope

@@ -2,8 +2,20 @@
 
 #include <xxhash.h>
 
+#include <memory>
+
 namespace packscope {
 
 uint64_t xxh3(std::span<const uint8_t> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+uint64_t xxh3OfPieces(const std::function<std::span<const uint8_t>()>& next) {
+  const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(),
+                                                                              XXH3_freeState);
+  if (!state) throw std::bad_alloc();
+  XXH3_64bits_reset(state.get());
+  for (auto piece = next(); !piece.empty(); piece = next())
+    XXH3_64bits_update(state.get(), piece.data(), piece.size());
+  return XXH3_64bits_digest(state.get());
+}
 
 }  // namespace packscope

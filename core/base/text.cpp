@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 
 #include "core/base/units.h"
@@ -55,6 +56,17 @@ std::string nearestWord(std::string_view word, const std::vector<std::string>& c
   const auto nearest = std::ranges::min_element(
       candidates, {}, [word](const std::string& candidate) { return editDistance(word, candidate); });
   return nearest == candidates.end() ? std::string() : *nearest;
+}
+
+std::string shellWord(std::string_view text) {
+  const auto isPlain = [](unsigned char letter) {
+    return (letter < 0x80 && std::isalnum(letter)) ||
+           std::string_view("+,-./:=_").find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, isPlain)) return std::string(text);
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + '\'';
 }
 
 std::string counted(size_t count, std::string_view one, std::string_view many) {

@@ -20,6 +20,9 @@ std::string nearestWord(std::string_view word, const std::vector<std::string>& c
 // "1 copy", "2,048 copies".
 std::string counted(size_t count, std::string_view one, std::string_view many);
 
+// As one word of a shell's command line, in quotes where it needs them.
+std::string shellWord(std::string_view text);
+
 // The whole of `text` as a number, in any locale.
 template <class Number>
 std::optional<Number> parseNumber(std::string_view text) {

@@ -14,6 +14,9 @@ class Catalog {
   // a codec that this version can use.
   CodecPtr addModule(const std::filesystem::path& module);
 
+  // A codec that is described already.
+  CodecPtr add(CodecInfo codec);
+
   // By name, with memcpy last.
   const std::vector<CodecPtr>& codecs() const { return codecs_; }
 
@@ -23,8 +26,6 @@ class Catalog {
   CodecPtr require(std::string_view name) const;
 
  private:
-  CodecPtr add(CodecInfo codec);
-
   std::vector<CodecPtr> codecs_;
 };
 

@@ -137,6 +137,18 @@ std::string Spec::label() const {
   return label;
 }
 
+std::string Spec::canonicalText() const {
+  // An imported row has its parameters only in its text.
+  if (values.empty() && text.find('=') != std::string::npos) return text;
+  std::string canonical = (filter.empty() ? "" : filter + '+') + codec->name;
+  if (codec->hasLevels()) canonical += fmt::format(":{}", level);
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Parameter& parameter = codec->parameters[i];
+    if (values[i] != parameter.byDefault) canonical += fmt::format(":{}={}", parameter.name, values[i]);
+  }
+  return canonical;
+}
+
 int Spec::threads() const {
   for (size_t i = 0; i < values.size(); ++i) {
     if (codec->parameters[i].name == "threads") return static_cast<int>(values[i]);

@@ -15,6 +15,8 @@ struct Spec {
 
   Spec withFilter(std::string_view name) const;
   std::string label() const;  // "zstd 19 window=27"
+  // The same however it was typed: with its level, and the parameters that are not at their default.
+  std::string canonicalText() const;
   int threads() const;
   bool isLimit() const { return codec->name == limitCodec && filter.empty(); }
 };

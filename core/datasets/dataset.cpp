@@ -36,6 +36,17 @@ std::string Dataset::sizeText() const {
   return messages.size() == 1 ? size : size + " in " + counted(messages.size(), "part", "parts");
 }
 
+std::optional<std::string> changeSinceReading(const Dataset& dataset) {
+  if (dataset.source.empty()) return std::nullopt;
+  const std::optional<FileStamp> now = stampOf(dataset.source);
+  if (now == dataset.stamp) return std::nullopt;
+  return fmt::format("{} {} after it was read; the results are for its bytes as they were",
+                     dataset.source.string(),
+                     !now                               ? "vanished"
+                     : now->bytes < dataset.stamp.bytes ? "shrank"
+                                                        : "changed");
+}
+
 uint64_t countChunks(uint64_t messageBytes, uint64_t chunkBytes) {
   if (messageBytes == 0) return 0;
   return chunkBytes ? (messageBytes - 1) / chunkBytes + 1 : 1;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/os/descriptor.h"
+#include "core/os/files.h"
 
 namespace packscope {
 
@@ -42,10 +42,13 @@ struct Dataset {
   std::filesystem::path source;
   uint64_t totalBytes = 0;
   uint64_t measuredBytes = 0;
-  uint64_t hash = 0;  // XXH3 of the measured bytes.
+  uint64_t hash = 0;  // XXH3 of the measured bytes; 0 if another program measured them.
   std::vector<Message> messages;
   std::vector<Call> calls;  // Of a trace. The calls with bytes are the messages, in order.
   Descriptor data;          // For workers to map. A saved run has none.
+
+  bool isInPlace = false;  // `data` is the input file itself, and no copy.
+  FileStamp stamp;         // Of `source`, when it was read.
 
   bool isTrace() const { return !calls.empty(); }
   bool isSample() const { return measuredBytes < totalBytes; }
@@ -54,6 +57,25 @@ struct Dataset {
 };
 
 using DatasetPtr = std::shared_ptr<const Dataset>;
+
+// A sentence, if the input has shrunk, changed or vanished since it was read.
+std::optional<std::string> changeSinceReading(const Dataset& dataset);
+
+// Finds the message that holds a byte, for offsets that only grow.
+class MessageCursor {
+ public:
+  explicit MessageCursor(const std::vector<Message>& messages) : message_(messages.begin()) {}
+
+  const Message& moveTo(uint64_t offset) {
+    while (offset >= start_ + message_->bytes) start_ += message_++->bytes;
+    return *message_;
+  }
+  uint64_t start() const { return start_; }
+
+ private:
+  std::vector<Message>::const_iterator message_;
+  uint64_t start_ = 0;
+};
 
 struct Chunk {
   uint64_t offset;

@@ -12,8 +12,9 @@ namespace packscope {
 
 DatasetBuilder::DatasetBuilder(uint64_t totalBytes, uint64_t sampleBytes) : sample_(totalBytes, sampleBytes) {
   if (sample_.bytes() > thisMachine().memoryBytes / 2) {
-    throw Error("{} of data is more than half of this machine's memory; measure a sample of it",
-                formatBytes(static_cast<double>(sample_.bytes())));
+    throw Error(
+        "{} of data is more than half of this machine's memory; measure a sample of it, or one plain file",
+        formatBytes(static_cast<double>(sample_.bytes())));
   }
   dataset_.totalBytes = totalBytes;
   dataset_.measuredBytes = sample_.bytes();
@@ -72,6 +73,23 @@ Dataset DatasetBuilder::finish(const std::vector<Message>& messages) {
   }
   dataset_.hash = xxh3(mapping_.bytes());
   return std::move(dataset_);
+}
+
+Dataset datasetInPlace(InputFile file, packscope_shape shape, const std::stop_token& stop) {
+  Dataset dataset;
+  dataset.totalBytes = dataset.measuredBytes = file.size();
+  dataset.messages = {{file.size(), shape}};
+  std::vector<uint8_t> piece(MiB);
+  uint64_t offset = 0;
+  dataset.hash = xxh3OfPieces([&] {
+    if (stop.stop_requested()) throw Error("reading the data was stopped");
+    piece.resize(std::min<uint64_t>(piece.size(), file.size() - offset));
+    file.read(std::exchange(offset, offset + piece.size()), piece);
+    return std::span<const uint8_t>(piece);
+  });
+  dataset.data = file.release();
+  dataset.isInPlace = true;
+  return dataset;
 }
 
 Dataset datasetFromMemory(std::string name, std::span<const uint8_t> bytes,

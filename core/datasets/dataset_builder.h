@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <stop_token>
 
 #include "core/datasets/dataset.h"
 #include "core/datasets/sample.h"
@@ -39,6 +40,9 @@ class DatasetBuilder {
   uint64_t fed_ = 0;
   uint64_t kept_ = 0;
 };
+
+// All of a file, which workers map as it lies. Memory then holds only as much of it as there is room for.
+Dataset datasetInPlace(InputFile file, packscope_shape shape, const std::stop_token& stop);
 
 // A dataset of bytes that the program made itself.
 Dataset datasetFromMemory(std::string name, std::span<const uint8_t> bytes,

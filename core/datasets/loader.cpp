@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/corpora/corpus.h"
 #include "core/datasets/file_contents.h"
 #include "core/datasets/trace.h"
 #include "core/os/host.h"
@@ -13,6 +14,8 @@ namespace packscope {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr uint64_t largestCopiedFile = 256 * MiB;
 
 fs::path bundledFolder() { return dataFolder() / "datasets"; }
 
@@ -44,7 +47,10 @@ Dataset loadFile(const fs::path& path, const LoadOptions& options) {
   if (bytes == 0) throw Error("{} is empty, so there is nothing to compress", path.string());
   std::vector<FileContents> files;
   files.emplace_back(path, bytes, options.element);
-  Dataset dataset = gather(path, files, options);
+  const bool isPlain = files[0].tensors().empty() && !files[0].image() && !files[0].messages().empty();
+  Dataset dataset = isPlain && bytes > largestCopiedFile && bytes <= options.sampleBytes
+                        ? datasetInPlace(InputFile(path), files[0].messages()[0].shape, options.stop)
+                        : gather(path, files, options);
   dataset.description = describeFile(files[0], options.element);
   return dataset;
 }
@@ -85,10 +91,24 @@ Dataset loadFolder(const fs::path& folder, const LoadOptions& options) {
   return dataset;
 }
 
-bool isBundled(const std::string& input) {
+// A path comes first, then a bundled dataset's name, then that of a corpus that is downloaded.
+fs::path resolve(const std::string& input) {
   std::error_code ignored;
-  const std::vector<std::string> names = bundledDatasets();
-  return !fs::exists(input, ignored) && std::ranges::count(names, input) > 0;
+  if (fs::exists(fs::symlink_status(input, ignored)) || fs::path(input).is_absolute()) return input;
+  if (std::ranges::count(bundledDatasets(), input) > 0) return bundledPath(input);
+  const std::optional<Corpus> corpus = findCorpus(knownCorpora(), input);
+  return corpus && corpus->isFetched() ? corpus->folder() : fs::path(input);
+}
+
+void refuseUnfetched(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::exists(fs::symlink_status(path, ignored)) || path.is_absolute()) return;
+  if (const std::optional<Corpus> corpus = findCorpus(knownCorpora(), path.string())) {
+    throw Error(
+        "there is no file {0}, and the corpus {1} is not downloaded in full; 'packscope-cli fetch {1}' gets "
+        "it",
+        path.string(), corpus->name);
+  }
 }
 
 }  // namespace
@@ -107,8 +127,7 @@ fs::path bundledPath(const std::string& name) { return bundledFolder() / name; }
 
 fs::path locateInput(const std::string& input) {
   std::error_code ignored;
-  const fs::path path =
-      fs::absolute(isBundled(input) ? bundledPath(input) : fs::path(input), ignored).lexically_normal();
+  const fs::path path = fs::absolute(resolve(input), ignored).lexically_normal();
   return path.has_filename() ? path : path.parent_path();
 }
 
@@ -123,12 +142,14 @@ std::string nameInput(const std::string& input, const std::set<std::string>& tak
 }
 
 Dataset loadDataset(const std::string& input, const LoadOptions& options) {
-  const fs::path path = isBundled(input) ? bundledPath(input) : fs::path(input);
+  const fs::path path = resolve(input);
+  refuseUnfetched(path);
   try {
     Dataset dataset = !fs::is_directory(path) ? loadFile(path, options)
                       : looksLikeTrace(path)  ? loadTrace(path, options.sampleBytes, options.stop)
                                               : loadFolder(path, options);
     dataset.source = locateInput(input);
+    dataset.stamp = stampOf(path).value_or(FileStamp());
     dataset.name = nameInput(input);
     if (dataset.title.empty()) dataset.title = dataset.name;
     return dataset;

@@ -20,8 +20,8 @@ struct LoadOptions {
   std::optional<packscope_element> element{};
 };
 
-// `input` is a file, a folder, a trace or, if nothing has that path, a bundled dataset's name.
-// Throws an Error that names it.
+// `input` is a file, a folder, a trace or, if nothing has that path, the name of a bundled dataset or a
+// downloaded corpus. Throws an Error that names it.
 Dataset loadDataset(const std::string& input, const LoadOptions& options = {});
 
 std::vector<std::string> bundledDatasets();

@@ -35,13 +35,6 @@ About readAbout(const fs::path& path) {
   return about;
 }
 
-// A spreadsheet that separates with semicolons or tabs may write a decimal comma.
-std::optional<double> parseAmount(std::string field, char separator) {
-  if (separator != ',') std::ranges::replace(field, ',', '.');
-  const auto amount = parseNumber<double>(field);
-  return amount && std::isfinite(*amount) && *amount >= 0 ? amount : std::nullopt;
-}
-
 CallKind parseKind(const CsvRecord& record) {
   const std::string name = lowercase(record.fields[1]);
   for (const CallKind kind :
@@ -55,7 +48,7 @@ uint64_t parseCallBytes(const CsvRecord& record, CallKind kind) {
   const bool isCopy = kind == CallKind::HostToDevice || kind == CallKind::DeviceToHost;
   const std::string& field = record.fields[2];
   if (!isCopy && field.empty()) return 0;
-  const auto bytes = parseAmount(field, record.separator);
+  const auto bytes = record.amount(2);
   if (!bytes || *bytes != std::floor(*bytes) || *bytes > largestPayload) {
     throw Error("line {}: bytes is '{}', not a whole number without separators", record.line, field);
   }
@@ -71,7 +64,7 @@ std::vector<Call> readCalls(const fs::path& path, double wallSeconds) {
     readCsv(text, {"end_us", "call", "bytes"}, [&](const CsvRecord& record) {
       if (calls.size() == mostCalls)
         throw Error("it has more than the limit of {} calls", formatCount(mostCalls));
-      const auto endUs = parseAmount(record.fields[0], record.separator);
+      const auto endUs = record.amount(0);
       if (!endUs)
         throw Error("line {}: end_us is '{}', not a plain number of at least 0", record.line,
                     record.fields[0]);

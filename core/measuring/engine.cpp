@@ -64,7 +64,14 @@ class Engine {
                           formatCount(mostChunks))};
     }
     try {
-      return worker.run(row.nextJob(alone), row.dataset->data, settings_.timeout, stop_);
+      const Dataset& dataset = *row.dataset;
+      const auto isIntact = [&] { return !dataset.isInPlace || stampOf(dataset.data) == dataset.stamp; };
+      Outcome outcome =
+          isIntact() ? worker.run(row.nextJob(alone), dataset.data, settings_.timeout, stop_) : Outcome();
+      if (isIntact()) return outcome;
+      // What was verified before the change stands.
+      return {isMeasured(row.status) ? Status::Cancelled : Status::Failed,
+              "the file shrank or changed during the run"};
     } catch (const std::exception& failure) {
       return {Status::Failed, failure.what()};
     }

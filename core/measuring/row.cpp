@@ -49,6 +49,7 @@ void Row::record(Outcome outcome) {
   } else {
     *this = {dataset, spec, chunkBytes};
     survey = outcome.timing;
+    surveyedAt = std::time(nullptr);
     if (outcome.timedAlone) samples.push_back(outcome.timing);
     peakMemoryBytes = outcome.peakMemoryBytes;
     for (const ChunkCost& cost : outcome.chunks) compressedBytes += cost.compressedBytes;
@@ -63,6 +64,14 @@ std::vector<Row> planRows(const std::vector<DatasetPtr>& datasets, const std::ve
   for (const DatasetPtr& dataset : datasets) {
     for (const Spec& spec : specs) rows.push_back({dataset, spec, chunkBytes});
   }
+  return rows;
+}
+
+std::vector<Row> planSweep(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
+                           const std::vector<uint64_t>& chunkSizes) {
+  std::vector<Row> rows;
+  for (const uint64_t chunkBytes : chunkSizes)
+    std::ranges::move(planRows(datasets, specs, chunkBytes), std::back_inserter(rows));
   return rows;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ctime>
+
 #include "core/codecs/spec.h"
 #include "core/datasets/dataset.h"
 #include "core/measuring/statistics.h"
@@ -32,6 +34,9 @@ struct Row {
   // Each chunk's size, and its least times so far. A saved run omits very long lists.
   std::shared_ptr<const std::vector<ChunkCost>> chunks{};
 
+  std::time_t surveyedAt = 0;  // 0 if it is not known.
+  bool isImported = false;     // From lzbench, which tells no memory and no chunks.
+
   // From the samples or, until there is one, from the survey.
   Estimate compressSeconds() const;
   Estimate decompressSeconds() const;
@@ -43,5 +48,8 @@ struct Row {
 // A pending row for each pair, dataset by dataset.
 std::vector<Row> planRows(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
                           uint64_t chunkBytes);
+// The same at each chunk size in turn.
+std::vector<Row> planSweep(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
+                           const std::vector<uint64_t>& chunkSizes);
 
 }  // namespace packscope

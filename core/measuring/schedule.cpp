@@ -27,9 +27,9 @@ size_t samplesLacking(const Row& row, size_t wanted) { return wanted - std::min(
 
 // For each row, how many times faster it would have to compress to reach the frontier: 1 on it.
 std::vector<double> distancesToFrontier(const std::vector<Row>& rows) {
-  std::map<const Dataset*, std::vector<size_t>> groups;
+  std::map<std::pair<const Dataset*, uint64_t>, std::vector<size_t>> groups;
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (isMeasured(rows[i].status)) groups[rows[i].dataset.get()].push_back(i);
+    if (isMeasured(rows[i].status)) groups[{rows[i].dataset.get(), rows[i].chunkBytes}].push_back(i);
   }
   std::vector<double> distances(rows.size());
   for (auto& [dataset, group] : groups) {
@@ -79,8 +79,9 @@ bool isSteady(const Row& row) {
 
 bool RefineSchedule::wantsSample(size_t index) const {
   const Row& row = rows_[index];
+  const bool lacksChunks = !row.chunks;  // It was saved without them.
   const bool lastJobGaveNothing = row.samples.size() < offered_[index];
-  return isMeasured(row.status) && !lastJobGaveNothing && !isSteady(row);
+  return isMeasured(row.status) && !lastJobGaveNothing && (!isSteady(row) || lacksChunks);
 }
 
 // The budget goes first to making rows ok, as many and as near the frontier as it can pay for. A row

@@ -25,6 +25,10 @@ void writeAll(const Descriptor& file, std::string_view content, const fs::path& 
   }
 }
 
+FileStamp stampIn(const struct stat& status) {
+  return {static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
 // A link stays a link: the file that it names is replaced.
 fs::path targetOf(const fs::path& path) {
   std::error_code failure;
@@ -33,6 +37,29 @@ fs::path targetOf(const fs::path& path) {
 }
 
 }  // namespace
+
+FileStamp stampOf(const Descriptor& file) {
+  struct stat status {};
+  if (fstat(file.number(), &status) != 0) throwSystemError("cannot look at the data");
+  return stampIn(status);
+}
+
+std::optional<FileStamp> stampOf(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  if (!S_ISDIR(status.st_mode)) return stampIn(status);
+  FileStamp all;
+  std::error_code failure;
+  for (fs::recursive_directory_iterator entry(path, failure), end; entry != end; entry.increment(failure)) {
+    if (stat(entry->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    const FileStamp one = stampIn(status);
+    const bool isNewer = std::pair(one.modifiedSeconds, one.modifiedNanoseconds) >
+                         std::pair(all.modifiedSeconds, all.modifiedNanoseconds);
+    const FileStamp newest = isNewer ? one : all;
+    all = {all.bytes + one.bytes, newest.modifiedSeconds, newest.modifiedNanoseconds};
+  }
+  return all;
+}
 
 InputFile::InputFile(fs::path path) : path_(std::move(path)) {
   // Without O_NONBLOCK, opening a pipe would wait for a writer.

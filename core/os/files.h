@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,6 +9,19 @@
 #include "core/os/descriptor.h"
 
 namespace packscope {
+
+// Enough to notice that a file was written to.
+struct FileStamp {
+  uint64_t bytes = 0;
+  int64_t modifiedSeconds = 0;
+  int64_t modifiedNanoseconds = 0;
+
+  bool operator==(const FileStamp&) const = default;
+};
+
+FileStamp stampOf(const Descriptor& file);
+// For a folder, the size of all its files and the time of the newest. None if `path` is not there.
+std::optional<FileStamp> stampOf(const std::filesystem::path& path);
 
 // A regular file, open for reading. Every failure is an Error that names it.
 class InputFile {

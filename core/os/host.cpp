@@ -62,6 +62,9 @@ std::filesystem::path dataFolder() { return prefix() / "share/packscope"; }
 
 std::filesystem::path configFolder() { return userFolder("XDG_CONFIG_HOME", ".config"); }
 
+std::filesystem::path stateFolder() { return userFolder("XDG_STATE_HOME", ".local/state"); }
+std::filesystem::path cacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }
+
 void lowerThreadPriority() { setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + 10); }
 
 void wakePunctually() { prctl(PR_SET_TIMERSLACK, 1); }

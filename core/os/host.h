@@ -22,6 +22,8 @@ std::filesystem::path dataFolder();
 
 // The user's own, as the XDG conventions place them.
 std::filesystem::path configFolder();
+std::filesystem::path stateFolder();
+std::filesystem::path cacheFolder();
 
 // For the calling thread and the processes that it starts.
 void lowerThreadPriority();

@@ -79,7 +79,8 @@ void keepFreedPages() {
 }
 
 void limitPrivateMemory(uint64_t bytes) {
-  const rlimit limit{bytes, bytes};
+  const uint64_t total = bytes + memoryFigures("/proc/self/status")["VmData:"];
+  const rlimit limit{total, total};
   setrlimit(RLIMIT_DATA, &limit);
 }
 

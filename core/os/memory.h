@@ -37,7 +37,7 @@ Descriptor createSharedMemory(size_t size);
 // Makes malloc keep freed pages, so that a library that allocates in every call finds them touched.
 void keepFreedPages();
 
-// From now on, allocations past this total fail.
+// From now on, allocations fail once they add up to more than this.
 void limitPrivateMemory(uint64_t bytes);
 
 // Has malloc hold at least `bytes` of touched pages.

@@ -14,18 +14,17 @@ DatasetPtr screeningSample(const DatasetPtr& dataset) {
   if (stride < 2 * pieceBytes) return dataset;
   std::vector<uint8_t> bytes;
   std::vector<Message> messages;
-  auto message = dataset->messages.begin();
-  uint64_t messageStart = 0;
+  MessageCursor cursor(dataset->messages);
   for (uint64_t i = 0; i < pieces; ++i) {
     // Uneven steps keep the pieces from falling in step with data that repeats.
     const double within = std::fmod(static_cast<double>(i + 1) * std::numbers::phi, 1.0);
     const uint64_t at = i * stride + static_cast<uint64_t>(within * static_cast<double>(stride));
-    while (at >= messageStart + message->bytes) messageStart += message++->bytes;
-    const uint64_t size = std::min(pieceBytes, message->bytes);
-    const uint64_t start = messageStart + std::min(at - messageStart, message->bytes - size) / 8 * 8;
+    const Message& message = cursor.moveTo(at);
+    const uint64_t size = std::min(pieceBytes, message.bytes);
+    const uint64_t start = cursor.start() + std::min(at - cursor.start(), message.bytes - size) / 8 * 8;
     bytes.resize(bytes.size() + size);
     readAt(dataset->data, start, std::span(bytes).last(size), dataset->name);
-    messages.push_back({size, message->shape});
+    messages.push_back({size, message.shape});
   }
   return std::make_shared<const Dataset>(datasetFromMemory(dataset->name, bytes, messages));
 }

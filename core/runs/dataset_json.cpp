@@ -1,5 +1,6 @@
 #include "core/runs/dataset_json.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -33,14 +34,18 @@ Json toJson(const Dataset& dataset) {
   Json calls = Json::array();
   for (const Call& call : dataset.calls)
     calls.push_back({static_cast<int>(call.kind), call.bytes, std::llround(call.gapSeconds * 1e9)});
-  return {{"name", dataset.name},
-          {"title", dataset.title},
-          {"description", dataset.description},
-          {"total_bytes", dataset.totalBytes},
-          {"measured_bytes", dataset.measuredBytes},
-          {"xxh3", fmt::format("{:016x}", dataset.hash)},
-          {"messages", messages},
-          {"calls", calls}};
+  Json json{{"name", dataset.name},
+            {"title", dataset.title},
+            {"description", dataset.description},
+            {"total_bytes", dataset.totalBytes},
+            {"measured_bytes", dataset.measuredBytes},
+            {"xxh3", fmt::format("{:016x}", dataset.hash)},
+            {"messages", messages},
+            {"calls", calls}};
+  if (std::ranges::any_of(dataset.messages, [](const Message& message) { return message.shape.element; })) {
+    for (const Message& message : dataset.messages) json["elements"].push_back(message.shape.element);
+  }
+  return json;
 }
 
 Dataset datasetFromJson(const Json& json) {
@@ -56,6 +61,12 @@ Dataset datasetFromJson(const Json& json) {
     throw Error("it is damaged: '{}' is not a hash", hash);
   for (const Json& message : arrayAt(json, "messages"))
     dataset.messages.push_back({message.is_number_unsigned() ? message.get<uint64_t>() : 0});
+  for (size_t i = 0; json.contains("elements") && i < dataset.messages.size(); ++i) {
+    const Json& element = arrayAt(json, "elements").at(i);
+    if (!element.is_number_unsigned() || element.get<uint64_t>() > PACKSCOPE_FLOAT64)
+      throw Error("it is damaged: it names an unknown element type");
+    dataset.messages[i].shape.element = element;
+  }
   for (const Json& call : arrayAt(json, "calls")) {
     const auto [kind, bytes, gapNs] = countsOf<3>(call);
     if (kind > static_cast<uint64_t>(CallKind::Sync))

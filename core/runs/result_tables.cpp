@@ -1,6 +1,7 @@
 #include "core/runs/result_tables.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "core/analysis/frontier.h"
 #include "core/base/units.h"
@@ -64,7 +65,7 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
          speedCell(result, Metric::DecompressSpeed),
          spreadCell(result, result.decompressSeconds),
          result.measured() ? result.samples : 0,
-         ifMeasured(result.peakMemoryBytes),
+         result.peakMemoryBytes ? ifMeasured(*result.peakMemoryBytes) : Cell(),
          bool{pareto[i]},
          std::string(nameOf(result.status == Status::Pending ? Status::Cancelled : result.status)),
          result.note,
@@ -89,6 +90,32 @@ Table readableTable(const std::vector<Result>& results, const Shortlist& shortli
                           result.measured() ? Cell(result.samples) : Cell(),
                           Cell::number(describeValue(result, Metric::Memory)), pareto[i] ? "yes" : "",
                           std::string(nameOf(result.status)), result.note});
+  }
+  return table;
+}
+
+Table paperTable(const std::vector<Result>& results, const Shortlist& shortlist) {
+  const bool namesChunks = hasSeveralChunkSizes(results);
+  const bool namesDatasets = std::ranges::any_of(
+      results, [&](const Result& result) { return result.dataset != results[0].dataset; });
+  Table table{{"Codec", "Ratio", "Compress MB/s", "± %", "Decompress MB/s", "± %", "Memory"}};
+  if (namesChunks) table.columns.insert(table.columns.begin(), "Chunk");
+  if (namesDatasets) table.columns.insert(table.columns.begin(), "Dataset");
+  for (const size_t i : shortlist.apply(results)) {
+    const Result& result = results[i];
+    auto& row = table.rows.emplace_back();
+    if (namesDatasets) row.emplace_back(result.dataset);
+    if (namesChunks) row.emplace_back(chunkText(result.chunkBytes));
+    row.emplace_back(result.spec.label() +
+                     (result.status == Status::Ok ? "" : fmt::format(" ({})", nameOf(result.status))));
+    row.push_back(Cell::number(describeValue(result, Metric::Ratio)));
+    for (const Metric metric : {Metric::CompressSpeed, Metric::DecompressSpeed}) {
+      const auto speed = valueOf(result, metric);
+      row.push_back(Cell::number(speed ? formatNumber(speed->median) : ""));
+      row.push_back(
+          Cell::number(speed && result.samples > 1 ? fmt::format("{:.1f}", speed->spread * 100) : ""));
+    }
+    row.push_back(Cell::number(describeValue(result, Metric::Memory)));
   }
   return table;
 }

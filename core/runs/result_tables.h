@@ -11,4 +11,7 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist 
 // Fewer columns, rounded for people.
 Table readableTable(const std::vector<Result>& results, const Shortlist& shortlist = {});
 
+// Narrow enough for a page. A status other than ok follows the codec's name.
+Table paperTable(const std::vector<Result>& results, const Shortlist& shortlist = {});
+
 }  // namespace packscope

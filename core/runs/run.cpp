@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/base/text.h"
 #include "core/base/units.h"
 
 namespace packscope {
@@ -29,7 +30,25 @@ std::vector<CodecPtr> Run::codecs() const {
   return distinct(rows, [](const Row& row) { return row.spec.codec; });
 }
 
-std::string Run::currentTime() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
+std::string timeText(std::time_t time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
+
+std::string Run::daysMeasured() const {
+  std::set<std::string> days;
+  for (const std::time_t day : distinct(rows, [](const Row& row) { return row.surveyedAt / 86400; })) {
+    if (day) days.insert(timeText(day * 86400).substr(0, 10));
+  }
+  if (days.empty()) return created.substr(0, 10);
+  return days.size() == 1 ? *days.begin() : *days.begin() + " to " + *days.rbegin();
+}
+
+std::string sampleNotice(const std::vector<DatasetPtr>& datasets) {
+  std::vector<std::string> sentences;
+  for (const DatasetPtr& dataset : datasets) {
+    if (dataset->isSample())
+      sentences.push_back(fmt::format("{} is measured on {}.", dataset->name, dataset->sampleText()));
+  }
+  return fmt::format("{}", fmt::join(sentences, " "));
+}
 
 std::string captionOf(const Run& run) {
   std::vector<std::string> data;
@@ -39,10 +58,14 @@ std::string captionOf(const Run& run) {
     return row.chunkBytes ? formatExactSize(row.chunkBytes) + " chunks" : std::string("not chunked");
   });
   std::set<std::string> libraries;
-  for (const CodecPtr& codec : run.codecs()) libraries.insert(codec->library + ' ' + codec->versionText());
+  for (const CodecPtr& codec : run.codecs())
+    libraries.emplace(trimmed(codec->library + ' ' + codec->versionText()));
+  if (run.isImported())
+    return fmt::format("Data: {}. Measured by lzbench, with {}.", fmt::join(data, ", "),
+                       fmt::join(libraries, ", "));
   return fmt::format("Data: {}, {}. CPU: {}. Libraries: {}. Packscope {}, {}.", fmt::join(data, ", "),
                      fmt::join(chunks, ", "), run.machine.cpu, fmt::join(libraries, ", "),
-                     run.packscopeVersion, run.created.substr(0, 10));
+                     run.packscopeVersion, run.daysMeasured());
 }
 
 }  // namespace packscope

@@ -5,17 +5,12 @@
 #include <map>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/codecs/codec_json.h"
-#include "core/os/files.h"
 #include "core/runs/dataset_json.h"
 
 namespace packscope {
 namespace {
-
-constexpr std::string_view kind = "packscope-run";
-constexpr size_t mostSavedChunks = 16384;
 
 Json toJson(const Timing& timing) {
   return {{"compress_s", timing.compress}, {"decompress_s", timing.decompress}};
@@ -59,7 +54,9 @@ Json toJson(const Row& row) {
             {"chunk_bytes", row.chunkBytes},
             {"status", nameOf(row.status == Status::Pending ? Status::Cancelled : row.status)},
             {"problem", row.problem}};
+  if (row.isImported) json["imported"] = true;
   if (!isMeasured(row.status)) return json;
+  if (row.surveyedAt) json["surveyed_at"] = row.surveyedAt;
   json["compressed_bytes"] = row.compressedBytes;
   json["peak_memory_bytes"] = row.peakMemoryBytes;
   json["survey"] = toJson(row.survey);
@@ -96,7 +93,11 @@ Row rowFromJson(const Json& json, const std::map<std::string, DatasetPtr>& datas
     row.spec.filter = row.spec.text.substr(0, plus);
   if (row.spec.values.size() != row.spec.codec->parameters.size())
     throw Error("it is damaged: a row's values do not fit its codec");
+  row.isImported = json.value("imported", false);
   if (!isMeasured(row.status)) return row;
+  constexpr uint64_t lastYearOfFourDigits = 253'402'300'799;
+  if (json.contains("surveyed_at"))
+    row.surveyedAt = static_cast<std::time_t>(std::min(countAt(json, "surveyed_at"), lastYearOfFourDigits));
   row.compressedBytes = countAt(json, "compressed_bytes");
   if (row.compressedBytes == 0) throw Error("it is damaged: compressed_bytes is 0");
   row.peakMemoryBytes = countAt(json, "peak_memory_bytes");
@@ -125,16 +126,16 @@ std::string toJsonText(const Run& run) {
   return fmt::format(
       "{{\n  \"kind\": \"{}\",\n  \"format\": {},\n  \"packscope\": {},\n  \"created\": {},\n  \"machine\": "
       "{},\n{},\n{},\n{}\n}}\n",
-      kind, runFormat, toText(Json(run.packscopeVersion)), toText(Json(run.created)), toText(machine),
+      runKind, runFormat, toText(Json(run.packscopeVersion)), toText(Json(run.created)), toText(machine),
       listText("datasets", run.datasets(), [](const DatasetPtr& dataset) { return toJson(*dataset); }),
       listText("codecs", run.codecs(), [](const CodecPtr& codec) { return toJson(*codec); }),
       listText("rows", run.rows, [](const Row& row) { return toJson(row); }));
 }
 
-Run loadRun(const std::filesystem::path& path) {
+Run readRunFile(const std::filesystem::path& path) {
   Run run;
   readVersionedJson(path, 512 * MiB, runFormat, [&](const Json& json) {
-    if (json.value("kind", "") != kind) throw Error("it is not a run that Packscope saved");
+    if (json.value("kind", "") != runKind) throw Error("it is not a run that Packscope saved");
     const Json& machine = json.at("machine");
     run.machine = {machine.at("cpu"), machine.at("cores"), countAt(machine, "memory_bytes"),
                    machine.at("system")};
@@ -149,19 +150,6 @@ Run loadRun(const std::filesystem::path& path) {
     for (const Json& item : arrayAt(json, "rows")) run.rows.push_back(rowFromJson(item, datasets, codecs));
   });
   return run;
-}
-
-bool looksLikeRun(const std::filesystem::path& path) {
-  if (lowercase(path.extension().string()) != ".json") return false;
-  try {
-    // A tool may have sorted the keys, which moves the kind far from the start.
-    const InputFile file(path);
-    std::string start(std::min(file.size(), 16 * MiB), '\0');
-    file.read(0, {reinterpret_cast<uint8_t*>(start.data()), start.size()});
-    return start.find(fmt::format("\"{}\"", kind)) != std::string::npos;
-  } catch (const Error&) {
-    return false;  // Loading it as data names the cause.
-  }
 }
 
 }  // namespace packscope

@@ -5,14 +5,15 @@
 // A run as versioned JSON; docs/formats.md describes it.
 namespace packscope {
 
+constexpr std::string_view runKind = "packscope-run";
 constexpr int runFormat = 1;
+
+// A row with more chunks is saved without their list.
+constexpr size_t mostSavedChunks = 16384;
 
 std::string toJsonText(const Run& run);
 
-// Throws an Error that names the file and the cause. It never loads code or touches the datasets.
-Run loadRun(const std::filesystem::path& path);
-
-// Whether a file is meant as a saved run, whole or not, rather than as data to compress.
-bool looksLikeRun(const std::filesystem::path& path);
+// Throws an Error that names the file and the cause.
+Run readRunFile(const std::filesystem::path& path);
 
 }  // namespace packscope

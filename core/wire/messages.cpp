@@ -4,7 +4,6 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
-#include "core/os/memory.h"
 #include "core/wire/frames.h"
 
 namespace packscope::wire {
@@ -140,12 +139,13 @@ Script scriptOf(const Dataset& dataset, uint64_t chunkBytes, Schedule schedule) 
   if (countChunks(dataset.messages, chunkBytes) > mostChunks)
     throw UsageError("that is more than the limit of {} chunks", formatCount(mostChunks));
   Script script;
-  const Mapping data = Mapping::readOnly(dataset.data, dataset.measuredBytes);
+  std::vector<uint8_t> bytes;
   for (const Chunk& chunk : cutIntoChunks(dataset.messages, chunkBytes)) {
     if (chunk.bytes > largestFrame)
       throw UsageError("a chunk on a real link can be {} at most", formatExactSize(largestFrame));
-    script.pieces.push_back(
-        {chunk.bytes, chunk.shape, xxh3(data.bytes().subspan(chunk.offset, chunk.bytes))});
+    bytes.resize(chunk.bytes);
+    readAt(dataset.data, chunk.offset, bytes, dataset.name);
+    script.pieces.push_back({chunk.bytes, chunk.shape, xxh3(bytes)});
   }
   const auto afterUpload = [&] {
     return !script.bursts.empty() && script.bursts.back().kind == Step::Kind::Upload;

@@ -67,15 +67,14 @@ CodecInfo describeCodec(const packscope_codec& codec) {
 }
 
 Coder::Coder(const CoderSetup& setup, size_t largestBlock)
-    : codec_(loadCodec(setup.module)),
-      filter_(setup.filter.empty() ? nullptr : &findFilter(setup.filter)),
-      filtered_(filter_ ? largestBlock + PACKSCOPE_INPUT_SLACK : 0) {
+    : codec_(loadCodec(setup.module)), filter_(setup.filter.empty() ? nullptr : &findFilter(setup.filter)) {
   if (codec_.max_input && largestBlock > codec_.max_input) {
-    throw UnsupportedInput("{} takes at most {} at once; use smaller chunks", codec_.name,
-                           formatBytes(static_cast<double>(codec_.max_input)));
+    throw UnsupportedInput("{} takes at most {} at once; use chunks, such as 4 MiB, or smaller ones",
+                           codec_.name, formatBytes(static_cast<double>(codec_.max_input)));
   }
   if (setup.values.size() != codec_.parameter_count)
     throw Error("the module has changed since it was listed");
+  if (filter_) filtered_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
   const packscope_settings settings{setup.level, setup.values.data(), largestBlock};
   if (codec_.create) check(codec_.create(&settings, &context_, &error_), "setting up");
 }

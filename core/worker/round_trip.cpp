@@ -54,7 +54,11 @@ Layout layOut(const std::vector<Chunk>& chunks, const Coder& coder) {
 void reserve(Mapping& buffer, uint64_t bytes) {
   if (buffer.bytes().size() >= bytes) return;
   buffer = Mapping();
-  buffer = Mapping::touched(bytes);
+  try {
+    buffer = Mapping::touched(bytes);
+  } catch (const Error& failure) {
+    throw Error("{}; use chunks, such as 4 MiB, or a smaller sample", failure.what());
+  }
 }
 
 // Every byte differs from the original, so one that the decoder skips cannot pass.

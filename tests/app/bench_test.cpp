@@ -1,4 +1,4 @@
-#include "core/runs/run_file.h"
+#include "core/runs/run_source.h"
 #include "tests/support/cli_test.h"
 
 TEST_F(Cli, BenchKeepsItsColumns) {

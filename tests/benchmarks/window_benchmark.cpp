@@ -7,34 +7,12 @@
 #include <QProcess>
 #include <fstream>
 
+#include "tests/benchmarks/event_loop.h"
 #include "tests/benchmarks/report.h"
 #include "tests/support/window_driver.h"
 #include "ui/demo/stage_view.h"
 
 namespace {
-
-double millisecondsSince(Clock::time_point start) { return Seconds(Clock::now() - start).count() * 1000; }
-
-// The longest that the event loop went without a turn.
-class StallMeter {
- public:
-  StallMeter() {
-    timer_.setTimerType(Qt::PreciseTimer);
-    timer_.callOnTimeout(
-        [this] { longestMs = std::max(longestMs, millisecondsSince(std::exchange(last_, Clock::now()))); });
-    timer_.start(2);
-  }
-
-  double longestMs = 0;
-
- private:
-  QTimer timer_;
-  Clock::time_point last_ = Clock::now();
-};
-
-void runEventsUntil(const std::function<bool()>& condition) {
-  while (!condition()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-}
 
 void waitForFirstPoint(WindowDriver& driver) {
   auto* chart = driver.find<FigureView>("Explore chart");
@@ -93,26 +71,10 @@ void measureTransferControls(WindowDriver& driver) {
   reportAtMost("slowest answer to a new link, painted", longest, 50, "ms");
 }
 
-class FrameCounter : public QObject {
- public:
-  int count = 0;
-
- private:
-  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-    if (event->type() == QEvent::Paint) ++count;
-    return false;
-  }
-};
-
 double residentMB() {
   double pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
   return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / bytesPerMB;
-}
-
-void runEventsFor(Seconds time) {
-  const auto start = Clock::now();
-  runEventsUntil([&] { return Clock::now() - start > time; });
 }
 
 // The first race runs while the codecs are still being measured.

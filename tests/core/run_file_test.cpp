@@ -1,6 +1,7 @@
 #include "core/runs/run_file.h"
 
 #include "core/runs/result_tables.h"
+#include "core/runs/run_source.h"
 #include "tests/support/core_test.h"
 
 namespace {

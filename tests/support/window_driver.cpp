@@ -15,15 +15,27 @@ namespace packscope::test {
 PrivateHome::PrivateHome() {
   for (const char* variable : {"XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"})
     qputenv(variable, folder.path().c_str());
+  // The developer's desktop would choose the theme.
+  if (!qgetenv("DBUS_SESSION_BUS_ADDRESS").contains("packscope-test"))
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
 }
 
-WindowDriver::WindowDriver(const QStringList& inputs, Seconds refineBudget) {
+WindowDriver::WindowDriver(const QStringList& inputs, Seconds refineBudget) : ownHome(std::in_place) {
   workbench.measurer.settings.refineBudget = refineBudget;
-  window.resize(1280, 720);
   workbench.start(inputs);
+  show();
+}
+
+WindowDriver::WindowDriver(const PrivateHome& /*home*/, const QStringList& inputs) {
+  workbench.measurer.settings.refineBudget = Seconds(0);
+  session.emplace(workbench, window).start(inputs);
+  show();
+}
+
+void WindowDriver::show() {
+  window.resize(1280, 720);
   window.show();
-  waitUntil([&] { return !workbench.codecs.specs().empty() && !workbench.datasets.isLoading(); },
-            "the start");
+  waitUntil([&] { return workbench.hasStarted() && !workbench.datasets.isLoadingAny(); }, "the start");
 }
 
 void WindowDriver::waitUntil(const std::function<bool()>& condition, const char* what) {
@@ -37,7 +49,8 @@ void WindowDriver::settle() {
         return std::ranges::none_of(window.findChildren<Throttle*>(), &Throttle::isWaiting) &&
                !workbench.measurer.isRunning() && !workbench.datasets.isLoading() &&
                std::ranges::none_of(
-                   std::initializer_list<const QObject*>{&window, &workbench, &workbench.route},
+                   std::initializer_list<const QObject*>{&window, &workbench, &workbench.route,
+                                                         &workbench.runs},
                    [](const QObject* owner) { return owner->findChild<QFutureWatcherBase*>(); });
       },
       "the window to settle");
@@ -62,8 +75,15 @@ void WindowDriver::type(const QString& name, const QString& text) {
   QTest::keyClicks(field, text);
 }
 
-void WindowDriver::openTab(const QString& title) {
-  auto* tabs = find<QTabBar>("Views");
+void WindowDriver::openTab(const QString& title) { clickTab("Views", title); }
+
+void WindowDriver::openView(const QString& tab, const QString& view) {
+  openTab(tab);
+  clickTab("Comparisons", view);
+}
+
+void WindowDriver::clickTab(const QString& barName, const QString& title) {
+  auto* tabs = find<QTabBar>(barName);
   for (int i = 0; i < tabs->count(); ++i) {
     if (tabs->tabText(i) == title) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
   }

@@ -4,6 +4,7 @@
 
 #include "tests/support/fixtures.h"
 #include "ui/charts/figure_view.h"
+#include "ui/session/session.h"
 #include "ui/tables/grid_view.h"
 #include "ui/window/main_window.h"
 
@@ -22,9 +23,13 @@ class WindowDriver {
   // With no `inputs` it starts as `packscope` does.
   explicit WindowDriver(const QStringList& inputs = {}, Seconds refineBudget = Seconds(0));
 
-  PrivateHome home;
+  // With what an earlier window has left in `home`, where this one leaves its own state in turn.
+  WindowDriver(const PrivateHome& home, const QStringList& inputs);
+
+  std::optional<PrivateHome> ownHome;
   Workbench workbench;
   MainWindow window{workbench};
+  std::optional<Session> session;
 
   static void waitUntil(const std::function<bool()>& condition, const char* what);
 
@@ -49,6 +54,7 @@ class WindowDriver {
   void choose(const QString& comboName, const QString& item);
   void type(const QString& name, const QString& text);
   void openTab(const QString& title);
+  void openView(const QString& tab, const QString& view);
   void trigger(const QString& menuText);
   void answerFileDialog(const std::string& path);
   void drop(const std::string& path);
@@ -56,6 +62,10 @@ class WindowDriver {
   void clickCodec(const QString& name, int column);
   void clickPoint(FigureView* chart, const QString& label, Qt::KeyboardModifiers modifiers = {});
   QString textOf(const QString& labelName);
+
+ private:
+  void show();
+  void clickTab(const QString& barName, const QString& title);
 };
 
 QStringList columnOf(GridView* grid, int column);

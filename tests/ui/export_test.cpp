@@ -1,4 +1,5 @@
 #include <QClipboard>
+#include <QDir>
 #include <QLabel>
 #include <QXmlStreamReader>
 
@@ -38,10 +39,10 @@ class ExportTest : public QObject {
 
     driver.trigger("Save the run");
     const std::string run = save(driver, "run.json");
-    driver.trigger("Open a run");
+    driver.trigger("Open runs");
     driver.answerFileDialog(run);
     driver.find("Saved run");
-    QCOMPARE(toCsv(driver.window.currentPage()->table()), csv);
+    QCOMPARE(toCsv(driver.window.currentPage()->table()()), csv);
   }
 
   void aFigureForAPaperIsPreviewedAndSavedInGray() {
@@ -59,6 +60,65 @@ class ExportTest : public QObject {
 
     driver.trigger("Copy the table as LaTeX");
     QVERIFY(QGuiApplication::clipboard()->text().contains("\nlz4 & "));
+  }
+
+  void theCopiedCommandRepeatsEachView() {
+    WindowDriver driver({QString::fromStdString(scratch_.write("it's $(a) file", prose(30'000)))});
+    driver.choose("Preset", "Quick");
+    driver.choose("Chunk size", "4 KiB");
+    const auto expectSame = [&](const std::vector<std::string>& columns) {
+      driver.settle();
+      driver.trigger("Copy command");
+      const auto repeated = parseCsv(
+          runCommand(QGuiApplication::clipboard()->text().toStdString() + " --csv -", scratch_).output);
+      const auto shown = parseCsv(toCsv(driver.window.currentPage()->table()()));
+      const auto pick = [&](const std::vector<CsvRow>& rows) {
+        QStringList picked;
+        for (const CsvRow& row : rows) {
+          picked << QString::fromStdString(row.at("dataset") + row.at("spec") + row.at("chunk_bytes"));
+          for (const std::string& column : columns)
+            picked.back() += ' ' + QString::fromStdString(row.at(column));
+        }
+        picked.sort();
+        return picked;
+      };
+      QCOMPARE(pick(repeated), pick(shown));
+    };
+    driver.click("Limits");
+    driver.type("Top", "2");
+    expectSame({"compressed_bytes"});
+    driver.openTab("Transfer");
+    driver.type("Bandwidth", "123.4 Mb/s\r");
+    driver.choose("Schedule", "serial");
+    expectSame({"wire_bytes", "bandwidth_mb_s", "latency_us", "schedule"});
+
+    driver.openTab("Explore");
+    driver.drop(scratch_.write("shown.json", toJsonText(driver.window.currentPage()->run())));
+    driver.choose("X axis", "Time on the link");
+    driver.settle();
+    driver.trigger("Copy command");
+    QCOMPARE(runCommand(QGuiApplication::clipboard()->text().toStdString(), scratch_).status, 0);
+    QVERIFY(!QImage(scratch_.path("figure.png").c_str()).isNull());
+  }
+
+  void everyViewIsExportedBesideWhatIsThere() {
+    WindowDriver driver(input_);
+    driver.choose("Preset", "Quick");
+    scratch_.write("all/data.csv", "mine");
+    driver.trigger("Export everything");
+    driver.answerFileDialog(scratch_.path("all"));
+    WindowDriver::waitUntil([&] { return driver.textOf("Message").startsWith("Exported 7 views"); },
+                            "the export");
+    driver.find("Explore chart");
+    QCOMPARE(contentOf(scratch_.path("all/data.csv")), "mine");
+    const QDir folder =
+        QDir(scratch_.path("all").c_str()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).at(0).filePath();
+    for (const QString stem :
+         {"explore", "remote-gpu", "multi-gpu-halo-exchange", "data", "demo", "heat-map", "chunk-size"}) {
+      QCOMPARE(QImage(folder.filePath(stem + ".png")).width(), 1600);
+      const std::string csv = contentOf(folder.filePath(stem + ".csv").toStdString());
+      QVERIFY2(parseCsv(csv).size() > 1 && csv.find("cancelled") == std::string::npos, qPrintable(stem));
+    }
   }
 
   void aDamagedRunIsRefusedAndNothingIsLost() {

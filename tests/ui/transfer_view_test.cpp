@@ -35,7 +35,7 @@ class TransferViewTest : public QObject {
     QVERIFY(driver.textOf("Verdict").startsWith("Send raw"));
     QCOMPARE(columnOf(driver.find<GridView>("Lanes"), 0).at(0), "raw");
     QCOMPARE(driver.window.currentPage()->run().rows.at(0).survey.compress, surveyed);
-    QCOMPARE(parseCsv(toCsv(driver.window.currentPage()->table())).at(0).at("schedule"), "serial");
+    QCOMPARE(parseCsv(toCsv(driver.window.currentPage()->table()())).at(0).at("schedule"), "serial");
     const Figure figure = driver.window.currentPage()->figure(Theme::light());
     QVERIFY(figure.plots.size() == 2 && figure.caption.startsWith("Simulated"));
 
@@ -84,7 +84,7 @@ class TransferViewTest : public QObject {
     const Figure& figure = driver.find<FigureView>("Data chart")->figure();
     QCOMPARE(figure.plots.at(1).boxes.size(), 4);
     QCOMPARE(figure.plots.at(3).points.size(), 20);
-    QCOMPARE(parseCsv(toCsv(driver.window.currentPage()->table())).back().at("part"), "d2h");
+    QCOMPARE(parseCsv(toCsv(driver.window.currentPage()->table()())).back().at("part"), "d2h");
     driver.choose("Dataset shown", "text");
     driver.choose("Element type", "float16");
     QTRY_COMPARE(driver.workbench.datasets.ticked().back()->messages[0].shape.element, PACKSCOPE_FLOAT16);
@@ -105,7 +105,7 @@ class TransferViewTest : public QObject {
     QVERIFY(driver.textOf("Verdict").startsWith("Over 6 transfers on paced loopback"));
     const Plot plot = driver.find<FigureView>("Bandwidth chart")->figure().plots.at(0);
     QVERIFY(plot.points.size() == 6 && plot.lines.size() == 2);
-    QVERIFY(parseCsv(toCsv(driver.window.currentPage()->table())).at(0).contains("measured_seconds"));
+    QVERIFY(parseCsv(toCsv(driver.window.currentPage()->table()())).at(0).contains("measured_seconds"));
     driver.click("Check on a real link");
     QTRY_VERIFY(!driver.textOf("Verdict").startsWith("Over"));
   }
@@ -118,7 +118,7 @@ class TransferViewTest : public QObject {
     driver.settle();
     QVERIFY(driver.textOf("Halo verdict").startsWith("On 16 GPUs"));
     QVERIFY(driver.textOf("Halo verdict").contains("barely compress"));
-    QCOMPARE(driver.window.currentPage()->table().rows.size(), 2 * 5 * 4 * 5);
+    QCOMPARE(driver.window.currentPage()->table()().rows.size(), 2 * 5 * 4 * 5);
   }
 
   void theDemoYieldsToInputAndResumes() {

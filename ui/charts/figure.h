@@ -57,6 +57,7 @@ struct PlotBox {
   QColor fill;
   QString text{};  // Shown where it fits.
   QString id{};
+  QString shortText{};  // In its place otherwise, cut to fit.
 };
 
 struct Plot {
@@ -71,13 +72,14 @@ struct Plot {
 };
 
 struct LegendEntry {
-  enum class Kind { Marker, Line, DashedLine, Box };
+  enum class Kind { Marker, Line, Box };
 
   QString name;
   Marker marker;
   Kind kind = Kind::Marker;
   bool canHide = false;
   bool hidden = false;
+  Qt::PenStyle style = Qt::SolidLine;
 };
 
 struct Figure {
@@ -89,7 +91,18 @@ struct Figure {
   int columns = 0;  // 0 lets the size decide.
   QList<LegendEntry> legend{};
   std::function<QString(const QString& id)> details{};  // A tooltip's HTML.
+  double leastHeight = 0;                               // On the screen it scrolls rather than get lower.
 };
+
+// Each plot is slow to lay out, and a saved run may have any number of datasets.
+inline void keepFirstPlots(Figure& figure) {
+  constexpr qsizetype mostPlots = 40;
+  if (figure.plots.size() <= mostPlots) return;
+  figure.notice += QString(" The first %1 of %2 charts are drawn; the table has all.")
+                       .arg(mostPlots)
+                       .arg(figure.plots.size());
+  figure.plots.resize(mostPlots);
+}
 
 // Just a message, without axes.
 inline Figure emptyFigure(const QString& message) {

@@ -88,8 +88,7 @@ void FigureFrame::paintEntry(QPainter& painter, const PlacedEntry& placed) const
   } else if (entry.kind == LegendEntry::Kind::Box) {
     painter.fillRect(QRectF(centre - QPointF(5.5, 5.5), QSizeF(11, 11)), marker.color);
   } else {
-    painter.setPen(
-        QPen(marker.color, 2, entry.kind == LegendEntry::Kind::Line ? Qt::SolidLine : Qt::DotLine));
+    painter.setPen(QPen(marker.color, 2, entry.style));
     painter.drawLine(centre - QPointF(7, 0), centre + QPointF(7, 0));
   }
   QFont font = legendFont();

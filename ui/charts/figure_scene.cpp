@@ -37,9 +37,10 @@ void FigureScene::setFigure(const Figure& figure, QSizeF size, const QStringList
   const int columns = figure.columns ? figure.columns : bestColumns(count, room.size());
   const int rows = (count + columns - 1) / columns;
   constexpr double lowestPlot = 150;
-  if (!forExport_ && rows > 1 && room.height() < rows * lowestPlot) {
-    size.rheight() += rows * lowestPlot - room.height();
-    room.setHeight(rows * lowestPlot);
+  const double lowest = std::max(figure.leastHeight, rows > 1 ? rows * lowestPlot : 0);
+  if (!forExport_ && room.height() < lowest) {
+    size.rheight() += lowest - room.height();
+    room.setHeight(lowest);
   }
   setSceneRect({QPointF(), size});
   if (backgroundBrush().color() != figure.theme.surface) setBackgroundBrush(figure.theme.surface);

@@ -17,7 +17,8 @@ FigureView::FigureView()
   setMinimumHeight(180);
   setAcceptDrops(false);
   viewport()->setMouseTracking(true);
-  setAccessibleDescription("Plus and minus zoom, the arrows pan, and Home resets.");
+  setAccessibleDescription(
+      "Plus and minus zoom, the arrows pan, Home resets, and 1 to 9 hide the legend's entries.");
   hoverRing_->setZValue(1);
   hoverRing_->hide();
 }
@@ -34,6 +35,11 @@ void FigureView::setSelected(const QStringList& ids) {
 void FigureView::layOut() {
   scene_.setFigure(figure_, viewport()->size(), selected_);
   emit zoomChanged(isZoomed());
+}
+
+void FigureView::toggleHidden(const QString& name) {
+  if (!hidden_.remove(name)) hidden_ << name;
+  emit hiddenChanged();
 }
 
 void FigureView::resetZoom() {
@@ -71,7 +77,7 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
   }
   PlotPanel* panel = panelAt(drag_->start);
   drag_->moved |= (event->pos() - drag_->start).manhattanLength() >= QApplication::startDragDistance();
-  if (!panel || !drag_->moved) return;
+  if (!panel || !drag_->moved || !zoomable_) return;
   if (drag_->pans) {
     viewport()->setCursor(Qt::ClosedHandCursor);
     showPixels(*panel, panel->area().translated(std::exchange(drag_->last, event->pos()) - event->pos()));
@@ -92,7 +98,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) {
     if (panel && std::min(band_->width(), band_->height()) > 5)
       showPixels(*panel, mapToScene(band_->geometry()).boundingRect());
   } else if (const QString name = scene_.frame().legendEntryAt(pixel); !name.isEmpty()) {
-    emit legendClicked(name);
+    toggleHidden(name);
   } else if (panel && !drag->moved) {
     emit clicked(panel->layer().idAt(pixel), drag->pans);
   }
@@ -109,7 +115,7 @@ void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void FigureView::wheelEvent(QWheelEvent* event) {
   const QPoint position = event->position().toPoint();
-  if (PlotPanel* panel = panelAt(position)) {
+  if (PlotPanel* panel = zoomable_ ? panelAt(position) : nullptr) {
     zoom(*panel, mapToScene(position), std::pow(0.8, event->angleDelta().y() / 120.0));
   } else {
     QGraphicsView::wheelEvent(event);
@@ -126,7 +132,13 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
   const auto zoomAll = [this](double factor) {
     for (const auto& panel : scene_.panels()) zoom(*panel, panel->area().center(), factor);
   };
-  switch (event->key()) {
+  if (event->key() >= Qt::Key_1 && event->key() <= Qt::Key_9) {
+    const qsizetype index = event->key() - Qt::Key_1;
+    if (index < figure_.legend.size() && figure_.legend[index].canHide)
+      toggleHidden(figure_.legend[index].name);
+    return;
+  }
+  switch (zoomable_ ? event->key() : 0) {
     case Qt::Key_Plus:
     case Qt::Key_Equal: return zoomAll(0.8);
     case Qt::Key_Minus: return zoomAll(1.25);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QGraphicsView>
+#include <QSet>
 
 #include "ui/charts/figure_scene.h"
 
@@ -20,6 +21,11 @@ class FigureView : public QGraphicsView {
   const Figure& figure() const { return figure_; }
   const FigureScene& figureScene() const { return scene_; }
 
+  // The legend's entries that the user has switched off. It is for the page to leave them out.
+  const QSet<QString>& hidden() const { return hidden_; }
+
+  // Otherwise the wheel and the arrows scroll.
+  void setZoomable(bool zoomable) { zoomable_ = zoomable; }
   void resetZoom();
   bool isZoomed() const;
 
@@ -29,7 +35,7 @@ class FigureView : public QGraphicsView {
  signals:
   // `id` is empty for a click on nothing. `adding` is a click with Ctrl or Shift, or the right button.
   void clicked(const QString& id, bool adding);
-  void legendClicked(const QString& name);
+  void hiddenChanged();
   void zoomChanged(bool zoomed);
 
  protected:
@@ -51,6 +57,7 @@ class FigureView : public QGraphicsView {
   };
 
   void layOut();
+  void toggleHidden(const QString& name);
   void hover(QPoint position);
   void endHover();
   void zoom(PlotPanel& panel, QPointF centre, double factor);
@@ -60,6 +67,8 @@ class FigureView : public QGraphicsView {
   FigureScene scene_{false};
   Figure figure_{currentTheme()};
   QStringList selected_;
+  QSet<QString> hidden_;
+  bool zoomable_ = true;
   std::optional<Drag> drag_;
   QRubberBand* band_;
   QGraphicsEllipseItem* hoverRing_;

@@ -143,11 +143,14 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
     painter.fillRect(pixels, box.fill);
     if (box.text.isEmpty()) continue;
     const QSizeF needed = metrics.size(0, box.text);
-    if (needed.width() + 4 > pixels.width() || needed.height() > pixels.height() + 2) continue;
+    if (needed.height() > pixels.height() + 2) continue;
+    const QString text = needed.width() + 4 <= pixels.width()
+                             ? box.text
+                             : metrics.elidedText(box.shortText, Qt::ElideMiddle, pixels.width() - 2);
     painter.setPen(box.fill.alpha() == 0         ? content_.theme.text
                    : qGray(box.fill.rgb()) < 135 ? QColor(Qt::white)
                                                  : QColor(Qt::black));
-    painter.drawText(pixels, Qt::AlignCenter | Qt::TextDontClip, box.text);
+    painter.drawText(pixels, Qt::AlignCenter | Qt::TextDontClip, text);
   }
 }
 
@@ -175,6 +178,7 @@ void PlotLayer::paintLine(QPainter& painter, const PlotLine& line) const {
   const auto barb = [&](double degrees) {
     return QLineF::fromPolar(8, last.angle() + degrees).p2() + last.p2();
   };
+  painter.setPen(QPen(line.color, line.width));
   painter.setBrush(line.color);
   painter.drawPolygon(QPolygonF({last.p2(), barb(22), barb(-22)}));
 }

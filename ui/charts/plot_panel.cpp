@@ -21,6 +21,7 @@ void styleAxis(QCategoryAxis& axis, const PlotAxis& wanted, const Theme& theme) 
     axis.setLinePen(QPen(theme.border, 1));
   }
   axis.setGridLineVisible(wanted.names.isEmpty());
+  axis.setLineVisible(wanted.names.size() != 1 || !wanted.names[0].label.isEmpty());
   axis.setTitleText(wanted.title.toHtmlEscaped());
 }
 

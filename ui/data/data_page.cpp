@@ -1,7 +1,7 @@
 #include "ui/data/data_page.h"
 
 #include "ui/charts/figure_view.h"
-#include "ui/explore/explore_figure.h"
+#include "ui/models/command_line.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -87,7 +87,7 @@ void DataPage::refresh() {
 
 void DataPage::present(std::shared_ptr<const DataStudy> study) {
   Figure figure = study ? study->figure(currentTheme()) : emptyFigure(workbench().whyEmpty());
-  if (study) figure.notice = sampleNotice({{{study->dataset, {}}}});
+  if (study) figure.notice = qt(sampleNotice({study->dataset}));
   chart_->setFigure(std::move(figure));
   verdict_->setText(!study           ? "There is no data to look at yet."
                     : study->profile ? qt(study->profile->verdict())
@@ -106,6 +106,10 @@ Figure DataPage::figure(const Theme& theme) const {
   return figure;
 }
 
-Table DataPage::table() const { return study_ ? study_->table() : Table{}; }
+LazyTable DataPage::table() const {
+  return [study = study_] { return study ? study->table() : Table(); };
+}
+
+QString DataPage::command() const { return benchCommandFor(workbench(), wantedRows()); }
 
 }  // namespace packscope

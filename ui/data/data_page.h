@@ -19,7 +19,9 @@ class DataPage : public Page {
 
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
-  Table table() const override;
+  LazyTable table() const override;
+  bool hasResults() const override { return study_ && (study_->profile || !study_->copies.empty()); }
+  QString command() const override;
 
  private:
   void refresh() override;

@@ -257,6 +257,8 @@ Figure DemoPage::figure(const Theme& theme) const {
   return figure;
 }
 
-Table DemoPage::table() const { return view_->race() ? view_->race()->study.table() : Table{}; }
+LazyTable DemoPage::table() const {
+  return [race = view_->race()] { return race ? race->study.table() : Table(); };
+}
 
 }  // namespace packscope

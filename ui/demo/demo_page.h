@@ -14,7 +14,10 @@ class DemoPage : public Page {
 
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
-  Table table() const override;
+  LazyTable table() const override;
+  bool hasResults() const override { return view_->race() != nullptr; }
+  bool isComplete() const override { return hasResults(); }
+  QString command() const override { return "packscope --demo"; }
   bool wantsSidebar() const override { return false; }
   bool takeDropped(const QString& path) override;
 

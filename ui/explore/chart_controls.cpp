@@ -1,12 +1,13 @@
 #include "ui/explore/chart_controls.h"
 
+#include "ui/explore/metric_box.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
 namespace packscope {
 
 AxisChoice ChartControls::AxisControls::choice() const {
-  return {metrics()[metric->currentIndex()].metric, logarithmic->isChecked()};
+  return {metricIn(*metric), logarithmic->isChecked()};
 }
 
 ChartControls::ChartControls()
@@ -33,14 +34,14 @@ ChartControls::ChartControls()
   total_->hide();
   connect(bothSpeeds_, &QToolButton::toggled, x_.metric, &QWidget::setDisabled);
   for (QToolButton* toggle : {bothSpeeds_, total_, frontierOnly_, filter_})
-    connect(toggle, &QToolButton::toggled, this, &ChartControls::changed);
+    connect(remembered(toggle), &QToolButton::toggled, this, &ChartControls::changed);
   connect(resetZoom_, &QToolButton::clicked, this, &ChartControls::zoomResetWanted);
 }
 
 ChartControls::AxisControls ChartControls::makeAxisControls(const QString& name, Metric metric) {
-  const AxisControls controls{makeCombo(name + " axis"),
-                              named(makeToggle("log", "Logarithmic scale"), name + " axis logarithmic")};
-  for (const MetricInfo& info : metrics()) controls.metric->addItem(qt(info.title));
+  const AxisControls controls{
+      makeMetricBox(name + " axis"),
+      remembered(named(makeToggle("log", "Logarithmic scale"), name + " axis logarithmic"))};
   controls.metric->setCurrentIndex(static_cast<int>(metric));
   controls.logarithmic->setChecked(infoOf(metric).usuallyLogarithmic);
   connect(controls.metric, &QComboBox::currentIndexChanged, this, [this, controls](int index) {
@@ -56,15 +57,10 @@ ExploreOptions ChartControls::options() const {
           y_.choice(),
           bothSpeeds_->isChecked(),
           total_->isChecked(),
-          hiddenCodecs_,
+          {},
           {},
           frontierOnly_->isChecked(),
           filter_->isChecked() ? filterRow_->shortlist() : Shortlist()};
-}
-
-void ChartControls::toggleCodec(const QString& name) {
-  if (!hiddenCodecs_.remove(name)) hiddenCodecs_ << name;
-  emit changed();
 }
 
 void ChartControls::setSeveralDatasets(bool several) { total_->setVisible(several); }

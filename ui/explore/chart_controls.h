@@ -18,7 +18,7 @@ class ChartControls : public QWidget {
   ChartControls();
 
   ExploreOptions options() const;
-  void toggleCodec(const QString& name);
+
   void setSeveralDatasets(bool several);
   void setZoomed(bool zoomed);
 
@@ -44,7 +44,6 @@ class ChartControls : public QWidget {
   QToolButton* frontierOnly_;
   QToolButton* filter_;
   FilterRow* filterRow_;
-  QSet<QString> hiddenCodecs_;
 };
 
 }  // namespace packscope

@@ -61,13 +61,8 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
                     .width = 2.5,
                     .shadeBelow = infoOf(x.metric).higherIsBetter && infoOf(y.metric).higherIsBetter};
   for (size_t i = 0; i < results.size(); ++i) {
-    const Result& result = results[i];
-    const Estimate across = *valueOf(result, x.metric);
-    const Estimate up = *valueOf(result, y.metric);
-    Marker marker = markerOf(*result.spec.codec, theme);
-    marker.hollow = result.status != Status::Ok;
-    plot.points << PlotPoint{{across.median, up.median}, marker, qt(result.spec.label()), qt(result.key()),
-                             {across.spread, up.spread}, onIt[i]};
+    plot.points << pointOf(results[i], x.metric, y.metric, theme);
+    plot.points.back().prominent = onIt[i];
     if (onIt[i]) frontier.values << plot.points.back().value;
   }
   std::ranges::sort(frontier.values, {}, &QPointF::x);
@@ -78,23 +73,14 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
 
 QList<LegendEntry> legendOf(const std::vector<Result>& results, const ExploreOptions& options,
                             const Theme& theme) {
-  QList<LegendEntry> legend;
-  QSet<const CodecInfo*> listed;
-  for (const Result& result : results) {
-    const CodecInfo& codec = *result.spec.codec;
-    if (listed.contains(&codec)) continue;
-    listed << &codec;
-    legend << LegendEntry{qt(codec.name), markerOf(codec, theme), LegendEntry::Kind::Marker, true,
-                          options.hiddenCodecs.contains(qt(codec.name))};
-  }
+  QList<LegendEntry> legend = codecLegend(results, options.hiddenCodecs, theme);
   if (legend.isEmpty()) return legend;
   legend << LegendEntry{"Pareto frontier", {frontierColor(theme)}, LegendEntry::Kind::Line};
-  if (std::ranges::any_of(results, [](const Result& result) { return !result.spec.filter.empty(); })) {
-    legend << LegendEntry{"plain to filtered", {theme.muted}, LegendEntry::Kind::DashedLine};
-  }
-  if (std::ranges::count(results, Status::Provisional, &Result::status) > 0) {
-    legend << LegendEntry{"provisional speed", {theme.muted, 0, true}};
-  }
+  if (std::ranges::any_of(results, [](const Result& result) { return !result.spec.filter.empty(); }))
+    legend << LegendEntry{.name = "plain to filtered",
+                          .marker = {theme.muted},
+                          .kind = LegendEntry::Kind::Line,
+                          .style = Qt::DotLine};
   return legend;
 }
 
@@ -134,20 +120,26 @@ std::vector<Result> allResults(const Run& run, const ExploreOptions& options) {
 
 Figure exploreFigure(const Run& run, const std::vector<Result>& results, const ExploreOptions& options,
                      const Theme& theme) {
-  Figure figure{.theme = theme,
-                .caption = qt(captionOf(run)),
-                .notice = (sampleNotice(run) + ' ' + qt(options.fullShortlist().describe())).trimmed(),
-                .columns = options.bothSpeeds ? 2 : 0,
-                .legend = legendOf(results, options, theme)};
+  Figure figure{
+      .theme = theme,
+      .caption = qt(captionOf(run)),
+      .notice = qt(sampleNotice(run.datasets()) + ' ' + options.fullShortlist().describe()).trimmed(),
+      .columns = options.bothSpeeds ? 2 : 0,
+      .legend = legendOf(results, options, theme)};
   if (options.x.metric == Metric::LinkTime || options.y.metric == Metric::LinkTime)
     figure.caption += qt(" Simulated on " + options.route.describe() + '.');
-  const auto groups = byDataset(results);
+  const auto groups = byContest(results);
+  const bool namesChunks = hasSeveralChunkSizes(results);
   for (const auto& group : groups) {
     for (const AxisChoice& x : options.xAxes()) {
       figure.plots << scatter(group, x, options, theme);
-      if (groups.size() > 1) figure.plots.back().title = titleOf(run, group[0].dataset);
+      if (groups.size() > 1)
+        figure.plots.back().title =
+            titleOf(run, group[0].dataset) + (namesChunks ? ", " + qt(chunkText(group[0].chunkBytes)) : "");
     }
   }
+  keepFirstPlots(figure);
+  figure.legend << provisionalLegend(figure.plots, theme);
   figure.title = qt(infoOf(options.y.metric).title) + " against " +
                  (options.bothSpeeds ? "speed" : qt(lowercase(infoOf(options.x.metric).title)));
   if (groups.size() == 1) figure.title.prepend(titleOf(run, results[0].dataset) + ": ");
@@ -173,6 +165,7 @@ QString resultTooltip(const Result& result) {
   if (result.measured())
     rows.emplace_back("Bytes",
                       qt(formatCount(result.originalBytes) + " → " + formatCount(result.compressedBytes)));
+  if (result.chunkBytes) rows.emplace_back("Chunks", qt(chunkText(result.chunkBytes)));
   rows.emplace_back("Status",
                     qt(nameOf(result.status)) +
                         (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));
@@ -180,12 +173,38 @@ QString resultTooltip(const Result& result) {
   return detailsTooltip(qt(result.spec.label() + " on " + result.dataset), rows, qt(result.note));
 }
 
-QString sampleNotice(const Run& run) {
-  QStringList samples;
-  for (const DatasetPtr& dataset : run.datasets()) {
-    if (dataset->isSample()) samples << qt(dataset->name + " is measured on " + dataset->sampleText() + '.');
+PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) {
+  const Estimate across = valueOf(result, x).value();
+  const Estimate up = valueOf(result, y).value();
+  Marker marker = markerOf(*result.spec.codec, theme);
+  marker.hollow = result.status != Status::Ok;
+  return {{across.median, up.median},
+          marker,
+          qt(result.spec.label()),
+          qt(result.key()),
+          {across.spread, up.spread}};
+}
+
+QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
+                               const Theme& theme) {
+  QList<LegendEntry> legend;
+  QSet<const CodecInfo*> listed;
+  for (const Result& result : results) {
+    const CodecInfo& codec = *result.spec.codec;
+    if (listed.contains(&codec)) continue;
+    listed << &codec;
+    legend << LegendEntry{qt(codec.name), markerOf(codec, theme), LegendEntry::Kind::Marker, true,
+                          hidden.contains(qt(codec.name))};
   }
-  return samples.join(' ');
+  return legend;
+}
+
+QList<LegendEntry> provisionalLegend(const QList<Plot>& plots, const Theme& theme) {
+  for (const Plot& plot : plots) {
+    if (std::ranges::any_of(plot.points, [](const PlotPoint& point) { return point.marker.hollow; }))
+      return {{"provisional speed", {theme.muted, 0, true}}};
+  }
+  return {};
 }
 
 }  // namespace packscope

@@ -39,7 +39,13 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
 PlotAxis axisFor(const AxisChoice& choice, const Route& route);
 QString resultTooltip(const Result& result);
 
-// Names the datasets that are samples, or is empty.
-QString sampleNotice(const Run& run);
+// `result` has both figures. Its key is the id.
+PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme);
+
+// An entry for each codec, which can hide it.
+QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
+                               const Theme& theme);
+// An entry that explains hollow points, if there are any.
+QList<LegendEntry> provisionalLegend(const QList<Plot>& plots, const Theme& theme);
 
 }  // namespace packscope

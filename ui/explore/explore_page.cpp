@@ -5,10 +5,11 @@
 #include "ui/explore/chart_controls.h"
 #include "ui/explore/headline_bar.h"
 #include "ui/explore/result_grid.h"
+#include "ui/models/command_line.h"
+#include "ui/sidebar/chunk_and_link.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
-#include "ui/transfer/link_box.h"
 
 namespace packscope {
 
@@ -19,55 +20,70 @@ ExplorePage::ExplorePage(Workbench& workbench)
       chart_(named(new FigureView, "Explore chart")),
       comparison_(named(new ElidedLabel, "Comparison")),
       grid_(new GridView("Results")),
-      chunk_(new SizeBox("Chunk size", 0)),
-      sideControls_(new QWidget(this)) {
-  sideControls_->setLayout(makeRow({makeLabel("Chunk", "muted"), chunk_, makeLinkBox(workbench.route)}, 4));
-  chunk_->setMinimumWidth(84);
+      sideControls_(makeChunkAndLinkRow(workbench)) {
+  sideControls_->setParent(this);
   comparison_->setContentsMargins(8, 0, 8, 3);
   layOutPage(headlines_, makeCard(makeColumn({controls_, chart_, comparison_}, chart_)), makeCard(grid_));
 
   connect(controls_, &ChartControls::changed, this, &ExplorePage::refreshSoon);
   connect(controls_, &ChartControls::zoomResetWanted, chart_, &FigureView::resetZoom);
   connect(chart_, &FigureView::zoomChanged, controls_, &ChartControls::setZoomed);
-  connect(chart_, &FigureView::legendClicked, controls_, &ChartControls::toggleCodec);
+  connect(chart_, &FigureView::hiddenChanged, this, &ExplorePage::refreshSoon);
   connect(chart_, &FigureView::clicked, this, &ExplorePage::pick);
   connect(grid_, &GridView::selectedByUser, this, &ExplorePage::select);
-  connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
+
   connect(&workbench.route, &RouteChoice::changed, this, &ExplorePage::refreshSoon);
-  connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
 }
 
 std::vector<Row> ExplorePage::wantedRows() const {
   if (workbench().savedRun()) return {};
-  return planRows(workbench().datasets.ticked(), workbench().codecs.specsWithLimit(), chunk_->bytes());
+  return workbench().plannedRows();
 }
 
 Figure ExplorePage::figure(const Theme& theme) const {
-  const Run shown = run();
-  return chart_->withZoom(exploreFigure(shown, shownResults(shown, options()), options(), theme));
+  return chart_->withZoom(exploreFigure(run(), *results_, options(), theme));
 }
 
-Table ExplorePage::table() const {
-  return benchTable(allResults(run(), options()), options().fullShortlist());
+LazyTable ExplorePage::table() const {
+  return [shown = run(), options = options()] {
+    return benchTable(allResults(shown, options), options.fullShortlist());
+  };
 }
 
-Table ExplorePage::readableTable() const {
-  Table all;
-  const auto groups = byDataset(allResults(run(), options()));
-  for (const auto& group : groups) {
-    Table part = packscope::readableTable(group, options().fullShortlist());
-    if (groups.size() > 1) {
-      part.columns.insert(part.columns.begin(), "dataset");
-      for (auto& row : part.rows) row.insert(row.begin(), group[0].dataset);
-    }
-    all.columns = part.columns;
-    all.rows.insert(all.rows.end(), part.rows.begin(), part.rows.end());
+LazyTable ExplorePage::readableTable() const {
+  return [shown = run(), options = options()] {
+    return paperTable(allResults(shown, options), options.fullShortlist());
+  };
+}
+
+QString ExplorePage::command() const {
+  const OpenRun* saved = workbench().runs.shown();
+  if (!saved) return benchCommandFor(workbench(), wantedRows(), options().fullShortlist());
+  if (saved->path.isEmpty()) return {};
+  const ExploreOptions chosen = options();
+  CommandLine command("packscope plot");
+  command.add(saved->path.toStdString()).add("-o", "figure.png");
+  for (const auto& [name, axis] : {std::pair{std::string("--x"), chosen.x}, {"--y", chosen.y}}) {
+    command.add(name, infoOf(axis.metric).name);
+    if (axis.logarithmic != infoOf(axis.metric).usuallyLogarithmic)
+      command.add(name + "-scale", axis.logarithmic ? "log" : "linear");
   }
-  return all;
+  const Shortlist& shortlist = chosen.shortlist;
+  if (chosen.x.metric == Metric::LinkTime || chosen.y.metric == Metric::LinkTime ||
+      shortlist.by == Metric::LinkTime)
+    command.add(workbench().route);
+  for (const QString& codec : chosen.hiddenCodecs) command.add("--hide", codec.toStdString());
+  return command.addIf(chosen.bothSpeeds, "--both-speeds")
+      .addIf(chosen.total, "--total")
+      .addIf(chosen.frontierOnly, "--frontier")
+      .addIf(currentTheme().isDark, "--dark")
+      .add(shortlist)
+      .text();
 }
 
 ExploreOptions ExplorePage::options() const {
   ExploreOptions chosen = controls_->options();
+  chosen.hiddenCodecs = chart_->hidden();
   chosen.route = workbench().route.route();
   return chosen;
 }

@@ -11,7 +11,6 @@ class ChartControls;
 class FigureView;
 class GridView;
 class HeadlineBar;
-class SizeBox;
 
 // Ratio against speed: the winners, the chart and the table, which share one selection.
 class ExplorePage : public Page {
@@ -22,8 +21,10 @@ class ExplorePage : public Page {
 
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
-  Table table() const override;
-  Table readableTable() const override;
+  LazyTable table() const override;
+  LazyTable readableTable() const override;
+  bool hasResults() const override { return !results_->empty(); }
+  QString command() const override;
   QWidget* sideControls() const override { return sideControls_; }
 
  private:
@@ -40,7 +41,7 @@ class ExplorePage : public Page {
   FigureView* chart_;
   QLabel* comparison_;
   GridView* grid_;
-  SizeBox* chunk_;
+
   QWidget* sideControls_;
   std::shared_ptr<const std::vector<Result>> results_ = std::make_shared<std::vector<Result>>();
 };

@@ -7,7 +7,7 @@
 
 namespace packscope {
 
-FilterRow::FilterRow() : top_(named(new QSpinBox, "Top")), by_(makeCombo("Top by")) {
+FilterRow::FilterRow() : top_(named(new QSpinBox, "Top")), by_(remembered(makeCombo("Top by"))) {
   QHBoxLayout* row = makeRow({}, 4);
   setLayout(row);
   const auto add = [row](const QString& caption, QAbstractSpinBox* box, int width) {
@@ -15,7 +15,7 @@ FilterRow::FilterRow() : top_(named(new QSpinBox, "Top")), by_(makeCombo("Top by
     box->setButtonSymbols(QAbstractSpinBox::NoButtons);
     box->setFixedWidth(width);
     row->addWidget(makeLabel(caption, "small"));
-    row->addWidget(box);
+    row->addWidget(remembered(box));
   };
   for (const auto& [metric, caption] : {std::pair{Metric::Ratio, "Ratio ≥"},
                                         {Metric::CompressSpeed, " Compress ≥"},

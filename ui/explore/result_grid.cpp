@@ -1,5 +1,7 @@
 #include "ui/explore/result_grid.h"
 
+#include <cmath>
+
 #include "core/analysis/metric.h"
 #include "core/base/units.h"
 #include "ui/explore/explore_figure.h"
@@ -12,21 +14,6 @@ struct Column {
   GridColumn header;
   std::function<GridCell(const Result&)> cell;
 };
-
-GridCell codecCell(const Result& result) {
-  Marker marker = markerOf(*result.spec.codec, currentTheme());
-  marker.hollow = result.status != Status::Ok;
-  return {.text = qt(result.spec.label()), .marker = marker};
-}
-
-GridCell valueCell(const Result& result, Metric metric) {
-  const auto value = valueOf(result, metric);
-  if (!value) return {};
-  const bool isSpeed = infoOf(metric).unit == "MB/s";
-  return {.text = qt(isSpeed ? formatNumber(value->median) : describeValue(result, metric)),
-          .sortValue = value->median,
-          .color = isSpeed && result.status != Status::Ok ? currentTheme().muted : QColor()};
-}
 
 GridCell spreadCell(const Result& result, const Estimate& seconds) {
   if (!result.measured() || result.samples < 2) return {};
@@ -81,6 +68,7 @@ std::vector<Column> columnsFor(const std::vector<Result>& results) {
       {{"Note", 50, false},
        [](const Result& result) { return GridCell{.text = qt(result.note), .color = currentTheme().muted}; }},
   };
+  if (hasSeveralChunkSizes(results)) columns.insert(columns.begin() + 1, {{"Chunk", 70}, chunkCell});
   if (severalDatasets)
     columns.insert(columns.begin() + 1, {{"Dataset", 136, false},
                                          [](const Result& result) { return GridCell{qt(result.dataset)}; }});
@@ -88,6 +76,26 @@ std::vector<Column> columnsFor(const std::vector<Result>& results) {
 }
 
 }  // namespace
+
+GridCell codecCell(const Result& result) {
+  Marker marker = markerOf(*result.spec.codec, currentTheme());
+  marker.hollow = result.status != Status::Ok;
+  return {.text = qt(result.spec.label()), .marker = marker};
+}
+
+GridCell valueCell(const Result& result, Metric metric) {
+  const auto value = valueOf(result, metric);
+  if (!value) return {};
+  const bool isSpeed = infoOf(metric).unit == "MB/s";
+  return {.text = qt(isSpeed ? formatNumber(value->median) : describeValue(result, metric)),
+          .sortValue = value->median,
+          .color = isSpeed && result.status != Status::Ok ? currentTheme().muted : QColor()};
+}
+
+GridCell chunkCell(const Result& result) {
+  return {qt(chunkText(result.chunkBytes)),
+          result.chunkBytes ? static_cast<double>(result.chunkBytes) : INFINITY};
+}
 
 Grid resultGrid(const std::shared_ptr<const std::vector<Result>>& results) {
   const std::vector<Column> columns = columnsFor(*results);

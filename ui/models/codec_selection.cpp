@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/error.h"
+#include "core/codecs/filter.h"
 #include "core/codecs/presets.h"
 
 namespace packscope {
@@ -29,6 +30,18 @@ void CodecSelection::setCatalog(Catalog catalog) {
 CodecChoice CodecSelection::choice(const CodecInfo& codec) const {
   const auto found = choices_.find(codec.name);
   return found == choices_.end() ? CodecChoice{false, {codec.defaultLevel}} : found->second;
+}
+
+void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> filters) {
+  std::erase_if(choices, [this](const auto& choice) {
+    const CodecPtr codec = catalog_.find(choice.first);
+    return !codec || !fits(*codec, choice.second);
+  });
+  std::erase_if(filters, [](const std::string& name) {
+    return std::ranges::count(allFilters(), name, &Filter::name) == 0;
+  });
+  choices_ = std::move(choices);
+  setFilters(std::move(filters));
 }
 
 void CodecSelection::setChoice(const CodecInfo& codec, CodecChoice choice) {

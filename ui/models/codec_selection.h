@@ -22,6 +22,9 @@ class CodecSelection : public QObject {
   void setCatalog(Catalog catalog);
 
   CodecChoice choice(const CodecInfo& codec) const;
+  const std::map<std::string, CodecChoice>& choices() const { return choices_; }
+  // Leaves out what the catalog no longer has or allows.
+  void restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> filters);
   void setChoice(const CodecInfo& codec, CodecChoice choice);
   void setTicked(const std::vector<CodecPtr>& codecs, bool ticked);
 

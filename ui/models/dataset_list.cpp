@@ -13,18 +13,40 @@ int DatasetList::rowOf(const std::filesystem::path& source) const {
   return static_cast<int>(std::ranges::find(entries_, source, &Entry::source) - entries_.begin());
 }
 
-void DatasetList::add(const QString& input, bool ticked) {
+void DatasetList::open(const QString& input) {
   const std::filesystem::path source = locateInput(input.toStdString());
   const int row = rowOf(source);
-  if (row == rowCount()) {
-    std::set<std::string> names;
-    for (const Entry& entry : entries_) names.insert(entry.name);
-    beginInsertRows({}, row, row);
-    entries_.push_back({source, nameInput(source, names), false});
-    endInsertRows();
-  }
+  row == rowCount() ? list({source}) : load(entries_[row]);
+  entries_[row].isBeingOpened = true;
+  setData(index(row), Qt::Checked, Qt::CheckStateRole);
+}
+
+void DatasetList::list(const DatasetChoice& choice) {
+  std::set<std::string> names;
+  for (const Entry& entry : entries_) names.insert(entry.name);
+  const int row = rowCount();
+  beginInsertRows({}, row, row);
+  entries_.push_back({.source = choice.source,
+                      .name = nameInput(choice.source, names),
+                      .ticked = false,
+                      .element = choice.element});
+  endInsertRows();
   load(entries_[row]);
-  if (ticked) setData(index(row), Qt::Checked, Qt::CheckStateRole);
+  if (choice.ticked) setData(index(row), Qt::Checked, Qt::CheckStateRole);
+}
+
+std::vector<DatasetChoice> DatasetList::choices() const {
+  std::vector<DatasetChoice> all;
+  for (const Entry& entry : entries_) all.push_back({entry.source, entry.ticked, entry.element});
+  return all;
+}
+
+void DatasetList::setTicks(const std::vector<DatasetChoice>& choices) {
+  for (int row = 0; row < rowCount(); ++row) {
+    const auto choice = std::ranges::find(choices, entries_[row].source, &DatasetChoice::source);
+    setData(index(row), choice != choices.end() && choice->ticked ? Qt::Checked : Qt::Unchecked,
+            Qt::CheckStateRole);
+  }
 }
 
 void DatasetList::load(Entry& entry) {
@@ -38,14 +60,19 @@ void DatasetList::load(Entry& entry) {
       },
       [this, source = entry.source, options](const QString& message) {
         if (options.stop.stop_requested()) return;
-        if (!entries_[rowOf(source)].dataset) remove(rowOf(source));
+        const Entry& failing = entries_[rowOf(source)];
+        if (!failing.dataset && !failing.isBeingOpened) emit lost();
+        if (!failing.dataset) remove(rowOf(source));
         emit failed(message);
       });
 }
 
 void DatasetList::take(int row, Dataset dataset) {
   Entry& entry = entries_[row];
-  if (entry.dataset && entry.dataset->hash == dataset.hash && entry.dataset->messages == dataset.messages)
+  if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) emit opened(qt(entry.source.string()));
+  // Workers map a large file itself, so even with the same bytes it has to be the file as it is now.
+  if (entry.dataset && entry.dataset->hash == dataset.hash && entry.dataset->messages == dataset.messages &&
+      (!dataset.isInPlace || entry.dataset->stamp == dataset.stamp))
     return;
   if (dataset.title == dataset.name) dataset.title = entry.name;
   dataset.name = entry.name;
@@ -100,6 +127,8 @@ std::vector<DatasetPtr> DatasetList::ticked() const {
 bool DatasetList::isLoading() const {
   return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.ticked && !entry.dataset; });
 }
+
+bool DatasetList::isLoadingAny() const { return std::ranges::count(entries_, nullptr, &Entry::dataset) > 0; }
 
 int DatasetList::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(entries_.size());

@@ -6,6 +6,12 @@
 
 namespace packscope {
 
+struct DatasetChoice {
+  std::filesystem::path source;
+  bool ticked = false;
+  std::optional<packscope_element> element{};  // The type that the user has named, if any.
+};
+
 // The datasets on offer, and which are ticked. They load beside the GUI thread.
 class DatasetList : public QAbstractListModel {
   Q_OBJECT
@@ -15,8 +21,14 @@ class DatasetList : public QAbstractListModel {
 
   ~DatasetList() override;
 
-  // An input that is there already is read again, and measured again if it has changed.
-  void add(const QString& input, bool ticked);
+  // Adds and ticks it. An input that is there already is read again, and measured again if it has changed.
+  void open(const QString& input);
+  // Adds one that is not there yet, without counting it as opened.
+  void list(const DatasetChoice& choice);
+  std::vector<DatasetChoice> choices() const;
+  // Ticks those that are ticked in `choices`, and no others.
+  void setTicks(const std::vector<DatasetChoice>& choices);
+  void tickOnly(int row) { setTicks({{entries_[row].source, true}}); }
   void remove(int row);
   bool isBundled(int row) const;
 
@@ -29,7 +41,8 @@ class DatasetList : public QAbstractListModel {
 
   std::vector<DatasetPtr> loaded() const;
   std::vector<DatasetPtr> ticked() const;
-  bool isLoading() const;
+  bool isLoading() const;  // One that is ticked.
+  bool isLoadingAny() const;
 
   int rowCount(const QModelIndex& parent = {}) const override;
   QVariant data(const QModelIndex& index, int role) const override;
@@ -40,6 +53,8 @@ class DatasetList : public QAbstractListModel {
   void changed();
   void dropped(const packscope::Dataset* dataset);
   void failed(const QString& message);
+  void opened(const QString& path);
+  void lost();  // One that was listed could not be read.
 
  private:
   struct Entry {
@@ -49,6 +64,7 @@ class DatasetList : public QAbstractListModel {
     DatasetPtr dataset{};
     std::stop_source loading{};
     std::optional<packscope_element> element{};
+    bool isBeingOpened = false;
   };
 
   int rowOf(const std::filesystem::path& source) const;

@@ -21,15 +21,34 @@ std::vector<Row> Measurer::lookUp(std::vector<Row> rows) const {
   return rows;
 }
 
+std::vector<Row> Measurer::knownRows() const {
+  std::vector<Row> rows;
+  for (const auto& [key, entry] : entries_) rows.push_back(entry.row);
+  return rows;
+}
+
+void Measurer::adopt(const Row& row, bool settled) {
+  entries_.try_emplace(keyOf(row), Entry{row, settled, true});
+}
+
+void Measurer::reopenAdopted() {
+  for (auto& [key, entry] : entries_) {
+    if (!entry.isAdopted) continue;
+    if (entry.row.status == Status::Cancelled)
+      entry.row = {entry.row.dataset, entry.row.spec, entry.row.chunkBytes};
+    entry.settled = entry.row.status != Status::Pending && !isMeasured(entry.row.status);
+  }
+}
+
 void Measurer::measureNew(const std::vector<Row>& rows) {
   if (lent_) return;
   std::vector<Row> open;
-  std::vector<Key> keys;
+  std::set<Key> keys;
   for (const Row& row : rows) {
     const Entry& entry = entries_.try_emplace(keyOf(row), Entry{row}).first->second;
     if (entry.settled) continue;
     open.push_back(entry.row);
-    keys.push_back(keyOf(row));
+    keys.insert(keyOf(row));
   }
   if (keys == running_ && isRunning()) return;
   abandonRun();
@@ -140,7 +159,10 @@ void Measurer::start(std::vector<Row> rows) {
          .onProgress =
              [&](const Progress& progress) { post(stop, [this, progress] { emit progressed(progress); }); }},
         stop);
-    post(stop, [this] { this->stop(); });
+    post(stop, [this] {
+      this->stop();
+      emit finished();
+    });
   });
 }
 

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QThreadPool>
 #include <map>
+#include <set>
 
 #include "core/recommend/search.h"
 
@@ -21,6 +22,13 @@ class Measurer : public QObject {
 
   // `rows`, with whatever is known of each.
   std::vector<Row> lookUp(std::vector<Row> rows) const;
+
+  std::vector<Row> knownRows() const;
+
+  // A row from before the start. One that is `settled` is measured further only if the user asks.
+  void adopt(const Row& row, bool settled);
+  // Has the next measureNew take up the adopted rows where they were left.
+  void reopenAdopted();
 
   // Turns to those of `rows` that no run has finished with, and leaves any others.
   void measureNew(const std::vector<Row>& rows);
@@ -41,13 +49,16 @@ class Measurer : public QObject {
   void forget(const Dataset* dataset);
   void forgetCodec(const std::string& name);
 
-  bool isRunning() const { return !running_.empty() || lent_; }
+  bool isRunning() const { return isMeasuring() || lent_; }
+  bool isMeasuring() const { return !running_.empty(); }
+  bool isMeasuring(const Row& row) const { return running_.contains(keyOf(row)); }
 
  signals:
   void rowsChanged();
   void progressed(const packscope::Progress& progress);
   void runningChanged(bool running);
   void freed();
+  void finished();  // A run has come to its end by itself.
   void rowFailed(const QString& message);
 
  private:
@@ -55,6 +66,7 @@ class Measurer : public QObject {
   struct Entry {
     Row row;
     bool settled = false;  // A run has ended with it, or was stopped by the user.
+    bool isAdopted = false;
   };
 
   static Key keyOf(const Row& row) { return {row.dataset.get(), row.spec.text, row.chunkBytes}; }
@@ -65,7 +77,7 @@ class Measurer : public QObject {
   void take(const Row& row);
 
   std::map<Key, Entry> entries_;
-  std::vector<Key> running_;
+  std::set<Key> running_;
   bool lent_ = false;
   std::stop_source stop_;
   QThreadPool thread_;

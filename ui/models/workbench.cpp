@@ -1,7 +1,9 @@
 #include "ui/models/workbench.h"
 
+#include <algorithm>
+
 #include "core/codecs/presets.h"
-#include "core/runs/run_file.h"
+#include "core/runs/run_source.h"
 #include "ui/support/background.h"
 #include "ui/support/text.h"
 
@@ -11,12 +13,27 @@ Workbench::Workbench() {
   connect(&datasets, &DatasetList::changed, this, &Workbench::selectionChanged);
   connect(&datasets, &DatasetList::failed, this, &Workbench::failed);
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
+  connect(&datasets, &DatasetList::opened, this, &Workbench::noteRecent);
   connect(&codecs, &CodecSelection::changed, this, &Workbench::selectionChanged);
   connect(&route, &RouteChoice::failed, this, &Workbench::failed);
   connect(&measurer, &Measurer::rowFailed, this, &Workbench::failed);
+  connect(&measurer, &Measurer::finished, this, &Workbench::noticeChangedInputs);
+  connect(&runs, &RunList::shownChanged, this, &Workbench::selectionChanged);
+  connect(&runs, &RunList::opened, this, &Workbench::noteRecent);
+  connect(&runs, &RunList::failed, this, &Workbench::failed);
 }
 
-void Workbench::start(const QStringList& inputs, const QStringList& plugins) {
+void Workbench::start(const QStringList& inputs, const QStringList& plugins,
+                      const std::optional<Selection>& before) {
+  const auto choose = [this, plugins, before] {
+    if (before) {
+      codecs.restore(before->codecs, before->filters);
+    } else {
+      codecs.applyPreset(std::string(defaultPreset));
+    }
+    hasCodecs_ = true;
+    loadPlugins(plugins);
+  };
   computeInBackground(
       this,
       [] {
@@ -24,21 +41,70 @@ void Workbench::start(const QStringList& inputs, const QStringList& plugins) {
         presetSpecs(defaultPreset, catalog);  // Throws here if a core codec is broken.
         return catalog;
       },
-      [this, plugins](Catalog catalog) {
+      [this, before, choose](Catalog catalog) {
         codecs.setCatalog(std::move(catalog));
-        codecs.applyPreset(std::string(defaultPreset));
-        loadPlugins(plugins);
+        loadEach(before ? before->plugins : QStringList(), choose);
       },
       [this](const QString& message) { emit failed(message); });
-  for (const std::string& name : bundledDatasets())
-    datasets.add(qt(bundledPath(name).string()), inputs.isEmpty() && datasets.rowCount() == 0);
+
+  Selection first;
+  if (const std::vector<std::string> names = bundledDatasets(); !names.empty())
+    first.datasets = {{bundledPath(names[0]), true}};
+  if (before) {
+    measurer.settings = before->engine;
+    route.setRoute(before->route);
+    setChunkBytes(before->chunkBytes);
+    recent_ = before->recent;
+    emit recentChanged();
+    // With inputs the user has come for something else, and the runs stay among the recent files.
+    for (const QString& path : inputs.isEmpty() ? before->runs : QStringList())
+      runs.open(path, path == before->shownRun ? RunList::Then::Show : RunList::Then::Keep);
+  }
+  listDatasets(before.value_or(first), inputs.isEmpty());
   open(inputs);
   route.loadLinks();
 }
 
-void Workbench::loadPlugins(QStringList paths) {
-  if (paths.isEmpty()) return;
-  const std::string path = paths.takeFirst().toStdString();
+void Workbench::listDatasets(const Selection& before, bool keepTicks) {
+  datasets.setSampleBytes(before.sampleBytes);
+  std::vector<DatasetChoice> choices;
+  for (const std::string& name : bundledDatasets()) choices.push_back({bundledPath(name), false});
+  for (const DatasetChoice& choice : before.datasets) {
+    const auto bundled = std::ranges::find(choices, choice.source, &DatasetChoice::source);
+    (bundled == choices.end() ? choices.emplace_back() : *bundled) = {
+        choice.source, choice.ticked && keepTicks, choice.element};
+  }
+  for (const DatasetChoice& choice : choices) datasets.list(choice);
+}
+
+Selection Workbench::selection() const {
+  Selection now{datasets.choices(),
+                datasets.sampleBytes(),
+                {},
+                codecs.choices(),
+                codecs.filters(),
+                chunkBytes_,
+                measurer.settings,
+                route.route(),
+                {},
+                runs.shown() ? runs.shown()->path : QString(),
+                recent_};
+  for (const CodecPtr& codec : codecs.catalog().codecs()) {
+    if (codec->isPlugin) now.plugins << qt(codec->module.string());
+  }
+  for (const OpenRun& run : runs.all()) {
+    if (!run.path.isEmpty()) now.runs << run.path;
+  }
+  return now;
+}
+
+void Workbench::loadPlugins(const QStringList& paths) {
+  loadEach(paths, [] {});
+}
+
+void Workbench::loadEach(QStringList plugins, const std::function<void()>& then) {
+  if (plugins.isEmpty()) return then();
+  const std::string path = plugins.takeFirst().toStdString();
   computeInBackground(
       this,
       [known = codecs.catalog(), path] {
@@ -46,55 +112,76 @@ void Workbench::loadPlugins(QStringList paths) {
         const CodecPtr codec = catalog.addModule(path);
         return std::pair(catalog, codec);
       },
-      [this, paths](const std::pair<Catalog, CodecPtr>& loaded) {
+      [this, plugins, then](const std::pair<Catalog, CodecPtr>& loaded) {
         measurer.forgetCodec(loaded.second->name);
         codecs.setCatalog(loaded.first);
-        codecs.setTicked({loaded.second}, true);
-        loadPlugins(paths);
+        if (hasCodecs_) codecs.setTicked({loaded.second}, true);
+        loadEach(plugins, then);
       },
-      [this, paths](const QString& message) {
+      [this, plugins, then](const QString& message) {
         emit failed(message);
-        loadPlugins(paths);
+        loadEach(plugins, then);
       });
 }
 
 void Workbench::open(const QStringList& inputs) {
   for (const QString& input : inputs) {
     if (looksLikeRun(input.toStdString())) {
-      openRun(input);
+      runs.open(input, RunList::Then::Announce);
     } else {
-      closeSavedRun();
-      datasets.add(input, true);
+      runs.show(nullptr);
+      datasets.open(input);
     }
   }
 }
 
-void Workbench::openRun(const QString& path) {
-  computeInBackground(
-      this, [path] { return loadRun(path.toStdString()); },
-      [this, path](Run run) {
-        savedRun_ = std::move(run);
-        savedRunPath_ = path;
-        emit savedRunChanged();
-        emit selectionChanged();
-      },
-      [this](const QString& message) { emit failed(message); });
+void Workbench::setChunkBytes(uint64_t bytes) {
+  if (std::exchange(chunkBytes_, bytes) != bytes) emit selectionChanged();
 }
 
-void Workbench::closeSavedRun() {
-  if (!savedRun_) return;
-  savedRun_.reset();
-  emit savedRunChanged();
-  emit selectionChanged();
+std::vector<Row> Workbench::plannedRows() const {
+  return planRows(datasets.ticked(), codecs.specsWithLimit(), chunkBytes_);
+}
+
+void Workbench::noteRecent(const QString& path) {
+  constexpr qsizetype mostRecent = 10;
+  recent_.removeAll(path);
+  recent_ = (QStringList(path) + recent_).mid(0, mostRecent);
+  emit recentChanged();
+}
+
+void Workbench::clearRecent() {
+  recent_.clear();
+  emit recentChanged();
+}
+
+void Workbench::noticeChangedInputs() {
+  for (const DatasetPtr& dataset : datasets.ticked()) {
+    computeInBackground(
+        this, [dataset] { return changeSinceReading(*dataset); },
+        [this, dataset](const std::optional<std::string>& change) {
+          if (!change || !noticedChanges_.emplace(dataset->hash, *change).second) return;
+          emit offered(qt(*change) + '.', "Read it again",
+                       [this, dataset] { datasets.open(qt(dataset->source.string())); });
+        },
+        [this](const QString& message) { emit failed(message); });
+  }
 }
 
 QString Workbench::whyEmpty() const {
-  if (savedRun_) return "This run has no results to show here.";
-  if (datasets.isLoading()) return "Reading the data…";
+  if (savedRun()) return "This run has no results to show here. Choose another under Showing, or close it.";
+  if (datasets.rowCount() == 0 || datasets.isLoading()) return "Reading the data…";
   if (datasets.ticked().empty()) return "Tick a dataset, or drop a file or folder here.";
   if (codecs.catalog().codecs().empty()) return "Looking for codecs…";
   if (codecs.specs().empty()) return "Tick a codec, or pick a preset.";
-  return measurer.isRunning() ? "Measuring…" : "Nothing is measured yet. Press Run.";
+  if (measurer.isRunning()) return "Measuring…";
+  const std::vector<Row> rows = measurer.lookUp(plannedRows());
+  const bool wasRefused = std::ranges::any_of(rows, [](const Row& row) {
+    return row.status == Status::Failed || row.status == Status::Timeout || row.status == Status::Unsupported;
+  });
+  return wasRefused
+             ? "No codec could measure this. Explore's table says why; try a chunk size or other codecs."
+             : "Nothing is measured yet. Press Run.";
 }
 
 }  // namespace packscope

@@ -3,6 +3,7 @@
 #include <QEvent>
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QShortcut>
 #include <QTreeWidget>
 
 #include "core/base/text.h"
@@ -51,6 +52,11 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   preset_->setPlaceholderText("Custom");
   search_->setPlaceholderText("Search");
   search_->setClearButtonEnabled(true);
+  search_->setToolTip("By name, library or description (Ctrl+F)");
+  new QShortcut(QKeySequence::Find, search_, search_, [this] {
+    search_->setFocus();
+    search_->selectAll();
+  });
   tree_->setColumnCount(2);
   tree_->setHeaderHidden(true);
   tree_->setIndentation(10);

@@ -54,10 +54,7 @@ class DatasetDelegate : public QStyledItemDelegate {
                             index.data(Qt::CheckStateRole) == Qt::Checked ? Qt::Unchecked : Qt::Checked,
                             Qt::CheckStateRole);
     }
-    for (int row = 0; row < model->rowCount(); ++row) {
-      model->setData(index.siblingAtRow(row), row == index.row() ? Qt::Checked : Qt::Unchecked,
-                     Qt::CheckStateRole);
-    }
+    static_cast<DatasetList*>(model)->tickOnly(index.row());
     return true;
   }
 
@@ -93,6 +90,14 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
   layout->addWidget(list_);
   layout->addWidget(description_);
 
+  auto* only = new QAction("Measure only this one", list_);
+  only->setShortcuts({Qt::Key_Return, Qt::Key_Enter});
+  only->setShortcutContext(Qt::WidgetShortcut);
+  list_->insertAction(remove, only);
+
+  connect(only, &QAction::triggered, this, [this] {
+    if (list_->currentIndex().isValid()) datasets_.tickOnly(list_->currentIndex().row());
+  });
   connect(remove, &QAction::triggered, this, [this] { datasets_.remove(list_->currentIndex().row()); });
   connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
           [this, remove](const QModelIndex& current) {

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <QFileInfo>
+#include <QComboBox>
+#include <QLabel>
 #include <QPushButton>
 #include <QStackedLayout>
 
@@ -15,59 +16,76 @@
 namespace packscope {
 namespace {
 
-constexpr QMargins margins(12, 10, 12, 10);
+std::string factsOf(const Run& run) {
+  std::string facts =
+      run.isImported()
+          ? "Measured by lzbench, which does not tell on what machine.\n"
+          : fmt::format("Measured {}\nwith Packscope {}\n\n{}\n{}, {}\n{}\n", run.daysMeasured(),
+                        run.packscopeVersion, run.machine.cpu, counted(run.machine.cores, "core", "cores"),
+                        formatBytes(static_cast<double>(run.machine.memoryBytes)), run.machine.system);
+  const std::vector<DatasetPtr> datasets = run.datasets();
+  constexpr size_t mostNamed = 6;
+  for (const DatasetPtr& dataset : std::span(datasets).first(std::min(datasets.size(), mostNamed)))
+    facts += fmt::format("\n{}\n{}\n", dataset->title, dataset->sizeText());
+  return datasets.size() > mostNamed ? facts + fmt::format("\nand {} more", datasets.size() - mostNamed)
+                                     : facts;
+}
 
 }  // namespace
 
 Sidebar::Sidebar(Workbench& workbench, QMenu* addMenu)
-    : workbench_(workbench),
-      stack_(new QStackedLayout(this)),
-      pickers_(new QVBoxLayout),
-      runName_(new ElidedLabel("strong")),
+    : runs_(workbench.runs),
+      layout_(new QVBoxLayout(this)),
+      stack_(new QStackedLayout),
+      showing_(makeCombo("Showing")),
       runFacts_(named(makeWrappedLabel({}, "muted"), "Saved run")) {
   setObjectName("sidebar");
   setMinimumWidth(250);
-  auto* pickers = new QWidget;
-  pickers->setLayout(pickers_);
-  pickers_->setContentsMargins(margins);
-  pickers_->setSpacing(10);
-  pickers_->addWidget(new DatasetPicker(workbench.datasets, addMenu));
-  pickers_->addWidget(new CodecPicker(workbench.codecs), 1);
-  stack_->addWidget(pickers);
+  showing_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  auto* showingRow = new QWidget;
+  QHBoxLayout* row = makeRow({makeLabel("SHOWING", "heading"), showing_});
+  row->setStretchFactor(showing_, 1);
+  showingRow->setLayout(row);
+
+  layout_->setContentsMargins(12, 10, 12, 10);
+  layout_->setSpacing(10);
+  layout_->addWidget(showingRow);
+  layout_->addLayout(stack_, 1);
+  auto* codecs = new CodecPicker(workbench.codecs);
+  stack_->addWidget(makeColumn({new DatasetPicker(workbench.datasets, addMenu), codecs}, codecs, 10));
   stack_->addWidget(makeSavedRunPanel());
-  connect(&workbench, &Workbench::savedRunChanged, this, &Sidebar::showSavedRun);
+
+  connect(&runs_, &RunList::shownChanged, this, &Sidebar::showRuns);
+  connect(showing_, &QComboBox::activated, this,
+          [this](int index) { runs_.show(index ? &runs_.all().at(index - 1) : nullptr); });
+  showRuns();
 }
 
 void Sidebar::setPageControls(QWidget* controls) {
   if (pageControls_) pageControls_->hide();
   pageControls_ = controls;
   if (!controls) return;
-  if (pickers_->indexOf(controls) < 0) pickers_->addWidget(controls);
+  if (layout_->indexOf(controls) < 0) layout_->addWidget(controls);
   controls->show();
 }
 
 QWidget* Sidebar::makeSavedRunPanel() {
-  auto* close = named(new QPushButton("Close, and measure here"), "Close saved run");
-  connect(close, &QPushButton::clicked, &workbench_, &Workbench::closeSavedRun);
+  auto* close = named(new QPushButton("Close this run"), "Close saved run");
+  connect(close, &QPushButton::clicked, &runs_, &RunList::closeShown);
   runFacts_->setAlignment(Qt::AlignTop);
   runFacts_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
-  QWidget* panel = makeColumn({makeLabel("SAVED RUN", "heading"), runName_, runFacts_, close}, runFacts_, 8);
-  panel->layout()->setContentsMargins(margins);
-  return panel;
+  return makeColumn({runFacts_, close}, runFacts_, 8);
 }
 
-void Sidebar::showSavedRun() {
-  const Run* run = workbench_.savedRun();
-  stack_->setCurrentIndex(run ? 1 : 0);
-  if (!run) return;
-  runName_->setText(QFileInfo(workbench_.savedRunPath()).fileName());
-  std::string facts =
-      fmt::format("Measured {}\nwith Packscope {}\n\n{}\n{}, {}\n{}\n", run->created, run->packscopeVersion,
-                  run->machine.cpu, counted(run->machine.cores, "core", "cores"),
-                  formatBytes(static_cast<double>(run->machine.memoryBytes)), run->machine.system);
-  for (const DatasetPtr& dataset : run->datasets())
-    facts += fmt::format("\n{}\n{}\n", dataset->title, dataset->sizeText());
-  runFacts_->setText(qt(facts));
+void Sidebar::showRuns() {
+  const OpenRun* shown = runs_.shown();
+  showing_->clear();
+  showing_->addItem(liveRunName);
+  for (const OpenRun& run : runs_.all()) showing_->addItem(run.name);
+  showing_->setCurrentIndex(shown ? static_cast<int>(shown - runs_.all().data()) + 1 : 0);
+  showing_->parentWidget()->setHidden(runs_.all().empty());
+  stack_->setCurrentIndex(shown ? 1 : 0);
+  if (shown) runFacts_->setText(qt(factsOf(*shown->run)));
 }
 
 }  // namespace packscope

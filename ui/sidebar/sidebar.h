@@ -4,6 +4,7 @@
 
 #include "ui/models/workbench.h"
 
+class QComboBox;
 class QLabel;
 class QMenu;
 class QStackedLayout;
@@ -11,7 +12,7 @@ class QVBoxLayout;
 
 namespace packscope {
 
-// The pickers or, while a saved run is open, the facts about that run.
+// The pickers or, while a saved run is shown, the facts about that run.
 class Sidebar : public QFrame {
   Q_OBJECT
 
@@ -23,14 +24,14 @@ class Sidebar : public QFrame {
 
  private:
   QWidget* makeSavedRunPanel();
-  void showSavedRun();
+  void showRuns();
 
-  Workbench& workbench_;
+  RunList& runs_;
+  QVBoxLayout* layout_;
   QStackedLayout* stack_;
-  QVBoxLayout* pickers_;
-  QWidget* pageControls_ = nullptr;
-  QLabel* runName_;
+  QComboBox* showing_;
   QLabel* runFacts_;
+  QWidget* pageControls_ = nullptr;
 };
 
 }  // namespace packscope

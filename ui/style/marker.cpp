@@ -88,10 +88,11 @@ QPixmap markerSprite(const Marker& marker, double radius, const QColor& backgrou
 }
 
 QIcon markerIcon(const Marker& marker) {
-  QPixmap sprite = markerSprite(marker, 5.3, Qt::transparent, 2);
-  sprite.setDevicePixelRatio(1);
-  QIcon icon(sprite);
-  icon.addPixmap(sprite, QIcon::Selected);
+  QIcon icon;
+  for (const double pixelRatio : {1, 2}) {
+    const QPixmap sprite = markerSprite(marker, 5.3, Qt::transparent, pixelRatio);
+    for (const QIcon::Mode mode : {QIcon::Normal, QIcon::Selected}) icon.addPixmap(sprite, mode);
+  }
   return icon;
 }
 

@@ -3,12 +3,26 @@
 #include <QApplication>
 #include <QFile>
 #include <QPalette>
+#include <QProxyStyle>
 #include <array>
 
 namespace packscope {
 namespace {
 
 const Theme* current = &Theme::light();
+
+// Qt 6.4 paints a ticked item's icon once for the style sheet and once for the style beneath. The two
+// coincide only if both give the box the same size.
+class BaseStyle : public QProxyStyle {
+ public:
+  BaseStyle() : QProxyStyle("Fusion") {}
+
+  int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+    return metric == PM_IndicatorWidth || metric == PM_IndicatorHeight
+               ? 16
+               : QProxyStyle::pixelMetric(metric, option, widget);
+  }
+};
 
 QPalette paletteOf(const Theme& theme) {
   QPalette palette(theme.surface, theme.window);
@@ -39,6 +53,7 @@ QString styleSheetOf(const Theme& theme) {
       {"@faint", theme.faint},
       {"@accent", theme.accent},
       {"@fill", Theme::light().accent},
+      {"@focus", theme.tinted(theme.accent, 0.45)},
       {"@tint", theme.tinted(theme.accent, 0.14)},
       {"@dangerTint", theme.tinted(theme.danger, 0.12)},
       {"@danger", theme.danger}};
@@ -114,7 +129,7 @@ const Theme& currentTheme() { return *current; }
 void applyTheme(const Theme& theme) {
   current = &theme;
   if (qApp->styleSheet().isEmpty()) {
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new BaseStyle);
     QFont font = uiFont(13);
     font.setHintingPreference(QFont::PreferDefaultHinting);
     QApplication::setFont(font);

@@ -1,12 +1,18 @@
 #include "ui/support/background.h"
 
 #include <QFutureWatcher>
+#include <QThreadPool>
 #include <QtConcurrentRun>
 
 namespace packscope {
 
 void runInBackground(QObject* owner, std::function<void()> work, std::function<void()> done,
                      OnFailure failed) {
+  // A download or a large input holds its thread for long, and the views must not queue behind it.
+  constexpr int fewestThreads = 16;
+  QThreadPool* pool = QThreadPool::globalInstance();
+  if (pool->maxThreadCount() < fewestThreads) pool->setMaxThreadCount(fewestThreads);
+
   using Failure = std::optional<QString>;
   auto* watcher = new QFutureWatcher<Failure>(owner);
   QObject::connect(watcher, &QFutureWatcherBase::finished, owner,

@@ -4,6 +4,8 @@
 #include <QTimer>
 #include <functional>
 
+#include "ui/support/background.h"
+
 namespace packscope {
 
 // Merges many requests into one call. It waits 40 ms between calls, and longer after a slow one so
@@ -17,11 +19,17 @@ class Throttle : public QObject {
   void request();
   bool isWaiting() const { return timer_.isActive() || held_; }
 
-  // For a call that goes on in the background: no other starts until `finish` has ended it.
-  void hold() { held_ = true; }
-  void release(const std::function<void()>& finish);
+  // For a call that goes on beside the GUI thread: the next waits until `present` or `failed` has run.
+  template <class Work, class Present>
+  void compute(Work work, Present present, OnFailure failed) {
+    held_ = true;
+    computeInBackground(
+        this, std::move(work), [this, present](auto value) { release([&] { present(std::move(value)); }); },
+        [this, failed](const QString& message) { release([&] { failed(message); }); });
+  }
 
  private:
+  void release(const std::function<void()>& finish);
   void runAndPause(const std::function<void()>& work);
 
   bool held_ = false;

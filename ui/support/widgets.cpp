@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QStyledItemDelegate>
 
+#include "core/analysis/result.h"
 #include "core/base/error.h"
 #include "core/datasets/loader.h"
 #include "ui/support/text.h"
@@ -90,10 +91,12 @@ void setRole(QWidget* widget, const char* role) {
 
 QPushButton* addDialogButtons(QDialog& dialog, const QString& acceptText) {
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-  buttons->button(QDialogButtonBox::Cancel)->setIcon({});
-  QPushButton* accept = named(buttons->addButton(acceptText, QDialogButtonBox::AcceptRole), acceptText);
+  named(buttons->button(QDialogButtonBox::Cancel), "Cancel")->setIcon({});
+  QPushButton* accept = acceptText.isEmpty()
+                            ? nullptr
+                            : named(buttons->addButton(acceptText, QDialogButtonBox::AcceptRole), acceptText);
   dialog.layout()->addWidget(buttons);
-  accept->setDefault(true);
+  if (accept) accept->setDefault(true);
   // Wrapped labels ask for the height of a narrow column, which would leave gaps.
   if (const int width = dialog.minimumWidth(); width > 0)
     dialog.resize(width, dialog.layout()->totalHeightForWidth(width));
@@ -128,7 +131,7 @@ SizeBox::SizeBox(const QString& name, uint64_t bytes) {
 }
 
 void SizeBox::setBytes(uint64_t bytes) {
-  const QString text = bytes ? qt(formatExactSize(bytes)) : "whole";
+  const QString text = qt(chunkText(bytes));
   setCurrentIndex(findText(text));
   setEditText(text);
   if (std::exchange(bytes_, bytes) != bytes) emit bytesChanged(bytes);

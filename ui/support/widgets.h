@@ -17,6 +17,14 @@ Widget* named(Widget* widget, const QString& name) {
   return widget;
 }
 
+// The window comes back with the value of such a control. Its name is the key in the stored layout.
+constexpr const char* rememberedProperty = "remembered";
+template <class Widget>
+Widget* remembered(Widget* widget) {
+  widget->setProperty(rememberedProperty, true);
+  return widget;
+}
+
 // Never reads its text as HTML.
 QLabel* makeLabel(const QString& text = {}, const char* role = "");
 QLabel* makeWrappedLabel(const QString& text = {}, const char* role = "");
@@ -33,7 +41,7 @@ QWidget* makeColumn(std::initializer_list<QWidget*> widgets, QWidget* stretched,
 
 void setRole(QWidget* widget, const char* role);
 
-// Adds Cancel and a button that accepts, which it returns.
+// Adds Cancel and, unless `acceptText` is empty, a button that accepts, which it returns.
 QPushButton* addDialogButtons(QDialog& dialog, const QString& acceptText);
 
 // One line that gives way when there is no room, and then shows its whole text as a tooltip.
@@ -55,14 +63,14 @@ class SizeBox : public QComboBox {
 
   uint64_t bytes() const { return bytes_; }
   void setBytes(uint64_t bytes);
+  // As if the user had finished typing.
+  void takeText();
 
  signals:
   void bytesChanged(uint64_t bytes);
   void refused(const QString& message);
 
  private:
-  void takeText();
-
   uint64_t bytes_ = 0;
 };
 

@@ -1,10 +1,14 @@
 #include "ui/tables/grid_view.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 
+#include "core/base/table.h"
 #include "ui/support/widgets.h"
 
 namespace packscope {
@@ -20,6 +24,8 @@ class CellDelegate : public QStyledItemDelegate {
     painter->save();
     if (option.state & QStyle::State_Selected)
       painter->fillRect(option.rect, theme.tinted(theme.accent, 0.16));
+    if (option.state & QStyle::State_HasFocus)
+      painter->fillRect(option.rect, theme.tinted(theme.accent, 0.26));
     QRect box = option.rect.adjusted(7, 0, -7, 0);
     painter->setRenderHint(QPainter::Antialiasing);
     if (cell.marker) {
@@ -91,6 +97,30 @@ void GridView::fitColumns() {
   for (const GridColumn& column : columns) wanted += column.width;
   const double stretch = std::clamp(viewport()->width() / std::max(wanted, 1.0), 1.0, 1.3);
   for (int i = 0; i < columns.size(); ++i) setColumnWidth(i, static_cast<int>(columns[i].width * stretch));
+}
+
+void GridView::keyPressEvent(QKeyEvent* event) {
+  if (event->matches(QKeySequence::Copy)) return copySelection();
+  if (event->key() != Qt::Key_S || event->modifiers() != Qt::NoModifier || !currentIndex().isValid())
+    return QTableView::keyPressEvent(event);
+  const QHeaderView& header = *horizontalHeader();
+  const bool turns = header.sortIndicatorSection() == currentIndex().column() &&
+                     header.sortIndicatorOrder() == Qt::AscendingOrder;
+  sortByColumn(currentIndex().column(), turns ? Qt::DescendingOrder : Qt::AscendingOrder);
+}
+
+void GridView::copySelection() const {
+  Table table;
+  for (const GridColumn& column : model_.grid().columns) table.columns.push_back(column.title.toStdString());
+  for (int row = 0; row < model_.rowCount(); ++row) {
+    if (!selectionModel()->isRowSelected(row)) continue;
+    auto& cells = table.rows.emplace_back();
+    for (int column = 0; column < model_.columnCount(); ++column) {
+      const std::string text = model_.cellAt(model_.index(row, column)).text.toStdString();
+      cells.push_back(model_.grid().columns[column].numeric ? Cell::number(text) : Cell(text));
+    }
+  }
+  if (!table.rows.empty()) QGuiApplication::clipboard()->setText(QString::fromStdString(toAligned(table)));
 }
 
 void GridView::resizeEvent(QResizeEvent* event) {

@@ -25,11 +25,13 @@ class GridView : public QTableView {
 
  protected:
   void selectionChanged(const QItemSelection& added, const QItemSelection& removed) override;
+  void keyPressEvent(QKeyEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
 
  private:
   void applySelection();
   void fitColumns();
+  void copySelection() const;
 
   GridModel model_;
   QStringList selected_;

@@ -153,7 +153,9 @@ Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showT
   if (selected.row)
     figure.legend << LegendEntry{qt(selected.label()), laneMarker(selected, theme), LegendEntry::Kind::Line};
   figure.legend << LegendEntry{"other codecs", {theme.border}, LegendEntry::Kind::Line};
-  if (showTime) figure.legend << LegendEntry{"local GPU", {theme.good}, LegendEntry::Kind::DashedLine};
+  if (showTime)
+    figure.legend << LegendEntry{
+        .name = "local GPU", .marker = {theme.good}, .kind = LegendEntry::Kind::Line, .style = Qt::DotLine};
   figure.legend << LegendEntry{"a link's best", {theme.muted}};
   return figure;
 }

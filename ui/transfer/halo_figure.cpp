@@ -100,10 +100,10 @@ Figure HaloStudy::figure(int side, int gpus, const QSet<QString>& hidden, const 
       plot.lines << line;
     }
   }
-  for (const auto& [first, kind] :
-       {std::pair{size_t{0}, LegendEntry::Kind::Line}, {ways, LegendEntry::Kind::DashedLine}}) {
+  for (const auto& [first, style] : {std::pair{size_t{0}, Qt::SolidLine}, {ways, Qt::DotLine}}) {
     const QString title = qt(series_[first].link.title);
-    figure.legend << LegendEntry{title, {theme.text}, kind, true, hidden.contains(title)};
+    figure.legend << LegendEntry{title, {theme.text},           LegendEntry::Kind::Line,
+                                 true,  hidden.contains(title), style};
   }
   figure.details = [](const QString& id) { return id; };
   return figure;

@@ -34,11 +34,8 @@ HaloPage::HaloPage(Workbench& workbench)
   layOutPage(makeColumn({makeCard(controls, 6), verdict_}, nullptr, 8), makeCard(chart_));
 
   for (QComboBox* box : {side_, gpus_, network_, bus_})
-    connect(box, &QComboBox::currentIndexChanged, this, &HaloPage::refreshSoon);
-  connect(chart_, &FigureView::legendClicked, this, [this](const QString& name) {
-    if (!hidden_.remove(name)) hidden_ << name;
-    refreshSoon();
-  });
+    connect(remembered(box), &QComboBox::currentIndexChanged, this, &HaloPage::refreshSoon);
+  connect(chart_, &FigureView::hiddenChanged, this, &HaloPage::refreshSoon);
 }
 
 int HaloPage::side() const { return side_->currentData().toInt(); }
@@ -77,7 +74,7 @@ void HaloPage::refresh() {
   if (!halos_) runTheLattices();
   const HaloStudy halo = study();
   verdict_->setText(halo.verdict(side(), gpus()));
-  Figure figure = halo.figure(side(), gpus(), hidden_, currentTheme());
+  Figure figure = halo.figure(side(), gpus(), chart_->hidden(), currentTheme());
   figure.notice =
       "Simulated. A spin glass is cut into slabs, which swap boundary planes after each half-sweep. Direct "
       "is CUDA-aware MPI.";
@@ -86,12 +83,14 @@ void HaloPage::refresh() {
 
 Figure HaloPage::figure(const Theme& theme) const {
   const HaloStudy halo = study();
-  Figure figure = chart_->withZoom(halo.figure(side(), gpus(), hidden_, theme));
+  Figure figure = chart_->withZoom(halo.figure(side(), gpus(), chart_->hidden(), theme));
   figure.notice = halo.verdict(side(), gpus());
   figure.caption += ' ' + qt(captionOf({workbench().measurer.lookUp(wantedRows())}));
   return figure;
 }
 
-Table HaloPage::table() const { return study().table(); }
+LazyTable HaloPage::table() const {
+  return [halo = study()] { return halo.table(); };
+}
 
 }  // namespace packscope

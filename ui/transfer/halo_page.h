@@ -18,7 +18,9 @@ class HaloPage : public Page {
 
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
-  Table table() const override;
+  LazyTable table() const override;
+  bool hasResults() const override { return halos_ && !halos_->empty(); }
+  bool isComplete() const override { return hasResults() && Page::isComplete(); }
 
  private:
   void refresh() override;
@@ -33,7 +35,7 @@ class HaloPage : public Page {
   QComboBox* bus_;
   QLabel* verdict_;
   FigureView* chart_;
-  QSet<QString> hidden_;
+
   std::optional<std::vector<DatasetPtr>> halos_;  // Empty while the lattices run.
 };
 

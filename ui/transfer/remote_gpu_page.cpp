@@ -4,7 +4,7 @@
 #include <QSplitter>
 
 #include "ui/charts/figure_view.h"
-#include "ui/explore/explore_figure.h"
+#include "ui/models/command_line.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
@@ -27,8 +27,8 @@ size_t laneToShow(const Study& study, const std::string& spec) {
 RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
     : Page("Remote GPU", workbench),
       datasets_(new DatasetBox(workbench)),
-      chunk_(new SizeBox("Transfer chunk size", defaultTransferChunk)),
-      showTime_(makeToggle("Show time", "Time instead of speed-up")),
+      chunk_(remembered(new SizeBox("Transfer chunk size", defaultTransferChunk))),
+      showTime_(remembered(makeToggle("Show time", "Time instead of speed-up"))),
       check_(
           makeToggle("Check on a real link", "Send the data over TCP, and hold the model against the clock")),
       verdict_(named(makeWrappedLabel({}, "verdict"), "Verdict")),
@@ -48,7 +48,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   lanes_->sortByColumn(1, Qt::AscendingOrder);
   lanes_->setMinimumWidth(428);
   timeline_->setMinimumHeight(120);
-  auto* middle = new QSplitter;
+  auto* middle = remembered(named(new QSplitter, "Lanes splitter"));
   middle->addWidget(makeCard(curves_));
   middle->addWidget(makeCard(lanes_));
   middle->setHandleWidth(8);
@@ -159,7 +159,7 @@ void RemoteGpuPage::present(Analysis analysis) {
                            ? "Best of " + std::to_string(found_->screened) + " tried. " + found_->text()
                            : study.verdict()));
   Figure curves = bandwidthFigure(*analysis.swept, selected, showTime_->isChecked(), currentTheme());
-  curves.notice = "Simulated, from measured chunks. " + sampleNotice({{{study.dataset, {}}}});
+  curves.notice = "Simulated, from measured chunks. " + qt(sampleNotice({study.dataset}));
   if (checked_) verdict_->setText(qt(checked_->check.verdict()));
   curves_->setFigure(checked_ ? checked_->figure(currentTheme()) : std::move(curves));
   timeline_->setFigure(analysis.timeline);
@@ -205,9 +205,12 @@ Figure RemoteGpuPage::figure(const Theme& theme) const {
   return figure;
 }
 
-Table RemoteGpuPage::table() const {
-  if (checked_) return checked_->check.table;
-  return shown_ ? shown_->swept->study.table() : Table{};
+LazyTable RemoteGpuPage::table() const {
+  return [checked = checked_, swept = shown_ ? shown_->swept : nullptr] {
+    return checked ? checked->check.table : swept ? swept->study.table() : Table();
+  };
 }
+
+QString RemoteGpuPage::command() const { return transferCommandFor(workbench(), wantedRows()); }
 
 }  // namespace packscope

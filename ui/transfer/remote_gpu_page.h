@@ -24,7 +24,9 @@ class RemoteGpuPage : public Page {
 
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
-  Table table() const override;
+  LazyTable table() const override;
+  bool hasResults() const override { return checked_ || shown_; }
+  QString command() const override;
 
  private:
   struct Analysis {

@@ -4,7 +4,6 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
-#include "ui/support/background.h"
 #include "ui/support/widgets.h"
 
 namespace packscope {
@@ -95,15 +94,12 @@ void ExportDialog::showPreview() {
                                         pixels.height() / resolution_->value()));
   const double scale =
       pixels.scaled(previewSize, Qt::KeepAspectRatio).width() / pixels.width() * devicePixelRatio();
-  const auto show = [this](const std::function<void()>& update) { previewer_.release(update); };
-  previewer_.hold();
-  computeInBackground(
-      this, [figure = drawing(), scale] { return figure.toImage(scale); },
-      [this, show](QImage image) {
-        image.setDevicePixelRatio(devicePixelRatio());
-        show([&] { preview_->setPixmap(QPixmap::fromImage(image)); });
-      },
-      [this, show](const QString& message) { show([&] { preview_->setText(message); }); });
+  previewer_.compute([figure = drawing(), scale] { return figure.toImage(scale); },
+                     [this](QImage image) {
+                       image.setDevicePixelRatio(devicePixelRatio());
+                       preview_->setPixmap(QPixmap::fromImage(image));
+                     },
+                     [this](const QString& message) { preview_->setText(message); });
 }
 
 }  // namespace packscope

@@ -1,91 +1,111 @@
 #include "ui/window/main_window.h"
 
 #include <QActionGroup>
-#include <QDropEvent>
-#include <QKeyEvent>
+#include <QDragEnterEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
+#include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <algorithm>
 
-#include "core/base/table_markup.h"
+#include "ui/compare/chunk_page.h"
+#include "ui/compare/heat_page.h"
+#include "ui/compare/runs_page.h"
 #include "ui/data/data_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
+#include "ui/session/layout.h"
+#include "ui/sidebar/chunk_and_link.h"
 #include "ui/sidebar/sidebar.h"
+#include "ui/style/theme_choice.h"
 #include "ui/support/widgets.h"
 #include "ui/transfer/halo_page.h"
 #include "ui/transfer/remote_gpu_page.h"
 #include "ui/window/banner.h"
-#include "ui/window/file_commands.h"
+#include "ui/window/export_commands.h"
+#include "ui/window/help_menu.h"
+#include "ui/window/offer_bar.h"
+#include "ui/window/open_commands.h"
 #include "ui/window/page_group.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/settings_dialog.h"
 
 namespace packscope {
+namespace {
+
+const QStringList themeNames{"system", "light", "dark"};
+constexpr const char* resumeText = "Resume the run";
+
+}  // namespace
 
 MainWindow::MainWindow(Workbench& workbench)
     : workbench_(workbench),
       pages_(new QStackedWidget),
-      files_(new FileCommands(
-          workbench, [this] { return currentPage(); }, this)) {
+      offers_(new OfferBar),
+      theme_(new ThemeChoice(this)) {
   setWindowTitle("Packscope");
   setWindowIcon(QIcon(":/icons/packscope.svg"));
   setAcceptDrops(true);
-  sidebar_ = new Sidebar(workbench, addFileMenu());
+  addFileMenu();
   addRunMenu();
   addViewMenu();
-  addHelpMenu();
+  fillHelpMenu(*menuBar()->addMenu("&Help"), this);
+
+  sidebar_ = new Sidebar(workbench, opening_->addMenu());
   runBar_ = new RunBar(run_, stop_);
   auto* banner = new Banner;
-  auto* splitter = named(new QSplitter, "Sidebar splitter");
+  auto* splitter = remembered(named(new QSplitter, "Sidebar splitter"));
   splitter->addWidget(sidebar_);
   splitter->addWidget(pages_);
   splitter->setStretchFactor(1, 1);
   splitter->setSizes({284, 1000});
   splitter->setHandleWidth(1);
   splitter->setChildrenCollapsible(false);
-  setCentralWidget(makeColumn({runBar_, banner, splitter}, splitter));
+  setCentralWidget(makeColumn({runBar_, offers_, banner, splitter}, splitter));
   resize(screen()->availableSize().boundedTo({1560, 960}));
 
   connect(&workbench, &Workbench::failed, banner, &Banner::showProblem);
   connect(&workbench, &Workbench::noticed, banner, &Banner::showNotice);
+  connect(&workbench, &Workbench::offered, offers_, &OfferBar::offer);
   connect(&workbench.measurer, &Measurer::progressed, runBar_, &RunBar::showProgress);
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
   connect(&workbench.measurer, &Measurer::freed, &planner_, &Throttle::request);
-  connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showPage);
-  addPage(new ExplorePage(workbench));
-  addPage(new PageGroup("Transfer", "Scenario", workbench,
-                        {new RemoteGpuPage(workbench), new HaloPage(workbench)}));
-  addPage(new DataPage(workbench));
-  addPage(new DemoPage(workbench));
+  connect(run_, &QAction::triggered, offers_, [this] { offers_->withdraw(resumeText); });
+  connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showTab);
+  addPages();
+  setFocus();  // No control looks chosen before the user has chosen one.
 }
 
-Page* MainWindow::currentPage() const { return static_cast<Page*>(pages_->currentWidget()); }
+void MainWindow::addPages() {
+  addTab(new ExplorePage(workbench_));
+  addTab(new PageGroup("Transfer", "Scenario", workbench_,
+                       {new RemoteGpuPage(workbench_), new HaloPage(workbench_)}));
+  addTab(new DataPage(workbench_));
+  addTab(new DemoPage(workbench_));
+  addTab(new PageGroup("Compare", "Comparisons", workbench_,
+                       {new RunsPage(workbench_, opening_->openRunsAction()), new HeatPage(workbench_),
+                        new ChunkPage(workbench_)},
+                       makeChunkAndLinkRow(workbench_)));
+  for (const auto& [keys, step] :
+       {std::pair{QKeySequence::NextChild, 1}, {QKeySequence::PreviousChild, pages_->count() - 1}}) {
+    new QShortcut(keys, this, this, [this, step = step] {
+      runBar_->tabs()->setCurrentIndex((pages_->currentIndex() + step) % pages_->count());
+    });
+  }
+}
 
-// Returns the part of it that the sidebar offers too.
-QMenu* MainWindow::addFileMenu() {
-  auto* add = new QMenu(this);
-  add->addAction("Add &files…", QKeySequence::Open, files_, &FileCommands::addFiles);
-  add->addAction("Add a f&older or trace…", QKeySequence("Ctrl+Shift+O"), files_, &FileCommands::addFolder);
+Page* MainWindow::currentTab() const { return static_cast<Page*>(pages_->currentWidget()); }
+
+void MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu("&File");
-  menu->addActions(add->actions());
-  menu->addAction("Load a codec &plug-in…", files_, &FileCommands::loadPlugin);
-  menu->addSeparator();
-  menu->addAction("Open a &run…", QKeySequence("Ctrl+L"), files_, &FileCommands::openRun);
-  menu->addAction("&Save the run…", QKeySequence::Save, files_, &FileCommands::saveRun);
-  menu->addSeparator();
-  menu->addAction("&Export the chart…", QKeySequence("Ctrl+E"), files_, &FileCommands::exportChart);
-  menu->addAction("Export the &table…", QKeySequence("Ctrl+Shift+E"), files_, &FileCommands::exportTable);
-  menu->addAction("&Copy the chart", QKeySequence("Ctrl+Shift+C"), files_, &FileCommands::copyChart);
-  menu->addAction("Copy the table as &Markdown", files_, [this] { files_->copyTable(toMarkdown); });
-  menu->addAction("Copy the table as LaTe&X", files_, [this] { files_->copyTable(toLatex); });
+  auto* dialogs = new FileDialogs(this);
+  opening_ = new OpenCommands(workbench_, *dialogs, *menu);
+  new ExportCommands(workbench_, *dialogs, *menu, [this] { return currentPage(); });
   menu->addSeparator();
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
-  return add;
 }
 
 void MainWindow::addRunMenu() {
@@ -113,32 +133,39 @@ void MainWindow::addViewMenu() {
   addAction(present);  // So that it works while the menu is hidden.
   viewMenu_->addSeparator();
   auto* themes = new QActionGroup(this);
-  for (const Theme* theme : {&Theme::light(), &Theme::dark()}) {
-    QAction* action = themes->addAction(
-        viewMenu_->addAction(theme->isDark ? "Dar&k" : "&Light", this, [theme] { applyTheme(*theme); }));
+  for (const auto& [name, mode] : {std::pair{"Follow the &system's theme", ThemeChoice::System},
+                                   {"&Light", ThemeChoice::Light},
+                                   {"Dar&k", ThemeChoice::Dark}}) {
+    QAction* action =
+        themes->addAction(viewMenu_->addAction(name, this, [this, mode = mode] { theme_->setMode(mode); }));
     action->setCheckable(true);
-    action->setChecked(theme->isDark == currentTheme().isDark);
+    action->setChecked(mode == theme_->mode());
+    connect(theme_, &ThemeChoice::modeChanged, action,
+            [this, action, mode = mode] { action->setChecked(mode == theme_->mode()); });
   }
 }
 
-void MainWindow::addHelpMenu() {
-  QMenu* menu = menuBar()->addMenu("&Help");
-  menu->addAction("What the &numbers mean", QKeySequence::HelpContents, this, [this] {
-    QMessageBox::about(this, "What the numbers mean",
-                       "<p><b>Ratio</b> is the original size divided by the compressed size. Both "
-                       "<b>speeds</b> count original "
-                       "bytes, and a MB is 10<sup>6</sup> of them. Only the codec's call is timed.</p>"
-                       "<p>A <b>hollow</b> point has its final size and a provisional speed. It fills once "
-                       "it has three samples "
-                       "that were timed alone. Speeds are medians; <b>±</b> is half the interquartile range, "
-                       "and results closer "
-                       "than that are a tie.</p><p>Every result was decompressed and checked.</p>");
-  });
-  menu->addAction("&About Packscope", this, [this] {
-    QMessageBox::about(this, "About Packscope",
-                       "<h3>Packscope " PACKSCOPE_VERSION
-                       "</h3><p>Which codec is best for your data?</p>"
-                       "<p>Free software under the GNU General Public License, version 3.</p>");
+QVariantMap MainWindow::layoutState() const {
+  QVariantMap layout = layoutOf(*this);
+  layout["Theme"] = themeNames[theme_->mode()];
+  return layout;
+}
+
+void MainWindow::setLayoutState(QVariantMap layout, bool withTab) {
+  if (!withTab) layout.remove(runBar_->tabs()->objectName());
+  restoreLayout(*this, layout);
+  theme_->setMode(static_cast<ThemeChoice::Mode>(
+      std::max<qsizetype>(0, themeNames.indexOf(layout.value("Theme").toString()))));
+}
+
+void MainWindow::setLastResults(std::shared_ptr<const Run> run) { opening_->setLastResults(std::move(run)); }
+void MainWindow::openLastResults() { opening_->openLastResults(); }
+
+void MainWindow::offerToResume(const QString& message, std::function<void()> prepare) {
+  offers_->offer(message, resumeText, [this, prepare = std::move(prepare)] {
+    prepare();
+    workbench_.measurer.reopenAdopted();
+    planner_.request();
   });
 }
 
@@ -153,7 +180,7 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
   if (event->key() == Qt::Key_Escape && menuBar()->isHidden()) setPresenting(false);
 }
 
-void MainWindow::addPage(Page* page) {
+void MainWindow::addTab(Page* page) {
   const int index = pages_->addWidget(page);
   if (page->sideControls()) page->sideControls()->hide();
   runBar_->tabs()->addTab(page->objectName());
@@ -161,14 +188,15 @@ void MainWindow::addPage(Page* page) {
   action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
   viewMenu_->insertAction(viewMenu_->actions().at(index), action);
   connect(action, &QAction::triggered, this, [this, index] { runBar_->tabs()->setCurrentIndex(index); });
+  connect(page, &Page::frontWanted, action, &QAction::trigger);
   connect(page, &Page::wantedRowsChanged, this, [this] { planner_.request(); });
 }
 
-void MainWindow::showPage(int index) {
+void MainWindow::showTab(int index) {
   pages_->setCurrentIndex(index);
-  sidebar_->setPageControls(currentPage()->sideControls());
-  sidebar_->setVisible(currentPage()->wantsSidebar());
-  if (!currentPage()->wantsSidebar()) currentPage()->setFocus();
+  sidebar_->setPageControls(currentTab()->sideControls());
+  sidebar_->setVisible(currentTab()->wantsSidebar());
+  if (!currentTab()->wantsSidebar()) currentPage()->setFocus();
   planner_.request();
 }
 

@@ -8,9 +8,11 @@ class QStackedWidget;
 
 namespace packscope {
 
-class FileCommands;
+class OfferBar;
+class OpenCommands;
 class RunBar;
 class Sidebar;
+class ThemeChoice;
 
 // Wires the parts together.
 class MainWindow : public QMainWindow {
@@ -19,10 +21,19 @@ class MainWindow : public QMainWindow {
  public:
   explicit MainWindow(Workbench& workbench);
 
-  Page* currentPage() const;
+  // The view in front.
+  Page* currentPage() const { return currentTab()->front(); }
 
   // The demo alone, on the whole screen.
   void setPresenting(bool presenting);
+
+  QVariantMap layoutState() const;
+  void setLayoutState(QVariantMap layout, bool withTab);
+
+  void setLastResults(std::shared_ptr<const Run> run);
+  void openLastResults();
+  // If the user takes it, `prepare` is called and the measuring goes on.
+  void offerToResume(const QString& message, std::function<void()> prepare);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -30,18 +41,21 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
-  QMenu* addFileMenu();
+  Page* currentTab() const;
+  void addFileMenu();
   void addRunMenu();
   void addViewMenu();
-  void addHelpMenu();
-  void addPage(Page* page);
-  void showPage(int index);
+  void addPages();
+  void addTab(Page* page);
+  void showTab(int index);
   void measureForPage();
   void showRunning();
 
   Workbench& workbench_;
   QStackedWidget* pages_;
-  FileCommands* files_;
+  OfferBar* offers_;
+  ThemeChoice* theme_;
+  OpenCommands* opening_ = nullptr;
   QAction* run_ = nullptr;
   QAction* stop_ = nullptr;
   QMenu* viewMenu_ = nullptr;

@@ -2,8 +2,11 @@
 
 #include <QEvent>
 #include <QSplitter>
+#include <algorithm>
 
+#include "ui/charts/figure_view.h"
 #include "ui/support/widgets.h"
+#include "ui/tables/grid_view.h"
 
 namespace packscope {
 
@@ -19,7 +22,7 @@ Run Page::run() const {
 }
 
 void Page::layOutPage(QWidget* head, QWidget* upper, QWidget* lower, double upperShare) {
-  auto* splitter = named(new QSplitter(Qt::Vertical), objectName() + " splitter");
+  auto* splitter = remembered(named(new QSplitter(Qt::Vertical), objectName() + " splitter"));
   splitter->addWidget(upper);
   splitter->addWidget(lower);
   splitter->setHandleWidth(8);
@@ -34,6 +37,19 @@ void Page::layOutPage(QWidget* head, QWidget* body) {
   layout->setSpacing(8);
   layout->addWidget(head);
   layout->addWidget(body, 1);
+}
+
+void Page::shareSelection(FigureView* chart, GridView* grid) {
+  connect(grid, &GridView::selectedByUser, chart, &FigureView::setSelected);
+  connect(chart, &FigureView::clicked, grid, [chart, grid](const QString& id) {
+    grid->setSelected(id.isEmpty() ? QStringList() : QStringList(id));
+    chart->setSelected(grid->selected());
+  });
+}
+
+bool Page::isComplete() const {
+  return !isAnalysing() && workbench_.hasStarted() && !workbench_.datasets.isLoading() &&
+         std::ranges::count(workbench_.measurer.lookUp(wantedRows()), Status::Pending, &Row::status) == 0;
 }
 
 void Page::refreshSoon() {

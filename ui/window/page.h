@@ -10,22 +10,39 @@
 
 namespace packscope {
 
-// One tab of the window. Only the page in front is measured for and redrawn.
+class FigureView;
+class GridView;
+
+// Holds all that it needs, so that a long table can be made beside the GUI thread.
+using LazyTable = std::function<Table()>;
+
+// One view of the window. Only the page in front is measured for and redrawn.
 class Page : public QWidget {
   Q_OBJECT
 
  public:
   Page(const QString& title, Workbench& workbench);
 
+  // Itself or, in a group, the page that is shown.
+  virtual Page* front() { return this; }
+
   // The rows that it needs measured.
   virtual std::vector<Row> wantedRows() const = 0;
 
   // What the exports write. A figure without plots means that there is nothing yet.
   virtual Figure figure(const Theme& theme) const = 0;
-  virtual Table table() const = 0;
+  virtual LazyTable table() const = 0;
+  virtual bool hasResults() const = 0;
+  // What to do about having none.
+  virtual QString whyEmpty() const { return workbench_.whyEmpty(); }
+  // Whether it is drawn with every point that it is going to have.
+  virtual bool isComplete() const;
+  // For a shell; empty if no command repeats what is shown.
+  virtual QString command() const { return {}; }
+  QString fileStem() const { return objectName().toLower().replace(' ', '-'); }
 
   // For a paper or a message: the table with only the columns that people read.
-  virtual Table readableTable() const { return table(); }
+  virtual LazyTable readableTable() const { return table(); }
 
   // The open saved run, or the wanted rows as far as they are measured.
   Run run() const;
@@ -40,6 +57,7 @@ class Page : public QWidget {
 
  signals:
   void wantedRowsChanged();
+  void frontWanted();
 
  protected:
   virtual void refresh() = 0;
@@ -49,17 +67,16 @@ class Page : public QWidget {
   // refresh waits until then.
   template <class Work, class Present>
   void analyse(Work work, Present present) {
-    refresher_.hold();
-    computeInBackground(
-        this, std::move(work),
-        [this, present](auto analysis) { refresher_.release([&] { present(std::move(analysis)); }); },
-        [this](const QString& message) { refresher_.release([&] { emit workbench_.failed(message); }); });
+    refresher_.compute(std::move(work), std::move(present),
+                       [this](const QString& message) { emit workbench_.failed(message); });
   }
   bool isAnalysing() const { return refresher_.isWaiting(); }
 
   // A head over a body, or over two parts with a handle between them.
   void layOutPage(QWidget* head, QWidget* body);
   void layOutPage(QWidget* head, QWidget* upper, QWidget* lower, double upperShare = 0.72);
+  // A click in one selects in the other.
+  static void shareSelection(FigureView* chart, GridView* grid);
   Workbench& workbench() const { return workbench_; }
 
   void showEvent(QShowEvent* event) override;

@@ -2,26 +2,32 @@
 
 #include "ui/window/page.h"
 
-class QComboBox;
 class QStackedLayout;
 
 namespace packscope {
 
-// Several pages behind one tab, with the choice between them at the foot of the sidebar.
+// Several pages behind one tab.
 class PageGroup : public Page {
   Q_OBJECT
 
  public:
-  PageGroup(const QString& title, const QString& choiceName, Workbench& workbench, const QList<Page*>& pages);
+  // The choice between them lies at the foot of the sidebar or, if there are `sideControls`, above them.
+  PageGroup(const QString& title, const QString& choiceName, Workbench& workbench, const QList<Page*>& pages,
+            QWidget* sideControls = nullptr);
 
-  std::vector<Row> wantedRows() const override { return current()->wantedRows(); }
-  Figure figure(const Theme& theme) const override { return current()->figure(theme); }
-  Table table() const override { return current()->table(); }
+  Page* front() override;
   QWidget* sideControls() const override { return sideControls_; }
+
+  // Only the page in front is ever asked for these.
+  std::vector<Row> wantedRows() const override { return {}; }
+  Figure figure(const Theme& theme) const override { return {theme}; }
+  LazyTable table() const override { return {}; }
+  bool hasResults() const override { return false; }
 
  private:
   void refresh() override {}
-  Page* current() const;
+  template <class Choice>
+  void listPages(Choice* choice, const QList<Page*>& pages);
 
   QStackedLayout* stack_;
   QWidget* sideControls_;

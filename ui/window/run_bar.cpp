@@ -28,7 +28,7 @@ QPushButton* buttonFor(QAction* action, const QString& icon) {
 RunBar::RunBar(QAction* run, QAction* stop)
     : bar_(named(new QProgressBar, "Progress")),
       status_(named(new ElidedLabel("muted"), "Status")),
-      tabs_(named(new QTabBar, "Views")) {
+      tabs_(remembered(named(new QTabBar, "Views"))) {
   setObjectName("runBar");
   QPushButton* runButton = buttonFor(run, ":/icons/run.svg");
   runButton->setProperty("role", "primary");

@@ -21,6 +21,8 @@ class RouteOptions {
   Link link() const;
   Route route() const;
 
+  // The same, with the default link if the options name none.
+  Route routeOrDefault() const;
   const Route& withoutLink() const { return route_; }
 
  private:

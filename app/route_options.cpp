@@ -1,5 +1,6 @@
-#include "app/cli/route_options.h"
+#include "app/route_options.h"
 
+#include "app/choices.h"
 #include "core/base/error.h"
 #include "core/transfer/user_links.h"
 
@@ -22,21 +23,27 @@ Option RouteOptions::threadsOption() {
 }
 
 Option RouteOptions::scheduleOption() {
-  return {"--schedule", "NAME", "pipelined, or serial for no overlap (pipelined)",
-          [this](const std::string& text) { route_.schedule = parseSchedule(text); }};
+  return {"--schedule",
+          "NAME",
+          "pipelined, or serial for no overlap (pipelined)",
+          [this](const std::string& text) { route_.schedule = parseSchedule(text); },
+          Option::Value,
+          oneOf({"pipelined", "serial"})};
 }
 
 std::vector<Option> RouteOptions::options() {
   return joined({
-      {{"--link", "NAME", "A link from 'packscope-cli links'", storeIn(linkName_)}},
+      {{"--link", "NAME", "A link from 'packscope-cli links'", storeIn(linkName_), Option::Value,
+        choices::links}},
       figureOptions(),
       {{"--bus", "NAME", "A bus from 'packscope-cli links --buses' (h100)",
-        [this](const std::string& text) { route_.bus = findBus(text); }},
+        [this](const std::string& text) { route_.bus = findBus(text); }, Option::Value, choices::buses},
        {"--pageable", "", "Host memory is not pinned", setFlag(route_.pageable), Option::Flag},
        threadsOption(),
        scheduleOption(),
        {"--path", "NAME", "staged, or direct from link to GPU, which only raw can take (staged)",
-        [this](const std::string& text) { route_.path = parsePath(text); }}},
+        [this](const std::string& text) { route_.path = parsePath(text); }, Option::Value,
+        oneOf({"staged", "direct"})}},
   });
 }
 
@@ -47,6 +54,12 @@ Link RouteOptions::link() const {
   link.latencySeconds = latency_.value_or(link.latencySeconds);
   link.messageSeconds = messageCost_.value_or(link.messageSeconds);
   return link;
+}
+
+Route RouteOptions::routeOrDefault() const {
+  RouteOptions named = *this;
+  if (linkName_.empty() && !bandwidth_) named.linkName_ = Route().link.name;
+  return named.route();
 }
 
 Route RouteOptions::route() const {

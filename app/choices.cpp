@@ -1,0 +1,47 @@
+#include "app/choices.h"
+
+#include <functional>
+
+#include "app/completion.h"
+#include "core/analysis/metric.h"
+#include "core/codecs/presets.h"
+#include "core/corpora/corpus.h"
+#include "core/datasets/loader.h"
+#include "core/transfer/user_links.h"
+
+namespace packscope::choices {
+namespace {
+
+template <class Items, class Name>
+std::vector<std::string> namesOf(const Items& items, Name name) {
+  std::vector<std::string> names;
+  for (const auto& item : items) names.emplace_back(std::invoke(name, item));
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> inputs() {
+  std::vector<std::string> names = bundledDatasets();
+  const std::vector<Corpus> corpora = knownCorpora();
+  for (const std::string& name : corpusNames(corpora)) {
+    if (findCorpus(corpora, name)->isFetched()) names.push_back(name);
+  }
+  names.emplace_back(anyFile);
+  return names;
+}
+
+std::vector<std::string> codecs() {
+  std::vector<CodecPtr> all = Catalog::installed().codecs();
+  std::erase_if(all, [](const CodecPtr& codec) { return !codec->available(); });
+  return namesOf(all, &CodecInfo::name);
+}
+
+std::vector<std::string> presets() {
+  return namesOf(packscope::presets(Catalog::installed()), &Preset::name);
+}
+std::vector<std::string> links() { return namesOf(allLinks(), &Link::name); }
+std::vector<std::string> buses() { return namesOf(busPresets(), &Bus::name); }
+std::vector<std::string> metrics() { return namesOf(packscope::metrics(), &MetricInfo::name); }
+
+}  // namespace packscope::choices

@@ -1,0 +1,104 @@
+#include "core/analysis/chunk_sweep.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace packscope {
+namespace {
+
+uint64_t largestMessageOf(const Dataset& dataset) {
+  return std::ranges::max(dataset.messages, {}, &Message::bytes).bytes;
+}
+
+std::string percentRange(const std::vector<double>& shares) {
+  const auto [least, most] = std::ranges::minmax(shares);
+  const std::string low = fmt::format("{:.0f}", least * 100);
+  const std::string high = fmt::format("{:.0f}", most * 100);
+  return low == high ? low + '%' : fmt::format("{} to {}%", low, high);
+}
+
+}  // namespace
+
+std::vector<uint64_t> chunkSizesFor(const Dataset& dataset) {
+  constexpr uint64_t largest = 4 * MiB;
+  constexpr uint64_t mostWorthTiming = 1 << 17;  // Each chunk's costs are kept, for every row.
+  const uint64_t largestMessage = largestMessageOf(dataset);
+  std::vector<uint64_t> sizes;
+  // A size close to whole messages would crowd their point.
+  for (uint64_t bytes = 256; bytes <= largest && 2 * bytes <= largestMessage; bytes *= 4) {
+    if (dataset.measuredBytes / bytes <= mostWorthTiming) sizes.push_back(bytes);
+  }
+  sizes.push_back(0);
+  return sizes;
+}
+
+std::vector<Spec> oneLevelEach(const std::vector<Spec>& specs) {
+  const auto distance = [](const Spec& spec) {
+    return std::abs(int64_t{spec.level} - spec.codec->defaultLevel);
+  };
+  std::vector<Spec> chosen;
+  for (const Spec& spec : specs) {
+    const auto known = std::ranges::find_if(
+        chosen, [&](const Spec& other) { return other.codec == spec.codec && other.filter == spec.filter; });
+    if (known == chosen.end()) {
+      chosen.push_back(spec);
+    } else if (distance(spec) < distance(*known)) {
+      *known = spec;
+    }
+  }
+  return chosen;
+}
+
+ChunkSweep::ChunkSweep(const Dataset& dataset, const std::vector<Result>& results)
+    : largestMessage(largestMessageOf(dataset)) {
+  std::map<std::string, size_t> positions;
+  for (const Result& result : results) {
+    if (!result.measured() || result.spec.isLimit()) continue;
+    const auto [position, isNew] = positions.try_emplace(result.spec.text, series.size());
+    if (isNew) series.emplace_back();
+    series[position->second].push_back(result);
+  }
+  for (Series& one : series)
+    std::ranges::stable_sort(one, {}, [this](const Result& result) { return sizeOf(result); });
+}
+
+uint64_t ChunkSweep::sizeOf(const Result& result) const {
+  return result.chunkBytes ? std::min(result.chunkBytes, largestMessage) : largestMessage;
+}
+
+std::optional<double> ChunkSweep::shareKept(const Series& series, const Result& result, Metric metric) {
+  const auto value = valueOf(result, metric);
+  const auto reference = valueOf(series.back(), metric);
+  return value && reference ? std::optional(value->median / reference->median) : std::nullopt;
+}
+
+std::string ChunkSweep::verdict(Metric speed) const {
+  const auto longest = std::ranges::max_element(series, {}, &Series::size);
+  if (longest == series.end() || longest->size() < 2) return "";
+  // The size of a page, or the nearest below the largest that was measured.
+  const auto page = std::ranges::find_if(longest->begin(), longest->end() - 2,
+                                         [](const Result& result) { return result.chunkBytes >= 4 * KiB; });
+  const uint64_t reference = longest->back().chunkBytes;
+  std::vector<double> ratios;
+  std::vector<double> speeds;
+  bool isProvisional = false;
+  for (const Series& one : series) {
+    const auto small = std::ranges::find(one, page->chunkBytes, &Result::chunkBytes);
+    if (small == one.end() || one.back().chunkBytes != reference) continue;
+    ratios.push_back(shareKept(one, *small, Metric::Ratio).value());
+    isProvisional |= small->status != Status::Ok || one.back().status != Status::Ok;
+    speeds.push_back(shareKept(one, *small, speed).value());
+  }
+  return fmt::format(
+      "Against {4}, {0} chunks keep {1} of the ratio and {2} of the {3}{5}.", chunkText(page->chunkBytes),
+      percentRange(ratios), percentRange(speeds), lowercase(infoOf(speed).title),
+      reference ? chunkText(reference) + " chunks" : "whole messages", isProvisional ? " (provisional)" : "");
+}
+
+}  // namespace packscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/analysis/metric.h"
+
+// What it costs to compress one dataset in small pieces.
+namespace packscope {
+
+// Powers of four from 256 B that are smaller than the dataset's largest message, and 0 for whole ones.
+std::vector<uint64_t> chunkSizesFor(const Dataset& dataset);
+
+// Of each codec with each filter, the configuration whose level is nearest to its default.
+std::vector<Spec> oneLevelEach(const std::vector<Spec>& specs);
+
+struct ChunkSweep {
+  // One configuration's measured results, from the smallest chunks to the largest.
+  using Series = std::vector<Result>;
+
+  // `results` are all of `dataset`.
+  ChunkSweep(const Dataset& dataset, const std::vector<Result>& results);
+
+  // Where a result stands on the axis: whole messages count as the largest of them.
+  uint64_t sizeOf(const Result& result) const;
+  // The figure as a fraction of that at the series' largest chunks.
+  static std::optional<double> shareKept(const Series& series, const Result& result, Metric metric);
+  // Empty until a configuration has two sizes.
+  std::string verdict(Metric speed) const;
+
+  uint64_t largestMessage;
+  std::vector<Series> series;
+};
+
+}  // namespace packscope

@@ -1,0 +1,192 @@
+#include "core/runs/lzbench.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "core/base/csv_reader.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace packscope {
+namespace {
+
+constexpr size_t mostRows = 100'000;
+
+enum Column { Name, Compression, Decompression, OriginalSize, CompressedSize, Filename };
+
+std::vector<std::string> columnsWith(const std::string& figure) {
+  return {"compressor_name", "compression_" + figure, "decompression_" + figure,
+          "original_size",   "compressed_size",       "filename"};
+}
+
+struct Compressor {
+  std::string codec;
+  std::string version{};
+  std::optional<int> level{};
+  std::string setting{};  // What follows the codec in a spec.
+};
+
+// "zstd 1.5.7 -3", "zstd 1.5.7 --fast --5", "lz4fast 1.9.2 -17" or "memcpy".
+Compressor parseCompressor(const std::string& name) {
+  std::vector<std::string> words = split(lowercase(name), ' ');
+  std::erase(words, "");
+  Compressor compressor{words.at(0)};
+  if (words.size() > 1 && words.back().starts_with('-'))
+    compressor.level = parseNumber<int>(words.back().substr(1));
+  if (compressor.level) words.pop_back();
+  for (const std::string& word : std::span(words).subspan(1)) {
+    if (word.starts_with("--")) {
+      compressor.codec += '_' + word.substr(2);
+    } else {
+      compressor.version += (compressor.version.empty() ? "" : " ") + word;
+    }
+  }
+  std::ranges::replace(compressor.codec, '+', '_');  // In a spec it would follow a filter.
+
+  // lzbench lists the fast modes of these two as codecs of their own.
+  if (compressor.codec == "zstd_fast") compressor.codec = "zstd";
+  if (compressor.level && (compressor.codec == "lz4fast" || compressor.codec == "lz4_fast"))
+    return {"lz4", compressor.version, {}, fmt::format(":acceleration={}", *compressor.level)};
+  if (compressor.level) compressor.setting = fmt::format(":{}", *compressor.level);
+  return compressor;
+}
+
+double amountIn(const CsvRecord& record, Column column, const char* what) {
+  const auto amount = record.amount(column);
+  if (!amount || *amount > 1e15)
+    throw Error("line {}: {} is '{}', not a plain number", record.line, what, record.fields[column]);
+  return *amount;
+}
+
+uint64_t bytesIn(const CsvRecord& record, Column column, const char* what) {
+  const double bytes = amountIn(record, column, what);
+  if (bytes != std::floor(bytes))
+    throw Error("line {}: {} is not a whole number of bytes", record.line, what);
+  return static_cast<uint64_t>(bytes);
+}
+
+class Importer {
+ public:
+  Importer(const Catalog& catalog, bool hasTimes) : catalog_(catalog), hasTimes_(hasTimes) {}
+
+  void take(const CsvRecord& record) {
+    // lzbench prints its progress and its settings among the rows, and all rows again when it sorts.
+    const bool isRemark = record.fields[Decompression].empty() && record.fields[CompressedSize].empty() &&
+                          !record.amount(Compression);
+    if (isRemark || !seen_.insert(record.fields).second) return;
+    if (seen_.size() > mostRows) throw Error("it has more than the limit of {} rows", formatCount(mostRows));
+    for (const Column column : {Name, Filename}) {
+      if (record.fields[column].empty())
+        throw Error("line {} names no {}", record.line, column == Name ? "compressor" : "file");
+    }
+
+    Row row = rowOf(record);
+    const auto [position, isNew] = positions_.try_emplace({row.dataset.get(), row.spec.text}, rows.size());
+    if (isNew) return rows.push_back(std::move(row));
+    Row& earlier = rows[position->second];
+    if (earlier.compressedBytes != row.compressedBytes) {
+      throw Error("line {}: {} has another size than before on this file; save each run on its own",
+                  record.line, row.spec.label());
+    }
+    earlier.samples.insert(earlier.samples.end(), row.samples.begin(), row.samples.end());
+  }
+
+  std::vector<Row> rows;
+
+ private:
+  Row rowOf(const CsvRecord& record) {
+    const Compressor compressor = parseCompressor(record.fields[Name]);
+    Row row{datasetOf(record),
+            {compressor.codec + compressor.setting, codecOf(compressor), compressor.level.value_or(0), {}}};
+    row.isImported = true;
+    const uint64_t compressedBytes = bytesIn(record, CompressedSize, "the compressed size");
+    const auto secondsIn = [&](Column column, const char* what) {
+      const double figure = amountIn(record, column, what);
+      if (figure == 0) return 0.0;
+      const double seconds =
+          hasTimes_ ? figure / 1e6 : static_cast<double>(row.dataset->totalBytes) / bytesPerMB / figure;
+      if (seconds < 1e-12 || seconds > 1e9)
+        throw Error("line {}: {} cannot be {}", record.line, what, figure);
+      return seconds;
+    };
+    const Timing timing{secondsIn(Compression, "the figure for compression"),
+                        secondsIn(Decompression, "the figure for decompression")};
+    if (compressedBytes == 0 || timing.compress == 0 || timing.decompress == 0) {
+      row.status = Status::Failed;
+      row.problem = "lzbench gives 0, as it does after an error";
+      return row;
+    }
+    row.status = Status::Provisional;
+    row.compressedBytes = compressedBytes;
+    row.survey = timing;
+    row.samples = {timing};
+    return row;
+  }
+
+  DatasetPtr datasetOf(const CsvRecord& record) {
+    const std::string& path = record.fields[Filename];
+    const uint64_t bytes = bytesIn(record, OriginalSize, "the original size");
+    if (bytes == 0) throw Error("line {}: the original size is 0", record.line);
+    DatasetPtr& known = datasets_[path];
+    if (known && known->totalBytes != bytes)
+      throw Error("line {}: {} has another size than before", record.line, path);
+    if (known) return known;
+
+    Dataset dataset;
+    dataset.name = path.substr(path.find_last_of("/\\") + 1);
+    if (dataset.name.empty() || names_.contains(dataset.name)) dataset.name = path;
+    while (!names_.insert(dataset.name).second) dataset.name.insert(0, "./");
+    dataset.title = dataset.name;
+    dataset.description = "Measured by lzbench.";
+    dataset.totalBytes = dataset.measuredBytes = bytes;
+    dataset.messages = {{bytes}};
+    return known = std::make_shared<const Dataset>(std::move(dataset));
+  }
+
+  CodecPtr codecOf(const Compressor& compressor) {
+    auto& codec = codecs_[compressor.codec];
+    if (!codec) {
+      codec = std::make_shared<CodecInfo>();
+      codec->name = codec->library = compressor.codec;
+      codec->version = compressor.version;
+      if (const CodecPtr ours = catalog_.find(compressor.codec)) codec->marker = ours->marker;
+    }
+    // The range need only hold the levels that are there, and show that there are levels.
+    if (compressor.level) {
+      codec->minLevel = std::min(codec->minLevel, *compressor.level);
+      codec->maxLevel = std::max({codec->maxLevel, *compressor.level, 1});
+    }
+    return codec;
+  }
+
+  const Catalog& catalog_;
+  bool hasTimes_;
+  std::set<std::vector<std::string>> seen_;
+  std::set<std::string> names_;
+  std::map<std::string, DatasetPtr> datasets_;
+  std::map<std::string, std::shared_ptr<CodecInfo>> codecs_;
+  std::map<std::pair<const Dataset*, std::string>, size_t> positions_;
+};
+
+}  // namespace
+
+bool hasLzbenchHeader(std::string_view start) {
+  return hasCsvHeader(start, {"compressor_name", "compressed_size"});
+}
+
+std::vector<Row> rowsFromLzbench(std::string_view text, const Catalog& catalog) {
+  const bool hasTimes = hasCsvHeader(text, {"compression_time_in_us"});
+  if (!hasCsvHeader(text, {"original_size"}) && hasLzbenchHeader(text))
+    throw Error(
+        "it has no column 'Original size', as older versions of lzbench wrote; measure with a newer one");
+  Importer importer(catalog, hasTimes);
+  readCsv(text, columnsWith(hasTimes ? "time_in_us" : "speed"),
+          [&](const CsvRecord& record) { importer.take(record); });
+  if (importer.rows.empty()) throw Error("it has lzbench's header, but no results");
+  return std::move(importer.rows);
+}
+
+}  // namespace packscope

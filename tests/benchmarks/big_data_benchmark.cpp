@@ -1,0 +1,141 @@
+// Large inputs in the window:  xvfb-run -s "-screen 0 1920x1080x24" big_data_benchmark
+// It writes about 500 MB into the temporary folder.
+#include <QApplication>
+#include <QWheelEvent>
+#include <cmath>
+#include <random>
+
+#include "core/datasets/loader.h"
+#include "core/runs/run_file.h"
+#include "tests/benchmarks/event_loop.h"
+#include "tests/benchmarks/report.h"
+#include "tests/support/window_driver.h"
+
+namespace {
+
+std::string writeFolder(const Scratch& scratch, size_t files) {
+  const std::string content = prose(300);
+  for (size_t i = 0; i < files; ++i)
+    scratch.write(fmt::format("files-{}/{}/{}", files, i / 1000, i), content);
+  return scratch.path(fmt::format("files-{}", files));
+}
+
+std::string writeTrace(const Scratch& scratch, size_t calls) {
+  constexpr std::array pattern{"h2d,128", "launch,0", "d2h,64", "sync,0"};
+  std::string text = "end_us,call,bytes\n";
+  for (size_t i = 0; i < calls; ++i) text += fmt::format("{},{}\n", 20 * i, pattern.at(i % pattern.size()));
+  return scratch.writeTrace(fmt::format("calls-{}", calls), text, prose(calls / pattern.size() * 192));
+}
+
+double leastMilliseconds(const std::function<void()>& work) {
+  double least = INFINITY;
+  for (int i = 0; i < 3; ++i) {
+    const auto start = Clock::now();
+    work();
+    least = std::min(least, millisecondsSince(start));
+  }
+  return least;
+}
+
+void measureGrowth(const Scratch& scratch, const char* what, const std::string& small,
+                   const std::string& large) {
+  const auto compare = [&](const std::string& step, const std::function<void(const std::string&)>& work) {
+    const double once = leastMilliseconds([&] { work(small); });
+    const double tenfold = leastMilliseconds([&] { work(large); });
+    reportAtMost(fmt::format("{}, {}: {:.0f} ms, then {:.0f} ms", what, step, once, tenfold), tenfold / once,
+                 12, "times");
+  };
+  compare("reading", [](const std::string& input) { loadDataset(input); });
+  for (const char* command : {"bench", "transfer --link 1gbe"})
+    compare(command, [&](const std::string& input) {
+      runCommand(fmt::format("packscope-cli {} {} -c lz4 --time 0", command, input), scratch);
+    });
+}
+
+void measureStalls(const char* what, const std::string& input) {
+  const PrivateHome home;
+  WindowDriver driver(home, {});
+  driver.window.resize(1920, 1080);
+  driver.workbench.codecs.applyPreset("Quick");
+  driver.workbench.measurer.settings.refineBudget = Seconds(0);
+  driver.workbench.datasets.setTicks({});
+  driver.settle();
+  driver.drop(input);
+  for (const char* tab : {"Explore", "Transfer", "Data"}) {
+    const StallMeter meter;
+    driver.openTab(tab);
+    runEventsUntil(
+        [&] { return driver.window.currentPage()->isComplete() && !driver.workbench.measurer.isRunning(); });
+    runEventsFor(Seconds(1.5));
+    reportAtMost(fmt::format("{}: the longest stall in {}", what, tab), meter.longestMs, 100, "ms");
+  }
+}
+
+// Made-up results, since only drawing them is timed.
+std::string writeCrowdedRun(const Scratch& scratch, size_t points) {
+  const DatasetPtr data = datasetOf(prose(1'000'000));
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> share(0, 1);
+  Run run;
+  for (const Spec& spec : specs("zstd:1..22:window=14..27:strategy=1..9,brotli:0..11:window=10..24:mode=0..2,"
+                                "zlib:1..9:window=9..15:strategy=0..4,"
+                                "xz:0..9:window=12..26,lz4:acceleration=1..1300")) {
+    if (run.rows.size() == points) break;
+    const double effort = share(random);
+    const double seconds = std::pow(10, 3 * effort - 3);
+    run.rows.push_back(scriptedRow(data, spec.text,
+                                   static_cast<uint64_t>(1e6 / (1.5 + effort + share(random))),
+                                   {seconds, seconds * 1.05, seconds * 0.97}));
+  }
+  return scratch.write("crowd.json", toJsonText(run));
+}
+
+void measureCrowd(const Scratch& scratch) {
+  WindowDriver driver({QString::fromStdString(writeCrowdedRun(scratch, 5000))});
+  driver.window.resize(1920, 1080);
+  driver.settle();
+  runEventsFor(Seconds(0.5));
+  auto* chart = driver.find<FigureView>("Explore chart");
+  QWidget* canvas = chart->viewport();
+  const QPoint centre = canvas->rect().center();
+  const auto measure = [&](const char* gesture, const std::function<void(int frame)>& act) {
+    constexpr int frames = 120;
+    const auto start = Clock::now();
+    for (int frame = 0; frame < frames; ++frame) {
+      act(frame);
+      QCoreApplication::processEvents();  // The scene notes what changed,
+      QCoreApplication::processEvents();  // and the view paints it.
+    }
+    reportAtLeast(fmt::format("{} with {} points at 1080p", gesture, chart->figure().plots[0].points.size()),
+                  frames * 1000 / millisecondsSince(start), 30, "frames a second");
+  };
+  FrameCounter painted;
+  canvas->installEventFilter(&painted);
+  measure("zoom", [&](int frame) {
+    QWheelEvent wheel(centre, canvas->mapToGlobal(centre), {}, {0, frame / 4 % 2 ? -30 : 30}, {}, {},
+                      Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(canvas, &wheel);
+  });
+  reportAtLeast("of 120 zoom steps, painted", painted.count, 120, "");
+  measure("hover", [&](int frame) {
+    const QPoint at = centre + QPoint(4 * frame - 240, frame % 40);
+    QMouseEvent move(QEvent::MouseMove, at, canvas->mapToGlobal(at), Qt::NoButton, {}, {});
+    QCoreApplication::sendEvent(canvas, &move);
+  });
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const QApplication application(argc, argv);
+  applyTheme(Theme::light());
+  const Scratch scratch;
+  measureCrowd(scratch);
+  if (QApplication::arguments().contains("--chart-only")) return 0;
+  const std::string folder = writeFolder(scratch, 100'000);
+  const std::string trace = writeTrace(scratch, 1'000'000);
+  measureGrowth(scratch, "10,000 and 100,000 files", writeFolder(scratch, 10'000), folder);
+  measureGrowth(scratch, "100,000 and a million calls", writeTrace(scratch, 100'000), trace);
+  measureStalls("100,000 files", folder);
+  measureStalls("a million calls", trace);
+}

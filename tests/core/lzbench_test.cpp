@@ -1,0 +1,88 @@
+#include "core/runs/lzbench.h"
+
+#include "core/runs/comparison.h"
+#include "core/runs/result_tables.h"
+#include "core/runs/run_file.h"
+#include "core/runs/run_source.h"
+#include "tests/support/core_test.h"
+
+namespace {
+
+const std::string header =
+    "Compressor name,Compression speed,Decompression speed,Original size,Compressed size,Ratio,Filename\n";
+
+std::string csvOf(const std::string& text) {
+  return toCsv(benchTable(resultsOf(rowsFromLzbench(text, catalog()))));
+}
+
+}  // namespace
+
+TEST(Lzbench, ItsOutputBecomesARunThatCanBeSaved) {
+  const std::filesystem::path sample = sourceFolder() / "tests/samples/lzbench.csv";
+  ASSERT_TRUE(looksLikeRun(sample));
+  const packscope::Run run = loadRun(sample);
+  const std::string csv = toCsv(benchTable(resultsOf(run.rows)));
+  const auto rows = parseCsv(csv);
+  std::vector<std::string> texts;
+  for (const CsvRow& row : rows) texts.push_back(row.at("spec"));
+  EXPECT_THAT(
+      texts, ElementsAre("memcpy", "lz4", "lz4:acceleration=17", "zstd:-5", "zstd:3", "density:1", "zstd:3"));
+  EXPECT_THAT(rows[4], testing::IsSupersetOf(CsvRow{{"dataset", "one.bin"},
+                                                    {"library_version", "1.5.7"},
+                                                    {"level", "3"},
+                                                    {"ratio", "4"},
+                                                    {"compress_mb_s", "250.5"},
+                                                    {"decompress_mb_s", "1000"},
+                                                    {"peak_memory_bytes", ""},
+                                                    {"compress_spread_pct", ""},
+                                                    {"status", "provisional"},
+                                                    {"note", "measured by lzbench"}}));
+  EXPECT_EQ(rows[5].at("status"), "failed");
+  EXPECT_EQ(run.rows[4].spec.codec->marker, catalog().require("zstd")->marker);
+
+  const Scratch scratch;
+  EXPECT_EQ(toCsv(benchTable(resultsOf(loadRun(scratch.write("run.json", toJsonText(run))).rows))), csv);
+}
+
+TEST(Lzbench, TimesOlderNamesAndSpreadsheetsGiveTheSameRows) {
+  const std::string clean = csvOf(header + "zstd 1.5.7 --fast --5,500.50,2000.00,1001000,400000,39.96,f\n");
+  EXPECT_EQ(csvOf(header + "zstd_fast 1.5.7 --5,500.50,2000.00,1001000,400000,39.96,f\n"), clean);
+  EXPECT_EQ(csvOf("My results\r\n\r\nFILENAME;compressor name;compression speed;decompression speed;original "
+                  "size;compressed size\r\n"
+                  ";;;;;\r\nf;ZSTD 1.5.7 --5;500,5;2000;1001000;400000\r\n"),
+            clean);
+  EXPECT_EQ(csvOf("Compressor name,Compression time in us,Decompression time in us,Original size,Compressed "
+                  "size,Ratio,Filename\n"
+                  "zstd 1.5.7 --5,2000,500.5,1001000,400000,39.96,f\n"),
+            clean);
+}
+
+TEST(Lzbench, WhatIsWrongIsNamed) {
+  EXPECT_REFUSED(csvOf(header), "no results");
+  EXPECT_REFUSED(csvOf(header + "lz4 1.9.4,fast,2,100,50,50,f\n"),
+                 "line 2: the figure for compression is 'fast'");
+  EXPECT_REFUSED(csvOf(header + "lz4 1.9.4,500.1"), "line 2 names no file");
+  EXPECT_REFUSED(csvOf(header + "lz4 1.9.4,1,2,100,50,50,f\nlz4 1.9.4,1,2,100,60,60,f\n"),
+                 "line 3: lz4 has another size");
+  EXPECT_REFUSED(
+      csvOf("Compressor name,Compression speed,Decompression speed,Compressed size,Ratio,Filename\n"),
+      "Original size");
+  const Scratch scratch;
+  EXPECT_FALSE(looksLikeRun(scratch.write("data.csv", "name,size\na,1\n")));
+}
+
+TEST(Comparison, RowsMatchHoweverTheyWereSpelled) {
+  const DatasetPtr data = datasetOf(prose(1000), "f");
+  const packscope::Run ours{
+      {scriptedRow(data, "zstd", 250, {1e-5}), scriptedRow(data, "lz4:acceleration=17", 500, {1e-5})}};
+  const packscope::Run theirs{rowsFromLzbench(
+      header + "zstd 1.5.7 -3,200,1,1000,200,20,d/f\nlz4fast 1.9.2 -17,100,1,1000,500,50,d/f\n", catalog())};
+  const Comparison imported(ours, theirs);
+  ASSERT_EQ(imported.matches.size(), 2);
+  EXPECT_DOUBLE_EQ(imported.matches[0].change(Metric::Ratio).fraction, 0.25);
+  EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("lzbench")));
+
+  const Comparison renamed(ours, {{scriptedRow(datasetOf(prose(1000), "copy"), "zstd:3", 250, {2e-5})}});
+  ASSERT_EQ(renamed.matches.size(), 1);
+  EXPECT_EQ(renamed.matches[0].verdict(Metric::CompressSpeed), "worse");
+}

@@ -1,0 +1,113 @@
+#include <QClipboard>
+
+#include "core/runs/run_file.h"
+#include "tests/support/window_driver.h"
+
+class CompareTest : public QObject {
+  Q_OBJECT
+
+  Scratch scratch_;
+  const std::string text_ = prose(30'000);
+  const QStringList input_{QString::fromStdString(scratch_.write("data", text_))};
+
+  // lz4 takes `seconds`, and zstd a time that is mostly noise.
+  QString saveRun(const std::string& name, const std::string& created, double seconds,
+                  const std::string& bytes) {
+    const DatasetPtr data = datasetOf(bytes);
+    const Run run{{scriptedRow(data, "lz4", 9000, {seconds, seconds, seconds}),
+                   scriptedRow(data, "zstd:3", 5000, {0.1, seconds, 9})},
+                  thisMachine(),
+                  created};
+    return QString::fromStdString(scratch_.write(name, toJsonText(run)));
+  }
+
+ private slots:
+  void initTestCase() { applyTheme(Theme::light()); }
+
+  void twoRunsOpenAsArrowsFromOldToNew() {
+    const QString newer = saveRun("a new.json", "2026-02-01T00:00:00Z", 1, text_);
+    const QString older = saveRun("old.json", "2026-01-01T00:00:00Z", 2, text_);
+    WindowDriver driver({newer, older});
+    auto* chart = driver.find<FigureView>("Runs chart");
+    driver.settle();
+    QCOMPARE(driver.textOf("Runs verdict"),
+             "old.json → a new.json. Of 6 figures: 1 better, 0 worse, 5 the same or within noise.");
+    const PlotLine arrow = chart->figure().plots.at(0).lines.at(0);
+    QVERIFY(arrow.arrow);
+    QCOMPARE(arrow.values.back().x(), 2 * arrow.values.front().x());
+    auto* grid = driver.find<GridView>("Changes");
+    QCOMPARE(columnOf(grid, 4), QStringList({"+100%", "+100% noise"}));
+    driver.clickPoint(chart, "zstd 3");
+    QCOMPARE(grid->currentIndex().row(), 1);
+
+    driver.trigger("Copy command");
+    QVERIFY(
+        runCommand(QGuiApplication::clipboard()->text().toStdString(), scratch_).output.find("1 better") !=
+        std::string::npos);
+
+    driver.drop(saveRun("other.json", "2026-03-01T00:00:00Z", 4, noise(30'000)).toStdString());
+    QTRY_VERIFY(driver.textOf("Runs warnings").contains("other.json: the hashes of data differ"));
+    QCOMPARE(grid->model()->rowCount(), 4);
+  }
+
+  void oneRunIsComparedWithThisMachine() {
+    WindowDriver driver(input_);
+    driver.openView("Compare", "Runs");
+    driver.settle();
+    QVERIFY(
+        driver.find<FigureView>("Runs chart")->figure().plots[0].emptyText.startsWith("Open a saved run"));
+    driver.click("Open runs…");
+    driver.answerFileDialog(scratch_.write(
+        "lzbench.csv",
+        "Compressor name,Compression speed,Decompression speed,Original size,Compressed size,Ratio,Filename\n"
+        "lz4 1.10.0,0.01,0.01,30000,29000,96.67,corpus/data\n"));
+    driver.find("Saved run");
+    driver.settle();
+    QVERIFY(driver.textOf("Runs verdict").contains("this machine, now. Of 3 figures: 3 better"));
+
+    driver.choose("Showing", "this machine");
+    driver.clickDataset(0, false);
+    driver.click("Measure the same here");
+    driver.settle();
+    QCOMPARE(driver.window.currentPage()->wantedRows().size(), 2);
+    QCOMPARE(driver.find<GridView>("Changes")->model()->rowCount(), 1);
+    driver.choose("Showing", "lzbench.csv");
+    driver.click("Close saved run");
+    QVERIFY(driver.workbench.runs.all().empty());
+  }
+
+  void theHeatMapStarsEachDatasetsBest() {
+    WindowDriver driver(input_ +
+                        QStringList(QString::fromStdString(scratch_.write("<b>noise", noise(5000)))));
+    driver.choose("Preset", "Quick");
+    driver.openView("Compare", "Heat map");
+    driver.settle();
+    QVERIFY(driver.textOf("Heat map verdict").contains("of 2 datasets"));
+    const auto boxes = driver.find<FigureView>("Heat map chart")->figure().plots.at(0).boxes;
+    QCOMPARE(boxes.at(1).text, "<b>noise");
+    for (const double column : {0, 1})
+      QVERIFY(std::ranges::any_of(
+          boxes, [&](const PlotBox& box) { return box.x.low == column && box.text.startsWith("★"); }));
+    driver.choose("Heat map metric", "Decompression");
+    driver.settle();
+    QVERIFY(driver.textOf("Heat map verdict").startsWith("Decompression speed: "));
+  }
+
+  void smallChunksCostRatio() {
+    WindowDriver driver(input_);
+    driver.choose("Preset", "Quick");
+    driver.openView("Compare", "Chunk size");
+    driver.settle();
+    QVERIFY(driver.textOf("Chunk verdict").startsWith("Against whole messages, 4 KiB chunks"));
+    auto* chart = driver.find<FigureView>("Chunk chart");
+    const qsizetype lines = chart->figure().plots.at(0).lines.size();
+    const QList<QPointF> ratios = chart->figure().plots[0].lines.at(0).values;
+    QCOMPARE(ratios.size(), 4);
+    QVERIFY(ratios.front().y() < ratios.back().y());
+    QTest::keyClick(chart, Qt::Key_1);
+    QTRY_COMPARE(chart->figure().plots[0].lines.size(), lines - 1);
+  }
+};
+
+QTEST_MAIN(CompareTest)
+#include "compare_test.moc"

@@ -1,0 +1,162 @@
+#include "ui/session/session.h"
+
+#include <QComboBox>
+#include <QProcess>
+#include <QSignalSpy>
+#include <QSplitter>
+
+#include "core/runs/run_file.h"
+#include "tests/support/window_driver.h"
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string stored(const char* name) { return stateFolder() / name; }
+
+std::string resultsOn(WindowDriver& driver) { return toCsv(driver.window.currentPage()->table()()); }
+
+}  // namespace
+
+class SessionTest : public QObject {
+  Q_OBJECT
+
+  Scratch scratch_;
+
+  QStringList input(const std::string& name = "data", size_t bytes = 30'000) const {
+    return {QString::fromStdString(scratch_.write(name, prose(bytes)))};
+  }
+
+  // Leaves `inputs` measured with the Quick preset, and returns the results.
+  static std::string visit(const PrivateHome& home, const QStringList& inputs) {
+    WindowDriver driver(home, inputs);
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    return resultsOn(driver);
+  }
+
+ private slots:
+  void init() { applyTheme(Theme::light()); }
+
+  void theWindowComesBackAsItWasLeft() {
+    const PrivateHome home;
+    std::string results;
+    QList<int> sizes;
+    {
+      WindowDriver driver(home, input());
+      driver.choose("Preset", "Quick");
+      driver.choose("Chunk size", "4 KiB");
+      driver.choose("Link", "10 GbE");
+      driver.choose("X axis", "Peak memory");
+      driver.click("X axis logarithmic");
+      driver.trigger("Dark");
+      driver.find<QSplitter>("Explore splitter")->setSizes({300, 300});
+      driver.settle();
+      sizes = driver.find<QSplitter>("Explore splitter")->sizes();
+      results = resultsOn(driver);
+      driver.openView("Compare", "Heat map");
+    }
+    init();
+    WindowDriver driver(home, {});
+    driver.find("Heat map chart");
+    driver.openTab("Explore");
+    driver.settle();
+    QCOMPARE(resultsOn(driver), results);  // To the last digit, so nothing was measured again.
+    QCOMPARE(driver.find<FigureView>("Explore chart")->figure().plots.at(0).x.title, "Peak memory (MB)");
+    QCOMPARE(driver.find<QComboBox>("Link")->currentText(), "10 GbE");
+    QCOMPARE(driver.find<QSplitter>("Explore splitter")->sizes(), sizes);
+    QVERIFY(currentTheme().isDark);
+    QCOMPARE(driver.workbench.recent(), input());
+  }
+
+  void dataThatChangedIsMeasuredAgainAndLostDataKeepsItsResults() {
+    const PrivateHome home;
+    visit(home, input());
+    input("data", 20'000);
+    const std::string results = visit(home, {});
+    QCOMPARE(parseCsv(results).at(0).at("original_bytes"), "20000");
+
+    fs::remove(scratch_.path("data"));
+    WindowDriver driver(home, {});
+    QVERIFY(driver.textOf("Message").contains("No such file"));
+    driver.click("Take the offer");
+    driver.settle();
+    QCOMPARE(resultsOn(driver), results);
+  }
+
+  void aKilledRunIsOfferedAndResumed() {
+    const PrivateHome home;
+    {
+      WindowDriver driver(home, input("long", 1'000'000));
+      driver.workbench.codecs.restore({{"lz4", {true, {0}}}, {"brotli", {true, {11}}}}, {});
+      driver.workbench.measurer.settings.refineBudget = Seconds(3600);
+    }
+    fs::remove(stored("last-results.json"));
+    QProcess program;
+    program.start((buildFolder() / "bin/packscope").c_str(), {});
+    WindowDriver::waitUntil(
+        [] {
+          return fs::exists(stored("last-results.json")) &&
+                 readSessionFile(stored("session.json")).wasRunning &&
+                 std::ranges::any_of(readRunFile(stored("last-results.json")).rows, isMeasured, &Row::status);
+        },
+        "a run under way");
+    program.kill();
+    program.waitForFinished();
+    const Run killed = readRunFile(stored("last-results.json"));
+    const Row& kept = *std::ranges::find_if(killed.rows, isMeasured, &Row::status);
+
+    WindowDriver driver(home, {});
+    driver.settle();
+    QVERIFY(driver.textOf("Offer").contains("in the middle of a run"));
+    QCOMPARE(parseCsv(resultsOn(driver)).size(), 3);
+    driver.workbench.measurer.settings.refineBudget = Seconds(0);
+    QSignalSpy finished(&driver.workbench.measurer, &Measurer::finished);
+    driver.click("Take the offer");
+    driver.settle();
+    QCOMPARE(finished.size(), 1);
+    for (const Row& row : driver.window.currentPage()->run().rows) {
+      QVERIFY(isMeasured(row.status));
+      QVERIFY(row.spec.text != kept.spec.text || row.survey.compress == kept.survey.compress);
+    }
+  }
+
+  void aSecondWindowLeavesTheFirstOnesStateAlone() {
+    const PrivateHome home;
+    {
+      WindowDriver first(home, input("first"));
+      first.settle();
+      visit(home, input("second"));
+    }
+    QCOMPARE(readSessionFile(stored("session.json")).selection.recent, input("first"));
+  }
+
+  void stateThatCannotBeReadIsSetAside() {
+    const PrivateHome home;
+    home.folder.write("packscope/session.json", R"({"format": 99})");
+    WindowDriver driver(home, input());
+    const QString message = driver.textOf("Message");
+    QVERIFY(message.contains("newer version"));
+    QCOMPARE(contentOf(stateFolder() / message.section("kept as ", 1).chopped(1).toStdString()),
+             R"({"format": 99})");
+  }
+
+  void format1OpensWhole() {
+    const PrivateHome home;
+    const std::string sample = contentOf(sourceFolder() / "tests/samples/session-format-1.json");
+    home.folder.write("packscope/session.json", sample);
+    const SessionState before = readSessionFile(stored("session.json"));
+    WindowDriver driver(home, {});
+    driver.find("Chunk chart");
+    const QVariantMap layout = driver.window.layoutState();
+    for (auto item = before.layout.begin(); item != before.layout.end(); ++item) {
+      QVERIFY2(layout.contains(item.key()), qPrintable(item.key()));
+      if (item.key() != "Window" && !item.key().endsWith("splitter"))
+        QCOMPARE(layout[item.key()].toString(), item->toString());
+    }
+    QCOMPARE(toJsonText({driver.workbench.selection(), before.layout}), sample);
+  }
+};
+
+QTEST_MAIN(SessionTest)
+#include "session_test.moc"

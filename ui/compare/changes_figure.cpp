@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "core/base/text.h"
+#include "ui/compare/run_changes.h"
+#include "ui/explore/explore_figure.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+constexpr double oldStrength = 0.4;
+
+Qt::PenStyle styleOf(size_t step) {
+  return std::array{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine}.at(step % 4);
+}
+
+QColor tradeColor(const Theme& theme) { return theme.series(2); }
+
+// What the two figures on the chart did, taken together.
+QColor arrowColor(const Match& match, Metric speed, const Theme& theme) {
+  const auto did = [&](Change::Kind kind) {
+    return match.change(Metric::Ratio).kind == kind || match.change(speed).kind == kind;
+  };
+  if (did(Change::Kind::Better)) return did(Change::Kind::Worse) ? tradeColor(theme) : theme.good;
+  return did(Change::Kind::Worse) ? theme.danger : theme.faint;
+}
+
+void addEntry(Plot& plot, const RunChanges& changes, size_t index, Metric speed, const Theme& theme) {
+  const RunChanges::Entry& entry = changes.entries[index];
+  const Match& match = *entry.match;
+  PlotPoint old = pointOf(match.before, speed, Metric::Ratio, theme);
+  old.id = QString::number(index);
+  old.marker.color = theme.tinted(old.marker.color, oldStrength);
+  old.prominent = false;
+  old.spread = {};  // Whiskers would hide the arrow, whose colour tells of the noise.
+  if (!match.after.measured()) {
+    old.label += ": " + qt(nameOf(match.after.status));
+    plot.points << old;
+    return;
+  }
+  old.label.clear();
+  PlotPoint now = pointOf(match.after, speed, Metric::Ratio, theme);
+  const QColor color = arrowColor(match, speed, theme);
+  now.id = old.id;
+  now.spread = {};
+  now.prominent = color != theme.faint;
+  plot.points << now << old;
+  plot.lines << PlotLine{.values = {old.value, now.value},
+                         .color = color,
+                         .width = now.prominent ? 1.5 : 1,
+                         .style = styleOf(entry.step),
+                         .arrow = true};
+}
+
+QList<LegendEntry> keyOf(const RunChanges& changes, const QList<Plot>& plots, const Theme& theme) {
+  using Kind = LegendEntry::Kind;
+  QList<LegendEntry> key{{"paler: " + changes.baseline.name, {theme.tinted(theme.muted, oldStrength)}}};
+  for (const auto& [name, color] : {std::pair{"better", theme.good},
+                                    {"worse", theme.danger},
+                                    {"a trade", tradeColor(theme)},
+                                    {"within noise", theme.faint}}) {
+    const bool isUsed = std::ranges::any_of(plots, [color = color](const Plot& plot) {
+      return std::ranges::count(plot.lines, color, &PlotLine::color) > 0;
+    });
+    if (isUsed) key << LegendEntry{name, {color}, Kind::Line};
+  }
+  for (size_t step = 0; changes.later.size() > 1 && step < changes.later.size(); ++step)
+    key << LegendEntry{.name = "to " + changes.later[step].name,
+                       .marker = {theme.text},
+                       .kind = Kind::Line,
+                       .style = styleOf(step)};
+  return key;
+}
+
+QString captionOf(const RunChanges& changes) {
+  QString caption = changes.baseline.name + ": " + qt(captionOf(*changes.baseline.run));
+  for (const OpenRun& run : changes.later) caption += '\n' + run.name + ": " + qt(captionOf(*run.run));
+  return caption;
+}
+
+}  // namespace
+
+Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString>& hiddenCodecs,
+                     const Theme& theme) {
+  Figure figure{.theme = theme,
+                .title = "From " + changes.baseline.name + " to " +
+                         (changes.later.size() == 1 ? changes.later[0].name : "later runs"),
+                .caption = captionOf(changes)};
+  std::vector<Result> results;
+  for (const RunChanges::Entry& entry : changes.entries) results.push_back(entry.match->before);
+  const bool namesChunks = hasSeveralChunkSizes(results);
+  std::map<std::pair<std::string_view, uint64_t>, qsizetype> positions;
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Result& result = results[i];
+    const auto [position, isNew] = positions.try_emplace(result.contest(), figure.plots.size());
+    if (isNew) {
+      figure.plots << Plot{qt(result.dataset + (namesChunks ? ", " + chunkText(result.chunkBytes) : "")),
+                           axisFor({speed}, {}), axisFor({Metric::Ratio}, {})};
+    }
+    if (!hiddenCodecs.contains(qt(result.spec.codec->name)))
+      addEntry(figure.plots[position->second], changes, i, speed, theme);
+  }
+  figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme) +
+                  provisionalLegend(figure.plots, theme);
+  figure.notice = qt(sampleNotice(changes.baseline.run->datasets()));
+  keepFirstPlots(figure);
+  return figure;
+}
+
+}  // namespace packscope

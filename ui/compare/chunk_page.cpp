@@ -1,0 +1,95 @@
+#include "ui/compare/chunk_page.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+#include "core/runs/result_tables.h"
+#include "ui/charts/figure_view.h"
+#include "ui/compare/chunk_figure.h"
+#include "ui/explore/metric_box.h"
+#include "ui/models/command_line.h"
+#include "ui/tables/grid_view.h"
+#include "ui/window/dataset_box.h"
+
+namespace packscope {
+
+ChunkPage::ChunkPage(Workbench& workbench)
+    : Page("Chunk size", workbench),
+      datasets_(new DatasetBox(workbench)),
+      speed_(makeMetricBox("Speed against chunk size",
+                           {Metric::CompressSpeed, Metric::DecompressSpeed, Metric::RoundTripSpeed})),
+      allLevels_(remembered(
+          makeToggle("All ticked levels", "In place of each codec's level that is nearest to its default"))),
+      verdict_(named(makeWrappedLabel({}, "verdict"), "Chunk verdict")),
+      chart_(named(new FigureView, "Chunk chart")),
+      grid_(new GridView("Chunk results")) {
+  auto* controls = new QWidget;
+  controls->setLayout(makeRow({makeLabel(" Ratio and", "muted"), speed_, allLevels_, nullptr, datasets_}));
+  layOutPage(makeColumn({makeCard(controls, 6), verdict_}, nullptr, 8), makeCard(chart_), makeCard(grid_));
+
+  connect(datasets_, &DatasetBox::chosen, this, &Page::wantedRowsChanged);
+  connect(allLevels_, &QToolButton::toggled, this, &Page::wantedRowsChanged);
+  connect(speed_, &QComboBox::currentIndexChanged, this, &ChunkPage::refreshSoon);
+  connect(chart_, &FigureView::hiddenChanged, this, &ChunkPage::refreshSoon);
+  shareSelection(chart_, grid_);
+}
+
+std::vector<Row> ChunkPage::wantedRows() const {
+  const DatasetPtr dataset = datasets_->dataset();
+  if (workbench().savedRun() || !dataset) return {};
+  const std::vector<Spec>& specs = workbench().codecs.specs();
+  return planSweep({dataset}, allLevels_->isChecked() ? specs : oneLevelEach(specs), chunkSizesFor(*dataset));
+}
+
+Run ChunkPage::runOfDataset() const {
+  Run shown = run();
+  std::erase_if(shown.rows,
+                [dataset = datasets_->dataset()](const Row& row) { return row.dataset != dataset; });
+  return shown;
+}
+
+void ChunkPage::refresh() {
+  const DatasetPtr dataset = datasets_->dataset();
+  allLevels_->setEnabled(!workbench().savedRun());
+  analyse(
+      [dataset, rows = runOfDataset().rows] {
+        return dataset ? std::make_shared<const ChunkSweep>(*dataset, resultsOf(rows)) : nullptr;
+      },
+      [this, dataset](std::shared_ptr<const ChunkSweep> sweep) {
+        sweep_ = std::move(sweep);
+        const QString verdict = sweep_ ? qt(sweep_->verdict(metricIn(*speed_))) : QString();
+        verdict_->setText(
+            !verdict.isEmpty() ? verdict
+            : workbench().savedRun()
+                ? "This run has one chunk size. Repeat --chunk in 'packscope-cli bench' for several."
+                : "What small chunks cost shows once a codec is measured at two sizes.");
+        const Grid grid = sweep_ ? chunkGrid(sweep_) : Grid();
+        Figure figure = hasResults()
+                            ? chunkFigure(*sweep_, metricIn(*speed_), chart_->hidden(), currentTheme())
+                            : emptyFigure(whyEmpty());
+        if (dataset) figure.notice = qt(sampleNotice({dataset}));
+        figure.details = [grid](const QString& id) {
+          return grid.tooltip(static_cast<int>(grid.ids.indexOf(id)));
+        };
+        chart_->setFigure(std::move(figure));
+        grid_->setGrid(grid);
+      });
+}
+
+Figure ChunkPage::figure(const Theme& theme) const {
+  if (!hasResults() || !datasets_->dataset()) return {theme};
+  Figure figure = chart_->withZoom(chunkFigure(*sweep_, metricIn(*speed_), chart_->hidden(), theme));
+  figure.title = qt(datasets_->dataset()->title) + ": what small chunks cost";
+  figure.notice = (qt(sweep_->verdict(metricIn(*speed_))) + ' ' + chart_->figure().notice).trimmed();
+  figure.caption = qt(captionOf(runOfDataset()));
+  return figure;
+}
+
+LazyTable ChunkPage::table() const {
+  return [rows = runOfDataset().rows] { return benchTable(resultsOf(rows)); };
+}
+
+QString ChunkPage::command() const { return benchCommandFor(workbench(), wantedRows()); }
+
+}  // namespace packscope

@@ -1,0 +1,88 @@
+#include "ui/compare/heat_figure.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+#include "ui/explore/explore_figure.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+constexpr double linePixels = 22;
+constexpr size_t mostLines = 200;
+
+// Ratios lie close together and speeds far apart, so each gets the curve that spreads it.
+QColor shadeOf(double shareOfBest, Metric metric, const Theme& theme) {
+  const double strength = metric == Metric::Ratio ? std::pow(shareOfBest, 4) : std::sqrt(shareOfBest);
+  return theme.tinted(theme.accent, 0.04 + 0.86 * std::min(strength, 1.0));
+}
+
+PlotBox cellOf(const HeatMap& map, size_t line, size_t column, const Theme& theme) {
+  const HeatMap::Entry& entry = *map.lines[line].entries[column];
+  const Result& result = entry.result;
+  const auto x = static_cast<double>(column);
+  const auto y = -static_cast<double>(line);
+  QString figure = qt(map.figureOf(entry));
+  if (result.status == Status::Provisional && map.metric != Metric::Ratio && map.metric != Metric::Memory)
+    figure.prepend("~");
+  if (entry.wins) figure.prepend("★ ");
+  const bool namesSetting = entry.shareOfBest > 0 && result.spec.label() != map.lines[line].name;
+  return {{x, x + 1},
+          {y - 0.47, y + 0.47},
+          entry.shareOfBest > 0 ? shadeOf(entry.shareOfBest, map.metric, theme) : theme.grid,
+          namesSetting ? figure + "  ·  " + qt(result.spec.label()) : figure,
+          QString("%1 %2").arg(line).arg(column),
+          figure};
+}
+
+}  // namespace
+
+Figure heatFigure(const HeatMap& map, const Run& run, const Route& route, const Theme& theme) {
+  const size_t drawn = std::min(map.lines.size(), mostLines);
+  const auto lines = static_cast<double>(drawn);
+  Plot plot{.x = {.range = Interval{0, static_cast<double>(map.columns.size())}, .names = {{-1, {}}}},
+            .y = {.range = Interval{0.5 - lines, 1.5}}};
+  for (size_t column = 0; column < map.columns.size(); ++column) {
+    const auto x = static_cast<double>(column);
+    plot.boxes << PlotBox{
+        {x, x + 1}, {0.5, 1.5}, Qt::transparent, qt(map.columns[column]), {}, qt(map.columns[column])};
+  }
+  for (size_t line = 0; line < drawn; ++line) {
+    plot.y.names << Tick{-static_cast<double>(line), qt(map.lines[line].name)};
+    for (size_t column = 0; column < map.columns.size(); ++column) {
+      if (map.lines[line].entries[column]) plot.boxes << cellOf(map, line, column, theme);
+    }
+  }
+
+  Figure figure{.theme = theme,
+                .title = axisFor({map.metric, false}, route).title + " on each dataset",
+                .caption = qt(captionOf(run)),
+                .notice = qt(sampleNotice(run.datasets())),
+                .plots = {plot},
+                .leastHeight = (lines + 1) * linePixels + 60};
+  if (drawn < map.lines.size())
+    figure.notice +=
+        QString(" The best %1 of %2 lines are drawn; the table has all.").arg(drawn).arg(map.lines.size());
+  if (map.metric == Metric::LinkTime) figure.caption += qt(" Simulated on " + route.describe() + '.');
+  for (const int percent : map.metric == Metric::Ratio ? QList{100, 90, 75, 50} : QList{100, 50, 25, 5}) {
+    figure.legend << LegendEntry{
+        percent == 100 ? "★ the best on a dataset, or tied with it" : QString("%1% as good").arg(percent),
+        {shadeOf(percent / 100.0, map.metric, theme)},
+        LegendEntry::Kind::Box};
+  }
+  if (std::ranges::any_of(plot.boxes,
+                          [](const PlotBox& box) { return !box.id.isEmpty() && box.text.contains('~'); }))
+    figure.legend << LegendEntry{"~ provisional", {theme.surface}, LegendEntry::Kind::Box};
+  return figure;
+}
+
+const Result& resultInCell(const HeatMap& map, const QString& id) {
+  return map.lines.at(id.section(' ', 0, 0).toULongLong())
+      .entries.at(id.section(' ', 1).toULongLong())
+      .value()
+      .result;
+}
+
+}  // namespace packscope

@@ -1,0 +1,79 @@
+#include "ui/compare/heat_page.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+#include "core/base/text.h"
+#include "core/transfer/study.h"
+#include "ui/charts/figure_view.h"
+#include "ui/compare/heat_figure.h"
+#include "ui/explore/explore_figure.h"
+#include "ui/explore/metric_box.h"
+#include "ui/models/command_line.h"
+
+namespace packscope {
+
+HeatPage::HeatPage(Workbench& workbench)
+    : Page("Heat map", workbench),
+      metric_(makeMetricBox("Heat map metric")),
+      everyLevel_(remembered(
+          makeToggle("Every level", "A line for each configuration, in place of each codec's best"))),
+      tickAll_(makeButton("Tick all datasets", "Each ticked dataset is a column")),
+      verdict_(named(makeWrappedLabel({}, "verdict"), "Heat map verdict")),
+      chart_(named(new FigureView, "Heat map chart")) {
+  chart_->setZoomable(false);
+  auto* controls = new QWidget;
+  controls->setLayout(makeRow({makeLabel(" Colour by", "muted"), metric_, everyLevel_, nullptr, tickAll_}));
+  layOutPage(makeColumn({makeCard(controls, 6), verdict_}, nullptr, 8), makeCard(chart_));
+
+  connect(metric_, &QComboBox::currentIndexChanged, this, &HeatPage::refreshSoon);
+  connect(everyLevel_, &QToolButton::toggled, this, &HeatPage::refreshSoon);
+  connect(&workbench.route, &RouteChoice::changed, this, &HeatPage::refreshSoon);
+  connect(tickAll_, &QToolButton::clicked, this, [&datasets = workbench.datasets] {
+    std::vector<DatasetChoice> all = datasets.choices();
+    for (DatasetChoice& choice : all) choice.ticked = true;
+    datasets.setTicks(all);
+  });
+}
+
+std::vector<Row> HeatPage::wantedRows() const {
+  return workbench().savedRun() ? std::vector<Row>() : workbench().plannedRows();
+}
+
+void HeatPage::refresh() {
+  tickAll_->setVisible(!workbench().savedRun() &&
+                       workbench().datasets.ticked().size() < workbench().datasets.loaded().size());
+  analyse(
+      [rows = run().rows, route = workbench().route.route(), metric = metricIn(*metric_),
+       byCodec = !everyLevel_->isChecked()] {
+        return std::make_shared<const HeatMap>(
+            metric == Metric::LinkTime ? resultsOn(route, rows) : resultsOf(rows), metric, byCodec);
+      },
+      [this](std::shared_ptr<const HeatMap> map) { present(std::move(map)); });
+}
+
+void HeatPage::present(std::shared_ptr<const HeatMap> map) {
+  map_ = std::move(map);
+  verdict_->setText(hasResults() ? qt(map_->verdict()) : "There is nothing to rank yet.");
+  Figure figure = hasResults() ? heatFigure(*map_, run(), workbench().route.route(), currentTheme())
+                               : emptyFigure(whyEmpty());
+  figure.details = [map = map_](const QString& id) { return resultTooltip(resultInCell(*map, id)); };
+  chart_->setFigure(std::move(figure));
+}
+
+Figure HeatPage::figure(const Theme& theme) const {
+  return hasResults() ? heatFigure(*map_, run(), workbench().route.route(), theme) : Figure{theme};
+}
+
+LazyTable HeatPage::table() const {
+  return [map = map_] { return map ? map->table() : Table(); };
+}
+
+LazyTable HeatPage::readableTable() const {
+  return [map = map_] { return map ? map->readableTable() : Table(); };
+}
+
+QString HeatPage::command() const { return benchCommandFor(workbench(), wantedRows()); }
+
+}  // namespace packscope

@@ -1,0 +1,62 @@
+#include "ui/compare/run_changes.h"
+
+#include "ui/support/text.h"
+
+namespace packscope {
+
+RunChanges::RunChanges(OpenRun from, std::vector<OpenRun> to)
+    : baseline(std::move(from)), later(std::move(to)) {
+  for (const OpenRun& run : later) comparisons.emplace_back(*baseline.run, *run.run);
+  for (size_t step = 0; step < later.size(); ++step) {
+    for (const Match& match : comparisons[step].matches) entries.push_back({step, &match});
+  }
+}
+
+QString RunChanges::verdict() const {
+  QStringList lines;
+  for (size_t step = 0; step < later.size(); ++step)
+    lines << baseline.name + " → " + later[step].name + ". " + qt(comparisons[step].summary());
+  return lines.join('\n');
+}
+
+QString RunChanges::warnings() const {
+  QStringList sentences;
+  for (size_t step = 0; step < later.size(); ++step) {
+    for (const std::string& warning : comparisons[step].warnings)
+      sentences << (later.size() > 1 ? later[step].name + ": " : "") + qt(warning);
+  }
+  constexpr qsizetype mostShown = 6;
+  if (sentences.size() > mostShown)
+    sentences = sentences.first(mostShown) << QString("%1 more").arg(sentences.size() - mostShown);
+  return sentences.isEmpty() ? QString() : "Mind that " + sentences.join("; ") + '.';
+}
+
+QString RunChanges::tooltip(const Entry& entry) const {
+  const Match& match = *entry.match;
+  QList<std::pair<QString, QString>> rows;
+  for (const Metric metric : comparedMetrics) {
+    rows.emplace_back(qt(infoOf(metric).title),
+                      qt(describeValue(match.before, metric) + " → " + describeValue(match.after, metric)) +
+                          ", " + qt(match.verdict(metric)));
+  }
+  rows.emplace_back(
+      "Library", qt(match.before.spec.codec->versionText() + " → " + match.after.spec.codec->versionText()));
+  return detailsTooltip(qt(match.before.spec.label() + " on " + match.before.dataset), rows,
+                        baseline.name + " → " + later[entry.step].name);
+}
+
+Table RunChanges::table() const {
+  Table all;
+  for (size_t step = 0; step < later.size(); ++step) {
+    Table part = comparisons[step].table();
+    all.columns = part.columns;
+    for (std::vector<Cell>& row : part.rows) {
+      row.insert(row.end(), {baseline.name.toStdString(), later[step].name.toStdString()});
+      all.rows.push_back(std::move(row));
+    }
+  }
+  all.columns.insert(all.columns.end(), {"before_run", "after_run"});
+  return all;
+}
+
+}  // namespace packscope

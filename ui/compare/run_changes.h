@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/runs/comparison.h"
+#include "ui/charts/figure.h"
+#include "ui/models/run_list.h"
+#include "ui/tables/grid_model.h"
+
+namespace packscope {
+
+// One run against each of several others. A point's or a row's id is its index in `entries`.
+struct RunChanges {
+  struct Entry {
+    size_t step;  // Into `later` and `comparisons`.
+    const Match* match;
+  };
+
+  RunChanges(OpenRun baseline, std::vector<OpenRun> later);
+  RunChanges(const RunChanges&) = delete;
+
+  QString verdict() const;
+  QString warnings() const;
+  QString tooltip(const Entry& entry) const;
+  Table table() const;
+
+  OpenRun baseline;
+  std::vector<OpenRun> later;
+  std::vector<Comparison> comparisons;
+  std::vector<Entry> entries;
+};
+
+// Ratio against `speed`, with an arrow from each old point to the new one.
+Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString>& hiddenCodecs,
+                     const Theme& theme);
+
+Grid changesGrid(const std::shared_ptr<const RunChanges>& changes);
+
+}  // namespace packscope

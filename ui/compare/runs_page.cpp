@@ -1,0 +1,173 @@
+#include "ui/compare/runs_page.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+#include <algorithm>
+
+#include "ui/charts/figure_view.h"
+#include "ui/compare/same_selection.h"
+#include "ui/explore/metric_box.h"
+#include "ui/models/command_line.h"
+#include "ui/support/widgets.h"
+#include "ui/tables/grid_view.h"
+
+namespace packscope {
+
+RunsPage::RunsPage(Workbench& workbench, QAction* openRuns)
+    : Page("Runs", workbench),
+      from_(makeCombo("From run")),
+      to_(makeCombo("To run")),
+      speed_(makeMetricBox("Speed to compare", {Metric::CompressSpeed, Metric::DecompressSpeed})),
+      verdict_(named(makeWrappedLabel({}, "verdict"), "Runs verdict")),
+      warnings_(named(makeWrappedLabel({}, "warning"), "Runs warnings")),
+      chart_(named(new FigureView, "Runs chart")),
+      grid_(new GridView("Changes")) {
+  QToolButton* open =
+      makeButton("Open runs…", "Saved runs, or lzbench's CSV. You can also drop them on the window.");
+  QToolButton* repeat =
+      makeButton("Measure the same here",
+                 "Tick the first run's datasets, codecs and chunk size, and compare it with this machine");
+  for (QComboBox* box : {from_, to_}) box->setMaximumWidth(200);
+  auto* controls = new QWidget;
+  controls->setLayout(makeRow(
+      {makeLabel(" From", "muted"), from_, makeLabel("to", "muted"), to_, open, repeat, nullptr, speed_}));
+  layOutPage(makeColumn({makeCard(controls, 6), verdict_, warnings_}, nullptr, 8), makeCard(chart_),
+             makeCard(grid_), 0.62);
+
+  connect(open, &QToolButton::clicked, openRuns, &QAction::trigger);
+  repeat->hide();
+  connect(&workbench.runs, &RunList::changed, repeat,
+          [repeat, &workbench] { repeat->setHidden(workbench.runs.all().empty()); });
+  connect(repeat, &QToolButton::clicked, this, &RunsPage::measureTheSameHere);
+  connect(&workbench.runs, &RunList::changed, this, &RunsPage::listRuns);
+  connect(&workbench.runs, &RunList::opened, this, [this] {
+    if (this->workbench().runs.all().size() > 1) emit frontWanted();
+  });
+  for (QComboBox* box : {from_, to_}) connect(box, &QComboBox::activated, this, &Page::wantedRowsChanged);
+  connect(speed_, &QComboBox::currentIndexChanged, this, &RunsPage::refreshSoon);
+  connect(chart_, &FigureView::hiddenChanged, this, &RunsPage::refreshSoon);
+  shareSelection(chart_, grid_);
+  listRuns();
+}
+
+void RunsPage::listRuns() {
+  const std::vector<OpenRun>& runs = workbench().runs.all();
+  for (QComboBox* box : {from_, to_}) {
+    box->clear();
+    for (const OpenRun& run : runs) box->addItem(run.name);
+    box->addItem(liveRunName);
+    box->setEnabled(!runs.empty());
+  }
+  if (runs.size() > 2) to_->addItem("each other saved run");
+  to_->setCurrentIndex(runs.size() == 2 ? 1 : to_->count() - 1);
+  emit wantedRowsChanged();
+}
+
+void RunsPage::measureTheSameHere() {
+  const int live = static_cast<int>(workbench().runs.all().size());
+  if (from_->currentIndex() == live) from_->setCurrentIndex(0);
+  to_->setCurrentIndex(live);
+  const QStringList missing =
+      selectTheSame(workbench(), *workbench().runs.all().at(from_->currentIndex()).run);
+  workbench().runs.show(nullptr);
+  if (!missing.isEmpty())
+    emit workbench().failed("These are not here, and are left out: " + missing.mid(0, 12).join(", ") +
+                            (missing.size() > 12 ? "…" : ". Add a dataset to have it measured."));
+  emit wantedRowsChanged();
+}
+
+std::vector<size_t> RunsPage::laterIndices() const {
+  const size_t saved = workbench().runs.all().size();
+  const auto to = static_cast<size_t>(to_->currentIndex());
+  std::vector<size_t> indices;
+  for (size_t i = 0; i <= saved; ++i) {
+    if (static_cast<int>(i) != from_->currentIndex() && (to > saved ? i < saved : i == to))
+      indices.push_back(i);
+  }
+  return indices;
+}
+
+OpenRun RunsPage::runAt(size_t index) const {
+  if (index < workbench().runs.all().size()) return workbench().runs.all()[index];
+  Run live{workbench().measurer.lookUp(workbench().plannedRows())};
+  std::erase_if(live.rows, [](const Row& row) {
+    return row.status == Status::Pending || row.status == Status::Cancelled;
+  });
+  return {liveRunName, {}, std::make_shared<const Run>(std::move(live))};
+}
+
+Metric RunsPage::speed() const { return metricIn(*speed_); }
+
+bool RunsPage::usesLive() const {
+  const int live = static_cast<int>(workbench().runs.all().size());
+  return live > 0 && (from_->currentIndex() == live || to_->currentIndex() == live);
+}
+
+std::vector<Row> RunsPage::wantedRows() const {
+  return usesLive() ? workbench().plannedRows() : std::vector<Row>();
+}
+
+QString RunsPage::whyEmpty() const {
+  if (workbench().runs.all().empty()) {
+    return "Open a saved run to compare it with this machine, or several to compare them with each other.\n"
+           "File > Save the run and 'packscope-cli bench --json' make them. lzbench's CSV (-o4) opens too.";
+  }
+  if (laterIndices().empty()) return "Choose two different runs above.";
+  if (!usesLive()) return "These runs have no dataset, codec and chunk size in common.";
+  return workbench().measurer.isRunning()
+             ? "Measuring…"
+             : "This machine has measured none of that run's rows. Press Measure the same here.";
+}
+
+void RunsPage::refresh() {
+  std::vector<OpenRun> later;
+  for (const size_t index : laterIndices()) later.push_back(runAt(index));
+  if (later.empty()) return present(nullptr);
+  analyse([baseline = runAt(from_->currentIndex()),
+           later] { return std::make_shared<const RunChanges>(baseline, later); },
+          [this](std::shared_ptr<const RunChanges> changes) { present(std::move(changes)); });
+}
+
+void RunsPage::present(std::shared_ptr<const RunChanges> changes) {
+  changes_ = std::move(changes);
+  verdict_->setText(changes_ ? changes_->verdict() : "There is nothing to compare yet.");
+  warnings_->setText(hasResults() ? changes_->warnings() : QString());
+  warnings_->setHidden(warnings_->text().isEmpty());
+  Figure figure = hasResults() ? changesFigure(*changes_, speed(), chart_->hidden(), currentTheme())
+                               : emptyFigure(whyEmpty());
+  figure.details = [changes = changes_](const QString& id) {
+    return changes->tooltip(changes->entries.at(id.toULongLong()));
+  };
+  chart_->setFigure(std::move(figure));
+  grid_->setGrid(changes_ ? changesGrid(changes_) : Grid());
+  grid_->parentWidget()->setVisible(hasResults());
+}
+
+Figure RunsPage::figure(const Theme& theme) const {
+  if (!hasResults()) return {theme};
+  Figure figure = chart_->withZoom(changesFigure(*changes_, speed(), chart_->hidden(), theme));
+  figure.notice = (changes_->warnings() + ' ' + figure.notice).trimmed();
+  return figure;
+}
+
+LazyTable RunsPage::table() const {
+  return [changes = changes_] { return changes ? changes->table() : Table(); };
+}
+
+QString RunsPage::command() const {
+  if (!changes_ || changes_->baseline.path.isEmpty()) return benchCommandFor(workbench(), wantedRows());
+  QStringList lines;
+  for (const OpenRun& run : changes_->later) {
+    if (run.path.isEmpty()) return benchCommandFor(workbench(), wantedRows());
+    lines << CommandLine("packscope-cli compare")
+                 .add(changes_->baseline.path.toStdString())
+                 .add(run.path.toStdString())
+                 .text();
+  }
+  return lines.join('\n');
+}
+
+}  // namespace packscope

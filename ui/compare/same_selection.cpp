@@ -1,0 +1,56 @@
+#include "ui/compare/same_selection.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/runs/comparison.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+void addTo(CodecChoice& choice, const Spec& spec) {
+  for (size_t i = 0; !choice.ticked && i < spec.values.size(); ++i) {
+    const Parameter& parameter = spec.codec->parameters[i];
+    if (spec.values[i] != parameter.byDefault)
+      choice.parameters[parameter.name] = parameter.spell(spec.values[i]);
+  }
+  choice.ticked = true;
+  if (!std::ranges::binary_search(choice.levels, spec.level))
+    choice.levels.insert(std::ranges::lower_bound(choice.levels, spec.level), spec.level);
+}
+
+}  // namespace
+
+QStringList selectTheSame(Workbench& workbench, const Run& run) {
+  QStringList missing;
+  std::vector<DatasetChoice> datasets;
+  for (const DatasetPtr& theirs : run.datasets()) {
+    if (const DatasetPtr ours = counterpartOf(*theirs, workbench.datasets.loaded())) {
+      datasets.push_back({ours->source, true});
+    } else {
+      missing << qt(theirs->name);
+    }
+  }
+
+  std::map<std::string, CodecChoice> codecs;
+  std::set<std::string> filters;
+  for (const Row& row : run.rows) {
+    if (row.spec.isLimit()) continue;
+    try {
+      for (const Spec& spec : parseSpecs(row.spec.text, workbench.codecs.catalog()))
+        addTo(codecs[spec.codec->name], spec);
+      if (!row.spec.filter.empty()) filters.insert(row.spec.filter);
+    } catch (const UsageError&) {
+      missing << qt(row.spec.label());
+    }
+  }
+
+  workbench.datasets.setTicks(datasets);
+  workbench.codecs.restore(std::move(codecs), {filters.begin(), filters.end()});
+  if (!run.rows.empty()) workbench.setChunkBytes(run.rows[0].chunkBytes);
+  missing.removeDuplicates();
+  return missing;
+}
+
+}  // namespace packscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ui/models/workbench.h"
+
+namespace packscope {
+
+// Ticks the datasets, codecs, levels and filters of `run`, and takes its first row's chunk size and
+// each codec's first parameters. Returns the names of the datasets and codecs that are not here.
+QStringList selectTheSame(Workbench& workbench, const Run& run);
+
+}  // namespace packscope

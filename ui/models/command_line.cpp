@@ -1,0 +1,125 @@
+#include "ui/models/command_line.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/base/text.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+std::string withoutSpace(std::string quantity) {
+  std::erase(quantity, ' ');
+  return quantity;
+}
+
+void addInputs(CommandLine& command, const std::vector<DatasetPtr>& datasets) {
+  for (const DatasetPtr& dataset : datasets) {
+    const std::string name = dataset->source.filename();
+    command.add(dataset->source == bundledPath(name) ? name : dataset->source.string());
+  }
+}
+
+void addCodecs(CommandLine& command, const Run& run) {
+  std::set<std::string> seen;
+  std::string list;
+  for (const Row& row : run.rows) {
+    if (row.spec.isLimit() || !seen.insert(row.spec.text).second) continue;
+    if (!list.empty()) list += ',';
+    list += row.spec.text;
+    constexpr size_t wellBelowTheKernelsLimit = 64 * KiB;
+    if (list.size() < wellBelowTheKernelsLimit) continue;
+    command.add("-c", list);
+    list.clear();
+  }
+  if (!list.empty()) command.add("-c", list);
+  for (const CodecPtr& codec : run.codecs()) {
+    if (codec->isPlugin) command.add("--plugin", codec->module.string());
+  }
+}
+
+void addMeasuring(CommandLine& command, const Workbench& workbench, const Run& run) {
+  const std::vector<DatasetPtr> datasets = run.datasets();
+  addInputs(command, datasets);
+  addCodecs(command, run);
+  if (const auto element = workbench.datasets.elementOf(datasets[0]->source))
+    command.add("--type", nameOf(*element));
+  if (const uint64_t sample = workbench.datasets.sampleBytes(); sample != defaultSampleBytes)
+    command.add("--sample", sample == wholeInput ? "all" : withoutSpace(formatExactSize(sample)));
+  const EngineSettings& settings = workbench.measurer.settings;
+  command.add("--time", fmt::format("{}s", settings.refineBudget.count()));
+  if (settings.timeout != EngineSettings().timeout)
+    command.add("--timeout", fmt::format("{}s", settings.timeout.count()));
+  if (settings.jobs) command.add("--jobs", std::to_string(settings.jobs));
+}
+
+}  // namespace
+
+CommandLine& CommandLine::add(std::string_view word) {
+  text_ += ' ' + shellWord(word);
+  return *this;
+}
+
+CommandLine& CommandLine::add(const Shortlist& shortlist) {
+  for (const auto& [metric, value] : shortlist.requirements) {
+    const MetricInfo& info = infoOf(metric);
+    add("--require", fmt::format("{}{}{}{}", info.name, info.higherIsBetter ? ">=" : "<=", value, info.unit));
+  }
+  return shortlist.top ? add("--top", std::to_string(shortlist.top)).add("--by", infoOf(shortlist.by).name)
+                       : *this;
+}
+
+CommandLine& CommandLine::add(const RouteChoice& choice) {
+  const Route& route = choice.route();
+  const Route usual;
+  const auto listed = std::ranges::find(choice.links(), route.link.name, &Link::name);
+  if (listed != choice.links().end() && listed->bytesPerSecond == route.link.bytesPerSecond) {
+    add("--link", route.link.name);
+  } else {
+    add("--bandwidth", fmt::format("{:.12g}Mb/s", route.link.bytesPerSecond * 8 / 1e6));
+    add("--latency", fmt::format("{:.12g}us", route.link.latencySeconds * 1e6));
+    if (route.link.messageSeconds > 0)
+      add("--message-cost", fmt::format("{:.12g}us", route.link.messageSeconds * 1e6));
+  }
+  if (route.bus.name != usual.bus.name) add("--bus", route.bus.name);
+  addIf(route.pageable, "--pageable");
+  if (route.threads != usual.threads) add("--threads", std::to_string(route.threads));
+  if (route.schedule != usual.schedule) add("--schedule", nameOf(route.schedule));
+  if (route.path != usual.path) add("--path", nameOf(route.path));
+  return *this;
+}
+
+QString CommandLine::text() const { return qt(text_); }
+
+QString benchCommandFor(const Workbench& workbench, const std::vector<Row>& rows, Shortlist shortlist) {
+  if (shortlist.by == Metric::LinkTime) shortlist.top = 0;  // bench knows no link.
+  const std::vector<std::pair<Metric, Metric>> benchFrontier{{Metric::CompressSpeed, Metric::Ratio}};
+  std::map<std::optional<packscope_element>, Run> byType;
+  for (const Row& row : rows) byType[workbench.datasets.elementOf(row.dataset->source)].rows.push_back(row);
+  QStringList lines;
+  for (const auto& [element, run] : byType) {
+    CommandLine command("packscope-cli bench");
+    addMeasuring(command, workbench, run);
+    std::set<uint64_t> sizes;
+    for (const Row& row : run.rows) sizes.insert(row.chunkBytes);
+    for (const uint64_t bytes : sizes) {
+      if (bytes || sizes.size() > 1) command.add("--chunk", withoutSpace(chunkText(bytes)));
+    }
+    lines << command.add(shortlist).addIf(shortlist.frontiers == benchFrontier, "--frontier").text();
+  }
+  return lines.join('\n');
+}
+
+QString transferCommandFor(const Workbench& workbench, const std::vector<Row>& rows) {
+  if (rows.empty()) return {};
+  CommandLine command("packscope-cli transfer");
+  addMeasuring(command, workbench, {rows});
+  command.add(workbench.route);
+  return command.add("--chunk", withoutSpace(chunkText(rows[0].chunkBytes))).text();
+}
+
+}  // namespace packscope

@@ -1,0 +1,61 @@
+#include "ui/models/run_list.h"
+
+#include <QFileInfo>
+#include <algorithm>
+#include <set>
+
+#include "core/datasets/loader.h"
+#include "core/runs/run_source.h"
+#include "ui/support/background.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+
+const OpenRun* RunList::shown() const {
+  const auto found = std::ranges::find(runs_, shown_, &OpenRun::run);
+  return found == runs_.end() ? nullptr : &*found;
+}
+
+void RunList::open(const QString& given, Then then) {
+  const QString path = QFileInfo(given).absoluteFilePath();
+  ++loading_;
+  computeInBackground(
+      this, [path] { return std::make_shared<const Run>(loadRun(path.toStdString())); },
+      [this, path, then](std::shared_ptr<const Run> run) {
+        --loading_;
+        std::set<std::string> names;
+        for (const OpenRun& other : runs_) {
+          if (other.path != path) names.insert(other.name.toStdString());
+        }
+        add({qt(nameInput(path.toStdString(), names)), path, std::move(run)}, then != Then::Keep);
+        if (then == Then::Announce) emit opened(path);
+      },
+      [this](const QString& message) {
+        --loading_;
+        emit failed(message);
+      });
+}
+
+void RunList::add(OpenRun run, bool thenShow) {
+  if (thenShow || (shown() && shown()->name == run.name)) shown_ = run.run;
+  std::erase_if(runs_, [&](const OpenRun& other) { return other.name == run.name; });
+  runs_.push_back(std::move(run));
+  std::ranges::sort(runs_, {}, [](const OpenRun& open) { return std::pair(open.run->created, open.name); });
+  emit changed();
+  emit shownChanged();
+}
+
+void RunList::show(const OpenRun* run) {
+  if (run == shown()) return;
+  shown_ = run ? run->run : nullptr;
+  emit shownChanged();
+}
+
+void RunList::closeShown() {
+  if (std::erase_if(runs_, [this](const OpenRun& open) { return open.run == shown_; }) == 0) return;
+  shown_ = runs_.empty() ? nullptr : runs_.back().run;
+  emit changed();
+  emit shownChanged();
+}
+
+}  // namespace packscope

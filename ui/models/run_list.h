@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QObject>
+#include <memory>
+
+#include "core/runs/run.h"
+
+namespace packscope {
+
+constexpr const char* liveRunName = "this machine, now";
+
+struct OpenRun {
+  QString name;
+  QString path;  // Empty if it is in no file of the user's.
+  std::shared_ptr<const Run> run;
+};
+
+// The saved runs that are open. One of them may be shown in place of the live results.
+class RunList : public QObject {
+  Q_OBJECT
+
+ public:
+  // Announcing shows the run too, and emits `opened`.
+  enum class Then { Keep, Show, Announce };
+
+  // The oldest first.
+  const std::vector<OpenRun>& all() const { return runs_; }
+  const OpenRun* shown() const;
+  bool isLoading() const { return loading_ > 0; }
+
+  // Reads a run or lzbench's CSV beside the GUI thread. It takes the place of one from the same file.
+  void open(const QString& path, Then then);
+  void add(OpenRun run, bool thenShow);
+  // Null for the live results.
+  void show(const OpenRun* run);
+  void closeShown();
+
+ signals:
+  void changed();
+  void shownChanged();
+
+  void opened(const QString& path);
+  void failed(const QString& message);
+
+ private:
+  std::vector<OpenRun> runs_;
+  std::shared_ptr<const Run> shown_;
+  int loading_ = 0;
+};
+
+}  // namespace packscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/models/workbench.h"
+
+// Carries measured rows from one start of the window to the next.
+namespace packscope {
+
+// The rows of the listed datasets, `first` before the others, as far as they fit in a file that is
+// quick to write. Those that wait in a run that is under way are among them only `withWaiting`.
+Run resultsToKeep(const Workbench& workbench, const std::vector<Row>& first, bool withWaiting);
+
+// Whether this Packscope on this machine could have measured `run`.
+bool isFromHere(const Run& run);
+
+// Those of `kept` that were measured on the same bytes as `dataset` and with the libraries of
+// `catalog`, made ready to be measured further.
+std::vector<Row> rowsThatStillHold(const Run& kept, const DatasetPtr& dataset, const Catalog& catalog);
+
+}  // namespace packscope

@@ -1,0 +1,171 @@
+#include "ui/session/session.h"
+
+#include <QDir>
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/os/files.h"
+#include "core/runs/run_file.h"
+#include "ui/session/last_results.h"
+#include "ui/support/background.h"
+#include "ui/support/text.h"
+#include "ui/window/main_window.h"
+
+namespace packscope {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+fs::path statePath() { return stateFolder() / "session.json"; }
+fs::path resultsPath() { return stateFolder() / "last-results.json"; }
+
+bool isThere(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+}  // namespace
+
+Session::Session(Workbench& workbench, MainWindow& window)
+    : workbench_(workbench), window_(window), lock_(qt((stateFolder() / "session.lock").string())) {
+  writer_.setMaxThreadCount(1);
+  lock_.setStaleLockTime(0);  // It is stale when its process is gone, and not by age.
+  QDir().mkpath(qt(stateFolder().string()));
+  if (!lock_.tryLock() && lock_.error() != QLockFile::LockFailedError)
+    emit workbench.failed(qt(fmt::format("cannot write to {}, so the window will not come back as it is left",
+                                         stateFolder().string())));
+
+  timer_.callOnTimeout(this, [this] { save(false); });
+  connect(&workbench.measurer, &Measurer::rowsChanged, this, [this] { resultsChanged_ = true; });
+  connect(&workbench, &Workbench::selectionChanged, this, &Session::adoptRows);
+}
+
+Session::~Session() {
+  writer_.waitForDone();
+  save(true);
+  writer_.waitForDone();
+}
+
+void Session::start(const QStringList& inputs, const QStringList& plugins) {
+  std::optional<Selection> before;
+  try {
+    if (isThere(statePath())) {
+      const SessionState state = readSessionFile(statePath());
+      window_.setLayoutState(state.layout, inputs.isEmpty());
+      before = state.selection;
+      wasInterrupted_ = state.wasRunning && lock_.isLocked();
+    }
+  } catch (const Error& failure) {
+    setAside(statePath(), failure.what());
+  }
+
+  const auto begin = [this, inputs, plugins, before] {
+    workbench_.start(inputs, plugins, before);
+    timer_.start(1s);
+  };
+  if (!isThere(resultsPath())) return begin();
+  computeInBackground(
+      this, [] { return readRunFile(resultsPath()); },
+      [this, begin, inputs, before](Run run) {
+        takeLastResults(std::move(run));
+        if (wasInterrupted_ && isFromHere(*lastResults_)) offerToResume(*before, !inputs.isEmpty());
+        begin();
+      },
+      [this, begin](const QString& message) {
+        setAside(resultsPath(), message);
+        begin();
+      });
+}
+
+// A file that this version cannot read may be whole to a newer one, so it is not written over.
+void Session::setAside(const fs::path& path, const QString& problem) {
+  fs::path aside = path;
+  aside.replace_extension(fmt::format(".{}.json", std::time(nullptr)));
+  std::error_code failure;
+  if (lock_.isLocked()) fs::rename(path, aside, failure);
+  if (failure) lock_.unlock();
+  emit workbench_.failed(lock_.isLocked() ? problem + ". It is kept as " + qt(aside.filename().string()) + '.'
+                                          : problem);
+}
+
+void Session::takeLastResults(Run run) {
+  lastResults_ = std::make_shared<const Run>(std::move(run));
+  if (lastResults_->rows.empty()) return;
+  window_.setLastResults(lastResults_);
+  if (!isFromHere(*lastResults_))
+    return offerLastResults("are from another machine or version, so they are measured again");
+  connect(&workbench_.datasets, &DatasetList::lost, this,
+          [this] { offerLastResults("include data that can no longer be read"); });
+}
+
+void Session::offerLastResults(const QString& reason) {
+  emit workbench_.offered("The last results " + reason + '.', "Open them",
+                          [this] { window_.openLastResults(); });
+}
+
+void Session::offerToResume(const Selection& before, bool hasOtherInputs) {
+  const std::vector<Row>& rows = lastResults_->rows;
+  const auto measured = std::ranges::count_if(rows, isMeasured, &Row::status);
+  window_.offerToResume(
+      QString("Packscope ended in the middle of a run. %1 of its %2 rows were measured, and are kept.")
+          .arg(measured)
+          .arg(rows.size()),
+      [this, before, hasOtherInputs] {
+        if (hasOtherInputs) workbench_.datasets.setTicks(before.datasets);
+      });
+}
+
+// Each dataset gets its rows once, as soon as it and the codecs are there, before anything is measured.
+void Session::adoptRows() {
+  if (!lastResults_ || !isFromHere(*lastResults_) || workbench_.codecs.catalog().codecs().empty()) return;
+  for (const DatasetPtr& dataset : workbench_.datasets.loaded()) {
+    if (!adopted_.insert(dataset->source).second) continue;
+    for (const Row& row : rowsThatStillHold(*lastResults_, dataset, workbench_.codecs.catalog())) {
+      // One more pass brings back the chunks that were too many to save. After a crash nothing starts
+      // unasked.
+      workbench_.measurer.adopt(row, wasInterrupted_ || row.chunks || !isMeasured(row.status));
+    }
+  }
+}
+
+void Session::save(bool isLast) {
+  if (!lock_.isLocked() || !workbench_.hasStarted() || writer_.activeThreadCount() > 0) return;
+  const bool isRunning = !isLast && workbench_.measurer.isMeasuring();
+  std::string state = toJsonText(SessionState{workbench_.selection(), window_.layoutState(), isRunning});
+  // The rows of a dataset that is still being read are only in the old file.
+  std::optional<Run> results;
+  if ((resultsChanged_ || isLast) && !workbench_.datasets.isLoadingAny()) {
+    results = resultsToKeep(workbench_, window_.currentPage()->wantedRows(), isRunning);
+    if (results->rows.empty()) results.reset();
+    resultsChanged_ = false;
+  }
+  if (!results && state == savedState_) return;
+
+  const bool stateChanged = std::exchange(savedState_, state) != state;
+  writer_.start([this, state = std::move(state), stateChanged, results = std::move(results)] {
+    const auto start = Clock::now();
+    QString problem;
+    try {
+      if (results) writeFileAtomically(resultsPath(), toJsonText(*results));
+      if (stateChanged) writeFileAtomically(statePath(), state);
+    } catch (const std::exception& failure) {
+      problem = failure.what();
+    }
+    // Saving takes at most a fiftieth of one core from the measuring.
+    const auto pause = std::chrono::ceil<std::chrono::milliseconds>(
+        std::max<Clock::duration>(1s, 50 * (Clock::now() - start)));
+    QMetaObject::invokeMethod(
+        this, [this, problem, pause] { finishSaving(problem, pause); }, Qt::QueuedConnection);
+  });
+}
+
+void Session::finishSaving(const QString& problem, std::chrono::milliseconds pause) {
+  timer_.start(std::min<std::chrono::milliseconds>(pause, 60s));
+  if (problem.isEmpty()) return;
+  savedState_.clear();
+  resultsChanged_ = true;
+  if (!std::exchange(hasComplained_, true)) emit workbench_.failed(problem);
+}
+
+}  // namespace packscope

@@ -1,0 +1,162 @@
+#include "ui/session/session_file.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/json.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+Json toJson(const QStringList& texts) {
+  Json json = Json::array();
+  for (const QString& text : texts) json.push_back(text.toStdString());
+  return json;
+}
+
+QStringList textsAt(const Json& object, const char* key) {
+  QStringList texts;
+  for (const Json& text : arrayAt(object, key)) texts << qt(text.get<std::string>());
+  return texts;
+}
+
+// A bundled dataset goes by its name, since the installation may move.
+Json toJson(const DatasetChoice& choice) {
+  const std::string name = choice.source.filename();
+  Json json{{"input", choice.source == bundledPath(name) ? name : choice.source.string()},
+            {"ticked", choice.ticked}};
+  if (choice.element) json["type"] = nameOf(*choice.element);
+  return json;
+}
+
+DatasetChoice datasetChoiceFrom(const Json& json) {
+  return {
+      bundledPath(json.at("input")), json.at("ticked"),
+      json.contains("type") ? std::optional(parseElement(json["type"].get<std::string>())) : std::nullopt};
+}
+
+Json toJson(const Route& route) {
+  const Link& link = route.link;
+  return {{"link",
+           {{"name", link.name},
+            {"title", link.title},
+            {"bytes_per_s", link.bytesPerSecond},
+            {"latency_s", link.latencySeconds},
+            {"message_s", link.messageSeconds},
+            {"basis", link.basis},
+            {"own", link.isUsers}}},
+          {"bus", route.bus.name},
+          {"pageable", route.pageable},
+          {"threads", route.threads},
+          {"schedule", nameOf(route.schedule)},
+          {"path", nameOf(route.path)}};
+}
+
+unsigned countUpTo(const Json& object, const char* key, unsigned least, unsigned most) {
+  return static_cast<unsigned>(std::clamp<uint64_t>(countAt(object, key), least, most));
+}
+
+Link linkFrom(const Json& json) {
+  const auto preset = std::ranges::find(linkPresets(), json.at("name").get<std::string>(), &Link::name);
+  if (preset != linkPresets().end()) return *preset;
+  if (amountAt(json, "bytes_per_s") < 1) throw Error("it is damaged: the link has no rate");
+  return {json.at("name"),
+          json.at("title"),
+          amountAt(json, "bytes_per_s"),
+          amountAt(json, "latency_s"),
+          amountAt(json, "message_s"),
+          json.at("basis"),
+          {},
+          json.at("own")};
+}
+
+Route routeFrom(const Json& json) {
+  return {linkFrom(json.at("link")),
+          findBus(json.at("bus").get<std::string>()),
+          json.at("pageable"),
+          countUpTo(json, "threads", 1, mostThreads),
+          parseSchedule(json.at("schedule").get<std::string>()),
+          parsePath(json.at("path").get<std::string>())};
+}
+
+Json toJson(const QVariantMap& layout) {
+  Json json = Json::object();
+  for (auto item = layout.begin(); item != layout.end(); ++item) {
+    json[item.key().toStdString()] = item->typeId() == QMetaType::Bool ? Json(item->toBool())
+                                     : item->typeId() == QMetaType::QString
+                                         ? Json(item->toString().toStdString())
+                                         : Json(item->toDouble());
+  }
+  return json;
+}
+
+QVariantMap layoutFrom(const Json& json) {
+  QVariantMap layout;
+  for (const auto& [key, value] : json.items()) {
+    layout[qt(key)] = value.is_boolean()  ? QVariant(value.get<bool>())
+                      : value.is_string() ? QVariant(qt(value.get<std::string>()))
+                                          : QVariant(value.get<double>());
+  }
+  return layout;
+}
+
+Selection selectionFrom(const Json& json) {
+  Selection selection{.plugins = textsAt(json, "plugins"),
+                      .filters = json.at("filters"),
+                      .chunkBytes = countAt(json, "chunk_bytes"),
+                      .route = routeFrom(json.at("route")),
+                      .runs = textsAt(json, "runs"),
+                      .shownRun = qt(json.at("shown_run").get<std::string>()),
+                      .recent = textsAt(json, "recent")};
+  for (const Json& dataset : arrayAt(json, "datasets"))
+    selection.datasets.push_back(datasetChoiceFrom(dataset));
+  for (const auto& [name, choice] : json.at("codecs").items())
+    selection.codecs[name] = {choice.at("ticked"), choice.at("levels"), choice.at("parameters")};
+  const Json& settings = json.at("settings");
+  constexpr double day = 86400;
+  selection.engine = {Seconds(std::min(amountAt(settings, "refine_s"), day)),
+                      Seconds(std::clamp(amountAt(settings, "timeout_s"), 1e-3, day)),
+                      countUpTo(settings, "workers", 0, 1024), true};
+  selection.sampleBytes = countAt(settings, "sample_bytes") ? countAt(settings, "sample_bytes") : wholeInput;
+  return selection;
+}
+
+}  // namespace
+
+std::string toJsonText(const SessionState& state) {
+  const Selection& selection = state.selection;
+  Json datasets = Json::array();
+  for (const DatasetChoice& choice : selection.datasets) datasets.push_back(toJson(choice));
+  Json codecs = Json::object();
+  for (const auto& [name, choice] : selection.codecs)
+    codecs[name] = {{"ticked", choice.ticked}, {"levels", choice.levels}, {"parameters", choice.parameters}};
+  const Json json{{"format", sessionFormat},
+                  {"running", state.wasRunning},
+                  {"datasets", datasets},
+                  {"plugins", toJson(selection.plugins)},
+                  {"codecs", codecs},
+                  {"filters", selection.filters},
+                  {"chunk_bytes", selection.chunkBytes},
+                  {"settings",
+                   {{"refine_s", selection.engine.refineBudget.count()},
+                    {"timeout_s", selection.engine.timeout.count()},
+                    {"workers", selection.engine.jobs},
+                    {"sample_bytes", selection.sampleBytes == wholeInput ? 0 : selection.sampleBytes}}},
+                  {"route", toJson(selection.route)},
+                  {"runs", toJson(selection.runs)},
+                  {"shown_run", selection.shownRun.toStdString()},
+                  {"recent", toJson(selection.recent)},
+                  {"layout", toJson(state.layout)}};
+  return toText(json, 2) + '\n';
+}
+
+SessionState readSessionFile(const std::filesystem::path& path) {
+  SessionState state;
+  readVersionedJson(path, 16 * MiB, sessionFormat, [&](const Json& json) {
+    state = {selectionFrom(json), layoutFrom(json.at("layout")), json.at("running")};
+  });
+  return state;
+}
+
+}  // namespace packscope

@@ -1,0 +1,129 @@
+#include "ui/window/export_commands.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+
+#include "core/base/table_markup.h"
+#include "core/os/files.h"
+#include "core/runs/run_file.h"
+#include "ui/support/background.h"
+#include "ui/window/export_dialog.h"
+#include "ui/window/export_tour.h"
+
+namespace packscope {
+namespace {
+
+constexpr const char* runFilter = "Packscope run (*.json)";
+
+QString suffixIn(const QString& filter) { return filter.section("*.", 1).chopped(1); }
+
+}  // namespace
+
+ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& menu,
+                               std::function<Page*()> currentPage)
+    : QObject(&menu), workbench_(workbench), dialogs_(dialogs), currentPage_(std::move(currentPage)) {
+  menu.addAction("&Save the run…", QKeySequence::Save, this, &ExportCommands::saveRun);
+  menu.addSeparator();
+  menu.addAction("&Export the chart…", QKeySequence("Ctrl+E"), this, &ExportCommands::exportChart);
+  menu.addAction("Export the &table…", QKeySequence("Ctrl+Shift+E"), this, &ExportCommands::exportTable);
+  menu.addAction("Export e&verything…", this, &ExportCommands::exportEverything);
+  menu.addSeparator();
+  menu.addAction("&Copy the chart", QKeySequence("Ctrl+Shift+C"), this, &ExportCommands::copyChart);
+  menu.addAction("Copy the table as &Markdown", this, [this] { copyTable(toMarkdown); });
+  menu.addAction("Copy the table as LaTe&X", this, [this] { copyTable(toLatex); });
+  menu.addAction("Copy comman&d", QKeySequence("Ctrl+K"), this, &ExportCommands::copyCommand);
+}
+
+void ExportCommands::saveAs(const QString& title, const QStringList& filters,
+                            const std::function<void(const QString&)>& write) {
+  QFileDialog* dialog = dialogs_.make(title, QFileDialog::AnyFile, filters);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(suffixIn(filters[0]));
+  dialog->selectFile("packscope-" + currentPage_()->fileStem());
+  connect(dialog, &QFileDialog::filterSelected, dialog,
+          [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixIn(filter)); });
+  connect(dialog, &QFileDialog::fileSelected, this, [this, write, filters](const QString& path) {
+    runInBackground(
+        this, [write, path] { write(path); },
+        [this, path, filters] {
+          if (filters.contains(runFilter)) workbench_.noteRecent(path);
+          emit workbench_.noticed("Saved " + path);
+        },
+        [this](const QString& message) { emit workbench_.failed(message); });
+  });
+}
+
+bool ExportCommands::hasResults() {
+  if (currentPage_()->hasResults()) return true;
+  emit workbench_.noticed("There is nothing to export yet. " + currentPage_()->whyEmpty());
+  return false;
+}
+
+void ExportCommands::saveRun() {
+  const Run run = currentPage_()->run();
+  if (run.rows.empty())
+    return emit workbench_.noticed("There is no run to save here. " + workbench_.whyEmpty());
+  saveAs("Save the run", {runFilter},
+         [run](const QString& path) { writeFileAtomically(path.toStdString(), toJsonText(run)); });
+}
+
+void ExportCommands::exportTable() {
+  if (!hasResults()) return;
+  saveAs("Export the table", {"CSV (*.csv)"}, [table = currentPage_()->table()](const QString& path) {
+    writeFileAtomically(path.toStdString(), toCsv(table()));
+  });
+}
+
+void ExportCommands::exportChart() {
+  if (!hasResults()) return;
+  auto* dialog = new ExportDialog([page = currentPage_()](const Theme& theme) { return page->figure(theme); },
+                                  dialogs_.window());
+  connect(dialog, &QDialog::accepted, this, [this, dialog] {
+    saveAs("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
+           [drawing = dialog->drawing()](const QString& path) { drawing.save(path); });
+  });
+  dialog->open();
+}
+
+void ExportCommands::exportEverything() {
+  connect(dialogs_.make("Export every view into a folder", QFileDialog::Directory),
+          &QFileDialog::fileSelected, this, [this](const QString& folder) {
+            (new ExportTour(workbench_, currentPage_(), folder, dialogs_.window()))->open();
+          });
+}
+
+void ExportCommands::copyTable(std::string (*render)(const Table&)) {
+  if (!hasResults()) return;
+  computeInBackground(
+      this,
+      [render, table = currentPage_()->readableTable()] { return QString::fromStdString(render(table())); },
+      [this](const QString& text) {
+        QGuiApplication::clipboard()->setText(text);
+        emit workbench_.noticed("Copied the table.");
+      },
+      [this](const QString& message) { emit workbench_.failed(message); });
+}
+
+void ExportCommands::copyChart() {
+  if (!hasResults()) return;
+  computeInBackground(
+      this, [drawing = Drawing(currentPage_()->figure(currentTheme()), {})] { return drawing.toImage(); },
+      [this](const QImage& image) {
+        QGuiApplication::clipboard()->setImage(image);
+        emit workbench_.noticed("Copied the chart.");
+      },
+      [this](const QString& message) { emit workbench_.failed(message); });
+}
+
+void ExportCommands::copyCommand() {
+  const QString command = currentPage_()->command();
+  if (command.isEmpty())
+    return emit workbench_.noticed(
+        "No command repeats what is shown here. Export its chart or table instead.");
+  QGuiApplication::clipboard()->setText(command);
+  constexpr qsizetype mostShown = 300;
+  emit workbench_.noticed("Copied: " + command.left(mostShown) + (command.size() > mostShown ? "…" : ""));
+}
+
+}  // namespace packscope

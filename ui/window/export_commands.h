@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/window/file_dialogs.h"
+#include "ui/window/page.h"
+
+class QMenu;
+
+namespace packscope {
+
+// The part of the File menu that takes results out. Files are written beside the GUI thread.
+class ExportCommands : public QObject {
+  Q_OBJECT
+
+ public:
+  ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& menu, std::function<Page*()> currentPage);
+
+ private:
+  void saveRun();
+  void exportChart();
+  void exportTable();
+  void exportEverything();
+  void copyChart();
+  void copyTable(std::string (*render)(const Table&));
+  void copyCommand();
+  void saveAs(const QString& title, const QStringList& filters,
+              const std::function<void(const QString&)>& write);
+  bool hasResults();
+
+  Workbench& workbench_;
+  FileDialogs& dialogs_;
+  std::function<Page*()> currentPage_;
+};
+
+}  // namespace packscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QDialog>
+#include <QTimer>
+
+#include "ui/window/page.h"
+
+class QLabel;
+class QProgressBar;
+
+namespace packscope {
+
+// Brings each view to the front in turn, since only that one is measured for, and writes its PNG
+// and CSV once it has all its points. It deletes itself when closed.
+class ExportTour : public QDialog {
+  Q_OBJECT
+
+ public:
+  ExportTour(Workbench& workbench, Page* front, const QString& folder, QWidget* window);
+
+ private:
+  void visitNext();
+  void writeWhenComplete();
+  void finish();
+
+  Workbench& workbench_;
+  Page* front_;
+  QList<Page*> views_;
+  qsizetype visited_ = 0;
+  QString folder_;
+  QStringList empty_;
+  QLabel* status_;
+  QProgressBar* bar_;
+  QTimer poll_;
+};
+
+}  // namespace packscope
