@@ -68,7 +68,8 @@ std::vector<Headline> headlines(const std::vector<Result>& results, const std::s
     const std::vector<const Result*> best = leaders(results, metric);
     if (best.empty()) continue;
     const double value = valueOf(*best[0], metric)->median;
-    Headline& line = lines.emplace_back(Headline{title, nameLeaders(best), formatNumber(value) + " MB/s"});
+    Headline& line = lines.emplace_back(Headline{title, nameLeaders(best), formatNumber(value) + " MB/s",
+                                                 best[0]->spec.label(), best.size() - 1});
     if (metric == Metric::Ratio)
       line.value = fmt::format("ratio {}{}", formatNumber(value), value > 1 ? "" : ", so nothing shrinks it");
   }
@@ -77,7 +78,8 @@ std::vector<Headline> headlines(const std::vector<Result>& results, const std::s
     const bool rawWins = time.seconds.median + time.seconds.noise() >= time.rawSeconds;
     lines.push_back({"Best on " + linkTitle, rawWins ? "send raw" : nameLeaders(best),
                      rawWins ? (best[0]->chunkBytes ? "simulated" : "unchunked, simulated")
-                             : formatNumber(time.rawSeconds / time.seconds.median) + "× raw, simulated"});
+                             : formatNumber(time.rawSeconds / time.seconds.median) + "× raw, simulated",
+                     best[0]->spec.label(), rawWins ? 0 : best.size() - 1});
   }
   return lines;
 }

@@ -12,6 +12,8 @@ struct Headline {
   std::string title;   // "Smallest"
   std::string winner;  // "xz 6", or "lz4 and snappy (a tie)"
   std::string value;
+  std::string first{};  // Of those that tie.
+  size_t ties = 0;
 };
 
 // The smallest and the fastest among the results of one dataset, and the best on the link if they

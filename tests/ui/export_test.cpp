@@ -59,7 +59,7 @@ class ExportTest : public QObject {
     QCOMPARE(qRound(figure.width() * 1000.0 / figure.dotsPerMeterX()), 89);
 
     driver.trigger("Copy the table as LaTeX");
-    QVERIFY(QGuiApplication::clipboard()->text().contains("\nlz4 & "));
+    QTRY_VERIFY(QGuiApplication::clipboard()->text().contains("\nlz4 (provisional) & "));
   }
 
   void theCopiedCommandRepeatsEachView() {

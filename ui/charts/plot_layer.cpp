@@ -9,6 +9,7 @@ namespace packscope {
 namespace {
 
 constexpr qsizetype crowd = 40;
+constexpr qsizetype throng = 1000;  // Among more points no thin line can be followed, and they are slow.
 constexpr double crowdRadius = 3.6;
 constexpr double crowdStrength = 0.55;
 
@@ -117,7 +118,9 @@ void PlotLayer::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*optio
   painter->setClipRect(content_.area, Qt::IntersectClip);
   painter->setRenderHint(QPainter::Antialiasing);
   paintBoxes(*painter);
-  for (const PlotLine& line : plot.lines) paintLine(*painter, line);
+  for (const PlotLine& line : plot.lines) {
+    if (line.width > 1 || visible_.size() <= throng) paintLine(*painter, line);
+  }
   if (isCrowded()) paintCrowd(*painter);
   for (const bool front : {false, true}) {
     for (const qsizetype i : std::as_const(visible_)) {

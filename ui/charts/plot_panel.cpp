@@ -10,19 +10,20 @@
 namespace packscope {
 namespace {
 
+constexpr int axisTitlePixels = 19;
+
 QFont tickFont() { return uiFont(12); }
 
 // Qt Charts lays out again on every setter, so only what differs is set.
 void styleAxis(QCategoryAxis& axis, const PlotAxis& wanted, const Theme& theme) {
   if (axis.labelsColor() != theme.muted) {
     axis.setLabelsColor(theme.muted);
-    axis.setTitleBrush(theme.text);
+
     axis.setGridLinePen(QPen(theme.grid, 1));
     axis.setLinePen(QPen(theme.border, 1));
   }
   axis.setGridLineVisible(wanted.names.isEmpty());
   axis.setLineVisible(wanted.names.size() != 1 || !wanted.names[0].label.isEmpty());
-  axis.setTitleText(wanted.title.toHtmlEscaped());
 }
 
 void setTicks(QCategoryAxis& axis, const Scale& scale, const QList<Tick>& ticks) {
@@ -64,7 +65,10 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, bool forScreen)
       xAxis_(new QCategoryAxis(chart_)),
       yAxis_(new QCategoryAxis(chart_)),
       title_(scene.addSimpleText({}, uiFont(13, QFont::DemiBold))),
+      xTitle_(scene.addSimpleText({}, uiFont(12, QFont::Medium))),
+      yTitle_(scene.addSimpleText({}, uiFont(12, QFont::Medium))),
       layer_(new PlotLayer(nullptr)) {
+  yTitle_->setRotation(-90);
   content_.forScreen = forScreen;
   chart_->legend()->hide();
   chart_->setBackgroundVisible(false);
@@ -76,7 +80,7 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, bool forScreen)
     axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
     axis->setTruncateLabels(false);
     axis->setLabelsFont(tickFont());
-    axis->setTitleFont(uiFont(12, QFont::Medium));
+
     chart_->addAxis(axis, axis == xAxis_ ? Qt::AlignBottom : Qt::AlignLeft);
     series->attachAxis(axis);
   }
@@ -88,6 +92,8 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, bool forScreen)
 PlotPanel::~PlotPanel() {
   delete layer_;
   delete title_;
+  delete xTitle_;
+  delete yTitle_;
   delete chart_;
 }
 
@@ -132,18 +138,35 @@ void PlotPanel::redraw() {
   const double xGap = std::max(widest(content_.x.ticks(about.width(), 56)) + 22, 56.0);
   setTicks(*xAxis_, content_.x, content_.x.ticks(about.width(), xGap));
   setTicks(*yAxis_, content_.y, namedRows ? QList<Tick>() : yTicks);
-  const QMargins margins(namedRows ? qCeil(widest(yTicks)) + 4 : 2, plot.title.isEmpty() ? 6 : 24, 18, 2);
+  const QMargins margins(
+      (namedRows ? qCeil(widest(yTicks)) + 4 : 2) + (plot.y.title.isEmpty() ? 0 : axisTitlePixels),
+      plot.title.isEmpty() ? 6 : 24, 18, plot.x.title.isEmpty() ? 2 : 2 + axisTitlePixels);
   if (chart_->margins() != margins) chart_->setMargins(margins);
   chart_->setGeometry(frame_);
   chart_->layout()->activate();
 
   // The layer follows Qt Charts' layout. With a fixed plot area, 6.4 leaves its axes where they were.
-  const QRectF area = content_.area = chart_->mapRectToScene(chart_->plotArea());
-  title_->setText(QFontMetricsF(title_->font()).elidedText(plot.title, Qt::ElideRight, area.width() + 16));
-  title_->setBrush(content_.theme.text);
-  title_->setPos(area.left(), frame_.top() + 4);
+  content_.area = chart_->mapRectToScene(chart_->plotArea());
+  placeTitles();
   layer_->setContent(content_);
   placeRowNames(namedRows ? yTicks : QList<Tick>());
+}
+
+// Qt Charts would lay its own out as rich text, many times over for each step of a zoom.
+void PlotPanel::placeTitles() {
+  const auto fit = [this](QGraphicsSimpleTextItem* item, const QString& text, double room) {
+    item->setText(QFontMetricsF(item->font()).elidedText(text, Qt::ElideRight, room));
+    item->setBrush(content_.theme.text);
+    return item->boundingRect().width();
+  };
+  const QRectF area = content_.area;
+  fit(title_, content_.plot.title, area.width() + 16);
+  title_->setPos(area.left(), frame_.top() + 4);
+  const double across = fit(xTitle_, content_.plot.x.title, frame_.width() - 8);
+  xTitle_->setPos(std::min(area.center().x() - across / 2, frame_.right() - across - 4),
+                  frame_.bottom() - axisTitlePixels);
+  const double up = fit(yTitle_, content_.plot.y.title, frame_.height() - 8);
+  yTitle_->setPos(frame_.left() + 3, std::max(area.center().y() + up / 2, frame_.top() + up + 4));
 }
 
 // Qt Charts drops labels that are closer than its generous margins, and every row needs its name.

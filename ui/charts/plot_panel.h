@@ -30,12 +30,15 @@ class PlotPanel {
  private:
   void fitScales();
   void redraw();
+  void placeTitles();
   void placeRowNames(const QList<Tick>& names);
 
   QChart* chart_;
   QCategoryAxis* xAxis_;
   QCategoryAxis* yAxis_;
   QGraphicsSimpleTextItem* title_;
+  QGraphicsSimpleTextItem* xTitle_;
+  QGraphicsSimpleTextItem* yTitle_;
   std::vector<std::unique_ptr<QGraphicsSimpleTextItem>> rowNames_;
   PlotLayer* layer_;
   PlotLayer::Content content_{};

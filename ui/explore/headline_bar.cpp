@@ -37,8 +37,12 @@ void HeadlineBar::setHeadlines(std::vector<Headline> headlines) {
   for (size_t i = 0; i < cards_.size(); ++i) {
     cards_[i].frame->setVisible(i < headlines.size());
     if (i >= headlines.size()) continue;
-    cards_[i].title->setText(qt(headlines[i].title));
-    cards_[i].winner->setText(qt(headlines[i].winner));
+    // The title's line has room for a tie, and the winner's has not.
+    const Headline& line = headlines[i];
+    cards_[i].title->setText(qt(line.title) +
+                             (line.ties ? QString(" (a tie of %1)").arg(line.ties + 1) : QString()));
+    cards_[i].winner->setText(qt(line.ties ? line.first : line.winner));
+    cards_[i].frame->setToolTip(plainTooltip(qt(toText({line}))));
     cards_[i].value->setText(qt(headlines[i].value));
   }
 }

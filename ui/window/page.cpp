@@ -1,6 +1,7 @@
 #include "ui/window/page.h"
 
 #include <QEvent>
+#include <QLabel>
 #include <QSplitter>
 #include <algorithm>
 
@@ -10,8 +11,14 @@
 
 namespace packscope {
 
-Page::Page(const QString& title, Workbench& workbench) : workbench_(workbench) {
+Page::Page(const QString& title, Workbench& workbench)
+    : workbench_(workbench), busy_(makeLabel("Working out this view…", "busy")) {
   named(this, title);
+  busy_->setParent(this);
+  busy_->hide();
+  slowTimer_.setSingleShot(true);
+  slowTimer_.setInterval(std::chrono::milliseconds(700));
+  slowTimer_.callOnTimeout(this, &Page::showBusy);
   connect(&workbench, &Workbench::selectionChanged, this, &Page::wantedRowsChanged);
   connect(this, &Page::wantedRowsChanged, this, &Page::refreshSoon);
   connect(&workbench.measurer, &Measurer::rowsChanged, this, &Page::refreshSoon);
@@ -50,6 +57,19 @@ void Page::shareSelection(FigureView* chart, GridView* grid) {
 bool Page::isComplete() const {
   return !isAnalysing() && workbench_.hasStarted() && !workbench_.datasets.isLoading() &&
          std::ranges::count(workbench_.measurer.lookUp(wantedRows()), Status::Pending, &Row::status) == 0;
+}
+
+// A trace of a million calls takes seconds to simulate, and until then the view shows the state before.
+void Page::showBusy() {
+  busy_->adjustSize();
+  busy_->move((width() - busy_->width()) / 2, height() / 3);
+  busy_->raise();
+  busy_->show();
+}
+
+void Page::endAnalysis() {
+  slowTimer_.stop();
+  busy_->hide();
 }
 
 void Page::refreshSoon() {

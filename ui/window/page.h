@@ -8,6 +8,8 @@
 #include "ui/support/background.h"
 #include "ui/support/throttle.h"
 
+class QLabel;
+
 namespace packscope {
 
 class FigureView;
@@ -67,8 +69,17 @@ class Page : public QWidget {
   // refresh waits until then.
   template <class Work, class Present>
   void analyse(Work work, Present present) {
-    refresher_.compute(std::move(work), std::move(present),
-                       [this](const QString& message) { emit workbench_.failed(message); });
+    slowTimer_.start();
+    refresher_.compute(
+        std::move(work),
+        [this, present](auto analysis) {
+          endAnalysis();
+          present(std::move(analysis));
+        },
+        [this](const QString& message) {
+          endAnalysis();
+          emit workbench_.failed(message);
+        });
   }
   bool isAnalysing() const { return refresher_.isWaiting(); }
 
@@ -83,7 +94,12 @@ class Page : public QWidget {
   void changeEvent(QEvent* event) override;
 
  private:
+  void showBusy();
+  void endAnalysis();
+
   Workbench& workbench_;
+  QTimer slowTimer_;
+  QLabel* busy_;
   Throttle refresher_{this, [this] { refresh(); }};
 };
 
