@@ -24,6 +24,7 @@ struct PlotRequest {
   std::optional<bool> yLogarithmic;
   ExportOptions image;
   std::optional<std::string> title;
+  bool noCaption = false;
   bool dark = false;
   bool gray = false;
 
@@ -53,6 +54,7 @@ int PlotRequest::run() {
                                 : dark ? Theme::dark()
                                        : Theme::light());
   if (title) figure.title = qt(*title);
+  if (noCaption) figure.caption.clear();
   Drawing(figure, image).save(qt(figurePath));
   return success;
 }
@@ -97,6 +99,8 @@ std::vector<Option> PlotRequest::imageOptions() {
        [this](const std::string& text) { image.fontPoints = parseCount(text, 72); }},
       {"--title", "TEXT", "In place of the usual one; '' for none",
        [this](const std::string& text) { title = text; }},
+      {"--no-caption", "", "Leave out the lines on the data, CPU and libraries", setFlag(noCaption),
+       Option::Flag},
       {"--dark", "", "On a dark background", setFlag(dark), Option::Flag},
       {"--gray", "", "In shades of gray, for print", setFlag(gray), Option::Flag},
   };

@@ -56,9 +56,10 @@ int Bench::run() {
       measure(planSweep(datasets, specs, chunkSizes), measuring.engine, ProgressBar().listener(), stop)};
 
   const std::vector<Result> results = resultsOf(run.rows);
+  failed |= reportFailures(run.rows);
   failed |= !output.write(benchTable(results, shortlist), report(run, results, shortlist));
   failed |= !jsonPath.empty() && !tryWrite(jsonPath, toJsonText(run));
-  failed |= reportFailures(run.rows);
+
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
 

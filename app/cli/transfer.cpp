@@ -31,7 +31,8 @@ int Transfer::run() {
   const Study study(datasets[0], measuring.chunkBytes, rows, route);
   reportUnsupported(rows);
   failed = reportFailures(rows);
-  failed |= !output.write(study.table(), study.report() + study.verdict() + '\n');
+  failed |=
+      !output.write(study.table(), study.report() + study.verdict() + study.projection(study.best()) + '\n');
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/base/units.h"
 
@@ -79,6 +80,8 @@ std::vector<Result> resultsOf(const std::vector<Row>& rows) {
 
 std::vector<Result> totals(const std::vector<Result>& results) {
   std::vector<Result> sums;
+  std::set<std::string_view> datasets;
+  std::map<size_t, size_t> parts;
   std::map<std::pair<std::string, uint64_t>, size_t> positions;
   for (const Result& result : results) {
     const auto [position, isNew] = positions.try_emplace({result.spec.text, result.chunkBytes}, sums.size());
@@ -91,6 +94,13 @@ std::vector<Result> totals(const std::vector<Result>& results) {
                       .onLink = LinkTime()});
     }
     addTo(sums[position->second], result);
+    datasets.insert(result.dataset);
+    ++parts[position->second];
+  }
+  for (size_t i = 0; i < sums.size(); ++i) {
+    if (parts[i] == datasets.size() || !sums[i].measured()) continue;
+    sums[i].status = Status::Cancelled;
+    sums[i].note = "not measured on every dataset";
   }
   return sums;
 }

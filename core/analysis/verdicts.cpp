@@ -61,11 +61,18 @@ std::vector<const Result*> leaders(const std::vector<Result>& results, Metric me
 }
 
 std::vector<Headline> headlines(const std::vector<Result>& results, const std::string& linkTitle) {
+  // A codec that gives up on the data is fast for the same reason as memcpy.
+  constexpr double leastUsefulRatio = 1.01;
+  std::vector<Result> shrinking = results;
+  std::erase_if(shrinking,
+                [](const Result& result) { return !result.measured() || result.ratio() < leastUsefulRatio; });
+
   std::vector<Headline> lines;
   for (const auto& [title, metric] : {std::pair{"Smallest", Metric::Ratio},
                                       {"Fastest", Metric::CompressSpeed},
                                       {"Fastest to decompress", Metric::DecompressSpeed}}) {
-    const std::vector<const Result*> best = leaders(results, metric);
+    const std::vector<const Result*> best =
+        leaders(metric == Metric::Ratio || shrinking.empty() ? results : shrinking, metric);
     if (best.empty()) continue;
     const double value = valueOf(*best[0], metric)->median;
     Headline& line = lines.emplace_back(Headline{title, nameLeaders(best), formatNumber(value) + " MB/s",

@@ -16,8 +16,8 @@ struct Headline {
   size_t ties = 0;
 };
 
-// The smallest and the fastest among the results of one dataset, and the best on the link if they
-// have times on it.
+// The smallest among the results of one dataset, the fastest of those that shrink it, and the best on the
+// link if they have times on it.
 std::vector<Headline> headlines(const std::vector<Result>& results, const std::string& linkTitle = {});
 std::string toText(const std::vector<Headline>& headlines);
 

@@ -33,16 +33,16 @@ bool holdsText(const Table& table, size_t column) {
 
 }  // namespace
 
-std::string toMarkdown(const Table& table) {
+std::string toMarkdown(const Table& table, const std::string& caption) {
   const Replacements special{{"\\", "\\\\"}, {"|", "\\|"}, {"*", "\\*"}, {"_", "\\_"}, {"`", "\\`"},
                              {"[", "\\["},   {"<", "\\<"}, {"&", "\\&"}, {"~", "\\~"}};
   std::string text = "| " + line({table.columns.begin(), table.columns.end()}, " | ", special) + " |\n|";
   for (size_t i = 0; i < table.columns.size(); ++i) text += holdsText(table, i) ? "---|" : "--:|";
   for (const auto& row : table.rows) text += "\n| " + line(row, " | ", special) + " |";
-  return text + '\n';
+  return text + (caption.empty() ? "\n" : "\n\n" + escaped(printable(caption), special) + '\n');
 }
 
-std::string toLatex(const Table& table) {
+std::string toLatex(const Table& table, const std::string& caption) {
   const Replacements special{{"\\", "\\textbackslash{}"},
                              {"&", "\\&"},
                              {"%", "\\%"},
@@ -60,8 +60,9 @@ std::string toLatex(const Table& table) {
                              {"*", "{*}"},
                              {"±", "$\\pm$"},
                              {"×", "$\\times$"},
+                             {"→", "$\\rightarrow$"},
                              {"µ", "$\\mu$"}};
-  std::string text = "\\begin{tabular}{";
+  std::string text = (caption.empty() ? "" : "% " + printable(caption) + '\n') + "\\begin{tabular}{";
   for (size_t i = 0; i < table.columns.size(); ++i) text += holdsText(table, i) ? 'l' : 'r';
   text += "}\n\\toprule\n" + line({table.columns.begin(), table.columns.end()}, " & ", special) +
           " \\\\\n\\midrule\n";

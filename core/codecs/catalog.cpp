@@ -37,11 +37,11 @@ Catalog Catalog::installed(const std::vector<std::string>& plugins) {
   return catalog;
 }
 
-CodecPtr Catalog::addModule(const std::filesystem::path& module) {
-  CodecInfo codec = Worker().describe(std::filesystem::absolute(module));
+CodecPtr Catalog::addModule(const std::filesystem::path& module, bool mayReplacePlugin) {
+  CodecInfo codec = Worker().describe(std::filesystem::absolute(module).lexically_normal());
   codec.isPlugin = true;
   if (const CodecPtr other = find(codec.name)) {
-    if (other->available() && other->module != codec.module)
+    if (other->available() && other->module != codec.module && !(mayReplacePlugin && other->isPlugin))
       throw Error("{}: there is a codec named {} already", module.string(), codec.name);
     std::erase(codecs_, other);
   }

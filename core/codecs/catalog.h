@@ -10,9 +10,9 @@ class Catalog {
   Catalog() = default;
   static Catalog installed(const std::vector<std::string>& plugins = {});
 
-  // Takes the place of an earlier build of the same file. Throws an Error that names the module if it is not
-  // a codec that this version can use.
-  CodecPtr addModule(const std::filesystem::path& module);
+  // Takes the place of an earlier build of the same file or, if it may, of any plug-in of its name. Throws an
+  // Error that names the module if it is not a codec that this version can use.
+  CodecPtr addModule(const std::filesystem::path& module, bool mayReplacePlugin = false);
 
   // A codec that is described already.
   CodecPtr add(CodecInfo codec);

@@ -96,8 +96,12 @@ fs::path resolve(const std::string& input) {
   std::error_code ignored;
   if (fs::exists(fs::symlink_status(input, ignored)) || fs::path(input).is_absolute()) return input;
   if (std::ranges::count(bundledDatasets(), input) > 0) return bundledPath(input);
-  const std::optional<Corpus> corpus = findCorpus(knownCorpora(), input);
-  return corpus && corpus->isFetched() ? corpus->folder() : fs::path(input);
+  try {
+    const std::optional<Corpus> corpus = findCorpus(knownCorpora(), input);
+    return corpus && corpus->isFetched() ? corpus->folder() : fs::path(input);
+  } catch (const Error&) {
+    return input;  // Loading it names what is wrong with the list.
+  }
 }
 
 void refuseUnfetched(const fs::path& path) {
@@ -125,6 +129,10 @@ std::vector<std::string> bundledDatasets() {
 
 fs::path bundledPath(const std::string& name) { return bundledFolder() / name; }
 
+std::string inputFor(const fs::path& source) {
+  return source == bundledPath(source.filename()) ? source.filename() : source;
+}
+
 fs::path locateInput(const std::string& input) {
   std::error_code ignored;
   const fs::path path = fs::absolute(resolve(input), ignored).lexically_normal();
@@ -145,11 +153,14 @@ Dataset loadDataset(const std::string& input, const LoadOptions& options) {
   const fs::path path = resolve(input);
   refuseUnfetched(path);
   try {
-    Dataset dataset = !fs::is_directory(path) ? loadFile(path, options)
-                      : looksLikeTrace(path)  ? loadTrace(path, options.sampleBytes, options.stop)
-                                              : loadFolder(path, options);
+    // A folder is stamped only once it has proved to be within the limits.
+    const bool isFolder = fs::is_directory(path);
+    const std::optional<FileStamp> stampBefore = isFolder ? std::nullopt : stampOf(path);
+    Dataset dataset = !isFolder              ? loadFile(path, options)
+                      : looksLikeTrace(path) ? loadTrace(path, options.sampleBytes, options.stop)
+                                             : loadFolder(path, options);
     dataset.source = locateInput(input);
-    dataset.stamp = stampOf(path).value_or(FileStamp());
+    dataset.stamp = (isFolder ? stampOf(path) : stampBefore).value_or(FileStamp());
     dataset.name = nameInput(input);
     if (dataset.title.empty()) dataset.title = dataset.name;
     return dataset;

@@ -27,6 +27,9 @@ Dataset loadDataset(const std::string& input, const LoadOptions& options = {});
 std::vector<std::string> bundledDatasets();
 std::filesystem::path bundledPath(const std::string& name);
 
+// A bundled dataset's name, which holds wherever Packscope is installed, or else the path.
+std::string inputFor(const std::filesystem::path& source);
+
 // Where `input` lies: the same for every way to spell it.
 std::filesystem::path locateInput(const std::string& input);
 

@@ -53,6 +53,7 @@ std::string Recommendation::text() const {
                                               formatNumber(study.speedup(winner)))
                                 : fmt::format("Send raw (none): {} on {}.", formatDuration(winner.seconds),
                                               study.route.link.title);
+  text += study.projection(winner);
   if (const Lane* second = runnerUp()) {
     const double margin = second->seconds - winner.seconds;
     text +=

@@ -74,6 +74,13 @@ Comparison::Comparison(const Run& before, const Run& after) {
     matches.push_back({resultOf(old), resultOf(*first->second)});
     later.erase(first);
   }
+  const auto restsOnLittle = [](const Match& match) {
+    return match.before.status == Status::Provisional || match.after.status == Status::Provisional;
+  };
+  if (const size_t count = std::ranges::count_if(matches, restsOnLittle);
+      count && !before.isImported() && !after.isImported())
+    warnings.push_back(counted(count, "row has", "rows have") +
+                       " provisional speeds, whose noise is not known");
   if (const size_t alone = before.rows.size() + after.rows.size() - 2 * matches.size())
     warnings.push_back(counted(alone, "row has", "rows have") + " nothing to be compared with");
 }

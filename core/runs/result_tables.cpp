@@ -94,15 +94,14 @@ Table readableTable(const std::vector<Result>& results, const Shortlist& shortli
   return table;
 }
 
-Table paperTable(const std::vector<Result>& results, const Shortlist& shortlist) {
+Table paperTable(const std::vector<Result>& results) {
   const bool namesChunks = hasSeveralChunkSizes(results);
   const bool namesDatasets = std::ranges::any_of(
       results, [&](const Result& result) { return result.dataset != results[0].dataset; });
   Table table{{"Codec", "Ratio", "Compress MB/s", "± %", "Decompress MB/s", "± %", "Memory"}};
   if (namesChunks) table.columns.insert(table.columns.begin(), "Chunk");
   if (namesDatasets) table.columns.insert(table.columns.begin(), "Dataset");
-  for (const size_t i : shortlist.apply(results)) {
-    const Result& result = results[i];
+  for (const Result& result : results) {
     auto& row = table.rows.emplace_back();
     if (namesDatasets) row.emplace_back(result.dataset);
     if (namesChunks) row.emplace_back(chunkText(result.chunkBytes));

@@ -12,6 +12,6 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist 
 Table readableTable(const std::vector<Result>& results, const Shortlist& shortlist = {});
 
 // Narrow enough for a page. A status other than ok follows the codec's name.
-Table paperTable(const std::vector<Result>& results, const Shortlist& shortlist = {});
+Table paperTable(const std::vector<Result>& results);
 
 }  // namespace packscope

@@ -87,6 +87,15 @@ std::string describeBottleneck(std::string_view bottleneck) {
   return bottleneck == "latency" ? "waiting for round trips" : fmt::format("the {}", bottleneck);
 }
 
+std::string Study::projection(const Lane& lane) const {
+  if (!dataset->isSample()) return "";
+  const double scale = static_cast<double>(dataset->totalBytes) / static_cast<double>(dataset->measuredBytes);
+  return fmt::format(" That is for the sample; all {} would take about {}{}.",
+                     formatBytes(static_cast<double>(dataset->totalBytes)),
+                     formatDuration(lane.seconds * scale),
+                     lane.row ? ", against " + formatDuration(raw().seconds * scale) + " raw" : "");
+}
+
 std::string Study::verdict() const {
   const Lane* codec = bestCodec();
   const std::string rawTime = formatDuration(raw().seconds);
@@ -134,9 +143,8 @@ std::string Study::report() const {
               {{"local GPU", {}, {}, number(formatDuration(localSeconds)), {}, {}, {}, {}}}};
   for (const Lane& lane : lanes) {
     table.rows.push_back(
-        {lane.spec(), number(lane.chunkBytes ? formatExactSize(lane.chunkBytes) : "whole"),
-         number(formatBytes(lane.wireBytes)), number(formatDuration(lane.seconds)),
-         number(formatNumber(speedup(lane)) + "× as fast"),
+        {lane.spec(), number(chunkText(lane.chunkBytes)), number(formatBytes(lane.wireBytes)),
+         number(formatDuration(lane.seconds)), number(formatNumber(speedup(lane)) + "× as fast"),
          number(formatNumber(lane.seconds / localSeconds) + "× as long"), std::string(lane.bottleneck),
          number(!lane.row                          ? ""
                 : lane.breakEvenBytesPerSecond > 0 ? formatBitRate(lane.breakEvenBytesPerSecond)

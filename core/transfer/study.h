@@ -50,6 +50,8 @@ struct Study {
 
   // One sentence.
   std::string verdict() const;
+  // For a sample, another sentence with a space before it: `lane`'s time on all of the input.
+  std::string projection(const Lane& lane) const;
 
   Table table() const;
   // The lanes and the assumptions, for a terminal.

@@ -112,4 +112,5 @@ TEST_F(Fetch, AnInterruptOrAKillKeepsOnlyWholeFiles) {
 TEST_F(Fetch, AListCannotLeadOutOfTheCache) {
   scratch.write(".config/packscope/corpora.csv", server.corpusList({{"../../../text", a}}));
   EXPECT_THAT(run("fetch tiny").errors, HasSubstr("corpora.csv: line 2: '../../../text' cannot be"));
+  EXPECT_EQ(parseCsv(run("bench typo text -c lz4 --time 0 --csv -").output).size(), 2);
 }

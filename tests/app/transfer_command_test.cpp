@@ -52,3 +52,8 @@ TEST_F(Cli, LinksFormat1OpensWholeAndADamagedFileIsLeftAlone) {
   EXPECT_THAT(run("links --add new --bandwidth 1Gb/s").errors, HasSubstr("links.json"));
   EXPECT_EQ(contentOf(path), "{cut");
 }
+
+TEST_F(Cli, ASamplesTimeIsProjectedOntoTheWholeInput) {
+  EXPECT_THAT(run("transfer text -c lz4 --sample 10kB --bandwidth 1kB/s --time 0").output,
+              testing::ContainsRegex("all 50.0 kB would take about .*, against 50.0 s raw"));
+}

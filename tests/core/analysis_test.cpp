@@ -75,3 +75,18 @@ TEST(Verdicts, CompareTwoResults) {
             "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and takes as long to "
             "decompress (within the noise).");
 }
+
+TEST(Verdicts, ACodecThatDoesNotShrinkTheDataIsNotTheFastest) {
+  const DatasetPtr data = datasetOf(noise(1000));
+  const Row idle = scriptedRow(data, "lz4", 1004, {1});
+  EXPECT_EQ(headlines(resultsOf({idle, scriptedRow(data, "zstd:1", 800, {5})})).at(1).winner, "zstd 1");
+  EXPECT_EQ(headlines(resultsOf({idle})).at(1).winner, "lz4");
+}
+
+TEST(Totals, ACodecThatADatasetLacksHasNoTotal) {
+  const DatasetPtr a = datasetOf("aaaa", "a");
+  const auto sums = totals(resultsOf({scriptedRow(a, "lz4", 2, {1}), scriptedRow(a, "xz", 1, {1}),
+                                      scriptedRow(datasetOf("bbbb", "b"), "lz4", 2, {1})}));
+  EXPECT_TRUE(sums.at(0).measured());
+  EXPECT_FALSE(sums.at(1).measured());
+}

@@ -35,7 +35,7 @@ WindowDriver::WindowDriver(const PrivateHome& /*home*/, const QStringList& input
 void WindowDriver::show() {
   window.resize(1280, 720);
   window.show();
-  waitUntil([&] { return workbench.hasStarted() && !workbench.datasets.isLoadingAny(); }, "the start");
+  waitUntil([&] { return workbench.hasStarted() && workbench.datasets.namesLoading().empty(); }, "the start");
 }
 
 void WindowDriver::waitUntil(const std::function<bool()>& condition, const char* what) {

@@ -1,4 +1,5 @@
 #include <QClipboard>
+#include <QComboBox>
 #include <QDir>
 #include <QLabel>
 #include <QXmlStreamReader>
@@ -58,6 +59,10 @@ class ExportTest : public QObject {
     QVERIFY(figure.allGray());
     QCOMPARE(qRound(figure.width() * 1000.0 / figure.dotsPerMeterX()), 89);
 
+    driver.trigger("Export the chart");
+    QCOMPARE(driver.find<QComboBox>("Style")->currentText(), "Grayscale");
+    QCOMPARE(driver.find("Width")->property("value"), 2100);
+    driver.click("Cancel");
     driver.trigger("Copy the table as LaTeX");
     QTRY_VERIFY(QGuiApplication::clipboard()->text().contains("\nlz4 (provisional) & "));
   }

@@ -82,6 +82,8 @@ class SessionTest : public QObject {
     driver.click("Take the offer");
     driver.settle();
     QCOMPARE(resultsOn(driver), results);
+    QTRY_VERIFY(driver.workbench.recent().at(0).contains("results-"));
+    QCOMPARE(readRunFile(driver.workbench.recent()[0].toStdString()).datasets().at(0)->totalBytes, 20'000);
   }
 
   void aKilledRunIsOfferedAndResumed() {

@@ -152,6 +152,7 @@ class TransferViewTest : public QObject {
     QVERIFY(driver.textOf("Message").contains("broken.png"));
 
     page->setIdleTime(std::chrono::milliseconds(1));
+    QTest::keyClick(page, Qt::Key_Space);
     QTRY_VERIFY(page->isTouring());
     QTest::keyClick(page, Qt::Key_Escape);
     driver.find("Views");

@@ -31,7 +31,7 @@ void addEntry(Plot& plot, const RunChanges& changes, size_t index, Metric speed,
   const RunChanges::Entry& entry = changes.entries[index];
   const Match& match = *entry.match;
   PlotPoint old = pointOf(match.before, speed, Metric::Ratio, theme);
-  old.id = QString::number(index);
+  old.id = entry.id;
   old.marker.color = theme.tinted(old.marker.color, oldStrength);
   old.prominent = false;
   old.spread = {};  // Whiskers would hide the arrow, whose colour tells of the noise.

@@ -94,7 +94,7 @@ Grid changesGrid(const std::shared_ptr<const RunChanges>& changes) {
       .cell = [columns, changes](int row, int column) { return columns[column].cell(changes->entries[row]); },
       .tooltip = [changes](int row) { return changes->tooltip(changes->entries[row]); }};
   for (const Column& column : columns) grid.columns << column.header;
-  for (size_t i = 0; i < changes->entries.size(); ++i) grid.ids << QString::number(i);
+  for (const Entry& entry : changes->entries) grid.ids << entry.id;
   return grid;
 }
 

@@ -90,6 +90,10 @@ LazyTable ChunkPage::table() const {
   return [rows = runOfDataset().rows] { return benchTable(resultsOf(rows)); };
 }
 
+LazyTable ChunkPage::readableTable() const {
+  return [table = grid_->shownTable()] { return table; };
+}
+
 QString ChunkPage::command() const { return benchCommandFor(workbench(), wantedRows()); }
 
 }  // namespace packscope

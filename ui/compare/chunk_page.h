@@ -23,6 +23,7 @@ class ChunkPage : public Page {
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
+  LazyTable readableTable() const override;
   bool hasResults() const override { return sweep_ && !sweep_->series.empty(); }
   QString command() const override;
 

@@ -8,7 +8,8 @@ RunChanges::RunChanges(OpenRun from, std::vector<OpenRun> to)
     : baseline(std::move(from)), later(std::move(to)) {
   for (const OpenRun& run : later) comparisons.emplace_back(*baseline.run, *run.run);
   for (size_t step = 0; step < later.size(); ++step) {
-    for (const Match& match : comparisons[step].matches) entries.push_back({step, &match});
+    for (const Match& match : comparisons[step].matches)
+      entries.push_back({step, &match, later[step].name + '\n' + qt(match.before.key())});
   }
 }
 

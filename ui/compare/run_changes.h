@@ -7,11 +7,12 @@
 
 namespace packscope {
 
-// One run against each of several others. A point's or a row's id is its index in `entries`.
+// One run against each of several others.
 struct RunChanges {
   struct Entry {
     size_t step;  // Into `later` and `comparisons`.
     const Match* match;
+    QString id;  // Of its points and its row.
   };
 
   RunChanges(OpenRun baseline, std::vector<OpenRun> later);

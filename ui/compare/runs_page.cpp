@@ -74,8 +74,9 @@ void RunsPage::measureTheSameHere() {
       selectTheSame(workbench(), *workbench().runs.all().at(from_->currentIndex()).run);
   workbench().runs.show(nullptr);
   if (!missing.isEmpty())
-    emit workbench().failed("These are not here, and are left out: " + missing.mid(0, 12).join(", ") +
-                            (missing.size() > 12 ? "…" : ". Add a dataset to have it measured."));
+    emit workbench().failed(
+        "Left out, since they are not here or cannot be ticked together: " + missing.mid(0, 12).join(", ") +
+        (missing.size() > 12 ? "…" : ".") + " A dataset has to be added first.");
   emit wantedRowsChanged();
 }
 
@@ -139,7 +140,7 @@ void RunsPage::present(std::shared_ptr<const RunChanges> changes) {
   Figure figure = hasResults() ? changesFigure(*changes_, speed(), chart_->hidden(), currentTheme())
                                : emptyFigure(whyEmpty());
   figure.details = [changes = changes_](const QString& id) {
-    return changes->tooltip(changes->entries.at(id.toULongLong()));
+    return changes->tooltip(*std::ranges::find(changes->entries, id, &RunChanges::Entry::id));
   };
   chart_->setFigure(std::move(figure));
   grid_->setGrid(changes_ ? changesGrid(changes_) : Grid());
@@ -155,6 +156,10 @@ Figure RunsPage::figure(const Theme& theme) const {
 
 LazyTable RunsPage::table() const {
   return [changes = changes_] { return changes ? changes->table() : Table(); };
+}
+
+LazyTable RunsPage::readableTable() const {
+  return [table = grid_->shownTable()] { return table; };
 }
 
 QString RunsPage::command() const {

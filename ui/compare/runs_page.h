@@ -21,6 +21,7 @@ class RunsPage : public Page {
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
+  LazyTable readableTable() const override;
   bool hasResults() const override { return changes_ && !changes_->entries.empty(); }
   QString whyEmpty() const override;
   QString command() const override;

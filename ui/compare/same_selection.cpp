@@ -1,6 +1,7 @@
 #include "ui/compare/same_selection.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/runs/comparison.h"
@@ -33,6 +34,8 @@ QStringList selectTheSame(Workbench& workbench, const Run& run) {
     }
   }
 
+  if (datasets.empty()) return missing;
+
   std::map<std::string, CodecChoice> codecs;
   std::set<std::string> filters;
   for (const Row& row : run.rows) {
@@ -42,13 +45,20 @@ QStringList selectTheSame(Workbench& workbench, const Run& run) {
         addTo(codecs[spec.codec->name], spec);
       if (!row.spec.filter.empty()) filters.insert(row.spec.filter);
     } catch (const UsageError&) {
-      missing << qt(row.spec.label());
+      continue;  // It is named below.
     }
   }
 
   workbench.datasets.setTicks(datasets);
   workbench.codecs.restore(std::move(codecs), {filters.begin(), filters.end()});
   if (!run.rows.empty()) workbench.setChunkBytes(run.rows[0].chunkBytes);
+  std::set<std::string> ticked;
+  for (const Spec& spec : workbench.codecs.specsWithLimit()) ticked.insert(spec.canonicalText());
+  for (const Row& row : run.rows) {
+    if (!ticked.contains(row.spec.canonicalText())) missing << qt(row.spec.label());
+    if (row.chunkBytes != workbench.chunkBytes())
+      missing << "the chunk size " + qt(chunkText(row.chunkBytes));
+  }
   missing.removeDuplicates();
   return missing;
 }

@@ -51,9 +51,10 @@ DemoPage::DemoPage(Workbench& workbench) : Page("Demo", workbench), view_(named(
   setLayout(makeRow({view_}));
   setFocusPolicy(Qt::StrongFocus);
   idle_.setSingleShot(true);
-  idle_.setInterval(std::chrono::seconds(45));
+
   idle_.callOnTimeout(this, [this] {
     if (view_->isBlank()) return idle_.start();
+    hasPresenter_ = false;
     view_->setTechnical(false);
     goToScene(1);
   });
@@ -160,7 +161,9 @@ stage::Captions DemoPage::captions() const {
   return {onScene_ ? tour.at(scene_).lead
                    : "What does compression do to the time that data takes to reach a remote GPU?",
           spec_.empty() ? "Codec: the fastest here" : "Codec: " + qt(spec_).replace(':', ' '),
-          isTouring() ? QString("Tour %1 of %2").arg(scene_ + 1).arg(tour.size()) : "Keys:"};
+          isTouring() || onScene_
+              ? QString("%1 %2 of %3").arg(isTouring() ? "Tour" : "Scene").arg(scene_ + 1).arg(tour.size())
+              : "Keys:"};
 }
 
 void DemoPage::restart() {
@@ -171,7 +174,8 @@ void DemoPage::restart() {
 
 void DemoPage::yieldToUser() {
   const bool wasTouring = isTouring();
-  idle_.start();
+  constexpr int longerForATalk = 10;
+  idle_.start(hasPresenter_ ? longerForATalk * idleTime_ : idleTime_);
   if (wasTouring) view_->setCaptions(captions());
 }
 
@@ -223,6 +227,7 @@ void DemoPage::press(QPointF onStage, bool dragged) {
 }
 
 void DemoPage::keyPressEvent(QKeyEvent* event) {
+  hasPresenter_ |= event->key() == Qt::Key_PageUp || event->key() == Qt::Key_PageDown;
   yieldToUser();
   // Clickers send Page Up, Page Down, and B or a full stop to blank the screen.
   view_->setBlank(!view_->isBlank() && (event->key() == Qt::Key_B || event->key() == Qt::Key_Period));

@@ -22,7 +22,7 @@ class DemoPage : public Page {
   bool takeDropped(const QString& path) override;
 
   bool isTouring() const { return !idle_.isActive(); }
-  void setIdleTime(std::chrono::milliseconds time) { idle_.setInterval(time); }
+  void setIdleTime(std::chrono::milliseconds time) { idleTime_ = time; }
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -47,6 +47,8 @@ class DemoPage : public Page {
   StageView* view_;
   std::optional<std::vector<Work>> pictures_;  // Empty while the first ones load.
   QTimer idle_;
+  std::chrono::milliseconds idleTime_ = std::chrono::seconds(45);
+  bool hasPresenter_ = false;  // Someone who pages through the scenes talks over each.
   size_t scene_ = 0;
   bool onScene_ = true;
   QString workName_;

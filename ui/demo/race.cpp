@@ -149,7 +149,8 @@ QString Race::headline() const {
     return QString("On %1, compressed is %2× as fast as raw").arg(link, qt(formatNumber(speedup, 2)));
   if (speedup <= 1 / noticeable)
     return QString("On %1, raw wins: %2× as fast as compressed").arg(link, qt(formatNumber(1 / speedup, 2)));
-  if (coded.bottleneck == "latency") return QString("On %1, round trips decide: no codec helps").arg(link);
+  if (coded.bottleneck == "latency")
+    return QString("On %1, round trips decide: codecs barely help").arg(link);
   return QString("On %1, compression makes little difference").arg(link);
 }
 

@@ -37,7 +37,8 @@ void paintChooser(QPainter& painter, const QRectF& box, const QString& text) {
 }
 
 QString paceOf(const Race& race) {
-  if (race.slowMotion >= 1) return QString("Slow motion ×%1").arg(qt(formatNumber(race.slowMotion, 2)));
+  if (race.slowMotion == 1) return "Real time";
+  if (race.slowMotion > 1) return QString("Slow motion ×%1").arg(qt(formatNumber(race.slowMotion, 2)));
   return QString("Sped up ×%1").arg(qt(formatNumber(1 / race.slowMotion, 2)));
 }
 

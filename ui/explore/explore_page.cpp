@@ -51,9 +51,9 @@ LazyTable ExplorePage::table() const {
 }
 
 LazyTable ExplorePage::readableTable() const {
-  return [shown = run(), options = options()] {
-    return paperTable(allResults(shown, options), options.fullShortlist());
-  };
+  std::vector<Result> sorted;
+  for (const int row : grid_->gridModel().order()) sorted.push_back(results_->at(row));
+  return [sorted = std::move(sorted)] { return paperTable(sorted); };
 }
 
 QString ExplorePage::command() const {

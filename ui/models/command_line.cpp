@@ -17,13 +17,6 @@ std::string withoutSpace(std::string quantity) {
   return quantity;
 }
 
-void addInputs(CommandLine& command, const std::vector<DatasetPtr>& datasets) {
-  for (const DatasetPtr& dataset : datasets) {
-    const std::string name = dataset->source.filename();
-    command.add(dataset->source == bundledPath(name) ? name : dataset->source.string());
-  }
-}
-
 void addCodecs(CommandLine& command, const Run& run) {
   std::set<std::string> seen;
   std::string list;
@@ -44,7 +37,7 @@ void addCodecs(CommandLine& command, const Run& run) {
 
 void addMeasuring(CommandLine& command, const Workbench& workbench, const Run& run) {
   const std::vector<DatasetPtr> datasets = run.datasets();
-  addInputs(command, datasets);
+  for (const DatasetPtr& dataset : datasets) command.add(inputFor(dataset->source));
   addCodecs(command, run);
   if (const auto element = workbench.datasets.elementOf(datasets[0]->source))
     command.add("--type", nameOf(*element));

@@ -22,6 +22,7 @@ void DatasetList::open(const QString& input) {
 }
 
 void DatasetList::list(const DatasetChoice& choice) {
+  if (rowOf(choice.source) < rowCount()) return;
   std::set<std::string> names;
   for (const Entry& entry : entries_) names.insert(entry.name);
   const int row = rowCount();
@@ -92,7 +93,7 @@ void DatasetList::remove(int row) {
   emit changed();
 }
 
-bool DatasetList::isBundled(int row) const { return entries_[row].source == bundledPath(entries_[row].name); }
+bool DatasetList::isBundled(int row) const { return inputFor(entries_[row].source) != entries_[row].source; }
 
 void DatasetList::setSampleBytes(uint64_t bytes) {
   if (std::exchange(sampleBytes_, bytes) == bytes) return;
@@ -128,7 +129,13 @@ bool DatasetList::isLoading() const {
   return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.ticked && !entry.dataset; });
 }
 
-bool DatasetList::isLoadingAny() const { return std::ranges::count(entries_, nullptr, &Entry::dataset) > 0; }
+std::set<std::string> DatasetList::namesLoading() const {
+  std::set<std::string> names;
+  for (const Entry& entry : entries_) {
+    if (!entry.dataset) names.insert(entry.name);
+  }
+  return names;
+}
 
 int DatasetList::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(entries_.size());

@@ -23,7 +23,7 @@ class DatasetList : public QAbstractListModel {
 
   // Adds and ticks it. An input that is there already is read again, and measured again if it has changed.
   void open(const QString& input);
-  // Adds one that is not there yet, without counting it as opened.
+  // Adds it unless it is there, without counting it as opened.
   void list(const DatasetChoice& choice);
   std::vector<DatasetChoice> choices() const;
   // Ticks those that are ticked in `choices`, and no others.
@@ -42,7 +42,7 @@ class DatasetList : public QAbstractListModel {
   std::vector<DatasetPtr> loaded() const;
   std::vector<DatasetPtr> ticked() const;
   bool isLoading() const;  // One that is ticked.
-  bool isLoadingAny() const;
+  std::set<std::string> namesLoading() const;
 
   int rowCount(const QModelIndex& parent = {}) const override;
   QVariant data(const QModelIndex& index, int role) const override;

@@ -171,7 +171,9 @@ void Measurer::take(const Row& row) {
   if (found == entries_.end()) return;
   found->second.row = row;
   if (row.status == Status::Failed || row.status == Status::Timeout) {
-    emit rowFailed(qt(fmt::format("{} on {}: {}", row.spec.label(), row.dataset->name, row.problem)));
+    emit rowFailed(qt(fmt::format(
+        "{} on {}: {}{}", row.spec.label(), row.dataset->name, row.problem,
+        row.status == Status::Timeout ? ". Run > Settings has the limit and the sample's size." : "")));
   }
   emit rowsChanged();
 }

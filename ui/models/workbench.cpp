@@ -90,7 +90,7 @@ Selection Workbench::selection() const {
                 runs.shown() ? runs.shown()->path : QString(),
                 recent_};
   for (const CodecPtr& codec : codecs.catalog().codecs()) {
-    if (codec->isPlugin) now.plugins << qt(codec->module.string());
+    if (codec->isPlugin && codecs.choice(*codec).ticked) now.plugins << qt(codec->module.string());
   }
   for (const OpenRun& run : runs.all()) {
     if (!run.path.isEmpty()) now.runs << run.path;
@@ -109,7 +109,7 @@ void Workbench::loadEach(QStringList plugins, const std::function<void()>& then)
       this,
       [known = codecs.catalog(), path] {
         Catalog catalog = known;
-        const CodecPtr codec = catalog.addModule(path);
+        const CodecPtr codec = catalog.addModule(path, true);
         return std::pair(catalog, codec);
       },
       [this, plugins, then](const std::pair<Catalog, CodecPtr>& loaded) {
@@ -158,10 +158,11 @@ void Workbench::clearRecent() {
 void Workbench::noticeChangedInputs() {
   for (const DatasetPtr& dataset : datasets.ticked()) {
     computeInBackground(
-        this, [dataset] { return changeSinceReading(*dataset); },
-        [this, dataset](const std::optional<std::string>& change) {
-          if (!change || !noticedChanges_.emplace(dataset->hash, *change).second) return;
-          emit offered(qt(*change) + '.', "Read it again",
+        this, [dataset] { return std::pair(changeSinceReading(*dataset), stampOf(dataset->source)); },
+        [this, dataset](const std::pair<std::optional<std::string>, std::optional<FileStamp>>& now) {
+          const auto [noticed, isNew] = noticedChanges_.try_emplace(dataset->source, dataset->stamp);
+          if (std::exchange(noticed->second, now.second) == now.second || !now.first) return;
+          emit offered(qt(*now.first) + '.', "Read it again",
                        [this, dataset] { datasets.open(qt(dataset->source.string())); });
         },
         [this](const QString& message) { emit failed(message); });

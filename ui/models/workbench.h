@@ -2,7 +2,7 @@
 
 #include <QStringList>
 #include <functional>
-#include <set>
+#include <map>
 
 #include "ui/models/codec_selection.h"
 #include "ui/models/dataset_list.h"
@@ -84,7 +84,7 @@ class Workbench : public QObject {
   bool hasCodecs_ = false;
   uint64_t chunkBytes_ = 0;
   QStringList recent_;
-  std::set<std::pair<uint64_t, std::string>> noticedChanges_;
+  std::map<std::filesystem::path, std::optional<FileStamp>> noticedChanges_;
 };
 
 }  // namespace packscope

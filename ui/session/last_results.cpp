@@ -8,6 +8,22 @@
 #include "core/runs/run_file.h"
 
 namespace packscope {
+namespace {
+
+// Binds a saved spec to the codec in `catalog`, if that still means the same.
+bool takeUpSpec(Spec& spec, const Catalog& catalog) try {
+  const std::vector<Spec> now = parseSpecs(spec.text, catalog);
+  // A plug-in is often built again under the same version.
+  if (now.size() != 1 || now[0].codec->isPlugin || now[0].codec->version != spec.codec->version ||
+      now[0].level != spec.level || now[0].values != spec.values)
+    return false;
+  spec = now[0];
+  return true;
+} catch (const UsageError&) {
+  return false;
+}
+
+}  // namespace
 
 Run resultsToKeep(const Workbench& workbench, const std::vector<Row>& first, bool withWaiting) {
   constexpr size_t mostRows = 50'000;
@@ -30,6 +46,14 @@ Run resultsToKeep(const Workbench& workbench, const std::vector<Row>& first, boo
   return run;
 }
 
+void addRowsOfLoadingDatasets(Run& run, const Run& earlier, const Workbench& workbench) {
+  const std::set<std::string> loading = workbench.datasets.namesLoading();
+  for (Row row : earlier.rows) {
+    if (loading.contains(row.dataset->name) && takeUpSpec(row.spec, workbench.codecs.catalog()))
+      run.rows.push_back(std::move(row));
+  }
+}
+
 bool isFromHere(const Run& run) {
   return run.machine.cpu == thisMachine().cpu && run.packscopeVersion == PACKSCOPE_VERSION;
 }
@@ -41,19 +65,7 @@ std::vector<Row> rowsThatStillHold(const Run& kept, const DatasetPtr& dataset, c
   }
   std::vector<Row> rows;
   for (Row row : kept.rows) {
-    const CodecPtr codec = catalog.find(row.spec.codec->name);
-    // A plug-in is often built again under the same version.
-    if (!sameBytes.contains(row.dataset) || !codec || codec->isPlugin ||
-        codec->version != row.spec.codec->version)
-      continue;
-    try {
-      const std::vector<Spec> specs = parseSpecs(row.spec.text, catalog);
-      if (specs.size() != 1 || specs[0].values != row.spec.values || specs[0].level != row.spec.level)
-        continue;
-      row.spec = specs[0];
-    } catch (const UsageError&) {
-      continue;  // It can no longer be chosen either.
-    }
+    if (!sameBytes.contains(row.dataset) || !takeUpSpec(row.spec, catalog)) continue;
     row.dataset = dataset;
     rows.push_back(std::move(row));
   }

@@ -9,6 +9,9 @@ namespace packscope {
 // quick to write. Those that wait in a run that is under way are among them only `withWaiting`.
 Run resultsToKeep(const Workbench& workbench, const std::vector<Row>& first, bool withWaiting);
 
+// Adds the rows of `earlier` that cannot be taken up yet, since their dataset is still being read.
+void addRowsOfLoadingDatasets(Run& run, const Run& earlier, const Workbench& workbench);
+
 // Whether this Packscope on this machine could have measured `run`.
 bool isFromHere(const Run& run);
 

@@ -99,21 +99,25 @@ void Session::takeLastResults(Run run) {
           [this] { offerLastResults("include data that can no longer be read"); });
 }
 
+// They are about to be written over, so they get a file of their own.
 void Session::offerLastResults(const QString& reason) {
+  if (std::exchange(hasOfferedResults_, true)) return;
+  if (lock_.isLocked()) {
+    const fs::path copy = stateFolder() / fmt::format("results-{}.json", std::time(nullptr));
+    runInBackground(
+        this, [copy, run = lastResults_] { writeFileAtomically(copy, toJsonText(*run)); },
+        [this, copy] { workbench_.noteRecent(qt(copy.string())); },
+        [this](const QString& message) { emit workbench_.failed(message); });
+  }
   emit workbench_.offered("The last results " + reason + '.', "Open them",
                           [this] { window_.openLastResults(); });
 }
 
 void Session::offerToResume(const Selection& before, bool hasOtherInputs) {
-  const std::vector<Row>& rows = lastResults_->rows;
-  const auto measured = std::ranges::count_if(rows, isMeasured, &Row::status);
-  window_.offerToResume(
-      QString("Packscope ended in the middle of a run. %1 of its %2 rows were measured, and are kept.")
-          .arg(measured)
-          .arg(rows.size()),
-      [this, before, hasOtherInputs] {
-        if (hasOtherInputs) workbench_.datasets.setTicks(before.datasets);
-      });
+  window_.offerToResume("Packscope ended in the middle of a run. What it had measured is kept.",
+                        [this, before, hasOtherInputs] {
+                          if (hasOtherInputs) workbench_.datasets.setTicks(before.datasets);
+                        });
 }
 
 // Each dataset gets its rows once, as soon as it and the codecs are there, before anything is measured.
@@ -133,10 +137,12 @@ void Session::save(bool isLast) {
   if (!lock_.isLocked() || !workbench_.hasStarted() || writer_.activeThreadCount() > 0) return;
   const bool isRunning = !isLast && workbench_.measurer.isMeasuring();
   std::string state = toJsonText(SessionState{workbench_.selection(), window_.layoutState(), isRunning});
-  // The rows of a dataset that is still being read are only in the old file.
+
   std::optional<Run> results;
-  if ((resultsChanged_ || isLast) && !workbench_.datasets.isLoadingAny()) {
+  if (resultsChanged_ || isLast) {
     results = resultsToKeep(workbench_, window_.currentPage()->wantedRows(), isRunning);
+    if (lastResults_ && isFromHere(*lastResults_))
+      addRowsOfLoadingDatasets(*results, *lastResults_, workbench_);
     if (results->rows.empty()) results.reset();
     resultsChanged_ = false;
   }

@@ -41,6 +41,7 @@ class Session : public QObject {
   std::set<std::filesystem::path> adopted_;
   bool resultsChanged_ = false;
   bool hasComplained_ = false;
+  bool hasOfferedResults_ = false;
   std::string savedState_;
   QTimer timer_;
   QThreadPool writer_;

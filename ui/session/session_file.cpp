@@ -21,11 +21,8 @@ QStringList textsAt(const Json& object, const char* key) {
   return texts;
 }
 
-// A bundled dataset goes by its name, since the installation may move.
 Json toJson(const DatasetChoice& choice) {
-  const std::string name = choice.source.filename();
-  Json json{{"input", choice.source == bundledPath(name) ? name : choice.source.string()},
-            {"ticked", choice.ticked}};
+  Json json{{"input", inputFor(choice.source)}, {"ticked", choice.ticked}};
   if (choice.element) json["type"] = nameOf(*choice.element);
   return json;
 }

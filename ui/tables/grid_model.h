@@ -44,6 +44,7 @@ class GridModel : public QAbstractTableModel {
 
   void setGrid(Grid grid);
   const Grid& grid() const { return grid_; }
+  const QList<int>& order() const { return order_; }
   QString idAt(int row) const { return grid_.ids[order_[row]]; }
   GridCell cellAt(const QModelIndex& index) const { return grid_.cell(order_[index.row()], index.column()); }
 

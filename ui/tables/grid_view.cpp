@@ -8,7 +8,6 @@
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 
-#include "core/base/table.h"
 #include "ui/support/widgets.h"
 
 namespace packscope {
@@ -78,12 +77,16 @@ void GridView::setGrid(Grid grid) {
   const bool sameColumns = grid.columns == model_.grid().columns;
   const bool sameRows = sameColumns && grid.ids == model_.grid().ids;
   const QList<GridColumn>& known = model_.columnCount() ? model_.grid().columns : grid.columns;
-  const QString sortedBy = known.value(horizontalHeader()->sortIndicatorSection()).title;
+  // Titles repeat, so a column is known by its own and by how many twins come before it.
+  const int section = horizontalHeader()->sortIndicatorSection();
+  const QString sortedBy = known.value(section).title;
+  auto twins = std::ranges::count(known.mid(0, std::max(section, 0)), sortedBy, &GridColumn::title);
   model_.setGrid(std::move(grid));
   if (!sameColumns) {
     fitColumns();
     const QList<GridColumn>& columns = model_.grid().columns;
-    const auto column = std::ranges::find(columns, sortedBy, &GridColumn::title);
+    const auto column = std::ranges::find_if(
+        columns, [&](const GridColumn& other) { return other.title == sortedBy && twins-- == 0; });
     sortByColumn(column == columns.end() ? -1 : static_cast<int>(column - columns.begin()),
                  horizontalHeader()->sortIndicatorOrder());
   }
@@ -109,17 +112,27 @@ void GridView::keyPressEvent(QKeyEvent* event) {
   sortByColumn(currentIndex().column(), turns ? Qt::DescendingOrder : Qt::AscendingOrder);
 }
 
-void GridView::copySelection() const {
+Table GridView::tableOf(const std::function<bool(int row)>& wanted) const {
+  const QList<GridColumn>& columns = model_.grid().columns;
   Table table;
-  for (const GridColumn& column : model_.grid().columns) table.columns.push_back(column.title.toStdString());
+  for (const GridColumn& column : columns) table.columns.push_back(column.title.toStdString());
   for (int row = 0; row < model_.rowCount(); ++row) {
-    if (!selectionModel()->isRowSelected(row)) continue;
+    if (!wanted(row)) continue;
     auto& cells = table.rows.emplace_back();
-    for (int column = 0; column < model_.columnCount(); ++column) {
+    for (int column = 0; column < columns.size(); ++column) {
       const std::string text = model_.cellAt(model_.index(row, column)).text.toStdString();
-      cells.push_back(model_.grid().columns[column].numeric ? Cell::number(text) : Cell(text));
+      cells.push_back(columns[column].numeric ? Cell::number(text) : Cell(text));
     }
   }
+  return table;
+}
+
+Table GridView::shownTable() const {
+  return tableOf([](int /*row*/) { return true; });
+}
+
+void GridView::copySelection() const {
+  const Table table = tableOf([this](int row) { return selectionModel()->isRowSelected(row); });
   if (!table.rows.empty()) QGuiApplication::clipboard()->setText(QString::fromStdString(toAligned(table)));
 }
 

@@ -2,6 +2,7 @@
 
 #include <QTableView>
 
+#include "core/base/table.h"
 #include "ui/tables/grid_model.h"
 
 namespace packscope {
@@ -15,6 +16,8 @@ class GridView : public QTableView {
 
   void setGrid(Grid grid);
   GridModel& gridModel() { return model_; }
+  // As it is rounded and sorted.
+  Table shownTable() const;
 
   // In the order in which they were selected.
   const QStringList& selected() const { return selected_; }
@@ -31,6 +34,7 @@ class GridView : public QTableView {
  private:
   void applySelection();
   void fitColumns();
+  Table tableOf(const std::function<bool(int row)>& wanted) const;
   void copySelection() const;
 
   GridModel model_;

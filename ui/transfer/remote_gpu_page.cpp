@@ -134,15 +134,18 @@ void RemoteGpuPage::adopt(const Recommendation& found) {
 
 void RemoteGpuPage::refresh() {
   const DatasetPtr dataset = datasets_->dataset();
-  chunk_->setEnabled(!workbench().savedRun());
+
   if (checked_ && checked_->check.request.dataset != dataset) showCheck(nullptr);
   if (!dataset) return presentNothing();
   std::vector<Row> rows = run().rows;
   std::erase_if(rows, [&](const Row& row) { return row.dataset != dataset || row.spec.isLimit(); });
+  // A saved run has the sizes that it has.
+  const bool hasChosenSize = rows.empty() || std::ranges::count(rows, chunk_->bytes(), &Row::chunkBytes) > 0;
+  const uint64_t chunkBytes = hasChosenSize ? chunk_->bytes() : rows[0].chunkBytes;
+  std::erase_if(rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });
   analyse(
-      [dataset, rows, chunkBytes = rows.empty() ? chunk_->bytes() : rows[0].chunkBytes,
-       route = workbench().route.route(), links = workbench().route.links(), spec = selectedSpec_,
-       theme = currentTheme()] {
+      [dataset, rows, chunkBytes, route = workbench().route.route(), links = workbench().route.links(),
+       spec = selectedSpec_, theme = currentTheme()] {
         const auto swept = std::make_shared<const SweptStudy>(Study(dataset, chunkBytes, rows, route), links);
         const size_t selected = laneToShow(swept->study, spec);
         return Analysis{swept, selected, timelineFigure({swept->study, swept->study.lanes[selected]}, theme)};
@@ -157,9 +160,12 @@ void RemoteGpuPage::present(Analysis analysis) {
                           found_->study.route.describe() == study.route.describe();
   verdict_->setText(qt(foundHolds
                            ? "Best of " + std::to_string(found_->screened) + " tried. " + found_->text()
-                           : study.verdict()));
+                           : study.verdict() + study.projection(study.best())));
   Figure curves = bandwidthFigure(*analysis.swept, selected, showTime_->isChecked(), currentTheme());
   curves.notice = "Simulated, from measured chunks. " + qt(sampleNotice({study.dataset}));
+  if (workbench().savedRun() && study.raw().chunkBytes != chunk_->bytes())
+    curves.notice +=
+        " This run has no such chunk size; shown: " + qt(chunkText(study.raw().chunkBytes)) + '.';
   if (checked_) verdict_->setText(qt(checked_->check.verdict()));
   curves_->setFigure(checked_ ? checked_->figure(currentTheme()) : std::move(curves));
   timeline_->setFigure(analysis.timeline);
@@ -200,7 +206,7 @@ Figure RemoteGpuPage::figure(const Theme& theme) const {
   figure.columns = 1;
   figure.legend << timeline.legend;
   figure.title = qt(study.dataset->title) + " to a remote GPU (simulated)";
-  figure.notice = qt(study.verdict());
+  figure.notice = qt(study.verdict() + study.projection(study.best()));
   figure.caption = qt("Simulated on " + study.route.describe() + ". " + captionOf(run()));
   return figure;
 }
@@ -209,6 +215,11 @@ LazyTable RemoteGpuPage::table() const {
   return [checked = checked_, swept = shown_ ? shown_->swept : nullptr] {
     return checked ? checked->check.table : swept ? swept->study.table() : Table();
   };
+}
+
+LazyTable RemoteGpuPage::readableTable() const {
+  if (checked_) return table();
+  return [table = lanes_->shownTable()] { return table; };
 }
 
 QString RemoteGpuPage::command() const { return transferCommandFor(workbench(), wantedRows()); }

@@ -25,6 +25,7 @@ class RemoteGpuPage : public Page {
   std::vector<Row> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
+  LazyTable readableTable() const override;
   bool hasResults() const override { return checked_ || shown_; }
   QString command() const override;
 

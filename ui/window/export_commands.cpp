@@ -8,6 +8,7 @@
 #include "core/os/files.h"
 #include "core/runs/run_file.h"
 #include "ui/support/background.h"
+#include "ui/support/remembered.h"
 #include "ui/window/export_dialog.h"
 #include "ui/window/export_tour.h"
 
@@ -79,7 +80,9 @@ void ExportCommands::exportChart() {
   if (!hasResults()) return;
   auto* dialog = new ExportDialog([page = currentPage_()](const Theme& theme) { return page->figure(theme); },
                                   dialogs_.window());
+  restoreControls(*dialog, figureSettings_);
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
+    figureSettings_ = controlsOf(*dialog);
     saveAs("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
            [drawing = dialog->drawing()](const QString& path) { drawing.save(path); });
   });
@@ -93,11 +96,14 @@ void ExportCommands::exportEverything() {
           });
 }
 
-void ExportCommands::copyTable(std::string (*render)(const Table&)) {
+void ExportCommands::copyTable(std::string (*render)(const Table&, const std::string&)) {
   if (!hasResults()) return;
   computeInBackground(
       this,
-      [render, table = currentPage_()->readableTable()] { return QString::fromStdString(render(table())); },
+      [render, table = currentPage_()->readableTable(),
+       caption = currentPage_()->figure(currentTheme()).caption.replace('\n', ' ').toStdString()] {
+        return QString::fromStdString(render(table(), caption));
+      },
       [this](const QString& text) {
         QGuiApplication::clipboard()->setText(text);
         emit workbench_.noticed("Copied the table.");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QVariantMap>
+
 #include "ui/window/file_dialogs.h"
 #include "ui/window/page.h"
 
@@ -20,7 +22,7 @@ class ExportCommands : public QObject {
   void exportTable();
   void exportEverything();
   void copyChart();
-  void copyTable(std::string (*render)(const Table&));
+  void copyTable(std::string (*render)(const Table&, const std::string& caption));
   void copyCommand();
   void saveAs(const QString& title, const QStringList& filters,
               const std::function<void(const QString&)>& write);
@@ -29,6 +31,7 @@ class ExportCommands : public QObject {
   Workbench& workbench_;
   FileDialogs& dialogs_;
   std::function<Page*()> currentPage_;
+  QVariantMap figureSettings_;  // So that the figures of one paper match.
 };
 
 }  // namespace packscope

@@ -1,5 +1,6 @@
 #include "ui/window/export_dialog.h"
 
+#include <QCheckBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QSpinBox>
@@ -39,11 +40,13 @@ ExportDialog::ExportDialog(FigureSource source, QWidget* parent)
       font_(named(new QDoubleSpinBox, "Font size")),
       title_(named(new QLineEdit(source_(Theme::light()).title), "Title")),
       style_(makeCombo("Style", {"Light", "Dark", "Grayscale"})),
+      caption_(named(new QCheckBox("Data, CPU and libraries"), "Caption")),
       printSize_(makeLabel({}, "small")),
       preview_(named(makeLabel(), "Preview")) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle("Export chart");
-  QComboBox* preset = makeCombo("Figure preset");
+  caption_->setChecked(true);
+  QComboBox* preset = remembered(makeCombo("Figure preset"));
   for (const Preset& one : presets) preset->addItem(one.name);
   font_->setRange(0, 72);
   font_->setDecimals(1);
@@ -57,14 +60,16 @@ ExportDialog::ExportDialog(FigureSource source, QWidget* parent)
   auto* fields = new QWidget;
   auto* form = new QFormLayout(fields);
   form->addRow("For", preset);
-  for (QWidget* field : std::initializer_list<QWidget*>{width_, height_, resolution_, font_, title_, style_})
-    form->addRow(field->objectName(), field);
+  for (QWidget* field :
+       std::initializer_list<QWidget*>{width_, height_, resolution_, font_, title_, caption_, style_})
+    form->addRow(field->objectName(), field == title_ ? field : remembered(field));
   form->addRow("", printSize_);
   (new QVBoxLayout(this))->addLayout(makeRow({fields, preview_}));
   addDialogButtons(*this, "Save…");
 
   for (QSpinBox* box : {width_, height_, resolution_})
     connect(box, &QSpinBox::valueChanged, &previewer_, &Throttle::request);
+  connect(caption_, &QCheckBox::toggled, &previewer_, &Throttle::request);
   connect(font_, &QDoubleSpinBox::valueChanged, &previewer_, &Throttle::request);
   connect(title_, &QLineEdit::textChanged, &previewer_, &Throttle::request);
   connect(style_, &QComboBox::currentIndexChanged, &previewer_, &Throttle::request);
@@ -84,6 +89,7 @@ Drawing ExportDialog::drawing() const {
   Figure figure =
       source_(*std::array{&Theme::light(), &Theme::dark(), &Theme::grayscale()}.at(style_->currentIndex()));
   figure.title = title_->text();
+  if (!caption_->isChecked()) figure.caption.clear();
   return {figure,
           {{width_->value(), height_->value()}, static_cast<double>(resolution_->value()), font_->value()}};
 }

@@ -5,6 +5,7 @@
 #include "ui/charts/figure_export.h"
 #include "ui/support/throttle.h"
 
+class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
@@ -35,6 +36,7 @@ class ExportDialog : public QDialog {
   QDoubleSpinBox* font_;
   QLineEdit* title_;
   QComboBox* style_;
+  QCheckBox* caption_;
   QLabel* printSize_;
   QLabel* preview_;
   Throttle previewer_{this, [this] { showPreview(); }};

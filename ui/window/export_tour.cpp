@@ -37,7 +37,7 @@ QString freeFolder(const QDir& chosen, const QList<Page*>& views) {
 ExportTour::ExportTour(Workbench& workbench, Page* front, const QString& folder, QWidget* window)
     : QDialog(window),
       workbench_(workbench),
-      front_(front),
+
       views_(viewsOf(*window)),
       folder_(freeFolder(folder, views_)),
       status_(named(makeLabel({}, "strong"), "Export status")),
@@ -57,9 +57,11 @@ ExportTour::ExportTour(Workbench& workbench, Page* front, const QString& folder,
 
   poll_.setInterval(std::chrono::milliseconds(60));
   poll_.callOnTimeout(this, &ExportTour::writeWhenComplete);
-  connect(this, &QDialog::finished, this, [this] {
+  QList<Page*> fronts;
+  for (PageGroup* group : window->findChildren<PageGroup*>()) fronts << group->front();
+  connect(this, &QDialog::finished, this, [this, fronts = fronts << front] {
     poll_.stop();
-    emit front_->frontWanted();
+    for (Page* page : fronts) emit page->frontWanted();
   });
   visitNext();
 }

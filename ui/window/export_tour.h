@@ -24,7 +24,7 @@ class ExportTour : public QDialog {
   void finish();
 
   Workbench& workbench_;
-  Page* front_;
+
   QList<Page*> views_;
   qsizetype visited_ = 0;
   QString folder_;

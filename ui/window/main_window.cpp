@@ -17,10 +17,10 @@
 #include "ui/data/data_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
-#include "ui/session/layout.h"
 #include "ui/sidebar/chunk_and_link.h"
 #include "ui/sidebar/sidebar.h"
 #include "ui/style/theme_choice.h"
+#include "ui/support/remembered.h"
 #include "ui/support/widgets.h"
 #include "ui/transfer/halo_page.h"
 #include "ui/transfer/remote_gpu_page.h"
@@ -146,14 +146,17 @@ void MainWindow::addViewMenu() {
 }
 
 QVariantMap MainWindow::layoutState() const {
-  QVariantMap layout = layoutOf(*this);
+  QVariantMap layout = controlsOf(*this);
+  layout["Window"] = QString(saveGeometry().toBase64());
   layout["Theme"] = themeNames[theme_->mode()];
   return layout;
 }
 
 void MainWindow::setLayoutState(QVariantMap layout, bool withTab) {
   if (!withTab) layout.remove(runBar_->tabs()->objectName());
-  restoreLayout(*this, layout);
+  restoreGeometry(QByteArray::fromBase64(layout.value("Window").toByteArray()));
+  setWindowState(windowState() & ~Qt::WindowFullScreen);  // That is the demo's.
+  restoreControls(*this, layout);
   theme_->setMode(static_cast<ThemeChoice::Mode>(
       std::max<qsizetype>(0, themeNames.indexOf(layout.value("Theme").toString()))));
 }

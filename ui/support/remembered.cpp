@@ -1,4 +1,4 @@
-#include "ui/session/layout.h"
+#include "ui/support/remembered.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
@@ -10,7 +10,9 @@
 namespace packscope {
 namespace {
 
-bool isKept(const QWidget& widget) { return widget.property(rememberedProperty).toBool(); }
+bool isKept(const QWidget& widget, const QWidget& window) {
+  return widget.property(rememberedProperty).toBool() && widget.window() == &window;
+}
 
 QVariant valueOf(const QWidget& widget) {
   if (const auto* splitter = qobject_cast<const QSplitter*>(&widget))
@@ -40,20 +42,18 @@ void setValue(QWidget& widget, const QVariant& value) {
 
 }  // namespace
 
-QVariantMap layoutOf(const QWidget& window) {
-  QVariantMap layout{{"Window", QString(window.saveGeometry().toBase64())}};
+QVariantMap controlsOf(const QWidget& window) {
+  QVariantMap values;
   for (const QWidget* widget : window.findChildren<QWidget*>()) {
-    if (isKept(*widget)) layout[widget->objectName()] = valueOf(*widget);
+    if (isKept(*widget, window)) values[widget->objectName()] = valueOf(*widget);
   }
-  return layout;
+  return values;
 }
 
-void restoreLayout(QWidget& window, const QVariantMap& layout) {
-  window.restoreGeometry(QByteArray::fromBase64(layout.value("Window").toByteArray()));
-  window.setWindowState(window.windowState() & ~Qt::WindowFullScreen);  // That is the demo's.
+void restoreControls(QWidget& window, const QVariantMap& values) {
   for (QWidget* widget : window.findChildren<QWidget*>()) {
-    if (isKept(*widget) && layout.contains(widget->objectName()))
-      setValue(*widget, layout[widget->objectName()]);
+    if (isKept(*widget, window) && values.contains(widget->objectName()))
+      setValue(*widget, values[widget->objectName()]);
   }
 }
 
