@@ -59,6 +59,7 @@ ChunkSweep::ChunkSweep(const Dataset& dataset, const std::vector<Result>& result
     : largestMessage(largestMessageOf(dataset)) {
   std::map<std::string, size_t> positions;
   for (const Result& result : results) {
+    largestSize = std::max(largestSize, sizeOf(result));
     if (!result.measured() || result.spec.isLimit()) continue;
     const auto [position, isNew] = positions.try_emplace(result.spec.text, series.size());
     if (isNew) series.emplace_back();
@@ -72,15 +73,15 @@ uint64_t ChunkSweep::sizeOf(const Result& result) const {
   return result.chunkBytes ? std::min(result.chunkBytes, largestMessage) : largestMessage;
 }
 
-std::optional<double> ChunkSweep::shareKept(const Series& series, const Result& result, Metric metric) {
-  const auto value = valueOf(result, metric);
-  const auto reference = valueOf(series.back(), metric);
-  return value && reference ? std::optional(value->median / reference->median) : std::nullopt;
+std::optional<double> ChunkSweep::shareKept(const Series& one, const Result& result, Metric metric) const {
+  if (sizeOf(one.back()) != largestSize) return std::nullopt;
+  return valueOf(result, metric).value().median / valueOf(one.back(), metric).value().median;
 }
 
 std::string ChunkSweep::verdict(Metric speed) const {
-  const auto longest = std::ranges::max_element(series, {}, &Series::size);
-  if (longest == series.end() || longest->size() < 2) return "";
+  const auto longest = std::ranges::max_element(
+      series, {}, [this](const Series& one) { return std::pair(sizeOf(one.back()), one.size()); });
+  if (longest == series.end() || longest->size() < 2 || sizeOf(longest->back()) != largestSize) return "";
   // The size of a page, or the nearest below the largest that was measured.
   const auto page = std::ranges::find_if(longest->begin(), longest->end() - 2,
                                          [](const Result& result) { return result.chunkBytes >= 4 * KiB; });

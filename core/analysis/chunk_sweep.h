@@ -20,12 +20,13 @@ struct ChunkSweep {
 
   // Where a result stands on the axis: whole messages count as the largest of them.
   uint64_t sizeOf(const Result& result) const;
-  // The figure as a fraction of that at the series' largest chunks.
-  static std::optional<double> shareKept(const Series& series, const Result& result, Metric metric);
+  // The figure as a fraction of that at the largest size, if `one` has reached it.
+  std::optional<double> shareKept(const Series& one, const Result& result, Metric metric) const;
   // Empty until a configuration has two sizes.
   std::string verdict(Metric speed) const;
 
   uint64_t largestMessage;
+  uint64_t largestSize = 0;  // Among the results.
   std::vector<Series> series;
 };
 

@@ -24,13 +24,14 @@ double meritOf(const HeatMap::Line& line) {
 
 }  // namespace
 
-HeatMap::HeatMap(const std::vector<Result>& results, Metric shown, bool byCodec) : metric(shown) {
+HeatMap::HeatMap(const std::vector<Result>& results, Metric shown, bool byCodec)
+    : metric(shown), hasChunkSizes(hasSeveralChunkSizes(results)) {
   const std::vector<std::vector<Result>> contests = byContest(results);
-  const bool namesChunks = hasSeveralChunkSizes(results);
+
   std::map<std::string, size_t> positions;
   for (const std::vector<Result>& contest : contests) {
     const size_t column = columns.size();
-    columns.push_back(contest[0].dataset + (namesChunks ? ", " + chunkText(contest[0].chunkBytes) : ""));
+    columns.push_back(contest[0].dataset + (hasChunkSizes ? ", " + chunkText(contest[0].chunkBytes) : ""));
     const std::vector<const Result*> best = leaders(contest, metric);
     for (const Result& result : contest) {
       if (result.spec.isLimit()) continue;
@@ -58,8 +59,10 @@ std::string HeatMap::verdict() const {
   if (winners.empty()) return "";
   std::ranges::stable_sort(winners, std::greater(), [](const auto& winner) { return winner.first; });
   constexpr size_t mostNamed = 4;
-  std::string text = fmt::format("{}: {} is best on {} of {}", infoOf(metric).title, winners[0].second,
-                                 winners[0].first, counted(columns.size(), "dataset", "datasets"));
+  std::string text =
+      fmt::format("{}: {} is best on {} of {}", infoOf(metric).title, winners[0].second, winners[0].first,
+                  hasChunkSizes ? counted(columns.size(), "column", "columns")
+                                : counted(columns.size(), "dataset", "datasets"));
   size_t allWins = winners[0].first;
   for (size_t i = 1; i < winners.size(); ++i) {
     if (i < mostNamed) text += fmt::format(", {} on {}", winners[i].second, winners[i].first);

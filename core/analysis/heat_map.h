@@ -29,6 +29,7 @@ struct HeatMap {
   std::string figureOf(const Entry& entry) const;
 
   Metric metric;
+  bool hasChunkSizes;  // A dataset then has a column for each.
   std::vector<std::string> columns;
   std::vector<Line> lines;  // The best first.
 };

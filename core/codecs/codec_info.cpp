@@ -9,7 +9,7 @@
 namespace packscope {
 
 std::string Parameter::spell(int64_t value) const {
-  const auto index = static_cast<uint64_t>(value - min);
+  const auto index = static_cast<uint64_t>(value) - static_cast<uint64_t>(min);
   return index < choices.size() ? choices[index] : std::to_string(value);
 }
 

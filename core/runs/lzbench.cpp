@@ -1,7 +1,6 @@
 #include "core/runs/lzbench.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -14,6 +13,7 @@ namespace packscope {
 namespace {
 
 constexpr size_t mostRows = 100'000;
+constexpr uint64_t largestFigure = uint64_t{1} << 50;
 
 enum Column { Name, Compression, Decompression, OriginalSize, CompressedSize, Filename };
 
@@ -56,16 +56,21 @@ Compressor parseCompressor(const std::string& name) {
 
 double amountIn(const CsvRecord& record, Column column, const char* what) {
   const auto amount = record.amount(column);
-  if (!amount || *amount > 1e15)
-    throw Error("line {}: {} is '{}', not a plain number", record.line, what, record.fields[column]);
+  // lzbench writes two decimals, so three digits may be a spreadsheet's thousands.
+  const std::string& field = record.fields[column];
+  const bool isAmbiguous = field.size() > 4 && field.find_first_of(".,") == field.size() - 4;
+  if (!amount || isAmbiguous || *amount > largestFigure)
+    throw Error("line {}: {} is '{}', not a plain number with at most two decimals", record.line, what,
+                record.fields[column]);
   return *amount;
 }
 
 uint64_t bytesIn(const CsvRecord& record, Column column, const char* what) {
-  const double bytes = amountIn(record, column, what);
-  if (bytes != std::floor(bytes))
-    throw Error("line {}: {} is not a whole number of bytes", record.line, what);
-  return static_cast<uint64_t>(bytes);
+  const auto bytes = parseNumber<uint64_t>(record.fields[column]);
+  if (!bytes || *bytes > largestFigure)
+    throw Error("line {}: {} is '{}', not a whole number without separators", record.line, what,
+                record.fields[column]);
+  return *bytes;
 }
 
 class Importer {

@@ -59,6 +59,8 @@ TEST(Lzbench, TimesOlderNamesAndSpreadsheetsGiveTheSameRows) {
 
 TEST(Lzbench, WhatIsWrongIsNamed) {
   EXPECT_REFUSED(csvOf(header), "no results");
+  EXPECT_REFUSED(csvOf(header + "lz4 1.9.4,1,2,100.000,999,1,f\n"), "'100.000', not a whole number");
+  EXPECT_REFUSED(csvOf(header + "lz4 1.9.4,1.200,2,100,50,50,f\n"), "'1.200'");
   EXPECT_REFUSED(csvOf(header + "lz4 1.9.4,fast,2,100,50,50,f\n"),
                  "line 2: the figure for compression is 'fast'");
   EXPECT_REFUSED(csvOf(header + "lz4 1.9.4,500.1"), "line 2 names no file");

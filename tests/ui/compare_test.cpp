@@ -46,7 +46,7 @@ class CompareTest : public QObject {
         std::string::npos);
 
     driver.drop(saveRun("other.json", "2026-03-01T00:00:00Z", 4, noise(30'000)).toStdString());
-    QTRY_VERIFY(driver.textOf("Runs warnings").contains("other.json: the hashes of data differ"));
+    QTRY_VERIFY(driver.textOf("Runs warnings").contains("With other.json, the hashes of data differ"));
     QCOMPARE(grid->model()->rowCount(), 4);
   }
 

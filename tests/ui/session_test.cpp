@@ -123,6 +123,21 @@ class SessionTest : public QObject {
     }
   }
 
+  void openRunsComeBackComparedAsTheyWere() {
+    const PrivateHome home;
+    QStringList runs;
+    for (const char* name : {"a.json", "b.json", "c.json"})
+      runs << scratch_.write(name, toJsonText({{scriptedRow(datasetOf("abc"), "lz4", 2, {1})}})).c_str();
+    {
+      WindowDriver driver(home, runs);
+      driver.choose("From run", "c.json");
+      driver.choose("To run", "b.json");
+    }
+    WindowDriver driver(home, {});
+    driver.settle();
+    QVERIFY(driver.textOf("Runs verdict").startsWith("c.json → b.json"));
+  }
+
   void aSecondWindowLeavesTheFirstOnesStateAlone() {
     const PrivateHome home;
     {

@@ -98,8 +98,13 @@ void Scale::show(Interval positions) {
 QList<Tick> Scale::ticks(double pixels, double gapPixels) const {
   QList<Tick> ticks;
   if (!axis_.names.isEmpty()) {
-    for (const Tick& name : axis_.names) {
-      if (fraction(name.value) >= 0 && fraction(name.value) <= 1) ticks << name;
+    // Names of sizes may be thinned out, from the largest down; names of rows may not.
+    constexpr double closestPixels = 38;
+    for (auto name = axis_.names.rbegin(); name != axis_.names.rend(); ++name) {
+      const double at = fraction(name->value);
+      const bool isCrowded = axis_.logarithmic && !ticks.isEmpty() &&
+                             std::abs(fraction(ticks.front().value) - at) * pixels < closestPixels;
+      if (at >= 0 && at <= 1 && !isCrowded) ticks.prepend(*name);
     }
     return ticks;
   }

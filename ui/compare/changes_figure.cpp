@@ -10,7 +10,7 @@
 namespace packscope {
 namespace {
 
-constexpr double oldStrength = 0.4;
+constexpr double oldStrength = 0.5;
 
 Qt::PenStyle styleOf(size_t step) {
   return std::array{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine}.at(step % 4);
@@ -49,14 +49,14 @@ void addEntry(Plot& plot, const RunChanges& changes, size_t index, Metric speed,
   plot.points << now << old;
   plot.lines << PlotLine{.values = {old.value, now.value},
                          .color = color,
-                         .width = now.prominent ? 1.5 : 1,
+                         .width = now.prominent ? 1.6 : 1,
                          .style = styleOf(entry.step),
                          .arrow = true};
 }
 
 QList<LegendEntry> keyOf(const RunChanges& changes, const QList<Plot>& plots, const Theme& theme) {
   using Kind = LegendEntry::Kind;
-  QList<LegendEntry> key{{"paler: " + changes.baseline.name, {theme.tinted(theme.muted, oldStrength)}}};
+  QList<LegendEntry> key{{"fainter: " + changes.baseline.name, {theme.tinted(theme.muted, oldStrength)}}};
   for (const auto& [name, color] : {std::pair{"better", theme.good},
                                     {"worse", theme.danger},
                                     {"a trade", tradeColor(theme)},
@@ -66,17 +66,23 @@ QList<LegendEntry> keyOf(const RunChanges& changes, const QList<Plot>& plots, co
     });
     if (isUsed) key << LegendEntry{name, {color}, Kind::Line};
   }
-  for (size_t step = 0; changes.later.size() > 1 && step < changes.later.size(); ++step)
+  for (size_t step = 0; changes.later.size() > 1 && step < changes.later.size(); ++step) {
+    if (changes.comparisons[step].matches.empty()) continue;
     key << LegendEntry{.name = "to " + changes.later[step].name,
                        .marker = {theme.text},
                        .kind = Kind::Line,
                        .style = styleOf(step)};
+  }
   return key;
 }
 
 QString captionOf(const RunChanges& changes) {
   QString caption = changes.baseline.name + ": " + qt(captionOf(*changes.baseline.run));
-  for (const OpenRun& run : changes.later) caption += '\n' + run.name + ": " + qt(captionOf(*run.run));
+  for (size_t step = 0; step < changes.later.size(); ++step) {
+    const OpenRun& run = changes.later[step];
+    if (!changes.comparisons[step].matches.empty())
+      caption += '\n' + run.name + ": " + qt(captionOf(*run.run));
+  }
   return caption;
 }
 
@@ -85,8 +91,8 @@ QString captionOf(const RunChanges& changes) {
 Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString>& hiddenCodecs,
                      const Theme& theme) {
   Figure figure{.theme = theme,
-                .title = "From " + changes.baseline.name + " to " +
-                         (changes.later.size() == 1 ? changes.later[0].name : "later runs"),
+                .title = changes.baseline.name + " → " +
+                         (changes.later.size() == 1 ? changes.later[0].name : "other runs"),
                 .caption = captionOf(changes)};
   std::vector<Result> results;
   for (const RunChanges::Entry& entry : changes.entries) results.push_back(entry.match->before);
@@ -105,6 +111,7 @@ Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString
   figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme) +
                   provisionalLegend(figure.plots, theme);
   figure.notice = qt(sampleNotice(changes.baseline.run->datasets()));
+  if (figure.plots.size() == 1) figure.title = std::exchange(figure.plots[0].title, {}) + ": " + figure.title;
   keepFirstPlots(figure);
   return figure;
 }

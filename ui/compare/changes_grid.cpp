@@ -70,7 +70,7 @@ std::vector<Column> columnsFor(const RunChanges& changes) {
   if (differ(&Result::chunkBytes))
     columns.push_back({{"Chunk", 70}, [](const Entry& entry) { return chunkCell(entry.match->before); }});
   if (changes.later.size() > 1)
-    columns.push_back({{"To", 104, false},
+    columns.push_back({{"To", 124, false},
                        [&changes](const Entry& entry) { return GridCell{changes.later[entry.step].name}; }});
   for (const auto& [metric, name] : {std::pair{Metric::Ratio, "Ratio"},
                                      {Metric::CompressSpeed, "Compress"},

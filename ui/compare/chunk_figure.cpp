@@ -84,8 +84,9 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
     const size_t figure = (column - 2) / 2;
     if (figure == shown.size()) return {.text = qt(result->note), .color = currentTheme().muted};
     if (column % 2 == 0) return valueCell(*result, shown.at(figure));
-    const double share = ChunkSweep::shareKept(*series, *result, shown.at(figure)).value();
-    return {.text = QString::number(share * 100, 'f', 0) + '%',
+    const auto share = sweep->shareKept(*series, *result, shown.at(figure));
+    if (!share) return {};
+    return {.text = QString::number(*share * 100, 'f', 0) + '%',
             .sortValue = share,
             .color = currentTheme().muted};
   };

@@ -1,5 +1,7 @@
 #include "ui/compare/run_changes.h"
 
+#include <algorithm>
+
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -21,15 +23,18 @@ QString RunChanges::verdict() const {
 }
 
 QString RunChanges::warnings() const {
+  constexpr size_t mostShown = 5;
   QStringList sentences;
   for (size_t step = 0; step < later.size(); ++step) {
-    for (const std::string& warning : comparisons[step].warnings)
-      sentences << (later.size() > 1 ? later[step].name + ": " : "") + qt(warning);
+    const std::vector<std::string>& all = comparisons[step].warnings;
+    if (all.empty() || comparisons[step].matches.empty()) continue;
+    QStringList parts;
+    for (size_t i = 0; i < std::min(all.size(), mostShown); ++i) parts << qt(all[i]);
+    if (all.size() > mostShown) parts << QString("and %1 more").arg(all.size() - mostShown);
+    sentences << (later.size() > 1 ? "With " + later[step].name + ", " : "Mind that ") + parts.join("; ") +
+                     '.';
   }
-  constexpr qsizetype mostShown = 6;
-  if (sentences.size() > mostShown)
-    sentences = sentences.first(mostShown) << QString("%1 more").arg(sentences.size() - mostShown);
-  return sentences.isEmpty() ? QString() : "Mind that " + sentences.join("; ") + '.';
+  return sentences.join(' ');
 }
 
 QString RunChanges::tooltip(const Entry& entry) const {

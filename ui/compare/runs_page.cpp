@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QToolButton>
 #include <algorithm>
+#include <set>
 
 #include "ui/charts/figure_view.h"
 #include "ui/compare/same_selection.h"
@@ -15,6 +16,26 @@
 #include "ui/tables/grid_view.h"
 
 namespace packscope {
+
+namespace {
+
+bool sharesData(const Run& a, const Run& b) {
+  return std::ranges::any_of(a.datasets(), [others = b.datasets()](const DatasetPtr& dataset) {
+    return counterpartOf(*dataset, others) != nullptr;
+  });
+}
+
+// The oldest that another can be compared with.
+int usualBaseline(const std::vector<OpenRun>& runs) {
+  for (const OpenRun& run : runs) {
+    if (std::ranges::any_of(
+            runs, [&](const OpenRun& other) { return &other != &run && sharesData(*run.run, *other.run); }))
+      return static_cast<int>(&run - runs.data());
+  }
+  return 0;
+}
+
+}  // namespace
 
 RunsPage::RunsPage(Workbench& workbench, QAction* openRuns)
     : Page("Runs", workbench),
@@ -35,7 +56,8 @@ RunsPage::RunsPage(Workbench& workbench, QAction* openRuns)
   controls->setLayout(makeRow(
       {makeLabel(" From", "muted"), from_, makeLabel("to", "muted"), to_, open, repeat, nullptr, speed_}));
   layOutPage(makeColumn({makeCard(controls, 6), verdict_, warnings_}, nullptr, 8), makeCard(chart_),
-             makeCard(grid_), 0.62);
+             makeCard(grid_), 0.7);
+  remembered(this);
 
   connect(open, &QToolButton::clicked, openRuns, &QAction::trigger);
   repeat->hide();
@@ -44,9 +66,11 @@ RunsPage::RunsPage(Workbench& workbench, QAction* openRuns)
   connect(repeat, &QToolButton::clicked, this, &RunsPage::measureTheSameHere);
   connect(&workbench.runs, &RunList::changed, this, &RunsPage::listRuns);
   connect(&workbench.runs, &RunList::opened, this, [this] {
+    chosen_ = chosen_.section('\n', 0, 0);  // The new run is to be compared too.
+    listRuns();
     if (this->workbench().runs.all().size() > 1) emit frontWanted();
   });
-  for (QComboBox* box : {from_, to_}) connect(box, &QComboBox::activated, this, &Page::wantedRowsChanged);
+  for (QComboBox* box : {from_, to_}) connect(box, &QComboBox::activated, this, &RunsPage::keepChoice);
   connect(speed_, &QComboBox::currentIndexChanged, this, &RunsPage::refreshSoon);
   connect(chart_, &FigureView::hiddenChanged, this, &RunsPage::refreshSoon);
   shareSelection(chart_, grid_);
@@ -62,22 +86,32 @@ void RunsPage::listRuns() {
     box->setEnabled(!runs.empty());
   }
   if (runs.size() > 2) to_->addItem("each other saved run");
-  to_->setCurrentIndex(runs.size() == 2 ? 1 : to_->count() - 1);
+  from_->setCurrentIndex(usualBaseline(runs));
+  from_->setCurrentText(chosen_.section('\n', 0, 0));
+  to_->setCurrentIndex(runs.size() != 2 ? to_->count() - 1 : from_->currentIndex() == 1 ? 0 : 1);
+  to_->setCurrentText(chosen_.section('\n', 1));
+  emit wantedRowsChanged();
+}
+
+void RunsPage::keepChoice() {
+  chosen_ = from_->currentText() + '\n' + to_->currentText();
   emit wantedRowsChanged();
 }
 
 void RunsPage::measureTheSameHere() {
   const int live = static_cast<int>(workbench().runs.all().size());
-  if (from_->currentIndex() == live) from_->setCurrentIndex(0);
+  const int from = from_->currentIndex() == live ? 0 : from_->currentIndex();
+  const OpenRun theirs = workbench().runs.all().at(from);
+  const SameSelection same = selectTheSame(workbench(), *theirs.run);
+  const QString names = same.leftOut.mid(0, 12).join(", ") + (same.leftOut.size() > 12 ? "…" : ".");
+  if (!same.hasData)
+    return emit workbench().failed("First add the data that " + theirs.name + " measured: " + names);
+  if (!same.leftOut.isEmpty())
+    emit workbench().failed("This much of " + theirs.name + " is not measured here: " + names);
+  from_->setCurrentIndex(from);
   to_->setCurrentIndex(live);
-  const QStringList missing =
-      selectTheSame(workbench(), *workbench().runs.all().at(from_->currentIndex()).run);
   workbench().runs.show(nullptr);
-  if (!missing.isEmpty())
-    emit workbench().failed(
-        "Left out, since they are not here or cannot be ticked together: " + missing.mid(0, 12).join(", ") +
-        (missing.size() > 12 ? "…" : ".") + " A dataset has to be added first.");
-  emit wantedRowsChanged();
+  keepChoice();
 }
 
 std::vector<size_t> RunsPage::laterIndices() const {
@@ -108,7 +142,15 @@ bool RunsPage::usesLive() const {
 }
 
 std::vector<Row> RunsPage::wantedRows() const {
-  return usesLive() ? workbench().plannedRows() : std::vector<Row>();
+  if (!usesLive()) return {};
+  std::set<DatasetPtr> comparable;
+  for (const OpenRun& saved : workbench().runs.all()) {
+    for (const DatasetPtr& theirs : saved.run->datasets())
+      comparable.insert(counterpartOf(*theirs, workbench().datasets.ticked()));
+  }
+  std::vector<Row> rows = workbench().plannedRows();
+  std::erase_if(rows, [&](const Row& row) { return !comparable.contains(row.dataset); });
+  return rows;
 }
 
 QString RunsPage::whyEmpty() const {
@@ -150,7 +192,7 @@ void RunsPage::present(std::shared_ptr<const RunChanges> changes) {
 Figure RunsPage::figure(const Theme& theme) const {
   if (!hasResults()) return {theme};
   Figure figure = chart_->withZoom(changesFigure(*changes_, speed(), chart_->hidden(), theme));
-  figure.notice = (changes_->warnings() + ' ' + figure.notice).trimmed();
+  figure.caption = (changes_->warnings() + '\n' + figure.caption).trimmed();
   return figure;
 }
 

@@ -14,6 +14,8 @@ class GridView;
 // What changed from one run to others, which may be saved, imported or live.
 class RunsPage : public Page {
   Q_OBJECT
+  // The names that the user chose, a line each. The runs themselves arrive after the layout is restored.
+  Q_PROPERTY(QString value MEMBER chosen_)
 
  public:
   RunsPage(Workbench& workbench, QAction* openRuns);
@@ -29,6 +31,7 @@ class RunsPage : public Page {
  private:
   void refresh() override;
   void listRuns();
+  void keepChoice();
   void measureTheSameHere();
   bool usesLive() const;
   void present(std::shared_ptr<const RunChanges> changes);
@@ -45,6 +48,7 @@ class RunsPage : public Page {
   FigureView* chart_;
   GridView* grid_;
   std::shared_ptr<const RunChanges> changes_;
+  QString chosen_;
 };
 
 }  // namespace packscope

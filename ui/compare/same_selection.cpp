@@ -23,7 +23,7 @@ void addTo(CodecChoice& choice, const Spec& spec) {
 
 }  // namespace
 
-QStringList selectTheSame(Workbench& workbench, const Run& run) {
+SameSelection selectTheSame(Workbench& workbench, const Run& run) {
   QStringList missing;
   std::vector<DatasetChoice> datasets;
   for (const DatasetPtr& theirs : run.datasets()) {
@@ -34,7 +34,7 @@ QStringList selectTheSame(Workbench& workbench, const Run& run) {
     }
   }
 
-  if (datasets.empty()) return missing;
+  if (datasets.empty()) return {false, missing};
 
   std::map<std::string, CodecChoice> codecs;
   std::set<std::string> filters;
@@ -60,7 +60,7 @@ QStringList selectTheSame(Workbench& workbench, const Run& run) {
       missing << "the chunk size " + qt(chunkText(row.chunkBytes));
   }
   missing.removeDuplicates();
-  return missing;
+  return {true, missing};
 }
 
 }  // namespace packscope

@@ -4,8 +4,13 @@
 
 namespace packscope {
 
+struct SameSelection {
+  bool hasData;  // Without any, nothing was changed.
+  QStringList leftOut;
+};
+
 // Ticks the datasets, codecs, levels and filters of `run`, and takes its first row's chunk size and
-// each codec's first parameters. Returns what that leaves out. If no dataset is here, nothing changes.
-QStringList selectTheSame(Workbench& workbench, const Run& run);
+// each codec's first parameters.
+SameSelection selectTheSame(Workbench& workbench, const Run& run);
 
 }  // namespace packscope

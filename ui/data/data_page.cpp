@@ -39,7 +39,9 @@ DataPage::DataPage(Workbench& workbench)
 void DataPage::listChoices() {
   QStringList texts;
   if (const Run* saved = workbench().savedRun()) {
-    for (const Row& row : saved->rows) texts << qt(row.spec.text);
+    for (const Row& row : saved->rows) {
+      if (!row.spec.isLimit()) texts << qt(row.spec.text);
+    }
   } else {
     for (const Spec& spec : workbench().codecs.specs()) texts << qt(spec.text);
   }

@@ -28,6 +28,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
     : Page("Remote GPU", workbench),
       datasets_(new DatasetBox(workbench)),
       chunk_(remembered(new SizeBox("Transfer chunk size", defaultTransferChunk))),
+      savedChunk_(makeLabel()),
       showTime_(remembered(makeToggle("Show time", "Time instead of speed-up"))),
       check_(
           makeToggle("Check on a real link", "Send the data over TCP, and hold the model against the clock")),
@@ -42,7 +43,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   auto* actions = new QWidget;
   actions->setLayout(makeRow({check_, find}));
   auto* chunk = new QWidget;
-  chunk->setLayout(makeRow({makeLabel(" Chunk", "muted"), chunk_, showTime_, datasets_}));
+  chunk->setLayout(makeRow({makeLabel(" Chunk", "muted"), chunk_, savedChunk_, showTime_, datasets_}));
   chunk_->setMinimumWidth(96);
   lanes_->setSelectionMode(QAbstractItemView::SingleSelection);
   lanes_->sortByColumn(1, Qt::AscendingOrder);
@@ -140,6 +141,12 @@ void RemoteGpuPage::refresh() {
   std::vector<Row> rows = run().rows;
   std::erase_if(rows, [&](const Row& row) { return row.dataset != dataset || row.spec.isLimit(); });
   // A saved run has the sizes that it has.
+  const bool hasOneSize = workbench().savedRun() && std::ranges::all_of(rows, [&](const Row& row) {
+                            return row.chunkBytes == rows[0].chunkBytes;
+                          });
+  chunk_->setHidden(hasOneSize);
+  savedChunk_->setVisible(hasOneSize);
+  savedChunk_->setText(rows.empty() ? QString() : qt(chunkText(rows[0].chunkBytes)));
   const bool hasChosenSize = rows.empty() || std::ranges::count(rows, chunk_->bytes(), &Row::chunkBytes) > 0;
   const uint64_t chunkBytes = hasChosenSize ? chunk_->bytes() : rows[0].chunkBytes;
   std::erase_if(rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });
@@ -163,7 +170,7 @@ void RemoteGpuPage::present(Analysis analysis) {
                            : study.verdict() + study.projection(study.best())));
   Figure curves = bandwidthFigure(*analysis.swept, selected, showTime_->isChecked(), currentTheme());
   curves.notice = "Simulated, from measured chunks. " + qt(sampleNotice({study.dataset}));
-  if (workbench().savedRun() && study.raw().chunkBytes != chunk_->bytes())
+  if (workbench().savedRun() && !chunk_->isHidden() && study.raw().chunkBytes != chunk_->bytes())
     curves.notice +=
         " This run has no such chunk size; shown: " + qt(chunkText(study.raw().chunkBytes)) + '.';
   if (checked_) verdict_->setText(qt(checked_->check.verdict()));

@@ -48,6 +48,7 @@ class RemoteGpuPage : public Page {
 
   DatasetBox* datasets_;
   SizeBox* chunk_;
+  QLabel* savedChunk_;
   QToolButton* showTime_;
   QToolButton* check_;
   QLabel* verdict_;

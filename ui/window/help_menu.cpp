@@ -27,7 +27,10 @@ QString keys() {
         {"Tables",
          "The arrows select and pin a point, Ctrl+Space adds one to compare, S sorts by the column, Ctrl+C "
          "copies"},
-        {"Demo", "← → the link, ↑ ↓ the work, C the codec, Page Down the next scene"}}) {
+        {"Views", "Ctrl+1 to Ctrl+5 or Ctrl+Tab. In Compare, Tab to its three views and use ← →"},
+        {"Demo",
+         "← → the link, ↑ ↓ the work, C the codec, F find the best, T details, Space again, Page Down the "
+         "next scene, B blank, Esc leave"}}) {
     html += QString("<tr><td><b>%1</b></td><td>%2</td></tr>").arg(where, what);
   }
   return html + "</table>";
