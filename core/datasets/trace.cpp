@@ -78,8 +78,11 @@ std::vector<Call> readCalls(const fs::path& path, double wallSeconds) {
     throw Error("{}: {}", path.string(), failure.what());
   }
   if (wallSeconds > 0 && lastEndUs > 0) {
-    for (Call& call : calls) call.gapSeconds *= wallSeconds * 1e6 / lastEndUs;
+    for (Call& call : calls) call.gapSeconds = call.gapSeconds / (lastEndUs / 1e6) * wallSeconds;
   }
+  constexpr double longestGapSeconds = 9e9;  // A saved run holds it in nanoseconds.
+  if (!std::ranges::all_of(calls, [](const Call& call) { return call.gapSeconds <= longestGapSeconds; }))
+    throw Error("{}: the calls lie centuries apart; times are in microseconds", path.string());
   return calls;
 }
 

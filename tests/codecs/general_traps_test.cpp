@@ -24,7 +24,7 @@ std::string expectRoundTrip(const std::string& specText, const std::string& orig
 }
 
 #define SKIP_WITHOUT(name) \
-  if (!catalog().require(name)->available()) GTEST_SKIP()
+  if (!catalog().find(name)->available()) GTEST_SKIP()
 
 TEST(GeneralTraps, Bzip3KeepsTheLastBlockWhenItIsFull) {
   SKIP_WITHOUT("bzip3");

@@ -75,3 +75,9 @@ TEST(Trace, BundledOnesAreMeasuredCopyByCopy) {
     }
   }
 }
+
+TEST(Trace, TimesThatASavedRunCouldNotHoldAreRefused) {
+  const Scratch scratch;
+  EXPECT_REFUSED(loadDataset(scratch.writeTrace("t", "end_us,call,bytes\n9e16,h2d,1\n", "x")),
+                 "centuries apart");
+}
