@@ -1,10 +1,8 @@
 #include "ui/session/session.h"
 
-#include <QDir>
-#include <algorithm>
-
 #include "core/base/error.h"
 #include "core/os/files.h"
+#include "core/os/lock.h"
 #include "core/runs/run_file.h"
 #include "ui/session/last_results.h"
 #include "ui/support/background.h"
@@ -27,14 +25,14 @@ bool isThere(const fs::path& path) {
 
 }  // namespace
 
-Session::Session(Workbench& workbench, MainWindow& window)
-    : workbench_(workbench), window_(window), lock_(qt((stateFolder() / "session.lock").string())) {
+Session::Session(Workbench& workbench, MainWindow& window) : workbench_(workbench), window_(window) {
   writer_.setMaxThreadCount(1);
-  lock_.setStaleLockTime(0);  // It is stale when its process is gone, and not by age.
-  QDir().mkpath(qt(stateFolder().string()));
-  if (!lock_.tryLock() && lock_.error() != QLockFile::LockFailedError)
-    emit workbench.failed(qt(fmt::format("cannot write to {}, so the window will not come back as it is left",
-                                         stateFolder().string())));
+  try {
+    createFolder(stateFolder());
+    lock_ = tryLock(stateFolder() / "session.lock");
+  } catch (const Error& failure) {
+    emit workbench.failed(failure.what() + QString(". The window will not come back as it is left."));
+  }
 
   timer_.callOnTimeout(this, [this] { save(false); });
   connect(&workbench.measurer, &Measurer::rowsChanged, this, [this] { resultsChanged_ = true; });
@@ -54,7 +52,7 @@ void Session::start(const QStringList& inputs, const QStringList& plugins) {
       const SessionState state = readSessionFile(statePath());
       window_.setLayoutState(state.layout, inputs.isEmpty());
       before = state.selection;
-      wasInterrupted_ = state.wasRunning && lock_.isLocked();
+      wasInterrupted_ = state.wasRunning && lock_;
     }
   } catch (const Error& failure) {
     setAside(statePath(), failure.what());
@@ -83,10 +81,10 @@ void Session::setAside(const fs::path& path, const QString& problem) {
   fs::path aside = path;
   aside.replace_extension(fmt::format(".{}.json", std::time(nullptr)));
   std::error_code failure;
-  if (lock_.isLocked()) fs::rename(path, aside, failure);
-  if (failure) lock_.unlock();
-  emit workbench_.failed(lock_.isLocked() ? problem + ". It is kept as " + qt(aside.filename().string()) + '.'
-                                          : problem);
+  if (lock_) fs::rename(path, aside, failure);
+  if (failure) lock_ = Descriptor();
+  emit workbench_.failed(lock_ ? problem + ". It is kept as " + qt(aside.filename().string()) + '.'
+                               : problem);
 }
 
 void Session::takeLastResults(Run run) {
@@ -102,7 +100,7 @@ void Session::takeLastResults(Run run) {
 // They are about to be written over, so they get a file of their own.
 void Session::offerLastResults(const QString& reason) {
   if (std::exchange(hasOfferedResults_, true)) return;
-  if (lock_.isLocked()) {
+  if (lock_) {
     const fs::path copy = stateFolder() / fmt::format("results-{}.json", std::time(nullptr));
     runInBackground(
         this, [copy, run = lastResults_] { writeFileAtomically(copy, toJsonText(*run)); },
@@ -116,7 +114,9 @@ void Session::offerLastResults(const QString& reason) {
 void Session::offerToResume(const Selection& before, bool hasOtherInputs) {
   window_.offerToResume("Packscope ended in the middle of a run. What it had measured is kept.",
                         [this, before, hasOtherInputs] {
-                          if (hasOtherInputs) workbench_.datasets.setTicks(before.datasets);
+                          if (!hasOtherInputs) return;
+                          workbench_.runs.show(nullptr);
+                          workbench_.datasets.setTicks(before.datasets);
                         });
 }
 
@@ -134,7 +134,7 @@ void Session::adoptRows() {
 }
 
 void Session::save(bool isLast) {
-  if (!lock_.isLocked() || !workbench_.hasStarted() || writer_.activeThreadCount() > 0) return;
+  if (!lock_ || !workbench_.hasStarted() || writer_.activeThreadCount() > 0) return;
   const bool isRunning = !isLast && workbench_.measurer.isMeasuring();
   std::string state = toJsonText(SessionState{workbench_.selection(), window_.layoutState(), isRunning});
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QLockFile>
 #include <QThreadPool>
 #include <QTimer>
 #include <set>
@@ -35,7 +34,7 @@ class Session : public QObject {
 
   Workbench& workbench_;
   MainWindow& window_;
-  QLockFile lock_;
+  Descriptor lock_;
   bool wasInterrupted_ = false;
   std::shared_ptr<const Run> lastResults_;
   std::set<std::filesystem::path> adopted_;
