@@ -46,7 +46,7 @@ bool looksLikeRun(const std::filesystem::path& path) {
 
 Run loadRun(const std::filesystem::path& path) {
   if (isFromLzbench(path)) return importLzbench(path);
-  if (lowercase(path.extension().string()) == ".csv")
+  if (lowercase(path.extension().string()) == ".csv" && startOf(path, 1) != "{")
     throw Error("{} has no header of lzbench's CSV, in UTF-8; Packscope's own runs are saved as JSON",
                 path.string());
   return readRunFile(path);
