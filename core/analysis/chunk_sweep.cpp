@@ -38,6 +38,18 @@ std::vector<uint64_t> chunkSizesFor(const Dataset& dataset) {
   return sizes;
 }
 
+std::vector<Row> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs) {
+  // Slow codecs clear large tables for each chunk, which takes milliseconds.
+  constexpr double slowBytesPerSecond = 10e6;
+  constexpr uint64_t mostSlowChunks = 2048;
+  std::vector<Row> rows = planSweep({dataset}, specs, chunkSizesFor(*dataset));
+  std::erase_if(rows, [&](const Row& row) {
+    return row.chunkBytes && dataset->measuredBytes / row.chunkBytes > mostSlowChunks &&
+           row.spec.codec->roughBytesPerSecond(row.spec.level) < slowBytesPerSecond;
+  });
+  return rows;
+}
+
 std::vector<Spec> oneLevelEach(const std::vector<Spec>& specs) {
   const auto distance = [](const Spec& spec) {
     return std::abs(int64_t{spec.level} - spec.codec->defaultLevel);

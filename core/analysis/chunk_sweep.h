@@ -8,6 +8,9 @@ namespace packscope {
 // Powers of four from 256 B that are smaller than the dataset's largest message, and 0 for whole ones.
 std::vector<uint64_t> chunkSizesFor(const Dataset& dataset);
 
+// Each spec at each of those sizes, except a slow codec in very many chunks.
+std::vector<Row> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs);
+
 // Of each codec with each filter, the configuration whose level is nearest to its default.
 std::vector<Spec> oneLevelEach(const std::vector<Spec>& specs);
 

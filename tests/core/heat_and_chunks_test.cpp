@@ -37,3 +37,9 @@ TEST(ChunkSweep, SmallChunksAreHeldAgainstWholeMessages) {
             "speed (provisional).");
   EXPECT_EQ(ChunkSweep(*data, resultsOf({rows[0]})).verdict(Metric::CompressSpeed), "");
 }
+
+TEST(ChunkSweep, ASlowCodecIsSparedVeryManyChunks) {
+  const DatasetPtr data = datasetOf(prose(MiB));
+  EXPECT_EQ(planChunkSweep(data, specs("lz4")).at(0).chunkBytes, 256);
+  EXPECT_EQ(planChunkSweep(data, specs("xz:6")).at(0).chunkBytes, KiB);
+}

@@ -39,7 +39,7 @@ std::vector<Row> ChunkPage::wantedRows() const {
   const DatasetPtr dataset = datasets_->dataset();
   if (workbench().savedRun() || !dataset) return {};
   const std::vector<Spec>& specs = workbench().codecs.specs();
-  return planSweep({dataset}, allLevels_->isChecked() ? specs : oneLevelEach(specs), chunkSizesFor(*dataset));
+  return planChunkSweep(dataset, allLevels_->isChecked() ? specs : oneLevelEach(specs));
 }
 
 Run ChunkPage::runOfDataset() const {
