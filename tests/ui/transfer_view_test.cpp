@@ -127,9 +127,10 @@ class TransferViewTest : public QObject {
     auto* page = driver.find<DemoPage>("Demo");
     auto* view = driver.find<StageView>("Stage");
     QVERIFY(page->isTouring());
- page->setIdleTime(std::chrono::hours(1));
- QTest::keyClick(page, Qt::Key_Space);  // Or the tour would go on while the codecs are measured.
- driver.settle(); QCOMPARE(view->race()->work.name, "Coffee, blur");
+    page->setIdleTime(std::chrono::hours(1));
+    QTest::keyClick(page, Qt::Key_Space);  // Or the tour would go on while the codecs are measured.
+    driver.settle();
+    QCOMPARE(view->race()->work.name, "Coffee, blur");
     QCOMPARE(view->race()->tracks[1].wireBytes, 2 * 600 * 400 * 3);
     QCOMPARE(view->race()->tracks[1].packets.size(), 40);
 
