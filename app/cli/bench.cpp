@@ -26,11 +26,12 @@ struct Bench {
 
 std::string report(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
   std::string text;
+  const bool namesChunks = hasSeveralChunkSizes(results);
   auto groups = byContest(results);
   if (run.datasets().size() > 1) std::ranges::move(byContest(totals(results)), std::back_inserter(groups));
   for (const auto& group : groups) {
     text += fmt::format("{}{}\n{}{}\n\n", printable(group[0].dataset),
-                        hasSeveralChunkSizes(results) ? ", " + chunkText(group[0].chunkBytes) : "",
+                        namesChunks ? ", " + chunkText(group[0].chunkBytes) : "",
                         toAligned(readableTable(group, shortlist)), toText(headlines(group)));
   }
   return text + printable(captionOf(run)) + '\n';

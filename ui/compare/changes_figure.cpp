@@ -27,8 +27,7 @@ QColor arrowColor(const Match& match, Metric speed, const Theme& theme) {
   return did(Change::Kind::Worse) ? theme.danger : theme.faint;
 }
 
-void addEntry(Plot& plot, const RunChanges& changes, size_t index, Metric speed, const Theme& theme) {
-  const RunChanges::Entry& entry = changes.entries[index];
+void addEntry(Plot& plot, const RunChanges::Entry& entry, Metric speed, const Theme& theme) {
   const Match& match = *entry.match;
   PlotPoint old = pointOf(match.before, speed, Metric::Ratio, theme);
   old.id = entry.id;
@@ -106,7 +105,7 @@ Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString
                            axisFor({speed}, {}), axisFor({Metric::Ratio}, {})};
     }
     if (!hiddenCodecs.contains(qt(result.spec.codec->name)))
-      addEntry(figure.plots[position->second], changes, i, speed, theme);
+      addEntry(figure.plots[position->second], changes.entries[i], speed, theme);
   }
   figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme) +
                   provisionalLegend(figure.plots, theme);

@@ -143,10 +143,10 @@ bool RunsPage::usesLive() const {
 
 std::vector<Row> RunsPage::wantedRows() const {
   if (!usesLive()) return {};
+  const std::vector<DatasetPtr> ticked = workbench().datasets.ticked();
   std::set<DatasetPtr> comparable;
   for (const OpenRun& saved : workbench().runs.all()) {
-    for (const DatasetPtr& theirs : saved.run->datasets())
-      comparable.insert(counterpartOf(*theirs, workbench().datasets.ticked()));
+    for (const DatasetPtr& theirs : saved.run->datasets()) comparable.insert(counterpartOf(*theirs, ticked));
   }
   std::vector<Row> rows = workbench().plannedRows();
   std::erase_if(rows, [&](const Row& row) { return !comparable.contains(row.dataset); });

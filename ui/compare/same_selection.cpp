@@ -25,9 +25,10 @@ void addTo(CodecChoice& choice, const Spec& spec) {
 
 SameSelection selectTheSame(Workbench& workbench, const Run& run) {
   QStringList missing;
+  const std::vector<DatasetPtr> loaded = workbench.datasets.loaded();
   std::vector<DatasetChoice> datasets;
   for (const DatasetPtr& theirs : run.datasets()) {
-    if (const DatasetPtr ours = counterpartOf(*theirs, workbench.datasets.loaded())) {
+    if (const DatasetPtr ours = counterpartOf(*theirs, loaded)) {
       datasets.push_back({ours->source, true});
     } else {
       missing << qt(theirs->name);
