@@ -1,19 +1,24 @@
+add_compile_options(${untimed_options})
+
 add_executable(packscope-worker worker_main.cpp)
 target_link_libraries(packscope-worker PRIVATE packscope_core)
 set_target_properties(packscope-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR})
-add_dependencies(packscope-worker packscope_codecs)
+add_dependencies(packscope-worker packscope_modules)
 
 # CLI11 is slow to compile, so one file wraps it for both programs.
 add_library(packscope_arguments STATIC arguments.cpp choices.cpp completion.cpp man_page.cpp route_options.cpp)
 target_link_libraries(packscope_arguments PUBLIC packscope_core PRIVATE CLI11::CLI11)
+packscope_compile_by_folder(packscope_arguments)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(packscope-cli cli_main.cpp ${commands})
 target_link_libraries(packscope-cli PRIVATE packscope_arguments)
+packscope_compile_by_folder(packscope-cli)
 add_dependencies(packscope-cli packscope-worker)
 
 if(PACKSCOPE_WINDOW)
   add_executable(packscope window_main.cpp plot_command.cpp)
   target_link_libraries(packscope PRIVATE packscope_ui packscope_arguments)
+  packscope_compile_by_folder(packscope)
   add_dependencies(packscope packscope-worker)
 endif()

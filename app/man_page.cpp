@@ -1,6 +1,6 @@
 #include "app/man_page.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/text.h"
 

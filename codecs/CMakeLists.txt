@@ -4,10 +4,12 @@ target_include_directories(packscope_codec_interface INTERFACE include)
 add_subdirectory(filters)
 add_subdirectory(tensor)
 
-set(core_codecs brotli lz4 lz4hc snappy xz zlib zstd)
-include(${PROJECT_SOURCE_DIR}/cmake/CodecModule.cmake)
+# Most of an adapter's time goes into these.
+file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
+add_library(packscope_adapter_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
+target_precompile_headers(packscope_adapter_headers PRIVATE <algorithm> <memory> <stdexcept> <string> <vector>)
+
 file(GLOB adapters CONFIGURE_DEPENDS adapters/*.cpp)
-add_custom_target(packscope_codecs)
 foreach(adapter IN LISTS adapters)
   packscope_add_adapter(${adapter})
 endforeach()

@@ -3,18 +3,13 @@ add_library(packscope_core STATIC ${sources})
 target_include_directories(packscope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(packscope_core PUBLIC PACKSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(packscope_core
-  PUBLIC packscope_codec_interface fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PUBLIC packscope_codec_interface fmt::fmt nlohmann_json::nlohmann_json Threads::Threads PNG::PNG JPEG::JPEG
   PRIVATE packscope_filters PkgConfig::xxhash PkgConfig::zstd PkgConfig::curl PkgConfig::md ${CMAKE_DL_LIBS})
-# The window replays a trace thousands of times for each change of a control.
-set_source_files_properties(transfer/simulation.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+packscope_compile_by_folder(packscope_core)
+target_compile_options(packscope_core PRIVATE ${untimed_options})
+# These loops are timed beside a codec, run over all the data, or replay a trace for each change of a control.
+set_source_files_properties(
+  analysis/data_profile.cpp scenarios/picture_job.cpp transfer/simulation.cpp worker/coder.cpp worker/round_trip.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(packscope_core PRIVATE
   <algorithm> <chrono> <filesystem> <functional> <map> <memory> <thread> <fmt/format.h> <nlohmann/json.hpp>)
-
-# Without one of these, opening such an image says which package to install.
-foreach(format PNG JPEG)
-  find_package(${format})
-  if(${format}_FOUND)
-    target_link_libraries(packscope_core PUBLIC ${format}::${format})
-    target_compile_definitions(packscope_core PUBLIC PACKSCOPE_HAS_${format})
-  endif()
-endforeach()

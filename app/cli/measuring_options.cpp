@@ -1,5 +1,7 @@
 #include "app/cli/measuring_options.h"
 
+#include <fmt/ranges.h>
+
 #include "app/choices.h"
 #include "core/analysis/result.h"
 #include "core/base/error.h"

@@ -1,4 +1,4 @@
-// Needs: PACKAGE libaec-dev HEADER libaec.h LINK aec
+// Needs: PACKAGE libaec-dev CONDA libaec HEADER libaec.h LINK aec
 #include <libaec.h>
 
 #include "codecs/support/number_view.h"

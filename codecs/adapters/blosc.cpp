@@ -1,4 +1,4 @@
-// Needs: PACKAGE libblosc-dev HEADER blosc.h LINK blosc
+// Needs: PACKAGE libblosc-dev CONDA blosc HEADER blosc.h LINK blosc
 #include <blosc.h>
 
 #include "codecs/support/adapter.h"

@@ -1,4 +1,4 @@
-// Needs: CONDA c-blosc2 HEADER blosc2.h LINK blosc2
+// Needs: PACKAGE libblosc2-dev CONDA c-blosc2 HEADER blosc2.h LINK blosc2
 #include <blosc2.h>
 
 #include <cstdlib>

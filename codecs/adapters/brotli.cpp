@@ -1,4 +1,4 @@
-// Needs: PACKAGE libbrotli-dev HEADER brotli/encode.h LINK brotlienc brotlidec
+// Needs: PACKAGE libbrotli-dev CONDA brotli HEADER brotli/encode.h LINK brotlienc brotlidec REQUIRED
 #include <brotli/decode.h>
 #include <brotli/encode.h>
 

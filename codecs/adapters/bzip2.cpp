@@ -1,4 +1,4 @@
-// Needs: PACKAGE libbz2-dev HEADER bzlib.h LINK bz2
+// Needs: PACKAGE libbz2-dev CONDA bzip2 HEADER bzlib.h LINK bz2
 #include <bzlib.h>
 
 #include "codecs/support/adapter.h"

@@ -1,4 +1,4 @@
-// Needs: PACKAGE libbzip3-dev HEADER libbz3.h LINK bzip3
+// Needs: PACKAGE libbzip3-dev CONDA bzip3 HEADER libbz3.h LINK bzip3
 extern "C" {
 #include <libbz3.h>
 }
@@ -23,14 +23,23 @@ class Bzip3 {
     return copyOut(bz3_encode_block(state_, copyIn(block), static_cast<int32_t>(block.input_size)), block);
   }
   size_t decompress(const Block& block) {
-    return copyOut(bz3_decode_block(state_, copyIn(block), static_cast<int32_t>(block.input_size),
-                                    static_cast<int32_t>(block.output_capacity)),
+    return copyOut(decode(bz3_decode_block, copyIn(block), static_cast<int32_t>(block.input_size),
+                          static_cast<int32_t>(block.output_capacity)),
                    block);
   }
 
  private:
   static constexpr size_t smallestState = 65 << 10;
 
+  // From 1.5 on it takes the buffer's size too, and the header tells no version.
+  template <class Decode>
+  int32_t decode(Decode call, uint8_t* buffer, int32_t size, int32_t originalSize) {
+    if constexpr (std::is_invocable_v<Decode, bz3_state*, uint8_t*, int32_t, int32_t>) {
+      return call(state_, buffer, size, originalSize);
+    } else {
+      return call(state_, buffer, buffer_.size(), size, originalSize);
+    }
+  }
   // The library works in place, and needs more room than the result takes.
   uint8_t* copyIn(const Block& block) {
     require(block.input_size <= buffer_.size(), "the bzip3 block is too long");

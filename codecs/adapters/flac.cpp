@@ -1,4 +1,4 @@
-// Needs: PACKAGE libflac-dev HEADER FLAC/stream_encoder.h LINK FLAC
+// Needs: PACKAGE libflac-dev CONDA libflac HEADER FLAC/stream_encoder.h LINK FLAC
 #include <FLAC/stream_decoder.h>
 #include <FLAC/stream_encoder.h>
 

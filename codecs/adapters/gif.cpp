@@ -1,4 +1,4 @@
-// Needs: PACKAGE libgif-dev HEADER gif_lib.h LINK gif
+// Needs: PACKAGE libgif-dev CONDA giflib HEADER gif_lib.h LINK gif
 #include <gif_lib.h>
 
 #include "codecs/support/block_file.h"

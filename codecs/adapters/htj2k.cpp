@@ -1,4 +1,4 @@
-// Needs: PACKAGE libopenjph-dev HEADER openjph/ojph_codestream.h LINK openjph
+// Needs: PACKAGE libopenjph-dev CONDA openjph HEADER openjph/ojph_codestream.h LINK openjph
 // The other headers rely on this one without including it.
 #include <openjph/ojph_arch.h>
 

@@ -1,4 +1,4 @@
-// Needs: PACKAGE libisal-dev HEADER isa-l/igzip_lib.h LINK isal
+// Needs: PACKAGE libisal-dev CONDA isa-l HEADER isa-l/igzip_lib.h LINK isal
 #include <isa-l/igzip_lib.h>
 
 #include "codecs/support/adapter.h"

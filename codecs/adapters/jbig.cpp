@@ -1,4 +1,4 @@
-// Needs: PACKAGE libjbig-dev HEADER jbig.h LINK jbig
+// Needs: PACKAGE libjbig-dev CONDA jbig HEADER jbig.h LINK jbig
 extern "C" {
 #include <jbig.h>
 }

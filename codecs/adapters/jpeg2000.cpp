@@ -1,4 +1,4 @@
-// Needs: PACKAGE libopenjp2-7-dev HEADER openjpeg.h SUBFOLDER openjpeg-2.5 LINK openjp2
+// Needs: PACKAGE libopenjp2-7-dev CONDA openjpeg HEADER openjpeg.h SUBFOLDER openjpeg-2.5 LINK openjp2
 #include <openjpeg.h>
 
 #include <cstdlib>

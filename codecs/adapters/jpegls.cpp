@@ -1,4 +1,4 @@
-// Needs: PACKAGE libcharls-dev HEADER charls/charls.h LINK charls
+// Needs: PACKAGE libcharls-dev CONDA charls HEADER charls/charls.h LINK charls
 #include <charls/charls.h>
 
 #include "codecs/support/image_view.h"

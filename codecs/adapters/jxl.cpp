@@ -1,4 +1,4 @@
-// Needs: PACKAGE libjxl-dev HEADER jxl/encode.h LINK jxl
+// Needs: PACKAGE libjxl-dev CONDA libjxl HEADER jxl/encode.h LINK jxl
 #include <jxl/decode.h>
 #include <jxl/encode.h>
 

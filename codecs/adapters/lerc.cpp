@@ -1,4 +1,4 @@
-// Needs: PACKAGE liblerc-dev HEADER Lerc_c_api.h LINK Lerc
+// Needs: PACKAGE liblerc-dev CONDA lerc HEADER Lerc_c_api.h LINK Lerc
 #include <Lerc_c_api.h>
 
 #include <cmath>

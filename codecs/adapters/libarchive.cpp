@@ -1,4 +1,4 @@
-// Needs: PACKAGE libarchive-dev HEADER archive.h LINK archive
+// Needs: PACKAGE libarchive-dev CONDA libarchive HEADER archive.h LINK archive
 #include <archive.h>
 #include <archive_entry.h>
 

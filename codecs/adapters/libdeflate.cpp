@@ -1,4 +1,4 @@
-// Needs: PACKAGE libdeflate-dev HEADER libdeflate.h LINK deflate
+// Needs: PACKAGE libdeflate-dev CONDA libdeflate HEADER libdeflate.h LINK deflate
 #include <libdeflate.h>
 
 #include "codecs/support/adapter.h"

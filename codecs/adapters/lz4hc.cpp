@@ -1,4 +1,4 @@
-// Needs: PACKAGE liblz4-dev HEADER lz4hc.h LINK lz4
+// Needs: PACKAGE liblz4-dev CONDA lz4-c HEADER lz4hc.h LINK lz4 REQUIRED
 #include <lz4hc.h>
 
 #include "codecs/support/lz4_block.h"

@@ -1,4 +1,4 @@
-// Needs: PACKAGE liblzf-dev HEADER lzf.h SUBFOLDER liblzf LINK lzf
+// Needs: PACKAGE liblzf-dev CONDA liblzf HEADER lzf.h SUBFOLDER liblzf LINK lzf
 #include <lzf.h>
 
 #include "codecs/support/adapter.h"

@@ -1,4 +1,4 @@
-// Needs: PACKAGE liblzo2-dev HEADER lzo/lzo1x.h LINK lzo2
+// Needs: PACKAGE liblzo2-dev CONDA lzo HEADER lzo/lzo1x.h LINK lzo2
 #include <lzo/lzo1x.h>
 
 #include "codecs/support/adapter.h"

@@ -1,4 +1,4 @@
-// Needs: PACKAGE libmeshoptimizer-dev HEADER meshoptimizer.h LINK meshoptimizer
+// Needs: PACKAGE libmeshoptimizer-dev CONDA meshoptimizer HEADER meshoptimizer.h LINK meshoptimizer
 #include <meshoptimizer.h>
 
 #include <numeric>

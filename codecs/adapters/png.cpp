@@ -1,4 +1,4 @@
-// Needs: PACKAGE libpng-dev HEADER png.h LINK png
+// Needs: PACKAGE libpng-dev CONDA libpng HEADER png.h LINK png
 #include <png.h>
 
 #include "codecs/support/block_file.h"

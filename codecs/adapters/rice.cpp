@@ -1,4 +1,4 @@
-// Needs: PACKAGE libcfitsio-dev HEADER fitsio2.h LINK cfitsio
+// Needs: PACKAGE libcfitsio-dev CONDA cfitsio HEADER fitsio2.h LINK cfitsio
 #include <fitsio.h>
 extern "C" {
 #include <fitsio2.h>

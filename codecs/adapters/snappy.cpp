@@ -1,4 +1,4 @@
-// Needs: PACKAGE libsnappy-dev HEADER snappy-c.h LINK snappy
+// Needs: PACKAGE libsnappy-dev CONDA snappy HEADER snappy-c.h LINK snappy REQUIRED
 #include <snappy-c.h>
 
 #include "codecs/support/adapter.h"

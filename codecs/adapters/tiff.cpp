@@ -1,4 +1,4 @@
-// Needs: PACKAGE libtiff-dev HEADER tiffio.h LINK tiff
+// Needs: PACKAGE libtiff-dev CONDA libtiff HEADER tiffio.h LINK tiff
 #include <tiffio.h>
 
 #include "codecs/support/block_file.h"

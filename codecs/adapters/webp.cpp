@@ -1,4 +1,4 @@
-// Needs: PACKAGE libwebp-dev HEADER webp/encode.h LINK webp
+// Needs: PACKAGE libwebp-dev CONDA libwebp-base HEADER webp/encode.h LINK webp
 #include <webp/decode.h>
 #include <webp/encode.h>
 

@@ -1,4 +1,4 @@
-// Needs: PACKAGE liblzma-dev HEADER lzma.h LINK lzma
+// Needs: PACKAGE liblzma-dev CONDA liblzma-devel HEADER lzma.h LINK lzma REQUIRED
 #include <lzma.h>
 
 #include <array>

@@ -1,4 +1,4 @@
-// Needs: PACKAGE libzfp-dev HEADER zfp.h LINK zfp
+// Needs: PACKAGE libzfp-dev CONDA zfp HEADER zfp.h LINK zfp
 #include <zfp.h>
 
 #include "codecs/support/number_view.h"

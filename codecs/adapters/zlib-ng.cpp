@@ -1,4 +1,4 @@
-// Needs: CONDA zlib-ng HEADER zlib-ng.h LINK z-ng
+// Needs: PACKAGE libz-ng-dev CONDA zlib-ng HEADER zlib-ng.h LINK z-ng
 #include <zlib-ng.h>
 
 #include "codecs/support/adapter.h"

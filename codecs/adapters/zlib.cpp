@@ -1,4 +1,4 @@
-// Needs: PACKAGE zlib1g-dev HEADER zlib.h LINK z
+// Needs: PACKAGE zlib1g-dev CONDA zlib HEADER zlib.h LINK z REQUIRED
 #include <zlib.h>
 
 #include "codecs/support/adapter.h"

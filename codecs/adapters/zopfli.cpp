@@ -1,4 +1,4 @@
-// Needs: PACKAGE libzopfli-dev HEADER zopfli/zopfli.h LINK zopfli z
+// Needs: PACKAGE libzopfli-dev CONDA libzopfli HEADER zopfli/zopfli.h LINK zopfli z
 #include <zlib.h>
 #include <zopfli/zopfli.h>
 

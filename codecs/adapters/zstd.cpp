@@ -1,4 +1,4 @@
-// Needs: PACKAGE libzstd-dev HEADER zstd.h LINK zstd
+// Needs: PACKAGE libzstd-dev CONDA zstd HEADER zstd.h LINK zstd REQUIRED
 #include <zstd.h>
 
 #include "codecs/support/adapter.h"

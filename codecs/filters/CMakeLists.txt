@@ -1,6 +1,4 @@
 # SPDX-License-Identifier: MIT
-find_package(hwy REQUIRED)
-
 add_library(packscope_filters STATIC delta.cpp shuffle.cpp)
 set_target_properties(packscope_filters PROPERTIES
   POSITION_INDEPENDENT_CODE ON

@@ -16,7 +16,7 @@ size_t winsOf(const HeatMap::Line& line) {
   return std::ranges::count_if(line.entries, [](const auto& entry) { return entry && entry->wins; });
 }
 
-double meritOf(const HeatMap::Line& line) {
+double averageShareOf(const HeatMap::Line& line) {
   double sum = 0;
   for (const auto& entry : line.entries) sum += entry ? entry->shareOfBest : 0;
   return sum;
@@ -48,7 +48,7 @@ HeatMap::HeatMap(const std::vector<Result>& results, Metric shown, bool byCodec)
         known = entry;
     }
   }
-  std::ranges::stable_sort(lines, std::greater(), meritOf);
+  std::ranges::stable_sort(lines, std::greater(), averageShareOf);
 }
 
 std::string HeatMap::verdict() const {

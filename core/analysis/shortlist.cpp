@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include <fmt/ranges.h>
+
 #include "core/analysis/frontier.h"
 #include "core/base/error.h"
 #include "core/base/text.h"

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include <fmt/ranges.h>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 

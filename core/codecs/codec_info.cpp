@@ -1,6 +1,6 @@
 #include "core/codecs/codec_info.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "core/codecs/codec_table.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/units.h"
 

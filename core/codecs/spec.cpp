@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/ranges.h>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/base/units.h"

@@ -5,14 +5,10 @@
 #include <cstring>
 #include <memory>
 
-#ifdef PACKSCOPE_HAS_PNG
 #include <png.h>
-#endif
-#ifdef PACKSCOPE_HAS_JPEG
 #include <jpeglib.h>
 // Needs the types of jpeglib.h.
 #include <jerror.h>
-#endif
 
 #include "core/base/error.h"
 #include "core/base/units.h"
@@ -27,7 +23,6 @@ namespace {
     throw Error("{} × {} is more than the limit of {} pixels", width, height, formatCount(mostImagePixels));
 }
 
-#ifdef PACKSCOPE_HAS_PNG
 
 struct PngReader {
   PngReader() = default;
@@ -81,14 +76,6 @@ ImageLayout readPng(FILE* file, uint64_t fileBytes, std::vector<uint8_t>* pixels
   return layout;
 }
 
-#else
-
-ImageLayout readPng(FILE* /*file*/, uint64_t /*fileBytes*/, std::vector<uint8_t>* /*pixels*/) {
-  throw Error("this build cannot decode PNG; install libpng-dev and build Packscope again");
-}
-
-#endif
-#ifdef PACKSCOPE_HAS_JPEG
 
 struct JpegReader {
   JpegReader() {
@@ -150,13 +137,6 @@ ImageLayout readJpeg(FILE* file, std::vector<uint8_t>* pixels) {
   return layout;
 }
 
-#else
-
-ImageLayout readJpeg(FILE* /*file*/, std::vector<uint8_t>* /*pixels*/) {
-  throw Error("this build cannot decode JPEG; install libjpeg-dev and build Packscope again");
-}
-
-#endif
 
 }  // namespace
 

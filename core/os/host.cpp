@@ -65,7 +65,7 @@ std::filesystem::path configFolder() { return userFolder("XDG_CONFIG_HOME", ".co
 std::filesystem::path stateFolder() { return userFolder("XDG_STATE_HOME", ".local/state"); }
 std::filesystem::path cacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }
 
-void lowerThreadPriority() { setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + 10); }
+void lowerThreadPriority() { setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10); }
 
 void wakePunctually() { prctl(PR_SET_TIMERSLACK, 1); }
 

@@ -20,6 +20,16 @@ namespace {
 
 constexpr int channelInChild = 3;
 
+// Such as other peers' sockets. The one call that does this is newer than many clusters' glibc.
+void closeInheritedFiles() {
+  std::vector<int> numbers;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
+    numbers.push_back(std::stoi(entry.path().filename()));
+  for (const int number : numbers) {
+    if (number > channelInChild) close(number);
+  }
+}
+
 }  // namespace
 
 ChildProcess::ChildProcess(const std::filesystem::path& program) {
@@ -36,7 +46,6 @@ ChildProcess::ChildProcess(const std::filesystem::path& program) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
   }
-  posix_spawn_file_actions_addclosefrom_np(&files, channelInChild + 1);  // Such as other peers' sockets.
   // In a group of its own, Ctrl-C does not make it look like a crash.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -68,7 +77,7 @@ std::string ChildProcess::finish() {
   if (WIFEXITED(status)) return fmt::format("ended its process with status {}", WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGKILL) return "was killed, most likely because memory ran out";
   if (WTERMSIG(status) == SIGBUS) return "crashed (Bus error), as happens when the input file shrinks";
-  return fmt::format("crashed ({})", sigdescr_np(WTERMSIG(status)));
+  return fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
 }
 
 Channel attachToParent() {
@@ -79,6 +88,7 @@ Channel attachToParent() {
   if (getsockopt(channelInChild, SOL_SOCKET, SO_PEERCRED, &parent, &size) != 0 || parent.pid != getppid()) {
     throw Error("this program is started by Packscope, not by hand");
   }
+  closeInheritedFiles();
   const rlimit noCoreDumps{0, 0};
   setrlimit(RLIMIT_CORE, &noCoreDumps);
   std::ofstream("/proc/self/oom_score_adj") << 1000;  // If memory runs out, lose a row and not the run.

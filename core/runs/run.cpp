@@ -1,6 +1,7 @@
 #include "core/runs/run.h"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

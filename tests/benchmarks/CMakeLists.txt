@@ -1,15 +1,15 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
 
 add_executable(engine_benchmark engine_benchmark.cpp)
-target_link_libraries(engine_benchmark PRIVATE test_support ${zstd_LIBRARY} ${lz4_LIBRARY} ${z_LIBRARY} ${snappy_LIBRARY})
+target_link_libraries(engine_benchmark PRIVATE test_support zstd lz4 z snappy)
 
 add_executable(recommend_benchmark recommend_benchmark.cpp)
 target_link_libraries(recommend_benchmark PRIVATE test_support)
 
 add_executable(tensor_benchmark tensor_benchmark.cpp)
 target_link_libraries(tensor_benchmark PRIVATE test_support packscope_tensor)
-if(blosc_LIBRARY)
-  target_link_libraries(tensor_benchmark PRIVATE ${blosc_LIBRARY})
+if(TARGET codec_blosc)
+  target_link_libraries(tensor_benchmark PRIVATE $<TARGET_PROPERTY:codec_blosc,LINK_LIBRARIES>)
 endif()
 
 if(PACKSCOPE_WINDOW)

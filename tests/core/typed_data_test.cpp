@@ -2,12 +2,8 @@
 
 #include <cstdio>
 
-#ifdef PACKSCOPE_HAS_PNG
 #include <png.h>
-#endif
-#ifdef PACKSCOPE_HAS_JPEG
 #include <jpeglib.h>
-#endif
 
 #include "core/datasets/loader.h"
 #include "tests/support/core_test.h"
@@ -184,7 +180,6 @@ TEST_F(TypedData, ANamedElementReadsAnyFileAsItLies) {
     EXPECT_EQ(parseElement(nameOf(static_cast<packscope_element>(i))), i);
 }
 
-#ifdef PACKSCOPE_HAS_PNG
 
 // With no `rows`, the header is followed by an empty chunk of data.
 std::string png(uint32_t width, uint32_t height, int depth, int colour, std::string rows,
@@ -245,12 +240,6 @@ TEST_F(TypedData, RefusesBadPngs) {
   EXPECT_REFUSED(load("a.png", prose(100)), "does not start like");
 }
 
-#else
-
-TEST_F(TypedData, NamesThePngPackage) { EXPECT_REFUSED(load("a.png", "\x89PNG"), "libpng-dev"); }
-
-#endif
-#ifdef PACKSCOPE_HAS_JPEG
 
 std::string greyJpeg(uint32_t width, uint32_t height, int channels) {
   jpeg_compress_struct jpeg{};
@@ -290,10 +279,5 @@ TEST_F(TypedData, RefusesBadJpegs) {
   EXPECT_REFUSED(load("a.jpg", file.replace(sides, 4, "\x70\x70\x70\x70")), "limit of 100,000,000 pixels");
 }
 
-#else
-
-TEST_F(TypedData, NamesTheJpegPackage) { EXPECT_REFUSED(load("a.jpg", "\xFF\xD8"), "libjpeg-dev"); }
-
-#endif
 
 }  // namespace

@@ -5,8 +5,6 @@
 namespace packscope::stage {
 namespace {
 
-const Theme& theme = Theme::dark();
-
 // Parts of the first lane; the others lie below it.
 constexpr double laneStep = 202;
 constexpr QRectF card(60, 206, 1800, 190);

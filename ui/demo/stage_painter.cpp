@@ -6,8 +6,6 @@
 namespace packscope::stage {
 namespace {
 
-const Theme& theme = Theme::dark();
-
 void paintDial(QPainter& painter, const Race& race) {
   const size_t last = dialLinks().size() - 1;
   painter.setPen(QPen(theme.border, 8, Qt::SolidLine, Qt::RoundCap));

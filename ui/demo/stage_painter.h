@@ -8,6 +8,8 @@
 // Draws the demo on a stage of 1920×1080 units, which the caller scales.
 namespace packscope::stage {
 
+inline const Theme& theme = Theme::dark();
+
 constexpr QSizeF size(1920, 1080);
 constexpr QRectF workChooser(60, 968, 560, 52);
 constexpr QRectF codecChooser(640, 968, 440, 52);
