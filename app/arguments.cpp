@@ -5,15 +5,15 @@
 
 #include "app/completion.h"
 #include "app/man_page.h"
+#include "app/named_files.h"
 #include "core/base/error.h"
-#include "core/base/table.h"
 #include "core/base/text.h"
 #include "core/os/signals.h"
 
 namespace packscope {
 namespace {
 
-void declare(CLI::App& app, const Command& command) {
+void declare(CLI::App& app, const Command& command, NamedFiles& files) {
   if (!command.examples.empty()) app.footer("Examples:\n" + command.examples);
   for (const Option& option : command.options) {
     if (option.kind == Option::Flag) {
@@ -25,7 +25,11 @@ void declare(CLI::App& app, const Command& command) {
       app.add_option(option.names, option.help)->type_name(option.valueName);  // For the help.
       continue;
     }
-    const auto takeAll = [&option](const CLI::results_t& values) {
+    const auto takeAll = [&option, &files](const CLI::results_t& values) {
+      for (const std::string& value : values) {
+        if (option.access == Option::Reads) files.inputs.emplace_back(value);
+        if (option.access == Option::Writes && !value.empty()) files.outputs.push_back(outputPath(value));
+      }
       try {
         for (const std::string& value : values) option.take(value);
       } catch (const UsageError& wrong) {
@@ -75,6 +79,16 @@ std::function<std::vector<std::string>()> oneOf(std::vector<std::string> words) 
   return [words = std::move(words)] { return words; };
 }
 
+Option reading(Option option) {
+  option.access = Option::Reads;
+  return option;
+}
+
+Option writing(Option option) {
+  option.access = Option::Writes;
+  return option;
+}
+
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
   std::vector<Option> options;
   for (const auto& list : lists) options.insert(options.end(), list.begin(), list.end());
@@ -88,12 +102,13 @@ unsigned parseCount(const std::string& text, unsigned most) {
   return *count;
 }
 
-void printError(const std::string& message) {
-  std::fprintf(stderr, "packscope: %s\n", printable(message).c_str());
-}
+void printNote(const std::string& line) { std::fprintf(stderr, "%s\n", printable(line).c_str()); }
+
+void printError(const std::string& message) { printNote("packscope: " + message); }
 
 int runProgram(const Command& program, const std::vector<Command>& commands, int argc, char** argv) {
-  surviveFileSizeLimit();
+  surviveFailedWrites();
+  NamedFiles files;
   CLI::App app(program.summary, program.name);
   try {
     // These two serve the shell and the build, so the help leaves them out.
@@ -109,9 +124,10 @@ int runProgram(const Command& program, const std::vector<Command>& commands, int
     app.get_formatter()->column_width(32);
     app.require_subcommand(0, 1);
     for (const Command& command : commands)
-      declare(*app.add_subcommand(command.name, command.summary), command);
-    declare(app, program);
+      declare(*app.add_subcommand(command.name, command.summary), command, files);
+    declare(app, program, files);
     parse(app, commands, argc, argv);
+    files.check();
     for (const Command& command : commands) {
       if (app.got_subcommand(command.name)) return command.run();
     }

@@ -21,7 +21,13 @@ struct Option {
   std::function<void(const std::string&)> take;  // May throw UsageError.
   Kind kind = Value;
   std::function<std::vector<std::string>()> choices{};  // What the shell offers.
+  enum Access { NoFile, Reads, Writes } access = NoFile;
 };
+
+// For options that name files. Before a command runs, each output is checked: that it can be written,
+// and that it is neither an input nor another output.
+Option reading(Option option);
+Option writing(Option option);
 
 struct Command {
   std::string name;
@@ -45,6 +51,8 @@ unsigned parseCount(const std::string& text, unsigned most);
 // Parses, runs the program or one of its commands, and turns what it throws into a message and status.
 int runProgram(const Command& program, const std::vector<Command>& commands, int argc, char** argv);
 
+// To standard error, which may have been closed.
+void printNote(const std::string& line);
 void printError(const std::string& message);
 
 }  // namespace packscope

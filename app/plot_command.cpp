@@ -34,7 +34,7 @@ struct PlotRequest {
 };
 
 int PlotRequest::run() {
-  checkFigurePath(qt(figurePath));
+  checkFigurePath(figurePath);
   explore.route = routing.routeOrDefault();
   explore.x.logarithmic = xLogarithmic.value_or(explore.x.logarithmic);
   explore.y.logarithmic = yLogarithmic.value_or(explore.y.logarithmic);
@@ -55,7 +55,7 @@ int PlotRequest::run() {
                                        : Theme::light());
   if (title) figure.title = qt(*title);
   if (noCaption) figure.caption.clear();
-  Drawing(figure, image).save(qt(figurePath));
+  Drawing(figure, image).save(figurePath);
   return success;
 }
 
@@ -116,14 +116,14 @@ Command plotCommand() {
       "  packscope plot run.json -o figure.pdf\n"
       "  packscope plot run.json -o figure.png --x link-time --link 10gbe --size 2400x1500\n"
       "  packscope plot run.json -o figure.pdf --both-speeds --size 4296x2200 --dpi 600 --font 8 --gray",
-      joined(
-          {{{"RUN", "", "A saved run, or the CSV of lzbench -o4", storeIn(plot->runPath), Option::Required},
-            {"-o,--output", "FIGURE", "A name that ends in .png, .svg or .pdf", storeIn(plot->figurePath),
-             Option::Required}},
-           plot->chartOptions(),
-           shortlistOptions(plot->explore.shortlist),
-           plot->imageOptions(),
-           plot->routing.options()}),
+      joined({{reading({"RUN", "", "A saved run, or the CSV of lzbench -o4", storeIn(plot->runPath),
+                        Option::Required}),
+               writing({"-o,--output", "FIGURE", "A name that ends in .png, .svg or .pdf",
+                        storeIn(plot->figurePath), Option::Required})},
+              plot->chartOptions(),
+              shortlistOptions(plot->explore.shortlist),
+              plot->imageOptions(),
+              plot->routing.options()}),
       [plot] { return plot->run(); },
   };
 }

@@ -5,8 +5,8 @@
 #include "app/choices.h"
 #include "app/plot_command.h"
 #include "core/base/error.h"
+#include "core/os/signals.h"
 #include "ui/session/session.h"
-#include "ui/support/text.h"
 #include "ui/window/main_window.h"
 
 namespace {
@@ -14,8 +14,8 @@ namespace {
 using namespace packscope;
 
 struct Request {
-  QStringList inputs;
-  QStringList plugins;
+  Paths inputs;
+  Paths plugins;
   bool demo = false;
 };
 
@@ -24,6 +24,7 @@ int showWindow(const Request& request, char** argv) {
       qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     throw Error("there is no display to open a window on; packscope-cli and 'packscope plot' need none");
   }
+  const std::stop_token stop = stopOnInterrupt();
   int argc = 1;
   const QApplication application(argc, argv);
   QApplication::setApplicationName("packscope");
@@ -41,6 +42,11 @@ int showWindow(const Request& request, char** argv) {
     session.emplace(workbench, window).start(request.inputs, request.plugins);
   }
   window.show();
+  // An orderly end, in which the session is saved.
+  const std::stop_callback quit(stop, [] {
+    QMetaObject::invokeMethod(
+        qApp, [] { QApplication::exit(); }, Qt::QueuedConnection);
+  });
   return QApplication::exec();
 }
 
@@ -48,7 +54,9 @@ int showWindow(const Request& request, char** argv) {
 
 int main(int argc, char** argv) {
   Request request;
-  const auto addTo = [](QStringList& list) { return [&list](const std::string& text) { list << qt(text); }; };
+  const auto addTo = [](Paths& list) {
+    return [&list](const std::string& text) { list.emplace_back(text); };
+  };
   const Command program{
       "packscope",
       "Explore which codec, at which level, is best for your data.",

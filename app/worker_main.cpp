@@ -14,8 +14,11 @@ namespace {
 using namespace packscope;
 
 struct State {
-  RoundTrip roundTrip;
+  Channel channel = attachToParent();
+  RoundTrip roundTrip{[this](uint64_t bytes) { announceBuffers(bytes); }};
   Mapping data;  // For a replay, whose request brings the socket.
+
+  void announceBuffers(uint64_t bytes) { channel.send(protocol::encode({{"buffers", bytes}})); }
 };
 
 Json perform(const Json& request, Descriptor file, State& state) {
@@ -23,9 +26,11 @@ Json perform(const Json& request, Descriptor file, State& state) {
   if (operation == "describe")
     return toJson(describeCodec(loadCodec(request.at("module").get<std::string>())));
   if (operation == "measure")
-    return protocol::toJson(state.roundTrip.measure(protocol::jobFromJson(request.at("job")), file));
+    return protocol::toJson(state.roundTrip.measure(protocol::jobFromJson(request.at("job")),
+                                                    {std::move(file), request.at("offset")}));
   if (operation == "map") {
-    state.data = Mapping::readOnly(file, request.at("bytes"));
+    state.data = Mapping::readOnly({std::move(file), request.at("offset")}, request.at("bytes"));
+    state.announceBuffers(state.data.bytes().size());
     xxh3(state.data.bytes());  // Touches its pages.
     return Json::object();
   }
@@ -54,13 +59,13 @@ Json answer(const Json& request, Descriptor file, State& state) {
 }  // namespace
 
 int main() try {
-  Channel channel = attachToParent();
-  keepFreedPages();
   State state;
+  keepFreedPages();
   while (true) {
-    Channel::Received request = channel.receive();
+    Channel::Received request = state.channel.receive();
     if (request.event != Channel::Event::Frame) return 0;
-    channel.send(protocol::encode(answer(protocol::decode(request.frame), std::move(request.file), state)));
+    state.channel.send(
+        protocol::encode(answer(protocol::decode(request.frame), std::move(request.file), state)));
   }
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "packscope-worker: %s\n", failure.what());

@@ -2,11 +2,12 @@
 #include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_bar.h"
+#include "app/named_files.h"
 #include "app/shortlist_options.h"
 #include "core/analysis/verdicts.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/codecs/presets.h"
-#include "core/os/files.h"
 #include "core/os/signals.h"
 #include "core/runs/result_tables.h"
 #include "core/runs/run_file.h"
@@ -22,6 +23,7 @@ struct Bench {
   std::vector<uint64_t> chunkSizes;
 
   int run();
+  bool save(const Run& run) const;
 };
 
 std::string report(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
@@ -37,6 +39,15 @@ std::string report(const Run& run, const std::vector<Result>& results, const Sho
   return text + printable(captionOf(run)) + '\n';
 }
 
+bool Bench::save(const Run& run) const try {
+  const RunText text = toJsonText(run);
+  if (!text.notice.empty()) printNote(text.notice);
+  return tryWrite(jsonPath, text.json);
+} catch (const Error& failure) {
+  printError(jsonPath + ": " + failure.what());
+  return false;
+}
+
 int Bench::run() {
   const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
   const Catalog catalog = Catalog::installed(measuring.plugins);
@@ -46,8 +57,6 @@ int Bench::run() {
       std::ranges::count(shortlist.requirements, Metric::LinkTime, &Requirement::metric) > 0) {
     throw UsageError("bench knows no link; transfer and recommend rank by time on one");
   }
-  output.check();
-  if (!jsonPath.empty()) checkWritable(jsonPath);
 
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
@@ -57,9 +66,10 @@ int Bench::run() {
       measure(planSweep(datasets, specs, chunkSizes), measuring.engine, ProgressBar().listener(), stop)};
 
   const std::vector<Result> results = resultsOf(run.rows);
+  failed |= !jsonPath.empty() && !save(run);
   failed |= reportFailures(run.rows);
-  failed |= !output.write(benchTable(results, shortlist), report(run, results, shortlist));
-  failed |= !jsonPath.empty() && !tryWrite(jsonPath, toJsonText(run));
+  failed |= !output.write(benchTable(results, shortlist),
+                          isStandardOutput(jsonPath) ? "" : report(run, results, shortlist));
 
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
@@ -75,25 +85,26 @@ Command benchCommand() {
       "  packscope-cli bench lm-serving\n"
       "  packscope-cli bench model.bin logs/ -c lz4,zstd:-5..19,xz:6 --csv results.csv\n"
       "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json",
-      joined({{measuring.inputOption(Option::RequiredList)},
-              measuring.codecOptions(defaultPreset),
-              {{"--chunk", "SIZE",
-                "Compress in independent chunks of this size; repeat it for several sizes (whole)",
-                [bench](const std::string& text) {
-                  if (const uint64_t bytes = parseChunkSize(text);
-                      std::ranges::count(bench->chunkSizes, bytes) == 0)
-                    bench->chunkSizes.push_back(bytes);
-                },
-                Option::Repeated}},
-              measuring.engineOptions(),
-              shortlistOptions(bench->shortlist),
-              {{"--frontier", "", "Show only the frontier of ratio and compression speed",
-                [bench](const std::string& /*flag*/) {
-                  bench->shortlist.frontiers = {{Metric::Ratio, Metric::CompressSpeed}};
-                },
-                Option::Flag}},
-              {bench->output.csvOption(),
-               {"--json", "RUN.json", "Save the run, for the window to open", storeIn(bench->jsonPath)}}}),
+      joined(
+          {{measuring.inputOption(Option::RequiredList)},
+           measuring.codecOptions(defaultPreset),
+           {{"--chunk", "SIZE",
+             "Compress in independent chunks of this size; repeat it for several sizes (whole)",
+             [bench](const std::string& text) {
+               if (const uint64_t bytes = parseChunkSize(text);
+                   std::ranges::count(bench->chunkSizes, bytes) == 0)
+                 bench->chunkSizes.push_back(bytes);
+             },
+             Option::Repeated}},
+           measuring.engineOptions(),
+           shortlistOptions(bench->shortlist),
+           {{"--frontier", "", "Show only the frontier of ratio and compression speed",
+             [bench](const std::string& /*flag*/) {
+               bench->shortlist.frontiers = {{Metric::Ratio, Metric::CompressSpeed}};
+             },
+             Option::Flag}},
+           {bench->output.csvOption(), writing({"--json", "RUN.json", "Save the run, for the window to open",
+                                                storeIn(bench->jsonPath)})}}),
       [bench] { return bench->run(); },
   };
 }

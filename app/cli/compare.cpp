@@ -47,8 +47,9 @@ Command compareCommand() {
       "Show what changed between two saved runs",
       "  packscope-cli compare old.json new.json\n"
       "  packscope-cli compare main.json branch.json --fail-over 5%",
-      {{"BEFORE", "", "A saved run, or the CSV of lzbench -o4", storeIn(compare->before), Option::Required},
-       {"AFTER", "", "A later one", storeIn(compare->after), Option::Required},
+      {reading({"BEFORE", "", "A saved run, or the CSV of lzbench -o4", storeIn(compare->before),
+                Option::Required}),
+       reading({"AFTER", "", "A later one", storeIn(compare->after), Option::Required}),
        {"--fail-over", "PERCENT", "Exit with 1 if a ratio or speed falls by more than this and the noise",
         [compare](const std::string& text) { compare->allowed = parsePercent(text); }},
        compare->output.csvOption()},

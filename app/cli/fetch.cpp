@@ -55,7 +55,6 @@ int Fetch::run() const {
   if (names.empty()) return output.write(filesTable(known), listing(known)) ? success : somethingFailed;
 
   const std::vector<Corpus> corpora = wanted(known);
-  output.check();
   std::string text;
   bool failed = false;
   for (const Corpus& corpus : corpora) {

@@ -8,12 +8,13 @@
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "core/runs/run.h"
+#include "core/worker/worker.h"
 
 namespace packscope {
 
 Option MeasuringOptions::inputOption(Option::Kind kind) {
-  return {"INPUT",          "",   "A file, a folder, a trace, or the name of a bundled or fetched dataset",
-          appendTo(inputs), kind, choices::inputs};
+  return reading({"INPUT", "", "A file, a folder, a trace, or the name of a bundled or fetched dataset",
+                  appendTo(inputs), kind, choices::inputs});
 }
 
 std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefault) {
@@ -49,6 +50,11 @@ std::vector<Option> MeasuringOptions::engineOptions(std::string_view budgetIsFor
          engine.timeout = parseDuration(text);
          if (engine.timeout.count() == 0) throw UsageError("the time limit cannot be zero");
        }},
+      {"--memory", "SIZE", "Limit for a codec in each job (half of this machine's)",
+       [this](const std::string& text) {
+         engine.memoryBytes = parseSize(text);
+         if (engine.memoryBytes == 0) throw UsageError("the memory limit cannot be zero");
+       }},
       {"--jobs", "N", "Workers in the survey (one a core)",
        [this](const std::string& text) { engine.jobs = parseCount(text, 1024); }},
   };
@@ -67,8 +73,8 @@ std::vector<Spec> MeasuringOptions::specs(const Catalog& catalog) const {
   if (specs.empty()) throw UsageError("-c names no codec");
   if (std::ranges::any_of(specLists,
                           [](const std::string& list) { return list.find("..") != std::string::npos; })) {
-    fmt::print(stderr, "The sweep has {} for each input.\n",
-               counted(specs.size(), "configuration", "configurations"));
+    printNote("The sweep has " + counted(specs.size(), "configuration", "configurations") +
+              " for each input.");
   }
   return specs;
 }
@@ -93,7 +99,7 @@ std::vector<DatasetPtr> MeasuringOptions::loadInputs(bool& anyFailed) const {
 }
 
 Option pluginOption(std::vector<std::string>& plugins) {
-  return {"--plugin", "FILE", "Load a codec of your own", appendTo(plugins), Option::Repeated};
+  return reading({"--plugin", "FILE", "Load a codec of your own", appendTo(plugins), Option::Repeated});
 }
 
 void reportUnsupported(const std::vector<Row>& rows) {
@@ -117,6 +123,8 @@ bool reportFailures(const std::vector<Row>& rows) {
   }
   if (std::ranges::count(rows, Status::Timeout, &Row::status) > 0)
     printError("--timeout allows more time for each job");
+  if (std::ranges::any_of(rows, [](const Row& row) { return row.problem.starts_with(pastMemoryLimit); }))
+    printError("--memory allows more for each job");
   if (cancelled) printError(fmt::format("stopped with {} not measured", counted(cancelled, "row", "rows")));
   return failed + cancelled > 0;
 }

@@ -1,33 +1,24 @@
 #include "app/cli/output.h"
 
-#include <cstdio>
-
+#include "app/named_files.h"
 #include "core/base/error.h"
-#include "core/os/files.h"
+#include "core/os/output_files.h"
 
 namespace packscope {
 
 Option Output::csvOption() {
-  return {"--csv", "FILE|-", "Write CSV to a file, or to standard output", storeIn(csvPath_)};
-}
-
-void Output::check() const {
-  if (!csvPath_.empty() && !usesStandardOutput()) checkWritable(csvPath_);
+  return writing({"--csv", "FILE|-", "Write CSV to a file, or to standard output", storeIn(csvPath_)});
 }
 
 bool Output::write(const Table& table, const std::string& textForPeople) const {
-  const bool shown = usesStandardOutput() || tryWrite("-", textForPeople);
-  return (csvPath_.empty() || tryWrite(csvPath_, toCsv(table))) && shown;
+  // The file comes first, since whoever reads the text may never take it.
+  const bool saved = csvPath_.empty() || tryWrite(csvPath_, toCsv(table));
+  return (isStandardOutput(csvPath_) || tryWrite("-", textForPeople)) && saved;
 }
 
 bool tryWrite(const std::string& path, const std::string& content) {
   try {
-    if (path != "-") {
-      writeFileAtomically(path, content);
-    } else if (std::fwrite(content.data(), 1, content.size(), stdout) != content.size() ||
-               std::fflush(stdout) != 0) {
-      throwSystemError("cannot write to standard output");
-    }
+    writeFileAtomically(outputPath(path), content);
     return true;
   } catch (const Error& failure) {
     printError(failure.what());

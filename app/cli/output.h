@@ -10,13 +10,8 @@ class Output {
  public:
   Option csvOption();
 
-  // Fails before the work does, if the file cannot be written.
-  void check() const;
-
-  // Returns false, having said why, if the CSV could not be written; the text is still shown.
+  // Returns false, having said why, if either could not be written; the other still is.
   bool write(const Table& table, const std::string& textForPeople) const;
-
-  bool usesStandardOutput() const { return csvPath_ == "-"; }
 
  private:
   std::string csvPath_;

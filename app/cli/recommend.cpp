@@ -32,7 +32,6 @@ int Recommend::run() {
   if (request.budget.count() == 0) throw UsageError("--time: a search needs some time");
   if (!measuring.specLists.empty() || !measuring.preset.empty())
     request.specs = measuring.specs(request.catalog);
-  output.check();
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
   if (failed) return somethingFailed;

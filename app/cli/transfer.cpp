@@ -21,7 +21,6 @@ int Transfer::run() {
   const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
   const Route route = routing.route();
   const std::vector<Spec> specs = measuring.specs(Catalog::installed(measuring.plugins));
-  output.check();
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
   if (failed) return somethingFailed;

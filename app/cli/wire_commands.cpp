@@ -6,6 +6,7 @@
 #include "app/cli/output.h"
 #include "app/route_options.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/os/signals.h"
 #include "core/transfer/user_links.h"
 #include "core/wire/client.h"
@@ -39,7 +40,7 @@ struct Serve {
   int run() {
     const std::stop_token stop = stopOnInterrupt();
     checkToken(settings.token);
-    settings.log = [](const std::string& line) { fmt::print(stderr, "{}\n", printable(line)); };
+    settings.log = printNote;
     wire::Server server(settings, Catalog::installed(plugins));
     tryWrite("-", "Listening on " + server.address().text() + '\n');
     server.run(stop);
@@ -80,15 +81,14 @@ int Send::run() {
   settings.chunkBytes = measuring.chunkBytes;
   settings.engine = measuring.engine;
   const std::vector<Spec> specs = measuring.specs(Catalog::installed(measuring.plugins));
-  output.check();
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
   if (failed) return somethingFailed;
 
   const wire::Client client(settings, datasets[0], stop);
   Link link = client.link().link;
-  fmt::print(stderr, "The link: {}, {} one way.\n", formatBitRate(link.bytesPerSecond),
-             formatDuration(link.latencySeconds));
+  printNote(fmt::format("The link: {}, {} one way.", formatBitRate(link.bytesPerSecond),
+                        formatDuration(link.latencySeconds)));
   if (!linkName.empty()) {
     link.name = linkName;
     saveLink(link);
@@ -97,8 +97,8 @@ int Send::run() {
   for (size_t i = 0; i <= specs.size() && !stop.stop_requested(); ++i) {
     try {
       trials.push_back(client.tryOut(i ? &specs[i - 1] : nullptr, [&](double seconds) {
-        fmt::print(stderr, "{}: predicted {}; sending…\n", i ? specs[i - 1].text : "none",
-                   formatDuration(seconds));
+        printNote(fmt::format("{}: predicted {}; sending…", i ? specs[i - 1].text : "none",
+                              formatDuration(seconds)));
       }));
     } catch (const Error& failure) {
       if (i == 0) throw;

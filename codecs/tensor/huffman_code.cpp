@@ -26,6 +26,7 @@ using LengthCounts = std::array<uint32_t, longestCode + 1>;
 
 // Huffman's algorithm with two queues, with the lengths cut off at `limit`.
 LengthCounts countLengths(const uint32_t* keys, size_t size, unsigned limit) {
+  if (size < 2) __builtin_unreachable();  // One symbol needs no code, and the caller knows.
   // A rarer symbol takes as much of the code space as one of this weight.
   uint32_t total = 0;
   for (size_t i = 0; i < size; ++i) total += keys[i] >> 8;

@@ -50,7 +50,7 @@ DataProfile::DataProfile(const Dataset& dataset, size_t width) {
     const uint64_t start = total / count * i;
     const uint64_t end = i + 1 == count ? total : start + total / count;
     bytes.resize(std::min(end - start, mostRead));
-    readAt(dataset.data, start, bytes, dataset.name);
+    dataset.read(start, bytes);
     std::vector<Histogram> planes(width);
     for (uint64_t at = start; at < start + bytes.size(); ++at) {
       cursor.moveTo(at);

@@ -1,6 +1,8 @@
 #include "core/base/json.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/os/files.h"
 
 namespace packscope {
@@ -40,6 +42,24 @@ void readVersionedJson(const std::filesystem::path& path, uint64_t mostBytes, in
   } catch (const Error& failure) {
     throw Error("{}: {}", path.string(), failure.what());
   }
+}
+
+void checkCanBeOpened(std::string_view text, uint64_t mostBytes, std::string_view what) {
+  if (text.size() > mostBytes) {
+    throw Error("{} would take {}, and none above {} can be opened", what,
+                formatBytes(static_cast<double>(text.size())), formatExactSize(mostBytes));
+  }
+}
+
+Json pathToJson(const std::filesystem::path& path) {
+  const std::string& bytes = path.native();
+  return validUtf8(bytes) == bytes ? Json(bytes) : Json(std::vector<uint8_t>(bytes.begin(), bytes.end()));
+}
+
+std::filesystem::path pathFromJson(const Json& json) {
+  if (!json.is_array()) return json.get<std::string>();
+  const std::vector<uint8_t> bytes = json;
+  return std::string(bytes.begin(), bytes.end());
 }
 
 std::string toText(const Json& json, int indent) {

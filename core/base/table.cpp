@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
+
 namespace packscope {
 namespace {
 
 std::string csvField(const Cell& cell) {
-  std::string text = cell.text;
+  std::string text = validUtf8(cell.text);
   if (cell.isText && text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
   // Spreadsheets in some locales split at semicolons and tabs.
   if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
@@ -46,7 +48,7 @@ std::string toAligned(const Table& table) {
   for (const std::string& column : table.columns) widths.push_back(codePoints(column));
   for (const auto& row : table.rows) {
     for (size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::max(widths[i], codePoints(row[i].text));
+      widths[i] = std::max(widths[i], codePoints(printable(row[i].text)));
       if (row[i].isText) isText[i] = true;
     }
   }
@@ -63,12 +65,6 @@ std::string toAligned(const Table& table) {
   };
   addLine({table.columns.begin(), table.columns.end()});
   for (const auto& row : table.rows) addLine(row);
-  return text;
-}
-
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
   return text;
 }
 

@@ -33,7 +33,4 @@ std::string toCsv(const Table& table);
 // Columns lined up for a terminal.
 std::string toAligned(const Table& table);
 
-// Control characters, which a terminal would obey, become '?'.
-std::string printable(std::string text);
-
 }  // namespace packscope

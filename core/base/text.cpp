@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cctype>
 #include <numeric>
 
@@ -23,6 +25,20 @@ size_t editDistance(std::string_view from, std::string_view to) {
     }
   }
   return costs.back();
+}
+
+// Of the character that `bytes` start with; 0 if they start with none.
+size_t utf8Length(std::string_view bytes) {
+  const int ones = std::countl_one(static_cast<uint8_t>(bytes[0]));
+  if (ones == 0) return 1;
+  if (ones == 1 || ones > 4 || std::ssize(bytes) < ones) return 0;
+  char32_t point = bytes[0] & (0x7F >> ones);
+  for (const char byte : bytes.substr(1, ones - 1)) {
+    if ((byte & 0xC0) != 0x80) return 0;
+    point = point << 6 | (byte & 0x3F);
+  }
+  const bool isShortest = point >= std::array<char32_t, 3>{0x80, 0x800, 0x10000}[ones - 2];
+  return isShortest && point <= 0x10FFFF && (point < 0xD800 || point > 0xDFFF) ? ones : 0;
 }
 
 }  // namespace
@@ -58,14 +74,40 @@ std::string nearestWord(std::string_view word, const std::vector<std::string>& c
   return nearest == candidates.end() ? std::string() : *nearest;
 }
 
+std::string validUtf8(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const size_t length = utf8Length(bytes);
+    if (length == 0) text += fmt::format("\\x{:02X}", static_cast<uint8_t>(bytes[0]));
+    text += bytes.substr(0, length);
+    bytes.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return text;
+}
+
+std::string printable(std::string_view bytes) {
+  std::string text = validUtf8(bytes);
+  std::ranges::replace_if(
+      text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
+  return text;
+}
+
 std::string shellWord(std::string_view text) {
   const auto isPlain = [](unsigned char letter) {
     return (letter < 0x80 && std::isalnum(letter)) ||
            std::string_view("+,-./:=_").find(static_cast<char>(letter)) != std::string::npos;
   };
   if (!text.empty() && std::ranges::all_of(text, isPlain)) return std::string(text);
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  // The clipboard and a terminal carry only text, so other bytes go as their numbers.
+  const bool isText = printable(text) == text;
+  std::string word = isText ? "'" : "$'";
+  for (const char letter : text) {
+    if (isText || isPlain(letter)) {
+      word += letter == '\'' ? "'\\''" : std::string(1, letter);
+    } else {
+      word += fmt::format("\\{:03o}", static_cast<uint8_t>(letter));
+    }
+  }
   return word + '\'';
 }
 

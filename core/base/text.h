@@ -20,6 +20,12 @@ std::string nearestWord(std::string_view word, const std::vector<std::string>& c
 // "1 copy", "2,048 copies".
 std::string counted(size_t count, std::string_view one, std::string_view many);
 
+// File names need not be UTF-8. Each byte that is not is spelt out, as in "caf\xE9".
+std::string validUtf8(std::string_view bytes);
+
+// The same, and control characters, which a terminal would obey, become '?'.
+std::string printable(std::string_view bytes);
+
 // As one word of a shell's command line, in quotes where it needs them.
 std::string shellWord(std::string_view text);
 

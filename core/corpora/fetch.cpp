@@ -8,6 +8,7 @@
 #include "core/base/units.h"
 #include "core/corpora/download.h"
 #include "core/os/files.h"
+#include "core/os/output_files.h"
 
 namespace packscope {
 namespace {

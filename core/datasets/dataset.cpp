@@ -22,6 +22,13 @@ std::string_view nameOf(CallKind kind) {
   return std::array{"h2d", "d2h", "launch", "sync"}.at(static_cast<size_t>(kind));
 }
 
+FilePlace Dataset::open() const { return copy ? copy->open() : FilePlace{InputFile(source).release()}; }
+
+void Dataset::read(uint64_t offset, std::span<uint8_t> into) const {
+  const FilePlace place = open();
+  readAt(place.file, place.offset + offset, into, name);
+}
+
 std::string Dataset::sampleText() const {
   return fmt::format("a {} sample of {}",
                      measuredBytes % KiB == 0 ? formatExactSize(measuredBytes)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/os/files.h"
+#include "core/os/shared_bytes.h"
 
 namespace packscope {
 
@@ -45,10 +46,15 @@ struct Dataset {
   uint64_t hash = 0;  // XXH3 of the measured bytes; 0 if another program measured them.
   std::vector<Message> messages;
   std::vector<Call> calls;  // Of a trace. The calls with bytes are the messages, in order.
-  Descriptor data;          // For workers to map. A saved run has none.
 
-  bool isInPlace = false;  // `data` is the input file itself, and no copy.
+  // Where the measured bytes are. A saved run has neither.
+  std::shared_ptr<const SharedBytes> copy;
+  bool isInPlace = false;  // `source` itself is measured.
   FileStamp stamp;         // Of `source`, when it was read.
+
+  bool hasBytes() const { return copy || isInPlace; }
+  FilePlace open() const;
+  void read(uint64_t offset, std::span<uint8_t> into) const;
 
   bool isTrace() const { return !calls.empty(); }
   bool isSample() const { return measuredBytes < totalBytes; }

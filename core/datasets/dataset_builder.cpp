@@ -16,10 +16,16 @@ DatasetBuilder::DatasetBuilder(uint64_t totalBytes, uint64_t sampleBytes) : samp
         "{} of data is more than half of this machine's memory; measure a sample of it, or one plain file",
         formatBytes(static_cast<double>(sample_.bytes())));
   }
+  if (SharedBytes::bytesHeld() + sample_.bytes() > thisMachine().memoryBytes / 4 * 3) {
+    throw Error(
+        "the inputs together would fill more than three quarters of this machine's memory; take smaller "
+        "samples");
+  }
   dataset_.totalBytes = totalBytes;
   dataset_.measuredBytes = sample_.bytes();
-  dataset_.data = createSharedMemory(sample_.bytes());
-  mapping_ = Mapping::writable(dataset_.data, sample_.bytes());
+  dataset_.copy = std::make_shared<const SharedBytes>(sample_.bytes());
+  const FilePlace place = dataset_.open();
+  mapping_ = Mapping::writable(place.file, sample_.bytes(), place.offset);
 }
 
 template <class Copy>
@@ -75,7 +81,7 @@ Dataset DatasetBuilder::finish(const std::vector<Message>& messages) {
   return std::move(dataset_);
 }
 
-Dataset datasetInPlace(InputFile file, packscope_shape shape, const std::stop_token& stop) {
+Dataset datasetInPlace(const InputFile& file, packscope_shape shape, const std::stop_token& stop) {
   Dataset dataset;
   dataset.totalBytes = dataset.measuredBytes = file.size();
   dataset.messages = {{file.size(), shape}};
@@ -87,7 +93,6 @@ Dataset datasetInPlace(InputFile file, packscope_shape shape, const std::stop_to
     file.read(std::exchange(offset, offset + piece.size()), piece);
     return std::span<const uint8_t>(piece);
   });
-  dataset.data = file.release();
   dataset.isInPlace = true;
   return dataset;
 }

@@ -42,7 +42,7 @@ class DatasetBuilder {
 };
 
 // All of a file, which workers map as it lies. Memory then holds only as much of it as there is room for.
-Dataset datasetInPlace(InputFile file, packscope_shape shape, const std::stop_token& stop);
+Dataset datasetInPlace(const InputFile& file, packscope_shape shape, const std::stop_token& stop);
 
 // A dataset of bytes that the program made itself.
 Dataset datasetFromMemory(std::string name, std::span<const uint8_t> bytes,

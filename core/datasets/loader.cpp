@@ -135,16 +135,20 @@ std::string inputFor(const fs::path& source) {
 
 fs::path locateInput(const std::string& input) {
   std::error_code ignored;
-  const fs::path path = fs::absolute(resolve(input), ignored).lexically_normal();
+  fs::path path = fs::absolute(resolve(input), ignored);
+  // After a link to a folder, ".." does not lead back.
+  if (std::ranges::count(path, "..") > 0)
+    path = fs::weakly_canonical(path.parent_path(), ignored) / path.filename();
+  path = path.lexically_normal();
   return path.has_filename() ? path : path.parent_path();
 }
 
 std::string nameInput(const std::string& input, const std::set<std::string>& taken) {
   fs::path rest = locateInput(input);
-  std::string name = rest.filename();
-  while (taken.contains(name) && rest.has_relative_path()) {
+  std::string name = validUtf8(rest.filename().string());
+  while (taken.contains(name)) {
     rest = rest.parent_path();
-    name.insert(0, rest.filename().string() + '/');
+    name.insert(0, validUtf8(rest.filename().string()) + '/');
   }
   return name;
 }

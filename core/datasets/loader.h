@@ -33,7 +33,7 @@ std::string inputFor(const std::filesystem::path& source);
 // Where `input` lies: the same for every way to spell it.
 std::filesystem::path locateInput(const std::string& input);
 
-// The input's last part, with as many of its folders as it takes to differ from the names `taken`.
+// The input's last part in UTF-8, with as many of its folders as it takes to differ from the names `taken`.
 std::string nameInput(const std::string& input, const std::set<std::string>& taken = {});
 
 // "bytes", "uint8", "int32", "bf16", "float32" and the like.

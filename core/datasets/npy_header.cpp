@@ -29,7 +29,7 @@ class LiteralParser {
  private:
   [[noreturn]] void fail() const {
     if (rest_.empty()) throw Error("its header is cut short");
-    throw Error("its header is damaged at \"{}\"", printable(rest_.substr(0, 20)));
+    throw Error("its header is damaged at \"{}\"", headerWords(rest_.substr(0, 20)));
   }
 
   void skipSpace() { rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size())); }
@@ -111,7 +111,7 @@ packscope_element elementAmong(std::initializer_list<packscope_element> elements
 
 // "<f4", "|u1", ">M8[ns]"
 ItemType simpleType(std::string_view code) {
-  ItemType type{printable(code)};
+  ItemType type{headerWords(code)};
   const bool isBigEndian = code.starts_with('>');
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
   if (code.starts_with('O'))

@@ -54,7 +54,7 @@ uint64_t setType(Tensor& tensor, const std::string& dtype) {
       {"BF16", PACKSCOPE_BFLOAT16}, {"F32", PACKSCOPE_FLOAT32}, {"F64", PACKSCOPE_FLOAT64}};
   const auto found = elements.find(dtype);
   if (found == elements.end()) {
-    tensor.type = dtype == "BOOL" ? "bool" : printable(dtype);
+    tensor.type = dtype == "BOOL" ? "bool" : headerWords(dtype);
     return dtype == "BOOL" || dtype.starts_with("F8_") ? 1 : 0;
   }
   tensor.element = found->second;
@@ -63,7 +63,7 @@ uint64_t setType(Tensor& tensor, const std::string& dtype) {
 }
 
 Tensor tensorOf(const std::string& name, const Value& entry, Extent data) {
-  Tensor tensor{.name = printable(name)};
+  Tensor tensor{.name = headerWords(name)};
   try {
     if (!entry.contains("dtype") || !entry["dtype"].is_string()) throw Error("it has no dtype");
     const uint64_t elementBytes = setType(tensor, entry["dtype"].get<std::string>());

@@ -51,7 +51,7 @@ uint64_t arrayBytes(const std::vector<uint64_t>& dimensions, uint64_t elementByt
 }
 
 // A header's words end up in terminals and tables.
-std::string printable(std::string_view text) {
+std::string headerWords(std::string_view text) {
   constexpr size_t longest = 100;
   std::string shown(text.substr(0, longest));
   std::ranges::replace_if(

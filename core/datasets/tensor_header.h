@@ -45,6 +45,6 @@ std::vector<Tensor> parseSafetensorsHeader(std::span<const uint8_t> start, uint6
 uint64_t littleEndian(std::span<const uint8_t> bytes);
 uint64_t endOfHeader(uint64_t offset, uint64_t claimedBytes, uint64_t mostBytes, uint64_t fileBytes);
 uint64_t arrayBytes(const std::vector<uint64_t>& dimensions, uint64_t elementBytes);
-std::string printable(std::string_view text);
+std::string headerWords(std::string_view text);
 
 }  // namespace packscope

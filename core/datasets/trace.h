@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <stop_token>
 
 #include "core/datasets/dataset.h"
@@ -8,6 +9,7 @@ namespace packscope {
 
 constexpr int traceFormat = 1;
 constexpr size_t mostCalls = 5'000'000;
+inline constexpr std::array traceFileNames{"calls.csv", "about.json", "payload.bin", "payload.bin.zst"};
 
 // A folder with two of a trace's three files is meant as a trace, whole or not.
 bool looksLikeTrace(const std::filesystem::path& folder);

@@ -65,9 +65,9 @@ class Engine {
     }
     try {
       const Dataset& dataset = *row.dataset;
-      const auto isIntact = [&] { return !dataset.isInPlace || stampOf(dataset.data) == dataset.stamp; };
+      const auto isIntact = [&] { return !dataset.isInPlace || stampOf(dataset.source) == dataset.stamp; };
       Outcome outcome =
-          isIntact() ? worker.run(row.nextJob(alone), dataset.data, settings_.timeout, stop_) : Outcome();
+          isIntact() ? worker.run(row.nextJob(alone), dataset, settings_.limits(), stop_) : Outcome();
       if (isIntact()) return outcome;
       // What was verified before the change stands.
       return {isMeasured(row.status) ? Status::Cancelled : Status::Failed,

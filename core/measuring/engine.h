@@ -13,6 +13,9 @@ struct EngineSettings {
   Seconds timeout{60};        // For each job.
   unsigned jobs = 0;          // Workers in the survey; 0 for one a core.
   bool politeSurvey = false;  // Its workers give way to other processes, such as the window.
+  uint64_t memoryBytes = 0;   // For a codec in each job; 0 for half of the machine's.
+
+  JobLimits limits() const { return {timeout, memoryBytes}; }
 };
 
 struct Progress {

@@ -19,7 +19,6 @@ struct FileStamp {
   bool operator==(const FileStamp&) const = default;
 };
 
-FileStamp stampOf(const Descriptor& file);
 // For a folder, the size of all its files and the time of the newest. None if `path` is not there.
 std::optional<FileStamp> stampOf(const std::filesystem::path& path);
 
@@ -42,14 +41,5 @@ class InputFile {
 void readAt(const Descriptor& file, uint64_t offset, std::span<uint8_t> into, const std::string& name);
 
 std::string readFile(const std::filesystem::path& path, uint64_t mostBytes);
-
-// Afterwards the file holds either all of `content` or, if this throws, what it held before.
-void writeFileAtomically(const std::filesystem::path& path, std::string_view content);
-
-// With its parents, unless it is there.
-void createFolder(const std::filesystem::path& path);
-
-// Throws what writeFileAtomically would, as far as that can be known before the work is done.
-void checkWritable(const std::filesystem::path& path);
 
 }  // namespace packscope

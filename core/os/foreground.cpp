@@ -76,18 +76,9 @@ Ending runInForeground(std::vector<std::string> command,
                        const std::map<std::string, std::string>& variables) {
   std::vector<std::string> environment = environmentWith(variables);
   SignalForwarding forwarding;
-  // Packscope ignores SIGXFSZ, which the program must not inherit.
-  sigset_t restored;
-  sigemptyset(&restored);
-  sigaddset(&restored, SIGXFSZ);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigdefault(&attributes, &restored);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
   pid_t child = 0;
-  const int failure = posix_spawnp(&child, command.at(0).c_str(), nullptr, &attributes,
+  const int failure = posix_spawnp(&child, command.at(0).c_str(), nullptr, nullptr,
                                    pointersTo(command).data(), pointersTo(environment).data());
-  posix_spawnattr_destroy(&attributes);
   if (failure) {
     errno = failure;
     throwSystemError("cannot start " + command[0]);

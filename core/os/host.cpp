@@ -44,8 +44,9 @@ std::filesystem::path prefix() {
 std::filesystem::path userFolder(const char* variable, const char* belowHome) {
   const char* given = std::getenv(variable);
   const char* home = std::getenv("HOME");
-  return (given && *given ? std::filesystem::path(given)
-                          : std::filesystem::path(home ? home : "/") / belowHome) /
+  // The specification has a relative path ignored.
+  return (given && *given == '/' ? std::filesystem::path(given)
+                                 : std::filesystem::path(home ? home : "/") / belowHome) /
          "packscope";
 }
 

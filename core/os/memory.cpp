@@ -18,9 +18,7 @@
 namespace packscope {
 namespace {
 
-size_t pageBytes() { return sysconf(_SC_PAGESIZE); }
-
-std::map<std::string, int64_t> memoryFigures(const char* path) {
+std::map<std::string, int64_t> memoryFigures(const std::string& path) {
   std::map<std::string, int64_t> figures;
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
@@ -37,11 +35,13 @@ int64_t privateBytes() { return memoryFigures("/proc/self/smaps_rollup")["Anonym
 
 }  // namespace
 
-Mapping::Mapping(size_t size, int protection, int flags, int file) {
+size_t pageBytes() { return sysconf(_SC_PAGESIZE); }
+
+Mapping::Mapping(size_t size, int protection, int flags, int file, uint64_t offset) {
   const size_t reserved = size + pageBytes();
   void* start = mmap(nullptr, reserved, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED ||
-      (size && mmap(start, size, protection, flags | MAP_FIXED, file, 0) == MAP_FAILED)) {
+  if (start == MAP_FAILED || (size && mmap(start, size, protection, flags | MAP_FIXED, file,
+                                           static_cast<off_t>(offset)) == MAP_FAILED)) {
     const bool outOfMemory = errno == ENOMEM;
     if (start != MAP_FAILED) munmap(start, reserved);
     if (outOfMemory) throw Error("out of memory for a buffer of {}", formatBytes(static_cast<double>(size)));
@@ -55,15 +55,15 @@ Mapping::~Mapping() {
 }
 
 Mapping Mapping::touched(size_t size) {
-  return {size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1};
+  return {size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0};
 }
 
-Mapping Mapping::readOnly(const Descriptor& file, size_t size) {
-  return {size, PROT_READ, MAP_SHARED, file.number()};
+Mapping Mapping::readOnly(const FilePlace& place, size_t size) {
+  return {size, PROT_READ, MAP_SHARED, place.file.number(), place.offset};
 }
 
-Mapping Mapping::writable(const Descriptor& file, size_t size) {
-  return {size, PROT_READ | PROT_WRITE, MAP_SHARED, file.number()};
+Mapping Mapping::writable(const Descriptor& file, size_t size, uint64_t offset) {
+  return {size, PROT_READ | PROT_WRITE, MAP_SHARED, file.number(), offset};
 }
 
 Descriptor createSharedMemory(size_t size) {
@@ -88,6 +88,11 @@ void touchHeap(size_t bytes) {
   const std::unique_ptr<char[]> block(new char[bytes]);
   volatile char* pages = block.get();
   for (size_t i = 0, step = pageBytes(); i < bytes; i += step) pages[i] = 1;
+}
+
+uint64_t memoryHeldBy(int process) {
+  auto status = memoryFigures(fmt::format("/proc/{}/status", process));
+  return status["RssAnon:"] + status["RssShmem:"] + status["VmSwap:"];
 }
 
 PeakMemoryMeter::PeakMemoryMeter() {

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <span>
 
-#include "core/os/descriptor.h"
+#include "core/os/shared_bytes.h"
 
 namespace packscope {
+
+size_t pageBytes();
 
 // Mapped memory, followed by a page that can be read.
 class Mapping {
@@ -20,13 +22,13 @@ class Mapping {
 
   // Private memory whose pages are all touched.
   static Mapping touched(size_t size);
-  static Mapping readOnly(const Descriptor& file, size_t size);
-  static Mapping writable(const Descriptor& file, size_t size);
+  static Mapping readOnly(const FilePlace& place, size_t size);
+  static Mapping writable(const Descriptor& file, size_t size, uint64_t offset = 0);
 
   std::span<uint8_t> bytes() const { return bytes_; }
 
  private:
-  Mapping(size_t size, int protection, int flags, int file);
+  Mapping(size_t size, int protection, int flags, int file, uint64_t offset);
 
   std::span<uint8_t> bytes_;
 };
@@ -42,6 +44,9 @@ void limitPrivateMemory(uint64_t bytes);
 
 // Has malloc hold at least `bytes` of touched pages.
 void touchHeap(size_t bytes);
+
+// What a process has touched, apart from files on a disk.
+uint64_t memoryHeldBy(int process);
 
 // How far this process's private memory rose above what it was at construction.
 class PeakMemoryMeter {

@@ -49,10 +49,7 @@ ChildProcess::ChildProcess(const std::filesystem::path& program) {
   // In a group of its own, Ctrl-C does not make it look like a crash.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  sigset_t noSignals;
-  sigemptyset(&noSignals);
-  posix_spawnattr_setsigmask(&attributes, &noSignals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
   std::string name = program.string();
   std::array<char*, 2> arguments{name.data(), nullptr};

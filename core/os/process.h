@@ -16,6 +16,7 @@ class ChildProcess {
   ~ChildProcess();
 
   Channel& channel() { return channel_; }
+  int id() const { return id_; }
 
   // Ends the child and tells how it went, such as "crashed (Segmentation fault)".
   std::string finish();

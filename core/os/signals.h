@@ -4,11 +4,11 @@
 
 namespace packscope {
 
-// From now on Ctrl-C and SIGTERM request a stop; a second one ends the program at once.
-// Call it before any thread starts.
+// From now on Ctrl-C, SIGTERM and, except under nohup, SIGHUP request a stop. Another Ctrl-C or
+// SIGTERM, a second or more later, ends the program at once.
 std::stop_token stopOnInterrupt();
 
-// A write past the file size limit then fails with an error instead of ending the program.
-void surviveFileSizeLimit();
+// A write to a closed pipe or past the file size limit then fails, instead of ending the program.
+void surviveFailedWrites();
 
 }  // namespace packscope

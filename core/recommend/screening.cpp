@@ -23,7 +23,7 @@ DatasetPtr screeningSample(const DatasetPtr& dataset) {
     const uint64_t size = std::min(pieceBytes, message.bytes);
     const uint64_t start = cursor.start() + std::min(at - cursor.start(), message.bytes - size) / 8 * 8;
     bytes.resize(bytes.size() + size);
-    readAt(dataset->data, start, std::span(bytes).last(size), dataset->name);
+    dataset->read(start, std::span(bytes).last(size));
     messages.push_back({size, message.shape});
   }
   return std::make_shared<const Dataset>(datasetFromMemory(dataset->name, bytes, messages));

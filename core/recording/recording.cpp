@@ -6,8 +6,8 @@
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/datasets/trace.h"
-#include "core/os/files.h"
 #include "core/os/foreground.h"
+#include "core/os/output_files.h"
 
 namespace packscope {
 namespace {

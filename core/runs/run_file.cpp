@@ -5,12 +5,16 @@
 #include <map>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/codecs/codec_json.h"
 #include "core/runs/dataset_json.h"
 
 namespace packscope {
 namespace {
+
+constexpr uint64_t largestRunFile = 512 * MiB;
+constexpr size_t mostChunksInARow = 16384;
 
 Json toJson(const Timing& timing) {
   return {{"compress_s", timing.compress}, {"decompress_s", timing.decompress}};
@@ -62,7 +66,6 @@ Json toJson(const Row& row) {
   json["survey"] = toJson(row.survey);
   json["samples"] = Json::array();
   for (const Timing& sample : row.samples) json["samples"].push_back(toJson(sample));
-  if (row.chunks && row.chunks->size() <= mostSavedChunks) json["chunks"] = toJson(*row.chunks);
   return json;
 }
 
@@ -74,17 +77,37 @@ Status parseStatus(const std::string& name) {
   throw Error("it is damaged: '{}' is not a status", name);
 }
 
-template <class Pointer>
-Pointer lookUp(const std::map<std::string, Pointer>& known, const Json& row, const char* key) {
+template <class Value>
+const Value& lookUp(const std::map<std::string, Value>& known, const Json& row, const char* key) {
   const auto found = known.find(row.at(key));
   if (found == known.end())
     throw Error("it is damaged: a row names the {} {}, which it does not describe", key, toText(row.at(key)));
   return found->second;
 }
 
-Row rowFromJson(const Json& json, const std::map<std::string, DatasetPtr>& datasets,
-                const std::map<std::string, CodecPtr>& codecs) {
-  Row row{lookUp(datasets, json, "dataset"),
+// Version 0.1.0 could save two datasets under one name, if theirs were not UTF-8. Their rows are in the same
+// order.
+class SavedDatasets {
+ public:
+  void add(Dataset dataset) {
+    std::vector<DatasetPtr>& namesakes = byName_[dataset.name];
+    if (!namesakes.empty()) dataset.name += fmt::format(" ({})", namesakes.size() + 1);
+    namesakes.push_back(std::make_shared<const Dataset>(std::move(dataset)));
+  }
+
+  DatasetPtr takeFor(const Json& row) {
+    const std::vector<DatasetPtr>& namesakes = lookUp(byName_, row, "dataset");
+    if (namesakes.size() == 1) return namesakes[0];
+    return namesakes[taken_[{row.at("dataset"), row.at("spec"), row.at("chunk_bytes")}]++ % namesakes.size()];
+  }
+
+ private:
+  std::map<std::string, std::vector<DatasetPtr>> byName_;
+  std::map<std::array<Json, 3>, size_t> taken_;
+};
+
+Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string, CodecPtr>& codecs) {
+  Row row{std::move(dataset),
           {json.at("spec"), lookUp(codecs, json, "codec"), json.at("level"), json.at("values")},
           countAt(json, "chunk_bytes"),
           parseStatus(json.at("status")),
@@ -118,36 +141,59 @@ std::string listText(const char* key, const Items& items, Convert convert) {
 
 }  // namespace
 
-std::string toJsonText(const Run& run) {
+RunText toJsonText(const Run& run, size_t mostChunksInAll) {
+  size_t chunksKept = 0;
+  size_t crowdedOut = 0;
+  const auto withChunksThatFit = [&](const Row& row) {
+    Json json = toJson(row);
+    if (!row.chunks || row.chunks->size() > mostChunksInARow) return json;
+    if (chunksKept + row.chunks->size() > mostChunksInAll) {
+      ++crowdedOut;
+    } else {
+      chunksKept += row.chunks->size();
+      json["chunks"] = toJson(*row.chunks);
+    }
+    return json;
+  };
   const Json machine{{"cpu", run.machine.cpu},
                      {"cores", run.machine.cores},
                      {"memory_bytes", run.machine.memoryBytes},
                      {"system", run.machine.system}};
-  return fmt::format(
+  RunText text;
+  text.json = fmt::format(
       "{{\n  \"kind\": \"{}\",\n  \"format\": {},\n  \"packscope\": {},\n  \"created\": {},\n  \"machine\": "
       "{},\n{},\n{},\n{}\n}}\n",
       runKind, runFormat, toText(Json(run.packscopeVersion)), toText(Json(run.created)), toText(machine),
       listText("datasets", run.datasets(), [](const DatasetPtr& dataset) { return toJson(*dataset); }),
       listText("codecs", run.codecs(), [](const CodecPtr& codec) { return toJson(*codec); }),
-      listText("rows", run.rows, [](const Row& row) { return toJson(row); }));
+      listText("rows", run.rows, withChunksThatFit));
+  if (text.json.size() > largestRunFile && chunksKept > 0) return toJsonText(run, 0);
+  checkCanBeOpened(text.json, largestRunFile, "the saved run");
+  if (crowdedOut) {
+    text.notice = fmt::format(
+        "To stay small enough to open, the saved run has {} without each chunk's figures. Only the transfer "
+        "model needs those.",
+        counted(crowdedOut, "row", "rows"));
+  }
+  return text;
 }
 
 Run readRunFile(const std::filesystem::path& path) {
   Run run;
-  readVersionedJson(path, 512 * MiB, runFormat, [&](const Json& json) {
+  readVersionedJson(path, largestRunFile, runFormat, [&](const Json& json) {
     if (json.value("kind", "") != runKind) throw Error("it is not a run that Packscope saved");
     const Json& machine = json.at("machine");
     run.machine = {machine.at("cpu"), machine.at("cores"), countAt(machine, "memory_bytes"),
                    machine.at("system")};
     run.created = json.at("created");
     run.packscopeVersion = json.at("packscope");
-    std::map<std::string, DatasetPtr> datasets;
-    for (const Json& item : arrayAt(json, "datasets"))
-      datasets[item.at("name")] = std::make_shared<const Dataset>(datasetFromJson(item));
+    SavedDatasets datasets;
+    for (const Json& item : arrayAt(json, "datasets")) datasets.add(datasetFromJson(item));
     std::map<std::string, CodecPtr> codecs;
     for (const Json& item : arrayAt(json, "codecs"))
       codecs[item.at("name")] = std::make_shared<const CodecInfo>(codecFromJson(item));
-    for (const Json& item : arrayAt(json, "rows")) run.rows.push_back(rowFromJson(item, datasets, codecs));
+    for (const Json& item : arrayAt(json, "rows"))
+      run.rows.push_back(rowFromJson(item, datasets.takeFor(item), codecs));
   });
   return run;
 }

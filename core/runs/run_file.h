@@ -8,10 +8,14 @@ namespace packscope {
 constexpr std::string_view runKind = "packscope-run";
 constexpr int runFormat = 1;
 
-// A row with more chunks is saved without their list.
-constexpr size_t mostSavedChunks = 16384;
+struct RunText {
+  std::string json;
+  std::string notice;  // What it leaves out, if anything.
+};
 
-std::string toJsonText(const Run& run);
+// Rows keep their lists of chunks, in order, as far as `mostChunksInAll` goes. Throws an Error if the
+// text would still be too large to open.
+RunText toJsonText(const Run& run, size_t mostChunksInAll = 8'000'000);
 
 // Throws an Error that names the file and the cause.
 Run readRunFile(const std::filesystem::path& path);

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 
 namespace packscope {
 namespace {

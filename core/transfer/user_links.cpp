@@ -4,25 +4,28 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
-#include "core/os/files.h"
 #include "core/os/host.h"
+#include "core/os/output_files.h"
 
 namespace packscope {
 namespace {
 
 constexpr int linksFormat = 1;
+constexpr uint64_t largestLinksFile = MiB;
 
 std::filesystem::path linksPath() { return configFolder() / "links.json"; }
 
 auto isNamed(std::string_view name) {
-  return [wanted = lowercase(trimmed(name))](const Link& link) { return lowercase(link.name) == wanted; };
+  return [wanted = lowercase(validUtf8(trimmed(name)))](const Link& link) {
+    return lowercase(link.name) == wanted;
+  };
 }
 
 std::vector<Link> readLinks() {
   std::vector<Link> links;
   std::error_code ignored;
   if (!std::filesystem::exists(linksPath(), ignored)) return links;
-  readVersionedJson(linksPath(), MiB, linksFormat, [&](const Json& json) {
+  readVersionedJson(linksPath(), largestLinksFile, linksFormat, [&](const Json& json) {
     for (const Json& link : arrayAt(json, "links")) {
       links.push_back({link.at("name"), link.at("name"), amountAt(link, "bytes_per_s"),
                        amountAt(link, "latency_s"), amountAt(link, "message_s"), link.value("basis", ""),
@@ -43,8 +46,10 @@ void writeLinks(const std::vector<Link>& links) {
                     {"message_s", link.messageSeconds},
                     {"basis", link.basis}});
   }
+  const std::string text = toText({{"format", linksFormat}, {"links", list}}, 2) + '\n';
+  checkCanBeOpened(text, largestLinksFile, "the list of links");
   createFolder(configFolder());
-  writeFileAtomically(linksPath(), toText({{"format", linksFormat}, {"links", list}}, 2) + '\n');
+  writeFileAtomically(linksPath(), text);
 }
 
 }  // namespace
@@ -61,7 +66,7 @@ Link findAnyLink(std::string_view name) {
 }
 
 void saveLink(Link link) {
-  link.name = std::string(trimmed(link.name));
+  link.name = validUtf8(trimmed(link.name));
   if (link.name.empty()) throw UsageError("a link needs a name");
   if (std::ranges::any_of(linkPresets(), isNamed(link.name)) || isNamed("custom")(link)) {
     throw UsageError("the name '{}' is taken by a preset", link.name);

@@ -120,7 +120,7 @@ Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>
   do {
     Row latest;
     if (spec) {
-      Outcome outcome = worker.run(trial.row->nextJob(), dataset_->data, settings_.engine.timeout, stop_);
+      Outcome outcome = worker.run(trial.row->nextJob(), *dataset_, settings_.engine.limits(), stop_);
       if (outcome.status != Status::Ok) throw Error("{}", outcome.problem);
       trial.row->record(std::move(outcome));
       latest = *trial.row;
@@ -143,7 +143,9 @@ void Client::transfer(Trial& trial) const {
   Welcome welcome;
   const Descriptor socket = greet(session.hello, welcome);
   Worker worker;
-  worker.call({{"op", "map"}, {"bytes", dataset_->measuredBytes}}, &dataset_->data, stop_);
+  const FilePlace data = dataset_->open();
+  worker.call({{"op", "map"}, {"offset", data.offset}, {"bytes", dataset_->measuredBytes}}, &data.file,
+              stop_);
   const Json answer = worker.call(
       {{"op", "replay"}, {"session", session.toJson()}, {"script", Json::binary(script_.encode())}}, &socket,
       stop_);

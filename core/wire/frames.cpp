@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/table.h"
+#include "core/base/text.h"
 #include "core/os/host.h"
 
 namespace packscope::wire {
@@ -87,7 +88,7 @@ FrameHeader FrameStream::receiveHeader() {
   const FrameHeader header = FrameHeader::parse(bytes);
   if (header.type != FrameType::Refusal) return header;
   const std::vector<uint8_t> reason = receivePayload(header, longestRefusal);
-  throw Refused("the peer says: {}", printable({reason.begin(), reason.end()}));
+  throw Refused("the peer says: {}", printable(std::string(reason.begin(), reason.end())));
 }
 
 FrameHeader FrameStream::expect(FrameType type) {

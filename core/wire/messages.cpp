@@ -144,7 +144,7 @@ Script scriptOf(const Dataset& dataset, uint64_t chunkBytes, Schedule schedule) 
     if (chunk.bytes > largestFrame)
       throw UsageError("a chunk on a real link can be {} at most", formatExactSize(largestFrame));
     bytes.resize(chunk.bytes);
-    readAt(dataset.data, chunk.offset, bytes, dataset.name);
+    dataset.read(chunk.offset, bytes);
     script.pieces.push_back({chunk.bytes, chunk.shape, xxh3(bytes)});
   }
   const auto afterUpload = [&] {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/base/units.h"
 #include "core/datasets/dataset.h"
 
 namespace packscope {
@@ -38,6 +40,11 @@ struct Job {
   bool isSurvey = true;    // A survey measures memory.
   bool isAlone = false;    // With no other job running, the timing is worth more care.
   uint64_t heapBytes = 0;  // What the survey found that the codec needs, to be touched first.
+};
+
+struct JobLimits {
+  std::optional<Seconds> time{};
+  uint64_t memoryBytes = 0;  // Beyond the data and the worker's buffers; 0 for half of the machine's.
 };
 
 struct Outcome {

@@ -3,8 +3,8 @@
 #include "core/base/json.h"
 #include "core/worker/job.h"
 
-// What crosses the channel to a worker: a request with an "op", then one answer. Both ends come from
-// one build, so arrays travel as they lie in memory.
+// What crosses the channel to a worker: a request with an "op", then one answer. Before that, the worker
+// may tell the size of its "buffers". Both ends come from one build, so arrays travel as they lie in memory.
 namespace packscope::protocol {
 
 std::vector<uint8_t> encode(const Json& message);

@@ -69,11 +69,14 @@ void poison(std::span<const uint8_t> original, std::span<uint8_t> restored) {
 
 }  // namespace
 
-Outcome RoundTrip::measure(const Job& job, const Descriptor& data) {
+Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
   const std::vector<Chunk> allChunks = cutIntoChunks(job.messages, job.chunkBytes);
   const uint64_t largest = std::ranges::max(allChunks, {}, &Chunk::bytes).bytes;
   const Mapping input = Mapping::readOnly(data, allChunks.back().offset + allChunks.back().bytes);
   const Layout layout = layOut(allChunks, Coder(job.coder, largest));
+  const uint64_t bufferBytes = input.bytes().size() + std::max(layout.packedBytes, packed_.bytes().size()) +
+                               std::max(layout.restoredBytes, restored_.bytes().size());
+  if (std::exchange(bufferBytes_, bufferBytes) != bufferBytes) onBuffers_(bufferBytes);
   reserve(packed_, layout.packedBytes);
   reserve(restored_, layout.restoredBytes);
 

@@ -3,33 +3,56 @@
 #include "core/base/error.h"
 #include "core/codecs/codec_json.h"
 #include "core/os/host.h"
+#include "core/os/memory.h"
 #include "core/worker/protocol.h"
 
 namespace packscope {
 
-Json Worker::ask(const Json& request, const Descriptor* file, std::optional<Seconds> timeout,
+Json Worker::ask(const Json& request, const Descriptor* file, const JobLimits& limits,
                  const std::stop_token& stop) {
   try {
-    if (!process_) process_.emplace(libraryFolder() / "packscope-worker");
+    if (!process_) {
+      process_.emplace(libraryFolder() / "packscope-worker");
+      bufferBytes_ = 0;
+    }
   } catch (const Error& failure) {
     throw Lost{Status::Failed, failure.what()};
   }
   process_->channel().send(protocol::encode(request), file);
-  const Channel::Received answer = process_->channel().receive(timeout, stop);
-  if (answer.event == Channel::Event::Frame && !stop.stop_requested()) return protocol::decode(answer.frame);
+  return await(limits, stop);
+}
 
-  const std::string ending = process_->finish();
-  process_.reset();
-  if (stop.stop_requested()) throw Lost{Status::Cancelled, "stopped before it was measured"};
-  if (answer.event == Channel::Event::TimedOut) {
-    throw Lost{Status::Timeout, "took longer than the time limit of " + formatDuration(timeout->count())};
+// Memory is watched from outside. A limit inside would count what a library reserves and never touches,
+// and would look like a crash in a codec that does not check malloc.
+Json Worker::await(const JobLimits& limits, const std::stop_token& stop) {
+  constexpr Seconds betweenLooks{0.05};
+  const uint64_t memoryBytes = limits.memoryBytes ? limits.memoryBytes : thisMachine().memoryBytes / 2;
+  for (const auto start = Clock::now();;) {
+    const Seconds left = limits.time ? *limits.time - Seconds(Clock::now() - start) : betweenLooks;
+    if (left.count() <= 0)
+      abandon(Status::Timeout, "took longer than the time limit of " + formatDuration(limits.time->count()));
+    const Channel::Received received = process_->channel().receive(std::min(left, betweenLooks), stop);
+    if (stop.stop_requested()) abandon(Status::Cancelled, "stopped before it was measured");
+    if (received.event == Channel::Event::Closed) abandon(Status::Failed, "the codec " + process_->finish());
+    if (received.event == Channel::Event::Frame) {
+      Json answer = protocol::decode(received.frame);
+      if (!answer.contains("buffers")) return answer;
+      bufferBytes_ = answer["buffers"];
+    } else if (memoryHeldBy(process_->id()) > bufferBytes_ + memoryBytes) {
+      abandon(Status::Failed,
+              fmt::format("{} of {}", pastMemoryLimit, formatBytes(static_cast<double>(memoryBytes))));
+    }
   }
-  throw Lost{Status::Failed, "the codec " + ending};
+}
+
+void Worker::abandon(Status status, std::string problem) {
+  process_.reset();
+  throw Lost{status, std::move(problem)};
 }
 
 Json Worker::call(const Json& request, const Descriptor* file, const std::stop_token& stop) {
   try {
-    Json answer = ask(request, file, std::nullopt, stop);
+    Json answer = ask(request, file, {}, stop);
     if (answer.contains("error")) throw Error("{}", answer["error"].get<std::string>());
     return answer;
   } catch (const Lost& lost) {
@@ -51,7 +74,7 @@ CodecInfo Worker::describe(const std::filesystem::path& module) {
   turnTo(module);
   constexpr Seconds patience{10};
   try {
-    const Json answer = ask({{"op", "describe"}, {"module", module.string()}}, nullptr, patience, {});
+    const Json answer = ask({{"op", "describe"}, {"module", module.string()}}, nullptr, {patience}, {});
     if (answer.contains("error")) throw Error("{}: {}", module.string(), answer["error"].get<std::string>());
     CodecInfo codec = codecFromJson(answer);
     codec.module = module;
@@ -61,10 +84,13 @@ CodecInfo Worker::describe(const std::filesystem::path& module) {
   }
 }
 
-Outcome Worker::run(const Job& job, const Descriptor& data, Seconds timeout, const std::stop_token& stop) {
+Outcome Worker::run(const Job& job, const Dataset& dataset, const JobLimits& limits,
+                    const std::stop_token& stop) {
   turnTo(job.coder.module);
+  const FilePlace data = dataset.open();
   try {
-    const Json answer = ask({{"op", "measure"}, {"job", protocol::toJson(job)}}, &data, timeout, stop);
+    const Json answer = ask({{"op", "measure"}, {"offset", data.offset}, {"job", protocol::toJson(job)}},
+                            &data.file, limits, stop);
     Outcome outcome =
         answer.contains("error")
             ? Outcome{answer.contains("unsupported") ? Status::Unsupported : Status::Failed, answer["error"]}

@@ -9,6 +9,9 @@
 
 namespace packscope {
 
+// How the problem of such a row starts.
+constexpr std::string_view pastMemoryLimit = "took more than the memory limit";
+
 // Drives one worker process, which it starts when needed and again after a crash. The process ends
 // with the thread that uses this object.
 class Worker {
@@ -16,8 +19,8 @@ class Worker {
   // Throws an Error that names the module.
   CodecInfo describe(const std::filesystem::path& module);
 
-  // Whatever the codec does, this returns: a crash, the time limit and a stop are statuses.
-  Outcome run(const Job& job, const Descriptor& data, Seconds timeout, const std::stop_token& stop);
+  // Whatever the codec does, this returns: a crash, a limit and a stop are statuses.
+  Outcome run(const Job& job, const Dataset& dataset, const JobLimits& limits, const std::stop_token& stop);
 
   // Sends another request of protocol.h, with no time limit, and returns the answer. Throws Error.
   nlohmann::ordered_json call(const nlohmann::ordered_json& request, const Descriptor* file,
@@ -32,12 +35,15 @@ class Worker {
 
   // Sends a request of protocol.h and returns the answer. Throws Lost.
   nlohmann::ordered_json ask(const nlohmann::ordered_json& request, const Descriptor* file,
-                             std::optional<Seconds> timeout, const std::stop_token& stop);
+                             const JobLimits& limits, const std::stop_token& stop);
+  nlohmann::ordered_json await(const JobLimits& limits, const std::stop_token& stop);
+  [[noreturn]] void abandon(Status status, std::string problem);
 
   void turnTo(const std::filesystem::path& module);
 
   std::optional<ChildProcess> process_;
   std::filesystem::path module_;
+  uint64_t bufferBytes_ = 0;  // What the process holds that is not the codec's.
 };
 
 }  // namespace packscope

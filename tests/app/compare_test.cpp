@@ -4,7 +4,7 @@
 TEST_F(Cli, CompareFailsOnlyBeyondTheNoiseAndTheAllowance) {
   const DatasetPtr data = datasetOf(prose(1000));
   const auto save = [&](const std::string& name, const Row& row) {
-    scratch.write(name, toJsonText({{row}}));
+    scratch.write(name, toJsonText({{row}}).json);
   };
   save("old.json", scriptedRow(data, "lz4", 500, {1, 1, 1}));
   save("slow.json", scriptedRow(data, "lz4", 500, {1.25, 1.25, 1.25}));

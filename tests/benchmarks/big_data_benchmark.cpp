@@ -87,11 +87,11 @@ std::string writeCrowdedRun(const Scratch& scratch, size_t points) {
                                    static_cast<uint64_t>(1e6 / (1.5 + effort + share(random))),
                                    {seconds, seconds * 1.05, seconds * 0.97}));
   }
-  return scratch.write("crowd.json", toJsonText(run));
+  return scratch.write("crowd.json", toJsonText(run).json);
 }
 
 void measureCrowd(const Scratch& scratch) {
-  WindowDriver driver({QString::fromStdString(writeCrowdedRun(scratch, 5000))});
+  WindowDriver driver({writeCrowdedRun(scratch, 5000)});
   driver.window.resize(1920, 1080);
   driver.settle();
   runEventsFor(Seconds(0.5));

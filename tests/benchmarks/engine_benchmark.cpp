@@ -96,7 +96,7 @@ void compareWithBareLoops(const DatasetPtr& dataset) {
     std::vector<double> compress;
     std::vector<double> decompress;
     for (int pair = 0; pair < 21; ++pair) {
-      const Timing engine = worker.run(job, dataset->data, Seconds(600), {}).timing;
+      const Timing engine = worker.run(job, *dataset, {Seconds(600)}, {}).timing;
       const Timing bare = bareTiming(codec, *dataset, original);
       compress.push_back(bare.compress / engine.compress);
       decompress.push_back(bare.decompress / engine.decompress);
@@ -136,7 +136,7 @@ void compareWithALongRun(const std::vector<Row>& rows) {
   for (Row& row : longRun) row.samples.clear();
   Worker worker;
   for (const auto start = Clock::now(); Clock::now() - start < Seconds(60);) {
-    for (Row& row : longRun) row.record(worker.run(row.nextJob(), row.dataset->data, Seconds(600), {}));
+    for (Row& row : longRun) row.record(worker.run(row.nextJob(), *row.dataset, {Seconds(600)}, {}));
   }
   for (size_t i = 0; i < rows.size(); ++i) {
     reportAtMost(

@@ -2,7 +2,7 @@
 
 #include "core/base/table.h"
 #include "core/base/units.h"
-#include "core/os/files.h"
+#include "core/os/output_files.h"
 #include "tests/support/core_test.h"
 
 TEST(Units, SizesTakeDecimalAndBinaryUnitsInAnyCase) {

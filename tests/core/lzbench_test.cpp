@@ -41,7 +41,7 @@ TEST(Lzbench, ItsOutputBecomesARunThatCanBeSaved) {
   EXPECT_EQ(run.rows[4].spec.codec->marker, catalog().require("zstd")->marker);
 
   const Scratch scratch;
-  EXPECT_EQ(toCsv(benchTable(resultsOf(loadRun(scratch.write("run.json", toJsonText(run))).rows))), csv);
+  EXPECT_EQ(toCsv(benchTable(resultsOf(loadRun(scratch.write("run.json", toJsonText(run).json)).rows))), csv);
 }
 
 TEST(Lzbench, TimesOlderNamesAndSpreadsheetsGiveTheSameRows) {

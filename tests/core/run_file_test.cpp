@@ -19,7 +19,7 @@ TEST(RunFile, OpensWithEverythingThatWasSaved) {
   const DatasetPtr data = datasetOf(prose(1000), "<b>a,\"b\"数据");
   const packscope::Run run{{scriptedRow(data, "zstd:-5:window=20", 400, {0.1, 0.3, 0.2}),
                             {data, specs("xz")[0], 4096, Status::Failed, "crashed"}}};
-  const packscope::Run opened = loadRun(scratch.write("run.json", toJsonText(run)));
+  const packscope::Run opened = loadRun(scratch.write("run.json", toJsonText(run).json));
   EXPECT_EQ(toCsv(benchTable(resultsOf(opened.rows))), toCsv(benchTable(resultsOf(run.rows))));
   EXPECT_EQ(captionOf(opened), captionOf(run));
   EXPECT_EQ(opened.rows[0].dataset->hash, data->hash);
@@ -33,7 +33,7 @@ TEST(RunFile, Format1OpensWhole) {
   EXPECT_EQ(run.rows[1].spec.text, "zstd:3");
   EXPECT_NEAR(resultOf(run.rows[1]).ratio(), 1.835, 0.001);
   EXPECT_EQ(run.rows[1].dataset->calls.size(), 25);
-  EXPECT_EQ(toJsonText(run), sampleRun());
+  EXPECT_EQ(toJsonText(run).json, sampleRun());
 }
 
 TEST(RunFile, DamageIsRefusedWithItsCause) {
@@ -54,4 +54,25 @@ TEST(RunFile, OtherJsonIsDataToCompress) {
   const Scratch scratch;
   EXPECT_TRUE(looksLikeRun(scratch.write("cut.JSON", sampleRun().substr(0, 100))));
   EXPECT_FALSE(looksLikeRun(scratch.write("data.json", R"({"a": 1})")));
+}
+
+TEST(RunFile, ListsOfChunksGiveWayAndSaySo) {
+  const Scratch scratch;
+  const packscope::Run run{survey(datasetOf(prose(1600)), "lz4,snappy,zstd", 16)};
+  EXPECT_EQ(toJsonText(run).notice, "");
+  const RunText text = toJsonText(run, 150);
+  EXPECT_THAT(text.notice, HasSubstr("2 rows"));
+  const packscope::Run opened = loadRun(scratch.write("run.json", text.json));
+  EXPECT_EQ(std::ranges::count(opened.rows, nullptr, &Row::chunks), 2);
+  EXPECT_EQ(toCsv(benchTable(resultsOf(opened.rows))), toCsv(benchTable(resultsOf(run.rows))));
+}
+
+TEST(RunFile, DatasetsThatWereSavedUnderOneNameOpenApart) {
+  const Scratch scratch;
+  const packscope::Run run{{survey(datasetOf(prose(900), "a\xE8"), "lz4", 100)[0],
+                            survey(datasetOf(prose(500), "a\xE9"), "lz4", 100)[0]}};
+  const packscope::Run opened = loadRun(scratch.write("run.json", toJsonText(run).json));
+  EXPECT_EQ(opened.rows.at(0).dataset->totalBytes, 900);
+  EXPECT_EQ(opened.rows.at(1).dataset->totalBytes, 500);
+  EXPECT_NE(opened.rows[0].dataset->name, opened.rows[1].dataset->name);
 }

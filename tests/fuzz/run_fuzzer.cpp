@@ -34,6 +34,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (countChunks(dataset->messages, rows[0].chunkBytes) < 1000)
       Study(dataset, rows[0].chunkBytes, rows, {}).report();
   }
-  require(readRunFile(folder.write("again.json", toJsonText(*run))).rows.size() == run->rows.size());
+  require(readRunFile(folder.write("again.json", toJsonText(*run).json)).rows.size() == run->rows.size());
   return 0;
 }

@@ -7,7 +7,7 @@
 
 namespace {
 
-enum Fault { None, Crash, Hang, WrongBytes, WritesNothing, Refuses, Exits, Hungry };
+enum Fault { None, Crash, Hang, WrongBytes, WritesNothing, Refuses, Exits, Hungry, Insatiable };
 
 class Faulty {
  public:
@@ -18,7 +18,8 @@ class Faulty {
     if (fault_ == Crash) raise(SIGABRT);
     if (fault_ == Exits) _exit(3);
     if (fault_ == Refuses) throw Unsupported("not today");
-    if (fault_ == Hungry) hoard_.assign(32'000'000, 1);
+    if (fault_ == Hungry && hoards_.empty()) hoards_.emplace_back(32'000'000, 1);
+    while (fault_ == Insatiable) hoards_.emplace_back(1'000'000, 1);
     if (fault_ == Hang) sleep(3600);
     std::memcpy(block.output, block.input, block.input_size);
     return block.input_size;
@@ -32,7 +33,7 @@ class Faulty {
 
  private:
   Fault fault_;
-  std::vector<char> hoard_;
+  std::vector<std::vector<char>> hoards_;
 };
 
 }  // namespace
@@ -45,8 +46,8 @@ const packscope_codec* packscope_codec_entry() {
       .family = "Tests",
       .marker = 0,
       .roughSpeed = {100000},
-      .parameters = {{"fault", "What goes wrong", None, Hungry, None,
-                      "none|crash|hang|wrong|nothing|refuse|exit|hungry"}},
+      .parameters = {{"fault", "What goes wrong", None, Insatiable, None,
+                      "none|crash|hang|wrong|nothing|refuse|exit|hungry|insatiable"}},
       .maxInput = 4'000'000,
   });
 }

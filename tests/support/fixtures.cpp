@@ -60,7 +60,7 @@ std::string prose(size_t bytes) {
 std::string contentOf(const std::string& path) { return readFile(path, GiB); }
 
 std::string bytesOf(const Dataset& dataset) {
-  const Mapping mapping = Mapping::readOnly(dataset.data, dataset.measuredBytes);
+  const Mapping mapping = Mapping::readOnly(dataset.open(), dataset.measuredBytes);
   return {mapping.bytes().begin(), mapping.bytes().end()};
 }
 

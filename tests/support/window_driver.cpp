@@ -20,13 +20,13 @@ PrivateHome::PrivateHome() {
     qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
 }
 
-WindowDriver::WindowDriver(const QStringList& inputs, Seconds refineBudget) : ownHome(std::in_place) {
+WindowDriver::WindowDriver(const Paths& inputs, Seconds refineBudget) : ownHome(std::in_place) {
   workbench.measurer.settings.refineBudget = refineBudget;
   workbench.start(inputs);
   show();
 }
 
-WindowDriver::WindowDriver(const PrivateHome& /*home*/, const QStringList& inputs) {
+WindowDriver::WindowDriver(const PrivateHome& /*home*/, const Paths& inputs) {
   workbench.measurer.settings.refineBudget = Seconds(0);
   session.emplace(workbench, window).start(inputs);
   show();
@@ -104,7 +104,7 @@ void WindowDriver::answerFileDialog(const std::string& path) {
 
 void WindowDriver::drop(const std::string& path) {
   QMimeData data;
-  data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+  data.setUrls({QUrl::fromEncoded("file://" + QByteArray::fromStdString(path).toPercentEncoding("/"))});
   const QPoint centre = window.rect().center();
   QDragEnterEvent enter(centre, Qt::CopyAction, &data, Qt::LeftButton, {});
   QDropEvent release(centre, Qt::CopyAction, &data, Qt::LeftButton, {});

@@ -21,10 +21,10 @@ struct PrivateHome {
 class WindowDriver {
  public:
   // With no `inputs` it starts as `packscope` does.
-  explicit WindowDriver(const QStringList& inputs = {}, Seconds refineBudget = Seconds(0));
+  explicit WindowDriver(const Paths& inputs = {}, Seconds refineBudget = Seconds(0));
 
   // With what an earlier window has left in `home`, where this one leaves its own state in turn.
-  WindowDriver(const PrivateHome& home, const QStringList& inputs);
+  WindowDriver(const PrivateHome& home, const Paths& inputs);
 
   std::optional<PrivateHome> ownHome;
   Workbench workbench;

@@ -8,25 +8,25 @@ class CompareTest : public QObject {
 
   Scratch scratch_;
   const std::string text_ = prose(30'000);
-  const QStringList input_{QString::fromStdString(scratch_.write("data", text_))};
+  const Paths input_{scratch_.write("data", text_)};
 
   // lz4 takes `seconds`, and zstd a time that is mostly noise.
-  QString saveRun(const std::string& name, const std::string& created, double seconds,
-                  const std::string& bytes) {
+  std::string saveRun(const std::string& name, const std::string& created, double seconds,
+                      const std::string& bytes) {
     const DatasetPtr data = datasetOf(bytes);
     const Run run{{scriptedRow(data, "lz4", 9000, {seconds, seconds, seconds}),
                    scriptedRow(data, "zstd:3", 5000, {0.1, seconds, 9})},
                   thisMachine(),
                   created};
-    return QString::fromStdString(scratch_.write(name, toJsonText(run)));
+    return scratch_.write(name, toJsonText(run).json);
   }
 
  private slots:
   void initTestCase() { applyTheme(Theme::light()); }
 
   void twoRunsOpenAsArrowsFromOldToNew() {
-    const QString newer = saveRun("a new.json", "2026-02-01T00:00:00Z", 1, text_);
-    const QString older = saveRun("old.json", "2026-01-01T00:00:00Z", 2, text_);
+    const std::string newer = saveRun("a new.json", "2026-02-01T00:00:00Z", 1, text_);
+    const std::string older = saveRun("old.json", "2026-01-01T00:00:00Z", 2, text_);
     WindowDriver driver({newer, older});
     auto* chart = driver.find<FigureView>("Runs chart");
     driver.settle();
@@ -77,8 +77,7 @@ class CompareTest : public QObject {
   }
 
   void theHeatMapStarsEachDatasetsBest() {
-    WindowDriver driver(input_ +
-                        QStringList(QString::fromStdString(scratch_.write("<b>noise", noise(5000)))));
+    WindowDriver driver({input_[0], scratch_.write("<b>noise", noise(5000))});
     driver.choose("Preset", "Quick");
     driver.openView("Compare", "Heat map");
     driver.settle();

@@ -39,7 +39,7 @@ class CorpusTest : public QObject {
   }
 
   void cancelAddsNothing() {
-    WindowDriver driver({QString::fromStdString(sourceFolder() / "LICENSE")});
+    WindowDriver driver({sourceFolder() / "LICENSE"});
     WebServer server;
     tickTiny(driver, server);
     server.answer("b", "HTTP/1.1 200 OK\r\nContent-Length: 3000\r\n\r\n" + b_.substr(0, 1000), true);
@@ -54,5 +54,5 @@ class CorpusTest : public QObject {
 };
 
 QTEST_MAIN(CorpusTest)
-#include "core/os/files.h"
+#include "core/os/output_files.h"
 #include "corpus_test.moc"

@@ -57,7 +57,7 @@ class DesktopTest : public QObject {
   Q_OBJECT
 
   Scratch scratch_;
-  const QStringList input_{QString::fromStdString(scratch_.write("R&D", prose(30'000)))};
+  const Paths input_{scratch_.write("R&D", prose(30'000))};
   QProcess bus_;
 
  private slots:
@@ -149,13 +149,13 @@ class DesktopTest : public QObject {
     WindowDriver driver(input_);
     driver.settle();
     driver.workbench.datasets.remove(driver.workbench.datasets.rowCount() - 1);
-    driver.trigger(QString(input_[0]).remove('&'));
+    driver.trigger(QString(input_[0].c_str()).remove('&'));
     driver.settle();
     QCOMPARE(driver.workbench.datasets.ticked().at(0)->name, "R&D");
   }
 
   void aFileThatChangedIsOfferedForReadingAgain() {
-    WindowDriver driver({QString::fromStdString(scratch_.write("log", prose(9000)))});
+    WindowDriver driver({scratch_.write("log", prose(9000))});
     driver.settle();
     scratch_.write("log", prose(5000));
     driver.trigger("Measure all again");

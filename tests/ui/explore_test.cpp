@@ -35,7 +35,7 @@ class ExploreTest : public QObject {
                    scriptedRow(data, "zlib:6", 450'000, {0.05}),
                    scriptedRow(data, "xz:6", 300'000, {0.5, 0.5, 0.5}),
                    {data, specs("snappy")[0], 0, Status::Failed, "the codec crashed"}}};
-    driver_.emplace(QStringList{QString::fromStdString(scratch_.write("run.json", toJsonText(run)))});
+    driver_.emplace(Paths{scratch_.write("run.json", toJsonText(run).json)});
     driver_->find("Saved run");
     driver_->settle();
     chart_ = driver_->find<FigureView>("Explore chart");

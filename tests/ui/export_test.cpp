@@ -1,7 +1,10 @@
+#include <QAbstractButton>
 #include <QClipboard>
 #include <QComboBox>
 #include <QDir>
 #include <QLabel>
+#include <QMessageBox>
+#include <QTimer>
 #include <QXmlStreamReader>
 
 #include "core/runs/run_file.h"
@@ -11,7 +14,7 @@ class ExportTest : public QObject {
   Q_OBJECT
 
   Scratch scratch_;
-  const QStringList input_{QString::fromStdString(scratch_.write("=a<b>&数据", prose(30'000)))};
+  const Paths input_{scratch_.write("=a<b>&数据", prose(30'000))};
 
   std::string save(WindowDriver& driver, const std::string& name) {
     driver.answerFileDialog(scratch_.path(name));
@@ -46,6 +49,22 @@ class ExportTest : public QObject {
     QCOMPARE(toCsv(driver.window.currentPage()->table()()), csv);
   }
 
+  void anExportNeverReplacesAnInput() {
+    const std::string data = scratch_.write("data.csv", prose(9000));
+    WindowDriver driver({data});
+    driver.settle();
+    driver.trigger("Export the table");
+    QTimer confirm;
+    confirm.callOnTimeout([] {
+      if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+        box->button(QMessageBox::Yes)->click();
+    });
+    confirm.start(20);
+    driver.answerFileDialog(data);
+    QTRY_VERIFY(driver.textOf("Message").contains("would destroy the input"));
+    QCOMPARE(contentOf(data), prose(9000));
+  }
+
   void aFigureForAPaperIsPreviewedAndSavedInGray() {
     WindowDriver driver(input_);
     driver.settle();
@@ -68,7 +87,7 @@ class ExportTest : public QObject {
   }
 
   void theCopiedCommandRepeatsEachView() {
-    WindowDriver driver({QString::fromStdString(scratch_.write("it's $(a) file", prose(30'000)))});
+    WindowDriver driver({scratch_.write("it's $(a) file", prose(30'000))});
     driver.choose("Preset", "Quick");
     driver.choose("Chunk size", "4 KiB");
     const auto expectSame = [&](const std::vector<std::string>& columns) {
@@ -98,7 +117,7 @@ class ExportTest : public QObject {
     expectSame({"wire_bytes", "bandwidth_mb_s", "latency_us", "schedule"});
 
     driver.openTab("Explore");
-    driver.drop(scratch_.write("shown.json", toJsonText(driver.window.currentPage()->run())));
+    driver.drop(scratch_.write("shown.json", toJsonText(driver.window.currentPage()->run()).json));
     driver.choose("X axis", "Time on the link");
     driver.settle();
     driver.trigger("Copy command");
@@ -129,13 +148,16 @@ class ExportTest : public QObject {
   void aDamagedRunIsRefusedAndNothingIsLost() {
     WindowDriver driver(input_);
     driver.settle();
-    driver.drop(scratch_.write("cut.json", toJsonText(driver.window.currentPage()->run()).substr(0, 300)));
+    driver.drop(
+        scratch_.write("cut.json", toJsonText(driver.window.currentPage()->run()).json.substr(0, 300)));
     QVERIFY(driver.textOf("Message").contains("cut short"));
     QVERIFY(isMeasured(driver.window.currentPage()->run().rows.at(0).status));
   }
 
   void plotNeedsNoDisplayOrEnvironment() {
-    scratch_.write("plot.json", toJsonText({survey(datasetOf(prose(9000), "a<b>&c"), "lz4,zstd:1..3")}));
+    scratch_.write(
+        "plot.json",
+        toJsonText({survey(datasetOf(prose(9000), "a<b>&c\x01\x1B\uFFFF"), "lz4,zstd:1..3")}).json);
     const auto plot = [&](const std::string& rest) {
       return runCommand("env -i \"$(command -v packscope)\" plot plot.json " + rest, scratch_);
     };

@@ -10,7 +10,7 @@ class MeasuringTest : public QObject {
   Q_OBJECT
 
   Scratch scratch_;
-  const QStringList text_{QString::fromStdString(scratch_.write("text", prose(30'000)))};
+  const Paths text_{scratch_.write("text", prose(30'000))};
 
  private slots:
   void initTestCase() { applyTheme(Theme::light()); }

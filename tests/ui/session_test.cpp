@@ -4,6 +4,7 @@
 #include <QProcess>
 #include <QSignalSpy>
 #include <QSplitter>
+#include <csignal>
 
 #include "core/runs/run_file.h"
 #include "tests/support/window_driver.h"
@@ -23,12 +24,12 @@ class SessionTest : public QObject {
 
   Scratch scratch_;
 
-  QStringList input(const std::string& name = "data", size_t bytes = 30'000) const {
-    return {QString::fromStdString(scratch_.write(name, prose(bytes)))};
+  Paths input(const std::string& name = "data", size_t bytes = 30'000) const {
+    return {scratch_.write(name, prose(bytes))};
   }
 
   // Leaves `inputs` measured with the Quick preset, and returns the results.
-  static std::string visit(const PrivateHome& home, const QStringList& inputs) {
+  static std::string visit(const PrivateHome& home, const Paths& inputs) {
     WindowDriver driver(home, inputs);
     driver.choose("Preset", "Quick");
     driver.settle();
@@ -82,8 +83,8 @@ class SessionTest : public QObject {
     driver.click("Take the offer");
     driver.settle();
     QCOMPARE(resultsOn(driver), results);
-    QTRY_VERIFY(driver.workbench.recent().at(0).contains("results-"));
-    QCOMPARE(readRunFile(driver.workbench.recent()[0].toStdString()).datasets().at(0)->totalBytes, 20'000);
+    QTRY_VERIFY(driver.workbench.recent().at(0).filename().string().starts_with("results-"));
+    QCOMPARE(readRunFile(driver.workbench.recent()[0]).datasets().at(0)->totalBytes, 20'000);
   }
 
   void aKilledRunIsOfferedAndResumed() {
@@ -123,11 +124,43 @@ class SessionTest : public QObject {
     }
   }
 
+  void aHangUpEndsTheWindowInOrder() {
+    const PrivateHome home;
+    QProcess program;
+    program.start((buildFolder() / "bin/packscope").c_str(), {input()[0].c_str()});
+    WindowDriver::waitUntil([] { return fs::exists(stored("last-results.json")); }, "the first results");
+    kill(static_cast<pid_t>(program.processId()), SIGHUP);
+    QVERIFY(program.waitForFinished());
+    QCOMPARE(program.exitStatus(), QProcess::NormalExit);
+    QVERIFY(!readSessionFile(stored("session.json")).wasRunning);
+  }
+
+  void namesThatAreNotUtf8StayApartAndComeBack() {
+    const PrivateHome home;
+    std::string results;
+    {
+      WindowDriver driver(home, input("caf\xE9", 20'000));
+      driver.choose("Preset", "Quick");
+      driver.drop(input("caf\xE8")[0]);
+      driver.settle();
+      results = resultsOn(driver);
+    }
+    QCOMPARE(parseCsv(results).front().at("dataset"), R"(caf\xE9)");
+    QCOMPARE(parseCsv(results).back().at("dataset"), R"(caf\xE8)");
+    WindowDriver driver(home, {});
+    driver.settle();
+    QCOMPARE(resultsOn(driver), results);
+    const Finished repeated = runCommand(
+        "bash " + scratch_.write("again", driver.window.currentPage()->command().toStdString()), scratch_);
+    QCOMPARE(repeated.status, 0);
+  }
+
   void openRunsComeBackComparedAsTheyWere() {
     const PrivateHome home;
-    QStringList runs;
+    Paths runs;
     for (const char* name : {"a.json", "b.json", "c.json"})
-      runs << scratch_.write(name, toJsonText({{scriptedRow(datasetOf("abc"), "lz4", 2, {1})}})).c_str();
+      runs.emplace_back(
+          scratch_.write(name, toJsonText({{scriptedRow(datasetOf("abc"), "lz4", 2, {1})}}).json));
     {
       WindowDriver driver(home, runs);
       driver.choose("From run", "c.json");

@@ -10,7 +10,7 @@ class TransferViewTest : public QObject {
   Q_OBJECT
 
   Scratch scratch_;
-  const QStringList text_{QString::fromStdString(scratch_.write("text", prose(600'000)))};
+  const Paths text_{scratch_.write("text", prose(600'000))};
 
   static void enter(WindowDriver& driver, const QString& field, const QString& text) {
     driver.type(field, text);

@@ -9,7 +9,7 @@
 #include <QSvgGenerator>
 
 #include "core/base/error.h"
-#include "core/os/files.h"
+#include "core/os/output_files.h"
 #include "ui/charts/figure_scene.h"
 
 namespace packscope {
@@ -32,7 +32,7 @@ double scaleOf(const Figure& figure, const ExportOptions& options) {
 // A picture is played back in proportion to the device's resolution, so all get the picture's own.
 int pictureDpi() { return QPicture().logicalDpiX(); }
 
-QString suffixOf(const QString& path) { return QFileInfo(path).suffix().toLower(); }
+QString suffixOf(const std::filesystem::path& path) { return QFileInfo(path.c_str()).suffix().toLower(); }
 
 }  // namespace
 
@@ -90,7 +90,9 @@ QByteArray Drawing::toSvg() const {
   svg.setTitle(title_.toHtmlEscaped());  // Qt 6.4 writes it as it is.
   svg.setDescription("Made with Packscope");
   paint(svg, scale_);
-  return buffer.data();
+  // XML has no way to write these, and Qt passes them on.
+  static const QRegularExpression forbidden(R"([\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}])");
+  return QString::fromUtf8(buffer.data()).replace(forbidden, "?").toUtf8();
 }
 
 QByteArray Drawing::toPdf() const {
@@ -107,16 +109,16 @@ QByteArray Drawing::toPdf() const {
   return buffer.data();
 }
 
-void Drawing::save(const QString& path) const {
+void Drawing::save(const std::filesystem::path& path) const {
   checkFigurePath(path);
   const QString suffix = suffixOf(path);
   const QByteArray bytes = suffix == "png" ? toPng() : suffix == "svg" ? toSvg() : toPdf();
-  writeFileAtomically(path.toStdString(), {bytes.data(), static_cast<size_t>(bytes.size())});
+  writeFileAtomically(path, {bytes.data(), static_cast<size_t>(bytes.size())});
 }
 
-void checkFigurePath(const QString& path) {
+void checkFigurePath(const std::filesystem::path& path) {
   if (!QStringList{"png", "svg", "pdf"}.contains(suffixOf(path))) {
-    throw UsageError("{} must end in .png, .svg or .pdf", path.toStdString());
+    throw UsageError("{} must end in .png, .svg or .pdf", path.string());
   }
 }
 

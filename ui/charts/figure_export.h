@@ -2,6 +2,7 @@
 
 #include <QImage>
 #include <QPicture>
+#include <filesystem>
 
 #include "ui/charts/figure.h"
 
@@ -24,7 +25,7 @@ class Drawing {
 
   // These throw Error.
   QImage toImage(double scale = 1) const;
-  void save(const QString& path) const;
+  void save(const std::filesystem::path& path) const;
 
  private:
   void paint(QPaintDevice& device, double scale) const;
@@ -41,7 +42,7 @@ class Drawing {
 };
 
 // Throws a UsageError unless the name ends in .png, .svg or .pdf.
-void checkFigurePath(const QString& path);
+void checkFigurePath(const std::filesystem::path& path);
 
 // "1600x1000". Throws UsageError.
 QSize parseFigureSize(const QString& text);

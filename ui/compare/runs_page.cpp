@@ -205,13 +205,13 @@ LazyTable RunsPage::readableTable() const {
 }
 
 QString RunsPage::command() const {
-  if (!changes_ || changes_->baseline.path.isEmpty()) return benchCommandFor(workbench(), wantedRows());
+  if (!changes_ || changes_->baseline.path.empty()) return benchCommandFor(workbench(), wantedRows());
   QStringList lines;
   for (const OpenRun& run : changes_->later) {
-    if (run.path.isEmpty()) return benchCommandFor(workbench(), wantedRows());
+    if (run.path.empty()) return benchCommandFor(workbench(), wantedRows());
     lines << CommandLine("packscope-cli compare")
-                 .add(changes_->baseline.path.toStdString())
-                 .add(run.path.toStdString())
+                 .add(changes_->baseline.path.string())
+                 .add(run.path.string())
                  .text();
   }
   return lines.join('\n');

@@ -52,7 +52,7 @@ void DataPage::listChoices() {
   codec_->setCurrentText(before);
 
   const DatasetPtr dataset = datasets_->dataset();
-  element_->setEnabled(dataset && dataset->data && !dataset->isTrace());
+  element_->setEnabled(dataset && dataset->hasBytes() && !dataset->isTrace());
   if (std::exchange(listedFor_, dataset) == dataset || !dataset) return;
   const auto element = workbench().datasets.elementOf(dataset->source);
   element_->setCurrentIndex(element ? *element + 1 : 0);
@@ -81,7 +81,8 @@ void DataPage::refresh() {
   analyse(
       [dataset, row, width, known = profiled ? study_->profile : nullptr] {
         return std::make_shared<const DataStudy>(
-            dataset, known || !dataset->data ? known : std::make_shared<const DataProfile>(*dataset, width),
+            dataset,
+            known || !dataset->hasBytes() ? known : std::make_shared<const DataProfile>(*dataset, width),
             row);
       },
       [this](std::shared_ptr<const DataStudy> study) { present(std::move(study)); });

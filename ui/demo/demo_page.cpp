@@ -127,10 +127,11 @@ void DemoPage::addPictures(const std::function<std::vector<Work>()>& load, bool 
       [this](const QString& message) { emit workbench().failed(message); });
 }
 
-bool DemoPage::takeDropped(const QString& path) {
+bool DemoPage::takeDropped(const std::filesystem::path& file) {
   yieldToUser();
+  const QString path = qt(file.string());
   if (!QImageReader::supportedImageFormats().contains(QFileInfo(path).suffix().toLower().toUtf8())) {
-    droppedSource_ = locateInput(path.toStdString());
+    droppedSource_ = locateInput(file);
     workName_.clear();
     restart();
     return false;

@@ -19,7 +19,7 @@ class DemoPage : public Page {
   bool isComplete() const override { return hasResults(); }
   QString command() const override { return "packscope --demo"; }
   bool wantsSidebar() const override { return false; }
-  bool takeDropped(const QString& path) override;
+  bool takeDropped(const std::filesystem::path& path) override;
 
   bool isTouring() const { return !idle_.isActive(); }
   void setIdleTime(std::chrono::milliseconds time) { idleTime_ = time; }

@@ -59,10 +59,10 @@ LazyTable ExplorePage::readableTable() const {
 QString ExplorePage::command() const {
   const OpenRun* saved = workbench().runs.shown();
   if (!saved) return benchCommandFor(workbench(), wantedRows(), options().fullShortlist());
-  if (saved->path.isEmpty()) return {};
+  if (saved->path.empty()) return {};
   const ExploreOptions chosen = options();
   CommandLine command("packscope plot");
-  command.add(saved->path.toStdString()).add("-o", "figure.png");
+  command.add(saved->path.string()).add("-o", "figure.png");
   for (const auto& [name, axis] : {std::pair{std::string("--x"), chosen.x}, {"--y", chosen.y}}) {
     command.add(name, infoOf(axis.metric).name);
     if (axis.logarithmic != infoOf(axis.metric).usuallyLogarithmic)

@@ -47,6 +47,7 @@ void addMeasuring(CommandLine& command, const Workbench& workbench, const Run& r
   command.add("--time", fmt::format("{}s", settings.refineBudget.count()));
   if (settings.timeout != EngineSettings().timeout)
     command.add("--timeout", fmt::format("{}s", settings.timeout.count()));
+  if (settings.memoryBytes) command.add("--memory", withoutSpace(formatExactSize(settings.memoryBytes)));
   if (settings.jobs) command.add("--jobs", std::to_string(settings.jobs));
 }
 

@@ -13,8 +13,8 @@ int DatasetList::rowOf(const std::filesystem::path& source) const {
   return static_cast<int>(std::ranges::find(entries_, source, &Entry::source) - entries_.begin());
 }
 
-void DatasetList::open(const QString& input) {
-  const std::filesystem::path source = locateInput(input.toStdString());
+void DatasetList::open(const std::filesystem::path& input) {
+  const std::filesystem::path source = locateInput(input);
   const int row = rowOf(source);
   row == rowCount() ? list({source}) : load(entries_[row]);
   entries_[row].isBeingOpened = true;
@@ -70,7 +70,7 @@ void DatasetList::load(Entry& entry) {
 
 void DatasetList::take(int row, Dataset dataset) {
   Entry& entry = entries_[row];
-  if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) emit opened(qt(entry.source.string()));
+  if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) emit opened(entry.source);
   // Workers map a large file itself, so even with the same bytes it has to be the file as it is now.
   if (entry.dataset && entry.dataset->hash == dataset.hash && entry.dataset->messages == dataset.messages &&
       (!dataset.isInPlace || entry.dataset->stamp == dataset.stamp))

@@ -22,7 +22,7 @@ class DatasetList : public QAbstractListModel {
   ~DatasetList() override;
 
   // Adds and ticks it. An input that is there already is read again, and measured again if it has changed.
-  void open(const QString& input);
+  void open(const std::filesystem::path& input);
   // Adds it unless it is there, without counting it as opened.
   void list(const DatasetChoice& choice);
   std::vector<DatasetChoice> choices() const;
@@ -53,7 +53,7 @@ class DatasetList : public QAbstractListModel {
   void changed();
   void dropped(const packscope::Dataset* dataset);
   void failed(const QString& message);
-  void opened(const QString& path);
+  void opened(const std::filesystem::path& path);
   void lost();  // One that was listed could not be read.
 
  private:

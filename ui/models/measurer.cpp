@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/worker/worker.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -171,9 +172,10 @@ void Measurer::take(const Row& row) {
   if (found == entries_.end()) return;
   found->second.row = row;
   if (row.status == Status::Failed || row.status == Status::Timeout) {
-    emit rowFailed(qt(fmt::format(
-        "{} on {}: {}{}", row.spec.label(), row.dataset->name, row.problem,
-        row.status == Status::Timeout ? ". Run > Settings has the limit and the sample's size." : "")));
+    emit rowFailed(qt(fmt::format("{} on {}: {}{}", row.spec.label(), row.dataset->name, row.problem,
+                                  row.status == Status::Timeout || row.problem.starts_with(pastMemoryLimit)
+                                      ? ". Run > Settings has the limit and the sample's size."
+                                      : "")));
   }
   emit rowsChanged();
 }

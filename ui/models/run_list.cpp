@@ -1,6 +1,5 @@
 #include "ui/models/run_list.h"
 
-#include <QFileInfo>
 #include <algorithm>
 #include <set>
 
@@ -16,18 +15,18 @@ const OpenRun* RunList::shown() const {
   return found == runs_.end() ? nullptr : &*found;
 }
 
-void RunList::open(const QString& given, Then then) {
-  const QString path = QFileInfo(given).absoluteFilePath();
+void RunList::open(const std::filesystem::path& given, Then then) {
+  const std::filesystem::path path = locateInput(given);
   ++loading_;
   computeInBackground(
-      this, [path] { return std::make_shared<const Run>(loadRun(path.toStdString())); },
+      this, [path] { return std::make_shared<const Run>(loadRun(path)); },
       [this, path, then](std::shared_ptr<const Run> run) {
         --loading_;
         std::set<std::string> names;
         for (const OpenRun& other : runs_) {
           if (other.path != path) names.insert(other.name.toStdString());
         }
-        add({qt(nameInput(path.toStdString(), names)), path, std::move(run)}, then != Then::Keep);
+        add({qt(nameInput(path, names)), path, std::move(run)}, then != Then::Keep);
         if (then == Then::Announce) emit opened(path);
       },
       [this](const QString& message) {

@@ -11,7 +11,7 @@ constexpr const char* liveRunName = "this machine, now";
 
 struct OpenRun {
   QString name;
-  QString path;  // Empty if it is in no file of the user's.
+  std::filesystem::path path;  // Empty if it is in no file of the user's.
   std::shared_ptr<const Run> run;
 };
 
@@ -29,7 +29,7 @@ class RunList : public QObject {
   bool isLoading() const { return loading_ > 0; }
 
   // Reads a run or lzbench's CSV beside the GUI thread. It takes the place of one from the same file.
-  void open(const QString& path, Then then);
+  void open(const std::filesystem::path& path, Then then);
   void add(OpenRun run, bool thenShow);
   // Null for the live results.
   void show(const OpenRun* run);
@@ -39,7 +39,7 @@ class RunList : public QObject {
   void changed();
   void shownChanged();
 
-  void opened(const QString& path);
+  void opened(const std::filesystem::path& path);
   void failed(const QString& message);
 
  private:

@@ -23,8 +23,7 @@ Workbench::Workbench() {
   connect(&runs, &RunList::failed, this, &Workbench::failed);
 }
 
-void Workbench::start(const QStringList& inputs, const QStringList& plugins,
-                      const std::optional<Selection>& before) {
+void Workbench::start(const Paths& inputs, const Paths& plugins, const std::optional<Selection>& before) {
   const auto choose = [this, plugins, before] {
     if (before) {
       codecs.restore(before->codecs, before->filters);
@@ -43,7 +42,7 @@ void Workbench::start(const QStringList& inputs, const QStringList& plugins,
       },
       [this, before, choose](Catalog catalog) {
         codecs.setCatalog(std::move(catalog));
-        loadEach(before ? before->plugins : QStringList(), choose);
+        loadEach(before ? before->plugins : Paths(), choose);
       },
       [this](const QString& message) { emit failed(message); });
 
@@ -57,10 +56,10 @@ void Workbench::start(const QStringList& inputs, const QStringList& plugins,
     recent_ = before->recent;
     emit recentChanged();
     // With inputs the user has come for something else, and the runs stay among the recent files.
-    for (const QString& path : inputs.isEmpty() ? before->runs : QStringList())
+    for (const std::filesystem::path& path : inputs.empty() ? before->runs : Paths())
       runs.open(path, path == before->shownRun ? RunList::Then::Show : RunList::Then::Keep);
   }
-  listDatasets(before.value_or(first), inputs.isEmpty());
+  listDatasets(before.value_or(first), inputs.empty());
   open(inputs);
   route.loadLinks();
 }
@@ -87,24 +86,37 @@ Selection Workbench::selection() const {
                 measurer.settings,
                 route.route(),
                 {},
-                runs.shown() ? runs.shown()->path : QString(),
+                runs.shown() ? runs.shown()->path : std::filesystem::path(),
                 recent_};
   for (const CodecPtr& codec : codecs.catalog().codecs()) {
-    if (codec->isPlugin && codecs.choice(*codec).ticked) now.plugins << qt(codec->module.string());
+    if (codec->isPlugin && codecs.choice(*codec).ticked) now.plugins.push_back(codec->module);
   }
   for (const OpenRun& run : runs.all()) {
-    if (!run.path.isEmpty()) now.runs << run.path;
+    if (!run.path.empty()) now.runs.push_back(run.path);
   }
   return now;
 }
 
-void Workbench::loadPlugins(const QStringList& paths) {
+Paths Workbench::inputs() const {
+  Paths paths;
+  for (const DatasetChoice& choice : datasets.choices()) paths.push_back(choice.source);
+  for (const OpenRun& run : runs.all()) {
+    if (!run.path.empty()) paths.push_back(run.path);
+  }
+  for (const CodecPtr& codec : codecs.catalog().codecs()) {
+    if (codec->isPlugin) paths.push_back(codec->module);
+  }
+  return paths;
+}
+
+void Workbench::loadPlugins(const Paths& paths) {
   loadEach(paths, [] {});
 }
 
-void Workbench::loadEach(QStringList plugins, const std::function<void()>& then) {
-  if (plugins.isEmpty()) return then();
-  const std::string path = plugins.takeFirst().toStdString();
+void Workbench::loadEach(Paths plugins, const std::function<void()>& then) {
+  if (plugins.empty()) return then();
+  const std::filesystem::path path = plugins.front();
+  plugins.erase(plugins.begin());
   computeInBackground(
       this,
       [known = codecs.catalog(), path] {
@@ -124,9 +136,9 @@ void Workbench::loadEach(QStringList plugins, const std::function<void()>& then)
       });
 }
 
-void Workbench::open(const QStringList& inputs) {
-  for (const QString& input : inputs) {
-    if (looksLikeRun(input.toStdString())) {
+void Workbench::open(const Paths& inputs) {
+  for (const std::filesystem::path& input : inputs) {
+    if (looksLikeRun(input)) {
       runs.open(input, RunList::Then::Announce);
     } else {
       runs.show(nullptr);
@@ -143,10 +155,11 @@ std::vector<Row> Workbench::plannedRows() const {
   return planRows(datasets.ticked(), codecs.specsWithLimit(), chunkBytes_);
 }
 
-void Workbench::noteRecent(const QString& path) {
-  constexpr qsizetype mostRecent = 10;
-  recent_.removeAll(path);
-  recent_ = (QStringList(path) + recent_).mid(0, mostRecent);
+void Workbench::noteRecent(const std::filesystem::path& path) {
+  constexpr size_t mostRecent = 10;
+  std::erase(recent_, path);
+  recent_.insert(recent_.begin(), path);
+  recent_.resize(std::min(recent_.size(), mostRecent));
   emit recentChanged();
 }
 
@@ -163,7 +176,7 @@ void Workbench::noticeChangedInputs() {
           const auto [noticed, isNew] = noticedChanges_.try_emplace(dataset->source, dataset->stamp);
           if (std::exchange(noticed->second, now.second) == now.second || !now.first) return;
           emit offered(qt(*now.first) + '.', "Read it again",
-                       [this, dataset] { datasets.open(qt(dataset->source.string())); });
+                       [this, dataset] { datasets.open(dataset->source); });
         },
         [this](const QString& message) { emit failed(message); });
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QStringList>
 #include <functional>
 #include <map>
 
@@ -9,6 +8,7 @@
 #include "ui/models/measurer.h"
 #include "ui/models/route_choice.h"
 #include "ui/models/run_list.h"
+#include "ui/support/paths.h"
 
 namespace packscope {
 
@@ -16,15 +16,15 @@ namespace packscope {
 struct Selection {
   std::vector<DatasetChoice> datasets{};
   uint64_t sampleBytes = defaultSampleBytes;
-  QStringList plugins{};
+  Paths plugins{};
   std::map<std::string, CodecChoice> codecs{};
   std::vector<std::string> filters{};
   uint64_t chunkBytes = 0;
   EngineSettings engine{};
   Route route{};
-  QStringList runs{};
-  QString shownRun{};
-  QStringList recent{};
+  Paths runs{};
+  std::filesystem::path shownRun{};
+  Paths recent{};
 };
 
 // The state that the pages share. They know it, and not each other.
@@ -42,16 +42,15 @@ class Workbench : public QObject {
 
   // Lists the codecs and loads the datasets. With no `inputs`, those that were ticked `before` are
   // ticked again, or else the first bundled one.
-  void start(const QStringList& inputs, const QStringList& plugins = {},
-             const std::optional<Selection>& before = {});
+  void start(const Paths& inputs, const Paths& plugins = {}, const std::optional<Selection>& before = {});
   // Whether all that `start` began has arrived, apart from the datasets' bytes.
   bool hasStarted() const { return hasCodecs_ && !runs.isLoading(); }
   Selection selection() const;
 
   // Adds the codec and ticks it. Loading a file again measures its new build.
-  void loadPlugins(const QStringList& paths);
+  void loadPlugins(const Paths& paths);
   // Each input is a dataset, a saved run or lzbench's results.
-  void open(const QStringList& inputs);
+  void open(const Paths& inputs);
 
   uint64_t chunkBytes() const { return chunkBytes_; }
   void setChunkBytes(uint64_t bytes);
@@ -62,9 +61,12 @@ class Workbench : public QObject {
   const Run* savedRun() const { return runs.shown() ? runs.shown()->run.get() : nullptr; }
 
   // The latest first.
-  const QStringList& recent() const { return recent_; }
-  void noteRecent(const QString& path);
+  const Paths& recent() const { return recent_; }
+  void noteRecent(const std::filesystem::path& path);
   void clearRecent();
+
+  // Every file and folder that is open, which no export may replace.
+  Paths inputs() const;
 
   // What to do about a view that has nothing to draw.
   QString whyEmpty() const;
@@ -77,13 +79,13 @@ class Workbench : public QObject {
   void offered(const QString& message, const QString& actionText, const std::function<void()>& action);
 
  private:
-  void loadEach(QStringList plugins, const std::function<void()>& then);
+  void loadEach(Paths plugins, const std::function<void()>& then);
   void listDatasets(const Selection& before, bool keepTicks);
   void noticeChangedInputs();
 
   bool hasCodecs_ = false;
   uint64_t chunkBytes_ = 0;
-  QStringList recent_;
+  Paths recent_;
   std::map<std::filesystem::path, std::optional<FileStamp>> noticedChanges_;
 };
 

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "core/base/error.h"
-#include "core/runs/run_file.h"
 
 namespace packscope {
 namespace {
@@ -27,7 +26,6 @@ bool takeUpSpec(Spec& spec, const Catalog& catalog) try {
 
 Run resultsToKeep(const Workbench& workbench, const std::vector<Row>& first, bool withWaiting) {
   constexpr size_t mostRows = 50'000;
-  size_t chunksLeft = 1'000'000;
   const std::vector<DatasetPtr> listed = workbench.datasets.loaded();
   std::set<std::tuple<const Dataset*, std::string, uint64_t>> seen;
   Run run;
@@ -38,8 +36,6 @@ Run resultsToKeep(const Workbench& workbench, const std::vector<Row>& first, boo
       if (!isWorthIt || run.rows.size() == mostRows || std::ranges::count(listed, row.dataset) == 0 ||
           !seen.emplace(row.dataset.get(), row.spec.text, row.chunkBytes).second)
         continue;
-      if (row.chunks && row.chunks->size() > std::min(chunksLeft, mostSavedChunks)) row.chunks.reset();
-      if (row.chunks) chunksLeft -= row.chunks->size();
       run.rows.push_back(std::move(row));
     }
   }

@@ -1,8 +1,9 @@
 #include "ui/session/session.h"
 
 #include "core/base/error.h"
-#include "core/os/files.h"
+#include "core/base/json.h"
 #include "core/os/lock.h"
+#include "core/os/output_files.h"
 #include "core/runs/run_file.h"
 #include "ui/session/last_results.h"
 #include "ui/support/background.h"
@@ -14,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
+
+constexpr size_t chunksQuickToWrite = 1'000'000;
 
 fs::path statePath() { return stateFolder() / "session.json"; }
 fs::path resultsPath() { return stateFolder() / "last-results.json"; }
@@ -45,12 +48,12 @@ Session::~Session() {
   writer_.waitForDone();
 }
 
-void Session::start(const QStringList& inputs, const QStringList& plugins) {
+void Session::start(const Paths& inputs, const Paths& plugins) {
   std::optional<Selection> before;
   try {
     if (isThere(statePath())) {
       const SessionState state = readSessionFile(statePath());
-      window_.setLayoutState(state.layout, inputs.isEmpty());
+      window_.setLayoutState(state.layout, inputs.empty());
       before = state.selection;
       wasInterrupted_ = state.wasRunning && lock_;
     }
@@ -67,7 +70,7 @@ void Session::start(const QStringList& inputs, const QStringList& plugins) {
       this, [] { return readRunFile(resultsPath()); },
       [this, begin, inputs, before](Run run) {
         takeLastResults(std::move(run));
-        if (wasInterrupted_ && isFromHere(*lastResults_)) offerToResume(*before, !inputs.isEmpty());
+        if (wasInterrupted_ && isFromHere(*lastResults_)) offerToResume(*before, !inputs.empty());
         begin();
       },
       [this, begin](const QString& message) {
@@ -103,8 +106,8 @@ void Session::offerLastResults(const QString& reason) {
   if (lock_) {
     const fs::path copy = stateFolder() / fmt::format("results-{}.json", std::time(nullptr));
     runInBackground(
-        this, [copy, run = lastResults_] { writeFileAtomically(copy, toJsonText(*run)); },
-        [this, copy] { workbench_.noteRecent(qt(copy.string())); },
+        this, [copy, run = lastResults_] { writeFileAtomically(copy, toJsonText(*run).json); },
+        [this, copy] { workbench_.noteRecent(copy); },
         [this](const QString& message) { emit workbench_.failed(message); });
   }
   emit workbench_.offered("The last results " + reason + '.', "Open them",
@@ -153,7 +156,8 @@ void Session::save(bool isLast) {
     const auto start = Clock::now();
     QString problem;
     try {
-      if (results) writeFileAtomically(resultsPath(), toJsonText(*results));
+      if (results) writeFileAtomically(resultsPath(), toJsonText(*results, chunksQuickToWrite).json);
+      checkCanBeOpened(state, largestSessionFile, "the window's state");
       if (stateChanged) writeFileAtomically(statePath(), state);
     } catch (const std::exception& failure) {
       problem = failure.what();

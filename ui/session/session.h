@@ -21,7 +21,7 @@ class Session : public QObject {
   ~Session() override;
 
   // In place of Workbench::start. Call it before the window is shown.
-  void start(const QStringList& inputs, const QStringList& plugins = {});
+  void start(const Paths& inputs, const Paths& plugins = {});
 
  private:
   void takeLastResults(Run run);

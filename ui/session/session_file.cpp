@@ -9,27 +9,27 @@
 namespace packscope {
 namespace {
 
-Json toJson(const QStringList& texts) {
+Json toJson(const Paths& paths) {
   Json json = Json::array();
-  for (const QString& text : texts) json.push_back(text.toStdString());
+  for (const std::filesystem::path& path : paths) json.push_back(pathToJson(path));
   return json;
 }
 
-QStringList textsAt(const Json& object, const char* key) {
-  QStringList texts;
-  for (const Json& text : arrayAt(object, key)) texts << qt(text.get<std::string>());
-  return texts;
+Paths pathsAt(const Json& object, const char* key) {
+  Paths paths;
+  for (const Json& path : arrayAt(object, key)) paths.push_back(pathFromJson(path));
+  return paths;
 }
 
 Json toJson(const DatasetChoice& choice) {
-  Json json{{"input", inputFor(choice.source)}, {"ticked", choice.ticked}};
+  Json json{{"input", pathToJson(inputFor(choice.source))}, {"ticked", choice.ticked}};
   if (choice.element) json["type"] = nameOf(*choice.element);
   return json;
 }
 
 DatasetChoice datasetChoiceFrom(const Json& json) {
   return {
-      bundledPath(json.at("input")), json.at("ticked"),
+      bundledPath(pathFromJson(json.at("input"))), json.at("ticked"),
       json.contains("type") ? std::optional(parseElement(json["type"].get<std::string>())) : std::nullopt};
 }
 
@@ -99,13 +99,13 @@ QVariantMap layoutFrom(const Json& json) {
 }
 
 Selection selectionFrom(const Json& json) {
-  Selection selection{.plugins = textsAt(json, "plugins"),
+  Selection selection{.plugins = pathsAt(json, "plugins"),
                       .filters = json.at("filters"),
                       .chunkBytes = countAt(json, "chunk_bytes"),
                       .route = routeFrom(json.at("route")),
-                      .runs = textsAt(json, "runs"),
-                      .shownRun = qt(json.at("shown_run").get<std::string>()),
-                      .recent = textsAt(json, "recent")};
+                      .runs = pathsAt(json, "runs"),
+                      .shownRun = pathFromJson(json.at("shown_run")),
+                      .recent = pathsAt(json, "recent")};
   for (const Json& dataset : arrayAt(json, "datasets"))
     selection.datasets.push_back(datasetChoiceFrom(dataset));
   for (const auto& [name, choice] : json.at("codecs").items())
@@ -114,7 +114,8 @@ Selection selectionFrom(const Json& json) {
   constexpr double day = 86400;
   selection.engine = {Seconds(std::min(amountAt(settings, "refine_s"), day)),
                       Seconds(std::clamp(amountAt(settings, "timeout_s"), 1e-3, day)),
-                      countUpTo(settings, "workers", 0, 1024), true};
+                      countUpTo(settings, "workers", 0, 1024), true,
+                      settings.contains("memory_bytes") ? countAt(settings, "memory_bytes") : 0};
   selection.sampleBytes = countAt(settings, "sample_bytes") ? countAt(settings, "sample_bytes") : wholeInput;
   return selection;
 }
@@ -128,29 +129,30 @@ std::string toJsonText(const SessionState& state) {
   Json codecs = Json::object();
   for (const auto& [name, choice] : selection.codecs)
     codecs[name] = {{"ticked", choice.ticked}, {"levels", choice.levels}, {"parameters", choice.parameters}};
-  const Json json{{"format", sessionFormat},
-                  {"running", state.wasRunning},
-                  {"datasets", datasets},
-                  {"plugins", toJson(selection.plugins)},
-                  {"codecs", codecs},
-                  {"filters", selection.filters},
-                  {"chunk_bytes", selection.chunkBytes},
-                  {"settings",
-                   {{"refine_s", selection.engine.refineBudget.count()},
-                    {"timeout_s", selection.engine.timeout.count()},
-                    {"workers", selection.engine.jobs},
-                    {"sample_bytes", selection.sampleBytes == wholeInput ? 0 : selection.sampleBytes}}},
-                  {"route", toJson(selection.route)},
-                  {"runs", toJson(selection.runs)},
-                  {"shown_run", selection.shownRun.toStdString()},
-                  {"recent", toJson(selection.recent)},
-                  {"layout", toJson(state.layout)}};
+  Json json{{"format", sessionFormat},
+            {"running", state.wasRunning},
+            {"datasets", datasets},
+            {"plugins", toJson(selection.plugins)},
+            {"codecs", codecs},
+            {"filters", selection.filters},
+            {"chunk_bytes", selection.chunkBytes},
+            {"settings",
+             {{"refine_s", selection.engine.refineBudget.count()},
+              {"timeout_s", selection.engine.timeout.count()},
+              {"workers", selection.engine.jobs},
+              {"sample_bytes", selection.sampleBytes == wholeInput ? 0 : selection.sampleBytes}}},
+            {"route", toJson(selection.route)},
+            {"runs", toJson(selection.runs)},
+            {"shown_run", pathToJson(selection.shownRun)},
+            {"recent", toJson(selection.recent)},
+            {"layout", toJson(state.layout)}};
+  if (selection.engine.memoryBytes) json["settings"]["memory_bytes"] = selection.engine.memoryBytes;
   return toText(json, 2) + '\n';
 }
 
 SessionState readSessionFile(const std::filesystem::path& path) {
   SessionState state;
-  readVersionedJson(path, 16 * MiB, sessionFormat, [&](const Json& json) {
+  readVersionedJson(path, largestSessionFile, sessionFormat, [&](const Json& json) {
     state = {selectionFrom(json), layoutFrom(json.at("layout")), json.at("running")};
   });
   return state;

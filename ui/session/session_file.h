@@ -9,6 +9,7 @@
 namespace packscope {
 
 constexpr int sessionFormat = 1;
+constexpr uint64_t largestSessionFile = 16 * MiB;
 
 struct SessionState {
   Selection selection;

@@ -151,13 +151,13 @@ void CorpusDialog::showProblem(const QString& message) {
 void CorpusDialog::addToDatasets() {
   if (stop_.stop_requested()) return;
   const std::vector<CorpusFile> files = tickedFiles();
-  QStringList paths;
+  Paths paths;
   for (int i = 0; i < tree_->topLevelItemCount(); ++i) {
     const std::filesystem::path folder = corpora_[i].folder();
     const bool asOne = tree_->topLevelItem(i)->checkState(0) == Qt::Checked && !eachFile_->isChecked();
-    if (asOne) paths << qt(folder.string());
+    if (asOne) paths.push_back(folder);
     for (const CorpusFile& file : files) {
-      if (!asOne && file.path().parent_path() == folder) paths << qt(file.path().string());
+      if (!asOne && file.path().parent_path() == folder) paths.push_back(file.path());
     }
   }
   workbench_.datasets.setTicks({});

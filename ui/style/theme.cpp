@@ -42,7 +42,7 @@ QPalette paletteOf(const Theme& theme) {
 
 QString styleSheetOf(const Theme& theme) {
   QFile file(":/theme.qss");
-  file.open(QIODevice::ReadOnly);
+  if (!file.open(QIODevice::ReadOnly)) qFatal("the style sheet is not among the resources");
   QString sheet = file.readAll();
   // A name comes before any that it starts with.
   const std::initializer_list<std::pair<const char*, QColor>> colors{

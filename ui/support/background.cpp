@@ -4,6 +4,8 @@
 #include <QThreadPool>
 #include <QtConcurrentRun>
 
+#include "ui/support/text.h"
+
 namespace packscope {
 
 void runInBackground(QObject* owner, std::function<void()> work, std::function<void()> done,
@@ -31,7 +33,7 @@ void runInBackground(QObject* owner, std::function<void()> work, std::function<v
     } catch (const std::bad_alloc&) {
       return "out of memory";
     } catch (const std::exception& failure) {
-      return failure.what();
+      return qt(failure.what());
     }
   }));
 }

@@ -3,9 +3,15 @@
 #include <QList>
 #include <QRegularExpression>
 
+#include "core/base/text.h"
 #include "ui/style/theme.h"
 
 namespace packscope {
+
+QString qt(std::string_view text) {
+  const QString decoded = QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+  return decoded.contains(QChar::ReplacementCharacter) ? QString::fromStdString(validUtf8(text)) : decoded;
+}
 
 QString withoutTrailingZeros(QString quantity) {
   static const QRegularExpression zeros(R"((\.\d*[1-9])0+ |\.0+ )");

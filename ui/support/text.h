@@ -5,9 +5,8 @@
 
 namespace packscope {
 
-inline QString qt(std::string_view text) {
-  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
+// Bytes that are not UTF-8 are spelt out.
+QString qt(std::string_view text);
 
 // Tooltips guess whether they are HTML, so users' text always goes in escaped.
 inline QString plainTooltip(const QString& text) {

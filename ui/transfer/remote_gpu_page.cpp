@@ -88,7 +88,7 @@ std::vector<Row> RemoteGpuPage::wantedRows() const {
 
 bool RemoteGpuPage::hasLiveData() {
   const DatasetPtr dataset = datasets_->dataset();
-  if (dataset && dataset->data && !workbench().codecs.catalog().codecs().empty()) return true;
+  if (dataset && dataset->hasBytes() && !workbench().codecs.catalog().codecs().empty()) return true;
   emit workbench().noticed("That needs the data itself: tick a dataset, and close any saved run.");
   return false;
 }

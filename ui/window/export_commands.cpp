@@ -5,10 +5,12 @@
 #include <QMenu>
 
 #include "core/base/table_markup.h"
-#include "core/os/files.h"
+#include "core/datasets/overwriting.h"
+#include "core/os/output_files.h"
 #include "core/runs/run_file.h"
 #include "ui/support/background.h"
 #include "ui/support/remembered.h"
+#include "ui/support/text.h"
 #include "ui/window/export_dialog.h"
 #include "ui/window/export_tour.h"
 
@@ -36,20 +38,24 @@ ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu
   menu.addAction("Copy comman&d", QKeySequence("Ctrl+K"), this, &ExportCommands::copyCommand);
 }
 
-void ExportCommands::saveAs(const QString& title, const QStringList& filters,
-                            const std::function<void(const QString&)>& write) {
+void ExportCommands::saveAs(const QString& title, const QStringList& filters, const Write& write) {
   QFileDialog* dialog = dialogs_.make(title, QFileDialog::AnyFile, filters);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setDefaultSuffix(suffixIn(filters[0]));
   dialog->selectFile("packscope-" + currentPage_()->fileStem());
   connect(dialog, &QFileDialog::filterSelected, dialog,
           [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixIn(filter)); });
-  connect(dialog, &QFileDialog::fileSelected, this, [this, write, filters](const QString& path) {
-    runInBackground(
-        this, [write, path] { write(path); },
-        [this, path, filters] {
+  connect(dialog, &QFileDialog::fileSelected, this, [this, write, filters](const QString& name) {
+    const std::filesystem::path path = name.toStdString();
+    computeInBackground(
+        this,
+        [write, path, inputs = workbench_.inputs()] {
+          checkSparesInputs(path, inputs);
+          return write(path);
+        },
+        [this, path, filters](const std::string& notice) {
           if (filters.contains(runFilter)) workbench_.noteRecent(path);
-          emit workbench_.noticed("Saved " + path);
+          emit workbench_.noticed(qt("Saved " + path.string() + (notice.empty() ? "" : ". " + notice)));
         },
         [this](const QString& message) { emit workbench_.failed(message); });
   });
@@ -65,15 +71,20 @@ void ExportCommands::saveRun() {
   const Run run = currentPage_()->run();
   if (run.rows.empty())
     return emit workbench_.noticed("There is no run to save here. " + workbench_.whyEmpty());
-  saveAs("Save the run", {runFilter},
-         [run](const QString& path) { writeFileAtomically(path.toStdString(), toJsonText(run)); });
+  saveAs("Save the run", {runFilter}, [run](const std::filesystem::path& path) {
+    const RunText text = toJsonText(run);
+    writeFileAtomically(path, text.json);
+    return text.notice;
+  });
 }
 
 void ExportCommands::exportTable() {
   if (!hasResults()) return;
-  saveAs("Export the table", {"CSV (*.csv)"}, [table = currentPage_()->table()](const QString& path) {
-    writeFileAtomically(path.toStdString(), toCsv(table()));
-  });
+  saveAs("Export the table", {"CSV (*.csv)"},
+         [table = currentPage_()->table()](const std::filesystem::path& path) {
+           writeFileAtomically(path, toCsv(table()));
+           return "";
+         });
 }
 
 void ExportCommands::exportChart() {
@@ -84,7 +95,10 @@ void ExportCommands::exportChart() {
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
     figureSettings_ = controlsOf(*dialog);
     saveAs("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
-           [drawing = dialog->drawing()](const QString& path) { drawing.save(path); });
+           [drawing = dialog->drawing()](const std::filesystem::path& path) {
+             drawing.save(path);
+             return "";
+           });
   });
   dialog->open();
 }

@@ -17,6 +17,9 @@ class ExportCommands : public QObject {
   ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& menu, std::function<Page*()> currentPage);
 
  private:
+  // Returns what the user should know of the file, if anything.
+  using Write = std::function<std::string(const std::filesystem::path&)>;
+
   void saveRun();
   void exportChart();
   void exportTable();
@@ -24,8 +27,7 @@ class ExportCommands : public QObject {
   void copyChart();
   void copyTable(std::string (*render)(const Table&, const std::string& caption));
   void copyCommand();
-  void saveAs(const QString& title, const QStringList& filters,
-              const std::function<void(const QString&)>& write);
+  void saveAs(const QString& title, const QStringList& filters, const Write& write);
   bool hasResults();
 
   Workbench& workbench_;

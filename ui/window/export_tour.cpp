@@ -9,7 +9,7 @@
 #include <QVBoxLayout>
 #include <algorithm>
 
-#include "core/os/files.h"
+#include "core/os/output_files.h"
 #include "ui/charts/figure_export.h"
 #include "ui/support/widgets.h"
 #include "ui/window/page_group.h"
@@ -89,7 +89,7 @@ void ExportTour::writeWhenComplete() {
       [drawing = Drawing(view.figure(currentTheme()), {}), table = view.table(), folder = folder_,
        stem = view.fileStem()] {
         createFolder(folder.toStdString());
-        drawing.save(folder + '/' + stem + ".png");
+        drawing.save((folder + '/' + stem + ".png").toStdString());
         writeFileAtomically((folder + '/' + stem + ".csv").toStdString(), toCsv(table()));
       },
       [this] {

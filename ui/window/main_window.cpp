@@ -221,9 +221,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  QStringList paths;
+  Paths paths;
   for (const QUrl& url : event->mimeData()->urls()) {
-    if (url.isLocalFile() && !currentPage()->takeDropped(url.toLocalFile())) paths << url.toLocalFile();
+    if (url.isLocalFile() && !currentPage()->takeDropped(pathOf(url))) paths.push_back(pathOf(url));
   }
   workbench_.open(paths);
   event->acceptProposedAction();

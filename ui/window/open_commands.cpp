@@ -4,6 +4,7 @@
 #include <QMenu>
 
 #include "ui/sidebar/corpus_dialog.h"
+#include "ui/support/text.h"
 
 namespace packscope {
 
@@ -11,12 +12,13 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
     : QObject(&menu), workbench_(workbench), addMenu_(new QMenu(dialogs.window())) {
   const auto ask = [this, &dialogs](const QString& title, QFileDialog::FileMode mode,
                                     const QStringList& filters,
-                                    const std::function<void(const QStringList&)>& take) {
+                                    const std::function<void(const Paths&)>& take) {
     return [=, this, &dialogs] {
-      connect(dialogs.make(title, mode, filters), &QFileDialog::filesSelected, this, take);
+      connect(dialogs.make(title, mode, filters), &QFileDialog::filesSelected, this,
+              [take](const QStringList& names) { take(pathsOf(names)); });
     };
   };
-  const auto open = [&workbench](const QStringList& paths) { workbench.open(paths); };
+  const auto open = [&workbench](const Paths& paths) { workbench.open(paths); };
   addMenu_->addAction("Add &files…", QKeySequence::Open, this,
                       ask("Add files", QFileDialog::ExistingFiles, {}, open));
   addMenu_->addAction("Add a f&older or trace…", QKeySequence("Ctrl+Shift+O"), this,
@@ -26,15 +28,15 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
   menu.addActions(addMenu_->actions());
   menu.addAction("Load a codec &plug-in…", this,
                  ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
-                     [&workbench](const QStringList& paths) { workbench.loadPlugins(paths); }));
+                     [&workbench](const Paths& paths) { workbench.loadPlugins(paths); }));
   menu.addSeparator();
-  openRuns_ = menu.addAction("Open &runs…", QKeySequence("Ctrl+L"), this,
-                             ask("Open runs", QFileDialog::ExistingFiles,
-                                 {"Runs of Packscope or lzbench (*.json *.csv)", "Any file (*)"},
-                                 [&workbench](const QStringList& paths) {
-                                   for (const QString& path : paths)
-                                     workbench.runs.open(path, RunList::Then::Announce);
-                                 }));
+  openRuns_ = menu.addAction(
+      "Open &runs…", QKeySequence("Ctrl+L"), this,
+      ask("Open runs", QFileDialog::ExistingFiles,
+          {"Runs of Packscope or lzbench (*.json *.csv)", "Any file (*)"}, [&workbench](const Paths& paths) {
+            for (const std::filesystem::path& path : paths)
+              workbench.runs.open(path, RunList::Then::Announce);
+          }));
   recentMenu_ = menu.addMenu("Rece&nt");
   QAction* close =
       menu.addAction("C&lose the run", QKeySequence("Ctrl+W"), &workbench.runs, &RunList::closeShown);
@@ -56,8 +58,9 @@ void OpenCommands::openLastResults() { workbench_.runs.add({"The last results", 
 
 void OpenCommands::listRecent() {
   recentMenu_->clear();
-  for (const QString& path : workbench_.recent()) {
-    QString shown = path.startsWith(QDir::homePath() + '/') ? '~' + path.mid(QDir::homePath().size()) : path;
+  for (const std::filesystem::path& path : workbench_.recent()) {
+    QString shown = qt(path.string());
+    if (shown.startsWith(QDir::homePath() + '/')) shown.replace(0, QDir::homePath().size(), '~');
     shown = recentMenu_->fontMetrics().elidedText(shown, Qt::ElideMiddle, 520);
     recentMenu_->addAction(shown.replace('&', "&&").replace('\t', ' '), this,
                            [this, path] { workbench_.open({path}); });
@@ -65,7 +68,7 @@ void OpenCommands::listRecent() {
   recentMenu_->addSeparator();
   if (lastResults_) recentMenu_->addAction("The &last results", this, &OpenCommands::openLastResults);
   recentMenu_->addAction("&Clear the list", &workbench_, &Workbench::clearRecent)
-      ->setEnabled(!workbench_.recent().isEmpty());
+      ->setEnabled(!workbench_.recent().empty());
 }
 
 }  // namespace packscope

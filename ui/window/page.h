@@ -55,7 +55,7 @@ class Page : public QWidget {
   virtual bool wantsSidebar() const { return true; }
 
   // Whether it has made something of its own of a dropped file, which otherwise becomes a dataset.
-  virtual bool takeDropped(const QString& /*path*/) { return false; }
+  virtual bool takeDropped(const std::filesystem::path& /*path*/) { return false; }
 
  signals:
   void wantedRowsChanged();

@@ -29,6 +29,9 @@ QDialog* makeSettingsDialog(Workbench& workbench, QWidget* parent) {
   QSpinBox* budget = addNumber("Refine for", 0, day, settings.refineBudget.count(), " s",
                                "For all rows together. It ends sooner once they are steady.");
   QSpinBox* timeout = addNumber("Time limit", 1, day, settings.timeout.count(), " s", "For each job.");
+  QSpinBox* memory = addNumber("Memory limit", 0, 1 << 24, static_cast<double>(settings.memoryBytes) / MiB,
+                               " MiB", "For a codec in each job.");
+  memory->setSpecialValueText("half of this machine's");
   QSpinBox* jobs = addNumber("Workers", 1, 1024, settings.jobs ? settings.jobs : thisMachine().cores, {},
                              "In the survey. Refining uses one.");
   QSpinBox* sample =
@@ -39,7 +42,7 @@ QDialog* makeSettingsDialog(Workbench& workbench, QWidget* parent) {
   QObject::connect(dialog, &QDialog::accepted, &workbench, [=, &workbench] {
     workbench.measurer.settings = {Seconds(budget->value()), Seconds(timeout->value()),
                                    static_cast<unsigned>(jobs->value()),
-                                   workbench.measurer.settings.politeSurvey};
+                                   workbench.measurer.settings.politeSurvey, memory->value() * MiB};
     workbench.datasets.setSampleBytes(sample->value() ? sample->value() * MiB : wholeInput);
   });
   return dialog;

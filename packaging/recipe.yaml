@@ -1,0 +1,86 @@
+# The conda package. From the project's root:
+#   rattler-build build --recipe packaging/recipe.yaml --channel conda-forge --output-dir build-package
+package:
+  name: packscope
+  version: 0.1.0
+
+source:
+  path: ..
+
+build:
+  script:
+    - cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_INSTALL_LIBDIR=lib -DPACKSCOPE_TESTS=OFF -DPACKSCOPE_CONDA_PREFIX=
+    - cmake --build build --parallel "$CPU_COUNT"
+    - cmake --install build --strip
+
+requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - cmake
+    - ninja
+    - pkg-config
+  # What `packaging/list-packages conda` prints, less the tools. A test holds the two together.
+  host:
+    - asio
+    - blosc
+    - brotli
+    - bzip2
+    - bzip3
+    - c-blosc2
+    - cfitsio
+    - charls
+    - cli11
+    - fmt
+    - giflib
+    - isa-l
+    - jbig
+    - lerc
+    - libaec
+    - libarchive
+    - libcurl
+    - libdeflate
+    - libflac
+    - libgl-devel
+    - libhwy
+    - libjpeg-turbo
+    - libjxl
+    - liblzf
+    - liblzma-devel
+    - libmd
+    - libpng
+    - libtiff
+    - libwebp-base
+    - libzopfli
+    - lodepng
+    - lz4-c
+    - lzo
+    - meshoptimizer
+    - miniz
+    - nlohmann_json
+    - openjpeg
+    - openjph
+    - qt6-charts
+    - qt6-main
+    - snappy
+    - xxhash
+    - zfp
+    - zlib
+    - zlib-ng
+    - zstd
+  run:
+    - font-inter
+    - fonts-conda-forge
+
+tests:
+  - script:
+      - packscope-cli bench cnn-training --preset Quick --time 0 --json run.json
+      - packscope plot run.json -o figure.png
+
+about:
+  summary: Explore which compression codec is best for your data and link
+  license: GPL-3.0-only AND MIT
+  license_file:
+    - LICENSE
+    - LICENSES/MIT.txt
