@@ -28,7 +28,7 @@ bool subscribe() {
   CUpti_SubscriberHandle subscriber = nullptr;
   const bool subscribed = cuptiSubscribe(&subscriber, onCall, writer) == CUPTI_SUCCESS &&
                           cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API) == CUPTI_SUCCESS;
-  if (!subscribed) writer->count(Gap::Process);
+  if (!subscribed) writer->count(Gap::OtherSubscriber);
   return subscribed;
 }
 

@@ -18,7 +18,25 @@ constexpr const char* ledgerVariable = "PACKSCOPE_RECORDING";
 enum class State : uint32_t { Open, Closed, TimeUp, SizeLimit, CallLimit, WriteFailed };
 
 // What a trace lacks.
-enum class Gap { GraphCopy, UnknownCopy, UnreadableCopy, ManagedMemory, MappedMemory, Process, count };
+enum class Gap {
+  GraphCopy,
+  GraphLaunch,
+  UnknownCopy,
+  UnreadableCopy,
+  UncertainCopy,
+  ManagedMemory,
+  MappedMemory,
+  // Processes that CUPTI refused, by reason.
+  OldDriver,
+  OtherSubscriber,
+  NoPrivileges,
+  OtherRefusal,
+  count
+};
+
+// Stands for the first letter of a copy's name in calls.csv until its bytes are in the payload. No
+// reader accepts such a row, so an empty place cannot pass for data.
+constexpr char emptyPlace = '?';
 
 struct Totals {
   uint64_t calls = 0;
@@ -35,7 +53,7 @@ inline int64_t nowNs() {
 // What all processes of one recording share. It lies in the memory of the process that started
 // them, so it outlives their crashes and needs no room on the disk.
 struct Ledger {
-  static constexpr uint64_t thisLayout = 0x31'4c'45'44'47'45'52;
+  static constexpr uint64_t thisLayout = 0x32'4c'45'44'47'45'52;
 
   Ledger() {
     pthread_mutexattr_t attributes;
@@ -65,6 +83,12 @@ struct Ledger {
     state.compare_exchange_strong(open, reason);
   }
 
+  // Under the lock.
+  void fail(int error) {
+    if (state == State::Open) writeError = error;
+    stop(State::WriteFailed);
+  }
+
   // Set before the program starts.
   uint64_t layout = thisLayout;
   std::array<char, PATH_MAX> callsPath{};
@@ -77,11 +101,13 @@ struct Ledger {
   std::atomic<State> state = State::Open;
   std::atomic<int64_t> endNs = INT64_MAX;
   std::atomic<uint32_t> processes = 0;
+  std::atomic<int> cuptiError = 0;  // Of the last Gap::OtherRefusal.
   std::array<std::atomic<uint64_t>, static_cast<size_t>(Gap::count)> gaps{};
 
   // Under the lock.
   int64_t originNs = 0;  // Moves forward by the time spent writing, which is not the program's.
   int writeError = 0;
+  bool sealed = false;  // Until then places are filled, even if the recording has stopped.
 
  private:
   pthread_mutex_t mutex{};

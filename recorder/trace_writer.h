@@ -1,24 +1,21 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <cstddef>
+#include <optional>
 
 #include "recorder/ledger.h"
+#include "recorder/region.h"
 
 namespace packscope::recorder {
 
 enum class Direction { HostToDevice, DeviceToHost };
 
-// The host's side of a copy. Its rows are written end to end, without their padding.
-struct Region {
-  const void* start = nullptr;
-  size_t rowBytes = 0;
-  size_t rows = 1;
-  size_t rowPitch = 0;
-  size_t layers = 1;
-  size_t layerPitch = 0;
-
-  uint64_t bytes() const { return uint64_t{rowBytes} * rows * layers; }
+// Room in the trace for a copy whose bytes come later.
+struct Place {
+  Direction direction{};
+  uint64_t nameOffset = 0;  // In calls.csv.
+  uint64_t payloadOffset = 0;
+  std::optional<size_t> previewHash{};
 };
 
 // Adds calls to a trace, from any thread of any process, forked or not. It runs inside someone
@@ -34,15 +31,25 @@ class TraceWriter {
 
   // False during the delay, and once the recording has stopped.
   bool recording() const;
+  bool stopped() const { return !ledger_ || ledger_->state != State::Open; }
 
   void copy(Direction direction, const Region& host);
   void launch() { append("launch", {}); }
   void sync() { append("sync", {}); }
   void count(Gap gap);
+  void countRefusal(int cuptiError);
+  void fail(int error);
+
+  // None unless it is recording. A place that is never filled leaves the trace at the end, as a gap.
+  std::optional<Place> keepPlace(Direction direction, const Region& host);
+  // Notes what the bytes are now, unless that was done before. False if they cannot be read.
+  bool preview(Place& place, const Region& host);
+  // Leaves the place empty if the bytes differ from their preview.
+  void fill(const Place& place, const Region& host);
 
  private:
-  void append(const char* call, const Region& host);
-  void appendLocked(const char* call, const Region& host, int64_t returnedNs);
+  std::optional<Place> append(const char* call, const Region& host);
+  bool store(const Place& place, const Region& host);
 
   Ledger* ledger_ = nullptr;
 };

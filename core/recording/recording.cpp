@@ -8,6 +8,7 @@
 #include "core/datasets/trace.h"
 #include "core/os/foreground.h"
 #include "core/os/output_files.h"
+#include "core/recording/empty_places.h"
 
 namespace packscope {
 namespace {
@@ -21,11 +22,16 @@ constexpr std::string_view callsHeader = "end_us,call,bytes\n";
 // In the order of recorder::Gap.
 constexpr std::array<const char*, static_cast<size_t>(recorder::Gap::count)> gapNames{
     "copies captured into a CUDA graph",
+    "launches of CUDA graphs, whose copies, if they hold any, are invisible",
     "copies of a kind that the recorder does not know",
     "copies whose bytes could not be read",
+    "asynchronous copies whose bytes were never certain",
     "allocations of managed memory, whose traffic is invisible",
     "mappings of host memory, whose traffic is invisible",
+    "processes in which CUPTI did not start, as with a driver that is too old for it",
     "processes in which CUPTI refused the recorder, as it does beside a profiler",
+    "processes that lack the privileges which CUPTI asks for",
+    "processes in which CUPTI failed",
 };
 
 int64_t nanosecondsOf(Seconds time) { return static_cast<int64_t>(std::min(time.count(), 1e9) * 1e9); }
@@ -41,6 +47,10 @@ void trim(const fs::path& path, uint64_t bytes) {
   if (failure) throw Error("cannot trim {}: {}", path.string(), failure.message());
 }
 
+std::string whyNotWritten(int error) {
+  return "the trace could not be written: " + std::generic_category().message(error);
+}
+
 std::string whyStopped(const Ledger& ledger) {
   switch (ledger.state.load()) {
     case State::TimeUp: return "its duration was over";
@@ -49,8 +59,7 @@ std::string whyStopped(const Ledger& ledger) {
                          formatExactSize(ledger.mostBytes));
     case State::CallLimit:
       return fmt::format("a trace holds at most {} calls", formatCount(ledger.mostCalls));
-    case State::WriteFailed:
-      return "the trace could not be written: " + std::generic_category().message(ledger.writeError);
+    case State::WriteFailed: return whyNotWritten(ledger.writeError);
     default: return {};
   }
 }
@@ -90,6 +99,7 @@ Recording::Recording(const RecordingSettings& settings, std::string program, std
 Recording::~Recording() {
   const std::lock_guard guard(*ledger_);
   ledger_->stop(State::Closed);
+  ledger_->sealed = true;
   if (ledger_->totals().copies == 0) removeFiles();
 }
 
@@ -98,7 +108,13 @@ fs::path Recording::ledgerPath() const { return pathForOtherProcesses(ledgerFile
 Recorded Recording::finish() {
   ledger_->stop(State::Closed);
   const std::lock_guard guard(*ledger_);
-  Recorded recorded{ledger_->totals(), ledger_->processes, whyStopped(*ledger_)};
+  ledger_->sealed = true;
+  const ClosedUp closed = closeUpEmptyPlaces(folder_, ledger_->totals());
+  ledger_->commit(closed.totals);
+  ledger_->gaps[static_cast<size_t>(recorder::Gap::UncertainCopy)] += closed.emptyPlaces;
+  Recorded recorded{closed.totals, ledger_->processes,
+                    closed.error ? whyNotWritten(closed.error) : whyStopped(*ledger_)};
+  recorded.cuptiError = ledger_->cuptiError;
   for (size_t gap = 0; gap < gapNames.size(); ++gap) {
     if (ledger_->gaps[gap]) recorded.missing[gapNames[gap]] = ledger_->gaps[gap];
   }
@@ -146,6 +162,7 @@ std::string reportOf(const Recorded& recorded, const RecordingSettings& settings
     report += fmt::format("The recording stopped before the program, because {}.\n", recorded.stoppedBecause);
   for (const auto& [what, count] : recorded.missing)
     report += fmt::format("Not recorded: {}: {}\n", what, formatCount(count));
+  if (recorded.cuptiError) report += fmt::format("CUPTI failed with its error {}.\n", recorded.cuptiError);
   return report;
 }
 

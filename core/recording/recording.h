@@ -22,6 +22,7 @@ struct Recorded {
   unsigned processes = 0;
   std::string stoppedBecause{};               // Empty if it ran to the program's end.
   std::map<std::string, uint64_t> missing{};  // What could not be recorded, and how often.
+  int cuptiError = 0;                         // One for which the recorder has no words.
 };
 
 // A trace while other processes write it through a recorder::TraceWriter.
@@ -35,7 +36,7 @@ class Recording {
 
   std::filesystem::path ledgerPath() const;
 
-  // Shuts out the writers that still run, and trims both files to the last whole call.
+  // Shuts out the writers that still run, and leaves only whole calls in both files.
   Recorded finish();
 
  private:

@@ -155,6 +155,52 @@ TEST_F(Recorder, CountsAnUnreadableBufferAndShutsOutLateWriters) {
   EXPECT_EQ(payload(), "kept");
 }
 
+TEST_F(Recorder, PlacesThatACrashLeftEmptyAreTakenOut) {
+  start();
+  const std::string large = noise(3 * MiB + 1);
+  statusOf(inChild([&] {
+    send("first");
+    auto previewed = writer->keepPlace(Direction::DeviceToHost, {"xxx", 3});
+    writer->preview(*previewed, {"xxx", 3});
+    const auto filled = writer->keepPlace(Direction::DeviceToHost, {nullptr, large.size()});
+    writer->sync();
+    send("last");
+    writer->keepPlace(Direction::HostToDevice, {nullptr, 7});
+    writer->fill(*filled, {large.data(), large.size()});
+    raise(SIGKILL);
+  }));
+  EXPECT_REFUSED(payload(), "?2h");
+  const Recorded recorded = recording->finish();
+  EXPECT_TRUE(payload() == "first" + large + "last");
+  EXPECT_THAT(reportOf(recorded, settings), AllOf(HasSubstr("copies: 3, calls: 4"), HasSubstr("certain: 2")));
+}
+
+TEST_F(Recorder, APlaceIsNotFilledFromUnreadableMemoryOrAfterTheEnd) {
+  start();
+  const auto place = writer->keepPlace(Direction::DeviceToHost, {nullptr, 4});
+  send("kept");
+  writer->fill(*place, {nullptr, 4});
+  recording->finish();
+  writer->fill(*place, {"late", 4});
+  EXPECT_EQ(payload(), "kept");
+}
+
+TEST_F(Recorder, EndsTheTraceWhereItCannotBeClosedUp) {
+  start();
+  send("kept");
+  writer->keepPlace(Direction::DeviceToHost, {nullptr, 4});
+  send(noise(5000));
+  const pid_t child = inChild([&] {
+    std::signal(SIGXFSZ, SIG_IGN);
+    const rlimit limit{2500, 2500};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    recording->finish();
+  });
+  EXPECT_EQ(statusOf(child), 0);
+  EXPECT_EQ(payload(), "kept");
+  EXPECT_THAT(contentOf(settings.folder / "about.json"), HasSubstr("File too large"));
+}
+
 TEST_F(Recorder, OverwritesNothing) {
   scratch.writeTrace("trace", "calls", "payload");
   EXPECT_REFUSED(start(), "not an empty folder");
