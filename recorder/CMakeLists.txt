@@ -1,36 +1,71 @@
 # SPDX-License-Identifier: MIT
-# This folder links NVIDIA's libraries, so it must not link the core.
+# This folder links NVIDIA's CUPTI, so it must not link the core. It also builds on its own.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.25)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
+  project(PackscopeRecorder LANGUAGES CXX)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options(-Wall -Wextra)
+  find_package(Threads REQUIRED)
+  set(without_cupti FATAL_ERROR)
+else()
+  set(without_cupti STATUS)
+endif()
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 add_library(packscope_trace_writer STATIC trace_writer.cpp)
-target_include_directories(packscope_trace_writer PUBLIC ${PROJECT_SOURCE_DIR})
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH repository)
+target_include_directories(packscope_trace_writer PUBLIC ${repository})
 target_link_libraries(packscope_trace_writer PUBLIC Threads::Threads)
-
-# FindCUDAToolkit insists on nvcc and the CUDA runtime, and the recorder needs neither.
-set(roots ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT} $ENV{CUDA_PATH} /usr/local/cuda /opt/cuda)
-find_path(CUDA_HEADERS cuda.h HINTS ${roots} PATH_SUFFIXES include)
-find_path(CUPTI_HEADERS cupti.h HINTS ${roots} PATH_SUFFIXES include extras/CUPTI/include)
-find_library(CUDA_DRIVER cuda HINTS ${roots} PATH_SUFFIXES lib64/stubs lib/stubs)
-find_library(CUPTI_LIBRARY cupti HINTS ${roots} PATH_SUFFIXES lib64 lib extras/CUPTI/lib64)
-if(CUDA_HEADERS)
-  file(STRINGS ${CUDA_HEADERS}/cuda.h cuda_version REGEX "^#define CUDA_VERSION ")
-  string(REGEX MATCH "[0-9]+" cuda_version "${cuda_version}")
-endif()
-if(PACKSCOPE_CORE_CODECS_ONLY OR NOT (CUPTI_HEADERS AND CUDA_DRIVER AND CUPTI_LIBRARY AND cuda_version GREATER_EQUAL 13000))
-  message(STATUS "Leaving out the recorder, which needs the CUDA toolkit 13 with CUPTI")
+if(PACKSCOPE_CORE_CODECS_ONLY)
   return()
 endif()
 
-add_library(packscope_driver_calls STATIC driver_calls.cpp)
-target_include_directories(packscope_driver_calls SYSTEM PUBLIC ${CUDA_HEADERS} ${CUPTI_HEADERS})
-target_link_libraries(packscope_driver_calls PUBLIC packscope_trace_writer)
+# FindCUDAToolkit insists on nvcc and the CUDA runtime, and the recorder needs neither.
+# All parts come from one root, so that two toolkits are never mixed.
+function(packscope_find_cupti root)
+  file(GLOB targets ${root}/targets/*)
+  set(where PATHS ${targets} ${root} ${root}/extras/CUPTI NO_DEFAULT_PATH NO_CACHE)
+  find_path(cuda_headers cuda.h ${where} PATH_SUFFIXES include)
+  find_path(cupti_headers cupti.h ${where} PATH_SUFFIXES include)
+  find_library(cupti cupti ${where} PATH_SUFFIXES lib64 lib lib/${CMAKE_LIBRARY_ARCHITECTURE})
+  # CUPTI's headers include those in crt/, which conda packs apart.
+  if(cupti_headers AND cupti AND EXISTS ${cuda_headers}/crt/host_defines.h)
+    file(STRINGS ${cuda_headers}/cuda.h version REGEX "^#define CUDA_VERSION ")
+    string(REGEX MATCH "[0-9]+" version "${version}")
+    if(version GREATER_EQUAL 12000)
+      message(STATUS "Building the recorder with CUDA ${version} from ${root}")
+      return(PROPAGATE cuda_headers cupti_headers cupti)
+    endif()
+  endif()
+endfunction()
 
-add_library(packscope-recorder MODULE injection.cpp)
-target_link_libraries(packscope-recorder PRIVATE packscope_driver_calls ${CUPTI_LIBRARY} ${CUDA_DRIVER})
+if(CUDAToolkit_ROOT)
+  set(roots ${CUDAToolkit_ROOT})
+else()
+  cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST prefixes)
+  set(roots $ENV{CUDAToolkit_ROOT} ${CMAKE_PREFIX_PATH} ${prefixes} $ENV{CUDA_PATH} /usr/local/cuda /opt/cuda /usr)
+endif()
+foreach(root IN LISTS roots)
+  if(NOT cupti)
+    packscope_find_cupti(${root})
+  endif()
+endforeach()
+if(NOT cupti)
+  message(${without_cupti} "Leaving out the recorder, which needs cuda.h, crt/host_defines.h and CUPTI of CUDA 12 or later")
+  return()
+endif()
+
+add_library(packscope-recorder MODULE
+  address_space.cpp arguments.cpp copy_calls.cpp driver_calls.cpp injection.cpp pending_copies.cpp stream_order.cpp)
+target_include_directories(packscope-recorder SYSTEM PRIVATE ${cuda_headers} ${cupti_headers})
+# Without the driver's library, so a call of the driver, which a callback must not make, fails to link.
+target_link_libraries(packscope-recorder PRIVATE packscope_trace_writer ${cupti})
 target_link_options(packscope-recorder PRIVATE LINKER:--no-undefined)
-# The path leads to CUPTI only. The driver must be the real one, and never the toolkit's stub.
-cmake_path(GET CUPTI_LIBRARY PARENT_PATH cupti_folder)
+cmake_path(GET cupti PARENT_PATH cupti_folder)
 set_target_properties(packscope-recorder PROPERTIES
+  CUDA_HEADERS "${cuda_headers};${cupti_headers}"  # For the tests.
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH ${cupti_folder})

@@ -1,188 +1,215 @@
 // SPDX-License-Identifier: MIT
 #include "recorder/driver_calls.h"
 
-#include <cupti.h>
-
 #include <algorithm>
-#include <initializer_list>
 
 namespace packscope::recorder {
 namespace {
 
-// One end of a copy. `host` counts only if it is not on the device.
-struct End {
-  bool onDevice = true;
-  Region host{};
-};
-
-End onHost(const void* address, size_t bytes) { return {false, {address, bytes}}; }
-
-// The driver does not know ordinary host memory, and fails the query.
-End locate(CUdeviceptr address, size_t bytes = 0) {
-  unsigned type = 0;
-  const bool known = cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) == CUDA_SUCCESS;
-  return known && type != CU_MEMORYTYPE_HOST ? End{} : onHost(reinterpret_cast<const void*>(address), bytes);
-}
-
-End locate(CUmemorytype type, const void* host, CUdeviceptr unified) {
-  if (type == CU_MEMORYTYPE_HOST) return onHost(host, 0);
-  return type == CU_MEMORYTYPE_UNIFIED ? locate(unified) : End{};
-}
-
-End shaped(End end, const CUextent3D& extent, size_t pitch, size_t height, const CUoffset3D& offset = {}) {
-  if (end.onDevice) return end;
-  if (pitch == 0) pitch = extent.width;
-  if (height == 0) height = extent.height;
-  const char* start =
-      static_cast<const char*>(end.host.start) + (offset.z * height + offset.y) * pitch + offset.x;
-  return {false, {start, extent.width, extent.height, pitch, extent.depth, pitch * height}};
-}
-
-// The copies of one call.
-class Copies {
- public:
-  explicit Copies(TraceWriter& writer) : writer_(writer) {}
-
-  void queuedOn(CUstream stream) {
-    stream_ = stream;
-    pending_ = true;
-  }
-
-  void add(const End& to, const End& from) {
-    if (to.onDevice && from.onDevice) return writer_.launch();
-    if (!to.onDevice && !from.onDevice) return;
-    if (pending_) pending_ = !drain();
-    if (pending_) return;
-    writer_.copy(to.onDevice ? Direction::HostToDevice : Direction::DeviceToHost,
-                 (to.onDevice ? from : to).host);
-  }
-
-  void add(const CUDA_MEMCPY2D& copy) {
-    const CUextent3D extent{copy.WidthInBytes, copy.Height, 1};
-    add(shaped(locate(copy.dstMemoryType, copy.dstHost, copy.dstDevice), extent, copy.dstPitch, 0,
-               {copy.dstXInBytes, copy.dstY, 0}),
-        shaped(locate(copy.srcMemoryType, copy.srcHost, copy.srcDevice), extent, copy.srcPitch, 0,
-               {copy.srcXInBytes, copy.srcY, 0}));
-  }
-
-  // CUDA_MEMCPY3D or CUDA_MEMCPY3D_PEER.
-  template <class Copy3D>
-  void add(const Copy3D& copy) {
-    const CUextent3D extent{copy.WidthInBytes, copy.Height, copy.Depth};
-    add(shaped(locate(copy.dstMemoryType, copy.dstHost, copy.dstDevice), extent, copy.dstPitch,
-               copy.dstHeight, {copy.dstXInBytes, copy.dstY, copy.dstZ}),
-        shaped(locate(copy.srcMemoryType, copy.srcHost, copy.srcDevice), extent, copy.srcPitch,
-               copy.srcHeight, {copy.srcXInBytes, copy.srcY, copy.srcZ}));
-  }
-
-  void add(const CUDA_MEMCPY3D_BATCH_OP& copy) {
-    const auto isArray = [](const CUmemcpy3DOperand& operand) {
-      return operand.type == CU_MEMCPY_OPERAND_TYPE_ARRAY;
-    };
-    const auto endOf = [&](const CUmemcpy3DOperand& operand) {
-      if (isArray(operand)) return End{};
-      return shaped(locate(operand.op.ptr.ptr), copy.extent, operand.op.ptr.rowLength,
-                    operand.op.ptr.layerHeight);
-    };
-    const End to = endOf(copy.dst), from = endOf(copy.src);
-    // With an array the extent counts its elements, and not bytes.
-    if ((isArray(copy.dst) || isArray(copy.src)) && to.onDevice != from.onDevice)
-      return writer_.count(Gap::UnknownCopy);
-    add(to, from);
-  }
-
- private:
-  // The host buffer of an asynchronous copy is only certain to be filled once its stream has drained.
-  bool drain() {
-    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    if (cuStreamIsCapturing(stream_, &capture) != CUDA_SUCCESS) return miss(Gap::UnreadableCopy);
-    if (capture != CU_STREAM_CAPTURE_STATUS_NONE) return miss(Gap::GraphCopy);
-    // In the stricter modes, waiting could invalidate the capture of another stream.
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    cuThreadExchangeStreamCaptureMode(&mode);
-    const CUresult result = cuStreamSynchronize(stream_);
-    cuThreadExchangeStreamCaptureMode(&mode);
-    return result == CUDA_SUCCESS || miss(Gap::UnreadableCopy);
-  }
-
-  bool miss(Gap gap) {
-    writer_.count(gap);
-    return false;
-  }
-
-  TraceWriter& writer_;
-  CUstream stream_ = nullptr;
-  bool pending_ = false;
-};
-
 // A per-thread variant has the parameters of the plain call, and another meaning for the null stream.
-struct DriverCall {
-  TraceWriter& writer;
-  std::string_view name;
-  const void* parameters;
-  bool perThread;
+std::string_view plainName(std::string_view name) {
+  return name.ends_with("_ptds") || name.ends_with("_ptsz") ? name.substr(0, name.size() - 5) : name;
+}
 
-  template <class Parameters>
-  bool decode(std::string_view wanted) const {
-    if (name != wanted) return false;
-    const auto& call = *static_cast<const Parameters*>(parameters);
-    Copies copies(writer);
-    if constexpr (requires { call.hStream; })
-      copies.queuedOn(!call.hStream && perThread ? CU_STREAM_PER_THREAD : call.hStream);
-    if constexpr (requires { call.srcHost; }) {
-      copies.add({}, onHost(call.srcHost, call.ByteCount));
-    } else if constexpr (requires { call.dstHost; }) {
-      copies.add(onHost(call.dstHost, call.ByteCount), {});
-    } else if constexpr (requires { call.pCopy; }) {
-      copies.add(*call.pCopy);
-    } else if constexpr (requires { call.opList; }) {
-      for (size_t i = 0; i < call.numOps; ++i) copies.add(call.opList[i]);
-    } else if constexpr (requires { call.dsts; }) {
-      for (size_t i = 0; i < call.count; ++i)
-        copies.add(locate(call.dsts[i], call.sizes[i]), locate(call.srcs[i], call.sizes[i]));
-    } else {
-      copies.add(locate(call.dst, call.ByteCount), locate(call.src, call.ByteCount));
-    }
-    return true;
-  }
-
-  bool decodeCopy() const {
-#define DECODE(function) decode<function##_params>(#function)
-    return DECODE(cuMemcpy) || DECODE(cuMemcpyAsync) || DECODE(cuMemcpyHtoD_v2) ||
-           DECODE(cuMemcpyHtoDAsync_v2) || DECODE(cuMemcpyDtoH_v2) || DECODE(cuMemcpyDtoHAsync_v2) ||
-           DECODE(cuMemcpyHtoA_v2) || DECODE(cuMemcpyHtoAAsync_v2) || DECODE(cuMemcpyAtoH_v2) ||
-           DECODE(cuMemcpyAtoHAsync_v2) || DECODE(cuMemcpy2D_v2) || DECODE(cuMemcpy2DUnaligned_v2) ||
-           DECODE(cuMemcpy2DAsync_v2) || DECODE(cuMemcpy3D_v2) || DECODE(cuMemcpy3DAsync_v2) ||
-           DECODE(cuMemcpy3DPeer) || DECODE(cuMemcpy3DPeerAsync) || DECODE(cuMemcpyBatchAsync) ||
-           DECODE(cuMemcpyBatchAsync_v2) || DECODE(cuMemcpy3DBatchAsync) || DECODE(cuMemcpy3DBatchAsync_v2);
-#undef DECODE
-  }
-
-  bool startsWithAny(std::initializer_list<std::string_view> prefixes) const {
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
-  }
-};
+bool isUpload(const Copy& copy) { return copy.from && !copy.to; }
+bool isDownload(const Copy& copy) { return copy.to && !copy.from; }
 
 }  // namespace
 
-void recordDriverCall(TraceWriter& writer, std::string_view name, const void* parameters) {
-  const bool perThread = name.ends_with("_ptds") || name.ends_with("_ptsz");
-  if (perThread) name.remove_suffix(5);
-  // What is set up during the delay is used after it.
-  if (name == "cuMemAllocManaged") return writer.count(Gap::ManagedMemory);
-  if (name.starts_with("cuMemHostGetDevicePointer")) return writer.count(Gap::MappedMemory);
-  if (!writer.recording()) return;
+void DriverCalls::enter(std::string_view name, const void* parameters, CUcontext context) {
+  const std::string_view plain = plainName(name);
+  const std::optional<Arguments> arguments = argumentsOf(plain, parameters, false);
+  if (!arguments) return;
+  const std::lock_guard guard(mutex_);
+  if (done()) return;
+  Call call{*arguments, {context, arguments->stream}};
+  if (arguments->kind == Kind::Copy) call.copy = decodeCopyCall(plain, parameters, addresses_);
+  if (call.copy) call.stream.handle = call.copy->stream.value_or(nullptr);
+  if (!call.stream.handle) call.stream.handle = plain == name ? CU_STREAM_LEGACY : CU_STREAM_PER_THREAD;
+  prepare(call);
+  running_[{numberOfThisThread(), name}] = std::move(call);
+}
 
-  const DriverCall call{writer, name, parameters, perThread};
-  if (call.startsWithAny({"cuLaunchKernel", "cuLaunchCooperative", "cuGraphLaunch", "cuMemset",
-                          "cuMemcpyDtoD", "cuMemcpyDtoA", "cuMemcpyAtoD", "cuMemcpyAtoA", "cuMemcpyPeer"})) {
-    writer.launch();
-  } else if (call.startsWithAny({"cuStreamSynchronize", "cuCtxSynchronize", "cuEventSynchronize",
-                                 "cuMemAlloc_v2", "cuMemAllocPitch_v2", "cuMemFree_v2"})) {
-    writer.sync();
-  } else if (name.starts_with("cuMemcpy") && !call.decodeCopy()) {
-    writer.count(Gap::UnknownCopy);
+void DriverCalls::leave(std::string_view name, const void* parameters, CUresult result) {
+  const std::optional<Arguments> arguments = argumentsOf(plainName(name), parameters, result == CUDA_SUCCESS);
+  if (!arguments) return;
+  const std::lock_guard guard(mutex_);
+  const auto entry = running_.extract({numberOfThisThread(), name});
+  if (!entry) return;
+  Call& call = entry.mapped();
+  call.arguments = *arguments;
+  if (arguments->kind == Kind::PollStream || arguments->kind == Kind::PollEvent) {
+    endPoll(call, result);
+  } else if (arguments->kind == Kind::EndCapture) {
+    // A capture that went wrong ends too.
+    if (result != CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD) order_.endCapture(call.stream);
+  } else if (result == CUDA_SUCCESS) {
+    succeed(call);
   }
+}
+
+void DriverCalls::destroy(CUcontext context) {
+  const std::lock_guard guard(mutex_);
+  pending_.giveUpAll();  // Its pinned memory goes with it, and any context may be copying there.
+  addresses_.removeAllOf(context);
+  order_.destroy(context);
+}
+
+// Whatever spoils a buffer or frees a handle counts from here: another thread may see its effect
+// before the call returns.
+void DriverCalls::prepare(Call& call) {
+  const Arguments& arguments = call.arguments;
+  switch (arguments.kind) {
+    case Kind::Copy:
+      call.work = order_.aheadIn(call.stream);
+      if (!call.copy || order_.capturing(call.stream)) break;
+      for (const Copy& copy : call.copy->copies) {
+        if (copy.to) pending_.giveUp(*copy.to);
+      }
+      break;
+    case Kind::HostFunction:
+      call.work = order_.aheadIn(call.stream);
+      // It tells the program that the copies ahead are over, and no callback tells the recorder.
+      if (!order_.capturing(call.stream)) pending_.giveUp(call.work);
+      break;
+    case Kind::Launch:
+    case Kind::GraphLaunch:
+    case Kind::RecordEvent:
+      if (arguments.streamKnown) call.work = order_.aheadIn(call.stream);
+      break;
+    case Kind::WaitForEvent:
+      call.work = order_.both(order_.aheadIn(call.stream), order_.of(arguments.event));
+      break;
+    case Kind::SynchronizeStream:
+    case Kind::PollStream: call.work = order_.of(call.stream); break;
+    case Kind::SynchronizeEvent:
+    case Kind::PollEvent:
+    case Kind::TimeEvents:
+      call.work = order_.both(order_.of(arguments.event), order_.of(arguments.earlierEvent));
+      break;
+    case Kind::SynchronizeContext:
+    case Kind::RecordContext:
+      call.work = order_.of(arguments.context ? arguments.context : call.stream.context);
+      break;
+    case Kind::Free: call.work = order_.of(call.stream.context); [[fallthrough]];
+    case Kind::Release: pending_.giveUp(addresses_.remove(arguments.memory.start)); break;
+    case Kind::DestroyEvent:
+      order_.destroy(arguments.event);
+      foundBusy_.erase(arguments.event);
+      break;
+    case Kind::DestroyStream:
+      order_.destroy(arguments.stream);
+      foundBusy_.erase(arguments.stream);
+      break;
+    default: break;
+  }
+}
+
+void DriverCalls::succeed(const Call& call) {
+  const Arguments& arguments = call.arguments;
+  switch (arguments.kind) {
+    case Kind::Copy: return recordCopies(call);
+    case Kind::GraphLaunch:
+      if (writer_.recording()) writer_.count(Gap::GraphLaunch);
+      [[fallthrough]];
+    case Kind::Launch: writer_.launch(); return queue(call);
+    case Kind::HostFunction:
+      if (!order_.capturing(call.stream)) order_.mark(call.stream, true);
+      return queue(call);
+    case Kind::SynchronizeStream:
+    case Kind::SynchronizeEvent:
+    case Kind::SynchronizeContext: sync(); [[fallthrough]];
+    case Kind::TimeEvents: return finish(call.work);
+    case Kind::RecordEvent:
+      if (!order_.capturing(call.stream)) {
+        order_.record(arguments.event, call.work);
+      } else if (arguments.flags & CU_EVENT_RECORD_EXTERNAL) {
+        order_.record(arguments.event, {});  // The graph records it when it runs.
+      } else {
+        order_.capture(arguments.event, call.stream);
+      }
+      return queue(call);
+    case Kind::RecordContext: return order_.record(arguments.event, call.work);
+    case Kind::WaitForEvent: order_.join(call.stream, arguments.event); return queue(call);
+    case Kind::CreateStream:
+      return order_.create({call.stream.context, arguments.stream},
+                           !(arguments.flags & CU_STREAM_NON_BLOCKING));
+    case Kind::BeginCapture: return order_.beginCapture(call.stream);
+    case Kind::Allocate: return sync();
+    case Kind::Free: sync(); return pending_.mayBeOver(call.work);
+    case Kind::Pin: return addresses_.add(arguments.memory, Memory::Pinned, call.stream.context);
+    // These two count during the delay too: what is set up then is used after it.
+    case Kind::Map: return writer_.count(Gap::MappedMemory);
+    case Kind::AllocateManaged:
+      writer_.count(Gap::ManagedMemory);
+      return addresses_.add(arguments.memory, Memory::Device, call.stream.context);
+    default: return;
+  }
+}
+
+void DriverCalls::recordCopies(const Call& call) {
+  if (!call.copy) {
+    if (writer_.recording()) writer_.count(Gap::UnknownCopy);
+    return;
+  }
+  queue(call);
+  const bool blocks = !call.copy->stream;
+  for (const Copy& copy : call.copy->copies) {
+    if (!copy.to && !copy.from) {
+      writer_.launch();
+    } else if (!isUpload(copy) && !isDownload(copy)) {
+      if (!blocks && !order_.capturing(call.stream)) order_.mark(call.stream, true);
+    } else if (order_.capturing(call.stream)) {
+      writer_.count(Gap::GraphCopy);  // During the delay too: graphs are captured early and launched later.
+    } else if (!copy.sizeKnown) {
+      if (writer_.recording()) writer_.count(Gap::UnknownCopy);
+    } else if (!blocks) {
+      recordQueuedCopy(call, copy);
+    } else if (isDownload(copy)) {
+      writer_.copy(Direction::DeviceToHost, *copy.to);
+      if (copy.to->bytes()) finish(call.work);
+    } else {
+      writer_.copy(Direction::HostToDevice, *copy.from);
+      if (copy.from->bytes()) pending_.mayBeOver(call.work);  // A small one may return without waiting.
+    }
+  }
+}
+
+void DriverCalls::recordQueuedCopy(const Call& call, const Copy& copy) {
+  const Region& host = isDownload(copy) ? *copy.to : *copy.from;
+  // With pageable memory the driver is free to finish before it returns, and programs count on that.
+  const bool pageable = addresses_.at(host.start) != Memory::Pinned;
+  if (isDownload(copy))
+    return pending_.add(Direction::DeviceToHost, host, order_.mark(call.stream, true), pageable);
+  const bool sourceMayChange = copy.readsInStreamOrder && order_.mayStillWriteToHost(call.work) &&
+                               (!pageable || pending_.mayWriteTo(host));
+  if (!sourceMayChange) return writer_.copy(Direction::HostToDevice, host);
+  pending_.add(Direction::HostToDevice, host, order_.mark(call.stream, false), pageable);
+}
+
+void DriverCalls::queue(const Call& call) {
+  queuedSinceSync_ = true;
+  if (!order_.capturing(call.stream)) order_.queue(call.stream, call.work);
+}
+
+void DriverCalls::sync() {
+  queuedSinceSync_ = false;
+  writer_.sync();
+}
+
+void DriverCalls::finish(const Work& work) {
+  pending_.finish(work);
+  order_.finish(work);
+}
+
+// A loop of polls is one wait, however fast it spins, and asking again about the same work is none.
+void DriverCalls::endPoll(const Call& call, CUresult result) {
+  const void* polled = call.arguments.event;
+  if (!polled) polled = call.stream.handle;
+  if (result == CUDA_ERROR_NOT_READY) foundBusy_.insert(polled);
+  if (result != CUDA_SUCCESS) return;
+  if (foundBusy_.erase(polled) || queuedSinceSync_) sync();
+  finish(call.work);
 }
 
 }  // namespace packscope::recorder

@@ -32,22 +32,35 @@ std::string nameOfFirstGpu() {
               reason ? reason : "it does not start", failure);
 }
 
+std::string formatCudaVersion(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
 }  // namespace
 
 CudaRecorder CudaRecorder::find(const std::filesystem::path& libraries) {
   const std::filesystem::path module = libraries / "libpackscope-recorder.so";
   if (!std::filesystem::exists(module)) {
     throw Error(
-        "the recorder {} is missing: install the CUDA toolkit 13 with CUPTI, and build Packscope again",
+        "the recorder {} is missing: install the CUDA toolkit 12 or 13 with CUPTI, and build Packscope again",
         module.string());
   }
-  const std::string gpu = nameOfFirstGpu();
+  CudaRecorder found{module, nameOfFirstGpu()};
   try {
-    loadSymbol(module, "InitializeInjection");  // The driver would pass over such a failure in silence.
+    // The driver would pass over a module that does not load in silence.
+    found.toolkitVersion = *static_cast<const int*>(loadSymbol(module, "packscopeToolkitVersion"));
   } catch (const Error& failure) {
     throw Error("the recorder needs the CUPTI library that it was built with: {}", failure.what());
   }
-  return {module, gpu};
+  driverFunction<int(int*)>("cuDriverGetVersion")(&found.driverVersion);
+  // Within a major version CUPTI may accept an older driver, so that is left for it to decide.
+  if (found.driverVersion / 1000 < found.toolkitVersion / 1000) {
+    throw Error(
+        "the driver supports CUDA {}, which is too old for a recorder built with CUDA {}: update the driver, "
+        "or build Packscope with an older toolkit",
+        formatCudaVersion(found.driverVersion), formatCudaVersion(found.toolkitVersion));
+  }
+  return found;
 }
 
 RecordedRun recordProgram(const std::vector<std::string>& command, const CudaRecorder& cuda,
@@ -57,6 +70,11 @@ RecordedRun recordProgram(const std::vector<std::string>& command, const CudaRec
   const Ending ending = runInForeground(
       command, {{"CUDA_INJECTION64_PATH", cuda.module}, {recorder::ledgerVariable, recording.ledgerPath()}});
   std::string report = reportOf(recording.finish(), settings);
+  if (cuda.driverVersion > cuda.toolkitVersion) {
+    report +=
+        fmt::format("The recorder was built with CUDA {}, and may miss calls that the driver's {} adds.\n",
+                    formatCudaVersion(cuda.toolkitVersion), formatCudaVersion(cuda.driverVersion));
+  }
   if (!ending.signal.empty()) report += fmt::format("{} was ended by a signal ({}).\n", name, ending.signal);
   return {ending.status, report};
 }

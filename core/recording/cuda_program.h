@@ -9,8 +9,12 @@ namespace packscope {
 struct CudaRecorder {
   std::filesystem::path module{};
   std::string gpu{};
+  // As CUDA counts them: 12080 is 12.8.
+  int driverVersion = 0;
+  int toolkitVersion = 0;
 
-  // Throws an Error that names what is missing: the module, the driver, a GPU or CUPTI.
+  // Throws an Error that names what is missing: the module, the driver, a GPU, CUPTI, or a driver
+  // that is new enough for it.
   static CudaRecorder find(const std::filesystem::path& libraries);
 };
 
