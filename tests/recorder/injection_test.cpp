@@ -72,12 +72,13 @@ TEST_F(Injection, RecordsThroughTheCallbackButNotInAForkedChild) {
   EXPECT_EQ(trace(), "d2h:ab sync");
 }
 
-TEST_F(Injection, GivesUpTheCopiesOfAContextThatEnds) {
+TEST_F(Injection, GivesUpCopiesIntoTheMemoryOfAContextThatEnds) {
   EXPECT_TRUE(inject([&] {
+    CALL(cuMemHostRegister_v2, pinned.data(), pinned.size(), CU_MEMHOSTREGISTER_PORTABLE);
+    CUpti_ResourceData data{};
+    data.context = std::exchange(context, handle<CUcontext>(9));
     CALL(cuMemcpyDtoHAsync_v2, pinned.data(), device, 2, first);
     CALL(cuEventRecord, event, first);
-    CUpti_ResourceData data{};
-    data.context = context;
     cupti.callback(cupti.user, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING, &data);
     CALL(cuMemcpyHtoD_v2, device, "ab", 2);
     CALL(cuEventSynchronize, event);
