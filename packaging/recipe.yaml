@@ -9,7 +9,9 @@ source:
 
 build:
   script:
-    - cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_INSTALL_LIBDIR=lib -DPACKSCOPE_TESTS=OFF -DPACKSCOPE_CONDA_PREFIX=
+    - >-
+      cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_INSTALL_LIBDIR=lib
+      -DPACKSCOPE_TESTS=OFF -DPACKSCOPE_CONDA_PREFIX= -DCUDAToolkit_ROOT="$PREFIX"
     - cmake --build build --parallel "$CPU_COUNT"
     - cmake --install build --strip
 

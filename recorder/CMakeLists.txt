@@ -8,9 +8,6 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   add_compile_options(-Wall -Wextra)
   find_package(Threads REQUIRED)
-  set(without_cupti FATAL_ERROR)
-else()
-  set(without_cupti STATUS)
 endif()
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
@@ -52,10 +49,15 @@ foreach(root IN LISTS roots)
     packscope_find_cupti(${root})
   endif()
 endforeach()
-if(NOT cupti)
-  message(${without_cupti} "Leaving out the recorder, which needs cuda.h, crt/host_defines.h and CUPTI of CUDA 12 or later")
+set(needs "it needs the CUDA toolkit 12 or 13 with CUPTI")
+set(module ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/libpackscope-recorder)
+if(NOT cupti AND TARGET packscope_modules)
+  packscope_leave_out(${module} "${needs}")
   return()
+elseif(NOT cupti)
+  message(FATAL_ERROR "The recorder cannot be built: ${needs}.")
 endif()
+file(REMOVE ${module}.missing)
 
 add_library(packscope-recorder MODULE
   address_space.cpp arguments.cpp copy_calls.cpp driver_calls.cpp injection.cpp pending_copies.cpp stream_order.cpp)
@@ -67,5 +69,10 @@ cmake_path(GET cupti PARENT_PATH cupti_folder)
 set_target_properties(packscope-recorder PROPERTIES
   CUDA_HEADERS "${cuda_headers};${cupti_headers}"  # For the tests.
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}
+  UNITY_BUILD ON
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH ${cupti_folder})
+if(TARGET packscope_modules)
+  packscope_optional(packscope-recorder ${module})
+  add_dependencies(packscope_modules packscope-recorder)
+endif()

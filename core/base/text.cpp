@@ -98,14 +98,13 @@ std::string shellWord(std::string_view text) {
            std::string_view("+,-./:=_").find(static_cast<char>(letter)) != std::string::npos;
   };
   if (!text.empty() && std::ranges::all_of(text, isPlain)) return std::string(text);
-  // The clipboard and a terminal carry only text, so other bytes go as their numbers.
-  const bool isText = printable(text) == text;
-  std::string word = isText ? "'" : "$'";
+  const bool isText = validUtf8(text) == text;  // The clipboard carries nothing else.
+  std::string word = "'";
   for (const char letter : text) {
-    if (isText || isPlain(letter)) {
-      word += letter == '\'' ? "'\\''" : std::string(1, letter);
+    if (const auto byte = static_cast<uint8_t>(letter); !isText && byte >= 0x80) {
+      word += fmt::format(R"x('"$(printf '\{:o}')"')x", byte);
     } else {
-      word += fmt::format("\\{:03o}", static_cast<uint8_t>(letter));
+      word += letter == '\'' ? "'\\''" : std::string(1, letter);
     }
   }
   return word + '\'';

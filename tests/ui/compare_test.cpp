@@ -45,7 +45,7 @@ class CompareTest : public QObject {
         runCommand(QGuiApplication::clipboard()->text().toStdString(), scratch_).output.find("1 better") !=
         std::string::npos);
 
-    driver.drop(saveRun("other.json", "2026-03-01T00:00:00Z", 4, noise(30'000)).toStdString());
+    driver.drop(saveRun("other.json", "2026-03-01T00:00:00Z", 4, noise(30'000)));
     QTRY_VERIFY(driver.textOf("Runs warnings").contains("With other.json, the hashes of data differ"));
     QCOMPARE(grid->model()->rowCount(), 4);
   }

@@ -1,5 +1,6 @@
 #include <QTreeWidget>
 
+#include "core/os/output_files.h"
 #include "tests/support/web_server.h"
 #include "tests/support/window_driver.h"
 
@@ -54,5 +55,4 @@ class CorpusTest : public QObject {
 };
 
 QTEST_MAIN(CorpusTest)
-#include "core/os/output_files.h"
 #include "corpus_test.moc"

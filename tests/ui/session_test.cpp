@@ -150,8 +150,7 @@ class SessionTest : public QObject {
     WindowDriver driver(home, {});
     driver.settle();
     QCOMPARE(resultsOn(driver), results);
-    const Finished repeated = runCommand(
-        "bash " + scratch_.write("again", driver.window.currentPage()->command().toStdString()), scratch_);
+    const Finished repeated = runCommand(driver.window.currentPage()->command().toStdString(), scratch_);
     QCOMPARE(repeated.status, 0);
   }
 
