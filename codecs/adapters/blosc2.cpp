@@ -45,8 +45,20 @@ class Blosc2 {
   }
   static size_t bound(size_t size) { return size + BLOSC2_MAX_OVERHEAD; }
   size_t compress(const Block& block) {
-    // A context keeps the block size that it first chose, so after a tiny input it would only store.
     const auto elementBytes = static_cast<int32_t>(bytesPerElement(block.shape, 4));
+    const size_t written = compressAs(elementBytes, block);
+    // Zeros become a bare header, which 2.17 cannot read back if they end inside an element.
+    const bool isUnreadable = written == BLOSC2_MAX_OVERHEAD && block.input_size % elementBytes != 0;
+    return isUnreadable ? compressAs(1, block) : written;
+  }
+  size_t decompress(const Block& block) {
+    return checked(
+        blosc2_decompress_ctx(decoder_, block.input, block.input_size, block.output, block.output_capacity));
+  }
+
+ private:
+  size_t compressAs(int32_t elementBytes, const Block& block) {
+    // A context keeps the block size that it first chose, so after a tiny input it would only store.
     if (block.input_size != lastSize_ || elementBytes != encoding_.typesize) {
       lastSize_ = block.input_size;
       encoding_.typesize = elementBytes;
@@ -57,12 +69,7 @@ class Blosc2 {
     return checked(
         blosc2_compress_ctx(encoder_, block.input, block.input_size, block.output, bound(block.input_size)));
   }
-  size_t decompress(const Block& block) {
-    return checked(
-        blosc2_decompress_ctx(decoder_, block.input, block.input_size, block.output, block.output_capacity));
-  }
 
- private:
   size_t blockBytes_;  // 0 lets the library choose.
   blosc2_cparams encoding_;
   Context encoder_;

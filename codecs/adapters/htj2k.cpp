@@ -31,8 +31,10 @@ struct Htj2k : ImageCoder<model> {
     ojph::param_siz size = stream.access_siz();
     size.set_image_extent(ojph::point(image.width, image.height));
     size.set_num_components(image.channels);
+    // With no wavelet, newer versions lose the lowest value. A sign bit that is never set keeps it in range.
+    const bool addsSign = image.waveletLevels() == 0;
     for (uint32_t channel = 0; channel < image.channels; ++channel)
-      size.set_component(channel, ojph::point(1, 1), image.sampleBits(), false);
+      size.set_component(channel, ojph::point(1, 1), image.sampleBits() + addsSign, addsSign);
     ojph::param_cod coding = stream.access_cod();
     coding.set_reversible(true);
     coding.set_color_transform(image.channels >= 3);
