@@ -8,6 +8,7 @@
 #include "core/corpora/corpus.h"
 #include "core/datasets/loader.h"
 #include "core/transfer/user_links.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope::choices {
 namespace {
@@ -32,14 +33,12 @@ std::vector<std::string> inputs() {
 }
 
 std::vector<std::string> codecs() {
-  std::vector<CodecPtr> all = Catalog::installed().codecs();
+  std::vector<CodecPtr> all = installedCodecs().codecs();
   std::erase_if(all, [](const CodecPtr& codec) { return !codec->available(); });
   return namesOf(all, &CodecInfo::name);
 }
 
-std::vector<std::string> presets() {
-  return namesOf(packscope::presets(Catalog::installed()), &Preset::name);
-}
+std::vector<std::string> presets() { return namesOf(packscope::presets(installedCodecs()), &Preset::name); }
 std::vector<std::string> links() { return namesOf(allLinks(), &Link::name); }
 std::vector<std::string> buses() { return namesOf(busPresets(), &Bus::name); }
 std::vector<std::string> metrics() { return namesOf(packscope::metrics(), &MetricInfo::name); }

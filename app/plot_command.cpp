@@ -39,7 +39,7 @@ int PlotRequest::run() {
   explore.x.logarithmic = xLogarithmic.value_or(explore.x.logarithmic);
   explore.y.logarithmic = yLogarithmic.value_or(explore.y.logarithmic);
   const Run run = loadRun(runPath);
-  const std::vector<Result> results = shownResults(run, explore);
+  const std::vector<Result> results = narrowed(allResults(run, explore), explore);
   if (std::ranges::none_of(results, &Result::measured))
     throw Error("{} has no measured results to plot", runPath);
 

@@ -13,3 +13,6 @@ set_source_files_properties(
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(packscope_core PRIVATE
   <algorithm> <chrono> <filesystem> <functional> <map> <memory> <thread> <fmt/format.h> <nlohmann/json.hpp>)
+
+add_custom_target(packscope_layers COMMAND ${PROJECT_SOURCE_DIR}/cmake/check-layers VERBATIM)
+add_dependencies(packscope_core packscope_layers)

@@ -4,13 +4,15 @@
 #include "app/cli/progress_bar.h"
 #include "app/named_files.h"
 #include "app/shortlist_options.h"
-#include "core/analysis/verdicts.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "core/os/signals.h"
-#include "core/runs/result_tables.h"
 #include "core/runs/run_file.h"
+#include "core/tables/result_tables.h"
+#include "core/words/result_words.h"
+#include "core/words/run_words.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
@@ -29,12 +31,11 @@ struct Bench {
 std::string report(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
   std::string text;
   const bool namesChunks = hasSeveralChunkSizes(results);
-  auto groups = byContest(results);
-  if (run.datasets().size() > 1) std::ranges::move(byContest(totals(results)), std::back_inserter(groups));
+  auto groups = byConditions(results);
+  if (run.datasets().size() > 1) std::ranges::move(byConditions(totals(results)), std::back_inserter(groups));
   for (const auto& group : groups) {
-    text += fmt::format("{}{}\n{}{}\n\n", printable(group[0].dataset),
-                        namesChunks ? ", " + chunkText(group[0].chunkBytes) : "",
-                        toAligned(readableTable(group, shortlist)), toText(headlines(group)));
+    text += fmt::format("{}\n{}{}\n\n", printable(titleOf(group[0], namesChunks)),
+                        toAligned(readableTable(group, shortlist)), toText(headlines(leadersOf(group))));
   }
   return text + printable(captionOf(run)) + '\n';
 }
@@ -50,8 +51,8 @@ bool Bench::save(const Run& run) const try {
 
 int Bench::run() {
   const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
-  const Catalog catalog = Catalog::installed(measuring.plugins);
-  const std::vector<Spec> specs = withLimit(measuring.specs(catalog), catalog);
+  const Catalog catalog = installedCodecs(measuring.plugins);
+  const std::vector<Spec> specs = withPlainCopy(measuring.specs(catalog), catalog);
   if (jsonPath == "-") throw UsageError("--json needs a file's name");
   if (shortlist.by == Metric::LinkTime ||
       std::ranges::count(shortlist.requirements, Metric::LinkTime, &Requirement::metric) > 0) {

@@ -1,14 +1,20 @@
 #include <cmath>
 
+#include <fmt/ranges.h>
+
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/runs/comparison.h"
 #include "core/runs/run_source.h"
+#include "core/tables/result_tables.h"
+#include "core/words/run_words.h"
 
 namespace packscope {
 namespace {
+
+const std::vector<std::string> watchable{"ratio", "compress", "decompress", "memory", "absent"};
 
 double parsePercent(std::string_view text) {
   const std::string_view digits = trimmed(text.substr(0, text.rfind('%')));
@@ -18,23 +24,46 @@ double parsePercent(std::string_view text) {
   return *percent / 100;
 }
 
+Gate parseWatched(const std::string& text) {
+  Gate gate{.metrics = {}};
+  for (const std::string& name : split(lowercase(text), ',')) {
+    if (std::ranges::count(watchable, name) == 0)
+      throw UsageError("'{}' is not one of {}", name, fmt::join(watchable, ", "));
+    if (name == "absent") {
+      gate.failsOnAbsent = true;
+    } else if (std::ranges::count(gate.metrics, parseMetric(name)) == 0) {
+      gate.metrics.push_back(parseMetric(name));
+    }
+  }
+  return gate;
+}
+
 struct Compare {
   std::string before;
   std::string after;
   std::optional<double> allowed;
+  std::optional<Gate> watched;
   Output output;
 
   int run() const {
     const Comparison comparison(loadRun(before), loadRun(after));
-    for (const std::string& warning : comparison.warnings) printError("warning: " + warning);
-    if (comparison.matches.empty()) throw Error("{} and {} have no measured row in common", before, after);
-    const Table table = comparison.table();
-    const bool written = output.write(table, toAligned(table) + comparison.summary() + '\n');
-    const size_t regressions = allowed ? comparison.countRegressions(*allowed) : 0;
-    if (regressions)
-      printError(fmt::format("{} worse by more than {:g}%", counted(regressions, "figure is", "figures are"),
-                             *allowed * 100));
-    return written && regressions == 0 ? success : somethingFailed;
+    for (const std::string& warning : warningsOn(comparison)) printError("warning: " + warning);
+    if (!comparison.hasCommonRows()) throw Error("{} and {} have no measured row in common", before, after);
+    Gate gate = watched.value_or(Gate());
+    gate.allowed = allowed.value_or(0);
+    std::vector<Metric> shown = usuallyCompared;
+    if (std::ranges::count(gate.metrics, Metric::Memory) > 0) shown.push_back(Metric::Memory);
+    const Table table = comparisonTable(comparison, shown);
+    const bool written = output.write(table, toAligned(table) + summaryOf(comparison, shown) + '\n');
+    if (!allowed && !watched) return written ? success : somethingFailed;
+
+    if (!comparison.hasCommonCodecs())
+      throw Error("the runs have only memcpy in common, so the gate has checked nothing");
+    const size_t failures = comparison.countFailures(gate);
+    if (failures)
+      printError(fmt::format("{} worse by more than {:g}%, or gone",
+                             counted(failures, "figure is", "figures are"), gate.allowed * 100));
+    return written && failures == 0 ? success : somethingFailed;
   }
 };
 
@@ -46,12 +75,16 @@ Command compareCommand() {
       "compare",
       "Show what changed between two saved runs",
       "  packscope-cli compare old.json new.json\n"
-      "  packscope-cli compare main.json branch.json --fail-over 5%",
+      "  packscope-cli compare main.json branch.json --fail-over 5%\n"
+      "  packscope-cli compare main.json branch.json --fail-over 1% --fail-on ratio,memory,absent",
       {reading({"BEFORE", "", "A saved run, or the CSV of lzbench -o4", storeIn(compare->before),
                 Option::Required}),
        reading({"AFTER", "", "A later one", storeIn(compare->after), Option::Required}),
-       {"--fail-over", "PERCENT", "Exit with 1 if a ratio or speed falls by more than this and the noise",
+       {"--fail-over", "PERCENT", "Exit with 1 if a figure gets worse by more than this and the noise",
         [compare](const std::string& text) { compare->allowed = parsePercent(text); }},
+       {"--fail-on", "WHAT,...", "Of ratio, compress, decompress, memory and absent (the first three)",
+        [compare](const std::string& text) { compare->watched = parseWatched(text); }, Option::Value,
+        oneOf(watchable)},
        compare->output.csvOption()},
       [compare] { return compare->run(); },
   };

@@ -18,7 +18,7 @@ Table linkTable() {
 
 Table busTable() {
   const auto rate = [](double bytesPerSecond) {
-    return bytesPerSecond > 0 ? Cell(bytesPerSecond / bytesPerMB) : Cell();
+    return bytesPerSecond > 0 && std::isfinite(bytesPerSecond) ? Cell(bytesPerSecond / bytesPerMB) : Cell();
   };
   Table table{{"bus", "title", "pinned_mb_s", "pageable_up_mb_s", "pageable_down_mb_s", "copy_us", "basis",
                "source"}};

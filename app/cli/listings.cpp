@@ -6,8 +6,9 @@
 #include "app/cli/output.h"
 #include "core/base/table_markup.h"
 #include "core/codecs/catalog.h"
-#include "core/codecs/codec_table.h"
 #include "core/datasets/loader.h"
+#include "core/tables/codec_table.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
@@ -72,7 +73,7 @@ Command codecsCommand() {
   const auto plugins = std::make_shared<std::vector<std::string>>();
   const auto markdown = std::make_shared<bool>();
   Command command = listingCommand("codecs", "List the codecs, with their levels and parameters", [=] {
-    const Catalog catalog = Catalog::installed(*plugins);
+    const Catalog catalog = installedCodecs(*plugins);
     Listing listing = listCodecs(catalog);
     if (*markdown) listing.text = toMarkdown(documentationTable(catalog));
     return listing;

@@ -3,11 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "app/choices.h"
-#include "core/analysis/result.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
-#include "core/runs/run.h"
 #include "core/worker/worker.h"
 
 namespace packscope {
@@ -118,7 +116,7 @@ bool reportFailures(const std::vector<Row>& rows) {
     printError(fmt::format("{} on {}: {}", row.spec.text, row.dataset->name, row.problem));
     ++failed;
   }
-  for (const DatasetPtr& dataset : Run{rows}.datasets()) {
+  for (const DatasetPtr& dataset : datasetsOf(rows)) {
     if (const auto change = changeSinceReading(*dataset)) printError(*change);
   }
   if (std::ranges::count(rows, Status::Timeout, &Row::status) > 0)

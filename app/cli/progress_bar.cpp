@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "core/os/host.h"
+#include "core/words/run_words.h"
 
 namespace packscope {
 
@@ -21,7 +22,7 @@ void ProgressBar::show(double fraction, const std::string& text) const {
 }
 
 EngineListener ProgressBar::listener() const {
-  return {.onProgress = [this](const Progress& progress) { show(progress.fraction(), progress.text()); }};
+  return {.onProgress = [this](const Progress& progress) { show(progress.fraction(), describe(progress)); }};
 }
 
 }  // namespace packscope

@@ -8,6 +8,9 @@
 #include "core/base/error.h"
 #include "core/os/signals.h"
 #include "core/recommend/search.h"
+#include "core/tables/transfer_tables.h"
+#include "core/words/transfer_words.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
@@ -24,7 +27,7 @@ struct Recommend {
 int Recommend::run() {
   const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
   SearchRequest request{.dataset = nullptr,
-                        .catalog = Catalog::installed(measuring.plugins),
+                        .catalog = installedCodecs(measuring.plugins),
                         .route = routing.route(),
                         .budget = measuring.engine.refineBudget,
                         .engine = measuring.engine,
@@ -40,8 +43,8 @@ int Recommend::run() {
   const Recommendation found = recommend(request, ProgressBar().listener().onProgress, stop);
   if (!found.runnerUp()) throw Error("no codec could be measured on {}", request.dataset->name);
   const std::string text = fmt::format("{}{} configurations were tried on a sample, and these in full.\n{}\n",
-                                       found.study.report(), found.screened, found.text());
-  return output.write(found.table(), text) && !stop.stop_requested() ? success : somethingFailed;
+                                       reportOn(found.study), found.screened, verdictOn(found));
+  return output.write(recommendationTable(found), text) && !stop.stop_requested() ? success : somethingFailed;
 }
 
 }  // namespace

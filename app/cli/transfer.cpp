@@ -4,7 +4,10 @@
 #include "app/cli/progress_bar.h"
 #include "app/route_options.h"
 #include "core/os/signals.h"
+#include "core/tables/transfer_tables.h"
 #include "core/transfer/study.h"
+#include "core/words/transfer_words.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
@@ -20,7 +23,7 @@ struct Transfer {
 int Transfer::run() {
   const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
   const Route route = routing.route();
-  const std::vector<Spec> specs = measuring.specs(Catalog::installed(measuring.plugins));
+  const std::vector<Spec> specs = measuring.specs(installedCodecs(measuring.plugins));
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
   if (failed) return somethingFailed;
@@ -30,8 +33,7 @@ int Transfer::run() {
   const Study study(datasets[0], measuring.chunkBytes, rows, route);
   reportUnsupported(rows);
   failed = reportFailures(rows);
-  failed |=
-      !output.write(study.table(), study.report() + study.verdict() + study.projection(study.best()) + '\n');
+  failed |= !output.write(transferTable(study), reportOn(study) + verdictOn(study) + '\n');
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
 

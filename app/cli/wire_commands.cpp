@@ -8,9 +8,11 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/os/signals.h"
+#include "core/tables/transfer_tables.h"
 #include "core/transfer/user_links.h"
 #include "core/wire/client.h"
 #include "core/wire/server.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
@@ -41,7 +43,7 @@ struct Serve {
     const std::stop_token stop = stopOnInterrupt();
     checkToken(settings.token);
     settings.log = printNote;
-    wire::Server server(settings, Catalog::installed(plugins));
+    wire::Server server(settings, installedCodecs(plugins));
     tryWrite("-", "Listening on " + server.address().text() + '\n');
     server.run(stop);
     return success;
@@ -58,19 +60,6 @@ struct Send {
   int run();
 };
 
-Table readableTable(const std::vector<wire::Trial>& trials) {
-  Table table{{"spec", "on the wire", "predicted", "measured", "error", "against raw"}};
-  for (const wire::Trial& trial : trials) {
-    table.rows.push_back(
-        {trial.spec, Cell::number(formatBytes(static_cast<double>(trial.wireBytes))),
-         Cell::number(formatDuration(trial.predictedSeconds)),
-         Cell::number(formatDuration(trial.measuredSeconds)),
-         Cell::number(fmt::format("{:+.1f}%", trial.errorPercent())),
-         Cell::number(formatNumber(trials[0].measuredSeconds / trial.measuredSeconds) + "× as fast")});
-  }
-  return table;
-}
-
 int Send::run() {
   const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
   checkToken(settings.hello.token);
@@ -80,7 +69,7 @@ int Send::run() {
   settings.hello.schedule = routing.withoutLink().schedule;
   settings.chunkBytes = measuring.chunkBytes;
   settings.engine = measuring.engine;
-  const std::vector<Spec> specs = measuring.specs(Catalog::installed(measuring.plugins));
+  const std::vector<Spec> specs = measuring.specs(installedCodecs(measuring.plugins));
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
   if (failed) return somethingFailed;
@@ -106,7 +95,7 @@ int Send::run() {
       failed = true;
     }
   }
-  failed |= !output.write(client.table(trials),
+  failed |= !output.write(sendTable(trials, *datasets[0], settings),
                           printable(datasets[0]->name + " (" + datasets[0]->sizeText() + ")") + '\n' +
                               toAligned(readableTable(trials)));
   return failed || stop.stop_requested() ? somethingFailed : success;

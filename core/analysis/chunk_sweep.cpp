@@ -1,12 +1,9 @@
 #include "core/analysis/chunk_sweep.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <map>
 
-#include "core/base/text.h"
 #include "core/base/units.h"
 
 namespace packscope {
@@ -14,13 +11,6 @@ namespace {
 
 uint64_t largestMessageOf(const Dataset& dataset) {
   return std::ranges::max(dataset.messages, {}, &Message::bytes).bytes;
-}
-
-std::string percentRange(const std::vector<double>& shares) {
-  const auto [least, most] = std::ranges::minmax(shares);
-  const std::string low = fmt::format("{:.0f}", least * 100);
-  const std::string high = fmt::format("{:.0f}", most * 100);
-  return low == high ? low + '%' : fmt::format("{} to {}%", low, high);
 }
 
 }  // namespace
@@ -38,12 +28,12 @@ std::vector<uint64_t> chunkSizesFor(const Dataset& dataset) {
   return sizes;
 }
 
-std::vector<Row> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs) {
+std::vector<RowKey> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs) {
   // Slow codecs clear large tables for each chunk, which takes milliseconds.
   constexpr double slowBytesPerSecond = 10e6;
   constexpr uint64_t mostSlowChunks = 2048;
-  std::vector<Row> rows = planSweep({dataset}, specs, chunkSizesFor(*dataset));
-  std::erase_if(rows, [&](const Row& row) {
+  std::vector<RowKey> rows = planSweep({dataset}, specs, chunkSizesFor(*dataset));
+  std::erase_if(rows, [&](const RowKey& row) {
     return row.chunkBytes && dataset->measuredBytes / row.chunkBytes > mostSlowChunks &&
            row.spec.codec->roughBytesPerSecond(row.spec.level) < slowBytesPerSecond;
   });
@@ -72,7 +62,7 @@ ChunkSweep::ChunkSweep(const Dataset& dataset, const std::vector<Result>& result
   std::map<std::string, size_t> positions;
   for (const Result& result : results) {
     largestSize = std::max(largestSize, sizeOf(result));
-    if (!result.measured() || result.spec.isLimit()) continue;
+    if (!result.measured() || result.spec.isPlainCopy()) continue;
     const auto [position, isNew] = positions.try_emplace(result.spec.text, series.size());
     if (isNew) series.emplace_back();
     series[position->second].push_back(result);
@@ -90,28 +80,24 @@ std::optional<double> ChunkSweep::shareKept(const Series& one, const Result& res
   return valueOf(result, metric).value().median / valueOf(one.back(), metric).value().median;
 }
 
-std::string ChunkSweep::verdict(Metric speed) const {
+std::optional<ChunkSweep::Cost> ChunkSweep::costOfSmallChunks(Metric speed) const {
   const auto longest = std::ranges::max_element(
       series, {}, [this](const Series& one) { return std::pair(sizeOf(one.back()), one.size()); });
-  if (longest == series.end() || longest->size() < 2 || sizeOf(longest->back()) != largestSize) return "";
+  if (longest == series.end() || longest->size() < 2 || sizeOf(longest->back()) != largestSize)
+    return std::nullopt;
   // The size of a page, or the nearest below the largest that was measured.
   const auto page = std::ranges::find_if(longest->begin(), longest->end() - 2,
                                          [](const Result& result) { return result.chunkBytes >= 4 * KiB; });
   const uint64_t reference = longest->back().chunkBytes;
-  std::vector<double> ratios;
-  std::vector<double> speeds;
-  bool isProvisional = false;
+  Cost cost{page->chunkBytes, reference, speed};
   for (const Series& one : series) {
     const auto small = std::ranges::find(one, page->chunkBytes, &Result::chunkBytes);
     if (small == one.end() || one.back().chunkBytes != reference) continue;
-    ratios.push_back(shareKept(one, *small, Metric::Ratio).value());
-    isProvisional |= small->status != Status::Ok || one.back().status != Status::Ok;
-    speeds.push_back(shareKept(one, *small, speed).value());
+    cost.ratiosKept.push_back(shareKept(one, *small, Metric::Ratio).value());
+    cost.isProvisional |= small->status != Status::Ok || one.back().status != Status::Ok;
+    cost.speedsKept.push_back(shareKept(one, *small, speed).value());
   }
-  return fmt::format(
-      "Against {4}, {0} chunks keep {1} of the ratio and {2} of the {3}{5}.", chunkText(page->chunkBytes),
-      percentRange(ratios), percentRange(speeds), lowercase(infoOf(speed).title),
-      reference ? chunkText(reference) + " chunks" : "whole messages", isProvisional ? " (provisional)" : "");
+  return cost;
 }
 
 }  // namespace packscope

@@ -9,7 +9,7 @@ namespace packscope {
 std::vector<uint64_t> chunkSizesFor(const Dataset& dataset);
 
 // Each spec at each of those sizes, except a slow codec in very many chunks.
-std::vector<Row> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs);
+std::vector<RowKey> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs);
 
 // Of each codec with each filter, the configuration whose level is nearest to its default.
 std::vector<Spec> oneLevelEach(const std::vector<Spec>& specs);
@@ -25,8 +25,17 @@ struct ChunkSweep {
   uint64_t sizeOf(const Result& result) const;
   // The figure as a fraction of that at the largest size, if `one` has reached it.
   std::optional<double> shareKept(const Series& one, const Result& result, Metric metric) const;
-  // Empty until a configuration has two sizes.
-  std::string verdict(Metric speed) const;
+  // What each configuration keeps in chunks of about a page, of what it has in the largest.
+  struct Cost {
+    uint64_t smallChunkBytes;
+    uint64_t largeChunkBytes;
+    Metric speed;
+    std::vector<double> ratiosKept{};
+    std::vector<double> speedsKept{};
+    bool isProvisional = false;
+  };
+  // None until a configuration has two sizes.
+  std::optional<Cost> costOfSmallChunks(Metric speed) const;
 
   uint64_t largestMessage;
   uint64_t largestSize = 0;  // Among the results.

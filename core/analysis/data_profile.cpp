@@ -1,7 +1,5 @@
 #include "core/analysis/data_profile.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -65,20 +63,6 @@ DataProfile::DataProfile(const Dataset& dataset, size_t width) {
     for (size_t plane = 0; plane < width; ++plane)
       whole.planeEntropies[plane] += share * window.planeEntropies[plane];
   }
-}
-
-std::string DataProfile::verdict() const {
-  const size_t width = whole.planeEntropies.size();
-  const double byPlanes = std::accumulate(whole.planeEntropies.begin(), whole.planeEntropies.end(), 0.0) /
-                          static_cast<double>(width);
-  const auto ratio = [](double bits) {
-    return bits < 0.008 ? std::string("over 1,000") : formatNumber(8 / bits);
-  };
-  return fmt::format(
-      "A byte holds {:.2f} bits, and {:.0f}% are zero. Coding bytes by their frequency could reach a ratio "
-      "of {}, and with {} byte planes "
-      "apart {}. Repeats and differences can add to that.",
-      whole.entropy, whole.zeroShare * 100, ratio(whole.entropy), width, ratio(byPlanes));
 }
 
 }  // namespace packscope

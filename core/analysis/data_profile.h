@@ -19,8 +19,6 @@ struct DataProfile {
 
   std::vector<Part> windows;  // A few hundred, along the data.
   Part whole;                 // The windows' mean: what a codec with a table for each block sees.
-
-  std::string verdict() const;
 };
 
 }  // namespace packscope

@@ -6,43 +6,43 @@
 namespace packscope {
 namespace {
 
-// Turned so that more is better on both.
-struct Merit {
+struct Place {
   Estimate first;
   Estimate second;
   size_t index;
 };
 
-Estimate meritOf(const Estimate& value, Metric metric) {
-  return infoOf(metric).higherIsBetter ? value : Estimate{-value.median, -value.spread};
-}
-
-bool dominates(const Merit& a, const Merit& b) {
-  return a.first.median >= b.first.median && a.second.median >= b.second.median &&
-         !(tied(a.first, b.first) && tied(a.second, b.second));
+// Turned so that more is better.
+double meritOf(const Estimate& value, Metric metric) {
+  return infoOf(metric).higherIsBetter() ? value.median : -value.median;
 }
 
 }  // namespace
 
 std::vector<bool> onFrontier(const std::vector<Result>& results, Metric first, Metric second) {
-  std::map<std::pair<std::string_view, uint64_t>, std::vector<Merit>> groups;
+  std::map<RowKey, std::vector<Place>> groups;
   for (size_t i = 0; i < results.size(); ++i) {
     const auto a = valueOf(results[i], first);
     const auto b = valueOf(results[i], second);
-    if (a && b) groups[results[i].contest()].push_back({meritOf(*a, first), meritOf(*b, second), i});
+    if (a && b) groups[results[i].conditions()].push_back({*a, *b, i});
   }
+  const auto dominates = [&](const Place& a, const Place& b) {
+    return meritOf(a.second, second) >= meritOf(b.second, second) &&
+           (isSurelyBetter(a.first, b.first, first) || isSurelyBetter(a.second, b.second, second));
+  };
   std::vector<bool> flags(results.size());
-  for (auto& [dataset, merits] : groups) {
+  for (auto& [conditions, places] : groups) {
     // In this order, only an earlier result can dominate a later one.
-    std::ranges::sort(merits, std::greater(),
-                      [](const Merit& merit) { return std::pair(merit.first.median, merit.second.median); });
-    std::vector<Merit> frontier;
-    for (const Merit& merit : merits) {
+    std::ranges::sort(places, std::greater(), [&](const Place& place) {
+      return std::pair(meritOf(place.first, first), meritOf(place.second, second));
+    });
+    std::vector<Place> frontier;
+    for (const Place& place : places) {
       if (std::any_of(frontier.rbegin(), frontier.rend(),
-                      [&](const Merit& other) { return dominates(other, merit); }))
+                      [&](const Place& other) { return dominates(other, place); }))
         continue;
-      frontier.push_back(merit);
-      flags[merit.index] = true;
+      frontier.push_back(place);
+      flags[place.index] = true;
     }
   }
   return flags;

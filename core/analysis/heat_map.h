@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/analysis/metric.h"
-#include "core/base/table.h"
 
 namespace packscope {
 
@@ -20,17 +19,18 @@ struct HeatMap {
   // With `byCodec`, a line is a codec at whichever level and setting is best on each dataset.
   HeatMap(const std::vector<Result>& results, Metric metric, bool byCodec);
 
-  std::string verdict() const;
-  // A row for each entry.
-  Table table() const;
-  // Laid out as the map is.
-  Table readableTable() const;
-  // The entry's figure, rounded and without its spread.
-  std::string figureOf(const Entry& entry) const;
+  bool isBlank() const;
+
+  struct Winner {
+    std::string name;
+    size_t wins;
+  };
+  // The lines that win any column, those with most wins first.
+  std::vector<Winner> winners() const;
 
   Metric metric;
   bool hasChunkSizes;  // A dataset then has a column for each.
-  std::vector<std::string> columns;
+  std::vector<RowKey> columns;
   std::vector<Line> lines;  // The best first.
 };
 

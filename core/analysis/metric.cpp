@@ -9,16 +9,31 @@
 namespace packscope {
 namespace {
 
-constexpr std::array allMetrics{
-    MetricInfo{Metric::Ratio, "ratio", "ratio", "Ratio", "", true, false},
-    MetricInfo{Metric::CompressSpeed, "compress", "compress_mb_s", "Compression speed", "MB/s", true, true},
-    MetricInfo{Metric::DecompressSpeed, "decompress", "decompress_mb_s", "Decompression speed", "MB/s", true,
-               true},
-    MetricInfo{Metric::RoundTripSpeed, "round-trip", "round_trip_mb_s", "Round-trip speed", "MB/s", true,
-               true},
-    MetricInfo{Metric::Memory, "memory", "peak_memory_bytes", "Peak memory", "MB", false, true},
-    MetricInfo{Metric::LinkTime, "link-time", "seconds", "Time on the link", "ms", false, true},
-};
+using Value = std::optional<Estimate>;
+
+Value speedOf(const Result& result, const Estimate& seconds) {
+  return seconds.at(static_cast<double>(result.originalBytes) / bytesPerMB / seconds.median);
+}
+
+// In the order of Metric.
+constexpr std::array<MetricInfo, 6> allMetrics{{
+    {Metric::Ratio, "ratio", "ratio", "Ratio", "Ratio", MetricInfo::Factor,
+     [](const Result& result) { return Value(Estimate{result.ratio()}); }},
+    {Metric::CompressSpeed, "compress", "compress_mb_s", "Compression speed", "Compress MB/s",
+     MetricInfo::Speed, [](const Result& result) { return speedOf(result, result.compressSeconds); }},
+    {Metric::DecompressSpeed, "decompress", "decompress_mb_s", "Decompression speed", "Decompress MB/s",
+     MetricInfo::Speed, [](const Result& result) { return speedOf(result, result.decompressSeconds); }},
+    {Metric::RoundTripSpeed, "round-trip", "round_trip_mb_s", "Round-trip speed", "Round trip MB/s",
+     MetricInfo::Speed,
+     [](const Result& result) { return speedOf(result, result.compressSeconds + result.decompressSeconds); }},
+    {Metric::Memory, "memory", "peak_memory_bytes", "Peak memory", "Memory", MetricInfo::Bytes,
+     [](const Result& result) {
+       return result.peakMemoryBytes ? Value(Estimate{static_cast<double>(*result.peakMemoryBytes)})
+                                     : Value();
+     }},
+    {Metric::LinkTime, "link-time", "seconds", "Time on the link", "On the link", MetricInfo::Time,
+     [](const Result& result) { return result.onLink ? Value(result.onLink->seconds) : Value(); }},
+}};
 
 }  // namespace
 
@@ -42,35 +57,21 @@ Metric parseMetric(std::string_view name) {
   throw UsageError("unknown metric '{}'; the metrics are {}", name, metricNames());
 }
 
-std::optional<Estimate> valueOf(const Result& result, Metric metric) {
-  if (!result.measured()) return std::nullopt;
-  const auto speed = [&](const Estimate& seconds) {
-    return Estimate{static_cast<double>(result.originalBytes) / bytesPerMB / seconds.median, seconds.spread};
-  };
-  switch (metric) {
-    case Metric::Ratio: return Estimate{result.ratio()};
-    case Metric::CompressSpeed: return speed(result.compressSeconds);
-    case Metric::DecompressSpeed: return speed(result.decompressSeconds);
-    case Metric::RoundTripSpeed: return speed(result.compressSeconds + result.decompressSeconds);
-    case Metric::LinkTime:
-      if (!result.onLink) break;
-      return Estimate{result.onLink->seconds.median * 1e3, result.onLink->seconds.spread};
-    // Memory is counted in pages, and a logarithmic axis has no place for 0.
-    case Metric::Memory:
-      if (!result.peakMemoryBytes) break;
-      return Estimate{static_cast<double>(std::max(*result.peakMemoryBytes, 4 * KiB)) / bytesPerMB};
-  }
-  return std::nullopt;
+std::optional<Estimate> exactValueOf(const Result& result, Metric metric) {
+  return result.measured() ? infoOf(metric).exact(result) : std::nullopt;
 }
 
-std::string describeValue(const Result& result, Metric metric) {
-  const auto value = valueOf(result, metric);
-  if (!value) return "";
-  if (metric == Metric::Ratio) return formatNumber(value->median, 4);
-  if (metric == Metric::LinkTime) return formatDuration(result.onLink->seconds.median) + ", simulated";
-  if (metric == Metric::Memory) return formatBytes(static_cast<double>(*result.peakMemoryBytes));
-  const std::string text = fmt::format("{} {}", formatNumber(value->median), infoOf(metric).unit);
-  return result.samples > 1 ? fmt::format("{} ± {:.1f}%", text, value->spread * 100) : text;
+std::optional<Estimate> valueOf(const Result& result, Metric metric) {
+  std::optional<Estimate> value = exactValueOf(result, metric);
+  if (value && infoOf(metric).kind == MetricInfo::Time) value->median *= 1e3;
+  // Memory is counted in pages, and a logarithmic axis has no place for 0.
+  if (value && infoOf(metric).kind == MetricInfo::Bytes)
+    value->median = std::max<double>(value->median, 4 * KiB) / bytesPerMB;
+  return value;
+}
+
+bool isSurelyBetter(const Estimate& a, const Estimate& b, Metric metric) {
+  return !a.isSingle && (infoOf(metric).higherIsBetter() ? isSurelyLess(b, a) : isSurelyLess(a, b));
 }
 
 }  // namespace packscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "core/analysis/result.h"
@@ -8,14 +9,24 @@ namespace packscope {
 
 enum class Metric { Ratio, CompressSpeed, DecompressSpeed, RoundTripSpeed, Memory, LinkTime };
 
+// A figure of a result. From its line in one table come its CSV column, its place in the tables for people,
+// its axis, its rules and its comparison.
 struct MetricInfo {
+  enum Kind { Factor, Speed, Bytes, Time };  // Speeds are in MB/s. Less is better of the last two.
+
   Metric metric;
   std::string_view name;    // On the command line.
   std::string_view column;  // In CSV; the command line takes it too.
   std::string_view title;
-  std::string_view unit;
-  bool higherIsBetter;
-  bool usuallyLogarithmic;
+  std::string_view heading;  // Over a narrow column.
+  Kind kind;
+  std::optional<Estimate> (*exact)(const Result& measured);  // In the column's unit.
+
+  bool higherIsBetter() const { return kind <= Speed; }
+  bool usuallyLogarithmic() const { return kind != Factor; }
+  std::string_view unit() const {
+    return std::array{"", "MB/s", "MB", "ms"}[kind];
+  }  // On an axis and in a rule.
 };
 
 std::span<const MetricInfo> metrics();
@@ -25,10 +36,11 @@ const MetricInfo& infoOf(Metric metric);
 Metric parseMetric(std::string_view name);
 std::string metricNames();
 
-// In the metric's unit. A result that was not measured has none.
+// In the unit of its column, and of its axis. A result that was not measured has neither.
+std::optional<Estimate> exactValueOf(const Result& result, Metric metric);
 std::optional<Estimate> valueOf(const Result& result, Metric metric);
 
-// "1,234 MB/s ± 0.4%"
-std::string describeValue(const Result& result, Metric metric);
+// Beyond both intervals. One sample is never enough for that.
+bool isSurelyBetter(const Estimate& a, const Estimate& b, Metric metric);
 
 }  // namespace packscope

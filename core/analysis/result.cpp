@@ -1,33 +1,23 @@
 #include "core/analysis/result.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "core/base/units.h"
 
 namespace packscope {
 namespace {
 
-// Below this, repeated passes let the CPU's caches and branch predictor learn the data.
-constexpr uint64_t smallDatasetBytes = 256 * KiB;
-
-std::string noteOn(const Row& row, const Result& result) {
-  constexpr double noisySpread = 0.05;
-  std::vector<std::string> notes;
-  if (!row.problem.empty()) notes.push_back(row.problem);
-  if (row.dataset->isSample()) notes.push_back("measured on " + row.dataset->sampleText());
-  if (row.isImported) notes.emplace_back("measured by lzbench");
-  if (result.measured()) {
-    if (row.dataset->measuredBytes < smallDatasetBytes)
-      notes.emplace_back("small dataset: it stays in the CPU's caches, so speeds may read too high");
-    if (row.samples.empty()) notes.emplace_back("speeds from the survey only");
-    if (std::max(result.compressSeconds.spread, result.decompressSeconds.spread) > noisySpread)
-      notes.emplace_back("unsteady timing");
+template <class KeyOf>
+std::vector<std::vector<Result>> groupedBy(const std::vector<Result>& results, KeyOf keyOf) {
+  std::vector<std::vector<Result>> groups;
+  std::map<RowKey, size_t> positions;
+  for (const Result& result : results) {
+    const auto [position, isNew] = positions.try_emplace(std::invoke(keyOf, result), groups.size());
+    if (isNew) groups.emplace_back();
+    groups[position->second].push_back(result);
   }
-  return fmt::format("{}", fmt::join(notes, "; "));
+  return groups;
 }
 
 void addTo(Result& total, const Result& part) {
@@ -45,29 +35,27 @@ void addTo(Result& total, const Result& part) {
   }
   const bool isWorse =
       part.measured() ? total.status == Status::Ok : total.measured() || total.status == Status::Pending;
-  if (!part.note.empty() && (total.note.empty() || (isWorse && !part.measured())))
-    total.note = part.dataset + ": " + part.note;
+  if (part.caveats.any() && (!total.caveats.any() || (isWorse && !part.measured())))
+    total.caveats = part.caveats;
   if (isWorse) total.status = part.status;
 }
 
 }  // namespace
 
-std::string Result::key() const { return fmt::format("{}\n{}\n{}", dataset, spec.text, chunkBytes); }
-
 Result resultOf(const Row& row) {
-  Result result{
-      .dataset = row.dataset->name,
-      .spec = row.spec,
-      .chunkBytes = row.chunkBytes,
-      .status = row.status,
-      .originalBytes = row.dataset->measuredBytes,
-      .compressedBytes = row.compressedBytes,
-      .compressSeconds = row.compressSeconds(),
-      .decompressSeconds = row.decompressSeconds(),
-      .samples = isMeasured(row.status) ? std::max<size_t>(row.samples.size(), 1) : 0,
-      .peakMemoryBytes = row.isImported ? std::nullopt : std::optional(row.peakMemoryBytes),
-  };
-  result.note = noteOn(row, result);
+  constexpr uint64_t smallDatasetBytes = 256 * KiB;
+  const bool measured = isMeasured(row.status);
+  Result result{row.key(),
+                row.status,
+                row.dataset->measuredBytes,
+                row.compressedBytes,
+                row.compressSeconds(),
+                row.decompressSeconds()};
+  result.samples = measured ? std::max<size_t>(row.samples.size(), 1) : 0;
+  if (!row.isImported) result.peakMemoryBytes = row.peakMemoryBytes;
+  result.caveats = {row.dataset, row.problem, row.isImported,
+                    measured && row.dataset->measuredBytes < smallDatasetBytes,
+                    measured && row.samples.empty()};
   return result;
 }
 
@@ -78,49 +66,32 @@ std::vector<Result> resultsOf(const std::vector<Row>& rows) {
   return results;
 }
 
+const DatasetPtr& allDatasets() {
+  static const DatasetPtr total = [] {
+    Dataset dataset;
+    dataset.name = dataset.title = "Total";
+    return std::make_shared<const Dataset>(std::move(dataset));
+  }();
+  return total;
+}
+
 std::vector<Result> totals(const std::vector<Result>& results) {
+  const size_t datasets = datasetsOf(results).size();
   std::vector<Result> sums;
-  std::set<std::string_view> datasets;
-  std::map<size_t, size_t> parts;
-  std::map<std::pair<std::string, uint64_t>, size_t> positions;
-  for (const Result& result : results) {
-    const auto [position, isNew] = positions.try_emplace({result.spec.text, result.chunkBytes}, sums.size());
-    if (isNew) {
-      sums.push_back({.dataset = std::string(totalName),
-                      .spec = result.spec,
-                      .chunkBytes = result.chunkBytes,
-                      .status = Status::Ok,
-                      .samples = result.samples,
-                      .onLink = LinkTime()});
-    }
-    addTo(sums[position->second], result);
-    datasets.insert(result.dataset);
-    ++parts[position->second];
-  }
-  for (size_t i = 0; i < sums.size(); ++i) {
-    if (parts[i] == datasets.size() || !sums[i].measured()) continue;
-    sums[i].status = Status::Cancelled;
-    sums[i].note = "not measured on every dataset";
+  for (const std::vector<Result>& parts :
+       groupedBy(results, [](const RowKey& key) { return key.with(allDatasets()); })) {
+    Result& total = sums.emplace_back(parts[0]);
+    total.dataset = allDatasets();
+    for (size_t i = 1; i < parts.size(); ++i) addTo(total, parts[i]);
+    if (parts.size() == datasets || !total.measured()) continue;
+    total.status = Status::Cancelled;
+    total.caveats = {.lacksDatasets = true};
   }
   return sums;
 }
 
-bool hasSeveralChunkSizes(const std::vector<Result>& results) {
-  return std::ranges::count(results, results.empty() ? 0 : results[0].chunkBytes, &Result::chunkBytes) <
-         std::ssize(results);
-}
-
-std::string chunkText(uint64_t chunkBytes) { return chunkBytes ? formatExactSize(chunkBytes) : "whole"; }
-
-std::vector<std::vector<Result>> byContest(const std::vector<Result>& results) {
-  std::vector<std::vector<Result>> groups;
-  std::map<std::pair<std::string_view, uint64_t>, size_t> positions;
-  for (const Result& result : results) {
-    const auto [position, isNew] = positions.try_emplace(result.contest(), groups.size());
-    if (isNew) groups.emplace_back();
-    groups[position->second].push_back(result);
-  }
-  return groups;
+std::vector<std::vector<Result>> byConditions(const std::vector<Result>& results) {
+  return groupedBy(results, &RowKey::conditions);
 }
 
 }  // namespace packscope

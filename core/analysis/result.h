@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/measuring/row.h"
+#include "core/results/row.h"
 
 namespace packscope {
 
@@ -10,15 +10,13 @@ namespace packscope {
 struct LinkTime {
   Estimate seconds;
   double rawSeconds = 0;
+
+  bool beatsRaw() const { return isSurelyLess(seconds, {rawSeconds}); }
 };
 
 // The figures of one row, or of one configuration over several datasets.
-struct Result {
-  std::string dataset;
-  Spec spec;
-  uint64_t chunkBytes = 0;
+struct Result : RowKey {
   Status status = Status::Pending;
-  std::string note{};
   uint64_t originalBytes = 0;
   uint64_t compressedBytes = 0;
   Estimate compressSeconds{};
@@ -27,29 +25,40 @@ struct Result {
   std::optional<uint64_t> peakMemoryBytes{};
   std::optional<LinkTime> onLink{};
 
+  // What a reader should know. In a total they are about one of its datasets.
+  struct Caveats {
+    DatasetPtr dataset{};
+    std::string problem{};
+    bool isImported = false;
+    bool isSmall = false;  // Repeated passes let the CPU's caches and branch predictor learn the data.
+    bool isSurveyOnly = false;
+    bool lacksDatasets = false;
+
+    bool any() const {
+      return !problem.empty() || isImported || isSmall || isSurveyOnly || (dataset && dataset->isSample());
+    }
+  } caveats{};
+
+  // Of ratio and that speed, where a table asks.
+  bool isOnCompressFrontier = false;
+  bool isOnDecompressFrontier = false;
+
   bool measured() const { return isMeasured(status); }
   double ratio() const { return static_cast<double>(originalBytes) / static_cast<double>(compressedBytes); }
-
-  // Tells it from the other results of a run.
-  std::string key() const;
-  // Results compete with those of the same dataset and chunk size.
-  std::pair<std::string_view, uint64_t> contest() const { return {dataset, chunkBytes}; }
+  // A codec that gives up on the data is fast for the same reason as memcpy.
+  bool shrinks() const { return measured() && ratio() >= 1.01; }
 };
-
-constexpr std::string_view totalName = "Total";
 
 Result resultOf(const Row& row);
 std::vector<Result> resultsOf(const std::vector<Row>& rows);
 
+// Stands for all datasets in a total.
+const DatasetPtr& allDatasets();
+
 // For each configuration, total bytes over total time. It has figures only once every dataset has.
 std::vector<Result> totals(const std::vector<Result>& results);
 
-// The results of each dataset and chunk size, in the order of their first appearance.
-std::vector<std::vector<Result>> byContest(const std::vector<Result>& results);
-
-bool hasSeveralChunkSizes(const std::vector<Result>& results);
-
-// "4 KiB" or "whole".
-std::string chunkText(uint64_t chunkBytes);
+// The results under each of the conditions, in the order of their first appearance.
+std::vector<std::vector<Result>> byConditions(const std::vector<Result>& results);
 
 }  // namespace packscope

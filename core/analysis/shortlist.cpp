@@ -4,8 +4,6 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/ranges.h>
-
 #include "core/analysis/frontier.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -14,7 +12,7 @@
 namespace packscope {
 namespace {
 
-const char* comparisonFor(Metric metric) { return infoOf(metric).higherIsBetter ? ">=" : "<="; }
+const char* comparisonFor(Metric metric) { return infoOf(metric).higherIsBetter() ? ">=" : "<="; }
 
 double parseValue(Metric metric, std::string_view text) {
   if (metric == Metric::Memory) return static_cast<double>(parseSize(text)) / bytesPerMB;
@@ -26,8 +24,8 @@ double parseValue(Metric metric, std::string_view text) {
 
 bool meets(const Result& result, const Requirement& requirement) {
   const auto value = valueOf(result, requirement.metric);
-  return value && (infoOf(requirement.metric).higherIsBetter ? value->median >= requirement.value
-                                                             : value->median <= requirement.value);
+  return value && (infoOf(requirement.metric).higherIsBetter() ? value->median >= requirement.value
+                                                               : value->median <= requirement.value);
 }
 
 // The frontier is that of the results which met the requirements.
@@ -40,21 +38,21 @@ void keepFrontiers(const Shortlist& shortlist, const std::vector<Result>& result
     const std::vector<bool> flags = onFrontier(rivals, first, second);
     for (size_t i = 0; i < kept.size(); ++i) stays[kept[i]] = stays[kept[i]] || flags[i];
   }
-  std::erase_if(kept, [&](size_t i) { return !stays[i] && !results[i].spec.isLimit(); });
+  std::erase_if(kept, [&](size_t i) { return !stays[i] && !results[i].spec.isPlainCopy(); });
 }
 
 void keepTop(const Shortlist& shortlist, const std::vector<Result>& results, std::vector<size_t>& kept) {
   std::erase_if(kept, [&](size_t i) { return !valueOf(results[i], shortlist.by); });
-  std::map<std::pair<std::string_view, uint64_t>, size_t> contestOrder;
-  for (const size_t i : kept) contestOrder.try_emplace(results[i].contest(), contestOrder.size());
-  const double sign = infoOf(shortlist.by).higherIsBetter ? -1 : 1;
+  std::map<RowKey, size_t> groupOrder;
+  for (const size_t i : kept) groupOrder.try_emplace(results[i].conditions(), groupOrder.size());
+  const double sign = infoOf(shortlist.by).higherIsBetter() ? -1 : 1;
   std::ranges::stable_sort(kept, {}, [&](size_t i) {
-    return std::tuple(contestOrder[results[i].contest()], results[i].spec.isLimit(),
+    return std::tuple(groupOrder[results[i].conditions()], results[i].spec.isPlainCopy(),
                       sign * valueOf(results[i], shortlist.by)->median);
   });
-  std::map<std::pair<std::string_view, uint64_t>, size_t> taken;
+  std::map<RowKey, size_t> taken;
   std::erase_if(kept, [&](size_t i) {
-    return !results[i].spec.isLimit() && ++taken[results[i].contest()] > shortlist.top;
+    return !results[i].spec.isPlainCopy() && ++taken[results[i].conditions()] > shortlist.top;
   });
 }
 
@@ -73,24 +71,12 @@ std::vector<size_t> Shortlist::apply(const std::vector<Result>& results) const {
   std::vector<size_t> kept(results.size());
   std::iota(kept.begin(), kept.end(), 0);
   for (const Requirement& requirement : requirements) {
-    std::erase_if(kept,
-                  [&](size_t i) { return !results[i].spec.isLimit() && !meets(results[i], requirement); });
+    std::erase_if(
+        kept, [&](size_t i) { return !results[i].spec.isPlainCopy() && !meets(results[i], requirement); });
   }
   if (!frontiers.empty()) keepFrontiers(*this, results, kept);
   if (top) keepTop(*this, results, kept);
   return kept;
-}
-
-std::string Shortlist::describe() const {
-  std::vector<std::string> parts;
-  for (const auto& [metric, value] : requirements) {
-    const MetricInfo& info = infoOf(metric);
-    parts.emplace_back(trimmed(fmt::format("{} {} {:g} {}", lowercase(info.title),
-                                           info.higherIsBetter ? "≥" : "≤", value, info.unit)));
-  }
-  if (!frontiers.empty()) parts.emplace_back("the frontier");
-  if (top) parts.push_back(fmt::format("the top {} by {}", top, lowercase(infoOf(by).title)));
-  return parts.empty() ? "" : fmt::format("Shown: {}.", fmt::join(parts, ", "));
 }
 
 }  // namespace packscope

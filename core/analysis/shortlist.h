@@ -24,8 +24,6 @@ struct Shortlist {
 
   // The indices of the results that stay; with `top`, best first. memcpy stays as the limit.
   std::vector<size_t> apply(const std::vector<Result>& results) const;
-
-  std::string describe() const;
 };
 
 }  // namespace packscope

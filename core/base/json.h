@@ -1,20 +1,13 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <nlohmann/json.hpp>
+
+#include "core/base/error.h"
 
 namespace packscope {
 
 using Json = nlohmann::ordered_json;
-
-// Parses a file whose "format" is from 1 to `newestFormat` and hands it to `read`. Whatever goes
-// wrong in either becomes an Error that names the file and the cause.
-void readVersionedJson(const std::filesystem::path& path, uint64_t mostBytes, int newestFormat,
-                       const std::function<void(const Json&)>& read);
-
-// Throws an Error that names `what` if readVersionedJson would refuse `text` for its size.
-void checkCanBeOpened(std::string_view text, uint64_t mostBytes, std::string_view what);
 
 // Bytes that are not UTF-8 become U+FFFD.
 std::string toText(const Json& json, int indent = -1);
@@ -22,6 +15,21 @@ std::string toText(const Json& json, int indent = -1);
 // A path is text or, if it is not UTF-8, a list of its bytes.
 Json pathToJson(const std::filesystem::path& path);
 std::filesystem::path pathFromJson(const Json& json);
+
+// What is wrong, without the library's identifier.
+std::string_view reasonOf(const Json::exception& failure);
+
+// The member `key`. These throw an Error that names it.
+const Json& memberAt(const Json& object, const char* key);
+
+template <class Value>
+Value valueAt(const Json& object, const char* key) try {
+  return memberAt(object, key).get<Value>();
+} catch (const Json::type_error& wrong) {
+  throw Error("it is damaged: for {}, the {}", key, reasonOf(wrong));
+}
+
+inline std::string textAt(const Json& object, const char* key) { return valueAt<std::string>(object, key); }
 
 // The member `key`, which must be a finite number of at least zero, and whole for a count.
 double amountAt(const Json& object, const char* key);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,21 @@ struct Table {
   std::vector<std::string> columns;
   std::vector<std::vector<Cell>> rows{};
 };
+
+// A column's name beside the way to its cells, so that the two cannot fall out of step.
+template <class Item>
+using Columns = std::vector<std::pair<std::string, std::function<Cell(const Item&)>>>;
+
+template <class Item>
+Table tabulate(const auto& items, const Columns<Item>& columns) {
+  Table table;
+  for (const auto& [name, cellOf] : columns) table.columns.push_back(name);
+  for (const Item& item : items) {
+    std::vector<Cell>& row = table.rows.emplace_back();
+    for (const auto& [name, cellOf] : columns) row.push_back(cellOf(item));
+  }
+  return table;
+}
 
 std::string toCsv(const Table& table);
 

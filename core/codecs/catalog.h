@@ -4,17 +4,12 @@
 
 namespace packscope {
 
-// The codecs that this installation has. Their modules are described by a worker.
 class Catalog {
  public:
-  Catalog() = default;
-  static Catalog installed(const std::vector<std::string>& plugins = {});
-
   // Takes the place of an earlier build of the same file or, if it may, of any plug-in of its name. Throws an
-  // Error that names the module if it is not a codec that this version can use.
-  CodecPtr addModule(const std::filesystem::path& module, bool mayReplacePlugin = false);
+  // Error that names the module if its name is taken.
+  CodecPtr addPlugin(CodecInfo codec, bool mayReplacePlugin = false);
 
-  // A codec that is described already.
   CodecPtr add(CodecInfo codec);
 
   // By name, with memcpy last.

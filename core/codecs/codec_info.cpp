@@ -27,7 +27,7 @@ std::vector<int> CodecInfo::levelsBetween(int low, int high) const {
 }
 
 bool CodecInfo::gainsFromFilters() const {
-  return elementTypes == 0 && family != "Numeric" && name != limitCodec;
+  return elementTypes == 0 && family != "Numeric" && name != copyCodec;
 }
 
 std::string CodecInfo::levelsText() const {

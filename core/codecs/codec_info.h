@@ -54,6 +54,6 @@ struct CodecInfo {
 
 using CodecPtr = std::shared_ptr<const CodecInfo>;
 
-constexpr std::string_view limitCodec = "memcpy";
+constexpr std::string_view copyCodec = "memcpy";
 
 }  // namespace packscope

@@ -1,6 +1,14 @@
 #include "core/codecs/codec_json.h"
 
 namespace packscope {
+namespace {
+
+template <class Value>
+void read(const Json& object, const char* key, Value& into) {
+  into = valueAt<Value>(object, key);
+}
+
+}  // namespace
 
 Json toJson(const CodecInfo& codec) {
   Json parameters = Json::array();
@@ -31,23 +39,28 @@ Json toJson(const CodecInfo& codec) {
 
 CodecInfo codecFromJson(const Json& json) {
   CodecInfo codec;
-  json.at("name").get_to(codec.name);
-  json.at("library").get_to(codec.library);
-  json.at("version").get_to(codec.version);
-  json.at("description").get_to(codec.description);
-  json.at("family").get_to(codec.family);
-  json.at("flags").get_to(codec.flags);
-  json.at("min_level").get_to(codec.minLevel);
-  json.at("max_level").get_to(codec.maxLevel);
-  json.at("default_level").get_to(codec.defaultLevel);
-  json.at("max_input").get_to(codec.maxInput);
-  json.at("element_types").get_to(codec.elementTypes);
-  json.at("marker").get_to(codec.marker);
-  json.at("min_level_mb_s").get_to(codec.minLevelMBs);
-  json.at("max_level_mb_s").get_to(codec.maxLevelMBs);
+  read(json, "name", codec.name);
+  read(json, "library", codec.library);
+  read(json, "version", codec.version);
+  read(json, "description", codec.description);
+  read(json, "family", codec.family);
+  read(json, "flags", codec.flags);
+  read(json, "min_level", codec.minLevel);
+  read(json, "max_level", codec.maxLevel);
+  read(json, "default_level", codec.defaultLevel);
+  read(json, "max_input", codec.maxInput);
+  read(json, "element_types", codec.elementTypes);
+  read(json, "marker", codec.marker);
+  read(json, "min_level_mb_s", codec.minLevelMBs);
+  read(json, "max_level_mb_s", codec.maxLevelMBs);
   for (const Json& parameter : arrayAt(json, "parameters")) {
-    codec.parameters.push_back({parameter.at("name"), parameter.at("description"), parameter.at("min"),
-                                parameter.at("max"), parameter.at("default"), parameter.at("choices")});
+    Parameter& added = codec.parameters.emplace_back();
+    read(parameter, "name", added.name);
+    read(parameter, "description", added.description);
+    read(parameter, "min", added.min);
+    read(parameter, "max", added.max);
+    read(parameter, "default", added.byDefault);
+    read(parameter, "choices", added.choices);
   }
   return codec;
 }

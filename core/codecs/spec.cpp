@@ -200,8 +200,8 @@ std::string formatLevels(const std::vector<int>& levels, const CodecInfo& codec)
   return fmt::format("{}", fmt::join(items, " "));
 }
 
-std::vector<Spec> withLimit(std::vector<Spec> specs, const Catalog& catalog) {
-  if (std::ranges::none_of(specs, &Spec::isLimit)) specs.push_back(parseOne(limitCodec, catalog).front());
+std::vector<Spec> withPlainCopy(std::vector<Spec> specs, const Catalog& catalog) {
+  if (std::ranges::none_of(specs, &Spec::isPlainCopy)) specs.push_back(parseOne(copyCodec, catalog).front());
   return specs;
 }
 

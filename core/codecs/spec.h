@@ -18,7 +18,8 @@ struct Spec {
   // The same however it was typed: with its level, and the parameters that are not at their default.
   std::string canonicalText() const;
   int threads() const;
-  bool isLimit() const { return codec->name == limitCodec && filter.empty(); }
+  // memcpy, which shows how fast this machine can move the bytes at all.
+  bool isPlainCopy() const { return codec->name == copyCodec && filter.empty(); }
 };
 
 constexpr size_t mostSpecs = 10'000;
@@ -32,6 +33,6 @@ std::vector<int> parseLevels(std::string_view text, const CodecInfo& codec);
 std::string formatLevels(const std::vector<int>& levels, const CodecInfo& codec);
 
 // Adds memcpy unless it is there.
-std::vector<Spec> withLimit(std::vector<Spec> specs, const Catalog& catalog);
+std::vector<Spec> withPlainCopy(std::vector<Spec> specs, const Catalog& catalog);
 
 }  // namespace packscope

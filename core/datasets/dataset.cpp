@@ -54,6 +54,8 @@ std::optional<std::string> changeSinceReading(const Dataset& dataset) {
                                                         : "changed");
 }
 
+std::string chunkText(uint64_t chunkBytes) { return chunkBytes ? formatExactSize(chunkBytes) : "whole"; }
+
 uint64_t countChunks(uint64_t messageBytes, uint64_t chunkBytes) {
   if (messageBytes == 0) return 0;
   return chunkBytes ? (messageBytes - 1) / chunkBytes + 1 : 1;

@@ -18,7 +18,8 @@ struct Message {
   packscope_shape shape{};
 
   bool operator==(const Message& other) const {
-    return bytes == other.bytes && shape.element == other.shape.element;
+    return bytes == other.bytes && shape.element == other.shape.element &&
+           shape.channels == other.shape.channels && shape.width == other.shape.width;
   }
 };
 
@@ -33,6 +34,8 @@ struct Call {
   CallKind kind;
   uint64_t bytes;
   double gapSeconds;  // Since the call before returned, in the local run without the recorder.
+
+  bool operator==(const Call&) const = default;
 };
 
 // The bytes to measure, as messages that lie end to end. Of a large input it holds a sample.
@@ -55,6 +58,11 @@ struct Dataset {
   bool hasBytes() const { return copy || isInPlace; }
   FilePlace open() const;
   void read(uint64_t offset, std::span<uint8_t> into) const;
+
+  // Then whatever was measured of one holds for the other.
+  bool hasSameMessages(const Dataset& other) const {
+    return hash == other.hash && messages == other.messages;
+  }
 
   bool isTrace() const { return !calls.empty(); }
   bool isSample() const { return measuredBytes < totalBytes; }
@@ -82,6 +90,9 @@ class MessageCursor {
   std::vector<Message>::const_iterator message_;
   uint64_t start_ = 0;
 };
+
+// "4 KiB" or "whole".
+std::string chunkText(uint64_t chunkBytes);
 
 struct Chunk {
   uint64_t offset;

@@ -7,10 +7,10 @@
 
 #include "core/base/csv_reader.h"
 #include "core/base/error.h"
-#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/datasets/dataset_builder.h"
+#include "core/os/json_file.h"
 
 namespace packscope {
 namespace {

@@ -17,13 +17,18 @@ namespace {
 
 class Engine {
  public:
-  Engine(std::vector<Row>& rows, const EngineSettings& settings, const EngineListener& listener,
-         const std::stop_token& stop)
-      : rows_(rows), settings_(settings), listener_(listener), stop_(stop), schedule_(rows) {}
+  Engine(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
+         const EngineListener& listener, const std::stop_token& stop)
+      : store_(store),
+        rows_(store.findAll(keys)),
+        settings_(settings),
+        listener_(listener),
+        stop_(stop),
+        schedule_(rows_) {}
 
   void survey() {
     std::vector<size_t> order = surveyOrder(rows_);
-    for (const size_t index : order) roughLeft_ += roughSurveyCost(rows_[index]);
+    for (const size_t index : order) roughLeft_ += roughSurveyCost(*rows_[index]);
     if (settings_.refineBudget.count() > 0 && lastJobDominates(rows_, order)) {
       surveyedAlone_ = order.back();
       order.pop_back();
@@ -36,7 +41,7 @@ class Engine {
       pool.emplace_back([&] {
         if (settings_.politeSurvey) lowerThreadPriority();
         Worker worker;
-        for (size_t position = next++; position < order.size(); position = next++)
+        for (size_t position = next++; position < order.size() && !stop_.stop_requested(); position = next++)
           surveyRow(worker, order[position], false);
       });
     }
@@ -51,7 +56,7 @@ class Engine {
       const std::optional<size_t> index = schedule_.next(budgetLeft);
       if (!index) return;
       report(Progress::Phase::Refine, [&] { return std::min(budgetLeft, schedule_.timeWanted()); });
-      record(*index, runJob(worker, rows_[*index], true));
+      record(*index, runJob(worker, *rows_[*index], true));
     }
   }
 
@@ -67,7 +72,7 @@ class Engine {
       const Dataset& dataset = *row.dataset;
       const auto isIntact = [&] { return !dataset.isInPlace || stampOf(dataset.source) == dataset.stamp; };
       Outcome outcome =
-          isIntact() ? worker.run(row.nextJob(alone), dataset, settings_.limits(), stop_) : Outcome();
+          isIntact() ? worker.run(nextJobOf(row, alone), dataset, settings_.limits(), stop_) : Outcome();
       if (isIntact()) return outcome;
       // What was verified before the change stands.
       return {isMeasured(row.status) ? Status::Cancelled : Status::Failed,
@@ -79,9 +84,9 @@ class Engine {
 
   void surveyRow(Worker& worker, size_t index, bool alone) {
     const auto start = Clock::now();
-    Outcome outcome = runJob(worker, rows_[index], alone);
+    Outcome outcome = runJob(worker, *rows_[index], alone);
     const std::lock_guard lock(mutex_);
-    const Seconds rough = roughSurveyCost(rows_[index]);
+    const Seconds rough = roughSurveyCost(*rows_[index]);
     roughLeft_ -= rough;
     roughSpent_ += rough;
     reallySpent_ += Clock::now() - start;
@@ -90,8 +95,9 @@ class Engine {
   }
 
   void record(size_t index, Outcome outcome) {
-    rows_[index].record(std::move(outcome));
-    if (listener_.onRow) listener_.onRow(index, rows_[index]);
+    rows_[index] = store_.update(
+        *rows_[index], [&](Row& row) { row.record(std::move(outcome)); }, stop_);
+    if (listener_.onRow && !stop_.stop_requested()) listener_.onRow(*rows_[index]);
   }
 
   void reportSurvey() {
@@ -114,7 +120,8 @@ class Engine {
                           surveying ? rows_.size() : count(isMeasured), Clock::now() - start_, timeLeft()});
   }
 
-  std::vector<Row>& rows_;
+  ResultStore& store_;
+  std::vector<RowPtr> rows_;  // The store's, as of their last job.
   const EngineSettings& settings_;
   const EngineListener& listener_;
   const std::stop_token& stop_;
@@ -134,25 +141,26 @@ class Engine {
 
 double Progress::fraction() const { return elapsed.count() > 0 ? elapsed / (elapsed + left) : 0; }
 
-std::string Progress::text() const {
-  const double seconds = std::max(1.0, std::ceil(left.count()));
-  return fmt::format(
-      "{} · {} left",
-      phase == Phase::Search ? fmt::format("Searching: {} measurements", done)
-                             : fmt::format("{} {} of {}",
-                                           phase == Phase::Survey ? "Surveyed"
-                                           : phase == Phase::Send ? "Sent"
-                                                                  : "Refined",
-                                           done, total),
-      seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60));
-}
-
-std::vector<Row> measure(std::vector<Row> rows, const EngineSettings& settings,
-                         const EngineListener& listener, const std::stop_token& stop) {
-  Engine engine(rows, settings, listener, stop);
+void measureInto(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
+                 const EngineListener& listener, const std::stop_token& stop) {
+  Engine engine(store, keys, settings, listener, stop);
   engine.survey();
   engine.refine();
-  return rows;
+}
+
+void cancelPending(ResultStore& store, const std::vector<RowKey>& keys) {
+  for (const RowKey& key : keys) {
+    if (store.find(key)->status == Status::Pending)
+      store.put({key, Status::Cancelled, "stopped before it was measured"});
+  }
+}
+
+std::vector<Row> measure(const std::vector<RowKey>& keys, const EngineSettings& settings,
+                         const EngineListener& listener, const std::stop_token& stop) {
+  ResultStore store;
+  measureInto(store, keys, settings, listener, stop);
+  cancelPending(store, keys);
+  return store.rowsOf(keys);
 }
 
 }  // namespace packscope

@@ -4,7 +4,8 @@
 #include <stop_token>
 
 #include "core/base/units.h"
-#include "core/measuring/row.h"
+#include "core/results/result_store.h"
+#include "core/worker/job.h"
 
 namespace packscope {
 
@@ -28,18 +29,24 @@ struct Progress {
   Seconds left{0};
 
   double fraction() const;
-  std::string text() const;  // "Surveying: 41 of 62 · 12 s left"
 };
 
 // Called on the engine's threads, one call at a time.
 struct EngineListener {
-  std::function<void(size_t index, const Row& row)> onRow{};
+  std::function<void(const Row& row)> onRow{};
   std::function<void(const Progress&)> onProgress{};
 };
 
-// Surveys the rows that are pending, refines those that are not steady, and returns them all. After
-// a stop it returns at once, with the rows that it did not reach cancelled.
-std::vector<Row> measure(std::vector<Row> rows, const EngineSettings& settings,
+// Surveys those of `keys` that are pending in `store`, and refines those that are not steady. After a stop
+// it returns at once, and writes nothing more.
+void measureInto(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
+                 const EngineListener& listener = {}, const std::stop_token& stop = {});
+
+// Marks those that are still pending as stopped.
+void cancelPending(ResultStore& store, const std::vector<RowKey>& keys);
+
+// Both, from scratch.
+std::vector<Row> measure(const std::vector<RowKey>& keys, const EngineSettings& settings,
                          const EngineListener& listener = {}, const std::stop_token& stop = {});
 
 }  // namespace packscope

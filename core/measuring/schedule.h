@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/base/units.h"
-#include "core/measuring/row.h"
+#include "core/results/result_store.h"
 
 // Which row to measure next. Time is passed in, so tests can script it.
 namespace packscope {
@@ -13,11 +13,11 @@ namespace packscope {
 Seconds roughSurveyCost(const Row& row);
 
 // The indices of the rows that await their survey, cheapest first.
-std::vector<size_t> surveyOrder(const std::vector<Row>& rows);
+std::vector<size_t> surveyOrder(const std::vector<RowPtr>& rows);
 
 // Whether the last job of `order` outweighs all the others. It then loses little by waiting until
 // it is alone, and its pass counts as a sample.
-bool lastJobDominates(const std::vector<Row>& rows, const std::vector<size_t>& order);
+bool lastJobDominates(const std::vector<RowPtr>& rows, const std::vector<size_t>& order);
 
 // Whether more samples would no longer move the medians.
 bool isSteady(const Row& row);
@@ -26,7 +26,7 @@ bool isSteady(const Row& row);
 class RefineSchedule {
  public:
   // `rows` is read again at each call, as results arrive.
-  explicit RefineSchedule(const std::vector<Row>& rows) : rows_(rows), offered_(rows.size()) {}
+  explicit RefineSchedule(const std::vector<RowPtr>& rows) : rows_(rows), offered_(rows.size()) {}
 
   std::optional<size_t> next(Seconds budgetLeft);
 
@@ -37,7 +37,7 @@ class RefineSchedule {
   bool wantsSample(size_t index) const;
   void planRound(Seconds budgetLeft);
 
-  const std::vector<Row>& rows_;
+  const std::vector<RowPtr>& rows_;
   std::vector<size_t> offered_;  // The sample count that a row has once its last job is recorded.
   std::deque<size_t> round_;
 };

@@ -8,7 +8,7 @@ namespace packscope {
 std::vector<Spec> plainCandidates(const Catalog& catalog) {
   std::string text;
   for (const CodecPtr& codec : catalog.codecs()) {
-    if (!codec->available() || codec->name == limitCodec) continue;
+    if (!codec->available() || codec->name == copyCodec) continue;
     if (!codec->hasLevels()) {
       text += codec->name + ',';
       continue;

@@ -24,9 +24,6 @@ struct Recommendation {
 
   const Lane& best() const { return study.lanes[ranking[0]]; }
   const Lane* runnerUp() const { return ranking.size() > 1 ? &study.lanes[ranking[1]] : nullptr; }
-
-  std::string text() const;
-  Table table() const;
 };
 
 }  // namespace packscope

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <condition_variable>
-#include <map>
 #include <set>
 #include <thread>
 
@@ -50,16 +49,8 @@ class Search {
  private:
   Seconds elapsed() const { return Clock::now() - start_; }
 
-  const std::shared_ptr<const Workload>& workloadAt(uint64_t chunkBytes) {
-    auto& known = workloads_[chunkBytes];
-    return known ? known
-                 : known = request_.workload
-                               ? request_.workload
-                               : std::make_shared<const Workload>(workloadOf(*request_.dataset, chunkBytes));
-  }
-
   double rawSeconds(uint64_t chunkBytes, const Route& route) {
-    return simulateRemote(*workloadAt(chunkBytes), rawCoding(*workloadAt(chunkBytes)), route);
+    return simulateRemote(*workloads_.at(chunkBytes), rawCoding(*workloads_.at(chunkBytes)), route);
   }
 
   // Raw gets its best chunk size too, so that no codec wins by chunk size alone.
@@ -70,9 +61,9 @@ class Search {
   }
 
   // Measures until `share` of the budget is spent, and returns the rows that came through.
-  std::vector<Row> measureUntil(double share, std::vector<Row> rows, bool refine = false) {
+  std::vector<Row> measureUntil(double share, const std::vector<RowKey>& keys, bool refine = false) {
     const Seconds left = request_.budget * share - elapsed();
-    if (left.count() <= 0 || rows.empty()) return {};
+    if (left.count() <= 0 || keys.empty()) return {};
     std::stop_source deadline;
     const std::stop_callback passOn(stop_, [&] { deadline.request_stop(); });
     const std::jthread timer([&](const std::stop_token& done) {
@@ -83,12 +74,13 @@ class Search {
     });
     EngineSettings settings = request_.engine;
     settings.refineBudget = refine ? left : Seconds(0);
-    const EngineListener listener{.onRow = [this](size_t /*index*/, const Row& /*row*/) {
+    const EngineListener listener{.onRow = [this](const Row& /*row*/) {
       if (onProgress_)
         onProgress_({Progress::Phase::Search, ++measurements_, 0, elapsed(),
                      std::max(request_.budget - elapsed(), Seconds(0))});
     }};
-    rows = measure(std::move(rows), settings, listener, deadline.get_token());
+    measureInto(store_, keys, settings, listener, deadline.get_token());
+    std::vector<Row> rows = store_.rowsOf(keys);
     std::erase_if(rows, [](const Row& row) { return !canSimulate(row); });
     return rows;
   }
@@ -96,7 +88,7 @@ class Search {
   void screen(double share, std::vector<Spec> specs) {
     std::erase_if(specs, [this](const Spec& spec) { return !tried_.insert(spec.text).second; });
     for (Row& row : measureUntil(share, planRows({sample_}, specs, usualChunk_))) {
-      const double seconds = projectedSeconds(row, *workloadAt(usualChunk_), route_);
+      const double seconds = projectedSeconds(row, *workloads_.at(usualChunk_), route_);
       screened_.push_back({std::move(row), seconds});
     }
     sortBest(screened_);
@@ -151,10 +143,8 @@ class Search {
 
   void addFinalists(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
-      std::erase_if(finalists_, [&](const Scored& old) {
-        return old.row.spec.text == row.spec.text && old.row.chunkBytes == row.chunkBytes;
-      });
-      finalists_.push_back({row, laneOf(row, workloadAt(row.chunkBytes), route_).seconds});
+      std::erase_if(finalists_, [&](const Scored& old) { return old.row == row; });
+      finalists_.push_back({row, workloads_.laneOf(row).seconds.median});
     }
     sortBest(finalists_);
   }
@@ -173,7 +163,7 @@ class Search {
       const Route other = route_.withBandwidth(route_.link.bytesPerSecond * factor);
       std::vector<double> seconds;
       for (const Scored& scored : screened_)
-        seconds.push_back(projectedSeconds(scored.row, *workloadAt(usualChunk_), other));
+        seconds.push_back(projectedSeconds(scored.row, *workloads_.at(usualChunk_), other));
       choose(screened_[std::ranges::min_element(seconds) - seconds.begin()]);
     }
     addFinalists(measureUntil(HUGE_VAL, planRows({request_.dataset}, {specs[0]}, usualChunk_)));
@@ -186,10 +176,10 @@ class Search {
     const std::vector<Scored> leaders(finalists_.begin(),
                                       finalists_.begin() + std::min<ptrdiff_t>(std::ssize(finalists_), 4));
     for (const Scored& leader : leaders) {
-      std::vector<Row> rows;
+      std::vector<RowKey> rows;
       for (const uint64_t bytes : candidateChunkSizes) {
         const bool sameAsUsual = bytes == usualChunk_ || std::min(bytes, usualChunk_) >= largest;
-        if (!sameAsUsual) rows.push_back({request_.dataset, leader.row.spec, bytes});
+        if (!sameAsUsual) rows.push_back(leader.row.inChunksOf(bytes));
         if (bytes >= largest) break;
       }
       addFinalists(measureUntil(0.8, rows));
@@ -200,7 +190,7 @@ class Search {
   void refineLeaders() {
     constexpr size_t leaders = 4;
     for (double share : {0.88, 0.93, 0.97}) {
-      std::vector<Row> rows;
+      std::vector<RowKey> rows;
       for (size_t i = 0; i < std::min(finalists_.size(), leaders); ++i) rows.push_back(finalists_[i].row);
       addFinalists(measureUntil(share, rows, true));
     }
@@ -213,7 +203,8 @@ class Search {
   Clock::time_point start_ = Clock::now();
   DatasetPtr sample_;
   uint64_t usualChunk_;
-  std::map<uint64_t, std::shared_ptr<const Workload>> workloads_;
+  Workloads workloads_{request_.dataset, route_, request_.workload};
+  ResultStore store_;
   std::set<std::string> tried_;
   std::vector<Scored> screened_;
   std::vector<Scored> finalists_;

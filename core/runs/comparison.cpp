@@ -1,132 +1,92 @@
 #include "core/runs/comparison.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <map>
+#include <cmath>
 
-#include "core/base/text.h"
 #include "core/base/units.h"
 
 namespace packscope {
-namespace {
-
-std::optional<std::string> warningOn(const Dataset& old, const Dataset& now) {
-  if (old.hash && now.hash) {
-    if (old.hash == now.hash) return std::nullopt;
-    return fmt::format("the hashes of {} differ, so the runs measured different bytes", old.name);
-  }
-  if (old.measuredBytes != now.measuredBytes)
-    return fmt::format("the sizes of {} differ, so the runs measured different bytes", old.name);
-  return std::nullopt;
-}
-
-}  // namespace
-
-DatasetPtr counterpartOf(const Dataset& old, const std::vector<DatasetPtr>& datasets) {
-  auto found = std::ranges::find(datasets, old.name, &Dataset::name);
-  if (found == datasets.end() && old.hash) found = std::ranges::find(datasets, old.hash, &Dataset::hash);
-  return found == datasets.end() ? nullptr : *found;
-}
 
 Change Match::change(Metric metric) const {
-  const Estimate from = valueOf(before, metric).value();
-  const auto to = valueOf(after, metric);
-  if (!to) return {Change::Kind::Lost};
-  const double fraction = to->median / from.median - 1;
-  return {fraction == 0     ? Change::Kind::Same
-          : tied(from, *to) ? Change::Kind::WithinNoise
-          : fraction > 0    ? Change::Kind::Better
-                            : Change::Kind::Worse,
-          fraction};
+  if (isAbsent) return {Change::Kind::Absent};
+  if (!after.measured()) return {Change::Kind::Lost};
+  const Estimate from = exactValueOf(before, metric).value_or(Estimate());
+  const Estimate to = exactValueOf(after, metric).value_or(from);
+  if (to.median == from.median || !exactValueOf(before, metric)) return {Change::Kind::Same};
+  const double fraction = valueOf(after, metric)->median / valueOf(before, metric)->median - 1;
+  const double gain = infoOf(metric).higherIsBetter() ? fraction : -fraction;
+  // Memory is counted in pages, and moves with where the allocator and the stack happen to lie.
+  constexpr double memoryNoiseBytes = 256 * KiB;
+  const bool isNoise = from.isSingle || to.isSingle || tied(from, to) ||
+                       (metric == Metric::Memory && std::abs(to.median - from.median) <= memoryNoiseBytes);
+  return {isNoise    ? Change::Kind::WithinNoise
+          : gain > 0 ? Change::Kind::Better
+                     : Change::Kind::Worse,
+          fraction, gain};
 }
 
-std::string_view Match::verdict(Metric metric) const {
-  const Change::Kind kind = change(metric).kind;
-  if (kind == Change::Kind::Lost) return nameOf(after.status);
-  return std::array{"same", "within noise", "better", "worse"}.at(static_cast<size_t>(kind));
+Counterparts::Counterparts(const std::vector<DatasetPtr>& datasets) {
+  for (const DatasetPtr& dataset : datasets) {
+    byName_.try_emplace(dataset->name, dataset);
+    if (dataset->hash) byHash_.try_emplace(dataset->hash, dataset);
+  }
 }
 
-Comparison::Comparison(const Run& before, const Run& after) {
-  const std::vector<DatasetPtr> laterDatasets = after.datasets();
-  std::map<DatasetPtr, DatasetPtr> counterparts;
+DatasetPtr Counterparts::of(const Dataset& old) const {
+  if (const auto named = byName_.find(old.name); named != byName_.end()) return named->second;
+  const auto same = byHash_.find(old.hash);
+  return same == byHash_.end() ? nullptr : same->second;
+}
+
+Comparison::Comparison(const Run& before, const Run& after)
+    : hasImportedRun(before.isImported() || after.isImported()) {
+  const Counterparts counterparts(after.datasets());
   for (const DatasetPtr& old : before.datasets()) {
-    const DatasetPtr now = counterparts[old] = counterpartOf(*old, laterDatasets);
-    if (const auto warning = now ? warningOn(*old, *now) : std::nullopt) warnings.push_back(*warning);
+    const DatasetPtr now = counterparts.of(*old);
+    if (now && (old->hash && now->hash ? old->hash != now->hash : old->measuredBytes != now->measuredBytes))
+      changedDatasets.emplace_back(old, now);
   }
-  if (before.isImported() || after.isImported()) {
-    warnings.emplace_back(
-        "lzbench gives one time and no spread, by default its fastest, and tells neither the hash nor the "
-        "chunk size");
-  } else if (before.machine.cpu != after.machine.cpu) {
-    warnings.push_back(fmt::format("the CPUs differ: {} and {}", before.machine.cpu, after.machine.cpu));
-  }
+  if (!hasImportedRun && before.machine.cpu != after.machine.cpu)
+    changedCpu = {before.machine.cpu, after.machine.cpu};
 
   // Two rows of one run may be the same configuration, spelled differently.
-  using Key = std::tuple<DatasetPtr, std::string, uint64_t>;
-  std::multimap<Key, const Row*> later;
-  for (const Row& row : after.rows)
-    later.emplace(Key(row.dataset, row.spec.canonicalText(), row.chunkBytes), &row);
+  std::multimap<RowKey, const Row*> later;
+  for (const Row& row : after.rows) later.emplace(row.canonical(), &row);
+  std::set<std::string> libraries;
   for (const Row& old : before.rows) {
-    const auto [first, last] =
-        later.equal_range({counterparts[old.dataset], old.spec.canonicalText(), old.chunkBytes});
-    if (first == last || !isMeasured(old.status)) continue;
-    matches.push_back({resultOf(old), resultOf(*first->second)});
-    later.erase(first);
+    const auto [first, last] = later.equal_range(old.with(counterparts.of(*old.dataset)).canonical());
+    const Row* now = first == last ? nullptr : later.extract(first).mapped();
+    if (!isMeasured(old.status)) continue;
+    matches.push_back({resultOf(old), resultOf(now ? *now : Row{old.key()}), !now});
+    if (!now) continue;
+    provisionalRows += old.status == Status::Provisional || now->status == Status::Provisional;
+    const CodecPtr& codec = old.spec.codec;
+    if (codec->version != now->spec.codec->version && !old.spec.isPlainCopy() &&
+        libraries.insert(codec->library).second)
+      changedLibraries.emplace_back(codec, now->spec.codec);
   }
-  const auto restsOnLittle = [](const Match& match) {
-    return match.before.status == Status::Provisional || match.after.status == Status::Provisional;
-  };
-  if (const size_t count = std::ranges::count_if(matches, restsOnLittle);
-      count && !before.isImported() && !after.isImported())
-    warnings.push_back(counted(count, "row has", "rows have") +
-                       " provisional speeds, whose noise is not known");
-  if (const size_t alone = before.rows.size() + after.rows.size() - 2 * matches.size())
-    warnings.push_back(counted(alone, "row has", "rows have") + " nothing to be compared with");
+  newRows = later.size();
 }
 
-size_t Comparison::countRegressions(double allowed) const {
+bool Comparison::hasCommonRows() const { return !std::ranges::all_of(matches, &Match::isAbsent); }
+
+bool Comparison::hasCommonCodecs() const {
+  return std::ranges::any_of(
+      matches, [](const Match& match) { return !match.isAbsent && !match.before.spec.isPlainCopy(); });
+}
+
+size_t Comparison::countFailures(const Gate& gate) const {
   size_t count = 0;
   for (const Match& match : matches) {
-    if (match.after.spec.isLimit()) continue;  // memcpy shows the machine, and no codec.
-    for (const Metric metric : comparedMetrics) {
+    if (match.before.spec.isPlainCopy()) continue;
+    count += match.isAbsent && gate.failsOnAbsent;
+    for (const Metric metric : gate.metrics) {
       const Change change = match.change(metric);
-      if (change.kind == Change::Kind::Lost ||
-          (change.kind == Change::Kind::Worse && change.fraction < -allowed))
-        ++count;
+      count += change.kind == Change::Kind::Lost ||
+               (change.kind == Change::Kind::Worse && change.gain < -gate.allowed);
     }
   }
   return count;
-}
-
-std::string Comparison::summary() const {
-  if (matches.empty()) return "No measured row is in both.";
-  std::map<Change::Kind, size_t> counts;
-  for (const Match& match : matches) {
-    for (const Metric metric : comparedMetrics) ++counts[match.change(metric).kind];
-  }
-  const size_t lost = counts[Change::Kind::Lost];
-  return fmt::format("Of {} figures: {} better, {} worse, {} the same or within noise{}.",
-                     formatCount(matches.size() * comparedMetrics.size()), counts[Change::Kind::Better],
-                     counts[Change::Kind::Worse],
-                     counts[Change::Kind::Same] + counts[Change::Kind::WithinNoise],
-                     lost ? fmt::format(", {} not measured", lost) : "");
-}
-
-Table Comparison::table() const {
-  Table table{{"dataset", "spec", "chunk_bytes", "metric", "before", "after", "change_pct", "verdict"}};
-  for (const Match& match : matches) {
-    for (const Metric metric : comparedMetrics) {
-      const auto after = valueOf(match.after, metric);
-      table.rows.push_back(
-          {match.before.dataset, match.before.spec.text, match.before.chunkBytes,
-           std::string(infoOf(metric).column), valueOf(match.before, metric)->median,
-           after ? Cell(after->median) : Cell(),
-           after ? Cell::number(fmt::format("{:.2f}", match.change(metric).fraction * 100)) : Cell(),
-           std::string(match.verdict(metric))});
-    }
-  }
-  return table;
 }
 
 }  // namespace packscope

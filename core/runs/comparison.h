@@ -1,48 +1,69 @@
 #pragma once
 
-#include <array>
+#include <map>
 
 #include "core/analysis/metric.h"
-#include "core/base/table.h"
 #include "core/runs/run.h"
 
 namespace packscope {
 
-inline constexpr std::array comparedMetrics{Metric::Ratio, Metric::CompressSpeed, Metric::DecompressSpeed};
+inline const std::vector<Metric> usuallyCompared{Metric::Ratio, Metric::CompressSpeed,
+                                                 Metric::DecompressSpeed};
 
 // One figure, in an earlier and a later run.
 struct Change {
-  enum class Kind { Same, WithinNoise, Better, Worse, Lost };
+  enum class Kind { Same, WithinNoise, Better, Worse, Lost, Absent };
 
   Kind kind;
-  double fraction = 0;  // Above 0 is better.
+  double fraction = 0;  // Of the figures as they were measured.
+  double gain = 0;      // Above 0 is better.
 };
 
 // One configuration on one dataset. `before` has figures.
 struct Match {
   Result before;
   Result after;
+  bool isAbsent = false;  // The later run has no such row.
 
   Change change(Metric metric) const;
-  // "better", "within noise", or the status of a row that no longer works.
-  std::string_view verdict(Metric metric) const;
 };
 
-// The dataset of the same name or, failing that, of the same bytes; or null.
-DatasetPtr counterpartOf(const Dataset& old, const std::vector<DatasetPtr>& datasets);
+// Finds the dataset of the same name or, failing that, of the same bytes.
+class Counterparts {
+ public:
+  explicit Counterparts(const std::vector<DatasetPtr>& datasets);
+  DatasetPtr of(const Dataset& old) const;  // Null if there is none.
 
-// What changed from one run to another, in the rows that both have.
+ private:
+  std::map<std::string, DatasetPtr> byName_;
+  std::map<uint64_t, DatasetPtr> byHash_;
+};
+
+// What fails a comparison.
+struct Gate {
+  double allowed = 0;  // The fraction by which a figure may surely get worse.
+  std::vector<Metric> metrics = usuallyCompared;
+  bool failsOnAbsent = false;
+};
+
+// What changed from one run to another.
 struct Comparison {
   Comparison(const Run& before, const Run& after);
 
-  // The figures that fell beyond the noise and by more than `allowed`, or are gone.
-  size_t countRegressions(double allowed) const;
-  // "Of 60 figures, 3 are better, ..."
-  std::string summary() const;
-  Table table() const;
+  bool hasCommonRows() const;
+  // memcpy shows the machine and no codec, so it counts for neither of these.
+  bool hasCommonCodecs() const;
+  size_t countFailures(const Gate& gate) const;
 
-  std::vector<Match> matches;
-  std::vector<std::string> warnings;
+  std::vector<Match> matches;  // One for each row that `before` measured.
+
+  // What else differs, or limits the verdicts.
+  std::vector<std::pair<DatasetPtr, DatasetPtr>> changedDatasets;
+  std::vector<std::pair<CodecPtr, CodecPtr>> changedLibraries;
+  std::optional<std::pair<std::string, std::string>> changedCpu;
+  bool hasImportedRun;
+  size_t provisionalRows = 0;
+  size_t newRows = 0;
 };
 
 }  // namespace packscope

@@ -45,17 +45,23 @@ Json toJson(const Dataset& dataset) {
   if (std::ranges::any_of(dataset.messages, [](const Message& message) { return message.shape.element; })) {
     for (const Message& message : dataset.messages) json["elements"].push_back(message.shape.element);
   }
+  if (std::ranges::any_of(dataset.messages, [](const Message& message) {
+        return message.shape.width || message.shape.channels;
+      })) {
+    for (const Message& message : dataset.messages)
+      json["shapes"].push_back({message.shape.channels, message.shape.width});
+  }
   return json;
 }
 
 Dataset datasetFromJson(const Json& json) {
   Dataset dataset;
-  json.at("name").get_to(dataset.name);
-  json.at("title").get_to(dataset.title);
-  json.at("description").get_to(dataset.description);
+  dataset.name = textAt(json, "name");
+  dataset.title = textAt(json, "title");
+  dataset.description = textAt(json, "description");
   dataset.totalBytes = countAt(json, "total_bytes");
   dataset.measuredBytes = countAt(json, "measured_bytes");
-  const std::string hash = json.at("xxh3");
+  const std::string hash = textAt(json, "xxh3");
   const char* end = hash.data() + hash.size();
   if (hash.size() != 16 || std::from_chars(hash.data(), end, dataset.hash, 16).ptr != end)
     throw Error("it is damaged: '{}' is not a hash", hash);
@@ -66,6 +72,11 @@ Dataset datasetFromJson(const Json& json) {
     if (!element.is_number_unsigned() || element.get<uint64_t>() > PACKSCOPE_FLOAT64)
       throw Error("it is damaged: it names an unknown element type");
     dataset.messages[i].shape.element = element;
+  }
+  for (size_t i = 0; json.contains("shapes") && i < dataset.messages.size(); ++i) {
+    const auto [channels, width] = countsOf<2>(arrayAt(json, "shapes").at(i));
+    dataset.messages[i].shape.channels = static_cast<uint32_t>(channels);
+    dataset.messages[i].shape.width = static_cast<uint32_t>(width);
   }
   for (const Json& call : arrayAt(json, "calls")) {
     const auto [kind, bytes, gapNs] = countsOf<3>(call);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/measuring/row.h"
 #include "core/os/host.h"
+#include "core/results/result_store.h"
 
 namespace packscope {
 
@@ -15,19 +15,27 @@ struct Run {
   std::string created = timeText(std::time(nullptr));
   std::string packscopeVersion = PACKSCOPE_VERSION;
 
-  // Each in the order of its first row.
-  std::vector<DatasetPtr> datasets() const;
-  std::vector<CodecPtr> codecs() const;
+  std::vector<DatasetPtr> datasets() const { return datasetsOf(rows); }
 
   bool isImported() const { return !rows.empty() && rows[0].isImported; }
-  // "2026-03-01", or "2026-03-01 to 2026-03-04".
-  std::string daysMeasured() const;
 };
 
-// What a reader needs to trust a figure: the data, the CPU and the libraries' versions.
-std::string captionOf(const Run& run);
+// A run whose rows stay in a store, live or saved. It is cheap to copy, and any thread may read it.
+class StoredRun {
+ public:
+  // As far as this machine has measured `keys` at each reading.
+  StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys);
+  // Puts the rows into `store`, which forgets them once the last copy of this is gone.
+  StoredRun(const std::shared_ptr<ResultStore>& store, Run run);
 
-// Names the datasets that are samples, or is empty.
-std::string sampleNotice(const std::vector<DatasetPtr>& datasets);
+  const std::vector<RowKey>& keys() const { return *keys_; }
+  const std::string& created() const { return withoutRows_.created; }
+  Run read() const;
+
+ private:
+  std::shared_ptr<const ResultStore> store_;
+  std::shared_ptr<const std::vector<RowKey>> keys_;
+  Run withoutRows_;
+};
 
 }  // namespace packscope

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/codecs/codec_json.h"
+#include "core/os/json_file.h"
 #include "core/runs/dataset_json.h"
 
 namespace packscope {
@@ -79,7 +80,7 @@ Status parseStatus(const std::string& name) {
 
 template <class Value>
 const Value& lookUp(const std::map<std::string, Value>& known, const Json& row, const char* key) {
-  const auto found = known.find(row.at(key));
+  const auto found = known.find(textAt(row, key));
   if (found == known.end())
     throw Error("it is damaged: a row names the {} {}, which it does not describe", key, toText(row.at(key)));
   return found->second;
@@ -98,25 +99,27 @@ class SavedDatasets {
   DatasetPtr takeFor(const Json& row) {
     const std::vector<DatasetPtr>& namesakes = lookUp(byName_, row, "dataset");
     if (namesakes.size() == 1) return namesakes[0];
-    return namesakes[taken_[{row.at("dataset"), row.at("spec"), row.at("chunk_bytes")}]++ % namesakes.size()];
+    return namesakes[taken_[{textAt(row, "dataset"), textAt(row, "spec"), countAt(row, "chunk_bytes")}]++ %
+                     namesakes.size()];
   }
 
  private:
   std::map<std::string, std::vector<DatasetPtr>> byName_;
-  std::map<std::array<Json, 3>, size_t> taken_;
+  std::map<std::tuple<std::string, std::string, uint64_t>, size_t> taken_;
 };
 
 Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string, CodecPtr>& codecs) {
   Row row{std::move(dataset),
-          {json.at("spec"), lookUp(codecs, json, "codec"), json.at("level"), json.at("values")},
+          {textAt(json, "spec"), lookUp(codecs, json, "codec"), valueAt<int>(json, "level"),
+           valueAt<std::vector<int64_t>>(json, "values")},
           countAt(json, "chunk_bytes"),
-          parseStatus(json.at("status")),
-          json.at("problem")};
+          parseStatus(textAt(json, "status")),
+          textAt(json, "problem")};
   if (const size_t plus = row.spec.text.find('+'); plus != std::string::npos)
     row.spec.filter = row.spec.text.substr(0, plus);
   if (row.spec.values.size() != row.spec.codec->parameters.size())
     throw Error("it is damaged: a row's values do not fit its codec");
-  row.isImported = json.value("imported", false);
+  row.isImported = json.contains("imported") && valueAt<bool>(json, "imported");
   if (!isMeasured(row.status)) return row;
   constexpr uint64_t lastYearOfFourDigits = 253'402'300'799;
   if (json.contains("surveyed_at"))
@@ -124,7 +127,7 @@ Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string
   row.compressedBytes = countAt(json, "compressed_bytes");
   if (row.compressedBytes == 0) throw Error("it is damaged: compressed_bytes is 0");
   row.peakMemoryBytes = countAt(json, "peak_memory_bytes");
-  row.survey = timingFromJson(json.at("survey"));
+  row.survey = timingFromJson(memberAt(json, "survey"));
   for (const Json& sample : arrayAt(json, "samples")) row.samples.push_back(timingFromJson(sample));
   if (json.contains("chunks"))
     row.chunks = std::make_shared<const std::vector<ChunkCost>>(chunksFromJson(arrayAt(json, "chunks"), row));
@@ -165,7 +168,7 @@ RunText toJsonText(const Run& run, size_t mostChunksInAll) {
       "{},\n{},\n{},\n{}\n}}\n",
       runKind, runFormat, toText(Json(run.packscopeVersion)), toText(Json(run.created)), toText(machine),
       listText("datasets", run.datasets(), [](const DatasetPtr& dataset) { return toJson(*dataset); }),
-      listText("codecs", run.codecs(), [](const CodecPtr& codec) { return toJson(*codec); }),
+      listText("codecs", codecsOf(run.rows), [](const CodecPtr& codec) { return toJson(*codec); }),
       listText("rows", run.rows, withChunksThatFit));
   if (text.json.size() > largestRunFile && chunksKept > 0) return toJsonText(run, 0);
   checkCanBeOpened(text.json, largestRunFile, "the saved run");
@@ -181,17 +184,17 @@ RunText toJsonText(const Run& run, size_t mostChunksInAll) {
 Run readRunFile(const std::filesystem::path& path) {
   Run run;
   readVersionedJson(path, largestRunFile, runFormat, [&](const Json& json) {
-    if (json.value("kind", "") != runKind) throw Error("it is not a run that Packscope saved");
-    const Json& machine = json.at("machine");
-    run.machine = {machine.at("cpu"), machine.at("cores"), countAt(machine, "memory_bytes"),
-                   machine.at("system")};
-    run.created = json.at("created");
-    run.packscopeVersion = json.at("packscope");
+    if (json.value("kind", Json()) != runKind) throw Error("it is not a run that Packscope saved");
+    const Json& machine = memberAt(json, "machine");
+    run.machine = {textAt(machine, "cpu"), valueAt<unsigned>(machine, "cores"),
+                   countAt(machine, "memory_bytes"), textAt(machine, "system")};
+    run.created = textAt(json, "created");
+    run.packscopeVersion = textAt(json, "packscope");
     SavedDatasets datasets;
     for (const Json& item : arrayAt(json, "datasets")) datasets.add(datasetFromJson(item));
     std::map<std::string, CodecPtr> codecs;
     for (const Json& item : arrayAt(json, "codecs"))
-      codecs[item.at("name")] = std::make_shared<const CodecInfo>(codecFromJson(item));
+      codecs[textAt(item, "name")] = std::make_shared<const CodecInfo>(codecFromJson(item));
     for (const Json& item : arrayAt(json, "rows"))
       run.rows.push_back(rowFromJson(item, datasets.takeFor(item), codecs));
   });

@@ -6,6 +6,7 @@
 #include "core/os/files.h"
 #include "core/runs/lzbench.h"
 #include "core/runs/run_file.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
@@ -21,7 +22,7 @@ bool isFromLzbench(const std::filesystem::path& path) { return hasLzbenchHeader(
 
 Run importLzbench(const std::filesystem::path& path) {
   const std::string text = readFile(path, 64 * MiB);
-  const Catalog catalog = Catalog::installed();
+  const Catalog catalog = installedCodecs();
   try {
     return {
         rowsFromLzbench(text, catalog), {}, timeText(stampOf(path).value_or(FileStamp()).modifiedSeconds)};

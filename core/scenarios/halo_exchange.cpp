@@ -4,6 +4,7 @@
 
 #include "core/datasets/dataset_builder.h"
 #include "core/scenarios/spin_glass.h"
+#include "core/transfer/simulation.h"
 
 namespace packscope {
 namespace {
@@ -12,37 +13,15 @@ uint64_t planeBytes(int side) { return sizeof(SpinGlass::Vector) * side * side /
 
 // Each GPU sends two planes and receives two, and links and buses carry both directions at once.
 double exchangeSeconds(const HaloSetup& setup) {
-  const Route& route = setup.route;
   Workload planes;
-  for (const Chunk& chunk :
-       cutIntoChunks({{planeBytes(setup.side)}, {planeBytes(setup.side)}}, defaultTransferChunk)) {
-    planes.chunkBytes.push_back(static_cast<double>(chunk.bytes));
+  for (int plane = 0; plane < 2; ++plane) {
+    const std::vector<Chunk> chunks = cutIntoChunks({{planeBytes(setup.side)}}, defaultTransferChunk);
+    planes.steps.push_back(
+        {.kind = Step::Kind::Exchange, .firstChunk = planes.chunkBytes.size(), .count = chunks.size()});
+    for (const Chunk& chunk : chunks) planes.chunkBytes.push_back(static_cast<double>(chunk.bytes));
   }
-  const Coding coding = setup.codec ? codingOf(*setup.codec, planes) : rawCoding(planes);
-  const bool direct = route.path == Path::Direct && !setup.codec;
-  std::vector<Pipeline::Station> stations{{Stage::Link, false}};
-  if (!direct) {
-    stations = {{Stage::Bus, true},
-                {Stage::Compress, false, route.threads},
-                {Stage::Link, false},
-                {Stage::Decompress, false, route.threads},
-                {Stage::Bus, false}};
-  }
-  const auto work = [&](const Pipeline::Station& station, size_t chunk) {
-    const double copy = chunk % (coding.size() / 2) == 0 ? route.bus.copySeconds : 0;
-    const double onBus = planes.chunkBytes[chunk] / route.busBytesPerSecond(station.returning);
-    const double onLink = route.link.messageSeconds + coding[chunk].wireBytes / route.link.bytesPerSecond;
-    switch (station.stage) {
-      case Stage::Compress: return coding[chunk].compressSeconds;
-      case Stage::Decompress: return coding[chunk].decompressSeconds;
-      case Stage::Bus: return copy + onBus;
-      default: return direct ? std::max(onLink, onBus) : onLink;
-    }
-  };
-  return Pipeline(stations, route.schedule, buffersFor(route.threads), nullptr)
-             .send(0, 0, coding.size(), work)
-             .done +
-         route.link.latencySeconds;
+  return setup.codec ? simulateRemote(planes, codingOf(*setup.codec, planes), setup.route.forCodec())
+                     : simulateRemote(planes, rawCoding(planes), setup.route);
 }
 
 double halfSweepSeconds(double spins) { return kernelSeconds(Kernel::SpinSweep, spins) / 2; }

@@ -82,6 +82,7 @@ std::span<const Bus> busPresets() {
        "rates measured" + others, "github.com/pc2/GPUInspector.jl"},
       {"pcie5", "PCIe 5.0, H100", 55200 * MBs, 22000 * MBs, 22000 * MBs, copy, launch,
        "rates stated" + others, "bandwidthTest output in a Manning liveBook"},
+      {"none", "No GPU: from host to host", HUGE_VAL, HUGE_VAL, HUGE_VAL, 0, 0, "no cost", "none needed"},
   };
   return buses;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct Link {
   std::string basis{};        // Whether each figure was measured, stated, derived or assumed.
   std::string source{};
   bool isUsers = false;
+  double burstBytes = 0;  // What a shaper lets through at once after a pause.
 };
 
 // Between host memory and the GPU.
@@ -28,6 +30,9 @@ struct Bus {
   double launchSeconds = 0;
   std::string basis{};
   std::string source{};
+
+  // Without one, data goes from host to host.
+  bool hasGpu() const { return std::isfinite(pinnedBytesPerSecond); }
 };
 
 // From the slowest kind to the fastest.

@@ -33,14 +33,6 @@ Route Route::withBandwidth(double bytesPerSecond) const {
   return changed;
 }
 
-std::string Route::describe() const {
-  return fmt::format("{} ({}, {} one way), the {} bus with {} memory, {}, {}, {} at each end", link.title,
-                     formatBitRate(link.bytesPerSecond), formatDuration(link.latencySeconds), bus.name,
-                     pageable ? "pageable" : "pinned", nameOf(schedule),
-                     path == Path::Direct ? "direct for raw and staged for codecs" : "staged",
-                     counted(threads, "thread", "threads"));
-}
-
 std::string_view nameOf(Path path) { return path == Path::Direct ? "direct" : "staged"; }
 
 Schedule parseSchedule(std::string_view text) {

@@ -25,9 +25,6 @@ struct Route {
   // A CPU codec needs the bytes in host memory.
   Route forCodec() const;
   Route withBandwidth(double bytesPerSecond) const;
-
-  // "1 GbE (942 Mb/s, 23 µs), the h100 bus, ..."
-  std::string describe() const;
 };
 
 std::string_view nameOf(Path path);

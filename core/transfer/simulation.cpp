@@ -18,22 +18,35 @@ class Factors {
   std::array<double, 7> factors_{};
 };
 
+// A shaper's tokens, which gather at the link's rate while that direction is idle.
+struct TokenBucket {
+  double tokens;
+  double idleSince = 0;
+};
+
 // Replays a workload's steps. Without a coding, the GPU is local.
 class Replay {
  public:
-  Replay(const Workload& workload, const Coding* coding, const Route& route, std::vector<Span>* spans,
+  Replay(const Workload& workload, const Coding* coding, const Route& route, const ReplayOptions& options,
          Factors factors = {})
       : workload_(workload),
         coding_(coding),
         route_(route),
-        spans_(spans),
+        options_(options),
         factors_(factors),
         latency_(coding ? route.link.latencySeconds * factors_[Stage::Latency] : 0),
         up_(pipelineOf(wayUp())),
-        down_(pipelineOf(wayDown())) {}
+        down_(pipelineOf(wayDown())),
+        across_(pipelineOf(wayAcross())) {
+    factors_[Stage::Compress] *= options.codecFactors.compress;
+    factors_[Stage::Decompress] *= options.codecFactors.decompress;
+  }
 
   double run() {
-    for (const Step& step : workload_.steps) {
+    double leftOut = 0;  // The time of the steps that an excerpt's stand for.
+    for (const Step& step :
+         options_.mayTakeExcerpt && !workload_.excerpt.empty() ? workload_.excerpt : workload_.steps) {
+      const double doneBefore = std::max(now_, uploadsDone_);
       step_ = &step;
       const double before = now_;
       now_ += step.applicationSeconds * factors_[Stage::Application] +
@@ -44,10 +57,12 @@ class Replay {
         case Step::Kind::Download:
         case Step::Kind::Sync: download(); break;
         case Step::Kind::Stream: stream(); break;
+        case Step::Kind::Exchange: exchange(); break;
         case Step::Kind::End: break;
       }
+      leftOut += (step.weight - 1) * (std::max(now_, uploadsDone_) - doneBefore);
     }
-    return std::max(now_, uploadsDone_ + latency_);
+    return std::max(now_, uploadsDone_ + latency_) + leftOut;
   }
 
  private:
@@ -71,8 +86,14 @@ class Replay {
     return stations;
   }
 
+  Stations wayAcross() const {
+    Stations stations = wayUp();
+    if (route_.path == Path::Staged) stations.insert(stations.begin(), {Stage::Bus, true});
+    return stations;
+  }
+
   Pipeline pipelineOf(const Stations& stations) const {
-    return {stations, route_.schedule, buffersFor(route_.threads), spans_};
+    return {stations, route_.schedule, buffersFor(route_.threads), options_.spans};
   }
 
   // A copy's fixed cost is paid with its first chunk.
@@ -93,17 +114,31 @@ class Replay {
       case Stage::Bus: return busSeconds(bytes, station.returning, first);
       default: break;
     }
+    double& tokens = buckets_[station.returning].tokens;
+    const double free = std::min(tokens, (*coding_)[chunk].wireBytes);
+    tokens -= free;
     const double onLink =
-        (route_.link.messageSeconds + (*coding_)[chunk].wireBytes / route_.link.bytesPerSecond) * factor;
+        (route_.link.messageSeconds + ((*coding_)[chunk].wireBytes - free) / route_.link.bytesPerSecond) *
+        factor;
     if (route_.path == Path::Staged) return onLink;
     return std::max(onLink, busSeconds(bytes, station.returning, false)) +
            busSeconds(0, station.returning, first);
   }
 
   Pipeline::Passage send(Pipeline& pipeline, double start) {
-    return pipeline.send(
+    TokenBucket* bucket =
+        route_.link.burstBytes > 0 && coding_ && step_->count ? &buckets_[&pipeline == &down_] : nullptr;
+    if (bucket) {
+      const double idle = start + (*coding_)[step_->firstChunk].compressSeconds - bucket->idleSince;
+      bucket->tokens =
+          std::min(route_.link.burstBytes, bucket->tokens + std::max(idle, 0.0) * route_.link.bytesPerSecond);
+    }
+    const Pipeline::Passage passage = pipeline.send(
         start, step_->firstChunk, step_->count,
         [this](const Pipeline::Station& station, size_t chunk) { return work(station, chunk); });
+    if (bucket)
+      bucket->idleSince = passage.done - (*coding_)[step_->firstChunk + step_->count - 1].decompressSeconds;
+    return passage;
   }
 
   // The call returns once its bytes are taken, and no sooner than it would with a local GPU.
@@ -122,6 +157,12 @@ class Replay {
     now_ = answered + 2 * latency_;
   }
 
+  void exchange() {
+    const Pipeline::Passage passage = send(across_, now_);
+    now_ = passage.taken;
+    uploadsDone_ = std::max(uploadsDone_, passage.done);
+  }
+
   void stream() {
     Stations stations = wayUp();
     stations.push_back({Stage::Kernel, false, 1, latency_});
@@ -131,17 +172,20 @@ class Replay {
   }
 
   void note(Stage stage, bool returning, double start, double end) const {
-    if (spans_ && end > start) spans_->push_back({stage, returning, step_->firstChunk, start, end});
+    if (options_.spans && end > start)
+      options_.spans->push_back({stage, returning, step_->firstChunk, start, end});
   }
 
   const Workload& workload_;
   const Coding* coding_;
   const Route& route_;
-  std::vector<Span>* spans_;
+  const ReplayOptions& options_;
   Factors factors_;
   double latency_;
   Pipeline up_;
   Pipeline down_;
+  Pipeline across_;
+  std::array<TokenBucket, 2> buckets_{{{route_.link.burstBytes}, {route_.link.burstBytes}}};  // Up and down.
   const Step* step_ = nullptr;
   double now_ = 0;                  // The application's clock.
   double uploadsDone_ = -HUGE_VAL;  // On the pipelines' clock, which leaves latency out.
@@ -149,13 +193,13 @@ class Replay {
 
 }  // namespace
 
-double simulateLocal(const Workload& workload, const Route& route, std::vector<Span>* spans) {
-  return Replay(workload, nullptr, route, spans).run();
+double simulateLocal(const Workload& workload, const Route& route, const ReplayOptions& options) {
+  return Replay(workload, nullptr, route, options).run();
 }
 
 double simulateRemote(const Workload& workload, const Coding& coding, const Route& route,
-                      std::vector<Span>* spans) {
-  return Replay(workload, &coding, route, spans).run();
+                      const ReplayOptions& options) {
+  return Replay(workload, &coding, route, options).run();
 }
 
 std::string_view findBottleneck(const Workload& workload, const Coding& coding, const Route& route) {
@@ -165,7 +209,7 @@ std::string_view findBottleneck(const Workload& workload, const Coding& coding, 
     Factors factors;
     factors[stage] = 0.99;
     factors[Stage::Decompress] = factors[Stage::Compress];
-    const double seconds = Replay(workload, &coding, route, nullptr, factors).run();
+    const double seconds = Replay(workload, &coding, route, {.mayTakeExcerpt = true}, factors).run();
     if (seconds < best.first) best = {seconds, stage == Stage::Compress ? "codec" : nameOf(stage)};
   }
   return best.second;
@@ -177,8 +221,8 @@ double breakEvenBandwidth(const Workload& workload, const Coding& coding, const 
   Route codecRoute = route.forCodec();
   const auto codecWins = [&](double bytesPerSecond) {
     rawRoute.link.bytesPerSecond = codecRoute.link.bytesPerSecond = bytesPerSecond;
-    return simulateRemote(workload, coding, codecRoute) <
-           simulateRemote(workload, raw, rawRoute) * (1 - 1e-9);
+    return isSurelyLess({simulateRemote(workload, coding, codecRoute, {.mayTakeExcerpt = true})},
+                        {simulateRemote(workload, raw, rawRoute, {.mayTakeExcerpt = true})});
   };
   double low = 1e2;
   double high = 1e13;

@@ -1,34 +1,57 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "core/analysis/result.h"
-#include "core/base/table.h"
 #include "core/transfer/simulation.h"
 
 namespace packscope {
 
-// One way to send a workload to the remote GPU: raw, or through one configuration.
+// One way to send a workload: raw, or through one configuration.
 struct Lane {
   std::optional<Row> row{};  // None for raw.
   uint64_t chunkBytes = 0;
   std::shared_ptr<const Workload> workload{};
   std::shared_ptr<const Coding> coding{};
+  Estimate compressSeconds{};
+  Estimate decompressSeconds{};
   double wireBytes = 0;
-  double seconds = 0;
-  double noiseSeconds = 0;  // What the spread of the codec's times makes of `seconds`.
+  Estimate seconds{};  // On the route that it was made for.
   std::string_view bottleneck{};
   double breakEvenBytesPerSecond = 0;
 
   std::string spec() const { return row ? row->spec.text : "none"; }
   std::string label() const { return row ? row->spec.label() : "raw"; }
-  double simulate(const Route& route, std::vector<Span>* spans = nullptr) const;
+  double simulate(const Route& route, const ReplayOptions& options = {}) const;
+  // With what the intervals of the codec's speeds make of it.
+  Estimate secondsOn(const Route& route, bool mayTakeExcerpt = false) const;
 };
 
-// With its time and the noise on it, but not yet its bottleneck or break-even.
-Lane laneOf(const Row& row, std::shared_ptr<const Workload> workload, const Route& route);
+// A dataset's workload at each chunk size, made once.
+class Workloads {
+ public:
+  // `given` replaces the dataset's own, at every size.
+  Workloads(DatasetPtr dataset, Route route, std::shared_ptr<const Workload> given = nullptr)
+      : dataset_(std::move(dataset)), route_(std::move(route)), given_(std::move(given)) {}
 
-// The three lanes of one dataset on one route, with every measured row as the compressed one.
+  const std::shared_ptr<const Workload>& at(uint64_t chunkBytes);
+
+  // These have their time, but not yet their bottleneck or break-even.
+  Lane rawLane(uint64_t chunkBytes);
+  Lane laneOf(const Row& row);
+
+ private:
+  DatasetPtr dataset_;
+  Route route_;
+  std::shared_ptr<const Workload> given_;
+  std::map<uint64_t, std::shared_ptr<const Workload>> made_;
+};
+
+// The index of the fastest of `seconds` that surely beats the first, which is raw's; or else 0.
+size_t winnerAmong(const std::vector<Estimate>& seconds);
+
+// One dataset on one route: with a local GPU, raw, and through each measured row.
 struct Study {
   // `workload` replaces the dataset's own, and then all rows share it.
   Study(DatasetPtr dataset, uint64_t chunkBytes, const std::vector<Row>& rows, Route route,
@@ -36,30 +59,21 @@ struct Study {
 
   DatasetPtr dataset;
   Route route;
-  double localSeconds = 0;
+  double localSeconds = 0;  // 0 without a GPU.
   std::vector<Lane> lanes;  // Raw first.
 
   const Lane& raw() const { return lanes.front(); }
-  double speedup(const Lane& lane) const { return raw().seconds / lane.seconds; }
+  double speedup(const Lane& lane) const { return raw().seconds.median / lane.seconds.median; }
+  bool beatsRaw(const Lane& lane) const { return isSurelyLess(lane.seconds, raw().seconds); }
 
-  // The fastest; raw, unless a codec beats it by more than its noise.
+  // Raw, unless a codec beats it.
   const Lane& best() const;
-
   // Null if no codec was measured.
   const Lane* bestCodec() const;
 
-  // One sentence.
-  std::string verdict() const;
-  // For a sample, another sentence with a space before it: `lane`'s time on all of the input.
-  std::string projection(const Lane& lane) const;
-
-  Table table() const;
-  // The lanes and the assumptions, for a terminal.
-  std::string report() const;
+  enum class Verdict { NoCodec, RawWins, Tie, HardlyHelps, CodecWins };
+  Verdict verdictOn(const Lane* codec) const;
 };
-
-// "the link", "waiting for round trips", ...
-std::string describeBottleneck(std::string_view bottleneck);
 
 // resultsOf(rows), with each one's time on the route.
 std::vector<Result> resultsOn(const Route& route, const std::vector<Row>& rows);

@@ -1,34 +1,59 @@
 #include "core/transfer/sweep.h"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "core/base/parallel.h"
+#include "core/os/parallel.h"
 
 namespace packscope {
 namespace {
 
-bool beats(double seconds, double other) { return seconds < other * (1 - 1e-9); }
+// Raw wins unless the codec surely beats it, as everywhere.
+bool isAhead(const Study& study, size_t lane, size_t other, const Route& route) {
+  const size_t first = std::min(lane, other);
+  const Estimate firstSeconds = study.lanes[first].secondsOn(route, true);
+  const Estimate secondSeconds = study.lanes[std::max(lane, other)].secondsOn(route, true);
+  const bool secondWins = first == 0
+                              ? isSurelyLess(secondSeconds, firstSeconds)
+                              : secondSeconds.proven(&Estimate::high) < firstSeconds.proven(&Estimate::high);
+  return secondWins == (other == first);
+}
 
 double crossing(const Study& study, size_t below, size_t above, double low, double high) {
   while (high / low > 1.002) {
     const double middle = std::sqrt(low * high);
-    const Route route = study.route.withBandwidth(middle);
-    (beats(study.lanes[below].simulate(route), study.lanes[above].simulate(route)) ? low : high) = middle;
+    (isAhead(study, below, above, study.route.withBandwidth(middle)) ? low : high) = middle;
   }
   return low;
 }
 
-// Ends the last reign between two bandwidths, with any short ones that come before `next`'s.
-void handOver(const Study& study, std::vector<Sweep::Reign>& reigns, size_t next, double low, double high) {
-  const size_t last = reigns.back().lane;
+// An interval costs a second replay, so only those that can still win get theirs.
+Winner winnerGiven(const Study& study, const Route& route, const std::vector<double>& medians) {
+  std::vector<size_t> order(medians.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t lane) { return medians[lane]; });
+  std::vector<Estimate> seconds(medians.size(), {medians[0]});
+  size_t winner = 0;
+  for (const size_t lane : order) {
+    if (medians[lane] >= seconds[winner].proven(&Estimate::high)) break;
+    seconds[lane] = study.lanes[lane].secondsOn(route, true);
+    winner = winnerAmong(seconds);
+  }
+  return {winner, medians[winner], medians[0]};
+}
+
+// Ends the last lead between two bandwidths, with any short ones that come before `next`'s.
+void handOver(const Study& study, std::vector<Sweep::Lead>& leads, size_t next, double low, double high) {
+  const size_t last = leads.back().lane;
   const double middle = crossing(study, last, next, low, high);
   const size_t between = winnerOn(study, study.route.withBandwidth(middle).link).lane;
   if (between != last && between != next && middle > low) {
-    handOver(study, reigns, between, low, middle);
-    if (middle * 1.002 < high) return handOver(study, reigns, next, middle * 1.002, high);
+    handOver(study, leads, between, low, middle);
+    if (middle * 1.002 < high) return handOver(study, leads, next, middle * 1.002, high);
   }
-  reigns.back().to = middle;
-  reigns.push_back({middle, Sweep::highest, next});
+  leads.back().to = middle;
+  leads.push_back({middle, Sweep::highest, next});
 }
 
 }  // namespace
@@ -41,30 +66,24 @@ Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
     Route route = study.route;
     for (const double bandwidth : bandwidths) {
       route.link.bytesPerSecond = bandwidth;
-      seconds[lane].push_back(study.lanes[lane].simulate(route));
+      seconds[lane].push_back(study.lanes[lane].simulate(route, {.mayTakeExcerpt = true}));
     }
   });
   for (int step = 0; step <= steps; ++step) {
-    size_t fastest = 0;
-    for (size_t lane = 0; lane < seconds.size(); ++lane) {
-      if (beats(seconds[lane][step], seconds[fastest][step])) fastest = lane;
-    }
-    if (reigns.empty()) reigns.push_back({lowest, highest, fastest});
-    if (reigns.back().lane != fastest)
-      handOver(study, reigns, fastest, bandwidths[step - 1], bandwidths[step]);
+    std::vector<double> medians;
+    for (const std::vector<double>& curve : seconds) medians.push_back(curve[step]);
+    const size_t fastest = winnerGiven(study, study.route.withBandwidth(bandwidths[step]), medians).lane;
+    if (leads.empty()) leads.push_back({lowest, highest, fastest});
+    if (leads.back().lane != fastest) handOver(study, leads, fastest, bandwidths[step - 1], bandwidths[step]);
   }
 }
 
 Winner winnerOn(const Study& study, const Link& link) {
   Route route = study.route;
   route.link = link;
-  const double raw = study.raw().simulate(route);
-  Winner winner{0, raw, raw};
-  for (size_t lane = 1; lane < study.lanes.size(); ++lane) {
-    const double seconds = study.lanes[lane].simulate(route);
-    if (beats(seconds, winner.seconds)) winner = {lane, seconds, raw};
-  }
-  return winner;
+  std::vector<double> medians;
+  for (const Lane& lane : study.lanes) medians.push_back(lane.simulate(route, {.mayTakeExcerpt = true}));
+  return winnerGiven(study, route, medians);
 }
 
 }  // namespace packscope

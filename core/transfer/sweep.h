@@ -9,7 +9,8 @@ struct Sweep {
   static constexpr double lowest = 10e6 / 8;
   static constexpr double highest = 400e9 / 8;
 
-  struct Reign {
+  // The bandwidths over which one lane is the winner.
+  struct Lead {
     double from;
     double to;
     size_t lane;
@@ -19,7 +20,7 @@ struct Sweep {
 
   std::vector<double> bandwidths;
   std::vector<std::vector<double>> seconds;  // By lane, then by bandwidth.
-  std::vector<Reign> reigns;                 // Which lane is fastest where.
+  std::vector<Lead> leads;
 };
 
 struct Winner {

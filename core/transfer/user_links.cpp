@@ -1,10 +1,10 @@
 #include "core/transfer/user_links.h"
 
 #include "core/base/error.h"
-#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/os/host.h"
+#include "core/os/json_file.h"
 #include "core/os/output_files.h"
 
 namespace packscope {
@@ -27,9 +27,9 @@ std::vector<Link> readLinks() {
   if (!std::filesystem::exists(linksPath(), ignored)) return links;
   readVersionedJson(linksPath(), largestLinksFile, linksFormat, [&](const Json& json) {
     for (const Json& link : arrayAt(json, "links")) {
-      links.push_back({link.at("name"), link.at("name"), amountAt(link, "bytes_per_s"),
+      links.push_back({textAt(link, "name"), textAt(link, "name"), amountAt(link, "bytes_per_s"),
                        amountAt(link, "latency_s"), amountAt(link, "message_s"), link.value("basis", ""),
-                       "your own", true});
+                       "your own", true, link.contains("burst_bytes") ? amountAt(link, "burst_bytes") : 0});
       if (links.back().bytesPerSecond == 0)
         throw Error("it is damaged: the bandwidth of {} is zero", links.back().name);
     }
@@ -45,6 +45,7 @@ void writeLinks(const std::vector<Link>& links) {
                     {"latency_s", link.latencySeconds},
                     {"message_s", link.messageSeconds},
                     {"basis", link.basis}});
+    if (link.burstBytes > 0) list.back()["burst_bytes"] = link.burstBytes;
   }
   const std::string text = toText({{"format", linksFormat}, {"links", list}}, 2) + '\n';
   checkCanBeOpened(text, largestLinksFile, "the list of links");

@@ -3,6 +3,29 @@
 #include <algorithm>
 
 namespace packscope {
+namespace {
+
+// Evenly spread stretches, and every copy that is too large to be left to chance.
+std::vector<Step> excerptOf(const std::vector<Step>& steps) {
+  constexpr size_t stretches = 50;
+  constexpr size_t stretchSteps = 200;
+  if (steps.size() < 2 * stretches * stretchSteps) return {};
+  double allBytes = 0;
+  for (const Step& step : steps) allBytes += step.bytes;
+  const auto isLarge = [&](const Step& step) { return step.bytes > allBytes / 2000; };
+  std::vector<Step> excerpt;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    if (isLarge(steps[i]) || i % (steps.size() / stretches + 1) < stretchSteps) excerpt.push_back(steps[i]);
+  }
+  const auto countSmall = [&](const std::vector<Step>& some) {
+    return static_cast<double>(std::ssize(some) - std::ranges::count_if(some, isLarge));
+  };
+  const double weight = countSmall(steps) / countSmall(excerpt);
+  for (Step& step : excerpt) step.weight = isLarge(step) ? 1 : weight;
+  return excerpt;
+}
+
+}  // namespace
 
 Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes) {
   Workload workload;
@@ -39,7 +62,32 @@ Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes) {
     step = {.firstChunk = step.firstChunk + step.count};
   }
   workload.steps.push_back(step);
+  workload.excerpt = excerptOf(workload.steps);
   return workload;
+}
+
+Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes, const Route& route) {
+  Workload workload = workloadOf(dataset, chunkBytes);
+  if (route.bus.hasGpu()) return workload;
+  std::vector<Step> steps;
+  const auto afterUpload = [&] { return !steps.empty() && steps.back().kind == Step::Kind::Upload; };
+  for (const Step& step : workload.steps) {
+    if (step.kind == Step::Kind::End || (step.kind == Step::Kind::Upload && step.count == 0)) continue;
+    if (step.kind == Step::Kind::Upload && afterUpload()) {
+      if (route.schedule == Schedule::Pipelined) {
+        steps.back().count += step.count;
+        steps.back().bytes += step.bytes;
+        continue;
+      }
+      steps.push_back({Step::Kind::Sync});
+    }
+    steps.push_back({.kind = step.count ? step.kind : Step::Kind::Sync,
+                     .firstChunk = step.firstChunk,
+                     .count = step.count,
+                     .bytes = step.bytes});
+  }
+  if (afterUpload()) steps.push_back({Step::Kind::Sync});
+  return {steps, std::move(workload.chunkBytes), excerptOf(steps)};
 }
 
 Coding rawCoding(const Workload& workload) {

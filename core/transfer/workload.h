@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/measuring/row.h"
-#include "core/transfer/hardware.h"
+#include "core/results/row.h"
+#include "core/transfer/route.h"
 
 namespace packscope {
 
@@ -11,7 +11,8 @@ struct Step {
     Upload,
     Download,
     Sync,
-    Stream,  // Each chunk goes up and through a kernel, and the chunk `count` places on comes back.
+    Stream,    // Each chunk goes up and through a kernel, and the chunk `count` places on comes back.
+    Exchange,  // From one GPU to another, without waiting for it to arrive.
     End,
   };
 
@@ -22,15 +23,22 @@ struct Step {
   size_t count = 0;
   double bytes = 0;
   double kernelSeconds = 0;  // For each chunk of a stream.
+  double weight = 1;         // In an excerpt, how many steps it stands for.
 };
 
 struct Workload {
   std::vector<Step> steps;
   std::vector<double> chunkBytes;
+  // Of a very long trace, stretches that stand for all its steps where a question takes many replays.
+  std::vector<Step> excerpt{};
 };
 
 // A trace call by call; anything else as one upload.
 Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes);
+
+// The same on a route. Without a GPU it is only the copies and syncs: uploads that follow each other are
+// one, it ends on an answer, and a serial one waits for an answer to every upload.
+Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes, const Route& route);
 
 // What one codec makes of one chunk. One that does not shrink travels raw, after the attempt.
 struct CodedChunk {

@@ -102,8 +102,8 @@ MeasuredLink Client::measureLink() const {
 
   const auto size = static_cast<double>(bytes);
   const double rate = large > small ? 3 * size / (large - small) : 4 * size / large;
-  MeasuredLink measured{customLink(rate, roundTrip / 2),
-                        std::clamp(size - (small - roundTrip) * rate, 0.0, size), sharedCores};
+  MeasuredLink measured{customLink(rate, roundTrip / 2), sharedCores};
+  measured.link.burstBytes = std::clamp(size - (small - roundTrip) * rate, 0.0, size);
   measured.link.messageSeconds = std::max(0.0, withMessage - inRally);
   measured.link.basis = "measured to " + settings_.to.text();
   return measured;
@@ -111,7 +111,7 @@ MeasuredLink Client::measureLink() const {
 
 Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>& onPrediction) const {
   constexpr size_t mostRounds = 9;
-  Trial trial{spec ? spec->text : "none"};
+  Trial trial{spec ? spec->text : "none", link_.link};
   if (spec) trial.row = Row{dataset_, *spec, settings_.chunkBytes};
   std::vector<double> predicted;
   std::vector<double> measured;
@@ -120,7 +120,7 @@ Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>
   do {
     Row latest;
     if (spec) {
-      Outcome outcome = worker.run(trial.row->nextJob(), *dataset_, settings_.engine.limits(), stop_);
+      Outcome outcome = worker.run(nextJobOf(*trial.row), *dataset_, settings_.engine.limits(), stop_);
       if (outcome.status != Status::Ok) throw Error("{}", outcome.problem);
       trial.row->record(std::move(outcome));
       latest = *trial.row;
@@ -151,20 +151,6 @@ void Client::transfer(Trial& trial) const {
       stop_);
   trial.measuredSeconds = answer.at("seconds");
   trial.wireBytes = answer.at("wire");
-}
-
-Table Client::table(const std::vector<Trial>& trials) const {
-  Table table{{"dataset", "spec", "chunk_bytes", "threads", "original_bytes", "wire_bytes",
-               "measured_seconds", "predicted_seconds", "error_pct", "schedule", "bandwidth_mb_s",
-               "latency_us", "note"}};
-  for (const Trial& trial : trials) {
-    table.rows.push_back(
-        {dataset_->name, trial.spec, settings_.chunkBytes, settings_.hello.threads, dataset_->measuredBytes,
-         trial.wireBytes, trial.measuredSeconds, trial.predictedSeconds, trial.errorPercent(),
-         std::string(nameOf(settings_.hello.schedule)), link_.link.bytesPerSecond / bytesPerMB,
-         link_.link.latencySeconds * 1e6, dataset_->isSample() ? "on " + dataset_->sampleText() : ""});
-  }
-  return table;
 }
 
 }  // namespace packscope::wire

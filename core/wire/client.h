@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/table.h"
 #include "core/measuring/engine.h"
 #include "core/wire/frames.h"
 #include "core/wire/prediction.h"
@@ -17,6 +16,7 @@ struct ClientSettings {
 
 struct Trial {
   std::string spec;
+  Link link;
   std::optional<Row> row{};  // None for raw.
   double predictedSeconds = 0;
   double measuredSeconds = 0;
@@ -37,8 +37,6 @@ class Client {
   // Times the codec here, predicts, and then transfers. A CPU's speed drifts, so that is done in several
   // rounds, of which both medians count. No prediction sees a transfer's time. `spec` is null for raw.
   Trial tryOut(const Spec* spec, const std::function<void(double seconds)>& onPrediction = {}) const;
-
-  Table table(const std::vector<Trial>& trials) const;
 
  private:
   void transfer(Trial& trial) const;

@@ -2,7 +2,12 @@
 
 #include <algorithm>
 
+#include <asio/packaged_task.hpp>
+#include <asio/post.hpp>
+#include <asio/thread_pool.hpp>
+
 #include "core/base/hash.h"
+#include "core/os/host.h"
 
 namespace packscope::wire {
 namespace {
@@ -28,15 +33,27 @@ Endpoint::Endpoint(FrameStream& stream, const Script& script, std::vector<std::s
       script_(script),
       sources_(std::move(sources)),
       schedule_(hello.schedule),
-      crew_(hello.threads) {
+      pool_(std::make_unique<asio::thread_pool>(hello.threads)) {
   const uint64_t largest = script.largestPiece();
   for (unsigned i = 0; i < hello.threads; ++i)
-    members_.push_back({coder ? std::make_unique<Coder>(*coder, largest) : nullptr,
-                        std::vector<uint8_t>(coder ? largest : 0)});
+    workplaces_.push_back({coder ? std::make_unique<Coder>(*coder, largest) : nullptr,
+                           std::vector<uint8_t>(coder ? largest : 0)});
   for (const uint64_t bytes : slotSizes(script, hello)) {
     slots_.push_back({std::vector<uint8_t>(
-        std::max<size_t>(bytes, coder ? members_[0].coder->bound(bytes) : 0) + PACKSCOPE_INPUT_SLACK)});
+        std::max<size_t>(bytes, coder ? workplaces_[0].coder->bound(bytes) : 0) + PACKSCOPE_INPUT_SLACK)});
   }
+}
+
+Endpoint::~Endpoint() = default;
+
+std::future<void> Endpoint::inPool(std::function<void(size_t thread)> task) {
+  return asio::post(*pool_, std::packaged_task<void()>([this, task = std::move(task)] {
+    thread_local const size_t thread = [this] {
+      lowerThreadPriority();  // The thread that feeds the link must not wait behind a codec.
+      return threadsSeen_++;
+    }();
+    task(thread);
+  }));
 }
 
 uint64_t Endpoint::memoryFor(const Script& script, const Hello& hello) {
@@ -46,9 +63,9 @@ uint64_t Endpoint::memoryFor(const Script& script, const Hello& hello) {
 }
 
 // A piece that does not shrink travels raw, and its length says so.
-void Endpoint::encode(Slot& slot, size_t piece, size_t member) {
+void Endpoint::encode(Slot& slot, size_t piece, size_t thread) {
   slot.wire = sources_[piece];
-  if (Coder* coder = members_[member].coder.get()) {
+  if (Coder* coder = workplaces_[thread].coder.get()) {
     const auto room = std::span(slot.buffer).first(coder->bound(slot.wire.size()));
     const size_t size = coder->compress(slot.wire, room, script_.pieces[piece].shape);
     if (size < slot.wire.size()) slot.wire = room.first(size);
@@ -56,11 +73,12 @@ void Endpoint::encode(Slot& slot, size_t piece, size_t member) {
   slot.ready = Clock::now();
 }
 
-void Endpoint::decode(const Slot& slot, size_t piece, size_t member) {
+void Endpoint::decode(const Slot& slot, size_t piece, size_t thread) {
   const Script::Piece& expected = script_.pieces[piece];
   std::span<const uint8_t> bytes = slot.wire;
-  if (Coder* coder = members_[member].coder.get(); coder && !bytes.empty() && bytes.size() < expected.bytes) {
-    const auto restored = std::span(members_[member].restored).first(expected.bytes);
+  if (Coder* coder = workplaces_[thread].coder.get();
+      coder && !bytes.empty() && bytes.size() < expected.bytes) {
+    const auto restored = std::span(workplaces_[thread].restored).first(expected.bytes);
     coder->decompress(bytes, restored, expected.shape);
     bytes = restored;
   }
@@ -68,31 +86,31 @@ void Endpoint::decode(const Slot& slot, size_t piece, size_t member) {
     throw Error("chunk {} arrived damaged: its XXH3 differs", piece);
 }
 
-void Endpoint::inWaves(size_t count, const std::function<void(size_t position, size_t member)>& work) {
-  for (size_t first = 0; first < count; first += members_.size()) {
-    const size_t end = std::min(count, first + members_.size());
+void Endpoint::inWaves(size_t count, const std::function<void(size_t position, size_t thread)>& work) {
+  for (size_t first = 0; first < count; first += workplaces_.size()) {
+    const size_t end = std::min(count, first + workplaces_.size());
     if (end == first + 1) {
       work(first, 0);  // Waking a thread would take longer than many a chunk does.
       continue;
     }
     for (size_t i = first; i < end; ++i)
-      slotFor(i).done = crew_.start([work, i](size_t member) { work(i, member); });
+      slotFor(i).done = inPool([work, i](size_t thread) { work(i, thread); });
     for (size_t i = first; i < end; ++i) slotFor(i).done.get();
   }
 }
 
 uint64_t Endpoint::send(size_t first, size_t count) {
-  const auto work = [this, first](size_t position, size_t member) {
-    encode(slotFor(position), first + position, member);
+  const auto work = [this, first](size_t position, size_t thread) {
+    encode(slotFor(position), first + position, thread);
   };
-  const bool overlap = schedule_ == Schedule::Pipelined && count > 1 && members_[0].coder;
+  const bool overlap = schedule_ == Schedule::Pipelined && count > 1 && workplaces_[0].coder;
   const auto startEncoding = [&](size_t position) {
     if (position < count)
-      slotFor(position).done = crew_.start([work, position](size_t member) { work(position, member); });
+      slotFor(position).done = inPool([work, position](size_t thread) { work(position, thread); });
   };
   if (overlap) {
     for (size_t i = 0; i < slots_.size(); ++i) startEncoding(i);
-  } else if (members_[0].coder) {
+  } else if (workplaces_[0].coder) {
     inWaves(count, work);
   }
   const auto allReady = Clock::now();
@@ -100,7 +118,7 @@ uint64_t Endpoint::send(size_t first, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     Slot& slot = slotFor(i);
     if (overlap) slot.done.get();
-    const std::span<const uint8_t> wire = members_[0].coder ? slot.wire : sources_[first + i];
+    const std::span<const uint8_t> wire = workplaces_[0].coder ? slot.wire : sources_[first + i];
     stream_.send(FrameType::Chunk, wire, overlap ? slot.ready : allReady);
     wireBytes += wire.size();
     if (overlap) startEncoding(i + slots_.size());
@@ -109,8 +127,8 @@ uint64_t Endpoint::send(size_t first, size_t count) {
 }
 
 uint64_t Endpoint::receive(size_t first, size_t count) {
-  const auto work = [this, first](size_t position, size_t member) {
-    decode(slotFor(position), first + position, member);
+  const auto work = [this, first](size_t position, size_t thread) {
+    decode(slotFor(position), first + position, thread);
   };
   const bool overlap = schedule_ == Schedule::Pipelined && count > 1;
   uint64_t wireBytes = 0;
@@ -120,7 +138,7 @@ uint64_t Endpoint::receive(size_t first, size_t count) {
     const auto room = std::span(slot.buffer).first(script_.pieces[first + i].bytes);
     slot.wire = room.first(stream_.receiveInto(FrameType::Chunk, room));
     wireBytes += slot.wire.size();
-    if (overlap) slot.done = crew_.start([work, i](size_t member) { work(i, member); });
+    if (overlap) slot.done = inPool([work, i](size_t thread) { work(i, thread); });
   }
   if (!overlap) inWaves(count, work);
   for (Slot& slot : std::span(slots_).first(std::min(count, slots_.size()))) {

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <functional>
+#include <future>
 #include <optional>
 
-#include "core/wire/crew.h"
 #include "core/wire/frames.h"
 #include "core/wire/messages.h"
 #include "core/worker/coder.h"
+
+namespace asio {
+class thread_pool;
+}
 
 namespace packscope::wire {
 
@@ -15,6 +20,7 @@ class Endpoint {
   // `sources` has the bytes of each piece that this end sends. Without a `coder`, all travels raw.
   Endpoint(FrameStream& stream, const Script& script, std::vector<std::span<const uint8_t>> sources,
            const Hello& hello, const std::optional<CoderSetup>& coder);
+  ~Endpoint();
 
   // About what an endpoint's buffers take.
   static uint64_t memoryFor(const Script& script, const Hello& hello);
@@ -30,23 +36,26 @@ class Endpoint {
     Clock::time_point ready{};
     std::future<void> done{};
   };
-  struct Member {
+  // What one thread of the pool works with.
+  struct Workplace {
     std::unique_ptr<Coder> coder;
     std::vector<uint8_t> restored;
   };
 
   Slot& slotFor(size_t position) { return slots_[position % slots_.size()]; }
-  void encode(Slot& slot, size_t piece, size_t member);
-  void decode(const Slot& slot, size_t piece, size_t member);
-  void inWaves(size_t count, const std::function<void(size_t position, size_t member)>& work);
+  void encode(Slot& slot, size_t piece, size_t thread);
+  void decode(const Slot& slot, size_t piece, size_t thread);
+  std::future<void> inPool(std::function<void(size_t thread)> task);
+  void inWaves(size_t count, const std::function<void(size_t position, size_t thread)>& work);
 
   FrameStream& stream_;
   const Script& script_;
   std::vector<std::span<const uint8_t>> sources_;
   Schedule schedule_;
-  std::vector<Member> members_;
+  std::vector<Workplace> workplaces_;
   std::vector<Slot> slots_;
-  Crew crew_;  // Last, so that its threads end before what they use.
+  std::atomic<size_t> threadsSeen_ = 0;
+  std::unique_ptr<asio::thread_pool> pool_;  // Last, so that its threads end before what they use.
 };
 
 }  // namespace packscope::wire

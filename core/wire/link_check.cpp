@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <random>
 #include <thread>
 
@@ -43,12 +42,15 @@ LinkCheck::LinkCheck(Request asked, const std::function<void(const Progress&)>& 
                     (elapsed + Seconds(1)) * (total - done) / (done + 1)});
       rate.trials.push_back(client.tryOut(i ? &request.specs[i - 1] : nullptr));
     }
-    const Table part = client.table(rate.trials);
-    table.columns = part.columns;
-    table.rows.insert(table.rows.end(), part.rows.begin(), part.rows.end());
     script = client.script();
     rates.push_back(std::move(rate));
   }
+}
+
+std::vector<Trial> LinkCheck::trials() const {
+  std::vector<Trial> all;
+  for (const Rate& rate : rates) all.insert(all.end(), rate.trials.begin(), rate.trials.end());
+  return all;
 }
 
 double LinkCheck::predictedAt(size_t trial, double bytesPerSecond) const {
@@ -56,24 +58,6 @@ double LinkCheck::predictedAt(size_t trial, double bytesPerSecond) const {
   link.link.bytesPerSecond = bytesPerSecond;
   const std::optional<Row>& row = rates[0].trials.at(trial).row;
   return predictSeconds(script, row ? &*row : nullptr, link, request.client.hello);
-}
-
-std::string LinkCheck::verdict() const {
-  std::vector<double> errors;
-  for (const Rate& rate : rates) {
-    for (const Trial& trial : rate.trials) errors.push_back(std::abs(trial.errorPercent()));
-  }
-  std::string text = fmt::format(
-      "Over {} transfers {}, the prediction was off by {:.1f}% in the median and {:.1f}% at worst.",
-      errors.size(), isLoopback() ? "on paced loopback" : "to " + request.client.to.text(),
-      estimate(errors).median, std::ranges::max(errors));
-  const std::vector<Trial>& fastest = rates[0].trials;
-  if (fastest.size() == 1) return text;
-  const Trial& best =
-      *std::ranges::min_element(fastest.begin() + 1, fastest.end(), {}, &Trial::measuredSeconds);
-  return text + fmt::format(" At {}, {} really was {} times as fast as raw.",
-                            formatBitRate(rates[0].link.link.bytesPerSecond), best.row->spec.label(),
-                            formatNumber(fastest[0].measuredSeconds / best.measuredSeconds));
 }
 
 }  // namespace packscope::wire

@@ -25,13 +25,12 @@ struct LinkCheck {
   // The model's time for a trial's configuration at any rate.
   double predictedAt(size_t trial, double bytesPerSecond) const;
 
+  std::vector<Trial> trials() const;  // At all rates.
   bool isLoopback() const { return request.client.to.host.empty(); }
-  std::string verdict() const;
 
   Request request;
   Script script;
   std::vector<Rate> rates;  // Fastest first: the link's own, unless it is loopback.
-  Table table;
 };
 
 }  // namespace packscope::wire

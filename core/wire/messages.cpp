@@ -147,21 +147,9 @@ Script scriptOf(const Dataset& dataset, uint64_t chunkBytes, Schedule schedule) 
     dataset.read(chunk.offset, bytes);
     script.pieces.push_back({chunk.bytes, chunk.shape, xxh3(bytes)});
   }
-  const auto afterUpload = [&] {
-    return !script.bursts.empty() && script.bursts.back().kind == Step::Kind::Upload;
-  };
-  for (const Step& step : workloadOf(dataset, chunkBytes).steps) {
-    if (step.kind == Step::Kind::End || (step.kind == Step::Kind::Upload && step.count == 0)) continue;
-    if (step.kind == Step::Kind::Upload && afterUpload()) {
-      if (schedule == Schedule::Pipelined) {
-        script.bursts.back().count += step.count;
-        continue;
-      }
-      script.bursts.push_back({Step::Kind::Sync, 0});
-    }
-    script.bursts.push_back({step.count ? step.kind : Step::Kind::Sync, step.count});
-  }
-  if (afterUpload()) script.bursts.push_back({Step::Kind::Sync, 0});
+  for (const Step& step :
+       workloadOf(dataset, chunkBytes, {.bus = findBus("none"), .schedule = schedule}).steps)
+    script.bursts.push_back({step.kind, step.count});
   return script;
 }
 

@@ -60,8 +60,7 @@ struct Script {
   static Script parse(std::span<const uint8_t> bytes);
 };
 
-// A dataset's copies and syncs, without launches and the application's time. Uploads that follow each
-// other are one burst. It ends on an answer, and a serial one waits for an answer to every upload.
+// The steps that the transfer model takes on a route without a GPU.
 Script scriptOf(const Dataset& dataset, uint64_t chunkBytes, Schedule schedule);
 
 }  // namespace packscope::wire

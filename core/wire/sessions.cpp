@@ -18,9 +18,9 @@ void forEachReply(const Script& script, Visit visit) {
 }
 
 // A script and the replies that go with it, as the server holds them.
-class Stage {
+class StagedReplay {
  public:
-  Stage(FrameStream& stream, const Session& session, Script script)
+  StagedReplay(FrameStream& stream, const Session& session, Script script)
       : stream_(stream), script_(std::move(script)) {
     uint64_t replyBytes = 0;
     forEachReply(script_, [&](size_t piece) { replyBytes += script_.pieces[piece].bytes; });
@@ -111,7 +111,7 @@ void serveSession(const Session& session, Descriptor socket) {
   FrameStream stream(std::move(socket), session.patience);
   stream.setPace(static_cast<double>(session.hello.paceBytesPerSecond));
   std::vector<uint8_t> filler(256 * KiB);
-  std::optional<Stage> stage;
+  std::optional<StagedReplay> stage;
   while (true) {
     const FrameHeader header = stream.receiveHeader();
     if (header.type == FrameType::Filler && header.length <= filler.size()) {

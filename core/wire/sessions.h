@@ -6,6 +6,7 @@
 #include "core/base/units.h"
 #include "core/os/descriptor.h"
 #include "core/wire/messages.h"
+#include "core/worker/job.h"
 
 // What the workers at the two ends do once the greeting is over. Both throw Error.
 namespace packscope::wire {

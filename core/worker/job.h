@@ -6,23 +6,9 @@
 #include <vector>
 
 #include "core/base/units.h"
-#include "core/datasets/dataset.h"
+#include "core/results/row.h"
 
 namespace packscope {
-
-enum class Status { Pending, Provisional, Ok, Unsupported, Failed, Timeout, Cancelled };
-
-// The seconds that one pass over a dataset takes.
-struct Timing {
-  double compress = 0;
-  double decompress = 0;
-};
-
-struct ChunkCost {
-  uint64_t compressedBytes = 0;
-  float compressSeconds = 0;
-  float decompressSeconds = 0;
-};
 
 // What a worker needs to make a codec's context.
 struct CoderSetup {
@@ -42,18 +28,12 @@ struct Job {
   uint64_t heapBytes = 0;  // What the survey found that the codec needs, to be touched first.
 };
 
+CoderSetup coderFor(const Spec& spec);
+Job nextJobOf(const Row& row, bool alone = true);
+
 struct JobLimits {
   std::optional<Seconds> time{};
   uint64_t memoryBytes = 0;  // Beyond the data and the worker's buffers; 0 for half of the machine's.
-};
-
-struct Outcome {
-  Status status = Status::Ok;
-  std::string problem{};
-  Timing timing{};
-  bool timedAlone = false;
-  uint64_t peakMemoryBytes = 0;
-  std::vector<ChunkCost> chunks{};
 };
 
 }  // namespace packscope

@@ -2,8 +2,9 @@
 
 #include "core/base/table_markup.h"
 #include "core/base/text.h"
-#include "core/codecs/codec_table.h"
 #include "core/codecs/presets.h"
+#include "core/tables/codec_table.h"
+#include "core/worker/installed_codecs.h"
 #include "tests/support/cli_test.h"
 
 namespace {
@@ -57,7 +58,7 @@ TEST_F(Cli, TopAndRequirementsNarrowTheRows) {
 
 TEST(CodecDocs, TheTableIsCurrent) {
   const std::string docs = contentOf(sourceFolder() / "docs/codecs.md");
-  const Catalog installed = Catalog::installed();
+  const Catalog installed = installedCodecs();
   for (const std::string& line : split(toMarkdown(documentationTable(installed)), '\n')) {
     EXPECT_NE(docs.find(line), std::string::npos)
         << "docs/codecs.md tells how to renew its table, which lacks\n"
@@ -70,7 +71,7 @@ TEST(CodecDocs, TheTableIsCurrent) {
 }
 
 TEST(Presets, AllHasEveryAvailableCodecAndFamiliesHaveTheirs) {
-  const Catalog installed = Catalog::installed();
+  const Catalog installed = installedCodecs();
   EXPECT_EQ(std::ssize(presetSpecs("All", installed)) + 1,
             std::ranges::count_if(installed.codecs(), &CodecInfo::available));
   EXPECT_THAT(textsOf(presetSpecs("Fast", installed)),

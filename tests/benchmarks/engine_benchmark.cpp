@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "core/datasets/loader.h"
+#include "core/worker/installed_codecs.h"
 #include "core/worker/worker.h"
 #include "tests/benchmarks/report.h"
 #include "tests/support/fixtures.h"
@@ -92,7 +93,7 @@ void compareWithBareLoops(const DatasetPtr& dataset) {
   const std::string original = bytesOf(*dataset);
   Worker worker;
   for (const BareCodec& codec : bareCodecs()) {
-    const Job job = survey(dataset, codec.spec)[0].nextJob();
+    const Job job = nextJobOf(survey(dataset, codec.spec)[0]);
     std::vector<double> compress;
     std::vector<double> decompress;
     for (int pair = 0; pair < 21; ++pair) {
@@ -111,17 +112,17 @@ void compareWithBareLoops(const DatasetPtr& dataset) {
 // The targets are for a file of 2.5 MB.
 std::vector<Row> timeARun(const std::string& input) {
   const auto start = Clock::now();
-  const Catalog installed = Catalog::installed();
+  const Catalog installed = installedCodecs();
   Seconds allSurveyed{0};
   Seconds allOk{0};
-  std::set<size_t> surveyed;
-  const EngineListener listener{.onRow = [&](size_t index, const Row& row) {
-    if (surveyed.insert(index).second) allSurveyed = Clock::now() - start;
+  std::set<RowKey> surveyed;
+  const EngineListener listener{.onRow = [&](const Row& row) {
+    if (surveyed.insert(row).second) allSurveyed = Clock::now() - start;
     if (row.samples.size() == samplesForOk) allOk = Clock::now() - start;
   }};
   const DatasetPtr dataset = std::make_shared<Dataset>(loadDataset(input));
-  std::vector<Row> rows =
-      measure(planRows({dataset}, withLimit(parseSpecs(usualSpecs, installed), installed), 0), {}, listener);
+  std::vector<Row> rows = measure(
+      planRows({dataset}, withPlainCopy(parseSpecs(usualSpecs, installed), installed), 0), {}, listener);
   const bool everyRowOk = std::ranges::count(rows, Status::Ok, &Row::status) == std::ssize(rows);
   const double scale = std::max(1.0, static_cast<double>(dataset->measuredBytes) / 2.56e6);
   reportAtMost("every point on the chart", allSurveyed.count(), 1.9 * scale, "s");
@@ -136,7 +137,7 @@ void compareWithALongRun(const std::vector<Row>& rows) {
   for (Row& row : longRun) row.samples.clear();
   Worker worker;
   for (const auto start = Clock::now(); Clock::now() - start < Seconds(60);) {
-    for (Row& row : longRun) row.record(worker.run(row.nextJob(), *row.dataset, {Seconds(600)}, {}));
+    for (Row& row : longRun) row.record(worker.run(nextJobOf(row), *row.dataset, {Seconds(600)}, {}));
   }
   for (size_t i = 0; i < rows.size(); ++i) {
     reportAtMost(

@@ -11,6 +11,7 @@
 #include "core/recommend/candidates.h"
 #include "core/recommend/screening.h"
 #include "core/recommend/search.h"
+#include "core/worker/installed_codecs.h"
 #include "tests/benchmarks/report.h"
 
 using namespace packscope;
@@ -21,15 +22,14 @@ constexpr std::array linkNames{"100mbe", "wifi5", "1gbe", "10gbe", "ib-edr"};
 
 Route routeOver(const char* link) { return {findLink(linkPresets(), link)}; }
 
-std::vector<Row> surveyed(const std::vector<Row>& planned) {
+std::vector<Row> surveyed(const std::vector<RowKey>& planned) {
   std::vector<Row> rows = measure(planned, {.refineBudget = Seconds(0)});
   std::erase_if(rows, [](const Row& row) { return !canSimulate(row); });
   return rows;
 }
 
 double secondsOf(const Row& row, const Route& route) {
-  return laneOf(row, std::make_shared<const Workload>(workloadOf(*row.dataset, row.chunkBytes)), route)
-      .seconds;
+  return Workloads(row.dataset, route).laneOf(row).seconds.median;
 }
 
 std::vector<Row> bestOf(std::vector<Row> rows, const Route& route, size_t count) {
@@ -42,7 +42,7 @@ std::vector<Row> bestOf(std::vector<Row> rows, const Route& route, size_t count)
 }
 
 std::vector<Row> searchExhaustively(const DatasetPtr& dataset, const Catalog& catalog) {
-  double hopeless = Study(dataset, defaultTransferChunk, {}, routeOver(linkNames[0])).raw().seconds;
+  double hopeless = Study(dataset, defaultTransferChunk, {}, routeOver(linkNames[0])).raw().seconds.median;
   std::vector<Row> rows;
   std::vector<Spec> filtered;
   const CodecInfo* tooSlow = nullptr;
@@ -73,7 +73,7 @@ std::vector<Row> searchExhaustively(const DatasetPtr& dataset, const Catalog& ca
   for (const char* link : linkNames) {
     for (const Row& row : bestOf(rows, routeOver(link), 20)) leaders.emplace(row.spec.text, row.spec);
   }
-  std::vector<Row> rechunked;
+  std::vector<RowKey> rechunked;
   for (const auto& [text, spec] : leaders) {
     for (const uint64_t bytes : candidateChunkSizes) {
       if (bytes != defaultTransferChunk) rechunked.push_back({dataset, spec, bytes});
@@ -87,22 +87,23 @@ std::vector<Row> searchExhaustively(const DatasetPtr& dataset, const Catalog& ca
 void judge(const DatasetPtr& dataset, const Catalog& catalog, const std::vector<Row>& all, const char* link) {
   const Route route = routeOver(link);
   const Recommendation found = recommend({dataset, catalog, route});
-  std::vector<Row> rivals;
+  std::vector<RowKey> rivals;
   for (const Row& row : bestOf(all, route, 5)) rivals.push_back({dataset, row.spec, row.chunkBytes});
   if (found.best().row) rivals.push_back({dataset, found.best().row->spec, found.best().chunkBytes});
   const Study side(dataset, found.study.raw().chunkBytes, measure(rivals, {.refineBudget = Seconds(1.5)}),
                    route);
-  const double answer = (found.best().row ? side.lanes.back() : side.raw()).seconds;
-  const Lane& best = *std::ranges::min_element(side.lanes, {}, &Lane::seconds);
+  const double answer = (found.best().row ? side.lanes.back() : side.raw()).seconds.median;
+  const Lane& best =
+      *std::ranges::min_element(side.lanes, {}, [](const Lane& lane) { return lane.seconds.median; });
   test::reportAtMost(
       fmt::format("{} on {}: {} against {}", dataset->name, link, found.best().spec(), best.spec()),
-      (answer / best.seconds - 1) * 100, 5, "%");
+      (answer / best.seconds.median - 1) * 100, 5, "%");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const Catalog catalog = Catalog::installed();
+  const Catalog catalog = installedCodecs();
   for (const std::string& input :
        argc > 1 ? std::vector<std::string>(argv + 1, argv + argc) : bundledDatasets()) {
     const DatasetPtr dataset = std::make_shared<Dataset>(loadDataset(input));

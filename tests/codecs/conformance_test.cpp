@@ -123,7 +123,7 @@ TEST_P(Conformance, TakesAnyShape) {
 }
 
 TEST_P(Conformance, ReallyCompresses) {
-  if (codec().name == limitCodec) GTEST_SKIP();
+  if (codec().name == copyCodec) GTEST_SKIP();
   Coder coder(setupAt(codec().defaultLevel), 64 * KiB);
   EXPECT_LT(roundTrip(coder, std::string(64 * KiB, '\0')), 64 * KiB * 0.7);
 }

@@ -1,10 +1,14 @@
 #include <rapidcheck.h>
 
 #include "core/analysis/frontier.h"
-#include "core/analysis/verdicts.h"
+#include "core/words/result_words.h"
 #include "tests/support/core_test.h"
 
 namespace {
+
+std::vector<Headline> headlinesOf(const std::vector<Result>& results) {
+  return headlines(leadersOf(results));
+}
 
 Result resultWith(std::string_view spec, uint64_t bytes, const std::vector<double>& seconds) {
   static const DatasetPtr dataset = datasetOf(prose(1000));
@@ -29,7 +33,7 @@ TEST(Totals, HaveNoFiguresWhileADatasetHasNone) {
   for (const auto& rows : {std::vector{fine, missing}, {missing, fine}}) {
     const Result total = totals(resultsOf(rows))[0];
     EXPECT_FALSE(valueOf(total, Metric::Ratio));
-    EXPECT_EQ(total.note, "b: crashed");
+    EXPECT_EQ(noteOn(total), "b: crashed");
   }
 }
 
@@ -60,14 +64,14 @@ TEST(Frontier, KeepsATieAndNeverRanksAFailure) {
 }
 
 TEST(Verdicts, NameTiesAndLeaveOutTheLimit) {
-  const auto lines = headlines({resultWith("memcpy", 1000, {0.001}), resultWith("lz4", 500, {0.9, 1, 1.1}),
-                                resultWith("snappy", 600, {1.02}), resultWith("xz:6", 200, {9})});
+  const auto lines = headlinesOf({resultWith("memcpy", 1000, {0.001}), resultWith("lz4", 500, {0.9, 1, 1.1}),
+                                  resultWith("snappy", 600, {1.02}), resultWith("xz:6", 200, {9})});
   EXPECT_EQ(lines.at(0).winner, "xz 6");
   EXPECT_EQ(lines.at(1).winner, "lz4 and snappy (a tie)");
 }
 
 TEST(Verdicts, SayWhenCompressionLoses) {
-  EXPECT_THAT(headlines({resultWith("lz4", 1010, {1})}).at(0).value, HasSubstr("nothing shrinks"));
+  EXPECT_THAT(headlinesOf({resultWith("lz4", 1010, {1})}).at(0).value, HasSubstr("nothing shrinks"));
 }
 
 TEST(Verdicts, CompareTwoResults) {
@@ -79,8 +83,8 @@ TEST(Verdicts, CompareTwoResults) {
 TEST(Verdicts, ACodecThatDoesNotShrinkTheDataIsNotTheFastest) {
   const DatasetPtr data = datasetOf(noise(1000));
   const Row idle = scriptedRow(data, "lz4", 1004, {1});
-  EXPECT_EQ(headlines(resultsOf({idle, scriptedRow(data, "zstd:1", 800, {5})})).at(1).winner, "zstd 1");
-  EXPECT_EQ(headlines(resultsOf({idle})).at(1).winner, "lz4");
+  EXPECT_EQ(headlinesOf(resultsOf({idle, scriptedRow(data, "zstd:1", 800, {5})})).at(1).winner, "zstd 1");
+  EXPECT_EQ(headlinesOf(resultsOf({idle})).at(1).winner, "lz4");
 }
 
 TEST(Totals, ACodecThatADatasetLacksHasNoTotal) {

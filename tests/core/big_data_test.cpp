@@ -75,8 +75,7 @@ TEST_F(BigData, ACodecWithASmallerLimitSuggestsChunks) {
 
 TEST_F(BigData, AFileThatShrinksDuringARunFailsOnlyTheRowsAfter) {
   const DatasetPtr dataset = whole(257 * MiB);
-  const EngineListener shrink{
-      .onRow = [&](size_t /*index*/, const Row& /*row*/) { fs::resize_file(dataset->source, 10); }};
+  const EngineListener shrink{.onRow = [&](const Row& /*row*/) { fs::resize_file(dataset->source, 10); }};
   const std::vector<Row> rows =
       measure(planRows({dataset}, specs("memcpy,zstd:1"), 4 * MiB), {.jobs = 1}, shrink);
   EXPECT_EQ(rows[0].status, Status::Provisional);

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/analysis/result.h"
+#include "core/words/result_words.h"
 #include "tests/support/core_test.h"
 
 namespace {
@@ -41,8 +42,8 @@ TEST(Engine, ADecoderThatWritesNothingFailsEvenOnZeros) {
 TEST(Engine, StopEndsAHangAndKeepsWhatIsMeasured) {
   std::stop_source stop;
   std::jthread stopper;
-  const EngineListener stopAfterTheFirst{.onRow = [&](size_t index, const Row& /*row*/) {
-    if (index == 0)
+  const EngineListener stopAfterTheFirst{.onRow = [&](const Row& row) {
+    if (row.spec.text == "faulty")
       stopper = std::jthread([&] {
         std::this_thread::sleep_for(Seconds(0.05));
         stop.request_stop();
@@ -56,7 +57,7 @@ TEST(Engine, StopEndsAHangAndKeepsWhatIsMeasured) {
 }
 
 TEST(Engine, NoWorkerOutlivesAKilledProgram) {
-  const std::vector<Row> rows = planRows({datasetOf("abc")}, specs("faulty:fault=hang"), 0);
+  const std::vector<RowKey> rows = planRows({datasetOf("abc")}, specs("faulty:fault=hang"), 0);
   const pid_t program = fork();
   if (program == 0) {
     measure(rows, {.timeout = Seconds(3600)});
@@ -74,7 +75,10 @@ TEST(Engine, NoWorkerOutlivesAKilledProgram) {
 TEST(Engine, RowsBecomeOkAndAreNotSurveyedAgain) {
   const std::vector<Row> surveyed = survey(datasetOf(prose(100'000)), "lz4");
   EXPECT_EQ(resultOf(surveyed[0]).samples, 1);
-  const Row refined = measure(surveyed, {.refineBudget = Seconds(600)})[0];
+  ResultStore store;
+  store.put(surveyed[0]);
+  measureInto(store, {surveyed[0]}, {.refineBudget = Seconds(600)});
+  const Row refined = *store.find(surveyed[0]);
   EXPECT_EQ(refined.status, Status::Ok);
   EXPECT_GE(refined.samples.size(), samplesForOk);
   EXPECT_EQ(refined.survey.compress, surveyed[0].survey.compress);
@@ -107,10 +111,10 @@ TEST(Engine, AwkwardInputsGiveValidRows) {
        {std::string("x"), std::string(100'000, '\0'), noise(65535), noise(65536), prose(65537)}) {
     for (const Result& result :
          resultsOf(survey(datasetOf(bytes), "lz4,lz4hc,snappy,zstd,zlib,brotli:5,xz:1,memcpy", 64 * KiB))) {
-      EXPECT_EQ(result.status, Status::Provisional) << result.spec.text << ": " << result.note;
+      EXPECT_EQ(result.status, Status::Provisional) << result.spec.text << ": " << noteOn(result);
       EXPECT_GT(result.compressedBytes, 0);
       EXPECT_GT(result.compressSeconds.median, 0);
-      EXPECT_THAT(result.note, HasSubstr("small dataset"));
+      EXPECT_THAT(noteOn(result), HasSubstr("small dataset"));
     }
   }
 }

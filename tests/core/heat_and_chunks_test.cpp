@@ -1,5 +1,6 @@
 #include "core/analysis/chunk_sweep.h"
 #include "core/analysis/heat_map.h"
+#include "core/words/analysis_words.h"
 #include "tests/support/core_test.h"
 
 TEST(HeatMap, EachCodecStandsAtItsBestLevelAndTiesWinTogether) {
@@ -16,11 +17,11 @@ TEST(HeatMap, EachCodecStandsAtItsBestLevelAndTiesWinTogether) {
   ASSERT_EQ(ratios.lines.size(), 2);
   EXPECT_EQ(ratios.lines[0].entries[0]->result.spec.text, "zstd:9");
   EXPECT_DOUBLE_EQ(ratios.lines[1].entries[0]->shareOfBest, 0.5);
-  EXPECT_EQ(ratios.verdict(), "Ratio: zstd is best on 2 of 2 datasets, lz4 on 1. A tie counts for each.");
+  EXPECT_EQ(verdictOn(ratios), "Ratio: zstd is best on 2 of 2 datasets, lz4 on 1. A tie counts for each.");
 
   const HeatMap speeds(results, Metric::CompressSpeed, false);
-  EXPECT_EQ(speeds.verdict(), "Compression speed: zstd 1 is best on 1 of 2 datasets, lz4 on 1.");
-  EXPECT_EQ(speeds.figureOf(*speeds.lines.back().entries[1]), "failed");
+  EXPECT_EQ(verdictOn(speeds), "Compression speed: zstd 1 is best on 1 of 2 datasets, lz4 on 1.");
+  EXPECT_EQ(figureOf(speeds, *speeds.lines.back().entries[1]), "failed");
 }
 
 TEST(ChunkSweep, SmallChunksAreHeldAgainstWholeMessages) {
@@ -32,10 +33,10 @@ TEST(ChunkSweep, SmallChunksAreHeldAgainstWholeMessages) {
   std::vector<Row> rows{scriptedRow(data, "lz4", 10'000, {1}), scriptedRow(data, "lz4", 20'000, {4}),
                         scriptedRow(data, "zstd", 4000, {3}), scriptedRow(data, "zstd", 5000, {12})};
   rows[1].chunkBytes = rows[3].chunkBytes = 4 * KiB;
-  EXPECT_EQ(ChunkSweep(*data, resultsOf(rows)).verdict(Metric::CompressSpeed),
+  EXPECT_EQ(verdictOn(ChunkSweep(*data, resultsOf(rows)).costOfSmallChunks(Metric::CompressSpeed).value()),
             "Against whole messages, 4 KiB chunks keep 50 to 80% of the ratio and 25% of the compression "
             "speed (provisional).");
-  EXPECT_EQ(ChunkSweep(*data, resultsOf({rows[0]})).verdict(Metric::CompressSpeed), "");
+  EXPECT_FALSE(ChunkSweep(*data, resultsOf({rows[0]})).costOfSmallChunks(Metric::CompressSpeed));
 }
 
 TEST(ChunkSweep, ASlowCodecIsSparedVeryManyChunks) {

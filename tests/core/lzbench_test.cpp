@@ -1,9 +1,10 @@
 #include "core/runs/lzbench.h"
 
 #include "core/runs/comparison.h"
-#include "core/runs/result_tables.h"
 #include "core/runs/run_file.h"
 #include "core/runs/run_source.h"
+#include "core/tables/result_tables.h"
+#include "core/words/run_words.h"
 #include "tests/support/core_test.h"
 
 namespace {
@@ -82,9 +83,10 @@ TEST(Comparison, RowsMatchHoweverTheyWereSpelled) {
   const Comparison imported(ours, theirs);
   ASSERT_EQ(imported.matches.size(), 2);
   EXPECT_DOUBLE_EQ(imported.matches[0].change(Metric::Ratio).fraction, 0.25);
-  EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("lzbench")));
+  EXPECT_THAT(warningsOn(imported), testing::Contains(HasSubstr("lzbench")));
 
   const Comparison renamed(ours, {{scriptedRow(datasetOf(prose(1000), "copy"), "zstd:3", 250, {2e-5})}});
-  ASSERT_EQ(renamed.matches.size(), 1);
-  EXPECT_EQ(renamed.matches[0].verdict(Metric::CompressSpeed), "worse");
+  ASSERT_EQ(renamed.matches.size(), 2);
+  EXPECT_TRUE(renamed.matches[1].isAbsent);
+  EXPECT_EQ(verdictOn(renamed.matches[0], Metric::CompressSpeed), "worse");
 }

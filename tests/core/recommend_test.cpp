@@ -3,6 +3,7 @@
 #include "core/analysis/data_profile.h"
 #include "core/codecs/filter.h"
 #include "core/recommend/search.h"
+#include "core/words/transfer_words.h"
 #include "tests/support/cli_test.h"
 
 namespace {
@@ -47,7 +48,7 @@ TEST(Recommendation, NamesTheRunnerUpTheMarginAndTheRange) {
       2);
   EXPECT_EQ(found.best().spec(), "lz4");
   EXPECT_EQ(found.runnerUp()->spec(), "none");
-  EXPECT_THAT(found.text(), HasSubstr("takes 82% longer"));
+  EXPECT_THAT(verdictOn(found), HasSubstr("takes 82% longer"));
   EXPECT_NEAR(found.holdsTo, 1e8, 4e6);
   EXPECT_DOUBLE_EQ(found.holdsFrom, 2.5e6);
 }

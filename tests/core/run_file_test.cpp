@@ -1,7 +1,8 @@
 #include "core/runs/run_file.h"
 
-#include "core/runs/result_tables.h"
 #include "core/runs/run_source.h"
+#include "core/tables/result_tables.h"
+#include "core/words/run_words.h"
 #include "tests/support/core_test.h"
 
 namespace {

@@ -17,10 +17,16 @@ Row surveyed(std::string_view spec, uint64_t compressedBytes, double seconds) {
   return row;
 }
 
+std::vector<RowPtr> pending(const DatasetPtr& data, std::string_view specText) {
+  return ResultStore().findAll(planRows({data}, specs(specText), 0));
+}
+
 // Plays the schedule against rows that always take as long as their survey did.
 std::vector<size_t> play(std::vector<Row>& rows, Seconds budget) {
   std::vector<size_t> order;
-  RefineSchedule schedule(rows);
+  std::vector<RowPtr> seen;
+  for (const Row& row : rows) seen.emplace_back(RowPtr(), &row);
+  RefineSchedule schedule(seen);
   while (const auto index = schedule.next(budget)) {
     Row& row = rows[*index];
     row.record({.timing = row.survey, .chunks = {{row.compressedBytes}}});
@@ -41,14 +47,14 @@ TEST(Statistics, AnOutlierMovesNeitherMedianNorSpread) {
 }
 
 TEST(Schedule, TheSurveyGoesCheapestFirst) {
-  EXPECT_THAT(surveyOrder(planRows({datasetOf(prose(100'000))}, specs("brotli:11,zstd:9,lz4,zstd:1"), 0)),
+  EXPECT_THAT(surveyOrder(pending(datasetOf(prose(100'000)), "brotli:11,zstd:9,lz4,zstd:1")),
               ElementsAre(2, 3, 1, 0));
 }
 
 TEST(Schedule, OnlyAJobThatOutweighsTheRestIsSurveyedAlone) {
   const DatasetPtr data = datasetOf(prose(1'000'000));
-  EXPECT_TRUE(lastJobDominates(planRows({data}, specs("lz4,zstd:1,xz:1"), 0), {0, 1, 2}));
-  EXPECT_FALSE(lastJobDominates(planRows({data}, specs("xz:1..3"), 0), {0, 1, 2}));
+  EXPECT_TRUE(lastJobDominates(pending(data, "lz4,zstd:1,xz:1"), {0, 1, 2}));
+  EXPECT_FALSE(lastJobDominates(pending(data, "xz:1..3"), {0, 1, 2}));
 }
 
 TEST(Schedule, RoundsInterleaveFrontierFirstAndEndOnceSteady) {

@@ -23,8 +23,8 @@ TEST(Spec, ParametersSweepLikeLevels) {
 }
 
 TEST(Spec, NothingIsRepeatedNotEvenTheLimit) {
-  EXPECT_THAT(textsOf(withLimit(specs("memcpy,lz4,lz4"), catalog())), ElementsAre("memcpy", "lz4"));
-  EXPECT_THAT(textsOf(withLimit(specs("lz4"), catalog())), ElementsAre("lz4", "memcpy"));
+  EXPECT_THAT(textsOf(withPlainCopy(specs("memcpy,lz4,lz4"), catalog())), ElementsAre("memcpy", "lz4"));
+  EXPECT_THAT(textsOf(withPlainCopy(specs("lz4"), catalog())), ElementsAre("lz4", "memcpy"));
 }
 
 TEST(Spec, MistakesNameTheirRemedy) {

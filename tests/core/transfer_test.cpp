@@ -2,6 +2,7 @@
 
 #include "core/datasets/loader.h"
 #include "core/transfer/sweep.h"
+#include "core/words/transfer_words.h"
 #include "tests/support/core_test.h"
 
 namespace {
@@ -97,7 +98,7 @@ TEST(TransferLaws, NoiseNeverGainsFromCompression) {
   const std::vector<Row> rows = survey(data, "lz4,zstd:1", 64 * KiB);
   EXPECT_TRUE(rc::check([&] {
     const Study study(data, 64 * KiB, rows, anyCase().route);
-    RC_ASSERT(study.verdict().starts_with("Send raw"));
+    RC_ASSERT(verdictOn(study).starts_with("Send raw"));
     for (const Lane& lane : study.lanes)
       RC_ASSERT(lane.wireBytes == 600'000 && study.speedup(lane) <= 1 && lane.breakEvenBytesPerSecond == 0);
   }));
@@ -165,11 +166,11 @@ TEST(Transfer, BreakEvenIsWhereTheSavedBytesPayForTheCodec) {
   const DatasetPtr data = datasetOf(prose(1'000'000));
   const Study study(data, 0, {scriptedRow(data, "lz4", 500'000, {0.004}, 0.001)}, {customLink(1e7, 0)});
   EXPECT_NEAR(study.lanes[1].breakEvenBytesPerSecond, 500'000 / 0.005, 2e5);
-  EXPECT_THAT(study.verdict(), testing::StartsWith("Use lz4"));
+  EXPECT_THAT(verdictOn(study), testing::StartsWith("Use lz4"));
   const Sweep sweep(study);
-  ASSERT_EQ(sweep.reigns.size(), 2);
-  EXPECT_EQ(sweep.reigns[1].lane, 0);
-  EXPECT_NEAR(sweep.reigns[1].from, 1e8, 5e5);
+  ASSERT_EQ(sweep.leads.size(), 2);
+  EXPECT_EQ(sweep.leads[1].lane, 0);
+  EXPECT_NEAR(sweep.leads[1].from, 1e8, 5e5);
 }
 
 TEST(Rates, BitsAndBytesDifferByEight) {

@@ -7,6 +7,7 @@
 #include "core/datasets/loader.h"
 #include "core/wire/client.h"
 #include "core/wire/server.h"
+#include "core/worker/installed_codecs.h"
 #include "tests/support/cli_test.h"
 
 using namespace packscope::wire;
@@ -81,7 +82,7 @@ TEST_F(Wire, TheTokenIsChecked) {
 }
 
 TEST_F(Wire, AServerUsesOnlyItsOwnCodecsAndMemory) {
-  serve({.memoryBytes = 2 * MiB}, Catalog::installed());
+  serve({.memoryBytes = 2 * MiB}, installedCodecs());
   EXPECT_REFUSED(send(text_, "runs"), "lacks the codec runs");
   EXPECT_REFUSED(greet((buildFolder() / "tests/modules/runs.so").string()), "lacks the codec");
   EXPECT_REFUSED(send(std::make_shared<Dataset>(loadDataset("photo-denoising")), "none"), "over its limit");
@@ -158,13 +159,15 @@ TEST(WirePrediction, CountsBytesRoundTripsBurstsAndSharedCores) {
   const DatasetPtr data = datasetOf(prose(1'000'000));
   const Script script = scriptOf(*data, 0, Schedule::Pipelined);
   EXPECT_NEAR(predictSeconds(script, nullptr, {customLink(1e6, 0.01)}, {}), 1.02, 1e-9);
-  EXPECT_NEAR(predictSeconds(script, nullptr, {customLink(1e6, 0.01), 100'000}, {}), 0.92, 1e-9);
+  Link shaped = customLink(1e6, 0.01);
+  shaped.burstBytes = 100'000;
+  EXPECT_NEAR(predictSeconds(script, nullptr, {shaped}, {}), 0.92, 1e-9);
 
   Row row{data, specs("lz4")[0], 10'000};
   row.record({.timing = {1, 1}, .chunks = std::vector<ChunkCost>(100, {1, 0.01F, 0.01F})});
   const Script chunked = scriptOf(*data, 10'000, Schedule::Pipelined);
   EXPECT_NEAR(predictSeconds(chunked, &row, {customLink(1e9, 0)}, {"", "", 2}), 0.51, 1e-3);
-  EXPECT_NEAR(predictSeconds(chunked, &row, {customLink(1e9, 0), 0, 2}, {"", "", 2}), 1.01, 1e-3);
+  EXPECT_NEAR(predictSeconds(chunked, &row, {customLink(1e9, 0), 2}, {"", "", 2}), 1.01, 1e-3);
 }
 
 TEST_F(Cli, SendPredictsFirstAndCanKeepTheLink) {

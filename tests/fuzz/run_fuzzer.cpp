@@ -1,12 +1,14 @@
 // A saved run or lzbench's CSV that is accepted can be analysed in every way, and saved again.
 #include "core/analysis/chunk_sweep.h"
 #include "core/analysis/heat_map.h"
-#include "core/analysis/verdicts.h"
 #include "core/runs/comparison.h"
 #include "core/runs/lzbench.h"
-#include "core/runs/result_tables.h"
 #include "core/runs/run_file.h"
+#include "core/tables/result_tables.h"
+#include "core/tables/transfer_tables.h"
 #include "core/transfer/study.h"
+#include "core/words/result_words.h"
+#include "core/words/run_words.h"
 #include "tests/fuzz/fuzzing.h"
 
 using namespace packscope;
@@ -23,16 +25,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::vector<Result> results = resultsOn({}, run->rows);
   require(benchTable(results).rows.size() == run->rows.size());
   toAligned(paperTable(totals(results)));
-  headlines(results);
+  headlines(leadersOf(results));
   captionOf(*run);
-  toCsv(Comparison(*run, *run).table());
-  for (const MetricInfo& info : metrics()) HeatMap(results, info.metric, true).readableTable();
+  toCsv(comparisonTable(Comparison(*run, *run)));
+  for (const MetricInfo& info : metrics()) readableTable(HeatMap(results, info.metric, true));
   for (const DatasetPtr& dataset : run->datasets()) {
     std::vector<Row> rows = run->rows;
     std::erase_if(rows, [&](const Row& row) { return row.dataset != dataset; });
-    ChunkSweep(*dataset, resultsOf(rows)).verdict(Metric::CompressSpeed);
+    ChunkSweep(*dataset, resultsOf(rows)).costOfSmallChunks(Metric::CompressSpeed);
     if (countChunks(dataset->messages, rows[0].chunkBytes) < 1000)
-      Study(dataset, rows[0].chunkBytes, rows, {}).report();
+      reportOn(Study(dataset, rows[0].chunkBytes, rows, {}));
   }
   require(readRunFile(folder.write("again.json", toJsonText(*run).json)).rows.size() == run->rows.size());
   return 0;

@@ -2,6 +2,7 @@
 // can be simulated, and survives being saved in a run.
 #include "core/datasets/trace.h"
 #include "core/runs/dataset_json.h"
+#include "core/tables/transfer_tables.h"
 #include "core/transfer/study.h"
 #include "tests/fuzz/fuzzing.h"
 
@@ -23,7 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (!dataset) return 0;
     require(datasetFromJson(Json::parse(toText(toJson(*dataset)))).messages == dataset->messages);
     const Study study(std::make_shared<const Dataset>(std::move(*dataset)), 256, {}, {});
-    require(study.raw().seconds > 0 && !study.report().empty());
+    require(study.raw().seconds.median > 0 && !reportOn(study).empty());
   }
   return 0;
 }

@@ -12,6 +12,7 @@
 #include "core/base/text.h"
 #include "core/datasets/dataset_builder.h"
 #include "core/os/host.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope::test {
 
@@ -74,8 +75,8 @@ fs::path sourceFolder() { return SOURCE_FOLDER; }
 fs::path buildFolder() { return libraryFolder().parent_path().parent_path(); }
 
 const Catalog& catalog() {
-  static const Catalog all = Catalog::installed(
-      {buildFolder() / "tests/modules/faulty.so", buildFolder() / "tests/modules/runs.so"});
+  static const Catalog all =
+      installedCodecs({buildFolder() / "tests/modules/faulty.so", buildFolder() / "tests/modules/runs.so"});
   return all;
 }
 

@@ -47,7 +47,7 @@ class MeasuringTest : public QObject {
     QCOMPARE(after.rows.size(), before.rows.size() + 2);
     QVERIFY(std::ranges::all_of(after.rows, isMeasured, &Row::status));
     for (const Row& row : before.rows)
-      QCOMPARE(driver.workbench.measurer.lookUp({row})[0].survey.compress, row.survey.compress);
+      QCOMPARE(driver.workbench.results->find(row)->survey.compress, row.survey.compress);
   }
 
   void searchAndTicksPickCodecs() {

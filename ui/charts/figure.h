@@ -95,8 +95,8 @@ struct Figure {
 };
 
 // Each plot is slow to lay out, and a saved run may have any number of datasets.
+constexpr qsizetype mostPlots = 40;
 inline void keepFirstPlots(Figure& figure) {
-  constexpr qsizetype mostPlots = 40;
   if (figure.plots.size() <= mostPlots) return;
   figure.notice += QString(" The first %1 of %2 charts are drawn; the table has all.")
                        .arg(mostPlots)

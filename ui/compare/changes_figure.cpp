@@ -3,8 +3,10 @@
 #include <map>
 
 #include "core/base/text.h"
+#include "core/words/result_words.h"
+#include "core/words/run_words.h"
 #include "ui/compare/run_changes.h"
-#include "ui/explore/explore_figure.h"
+#include "ui/parts/result_plot.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -35,7 +37,7 @@ void addEntry(Plot& plot, const RunChanges::Entry& entry, Metric speed, const Th
   old.prominent = false;
   old.spread = {};  // Whiskers would hide the arrow, whose colour tells of the noise.
   if (!match.after.measured()) {
-    old.label += ": " + qt(nameOf(match.after.status));
+    old.label += ": " + qt(verdictOn(match, speed));
     plot.points << old;
     return;
   }
@@ -76,11 +78,11 @@ QList<LegendEntry> keyOf(const RunChanges& changes, const QList<Plot>& plots, co
 }
 
 QString captionOf(const RunChanges& changes) {
-  QString caption = changes.baseline.name + ": " + qt(captionOf(*changes.baseline.run));
+  QString caption = changes.baseline.name + ": " + changes.captions[0];
   for (size_t step = 0; step < changes.later.size(); ++step) {
     const OpenRun& run = changes.later[step];
     if (!changes.comparisons[step].matches.empty())
-      caption += '\n' + run.name + ": " + qt(captionOf(*run.run));
+      caption += '\n' + run.name + ": " + changes.captions[static_cast<qsizetype>(step) + 1];
   }
   return caption;
 }
@@ -96,20 +98,20 @@ Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString
   std::vector<Result> results;
   for (const RunChanges::Entry& entry : changes.entries) results.push_back(entry.match->before);
   const bool namesChunks = hasSeveralChunkSizes(results);
-  std::map<std::pair<std::string_view, uint64_t>, qsizetype> positions;
+  std::map<RowKey, qsizetype> positions;
   for (size_t i = 0; i < results.size(); ++i) {
     const Result& result = results[i];
-    const auto [position, isNew] = positions.try_emplace(result.contest(), figure.plots.size());
+    const auto [position, isNew] = positions.try_emplace(result.conditions(), figure.plots.size());
     if (isNew) {
-      figure.plots << Plot{qt(result.dataset + (namesChunks ? ", " + chunkText(result.chunkBytes) : "")),
-                           axisFor({speed}, {}), axisFor({Metric::Ratio}, {})};
+      figure.plots << Plot{qt(titleOf(result, namesChunks)), axisFor({speed}, {}),
+                           axisFor({Metric::Ratio}, {})};
     }
     if (!hiddenCodecs.contains(qt(result.spec.codec->name)))
       addEntry(figure.plots[position->second], changes.entries[i], speed, theme);
   }
   figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme) +
                   provisionalLegend(figure.plots, theme);
-  figure.notice = qt(sampleNotice(changes.baseline.run->datasets()));
+  figure.notice = qt(sampleNotice(datasetsOf(results)));
   if (figure.plots.size() == 1) figure.title = std::exchange(figure.plots[0].title, {}) + ": " + figure.title;
   keepFirstPlots(figure);
   return figure;

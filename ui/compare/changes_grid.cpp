@@ -2,8 +2,9 @@
 #include <cmath>
 
 #include "core/base/units.h"
+#include "core/words/run_words.h"
 #include "ui/compare/run_changes.h"
-#include "ui/explore/result_grid.h"
+#include "ui/parts/result_grid.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -37,7 +38,8 @@ GridCell changeCell(const Match& match, Metric metric) {
                                                                      : 0,
                                            percent);
   switch (change.kind) {
-    case Change::Kind::Lost: return {.text = qt(match.verdict(metric)), .color = theme.danger};
+    case Change::Kind::Absent:
+    case Change::Kind::Lost: return {.text = qt(verdictOn(match, metric)), .color = theme.danger};
     case Change::Kind::Same: return {.text = "same", .sortValue = 0, .color = theme.muted};
     case Change::Kind::WithinNoise:
       return {.text = amount + " noise", .sortValue = percent, .color = theme.muted};
@@ -66,7 +68,7 @@ std::vector<Column> columnsFor(const RunChanges& changes) {
       {{"Codec", 116, false}, [](const Entry& entry) { return codecCell(entry.match->after); }}};
   if (differ(&Result::dataset))
     columns.push_back({{"Dataset", 120, false},
-                       [](const Entry& entry) { return GridCell{qt(entry.match->before.dataset)}; }});
+                       [](const Entry& entry) { return GridCell{qt(entry.match->before.dataset->name)}; }});
   if (differ(&Result::chunkBytes))
     columns.push_back({{"Chunk", 70}, [](const Entry& entry) { return chunkCell(entry.match->before); }});
   if (changes.later.size() > 1)

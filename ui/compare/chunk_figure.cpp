@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include "ui/explore/explore_figure.h"
-#include "ui/explore/result_grid.h"
+#include "core/words/result_words.h"
+#include "ui/parts/result_grid.h"
+#include "ui/parts/result_plot.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -74,7 +75,7 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
   for (const ChunkSweep::Series& series : sweep->series) {
     for (const Result& result : series) {
       rows->emplace_back(&series, &result);
-      grid.ids << qt(result.key());
+      grid.ids << qt(result.id());
     }
   }
   grid.tooltip = [sweep, rows](int row) { return resultTooltip(*rows->at(row).second); };
@@ -82,7 +83,7 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
     const auto [series, result] = rows->at(row);
     if (column < 2) return column == 0 ? codecCell(*result) : chunkCell(*result);
     const size_t figure = (column - 2) / 2;
-    if (figure == shown.size()) return {.text = qt(result->note), .color = currentTheme().muted};
+    if (figure == shown.size()) return {.text = qt(noteOn(*result)), .color = currentTheme().muted};
     if (column % 2 == 0) return valueCell(*result, shown.at(figure));
     const auto share = sweep->shareKept(*series, *result, shown.at(figure));
     if (!share) return {};

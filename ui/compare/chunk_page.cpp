@@ -4,13 +4,15 @@
 #include <QLabel>
 #include <QToolButton>
 
-#include "core/runs/result_tables.h"
+#include "core/tables/result_tables.h"
+#include "core/words/analysis_words.h"
+#include "core/words/run_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/compare/chunk_figure.h"
-#include "ui/explore/metric_box.h"
 #include "ui/models/command_line.h"
+#include "ui/parts/dataset_box.h"
+#include "ui/parts/metric_box.h"
 #include "ui/tables/grid_view.h"
-#include "ui/window/dataset_box.h"
 
 namespace packscope {
 
@@ -23,7 +25,7 @@ ChunkPage::ChunkPage(Workbench& workbench)
           makeToggle("All ticked levels", "In place of each codec's level that is nearest to its default"))),
       verdict_(named(makeWrappedLabel({}, "verdict"), "Chunk verdict")),
       chart_(named(new FigureView, "Chunk chart")),
-      grid_(new GridView("Chunk results")) {
+      grid_(mainGrid(new GridView("Chunk results"))) {
   auto* controls = new QWidget;
   controls->setLayout(makeRow({makeLabel(" Ratio and", "muted"), speed_, allLevels_, nullptr, datasets_}));
   layOutPage(makeColumn({makeCard(controls, 6), verdict_}, nullptr, 8), makeCard(chart_), makeCard(grid_));
@@ -35,7 +37,7 @@ ChunkPage::ChunkPage(Workbench& workbench)
   shareSelection(chart_, grid_);
 }
 
-std::vector<Row> ChunkPage::wantedRows() const {
+std::vector<RowKey> ChunkPage::wantedRows() const {
   const DatasetPtr dataset = datasets_->dataset();
   if (workbench().savedRun() || !dataset) return {};
   const std::vector<Spec>& specs = workbench().codecs.specs();
@@ -58,9 +60,9 @@ void ChunkPage::refresh() {
       },
       [this, dataset](std::shared_ptr<const ChunkSweep> sweep) {
         sweep_ = std::move(sweep);
-        const QString verdict = sweep_ ? qt(sweep_->verdict(metricIn(*speed_))) : QString();
+        const auto cost = sweep_ ? sweep_->costOfSmallChunks(metricIn(*speed_)) : std::nullopt;
         verdict_->setText(
-            !verdict.isEmpty() ? verdict
+            cost ? qt(verdictOn(*cost))
             : workbench().savedRun()
                 ? "This run has one chunk size. Repeat --chunk in 'packscope-cli bench' for several."
                 : "What small chunks cost shows once a codec is measured at two sizes.");
@@ -81,17 +83,14 @@ Figure ChunkPage::figure(const Theme& theme) const {
   if (!hasResults() || !datasets_->dataset()) return {theme};
   Figure figure = chart_->withZoom(chunkFigure(*sweep_, metricIn(*speed_), chart_->hidden(), theme));
   figure.title = qt(datasets_->dataset()->title) + ": what small chunks cost";
-  figure.notice = (qt(sweep_->verdict(metricIn(*speed_))) + ' ' + chart_->figure().notice).trimmed();
+  const auto cost = sweep_->costOfSmallChunks(metricIn(*speed_));
+  figure.notice = (qt(cost ? verdictOn(*cost) : "") + ' ' + chart_->figure().notice).trimmed();
   figure.caption = qt(captionOf(runOfDataset()));
   return figure;
 }
 
 LazyTable ChunkPage::table() const {
   return [rows = runOfDataset().rows] { return benchTable(resultsOf(rows)); };
-}
-
-LazyTable ChunkPage::readableTable() const {
-  return [table = grid_->shownTable()] { return table; };
 }
 
 QString ChunkPage::command() const { return benchCommandFor(workbench(), wantedRows()); }

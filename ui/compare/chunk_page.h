@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/chunk_sweep.h"
-#include "ui/window/page.h"
+#include "ui/page/page.h"
 
 class QComboBox;
 class QLabel;
@@ -20,10 +20,9 @@ class ChunkPage : public Page {
  public:
   explicit ChunkPage(Workbench& workbench);
 
-  std::vector<Row> wantedRows() const override;
+  std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
-  LazyTable readableTable() const override;
   bool hasResults() const override { return sweep_ && !sweep_->series.empty(); }
   QString command() const override;
 

@@ -4,7 +4,11 @@
 #include <cmath>
 
 #include "core/base/text.h"
-#include "ui/explore/explore_figure.h"
+#include "core/words/analysis_words.h"
+#include "core/words/result_words.h"
+#include "core/words/run_words.h"
+#include "core/words/transfer_words.h"
+#include "ui/parts/result_plot.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -24,7 +28,7 @@ PlotBox cellOf(const HeatMap& map, size_t line, size_t column, const Theme& them
   const Result& result = entry.result;
   const auto x = static_cast<double>(column);
   const auto y = -static_cast<double>(line);
-  QString figure = qt(map.figureOf(entry));
+  QString figure = qt(figureOf(map, entry));
   if (result.status == Status::Provisional && map.metric != Metric::Ratio && map.metric != Metric::Memory)
     figure.prepend("~");
   if (entry.wins) figure.prepend("★ ");
@@ -46,8 +50,8 @@ Figure heatFigure(const HeatMap& map, const Run& run, const Route& route, const 
             .y = {.range = Interval{0.5 - lines, 1.5}}};
   for (size_t column = 0; column < map.columns.size(); ++column) {
     const auto x = static_cast<double>(column);
-    plot.boxes << PlotBox{
-        {x, x + 1}, {0.5, 1.5}, Qt::transparent, qt(map.columns[column]), {}, qt(map.columns[column])};
+    const QString title = qt(titleOf(map.columns[column], map.hasChunkSizes));
+    plot.boxes << PlotBox{{x, x + 1}, {0.5, 1.5}, Qt::transparent, title, {}, title};
   }
   for (size_t line = 0; line < drawn; ++line) {
     plot.y.names << Tick{-static_cast<double>(line), qt(map.lines[line].name)};
@@ -65,7 +69,7 @@ Figure heatFigure(const HeatMap& map, const Run& run, const Route& route, const 
   if (drawn < map.lines.size())
     figure.notice +=
         QString(" The best %1 of %2 lines are drawn; the table has all.").arg(drawn).arg(map.lines.size());
-  if (map.metric == Metric::LinkTime) figure.caption += qt(" Simulated on " + route.describe() + '.');
+  if (map.metric == Metric::LinkTime) figure.caption += qt(" Simulated on " + describe(route) + '.');
   for (const int percent : map.metric == Metric::Ratio ? QList{100, 90, 75, 50} : QList{100, 50, 25, 5}) {
     figure.legend << LegendEntry{
         percent == 100 ? "★ the best on a dataset, or tied with it" : QString("%1% as good").arg(percent),

@@ -5,12 +5,14 @@
 #include <QToolButton>
 
 #include "core/base/text.h"
+#include "core/tables/result_tables.h"
 #include "core/transfer/study.h"
+#include "core/words/analysis_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/compare/heat_figure.h"
-#include "ui/explore/explore_figure.h"
-#include "ui/explore/metric_box.h"
 #include "ui/models/command_line.h"
+#include "ui/parts/metric_box.h"
+#include "ui/parts/result_plot.h"
 
 namespace packscope {
 
@@ -37,16 +39,17 @@ HeatPage::HeatPage(Workbench& workbench)
   });
 }
 
-std::vector<Row> HeatPage::wantedRows() const {
-  return workbench().savedRun() ? std::vector<Row>() : workbench().plannedRows();
+std::vector<RowKey> HeatPage::wantedRows() const {
+  return workbench().savedRun() ? std::vector<RowKey>() : workbench().plannedRows();
 }
 
 void HeatPage::refresh() {
   tickAll_->setVisible(!workbench().savedRun() &&
                        workbench().datasets.ticked().size() < workbench().datasets.loaded().size());
   analyse(
-      [rows = run().rows, route = workbench().route.route(), metric = metricIn(*metric_),
+      [run = shownRun(), route = workbench().route.route(), metric = metricIn(*metric_),
        byCodec = !everyLevel_->isChecked()] {
+        const std::vector<Row> rows = run.read().rows;
         return std::make_shared<const HeatMap>(
             metric == Metric::LinkTime ? resultsOn(route, rows) : resultsOf(rows), metric, byCodec);
       },
@@ -55,7 +58,7 @@ void HeatPage::refresh() {
 
 void HeatPage::present(std::shared_ptr<const HeatMap> map) {
   map_ = std::move(map);
-  verdict_->setText(hasResults() ? qt(map_->verdict()) : "There is nothing to rank yet.");
+  verdict_->setText(hasResults() ? qt(verdictOn(*map_)) : "There is nothing to rank yet.");
   Figure figure = hasResults() ? heatFigure(*map_, run(), workbench().route.route(), currentTheme())
                                : emptyFigure(whyEmpty());
   figure.details = [map = map_](const QString& id) { return resultTooltip(resultInCell(*map, id)); };
@@ -67,11 +70,11 @@ Figure HeatPage::figure(const Theme& theme) const {
 }
 
 LazyTable HeatPage::table() const {
-  return [map = map_] { return map ? map->table() : Table(); };
+  return [map = map_] { return map ? heatTable(*map) : Table(); };
 }
 
 LazyTable HeatPage::readableTable() const {
-  return [map = map_] { return map ? map->readableTable() : Table(); };
+  return [map = map_] { return map ? packscope::readableTable(*map) : Table(); };
 }
 
 QString HeatPage::command() const { return benchCommandFor(workbench(), wantedRows()); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/heat_map.h"
-#include "ui/window/page.h"
+#include "ui/page/page.h"
 
 class QComboBox;
 class QLabel;
@@ -18,11 +18,11 @@ class HeatPage : public Page {
  public:
   explicit HeatPage(Workbench& workbench);
 
-  std::vector<Row> wantedRows() const override;
+  std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
   LazyTable readableTable() const override;
-  bool hasResults() const override { return map_ && !map_->verdict().empty(); }
+  bool hasResults() const override { return map_ && !map_->isBlank(); }
   QString command() const override;
 
  private:

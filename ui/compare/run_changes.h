@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/table.h"
 #include "core/runs/comparison.h"
 #include "ui/charts/figure.h"
 #include "ui/models/run_list.h"
@@ -27,6 +28,7 @@ struct RunChanges {
   std::vector<OpenRun> later;
   std::vector<Comparison> comparisons;
   std::vector<Entry> entries;
+  QStringList captions;  // The baseline's, then those of `later`.
 };
 
 // Ratio against `speed`, with an arrow from each old point to the new one.

@@ -10,8 +10,8 @@
 
 #include "ui/charts/figure_view.h"
 #include "ui/compare/same_selection.h"
-#include "ui/explore/metric_box.h"
 #include "ui/models/command_line.h"
+#include "ui/parts/metric_box.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
 
@@ -19,17 +19,18 @@ namespace packscope {
 
 namespace {
 
-bool sharesData(const Run& a, const Run& b) {
-  return std::ranges::any_of(a.datasets(), [others = b.datasets()](const DatasetPtr& dataset) {
-    return counterpartOf(*dataset, others) != nullptr;
-  });
+bool sharesData(const StoredRun& a, const StoredRun& b) {
+  return std::ranges::any_of(datasetsOf(a.keys()),
+                             [others = Counterparts(datasetsOf(b.keys()))](const DatasetPtr& dataset) {
+                               return others.of(*dataset) != nullptr;
+                             });
 }
 
 // The oldest that another can be compared with.
 int usualBaseline(const std::vector<OpenRun>& runs) {
   for (const OpenRun& run : runs) {
     if (std::ranges::any_of(
-            runs, [&](const OpenRun& other) { return &other != &run && sharesData(*run.run, *other.run); }))
+            runs, [&](const OpenRun& other) { return &other != &run && sharesData(run.run, other.run); }))
       return static_cast<int>(&run - runs.data());
   }
   return 0;
@@ -45,7 +46,7 @@ RunsPage::RunsPage(Workbench& workbench, QAction* openRuns)
       verdict_(named(makeWrappedLabel({}, "verdict"), "Runs verdict")),
       warnings_(named(makeWrappedLabel({}, "warning"), "Runs warnings")),
       chart_(named(new FigureView, "Runs chart")),
-      grid_(new GridView("Changes")) {
+      grid_(mainGrid(new GridView("Changes"))) {
   QToolButton* open =
       makeButton("Open runs…", "Saved runs, or lzbench's CSV. You can also drop them on the window.");
   QToolButton* repeat =
@@ -102,7 +103,7 @@ void RunsPage::measureTheSameHere() {
   const int live = static_cast<int>(workbench().runs.all().size());
   const int from = from_->currentIndex() == live ? 0 : from_->currentIndex();
   const OpenRun theirs = workbench().runs.all().at(from);
-  const SameSelection same = selectTheSame(workbench(), *theirs.run);
+  const SameSelection same = selectTheSame(workbench(), theirs.run.keys());
   const QString names = same.leftOut.mid(0, 12).join(", ") + (same.leftOut.size() > 12 ? "…" : ".");
   if (!same.hasData)
     return emit workbench().failed("First add the data that " + theirs.name + " measured: " + names);
@@ -127,11 +128,7 @@ std::vector<size_t> RunsPage::laterIndices() const {
 
 OpenRun RunsPage::runAt(size_t index) const {
   if (index < workbench().runs.all().size()) return workbench().runs.all()[index];
-  Run live{workbench().measurer.lookUp(workbench().plannedRows())};
-  std::erase_if(live.rows, [](const Row& row) {
-    return row.status == Status::Pending || row.status == Status::Cancelled;
-  });
-  return {liveRunName, {}, std::make_shared<const Run>(std::move(live))};
+  return {liveRunName, {}, workbench().liveRun(workbench().plannedRows())};
 }
 
 Metric RunsPage::speed() const { return metricIn(*speed_); }
@@ -141,15 +138,15 @@ bool RunsPage::usesLive() const {
   return live > 0 && (from_->currentIndex() == live || to_->currentIndex() == live);
 }
 
-std::vector<Row> RunsPage::wantedRows() const {
+std::vector<RowKey> RunsPage::wantedRows() const {
   if (!usesLive()) return {};
-  const std::vector<DatasetPtr> ticked = workbench().datasets.ticked();
+  const Counterparts ticked(workbench().datasets.ticked());
   std::set<DatasetPtr> comparable;
   for (const OpenRun& saved : workbench().runs.all()) {
-    for (const DatasetPtr& theirs : saved.run->datasets()) comparable.insert(counterpartOf(*theirs, ticked));
+    for (const DatasetPtr& theirs : datasetsOf(saved.run.keys())) comparable.insert(ticked.of(*theirs));
   }
-  std::vector<Row> rows = workbench().plannedRows();
-  std::erase_if(rows, [&](const Row& row) { return !comparable.contains(row.dataset); });
+  std::vector<RowKey> rows = workbench().plannedRows();
+  std::erase_if(rows, [&](const RowKey& row) { return !comparable.contains(row.dataset); });
   return rows;
 }
 
@@ -198,10 +195,6 @@ Figure RunsPage::figure(const Theme& theme) const {
 
 LazyTable RunsPage::table() const {
   return [changes = changes_] { return changes ? changes->table() : Table(); };
-}
-
-LazyTable RunsPage::readableTable() const {
-  return [table = grid_->shownTable()] { return table; };
 }
 
 QString RunsPage::command() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/compare/run_changes.h"
-#include "ui/window/page.h"
+#include "ui/page/page.h"
 
 class QComboBox;
 class QLabel;
@@ -20,10 +20,9 @@ class RunsPage : public Page {
  public:
   RunsPage(Workbench& workbench, QAction* openRuns);
 
-  std::vector<Row> wantedRows() const override;
+  std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
-  LazyTable readableTable() const override;
   bool hasResults() const override { return changes_ && !changes_->entries.empty(); }
   QString whyEmpty() const override;
   QString command() const override;

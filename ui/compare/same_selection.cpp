@@ -23,12 +23,12 @@ void addTo(CodecChoice& choice, const Spec& spec) {
 
 }  // namespace
 
-SameSelection selectTheSame(Workbench& workbench, const Run& run) {
+SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& keys) {
   QStringList missing;
-  const std::vector<DatasetPtr> loaded = workbench.datasets.loaded();
+  const Counterparts loaded(workbench.datasets.loaded());
   std::vector<DatasetChoice> datasets;
-  for (const DatasetPtr& theirs : run.datasets()) {
-    if (const DatasetPtr ours = counterpartOf(*theirs, loaded)) {
+  for (const DatasetPtr& theirs : datasetsOf(keys)) {
+    if (const DatasetPtr ours = loaded.of(*theirs)) {
       datasets.push_back({ours->source, true});
     } else {
       missing << qt(theirs->name);
@@ -39,8 +39,8 @@ SameSelection selectTheSame(Workbench& workbench, const Run& run) {
 
   std::map<std::string, CodecChoice> codecs;
   std::set<std::string> filters;
-  for (const Row& row : run.rows) {
-    if (row.spec.isLimit()) continue;
+  for (const RowKey& row : keys) {
+    if (row.spec.isPlainCopy()) continue;
     try {
       for (const Spec& spec : parseSpecs(row.spec.text, workbench.codecs.catalog()))
         addTo(codecs[spec.codec->name], spec);
@@ -52,10 +52,10 @@ SameSelection selectTheSame(Workbench& workbench, const Run& run) {
 
   workbench.datasets.setTicks(datasets);
   workbench.codecs.restore(std::move(codecs), {filters.begin(), filters.end()});
-  if (!run.rows.empty()) workbench.setChunkBytes(run.rows[0].chunkBytes);
+  if (!keys.empty()) workbench.setChunkBytes(keys[0].chunkBytes);
   std::set<std::string> ticked;
-  for (const Spec& spec : workbench.codecs.specsWithLimit()) ticked.insert(spec.canonicalText());
-  for (const Row& row : run.rows) {
+  for (const Spec& spec : workbench.codecs.specsWithCopy()) ticked.insert(spec.canonicalText());
+  for (const RowKey& row : keys) {
     if (!ticked.contains(row.spec.canonicalText())) missing << qt(row.spec.label());
     if (row.chunkBytes != workbench.chunkBytes())
       missing << "the chunk size " + qt(chunkText(row.chunkBytes));

@@ -11,6 +11,6 @@ struct SameSelection {
 
 // Ticks the datasets, codecs, levels and filters of `run`, and takes its first row's chunk size and
 // each codec's first parameters.
-SameSelection selectTheSame(Workbench& workbench, const Run& run);
+SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& keys);
 
 }  // namespace packscope

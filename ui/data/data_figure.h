@@ -2,7 +2,7 @@
 
 #include "core/analysis/data_profile.h"
 #include "core/base/table.h"
-#include "core/measuring/row.h"
+#include "core/results/row.h"
 #include "ui/charts/figure.h"
 
 namespace packscope {

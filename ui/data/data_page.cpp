@@ -1,5 +1,7 @@
 #include "ui/data/data_page.h"
 
+#include "core/words/analysis_words.h"
+#include "core/words/run_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/models/command_line.h"
 #include "ui/support/text.h"
@@ -38,9 +40,9 @@ DataPage::DataPage(Workbench& workbench)
 
 void DataPage::listChoices() {
   QStringList texts;
-  if (const Run* saved = workbench().savedRun()) {
-    for (const Row& row : saved->rows) {
-      if (!row.spec.isLimit()) texts << qt(row.spec.text);
+  if (const StoredRun* saved = workbench().savedRun()) {
+    for (const RowKey& row : saved->keys()) {
+      if (!row.spec.isPlainCopy()) texts << qt(row.spec.text);
     }
   } else {
     for (const Spec& spec : workbench().codecs.specs()) texts << qt(spec.text);
@@ -61,7 +63,7 @@ void DataPage::listChoices() {
   width_->setCurrentText(QString::number(bytesOf(typed) > 1 ? bytesOf(typed) : 4));
 }
 
-std::vector<Row> DataPage::wantedRows() const {
+std::vector<RowKey> DataPage::wantedRows() const {
   const std::vector<Spec>& specs = workbench().codecs.specs();
   const auto spec = std::ranges::find(specs, codec_->currentText().toStdString(), &Spec::text);
   if (workbench().savedRun() || !datasets_->dataset() || spec == specs.end()) return {};
@@ -93,7 +95,7 @@ void DataPage::present(std::shared_ptr<const DataStudy> study) {
   if (study) figure.notice = qt(sampleNotice({study->dataset}));
   chart_->setFigure(std::move(figure));
   verdict_->setText(!study           ? "There is no data to look at yet."
-                    : study->profile ? qt(study->profile->verdict())
+                    : study->profile ? qt(verdictOn(*study->profile))
                                      : "A saved run keeps sizes, but not the bytes that entropy needs.");
   study_ = std::move(study);
 }

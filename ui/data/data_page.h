@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/data/data_figure.h"
-#include "ui/window/dataset_box.h"
-#include "ui/window/page.h"
+#include "ui/page/page.h"
+#include "ui/parts/dataset_box.h"
 
 class QLabel;
 
@@ -17,7 +17,7 @@ class DataPage : public Page {
  public:
   explicit DataPage(Workbench& workbench);
 
-  std::vector<Row> wantedRows() const override;
+  std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
   bool hasResults() const override { return study_ && (study_->profile || !study_->copies.empty()); }

@@ -5,9 +5,12 @@
 #include <QKeyEvent>
 
 #include "core/codecs/presets.h"
+#include "core/tables/transfer_tables.h"
+#include "core/words/run_words.h"
+#include "core/words/transfer_words.h"
+#include "ui/parts/timeline_plot.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
-#include "ui/transfer/timeline_plot.h"
 
 namespace packscope {
 namespace {
@@ -98,11 +101,11 @@ void DemoPage::findTheBest() {
                               });
 }
 
-std::vector<Row> DemoPage::wantedRows() const {
-  std::vector<Row> rows;
+std::vector<RowKey> DemoPage::wantedRows() const {
+  std::vector<RowKey> rows;
   const std::vector<Spec> all = specs();
   for (const Work& work : works()) {
-    for (Row& row : planRows({work.dataset}, all, work.chunkBytes())) rows.push_back(std::move(row));
+    for (RowKey& row : planRows({work.dataset}, all, work.chunkBytes())) rows.push_back(std::move(row));
   }
   return rows;
 }
@@ -115,7 +118,7 @@ void DemoPage::addPictures(const std::function<std::vector<Work>()>& load, bool 
         for (const Work& work : added) {
           const auto old = std::ranges::find(*pictures_, work.name, &Work::name);
           if (old == pictures_->end()) continue;
-          workbench().measurer.forget(old->dataset.get());
+          workbench().measurer.forget(old->dataset);
           pictures_->erase(old);
         }
         pictures_->insert(pictures_->end(), added.begin(), added.end());
@@ -149,7 +152,7 @@ void DemoPage::refresh() {
   });
   if (work == all.end()) return;
   const std::vector<Row> rows =
-      workbench().measurer.lookUp(planRows({work->dataset}, specs(), work->chunkBytes()));
+      workbench().results->rowsOf(planRows({work->dataset}, specs(), work->chunkBytes()));
   if (rows.empty() || std::ranges::count(rows, Status::Pending, &Row::status) > 0) return;
   workName_ = work->name;
   raceWanted_ = false;
@@ -259,12 +262,12 @@ Figure DemoPage::figure(const Theme& theme) const {
   Figure figure = timelineFigure({race->study, lane}, theme);
   figure.title = race->headline();
   figure.notice = race->work.description;
-  figure.caption = qt("Simulated on " + race->study.route.describe() + ". " + captionOf({{*lane.row}}));
+  figure.caption = qt("Simulated on " + describe(race->study.route) + ". " + captionOf({{*lane.row}}));
   return figure;
 }
 
 LazyTable DemoPage::table() const {
-  return [race = view_->race()] { return race ? race->study.table() : Table(); };
+  return [race = view_->race()] { return race ? transferTable(race->study) : Table(); };
 }
 
 }  // namespace packscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/demo/stage_view.h"
-#include "ui/window/page.h"
+#include "ui/page/page.h"
 
 namespace packscope {
 
@@ -12,7 +12,7 @@ class DemoPage : public Page {
  public:
   explicit DemoPage(Workbench& workbench);
 
-  std::vector<Row> wantedRows() const override;
+  std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
   bool hasResults() const override { return view_->race() != nullptr; }

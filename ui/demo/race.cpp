@@ -3,6 +3,7 @@
 #include <QImageReader>
 
 #include "core/base/error.h"
+#include "core/words/transfer_words.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -41,11 +42,11 @@ Picture readPicture(const QString& path) {
 Race::Track trackOf(const Work& work, const Study& study, const Lane* lane) {
   const Workload& workload = *study.raw().workload;
   std::vector<Span> spans;
-  Race::Track track{
-      .title = lane ? "Remote, " + qt(lane->label()) : "Local GPU",
-      .seconds = lane ? lane->simulate(study.route, &spans) : simulateLocal(workload, study.route, &spans),
-      .wireBytes = lane ? lane->wireBytes : 0,
-      .bottleneck = lane ? lane->bottleneck : ""};
+  Race::Track track{.title = lane ? "Remote, " + qt(lane->label()) : "Local GPU",
+                    .seconds = lane ? lane->simulate(study.route, {&spans})
+                                    : simulateLocal(workload, study.route, {&spans}),
+                    .wireBytes = lane ? lane->wireBytes : 0,
+                    .bottleneck = lane ? lane->bottleneck : ""};
   const size_t strips = work.job ? work.job->rowsBack.size() : 0;
   std::vector<double> setOut(workload.chunkBytes.size());
   std::vector<double> landed(workload.chunkBytes.size());
@@ -140,18 +141,6 @@ Race::Race(Work what, const std::vector<Row>& rows, size_t dialStop, const std::
   slowMotion = twoDigits(secondsOnScreen / seconds());
 }
 
-QString Race::headline() const {
-  const Lane& coded = study.lanes[lane];
-  const double speedup = study.speedup(coded);
-  const QString link = qt(study.route.link.title);
-  constexpr double noticeable = 1.05;
-  if (speedup >= noticeable)
-    return QString("On %1, compressed is %2× as fast as raw").arg(link, qt(formatNumber(speedup, 2)));
-  if (speedup <= 1 / noticeable)
-    return QString("On %1, raw wins: %2× as fast as compressed").arg(link, qt(formatNumber(1 / speedup, 2)));
-  if (coded.bottleneck == "latency")
-    return QString("On %1, round trips decide: codecs barely help").arg(link);
-  return QString("On %1, compression makes little difference").arg(link);
-}
+QString Race::headline() const { return qt(headlineOn(study, study.lanes[lane])); }
 
 }  // namespace packscope

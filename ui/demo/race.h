@@ -67,7 +67,7 @@ struct Race {
   double slowMotion = 1;
 
   double seconds() const { return std::max({tracks[0].seconds, tracks[1].seconds, tracks[2].seconds}); }
-  bool codecWins() const { return tracks[2].seconds < tracks[1].seconds; }
+  bool codecWins() const { return study.beatsRaw(study.lanes[lane]); }
   QString headline() const;
 };
 

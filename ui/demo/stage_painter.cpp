@@ -1,6 +1,7 @@
 #include "ui/demo/stage_painter.h"
 
 #include "core/os/host.h"
+#include "core/words/transfer_words.h"
 #include "ui/support/text.h"
 
 namespace packscope::stage {
@@ -122,7 +123,7 @@ void paintTechnicalPanel(QPainter& painter, const Race& race) {
 
   const Row& codec = *race.study.lanes[race.lane].row;
   const QStringList assumptions{
-      qt(race.study.route.describe() + ". The link's figures: " + race.study.route.link.basis + '.'),
+      qt(describe(race.study.route) + ". The link's figures: " + race.study.route.link.basis + '.'),
       QString("Each of the %1 chunks was compressed and timed on this CPU, with %2%3. One that does not "
               "shrink travels raw.")
           .arg(race.study.raw().workload->chunkBytes.size())

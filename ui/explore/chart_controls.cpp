@@ -1,6 +1,6 @@
 #include "ui/explore/chart_controls.h"
 
-#include "ui/explore/metric_box.h"
+#include "ui/parts/metric_box.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -43,9 +43,9 @@ ChartControls::AxisControls ChartControls::makeAxisControls(const QString& name,
       makeMetricBox(name + " axis"),
       remembered(named(makeToggle("log", "Logarithmic scale"), name + " axis logarithmic"))};
   controls.metric->setCurrentIndex(static_cast<int>(metric));
-  controls.logarithmic->setChecked(infoOf(metric).usuallyLogarithmic);
+  controls.logarithmic->setChecked(infoOf(metric).usuallyLogarithmic());
   connect(controls.metric, &QComboBox::currentIndexChanged, this, [this, controls](int index) {
-    controls.logarithmic->setChecked(metrics()[index].usuallyLogarithmic);
+    controls.logarithmic->setChecked(metrics()[index].usuallyLogarithmic());
     emit changed();
   });
   connect(controls.logarithmic, &QToolButton::toggled, this, &ChartControls::changed);

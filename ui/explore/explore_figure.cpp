@@ -6,6 +6,9 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/transfer/study.h"
+#include "core/words/result_words.h"
+#include "core/words/run_words.h"
+#include "core/words/transfer_words.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -16,10 +19,10 @@ QColor frontierColor(const Theme& theme) { return theme.tinted(theme.accent, 0.5
 // The levels of one codec whose other settings are the same lie on one line.
 QList<PlotLine> levelLines(const std::vector<Result>& results, const QList<PlotPoint>& points,
                            const Theme& theme) {
-  std::map<std::tuple<std::string, std::vector<int64_t>, uint64_t>, std::map<int, qsizetype>> series;
+  std::map<std::pair<std::string, std::vector<int64_t>>, std::map<int, qsizetype>> series;
   for (qsizetype i = 0; i < points.size(); ++i) {
     const Spec& spec = results[i].spec;
-    series[{spec.filter + spec.codec->name, spec.values, results[i].chunkBytes}][spec.level] = i;
+    series[{spec.filter + spec.codec->name, spec.values}][spec.level] = i;
   }
   QList<PlotLine> lines;
   for (const auto& [key, levels] : series) {
@@ -59,7 +62,7 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
   PlotLine frontier{.values = {},
                     .color = frontierColor(theme),
                     .width = 2.5,
-                    .shadeBelow = infoOf(x.metric).higherIsBetter && infoOf(y.metric).higherIsBetter};
+                    .shadeBelow = infoOf(x.metric).higherIsBetter() && infoOf(y.metric).higherIsBetter()};
   for (size_t i = 0; i < results.size(); ++i) {
     plot.points << pointOf(results[i], x.metric, y.metric, theme);
     plot.points.back().prominent = onIt[i];
@@ -84,13 +87,6 @@ QList<LegendEntry> legendOf(const std::vector<Result>& results, const ExploreOpt
   return legend;
 }
 
-QString titleOf(const Run& run, const std::string& name) {
-  const std::vector<DatasetPtr> datasets = run.datasets();
-  const auto found = std::ranges::find(datasets, name, &Dataset::name);
-  return qt(found == datasets.end() ? "Total of " + counted(datasets.size(), "dataset", "datasets")
-                                    : (*found)->title);
-}
-
 }  // namespace
 
 std::vector<AxisChoice> ExploreOptions::xAxes() const {
@@ -106,10 +102,9 @@ Shortlist ExploreOptions::fullShortlist() const {
   return full;
 }
 
-std::vector<Result> shownResults(const Run& run, const ExploreOptions& options) {
-  std::vector<Result> all = allResults(run, options);
+std::vector<Result> narrowed(const std::vector<Result>& all, const ExploreOptions& options) {
   std::vector<Result> shown;
-  for (const size_t i : options.fullShortlist().apply(all)) shown.push_back(std::move(all[i]));
+  for (const size_t i : options.fullShortlist().apply(all)) shown.push_back(all[i]);
   return shown;
 }
 
@@ -123,88 +118,32 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
   Figure figure{
       .theme = theme,
       .caption = qt(captionOf(run)),
-      .notice = qt(sampleNotice(run.datasets()) + ' ' + options.fullShortlist().describe()).trimmed(),
+      .notice = qt(sampleNotice(run.datasets()) + ' ' + describe(options.fullShortlist())).trimmed(),
       .columns = options.bothSpeeds ? 2 : 0,
       .legend = legendOf(results, options, theme)};
   if (options.x.metric == Metric::LinkTime || options.y.metric == Metric::LinkTime)
-    figure.caption += qt(" Simulated on " + options.route.describe() + '.');
-  const auto groups = byContest(results);
+    figure.caption += qt(" Simulated on " + describe(options.route) + '.');
+  const auto groups = byConditions(results);
   const bool namesChunks = hasSeveralChunkSizes(results);
+  const auto titleFor = [&](const Result& result) {
+    return qt(result.dataset == allDatasets()
+                  ? "Total of " + counted(run.datasets().size(), "dataset", "datasets")
+                  : result.dataset->title);
+  };
   for (const auto& group : groups) {
     for (const AxisChoice& x : options.xAxes()) {
-      figure.plots << scatter(group, x, options, theme);
+      figure.plots << (figure.plots.size() < mostPlots ? scatter(group, x, options, theme) : Plot());
       if (groups.size() > 1)
         figure.plots.back().title =
-            titleOf(run, group[0].dataset) + (namesChunks ? ", " + qt(chunkText(group[0].chunkBytes)) : "");
+            titleFor(group[0]) + (namesChunks ? ", " + qt(chunkText(group[0].chunkBytes)) : "");
     }
   }
   keepFirstPlots(figure);
   figure.legend << provisionalLegend(figure.plots, theme);
   figure.title = qt(infoOf(options.y.metric).title) + " against " +
                  (options.bothSpeeds ? "speed" : qt(lowercase(infoOf(options.x.metric).title)));
-  if (groups.size() == 1) figure.title.prepend(titleOf(run, results[0].dataset) + ": ");
+  if (groups.size() == 1) figure.title.prepend(titleFor(results[0]) + ": ");
   return figure;
-}
-
-PlotAxis axisFor(const AxisChoice& choice, const Route& route) {
-  const MetricInfo& info = infoOf(choice.metric);
-  QStringList remarks;
-  if (!info.unit.empty()) remarks << qt(info.unit);
-  if (choice.logarithmic) remarks << "log";
-  return {qt(choice.metric == Metric::LinkTime ? "Simulated time on " + route.link.title : info.title) +
-              (remarks.isEmpty() ? "" : " (" + remarks.join(", ") + ")"),
-          choice.logarithmic};
-}
-
-QString resultTooltip(const Result& result) {
-  QList<std::pair<QString, QString>> rows;
-  for (const MetricInfo& info : metrics()) {
-    if (valueOf(result, info.metric))
-      rows.emplace_back(qt(info.title), qt(describeValue(result, info.metric)));
-  }
-  if (result.measured())
-    rows.emplace_back("Bytes",
-                      qt(formatCount(result.originalBytes) + " → " + formatCount(result.compressedBytes)));
-  if (result.chunkBytes) rows.emplace_back("Chunks", qt(chunkText(result.chunkBytes)));
-  rows.emplace_back("Status",
-                    qt(nameOf(result.status)) +
-                        (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));
-  rows.emplace_back("Library", qt(result.spec.codec->library + ' ' + result.spec.codec->versionText()));
-  return detailsTooltip(qt(result.spec.label() + " on " + result.dataset), rows, qt(result.note));
-}
-
-PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) {
-  const Estimate across = valueOf(result, x).value();
-  const Estimate up = valueOf(result, y).value();
-  Marker marker = markerOf(*result.spec.codec, theme);
-  marker.hollow = result.status != Status::Ok;
-  return {{across.median, up.median},
-          marker,
-          qt(result.spec.label()),
-          qt(result.key()),
-          {across.spread, up.spread}};
-}
-
-QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
-                               const Theme& theme) {
-  QList<LegendEntry> legend;
-  QSet<const CodecInfo*> listed;
-  for (const Result& result : results) {
-    const CodecInfo& codec = *result.spec.codec;
-    if (listed.contains(&codec)) continue;
-    listed << &codec;
-    legend << LegendEntry{qt(codec.name), markerOf(codec, theme), LegendEntry::Kind::Marker, true,
-                          hidden.contains(qt(codec.name))};
-  }
-  return legend;
-}
-
-QList<LegendEntry> provisionalLegend(const QList<Plot>& plots, const Theme& theme) {
-  for (const Plot& plot : plots) {
-    if (std::ranges::any_of(plot.points, [](const PlotPoint& point) { return point.marker.hollow; }))
-      return {{"provisional speed", {theme.muted, 0, true}}};
-  }
-  return {};
 }
 
 }  // namespace packscope

@@ -1,17 +1,33 @@
 #include "ui/explore/explore_page.h"
 
-#include "core/runs/result_tables.h"
+#include "core/tables/result_tables.h"
 #include "ui/charts/figure_view.h"
 #include "ui/explore/chart_controls.h"
 #include "ui/explore/headline_bar.h"
-#include "ui/explore/result_grid.h"
 #include "ui/models/command_line.h"
-#include "ui/sidebar/chunk_and_link.h"
+#include "ui/parts/chunk_and_link.h"
+#include "ui/parts/result_grid.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
 
 namespace packscope {
+namespace {
+
+// Of all results, whatever the limits hide, and at one chunk size: the chosen one if the run has it.
+std::vector<Headline> headlinesOf(std::vector<Result> results, const Route& route, uint64_t chunkBytes) {
+  if (results.empty()) return {};
+  const bool namesChunks = hasSeveralChunkSizes(results);
+  if (std::ranges::count(results, chunkBytes, &Result::chunkBytes) == 0) chunkBytes = results[0].chunkBytes;
+  std::erase_if(results, [&](const Result& result) { return result.chunkBytes != chunkBytes; });
+  if (datasetsOf(results).size() > 1) results = totals(results);
+  std::vector<Headline> lines = headlines(leadersOf(results), route.link.title);
+  if (!lines.empty() && results[0].dataset == allDatasets()) lines[0].title += " in total";
+  if (!lines.empty() && namesChunks) lines[0].title += ", " + chunkPhrase(chunkBytes);
+  return lines;
+}
+
+}  // namespace
 
 ExplorePage::ExplorePage(Workbench& workbench)
     : Page("Explore", workbench),
@@ -35,7 +51,7 @@ ExplorePage::ExplorePage(Workbench& workbench)
   connect(&workbench.route, &RouteChoice::changed, this, &ExplorePage::refreshSoon);
 }
 
-std::vector<Row> ExplorePage::wantedRows() const {
+std::vector<RowKey> ExplorePage::wantedRows() const {
   if (workbench().savedRun()) return {};
   return workbench().plannedRows();
 }
@@ -45,8 +61,8 @@ Figure ExplorePage::figure(const Theme& theme) const {
 }
 
 LazyTable ExplorePage::table() const {
-  return [shown = run(), options = options()] {
-    return benchTable(allResults(shown, options), options.fullShortlist());
+  return [shown = shownRun(), options = options()] {
+    return benchTable(allResults(shown.read(), options), options.fullShortlist());
   };
 }
 
@@ -65,7 +81,7 @@ QString ExplorePage::command() const {
   command.add(saved->path.string()).add("-o", "figure.png");
   for (const auto& [name, axis] : {std::pair{std::string("--x"), chosen.x}, {"--y", chosen.y}}) {
     command.add(name, infoOf(axis.metric).name);
-    if (axis.logarithmic != infoOf(axis.metric).usuallyLogarithmic)
+    if (axis.logarithmic != infoOf(axis.metric).usuallyLogarithmic())
       command.add(name + "-scale", axis.logarithmic ? "log" : "linear");
   }
   const Shortlist& shortlist = chosen.shortlist;
@@ -89,24 +105,26 @@ ExploreOptions ExplorePage::options() const {
 }
 
 void ExplorePage::refresh() {
-  const auto shown = std::make_shared<const Run>(run());
-  analyse([shown, options = options()] { return shownResults(*shown, options); },
-          [this, shown, options = options()](std::vector<Result> results) {
-            present(*shown, options, std::move(results));
-          });
+  analyse(
+      [stored = shownRun(), options = options(), theme = currentTheme(),
+       chunkBytes = workbench().chunkBytes()] {
+        const Run run = stored.read();
+        const std::vector<Result> all = allResults(run, options);
+        Analysis analysis{options, narrowed(all, options), run.datasets().size() > 1,
+                          headlinesOf(all, options.route, chunkBytes)};
+        analysis.figure = exploreFigure(run, analysis.results, options, theme);
+        return analysis;
+      },
+      [this](Analysis analysis) { present(std::move(analysis)); });
 }
 
-void ExplorePage::present(const Run& shown, const ExploreOptions& options, std::vector<Result> results) {
-  results_ = std::make_shared<const std::vector<Result>>(std::move(results));
-  const bool several = shown.datasets().size() > 1;
-  controls_->setSeveralDatasets(several);
+void ExplorePage::present(Analysis analysis) {
+  const ExploreOptions& options = analysis.options;
+  results_ = std::make_shared<const std::vector<Result>>(std::move(analysis.results));
+  controls_->setSeveralDatasets(analysis.hasSeveralDatasets);
+  headlines_->setHeadlines(std::move(analysis.headlines));
 
-  std::vector<Headline> winners =
-      headlines(several ? totals(*results_) : *results_, options.route.link.title);
-  if (several && !winners.empty()) winners[0].title += " in total";
-  headlines_->setHeadlines(std::move(winners));
-
-  Figure figure = exploreFigure(shown, *results_, options, currentTheme());
+  Figure figure = std::move(*analysis.figure);
   if (figure.plots.isEmpty())
     figure.plots << Plot{.x = axisFor(options.x, options.route), .y = axisFor(options.y, options.route)};
   const bool allHidden = !options.hiddenCodecs.isEmpty() && std::ranges::any_of(*results_, &Result::measured);

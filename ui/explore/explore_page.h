@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/words/result_words.h"
 #include "ui/explore/explore_figure.h"
-#include "ui/window/page.h"
+#include "ui/page/page.h"
 
 class QLabel;
 
@@ -19,7 +20,7 @@ class ExplorePage : public Page {
  public:
   explicit ExplorePage(Workbench& workbench);
 
-  std::vector<Row> wantedRows() const override;
+  std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
   LazyTable readableTable() const override;
@@ -28,8 +29,16 @@ class ExplorePage : public Page {
   QWidget* sideControls() const override { return sideControls_; }
 
  private:
+  struct Analysis {
+    ExploreOptions options;
+    std::vector<Result> results;
+    bool hasSeveralDatasets;
+    std::vector<Headline> headlines;
+    std::optional<Figure> figure{};
+  };
+
   void refresh() override;
-  void present(const Run& shown, const ExploreOptions& options, std::vector<Result> results);
+  void present(Analysis analysis);
   ExploreOptions options() const;
   void pick(const QString& id, bool adding);
   void select(const QStringList& ids);

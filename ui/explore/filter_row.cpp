@@ -24,7 +24,7 @@ FilterRow::FilterRow() : top_(named(new QSpinBox, "Top")), by_(remembered(makeCo
     auto* box = named(new QDoubleSpinBox, qt(infoOf(metric).title) + " limit");
     box->setRange(0, 999'999);
     box->setDecimals(metric == Metric::Ratio ? 2 : metric == Metric::Memory ? 1 : 0);
-    box->setSuffix(metric == Metric::Ratio ? "" : ' ' + qt(infoOf(metric).unit));
+    box->setSuffix(metric == Metric::Ratio ? "" : ' ' + qt(infoOf(metric).unit()));
     add(caption, box, metric == Metric::Ratio ? 56 : 92);
     limits_.emplace_back(metric, box);
     connect(box, &QDoubleSpinBox::valueChanged, this, &FilterRow::changed);

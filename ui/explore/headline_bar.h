@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/analysis/verdicts.h"
+#include "core/words/result_words.h"
 
 class QLabel;
 

@@ -22,7 +22,8 @@ void CodecSelection::setCatalog(Catalog catalog) {
   catalog_ = std::move(catalog);
   // A plug-in that was built again may have other levels.
   std::erase_if(choices_, [this](const auto& choice) {
-    return catalog_.find(choice.first)->isPlugin && !fits(*catalog_.find(choice.first), choice.second);
+    const CodecPtr codec = catalog_.find(choice.first);
+    return !codec || (codec->isPlugin && !fits(*codec, choice.second));
   });
   emit catalogChanged();
 }
@@ -82,8 +83,8 @@ std::string CodecSelection::preset() const {
   return {};
 }
 
-std::vector<Spec> CodecSelection::specsWithLimit() const {
-  return specs_.empty() ? specs_ : withLimit(specs_, catalog_);
+std::vector<Spec> CodecSelection::specsWithCopy() const {
+  return specs_.empty() ? specs_ : withPlainCopy(specs_, catalog_);
 }
 
 std::vector<Spec> CodecSelection::expand(const CodecInfo& codec, const CodecChoice& choice) const {
@@ -128,7 +129,7 @@ std::vector<CodecPtr> inListOrder(std::vector<CodecPtr> codecs) {
   static constexpr std::array<std::string_view, 8> families{"",        "Fast",    "General", "Strong",
                                                             "Numeric", "Entropy", "Image",   "Audio"};
   std::ranges::stable_sort(codecs, {}, [](const CodecPtr& codec) {
-    return std::tuple(codec->name == limitCodec, !codec->available(),
+    return std::tuple(codec->name == copyCodec, !codec->available(),
                       std::ranges::find(families, codec->family), codec->family, codec->marker);
   });
   return codecs;

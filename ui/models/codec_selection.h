@@ -39,7 +39,7 @@ class CodecSelection : public QObject {
 
   // What is ticked, without the memcpy that runs always have.
   const std::vector<Spec>& specs() const { return specs_; }
-  std::vector<Spec> specsWithLimit() const;
+  std::vector<Spec> specsWithCopy() const;
 
   // Throws a UsageError if a value is not allowed or the sweep is too large.
   std::vector<Spec> expand(const CodecInfo& codec, const CodecChoice& choice) const;

@@ -17,11 +17,11 @@ std::string withoutSpace(std::string quantity) {
   return quantity;
 }
 
-void addCodecs(CommandLine& command, const Run& run) {
+void addCodecs(CommandLine& command, const std::vector<RowKey>& keys) {
   std::set<std::string> seen;
   std::string list;
-  for (const Row& row : run.rows) {
-    if (row.spec.isLimit() || !seen.insert(row.spec.text).second) continue;
+  for (const RowKey& row : keys) {
+    if (row.spec.isPlainCopy() || !seen.insert(row.spec.text).second) continue;
     if (!list.empty()) list += ',';
     list += row.spec.text;
     constexpr size_t wellBelowTheKernelsLimit = 64 * KiB;
@@ -30,15 +30,15 @@ void addCodecs(CommandLine& command, const Run& run) {
     list.clear();
   }
   if (!list.empty()) command.add("-c", list);
-  for (const CodecPtr& codec : run.codecs()) {
+  for (const CodecPtr& codec : codecsOf(keys)) {
     if (codec->isPlugin) command.add("--plugin", codec->module.string());
   }
 }
 
-void addMeasuring(CommandLine& command, const Workbench& workbench, const Run& run) {
-  const std::vector<DatasetPtr> datasets = run.datasets();
+void addMeasuring(CommandLine& command, const Workbench& workbench, const std::vector<RowKey>& keys) {
+  const std::vector<DatasetPtr> datasets = datasetsOf(keys);
   for (const DatasetPtr& dataset : datasets) command.add(inputFor(dataset->source));
-  addCodecs(command, run);
+  addCodecs(command, keys);
   if (const auto element = workbench.datasets.elementOf(datasets[0]->source))
     command.add("--type", nameOf(*element));
   if (const uint64_t sample = workbench.datasets.sampleBytes(); sample != defaultSampleBytes)
@@ -61,7 +61,8 @@ CommandLine& CommandLine::add(std::string_view word) {
 CommandLine& CommandLine::add(const Shortlist& shortlist) {
   for (const auto& [metric, value] : shortlist.requirements) {
     const MetricInfo& info = infoOf(metric);
-    add("--require", fmt::format("{}{}{}{}", info.name, info.higherIsBetter ? ">=" : "<=", value, info.unit));
+    add("--require",
+        fmt::format("{}{}{}{}", info.name, info.higherIsBetter() ? ">=" : "<=", value, info.unit()));
   }
   return shortlist.top ? add("--top", std::to_string(shortlist.top)).add("--by", infoOf(shortlist.by).name)
                        : *this;
@@ -89,17 +90,17 @@ CommandLine& CommandLine::add(const RouteChoice& choice) {
 
 QString CommandLine::text() const { return qt(text_); }
 
-QString benchCommandFor(const Workbench& workbench, const std::vector<Row>& rows, Shortlist shortlist) {
+QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist) {
   if (shortlist.by == Metric::LinkTime) shortlist.top = 0;  // bench knows no link.
   const std::vector<std::pair<Metric, Metric>> benchFrontier{{Metric::CompressSpeed, Metric::Ratio}};
-  std::map<std::optional<packscope_element>, Run> byType;
-  for (const Row& row : rows) byType[workbench.datasets.elementOf(row.dataset->source)].rows.push_back(row);
+  std::map<std::optional<packscope_element>, std::vector<RowKey>> byType;
+  for (const RowKey& row : rows) byType[workbench.datasets.elementOf(row.dataset->source)].push_back(row);
   QStringList lines;
-  for (const auto& [element, run] : byType) {
+  for (const auto& [element, keys] : byType) {
     CommandLine command("packscope-cli bench");
-    addMeasuring(command, workbench, run);
+    addMeasuring(command, workbench, keys);
     std::set<uint64_t> sizes;
-    for (const Row& row : run.rows) sizes.insert(row.chunkBytes);
+    for (const RowKey& row : keys) sizes.insert(row.chunkBytes);
     for (const uint64_t bytes : sizes) {
       if (bytes || sizes.size() > 1) command.add("--chunk", withoutSpace(chunkText(bytes)));
     }
@@ -108,10 +109,10 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<Row>& rows
   return lines.join('\n');
 }
 
-QString transferCommandFor(const Workbench& workbench, const std::vector<Row>& rows) {
+QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows) {
   if (rows.empty()) return {};
   CommandLine command("packscope-cli transfer");
-  addMeasuring(command, workbench, {rows});
+  addMeasuring(command, workbench, rows);
   command.add(workbench.route);
   return command.add("--chunk", withoutSpace(chunkText(rows[0].chunkBytes))).text();
 }

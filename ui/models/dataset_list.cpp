@@ -10,30 +10,45 @@ DatasetList::~DatasetList() {
 }
 
 int DatasetList::rowOf(const std::filesystem::path& source) const {
-  return static_cast<int>(std::ranges::find(entries_, source, &Entry::source) - entries_.begin());
+  const auto found = rows_.find(source);
+  return found == rows_.end() ? rowCount() : found->second;
 }
 
-void DatasetList::open(const std::filesystem::path& input) {
-  const std::filesystem::path source = locateInput(input);
-  const int row = rowOf(source);
-  row == rowCount() ? list({source}) : load(entries_[row]);
-  entries_[row].isBeingOpened = true;
-  setData(index(row), Qt::Checked, Qt::CheckStateRole);
+void DatasetList::open(const Paths& inputs) {
+  for (const std::filesystem::path& input : inputs) {
+    const std::filesystem::path source = locateInput(input);
+    const int row = rowOf(source);
+    row == rowCount() ? add({source}) : load(entries_[row]);
+    entries_[row].isBeingOpened = true;
+    tick(row, true);
+  }
+  emit changed();
 }
 
-void DatasetList::list(const DatasetChoice& choice) {
-  if (rowOf(choice.source) < rowCount()) return;
-  std::set<std::string> names;
-  for (const Entry& entry : entries_) names.insert(entry.name);
+void DatasetList::list(const std::vector<DatasetChoice>& choices) {
+  for (const DatasetChoice& choice : choices) {
+    if (rowOf(choice.source) == rowCount()) add(choice);
+  }
+  emit changed();
+}
+
+void DatasetList::add(const DatasetChoice& choice) {
   const int row = rowCount();
   beginInsertRows({}, row, row);
   entries_.push_back({.source = choice.source,
-                      .name = nameInput(choice.source, names),
+                      .name = nameInput(choice.source, names_),
                       .ticked = false,
                       .element = choice.element});
+  rows_[choice.source] = row;
+  names_.insert(entries_[row].name);
   endInsertRows();
   load(entries_[row]);
-  if (choice.ticked) setData(index(row), Qt::Checked, Qt::CheckStateRole);
+  if (choice.ticked) tick(row, true);
+}
+
+void DatasetList::tick(int row, bool ticked) {
+  entries_[row].ticked = ticked;
+  emit dataChanged(index(row), index(row));
 }
 
 std::vector<DatasetChoice> DatasetList::choices() const {
@@ -43,11 +58,10 @@ std::vector<DatasetChoice> DatasetList::choices() const {
 }
 
 void DatasetList::setTicks(const std::vector<DatasetChoice>& choices) {
-  for (int row = 0; row < rowCount(); ++row) {
-    const auto choice = std::ranges::find(choices, entries_[row].source, &DatasetChoice::source);
-    setData(index(row), choice != choices.end() && choice->ticked ? Qt::Checked : Qt::Unchecked,
-            Qt::CheckStateRole);
-  }
+  std::vector<bool> ticks(entries_.size() + 1);
+  for (const DatasetChoice& choice : choices) ticks[rowOf(choice.source)] = choice.ticked;
+  for (int row = 0; row < rowCount(); ++row) tick(row, ticks[row]);
+  emit changed();
 }
 
 void DatasetList::load(Entry& entry) {
@@ -57,7 +71,9 @@ void DatasetList::load(Entry& entry) {
   computeInBackground(
       this, [source = entry.source, options] { return loadDataset(source, options); },
       [this, source = entry.source, options](Dataset dataset) {
-        if (!options.stop.stop_requested()) take(rowOf(source), std::move(dataset));
+        dataset.source = source;
+        arrivals_.emplace_back(std::move(dataset), options.stop);
+        taker_.request();
       },
       [this, source = entry.source, options](const QString& message) {
         if (options.stop.stop_requested()) return;
@@ -68,28 +84,40 @@ void DatasetList::load(Entry& entry) {
       });
 }
 
-void DatasetList::take(int row, Dataset dataset) {
+void DatasetList::takeArrivals() {
+  bool anyIsNew = false;
+  for (auto& [dataset, stop] : std::exchange(arrivals_, {})) {
+    const int row = rowOf(dataset.source);
+    if (!stop.stop_requested()) anyIsNew |= take(row, std::move(dataset));
+  }
+  if (anyIsNew) emit changed();
+}
+
+bool DatasetList::take(int row, Dataset dataset) {
   Entry& entry = entries_[row];
   if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) emit opened(entry.source);
   // Workers map a large file itself, so even with the same bytes it has to be the file as it is now.
-  if (entry.dataset && entry.dataset->hash == dataset.hash && entry.dataset->messages == dataset.messages &&
+  if (entry.dataset && entry.dataset->hasSameMessages(dataset) && entry.dataset->calls == dataset.calls &&
       (!dataset.isInPlace || entry.dataset->stamp == dataset.stamp))
-    return;
+    return false;
   if (dataset.title == dataset.name) dataset.title = entry.name;
   dataset.name = entry.name;
   const DatasetPtr old = std::exchange(entry.dataset, std::make_shared<const Dataset>(std::move(dataset)));
-  if (old) emit dropped(old.get());
+  if (old) emit dropped(old);
   emit dataChanged(index(row), index(row));
-  emit changed();
+  return true;
 }
 
 void DatasetList::remove(int row) {
   entries_[row].loading.request_stop();
   const DatasetPtr old = entries_[row].dataset;
   beginRemoveRows({}, row, row);
+  names_.erase(entries_[row].name);
+  rows_.erase(entries_[row].source);
   entries_.erase(entries_.begin() + row);
+  for (auto& [source, other] : rows_) other -= other > row;
   endRemoveRows();
-  if (old) emit dropped(old.get());
+  if (old) emit dropped(old);
   emit changed();
 }
 
@@ -119,14 +147,16 @@ std::vector<DatasetPtr> DatasetList::loaded() const {
 }
 
 std::vector<DatasetPtr> DatasetList::ticked() const {
-  std::vector<DatasetPtr> datasets = loaded();
-  std::erase_if(datasets,
-                [this](const DatasetPtr& dataset) { return !entries_[rowOf(dataset->source)].ticked; });
+  std::vector<DatasetPtr> datasets;
+  for (const Entry& entry : entries_) {
+    if (entry.dataset && entry.ticked) datasets.push_back(entry.dataset);
+  }
   return datasets;
 }
 
 bool DatasetList::isLoading() const {
-  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.ticked && !entry.dataset; });
+  return !arrivals_.empty() ||
+         std::ranges::any_of(entries_, [](const Entry& entry) { return entry.ticked && !entry.dataset; });
 }
 
 std::set<std::string> DatasetList::namesLoading() const {
@@ -160,8 +190,7 @@ QVariant DatasetList::data(const QModelIndex& index, int role) const {
 
 bool DatasetList::setData(const QModelIndex& index, const QVariant& value, int role) {
   if (!index.isValid() || role != Qt::CheckStateRole) return false;
-  entries_[index.row()].ticked = value.toInt() == Qt::Checked;
-  emit dataChanged(index, index);
+  tick(index.row(), value.toInt() == Qt::Checked);
   emit changed();
   return true;
 }

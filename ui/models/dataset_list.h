@@ -1,8 +1,11 @@
 #pragma once
 
 #include <QAbstractListModel>
+#include <map>
 
 #include "core/datasets/loader.h"
+#include "ui/support/paths.h"
+#include "ui/support/throttle.h"
 
 namespace packscope {
 
@@ -21,10 +24,10 @@ class DatasetList : public QAbstractListModel {
 
   ~DatasetList() override;
 
-  // Adds and ticks it. An input that is there already is read again, and measured again if it has changed.
-  void open(const std::filesystem::path& input);
-  // Adds it unless it is there, without counting it as opened.
-  void list(const DatasetChoice& choice);
+  // Adds and ticks them. An input that is there already is read again, and measured again if it has changed.
+  void open(const Paths& inputs);
+  // Adds those that are not there, without counting them as opened.
+  void list(const std::vector<DatasetChoice>& choices);
   std::vector<DatasetChoice> choices() const;
   // Ticks those that are ticked in `choices`, and no others.
   void setTicks(const std::vector<DatasetChoice>& choices);
@@ -51,7 +54,7 @@ class DatasetList : public QAbstractListModel {
 
  signals:
   void changed();
-  void dropped(const packscope::Dataset* dataset);
+  void dropped(const packscope::DatasetPtr& dataset);
   void failed(const QString& message);
   void opened(const std::filesystem::path& path);
   void lost();  // One that was listed could not be read.
@@ -69,10 +72,18 @@ class DatasetList : public QAbstractListModel {
 
   int rowOf(const std::filesystem::path& source) const;
   void load(Entry& entry);
-  void take(int row, Dataset dataset);
+  void add(const DatasetChoice& choice);
+  void tick(int row, bool ticked);
+  void takeArrivals();
+  bool take(int row, Dataset dataset);
 
   std::vector<Entry> entries_;
+  std::map<std::filesystem::path, int> rows_;  // By source.
+  std::set<std::string> names_;
   uint64_t sampleBytes_ = defaultSampleBytes;
+  // Each change has every view plan again, so datasets that are read close together make one.
+  std::vector<std::pair<Dataset, std::stop_token>> arrivals_;
+  Throttle taker_{this, [this] { takeArrivals(); }};
 };
 
 }  // namespace packscope

@@ -6,104 +6,108 @@
 #include "ui/support/text.h"
 
 namespace packscope {
+namespace {
 
-Measurer::Measurer() { thread_.setMaxThreadCount(1); }
+QString failureOf(const Row& row) {
+  if (row.status != Status::Failed && row.status != Status::Timeout) return {};
+  const bool metALimit = row.status == Status::Timeout || row.problem.starts_with(pastMemoryLimit);
+  return qt(fmt::format("{} on {}: {}{}", row.spec.label(), row.dataset->name, row.problem,
+                        metALimit ? ". Run > Settings has the limit and the sample's size." : ""));
+}
+
+}  // namespace
+
+Measurer::Measurer(std::shared_ptr<ResultStore> store) : store_(std::move(store)) {
+  thread_.setMaxThreadCount(1);
+}
 
 Measurer::~Measurer() {
   stop_.request_stop();
   thread_.waitForDone();
 }
 
-std::vector<Row> Measurer::lookUp(std::vector<Row> rows) const {
-  for (Row& row : rows) {
-    const auto found = entries_.find(keyOf(row));
-    if (found != entries_.end()) row = found->second.row;
-  }
-  return rows;
-}
-
-std::vector<Row> Measurer::knownRows() const {
-  std::vector<Row> rows;
-  for (const auto& [key, entry] : entries_) rows.push_back(entry.row);
-  return rows;
-}
-
 void Measurer::adopt(const Row& row, bool settled) {
-  entries_.try_emplace(keyOf(row), Entry{row, settled, true});
+  if (store_->find(row)->status != Status::Pending) return;
+  store_->put(row);
+  adopted_.push_back(row);
+  if (settled) settled_.insert(row);
 }
 
 void Measurer::reopenAdopted() {
-  for (auto& [key, entry] : entries_) {
-    if (!entry.isAdopted) continue;
-    if (entry.row.status == Status::Cancelled)
-      entry.row = {entry.row.dataset, entry.row.spec, entry.row.chunkBytes};
-    entry.settled = entry.row.status != Status::Pending && !isMeasured(entry.row.status);
+  for (const RowPtr& row : store_->findAll(adopted_)) {
+    if (row->status == Status::Cancelled) store_->forget({row->key()});
+    if (row->status == Status::Cancelled || row->status == Status::Pending || isMeasured(row->status))
+      settled_.erase(*row);
   }
 }
 
-void Measurer::measureNew(const std::vector<Row>& rows) {
-  if (lent_) return;
-  std::vector<Row> open;
-  std::set<Key> keys;
-  for (const Row& row : rows) {
-    const Entry& entry = entries_.try_emplace(keyOf(row), Entry{row}).first->second;
-    if (entry.settled) continue;
-    open.push_back(entry.row);
-    keys.insert(keyOf(row));
-  }
-  if (keys == running_ && isRunning()) return;
+void Measurer::measureNew(const std::vector<RowKey>& keys) {
+  if (isBusyOtherwise_) return;
+  std::vector<RowKey> open;
+  std::ranges::copy_if(keys, std::back_inserter(open),
+                       [this](const RowKey& key) { return !settled_.contains(key); });
+  std::set<RowKey> wanted(open.begin(), open.end());
+  if (wanted == running_ && isRunning()) return;
   abandonRun();
-  running_ = std::move(keys);
+  running_ = std::move(wanted);
   if (isRunning()) start(std::move(open));
   emit runningChanged(isRunning());
   emit rowsChanged();
 }
 
-void Measurer::measureUnfinished(const std::vector<Row>& rows) {
+void Measurer::measureUnfinished(const std::vector<RowKey>& keys) {
   bool any = false;
-  for (Row& row : lookUp(rows)) {
-    if (row.status == Status::Ok || row.status == Status::Unsupported) continue;
-    if (row.status != Status::Provisional) row = {row.dataset, row.spec, row.chunkBytes};
-    entries_[keyOf(row)] = {row};
+  for (const RowPtr& row : store_->findAll(keys)) {
+    if (row->status == Status::Ok || row->status == Status::Unsupported) continue;
+    if (row->status != Status::Provisional) store_->forget({row->key()});
+    settled_.erase(*row);
     any = true;
   }
-  any ? measureNew(rows) : measureAfresh(rows);
+  any ? measureNew(keys) : measureAfresh(keys);
 }
 
-void Measurer::measureAfresh(const std::vector<Row>& rows) {
+void Measurer::measureAfresh(const std::vector<RowKey>& keys) {
   abandonRun();
-  for (const Row& row : rows) entries_.erase(keyOf(row));
-  measureNew(rows);
+  forgetRows(keys);
+  measureNew(keys);
 }
 
 void Measurer::stop() {
-  for (const Key& key : running_) {
-    const auto found = entries_.find(key);
-    if (found == entries_.end()) continue;
-    Entry& entry = found->second;
-    if (entry.row.status == Status::Pending)
-      entry.row.record({Status::Cancelled, "stopped before it was measured"});
-    entry.settled = true;
-  }
+  stop_.request_stop();
+  cancelPending(*store_, {running_.begin(), running_.end()});
+  settled_.merge(running_);
   abandonRun();
   emit runningChanged(false);
   emit rowsChanged();
 }
 
-void Measurer::forget(const Dataset* dataset) {
-  std::erase_if(entries_, [dataset](const auto& entry) { return std::get<0>(entry.first) == dataset; });
+void Measurer::forget(const DatasetPtr& dataset) {
+  const auto firstIn = [&](const std::set<RowKey>& keys) { return keys.lower_bound({dataset, {}}); };
+  if (const auto key = firstIn(running_); key != running_.end() && key->dataset == dataset) abandonRun();
+  store_->forget(dataset);
+  for (auto key = firstIn(settled_); key != settled_.end() && key->dataset == dataset;)
+    key = settled_.erase(key);
+  std::erase_if(adopted_, [&](const RowKey& key) { return key.dataset == dataset; });
 }
 
 void Measurer::forgetCodec(const std::string& name) {
-  if (std::erase_if(entries_, [&](const auto& entry) { return entry.second.row.spec.codec->name == name; }) >
-      0)
-    abandonRun();
+  std::vector<RowKey> keys = store_->keys();
+  keys.insert(keys.end(), running_.begin(), running_.end());
+  std::erase_if(keys,
+                [&](const RowKey& key) { return key.spec.codec->name != name || !key.dataset->hasBytes(); });
+  if (!keys.empty()) abandonRun();
+  forgetRows(keys);
+}
+
+void Measurer::forgetRows(const std::vector<RowKey>& keys) {
+  store_->forget(keys);
+  for (const RowKey& key : keys) settled_.erase(key);
 }
 
 void Measurer::abandonRun() {
   stop_.request_stop();
   running_.clear();
-  lent_ = false;
+  isBusyOtherwise_ = false;
 }
 
 void Measurer::post(const std::stop_token& stop, std::function<void()> deliver) {
@@ -119,7 +123,7 @@ void Measurer::runAlone(
     std::function<std::function<void()>(const OnProgress&, const std::stop_token&)> work) {
   abandonRun();
   stop_ = {};
-  lent_ = true;
+  isBusyOtherwise_ = true;
   thread_.start([this, work = std::move(work), stop = stop_.get_token()] {
     try {
       post(
@@ -127,7 +131,7 @@ void Measurer::runAlone(
           work([&](const Progress& progress) { post(stop, [this, progress] { emit progressed(progress); }); },
                stop));
     } catch (const std::exception& failure) {
-      post(stop, [this, message = QString(failure.what())] { emit rowFailed(message); });
+      post(stop, [this, message = qt(failure.what())] { emit rowFailed(message); });
     }
     post(stop, [this] {
       this->stop();
@@ -143,41 +147,34 @@ void Measurer::search(SearchRequest request, std::function<void(const Recommenda
                                                                         const std::stop_token& stop) {
     return [this, done, found = recommend(request, onProgress, stop)] {
       for (const Lane& lane : found.study.lanes) {
-        if (lane.row)
-          entries_.insert_or_assign(keyOf(*lane.row), Entry{*lane.row, lane.row->status == Status::Ok});
+        if (!lane.row) continue;
+        forgetRows({lane.row->key()});
+        store_->put(*lane.row);
+        if (lane.row->status == Status::Ok) settled_.insert(*lane.row);
       }
       done(found);
     };
   });
 }
 
-void Measurer::start(std::vector<Row> rows) {
+void Measurer::start(std::vector<RowKey> keys) {
   stop_ = {};
-  thread_.start([this, rows = std::move(rows), settings = settings, stop = stop_.get_token()] {
-    measure(
-        rows, settings,
-        {.onRow = [&](size_t /*index*/, const Row& row) { post(stop, [this, row] { take(row); }); },
-         .onProgress =
-             [&](const Progress& progress) { post(stop, [this, progress] { emit progressed(progress); }); }},
-        stop);
+  thread_.start([this, keys = std::move(keys), settings = settings, stop = stop_.get_token()] {
+    const auto onRow = [&](const Row& row) {
+      post(stop, [this, failure = failureOf(row)] {
+        if (!failure.isEmpty()) emit rowFailed(failure);
+        emit rowsChanged();
+      });
+    };
+    const auto onProgress = [&](const Progress& progress) {
+      post(stop, [this, progress] { emit progressed(progress); });
+    };
+    measureInto(*store_, keys, settings, {onRow, onProgress}, stop);
     post(stop, [this] {
       this->stop();
       emit finished();
     });
   });
-}
-
-void Measurer::take(const Row& row) {
-  const auto found = entries_.find(keyOf(row));
-  if (found == entries_.end()) return;
-  found->second.row = row;
-  if (row.status == Status::Failed || row.status == Status::Timeout) {
-    emit rowFailed(qt(fmt::format("{} on {}: {}{}", row.spec.label(), row.dataset->name, row.problem,
-                                  row.status == Status::Timeout || row.problem.starts_with(pastMemoryLimit)
-                                      ? ". Run > Settings has the limit and the sample's size."
-                                      : "")));
-  }
-  emit rowsChanged();
 }
 
 }  // namespace packscope

@@ -11,7 +11,7 @@
 namespace packscope {
 
 const OpenRun* RunList::shown() const {
-  const auto found = std::ranges::find(runs_, shown_, &OpenRun::run);
+  const auto found = std::ranges::find(runs_, shown_, &OpenRun::name);
   return found == runs_.end() ? nullptr : &*found;
 }
 
@@ -19,8 +19,8 @@ void RunList::open(const std::filesystem::path& given, Then then) {
   const std::filesystem::path path = locateInput(given);
   ++loading_;
   computeInBackground(
-      this, [path] { return std::make_shared<const Run>(loadRun(path)); },
-      [this, path, then](std::shared_ptr<const Run> run) {
+      this, [store = store_, path] { return StoredRun(store, loadRun(path)); },
+      [this, path, then](StoredRun run) {
         --loading_;
         std::set<std::string> names;
         for (const OpenRun& other : runs_) {
@@ -36,23 +36,23 @@ void RunList::open(const std::filesystem::path& given, Then then) {
 }
 
 void RunList::add(OpenRun run, bool thenShow) {
-  if (thenShow || (shown() && shown()->name == run.name)) shown_ = run.run;
+  if (thenShow) shown_ = run.name;
   std::erase_if(runs_, [&](const OpenRun& other) { return other.name == run.name; });
   runs_.push_back(std::move(run));
-  std::ranges::sort(runs_, {}, [](const OpenRun& open) { return std::pair(open.run->created, open.name); });
+  std::ranges::sort(runs_, {}, [](const OpenRun& open) { return std::pair(open.run.created(), open.name); });
   emit changed();
   emit shownChanged();
 }
 
 void RunList::show(const OpenRun* run) {
   if (run == shown()) return;
-  shown_ = run ? run->run : nullptr;
+  shown_ = run ? run->name : QString();
   emit shownChanged();
 }
 
 void RunList::closeShown() {
-  if (std::erase_if(runs_, [this](const OpenRun& open) { return open.run == shown_; }) == 0) return;
-  shown_ = runs_.empty() ? nullptr : runs_.back().run;
+  if (std::erase_if(runs_, [this](const OpenRun& open) { return open.name == shown_; }) == 0) return;
+  shown_ = runs_.empty() ? QString() : runs_.back().name;
   emit changed();
   emit shownChanged();
 }

@@ -12,14 +12,17 @@ constexpr const char* liveRunName = "this machine, now";
 struct OpenRun {
   QString name;
   std::filesystem::path path;  // Empty if it is in no file of the user's.
-  std::shared_ptr<const Run> run;
+  StoredRun run;
 };
 
-// The saved runs that are open. One of them may be shown in place of the live results.
+// The saved runs that are open, as a source of the store's rows. One of them may be shown in place of the
+// live results.
 class RunList : public QObject {
   Q_OBJECT
 
  public:
+  explicit RunList(std::shared_ptr<ResultStore> store) : store_(std::move(store)) {}
+
   // Announcing shows the run too, and emits `opened`.
   enum class Then { Keep, Show, Announce };
 
@@ -44,7 +47,8 @@ class RunList : public QObject {
 
  private:
   std::vector<OpenRun> runs_;
-  std::shared_ptr<const Run> shown_;
+  std::shared_ptr<ResultStore> store_;
+  QString shown_;  // Its name.
   int loading_ = 0;
 };
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/base/error.h"
 #include "core/codecs/presets.h"
 #include "core/runs/run_source.h"
+#include "core/worker/installed_codecs.h"
 #include "ui/support/background.h"
 #include "ui/support/text.h"
 
@@ -36,7 +38,7 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
   computeInBackground(
       this,
       [] {
-        Catalog catalog = Catalog::installed();
+        Catalog catalog = installedCodecs();
         presetSpecs(defaultPreset, catalog);  // Throws here if a core codec is broken.
         return catalog;
       },
@@ -68,12 +70,14 @@ void Workbench::listDatasets(const Selection& before, bool keepTicks) {
   datasets.setSampleBytes(before.sampleBytes);
   std::vector<DatasetChoice> choices;
   for (const std::string& name : bundledDatasets()) choices.push_back({bundledPath(name), false});
+  const auto bundledCount = std::ssize(choices);
   for (const DatasetChoice& choice : before.datasets) {
-    const auto bundled = std::ranges::find(choices, choice.source, &DatasetChoice::source);
-    (bundled == choices.end() ? choices.emplace_back() : *bundled) = {
-        choice.source, choice.ticked && keepTicks, choice.element};
+    const auto end = choices.begin() + bundledCount;
+    const auto bundled = std::ranges::find(choices.begin(), end, choice.source, &DatasetChoice::source);
+    (bundled == end ? choices.emplace_back() : *bundled) = {choice.source, choice.ticked && keepTicks,
+                                                            choice.element};
   }
-  for (const DatasetChoice& choice : choices) datasets.list(choice);
+  datasets.list(choices);
 }
 
 Selection Workbench::selection() const {
@@ -118,16 +122,18 @@ void Workbench::loadEach(Paths plugins, const std::function<void()>& then) {
   const std::filesystem::path path = plugins.front();
   plugins.erase(plugins.begin());
   computeInBackground(
-      this,
-      [known = codecs.catalog(), path] {
-        Catalog catalog = known;
-        const CodecPtr codec = catalog.addModule(path, true);
-        return std::pair(catalog, codec);
-      },
-      [this, plugins, then](const std::pair<Catalog, CodecPtr>& loaded) {
-        measurer.forgetCodec(loaded.second->name);
-        codecs.setCatalog(loaded.first);
-        if (hasCodecs_) codecs.setTicked({loaded.second}, true);
+      this, [path] { return describePlugin(path); },
+      [this, plugins, then](CodecInfo described) {
+        try {
+          // The catalog as it is now, since another plug-in may have joined it meanwhile.
+          Catalog catalog = codecs.catalog();
+          const CodecPtr codec = catalog.addPlugin(std::move(described), true);
+          measurer.forgetCodec(codec->name);
+          codecs.setCatalog(std::move(catalog));
+          if (hasCodecs_) codecs.setTicked({codec}, true);
+        } catch (const Error& failure) {
+          emit failed(qt(failure.what()));
+        }
         loadEach(plugins, then);
       },
       [this, plugins, then](const QString& message) {
@@ -137,22 +143,25 @@ void Workbench::loadEach(Paths plugins, const std::function<void()>& then) {
 }
 
 void Workbench::open(const Paths& inputs) {
+  Paths data;
   for (const std::filesystem::path& input : inputs) {
     if (looksLikeRun(input)) {
       runs.open(input, RunList::Then::Announce);
     } else {
-      runs.show(nullptr);
-      datasets.open(input);
+      data.push_back(input);
     }
   }
+  if (data.empty()) return;
+  runs.show(nullptr);
+  datasets.open(data);
 }
 
 void Workbench::setChunkBytes(uint64_t bytes) {
   if (std::exchange(chunkBytes_, bytes) != bytes) emit selectionChanged();
 }
 
-std::vector<Row> Workbench::plannedRows() const {
-  return planRows(datasets.ticked(), codecs.specsWithLimit(), chunkBytes_);
+std::vector<RowKey> Workbench::plannedRows() const {
+  return planRows(datasets.ticked(), codecs.specsWithCopy(), chunkBytes_);
 }
 
 void Workbench::noteRecent(const std::filesystem::path& path) {
@@ -176,7 +185,7 @@ void Workbench::noticeChangedInputs() {
           const auto [noticed, isNew] = noticedChanges_.try_emplace(dataset->source, dataset->stamp);
           if (std::exchange(noticed->second, now.second) == now.second || !now.first) return;
           emit offered(qt(*now.first) + '.', "Read it again",
-                       [this, dataset] { datasets.open(dataset->source); });
+                       [this, dataset] { datasets.open({dataset->source}); });
         },
         [this](const QString& message) { emit failed(message); });
   }
@@ -189,9 +198,9 @@ QString Workbench::whyEmpty() const {
   if (codecs.catalog().codecs().empty()) return "Looking for codecs…";
   if (codecs.specs().empty()) return "Tick a codec, or pick a preset.";
   if (measurer.isRunning()) return "Measuring…";
-  const std::vector<Row> rows = measurer.lookUp(plannedRows());
-  const bool wasRefused = std::ranges::any_of(rows, [](const Row& row) {
-    return row.status == Status::Failed || row.status == Status::Timeout || row.status == Status::Unsupported;
+  const bool wasRefused = std::ranges::any_of(results->findAll(plannedRows()), [](const RowPtr& row) {
+    return row->status == Status::Failed || row->status == Status::Timeout ||
+           row->status == Status::Unsupported;
   });
   return wasRefused
              ? "No codec could measure this. Explore's table says why; try a chunk size or other codecs."

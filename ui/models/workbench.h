@@ -34,11 +34,12 @@ class Workbench : public QObject {
  public:
   Workbench();
 
+  const std::shared_ptr<ResultStore> results = std::make_shared<ResultStore>();
   DatasetList datasets;
   CodecSelection codecs;
   RouteChoice route;
-  Measurer measurer;
-  RunList runs;
+  Measurer measurer{results};
+  RunList runs{results};
 
   // Lists the codecs and loads the datasets. With no `inputs`, those that were ticked `before` are
   // ticked again, or else the first bundled one.
@@ -55,10 +56,11 @@ class Workbench : public QObject {
   uint64_t chunkBytes() const { return chunkBytes_; }
   void setChunkBytes(uint64_t bytes);
   // The ticked codecs on the ticked datasets.
-  std::vector<Row> plannedRows() const;
+  std::vector<RowKey> plannedRows() const;
 
   // The saved run that is shown in place of the live results, or null.
-  const Run* savedRun() const { return runs.shown() ? runs.shown()->run.get() : nullptr; }
+  const StoredRun* savedRun() const { return runs.shown() ? &runs.shown()->run : nullptr; }
+  StoredRun liveRun(std::vector<RowKey> keys) const { return {results, std::move(keys)}; }
 
   // The latest first.
   const Paths& recent() const { return recent_; }

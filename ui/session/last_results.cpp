@@ -24,20 +24,16 @@ bool takeUpSpec(Spec& spec, const Catalog& catalog) try {
 
 }  // namespace
 
-Run resultsToKeep(const Workbench& workbench, const std::vector<Row>& first, bool withWaiting) {
+Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool withWaiting) {
   constexpr size_t mostRows = 50'000;
-  const std::vector<DatasetPtr> listed = workbench.datasets.loaded();
-  std::set<std::tuple<const Dataset*, std::string, uint64_t>> seen;
+  const std::vector<DatasetPtr> loaded = workbench.datasets.loaded();
+  const std::set<DatasetPtr> listed(loaded.begin(), loaded.end());
+  std::ranges::move(workbench.results->keys(), std::back_inserter(first));
   Run run;
-  for (std::vector<Row> rows : {workbench.measurer.lookUp(first), workbench.measurer.knownRows()}) {
-    for (Row& row : rows) {
-      const bool isWorthIt =
-          row.status != Status::Pending || (withWaiting && workbench.measurer.isMeasuring(row));
-      if (!isWorthIt || run.rows.size() == mostRows || std::ranges::count(listed, row.dataset) == 0 ||
-          !seen.emplace(row.dataset.get(), row.spec.text, row.chunkBytes).second)
-        continue;
-      run.rows.push_back(std::move(row));
-    }
+  for (const RowPtr& row : workbench.results->findAll(distinct(first, &RowKey::key))) {
+    const bool isWorthIt =
+        row->status != Status::Pending || (withWaiting && workbench.measurer.isMeasuring(*row));
+    if (isWorthIt && run.rows.size() < mostRows && listed.contains(row->dataset)) run.rows.push_back(*row);
   }
   return run;
 }
@@ -54,16 +50,18 @@ bool isFromHere(const Run& run) {
   return run.machine.cpu == thisMachine().cpu && run.packscopeVersion == PACKSCOPE_VERSION;
 }
 
-std::vector<Row> rowsThatStillHold(const Run& kept, const DatasetPtr& dataset, const Catalog& catalog) {
-  std::set<DatasetPtr> sameBytes;
-  for (const DatasetPtr& old : kept.datasets()) {
-    if (old->hash == dataset->hash && old->messages == dataset->messages) sameBytes.insert(old);
-  }
+std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr>& datasets,
+                                   const Catalog& catalog) {
+  std::multimap<uint64_t, DatasetPtr> byHash;
+  for (const DatasetPtr& dataset : datasets) byHash.emplace(dataset->hash, dataset);
   std::vector<Row> rows;
-  for (Row row : kept.rows) {
-    if (!sameBytes.contains(row.dataset) || !takeUpSpec(row.spec, catalog)) continue;
-    row.dataset = dataset;
-    rows.push_back(std::move(row));
+  for (const Row& old : kept.rows) {
+    for (auto [same, end] = byHash.equal_range(old.dataset->hash); same != end; ++same) {
+      Row row = old;
+      row.dataset = same->second;
+      if (old.dataset->hasSameMessages(*row.dataset) && takeUpSpec(row.spec, catalog))
+        rows.push_back(std::move(row));
+    }
   }
   return rows;
 }

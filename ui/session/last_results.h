@@ -7,7 +7,7 @@ namespace packscope {
 
 // The rows of the listed datasets, `first` before the others, as far as they fit in a file that is
 // quick to write. Those that wait in a run that is under way are among them only `withWaiting`.
-Run resultsToKeep(const Workbench& workbench, const std::vector<Row>& first, bool withWaiting);
+Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool withWaiting);
 
 // Adds the rows of `earlier` that cannot be taken up yet, since their dataset is still being read.
 void addRowsOfLoadingDatasets(Run& run, const Run& earlier, const Workbench& workbench);
@@ -15,8 +15,9 @@ void addRowsOfLoadingDatasets(Run& run, const Run& earlier, const Workbench& wor
 // Whether this Packscope on this machine could have measured `run`.
 bool isFromHere(const Run& run);
 
-// Those of `kept` that were measured on the same bytes as `dataset` and with the libraries of
+// Those of `kept` that were measured on the same bytes as one of `datasets` and with the libraries of
 // `catalog`, made ready to be measured further.
-std::vector<Row> rowsThatStillHold(const Run& kept, const DatasetPtr& dataset, const Catalog& catalog);
+std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr>& datasets,
+                                   const Catalog& catalog);
 
 }  // namespace packscope

@@ -1,7 +1,7 @@
 #include "ui/session/session.h"
 
 #include "core/base/error.h"
-#include "core/base/json.h"
+#include "core/os/json_file.h"
 #include "core/os/lock.h"
 #include "core/os/output_files.h"
 #include "core/runs/run_file.h"
@@ -126,14 +126,13 @@ void Session::offerToResume(const Selection& before, bool hasOtherInputs) {
 // Each dataset gets its rows once, as soon as it and the codecs are there, before anything is measured.
 void Session::adoptRows() {
   if (!lastResults_ || !isFromHere(*lastResults_) || workbench_.codecs.catalog().codecs().empty()) return;
-  for (const DatasetPtr& dataset : workbench_.datasets.loaded()) {
-    if (!adopted_.insert(dataset->source).second) continue;
-    for (const Row& row : rowsThatStillHold(*lastResults_, dataset, workbench_.codecs.catalog())) {
-      // One more pass brings back the chunks that were too many to save. After a crash nothing starts
-      // unasked.
-      workbench_.measurer.adopt(row, wasInterrupted_ || row.chunks || !isMeasured(row.status));
-    }
-  }
+  std::vector<DatasetPtr> arrived = workbench_.datasets.loaded();
+  std::erase_if(arrived,
+                [this](const DatasetPtr& dataset) { return !adopted_.insert(dataset->source).second; });
+  if (arrived.empty()) return;
+  // One more pass brings back the chunks that were too many to save. After a crash nothing starts unasked.
+  for (const Row& row : rowsThatStillHold(*lastResults_, arrived, workbench_.codecs.catalog()))
+    workbench_.measurer.adopt(row, wasInterrupted_ || row.chunks || !isMeasured(row.status));
 }
 
 void Session::save(bool isLast) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/base/json.h"
+#include "core/os/json_file.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -29,7 +29,7 @@ Json toJson(const DatasetChoice& choice) {
 
 DatasetChoice datasetChoiceFrom(const Json& json) {
   return {
-      bundledPath(pathFromJson(json.at("input"))), json.at("ticked"),
+      bundledPath(pathFromJson(json.at("input"))), valueAt<bool>(json, "ticked"),
       json.contains("type") ? std::optional(parseElement(json["type"].get<std::string>())) : std::nullopt};
 }
 
@@ -55,26 +55,27 @@ unsigned countUpTo(const Json& object, const char* key, unsigned least, unsigned
 }
 
 Link linkFrom(const Json& json) {
-  const auto preset = std::ranges::find(linkPresets(), json.at("name").get<std::string>(), &Link::name);
+  const auto preset = std::ranges::find(linkPresets(), textAt(json, "name"), &Link::name);
   if (preset != linkPresets().end()) return *preset;
   if (amountAt(json, "bytes_per_s") < 1) throw Error("it is damaged: the link has no rate");
-  return {json.at("name"),
-          json.at("title"),
+  return {textAt(json, "name"),
+          textAt(json, "title"),
           amountAt(json, "bytes_per_s"),
           amountAt(json, "latency_s"),
           amountAt(json, "message_s"),
-          json.at("basis"),
+          textAt(json, "basis"),
           {},
-          json.at("own")};
+          valueAt<bool>(json, "own"),
+          json.contains("burst_bytes") ? amountAt(json, "burst_bytes") : 0};
 }
 
 Route routeFrom(const Json& json) {
   return {linkFrom(json.at("link")),
-          findBus(json.at("bus").get<std::string>()),
-          json.at("pageable"),
+          findBus(textAt(json, "bus")),
+          valueAt<bool>(json, "pageable"),
           countUpTo(json, "threads", 1, mostThreads),
-          parseSchedule(json.at("schedule").get<std::string>()),
-          parsePath(json.at("path").get<std::string>())};
+          parseSchedule(textAt(json, "schedule")),
+          parsePath(textAt(json, "path"))};
 }
 
 Json toJson(const QVariantMap& layout) {
@@ -109,7 +110,7 @@ Selection selectionFrom(const Json& json) {
   for (const Json& dataset : arrayAt(json, "datasets"))
     selection.datasets.push_back(datasetChoiceFrom(dataset));
   for (const auto& [name, choice] : json.at("codecs").items())
-    selection.codecs[name] = {choice.at("ticked"), choice.at("levels"), choice.at("parameters")};
+    selection.codecs[name] = {valueAt<bool>(choice, "ticked"), choice.at("levels"), choice.at("parameters")};
   const Json& settings = json.at("settings");
   constexpr double day = 86400;
   selection.engine = {Seconds(std::min(amountAt(settings, "refine_s"), day)),
@@ -146,6 +147,8 @@ std::string toJsonText(const SessionState& state) {
             {"shown_run", pathToJson(selection.shownRun)},
             {"recent", toJson(selection.recent)},
             {"layout", toJson(state.layout)}};
+  if (const double burst = selection.route.link.burstBytes; burst > 0)
+    json["route"]["link"]["burst_bytes"] = burst;
   if (selection.engine.memoryBytes) json["settings"]["memory_bytes"] = selection.engine.memoryBytes;
   return toText(json, 2) + '\n';
 }
@@ -153,7 +156,7 @@ std::string toJsonText(const SessionState& state) {
 SessionState readSessionFile(const std::filesystem::path& path) {
   SessionState state;
   readVersionedJson(path, largestSessionFile, sessionFormat, [&](const Json& json) {
-    state = {selectionFrom(json), layoutFrom(json.at("layout")), json.at("running")};
+    state = {selectionFrom(json), layoutFrom(json.at("layout")), valueAt<bool>(json, "running")};
   });
   return state;
 }

@@ -98,7 +98,7 @@ void CodecPicker::listCodecs() {
   tree_->clear();
   QTreeWidgetItem* family = nullptr;
   for (const CodecPtr& codec : inListOrder(selection_.catalog().codecs())) {
-    if (codec->name == limitCodec) continue;
+    if (codec->name == copyCodec) continue;
     if (!family || family->text(0) != familyOf(*codec)) {
       family = new QTreeWidgetItem(tree_, {familyOf(*codec)});
       family->setFont(0, uiFont(12, QFont::DemiBold));

@@ -8,8 +8,10 @@
 #include <QStackedLayout>
 
 #include "core/base/text.h"
+#include "core/words/run_words.h"
 #include "ui/sidebar/codec_picker.h"
 #include "ui/sidebar/dataset_picker.h"
+#include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -20,7 +22,7 @@ std::string factsOf(const Run& run) {
   std::string facts =
       run.isImported()
           ? "Measured by lzbench, which does not tell on what machine.\n"
-          : fmt::format("Measured {}\nwith Packscope {}\n\n{}\n{}, {}\n{}\n", run.daysMeasured(),
+          : fmt::format("Measured {}\nwith Packscope {}\n\n{}\n{}, {}\n{}\n", daysMeasured(run),
                         run.packscopeVersion, run.machine.cpu, counted(run.machine.cores, "core", "cores"),
                         formatBytes(static_cast<double>(run.machine.memoryBytes)), run.machine.system);
   const std::vector<DatasetPtr> datasets = run.datasets();
@@ -85,7 +87,13 @@ void Sidebar::showRuns() {
   showing_->setCurrentIndex(shown ? static_cast<int>(shown - runs_.all().data()) + 1 : 0);
   showing_->parentWidget()->setHidden(runs_.all().empty());
   stack_->setCurrentIndex(shown ? 1 : 0);
-  if (shown) runFacts_->setText(qt(factsOf(*shown->run)));
+  if (!shown) return;
+  computeInBackground(
+      runFacts_, [run = shown->run] { return factsOf(run.read()); },
+      [this, name = shown->name](const std::string& facts) {
+        if (runs_.shown() && runs_.shown()->name == name) runFacts_->setText(qt(facts));
+      },
+      [this](const QString& message) { runFacts_->setText(message); });
 }
 
 }  // namespace packscope

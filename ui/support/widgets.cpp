@@ -6,7 +6,6 @@
 #include <QPushButton>
 #include <QStyledItemDelegate>
 
-#include "core/analysis/result.h"
 #include "core/base/error.h"
 #include "core/datasets/loader.h"
 #include "ui/support/text.h"

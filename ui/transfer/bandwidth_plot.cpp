@@ -1,8 +1,8 @@
 #include "ui/transfer/bandwidth_plot.h"
 
-#include "core/base/parallel.h"
+#include "core/os/parallel.h"
+#include "ui/parts/link_box.h"
 #include "ui/support/text.h"
-#include "ui/transfer/link_box.h"
 
 namespace packscope {
 namespace {
@@ -36,7 +36,7 @@ class BandwidthPlot {
     for (size_t i = 0; i < study_.lanes.size(); ++i) {
       const Lane& lane = study_.lanes[i];
       const QColor color = laneMarker(lane, theme_).color;
-      const bool wins = std::ranges::count(sweep_.reigns, i, &Sweep::Reign::lane) > 0;
+      const bool wins = std::ranges::count(sweep_.leads, i, &Sweep::Lead::lane) > 0;
       PlotLine line{{}, theme_.tinted(color, wins ? 0.85 : 0.3), 1};
       if (&lane == &selected || !lane.row) line = {{}, color, lane.row ? 2.6 : 1.6};
       for (size_t step = 0; step < sweep_.bandwidths.size(); ++step) {
@@ -47,7 +47,7 @@ class BandwidthPlot {
         highest_ = std::max(highest_, std::ranges::max(line.values, {}, &QPointF::y).y());
       plot_.lines.insert(line.width > 1 ? plot_.lines.size() : 0, line);
     }
-    if (showTime_)
+    if (showTime_ && study_.route.bus.hasGpu())
       plot_.lines << PlotLine{
           {{plot_.x.range->low, study_.localSeconds}, {plot_.x.range->high, study_.localSeconds}},
           theme_.good,
@@ -67,7 +67,8 @@ class BandwidthPlot {
                                 chosen};
       highest_ = std::max(highest_, value);
     };
-    add(study_.route.link, study_.best(), valueOf(study_.best().seconds, study_.raw().seconds), true);
+    add(study_.route.link, study_.best(), valueOf(study_.best().seconds.median, study_.raw().seconds.median),
+        true);
     for (const auto& [link, winner] : swept_.namedLinks) {
       if (link.name != study_.route.link.name)
         add(link, study_.lanes[winner.lane], valueOf(winner.seconds, winner.rawSeconds), false);
@@ -75,21 +76,22 @@ class BandwidthPlot {
   }
 
   void addWinners() {
-    const double low = showTime_ ? study_.localSeconds / 1.6 : 0;
+    const double low =
+        showTime_ ? (study_.route.bus.hasGpu() ? study_.localSeconds : sweep_.seconds[0].back()) / 1.6 : 0;
     const auto atHeight = [&](double share) {
       return showTime_ ? low * std::pow(highest_ / low, share) : highest_ * share;
     };
     plot_.y.range = {low, atHeight(1.26)};
-    for (const Sweep::Reign& reign : sweep_.reigns) {
-      const Lane& lane = study_.lanes[reign.lane];
-      const double from = reign.from * bitsPerByte;
-      const bool rawFromHere = !lane.row && &reign == &sweep_.reigns.back();
+    for (const Sweep::Lead& lead : sweep_.leads) {
+      const Lane& lane = study_.lanes[lead.lane];
+      const double from = lead.from * bitsPerByte;
+      const bool rawFromHere = !lane.row && &lead == &sweep_.leads.back();
       plot_.boxes << PlotBox{
-          {from, &reign == &sweep_.reigns.back() ? plot_.x.range->high : reign.to * bitsPerByte},
+          {from, &lead == &sweep_.leads.back() ? plot_.x.range->high : lead.to * bitsPerByte},
           {atHeight(1.14), atHeight(1.26)},
           theme_.tinted(laneMarker(lane, theme_).color, lane.row ? 0.3 : 0.14),
-          rawFromHere && sweep_.reigns.size() > 1 ? "raw from " + qt(formatBitRate(reign.from))
-                                                  : qt(lane.label()),
+          rawFromHere && sweep_.leads.size() > 1 ? "raw from " + qt(formatBitRate(lead.from))
+                                                 : qt(lane.label()),
           qt(lane.spec())};
       if (rawFromHere)
         plot_.lines << PlotLine{{{from, low}, {from, atHeight(1.14)}}, theme_.muted, 1.1, Qt::DashLine};
@@ -114,10 +116,10 @@ QString detailsOf(const SweptStudy& swept, const QString& id) {
   }
   QList<std::pair<QString, QString>> ranges;
   QString label;
-  for (const Sweep::Reign& reign : swept.sweep.reigns) {
-    if (id != qt(swept.study.lanes[reign.lane].spec())) continue;
-    label = qt(swept.study.lanes[reign.lane].label());
-    ranges.emplace_back("Fastest from", qt(formatBitRate(reign.from) + " to " + formatBitRate(reign.to)));
+  for (const Sweep::Lead& lead : swept.sweep.leads) {
+    if (id != qt(swept.study.lanes[lead.lane].spec())) continue;
+    label = qt(swept.study.lanes[lead.lane].label());
+    ranges.emplace_back("Fastest from", qt(formatBitRate(lead.from) + " to " + formatBitRate(lead.to)));
   }
   return ranges.isEmpty() ? linkTooltip(swept.study.route.link) : detailsTooltip(label, ranges);
 }
@@ -153,7 +155,7 @@ Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showT
   if (selected.row)
     figure.legend << LegendEntry{qt(selected.label()), laneMarker(selected, theme), LegendEntry::Kind::Line};
   figure.legend << LegendEntry{"other codecs", {theme.border}, LegendEntry::Kind::Line};
-  if (showTime)
+  if (showTime && swept.study.route.bus.hasGpu())
     figure.legend << LegendEntry{
         .name = "local GPU", .marker = {theme.good}, .kind = LegendEntry::Kind::Line, .style = Qt::DotLine};
   figure.legend << LegendEntry{"a link's best", {theme.muted}};

@@ -1,10 +1,13 @@
 #include "ui/transfer/halo_page.h"
 
 #include "core/codecs/presets.h"
+#include "core/tables/transfer_tables.h"
+#include "core/words/run_words.h"
+#include "core/words/transfer_words.h"
 #include "ui/charts/figure_view.h"
+#include "ui/parts/link_box.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
-#include "ui/transfer/link_box.h"
 
 namespace packscope {
 
@@ -23,7 +26,9 @@ HaloPage::HaloPage(Workbench& workbench)
     network_->addItem(qt(link.title), qt(link.name));
     network_->setItemData(network_->count() - 1, linkTooltip(link), Qt::ToolTipRole);
   }
-  for (const Bus& bus : busPresets()) bus_->addItem(qt(bus.name));
+  for (const Bus& bus : busPresets()) {
+    if (bus.hasGpu()) bus_->addItem(qt(bus.name));
+  }
   side_->setCurrentText("256³");
   gpus_->setCurrentText("8");
   network_->setCurrentText("InfiniBand EDR");
@@ -42,9 +47,9 @@ int HaloPage::side() const { return side_->currentData().toInt(); }
 
 int HaloPage::gpus() const { return gpus_->currentData().toInt(); }
 
-std::vector<Row> HaloPage::wantedRows() const {
+std::vector<RowKey> HaloPage::wantedRows() const {
   return halos_ ? planRows(*halos_, wireSpecs(workbench().codecs.catalog()), defaultTransferChunk)
-                : std::vector<Row>();
+                : std::vector<RowKey>();
 }
 
 void HaloPage::runTheLattices() {
@@ -63,34 +68,36 @@ void HaloPage::runTheLattices() {
       [this](const QString& message) { emit workbench().failed(message); });
 }
 
-HaloStudy HaloPage::study() const {
-  return {{.bus = busPresets()[bus_->currentIndex()]},
-          findLink(linkPresets(), network_->currentData().toString().toStdString()),
-          halos_.value_or(std::vector<DatasetPtr>()),
-          workbench().measurer.lookUp(wantedRows())};
-}
-
 void HaloPage::refresh() {
   if (!halos_) runTheLattices();
-  const HaloStudy halo = study();
-  verdict_->setText(halo.verdict(side(), gpus()));
-  Figure figure = halo.figure(side(), gpus(), chart_->hidden(), currentTheme());
-  figure.notice =
-      "Simulated. A spin glass is cut into slabs, which swap boundary planes after each half-sweep. Direct "
-      "is CUDA-aware MPI.";
-  chart_->setFigure(std::move(figure));
+  analyse(
+      [route = Route{.bus = busPresets()[bus_->currentIndex()]},
+       link = findLink(linkPresets(), network_->currentData().toString().toStdString()), halos = *halos_,
+       run = workbench().liveRun(wantedRows())] {
+        return std::make_shared<const HaloStudy>(route, link, halos, run.read().rows);
+      },
+      [this](std::shared_ptr<const HaloStudy> study) {
+        study_ = std::move(study);
+        verdict_->setText(qt(verdictOn(*study_, side(), gpus())));
+        Figure figure = haloFigure(*study_, side(), gpus(), chart_->hidden(), currentTheme());
+        figure.notice =
+            "Simulated. A spin glass is cut into slabs, which swap boundary planes after each half-sweep. "
+            "Direct "
+            "is CUDA-aware MPI.";
+        chart_->setFigure(std::move(figure));
+      });
 }
 
 Figure HaloPage::figure(const Theme& theme) const {
-  const HaloStudy halo = study();
-  Figure figure = chart_->withZoom(halo.figure(side(), gpus(), chart_->hidden(), theme));
-  figure.notice = halo.verdict(side(), gpus());
-  figure.caption += ' ' + qt(captionOf({workbench().measurer.lookUp(wantedRows())}));
+  if (!study_) return {theme};
+  Figure figure = chart_->withZoom(haloFigure(*study_, side(), gpus(), chart_->hidden(), theme));
+  figure.notice = verdict_->text();
+  figure.caption += ' ' + qt(captionOf(workbench().liveRun(wantedRows()).read()));
   return figure;
 }
 
 LazyTable HaloPage::table() const {
-  return [halo = study()] { return halo.table(); };
+  return [study = study_] { return study ? haloTable(*study) : Table(); };
 }
 
 }  // namespace packscope

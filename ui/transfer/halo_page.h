@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/page/page.h"
 #include "ui/transfer/halo_figure.h"
-#include "ui/window/page.h"
 
 class QComboBox;
 class QLabel;
@@ -16,16 +16,15 @@ class HaloPage : public Page {
  public:
   explicit HaloPage(Workbench& workbench);
 
-  std::vector<Row> wantedRows() const override;
+  std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
-  bool hasResults() const override { return halos_ && !halos_->empty(); }
+  bool hasResults() const override { return study_ && !halos_->empty(); }
   bool isComplete() const override { return hasResults() && Page::isComplete(); }
 
  private:
   void refresh() override;
   void runTheLattices();
-  HaloStudy study() const;
   int side() const;
   int gpus() const;
 
@@ -37,6 +36,7 @@ class HaloPage : public Page {
   FigureView* chart_;
 
   std::optional<std::vector<DatasetPtr>> halos_;  // Empty while the lattices run.
+  std::shared_ptr<const HaloStudy> study_;
 };
 
 }  // namespace packscope

@@ -13,13 +13,13 @@ GridCell cellOf(const Study& study, const Lane& lane, int column) {
   marker.hollow = lane.row && lane.row->status != Status::Ok;
   switch (column) {
     case 0: return {.text = qt(lane.label()), .marker = marker, .bold = &lane == &study.best()};
-    case 1: return {qt(formatDuration(lane.seconds)), lane.seconds};
+    case 1: return {qt(formatDuration(lane.seconds.median)), lane.seconds.median};
     case 2:
       return {.text = QString::number(speedup, 'f', 2) + "×",
               .sortValue = speedup,
-              .color = speedup > 1   ? theme.good
-                       : speedup < 1 ? theme.danger
-                                     : theme.text};
+              .color = study.beatsRaw(lane)                      ? theme.good
+                       : tied(lane.seconds, study.raw().seconds) ? theme.text
+                                                                 : theme.danger};
     case 3: return {.text = qt(lane.bottleneck), .color = theme.muted};
     default:
       return lane.row
@@ -31,11 +31,11 @@ GridCell cellOf(const Study& study, const Lane& lane, int column) {
 }
 
 QString tooltipOf(const Study& study, const Lane& lane) {
-  QList<std::pair<QString, QString>> rows{{"Time", qt(formatDuration(lane.seconds))},
-                                          {"With a local GPU", qt(formatDuration(study.localSeconds))},
+  QList<std::pair<QString, QString>> rows{{"Time", qt(formatDuration(lane.seconds.median))},
                                           {"On the wire", qt(formatBytes(lane.wireBytes))},
                                           {"Bottleneck", qt(lane.bottleneck)}};
-  if (lane.row) rows.emplace_back("Beats raw up to", cellOf(study, lane, 4).text);
+  if (study.route.bus.hasGpu()) rows.emplace_back("With a local GPU", qt(formatDuration(study.localSeconds)));
+  if (lane.row) rows.emplace_back("Breaks even at", cellOf(study, lane, 4).text);
   return detailsTooltip(qt(lane.label()), rows);
 }
 
@@ -46,7 +46,7 @@ Grid laneGrid(const std::shared_ptr<const Study>& study) {
              {"Time", 74},
              {"vs raw", 62},
              {"Bottleneck", 86, false},
-             {"Break-even", 88, true, "It beats raw up to this bandwidth"}},
+             {"Break-even", 88, true, "Above this bandwidth, raw is as fast"}},
             {},
             [study](int row, int column) { return cellOf(*study, study->lanes[row], column); },
             [study](int row) { return tooltipOf(*study, study->lanes[row]); }};

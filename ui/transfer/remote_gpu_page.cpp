@@ -3,15 +3,18 @@
 #include <QPushButton>
 #include <QSplitter>
 
+#include "core/tables/transfer_tables.h"
+#include "core/words/run_words.h"
+#include "core/words/transfer_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/models/command_line.h"
+#include "ui/parts/timeline_plot.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
 #include "ui/transfer/lane_grid.h"
 #include "ui/transfer/link_check_dialog.h"
 #include "ui/transfer/route_controls.h"
-#include "ui/transfer/timeline_plot.h"
 
 namespace packscope {
 namespace {
@@ -34,7 +37,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
           makeToggle("Check on a real link", "Send the data over TCP, and hold the model against the clock")),
       verdict_(named(makeWrappedLabel({}, "verdict"), "Verdict")),
       curves_(named(new FigureView, "Bandwidth chart")),
-      lanes_(new GridView("Lanes")),
+      lanes_(mainGrid(new GridView("Lanes"))),
       timeline_(named(new FigureView, "Timeline")) {
   auto* find = named(new QPushButton("Find the best"), "Find the best");
   find->setProperty("role", "primary");
@@ -74,7 +77,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   connect(lanes_, &GridView::selectedByUser, this, [this](const QStringList& ids) { pick(ids.value(0)); });
 }
 
-std::vector<Row> RemoteGpuPage::wantedRows() const {
+std::vector<RowKey> RemoteGpuPage::wantedRows() const {
   if (workbench().savedRun() || !datasets_->dataset()) return {};
   std::vector<Spec> specs = workbench().codecs.specs();
   if (found_ && found_->study.dataset == datasets_->dataset()) {
@@ -139,7 +142,7 @@ void RemoteGpuPage::refresh() {
   if (checked_ && checked_->check.request.dataset != dataset) showCheck(nullptr);
   if (!dataset) return presentNothing();
   std::vector<Row> rows = run().rows;
-  std::erase_if(rows, [&](const Row& row) { return row.dataset != dataset || row.spec.isLimit(); });
+  std::erase_if(rows, [&](const Row& row) { return row.dataset != dataset || row.spec.isPlainCopy(); });
   // A saved run has the sizes that it has.
   const bool hasOneSize = workbench().savedRun() && std::ranges::all_of(rows, [&](const Row& row) {
                             return row.chunkBytes == rows[0].chunkBytes;
@@ -164,16 +167,16 @@ void RemoteGpuPage::present(Analysis analysis) {
   const Study& study = analysis.swept->study;
   const Lane& selected = study.lanes[analysis.selected];
   const bool foundHolds = found_ && found_->study.dataset == study.dataset &&
-                          found_->study.route.describe() == study.route.describe();
+                          describe(found_->study.route) == describe(study.route);
   verdict_->setText(qt(foundHolds
-                           ? "Best of " + std::to_string(found_->screened) + " tried. " + found_->text()
-                           : study.verdict() + study.projection(study.best())));
+                           ? "Best of " + std::to_string(found_->screened) + " tried. " + verdictOn(*found_)
+                           : verdictOn(study)));
   Figure curves = bandwidthFigure(*analysis.swept, selected, showTime_->isChecked(), currentTheme());
   curves.notice = "Simulated, from measured chunks. " + qt(sampleNotice({study.dataset}));
   if (workbench().savedRun() && !chunk_->isHidden() && study.raw().chunkBytes != chunk_->bytes())
     curves.notice +=
         " This run has no such chunk size; shown: " + qt(chunkText(study.raw().chunkBytes)) + '.';
-  if (checked_) verdict_->setText(qt(checked_->check.verdict()));
+  if (checked_) verdict_->setText(qt(verdictOn(checked_->check)));
   curves_->setFigure(checked_ ? checked_->figure(currentTheme()) : std::move(curves));
   timeline_->setFigure(analysis.timeline);
   lanes_->setGrid(laneGrid({analysis.swept, &study}));
@@ -200,7 +203,7 @@ void RemoteGpuPage::pick(const QString& id) {
 Figure RemoteGpuPage::figure(const Theme& theme) const {
   if (checked_) {
     Figure figure = curves_->withZoom(checked_->figure(theme));
-    figure.caption = qt(checked_->check.verdict() + ' ' + captionOf(run()));
+    figure.caption = qt(verdictOn(checked_->check) + ' ' + captionOf(run()));
     return figure;
   }
   if (!shown_) return {theme};
@@ -212,22 +215,23 @@ Figure RemoteGpuPage::figure(const Theme& theme) const {
   figure.plots.back().heightShare = 0.7;
   figure.columns = 1;
   figure.legend << timeline.legend;
-  figure.title = qt(study.dataset->title) + " to a remote GPU (simulated)";
-  figure.notice = qt(study.verdict() + study.projection(study.best()));
-  figure.caption = qt("Simulated on " + study.route.describe() + ". " + captionOf(run()));
+  figure.title = qt(study.dataset->title) +
+                 (study.route.bus.hasGpu() ? " to a remote GPU (simulated)" : " to another host (simulated)");
+  figure.notice = qt(verdictOn(study));
+  figure.caption = qt("Simulated on " + describe(study.route) + ". " + captionOf(run()));
   return figure;
 }
 
 LazyTable RemoteGpuPage::table() const {
   return [checked = checked_, swept = shown_ ? shown_->swept : nullptr] {
-    return checked ? checked->check.table : swept ? swept->study.table() : Table();
+    if (checked)
+      return sendTable(checked->check.trials(), *checked->check.request.dataset,
+                       checked->check.request.client);
+    return swept ? transferTable(swept->study) : Table();
   };
 }
 
-LazyTable RemoteGpuPage::readableTable() const {
-  if (checked_) return table();
-  return [table = lanes_->shownTable()] { return table; };
-}
+LazyTable RemoteGpuPage::readableTable() const { return checked_ ? table() : Page::readableTable(); }
 
 QString RemoteGpuPage::command() const { return transferCommandFor(workbench(), wantedRows()); }
 

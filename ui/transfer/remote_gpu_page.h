@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ui/page/page.h"
+#include "ui/parts/dataset_box.h"
 #include "ui/transfer/bandwidth_plot.h"
 #include "ui/transfer/link_check_plot.h"
-#include "ui/window/dataset_box.h"
-#include "ui/window/page.h"
 
 class QComboBox;
 class QLabel;
@@ -22,7 +22,7 @@ class RemoteGpuPage : public Page {
  public:
   explicit RemoteGpuPage(Workbench& workbench);
 
-  std::vector<Row> wantedRows() const override;
+  std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
   LazyTable readableTable() const override;

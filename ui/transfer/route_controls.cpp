@@ -5,9 +5,9 @@
 #include <QSpinBox>
 
 #include "core/base/error.h"
+#include "ui/parts/link_box.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
-#include "ui/transfer/link_box.h"
 
 namespace packscope {
 

@@ -2,8 +2,8 @@
 
 #include <QVariantMap>
 
+#include "ui/page/page.h"
 #include "ui/window/file_dialogs.h"
-#include "ui/window/page.h"
 
 class QMenu;
 

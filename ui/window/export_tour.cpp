@@ -11,8 +11,8 @@
 
 #include "core/os/output_files.h"
 #include "ui/charts/figure_export.h"
+#include "ui/page/page_group.h"
 #include "ui/support/widgets.h"
-#include "ui/window/page_group.h"
 
 namespace packscope {
 namespace {

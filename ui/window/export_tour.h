@@ -3,7 +3,7 @@
 #include <QDialog>
 #include <QTimer>
 
-#include "ui/window/page.h"
+#include "ui/page/page.h"
 
 class QLabel;
 class QProgressBar;

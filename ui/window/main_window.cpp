@@ -17,7 +17,8 @@
 #include "ui/data/data_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
-#include "ui/sidebar/chunk_and_link.h"
+#include "ui/page/page_group.h"
+#include "ui/parts/chunk_and_link.h"
 #include "ui/sidebar/sidebar.h"
 #include "ui/style/theme_choice.h"
 #include "ui/support/remembered.h"
@@ -29,7 +30,6 @@
 #include "ui/window/help_menu.h"
 #include "ui/window/offer_bar.h"
 #include "ui/window/open_commands.h"
-#include "ui/window/page_group.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/settings_dialog.h"
 
@@ -210,7 +210,7 @@ void MainWindow::measureForPage() {
 
 void MainWindow::showRunning() {
   const bool running = workbench_.measurer.isRunning();
-  const std::vector<Row> rows = workbench_.measurer.lookUp(currentPage()->wantedRows());
+  const std::vector<RowPtr> rows = workbench_.results->findAll(currentPage()->wantedRows());
   run_->setEnabled(!running && !rows.empty());
   stop_->setEnabled(running);
   if (!running) runBar_->showIdle(rows);

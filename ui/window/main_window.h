@@ -2,7 +2,7 @@
 
 #include <QMainWindow>
 
-#include "ui/window/page.h"
+#include "ui/page/page.h"
 
 class QStackedWidget;
 

@@ -54,7 +54,9 @@ void OpenCommands::setLastResults(std::shared_ptr<const Run> run) {
   listRecent();
 }
 
-void OpenCommands::openLastResults() { workbench_.runs.add({"The last results", {}, lastResults_}, true); }
+void OpenCommands::openLastResults() {
+  workbench_.runs.add({"The last results", {}, {workbench_.results, *lastResults_}}, true);
+}
 
 void OpenCommands::listRecent() {
   recentMenu_->clear();

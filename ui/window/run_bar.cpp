@@ -6,6 +6,7 @@
 #include <QTabBar>
 #include <map>
 
+#include "core/words/run_words.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -61,14 +62,14 @@ void RunBar::tick() {
   now.elapsed += passed;
   now.left = std::max(now.left - passed, Seconds(0.5));
   bar_->setValue(static_cast<int>(now.fraction() * barSteps));
-  status_->setText(qt(now.text()));
+  status_->setText(qt(describe(now)));
 }
 
-void RunBar::showIdle(const std::vector<Row>& rows) {
+void RunBar::showIdle(const std::vector<RowPtr>& rows) {
   ticker_.stop();
   bar_->hide();
   std::map<Status, int> counts;
-  for (const Row& row : rows) ++counts[row.status];
+  for (const RowPtr& row : rows) ++counts[row->status];
   QStringList parts;
   for (const auto& [status, count] : counts) {
     parts.insert(status == Status::Ok ? 0 : parts.size(), QString::number(count) + ' ' + qt(nameOf(status)));

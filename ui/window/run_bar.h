@@ -21,7 +21,7 @@ class RunBar : public QFrame {
 
   QTabBar* tabs() const { return tabs_; }
   void showProgress(const Progress& progress);
-  void showIdle(const std::vector<Row>& rows);
+  void showIdle(const std::vector<RowPtr>& rows);
 
  private:
   void tick();

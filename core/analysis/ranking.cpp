@@ -1,0 +1,37 @@
+#include "core/analysis/ranking.h"
+
+#include <algorithm>
+
+namespace packscope {
+
+Leaders::Leaders(const std::vector<Result>& results, Metric ranked) : metric(ranked) {
+  std::vector<std::pair<Estimate, const Result*>> ranking;
+  for (const Result& result : results) {
+    const auto value = valueOf(result, metric);
+    if (value && !result.spec.isPlainCopy()) ranking.emplace_back(*value, &result);
+  }
+  const bool higher = infoOf(metric).higherIsBetter();
+  std::ranges::stable_sort(ranking, {}, [&](const auto& entry) {
+    const auto& [value, result] = entry;
+    return std::pair(metric == Metric::LinkTime && !result->onLink->beatsRaw(),
+                     higher ? -value.proven(&Estimate::low) : value.proven(&Estimate::high));
+  });
+  for (const auto& [value, result] : ranking) {
+    if (tied(value, ranking[0].first)) all.push_back(*result);
+  }
+  isEarly = !all.empty() && ranking[0].first.isSingle && infoOf(metric).kind == MetricInfo::Speed;
+}
+
+std::vector<Leaders> leadersOf(const std::vector<Result>& results) {
+  std::vector<Result> shrinking;
+  std::ranges::copy_if(results, std::back_inserter(shrinking), &Result::shrinks);
+  const std::vector<Result>& racing = shrinking.empty() ? results : shrinking;
+  std::vector<Leaders> lists{{results, Metric::Ratio},
+                             {racing, Metric::CompressSpeed},
+                             {racing, Metric::DecompressSpeed},
+                             {results, Metric::LinkTime}};
+  std::erase_if(lists, [](const Leaders& leaders) { return leaders.all.empty(); });
+  return lists;
+}
+
+}  // namespace packscope

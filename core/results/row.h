@@ -1,0 +1,40 @@
+#pragma once
+
+#include <ctime>
+
+#include "core/results/outcome.h"
+#include "core/results/row_key.h"
+#include "core/results/statistics.h"
+
+namespace packscope {
+
+constexpr size_t samplesForOk = 3;
+
+std::string_view nameOf(Status status);
+
+// Only these have sizes and times, and are ever ranked.
+constexpr bool isMeasured(Status status) { return status == Status::Ok || status == Status::Provisional; }
+
+// Everything that was measured for one key.
+struct Row : RowKey {
+  Status status = Status::Pending;
+  std::string problem{};
+  uint64_t compressedBytes = 0;
+  uint64_t peakMemoryBytes = 0;
+  Timing survey{};                // Timed beside other jobs.
+  std::vector<Timing> samples{};  // Timed alone.
+
+  // Each chunk's size, and its least times so far. A saved run omits very long lists.
+  std::shared_ptr<const std::vector<ChunkCost>> chunks{};
+
+  std::time_t surveyedAt = 0;  // 0 if it is not known.
+  bool isImported = false;     // From lzbench, which tells no memory and no chunks.
+
+  // From the samples or, until there is one, from the survey.
+  Estimate compressSeconds() const;
+  Estimate decompressSeconds() const;
+
+  void record(Outcome outcome);
+};
+
+}  // namespace packscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "core/codecs/spec.h"
+#include "core/datasets/dataset.h"
+
+namespace packscope {
+
+// What a row measures. Whatever tells two rows apart belongs here, and nowhere else.
+struct RowKey {
+  DatasetPtr dataset;
+  Spec spec;
+  uint64_t chunkBytes = 0;
+
+  const RowKey& key() const { return *this; }
+  RowKey with(DatasetPtr other) const { return {std::move(other), spec, chunkBytes}; }
+  RowKey with(Spec other) const { return {dataset, std::move(other), chunkBytes}; }
+  RowKey inChunksOf(uint64_t bytes) const { return {dataset, spec, bytes}; }
+
+  // All but the configuration. Rows under the same conditions are rivals.
+  RowKey conditions() const { return with(Spec()); }
+  // The same however the configuration was spelt.
+  RowKey canonical() const;
+
+  // Tells it from the other rows of its run, for a view's selection.
+  std::string id() const;
+
+  auto operator<=>(const RowKey& other) const { return parts() <=> other.parts(); }
+  bool operator==(const RowKey& other) const { return parts() == other.parts(); }
+
+ private:
+  std::tuple<const DatasetPtr&, const std::string&, uint64_t> parts() const {
+    return {dataset, spec.text, chunkBytes};
+  }
+};
+
+// Each spec on each dataset, dataset by dataset.
+std::vector<RowKey> planRows(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
+                             uint64_t chunkBytes);
+// The same at each chunk size in turn.
+std::vector<RowKey> planSweep(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
+                              const std::vector<uint64_t>& chunkSizes);
+
+// What `of` gives for keys, rows or results, each value once and in the order of its first.
+template <class Keys, class Of>
+auto distinct(const Keys& keys, Of of) {
+  std::vector<std::decay_t<decltype(std::invoke(of, keys[0]))>> values;
+  std::set<typename decltype(values)::value_type> seen;
+  for (const auto& key : keys) {
+    if (seen.insert(std::invoke(of, key)).second) values.push_back(std::invoke(of, key));
+  }
+  return values;
+}
+
+std::vector<DatasetPtr> datasetsOf(const auto& keys) { return distinct(keys, &RowKey::dataset); }
+std::vector<CodecPtr> codecsOf(const auto& keys) {
+  return distinct(keys, [](const RowKey& key) { return key.spec.codec; });
+}
+bool hasSeveralChunkSizes(const auto& keys) { return distinct(keys, &RowKey::chunkBytes).size() > 1; }
+
+}  // namespace packscope

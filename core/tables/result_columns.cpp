@@ -1,0 +1,83 @@
+#include "core/tables/result_columns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/words/result_words.h"
+
+namespace packscope {
+namespace {
+
+ResultColumn figureColumn(const MetricInfo& info) {
+  return {std::string(info.column), std::string(info.heading),
+          [&info](const Result& result) {
+            const auto value = exactValueOf(result, info.metric);
+            if (!value) return Cell();
+            return info.kind == MetricInfo::Bytes ? Cell(static_cast<uint64_t>(value->median))
+                                                  : Cell(value->median);
+          },
+          [&info](const Result& result) { return Cell::number(figureOf(result, info.metric)); }, info.metric};
+}
+
+// One sample has neither a spread nor an interval, which is not the same as one of 0.
+ResultColumn percentColumn(const MetricInfo& info, std::string_view what, double Estimate::*part) {
+  const auto withDecimals = [&info, part](int decimals) {
+    return [&info, part, decimals](const Result& result) {
+      const auto value = exactValueOf(result, info.metric);
+      return Cell::number(value && result.samples > 1 ? fmt::format("{:.{}f}", *value.*part * 100, decimals)
+                                                      : "");
+    };
+  };
+  return {fmt::format("{}_{}_pct", info.name, what), "± %", withDecimals(2), withDecimals(1)};
+}
+
+std::vector<ResultColumn> allColumns() {
+  using Of = const Result&;
+  std::vector<ResultColumn> columns{
+      {"dataset", "Dataset", [](Of result) { return result.dataset->name; }},
+      {"spec", "Spec", [](Of result) { return result.spec.text; }},
+      {"label", "Codec",
+       [](Of result) {
+         return result.spec.label() +
+                (result.status == Status::Ok ? "" : fmt::format(" ({})", nameOf(result.status)));
+       }},
+      {"codec", "Codec", [](Of result) { return result.spec.codec->name; }},
+      {"level", "Level",
+       [](Of result) { return result.spec.codec->hasLevels() ? Cell(result.spec.level) : Cell(); }},
+      {"library_version", "Version", [](Of result) { return result.spec.codec->versionText(); }},
+      {"chunk_bytes", "Chunk", [](Of result) { return result.chunkBytes; },
+       [](Of result) { return chunkText(result.chunkBytes); }},
+      {"threads", "Threads", [](Of result) { return result.spec.threads(); }},
+      {"original_bytes", "Bytes", [](Of result) { return result.originalBytes; }},
+      {"compressed_bytes", "Compressed",
+       [](Of result) { return result.measured() ? Cell(result.compressedBytes) : Cell(); }},
+      {"samples", "Samples", [](Of result) { return result.measured() ? result.samples : 0; },
+       [](Of result) { return result.measured() ? Cell(result.samples) : Cell(); }},
+      {"pareto", "Frontier", [](Of result) { return result.isOnCompressFrontier; },
+       [](Of result) { return result.isOnCompressFrontier ? "yes" : ""; }},
+      {"pareto_decompress", "Frontier", [](Of result) { return result.isOnDecompressFrontier; }},
+      {"status", "Status",
+       [](Of result) {
+         return std::string(nameOf(result.status == Status::Pending ? Status::Cancelled : result.status));
+       },
+       [](Of result) { return std::string(nameOf(result.status)); }},
+      {"note", "Note", noteOn},
+  };
+  for (const MetricInfo& info : metrics()) {
+    columns.push_back(figureColumn(info));
+    if (info.kind != MetricInfo::Speed) continue;
+    columns.push_back(percentColumn(info, "spread", &Estimate::spread));
+    columns.push_back(percentColumn(info, "interval", &Estimate::interval));
+  }
+  return columns;
+}
+
+}  // namespace
+
+const ResultColumn& resultColumn(std::string_view name) {
+  static const std::vector<ResultColumn> columns = allColumns();
+  return columns.at(std::ranges::find(columns, name, &ResultColumn::name) - columns.begin());
+}
+
+}  // namespace packscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/analysis/metric.h"
+#include "core/base/table.h"
+
+namespace packscope {
+
+// One column of results, for every table that shows it.
+struct ResultColumn {
+  std::string name;  // In CSV.
+  std::string heading;
+  std::function<Cell(const Result&)> exact;
+  std::function<Cell(const Result&)> rounded = exact;  // For people.
+  std::optional<Metric> metric{};                      // If it is that figure.
+};
+
+// Each metric has its column among them, and each speed its spread and its interval.
+const ResultColumn& resultColumn(std::string_view name);
+
+}  // namespace packscope

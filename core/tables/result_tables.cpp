@@ -1,0 +1,161 @@
+#include "core/tables/result_tables.h"
+
+#include <fmt/format.h>
+
+#include "core/analysis/frontier.h"
+#include "core/base/text.h"
+#include "core/tables/result_columns.h"
+#include "core/words/analysis_words.h"
+#include "core/words/result_words.h"
+#include "core/words/run_words.h"
+
+namespace packscope {
+namespace {
+
+std::vector<Result> markedAndNarrowed(const std::vector<Result>& results, const Shortlist& shortlist) {
+  const std::vector<bool> compressing = onFrontier(results, Metric::Ratio, Metric::CompressSpeed);
+  const std::vector<bool> decompressing = onFrontier(results, Metric::Ratio, Metric::DecompressSpeed);
+  std::vector<Result> shown;
+  for (const size_t i : shortlist.apply(results)) {
+    shown.push_back(results[i]);
+    shown.back().isOnCompressFrontier = compressing[i];
+    shown.back().isOnDecompressFrontier = decompressing[i];
+  }
+  return shown;
+}
+
+Columns<Result> forPeople(const std::vector<std::string_view>& names) {
+  Columns<Result> columns;
+  for (const std::string_view name : names)
+    columns.emplace_back(resultColumn(name).heading, resultColumn(name).rounded);
+  return columns;
+}
+
+}  // namespace
+
+Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist) {
+  Columns<Result> columns;
+  for (const char* name : {"dataset",
+                           "spec",
+                           "codec",
+                           "level",
+                           "library_version",
+                           "chunk_bytes",
+                           "threads",
+                           "original_bytes",
+                           "compressed_bytes",
+                           "ratio",
+                           "compress_mb_s",
+                           "compress_spread_pct",
+                           "decompress_mb_s",
+                           "decompress_spread_pct",
+                           "samples",
+                           "peak_memory_bytes",
+                           "pareto",
+                           "status",
+                           "note",
+                           "pareto_decompress"})
+    columns.emplace_back(name, resultColumn(name).exact);
+  return tabulate(markedAndNarrowed(results, shortlist), columns);
+}
+
+Table readableTable(const std::vector<Result>& results, const Shortlist& shortlist) {
+  Columns<Result> columns =
+      forPeople({"spec", "ratio", "compress_mb_s", "compress_interval_pct", "decompress_mb_s",
+                 "decompress_interval_pct", "samples", "peak_memory_bytes", "pareto", "status", "note"});
+  for (auto& [heading, cellOf] : columns) heading.replace(0, 1, lowercase(heading.substr(0, 1)));
+  return tabulate(markedAndNarrowed(results, shortlist), columns);
+}
+
+Table paperTable(const std::vector<Result>& results) {
+  std::vector<std::string_view> names{"label",
+                                      "ratio",
+                                      "compress_mb_s",
+                                      "compress_interval_pct",
+                                      "decompress_mb_s",
+                                      "decompress_interval_pct",
+                                      "peak_memory_bytes"};
+  if (hasSeveralChunkSizes(results)) names.insert(names.begin(), "chunk_bytes");
+  if (datasetsOf(results).size() > 1) names.insert(names.begin(), "dataset");
+  return tabulate(results, forPeople(names));
+}
+
+Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& metrics) {
+  struct Line {
+    const Match& match;
+    Metric metric;
+  };
+  std::vector<Line> lines;
+  for (const Match& match : comparison.matches) {
+    for (const Metric metric : metrics) lines.push_back({match, metric});
+  }
+  const auto ofKey = [](const char* name) {
+    return Columns<Line>::value_type(
+        name, [&exact = resultColumn(name).exact](const Line& line) { return exact(line.match.before); });
+  };
+  const auto figure = [](Result Match::*side) {
+    return
+        [side](const Line& line) { return resultColumn(infoOf(line.metric).column).exact(line.match.*side); };
+  };
+  return tabulate<Line>(
+      lines,
+      {ofKey("dataset"),
+       ofKey("spec"),
+       ofKey("chunk_bytes"),
+       {"metric", [](const Line& line) { return std::string(infoOf(line.metric).column); }},
+       {"before", figure(&Match::before)},
+       {"after", figure(&Match::after)},
+       {"change_pct",
+        [](const Line& line) {
+          return Cell::number(line.match.after.measured()
+                                  ? fmt::format("{:.2f}", line.match.change(line.metric).fraction * 100)
+                                  : "");
+        }},
+       {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); }}});
+}
+
+Table heatTable(const HeatMap& map) {
+  using Of = const HeatMap::Entry&;
+  std::vector<HeatMap::Entry> entries;
+  for (const HeatMap::Line& line : map.lines) {
+    for (const auto& entry : line.entries) {
+      if (entry) entries.push_back(*entry);
+    }
+  }
+  const auto ofResult = [](const char* name, auto ResultColumn::*form) {
+    return Columns<HeatMap::Entry>::value_type(
+        name, [&cellOf = resultColumn(name).*form](Of entry) { return cellOf(entry.result); });
+  };
+  const MetricInfo& info = infoOf(map.metric);
+  const auto ifKnown = [&](Of entry, double figure) {
+    return valueOf(entry.result, map.metric) ? Cell(figure) : Cell();
+  };
+  return tabulate<HeatMap::Entry>(
+      entries, {ofResult("dataset", &ResultColumn::exact),
+                ofResult("spec", &ResultColumn::exact),
+                ofResult("chunk_bytes", &ResultColumn::exact),
+                {"metric", [&](Of) { return std::string(info.name); }},
+                {"value",
+                 [&](Of entry) {
+                   return ifKnown(entry, valueOf(entry.result, map.metric).value_or(Estimate()).median);
+                 }},
+                {"unit", [&](Of) { return std::string(info.unit()); }},
+                {"share_of_best_pct", [&](Of entry) { return ifKnown(entry, entry.shareOfBest * 100); }},
+                {"best", [](Of entry) { return entry.wins; }},
+                ofResult("status", &ResultColumn::rounded),
+                ofResult("note", &ResultColumn::exact)});
+}
+
+Table readableTable(const HeatMap& map) {
+  const MetricInfo& info = infoOf(map.metric);
+  Columns<HeatMap::Line> columns{
+      {lowercase(info.title) + (info.kind == MetricInfo::Speed ? ", MB/s" : ""), &HeatMap::Line::name}};
+  for (size_t i = 0; i < map.columns.size(); ++i) {
+    columns.emplace_back(titleOf(map.columns[i], map.hasChunkSizes), [&map, i](const HeatMap::Line& line) {
+      return Cell::number(line.entries[i] ? figureOf(map, *line.entries[i]) : "");
+    });
+  }
+  return tabulate(map.lines, columns);
+}
+
+}  // namespace packscope

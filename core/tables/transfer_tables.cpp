@@ -1,0 +1,154 @@
+#include "core/tables/transfer_tables.h"
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "core/words/transfer_words.h"
+
+namespace packscope {
+namespace {
+
+auto always(Cell cell) {
+  return [cell = std::move(cell)](const auto& /*item*/) { return cell; };
+}
+
+Columns<Lane> laneColumns(const Study& study) {
+  using Of = const Lane&;
+  const Route& route = study.route;
+  return {{"dataset", always(study.dataset->name)},
+          {"spec", &Lane::spec},
+          {"link", always(route.link.name)},
+          {"schedule", always(std::string(nameOf(route.schedule)))},
+          {"chunk_bytes", &Lane::chunkBytes},
+          {"threads", always(route.threads)},
+          {"original_bytes", always(study.dataset->measuredBytes)},
+          {"wire_bytes", [](Of lane) { return static_cast<uint64_t>(lane.wireBytes); }},
+          {"seconds", [](Of lane) { return lane.seconds.median; }},
+          {"local_seconds", always(route.bus.hasGpu() ? Cell(study.localSeconds) : Cell())},
+          {"speedup_vs_raw", [&](Of lane) { return study.speedup(lane); }},
+          {"bottleneck", [](Of lane) { return std::string(lane.bottleneck); }},
+          {"break_even_mb_s",
+           [](Of lane) { return lane.row ? Cell(lane.breakEvenBytesPerSecond / bytesPerMB) : Cell(); }},
+          {"bandwidth_mb_s", always(route.link.bytesPerSecond / bytesPerMB)},
+          {"latency_us", always(route.link.latencySeconds * 1e6)},
+          {"bus", always(route.bus.name)},
+          {"path", [&](Of lane) { return std::string(nameOf(lane.row ? Path::Staged : route.path)); }},
+          {"note", [&](Of lane) { return noteOn(study, lane); }}};
+}
+
+}  // namespace
+
+Table transferTable(const Study& study) { return tabulate(study.lanes, laneColumns(study)); }
+
+Table recommendationTable(const Recommendation& found) {
+  std::vector<std::reference_wrapper<const Lane>> ranked;
+  for (const size_t lane : found.ranking) ranked.emplace_back(found.study.lanes[lane]);
+  const auto ofBest = [&](double bytesPerSecond) {
+    return [&, bytesPerSecond](const Lane& lane) {
+      return &lane == &found.best() && std::isfinite(bytesPerSecond) ? Cell(bytesPerSecond / bytesPerMB)
+                                                                     : Cell();
+    };
+  };
+  Columns<Lane> columns = laneColumns(found.study);
+  columns.insert(
+      columns.end(),
+      {{"margin_pct",
+        [&](const Lane& lane) { return (lane.seconds.median / found.best().seconds.median - 1) * 100; }},
+       {"holds_from_mb_s", ofBest(found.holdsFrom)},
+       {"holds_to_mb_s", ofBest(found.holdsTo)}});
+  return tabulate(ranked, columns);
+}
+
+Table haloTable(const HaloStudy& study) {
+  struct Point {
+    const HaloStudy::Series& series;
+    int side;
+    int gpus;
+    HaloTiming timing;
+  };
+  std::vector<Point> points;
+  for (const HaloStudy::Series& series : study.series) {
+    for (const auto& [place, timing] : series.timings)
+      points.push_back({series, place.first, place.second, timing});
+  }
+  using Of = const Point&;
+  return tabulate<Point>(
+      points, {{"lattice_side", &Point::side},
+               {"gpus", &Point::gpus},
+               {"link", [](Of point) { return point.series.link.name; }},
+               {"bus", always(study.route.bus.name)},
+               {"path", [](Of point) { return std::string(nameOf(point.series.path)); }},
+               {"overlap", [](Of point) { return point.series.overlap; }},
+               {"spec",
+                [&](Of point) {
+                  return point.series.compressed ? study.bestCodecs.at(point.side).spec.text : "none";
+                }},
+               {"ns_per_spin", [](Of point) { return point.timing.secondsPerSpin * 1e9; }},
+               {"efficiency", [](Of point) { return point.timing.efficiency; }},
+               {"note", always("simulated")}});
+}
+
+Table sendTable(const std::vector<wire::Trial>& trials, const Dataset& dataset,
+                const wire::ClientSettings& settings) {
+  using wire::Trial;
+  return tabulate<Trial>(
+      trials, {{"dataset", always(dataset.name)},
+               {"spec", &Trial::spec},
+               {"chunk_bytes", always(settings.chunkBytes)},
+               {"threads", always(settings.hello.threads)},
+               {"original_bytes", always(dataset.measuredBytes)},
+               {"wire_bytes", &Trial::wireBytes},
+               {"measured_seconds", &Trial::measuredSeconds},
+               {"predicted_seconds", &Trial::predictedSeconds},
+               {"error_pct", &Trial::errorPercent},
+               {"schedule", always(std::string(nameOf(settings.hello.schedule)))},
+               {"bandwidth_mb_s", [](const Trial& trial) { return trial.link.bytesPerSecond / bytesPerMB; }},
+               {"latency_us", [](const Trial& trial) { return trial.link.latencySeconds * 1e6; }},
+               {"note", always(dataset.isSample() ? "on " + dataset.sampleText() : "")}});
+}
+
+std::string reportOn(const Study& study) {
+  using Of = const Lane&;
+  const auto number = &Cell::number;
+  Columns<Lane> columns{
+      {"spec", &Lane::spec},
+      {"chunk", [&](Of lane) { return number(chunkText(lane.chunkBytes)); }},
+      {"on the wire", [&](Of lane) { return number(formatBytes(lane.wireBytes)); }},
+      {"time", [&](Of lane) { return number(formatDuration(lane.seconds.median)); }},
+      {"± %",
+       [&](Of lane) { return number(lane.row ? fmt::format("{:.1f}", lane.seconds.interval * 100) : ""); }},
+      {"against raw", [&](Of lane) { return number(formatNumber(study.speedup(lane)) + "× as fast"); }},
+      {"bottleneck", [](Of lane) { return std::string(lane.bottleneck); }},
+      {"break-even", [&](Of lane) {
+         return number(!lane.row                          ? ""
+                       : lane.breakEvenBytesPerSecond > 0 ? formatBitRate(lane.breakEvenBytesPerSecond)
+                                                          : "never");
+       }}};
+  std::string assumptions = "Simulated on " + describe(study.route) + '.';
+  if (study.route.bus.hasGpu()) {
+    columns.insert(columns.end() - 2,
+                   {"against local", [&](Of lane) {
+                      return number(formatNumber(lane.seconds.median / study.localSeconds) + "× as long");
+                    }});
+    assumptions += " With a local GPU it takes " + formatDuration(study.localSeconds) + '.';
+  }
+  return fmt::format("{} ({})\n{}\n{}\n", printable(study.dataset->name), study.dataset->sizeText(),
+                     printable(assumptions), toAligned(tabulate(study.lanes, columns)));
+}
+
+Table readableTable(const std::vector<wire::Trial>& trials) {
+  using Of = const wire::Trial&;
+  const auto number = &Cell::number;
+  return tabulate<wire::Trial>(
+      trials,
+      {{"spec", &wire::Trial::spec},
+       {"on the wire", [&](Of trial) { return number(formatBytes(static_cast<double>(trial.wireBytes))); }},
+       {"predicted", [&](Of trial) { return number(formatDuration(trial.predictedSeconds)); }},
+       {"measured", [&](Of trial) { return number(formatDuration(trial.measuredSeconds)); }},
+       {"error", [&](Of trial) { return number(fmt::format("{:+.1f}%", trial.errorPercent())); }},
+       {"against raw", [&](Of trial) {
+          return number(formatNumber(trials[0].measuredSeconds / trial.measuredSeconds) + "× as fast");
+        }}});
+}
+
+}  // namespace packscope

@@ -1,0 +1,70 @@
+#include "core/words/analysis_words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/words/result_words.h"
+
+namespace packscope {
+namespace {
+
+std::string percentRange(const std::vector<double>& shares) {
+  const auto [least, most] = std::ranges::minmax(shares);
+  const std::string low = fmt::format("{:.0f}", least * 100);
+  const std::string high = fmt::format("{:.0f}", most * 100);
+  return low == high ? low + '%' : fmt::format("{} to {}%", low, high);
+}
+
+}  // namespace
+
+std::string verdictOn(const HeatMap& map) {
+  const std::vector<HeatMap::Winner> winners = map.winners();
+  if (winners.empty()) return fmt::format("{}: it is too early to call.", infoOf(map.metric).title);
+  constexpr size_t mostNamed = 4;
+  const size_t columns = map.columns.size();
+  std::string text = fmt::format(
+      "{}: {} is best on {} of {}", infoOf(map.metric).title, winners[0].name, winners[0].wins,
+      map.hasChunkSizes ? counted(columns, "column", "columns") : counted(columns, "dataset", "datasets"));
+  size_t allWins = winners[0].wins;
+  for (size_t i = 1; i < winners.size(); ++i) {
+    if (i < mostNamed) text += fmt::format(", {} on {}", winners[i].name, winners[i].wins);
+    allWins += winners[i].wins;
+  }
+  if (winners.size() > mostNamed) text += fmt::format(", and {} more", winners.size() - mostNamed);
+  return text + (allWins > columns ? ". A tie counts for each." : ".");
+}
+
+std::string figureOf(const HeatMap& map, const HeatMap::Entry& entry) {
+  const auto value = valueOf(entry.result, map.metric);
+  if (!value) return entry.result.measured() ? "no figure" : std::string(nameOf(entry.result.status));
+  return map.metric == Metric::Ratio ? formatNumber(value->median) : figureOf(entry.result, map.metric);
+}
+
+std::string verdictOn(const ChunkSweep::Cost& cost) {
+  return fmt::format("Against {}, {} chunks keep {} of the ratio and {} of the {}{}.",
+                     cost.largeChunkBytes ? chunkText(cost.largeChunkBytes) + " chunks" : "whole messages",
+                     chunkText(cost.smallChunkBytes), percentRange(cost.ratiosKept),
+                     percentRange(cost.speedsKept), lowercase(infoOf(cost.speed).title),
+                     cost.isProvisional ? " (provisional)" : "");
+}
+
+std::string verdictOn(const DataProfile& profile) {
+  const DataProfile::Part& whole = profile.whole;
+  const size_t width = whole.planeEntropies.size();
+  const double byPlanes = std::accumulate(whole.planeEntropies.begin(), whole.planeEntropies.end(), 0.0) /
+                          static_cast<double>(width);
+  const auto ratio = [](double bits) {
+    return bits < 0.008 ? std::string("over 1,000") : formatNumber(8 / bits);
+  };
+  return fmt::format(
+      "A byte holds {:.2f} bits, and {:.0f}% are zero. Coding bytes by their frequency could reach a ratio "
+      "of {}, and with {} byte planes "
+      "apart {}. Repeats and differences can add to that.",
+      whole.entropy, whole.zeroShare * 100, ratio(whole.entropy), width, ratio(byPlanes));
+}
+
+}  // namespace packscope

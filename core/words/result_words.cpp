@@ -1,0 +1,149 @@
+#include "core/words/result_words.h"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace packscope {
+namespace {
+
+std::string nameLeaders(const std::vector<Result>& best) {
+  std::string first = best[0].spec.label();
+  if (best.size() == 1) return first;
+  if (best.size() == 2) return fmt::format("{} and {} (a tie)", first, best[1].spec.label());
+  return fmt::format("{} (tied with {} more)", first, best.size() - 1);
+}
+
+std::string percent(double fraction) {
+  if (fraction < 0.001) return "under 0.1%";
+  return fmt::format("{:.{}f}%", fraction * 100,
+                     fraction < 0.0995 || (fraction > 0.99 && fraction < 1) ? 1 : 0);
+}
+
+std::string compareSizes(const Result& a, const Result& b) {
+  const double relative = b.ratio() / a.ratio();
+  if (relative == 1) return "is the same size as";
+  return fmt::format("is {} {} than", percent(std::abs(relative - 1)), relative < 1 ? "smaller" : "larger");
+}
+
+std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::string_view verb) {
+  const Estimate speedA = valueOf(a, metric).value();
+  const Estimate speedB = valueOf(b, metric).value();
+  if (tied(speedA, speedB)) return fmt::format("takes as long to {} (within the noise)", verb);
+  const double longer = speedB.median / speedA.median;
+  constexpr double readsBetterAsFactor = 1.5;
+  if (longer >= readsBetterAsFactor)
+    return fmt::format("takes {} times as long to {}", formatNumber(longer, 2), verb);
+  if (longer > 1) return fmt::format("takes {} longer to {}", percent(longer - 1), verb);
+  if (1 / longer >= readsBetterAsFactor)
+    return fmt::format("{}es {} times as fast", verb, formatNumber(1 / longer, 2));
+  return fmt::format("{}es {} faster", verb, percent(1 / longer - 1));
+}
+
+}  // namespace
+
+std::string titleOf(const RowKey& conditions, bool namesChunks) {
+  return conditions.dataset->name + (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "");
+}
+
+std::string chunkPhrase(uint64_t chunkBytes) {
+  return chunkBytes ? "in " + chunkText(chunkBytes) + " chunks" : "unchunked";
+}
+
+std::string figureOf(const Result& result, Metric metric) {
+  const auto value = exactValueOf(result, metric);
+  if (!value) return "";
+  switch (infoOf(metric).kind) {
+    case MetricInfo::Factor: return formatNumber(value->median, 4);
+    case MetricInfo::Bytes: return formatBytes(value->median);
+    case MetricInfo::Time: return formatDuration(value->median);
+    default: return formatNumber(value->median);
+  }
+}
+
+std::string describeValue(const Result& result, Metric metric) {
+  const auto value = valueOf(result, metric);
+  const std::string figure = figureOf(result, metric);
+  if (value && metric == Metric::LinkTime) return figure + ", simulated";
+  if (!value || infoOf(metric).kind != MetricInfo::Speed) return figure;
+  return figure + " MB/s" + (result.samples > 1 ? fmt::format(" ± {:.1f}%", value->interval * 100) : "");
+}
+
+std::string noteOn(const Result& result) {
+  const Result::Caveats& caveats = result.caveats;
+  if (caveats.lacksDatasets) return "not measured on every dataset";
+  if (!caveats.any()) return "";
+  std::vector<std::string> notes;
+  if (!caveats.problem.empty()) notes.push_back(caveats.problem);
+  if (caveats.dataset->isSample()) notes.push_back("measured on " + caveats.dataset->sampleText());
+  if (caveats.isImported) notes.emplace_back("measured by lzbench");
+  if (caveats.isSmall)
+    notes.emplace_back("small dataset: it stays in the CPU's caches, so speeds may read too high");
+  if (caveats.isSurveyOnly) notes.emplace_back("speeds from the survey only");
+  return fmt::format("{}{}", caveats.dataset == result.dataset ? "" : caveats.dataset->name + ": ",
+                     fmt::join(notes, "; "));
+}
+
+std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::string& linkTitle) {
+  std::vector<Headline> lines;
+  for (const Leaders& best : leaders) {
+    const Result& first = best.all[0];
+    Headline line{best.metric == Metric::CompressSpeed ? "Fastest" : "Fastest to decompress",
+                  nameLeaders(best.all), figureOf(first, best.metric) + " MB/s", first.spec.label(),
+                  best.all.size() - 1};
+    if (best.metric == Metric::Ratio) {
+      line.title = "Smallest";
+      line.value = fmt::format("ratio {}{}", formatNumber(first.ratio()),
+                               first.ratio() > 1 ? "" : ", so nothing shrinks it");
+    } else if (best.metric == Metric::LinkTime) {
+      // The Transfer view has a chunk size of its own, which changes the answer.
+      line.title = fmt::format("Best on {} {}", linkTitle, chunkPhrase(first.chunkBytes));
+      line.value = formatNumber(first.onLink->rawSeconds / first.onLink->seconds.median) + "× raw, simulated";
+      if (!first.onLink->beatsRaw()) line = {line.title, "send raw", "simulated"};
+    } else if (best.isEarly) {
+      line = {line.title, "too early to call", first.spec.label() + " leads"};
+    }
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+std::string toText(const std::vector<Headline>& headlines) {
+  std::string text;
+  for (const Headline& line : headlines) {
+    text += fmt::format("{}{}: {}, {}", text.empty() ? "" : " · ", line.title, line.winner, line.value);
+  }
+  return text;
+}
+
+std::string compareInWords(const Result& a, const Result& b) {
+  const auto name = [&](const Result& result) {
+    return a.dataset == b.dataset ? result.spec.label()
+                                  : fmt::format("{} on {}", result.spec.label(), result.dataset->name);
+  };
+  if (!a.measured() || !b.measured())
+    return fmt::format("{} has no figures to compare.", name(a.measured() ? b : a));
+  const bool provisional = a.status != Status::Ok || b.status != Status::Ok;
+  return fmt::format("{} {} {}, {} and {}.{}", name(a), compareSizes(a, b), name(b),
+                     compareSpeeds(a, b, Metric::CompressSpeed, "compress"),
+                     compareSpeeds(a, b, Metric::DecompressSpeed, "decompress"),
+                     provisional ? " Speeds are provisional." : "");
+}
+
+std::string describe(const Shortlist& shortlist) {
+  std::vector<std::string> parts;
+  for (const auto& [metric, value] : shortlist.requirements) {
+    const MetricInfo& info = infoOf(metric);
+    parts.emplace_back(trimmed(fmt::format("{} {} {:g} {}", lowercase(info.title),
+                                           info.higherIsBetter() ? "≥" : "≤", value, info.unit())));
+  }
+  if (!shortlist.frontiers.empty()) parts.emplace_back("the frontier");
+  if (shortlist.top)
+    parts.push_back(fmt::format("the top {} by {}", shortlist.top, lowercase(infoOf(shortlist.by).title)));
+  return parts.empty() ? "" : fmt::format("Shown: {}.", fmt::join(parts, ", "));
+}
+
+}  // namespace packscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/analysis/ranking.h"
+#include "core/analysis/shortlist.h"
+
+namespace packscope {
+
+// "data, 4 KiB", with the chunk size only if the others differ in theirs.
+std::string titleOf(const RowKey& conditions, bool namesChunks);
+// "in 4 KiB chunks" or "unchunked".
+std::string chunkPhrase(uint64_t chunkBytes);
+
+// The figure, rounded, and with a unit only where that varies: "1,234", "4.10 kB".
+std::string figureOf(const Result& result, Metric metric);
+// "1,234 MB/s ± 4%"
+std::string describeValue(const Result& result, Metric metric);
+
+std::string noteOn(const Result& result);
+
+struct Headline {
+  std::string title;   // "Smallest"
+  std::string winner;  // "xz 6", or "lz4 and snappy (a tie)"
+  std::string value;
+  std::string first{};  // Of those that tie.
+  size_t ties = 0;
+};
+
+std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::string& linkTitle = {});
+std::string toText(const std::vector<Headline>& headlines);
+
+// "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and ..."
+std::string compareInWords(const Result& a, const Result& b);
+
+// "Shown: the frontier.", or empty.
+std::string describe(const Shortlist& shortlist);
+
+}  // namespace packscope

@@ -1,0 +1,124 @@
+#include "core/words/run_words.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace packscope {
+namespace {
+
+// A run may have thousands of datasets.
+std::string firstFew(std::vector<std::string> items, std::string_view separator) {
+  constexpr size_t most = 12;
+  if (const size_t count = items.size(); count > most) {
+    items.resize(most);
+    items.back() = fmt::format("and {} more", formatCount(count - most + 1));
+  }
+  return fmt::format("{}", fmt::join(items, separator));
+}
+
+}  // namespace
+
+std::string daysMeasured(const Run& run) {
+  std::set<std::string> days;
+  for (const std::time_t day : distinct(run.rows, [](const Row& row) { return row.surveyedAt / 86400; })) {
+    if (day) days.insert(timeText(day * 86400).substr(0, 10));
+  }
+  if (days.empty()) return run.created.substr(0, 10);
+  return days.size() == 1 ? *days.begin() : *days.begin() + " to " + *days.rbegin();
+}
+
+std::string captionOf(const Run& run) {
+  std::vector<std::string> data;
+  for (const DatasetPtr& dataset : run.datasets())
+    data.push_back(fmt::format("{} ({})", dataset->name, dataset->sizeText()));
+  const auto chunks = distinct(run.rows, [](const Row& row) {
+    return row.chunkBytes ? formatExactSize(row.chunkBytes) + " chunks" : std::string("not chunked");
+  });
+  std::set<std::string> libraries;
+  for (const CodecPtr& codec : codecsOf(run.rows))
+    libraries.emplace(trimmed(codec->library + ' ' + codec->versionText()));
+  if (run.isImported())
+    return fmt::format("Data: {}. Measured by lzbench, with {}.", firstFew(data, ", "),
+                       fmt::join(libraries, ", "));
+  return fmt::format("Data: {}, {}. CPU: {}. Libraries: {}. Packscope {}, {}.", firstFew(data, ", "),
+                     fmt::join(chunks, ", "), run.machine.cpu, fmt::join(libraries, ", "),
+                     run.packscopeVersion, daysMeasured(run));
+}
+
+std::string sampleNotice(const std::vector<DatasetPtr>& datasets) {
+  std::vector<std::string> sentences;
+  for (const DatasetPtr& dataset : datasets) {
+    if (dataset->isSample())
+      sentences.push_back(fmt::format("{} is measured on {}.", dataset->name, dataset->sampleText()));
+  }
+  return firstFew(sentences, " ");
+}
+
+std::string_view verdictOn(const Match& match, Metric metric) {
+  const Change::Kind kind = match.change(metric).kind;
+  if (kind == Change::Kind::Lost) return nameOf(match.after.status);
+  return std::array{"same", "within noise", "better", "worse", "", "absent"}.at(static_cast<size_t>(kind));
+}
+
+std::string summaryOf(const Comparison& comparison, const std::vector<Metric>& metrics) {
+  if (!comparison.hasCommonRows()) return "No measured row is in both.";
+  using Kind = Change::Kind;
+  std::map<Kind, size_t> counts;
+  for (const Match& match : comparison.matches) {
+    for (const Metric metric : metrics) ++counts[match.change(metric).kind];
+  }
+  const auto ifAny = [&](Kind kind, const char* what) {
+    return counts[kind] ? fmt::format(", {} {}", counts[kind], what) : "";
+  };
+  return fmt::format("Of {} figures: {} better, {} worse, {} the same or within noise{}{}.",
+                     formatCount(comparison.matches.size() * metrics.size()), counts[Kind::Better],
+                     counts[Kind::Worse], counts[Kind::Same] + counts[Kind::WithinNoise],
+                     ifAny(Kind::Lost, "not measured"), ifAny(Kind::Absent, "absent"));
+}
+
+std::vector<std::string> warningsOn(const Comparison& comparison) {
+  std::vector<std::string> warnings;
+  for (const auto& [old, now] : comparison.changedDatasets)
+    warnings.push_back(fmt::format("the {} of {} differ, so the runs measured different bytes",
+                                   old->hash && now->hash ? "hashes" : "sizes", old->name));
+  for (const auto& [old, now] : comparison.changedLibraries)
+    warnings.push_back(
+        fmt::format("the version of {} changed from {} to {}", old->library, old->version, now->version));
+  if (const auto& cpus = comparison.changedCpu)
+    warnings.push_back(fmt::format("the CPUs differ: {} and {}", cpus->first, cpus->second));
+  if (comparison.hasImportedRun) {
+    warnings.emplace_back(
+        "lzbench gives one time, by default its fastest, so no speed gets a verdict; it tells neither the "
+        "hash nor the chunk size");
+  } else if (comparison.provisionalRows) {
+    warnings.push_back(counted(comparison.provisionalRows, "row has", "rows have") +
+                       " provisional speeds, on too few samples to show much");
+  }
+  if (const size_t absent = std::ranges::count_if(comparison.matches, &Match::isAbsent))
+    warnings.push_back(counted(absent, "row is", "rows are") + " absent from the later run");
+  if (comparison.newRows)
+    warnings.push_back(counted(comparison.newRows, "row is", "rows are") + " only in the later run");
+  return warnings;
+}
+
+std::string describe(const Progress& progress) {
+  using Phase = Progress::Phase;
+  const auto& [phase, done, total, elapsed, left] = progress;
+  const double seconds = std::max(1.0, std::ceil(left.count()));
+  return fmt::format(
+      "{} · {} left",
+      phase == Phase::Search ? fmt::format("Searching: {} measurements", done)
+                             : fmt::format("{} {} of {}",
+                                           phase == Phase::Survey ? "Surveyed"
+                                           : phase == Phase::Send ? "Sent"
+                                                                  : "Refined",
+                                           done, total),
+      seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60));
+}
+
+}  // namespace packscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/measuring/engine.h"
+#include "core/runs/comparison.h"
+
+namespace packscope {
+
+// "2026-03-01", or "2026-03-01 to 2026-03-04".
+std::string daysMeasured(const Run& run);
+
+// What a reader needs to trust a figure: the data, the CPU and the libraries' versions.
+std::string captionOf(const Run& run);
+
+// Names the datasets that are samples, or is empty.
+std::string sampleNotice(const std::vector<DatasetPtr>& datasets);
+
+// "better", "within noise", "absent", or the status of a row that no longer works.
+std::string_view verdictOn(const Match& match, Metric metric);
+// "Of 60 figures: 3 better, ..."
+std::string summaryOf(const Comparison& comparison, const std::vector<Metric>& metrics = usuallyCompared);
+std::vector<std::string> warningsOn(const Comparison& comparison);
+
+// "Surveyed 41 of 62 · 12 s left"
+std::string describe(const Progress& progress);
+
+}  // namespace packscope

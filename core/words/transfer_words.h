@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/recommend/recommendation.h"
+#include "core/scenarios/halo_study.h"
+#include "core/wire/link_check.h"
+
+namespace packscope {
+
+// "1 GbE (942 Mb/s, 23 µs one way), the h100 bus with ..."
+std::string describe(const Route& route);
+
+// A sentence, and for a sample another on all of the input.
+std::string verdictOn(const Study& study);
+std::string noteOn(const Study& study, const Lane& lane);
+// Short enough for the demo's stage.
+std::string headlineOn(const Study& study, const Lane& codec);
+
+std::string verdictOn(const Recommendation& found);
+
+// "staged, overlap, codec"
+std::string wayOf(const HaloStudy::Series& series);
+std::string verdictOn(const HaloStudy& study, int side, int gpus);
+
+std::string verdictOn(const wire::LinkCheck& check);
+
+}  // namespace packscope

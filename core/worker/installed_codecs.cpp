@@ -1,0 +1,41 @@
+#include "core/worker/installed_codecs.h"
+
+#include "core/base/error.h"
+#include "core/os/files.h"
+#include "core/os/host.h"
+#include "core/worker/worker.h"
+
+namespace packscope {
+
+Catalog installedCodecs(const std::vector<std::string>& plugins) {
+  Catalog catalog;
+  Worker worker;
+  const std::filesystem::path folder = libraryFolder() / "codecs";
+  std::error_code failure;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, failure)) {
+    CodecInfo codec;
+    codec.name = codec.library = entry.path().stem();
+    try {
+      if (entry.path().extension() == ".so") {
+        codec = worker.describe(entry.path());
+      } else if (entry.path().extension() == ".missing") {
+        codec.whyUnavailable = readFile(entry.path(), KiB);
+      } else {
+        continue;
+      }
+    } catch (const Error& problem) {
+      codec.whyUnavailable = problem.what();
+    }
+    catalog.add(std::move(codec));
+  }
+  if (catalog.codecs().empty())
+    throw Error("found no codecs in {}; build or install Packscope again", folder.string());
+  for (const std::string& plugin : plugins) catalog.addPlugin(describePlugin(plugin));
+  return catalog;
+}
+
+CodecInfo describePlugin(const std::filesystem::path& module) {
+  return Worker().describe(std::filesystem::absolute(module).lexically_normal());
+}
+
+}  // namespace packscope

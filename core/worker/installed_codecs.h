@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/codecs/catalog.h"
+
+namespace packscope {
+
+// The codecs that this installation has, as a worker describes their modules.
+Catalog installedCodecs(const std::vector<std::string>& plugins = {});
+
+// Throws an Error that names the module if it is not a codec that this version can use.
+CodecInfo describePlugin(const std::filesystem::path& module);
+
+}  // namespace packscope

@@ -1,0 +1,25 @@
+#include "ui/parts/chunk_and_link.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+
+#include "ui/parts/link_box.h"
+#include "ui/support/widgets.h"
+
+namespace packscope {
+
+QWidget* makeChunkAndLinkRow(Workbench& workbench) {
+  auto* chunk = new SizeBox("Chunk size", workbench.chunkBytes());
+  chunk->setMinimumWidth(84);
+  QObject::connect(chunk, &SizeBox::bytesChanged, &workbench, &Workbench::setChunkBytes);
+  QObject::connect(chunk, &SizeBox::refused, &workbench, &Workbench::failed);
+  QObject::connect(&workbench, &Workbench::selectionChanged, chunk, [chunk, &workbench] {
+    if (chunk->bytes() != workbench.chunkBytes()) chunk->setBytes(workbench.chunkBytes());
+    chunk->setEnabled(!workbench.savedRun());
+  });
+  auto* row = new QWidget;
+  row->setLayout(makeRow({makeLabel("Chunk", "muted"), chunk, makeLinkBox(workbench.route)}, 4));
+  return row;
+}
+
+}  // namespace packscope

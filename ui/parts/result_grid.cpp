@@ -1,0 +1,112 @@
+#include "ui/parts/result_grid.h"
+
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/tables/result_columns.h"
+#include "core/words/result_words.h"
+#include "ui/parts/result_plot.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+struct ShownColumn {
+  GridColumn header;
+  std::function<GridCell(const Result&)> cell;
+};
+
+// One of the columns of results, in figures or in text.
+ShownColumn shown(std::string_view name, int width, const QString& tooltip = {}) {
+  const ResultColumn& column = resultColumn(name);
+  const GridColumn header{qt(column.heading), width, true, tooltip};
+  if (column.metric)
+    return {header, [&column](const Result& result) { return valueCell(result, *column.metric); }};
+  return {header, [&column](const Result& result) {
+            return GridCell{.text = qt(column.rounded(result).text),
+                            .sortValue = parseNumber<double>(column.exact(result).text),
+                            .color = currentTheme().muted};
+          }};
+}
+
+GridCell statusCell(const Result& result) {
+  const Theme& theme = currentTheme();
+  const bool failed = result.status == Status::Failed || result.status == Status::Timeout;
+  return {.text = qt(nameOf(result.status)),
+          .color = failed                        ? theme.danger
+                   : result.status == Status::Ok ? theme.good
+                                                 : theme.muted,
+          .bold = failed};
+}
+
+std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
+  double bestRatio = 0;
+  bool severalDatasets = false;
+  size_t longestSpec = 0;
+  for (const Result& result : results) {
+    if (result.measured()) bestRatio = std::max(bestRatio, result.ratio());
+    severalDatasets |= result.dataset != results[0].dataset;
+    longestSpec = std::max(longestSpec, result.spec.text.size());
+  }
+  const auto ratioCell = [bestRatio](const Result& result) {
+    GridCell cell = valueCell(result, Metric::Ratio);
+    cell.bar = cell.sortValue.value_or(0) / std::max(bestRatio, 1e-9);
+    cell.barColor = markerOf(*result.spec.codec, currentTheme()).color;
+    return cell;
+  };
+  const QString intervalTip = "A second run should come within this much, at the same pace of the machine";
+  std::vector<ShownColumn> columns{
+      {{"Codec", std::clamp(static_cast<int>(longestSpec) * 7 + 40, 104, 280), false}, codecCell},
+      {{"Ratio", severalDatasets ? 100 : 150, true, "Original size ÷ compressed size"}, ratioCell},
+      shown("compress_mb_s", 124),
+      shown("compress_interval_pct", 48, intervalTip),
+      shown("decompress_mb_s", 138),
+      shown("decompress_interval_pct", 48, intervalTip),
+      shown("peak_memory_bytes", 78, "The codec's own peak, above the buffers"),
+      {{"n", 36, true, "Samples"}, shown("samples", 0).cell},
+      {{"Status", 96, false}, statusCell},
+      {{"Note", 50, false},
+       [](const Result& result) {
+         return GridCell{.text = qt(noteOn(result)), .color = currentTheme().muted};
+       }},
+  };
+  if (hasSeveralChunkSizes(results)) columns.insert(columns.begin() + 1, {{"Chunk", 70}, chunkCell});
+  if (severalDatasets)
+    columns.insert(columns.begin() + 1, {{"Dataset", 136, false}, [](const Result& result) {
+                                           return GridCell{qt(result.dataset->name)};
+                                         }});
+  return columns;
+}
+
+}  // namespace
+
+GridCell codecCell(const Result& result) {
+  Marker marker = markerOf(*result.spec.codec, currentTheme());
+  marker.hollow = result.status != Status::Ok;
+  return {.text = qt(result.spec.label()), .marker = marker};
+}
+
+GridCell valueCell(const Result& result, Metric metric) {
+  const auto value = valueOf(result, metric);
+  if (!value) return {};
+  const bool isSpeed = infoOf(metric).kind == MetricInfo::Speed;
+  return {.text = qt(figureOf(result, metric)),
+          .sortValue = value->median,
+          .color = isSpeed && result.status != Status::Ok ? currentTheme().muted : QColor()};
+}
+
+GridCell chunkCell(const Result& result) {
+  return {qt(chunkText(result.chunkBytes)),
+          result.chunkBytes ? static_cast<double>(result.chunkBytes) : INFINITY};
+}
+
+Grid resultGrid(const std::shared_ptr<const std::vector<Result>>& results) {
+  const std::vector<ShownColumn> columns = columnsFor(*results);
+  Grid grid{.cell = [columns, results](int row, int column) { return columns[column].cell((*results)[row]); },
+            .tooltip = [results](int row) { return resultTooltip((*results)[row]); }};
+  for (const ShownColumn& column : columns) grid.columns << column.header;
+  for (const Result& result : *results) grid.ids << qt(result.id());
+  return grid;
+}
+
+}  // namespace packscope

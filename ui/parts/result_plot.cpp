@@ -1,0 +1,70 @@
+#include "ui/parts/result_plot.h"
+
+#include "core/base/text.h"
+#include "core/words/result_words.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+
+PlotAxis axisFor(const AxisChoice& choice, const Route& route) {
+  const MetricInfo& info = infoOf(choice.metric);
+  QStringList remarks;
+  if (!info.unit().empty()) remarks << qt(info.unit());
+  if (choice.logarithmic) remarks << "log";
+  return {qt(choice.metric == Metric::LinkTime ? "Simulated time on " + route.link.title : info.title) +
+              (remarks.isEmpty() ? "" : " (" + remarks.join(", ") + ")"),
+          choice.logarithmic};
+}
+
+QString resultTooltip(const Result& result) {
+  QList<std::pair<QString, QString>> rows;
+  for (const MetricInfo& info : metrics()) {
+    if (valueOf(result, info.metric))
+      rows.emplace_back(qt(info.title), qt(describeValue(result, info.metric)));
+  }
+  if (result.measured())
+    rows.emplace_back("Bytes",
+                      qt(formatCount(result.originalBytes) + " → " + formatCount(result.compressedBytes)));
+  if (result.chunkBytes) rows.emplace_back("Chunks", qt(chunkText(result.chunkBytes)));
+  rows.emplace_back("Status",
+                    qt(nameOf(result.status)) +
+                        (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));
+  rows.emplace_back("Library", qt(result.spec.codec->library + ' ' + result.spec.codec->versionText()));
+  return detailsTooltip(qt(result.spec.label() + " on " + result.dataset->name), rows, qt(noteOn(result)));
+}
+
+PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) {
+  const Estimate across = valueOf(result, x).value();
+  const Estimate up = valueOf(result, y).value();
+  Marker marker = markerOf(*result.spec.codec, theme);
+  marker.hollow = result.status != Status::Ok;
+  return {{across.median, up.median},
+          marker,
+          qt(result.spec.label()),
+          qt(result.id()),
+          {across.isSingle ? 0 : across.interval, up.isSingle ? 0 : up.interval}};
+}
+
+QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
+                               const Theme& theme) {
+  QList<LegendEntry> legend;
+  QSet<const CodecInfo*> listed;
+  for (const Result& result : results) {
+    const CodecInfo& codec = *result.spec.codec;
+    if (listed.contains(&codec)) continue;
+    listed << &codec;
+    legend << LegendEntry{qt(codec.name), markerOf(codec, theme), LegendEntry::Kind::Marker, true,
+                          hidden.contains(qt(codec.name))};
+  }
+  return legend;
+}
+
+QList<LegendEntry> provisionalLegend(const QList<Plot>& plots, const Theme& theme) {
+  for (const Plot& plot : plots) {
+    if (std::ranges::any_of(plot.points, [](const PlotPoint& point) { return point.marker.hollow; }))
+      return {{"provisional speed", {theme.muted, 0, true}}};
+  }
+  return {};
+}
+
+}  // namespace packscope
