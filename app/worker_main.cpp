@@ -63,9 +63,10 @@ int main() try {
   keepFreedPages();
   while (true) {
     Channel::Received request = state.channel.receive();
-    if (request.event != Channel::Event::Frame) return 0;
-    state.channel.send(
-        protocol::encode(answer(protocol::decode(request.frame), std::move(request.file), state)));
+    if (request.event != Channel::Event::Frame) return statusWithoutChannel;
+    if (!state.channel.send(
+            protocol::encode(answer(protocol::decode(request.frame), std::move(request.file), state))))
+      return statusWithoutChannel;
   }
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "packscope-worker: %s\n", failure.what());

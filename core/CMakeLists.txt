@@ -9,7 +9,7 @@ packscope_compile_by_folder(packscope_core)
 target_compile_options(packscope_core PRIVATE ${untimed_options})
 # These loops are timed beside a codec, run over all the data, or replay a trace for each change of a control.
 set_source_files_properties(
-  analysis/data_profile.cpp scenarios/picture_job.cpp transfer/simulation.cpp worker/coder.cpp worker/round_trip.cpp
+  analysis/data_profile.cpp scenarios/picture_job.cpp transfer/simulation.cpp worker/coder.cpp worker/round_trip.cpp worker/yardstick.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(packscope_core PRIVATE
   <algorithm> <chrono> <filesystem> <functional> <map> <memory> <thread> <fmt/format.h> <nlohmann/json.hpp>)

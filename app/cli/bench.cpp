@@ -1,3 +1,4 @@
+#include "app/choices.h"
 #include "app/cli/commands.h"
 #include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
@@ -21,12 +22,20 @@ struct Bench {
   MeasuringOptions measuring;
   Output output;
   std::string jsonPath;
+  std::string baseline;
   Shortlist shortlist;
   std::vector<uint64_t> chunkSizes;
 
   int run();
   bool save(const Run& run) const;
 };
+
+Spec findOrAdd(std::vector<Spec>& specs, const std::string& text, const Catalog& catalog) {
+  const std::vector<Spec> named = parseSpecs(text, catalog);
+  if (named.size() != 1) throw UsageError("--baseline: '{}' must be one configuration", text);
+  const auto known = std::ranges::find(specs, named[0].canonicalText(), &Spec::canonicalText);
+  return known != specs.end() ? *known : *specs.insert(specs.begin(), named[0]);
+}
 
 std::string report(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
   std::string text;
@@ -37,6 +46,11 @@ std::string report(const Run& run, const std::vector<Result>& results, const Sho
     text += fmt::format("{}\n{}{}\n\n", printable(titleOf(group[0], namesChunks)),
                         toAligned(readableTable(group, shortlist)), toText(headlines(leadersOf(group))));
   }
+  if (const auto paired =
+          std::ranges::find_if(results, [](const Result& result) { return result.paired.has_value(); });
+      paired != results.end())
+    text += fmt::format("× is the speed over that of {}, from samples taken back to back.\n",
+                        paired->paired->baseline);
   return text + printable(captionOf(run)) + '\n';
 }
 
@@ -52,7 +66,10 @@ bool Bench::save(const Run& run) const try {
 int Bench::run() {
   const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
   const Catalog catalog = installedCodecs(measuring.plugins);
-  const std::vector<Spec> specs = withPlainCopy(measuring.specs(catalog), catalog);
+  std::vector<Spec> specs = withPlainCopy(measuring.specs(catalog), catalog);
+  if (!baseline.empty()) measuring.engine.baseline = findOrAdd(specs, baseline, catalog);
+  if (!baseline.empty() && measuring.engine.refineBudget.count() == 0)
+    throw UsageError("--baseline needs some --time for its pairs");
   if (jsonPath == "-") throw UsageError("--json needs a file's name");
   if (shortlist.by == Metric::LinkTime ||
       std::ranges::count(shortlist.requirements, Metric::LinkTime, &Requirement::metric) > 0) {
@@ -66,11 +83,13 @@ int Bench::run() {
   const Run run{
       measure(planSweep(datasets, specs, chunkSizes), measuring.engine, ProgressBar().listener(), stop)};
 
-  const std::vector<Result> results = resultsOf(run.rows);
+  std::vector<Result> results = resultsOf(run.rows);
+  if (const std::optional<Spec>& spec = measuring.engine.baseline) keepPairsWith(spec->text, results);
   failed |= !jsonPath.empty() && !save(run);
   failed |= reportFailures(run.rows);
-  failed |= !output.write(benchTable(results, shortlist),
-                          isStandardOutput(jsonPath) ? "" : report(run, results, shortlist));
+  failed |=
+      !output.write(benchTable(results, shortlist),
+                    isStandardOutput(jsonPath) ? "" : report(run, results, shortlist), Steadiness(run.rows));
 
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
@@ -85,7 +104,8 @@ Command benchCommand() {
       "Measure ratio, speed and memory",
       "  packscope-cli bench lm-serving\n"
       "  packscope-cli bench model.bin logs/ -c lz4,zstd:-5..19,xz:6 --csv results.csv\n"
-      "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json",
+      "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json\n"
+      "  packscope-cli bench model.bin --plugin old.so --plugin new.so -c new --baseline old",
       joined(
           {{measuring.inputOption(Option::RequiredList)},
            measuring.codecOptions(defaultPreset),
@@ -97,6 +117,8 @@ Command benchCommand() {
                  bench->chunkSizes.push_back(bytes);
              },
              Option::Repeated}},
+           {{"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples",
+             storeIn(bench->baseline), Option::Value, choices::codecs}},
            measuring.engineOptions(),
            shortlistOptions(bench->shortlist),
            {{"--frontier", "", "Show only the frontier of ratio and compression speed",

@@ -21,18 +21,26 @@ struct Fetch {
 };
 
 Table filesTable(const std::vector<Corpus>& corpora) {
-  Table table{{"name", "fetched", "path", "url", "credit"}};
+  struct Listed : CorpusFile {
+    std::string credit;
+  };
+  std::vector<Listed> files;
   for (const Corpus& corpus : corpora) {
-    for (const CorpusFile& file : corpus.files)
-      table.rows.push_back({file.name, file.isFetched(), file.path().string(), file.url, corpus.credit});
+    for (const CorpusFile& file : corpus.files) files.push_back({file, corpus.credit});
   }
-  return table;
+  return tabulate<Listed>(files, {{"name", &Listed::name},
+                                  {"fetched", &Listed::isFetched},
+                                  {"path", [](const Listed& file) { return file.path().string(); }},
+                                  {"url", &Listed::url},
+                                  {"credit", &Listed::credit}});
 }
 
 std::string listing(const std::vector<Corpus>& corpora) {
-  Table table{{"corpus", "files", "fetched", "credit"}};
-  for (const Corpus& corpus : corpora)
-    table.rows.push_back({corpus.name, corpus.files.size(), corpus.countFetched(), corpus.credit});
+  const Table table =
+      tabulate<Corpus>(corpora, {{"corpus", &Corpus::name},
+                                 {"files", [](const Corpus& corpus) { return corpus.files.size(); }},
+                                 {"fetched", &Corpus::countFetched},
+                                 {"credit", &Corpus::credit}});
   return toAligned(table) +
          "\n'packscope-cli fetch NAME' downloads a corpus, or one file such as silesia/dickens.\n";
 }

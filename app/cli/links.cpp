@@ -8,26 +8,30 @@ namespace packscope {
 namespace {
 
 Table linkTable() {
-  Table table{{"link", "title", "bandwidth_mb_s", "latency_us", "message_us", "basis", "source"}};
-  for (const Link& link : allLinks()) {
-    table.rows.push_back({link.name, link.title, link.bytesPerSecond / bytesPerMB, link.latencySeconds * 1e6,
-                          link.messageSeconds * 1e6, link.basis, link.source});
-  }
-  return table;
+  return tabulate<Link>(
+      allLinks(), {{"link", &Link::name},
+                   {"title", &Link::title},
+                   {"bandwidth_mb_s", [](const Link& link) { return link.bytesPerSecond / bytesPerMB; }},
+                   {"latency_us", [](const Link& link) { return link.latencySeconds * 1e6; }},
+                   {"message_us", [](const Link& link) { return link.messageSeconds * 1e6; }},
+                   {"basis", &Link::basis},
+                   {"source", &Link::source}});
 }
 
 Table busTable() {
-  const auto rate = [](double bytesPerSecond) {
-    return bytesPerSecond > 0 && std::isfinite(bytesPerSecond) ? Cell(bytesPerSecond / bytesPerMB) : Cell();
+  const auto rate = [](double Bus::*which) {
+    return [which](const Bus& bus) {
+      return bus.*which > 0 && bus.hasGpu() ? Cell(bus.*which / bytesPerMB) : Cell();
+    };
   };
-  Table table{{"bus", "title", "pinned_mb_s", "pageable_up_mb_s", "pageable_down_mb_s", "copy_us", "basis",
-               "source"}};
-  for (const Bus& bus : busPresets()) {
-    table.rows.push_back({bus.name, bus.title, rate(bus.pinnedBytesPerSecond),
-                          rate(bus.pageableUpBytesPerSecond), rate(bus.pageableDownBytesPerSecond),
-                          bus.copySeconds * 1e6, bus.basis, bus.source});
-  }
-  return table;
+  return tabulate<Bus>(busPresets(), {{"bus", &Bus::name},
+                                      {"title", &Bus::title},
+                                      {"pinned_mb_s", rate(&Bus::pinnedBytesPerSecond)},
+                                      {"pageable_up_mb_s", rate(&Bus::pageableUpBytesPerSecond)},
+                                      {"pageable_down_mb_s", rate(&Bus::pageableDownBytesPerSecond)},
+                                      {"copy_us", [](const Bus& bus) { return bus.copySeconds * 1e6; }},
+                                      {"basis", &Bus::basis},
+                                      {"source", &Bus::source}});
 }
 
 struct Links {

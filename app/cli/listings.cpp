@@ -34,37 +34,20 @@ Command listingCommand(const std::string& name, std::string summary, const std::
           }};
 }
 
-Listing listCodecs(const Catalog& catalog) {
-  Listing listing{{{"codec", "library", "library_version", "available", "family", "min_level", "max_level",
-                    "default_level", "parameters", "description"}},
-                  {{"codec", "library", "version", "levels", "parameters", "description"}}};
-
-  for (const CodecPtr& codec : catalog.codecs()) {
-    std::string parameters;
-    for (const Parameter& parameter : codec->parameters)
-      parameters += (parameters.empty() ? "" : " ") + parameter.name;
-    const auto level = [&](int value) { return codec->hasLevels() ? Cell(value) : Cell(); };
-    const std::string description =
-        codec->available() ? codec->description : "Not available: " + codec->whyUnavailable;
-    listing.forScripts.rows.push_back({codec->name, codec->library, codec->versionText(), codec->available(),
-                                       codec->family, level(codec->minLevel), level(codec->maxLevel),
-                                       level(codec->defaultLevel), parameters, description});
-    listing.forPeople.rows.push_back(
-        {codec->name, codec->library, codec->versionText(), codec->levelsText(), parameters, description});
-  }
-  return listing;
-}
-
 Listing listDatasets() {
-  Listing listing{{{"dataset", "title", "bytes", "messages", "calls", "description"}},
-                  {{"dataset", "size", "description"}}};
-  for (const std::string& name : bundledDatasets()) {
-    const Dataset dataset = loadDataset(bundledPath(name));
-    listing.forScripts.rows.push_back({name, dataset.title, dataset.totalBytes, dataset.messages.size(),
-                                       dataset.calls.size(), dataset.description});
-    listing.forPeople.rows.push_back({name, dataset.sizeText(), dataset.description});
-  }
-  return listing;
+  std::vector<Dataset> datasets;
+  for (const std::string& name : bundledDatasets())
+    datasets.emplace_back(loadDataset(bundledPath(name))).name = name;
+  return {tabulate<Dataset>(datasets,
+                            {{"dataset", &Dataset::name},
+                             {"title", &Dataset::title},
+                             {"bytes", &Dataset::totalBytes},
+                             {"messages", [](const Dataset& dataset) { return dataset.messages.size(); }},
+                             {"calls", [](const Dataset& dataset) { return dataset.calls.size(); }},
+                             {"description", &Dataset::description}}),
+          tabulate<Dataset>(datasets, {{"dataset", &Dataset::name},
+                                       {"size", &Dataset::sizeText},
+                                       {"description", &Dataset::description}})};
 }
 
 }  // namespace
@@ -74,7 +57,7 @@ Command codecsCommand() {
   const auto markdown = std::make_shared<bool>();
   Command command = listingCommand("codecs", "List the codecs, with their levels and parameters", [=] {
     const Catalog catalog = installedCodecs(*plugins);
-    Listing listing = listCodecs(catalog);
+    Listing listing{codecTable(catalog), readableTable(catalog)};
     if (*markdown) listing.text = toMarkdown(documentationTable(catalog));
     return listing;
   });

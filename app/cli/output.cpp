@@ -3,6 +3,7 @@
 #include "app/named_files.h"
 #include "core/base/error.h"
 #include "core/os/output_files.h"
+#include "core/words/run_words.h"
 
 namespace packscope {
 
@@ -14,6 +15,14 @@ bool Output::write(const Table& table, const std::string& textForPeople) const {
   // The file comes first, since whoever reads the text may never take it.
   const bool saved = csvPath_.empty() || tryWrite(csvPath_, toCsv(table));
   return (isStandardOutput(csvPath_) || tryWrite("-", textForPeople)) && saved;
+}
+
+bool Output::write(const Table& table, const std::string& textForPeople, const Steadiness& steadiness) const {
+  const std::string words = describe(steadiness);
+  if (!isStandardOutput(csvPath_) && !textForPeople.empty())
+    return write(table, words.empty() ? textForPeople : textForPeople + words + '\n');
+  if (steadiness.cause != Steadiness::Cause::None) printError(words);
+  return write(table, textForPeople);
 }
 
 bool tryWrite(const std::string& path, const std::string& content) {

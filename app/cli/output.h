@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/arguments.h"
+#include "core/analysis/steadiness.h"
 #include "core/base/table.h"
 
 namespace packscope {
@@ -12,6 +13,8 @@ class Output {
 
   // Returns false, having said why, if either could not be written; the other still is.
   bool write(const Table& table, const std::string& textForPeople) const;
+  // The same, with a word on the machine. An unsteady one gets it even if the text is not shown.
+  bool write(const Table& table, const std::string& textForPeople, const Steadiness& steadiness) const;
 
  private:
   std::string csvPath_;

@@ -41,10 +41,14 @@ int Recommend::run() {
   request.dataset = datasets[0];
 
   const Recommendation found = recommend(request, ProgressBar().listener().onProgress, stop);
+  for (const Row& row : found.failed)
+    printError(fmt::format("{} is left out: {}", row.spec.text, row.problem));
   if (!found.runnerUp()) throw Error("no codec could be measured on {}", request.dataset->name);
   const std::string text = fmt::format("{}{} configurations were tried on a sample, and these in full.\n{}\n",
                                        reportOn(found.study), found.screened, verdictOn(found));
-  return output.write(recommendationTable(found), text) && !stop.stop_requested() ? success : somethingFailed;
+  return output.write(recommendationTable(found), text, found.steadiness) && !stop.stop_requested()
+             ? success
+             : somethingFailed;
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ int Transfer::run() {
   const Study study(datasets[0], measuring.chunkBytes, rows, route);
   reportUnsupported(rows);
   failed = reportFailures(rows);
-  failed |= !output.write(transferTable(study), reportOn(study) + verdictOn(study) + '\n');
+  failed |= !output.write(transferTable(study), reportOn(study) + verdictOn(study) + '\n', Steadiness(rows));
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
 

@@ -12,6 +12,7 @@
 #include "core/transfer/user_links.h"
 #include "core/wire/client.h"
 #include "core/wire/server.h"
+#include "core/words/transfer_words.h"
 #include "core/worker/installed_codecs.h"
 
 namespace packscope {
@@ -98,6 +99,7 @@ int Send::run() {
   failed |= !output.write(sendTable(trials, *datasets[0], settings),
                           printable(datasets[0]->name + " (" + datasets[0]->sizeText() + ")") + '\n' +
                               toAligned(readableTable(trials)));
+  if (const std::string warning = warningOn(trials); !warning.empty()) printError(warning);
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
 
@@ -150,7 +152,7 @@ Command sendCommand() {
                send->routing.scheduleOption(),
                measuring.chunkOption()},
               measuring.codecOptions("Quick"),
-              measuring.engineOptions("each codec's rounds"),
+              measuring.engineOptions("each codec's rounds, at most"),
               {send->output.csvOption()}}),
       [send] { return send->run(); },
   };

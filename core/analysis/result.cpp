@@ -21,6 +21,19 @@ std::vector<std::vector<Result>> groupedBy(const std::vector<Result>& results, K
 }
 
 void addTo(Result& total, const Result& part) {
+  if (total.paired && part.paired && total.paired->baseline == part.paired->baseline) {
+    // The baseline's times add up too.
+    for (const auto& [factor, seconds] : {std::pair{&Result::Paired::compress, &Result::compressSeconds},
+                                          {&Result::Paired::decompress, &Result::decompressSeconds}}) {
+      const auto theirs = [factor = factor, seconds = seconds](const Result& of) {
+        return (*of.paired.*factor).at((*of.paired.*factor).median * (of.*seconds).median);
+      };
+      const Estimate sum = theirs(total) + theirs(part);
+      *total.paired.*factor = sum.at(sum.median / ((total.*seconds).median + (part.*seconds).median));
+    }
+  } else {
+    total.paired.reset();
+  }
   total.originalBytes += part.originalBytes;
   total.compressedBytes += part.compressedBytes;
   total.compressSeconds = total.compressSeconds + part.compressSeconds;
@@ -51,11 +64,15 @@ Result resultOf(const Row& row) {
                 row.compressedBytes,
                 row.compressSeconds(),
                 row.decompressSeconds()};
-  result.samples = measured ? std::max<size_t>(row.samples.size(), 1) : 0;
+  result.samples = measured ? std::max<size_t>(row.samples.counted.size(), 1) : 0;
   if (!row.isImported) result.peakMemoryBytes = row.peakMemoryBytes;
+  if (!row.pairs.counted.empty())
+    result.paired = {row.baseline, row.pairs.estimate(&Timing::compress),
+                     row.pairs.estimate(&Timing::decompress)};
+  result.pace = {row.samples.medianClockSeconds(), row.samples.medianDisturbance(), row.samples.calmCrowding};
   result.caveats = {row.dataset, row.problem, row.isImported,
                     measured && row.dataset->measuredBytes < smallDatasetBytes,
-                    measured && row.samples.empty()};
+                    measured && row.samples.counted.empty()};
   return result;
 }
 
@@ -64,6 +81,13 @@ std::vector<Result> resultsOf(const std::vector<Row>& rows) {
   results.reserve(rows.size());
   for (const Row& row : rows) results.push_back(resultOf(row));
   return results;
+}
+
+void keepPairsWith(const std::string& baseline, std::vector<Result>& results) {
+  for (Result& result : results) {
+    if (result.paired && result.paired->baseline != baseline) result.paired.reset();
+    if (result.spec.text == baseline) result.paired = {baseline, {1}, {1}};
+  }
 }
 
 const DatasetPtr& allDatasets() {

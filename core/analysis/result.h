@@ -25,6 +25,21 @@ struct Result : RowKey {
   std::optional<uint64_t> peakMemoryBytes{};
   std::optional<LinkTime> onLink{};
 
+  // Its speeds over a baseline's, from pairs of samples.
+  struct Paired {
+    std::string baseline;
+    Estimate compress;
+    Estimate decompress;
+  };
+  std::optional<Paired> paired{};
+
+  // How the machine was doing during the counted samples; 0 where that is not known.
+  struct MachinePace {
+    double clockSeconds = 0;
+    double disturbance = 0;
+    double calmCrowding = 0;
+  } pace{};
+
   // What a reader should know. In a total they are about one of its datasets.
   struct Caveats {
     DatasetPtr dataset{};
@@ -51,6 +66,9 @@ struct Result : RowKey {
 
 Result resultOf(const Row& row);
 std::vector<Result> resultsOf(const std::vector<Row>& rows);
+
+// Drops the pairs with any other configuration, and gives this one a factor of 1.
+void keepPairsWith(const std::string& baseline, std::vector<Result>& results);
 
 // Stands for all datasets in a total.
 const DatasetPtr& allDatasets();

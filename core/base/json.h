@@ -33,6 +33,9 @@ inline std::string textAt(const Json& object, const char* key) { return valueAt<
 
 // The member `key`, which must be a finite number of at least zero, and whole for a count.
 double amountAt(const Json& object, const char* key);
+inline double amountOrZeroAt(const Json& object, const char* key) {
+  return object.contains(key) ? amountAt(object, key) : 0;
+}
 uint64_t countAt(const Json& object, const char* key);
 
 // The member `key`, which must be an array.

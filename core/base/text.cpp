@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -112,6 +113,14 @@ std::string shellWord(std::string_view text) {
 
 std::string counted(size_t count, std::string_view one, std::string_view many) {
   return fmt::format("{} {}", formatCount(count), count == 1 ? one : many);
+}
+
+std::string firstFew(std::vector<std::string> items, std::string_view separator, size_t most) {
+  if (const size_t count = items.size(); count > most) {
+    items.resize(most);
+    items.back() = fmt::format("and {} more", formatCount(count - most + 1));
+  }
+  return fmt::format("{}", fmt::join(items, separator));
 }
 
 }  // namespace packscope

@@ -39,4 +39,7 @@ std::optional<Number> parseNumber(std::string_view text) {
   return number;
 }
 
+// A list that ends in "and 7 more" where it is too long.
+std::string firstFew(std::vector<std::string> items, std::string_view separator, size_t most = 12);
+
 }  // namespace packscope

@@ -140,7 +140,7 @@ std::string Spec::label() const {
 }
 
 std::string Spec::canonicalText() const {
-  // An imported row has its parameters only in its text.
+  // An imported row that an older Packscope saved has its parameters only in its text.
   if (values.empty() && text.find('=') != std::string::npos) return text;
   std::string canonical = (filter.empty() ? "" : filter + '+') + codec->name;
   if (codec->hasLevels()) canonical += fmt::format(":{}", level);

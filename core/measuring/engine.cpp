@@ -9,8 +9,11 @@
 #include <thread>
 
 #include "core/measuring/schedule.h"
+#include "core/measuring/solitude.h"
 #include "core/os/host.h"
+#include "core/os/scheduling.h"
 #include "core/worker/worker.h"
+#include "core/worker/yardstick.h"
 
 namespace packscope {
 namespace {
@@ -24,7 +27,7 @@ class Engine {
         settings_(settings),
         listener_(listener),
         stop_(stop),
-        schedule_(rows_) {}
+        schedule_(rows_, settings.refineBudget, settings.baseline) {}
 
   void survey() {
     std::vector<size_t> order = surveyOrder(rows_);
@@ -34,7 +37,10 @@ class Engine {
       order.pop_back();
     }
     threads_ = std::min<size_t>(settings_.jobs ? settings_.jobs : thisMachine().cores, order.size());
+    if (order.empty()) return;
     reportSurvey();
+    TimingLock lock;
+    lock.startSurvey(Clock::now() + std::chrono::seconds(1), stop_);
     std::atomic<size_t> next = 0;
     std::vector<std::jthread> pool;
     for (size_t i = 0; i < threads_; ++i) {
@@ -50,17 +56,36 @@ class Engine {
   void refine() {
     Worker worker;
     if (surveyedAlone_) surveyRow(worker, *surveyedAlone_, true);
-    const auto start = Clock::now();
-    while (!stop_.stop_requested()) {
-      const Seconds budgetLeft = settings_.refineBudget - (Clock::now() - start);
-      const std::optional<size_t> index = schedule_.next(budgetLeft);
-      if (!index) return;
-      report(Progress::Phase::Refine, [&] { return std::min(budgetLeft, schedule_.timeWanted()); });
-      record(*index, runJob(worker, *rows_[*index], true));
+    const auto start = Clock::now() - solitude_.waited();
+    for (size_t round = 0; !stop_.stop_requested();) {
+      const auto turn = schedule_.next(Clock::now() - start - solitude_.waited());
+      if (!turn) return;
+      if (std::exchange(round, turn->round) != turn->round) worker.renew();
+      report(Progress::Phase::Refine, [&] { return schedule_.timeWanted(); });
+      takeSamples(worker, *turn);
     }
   }
 
  private:
+  void takeSamples(Worker& worker, const RefineSchedule::Turn& turn) {
+    Outcome own;
+    Outcome other;
+    // Neither of a pair always goes first.
+    const bool baselineLeads = turn.round % 2 == 0;
+    const bool wasAlone = solitude_.run([&] {
+      if (turn.baseline && baselineLeads) other = runJob(worker, *rows_[*turn.baseline], true);
+      own = runJob(worker, *rows_[turn.row], true);
+      if (turn.baseline && !baselineLeads) other = runJob(worker, *rows_[*turn.baseline], true);
+    });
+    own.pace.isBesidePackscope = other.pace.isBesidePackscope = !wasAlone;
+    if (turn.baseline && own.status == Status::Ok && other.status == Status::Ok)
+      store_.update(
+          *rows_[turn.row], [&](Row& row) { row.recordPair(own, *settings_.baseline, other); }, stop_);
+    record(turn.row, std::move(own));
+    if (turn.baseline && (other.status != Status::Ok || rows_[*turn.baseline]->samples.taken() < mostSamples))
+      record(*turn.baseline, std::move(other));
+  }
+
   Outcome runJob(Worker& worker, const Row& row, bool alone) const {
     if (stop_.stop_requested()) return {Status::Cancelled, "stopped before it was measured"};
     if (countChunks(row.dataset->messages, row.chunkBytes) > mostChunks) {
@@ -71,8 +96,9 @@ class Engine {
     try {
       const Dataset& dataset = *row.dataset;
       const auto isIntact = [&] { return !dataset.isInPlace || stampOf(dataset.source) == dataset.stamp; };
-      Outcome outcome =
-          isIntact() ? worker.run(nextJobOf(row, alone), dataset, settings_.limits(), stop_) : Outcome();
+      Job job = nextJobOf(row, alone);
+      if (alone) job.calm = learnCalmPace();
+      Outcome outcome = isIntact() ? worker.run(job, dataset, settings_.limits(), stop_) : Outcome();
       if (isIntact()) return outcome;
       // What was verified before the change stands.
       return {isMeasured(row.status) ? Status::Cancelled : Status::Failed,
@@ -84,7 +110,13 @@ class Engine {
 
   void surveyRow(Worker& worker, size_t index, bool alone) {
     const auto start = Clock::now();
-    Outcome outcome = runJob(worker, *rows_[index], alone);
+    Outcome outcome;
+    const auto run = [&] { outcome = runJob(worker, *rows_[index], alone); };
+    if (!alone) {
+      run();
+    } else if (!solitude_.run(run)) {
+      outcome.timedAlone = false;
+    }
     const std::lock_guard lock(mutex_);
     const Seconds rough = roughSurveyCost(*rows_[index]);
     roughLeft_ -= rough;
@@ -103,13 +135,16 @@ class Engine {
   void reportSurvey() {
     report(Progress::Phase::Survey, [&] {
       return roughLeft_ * (reallySpent_ / roughSpent_) / std::max<size_t>(threads_, 1) +
-             std::min(settings_.refineBudget, schedule_.timeWanted());
+             schedule_.timeWanted();
     });
   }
 
   template <class TimeLeft>
   void report(Progress::Phase phase, TimeLeft timeLeft) {
     if (!listener_.onProgress || stop_.stop_requested()) return;
+    // It goes over all rows, so it takes at most a small share of the time however many there are.
+    const auto start = Clock::now();
+    if (std::exchange(reportedPhase_, phase) == phase && start < nextReport_) return;
     const auto count = [&](auto counts) {
       return static_cast<size_t>(std::ranges::count_if(rows_, counts, &Row::status));
     };
@@ -118,6 +153,7 @@ class Engine {
                             return surveying ? status != Status::Pending : status == Status::Ok;
                           }),
                           surveying ? rows_.size() : count(isMeasured), Clock::now() - start_, timeLeft()});
+    nextReport_ = start + 50 * (Clock::now() - start);
   }
 
   ResultStore& store_;
@@ -126,6 +162,10 @@ class Engine {
   const EngineListener& listener_;
   const std::stop_token& stop_;
   RefineSchedule schedule_;
+  Solitude solitude_{settings_.refineBudget, stop_,
+                     [this] { report(Progress::Phase::Wait, [this] { return schedule_.timeWanted(); }); }};
+  std::optional<Progress::Phase> reportedPhase_;
+  Clock::time_point nextReport_;
   std::mutex mutex_;
   size_t threads_ = 0;
   std::optional<size_t> surveyedAlone_;

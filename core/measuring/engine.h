@@ -10,17 +10,18 @@
 namespace packscope {
 
 struct EngineSettings {
-  Seconds refineBudget{10};   // For all rows together.
-  Seconds timeout{60};        // For each job.
-  unsigned jobs = 0;          // Workers in the survey; 0 for one a core.
-  bool politeSurvey = false;  // Its workers give way to other processes, such as the window.
-  uint64_t memoryBytes = 0;   // For a codec in each job; 0 for half of the machine's.
+  Seconds refineBudget{10};        // For all rows together.
+  Seconds timeout{60};             // For each job.
+  unsigned jobs = 0;               // Workers in the survey; 0 for one a core.
+  bool politeSurvey = false;       // Its workers give way to other processes, such as the window.
+  uint64_t memoryBytes = 0;        // For a codec in each job; 0 for half of the machine's.
+  std::optional<Spec> baseline{};  // The other rows under the same conditions are timed in pairs with it.
 
   JobLimits limits() const { return {timeout, memoryBytes}; }
 };
 
 struct Progress {
-  enum class Phase { Survey, Refine, Search, Send };
+  enum class Phase { Survey, Refine, Wait, Search, Send };
 
   Phase phase = Phase::Survey;
   size_t done = 0;  // Rows surveyed, or rows that are ok.

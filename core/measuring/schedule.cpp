@@ -1,16 +1,18 @@
 #include "core/measuring/schedule.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <set>
 
 #include "core/worker/pass_timer.h"
 
 namespace packscope {
 namespace {
 
-constexpr size_t usualSamples = 5;
-constexpr size_t mostSamples = 25;
-constexpr double steadyError = 0.01;
+constexpr size_t usualSamples = 10;
+
+Seconds shortestSpan(Seconds budget) { return std::min(budget / 2, Seconds(5)); }
 
 // Follows timePass: a long pass is timed as it is, a short one after a warm-up and in a batch.
 Seconds sampleCost(const Row& row) {
@@ -23,7 +25,9 @@ Seconds sampleCost(const Row& row) {
   return cost;
 }
 
-size_t samplesLacking(const Row& row, size_t wanted) { return wanted - std::min(wanted, row.samples.size()); }
+size_t samplesLacking(const Row& row, size_t wanted) {
+  return wanted - std::min(wanted, row.samples.countAlone());
+}
 
 // For each row, how many times faster it would have to compress to reach the frontier: 1 on it.
 std::vector<double> distancesToFrontier(const std::vector<RowPtr>& rows) {
@@ -66,27 +70,60 @@ bool lastJobDominates(const std::vector<RowPtr>& rows, const std::vector<size_t>
   return order.size() > 1 && roughSurveyCost(*rows[order.back()]) > all / 2;
 }
 
-bool isSteady(const Row& row) {
-  const size_t count = row.samples.size();
-  if (count >= mostSamples) return true;
-  const Estimate compress = row.compressSeconds();
-  const Estimate decompress = row.decompressSeconds();
+bool isSteady(const Samples& samples, double passSeconds) {
+  constexpr size_t plenty = 30;
+  const size_t calm = samples.countCalm();
+  if (calm >= plenty || samples.taken() >= mostSamples) return true;
   // Three samples can agree by luck, which is likelier the shorter they are.
   constexpr double longSampleSeconds = 0.3;
-  return count >= (compress.median + decompress.median > longSampleSeconds ? samplesForOk : usualSamples) &&
-         std::max(relativeError(compress, count), relativeError(decompress, count)) <= steadyError;
+  if (calm < (passSeconds > longSampleSeconds ? samplesForOk : usualSamples)) return false;
+  constexpr double steadyError = 0.025;
+  return std::ranges::all_of(std::array{&Timing::compress, &Timing::decompress}, [&](auto direction) {
+    return samples.estimate(direction).ownError() <= steadyError;
+  });
+}
+
+RefineSchedule::RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget,
+                               const std::optional<Spec>& baseline)
+    : rows_(rows), budget_(budget), offered_(rows.size()) {
+  for (size_t i = 0; baseline && i < rows.size(); ++i) {
+    if (rows[i]->spec.text == baseline->text) baselines_[rows[i]->conditions()] = i;
+  }
+}
+
+std::optional<size_t> RefineSchedule::baselineOf(size_t index) const {
+  const auto found = baselines_.empty() ? baselines_.end() : baselines_.find(rows_[index]->conditions());
+  if (found == baselines_.end() || found->second == index || rows_[index]->spec.isPlainCopy() ||
+      !isMeasured(rows_[found->second]->status))
+    return std::nullopt;
+  return found->second;
 }
 
 bool RefineSchedule::wantsSample(size_t index) const {
   const Row& row = *rows_[index];
-  const bool lacksChunks = !row.chunks;  // It was saved without them.
-  const bool lastJobGaveNothing = row.samples.size() < offered_[index];
-  return isMeasured(row.status) && !lastJobGaveNothing && (!isSteady(row) || lacksChunks);
+  const bool lastJobGaveNothing = row.samples.taken() < offered_[index];
+  if (!isMeasured(row.status) || lastJobGaveNothing) return false;
+  if (!row.chunks) return true;  // It was saved without them.
+  // Samples that are taken close together share their luck, so even steady rows go on for a while.
+  const bool isTooSoon = rounds_ > 0 && spent_ < shortestSpan(budget_);
+  const auto wantsMore = [&](const Samples& samples) {
+    return (isTooSoon && samples.taken() < mostSamples) ||
+           !isSteady(samples, row.survey.compress + row.survey.decompress);
+  };
+  const std::optional<size_t> baseline = baselineOf(index);
+  return wantsMore(row.samples) ||
+         (baseline && (row.baseline != rows_[*baseline]->spec.text || wantsMore(row.pairs)));
+}
+
+Seconds RefineSchedule::costOf(size_t index) const {
+  const std::optional<size_t> baseline = baselineOf(index);
+  return sampleCost(*rows_[index]) + (baseline ? sampleCost(*rows_[*baseline]) : Seconds(0));
 }
 
 // The budget goes first to making rows ok, as many and as near the frontier as it can pay for. A row
 // that cannot get there gets nothing, and rows that are ok get what is over.
-void RefineSchedule::planRound(Seconds budgetLeft) {
+void RefineSchedule::planRound() {
+  Seconds budgetLeft = budget_ - spent_;
   const std::vector<double> distances = distancesToFrontier(rows_);
   struct Claim {
     bool isOk;
@@ -96,15 +133,29 @@ void RefineSchedule::planRound(Seconds budgetLeft) {
     auto operator<=>(const Claim&) const = default;
   };
   std::vector<Claim> claims;
+  std::set<size_t> timedInPairs;
   for (size_t i = 0; i < rows_.size(); ++i) {
     if (!wantsSample(i)) continue;
+    if (const auto baseline = baselineOf(i); baseline && costOf(i) * samplesForOk < budgetLeft)
+      timedInPairs.insert(*baseline);
     const size_t lacking = samplesLacking(*rows_[i], samplesForOk);
-    const Seconds cost = sampleCost(*rows_[i]) * std::max<size_t>(lacking, 1);
+    const Seconds cost = costOf(i) * std::max<size_t>(lacking, 1);
     claims.push_back({lacking == 0, cost.count() * distances[i], cost, i});
   }
+  ++rounds_;
   std::sort(claims.begin(), claims.end());
+  // Calm spells are scarce, so rows that have had their share give way to those that are short of them.
+  const auto isShortOfCalm = [this](const Claim& claim) {
+    const Samples& samples = rows_[claim.index]->samples;
+    return samples.countCalm() < samplesForOk && samples.taken() < 2 * usualSamples &&
+           claim.cost < (budget_ - spent_) / 2;
+  };
+  if (std::ranges::any_of(claims, isShortOfCalm))
+    std::erase_if(claims, [this](const Claim& claim) {
+      return rows_[claim.index]->samples.countCalm() > samplesForOk && !baselineOf(claim.index);
+    });
   for (const Claim& claim : claims) {
-    if (claim.cost > budgetLeft) continue;
+    if (claim.cost > budgetLeft || timedInPairs.contains(claim.index)) continue;
     budgetLeft -= claim.cost;
     round_.push_back(claim.index);
   }
@@ -112,24 +163,25 @@ void RefineSchedule::planRound(Seconds budgetLeft) {
                            [&](size_t i) { return std::pair(rows_[i]->status == Status::Ok, distances[i]); });
 }
 
-std::optional<size_t> RefineSchedule::next(Seconds budgetLeft) {
-  while (!round_.empty() && sampleCost(*rows_[round_.front()]) > budgetLeft) round_.pop_front();
-  if (round_.empty()) planRound(budgetLeft);
+std::optional<RefineSchedule::Turn> RefineSchedule::next(Seconds spent) {
+  spent_ = spent;
+  while (!round_.empty() && costOf(round_.front()) > budget_ - spent) round_.pop_front();
+  if (round_.empty()) planRound();
   if (round_.empty()) return std::nullopt;
   const size_t index = round_.front();
   round_.pop_front();
-  offered_[index] = rows_[index]->samples.size() + 1;
-  return index;
+  offered_[index] = rows_[index]->samples.taken() + 1;
+  return Turn{index, baselineOf(index), rounds_};
 }
 
 Seconds RefineSchedule::timeWanted() const {
   Seconds wanted{0};
   for (size_t i = 0; i < rows_.size(); ++i) {
     if (rows_[i]->status == Status::Pending) wanted += roughSurveyCost(*rows_[i]) * usualSamples;
-    if (wantsSample(i))
-      wanted += sampleCost(*rows_[i]) * std::max<size_t>(samplesLacking(*rows_[i], usualSamples), 2);
+    if (wantsSample(i)) wanted += costOf(i) * std::max<size_t>(samplesLacking(*rows_[i], usualSamples), 2);
   }
-  return wanted;
+  return std::clamp(wanted, std::max(shortestSpan(budget_) - spent_, Seconds(0)),
+                    std::max(budget_ - spent_, Seconds(0)));
 }
 
 }  // namespace packscope

@@ -9,6 +9,8 @@
 // Which row to measure next. Time is passed in, so tests can script it.
 namespace packscope {
 
+constexpr size_t mostSamples = 100;
+
 // A guess from the codec's descriptor, before anything is measured.
 Seconds roughSurveyCost(const Row& row);
 
@@ -19,27 +21,38 @@ std::vector<size_t> surveyOrder(const std::vector<RowPtr>& rows);
 // it is alone, and its pass counts as a sample.
 bool lastJobDominates(const std::vector<RowPtr>& rows, const std::vector<size_t>& order);
 
-// Whether more samples would no longer move the medians.
-bool isSteady(const Row& row);
+// Whether more of these would no longer move their medians.
+bool isSteady(const Samples& samples, double passSeconds);
 
 // Interleaved rounds of one sample a row, those near the frontier first.
 class RefineSchedule {
  public:
-  // `rows` is read again at each call, as results arrive.
-  explicit RefineSchedule(const std::vector<RowPtr>& rows) : rows_(rows), offered_(rows.size()) {}
+  // `rows` is read again at each call, as results arrive. With a `baseline`, rows want pairs with it too.
+  RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget, const std::optional<Spec>& baseline = {});
 
-  std::optional<size_t> next(Seconds budgetLeft);
+  struct Turn {
+    size_t row;
+    std::optional<size_t> baseline;  // To be timed beside it.
+    size_t round;
+  };
+  std::optional<Turn> next(Seconds spent);
 
   // About how long the rows need until they are steady.
   Seconds timeWanted() const;
 
  private:
+  std::optional<size_t> baselineOf(size_t index) const;
   bool wantsSample(size_t index) const;
-  void planRound(Seconds budgetLeft);
+  Seconds costOf(size_t index) const;
+  void planRound();
 
   const std::vector<RowPtr>& rows_;
-  std::vector<size_t> offered_;  // The sample count that a row has once its last job is recorded.
+  Seconds budget_;
+  Seconds spent_{0};
+  std::map<RowKey, size_t> baselines_;  // By conditions.
+  std::vector<size_t> offered_;         // The sample count that a row has once its last job is recorded.
   std::deque<size_t> round_;
+  size_t rounds_ = 0;
 };
 
 }  // namespace packscope

@@ -5,12 +5,12 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include <sys/prctl.h>
-#include <sys/resource.h>
+#include <algorithm>
 #include <fstream>
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/os/cgroup.h"
 
 namespace packscope {
 namespace {
@@ -26,6 +26,10 @@ Machine describeMachine() {
       .memoryBytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE),
       .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
   };
+  const CgroupLimits limits = readCgroupLimits();
+  if (limits.cores)
+    machine.cores = static_cast<unsigned>(std::clamp<double>(*limits.cores, 1, machine.cores));
+  machine.memoryBytes = std::min(machine.memoryBytes, limits.memoryBytes.value_or(UINT64_MAX));
   std::ifstream cpuInfo("/proc/cpuinfo");
   for (std::string line; std::getline(cpuInfo, line);) {
     if (line.starts_with("model name")) {
@@ -65,19 +69,6 @@ std::filesystem::path configFolder() { return userFolder("XDG_CONFIG_HOME", ".co
 
 std::filesystem::path stateFolder() { return userFolder("XDG_STATE_HOME", ".local/state"); }
 std::filesystem::path cacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }
-
-void lowerThreadPriority() { setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10); }
-
-void wakePunctually() { prctl(PR_SET_TIMERSLACK, 1); }
-
-void keepToHalfTheCores(bool upperHalf) {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2) return;
-  for (int core = 0, seen = 0, half = CPU_COUNT(&cores) / 2; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &cores) && (seen++ >= half) != upperHalf) CPU_CLR(core, &cores);
-  }
-  sched_setaffinity(0, sizeof cores, &cores);
-}
 
 uint64_t machineIdentity() {
   std::string boot;

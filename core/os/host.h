@@ -5,6 +5,7 @@
 
 namespace packscope {
 
+// With the cores and memory that this process may use.
 struct Machine {
   std::string cpu;
   unsigned cores = 0;
@@ -24,15 +25,6 @@ std::filesystem::path dataFolder();
 std::filesystem::path configFolder();
 std::filesystem::path stateFolder();
 std::filesystem::path cacheFolder();
-
-// For the calling thread and the processes that it starts.
-void lowerThreadPriority();
-
-// Has the calling thread's sleeps end on time, where the kernel would gather them with others.
-void wakePunctually();
-
-// Keeps the calling thread, and those that it starts, to one half of its cores.
-void keepToHalfTheCores(bool upperHalf);
 
 // The same for all processes under one running kernel.
 uint64_t machineIdentity();

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <thread>
 
 #include "core/base/error.h"
 
@@ -63,14 +64,27 @@ ChildProcess::ChildProcess(const std::filesystem::path& program) {
 }
 
 ChildProcess::~ChildProcess() {
-  if (id_) finish();
+  if (id_) killAndCollect();
 }
 
-std::string ChildProcess::finish() {
+int ChildProcess::killAndCollect() {
   kill(-id_, SIGKILL);
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
   id_ = 0;
+  return status;
+}
+
+std::string ChildProcess::finish() {
+  // The channel closes a moment before a child that ends can be collected.
+  constexpr Seconds patience{1};
+  siginfo_t ending{};
+  for (const auto start = Clock::now(); ending.si_pid == 0 && Clock::now() - start < patience;
+       std::this_thread::sleep_for(Seconds(0.001)))
+    waitid(P_PID, id_, &ending, WEXITED | WNOHANG | WNOWAIT);
+  const int status = killAndCollect();
+  if (ending.si_pid == 0 || (WIFEXITED(status) && WEXITSTATUS(status) == statusWithoutChannel))
+    return "closed its worker's connection to Packscope";
   if (WIFEXITED(status)) return fmt::format("ended its process with status {}", WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGKILL) return "was killed, most likely because memory ran out";
   if (WTERMSIG(status) == SIGBUS) return "crashed (Bus error), as happens when the input file shrinks";

@@ -18,13 +18,19 @@ class ChildProcess {
   Channel& channel() { return channel_; }
   int id() const { return id_; }
 
-  // Ends the child and tells how it went, such as "crashed (Segmentation fault)".
+  // For when the channel has closed: ends the child and tells how it went, such as "crashed (Segmentation
+  // fault)".
   std::string finish();
 
  private:
+  int killAndCollect();
+
   int id_ = 0;
   Channel channel_;
 };
+
+// What a child exits with when its end of the channel no longer works.
+constexpr int statusWithoutChannel = 113;
 
 // The child's end of the channel.
 Channel attachToParent();

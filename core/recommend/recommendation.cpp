@@ -20,10 +20,24 @@ double edgeOfLead(const Study& study, size_t lane, double limit) {
   return limit;
 }
 
+std::vector<Row> rowsOf(const Study& study) {
+  std::vector<Row> rows;
+  for (const Lane& lane : std::span(study.lanes).subspan(1)) rows.push_back(*lane.row);
+  return rows;
+}
+
 }  // namespace
 
-Recommendation::Recommendation(Study finalists, size_t screenedCount)
-    : study(std::move(finalists)), screened(screenedCount) {
+bool isTooCloseToCall(const Lane& lane, const Lane& best) {
+  constexpr double modelError = 0.02;
+  return lane.seconds.low() <= best.seconds.high() * (1 + modelError);
+}
+
+Recommendation::Recommendation(Study finalists, size_t screenedCount, std::vector<Row> failedRows)
+    : study(std::move(finalists)),
+      screened(screenedCount),
+      failed(std::move(failedRows)),
+      steadiness(rowsOf(study)) {
   std::ranges::stable_sort(study.lanes.begin() + 1, study.lanes.end(), {},
                            [](const Lane& lane) { return lane.seconds.proven(&Estimate::high); });
   std::set<std::string> seen;

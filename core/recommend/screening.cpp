@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "core/datasets/dataset_builder.h"
 
@@ -29,12 +30,25 @@ DatasetPtr screeningSample(const DatasetPtr& dataset) {
   return std::make_shared<const Dataset>(datasetFromMemory(dataset->name, bytes, messages));
 }
 
+Workload thinned(const Workload& workload) {
+  if (workload.excerpt.empty()) return workload;
+  Workload thin{workload.excerpt, {}};
+  for (Step& step : thin.steps) {
+    const auto chunks = std::span(workload.chunkBytes)
+                            .subspan(std::exchange(step.firstChunk, thin.chunkBytes.size()), step.count);
+    thin.chunkBytes.insert(thin.chunkBytes.end(), chunks.begin(), chunks.end());
+  }
+  return thin;
+}
+
 double projectedSeconds(const Row& row, const Workload& workload, const Route& route) {
-  const Workload sample = workloadOf(*row.dataset, row.chunkBytes);
+  const std::vector<Chunk> chunks = cutIntoChunks(row.dataset->messages, row.chunkBytes);
   CodedChunk sum;
-  for (const CodedChunk& chunk : codingOf(row, sample)) {
-    sum = {sum.wireBytes + chunk.wireBytes, sum.compressSeconds + chunk.compressSeconds,
-           sum.decompressSeconds + chunk.decompressSeconds};
+  for (size_t i = 0; i < chunks.size(); ++i) {
+    const ChunkCost& cost = row.chunks->at(i);
+    sum.wireBytes += static_cast<double>(std::min(cost.compressedBytes, chunks[i].bytes));
+    sum.compressSeconds += cost.compressSeconds;
+    if (cost.compressedBytes < chunks[i].bytes) sum.decompressSeconds += cost.decompressSeconds;
   }
   Coding coding;
   for (const double bytes : workload.chunkBytes) {

@@ -22,8 +22,6 @@ struct Scored {
   double seconds;
 };
 
-void sortBest(std::vector<Scored>& scored) { std::ranges::stable_sort(scored, {}, &Scored::seconds); }
-
 class Search {
  public:
   Search(const SearchRequest& request, const std::function<void(const Progress&)>& onProgress,
@@ -38,26 +36,39 @@ class Search {
   Recommendation run() {
     screenCodecs();
     if (request_.specs.empty()) screenFilters();
+    dropThoseThatOnlyStore();
+    screenLeadersAgain();
     measureFinalists();
-    if (!request_.chunkBytes) searchChunkSizes();
-    refineLeaders();
-    std::vector<Row> rows;
-    for (const Scored& finalist : finalists_) rows.push_back(finalist.row);
-    return {Study(request_.dataset, rawChunk(), rows, route_, request_.workload), screened_.size()};
+    searchChunkSizes();
+    raceLeaders();
+    return {Study(workloads_, rawChunk_, finalists_), screenedCount_, failed_};
   }
 
  private:
   Seconds elapsed() const { return Clock::now() - start_; }
 
   double rawSeconds(uint64_t chunkBytes, const Route& route) {
-    return simulateRemote(*workloads_.at(chunkBytes), rawCoding(*workloads_.at(chunkBytes)), route);
+    const Workload& workload = *workloads_.at(chunkBytes);
+    return simulateRemote(workload, rawCoding(workload), route, {.mayTakeExcerpt = true});
+  }
+
+  // The sizes that cut the data in another way than the usual one, and than each other.
+  std::vector<uint64_t> otherChunkSizes() const {
+    if (request_.chunkBytes) return {};
+    const uint64_t largest = std::ranges::max(request_.dataset->messages, {}, &Message::bytes).bytes;
+    std::vector<uint64_t> sizes;
+    for (const uint64_t bytes : candidateChunkSizes) {
+      if (bytes != usualChunk_ && std::min(bytes, usualChunk_) < largest) sizes.push_back(bytes);
+      if (bytes >= largest) break;
+    }
+    return sizes;
   }
 
   // Raw gets its best chunk size too, so that no codec wins by chunk size alone.
-  uint64_t rawChunk() {
-    if (request_.chunkBytes) return *request_.chunkBytes;
-    return std::ranges::min(candidateChunkSizes, {},
-                            [this](uint64_t bytes) { return rawSeconds(bytes, route_); });
+  uint64_t bestRawChunk() {
+    std::vector<uint64_t> sizes = otherChunkSizes();
+    sizes.insert(sizes.begin(), usualChunk_);
+    return std::ranges::min(sizes, {}, [this](uint64_t bytes) { return rawSeconds(bytes, route_); });
   }
 
   // Measures until `share` of the budget is spent, and returns the rows that came through.
@@ -81,17 +92,32 @@ class Search {
     }};
     measureInto(store_, keys, settings, listener, deadline.get_token());
     std::vector<Row> rows = store_.rowsOf(keys);
-    std::erase_if(rows, [](const Row& row) { return !canSimulate(row); });
+    for (const Row& row : rows) {
+      if (row.status == Status::Failed && !hasFailed(row)) failed_.push_back(row);
+    }
+    std::erase_if(rows, [this](const Row& row) { return !canSimulate(row) || hasFailed(row); });
+    std::erase_if(screened_, [this](const Scored& scored) { return hasFailed(scored.row); });
+    std::erase_if(finalists_, [this](const Lane& lane) { return hasFailed(*lane.row); });
     return rows;
+  }
+
+  // One failure, at any stage or chunk size, rules a configuration out.
+  bool hasFailed(const Row& row) const {
+    return std::ranges::any_of(failed_, [&](const Row& failed) { return failed.spec.text == row.spec.text; });
+  }
+
+  void addScreened(std::vector<Row> rows) {
+    for (Row& row : rows) {
+      std::erase_if(screened_, [&](const Scored& old) { return old.row == row; });
+      const double seconds = projectedSeconds(row, thinned_, route_);
+      screened_.push_back({std::move(row), seconds});
+    }
+    std::ranges::stable_sort(screened_, {}, &Scored::seconds);
   }
 
   void screen(double share, std::vector<Spec> specs) {
     std::erase_if(specs, [this](const Spec& spec) { return !tried_.insert(spec.text).second; });
-    for (Row& row : measureUntil(share, planRows({sample_}, specs, usualChunk_))) {
-      const double seconds = projectedSeconds(row, *workloads_.at(usualChunk_), route_);
-      screened_.push_back({std::move(row), seconds});
-    }
-    sortBest(screened_);
+    addScreened(measureUntil(share, planRows({sample_}, specs, usualChunk_)));
   }
 
   // No codec wins if compressing alone takes longer than sending raw. The bound is for a slower link,
@@ -114,7 +140,7 @@ class Search {
     screen(HUGE_VAL, {std::ranges::max(specs, {}, [](const Spec& spec) {
              return spec.codec->roughBytesPerSecond(spec.level);
            })});
-    screen(0.25, specs);
+    screen(0.2, specs);
   }
 
   // Every filter goes on the best codec of each family, and the two best filters then on many codecs.
@@ -129,7 +155,7 @@ class Search {
       if (!families.insert(spec.codec->family).second) continue;
       for (const Filter& filter : allFilters()) probes.push_back(spec.withFilter(filter.name));
     }
-    screen(0.37, probes);
+    screen(0.28, probes);
     std::set<std::string> filters;
     std::vector<Spec> followUps;
     plain.resize(std::min<size_t>(plain.size(), 24));
@@ -138,15 +164,40 @@ class Search {
       if (filter.empty() || filters.size() == 2 || !filters.insert(filter).second) continue;
       for (const Spec& spec : plain) followUps.push_back(spec.withFilter(filter));
     }
-    screen(0.48, followUps);
+    screen(0.35, followUps);
   }
+
+  // They can at best tie with raw. If nothing shrinks the data, default levels stay to show that.
+  void dropThoseThatOnlyStore() {
+    screenedCount_ = screened_.size();
+    const auto shrinks = [](const Scored& scored) { return resultOf(scored.row).shrinks(); };
+    const auto isDefault = [](const Scored& scored) {
+      return scored.row.spec.level == scored.row.spec.codec->defaultLevel;
+    };
+    if (std::ranges::any_of(screened_, shrinks)) {
+      std::erase_if(screened_, std::not_fn(shrinks));
+    } else if (std::ranges::any_of(screened_, isDefault)) {
+      std::erase_if(screened_, std::not_fn(isDefault));
+    }
+  }
+
+  // One pass beside other jobs can take twice its time, which would cost a winner its place in the final.
+  void screenLeadersAgain() {
+    constexpr size_t leaders = 36;
+    std::vector<RowKey> keys;
+    for (size_t i = 0; i < std::min(screened_.size(), leaders); ++i) keys.push_back(screened_[i].row);
+    if (screened_.size() > finalistCount())
+      addScreened(measureUntil(std::min(0.47, elapsed() / request_.budget + 0.15), keys, true));
+  }
+
+  size_t finalistCount() const { return request_.specs.empty() ? 12 : 32; }
 
   void addFinalists(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
-      std::erase_if(finalists_, [&](const Scored& old) { return old.row == row; });
-      finalists_.push_back({row, workloads_.laneOf(row).seconds.median});
+      std::erase_if(finalists_, [&](const Lane& old) { return *old.row == row; });
+      finalists_.push_back(workloads_.laneOf(row));
     }
-    sortBest(finalists_);
+    std::ranges::stable_sort(finalists_, {}, [](const Lane& lane) { return lane.seconds.median; });
   }
 
   // The best here, and the best on slower and faster links, which mark where the answer ends.
@@ -156,43 +207,40 @@ class Search {
     const auto choose = [&](const Scored& scored) {
       if (chosen.insert(scored.row.spec.text).second) specs.push_back(scored.row.spec);
     };
-    for (size_t i = 0; i < std::min<size_t>(screened_.size(), request_.specs.empty() ? 8 : 32); ++i)
-      choose(screened_[i]);
+    for (size_t i = 0; i < std::min(screened_.size(), finalistCount()); ++i) choose(screened_[i]);
     if (specs.empty()) return;
     for (const double factor : {1 / Recommendation::reachBelow, 0.5, 2.0, 4.0, 16.0}) {
       const Route other = route_.withBandwidth(route_.link.bytesPerSecond * factor);
       std::vector<double> seconds;
-      for (const Scored& scored : screened_)
-        seconds.push_back(projectedSeconds(scored.row, *workloads_.at(usualChunk_), other));
+      for (const Scored& scored : screened_) seconds.push_back(projectedSeconds(scored.row, thinned_, other));
       choose(screened_[std::ranges::min_element(seconds) - seconds.begin()]);
     }
-    addFinalists(measureUntil(HUGE_VAL, planRows({request_.dataset}, {specs[0]}, usualChunk_)));
-    addFinalists(
-        measureUntil(0.65, planRows({request_.dataset}, {specs.begin() + 1, specs.end()}, usualChunk_)));
+    // One is measured whatever the budget.
+    auto next = specs.begin();
+    while (finalists_.empty() && next != specs.end())
+      addFinalists(measureUntil(HUGE_VAL, planRows({request_.dataset}, {*next++}, usualChunk_)));
+    addFinalists(measureUntil(0.56, planRows({request_.dataset}, {next, specs.end()}, usualChunk_)));
   }
 
   void searchChunkSizes() {
-    const uint64_t largest = std::ranges::max(request_.dataset->messages, {}, &Message::bytes).bytes;
-    const std::vector<Scored> leaders(finalists_.begin(),
-                                      finalists_.begin() + std::min<ptrdiff_t>(std::ssize(finalists_), 4));
-    for (const Scored& leader : leaders) {
-      std::vector<RowKey> rows;
-      for (const uint64_t bytes : candidateChunkSizes) {
-        const bool sameAsUsual = bytes == usualChunk_ || std::min(bytes, usualChunk_) >= largest;
-        if (!sameAsUsual) rows.push_back(leader.row.inChunksOf(bytes));
-        if (bytes >= largest) break;
-      }
-      addFinalists(measureUntil(0.8, rows));
+    constexpr size_t leaders = 6;
+    std::vector<RowKey> keys;
+    for (size_t i = 0; i < std::min(finalists_.size(), leaders); ++i) {
+      for (const uint64_t bytes : otherChunkSizes()) keys.push_back(finalists_[i].row->inChunksOf(bytes));
     }
+    addFinalists(measureUntil(0.63, keys));
   }
 
-  // Refining can reorder them, so it goes on until those in front have all been timed alone.
-  void refineLeaders() {
-    constexpr size_t leaders = 4;
-    for (double share : {0.88, 0.93, 0.97}) {
-      std::vector<RowKey> rows;
-      for (size_t i = 0; i < std::min(finalists_.size(), leaders); ++i) rows.push_back(finalists_[i].row);
-      addFinalists(measureUntil(share, rows, true));
+  // Each heat times those that could still be the fastest, the likeliest first.
+  void raceLeaders() {
+    for (const auto& [share, most] : {std::pair(0.8, 8U), std::pair(0.9, 5U), std::pair(0.97, 4U)}) {
+      std::vector<RowKey> keys;
+      std::map<std::string, size_t> chunkSizes;
+      for (const Lane& lane : finalists_) {
+        if (keys.size() < most && isTooCloseToCall(lane, finalists_[0]) && ++chunkSizes[lane.spec()] <= 2)
+          keys.push_back(*lane.row);
+      }
+      addFinalists(measureUntil(share, keys, true));
     }
   }
 
@@ -204,10 +252,14 @@ class Search {
   DatasetPtr sample_;
   uint64_t usualChunk_;
   Workloads workloads_{request_.dataset, route_, request_.workload};
+  Workload thinned_ = thinned(*workloads_.at(usualChunk_));
+  uint64_t rawChunk_ = bestRawChunk();
   ResultStore store_;
   std::set<std::string> tried_;
   std::vector<Scored> screened_;
-  std::vector<Scored> finalists_;
+  size_t screenedCount_ = 0;
+  std::vector<Lane> finalists_;
+  std::vector<Row> failed_;
   size_t measurements_ = 0;
 };
 

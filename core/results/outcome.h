@@ -14,6 +14,18 @@ struct Timing {
   double decompress = 0;
 };
 
+// How the machine was doing beside a sample. The yardsticks are 0 where they are not known.
+struct Pace {
+  double clockSeconds = 0;         // For a chain of instructions, which only the clock's speed changes.
+  double crowding = 0;             // A codec-like loop's time over that. It rises when the core is shared.
+  double lostShare = 0;            // Of the time, what went to other programs. The timing leaves it out.
+  bool isBesidePackscope = false;  // This or another one was at work.
+};
+
+struct TimingSample : Timing {
+  Pace pace{};
+};
+
 struct ChunkCost {
   uint64_t compressedBytes = 0;
   float compressSeconds = 0;
@@ -28,6 +40,8 @@ struct Outcome {
   bool timedAlone = false;
   uint64_t peakMemoryBytes = 0;
   std::vector<ChunkCost> chunks{};
+  Pace pace{};
+  Pace calm{};  // The calmest that the machine has been found.
 };
 
 }  // namespace packscope

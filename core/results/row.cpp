@@ -7,10 +7,7 @@ namespace packscope {
 namespace {
 
 Estimate estimateOf(const Row& row, double Timing::*direction) {
-  if (row.samples.empty()) return {row.survey.*direction};
-  std::vector<double> seconds(row.samples.size());
-  std::ranges::transform(row.samples, seconds.begin(), direction);
-  return estimate(std::move(seconds));
+  return row.samples.counted.empty() ? estimateOfOne(row.survey.*direction) : row.samples.estimate(direction);
 }
 
 }  // namespace
@@ -33,7 +30,7 @@ void Row::record(Outcome outcome) {
     return;
   }
   if (isMeasured(status)) {
-    samples.push_back(outcome.timing);
+    samples.add({outcome.timing, outcome.pace}, outcome.calm);
     for (size_t i = 0; chunks && i < chunks->size(); ++i) {
       ChunkCost& cost = outcome.chunks[i];
       const ChunkCost& before = (*chunks)[i];
@@ -44,12 +41,27 @@ void Row::record(Outcome outcome) {
     *this = {key()};
     survey = outcome.timing;
     surveyedAt = std::time(nullptr);
-    if (outcome.timedAlone) samples.push_back(outcome.timing);
+    if (outcome.timedAlone) samples.add({outcome.timing, outcome.pace}, outcome.calm);
     peakMemoryBytes = outcome.peakMemoryBytes;
     for (const ChunkCost& cost : outcome.chunks) compressedBytes += cost.compressedBytes;
   }
-  status = samples.size() >= samplesForOk ? Status::Ok : Status::Provisional;
+  status = samples.countAlone() >= samplesForOk ? Status::Ok : Status::Provisional;
   chunks = std::make_shared<const std::vector<ChunkCost>>(std::move(outcome.chunks));
+}
+
+void Row::recordPair(const Outcome& own, const Spec& other, const Outcome& theirs) {
+  if (std::exchange(baseline, other.text) != other.text) pairs = {};
+  // Each time is in units of its own clock, so the pair's is 1.
+  const double clocks = own.pace.clockSeconds > 0 && theirs.pace.clockSeconds > 0
+                            ? own.pace.clockSeconds / theirs.pace.clockSeconds
+                            : 1;
+  const Timing factors{theirs.timing.compress / own.timing.compress * clocks,
+                       theirs.timing.decompress / own.timing.decompress * clocks};
+  pairs.add({factors,
+             {1, std::max(own.pace.crowding, theirs.pace.crowding),
+              std::max(own.pace.lostShare, theirs.pace.lostShare),
+              own.pace.isBesidePackscope || theirs.pace.isBesidePackscope}},
+            theirs.calm);
 }
 
 }  // namespace packscope

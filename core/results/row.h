@@ -2,9 +2,8 @@
 
 #include <ctime>
 
-#include "core/results/outcome.h"
 #include "core/results/row_key.h"
-#include "core/results/statistics.h"
+#include "core/results/samples.h"
 
 namespace packscope {
 
@@ -21,8 +20,8 @@ struct Row : RowKey {
   std::string problem{};
   uint64_t compressedBytes = 0;
   uint64_t peakMemoryBytes = 0;
-  Timing survey{};                // Timed beside other jobs.
-  std::vector<Timing> samples{};  // Timed alone.
+  Timing survey{};  // Timed beside other jobs.
+  Samples samples{};
 
   // Each chunk's size, and its least times so far. A saved run omits very long lists.
   std::shared_ptr<const std::vector<ChunkCost>> chunks{};
@@ -30,11 +29,16 @@ struct Row : RowKey {
   std::time_t surveyedAt = 0;  // 0 if it is not known.
   bool isImported = false;     // From lzbench, which tells no memory and no chunks.
 
+  // Its speeds over those of the configuration `baseline`, from samples taken back to back.
+  std::string baseline{};
+  Samples pairs{};
+
   // From the samples or, until there is one, from the survey.
   Estimate compressSeconds() const;
   Estimate decompressSeconds() const;
 
   void record(Outcome outcome);
+  void recordPair(const Outcome& own, const Spec& other, const Outcome& theirs);
 };
 
 }  // namespace packscope

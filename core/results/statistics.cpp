@@ -5,18 +5,18 @@
 
 namespace packscope {
 
-Estimate estimate(std::vector<double> samples) {
-  if (samples.empty()) return {};
-  std::ranges::sort(samples);
-  const auto quantile = [&](double share) {
-    const double position = share * static_cast<double>(samples.size() - 1);
-    const auto below = static_cast<size_t>(position);
-    return std::lerp(samples[below], samples[std::min(below + 1, samples.size() - 1)],
-                     position - std::floor(position));
-  };
-  const double median = quantile(0.5);
-  const double spread = median > 0 ? (quantile(0.75) - quantile(0.25)) / 2 / median : 0;
-  return {median, spread, spread};
+double quantileOf(std::vector<double> values, double share) {
+  if (values.empty()) return 0;
+  std::ranges::sort(values);
+  const double position = share * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<size_t>(position);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
+                   position - std::floor(position));
+}
+
+Estimate estimate(const std::vector<double>& samples) {
+  const double median = medianOf(samples);
+  return {median, median > 0 ? (quantileOf(samples, 0.75) - quantileOf(samples, 0.25)) / 2 / median : 0};
 }
 
 bool isSurelyLess(const Estimate& a, const Estimate& b) {
@@ -27,14 +27,28 @@ bool isSurelyLess(const Estimate& a, const Estimate& b) {
 Estimate operator+(const Estimate& a, const Estimate& b) {
   if (a.median == 0) return b;
   const double sum = a.median + b.median;
-  return {sum, (a.median * a.spread + b.median * b.spread) / sum, (a.high() + b.high()) / sum - 1,
-          a.isSingle || b.isSingle};
+  return {sum,
+          (a.median * a.spread + b.median * b.spread) / sum,
+          (a.high() + b.high()) / sum - 1,
+          a.isSingle || b.isSingle,
+          std::min(a.fromPace, b.fromPace),
+          a.low() + b.low()};
 }
 
-double relativeError(const Estimate& estimate, size_t samples) {
-  constexpr double sigmasPerSpread = 1.483;
+double errorOfMedian(const std::vector<double>& values, double usualDeviation) {
+  const auto count = static_cast<double>(values.size());
+  std::vector<double> distances = values;
+  for (const double median = medianOf(values); double& distance : distances)
+    distance = std::abs(distance - median);
+  // The usual factor from a median distance to a normal deviation, with its correction for few values.
+  const double seen = 1.4826 * medianOf(distances) * count / (count - 0.8);
+  constexpr double usualWeight = 3;
+  const double freedom = usualWeight + count - 1;
+  const double variance =
+      (usualWeight * usualDeviation * usualDeviation + (count - 1) * seen * seen) / freedom;
+  const double student = 1.96 + 2.8 / freedom;
   constexpr double medianOverMeanError = 1.253;
-  return medianOverMeanError * sigmasPerSpread * estimate.spread / std::sqrt(static_cast<double>(samples));
+  return student * medianOverMeanError * std::sqrt(variance / count);
 }
 
 }  // namespace packscope

@@ -14,15 +14,35 @@ Change Match::change(Metric metric) const {
   const Estimate to = exactValueOf(after, metric).value_or(from);
   if (to.median == from.median || !exactValueOf(before, metric)) return {Change::Kind::Same};
   const double fraction = valueOf(after, metric)->median / valueOf(before, metric)->median - 1;
-  const double gain = infoOf(metric).higherIsBetter() ? fraction : -fraction;
+  const std::optional<Drift> allowed = infoOf(metric).kind == MetricInfo::Speed ? drift() : std::nullopt;
+  // The yardsticks have measured what the intervals allow for the machine's pace.
+  const double change = std::log1p(fraction) + (allowed ? allowed->slowing : 0);
+  const double noise = allowed ? from.ownError() + to.ownError() + allowed->error
+                               : std::log1p(from.interval) + std::log1p(to.interval);
+  const double gain = infoOf(metric).higherIsBetter() ? std::expm1(change) : -fraction;
   // Memory is counted in pages, and moves with where the allocator and the stack happen to lie.
-  constexpr double memoryNoiseBytes = 256 * KiB;
-  const bool isNoise = from.isSingle || to.isSingle || tied(from, to) ||
-                       (metric == Metric::Memory && std::abs(to.median - from.median) <= memoryNoiseBytes);
+  const bool isMemoryNoise =
+      metric == Metric::Memory && std::abs(to.median - from.median) <= 256 * KiB + 0.02 * from.median;
+  const bool isNoise = from.isSingle || to.isSingle || std::abs(change) <= noise || isMemoryNoise;
   return {isNoise    ? Change::Kind::WithinNoise
           : gain > 0 ? Change::Kind::Better
                      : Change::Kind::Worse,
-          fraction, gain};
+          fraction, gain, std::expm1(noise)};
+}
+
+std::optional<Match::Drift> Match::drift() const {
+  const Result::MachinePace& from = before.pace;
+  const Result::MachinePace& to = after.pace;
+  if (!isOnOneCpu || from.clockSeconds * to.clockSeconds * from.calmCrowding * to.calmCrowding == 0)
+    return std::nullopt;
+  const double clock = std::log(to.clockSeconds / from.clockSeconds);
+  const double disturbance = to.disturbance - from.disturbance;
+  // If the runs disagree on what is calm, one never saw the machine so.
+  const double unseen = std::max(0.0, std::abs(std::log(to.calmCrowding / from.calmCrowding)) - 0.03);
+  // Waiting for memory does not follow the clock, and codecs feel from 0.3 to 1.1 of the yardstick's
+  // crowding.
+  return Drift{clock + 0.7 * disturbance, 0.3 * std::abs(clock) + 0.4 * std::abs(disturbance) +
+                                              0.2 * std::min(from.disturbance, to.disturbance) + unseen};
 }
 
 Counterparts::Counterparts(const std::vector<DatasetPtr>& datasets) {
@@ -57,7 +77,7 @@ Comparison::Comparison(const Run& before, const Run& after)
     const auto [first, last] = later.equal_range(old.with(counterparts.of(*old.dataset)).canonical());
     const Row* now = first == last ? nullptr : later.extract(first).mapped();
     if (!isMeasured(old.status)) continue;
-    matches.push_back({resultOf(old), resultOf(now ? *now : Row{old.key()}), !now});
+    matches.push_back({resultOf(old), resultOf(now ? *now : Row{old.key()}), !now, !changedCpu});
     if (!now) continue;
     provisionalRows += old.status == Status::Provisional || now->status == Status::Provisional;
     const CodecPtr& codec = old.spec.codec;
@@ -75,6 +95,14 @@ bool Comparison::hasCommonCodecs() const {
       matches, [](const Match& match) { return !match.isAbsent && !match.before.spec.isPlainCopy(); });
 }
 
+double Comparison::paceChange() const {
+  std::vector<double> slowings;
+  for (const Match& match : matches) {
+    if (const auto drift = match.drift()) slowings.push_back(drift->slowing);
+  }
+  return std::expm1(-medianOf(slowings));
+}
+
 size_t Comparison::countFailures(const Gate& gate) const {
   size_t count = 0;
   for (const Match& match : matches) {
@@ -82,8 +110,12 @@ size_t Comparison::countFailures(const Gate& gate) const {
     count += match.isAbsent && gate.failsOnAbsent;
     for (const Metric metric : gate.metrics) {
       const Change change = match.change(metric);
-      count += change.kind == Change::Kind::Lost ||
-               (change.kind == Change::Kind::Worse && change.gain < -gate.allowed);
+      // A gate sees many figures, of which some lie just past the noise by chance.
+      const double limit = infoOf(metric).kind == MetricInfo::Speed
+                               ? std::hypot(gate.allowed, change.noise / (1 + change.noise))
+                               : gate.allowed;
+      count +=
+          change.kind == Change::Kind::Lost || (change.kind == Change::Kind::Worse && change.gain < -limit);
     }
   }
   return count;

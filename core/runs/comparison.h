@@ -16,16 +16,24 @@ struct Change {
 
   Kind kind;
   double fraction = 0;  // Of the figures as they were measured.
-  double gain = 0;      // Above 0 is better.
+  double gain = 0;      // Above 0 is better. A speed's is at an equal pace of the machine.
+  double noise = 0;     // The gain or loss that would still be a tie.
 };
 
 // One configuration on one dataset. `before` has figures.
 struct Match {
   Result before;
   Result after;
-  bool isAbsent = false;  // The later run has no such row.
+  bool isAbsent = false;   // The later run has no such row.
+  bool isOnOneCpu = true;  // Otherwise the change in pace is what the user came to see.
 
   Change change(Metric metric) const;
+  // The logarithm of how much longer the machine alone would make a codec take, and how far off that may be.
+  struct Drift {
+    double slowing = 0;
+    double error = 0;
+  };
+  std::optional<Drift> drift() const;
 };
 
 // Finds the dataset of the same name or, failing that, of the same bytes.
@@ -54,6 +62,8 @@ struct Comparison {
   // memcpy shows the machine and no codec, so it counts for neither of these.
   bool hasCommonCodecs() const;
   size_t countFailures(const Gate& gate) const;
+  // Of the machine, in the median over the rows. Above 0 it was faster in the later run.
+  double paceChange() const;
 
   std::vector<Match> matches;  // One for each row that `before` measured.
 

@@ -1,8 +1,11 @@
 #include "core/runs/lzbench.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <regex>
 #include <set>
+#include <utility>
 
 #include "core/base/csv_reader.h"
 #include "core/base/error.h"
@@ -22,35 +25,57 @@ std::vector<std::string> columnsWith(const std::string& figure) {
           "original_size",   "compressed_size",       "filename"};
 }
 
+// The settings that lzbench's names can hold, by our names for them.
+enum Setting { Window, Long, Acceleration };
+constexpr std::array settingNames{"window", "long", "acceleration"};
+
 struct Compressor {
   std::string codec;
   std::string version{};
   std::optional<int> level{};
-  std::string setting{};  // What follows the codec in a spec.
+  std::array<std::optional<int>, settingNames.size()> settings{};
+
+  std::string specText() const {
+    std::string text = codec + (level ? fmt::format(":{}", *level) : "");
+    for (const Setting which : {Window, Long, Acceleration}) {
+      if (const std::optional<int>& value = settings.at(which))
+        text += fmt::format(":{}={}", settingNames.at(which), which == Long ? "on" : std::to_string(*value));
+    }
+    return text;
+  }
 };
 
-// "zstd 1.5.7 -3", "zstd 1.5.7 --fast --5", "lz4fast 1.9.2 -17" or "memcpy".
+// "zstd 1.5.7 --long -d24 -19", "zstd 1.5.7 --fast --5", "lz4fast 1.9.2 -17", "bsc 3.3.12 -m0 -e2" or
+// "memcpy".
 Compressor parseCompressor(const std::string& name) {
-  std::vector<std::string> words = split(lowercase(name), ' ');
+  static const std::regex noBreakSpace("\u00a0|\u202f");
+  std::vector<std::string> words = split(std::regex_replace(lowercase(name), noBreakSpace, " "), ' ');
   std::erase(words, "");
-  Compressor compressor{words.at(0)};
+  if (words.empty()) throw Error("a row names no compressor");
+  Compressor compressor{words[0]};
   if (words.size() > 1 && words.back().starts_with('-'))
     compressor.level = parseNumber<int>(words.back().substr(1));
   if (compressor.level) words.pop_back();
-  for (const std::string& word : std::span(words).subspan(1)) {
-    if (word.starts_with("--")) {
-      compressor.codec += '_' + word.substr(2);
-    } else {
+  for (std::string& word : std::span(words).subspan(1)) {
+    if (const auto bits = word.starts_with("-d") ? parseNumber<int>(word.substr(2)) : std::nullopt) {
+      compressor.settings[Window] = bits;
+    } else if (word == "--long") {
+      compressor.settings[Long] = 1;
+    } else if (word == "beta" || std::isdigit(static_cast<unsigned char>(word[0]))) {
       compressor.version += (compressor.version.empty() ? "" : " ") + word;
+    } else {
+      std::erase_if(word, [](unsigned char letter) { return !std::isalnum(letter); });
+      compressor.codec += '_' + word;
     }
   }
   std::ranges::replace(compressor.codec, '+', '_');  // In a spec it would follow a filter.
 
   // lzbench lists the fast modes of these two as codecs of their own.
   if (compressor.codec == "zstd_fast") compressor.codec = "zstd";
-  if (compressor.level && (compressor.codec == "lz4fast" || compressor.codec == "lz4_fast"))
-    return {"lz4", compressor.version, {}, fmt::format(":acceleration={}", *compressor.level)};
-  if (compressor.level) compressor.setting = fmt::format(":{}", *compressor.level);
+  if (compressor.level && (compressor.codec == "lz4fast" || compressor.codec == "lz4_fast")) {
+    compressor.codec = "lz4";
+    compressor.settings[Acceleration] = std::exchange(compressor.level, std::nullopt);
+  }
   return compressor;
 }
 
@@ -96,7 +121,7 @@ class Importer {
       throw Error("line {}: {} has another size than before on this file; save each run on its own",
                   record.line, row.spec.label());
     }
-    earlier.samples.insert(earlier.samples.end(), row.samples.begin(), row.samples.end());
+    for (const TimingSample& sample : row.samples.counted) earlier.samples.add(sample, {});
   }
 
   std::vector<Row> rows;
@@ -105,7 +130,9 @@ class Importer {
   Row rowOf(const CsvRecord& record) {
     const Compressor compressor = parseCompressor(record.fields[Name]);
     Row row{datasetOf(record),
-            {compressor.codec + compressor.setting, codecOf(compressor), compressor.level.value_or(0), {}}};
+            {compressor.specText(), codecOf(compressor), compressor.level.value_or(0), {}}};
+    for (size_t i = 0; i < settingNames.size(); ++i)
+      row.spec.values.push_back(compressor.settings.at(i).value_or(row.spec.codec->parameters[i].byDefault));
     row.isImported = true;
     const uint64_t compressedBytes = bytesIn(record, CompressedSize, "the compressed size");
     const auto secondsIn = [&](Column column, const char* what) {
@@ -127,7 +154,7 @@ class Importer {
     row.status = Status::Provisional;
     row.compressedBytes = compressedBytes;
     row.survey = timing;
-    row.samples = {timing};
+    row.samples.add({timing}, {});
     return row;
   }
 
@@ -157,7 +184,15 @@ class Importer {
       codec = std::make_shared<CodecInfo>();
       codec->name = codec->library = compressor.codec;
       codec->version = compressor.version;
-      if (const CodecPtr ours = catalog_.find(compressor.codec)) codec->marker = ours->marker;
+      const CodecPtr ours = catalog_.find(compressor.codec);
+      if (ours) codec->marker = ours->marker;
+      // With our defaults, "brotli -d22" is the same configuration as our "brotli".
+      for (const char* name : settingNames) {
+        Parameter& parameter = codec->parameters.emplace_back(Parameter{name, "", 0, 0, 0, {}});
+        for (const Parameter& known : ours ? ours->parameters : std::vector<Parameter>()) {
+          if (known.name == name) parameter = known;
+        }
+      }
     }
     // The range need only hold the levels that are there, and show that there are levels.
     if (compressor.level) {

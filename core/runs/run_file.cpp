@@ -29,6 +29,41 @@ Timing timingFromJson(const Json& json) {
   return timing;
 }
 
+Json toJson(const std::vector<TimingSample>& samples) {
+  Json list = Json::array();
+  for (const TimingSample& sample : samples) {
+    Json& json = list.emplace_back(toJson(Timing(sample)));
+    const Pace& pace = sample.pace;
+    if (pace.clockSeconds > 0) json["pace"] = {pace.clockSeconds, pace.crowding, pace.lostShare};
+    if (pace.isBesidePackscope) json["beside_packscope"] = true;
+  }
+  return list;
+}
+
+std::vector<TimingSample> samplesAt(const Json& object, const char* key) {
+  std::vector<TimingSample> samples;
+  for (const Json& json : arrayAt(object, key)) {
+    const auto pace =
+        json.contains("pace") ? valueAt<std::array<double, 3>>(json, "pace") : std::array<double, 3>{};
+    if (std::ranges::any_of(pace, [](double value) { return value != 0 && !(value > 1e-30 && value < 1e6); }))
+      throw Error("it is damaged: a sample's pace is out of range");
+    samples.push_back({timingFromJson(json), {pace[0], pace[1], pace[2], json.contains("beside_packscope")}});
+  }
+  return samples;
+}
+
+void addSamples(Json& json, const Samples& samples) {
+  json["samples"] = toJson(samples.counted);
+  if (!samples.setAside.empty()) json["set_aside"] = toJson(samples.setAside);
+  if (samples.calmCrowding > 0) json["calm_crowding"] = samples.calmCrowding;
+}
+
+Samples samplesFromJson(const Json& json) {
+  return {samplesAt(json, "samples"),
+          json.contains("set_aside") ? samplesAt(json, "set_aside") : std::vector<TimingSample>(),
+          amountOrZeroAt(json, "calm_crowding")};
+}
+
 Json toJson(const std::vector<ChunkCost>& chunks) {
   Json json = Json::array();
   for (const ChunkCost& cost : chunks) {
@@ -65,8 +100,8 @@ Json toJson(const Row& row) {
   json["compressed_bytes"] = row.compressedBytes;
   json["peak_memory_bytes"] = row.peakMemoryBytes;
   json["survey"] = toJson(row.survey);
-  json["samples"] = Json::array();
-  for (const Timing& sample : row.samples) json["samples"].push_back(toJson(sample));
+  addSamples(json, row.samples);
+  if (row.pairs.taken() > 0) addSamples(json["pairs"] = {{"baseline", row.baseline}}, row.pairs);
   return json;
 }
 
@@ -128,7 +163,11 @@ Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string
   if (row.compressedBytes == 0) throw Error("it is damaged: compressed_bytes is 0");
   row.peakMemoryBytes = countAt(json, "peak_memory_bytes");
   row.survey = timingFromJson(memberAt(json, "survey"));
-  for (const Json& sample : arrayAt(json, "samples")) row.samples.push_back(timingFromJson(sample));
+  row.samples = samplesFromJson(json);
+  if (json.contains("pairs")) {
+    row.baseline = textAt(json["pairs"], "baseline");
+    row.pairs = samplesFromJson(json["pairs"]);
+  }
   if (json.contains("chunks"))
     row.chunks = std::make_shared<const std::vector<ChunkCost>>(chunksFromJson(arrayAt(json, "chunks"), row));
   return row;

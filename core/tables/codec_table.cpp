@@ -2,26 +2,75 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "core/base/units.h"
 
 namespace packscope {
+namespace {
+
+std::string parameterNames(const CodecPtr& codec) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : codec->parameters) names.push_back(parameter.name);
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
+std::string parameterRanges(const CodecPtr& codec) {
+  std::vector<std::string> ranges;
+  for (const Parameter& parameter : codec->parameters)
+    ranges.push_back(fmt::format("{} ({})", parameter.name, parameter.rangeText()));
+  return fmt::format("{}", fmt::join(ranges, "; "));
+}
+
+std::string descriptionOf(const CodecPtr& codec) {
+  return codec->available() ? codec->description : "Not available: " + codec->whyUnavailable;
+}
+
+}  // namespace
+
+Table codecTable(const Catalog& catalog) {
+  const auto level = [](int CodecInfo::*which) {
+    return [which](const CodecPtr& codec) { return codec->hasLevels() ? Cell(*codec.*which) : Cell(); };
+  };
+  return tabulate<CodecPtr>(catalog.codecs(), {{"codec", &CodecInfo::name},
+                                               {"library", &CodecInfo::library},
+                                               {"library_version", &CodecInfo::versionText},
+                                               {"available", &CodecInfo::available},
+                                               {"family", &CodecInfo::family},
+                                               {"min_level", level(&CodecInfo::minLevel)},
+                                               {"max_level", level(&CodecInfo::maxLevel)},
+                                               {"default_level", level(&CodecInfo::defaultLevel)},
+                                               {"parameters", parameterNames},
+                                               {"description", descriptionOf}});
+}
+
+Table readableTable(const Catalog& catalog) {
+  return tabulate<CodecPtr>(catalog.codecs(), {{"codec", &CodecInfo::name},
+                                               {"library", &CodecInfo::library},
+                                               {"version", &CodecInfo::versionText},
+                                               {"levels", &CodecInfo::levelsText},
+                                               {"parameters", parameterNames},
+                                               {"description", descriptionOf}});
+}
 
 Table documentationTable(const Catalog& catalog) {
-  Table table{{"Codec", "Library", "Family", "Levels (default)", "Parameters", "What it is"}};
-  for (const CodecPtr& codec : catalog.codecs()) {
-    if (!codec->available()) continue;
-    std::vector<std::string> parameters;
-    for (const Parameter& parameter : codec->parameters)
-      parameters.push_back(fmt::format("{} ({})", parameter.name, parameter.rangeText()));
-    const std::string limit = codec->maxInput ? fmt::format(". At most {} at once",
-                                                            formatBytes(static_cast<double>(codec->maxInput)))
-                                              : "";
-    table.rows.push_back(
-        {codec->name, codec->library, codec->family,
-         codec->hasLevels() ? fmt::format("{} ({})", codec->levelsText(), codec->defaultLevel) : "",
-         fmt::format("{}", fmt::join(parameters, "; ")), codec->description + limit});
-  }
-  return table;
+  std::vector<CodecPtr> available;
+  std::ranges::copy_if(catalog.codecs(), std::back_inserter(available), &CodecInfo::available);
+  const auto levels = [](const CodecPtr& codec) {
+    return codec->hasLevels() ? fmt::format("{} ({})", codec->levelsText(), codec->defaultLevel) : "";
+  };
+  const auto withLimit = [](const CodecPtr& codec) {
+    return codec->description +
+           (codec->maxInput
+                ? fmt::format(". At most {} at once", formatBytes(static_cast<double>(codec->maxInput)))
+                : "");
+  };
+  return tabulate<CodecPtr>(available, {{"Codec", &CodecInfo::name},
+                                        {"Library", &CodecInfo::library},
+                                        {"Family", &CodecInfo::family},
+                                        {"Levels (default)", levels},
+                                        {"Parameters", parameterRanges},
+                                        {"What it is", withLimit}});
 }
 
 }  // namespace packscope

@@ -5,6 +5,9 @@
 
 namespace packscope {
 
+Table codecTable(const Catalog& catalog);
+Table readableTable(const Catalog& catalog);
+
 // The table in docs/codecs.md: the available codecs, from their descriptors, without versions.
 Table documentationTable(const Catalog& catalog);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/units.h"
 #include "core/words/result_words.h"
 
 namespace packscope {
@@ -64,6 +65,25 @@ std::vector<ResultColumn> allColumns() {
        [](Of result) { return std::string(nameOf(result.status)); }},
       {"note", "Note", noteOn},
   };
+  for (const auto& [name, heading, part] : {std::tuple{"compress", "Compress ×", &Result::Paired::compress},
+                                            {"decompress", "Decompress ×", &Result::Paired::decompress}}) {
+    const auto factor = [part = part](Of result) {
+      return result.paired && result.measured() ? std::optional(*result.paired.*part) : std::nullopt;
+    };
+    const auto interval = [factor](int decimals) {
+      return [=](Of result) {
+        return Cell::number(factor(result) && !factor(result)->isSingle
+                                ? fmt::format("{:.{}f}", factor(result)->interval * 100, decimals)
+                                : "");
+      };
+    };
+    columns.push_back({fmt::format("{}_vs_baseline", name), heading,
+                       [=](Of result) { return factor(result) ? Cell(factor(result)->median) : Cell(); },
+                       [=](Of result) {
+                         return Cell::number(factor(result) ? formatNumber(factor(result)->median) : "");
+                       }});
+    columns.push_back({fmt::format("{}_vs_baseline_interval_pct", name), "± %", interval(2), interval(1)});
+  }
   for (const MetricInfo& info : metrics()) {
     columns.push_back(figureColumn(info));
     if (info.kind != MetricInfo::Speed) continue;
@@ -78,6 +98,13 @@ std::vector<ResultColumn> allColumns() {
 const ResultColumn& resultColumn(std::string_view name) {
   static const std::vector<ResultColumn> columns = allColumns();
   return columns.at(std::ranges::find(columns, name, &ResultColumn::name) - columns.begin());
+}
+
+std::vector<std::string_view> baselineColumnsFor(const std::vector<Result>& results) {
+  if (std::ranges::none_of(results, [](const Result& result) { return result.paired.has_value(); }))
+    return {};
+  return {"compress_vs_baseline", "compress_vs_baseline_interval_pct", "decompress_vs_baseline",
+          "decompress_vs_baseline_interval_pct"};
 }
 
 }  // namespace packscope

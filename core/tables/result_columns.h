@@ -17,4 +17,7 @@ struct ResultColumn {
 // Each metric has its column among them, and each speed its spread and its interval.
 const ResultColumn& resultColumn(std::string_view name);
 
+// Those of the speeds against a baseline, if any of the results has them.
+std::vector<std::string_view> baselineColumnsFor(const std::vector<Result>& results);
+
 }  // namespace packscope

@@ -54,7 +54,11 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
                            "pareto",
                            "status",
                            "note",
-                           "pareto_decompress"})
+                           "pareto_decompress",
+                           "compress_interval_pct",
+                           "decompress_interval_pct"})
+    columns.emplace_back(name, resultColumn(name).exact);
+  for (const std::string_view name : baselineColumnsFor(results))
     columns.emplace_back(name, resultColumn(name).exact);
   return tabulate(markedAndNarrowed(results, shortlist), columns);
 }
@@ -63,6 +67,8 @@ Table readableTable(const std::vector<Result>& results, const Shortlist& shortli
   Columns<Result> columns =
       forPeople({"spec", "ratio", "compress_mb_s", "compress_interval_pct", "decompress_mb_s",
                  "decompress_interval_pct", "samples", "peak_memory_bytes", "pareto", "status", "note"});
+  const Columns<Result> paired = forPeople(baselineColumnsFor(results));
+  columns.insert(columns.end() - 3, paired.begin(), paired.end());
   for (auto& [heading, cellOf] : columns) heading.replace(0, 1, lowercase(heading.substr(0, 1)));
   return tabulate(markedAndNarrowed(results, shortlist), columns);
 }
@@ -77,6 +83,7 @@ Table paperTable(const std::vector<Result>& results) {
                                       "peak_memory_bytes"};
   if (hasSeveralChunkSizes(results)) names.insert(names.begin(), "chunk_bytes");
   if (datasetsOf(results).size() > 1) names.insert(names.begin(), "dataset");
+  std::ranges::copy(baselineColumnsFor(results), std::back_inserter(names));
   return tabulate(results, forPeople(names));
 }
 
@@ -97,21 +104,24 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
     return
         [side](const Line& line) { return resultColumn(infoOf(line.metric).column).exact(line.match.*side); };
   };
+  const auto percent = [](double Change::*part) {
+    return [part](const Line& line) {
+      return Cell::number(line.match.after.measured()
+                              ? fmt::format("{:.2f}", line.match.change(line.metric).*part * 100)
+                              : "");
+    };
+  };
   return tabulate<Line>(
-      lines,
-      {ofKey("dataset"),
-       ofKey("spec"),
-       ofKey("chunk_bytes"),
-       {"metric", [](const Line& line) { return std::string(infoOf(line.metric).column); }},
-       {"before", figure(&Match::before)},
-       {"after", figure(&Match::after)},
-       {"change_pct",
-        [](const Line& line) {
-          return Cell::number(line.match.after.measured()
-                                  ? fmt::format("{:.2f}", line.match.change(line.metric).fraction * 100)
-                                  : "");
-        }},
-       {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); }}});
+      lines, {ofKey("dataset"),
+              ofKey("spec"),
+              ofKey("chunk_bytes"),
+              {"metric", [](const Line& line) { return std::string(infoOf(line.metric).column); }},
+              {"before", figure(&Match::before)},
+              {"after", figure(&Match::after)},
+              {"change_pct", percent(&Change::fraction)},
+              {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); }},
+              {"gain_pct", percent(&Change::gain)},
+              {"noise_pct", percent(&Change::noise)}});
 }
 
 Table heatTable(const HeatMap& map) {

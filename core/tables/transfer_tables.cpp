@@ -55,7 +55,8 @@ Table recommendationTable(const Recommendation& found) {
       {{"margin_pct",
         [&](const Lane& lane) { return (lane.seconds.median / found.best().seconds.median - 1) * 100; }},
        {"holds_from_mb_s", ofBest(found.holdsFrom)},
-       {"holds_to_mb_s", ofBest(found.holdsTo)}});
+       {"holds_to_mb_s", ofBest(found.holdsTo)},
+       {"too_close_to_call", [&](const Lane& lane) { return isTooCloseToCall(lane, found.best()); }}});
   return tabulate(ranked, columns);
 }
 
@@ -104,7 +105,7 @@ Table sendTable(const std::vector<wire::Trial>& trials, const Dataset& dataset,
                {"schedule", always(std::string(nameOf(settings.hello.schedule)))},
                {"bandwidth_mb_s", [](const Trial& trial) { return trial.link.bytesPerSecond / bytesPerMB; }},
                {"latency_us", [](const Trial& trial) { return trial.link.latencySeconds * 1e6; }},
-               {"note", always(dataset.isSample() ? "on " + dataset.sampleText() : "")}});
+               {"note", [&](const Trial& trial) { return noteOn(trial, dataset); }}});
 }
 
 std::string reportOn(const Study& study) {
@@ -146,9 +147,11 @@ Table readableTable(const std::vector<wire::Trial>& trials) {
        {"predicted", [&](Of trial) { return number(formatDuration(trial.predictedSeconds)); }},
        {"measured", [&](Of trial) { return number(formatDuration(trial.measuredSeconds)); }},
        {"error", [&](Of trial) { return number(fmt::format("{:+.1f}%", trial.errorPercent())); }},
-       {"against raw", [&](Of trial) {
+       {"against raw",
+        [&](Of trial) {
           return number(formatNumber(trials[0].measuredSeconds / trial.measuredSeconds) + "× as fast");
-        }}});
+        }},
+       {"note", [](Of trial) { return std::string(trial.isDisturbed ? "disturbed" : ""); }}});
 }
 
 }  // namespace packscope

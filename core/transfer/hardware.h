@@ -16,7 +16,8 @@ struct Link {
   std::string basis{};        // Whether each figure was measured, stated, derived or assumed.
   std::string source{};
   bool isUsers = false;
-  double burstBytes = 0;  // What a shaper lets through at once after a pause.
+  double burstBytes = 0;          // What a shaper lets through at once after a pause.
+  double coreSecondsPerByte = 0;  // What the socket takes from a codec that has no core to itself.
 };
 
 // Between host memory and the GPU.

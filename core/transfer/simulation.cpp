@@ -102,14 +102,20 @@ class Replay {
            factors_[Stage::Bus];
   }
 
+  // The socket competes with a codec only while the two overlap.
+  double codecWork(double seconds, size_t chunk) const {
+    const bool overlaps = seconds > 0 && route_.schedule == Schedule::Pipelined && chunk != step_->firstChunk;
+    return seconds + (overlaps ? (*coding_)[chunk].wireBytes * route_.link.coreSecondsPerByte : 0);
+  }
+
   double work(const Pipeline::Station& station, size_t chunk) {
     const bool first = chunk == step_->firstChunk;
     if (step_->kind == Step::Kind::Stream && station.returning) chunk += step_->count;
     const double bytes = workload_.chunkBytes[chunk];
     const double factor = factors_[station.stage];
     switch (station.stage) {
-      case Stage::Compress: return (*coding_)[chunk].compressSeconds * factor;
-      case Stage::Decompress: return (*coding_)[chunk].decompressSeconds * factor;
+      case Stage::Compress: return codecWork((*coding_)[chunk].compressSeconds * factor, chunk);
+      case Stage::Decompress: return codecWork((*coding_)[chunk].decompressSeconds * factor, chunk);
       case Stage::Kernel: return step_->kernelSeconds * factor;
       case Stage::Bus: return busSeconds(bytes, station.returning, first);
       default: break;

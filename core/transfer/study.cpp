@@ -10,6 +10,9 @@ namespace {
 Lane timed(Lane lane, const Route& route) {
   for (const CodedChunk& chunk : *lane.coding) lane.wireBytes += chunk.wireBytes;
   lane.seconds = lane.secondsOn(route);
+  // A faster codec stops helping where the link takes over, so the interval is not the same either way.
+  const Timing fastest{1 / (1 + lane.compressSeconds.interval), 1 / (1 + lane.decompressSeconds.interval)};
+  if (lane.row) lane.seconds.least = lane.simulate(route, {.codecFactors = fastest});
   return lane;
 }
 
@@ -23,8 +26,12 @@ double Lane::simulate(const Route& route, const ReplayOptions& options) const {
 Estimate Lane::secondsOn(const Route& route, bool mayTakeExcerpt) const {
   const double usual = simulate(route, {.mayTakeExcerpt = mayTakeExcerpt});
   if (!row) return {usual};
-  const double slow = simulate(
-      route, {nullptr, {1 + compressSeconds.interval, 1 + decompressSeconds.interval}, mayTakeExcerpt});
+  // Crowded samples are too slow already, so of the machine's pace only the clock could add to them.
+  const auto slowest = [](const Estimate& seconds) {
+    return std::exp(seconds.ownError() + std::min(seconds.fromPace, 0.1));
+  };
+  const double slow =
+      simulate(route, {nullptr, {slowest(compressSeconds), slowest(decompressSeconds)}, mayTakeExcerpt});
   return {usual, 0, slow / usual - 1, compressSeconds.isSingle};
 }
 
@@ -61,11 +68,20 @@ Study::Study(DatasetPtr data, uint64_t chunkBytes, const std::vector<Row>& rows,
              std::shared_ptr<const Workload> workload)
     : dataset(std::move(data)), route(std::move(path)) {
   Workloads workloads(dataset, route, std::move(workload));
-  localSeconds = simulateLocal(*workloads.at(chunkBytes), route);
-  lanes.push_back(workloads.rawLane(chunkBytes));
   for (const Row& row : rows) {
     if (row.dataset == dataset && canSimulate(row)) lanes.push_back(workloads.laneOf(row));
   }
+  complete(workloads, chunkBytes);
+}
+
+Study::Study(Workloads& workloads, uint64_t chunkBytes, std::vector<Lane> codecs)
+    : dataset(workloads.dataset()), route(workloads.route()), lanes(std::move(codecs)) {
+  complete(workloads, chunkBytes);
+}
+
+void Study::complete(Workloads& workloads, uint64_t chunkBytes) {
+  localSeconds = simulateLocal(*workloads.at(chunkBytes), route);
+  lanes.insert(lanes.begin(), workloads.rawLane(chunkBytes));
   inParallel(lanes.size(), [this](size_t index) {
     Lane& lane = lanes[index];
     lane.bottleneck = findBottleneck(*lane.workload, *lane.coding, lane.row ? route.forCodec() : route);

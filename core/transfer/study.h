@@ -35,6 +35,8 @@ class Workloads {
   Workloads(DatasetPtr dataset, Route route, std::shared_ptr<const Workload> given = nullptr)
       : dataset_(std::move(dataset)), route_(std::move(route)), given_(std::move(given)) {}
 
+  const DatasetPtr& dataset() const { return dataset_; }
+  const Route& route() const { return route_; }
   const std::shared_ptr<const Workload>& at(uint64_t chunkBytes);
 
   // These have their time, but not yet their bottleneck or break-even.
@@ -56,6 +58,7 @@ struct Study {
   // `workload` replaces the dataset's own, and then all rows share it.
   Study(DatasetPtr dataset, uint64_t chunkBytes, const std::vector<Row>& rows, Route route,
         std::shared_ptr<const Workload> workload = nullptr);
+  Study(Workloads& workloads, uint64_t chunkBytes, std::vector<Lane> codecs);
 
   DatasetPtr dataset;
   Route route;
@@ -73,6 +76,9 @@ struct Study {
 
   enum class Verdict { NoCodec, RawWins, Tie, HardlyHelps, CodecWins };
   Verdict verdictOn(const Lane* codec) const;
+
+ private:
+  void complete(Workloads& workloads, uint64_t chunkBytes);
 };
 
 // resultsOf(rows), with each one's time on the route.

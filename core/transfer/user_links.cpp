@@ -29,7 +29,8 @@ std::vector<Link> readLinks() {
     for (const Json& link : arrayAt(json, "links")) {
       links.push_back({textAt(link, "name"), textAt(link, "name"), amountAt(link, "bytes_per_s"),
                        amountAt(link, "latency_s"), amountAt(link, "message_s"), link.value("basis", ""),
-                       "your own", true, link.contains("burst_bytes") ? amountAt(link, "burst_bytes") : 0});
+                       "your own", true, amountOrZeroAt(link, "burst_bytes"),
+                       amountOrZeroAt(link, "core_s_per_byte")});
       if (links.back().bytesPerSecond == 0)
         throw Error("it is damaged: the bandwidth of {} is zero", links.back().name);
     }
@@ -46,6 +47,7 @@ void writeLinks(const std::vector<Link>& links) {
                     {"message_s", link.messageSeconds},
                     {"basis", link.basis}});
     if (link.burstBytes > 0) list.back()["burst_bytes"] = link.burstBytes;
+    if (link.coreSecondsPerByte > 0) list.back()["core_s_per_byte"] = link.coreSecondsPerByte;
   }
   const std::string text = toText({{"format", linksFormat}, {"links", list}}, 2) + '\n';
   checkCanBeOpened(text, largestLinksFile, "the list of links");

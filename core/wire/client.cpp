@@ -6,7 +6,10 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/measuring/solitude.h"
 #include "core/os/host.h"
+#include "core/os/scheduling.h"
+#include "core/wire/rounds.h"
 #include "core/wire/sessions.h"
 #include "core/worker/worker.h"
 
@@ -97,42 +100,62 @@ MeasuredLink Client::measureLink() const {
   while (bytes < 256 * MiB && probe.seconds(bytes, {}, 1) < std::max(0.015, 3 * roundTrip)) bytes *= 2;
   const Seconds pause(0.01);
   const double small = probe.seconds(bytes, {}, 3, pause);
+  const Seconds busyBefore = threadTime();
   const double large = probe.seconds(4 * bytes, {}, 3, pause);
-  stream.send(FrameType::Goodbye);
+  const Seconds busy = (threadTime() - busyBefore) / 3;
 
   const auto size = static_cast<double>(bytes);
   const double rate = large > small ? 3 * size / (large - small) : 4 * size / large;
   MeasuredLink measured{customLink(rate, roundTrip / 2), sharedCores};
-  measured.link.burstBytes = std::clamp(size - (small - roundTrip) * rate, 0.0, size);
+  // Noise in those two times looks like a burst too, so one counts only if it really passes at once.
+  const double burst = std::clamp(size - (small - roundTrip) * rate, 0.0, size);
+  if (probe.seconds(static_cast<uint64_t>(burst), {}, 5, pause) - afterPause < 0.4 * burst / rate)
+    measured.link.burstBytes = burst;
+  stream.send(FrameType::Goodbye);
   measured.link.messageSeconds = std::max(0.0, withMessage - inRally);
+  if (hello.threads >= (sharedCores ? sharedCores / 2 : thisMachine().cores))
+    measured.link.coreSecondsPerByte = busy.count() / (4 * size);
   measured.link.basis = "measured to " + settings_.to.text();
   return measured;
 }
 
+// On the cores that will compress, whose speed may differ from the others'.
+Row Client::timeCodec(Trial& trial) const {
+  if (link_.sharedCores) keepToHalfTheCores(false);
+  Outcome outcome = Worker().run(nextJobOf(*trial.row), *dataset_, settings_.engine.limits(), stop_);
+  if (outcome.status != Status::Ok) throw Error("{}", outcome.problem);
+  const Samples only{{{outcome.timing, outcome.pace}}};
+  trial.row->record(std::move(outcome));
+  Row latest = *trial.row;
+  latest.samples = only;
+  return latest;
+}
+
 Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>& onPrediction) const {
-  constexpr size_t mostRounds = 9;
   Trial trial{spec ? spec->text : "none", link_.link};
   if (spec) trial.row = Row{dataset_, *spec, settings_.chunkBytes};
-  std::vector<double> predicted;
-  std::vector<double> measured;
-  Worker worker;
+  Rounds rounds;
+  Solitude solitude(settings_.engine.refineBudget, stop_);
   const auto start = Clock::now();
   do {
-    Row latest;
-    if (spec) {
-      Outcome outcome = worker.run(nextJobOf(*trial.row), *dataset_, settings_.engine.limits(), stop_);
-      if (outcome.status != Status::Ok) throw Error("{}", outcome.problem);
-      trial.row->record(std::move(outcome));
-      latest = *trial.row;
-      latest.samples = {trial.row->samples.back()};
-    }
-    predicted.push_back(predictSeconds(script_, spec ? &latest : nullptr, link_, settings_.hello));
-    if (onPrediction) onPrediction(predicted.back());
-    transfer(trial);
-    measured.push_back(trial.measuredSeconds);
-  } while (measured.size() < (spec ? mostRounds : 3) && Clock::now() - start < settings_.engine.refineBudget);
-  trial.predictedSeconds = estimate(predicted).median;
-  trial.measuredSeconds = estimate(measured).median;
+    Rounds::Round round;
+    bool hadCores = false;
+    const bool wasAlone = solitude.run([&] {
+      const Row latest =
+          spec ? std::async(std::launch::async, &Client::timeCodec, this, std::ref(trial)).get() : Row();
+      round.predictedSeconds = predictSeconds(script_, spec ? &latest : nullptr, link_, settings_.hello);
+      if (onPrediction && rounds.isEmpty()) onPrediction(round.predictedSeconds);
+      const int cores = link_.sharedCores > 1 ? 2 : 1;
+      hadCores = awaitIdleCores(cores);
+      transfer(trial);
+      round.measuredSeconds = trial.measuredSeconds;
+      hadCores &= awaitIdleCores(cores);
+    });
+    rounds.add(round, wasAlone && hadCores);
+  } while (!rounds.areEnough() && Clock::now() - start - solitude.waited() < settings_.engine.refineBudget);
+  trial.predictedSeconds = rounds.typical(&Rounds::Round::predictedSeconds);
+  trial.measuredSeconds = rounds.typical(&Rounds::Round::measuredSeconds);
+  trial.isDisturbed = rounds.areDisturbed();
   return trial;
 }
 

@@ -11,7 +11,7 @@ struct ClientSettings {
   Hello hello{};  // For its token, threads, schedule and pace.
   uint64_t chunkBytes = 0;
   Seconds patience{30};
-  EngineSettings engine{.refineBudget = Seconds(2)};  // Its budget is for each codec's rounds.
+  EngineSettings engine{.refineBudget = Seconds(6)};  // Its budget is for each codec's rounds.
 };
 
 struct Trial {
@@ -21,6 +21,7 @@ struct Trial {
   double predictedSeconds = 0;
   double measuredSeconds = 0;
   uint64_t wireBytes = 0;
+  bool isDisturbed = false;
 
   double errorPercent() const { return (predictedSeconds / measuredSeconds - 1) * 100; }
 };
@@ -34,11 +35,12 @@ class Client {
   const MeasuredLink& link() const { return link_; }
   const Script& script() const { return script_; }
 
-  // Times the codec here, predicts, and then transfers. A CPU's speed drifts, so that is done in several
-  // rounds, of which both medians count. No prediction sees a transfer's time. `spec` is null for raw.
+  // Times the codec here, predicts, and then transfers, in several rounds. No prediction sees a transfer's
+  // time. `spec` is null for raw.
   Trial tryOut(const Spec* spec, const std::function<void(double seconds)>& onPrediction = {}) const;
 
  private:
+  Row timeCodec(Trial& trial) const;  // Returns the row with that sample only. It needs a thread of its own.
   void transfer(Trial& trial) const;
   Descriptor greet(Hello hello, Welcome& welcome) const;
   MeasuredLink measureLink() const;  // Needs a thread of its own, whose cores it limits.

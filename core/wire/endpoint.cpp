@@ -7,7 +7,7 @@
 #include <asio/thread_pool.hpp>
 
 #include "core/base/hash.h"
-#include "core/os/host.h"
+#include "core/os/scheduling.h"
 
 namespace packscope::wire {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/table.h"
 #include "core/base/text.h"
-#include "core/os/host.h"
+#include "core/os/scheduling.h"
 
 namespace packscope::wire {
 namespace {

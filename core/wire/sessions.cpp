@@ -1,7 +1,7 @@
 #include "core/wire/sessions.h"
 
-#include "core/os/host.h"
 #include "core/os/memory.h"
+#include "core/os/scheduling.h"
 #include "core/wire/endpoint.h"
 #include "core/worker/protocol.h"
 

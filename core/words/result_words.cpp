@@ -30,9 +30,14 @@ std::string compareSizes(const Result& a, const Result& b) {
 }
 
 std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::string_view verb) {
-  const Estimate speedA = valueOf(a, metric).value();
-  const Estimate speedB = valueOf(b, metric).value();
-  if (tied(speedA, speedB)) return fmt::format("takes as long to {} (within the noise)", verb);
+  // Pairs know better than two figures that were timed apart.
+  const bool isPaired = a.paired && a.paired->baseline == b.spec.text && a.conditions() == b.conditions();
+  const Estimate speedA = !isPaired                         ? valueOf(a, metric).value()
+                          : metric == Metric::CompressSpeed ? a.paired->compress
+                                                            : a.paired->decompress;
+  const Estimate speedB = isPaired ? Estimate{1} : valueOf(b, metric).value();
+  if (!isSurelyBetter(speedA, speedB, metric) && !isSurelyBetter(speedB, speedA, metric))
+    return fmt::format("is too close to call in {}ion speed", verb);
   const double longer = speedB.median / speedA.median;
   constexpr double readsBetterAsFactor = 1.5;
   if (longer >= readsBetterAsFactor)

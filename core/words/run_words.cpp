@@ -9,20 +9,6 @@
 #include "core/base/units.h"
 
 namespace packscope {
-namespace {
-
-// A run may have thousands of datasets.
-std::string firstFew(std::vector<std::string> items, std::string_view separator) {
-  constexpr size_t most = 12;
-  if (const size_t count = items.size(); count > most) {
-    items.resize(most);
-    items.back() = fmt::format("and {} more", formatCount(count - most + 1));
-  }
-  return fmt::format("{}", fmt::join(items, separator));
-}
-
-}  // namespace
-
 std::string daysMeasured(const Run& run) {
   std::set<std::string> days;
   for (const std::time_t day : distinct(run.rows, [](const Row& row) { return row.surveyedAt / 86400; })) {
@@ -59,6 +45,36 @@ std::string sampleNotice(const std::vector<DatasetPtr>& datasets) {
   return firstFew(sentences, " ");
 }
 
+std::string describe(const Steadiness& steadiness) {
+  using Cause = Steadiness::Cause;
+  if (steadiness.samples == 0) return "";
+  const std::string share =
+      fmt::format("{:.0f}% of {}",
+                  100.0 * static_cast<double>(steadiness.disturbed) / static_cast<double>(steadiness.samples),
+                  counted(steadiness.samples, "sample", "samples"));
+  if (steadiness.cause == Cause::None)
+    return fmt::format("The machine was steady: {} were disturbed.", share);
+  if (steadiness.cause == Cause::Clock) {
+    return fmt::format(
+        "The machine was unsteady: its clock moved by {:.0f}%, which widens the intervals. A fixed clock, "
+        "without turbo, would help.",
+        steadiness.clockRange * 100);
+  }
+  const auto [cause, remedy] =
+      steadiness.cause == Cause::Packscope
+          ? std::pair{"Packscope's other work", "Running one Packscope at a time"}
+      : steadiness.cause == Cause::OtherPrograms
+          ? std::pair{"other programs or a quota on the CPU", "Stopping them, or more time,"}
+          : std::pair{"other work on the same physical core, as on a shared host",
+                      "More time, or a machine of your own,"};
+  const std::string effect = steadiness.rowsNeverCalm == 0
+                                 ? "They are set aside."
+                                 : counted(steadiness.rowsNeverCalm, "row has", "rows have") +
+                                       " too few others, and wide intervals.";
+  return fmt::format("The machine was unsteady: {} were disturbed, mostly by {}. {} {} would help.", share,
+                     cause, effect, remedy);
+}
+
 std::string_view verdictOn(const Match& match, Metric metric) {
   const Change::Kind kind = match.change(metric).kind;
   if (kind == Change::Kind::Lost) return nameOf(match.after.status);
@@ -91,6 +107,11 @@ std::vector<std::string> warningsOn(const Comparison& comparison) {
         fmt::format("the version of {} changed from {} to {}", old->library, old->version, now->version));
   if (const auto& cpus = comparison.changedCpu)
     warnings.push_back(fmt::format("the CPUs differ: {} and {}", cpus->first, cpus->second));
+  constexpr double worthAWord = 0.05;
+  if (const double change = comparison.paceChange(); std::abs(change) > worthAWord)
+    warnings.push_back(
+        fmt::format("the machine ran {:.0f}% {} in the later run, which the verdicts allow for",
+                    std::abs(change) * 100, change > 0 ? "faster" : "slower"));
   if (comparison.hasImportedRun) {
     warnings.emplace_back(
         "lzbench gives one time, by default its fastest, so no speed gets a verdict; it tells neither the "
@@ -109,6 +130,7 @@ std::vector<std::string> warningsOn(const Comparison& comparison) {
 std::string describe(const Progress& progress) {
   using Phase = Progress::Phase;
   const auto& [phase, done, total, elapsed, left] = progress;
+  if (phase == Phase::Wait) return "Waiting for another Packscope to finish measuring";
   const double seconds = std::max(1.0, std::ceil(left.count()));
   return fmt::format(
       "{} · {} left",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/steadiness.h"
 #include "core/measuring/engine.h"
 #include "core/runs/comparison.h"
 
@@ -13,6 +14,9 @@ std::string captionOf(const Run& run);
 
 // Names the datasets that are samples, or is empty.
 std::string sampleNotice(const std::vector<DatasetPtr>& datasets);
+
+// A sentence or two, with what would help. Empty if no sample tells.
+std::string describe(const Steadiness& steadiness);
 
 // "better", "within noise", "absent", or the status of a row that no longer works.
 std::string_view verdictOn(const Match& match, Metric metric);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/os/host.h"
 #include "core/words/result_words.h"
 
 namespace packscope {
@@ -52,6 +53,14 @@ std::string projectionOf(const Study& study, const Lane& lane) {
       lane.row ? ", against " + formatDuration(study.raw().seconds.median * scale) + " raw" : "");
 }
 
+bool isExtrapolated(const Route& route) { return route.threads > thisMachine().cores; }
+
+std::string extrapolationOf(const Route& route) {
+  if (!isExtrapolated(route)) return "";
+  return fmt::format(" It extrapolates from one thread to {}, on a machine with {}.", route.threads,
+                     counted(thisMachine().cores, "core", "cores"));
+}
+
 }  // namespace
 
 std::string describe(const Route& route) {
@@ -67,12 +76,15 @@ std::string describe(const Route& route) {
                      counted(route.threads, "thread", "threads"));
 }
 
-std::string verdictOn(const Study& study) { return bestInWords(study) + projectionOf(study, study.best()); }
+std::string verdictOn(const Study& study) {
+  return bestInWords(study) + projectionOf(study, study.best()) + extrapolationOf(study.route);
+}
 
 std::string noteOn(const Study& study, const Lane& lane) {
   std::string note = "simulated";
   if (study.dataset->isSample()) note += "; on " + study.dataset->sampleText();
   if (lane.row && lane.row->status != Status::Ok) note += "; the codec's speeds are provisional";
+  if (lane.row && isExtrapolated(study.route)) note += "; extrapolated to more threads than there are cores";
   return note;
 }
 
@@ -100,16 +112,19 @@ std::string verdictOn(const Recommendation& found) {
                                        time, study.route.link.title, formatNumber(study.speedup(winner)))
                          : fmt::format("Send raw (none): {} on {}.", time, study.route.link.title);
   text += projectionOf(study, winner);
-  if (const Lane* second = found.runnerUp()) {
-    text += fmt::format(
-        " The runner-up, {}, {}.", nameWithChunks(*second),
-        tied(winner.seconds, second->seconds)
-            ? "ties with it"
-            : fmt::format("takes {}% longer",
-                          formatNumber((second->seconds.median / winner.seconds.median - 1) * 100, 2)));
+  std::vector<std::string> close;
+  for (const size_t lane : std::span(found.ranking).subspan(1)) {
+    if (isTooCloseToCall(study.lanes[lane], winner)) close.push_back(study.lanes[lane].label());
   }
-  return text + fmt::format(" This holds from {} {}.", formatBitRate(found.holdsFrom),
-                            std::isinf(found.holdsTo) ? "up" : "to " + formatBitRate(found.holdsTo));
+  if (!close.empty()) {
+    text += fmt::format(" Too close to call: {}.", firstFew(close, ", ", 6));
+  } else if (const Lane* second = found.runnerUp()) {
+    text += fmt::format(" The runner-up, {}, takes {}% longer.", nameWithChunks(*second),
+                        formatNumber((second->seconds.median / winner.seconds.median - 1) * 100, 2));
+  }
+  text += fmt::format(" This holds from {} {}.", formatBitRate(found.holdsFrom),
+                      std::isinf(found.holdsTo) ? "up" : "to " + formatBitRate(found.holdsTo));
+  return text + extrapolationOf(study.route);
 }
 
 std::string wayOf(const HaloStudy::Series& series) {
@@ -136,6 +151,22 @@ std::string verdictOn(const HaloStudy& study, int side, int gpus) {
              saved < little ? "barely " : "", codec.spec.label(), saved * 100, efficiencyOf(ways.back()));
 }
 
+std::string noteOn(const wire::Trial& trial, const Dataset& dataset) {
+  std::vector<std::string> notes;
+  if (dataset.isSample()) notes.push_back("on " + dataset.sampleText());
+  if (trial.isDisturbed) notes.emplace_back("disturbed");
+  return fmt::format("{}", fmt::join(notes, "; "));
+}
+
+std::string warningOn(const std::vector<wire::Trial>& trials) {
+  const size_t disturbed = std::ranges::count_if(trials, &wire::Trial::isDisturbed);
+  if (disturbed == 0) return "";
+  return fmt::format(
+      "{} disturbed by other work or an unsteady machine, so the error says little about the model. A "
+      "quieter moment, or more time, would help.",
+      counted(disturbed, "check was", "checks were"));
+}
+
 std::string verdictOn(const wire::LinkCheck& check) {
   std::vector<double> errors;
   for (const wire::Trial& trial : check.trials()) errors.push_back(std::abs(trial.errorPercent()));
@@ -143,6 +174,7 @@ std::string verdictOn(const wire::LinkCheck& check) {
       "Over {} transfers {}, the prediction was off by {:.1f}% in the median and {:.1f}% at worst.",
       errors.size(), check.isLoopback() ? "on paced loopback" : "to " + check.request.client.to.text(),
       estimate(errors).median, std::ranges::max(errors));
+  if (const std::string warning = warningOn(check.trials()); !warning.empty()) text += ' ' + warning;
   const std::vector<wire::Trial>& fastest = check.rates[0].trials;
   if (fastest.size() == 1) return text;
   const wire::Trial& best =

@@ -22,5 +22,7 @@ std::string wayOf(const HaloStudy::Series& series);
 std::string verdictOn(const HaloStudy& study, int side, int gpus);
 
 std::string verdictOn(const wire::LinkCheck& check);
+std::string noteOn(const wire::Trial& trial, const Dataset& dataset);
+std::string warningOn(const std::vector<wire::Trial>& trials);  // Empty if none was disturbed.
 
 }  // namespace packscope

@@ -1,11 +1,21 @@
 #include "core/worker/coder.h"
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/os/shared_library.h"
 
 namespace packscope {
 namespace {
+
+// No byte twice, so that no filling can pass for it.
+constexpr auto guardPattern = [] {
+  std::array<uint8_t, Coder::guardBytes> bytes{};
+  for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<uint8_t>(0xA5 + 37 * i);
+  return bytes;
+}();
 
 std::string textOf(const char* text) { return text ? text : ""; }
 
@@ -90,8 +100,7 @@ size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output
     block.input = filtered_.data();
     block.shape = {};
   }
-  size_t written = 0;
-  check(codec_.compress(context_, &block, &written, &error_), "compressing");
+  const size_t written = call(codec_.compress, block, "compressing");
   if (written == 0 || written > output.size()) {
     throw Error("the codec says that it wrote {} bytes, into a buffer of {}", written, output.size());
   }
@@ -101,11 +110,29 @@ size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output
 void Coder::decompress(std::span<const uint8_t> input, std::span<uint8_t> output, packscope_shape shape) {
   const packscope_block block{input.data(), input.size(), filter_ ? filtered_.data() : output.data(),
                               output.size(), filter_ ? packscope_shape{} : shape};
-  size_t written = 0;
-  check(codec_.decompress(context_, &block, &written, &error_), "decompressing");
+  const size_t written = call(codec_.decompress, block, "decompressing");
   if (written != output.size())
     throw Error("the round trip failed: {} bytes came back as {}", output.size(), written);
   if (filter_) filter_->backward(filter_->width, filtered_.data(), output.size(), output.data());
+}
+
+size_t Coder::call(decltype(packscope_codec::compress) function, const packscope_block& block,
+                   const char* action) {
+  size_t written = 0;
+  if (!isGuarded_) {
+    check(function(context_, &block, &written, &error_), action);
+    return written;
+  }
+  // What lies there may be the next chunk's, so it is put back.
+  const std::span<uint8_t, guardBytes> guard(block.output + block.output_capacity, guardBytes);
+  std::array<uint8_t, guardBytes> covered{};
+  std::ranges::copy(guard, covered.begin());
+  std::ranges::copy(guardPattern, guard.begin());
+  check(function(context_, &block, &written, &error_), action);
+  if (!std::ranges::equal(guard, guardPattern))
+    throw Error("{} wrote past the end of its output, of {} bytes", action, block.output_capacity);
+  std::ranges::copy(covered, guard.begin());
+  return written;
 }
 
 void Coder::check(packscope_status status, const char* action) {

@@ -33,7 +33,12 @@ class Coder {
   // Fills `output`, which has the original's size.
   void decompress(std::span<const uint8_t> input, std::span<uint8_t> output, packscope_shape shape = {});
 
+  // While it is on, a codec that writes past its output fails. Outputs then need this much more room.
+  static constexpr size_t guardBytes = PACKSCOPE_INPUT_SLACK;
+  void setGuarded(bool guarded) { isGuarded_ = guarded; }
+
  private:
+  size_t call(decltype(packscope_codec::compress) function, const packscope_block& block, const char* action);
   void check(packscope_status status, const char* action);
 
   const packscope_codec& codec_;
@@ -41,6 +46,7 @@ class Coder {
   std::vector<uint8_t> filtered_;
   void* context_ = nullptr;
   packscope_error error_{};
+  bool isGuarded_ = false;
 };
 
 }  // namespace packscope

@@ -26,6 +26,7 @@ struct Job {
   bool isSurvey = true;    // A survey measures memory.
   bool isAlone = false;    // With no other job running, the timing is worth more care.
   uint64_t heapBytes = 0;  // What the survey found that the codec needs, to be touched first.
+  Pace calm{};             // If it is known, each direction waits a little for the machine to be as calm.
 };
 
 CoderSetup coderFor(const Spec& spec);

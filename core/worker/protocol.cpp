@@ -37,9 +37,13 @@ CoderSetup coderFromJson(const Json& json) {
 }
 
 Json toJson(const Job& job) {
-  return {{"coder", toJson(job.coder)}, {"messages", packArray(job.messages)},
-          {"chunk", job.chunkBytes},    {"survey", job.isSurvey},
-          {"alone", job.isAlone},       {"heap", job.heapBytes}};
+  return {{"coder", toJson(job.coder)},
+          {"messages", packArray(job.messages)},
+          {"chunk", job.chunkBytes},
+          {"survey", job.isSurvey},
+          {"alone", job.isAlone},
+          {"heap", job.heapBytes},
+          {"calm", packArray(std::vector{job.calm})}};
 }
 
 Job jobFromJson(const Json& json) {
@@ -48,7 +52,8 @@ Job jobFromJson(const Json& json) {
           json.at("chunk"),
           json.at("survey"),
           json.at("alone"),
-          json.at("heap")};
+          json.at("heap"),
+          unpackArray<Pace>(json.at("calm")).at(0)};
 }
 
 Json toJson(const Outcome& outcome) {
@@ -58,12 +63,20 @@ Json toJson(const Outcome& outcome) {
           {"decompress", outcome.timing.decompress},
           {"alone", outcome.timedAlone},
           {"memory", outcome.peakMemoryBytes},
-          {"chunks", packArray(outcome.chunks)}};
+          {"chunks", packArray(outcome.chunks)},
+          {"pace", packArray(std::vector{outcome.pace})},
+          {"calm", packArray(std::vector{outcome.calm})}};
 }
 
 Outcome outcomeFromJson(const Json& json) {
-  return {json.at("status"), json.at("problem"), {json.at("compress"), json.at("decompress")},
-          json.at("alone"),  json.at("memory"),  unpackArray<ChunkCost>(json.at("chunks"))};
+  return {json.at("status"),
+          json.at("problem"),
+          {json.at("compress"), json.at("decompress")},
+          json.at("alone"),
+          json.at("memory"),
+          unpackArray<ChunkCost>(json.at("chunks")),
+          unpackArray<Pace>(json.at("pace")).at(0),
+          unpackArray<Pace>(json.at("calm")).at(0)};
 }
 
 }  // namespace packscope::protocol

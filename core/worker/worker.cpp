@@ -5,6 +5,7 @@
 #include "core/os/host.h"
 #include "core/os/memory.h"
 #include "core/worker/protocol.h"
+#include "core/worker/yardstick.h"
 
 namespace packscope {
 
@@ -95,6 +96,7 @@ Outcome Worker::run(const Job& job, const Dataset& dataset, const JobLimits& lim
         answer.contains("error")
             ? Outcome{answer.contains("unsupported") ? Status::Unsupported : Status::Failed, answer["error"]}
             : protocol::outcomeFromJson(answer);
+    outcome.calm = learnCalmPace(outcome.calm);
     // A codec that failed may have damaged the process for the next one.
     if (outcome.status == Status::Failed) process_.reset();
     return outcome;

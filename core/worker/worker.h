@@ -26,6 +26,9 @@ class Worker {
   nlohmann::ordered_json call(const nlohmann::ordered_json& request, const Descriptor* file,
                               const std::stop_token& stop);
 
+  // The next request gets a new process, and with it another layout in memory.
+  void renew() { process_.reset(); }
+
  private:
   // The worker ended, or was ended, before it answered.
   struct Lost {

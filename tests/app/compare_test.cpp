@@ -26,3 +26,50 @@ TEST_F(Cli, CompareFailsOnlyBeyondTheNoiseAndTheAllowance) {
   }
   EXPECT_THAT(run("compare old.json other.json").errors, HasSubstr("hashes of data differ"));
 }
+
+TEST_F(Cli, CompareNamesWhatIsAbsentAndWatchesWhatItIsTold) {
+  const DatasetPtr data = datasetOf(prose(1000));
+  const auto row = [&](const char* spec, double seconds) {
+    return scriptedRow(data, spec, 500, {seconds, seconds, seconds});
+  };
+  const auto save = [&](const std::string& name, const std::vector<Row>& rows) {
+    scratch.write(name, toJsonText({rows}).json);
+  };
+  save("old.json", {row("lz4", 1), row("zstd", 1), row("memcpy", 1)});
+  Row hungry = row("lz4", 1);
+  hungry.peakMemoryBytes = 210'000'000;
+  CodecInfo newer = *hungry.spec.codec;
+  newer.version = "99";
+  hungry.spec.codec = std::make_shared<const CodecInfo>(newer);
+  save("hungry.json", {hungry});
+  save("slow.json", {row("lz4", 2), row("zstd", 1)});
+  Row surveyed = row("lz4", 9);
+  surveyed.samples = {};
+  surveyed.status = Status::Provisional;
+  save("surveyed.json", {surveyed});
+  save("copy.json", {row("memcpy", 1)});
+
+  const Finished compared = run("compare old.json hungry.json --csv -");
+  EXPECT_EQ(parseCsv(compared.output).at(3).at("verdict"), "absent");
+  EXPECT_THAT(compared.errors, AllOf(HasSubstr("2 rows are absent"), HasSubstr("to 99")));
+  for (const auto& [rest, status] : {std::pair{"hungry.json --fail-over 5%", 0},
+                                     {"hungry.json --fail-on memory", 1},
+                                     {"hungry.json --fail-on absent", 1},
+                                     {"slow.json --fail-on ratio,absent", 0},
+                                     {"slow.json --fail-on compress", 1},
+                                     {"surveyed.json --fail-over 5%", 0},
+                                     {"copy.json --fail-over 5%", 1},
+                                     {"slow.json --fail-on speed", 2}}) {
+    EXPECT_EQ(run(std::string("compare old.json ") + rest).status, status) << rest;
+  }
+}
+
+TEST_F(Cli, ABaselineGivesEachRowItsSpeedFromPairs) {
+  const Finished finished = run("bench text -c xz:1 --baseline lz4 --time 1s --json run.json --csv -");
+  const std::vector<CsvRow> rows = parseCsv(finished.output);
+  ASSERT_EQ(rows.size(), 3) << finished.errors;
+  EXPECT_EQ(rows[0].at("compress_vs_baseline"), "1");
+  EXPECT_LT(std::stod(rows[1].at("compress_vs_baseline")), 0.5);
+  EXPECT_EQ(readRunFile(scratch.path("run.json")).rows.at(1).baseline, "lz4");
+  EXPECT_EQ(run("bench text --baseline zstd:1..2").status, 2);
+}

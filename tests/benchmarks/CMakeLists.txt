@@ -3,6 +3,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
 add_executable(engine_benchmark engine_benchmark.cpp)
 target_link_libraries(engine_benchmark PRIVATE test_support zstd lz4 z snappy)
 
+foreach(name before after)
+  packscope_add_module(${name} slowed_codec.cpp ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  target_link_libraries(codec_${name} PRIVATE snappy)
+endforeach()
+
 add_executable(recommend_benchmark recommend_benchmark.cpp)
 target_link_libraries(recommend_benchmark PRIVATE test_support)
 

@@ -118,7 +118,7 @@ std::vector<Row> timeARun(const std::string& input) {
   std::set<RowKey> surveyed;
   const EngineListener listener{.onRow = [&](const Row& row) {
     if (surveyed.insert(row).second) allSurveyed = Clock::now() - start;
-    if (row.samples.size() == samplesForOk) allOk = Clock::now() - start;
+    if (row.samples.taken() == samplesForOk) allOk = Clock::now() - start;
   }};
   const DatasetPtr dataset = std::make_shared<Dataset>(loadDataset(input));
   std::vector<Row> rows = measure(
@@ -134,7 +134,7 @@ std::vector<Row> timeARun(const std::string& input) {
 // The engine stops once it is steady, so the long run drives a worker itself.
 void compareWithALongRun(const std::vector<Row>& rows) {
   std::vector<Row> longRun = rows;
-  for (Row& row : longRun) row.samples.clear();
+  for (Row& row : longRun) row.samples = {};
   Worker worker;
   for (const auto start = Clock::now(); Clock::now() - start < Seconds(60);) {
     for (Row& row : longRun) row.record(worker.run(nextJobOf(row), *row.dataset, {Seconds(600)}, {}));

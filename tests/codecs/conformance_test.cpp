@@ -1,6 +1,7 @@
 // What every codec has to do. Each test runs once for each available codec.
 #include <bit>
 
+#include "core/os/scheduling.h"
 #include "core/worker/coder.h"
 #include "tests/support/core_test.h"
 
@@ -38,6 +39,17 @@ class Conformance : public testing::TestWithParam<std::string> {
 
   // The level that keeps large inputs quick.
   static CoderSetup quickSetup() { return setupAt(codec().minLevel); }
+
+  // CPU time tells of threads that have ended, and of a pool that was there before.
+  static bool worksOnOtherThreads(const CoderSetup& setup) {
+    const std::string input = mixed(MiB);
+    const Seconds before = helperThreadsTime();
+    {
+      Coder coder(setup, input.size());
+      roundTrip(coder, input);
+    }
+    return helperThreadsTime() - before > Seconds(0.0005);
+  }
 
   // Buffers are at odd addresses, with guard bytes after them. Returns the compressed size.
   static size_t roundTrip(Coder& coder, const std::string& original, packscope_shape shape = {}) {
@@ -160,14 +172,10 @@ TEST_P(Conformance, EachParameterWorksAtItsEndsAndEachChoice) {
   }
 }
 
-TEST_P(Conformance, StartsNoThreadUnasked) {
-  const auto threads = [] {
-    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-  };
-  const auto before = threads();
-  Coder coder(quickSetup(), 50'000);
-  roundTrip(coder, mixed(50'000));
-  EXPECT_LE(threads(), before);
+TEST_P(Conformance, StartsNoThreadUnasked) { EXPECT_FALSE(worksOnOtherThreads(quickSetup())); }
+
+TEST_F(Conformance, AThreadThatHasEndedIsStillNoticed) {
+  EXPECT_TRUE(worksOnOtherThreads(coderFor(specs("xz:0:threads=2")[0])));
 }
 
 INSTANTIATE_TEST_SUITE_P(Codecs, Conformance, testing::ValuesIn(availableCodecs()), [](const auto& info) {

@@ -76,14 +76,15 @@ TEST(Verdicts, SayWhenCompressionLoses) {
 
 TEST(Verdicts, CompareTwoResults) {
   EXPECT_EQ(compareInWords(resultWith("zstd:3", 420, {2.8, 2.8, 2.8}), resultWith("lz4", 500, {1, 1, 1})),
-            "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and takes as long to "
-            "decompress (within the noise).");
+            "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and is too close to call in "
+            "decompression speed.");
 }
 
 TEST(Verdicts, ACodecThatDoesNotShrinkTheDataIsNotTheFastest) {
   const DatasetPtr data = datasetOf(noise(1000));
-  const Row idle = scriptedRow(data, "lz4", 1004, {1});
-  EXPECT_EQ(headlinesOf(resultsOf({idle, scriptedRow(data, "zstd:1", 800, {5})})).at(1).winner, "zstd 1");
+  const Row idle = scriptedRow(data, "lz4", 1004, {1, 1, 1});
+  EXPECT_EQ(headlinesOf(resultsOf({idle, scriptedRow(data, "zstd:1", 800, {5, 5, 5})})).at(1).winner,
+            "zstd 1");
   EXPECT_EQ(headlinesOf(resultsOf({idle})).at(1).winner, "lz4");
 }
 

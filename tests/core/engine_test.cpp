@@ -39,6 +39,16 @@ TEST(Engine, ADecoderThatWritesNothingFailsEvenOnZeros) {
   EXPECT_EQ(survey(datasetOf(std::string(4096, '\0')), "faulty:fault=nothing")[0].status, Status::Failed);
 }
 
+TEST(Engine, ACodecThatLeavesItsBuffersOrClosesTheSocketIsNamedForIt) {
+  for (const uint64_t chunkBytes : {0, 1000}) {
+    const std::vector<Row> rows = survey(datasetOf(prose(5000)), "faulty:fault=cheat..close", chunkBytes);
+    EXPECT_THAT(statusesOf(rows), testing::Each(Status::Failed));
+    EXPECT_THAT(rows.at(0).problem, HasSubstr("round trip failed"));
+    EXPECT_THAT(rows.at(1).problem, HasSubstr("past the end"));
+    EXPECT_THAT(rows.at(2).problem, AllOf(HasSubstr("closed"), Not(HasSubstr("memory"))));
+  }
+}
+
 TEST(Engine, StopEndsAHangAndKeepsWhatIsMeasured) {
   std::stop_source stop;
   std::jthread stopper;
@@ -80,7 +90,7 @@ TEST(Engine, RowsBecomeOkAndAreNotSurveyedAgain) {
   measureInto(store, {surveyed[0]}, {.refineBudget = Seconds(600)});
   const Row refined = *store.find(surveyed[0]);
   EXPECT_EQ(refined.status, Status::Ok);
-  EXPECT_GE(refined.samples.size(), samplesForOk);
+  EXPECT_GE(refined.samples.taken(), samplesForOk);
   EXPECT_EQ(refined.survey.compress, surveyed[0].survey.compress);
 }
 

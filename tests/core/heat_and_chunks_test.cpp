@@ -6,12 +6,12 @@
 TEST(HeatMap, EachCodecStandsAtItsBestLevelAndTiesWinTogether) {
   const DatasetPtr a = datasetOf(prose(1000), "a");
   const DatasetPtr b = datasetOf(noise(1000), "b");
-  const std::vector<Result> results = resultsOf({scriptedRow(a, "lz4", 500, {1}),
-                                                 scriptedRow(a, "zstd:1", 400, {2}),
-                                                 scriptedRow(a, "zstd:9", 250, {9}),
-                                                 scriptedRow(a, "memcpy", 1000, {0.1}),
-                                                 scriptedRow(b, "lz4", 1000, {4}),
-                                                 scriptedRow(b, "zstd:1", 1000, {1}),
+  const std::vector<Result> results = resultsOf({scriptedRow(a, "lz4", 500, {1, 1, 1}),
+                                                 scriptedRow(a, "zstd:1", 400, {2, 2, 2}),
+                                                 scriptedRow(a, "zstd:9", 250, {9, 9, 9}),
+                                                 scriptedRow(a, "memcpy", 1000, {0.1, 0.1, 0.1}),
+                                                 scriptedRow(b, "lz4", 1000, {4, 4, 4}),
+                                                 scriptedRow(b, "zstd:1", 1000, {1, 1, 1}),
                                                  {b, specs("zstd:9")[0], 0, Status::Failed}});
   const HeatMap ratios(results, Metric::Ratio, true);
   ASSERT_EQ(ratios.lines.size(), 2);

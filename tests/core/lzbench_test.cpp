@@ -88,5 +88,25 @@ TEST(Comparison, RowsMatchHoweverTheyWereSpelled) {
   const Comparison renamed(ours, {{scriptedRow(datasetOf(prose(1000), "copy"), "zstd:3", 250, {2e-5})}});
   ASSERT_EQ(renamed.matches.size(), 2);
   EXPECT_TRUE(renamed.matches[1].isAbsent);
-  EXPECT_EQ(verdictOn(renamed.matches[0], Metric::CompressSpeed), "worse");
+  EXPECT_EQ(renamed.matches[0].change(Metric::CompressSpeed).fraction, -0.5);
+}
+
+TEST(Lzbench, ItsOptionsBecomeOurParameters) {
+  std::string text = header;
+  for (const char* name : {"brotli 1.2.0 -d24 -5", "brotli 1.2.0 -d22 -5", "zstd 1.5.7 --long -d24 -19",
+                           "lz4 1.10.0 --fast -1", "zstd\u00a01.5.7\u00a0-3", "bsc 3.3.12 -m0 -e2"})
+    text += name + std::string(",100,200,1000,500,50,f\n");
+  const Scratch scratch;
+  const packscope::Run theirs =
+      loadRun(scratch.write("run.json", toJsonText({rowsFromLzbench(text, catalog())}).json));
+  std::vector<std::string> texts;
+  for (const Row& row : theirs.rows) texts.push_back(row.spec.text);
+  EXPECT_THAT(texts, ElementsAre("brotli:5:window=24", "brotli:5:window=22", "zstd:19:window=24:long=on",
+                                 "lz4:acceleration=1", "zstd:3", "bsc_m0_e2"));
+
+  const DatasetPtr data = datasetOf(prose(1000), "f");
+  std::vector<Row> ours;
+  for (const char* spec : {"brotli:5:window=24", "brotli:5", "zstd:19:long=on:window=24", "lz4", "zstd"})
+    ours.push_back(scriptedRow(data, spec, 500, {1e-5}));
+  EXPECT_EQ(std::ranges::count_if(Comparison({ours}, theirs).matches, &Match::isAbsent), 0);
 }

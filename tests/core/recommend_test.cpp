@@ -1,4 +1,5 @@
 #include <cmath>
+#include <fstream>
 
 #include "core/analysis/data_profile.h"
 #include "core/codecs/filter.h"
@@ -43,13 +44,13 @@ TEST(Recommendation, NamesTheRunnerUpTheMarginAndTheRange) {
   const Recommendation found(
       {data,
        0,
-       {scriptedRow(data, "xz", 200'000, {0.2}), scriptedRow(data, "lz4", 500'000, {0.004})},
+       {scriptedRow(data, "xz", 200'000, {0.2}), scriptedRow(data, "lz4", 500'000, {0.004, 0.004, 0.004})},
        {customLink(1e7, 0)}},
       2);
   EXPECT_EQ(found.best().spec(), "lz4");
   EXPECT_EQ(found.runnerUp()->spec(), "none");
   EXPECT_THAT(verdictOn(found), HasSubstr("takes 82% longer"));
-  EXPECT_NEAR(found.holdsTo, 1e8, 4e6);
+  EXPECT_NEAR(found.holdsTo, 0.95e8, 4e6);
   EXPECT_DOUBLE_EQ(found.holdsFrom, 2.5e6);
 }
 
@@ -62,7 +63,43 @@ TEST(Recommend, ASlowLinkGetsTheSmallest) {
                                           .specs = specs("lz4,zlib:1,delta4+zlib:9,faulty:fault=crash"),
                                           .chunkBytes = 0});
   EXPECT_EQ(found.best().spec(), "delta4+zlib:9");
-  EXPECT_EQ(found.study.lanes.size(), 4);
+  EXPECT_EQ(found.study.lanes.size(), 3);  // lz4 only stores this.
+}
+
+TEST(Recommendation, SaysWhatIsTooCloseToCallAndWhatIsExtrapolated) {
+  const DatasetPtr data = datasetOf(prose(1'000'000));
+  const auto row = [&](const char* spec, double seconds) {
+    return scriptedRow(data, spec, 100'000, {seconds, seconds, seconds});
+  };
+  const Recommendation found({data,
+                              0,
+                              {row("lz4", 0.1), row("snappy", 0.102), row("xz", 0.2)},
+                              {.link = customLink(1e6, 0), .threads = 100'000}},
+                             3);
+  EXPECT_THAT(verdictOn(found), AllOf(HasSubstr("Too close to call: snappy."), HasSubstr("extrapolates")));
+}
+
+TEST(Recommend, LeavesOutWhatOnlyStoresAndWhatFailsLater) {
+  const auto search = [](const std::string& bytes, const char* specText,
+                         const std::function<void(const Progress&)>& onProgress) {
+    return recommend({.dataset = datasetOf(bytes),
+                      .catalog = catalog(),
+                      .route = {customLink(1e6, 0)},
+                      .budget = Seconds(4),
+                      .specs = specs(specText),
+                      .chunkBytes = 0},
+                     onProgress);
+  };
+  EXPECT_EQ(search(prose(20'000), "zlib:0,zlib:1", {}).study.lanes.size(), 2);
+
+  const std::filesystem::path signal = std::filesystem::temp_directory_path() / "fail-now";
+  const Recommendation found =
+      search(noise(20'000), "faulty:fault=later,faulty", [&](const Progress& progress) {
+        if (progress.done == 2) std::ofstream{signal};
+      });
+  std::filesystem::remove(signal);
+  EXPECT_EQ(found.failed.at(0).spec.text, "faulty:fault=later");
+  EXPECT_EQ(found.study.lanes.size(), 2);
 }
 
 TEST_F(Cli, RecommendPutsNoneFirstForNoise) {

@@ -49,6 +49,7 @@ TEST(RunFile, DamageIsRefusedWithItsCause) {
   EXPECT_REFUSED(load(replaced(good, "\"compressed_bytes\":", "\"compressed_bytes\":-")), "compressed_bytes");
   EXPECT_REFUSED(load(replaced(good, "\"messages\":[", "\"messages\":[1,")), "do not add up");
   EXPECT_REFUSED(load(replaced(good, "\"rows\"", "\"lines\"")), "'rows'");
+  EXPECT_REFUSED(load(replaced(good, "\"level\":", "\"level\":\"high\",\"was\":")), "for level");
 }
 
 TEST(RunFile, OtherJsonIsDataToCompress) {

@@ -10,6 +10,10 @@ struct ScriptedClock {
   static Seconds now() { return time; }
 };
 
+struct LosesNothing {
+  static double share() { return 0; }
+};
+
 Row surveyed(std::string_view spec, uint64_t compressedBytes, double seconds) {
   static const DatasetPtr dataset = datasetOf(prose(1000));
   Row row{dataset, specs(spec)[0]};
@@ -26,25 +30,17 @@ std::vector<size_t> play(std::vector<Row>& rows, Seconds budget) {
   std::vector<size_t> order;
   std::vector<RowPtr> seen;
   for (const Row& row : rows) seen.emplace_back(RowPtr(), &row);
-  RefineSchedule schedule(seen);
-  while (const auto index = schedule.next(budget)) {
-    Row& row = rows[*index];
-    row.record({.timing = row.survey, .chunks = {{row.compressedBytes}}});
-    budget -= Seconds(row.survey.compress + row.survey.decompress);
-    order.push_back(*index);
+  RefineSchedule schedule(seen, budget);
+  for (Seconds spent{0}; const auto turn = schedule.next(spent);) {
+    Row& row = rows[turn->row];
+    row.record({.timing = row.survey, .chunks = {{row.compressedBytes}}, .pace = calmPace, .calm = calmPace});
+    spent += Seconds(row.survey.compress + row.survey.decompress);
+    order.push_back(turn->row);
   }
   return order;
 }
 
 }  // namespace
-
-TEST(Statistics, AnOutlierMovesNeitherMedianNorSpread) {
-  const Estimate result = estimate({10, 11, 9, 10, 1000});
-  EXPECT_DOUBLE_EQ(result.median, 10);
-  EXPECT_DOUBLE_EQ(result.spread, 0.05);
-  EXPECT_TRUE(tied(result, {10.4}));
-  EXPECT_FALSE(tied(result, {10.6}));
-}
 
 TEST(Schedule, TheSurveyGoesCheapestFirst) {
   EXPECT_THAT(surveyOrder(pending(datasetOf(prose(100'000)), "brotli:11,zstd:9,lz4,zstd:1")),
@@ -59,20 +55,28 @@ TEST(Schedule, OnlyAJobThatOutweighsTheRestIsSurveyedAlone) {
 
 TEST(Schedule, RoundsInterleaveFrontierFirstAndEndOnceSteady) {
   std::vector<Row> rows{surveyed("zlib", 600, 2), surveyed("zstd", 500, 1)};
-  EXPECT_THAT(play(rows, Seconds(1000)), ElementsAre(1, 0, 1, 0, 1, 0));
+  const std::vector<size_t> order = play(rows, Seconds(1000));
+  EXPECT_LT(order.size(), 20);
+  for (size_t i = 0; i < order.size(); ++i) EXPECT_EQ(order[i], 1 - i % 2);
   EXPECT_EQ(rows[0].status, Status::Ok);
 }
 
 TEST(Schedule, ARowThatCannotBecomeOkGetsNoneOfTheBudget) {
   std::vector<Row> rows{surveyed("xz", 400, 4), surveyed("zstd", 500, 1)};
-  EXPECT_THAT(play(rows, Seconds(10)), ElementsAre(1, 1, 1));
+  EXPECT_THAT(play(rows, Seconds(10)), testing::Each(1));
+  EXPECT_EQ(rows[1].status, Status::Ok);
   EXPECT_EQ(rows[0].status, Status::Provisional);
 }
 
 TEST(Schedule, NoisyRowsGetMoreSamples) {
   const DatasetPtr data = datasetOf("x");
-  EXPECT_TRUE(isSteady(scriptedRow(data, "lz4", 1, {1, 1.001, 1.002})));
-  EXPECT_FALSE(isSteady(scriptedRow(data, "lz4", 1, {1, 1.1, 1.2})));
+  EXPECT_TRUE(isSteady(scriptedRow(data, "lz4", 1, {1, 1.001, 1.002, 1, 1.001, 1.002, 1, 1}).samples, 1));
+  EXPECT_FALSE(isSteady(scriptedRow(data, "lz4", 1, {1, 1.1, 1.2, 1, 1.1, 1.2, 1, 1.1}).samples, 1));
+}
+
+TEST(Schedule, SteadyRowsGoOnUntilTheirSamplesAreSpreadOverTime) {
+  std::vector<Row> rows{surveyed("zstd", 500, 0.25)};
+  EXPECT_EQ(play(rows, Seconds(1000)).size(), 15);
 }
 
 TEST(PassTimer, AShortPassIsWarmedUpAndBatchedWithItsCallsInTurn) {
@@ -82,8 +86,9 @@ TEST(PassTimer, AShortPassIsWarmedUpAndBatchedWithItsCallsInTurn) {
     ScriptedClock::time += Seconds(calls.empty() ? 0.01 : 0.001 * static_cast<double>(i + 1));
     calls.push_back(i);
   };
-  EXPECT_NEAR(timePass<ScriptedClock>(refineRule, parts, call, [] { ScriptedClock::time += Seconds(5); }),
-              0.003, 1e-9);
+  const PassTime pass = timePass<ScriptedClock, LosesNothing>(refineRule, parts, call,
+                                                              [] { ScriptedClock::time += Seconds(5); });
+  EXPECT_NEAR(pass.seconds, 0.003, 1e-9);
   EXPECT_NEAR(parts[0], 0.001, 1e-6);
   for (size_t i = 0; i < calls.size(); ++i) EXPECT_EQ(calls[i], i % 2);
 }
@@ -91,8 +96,8 @@ TEST(PassTimer, AShortPassIsWarmedUpAndBatchedWithItsCallsInTurn) {
 TEST(PassTimer, ALongPassRunsOnce) {
   std::vector<float> parts(1);
   const Seconds start = ScriptedClock::time;
-  EXPECT_NEAR(timePass<ScriptedClock>(
-                  refineRule, parts, [](size_t) { ScriptedClock::time += Seconds(2); }, [] {}),
-              2, 1e-9);
+  const PassTime pass = timePass<ScriptedClock, LosesNothing>(
+      refineRule, parts, [](size_t) { ScriptedClock::time += Seconds(2); }, [] {});
+  EXPECT_NEAR(pass.seconds, 2, 1e-9);
   EXPECT_NEAR((ScriptedClock::time - start).count(), 2, 1e-9);
 }

@@ -141,15 +141,19 @@ TEST(Transfer, ConnectIbToAK40MatchesThePublishedRate) {
   EXPECT_NEAR(0.1 / rawSeconds(copy, route), 10.06, 0.02);
 }
 
-TEST(Transfer, TheLocalLaneTakesAsLongAsTheRecordingDid) {
-  for (const auto& [name, microseconds] : {std::pair{"cnn-training", 46076},
-                                           {"embedding-training", 14459},
-                                           {"lm-serving", 117118},
-                                           {"photo-denoising", 5516}}) {
-    EXPECT_NEAR(simulateLocal(workloadOf(loadDataset(name), defaultTransferChunk), {}) * 1e6, microseconds,
-                microseconds * 0.02)
-        << name;
-  }
+// On the recording's own bus, any wrong cost would be taken out and put back alike.
+TEST(Transfer, TheLocalLaneIsTheRecordingWithAnotherBussCosts) {
+  Dataset trace;
+  trace.messages = {{42'000'000}, {42'000'000}};
+  trace.calls = {{CallKind::HostToDevice, 42'000'000, 0.003},
+                 {CallKind::Launch, 0, 0.002},
+                 {CallKind::DeviceToHost, 42'000'000, 0.005}};
+  const Workload workload = workloadOf(trace, defaultTransferChunk);
+  EXPECT_NEAR(simulateLocal(workload, {}), 0.010, 1e-8);
+  // Each copy took 1 ms at 42 GB/s, and takes 10 ms at a tenth of that.
+  Route slower;
+  slower.bus.pinnedBytesPerSecond = 4.2e9;
+  EXPECT_NEAR(simulateLocal(workload, slower), 0.028, 1e-8);
 }
 
 TEST(Transfer, TheBottleneckIsNamed) {
@@ -164,13 +168,15 @@ TEST(Transfer, TheBottleneckIsNamed) {
 
 TEST(Transfer, BreakEvenIsWhereTheSavedBytesPayForTheCodec) {
   const DatasetPtr data = datasetOf(prose(1'000'000));
-  const Study study(data, 0, {scriptedRow(data, "lz4", 500'000, {0.004}, 0.001)}, {customLink(1e7, 0)});
+  const Study study(data, 0, {scriptedRow(data, "lz4", 500'000, {0.004, 0.004, 0.004}, 0.001)},
+                    {customLink(1e7, 0)});
   EXPECT_NEAR(study.lanes[1].breakEvenBytesPerSecond, 500'000 / 0.005, 2e5);
   EXPECT_THAT(verdictOn(study), testing::StartsWith("Use lz4"));
   const Sweep sweep(study);
   ASSERT_EQ(sweep.leads.size(), 2);
   EXPECT_EQ(sweep.leads[1].lane, 0);
-  EXPECT_NEAR(sweep.leads[1].from, 1e8, 5e5);
+  // Raw leads as soon as the codec's interval reaches it.
+  EXPECT_NEAR(sweep.leads[1].from, 1e8 / (1 + study.lanes[1].compressSeconds.interval), 5e5);
 }
 
 TEST(Rates, BitsAndBytesDifferByEight) {

@@ -1,11 +1,13 @@
-#include <rapidcheck.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <thread>
 
+#include "core/base/error.h"
 #include "core/datasets/loader.h"
+#include "core/transfer/study.h"
 #include "core/wire/client.h"
+#include "core/wire/rounds.h"
 #include "core/wire/server.h"
 #include "core/worker/installed_codecs.h"
 #include "tests/support/cli_test.h"
@@ -143,16 +145,33 @@ TEST_F(Wire, ASilentOrAbsentServerIsNamed) {
 }
 
 TEST(WireMessages, ADamagedScriptIsRefusedOrReadsBackAsItIs) {
-  const std::vector<uint8_t> good =
-      scriptOf(loadDataset("embedding-training"), MiB, Schedule::Serial).encode();
-  EXPECT_TRUE(rc::check([&](uint8_t value) {
-    std::vector<uint8_t> bytes(good.begin(),
-                               good.begin() + *rc::gen::inRange<ptrdiff_t>(1, std::ssize(good) + 1));
-    bytes[*rc::gen::inRange<size_t>(0, bytes.size())] = value;
-    std::vector<uint8_t> again = bytes;
-    failureOf([&] { again = Script::parse(bytes).encode(); });
-    RC_ASSERT(again == bytes);
-  }));
+  const std::vector<uint8_t> good = scriptOf(*datasetOf(prose(2000)), 1000, Schedule::Serial).encode();
+  EXPECT_EQ(Script::parse(good).pieces.size(), 2);
+  EXPECT_REFUSED(Script::parse(std::span(good).first(20)), "short");
+  std::vector<size_t> refused;
+  for (size_t place = 0; place < good.size(); ++place) {
+    std::vector<uint8_t> bytes = good;
+    bytes[place] = 0xFF;
+    try {
+      EXPECT_EQ(Script::parse(bytes).encode(), bytes) << place;
+    } catch (const Error&) {
+      refused.push_back(place);
+    }
+  }
+  // The upload's kind and count, each chunk's largest size byte and its type, and the sync.
+  EXPECT_THAT(refused, ElementsAre(0, 1, 2, 3, 4, 8, 9, 29, 30, 47, 48, 49, 50, 51));
+}
+
+TEST(WireRounds, ThoseBesideOtherWorkAreSetAsideOrElseOwnedUpTo) {
+  Rounds rounds;
+  for (int i = 0; i < 5; ++i) rounds.add({1, 3}, false);
+  EXPECT_TRUE(rounds.areDisturbed());
+  EXPECT_EQ(rounds.typical(&Rounds::Round::measuredSeconds), 3);
+  for (const double measured : {1.0, 1.0, 1.0, 1.0, 9.0}) rounds.add({1, measured}, true);
+  EXPECT_TRUE(rounds.areEnough() && !rounds.areDisturbed());
+  EXPECT_EQ(rounds.typical(&Rounds::Round::measuredSeconds), 1);
+  for (const double measured : {2.0, 0.5, 2.0, 0.5}) rounds.add({1, measured}, true);
+  EXPECT_TRUE(rounds.areDisturbed());
 }
 
 TEST(WirePrediction, CountsBytesRoundTripsBurstsAndSharedCores) {
@@ -168,6 +187,17 @@ TEST(WirePrediction, CountsBytesRoundTripsBurstsAndSharedCores) {
   const Script chunked = scriptOf(*data, 10'000, Schedule::Pipelined);
   EXPECT_NEAR(predictSeconds(chunked, &row, {customLink(1e9, 0)}, {"", "", 2}), 0.51, 1e-3);
   EXPECT_NEAR(predictSeconds(chunked, &row, {customLink(1e9, 0), 2}, {"", "", 2}), 1.01, 1e-3);
+  Link costly = customLink(1e9, 0);
+  costly.coreSecondsPerByte = 0.01;
+  EXPECT_NEAR(predictSeconds(chunked, &row, {costly}, {}), 2.01, 1e-3);
+}
+
+TEST(WirePrediction, IsWhatTransferSaysWithoutAGpu) {
+  const auto trace = std::make_shared<const Dataset>(loadDataset("embedding-training"));
+  const Row row = survey(trace, "lz4", defaultTransferChunk)[0];
+  const Route route{customLink(1e8, 1e-4), findBus("none")};
+  EXPECT_DOUBLE_EQ(predictSeconds(scriptOf(*trace, row.chunkBytes, route.schedule), &row, {route.link}, {}),
+                   Study(trace, row.chunkBytes, {row}, route).lanes.at(1).seconds.median);
 }
 
 TEST_F(Cli, SendPredictsFirstAndCanKeepTheLink) {

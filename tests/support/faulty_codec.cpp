@@ -2,12 +2,27 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 
 #include "codecs/support/adapter.h"
 
 namespace {
 
-enum Fault { None, Crash, Hang, WrongBytes, WritesNothing, Refuses, Exits, Hungry, Insatiable };
+enum Fault {
+  None,
+  Crash,
+  Hang,
+  WrongBytes,
+  WritesNothing,
+  Refuses,
+  Exits,
+  Hungry,
+  Insatiable,
+  Cheats,
+  Overruns,
+  Closes,
+  FailsLater
+};
 
 class Faulty {
  public:
@@ -21,14 +36,18 @@ class Faulty {
     if (fault_ == Hungry && hoards_.empty()) hoards_.emplace_back(32'000'000, 1);
     while (fault_ == Insatiable) hoards_.emplace_back(1'000'000, 1);
     if (fault_ == Hang) sleep(3600);
+    if (fault_ == Closes) closefrom(3);
+    if (fault_ == FailsLater && std::filesystem::exists(std::filesystem::temp_directory_path() / "fail-now"))
+      raise(SIGABRT);
     std::memcpy(block.output, block.input, block.input_size);
-    return block.input_size;
+    if (fault_ == Overruns) std::memset(block.output + block.output_capacity, 0, 16);
+    return fault_ == Cheats ? block.input_size / 10 : block.input_size;
   }
 
   size_t decompress(const Block& block) const {
-    if (fault_ != WritesNothing) std::memcpy(block.output, block.input, block.input_size);
+    if (fault_ != WritesNothing) std::memcpy(block.output, block.input, block.output_capacity);
     if (fault_ == WrongBytes) block.output[block.input_size / 2] ^= 1;
-    return block.input_size;
+    return block.output_capacity;
   }
 
  private:
@@ -46,8 +65,9 @@ const packscope_codec* packscope_codec_entry() {
       .family = "Tests",
       .marker = 0,
       .roughSpeed = {100000},
-      .parameters = {{"fault", "What goes wrong", None, Insatiable, None,
-                      "none|crash|hang|wrong|nothing|refuse|exit|hungry|insatiable"}},
+      .parameters =
+          {{"fault", "What goes wrong", None, FailsLater, None,
+            "none|crash|hang|wrong|nothing|refuse|exit|hungry|insatiable|cheat|overrun|close|later"}},
       .maxInput = 4'000'000,
   });
 }

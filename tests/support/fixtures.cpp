@@ -18,6 +18,16 @@ namespace packscope::test {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Tests that run side by side would otherwise wait for each other's samples.
+struct PrivateTemporaryFolder {
+  PrivateTemporaryFolder() { setenv("TMPDIR", folder.path().c_str(), 1); }
+  Scratch folder;
+} const privateTemporaryFolder;
+
+}  // namespace
+
 Scratch::Scratch()
     : folder_(fs::temp_directory_path() / fmt::format("packscope-test-{:x}", std::random_device()())) {
   fs::create_directory(folder_);
@@ -93,7 +103,9 @@ Row scriptedRow(const DatasetPtr& dataset, std::string_view spec, uint64_t compr
   const auto record = [&](double seconds) {
     row.record(
         {.timing = {seconds, decompressSeconds},
-         .chunks = {{compressedBytes, static_cast<float>(seconds), static_cast<float>(decompressSeconds)}}});
+         .chunks = {{compressedBytes, static_cast<float>(seconds), static_cast<float>(decompressSeconds)}},
+         .pace = calmPace,
+         .calm = calmPace});
   };
   record(compressSeconds.at(0));
   for (const double seconds : compressSeconds) record(seconds);

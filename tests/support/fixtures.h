@@ -42,7 +42,9 @@ std::vector<Spec> specs(std::string_view text);
 // Sizes and one verified pass, without refining.
 std::vector<Row> survey(const DatasetPtr& dataset, std::string_view specText, uint64_t chunkBytes = 0);
 
-// A row as if it had been measured, with one sample for each of `compressSeconds`.
+constexpr Pace calmPace{1e-5, 1};
+
+// A row as if it had been measured on a calm machine, with one sample for each of `compressSeconds`.
 Row scriptedRow(const DatasetPtr& dataset, std::string_view spec, uint64_t compressedBytes,
                 const std::vector<double>& compressSeconds, double decompressSeconds = 0.001);
 

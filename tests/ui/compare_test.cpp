@@ -63,7 +63,7 @@ class CompareTest : public QObject {
         "lz4 1.10.0,0.01,0.01,30000,29000,96.67,corpus/data\n"));
     driver.find("Saved run");
     driver.settle();
-    QVERIFY(driver.textOf("Runs verdict").contains("this machine, now. Of 3 figures: 3 better"));
+    QVERIFY(driver.textOf("Runs verdict").contains("this machine, now. Of 3 figures: 1 better"));
 
     driver.choose("Showing", "this machine");
     driver.clickDataset(0, false);

@@ -53,6 +53,13 @@ class ExploreTest : public QObject {
         "Smallest: xz 6, ratio 3.33 · Fastest: lz4"));
   }
 
+  void headlinesAreOfAllRowsWhateverTheLimitsHide() {
+    const QString before = driver_->find("Summary")->accessibleDescription();
+    driver_->click("Frontier only");
+    driver_->settle();
+    QCOMPARE(driver_->find("Summary")->accessibleDescription(), before);
+  }
+
   void twoPinnedPointsAreCompared() {
     driver_->clickPoint(chart_, "lz4");
     QCOMPARE(grid_->selectionModel()->selectedRows().at(0).data().toString(), "lz4");

@@ -93,6 +93,49 @@ class MeasuringTest : public QObject {
              .contains("faulty.so"));
   }
 
+  void twoPluginsLoadAtOnce() {
+    WindowDriver driver(text_);
+    driver.workbench.loadPlugins(
+        {buildFolder() / "tests/modules/faulty.so", buildFolder() / "tests/modules/runs.so"});
+    auto* grid = driver.find<GridView>("Results");
+    QTRY_VERIFY_WITH_TIMEOUT(
+        columnOf(grid, 0).contains("faulty") && !columnOf(grid, 0).filter("runs").isEmpty(), 60'000);
+  }
+
+  void aPinnedPointIsTheBaselineOfPairs() {
+    WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    driver.workbench.measurer.settings.refineBudget = Seconds(1.5);
+    auto* grid = driver.find<GridView>("Results");
+    driver.clickPoint(driver.find<FigureView>("Explore chart"), "zstd 3");
+    driver.settle();
+    QCOMPARE(columnOf(grid, 3).at(columnOf(grid, 0).indexOf("zstd 3")), "1.00 ±0.0");
+    QVERIFY(!columnOf(grid, 3).at(columnOf(grid, 0).indexOf("lz4")).isEmpty());
+    QVERIFY(driver.window.currentPage()->command().contains("--baseline zstd:3"));
+    QTRY_VERIFY(driver.textOf("Status").contains("The machine was"));
+  }
+
+  void readingAgainNoticesChangedCallsAndShapes() {
+    const auto trace = [this](const char* end) {
+      return scratch_.writeTrace("trace", std::string("end_us,call,bytes\n") + end + ",h2d,4\n", "abcd");
+    };
+    const auto array = [this](const std::string& shape) {
+      const std::string header = "{'descr': '|u1', 'fortran_order': False, 'shape': " + shape + "}";
+      return scratch_.write("a.npy", std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) +
+                                         '\0' + header + prose(600));
+    };
+    WindowDriver driver({trace("10"), array("(20, 30)")});
+    driver.settle();
+    const std::vector<DatasetPtr> before = driver.workbench.datasets.ticked();
+    driver.drop(trace("99"));
+    driver.drop(array("(30, 20)"));
+    driver.settle();
+    const std::vector<DatasetPtr> after = driver.workbench.datasets.ticked();
+    QVERIFY(after.at(0)->calls != before.at(0)->calls);
+    QCOMPARE(after.at(1)->messages.at(0).shape.width, 20);
+  }
+
   void oneSwitchAddsFilteredVariantsLinkedToTheirPlainPoints() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");

@@ -70,7 +70,7 @@ class TransferViewTest : public QObject {
     driver.click("Find the best");
     driver.settle();
     QVERIFY(driver.textOf("Verdict").startsWith("Best of "));
-    QVERIFY(driver.textOf("Verdict").contains("runner-up"));
+    QVERIFY(driver.textOf("Verdict").contains("This holds from"));
     driver.choose("Link", "10 GbE");
     QTRY_VERIFY(!driver.textOf("Verdict").startsWith("Best of "));
   }

@@ -37,7 +37,7 @@ struct PlotPoint {
   Marker marker;
   QString label{};
   QString id{};           // For selection and details; several plots may show one id.
-  QPointF spread{};       // As fractions of the value.
+  QPointF interval{};     // As fractions of the value, and a factor either way.
   bool prominent = true;  // Others are smaller, and labelled only where there is room.
 };
 

@@ -216,11 +216,12 @@ void PlotLayer::paintPoint(QPainter& painter, qsizetype index) const {
     painter.drawEllipse(centre, radius + 6, radius + 6);
   }
   painter.setPen(QPen(point.marker.color, 1.2));
-  for (const QPointF reach :
-       {QPointF(point.value.x() * point.spread.x(), 0), QPointF(0, point.value.y() * point.spread.y())}) {
-    if (reach.manhattanLength() == 0) continue;
-    const QLineF bar(toPixels(point.value - reach), toPixels(point.value + reach));
-    const QPointF cap = reach.y() == 0 ? QPointF(0, 3.5) : QPointF(3.5, 0);
+  for (const QPointF interval : {QPointF(point.interval.x(), 0), QPointF(0, point.interval.y())}) {
+    if (interval.isNull()) continue;
+    const QPointF factor = interval + QPointF(1, 1);
+    const QLineF bar(toPixels(QPointF(point.value.x() / factor.x(), point.value.y() / factor.y())),
+                     toPixels(QPointF(point.value.x() * factor.x(), point.value.y() * factor.y())));
+    const QPointF cap = interval.y() == 0 ? QPointF(0, 3.5) : QPointF(3.5, 0);
     if (bar.length() > radius)
       painter.drawLines({bar, {bar.p1() - cap, bar.p1() + cap}, {bar.p2() - cap, bar.p2() + cap}});
   }

@@ -35,7 +35,7 @@ void addEntry(Plot& plot, const RunChanges::Entry& entry, Metric speed, const Th
   old.id = entry.id;
   old.marker.color = theme.tinted(old.marker.color, oldStrength);
   old.prominent = false;
-  old.spread = {};  // Whiskers would hide the arrow, whose colour tells of the noise.
+  old.interval = {};  // Whiskers would hide the arrow, whose colour tells of the noise.
   if (!match.after.measured()) {
     old.label += ": " + qt(verdictOn(match, speed));
     plot.points << old;
@@ -45,7 +45,7 @@ void addEntry(Plot& plot, const RunChanges::Entry& entry, Metric speed, const Th
   PlotPoint now = pointOf(match.after, speed, Metric::Ratio, theme);
   const QColor color = arrowColor(match, speed, theme);
   now.id = old.id;
-  now.spread = {};
+  now.interval = {};
   now.prominent = color != theme.faint;
   plot.points << now << old;
   plot.lines << PlotLine{.values = {old.value, now.value},

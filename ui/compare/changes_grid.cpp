@@ -12,11 +12,6 @@ namespace {
 
 using Entry = RunChanges::Entry;
 
-struct Column {
-  GridColumn header;
-  std::function<GridCell(const Entry&)> cell;
-};
-
 GridCell figuresCell(const Match& match, Metric metric) {
   const auto text = [metric](const Result& result) {
     const auto value = valueOf(result, metric);
@@ -46,7 +41,7 @@ GridCell changeCell(const Match& match, Metric metric) {
     default:
       return {.text = amount,
               .sortValue = percent,
-              .color = percent > 0 ? theme.good : theme.danger,
+              .color = change.kind == Change::Kind::Better ? theme.good : theme.danger,
               .bold = true};
   }
 }
@@ -58,13 +53,13 @@ GridCell libraryCell(const Entry& entry) {
           .color = before == after ? currentTheme().muted : QColor()};
 }
 
-std::vector<Column> columnsFor(const RunChanges& changes) {
+std::vector<ColumnOf<Entry>> columnsFor(const RunChanges& changes) {
   const auto differ = [&](auto of) {
     return std::ranges::any_of(changes.entries, [&](const Entry& entry) {
       return entry.match->before.*of != changes.entries[0].match->before.*of;
     });
   };
-  std::vector<Column> columns{
+  std::vector<ColumnOf<Entry>> columns{
       {{"Codec", 116, false}, [](const Entry& entry) { return codecCell(entry.match->after); }}};
   if (differ(&Result::dataset))
     columns.push_back({{"Dataset", 120, false},
@@ -81,7 +76,8 @@ std::vector<Column> columnsFor(const RunChanges& changes) {
     columns.push_back({{name + QString(isRatio ? "" : " MB/s"), isRatio ? 112 : 134},
                        [metric = metric](const Entry& entry) { return figuresCell(*entry.match, metric); }});
     columns.push_back({{"Change", isRatio ? 76 : 104, true,
-                        "A change marked as noise is no larger than the two runs' spreads together"},
+                        "A change marked as noise is within the two runs' intervals, once the machine's own "
+                        "change of pace is allowed for"},
                        [metric = metric](const Entry& entry) { return changeCell(*entry.match, metric); }});
   }
   columns.push_back({{"Library", 70, false}, libraryCell});
@@ -91,13 +87,8 @@ std::vector<Column> columnsFor(const RunChanges& changes) {
 }  // namespace
 
 Grid changesGrid(const std::shared_ptr<const RunChanges>& changes) {
-  const std::vector<Column> columns = columnsFor(*changes);
-  Grid grid{
-      .cell = [columns, changes](int row, int column) { return columns[column].cell(changes->entries[row]); },
-      .tooltip = [changes](int row) { return changes->tooltip(changes->entries[row]); }};
-  for (const Column& column : columns) grid.columns << column.header;
-  for (const Entry& entry : changes->entries) grid.ids << entry.id;
-  return grid;
+  return gridOf<Entry>({changes, &changes->entries}, columnsFor(*changes), &Entry::id,
+                       [changes](const Entry& entry) { return changes->tooltip(entry); });
 }
 
 }  // namespace packscope

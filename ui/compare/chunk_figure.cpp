@@ -34,7 +34,7 @@ Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenC
     for (const Result& result : series) {
       PlotPoint point = pointOf(result, metric, metric, theme);
       point.value.setX(static_cast<double>(sweep.sizeOf(result)));
-      point.spread.setX(0);
+      point.interval.setX(0);
       point.prominent = &result == &series.back();
       if (!point.prominent) point.label.clear();
       plot.points << point;
@@ -60,38 +60,34 @@ Figure chunkFigure(const ChunkSweep& sweep, Metric speed, const QSet<QString>& h
 }
 
 Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
-  static constexpr std::array shown{Metric::Ratio, Metric::CompressSpeed, Metric::DecompressSpeed};
-  const QString keptTip = "In percent of the figure at the largest size";
-  Grid grid{.columns = {{"Codec", 130, false},
-                        {"Chunk", 76},
-                        {"Ratio", 76},
-                        {"Kept", 60, true, keptTip},
-                        {"Compress MB/s", 124},
-                        {"Kept", 60, true, keptTip},
-                        {"Decompress MB/s", 138},
-                        {"Kept", 60, true, keptTip},
-                        {"Note", 50, false}}};
-  const auto rows = std::make_shared<std::vector<std::pair<const ChunkSweep::Series*, const Result*>>>();
-  for (const ChunkSweep::Series& series : sweep->series) {
-    for (const Result& result : series) {
-      rows->emplace_back(&series, &result);
-      grid.ids << qt(result.id());
-    }
-  }
-  grid.tooltip = [sweep, rows](int row) { return resultTooltip(*rows->at(row).second); };
-  grid.cell = [sweep, rows](int row, int column) -> GridCell {
-    const auto [series, result] = rows->at(row);
-    if (column < 2) return column == 0 ? codecCell(*result) : chunkCell(*result);
-    const size_t figure = (column - 2) / 2;
-    if (figure == shown.size()) return {.text = qt(noteOn(*result)), .color = currentTheme().muted};
-    if (column % 2 == 0) return valueCell(*result, shown.at(figure));
-    const auto share = sweep->shareKept(*series, *result, shown.at(figure));
-    if (!share) return {};
-    return {.text = QString::number(*share * 100, 'f', 0) + '%',
-            .sortValue = share,
-            .color = currentTheme().muted};
+  struct Line {
+    const ChunkSweep::Series& series;
+    const Result& result;
   };
-  return grid;
+  const auto lines = std::make_shared<std::vector<Line>>();
+  for (const ChunkSweep::Series& series : sweep->series) {
+    for (const Result& result : series) lines->push_back({series, result});
+  }
+  using Of = const Line&;
+  const auto muted = [](const QString& text, std::optional<double> value = {}) {
+    return GridCell{.text = text, .sortValue = value, .color = currentTheme().muted};
+  };
+  std::vector<ColumnOf<Line>> columns{{{"Codec", 130, false}, [](Of line) { return codecCell(line.result); }},
+                                      {{"Chunk", 76}, [](Of line) { return chunkCell(line.result); }}};
+  for (const auto& [metric, width] :
+       {std::pair{Metric::Ratio, 76}, {Metric::CompressSpeed, 124}, {Metric::DecompressSpeed, 138}}) {
+    columns.push_back({{qt(infoOf(metric).heading), width},
+                       [metric = metric](Of line) { return valueCell(line.result, metric); }});
+    columns.push_back(
+        {{"Kept", 60, true, "In percent of the figure at the largest size"}, [=, metric = metric](Of line) {
+           const auto share = sweep->shareKept(line.series, line.result, metric);
+           return share ? muted(QString::number(*share * 100, 'f', 0) + '%', share) : GridCell();
+         }});
+  }
+  columns.push_back({{"Note", 50, false}, [muted](Of line) { return muted(qt(noteOn(line.result))); }});
+  return gridOf<Line>(
+      lines, columns, [](Of line) { return qt(line.result.id()); },
+      [](Of line) { return resultTooltip(line.result); });
 }
 
 }  // namespace packscope

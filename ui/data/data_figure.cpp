@@ -121,25 +121,34 @@ Figure DataStudy::figure(const Theme& theme) const {
 }
 
 Table DataStudy::table() const {
-  Table table{{"dataset", "part", "offset", "bytes", "spec", "ratio", "zero_share", "entropy_bits"}};
-  const size_t planes = profile ? profile->whole.planeEntropies.size() : 0;
-  for (size_t plane = 0; plane < planes; ++plane)
-    table.columns.push_back("plane" + std::to_string(plane) + "_entropy_bits");
-  const auto add = [&](const char* name, const DataProfile::Part& part) {
-    table.rows.push_back(
-        {dataset->name, name, part.offset, part.bytes, {}, {}, part.zeroShare, part.entropy});
-    table.rows.back().insert(table.rows.back().end(), part.planeEntropies.begin(), part.planeEntropies.end());
+  struct Line {
+    std::string kind;
+    DataProfile::Part part;
+    std::optional<double> ratio{};  // A copy has this, and no profile.
   };
+  std::vector<Line> lines;
   if (profile) {
-    add("whole", profile->whole);
-    for (const DataProfile::Part& window : profile->windows) add("window", window);
+    lines.push_back({"whole", profile->whole});
+    for (const DataProfile::Part& window : profile->windows) lines.push_back({"window", window});
   }
-  for (const Copy& copy : copies) {
-    table.rows.push_back(
-        {dataset->name, std::string(copy.kind), copy.offset, copy.bytes, spec->text, copy.ratio});
-    table.rows.back().resize(table.columns.size());
+  for (const Copy& copy : copies)
+    lines.push_back({std::string(copy.kind), {copy.offset, copy.bytes}, copy.ratio});
+  using Of = const Line&;
+  Columns<Line> columns{
+      {"dataset", [this](Of) { return dataset->name; }},
+      {"part", &Line::kind},
+      {"offset", [](Of line) { return line.part.offset; }},
+      {"bytes", [](Of line) { return line.part.bytes; }},
+      {"spec", [this](Of line) { return line.ratio ? Cell(spec->text) : Cell(); }},
+      {"ratio", [](Of line) { return line.ratio ? Cell(*line.ratio) : Cell(); }},
+      {"zero_share", [](Of line) { return line.ratio ? Cell() : Cell(line.part.zeroShare); }},
+      {"entropy_bits", [](Of line) { return line.ratio ? Cell() : Cell(line.part.entropy); }}};
+  for (size_t plane = 0; profile && plane < profile->whole.planeEntropies.size(); ++plane) {
+    columns.emplace_back("plane" + std::to_string(plane) + "_entropy_bits", [plane](Of line) {
+      return line.ratio ? Cell() : Cell(line.part.planeEntropies.at(plane));
+    });
   }
-  return table;
+  return tabulate(lines, columns);
 }
 
 }  // namespace packscope

@@ -110,6 +110,8 @@ std::vector<Result> narrowed(const std::vector<Result>& all, const ExploreOption
 
 std::vector<Result> allResults(const Run& run, const ExploreOptions& options) {
   std::vector<Result> results = resultsOn(options.route, run.rows);
+  const auto paired = std::ranges::find_if(run.rows, [](const Row& row) { return !row.baseline.empty(); });
+  keepPairsWith(options.baseline.value_or(paired == run.rows.end() ? "" : paired->baseline), results);
   return options.total && run.datasets().size() > 1 ? totals(results) : results;
 }
 

@@ -17,6 +17,7 @@ struct ExploreOptions {
   Route route{};
   bool frontierOnly = false;
   Shortlist shortlist{};
+  std::optional<std::string> baseline{};  // Only the pairs with it count; by default, those that the run has.
 
   std::vector<AxisChoice> xAxes() const;
   Shortlist fullShortlist() const;

@@ -74,7 +74,7 @@ LazyTable ExplorePage::readableTable() const {
 
 QString ExplorePage::command() const {
   const OpenRun* saved = workbench().runs.shown();
-  if (!saved) return benchCommandFor(workbench(), wantedRows(), options().fullShortlist());
+  if (!saved) return benchCommandFor(workbench(), wantedRows(), options().fullShortlist(), pinned_);
   if (saved->path.empty()) return {};
   const ExploreOptions chosen = options();
   CommandLine command("packscope plot");
@@ -101,6 +101,8 @@ ExploreOptions ExplorePage::options() const {
   ExploreOptions chosen = controls_->options();
   chosen.hiddenCodecs = chart_->hidden();
   chosen.route = workbench().route.route();
+  // A saved run has only the pairs that it was measured with.
+  if (!workbench().savedRun()) chosen.baseline = pinned_.value_or(Spec()).text;
   return chosen;
 }
 
@@ -145,7 +147,13 @@ void ExplorePage::pick(const QString& id, bool adding) {
 void ExplorePage::select(const QStringList& ids) {
   grid_->setSelected(ids);
   chart_->setSelected(ids);
+  const Result* first = ids.size() == 1 || ids.size() == 2 ? find(ids[0]) : nullptr;
+  const bool canPair =
+      first && first->measured() && first->dataset != allDatasets() && !workbench().savedRun();
+  const std::optional<Spec> before =
+      std::exchange(pinned_, canPair ? std::optional(first->spec) : std::nullopt);
   showComparison();
+  if (before.value_or(Spec()).text != pinned_.value_or(Spec()).text) emit wantedRowsChanged();
 }
 
 void ExplorePage::showComparison() {
@@ -153,11 +161,13 @@ void ExplorePage::showComparison() {
   const Result* first = ids.size() == 1 || ids.size() == 2 ? find(ids[0]) : nullptr;
   const Result* second = ids.size() == 2 ? find(ids[1]) : nullptr;
   const bool comparing = first && second;
-  comparison_->setText(comparing ? qt(compareInWords(*second, *first))
-                       : first   ? "Ctrl-click a second point or row to compare it with " +
-                                     qt(first->spec.label()) + '.'
-                               : "Click a point to pin it, and Ctrl-click another to compare. Drag or scroll "
-                                 "to zoom; right-drag to pan.");
+  comparison_->setText(
+      comparing ? qt(compareInWords(*second, *first))
+      : first
+          ? "Ctrl-click a second point or row to compare it with " + qt(first->spec.label()) +
+                (pinned_ ? ". The others are timed back to back with it, for the table's × columns." : ".")
+          : "Click a point to pin it, and Ctrl-click another to compare. Drag or scroll "
+            "to zoom; right-drag to pan.");
   setRole(comparison_, comparing ? "emphasis" : "small");
 }
 

@@ -21,6 +21,7 @@ class ExplorePage : public Page {
   explicit ExplorePage(Workbench& workbench);
 
   std::vector<RowKey> wantedRows() const override;
+  std::optional<Spec> baseline() const override { return pinned_; }
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
   LazyTable readableTable() const override;
@@ -52,6 +53,7 @@ class ExplorePage : public Page {
   GridView* grid_;
 
   QWidget* sideControls_;
+  std::optional<Spec> pinned_;
   std::shared_ptr<const std::vector<Result>> results_ = std::make_shared<std::vector<Result>>();
 };
 

@@ -90,7 +90,8 @@ CommandLine& CommandLine::add(const RouteChoice& choice) {
 
 QString CommandLine::text() const { return qt(text_); }
 
-QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist) {
+QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist,
+                        const std::optional<Spec>& baseline) {
   if (shortlist.by == Metric::LinkTime) shortlist.top = 0;  // bench knows no link.
   const std::vector<std::pair<Metric, Metric>> benchFrontier{{Metric::CompressSpeed, Metric::Ratio}};
   std::map<std::optional<packscope_element>, std::vector<RowKey>> byType;
@@ -104,6 +105,7 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& r
     for (const uint64_t bytes : sizes) {
       if (bytes || sizes.size() > 1) command.add("--chunk", withoutSpace(chunkText(bytes)));
     }
+    if (baseline) command.add("--baseline", baseline->text);
     lines << command.add(shortlist).addIf(shortlist.frontiers == benchFrontier, "--frontier").text();
   }
   return lines.join('\n');

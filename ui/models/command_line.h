@@ -26,8 +26,8 @@ class CommandLine {
 
 // Measures `rows` again with the workbench's settings: a line for each type that files are read as.
 // Empty if there are no rows.
-QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows,
-                        Shortlist shortlist = {});
+QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist = {},
+                        const std::optional<Spec>& baseline = {});
 
 // `rows` are of one dataset, at one chunk size.
 QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows);

@@ -19,6 +19,8 @@ QString failureOf(const Row& row) {
 
 Measurer::Measurer(std::shared_ptr<ResultStore> store) : store_(std::move(store)) {
   thread_.setMaxThreadCount(1);
+  news_.setSingleShot(true);
+  news_.callOnTimeout(this, &Measurer::rowsChanged);
 }
 
 Measurer::~Measurer() {
@@ -44,8 +46,10 @@ void Measurer::reopenAdopted() {
 void Measurer::measureNew(const std::vector<RowKey>& keys) {
   if (isBusyOtherwise_) return;
   std::vector<RowKey> open;
-  std::ranges::copy_if(keys, std::back_inserter(open),
-                       [this](const RowKey& key) { return !settled_.contains(key); });
+  std::ranges::copy_if(keys, std::back_inserter(open), [this](const RowKey& key) {
+    return !settled_.contains(key) ||
+           (baseline_ && !paired_.contains(key) && isMeasured(store_->find(key)->status));
+  });
   std::set<RowKey> wanted(open.begin(), open.end());
   if (wanted == running_ && isRunning()) return;
   abandonRun();
@@ -53,6 +57,13 @@ void Measurer::measureNew(const std::vector<RowKey>& keys) {
   if (isRunning()) start(std::move(open));
   emit runningChanged(isRunning());
   emit rowsChanged();
+}
+
+void Measurer::setBaseline(const std::optional<Spec>& spec) {
+  if (baseline_.value_or(Spec()).text == spec.value_or(Spec()).text) return;
+  baseline_ = spec;
+  paired_.clear();
+  if (isMeasuring()) abandonRun();
 }
 
 void Measurer::measureUnfinished(const std::vector<RowKey>& keys) {
@@ -75,6 +86,7 @@ void Measurer::measureAfresh(const std::vector<RowKey>& keys) {
 void Measurer::stop() {
   stop_.request_stop();
   cancelPending(*store_, {running_.begin(), running_.end()});
+  if (baseline_) paired_.insert(running_.begin(), running_.end());
   settled_.merge(running_);
   abandonRun();
   emit runningChanged(false);
@@ -159,11 +171,14 @@ void Measurer::search(SearchRequest request, std::function<void(const Recommenda
 
 void Measurer::start(std::vector<RowKey> keys) {
   stop_ = {};
-  thread_.start([this, keys = std::move(keys), settings = settings, stop = stop_.get_token()] {
+  EngineSettings chosen = settings;
+  chosen.baseline = baseline_;
+  thread_.start([this, keys = std::move(keys), settings = chosen, stop = stop_.get_token()] {
     const auto onRow = [&](const Row& row) {
-      post(stop, [this, failure = failureOf(row)] {
+      post(stop, [this, failure = failureOf(row), isNew = row.samples.taken() == 0] {
         if (!failure.isEmpty()) emit rowFailed(failure);
-        emit rowsChanged();
+        if (isNew) emit rowsChanged();
+        if (!isNew && !news_.isActive()) news_.start(400);
       });
     };
     const auto onProgress = [&](const Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QThreadPool>
+#include <QTimer>
 #include <set>
 
 #include "core/recommend/search.h"
@@ -26,6 +27,8 @@ class Measurer : public QObject {
 
   // Turns to those of `keys` that no run has finished with, and leaves any others.
   void measureNew(const std::vector<RowKey>& keys);
+  // From the next measureNew on, the other rows are timed in pairs with this configuration.
+  void setBaseline(const std::optional<Spec>& spec);
 
   // Takes up the rows that are not ok again or, if all are, measures all afresh.
   void measureUnfinished(const std::vector<RowKey>& keys);
@@ -65,8 +68,11 @@ class Measurer : public QObject {
   std::shared_ptr<ResultStore> store_;
   std::set<RowKey> running_;
   std::set<RowKey> settled_;  // A run has ended with them, or was stopped by the user.
+  std::optional<Spec> baseline_;
+  std::set<RowKey> paired_;  // Settled with that baseline.
   std::vector<RowKey> adopted_;
   bool isBusyOtherwise_ = false;  // With runAlone's work.
+  QTimer news_;  // Gathers changes, since a view that is being worked out holds up the samples.
   std::stop_source stop_;
   QThreadPool thread_;
 };

@@ -30,6 +30,8 @@ class Page : public QWidget {
 
   // The rows that it needs measured.
   virtual std::vector<RowKey> wantedRows() const = 0;
+  // The configuration that they are timed in pairs with.
+  virtual std::optional<Spec> baseline() const { return std::nullopt; }
 
   // What the exports write. A figure without plots means that there is nothing yet.
   virtual Figure figure(const Theme& theme) const = 0;

@@ -7,14 +7,12 @@
 #include "core/words/result_words.h"
 #include "ui/parts/result_plot.h"
 #include "ui/support/text.h"
+#include "ui/support/widgets.h"
 
 namespace packscope {
 namespace {
 
-struct ShownColumn {
-  GridColumn header;
-  std::function<GridCell(const Result&)> cell;
-};
+using ShownColumn = ColumnOf<Result>;
 
 // One of the columns of results, in figures or in text.
 ShownColumn shown(std::string_view name, int width, const QString& tooltip = {}) {
@@ -26,6 +24,21 @@ ShownColumn shown(std::string_view name, int width, const QString& tooltip = {})
             return GridCell{.text = qt(column.rounded(result).text),
                             .sortValue = parseNumber<double>(column.exact(result).text),
                             .color = currentTheme().muted};
+          }};
+}
+
+// A speed's interval or, in its place, the speed over the baseline's.
+ShownColumn besideSpeed(const std::string& speed, const Result* paired) {
+  if (!paired) return shown(speed + "_interval_pct", 48, "A second run should come within this much");
+  const ResultColumn& factor = resultColumn(speed + "_vs_baseline");
+  const ResultColumn& interval = resultColumn(speed + "_vs_baseline_interval_pct");
+  return {{"× ± %", 92, true,
+           plainTooltip(qt("The speed over that of " + paired->paired->baseline +
+                           ", from samples taken back to back"))},
+          [&](const Result& result) {
+            const std::string within = interval.rounded(result).text;
+            return GridCell{qt(factor.rounded(result).text + (within.empty() ? "" : " ±" + within)),
+                            parseNumber<double>(factor.exact(result).text)};
           }};
 }
 
@@ -43,8 +56,10 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
   double bestRatio = 0;
   bool severalDatasets = false;
   size_t longestSpec = 0;
+  const Result* paired = nullptr;
   for (const Result& result : results) {
     if (result.measured()) bestRatio = std::max(bestRatio, result.ratio());
+    if (result.paired) paired = &result;
     severalDatasets |= result.dataset != results[0].dataset;
     longestSpec = std::max(longestSpec, result.spec.text.size());
   }
@@ -54,14 +69,13 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
     cell.barColor = markerOf(*result.spec.codec, currentTheme()).color;
     return cell;
   };
-  const QString intervalTip = "A second run should come within this much, at the same pace of the machine";
   std::vector<ShownColumn> columns{
       {{"Codec", std::clamp(static_cast<int>(longestSpec) * 7 + 40, 104, 280), false}, codecCell},
       {{"Ratio", severalDatasets ? 100 : 150, true, "Original size ÷ compressed size"}, ratioCell},
       shown("compress_mb_s", 124),
-      shown("compress_interval_pct", 48, intervalTip),
+      besideSpeed("compress", paired),
       shown("decompress_mb_s", 138),
-      shown("decompress_interval_pct", 48, intervalTip),
+      besideSpeed("decompress", paired),
       shown("peak_memory_bytes", 78, "The codec's own peak, above the buffers"),
       {{"n", 36, true, "Samples"}, shown("samples", 0).cell},
       {{"Status", 96, false}, statusCell},
@@ -101,12 +115,8 @@ GridCell chunkCell(const Result& result) {
 }
 
 Grid resultGrid(const std::shared_ptr<const std::vector<Result>>& results) {
-  const std::vector<ShownColumn> columns = columnsFor(*results);
-  Grid grid{.cell = [columns, results](int row, int column) { return columns[column].cell((*results)[row]); },
-            .tooltip = [results](int row) { return resultTooltip((*results)[row]); }};
-  for (const ShownColumn& column : columns) grid.columns << column.header;
-  for (const Result& result : *results) grid.ids << qt(result.id());
-  return grid;
+  return gridOf(
+      results, columnsFor(*results), [](const Result& result) { return qt(result.id()); }, resultTooltip);
 }
 
 }  // namespace packscope

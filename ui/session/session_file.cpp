@@ -66,7 +66,8 @@ Link linkFrom(const Json& json) {
           textAt(json, "basis"),
           {},
           valueAt<bool>(json, "own"),
-          json.contains("burst_bytes") ? amountAt(json, "burst_bytes") : 0};
+          amountOrZeroAt(json, "burst_bytes"),
+          amountOrZeroAt(json, "core_s_per_byte")};
 }
 
 Route routeFrom(const Json& json) {
@@ -147,8 +148,9 @@ std::string toJsonText(const SessionState& state) {
             {"shown_run", pathToJson(selection.shownRun)},
             {"recent", toJson(selection.recent)},
             {"layout", toJson(state.layout)}};
-  if (const double burst = selection.route.link.burstBytes; burst > 0)
-    json["route"]["link"]["burst_bytes"] = burst;
+  const Link& link = selection.route.link;
+  if (link.burstBytes > 0) json["route"]["link"]["burst_bytes"] = link.burstBytes;
+  if (link.coreSecondsPerByte > 0) json["route"]["link"]["core_s_per_byte"] = link.coreSecondsPerByte;
   if (selection.engine.memoryBytes) json["settings"]["memory_bytes"] = selection.engine.memoryBytes;
   return toText(json, 2) + '\n';
 }

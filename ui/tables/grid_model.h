@@ -2,6 +2,7 @@
 
 #include <QAbstractTableModel>
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "ui/style/marker.h"
@@ -34,6 +35,23 @@ struct Grid {
   std::function<GridCell(int row, int column)> cell{};
   std::function<QString(int row)> tooltip{};
 };
+
+// A header beside the way to its cells, so that the two cannot fall out of step.
+template <class Item>
+struct ColumnOf {
+  GridColumn header;
+  std::function<GridCell(const Item&)> cell;
+};
+
+template <class Item>
+Grid gridOf(const std::shared_ptr<const std::vector<Item>>& items, const std::vector<ColumnOf<Item>>& columns,
+            auto idOf, auto tooltipOf) {
+  Grid grid{.cell = [items, columns](int row, int column) { return columns[column].cell((*items)[row]); },
+            .tooltip = [items, tooltipOf](int row) { return tooltipOf((*items)[row]); }};
+  for (const ColumnOf<Item>& column : columns) grid.columns << column.header;
+  for (const Item& item : *items) grid.ids << std::invoke(idOf, item);
+  return grid;
+}
 
 // A sortable table whose contents can be replaced many times a second without losing the user's place.
 class GridModel : public QAbstractTableModel {

@@ -6,28 +6,24 @@
 namespace packscope {
 namespace {
 
-GridCell cellOf(const Study& study, const Lane& lane, int column) {
-  const Theme& theme = currentTheme();
-  const double speedup = study.speedup(lane);
-  Marker marker = laneMarker(lane, theme);
+GridCell nameCell(const Study& study, const Lane& lane) {
+  Marker marker = laneMarker(lane, currentTheme());
   marker.hollow = lane.row && lane.row->status != Status::Ok;
-  switch (column) {
-    case 0: return {.text = qt(lane.label()), .marker = marker, .bold = &lane == &study.best()};
-    case 1: return {qt(formatDuration(lane.seconds.median)), lane.seconds.median};
-    case 2:
-      return {.text = QString::number(speedup, 'f', 2) + "×",
-              .sortValue = speedup,
-              .color = study.beatsRaw(lane)                      ? theme.good
-                       : tied(lane.seconds, study.raw().seconds) ? theme.text
-                                                                 : theme.danger};
-    case 3: return {.text = qt(lane.bottleneck), .color = theme.muted};
-    default:
-      return lane.row
-                 ? GridCell{lane.breakEvenBytesPerSecond > 0 ? qt(formatBitRate(lane.breakEvenBytesPerSecond))
-                                                             : "never",
-                            lane.breakEvenBytesPerSecond}
-                 : GridCell{};
-  }
+  return {.text = qt(lane.label()), .marker = marker, .bold = &lane == &study.best()};
+}
+
+GridCell speedupCell(const Study& study, const Lane& lane) {
+  const Theme& theme = currentTheme();
+  return {.text = QString::number(study.speedup(lane), 'f', 2) + "×",
+          .sortValue = study.speedup(lane),
+          .color = study.beatsRaw(lane)                      ? theme.good
+                   : tied(lane.seconds, study.raw().seconds) ? theme.text
+                                                             : theme.danger};
+}
+
+GridCell breakEvenCell(const Lane& lane) {
+  const double rate = lane.breakEvenBytesPerSecond;
+  return lane.row ? GridCell{rate > 0 ? qt(formatBitRate(rate)) : "never", rate} : GridCell{};
 }
 
 QString tooltipOf(const Study& study, const Lane& lane) {
@@ -35,23 +31,26 @@ QString tooltipOf(const Study& study, const Lane& lane) {
                                           {"On the wire", qt(formatBytes(lane.wireBytes))},
                                           {"Bottleneck", qt(lane.bottleneck)}};
   if (study.route.bus.hasGpu()) rows.emplace_back("With a local GPU", qt(formatDuration(study.localSeconds)));
-  if (lane.row) rows.emplace_back("Breaks even at", cellOf(study, lane, 4).text);
+  if (lane.row) rows.emplace_back("Breaks even at", breakEvenCell(lane).text);
   return detailsTooltip(qt(lane.label()), rows);
 }
 
 }  // namespace
 
 Grid laneGrid(const std::shared_ptr<const Study>& study) {
-  Grid grid{{{"Codec", 104, false},
-             {"Time", 74},
-             {"vs raw", 62},
-             {"Bottleneck", 86, false},
-             {"Break-even", 88, true, "Above this bandwidth, raw is as fast"}},
-            {},
-            [study](int row, int column) { return cellOf(*study, study->lanes[row], column); },
-            [study](int row) { return tooltipOf(*study, study->lanes[row]); }};
-  for (const Lane& lane : study->lanes) grid.ids << qt(lane.spec());
-  return grid;
+  using Of = const Lane&;
+  return gridOf<Lane>(
+      {study, &study->lanes},
+      {{{"Codec", 104, false}, [study](Of lane) { return nameCell(*study, lane); }},
+       {{"Time", 74},
+        [](Of lane) {
+          return GridCell{qt(formatDuration(lane.seconds.median)), lane.seconds.median};
+        }},
+       {{"vs raw", 62}, [study](Of lane) { return speedupCell(*study, lane); }},
+       {{"Bottleneck", 86, false},
+        [](Of lane) { return GridCell{.text = qt(lane.bottleneck), .color = currentTheme().muted}; }},
+       {{"Break-even", 88, true, "Above this bandwidth, raw is as fast"}, breakEvenCell}},
+      [](Of lane) { return qt(lane.spec()); }, [study](Of lane) { return tooltipOf(*study, lane); });
 }
 
 }  // namespace packscope

@@ -204,6 +204,7 @@ void MainWindow::showTab(int index) {
 }
 
 void MainWindow::measureForPage() {
+  workbench_.measurer.setBaseline(currentPage()->baseline());
   workbench_.measurer.measureNew(currentPage()->wantedRows());
   showRunning();
 }
@@ -213,7 +214,7 @@ void MainWindow::showRunning() {
   const std::vector<RowPtr> rows = workbench_.results->findAll(currentPage()->wantedRows());
   run_->setEnabled(!running && !rows.empty());
   stop_->setEnabled(running);
-  if (!running) runBar_->showIdle(rows);
+  if (!running) runBar_->showIdle(rows, currentPage()->shownRun());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/words/run_words.h"
+#include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -50,6 +51,7 @@ void RunBar::showProgress(const Progress& progress) {
   progress_ = progress;
   sinceProgress_.start();
   if (ticker_.isActive()) return;
+  ++statesShown_;
   ticker_.start(200);
   bar_->show();
   tick();
@@ -65,7 +67,7 @@ void RunBar::tick() {
   status_->setText(qt(describe(now)));
 }
 
-void RunBar::showIdle(const std::vector<RowPtr>& rows) {
+void RunBar::showIdle(const std::vector<RowPtr>& rows, const StoredRun& shown) {
   ticker_.stop();
   bar_->hide();
   std::map<Status, int> counts;
@@ -77,6 +79,13 @@ void RunBar::showIdle(const std::vector<RowPtr>& rows) {
   if (counts.contains(Status::Provisional) || counts.contains(Status::Cancelled))
     parts << "Run goes on with them";
   status_->setText(parts.join(" · "));
+  computeInBackground(
+      this, [shown] { return describe(Steadiness(shown.read().rows)); },
+      [this, parts, state = ++statesShown_](const std::string& steadiness) {
+        if (state == statesShown_ && !steadiness.empty())
+          status_->setText((parts + QStringList(qt(steadiness))).join(" · "));
+      },
+      [](const QString& /*message*/) {});
 }
 
 }  // namespace packscope

@@ -5,6 +5,7 @@
 #include <QTimer>
 
 #include "core/measuring/engine.h"
+#include "core/runs/run.h"
 
 class QLabel;
 class QProgressBar;
@@ -21,7 +22,7 @@ class RunBar : public QFrame {
 
   QTabBar* tabs() const { return tabs_; }
   void showProgress(const Progress& progress);
-  void showIdle(const std::vector<RowPtr>& rows);
+  void showIdle(const std::vector<RowPtr>& rows, const StoredRun& shown);
 
  private:
   void tick();
@@ -32,6 +33,7 @@ class RunBar : public QFrame {
   Progress progress_;
   QElapsedTimer sinceProgress_;
   QTimer ticker_;
+  size_t statesShown_ = 0;
 };
 
 }  // namespace packscope
