@@ -5,14 +5,14 @@ target_compile_definitions(packscope_core PUBLIC PACKSCOPE_VERSION="${PROJECT_VE
 target_link_libraries(packscope_core
   PUBLIC packscope_codec_interface fmt::fmt nlohmann_json::nlohmann_json Threads::Threads PNG::PNG JPEG::JPEG
   PRIVATE packscope_filters PkgConfig::xxhash PkgConfig::zstd PkgConfig::curl PkgConfig::md ${CMAKE_DL_LIBS})
-packscope_compile_by_folder(packscope_core)
+packscope_compile_by_folder(packscope_core
+  "base os corpora datasets recording" "codecs results worker measuring runs wire"
+  "analysis transfer recommend scenarios words tables")
 target_compile_options(packscope_core PRIVATE ${untimed_options})
 # These loops are timed beside a codec, run over all the data, or replay a trace for each change of a control.
 set_source_files_properties(
   analysis/data_profile.cpp scenarios/picture_job.cpp transfer/simulation.cpp worker/coder.cpp worker/round_trip.cpp worker/yardstick.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(packscope_core PRIVATE
-  <algorithm> <chrono> <filesystem> <functional> <map> <memory> <thread> <fmt/format.h> <nlohmann/json.hpp>)
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_custom_target(packscope_layers COMMAND ${PROJECT_SOURCE_DIR}/cmake/check-layers VERBATIM)
 add_dependencies(packscope_core packscope_layers)

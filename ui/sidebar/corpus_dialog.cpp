@@ -18,7 +18,7 @@
 namespace packscope {
 namespace {
 
-constexpr int barSteps = 1000;
+constexpr int downloadSteps = 1000;
 
 }  // namespace
 
@@ -43,7 +43,7 @@ CorpusDialog::CorpusDialog(Workbench& workbench, QWidget* parent)
     label->setAlignment(Qt::AlignTop);
     label->setMinimumHeight(52);
   }
-  bar_->setRange(0, barSteps);
+  bar_->setRange(0, downloadSteps);
   bar_->setTextVisible(false);
   bar_->hide();
   auto* layout = new QVBoxLayout(this);
@@ -64,7 +64,7 @@ CorpusDialog::CorpusDialog(Workbench& workbench, QWidget* parent)
   ticker_.setInterval(std::chrono::milliseconds(80));
   ticker_.callOnTimeout(this, [this] {
     const std::lock_guard lock(progress_->mutex);
-    bar_->setValue(static_cast<int>(progress_->latest.fraction() * barSteps));
+    bar_->setValue(static_cast<int>(progress_->latest.fraction() * downloadSteps));
     status_->setText(qt(progress_->latest.text()));
   });
   computeInBackground(

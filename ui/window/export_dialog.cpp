@@ -12,15 +12,15 @@ namespace {
 
 constexpr QSize previewSize(640, 400);
 
-struct Preset {
+struct ExportPreset {
   const char* name;
   ExportOptions options;
 };
 
 // The columns are 3.5 and 7.16 inches wide, as in IEEE's journals.
-const std::array presets{Preset{"Screen", {}}, Preset{"Slide", {{1920, 1080}, 144, 12}},
-                         Preset{"One column", {{2100, 1700}, 600, 6}},
-                         Preset{"Two columns", {{4296, 2200}, 600, 8}}};
+const std::array exportPresets{ExportPreset{"Screen", {}}, ExportPreset{"Slide", {{1920, 1080}, 144, 12}},
+                               ExportPreset{"One column", {{2100, 1700}, 600, 6}},
+                               ExportPreset{"Two columns", {{4296, 2200}, 600, 8}}};
 
 QSpinBox* makeNumber(const QString& name, int least, int most, const QString& suffix) {
   auto* box = named(new QSpinBox, name);
@@ -47,7 +47,7 @@ ExportDialog::ExportDialog(FigureSource source, QWidget* parent)
   setWindowTitle("Export chart");
   caption_->setChecked(true);
   QComboBox* preset = remembered(makeCombo("Figure preset"));
-  for (const Preset& one : presets) preset->addItem(one.name);
+  for (const ExportPreset& one : exportPresets) preset->addItem(one.name);
   font_->setRange(0, 72);
   font_->setDecimals(1);
   font_->setSuffix(" pt");
@@ -78,7 +78,7 @@ ExportDialog::ExportDialog(FigureSource source, QWidget* parent)
 }
 
 void ExportDialog::applyPreset(int index) {
-  const ExportOptions& options = presets.at(index).options;
+  const ExportOptions& options = exportPresets.at(index).options;
   width_->setValue(options.pixels.width());
   height_->setValue(options.pixels.height());
   resolution_->setValue(static_cast<int>(options.dotsPerInch));
