@@ -5,8 +5,8 @@
 #include <cstring>
 #include <memory>
 
-#include <png.h>
 #include <jpeglib.h>
+#include <png.h>
 // Needs the types of jpeglib.h.
 #include <jerror.h>
 
@@ -22,7 +22,6 @@ namespace {
   if (uint64_t{width} * height > mostImagePixels)
     throw Error("{} × {} is more than the limit of {} pixels", width, height, formatCount(mostImagePixels));
 }
-
 
 struct PngReader {
   PngReader() = default;
@@ -75,7 +74,6 @@ ImageLayout readPng(FILE* file, uint64_t fileBytes, std::vector<uint8_t>* pixels
   }
   return layout;
 }
-
 
 struct JpegReader {
   JpegReader() {
@@ -136,7 +134,6 @@ ImageLayout readJpeg(FILE* file, std::vector<uint8_t>* pixels) {
   }
   return layout;
 }
-
 
 }  // namespace
 

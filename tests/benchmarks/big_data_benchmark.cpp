@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "core/base/text.h"
 #include "core/datasets/loader.h"
 #include "core/runs/run_file.h"
 #include "tests/benchmarks/event_loop.h"
@@ -71,6 +72,33 @@ void measureStalls(const char* what, const std::string& input) {
   }
 }
 
+// Each file is a dataset of its own.
+void measureManyDatasets(const Scratch& scratch) {
+  const auto secondsFor = [&](const std::string& command) {
+    const auto start = Clock::now();
+    if (const Finished finished = runCommand(command, scratch); finished.status != 0)
+      throw std::runtime_error(finished.errors);
+    return millisecondsSince(start) / 1000;
+  };
+  for (const char* command :
+       {"packscope-cli bench files-10000/{0}/* -c lz4 --time 0 --json {1}.json",
+        "packscope-cli compare {1}.json {1}.json", "packscope plot {1}.json -o figure.png"}) {
+    const double once = secondsFor(fmt::format(fmt::runtime(command), "0", "few"));
+    const double tenfold = secondsFor(fmt::format(fmt::runtime(command), "*", "many"));
+    reportAtMost(fmt::format("1,000 and 10,000 datasets, {}: {:.2f} s, then {:.2f} s", split(command, ' ')[1],
+                             once, tenfold),
+                 tenfold / once, 12, "times");
+  }
+  reportAtMost("recommend --time 3s on a million calls",
+               secondsFor("packscope-cli recommend calls-1000000 --link 1gbe --time 3s"), 5, "s");
+
+  const Paths files(std::filesystem::directory_iterator(scratch.path("files-10000/0")), {});
+  WindowDriver driver(files);
+  const StallMeter meter;
+  runEventsFor(Seconds(20));
+  reportAtMost("1,000 datasets: the longest stall", meter.longestMs, 100, "ms");
+}
+
 // Made-up results, since only drawing them is timed.
 std::string writeCrowdedRun(const Scratch& scratch, size_t points) {
   const DatasetPtr data = datasetOf(prose(1'000'000));
@@ -126,7 +154,7 @@ void measureCrowd(const Scratch& scratch) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const QApplication application(argc, argv);
   applyTheme(Theme::light());
   const Scratch scratch;
@@ -136,6 +164,10 @@ int main(int argc, char** argv) {
   const std::string trace = writeTrace(scratch, 1'000'000);
   measureGrowth(scratch, "10,000 and 100,000 files", writeFolder(scratch, 10'000), folder);
   measureGrowth(scratch, "100,000 and a million calls", writeTrace(scratch, 100'000), trace);
+  measureManyDatasets(scratch);
   measureStalls("100,000 files", folder);
   measureStalls("a million calls", trace);
+} catch (const std::exception& failure) {
+  fmt::print(stderr, "{}\n", failure.what());
+  return 1;
 }

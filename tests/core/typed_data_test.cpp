@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
-#include <png.h>
 #include <jpeglib.h>
+#include <png.h>
 
 #include "core/datasets/loader.h"
 #include "tests/support/core_test.h"
@@ -180,7 +180,6 @@ TEST_F(TypedData, ANamedElementReadsAnyFileAsItLies) {
     EXPECT_EQ(parseElement(nameOf(static_cast<packscope_element>(i))), i);
 }
 
-
 // With no `rows`, the header is followed by an empty chunk of data.
 std::string png(uint32_t width, uint32_t height, int depth, int colour, std::string rows,
                 int interlace = PNG_INTERLACE_NONE) {
@@ -240,7 +239,6 @@ TEST_F(TypedData, RefusesBadPngs) {
   EXPECT_REFUSED(load("a.png", prose(100)), "does not start like");
 }
 
-
 std::string greyJpeg(uint32_t width, uint32_t height, int channels) {
   jpeg_compress_struct jpeg{};
   jpeg_error_mgr errors{};
@@ -278,6 +276,5 @@ TEST_F(TypedData, RefusesBadJpegs) {
   EXPECT_REFUSED(load("a.jpg", file.replace(sides, 4, "\x04\x04\x04\x04")), "premature end");
   EXPECT_REFUSED(load("a.jpg", file.replace(sides, 4, "\x70\x70\x70\x70")), "limit of 100,000,000 pixels");
 }
-
 
 }  // namespace

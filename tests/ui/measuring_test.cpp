@@ -110,7 +110,7 @@ class MeasuringTest : public QObject {
     auto* grid = driver.find<GridView>("Results");
     driver.clickPoint(driver.find<FigureView>("Explore chart"), "zstd 3");
     driver.settle();
-    QCOMPARE(columnOf(grid, 3).at(columnOf(grid, 0).indexOf("zstd 3")), "1.00 ±0.0");
+    QCOMPARE(columnOf(grid, 3).at(columnOf(grid, 0).indexOf("zstd 3")), "1.00");
     QVERIFY(!columnOf(grid, 3).at(columnOf(grid, 0).indexOf("lz4")).isEmpty());
     QVERIFY(driver.window.currentPage()->command().contains("--baseline zstd:3"));
     QTRY_VERIFY(driver.textOf("Status").contains("The machine was"));

@@ -215,9 +215,9 @@ void PlotLayer::paintPoint(QPainter& painter, qsizetype index) const {
     painter.setBrush(withAlpha(point.marker.color, 0.18));
     painter.drawEllipse(centre, radius + 6, radius + 6);
   }
-  painter.setPen(QPen(point.marker.color, 1.2));
+  painter.setPen(QPen(withAlpha(point.marker.color, 0.6), 1.2));
   for (const QPointF interval : {QPointF(point.interval.x(), 0), QPointF(0, point.interval.y())}) {
-    if (interval.isNull()) continue;
+    if (interval.isNull() || point.marker.hollow) continue;  // A provisional one's would cover the chart.
     const QPointF factor = interval + QPointF(1, 1);
     const QLineF bar(toPixels(QPointF(point.value.x() / factor.x(), point.value.y() / factor.y())),
                      toPixels(QPointF(point.value.x() * factor.x(), point.value.y() * factor.y())));

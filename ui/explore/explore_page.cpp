@@ -163,11 +163,10 @@ void ExplorePage::showComparison() {
   const bool comparing = first && second;
   comparison_->setText(
       comparing ? qt(compareInWords(*second, *first))
-      : first
-          ? "Ctrl-click a second point or row to compare it with " + qt(first->spec.label()) +
-                (pinned_ ? ". The others are timed back to back with it, for the table's × columns." : ".")
-          : "Click a point to pin it, and Ctrl-click another to compare. Drag or scroll "
-            "to zoom; right-drag to pan.");
+      : first   ? "Ctrl-click a second point or row to compare it with " + qt(first->spec.label()) +
+                    (pinned_ ? ". The others are timed back to back with it, as their baseline." : ".")
+              : "Click a point to pin it, and Ctrl-click another to compare. Drag or scroll "
+                "to zoom; right-drag to pan.");
   setRole(comparison_, comparing ? "emphasis" : "small");
 }
 

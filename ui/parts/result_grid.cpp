@@ -32,12 +32,13 @@ ShownColumn besideSpeed(const std::string& speed, const Result* paired) {
   if (!paired) return shown(speed + "_interval_pct", 48, "A second run should come within this much");
   const ResultColumn& factor = resultColumn(speed + "_vs_baseline");
   const ResultColumn& interval = resultColumn(speed + "_vs_baseline_interval_pct");
-  return {{"× ± %", 92, true,
+  return {{"× baseline", 96, true,
            plainTooltip(qt("The speed over that of " + paired->paired->baseline +
                            ", from samples taken back to back"))},
           [&](const Result& result) {
             const std::string within = interval.rounded(result).text;
-            return GridCell{qt(factor.rounded(result).text + (within.empty() ? "" : " ±" + within)),
+            return GridCell{qt(factor.rounded(result).text +
+                               (within.empty() || within == "0.0" ? "" : " ±" + within + '%')),
                             parseNumber<double>(factor.exact(result).text)};
           }};
 }
@@ -71,7 +72,7 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
   };
   std::vector<ShownColumn> columns{
       {{"Codec", std::clamp(static_cast<int>(longestSpec) * 7 + 40, 104, 280), false}, codecCell},
-      {{"Ratio", severalDatasets ? 100 : 150, true, "Original size ÷ compressed size"}, ratioCell},
+      {{"Ratio", severalDatasets || paired ? 100 : 150, true, "Original size ÷ compressed size"}, ratioCell},
       shown("compress_mb_s", 124),
       besideSpeed("compress", paired),
       shown("decompress_mb_s", 138),
