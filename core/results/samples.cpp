@@ -39,10 +39,10 @@ void Samples::add(const TimingSample& sample, const Pace& calm) {
   const double limit = levels.size() < 3       ? HUGE_VAL
                        : levels[1] < calmLimit ? std::max(calmLimit, levels[2])
                                                : levels[2] + calmLimit;
-  const auto disturbed = std::ranges::stable_partition(
-      counted, [&](const TimingSample& one) { return disturbance(one) <= limit; });
-  setAside.assign(disturbed.begin(), disturbed.end());
-  counted.erase(disturbed.begin(), disturbed.end());
+  const auto disturbed = std::stable_partition(
+      counted.begin(), counted.end(), [&](const TimingSample& one) { return disturbance(one) <= limit; });
+  setAside.assign(disturbed, counted.end());
+  counted.erase(disturbed, counted.end());
 }
 
 size_t Samples::countCalm() const {
