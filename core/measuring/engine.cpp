@@ -97,7 +97,7 @@ class Engine {
       const Dataset& dataset = *row.dataset;
       const auto isIntact = [&] { return !dataset.isInPlace || stampOf(dataset.source) == dataset.stamp; };
       Job job = nextJobOf(row, alone);
-      if (alone) job.calm = learnCalmPace();
+      if (alone && !job.isSurvey) job.calm = learnCalmPace();  // A first point does not wait for calm.
       Outcome outcome = isIntact() ? worker.run(job, dataset, settings_.limits(), stop_) : Outcome();
       if (isIntact()) return outcome;
       // What was verified before the change stands.
