@@ -36,6 +36,7 @@ include(cmake/Unity.cmake)
 
 add_subdirectory(codecs)
 add_subdirectory(core)
+add_subdirectory(readers)
 add_subdirectory(recorder)
 if(PACKSCOPE_WINDOW)
   add_subdirectory(ui)

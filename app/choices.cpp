@@ -6,7 +6,7 @@
 #include "core/analysis/metric.h"
 #include "core/codecs/presets.h"
 #include "core/corpora/corpus.h"
-#include "core/datasets/loader.h"
+#include "core/datasets/inputs.h"
 #include "core/transfer/user_links.h"
 #include "core/worker/installed_codecs.h"
 

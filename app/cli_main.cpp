@@ -6,15 +6,16 @@ int main(int argc, char** argv) {
       "packscope-cli",
       "Measures which codec, at which level, is best for your data.",
       "  packscope-cli bench cnn-training\n"
+      "  packscope-cli inspect climate.nc\n"
       "  packscope-cli bench model.bin -c lz4,zstd:1..9 --csv results.csv\n"
       "  packscope-cli transfer lm-serving --link 10gbe\n"
       "  packscope-cli bench --help",
       {},
       {},
   };
-  return runProgram(
-      program,
-      {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), benchCommand(), transferCommand(),
-       recommendCommand(), recordCommand(), compareCommand(), serveCommand(), sendCommand()},
-      argc, argv);
+  return runProgram(program,
+                    {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(),
+                     benchCommand(), transferCommand(), recommendCommand(), recordCommand(), compareCommand(),
+                     serveCommand(), sendCommand()},
+                    argc, argv);
 }

@@ -1,12 +1,12 @@
-# A module is a shared object that a worker loads. One that cannot be built costs only itself: it
-# leaves NAME.missing, with the reason, in the place of NAME.so.
+# A module is a codec's shared object, which a worker loads, or a reader's program. One that cannot be built
+# costs only itself: it leaves NAME.missing, with the reason, in the place of NAME.so or NAME.
 
 # Says at each build what was left out.
 add_custom_target(packscope_modules VERBATIM
   COMMAND ${PROJECT_SOURCE_DIR}/cmake/list-left-out ${PROJECT_BINARY_DIR})
 
 function(packscope_leave_out module reason)
-  file(REMOVE ${module}.so)
+  file(REMOVE ${module}.so ${module})
   file(WRITE ${module}.missing "${reason}")
 endfunction()
 
@@ -35,13 +35,28 @@ function(packscope_add_module name source folder)
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
+# A reader is a program because, unlike a shared object, that can have conda-forge's newer C++ library.
+function(packscope_add_reader target source module)
+  cmake_path(REMOVE_EXTENSION source OUTPUT_VARIABLE own_folder)
+  file(GLOB own_sources CONFIGURE_DEPENDS ${own_folder}/*.cpp)
+  add_executable(${target} ${source} ${own_sources})
+  target_link_libraries(${target} PRIVATE packscope_reader_main)
+  target_link_options(${target} PRIVATE LINKER:--gc-sections,--allow-shlib-undefined)
+  target_precompile_headers(${target} REUSE_FROM packscope_reader_main)
+  target_compile_options(${target} PRIVATE -fPIC)  # As that header was compiled.
+  cmake_path(GET module FILENAME name)
+  cmake_path(GET module PARENT_PATH folder)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder} UNITY_BUILD ON
+    POSITION_INDEPENDENT_CODE OFF)
+endfunction()
+
 # Sets `include_folder` and `libraries` for the caller's `needs_` variables, or else `lacking`.
 function(packscope_find_needs)
   set(lacking "")
   set(libraries "")
   foreach(name IN LISTS needs_LINK)
     unset(library)
-    find_library(library ${name} NO_CACHE ${ARGN})
+    find_library(library ${name} PATH_SUFFIXES ${needs_SUBFOLDER} NO_CACHE ${ARGN})
     list(APPEND libraries ${library})
     if(NOT library)
       set(lacking lib${name}.so)
@@ -57,11 +72,11 @@ function(packscope_find_needs)
   return(PROPAGATE include_folder libraries lacking)
 endfunction()
 
-# An adapter says what it needs in comments, of which ./run reads the packages:
+# A part, whose KIND is codec or reader, says what it needs in comments, of which ./run reads the packages:
 #   // Needs: PACKAGE libzstd-dev CONDA zstd HEADER zstd.h LINK zstd REQUIRED
 # PACKAGE is Debian's and CONDA is conda-forge's. SUBFOLDER is the folder under include/ that has the
 # header, SOURCES are files beside the header that have to be compiled, and DEFINE their macros.
-function(packscope_add_adapter source)
+function(packscope_add_part kind source)
   cmake_path(GET source STEM name)
   file(STRINGS ${source} needs REGEX "^// Needs: ")
   list(TRANSFORM needs REPLACE "^// Needs: " "")
@@ -69,46 +84,58 @@ function(packscope_add_adapter source)
   separate_arguments(needs UNIX_COMMAND "${needs}")
   cmake_parse_arguments(needs "REQUIRED" "PACKAGE;CONDA;HEADER;SUBFOLDER" "LINK;SOURCES;DEFINE" ${needs})
 
-  set(shared ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/codecs)
-  set(folder ${shared})
-  set(other_folder ${shared}/isolated)
+  set(target ${kind}_${name})
+  set(folder ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/${kind}s)
+  set(isolated ${folder}/isolated)
+  if(kind STREQUAL "reader")
+    set(name ${name}-reader)
+    set(isolated ${folder})
+  endif()
+  set(other_folder ${isolated})
   packscope_find_needs()
   if(lacking AND PACKSCOPE_CONDA_PREFIX)
     packscope_find_needs(NO_DEFAULT_PATH HINTS ${PACKSCOPE_CONDA_PREFIX}/include ${PACKSCOPE_CONDA_PREFIX}/lib)
     # These bring their own zstd and zlib under the system's names, so they get workers of their own.
-    set(folder ${shared}/isolated)
-    set(other_folder ${shared})
+    set(other_folder ${folder})
+    set(folder ${isolated})
   endif()
   file(REMOVE ${other_folder}/${name}.so ${other_folder}/${name}.missing ${folder}/${name}.missing)
 
   packscope_name_packages(packages "${needs_PACKAGE}" "${needs_CONDA}")
+  if(NOT needs_PACKAGE)
+    string(APPEND packages ", with which 'PACKSCOPE_PACKAGES=conda ./run' builds")
+  endif()
   if(lacking AND needs_REQUIRED)
     message(FATAL_ERROR "Packscope needs ${name}, which comes in ${packages}.")
   elseif(lacking)
     packscope_leave_out(${folder}/${name} "${lacking} was not found at build time; it comes in ${packages}")
     return()
   elseif(PACKSCOPE_CORE_CODECS_ONLY AND needs_HEADER AND NOT needs_REQUIRED)
-    packscope_leave_out(${folder}/${name} "this build has only the required codecs")
+    packscope_leave_out(${folder}/${name} "this build has only the required ${kind}s")
     return()
   endif()
 
-  packscope_add_module(${name} ${source} ${folder})
-  add_dependencies(packscope_modules codec_${name})
+  if(kind STREQUAL "reader")
+    packscope_add_reader(${target} ${source} ${folder}/${name})
+  else()
+    packscope_add_module(${name} ${source} ${folder})
+    if(NOT needs_SOURCES)
+      target_precompile_headers(${target} REUSE_FROM packscope_adapter_headers)
+    endif()
+  endif()
+  add_dependencies(packscope_modules ${target})
   if(needs_HEADER AND NOT needs_REQUIRED)
-    packscope_optional(codec_${name} ${folder}/${name})
+    packscope_optional(${target} ${folder}/${name})
   endif()
-  target_compile_definitions(codec_${name} PRIVATE ${needs_DEFINE})
-  if(NOT needs_SOURCES)
-    target_precompile_headers(codec_${name} REUSE_FROM packscope_adapter_headers)
-  endif()
-  target_link_libraries(codec_${name} PRIVATE ${libraries})
+  target_compile_definitions(${target} PRIVATE ${needs_DEFINE})
+  target_link_libraries(${target} PRIVATE ${libraries})
   if(needs_HEADER)
     packscope_package_version(version ${include_folder} "${needs_PACKAGE}" "${needs_CONDA}")
-    target_compile_definitions(codec_${name} PRIVATE PACKSCOPE_PACKAGE_VERSION="${version}")
-    target_include_directories(codec_${name} SYSTEM PRIVATE ${include_folder})
+    target_compile_definitions(${target} PRIVATE PACKSCOPE_PACKAGE_VERSION="${version}")
+    target_include_directories(${target} SYSTEM PRIVATE ${include_folder})
   endif()
   foreach(packaged IN LISTS needs_SOURCES)
-    target_sources(codec_${name} PRIVATE ${include_folder}/${packaged})
+    target_sources(${target} PRIVATE ${include_folder}/${packaged})
     # The package's code, not ours.
     set_source_files_properties(${include_folder}/${packaged} PROPERTIES COMPILE_OPTIONS -w)
   endforeach()

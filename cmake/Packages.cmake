@@ -47,7 +47,7 @@ endfunction()
 
 set(lacking "")
 find_package(Threads REQUIRED)
-foreach(name PkgConfig CLI11 fmt nlohmann_json hwy PNG JPEG)
+foreach(name PkgConfig CLI11 fmt nlohmann_json hwy)
   packscope_find(${name})
 endforeach()
 find_path(asio_FOUND asio.hpp NO_CACHE)

@@ -11,7 +11,7 @@ target_precompile_headers(packscope_adapter_headers PRIVATE <algorithm> <memory>
 
 file(GLOB adapters CONFIGURE_DEPENDS adapters/*.cpp)
 foreach(adapter IN LISTS adapters)
-  packscope_add_adapter(${adapter})
+  packscope_add_part(codec ${adapter})
 endforeach()
 target_link_libraries(codec_tensor PRIVATE packscope_tensor)
 target_link_options(codec_tensor PRIVATE LINKER:--exclude-libs,libpackscope_tensor.a)

@@ -1,12 +1,20 @@
+# What the readers link too.
+file(GLOB base_sources CONFIGURE_DEPENDS base/*.cpp os/*.cpp items/*.cpp)
+add_library(packscope_base STATIC ${base_sources})
+target_include_directories(packscope_base PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(packscope_base PUBLIC PACKSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(packscope_base
+  PUBLIC packscope_codec_interface fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
+packscope_compile_by_folder(packscope_base "base os items")
+target_compile_options(packscope_base PRIVATE ${untimed_options} -ffunction-sections)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${base_sources})
 add_library(packscope_core STATIC ${sources})
-target_include_directories(packscope_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(packscope_core PUBLIC PACKSCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(packscope_core
-  PUBLIC packscope_codec_interface fmt::fmt nlohmann_json::nlohmann_json Threads::Threads PNG::PNG JPEG::JPEG
-  PRIVATE packscope_filters PkgConfig::xxhash PkgConfig::zstd PkgConfig::curl PkgConfig::md ${CMAKE_DL_LIBS})
+target_link_libraries(packscope_core PUBLIC packscope_base PRIVATE packscope_filters PkgConfig::zstd PkgConfig::curl PkgConfig::md)
 packscope_compile_by_folder(packscope_core
-  "base os corpora datasets recording" "codecs results worker measuring runs wire"
+  "corpora reading datasets recording" "codecs results worker measuring runs wire"
   "analysis transfer recommend scenarios words tables")
 target_compile_options(packscope_core PRIVATE ${untimed_options})
 # These loops are timed beside a codec, run over all the data, or replay a trace for each change of a control.

@@ -36,6 +36,7 @@ requirements:
     - cli11
     - fmt
     - giflib
+    - hdf5
     - isa-l
     - jbig
     - lerc
@@ -51,7 +52,10 @@ requirements:
     - liblzf
     - liblzma-devel
     - libmd
+    - libnetcdf
+    - libparquet
     - libpng
+    - libsndfile
     - libtiff
     - libwebp-base
     - libzopfli

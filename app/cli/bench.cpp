@@ -40,11 +40,15 @@ Spec findOrAdd(std::vector<Spec>& specs, const std::string& text, const Catalog&
 std::string report(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
   std::string text;
   const bool namesChunks = hasSeveralChunkSizes(results);
+  const bool isOpened = std::ranges::any_of(run.datasets(), &Dataset::isOpened);
   auto groups = byConditions(results);
-  if (run.datasets().size() > 1) std::ranges::move(byConditions(totals(results)), std::back_inserter(groups));
+  if (hasSeveralInputs(run.rows))
+    std::ranges::move(byConditions(totals(results)), std::back_inserter(groups));
   for (const auto& group : groups) {
-    text += fmt::format("{}\n{}{}\n\n", printable(titleOf(group[0], namesChunks)),
+    text += fmt::format("{}\n{}{}\n", printable(titleOf(group[0], namesChunks)),
                         toAligned(readableTable(group, shortlist)), toText(headlines(leadersOf(group))));
+    if (const auto saving = savingOf(group); saving && isOpened) text += printable(describe(*saving)) + '\n';
+    text += '\n';
   }
   if (const auto paired =
           std::ranges::find_if(results, [](const Result& result) { return result.paired.has_value(); });
@@ -64,7 +68,7 @@ bool Bench::save(const Run& run) const try {
 }
 
 int Bench::run() {
-  const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
+  const std::stop_token stop = stopOnInterrupt();
   const Catalog catalog = installedCodecs(measuring.plugins);
   std::vector<Spec> specs = withPlainCopy(measuring.specs(catalog), catalog);
   if (!baseline.empty()) measuring.engine.baseline = findOrAdd(specs, baseline, catalog);
@@ -77,11 +81,16 @@ int Bench::run() {
   }
 
   bool failed = false;
-  const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
+  const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
   if (datasets.empty()) return somethingFailed;
   if (chunkSizes.empty()) chunkSizes = {0};
-  const Run run{
-      measure(planSweep(datasets, specs, chunkSizes), measuring.engine, ProgressBar().listener(), stop)};
+  std::vector<DatasetPtr> shaped;
+  std::vector<DatasetPtr> others;
+  for (const DatasetPtr& dataset : datasets)
+    (dataset->cutting.chunkShape.empty() ? others : shaped).push_back(dataset);
+  std::vector<RowKey> plan = planSweep(others, specs, chunkSizes);
+  std::ranges::move(planRows(shaped, specs, 0), std::back_inserter(plan));
+  const Run run{measure(plan, measuring.engine, ProgressBar().listener(), stop)};
 
   std::vector<Result> results = resultsOf(run.rows);
   if (const std::optional<Spec>& spec = measuring.engine.baseline) keepPairsWith(spec->text, results);
@@ -104,19 +113,19 @@ Command benchCommand() {
       "Measure ratio, speed and memory",
       "  packscope-cli bench lm-serving\n"
       "  packscope-cli bench model.bin logs/ -c lz4,zstd:-5..19,xz:6 --csv results.csv\n"
+      "  packscope-cli bench climate.nc --contents --chunk 17x16x16\n"
+      "  packscope-cli bench requests.jsonl --records lines\n"
       "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json\n"
       "  packscope-cli bench model.bin --plugin old.so --plugin new.so -c new --baseline old",
       joined(
-          {{measuring.inputOption(Option::RequiredList)},
+          {measuring.inputs.options(
+               Option::RequiredList,
+               "Compress in independent chunks of this size or shape; it may be repeated (whole)",
+               [bench](uint64_t bytes) {
+                 if (std::ranges::count(bench->chunkSizes, bytes) == 0) bench->chunkSizes.push_back(bytes);
+               },
+               true),
            measuring.codecOptions(defaultPreset),
-           {{"--chunk", "SIZE",
-             "Compress in independent chunks of this size; repeat it for several sizes (whole)",
-             [bench](const std::string& text) {
-               if (const uint64_t bytes = parseChunkSize(text);
-                   std::ranges::count(bench->chunkSizes, bytes) == 0)
-                 bench->chunkSizes.push_back(bytes);
-             },
-             Option::Repeated}},
            {{"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples",
              storeIn(bench->baseline), Option::Value, choices::codecs}},
            measuring.engineOptions(),

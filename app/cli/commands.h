@@ -8,6 +8,7 @@ Command codecsCommand();
 Command datasetsCommand();
 Command linksCommand();
 Command fetchCommand();
+Command inspectCommand();
 Command benchCommand();
 Command transferCommand();
 Command recommendCommand();

@@ -13,20 +13,20 @@
 namespace packscope {
 namespace {
 
-struct Listing {
+struct Overview {
   Table forScripts;
   Table forPeople;
   std::string text{};  // In place of that table.
 };
 
-Command listingCommand(const std::string& name, std::string summary, const std::function<Listing()>& list) {
+Command listingCommand(const std::string& name, std::string summary, const std::function<Overview()>& list) {
   const auto output = std::make_shared<Output>();
   return {name,
           std::move(summary),
           fmt::format("  packscope-cli {0}\n  packscope-cli {0} --csv -", name),
           {output->csvOption()},
           [output, list] {
-            const Listing listing = list();
+            const Overview listing = list();
             return output->write(listing.forScripts,
                                  listing.text.empty() ? toAligned(listing.forPeople) : listing.text)
                        ? success
@@ -34,7 +34,7 @@ Command listingCommand(const std::string& name, std::string summary, const std::
           }};
 }
 
-Listing listDatasets() {
+Overview listDatasets() {
   std::vector<Dataset> datasets;
   for (const std::string& name : bundledDatasets())
     datasets.emplace_back(loadDataset(bundledPath(name))).name = name;
@@ -57,7 +57,7 @@ Command codecsCommand() {
   const auto markdown = std::make_shared<bool>();
   Command command = listingCommand("codecs", "List the codecs, with their levels and parameters", [=] {
     const Catalog catalog = installedCodecs(*plugins);
-    Listing listing{codecTable(catalog), readableTable(catalog)};
+    Overview listing{codecTable(catalog), readableTable(catalog)};
     if (*markdown) listing.text = toMarkdown(documentationTable(catalog));
     return listing;
   });

@@ -10,9 +10,11 @@
 
 namespace packscope {
 
-Option MeasuringOptions::inputOption(Option::Kind kind) {
-  return reading({"INPUT", "", "A file, a folder, a trace, or the name of a bundled or fetched dataset",
-                  appendTo(inputs), kind, choices::inputs});
+std::vector<Option> MeasuringOptions::inputOptions() {
+  return inputs.options(
+      Option::Required,
+      fmt::format("Compress in independent chunks of this size ({}), or shape", chunkText(chunkBytes)),
+      [this](uint64_t bytes) { chunkBytes = bytes; });
 }
 
 std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefault) {
@@ -28,19 +30,8 @@ std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefa
   };
 }
 
-Option MeasuringOptions::chunkOption() {
-  return {"--chunk", "SIZE",
-          fmt::format("Compress in independent chunks of this size ({})", chunkText(chunkBytes)),
-          [this](const std::string& text) { chunkBytes = parseChunkSize(text); }};
-}
-
 std::vector<Option> MeasuringOptions::engineOptions(std::string_view budgetIsFor) {
   return {
-      {"--type", "NAME", "Read files as plain int8..int64, float16, bfloat16, float32, float64 or bytes",
-       [this](const std::string& text) { load.element = parseElement(text); }, Option::Value,
-       oneOf({"bytes", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"})},
-      {"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)",
-       [this](const std::string& text) { load.sampleBytes = parseSampleSize(text); }},
       {"--time", "TIME", fmt::format("Budget for {} ({:g}s)", budgetIsFor, engine.refineBudget.count()),
        [this](const std::string& text) { engine.refineBudget = parseDuration(text); }},
       {"--timeout", "TIME", "Limit for each job (60s)",
@@ -77,23 +68,11 @@ std::vector<Spec> MeasuringOptions::specs(const Catalog& catalog) const {
   return specs;
 }
 
-std::vector<DatasetPtr> MeasuringOptions::loadInputs(bool& anyFailed) const {
-  std::vector<DatasetPtr> datasets;
-  std::set<std::filesystem::path> sources;
-  std::set<std::string> names;
-  for (const std::string& input : inputs) {
-    if (!sources.insert(locateInput(input)).second) continue;
-    try {
-      Dataset dataset = loadDataset(input, load);
-      dataset.name = nameInput(input, names);
-      names.insert(dataset.name);
-      datasets.push_back(std::make_shared<const Dataset>(std::move(dataset)));
-    } catch (const Error& failure) {
-      printError(failure.what());
-      anyFailed = true;
-    }
-  }
-  return datasets;
+std::vector<DatasetPtr> MeasuringOptions::loadInputs(const std::stop_token& stop, bool& anyFailed) const {
+  // A limit that is meant for codecs on small data would not let a reader start.
+  const Seconds silence = engine.timeout == EngineSettings().timeout ? ReaderLimits().silence
+                                                                     : std::max(engine.timeout, Seconds(2));
+  return inputs.load({silence, stop}, anyFailed);
 }
 
 Option pluginOption(std::vector<std::string>& plugins) {
@@ -113,10 +92,12 @@ bool reportFailures(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     if (row.status == Status::Cancelled) ++cancelled;
     if (row.status != Status::Failed && row.status != Status::Timeout) continue;
-    printError(fmt::format("{} on {}: {}", row.spec.text, row.dataset->name, row.problem));
+    printError(fmt::format("{} on {}: {}", row.spec.text, row.dataset->label(), row.problem));
     ++failed;
   }
+  std::set<std::filesystem::path> sources;
   for (const DatasetPtr& dataset : datasetsOf(rows)) {
+    if (!sources.insert(dataset->source).second) continue;
     if (const auto change = changeSinceReading(*dataset)) printError(*change);
   }
   if (std::ranges::count(rows, Status::Timeout, &Row::status) > 0)

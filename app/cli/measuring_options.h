@@ -1,31 +1,28 @@
 #pragma once
 
-#include "app/arguments.h"
-#include "core/datasets/loader.h"
+#include "app/cli/input_options.h"
 #include "core/measuring/engine.h"
 
 namespace packscope {
 
 // What the commands that measure have in common.
 struct MeasuringOptions {
-  std::vector<std::string> inputs;
+  InputOptions inputs;
   std::vector<std::string> specLists;
   std::string preset;
   std::vector<std::string> plugins;
   uint64_t chunkBytes = 0;
-  LoadOptions load;
   EngineSettings engine;
 
-  Option inputOption(Option::Kind kind);
+  // For one input, with one chunk size or shape.
+  std::vector<Option> inputOptions();
   std::vector<Option> codecOptions(std::string_view presetByDefault);
-  Option chunkOption();
   std::vector<Option> engineOptions(std::string_view budgetIsFor = "refining the speeds of all rows");
 
   // The codecs of -c and --preset together. Without -c, the plug-ins' are among them.
   std::vector<Spec> specs(const Catalog& catalog) const;
 
-  // Reports each input that cannot be loaded, and goes on with the others.
-  std::vector<DatasetPtr> loadInputs(bool& anyFailed) const;
+  std::vector<DatasetPtr> loadInputs(const std::stop_token& stop, bool& anyFailed) const;
 
  private:
   std::string presetByDefault_;

@@ -25,7 +25,7 @@ struct Recommend {
 };
 
 int Recommend::run() {
-  const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
+  const std::stop_token stop = stopOnInterrupt();
   SearchRequest request{.dataset = nullptr,
                         .catalog = installedCodecs(measuring.plugins),
                         .route = routing.route(),
@@ -36,17 +36,28 @@ int Recommend::run() {
   if (!measuring.specLists.empty() || !measuring.preset.empty())
     request.specs = measuring.specs(request.catalog);
   bool failed = false;
-  const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
-  if (failed) return somethingFailed;
-  request.dataset = datasets[0];
+  const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
+  if (datasets.empty()) return somethingFailed;
 
-  const Recommendation found = recommend(request, ProgressBar().listener().onProgress, stop);
-  for (const Row& row : found.failed)
-    printError(fmt::format("{} is left out: {}", row.spec.text, row.problem));
-  if (!found.runnerUp()) throw Error("no codec could be measured on {}", request.dataset->name);
-  const std::string text = fmt::format("{}{} configurations were tried on a sample, and these in full.\n{}\n",
-                                       reportOn(found.study), found.screened, verdictOn(found));
-  return output.write(recommendationTable(found), text, found.steadiness) && !stop.stop_requested()
+  Table table;
+  std::string text;
+  Steadiness steadiness{std::vector<Row>()};
+  for (size_t i = 0; i < datasets.size() && (i == 0 || !stop.stop_requested()); ++i) {
+    checkCanBeSimulated(*(request.dataset = datasets[i]));
+    const Recommendation found = recommend(request, ProgressBar().listener().onProgress, stop);
+    for (const Row& row : found.failed)
+      printError(fmt::format("{} is left out: {}", row.spec.text, row.problem));
+    if (!found.runnerUp()) {
+      printError("no codec could be measured on " + request.dataset->name);
+      failed = true;
+      continue;
+    }
+    table.append(recommendationTable(found));
+    text += fmt::format("{}{}{} configurations were tried on a sample, and these in full.\n{}\n",
+                        text.empty() ? "" : "\n", reportOn(found.study), found.screened, verdictOn(found));
+    if (steadiness.cause == Steadiness::Cause::None) steadiness = found.steadiness;
+  }
+  return !text.empty() && output.write(table, text, steadiness) && !failed && !stop.stop_requested()
              ? success
              : somethingFailed;
 }
@@ -61,12 +72,12 @@ Command recommendCommand() {
       "Find the best codec, level, filter and chunk size for a link",
       "  packscope-cli recommend model.safetensors --link 10gbe --threads 4\n"
       "  packscope-cli recommend cnn-training --bandwidth 300Mb/s --latency 2ms --time 30s --csv -",
-      joined({{measuring.inputOption(Option::Required)},
+      joined({measuring.inputs.options(Option::Required,
+                                       "Keep to this chunk size, or cut arrays into this shape",
+                                       [command](uint64_t bytes) { command->chunkBytes = bytes; }),
               command->routing.options(),
               measuring.codecOptions("every codec"),
-              {{"--chunk", "SIZE", "Keep to this chunk size",
-                [command](const std::string& text) { command->chunkBytes = parseChunkSize(text); }}},
-              measuring.engineOptions("the whole search"),
+              measuring.engineOptions("the whole search on one dataset"),
               {command->output.csvOption()}}),
       [command] { return command->run(); },
   };

@@ -21,19 +21,27 @@ struct Transfer {
 };
 
 int Transfer::run() {
-  const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
+  const std::stop_token stop = stopOnInterrupt();
   const Route route = routing.route();
   const std::vector<Spec> specs = measuring.specs(installedCodecs(measuring.plugins));
   bool failed = false;
-  const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
-  if (failed) return somethingFailed;
+  const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
+  if (datasets.empty()) return somethingFailed;
+  for (const DatasetPtr& dataset : datasets) checkCanBeSimulated(*dataset);
 
   const std::vector<Row> rows = measure(planRows(datasets, specs, measuring.chunkBytes), measuring.engine,
                                         ProgressBar().listener(), stop);
-  const Study study(datasets[0], measuring.chunkBytes, rows, route);
+  Table table;
+  std::string text;
+  for (size_t i = 0; i < datasets.size(); ++i) {
+    const auto own = std::span(rows).subspan(i * specs.size(), specs.size());
+    const Study study(datasets[i], measuring.chunkBytes, {own.begin(), own.end()}, route);
+    table.append(transferTable(study));
+    text += (i ? "\n" : "") + reportOn(study) + verdictOn(study) + '\n';
+  }
   reportUnsupported(rows);
-  failed = reportFailures(rows);
-  failed |= !output.write(transferTable(study), reportOn(study) + verdictOn(study) + '\n', Steadiness(rows));
+  failed |= reportFailures(rows);
+  failed |= !output.write(table, text, Steadiness(rows));
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
 
@@ -49,10 +57,9 @@ Command transferCommand() {
       "  packscope-cli transfer cnn-training --link 1gbe\n"
       "  packscope-cli transfer model.bin -c lz4,zstd:1 --bandwidth 10Gb/s --latency 50us --threads 4 --csv "
       "-",
-      joined({{measuring.inputOption(Option::Required)},
+      joined({measuring.inputOptions(),
               measuring.codecOptions("Quick"),
               transfer->routing.options(),
-              {measuring.chunkOption()},
               measuring.engineOptions(),
               {transfer->output.csvOption()}}),
       [transfer] { return transfer->run(); },

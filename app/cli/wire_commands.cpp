@@ -59,10 +59,12 @@ struct Send {
   std::string linkName;
 
   int run();
+  std::vector<wire::Trial> tryEach(const DatasetPtr& dataset, const std::vector<Spec>& specs,
+                                   const std::stop_token& stop, bool& failed) const;
 };
 
 int Send::run() {
-  const std::stop_token stop = measuring.load.stop = stopOnInterrupt();
+  const std::stop_token stop = stopOnInterrupt();
   checkToken(settings.hello.token);
   settings.hello.threads = routing.withoutLink().threads;
   if (settings.hello.threads > wire::mostWireThreads)
@@ -72,10 +74,26 @@ int Send::run() {
   settings.engine = measuring.engine;
   const std::vector<Spec> specs = measuring.specs(installedCodecs(measuring.plugins));
   bool failed = false;
-  const std::vector<DatasetPtr> datasets = measuring.loadInputs(failed);
-  if (failed) return somethingFailed;
+  const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
+  if (datasets.empty()) return somethingFailed;
 
-  const wire::Client client(settings, datasets[0], stop);
+  Table table;
+  std::string text;
+  for (size_t i = 0; i < datasets.size() && (i == 0 || !stop.stop_requested()); ++i) {
+    const std::vector<wire::Trial> trials = tryEach(datasets[i], specs, stop, failed);
+    table.append(sendTable(trials, *datasets[i], settings));
+    text += printable(datasets[i]->label() + " (" + datasets[i]->sizeText() + ")") + '\n' +
+            toAligned(readableTable(trials));
+    if (const std::string warning = warningOn(trials); !warning.empty()) printError(warning);
+  }
+  failed |= !output.write(table, text);
+  return failed || stop.stop_requested() ? somethingFailed : success;
+}
+
+std::vector<wire::Trial> Send::tryEach(const DatasetPtr& dataset, const std::vector<Spec>& specs,
+                                       const std::stop_token& stop, bool& failed) const {
+  checkCanBeSimulated(*dataset);
+  const wire::Client client(settings, dataset, stop);
   Link link = client.link().link;
   printNote(fmt::format("The link: {}, {} one way.", formatBitRate(link.bytesPerSecond),
                         formatDuration(link.latencySeconds)));
@@ -96,11 +114,7 @@ int Send::run() {
       failed = true;
     }
   }
-  failed |= !output.write(sendTable(trials, *datasets[0], settings),
-                          printable(datasets[0]->name + " (" + datasets[0]->sizeText() + ")") + '\n' +
-                              toAligned(readableTable(trials)));
-  if (const std::string warning = warningOn(trials); !warning.empty()) printError(warning);
-  return failed || stop.stop_requested() ? somethingFailed : success;
+  return trials;
 }
 
 }  // namespace
@@ -137,8 +151,8 @@ Command sendCommand() {
       "Predict a transfer over a real link, then make it and compare",
       "  packscope-cli send cnn-training --to 127.0.0.1:7447 -c lz4,tensor --pace 1Gb/s\n"
       "  PACKSCOPE_TOKEN=secret packscope-cli send model.bin --to gpu-box:7447 --save-link lab",
-      joined({{measuring.inputOption(Option::Required),
-               {"--to", "HOST:PORT", "Where 'packscope-cli serve' listens",
+      joined({measuring.inputOptions(),
+              {{"--to", "HOST:PORT", "Where 'packscope-cli serve' listens",
                 [&settings](const std::string& text) { settings.to = wire::parseAddress(text); },
                 Option::Required},
                {"--pace", "RATE", "Limit the payload rate in each direction",
@@ -149,8 +163,7 @@ Command sendCommand() {
                idleOption(settings.patience),
                {"--save-link", "NAME", "Keep the measured link as a preset", storeIn(send->linkName)},
                send->routing.threadsOption(),
-               send->routing.scheduleOption(),
-               measuring.chunkOption()},
+               send->routing.scheduleOption()},
               measuring.codecOptions("Quick"),
               measuring.engineOptions("each codec's rounds, at most"),
               {send->output.csvOption()}}),

@@ -22,6 +22,12 @@ Leaders::Leaders(const std::vector<Result>& results, Metric ranked) : metric(ran
   isEarly = !all.empty() && ranking[0].first.isSingle && infoOf(metric).kind == MetricInfo::Speed;
 }
 
+std::optional<Saving> savingOf(const std::vector<Result>& results) {
+  const Leaders smallest(results, Metric::Ratio);
+  if (smallest.all.empty() || !smallest.all[0].storedBytes) return std::nullopt;
+  return Saving{smallest.all[0]};
+}
+
 std::vector<Leaders> leadersOf(const std::vector<Result>& results) {
   std::vector<Result> shrinking;
   std::ranges::copy_if(results, std::back_inserter(shrinking), &Result::shrinks);

@@ -13,6 +13,20 @@ struct Leaders {
   bool isEarly = false;  // The first has one sample, which wins nothing on speed.
 };
 
+// The smallest of some results against their data as it is stored now.
+struct Saving {
+  Result smallest;
+
+  double share() const {
+    return 1 - static_cast<double>(smallest.compressedBytes) / static_cast<double>(*smallest.storedBytes);
+  }
+  // Less would not pay for writing the files again.
+  bool isWorthIt() const { return share() >= 0.05; }
+};
+
+// `results` are under the same conditions. Nothing for a trace, or until a codec is measured.
+std::optional<Saving> savingOf(const std::vector<Result>& results);
+
 // The smallest, the fastest of those that shrink the data, and the best on the link if they have times on it.
 // `results` are under the same conditions.
 std::vector<Leaders> leadersOf(const std::vector<Result>& results);

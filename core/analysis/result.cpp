@@ -35,6 +35,9 @@ void addTo(Result& total, const Result& part) {
     total.paired.reset();
   }
   total.originalBytes += part.originalBytes;
+  total.storedBytes = total.storedBytes && part.storedBytes
+                          ? std::optional(*total.storedBytes + *part.storedBytes)
+                          : std::nullopt;
   total.compressedBytes += part.compressedBytes;
   total.compressSeconds = total.compressSeconds + part.compressSeconds;
   total.decompressSeconds = total.decompressSeconds + part.decompressSeconds;
@@ -65,6 +68,7 @@ Result resultOf(const Row& row) {
                 row.compressSeconds(),
                 row.decompressSeconds()};
   result.samples = measured ? std::max<size_t>(row.samples.counted.size(), 1) : 0;
+  result.storedBytes = row.dataset->storedBytes;
   if (!row.isImported) result.peakMemoryBytes = row.peakMemoryBytes;
   if (!row.pairs.counted.empty())
     result.paired = {row.baseline, row.pairs.estimate(&Timing::compress),
@@ -90,24 +94,30 @@ void keepPairsWith(const std::string& baseline, std::vector<Result>& results) {
   }
 }
 
-const DatasetPtr& allDatasets() {
-  static const DatasetPtr total = [] {
-    Dataset dataset;
-    dataset.name = dataset.title = "Total";
-    return std::make_shared<const Dataset>(std::move(dataset));
-  }();
-  return total;
-}
-
 std::vector<Result> totals(const std::vector<Result>& results) {
-  const size_t datasets = datasetsOf(results).size();
+  const std::vector<DatasetPtr> datasets = datasetsOf(results);
+  const bool isByCutting = distinct(datasets, &Dataset::name).size() < datasets.size();
+  std::map<Cutting, std::pair<DatasetPtr, size_t>> sumsOf;  // With how many datasets are in each.
+  const auto sumOf = [&](const Dataset& dataset) -> auto& {
+    return sumsOf[isByCutting ? dataset.cutting : Cutting()];
+  };
+  for (const DatasetPtr& dataset : datasets) {
+    if (sumOf(*dataset).second++ > 0) continue;
+    Dataset total;
+    total.name = "Total";
+    if (isByCutting) total.cutting = dataset->cutting;
+    total.title = total.label();
+    total.isTotal = true;
+    sumOf(*dataset).first = std::make_shared<const Dataset>(std::move(total));
+  }
   std::vector<Result> sums;
   for (const std::vector<Result>& parts :
-       groupedBy(results, [](const RowKey& key) { return key.with(allDatasets()); })) {
+       groupedBy(results, [&](const RowKey& key) { return key.with(sumOf(*key.dataset).first); })) {
+    const auto& [all, count] = sumOf(*parts[0].dataset);
     Result& total = sums.emplace_back(parts[0]);
-    total.dataset = allDatasets();
+    total.dataset = all;
     for (size_t i = 1; i < parts.size(); ++i) addTo(total, parts[i]);
-    if (parts.size() == datasets || !total.measured()) continue;
+    if (parts.size() == count || !total.measured()) continue;
     total.status = Status::Cancelled;
     total.caveats = {.lacksDatasets = true};
   }

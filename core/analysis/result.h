@@ -23,6 +23,7 @@ struct Result : RowKey {
   Estimate decompressSeconds{};
   size_t samples = 0;
   std::optional<uint64_t> peakMemoryBytes{};
+  std::optional<uint64_t> storedBytes{};  // In the user's files.
   std::optional<LinkTime> onLink{};
 
   // Its speeds over a baseline's, from pairs of samples.
@@ -70,10 +71,8 @@ std::vector<Result> resultsOf(const std::vector<Row>& rows);
 // Drops the pairs with any other configuration, and gives this one a factor of 1.
 void keepPairsWith(const std::string& baseline, std::vector<Result>& results);
 
-// Stands for all datasets in a total.
-const DatasetPtr& allDatasets();
-
-// For each configuration, total bytes over total time. It has figures only once every dataset has.
+// For each configuration, total bytes over total time. It has figures only once every dataset has. Where an
+// input is measured in several cuttings, each has its own total.
 std::vector<Result> totals(const std::vector<Result>& results);
 
 // The results under each of the conditions, in the order of their first appearance.

@@ -33,6 +33,11 @@ Cell Cell::number(std::string text) {
   return cell;
 }
 
+void Table::append(Table more) {
+  columns = std::move(more.columns);
+  std::ranges::move(more.rows, std::back_inserter(rows));
+}
+
 std::string toCsv(const Table& table) {
   std::string csv = fmt::format("{}\n", fmt::join(table.columns, ","));
   for (const auto& row : table.rows) {

@@ -27,6 +27,9 @@ struct Cell {
 struct Table {
   std::vector<std::string> columns;
   std::vector<std::vector<Cell>> rows{};
+
+  // `more` has the same columns, unless this has none yet.
+  void append(Table more);
 };
 
 // A column's name beside the way to its cells, so that the two cannot fall out of step.

@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path corporaFolder() { return cacheFolder() / "corpora"; }
-
 // These become names in the cache, so they must not lead out of it.
 const std::string& checkedName(const CsvRecord& record, size_t column) {
   const std::string& name = record.fields[column];
@@ -53,6 +51,8 @@ std::vector<Corpus> readCorpora(const fs::path& path) {
 }
 
 }  // namespace
+
+fs::path corporaFolder() { return cacheFolder() / "corpora"; }
 
 fs::path CorpusFile::path() const { return corporaFolder() / name; }
 

@@ -7,6 +7,8 @@
 
 namespace packscope {
 
+std::filesystem::path corporaFolder();
+
 struct CorpusFile {
   std::string name;  // "silesia/dickens"
   std::string url;

@@ -9,15 +9,6 @@
 
 namespace packscope {
 
-std::string_view nameOf(packscope_element element) {
-  return std::array{"bytes", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"}
-      .at(element);
-}
-
-size_t bytesOf(packscope_element element) {
-  return std::array<size_t, 9>{1, 1, 2, 4, 8, 2, 2, 4, 8}.at(element);
-}
-
 std::string_view nameOf(CallKind kind) {
   return std::array{"h2d", "d2h", "launch", "sync"}.at(static_cast<size_t>(kind));
 }
@@ -40,11 +31,15 @@ std::string Dataset::sizeText() const {
   if (isSample()) return sampleText();
   std::string size = formatBytes(static_cast<double>(totalBytes));
   if (isTrace()) return size + " in " + counted(messages.size(), "copy", "copies");
+  if (cutting.linesPerMessage == 1) return size + " in " + counted(messages.size(), "line", "lines");
+  if (cutting.linesPerMessage) return size + " in " + counted(messages.size(), "batch", "batches");
+  if (!cutting.isWhole()) return size + " in " + counted(messages.size(), "chunk", "chunks");
+  if (isOpened && items.size() > 1) return size + " in " + counted(items.size(), "item", "items");
   return messages.size() == 1 ? size : size + " in " + counted(messages.size(), "part", "parts");
 }
 
 std::optional<std::string> changeSinceReading(const Dataset& dataset) {
-  if (dataset.source.empty()) return std::nullopt;
+  if (dataset.source.empty() || dataset.stamp == FileStamp()) return std::nullopt;
   const std::optional<FileStamp> now = stampOf(dataset.source);
   if (now == dataset.stamp) return std::nullopt;
   return fmt::format("{} {} after it was read; the results are for its bytes as they were",
@@ -69,6 +64,7 @@ uint64_t countChunks(const std::vector<Message>& messages, uint64_t chunkBytes) 
 
 std::vector<Chunk> cutIntoChunks(const std::vector<Message>& messages, uint64_t chunkBytes) {
   std::vector<Chunk> chunks;
+  chunks.reserve(countChunks(messages, chunkBytes));
   uint64_t offset = 0;
   for (const Message& message : messages) {
     for (const uint64_t end = offset + message.bytes; offset < end; offset += chunks.back().bytes) {

@@ -7,12 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "core/datasets/cutting.h"
+#include "core/items/item.h"
 #include "core/os/files.h"
 #include "core/os/shared_bytes.h"
 
 namespace packscope {
 
-// What is compressed on its own: a file, or one copy of a trace.
+// What is compressed on its own: an item or a piece of one, or one copy of a trace.
 struct Message {
   uint64_t bytes = 0;
   packscope_shape shape{};
@@ -23,8 +25,17 @@ struct Message {
   }
 };
 
-std::string_view nameOf(packscope_element element);
-size_t bytesOf(packscope_element element);  // 1 for untyped bytes.
+// An item of a dataset. Those that a sample passes over have no messages.
+struct DatasetItem : Item {
+  size_t index = 0;  // Among the input's contents.
+  uint64_t messages = 0;
+  uint64_t measuredBytes = 0;
+};
+
+constexpr uint64_t mostMessages = uint64_t{1} << 24;
+constexpr uint64_t mostChunks = uint64_t{1} << 21;  // Unless there are more messages than that.
+
+struct Contents;
 
 enum class CallKind : uint8_t { HostToDevice, DeviceToHost, Launch, Sync };
 
@@ -50,10 +61,21 @@ struct Dataset {
   std::vector<Message> messages;
   std::vector<Call> calls;  // Of a trace. The calls with bytes are the messages, in order.
 
+  Cutting cutting;
+  std::vector<DatasetItem> items;       // In the order of their messages. A trace has none.
+  std::optional<uint64_t> storedBytes;  // What the measured bytes take in the user's files.
+  bool isOpened = false;                // Whether a reader gave any of them.
+  bool isTotal = false;  // It stands for several, and has nothing else but a name and a cutting.
+
   // Where the measured bytes are. A saved run has neither.
   std::shared_ptr<const SharedBytes> copy;
   bool isInPlace = false;  // `source` itself is measured.
   FileStamp stamp;         // Of `source`, when it was read.
+
+  std::shared_ptr<const Contents> contents;  // Of the whole input.
+
+  // Its name and, since an input may be measured in several, its cutting.
+  std::string label() const { return cutting.isWhole() ? name : name + ", " + cutting.text(); }
 
   bool hasBytes() const { return copy || isInPlace; }
   FilePlace open() const;
@@ -64,6 +86,8 @@ struct Dataset {
     return hash == other.hash && messages == other.messages;
   }
 
+  // With more, a row keeps only their sum, and a transfer cannot be simulated.
+  bool hasFewMessages() const { return messages.size() <= mostChunks; }
   bool isTrace() const { return !calls.empty(); }
   bool isSample() const { return measuredBytes < totalBytes; }
   std::string sampleText() const;  // "a 128 MiB sample of 5.00 GB"
@@ -99,8 +123,6 @@ struct Chunk {
   uint64_t bytes;
   packscope_shape shape;
 };
-
-constexpr uint64_t mostChunks = uint64_t{1} << 21;
 
 // No chunk spans two messages. With a `chunkBytes` of 0 each message is one chunk.
 uint64_t countChunks(uint64_t messageBytes, uint64_t chunkBytes);

@@ -1,83 +1,28 @@
 #include "core/datasets/dataset_builder.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/units.h"
-#include "core/os/host.h"
 
 namespace packscope {
 
-DatasetBuilder::DatasetBuilder(uint64_t totalBytes, uint64_t sampleBytes) : sample_(totalBytes, sampleBytes) {
-  if (sample_.bytes() > thisMachine().memoryBytes / 2) {
-    throw Error(
-        "{} of data is more than half of this machine's memory; measure a sample of it, or one plain file",
-        formatBytes(static_cast<double>(sample_.bytes())));
-  }
-  if (SharedBytes::bytesHeld() + sample_.bytes() > thisMachine().memoryBytes / 4 * 3) {
-    throw Error(
-        "the inputs together would fill more than three quarters of this machine's memory; take smaller "
-        "samples");
-  }
-  dataset_.totalBytes = totalBytes;
-  dataset_.measuredBytes = sample_.bytes();
-  dataset_.copy = std::make_shared<const SharedBytes>(sample_.bytes());
+DatasetBuilder::DatasetBuilder(uint64_t mostBytes) {
+  dataset_.copy = std::make_shared<const SharedBytes>(mostBytes);
   const FilePlace place = dataset_.open();
-  mapping_ = Mapping::writable(place.file, sample_.bytes(), place.offset);
+  mapping_ = Mapping::writable(place.file, mostBytes, place.offset);
 }
 
-template <class Copy>
-void DatasetBuilder::take(uint64_t bytes, Copy copy) {
-  for (const Extent& part : sample_.within({fed_, bytes})) {
-    copy(part.offset - fed_, mapping_.bytes().subspan(kept_, part.bytes));
-    kept_ += part.bytes;
-  }
-  fed_ += bytes;
+std::span<uint8_t> DatasetBuilder::append(uint64_t bytes) {
+  if (bytes > mapping_.bytes().size() - size()) throw Error("it holds more than its headers say");
+  return mapping_.bytes().subspan(std::exchange(dataset_.measuredBytes, size() + bytes), bytes);
 }
 
-void DatasetBuilder::feed(std::span<const uint8_t> bytes) {
-  take(bytes.size(),
-       [&](uint64_t from, std::span<uint8_t> into) { std::memcpy(into.data(), &bytes[from], into.size()); });
-}
-
-void DatasetBuilder::feed(const InputFile& file, Extent extent) {
-  take(extent.bytes, [&](uint64_t from, std::span<uint8_t> into) { file.read(extent.offset + from, into); });
-}
-
-void DatasetBuilder::feedSwapped(const InputFile& file, Extent extent, size_t elementBytes) {
-  std::vector<uint8_t> block;
-  take(extent.bytes, [&](uint64_t from, std::span<uint8_t> into) {
-    while (!into.empty()) {
-      // A window of the sample may start or end inside an element.
-      const size_t lead = from % elementBytes;
-      const size_t bytes = std::min<size_t>(into.size(), MiB);
-      block.resize((lead + bytes + elementBytes - 1) / elementBytes * elementBytes);
-      file.read(extent.offset + from - lead, block);
-      for (size_t i = 0; i < block.size(); i += elementBytes)
-        std::reverse(&block[i], &block[i] + elementBytes);
-      std::memcpy(into.data(), &block[lead], bytes);
-      into = into.subspan(bytes);
-      from += bytes;
-    }
-  });
-}
-
-bool DatasetBuilder::skipIfUnsampled(uint64_t bytes) {
-  if (sample_.bytesWithin({fed_, bytes})) return false;
-  fed_ += bytes;
-  return true;
-}
-
-Dataset DatasetBuilder::finish(const std::vector<Message>& messages) {
-  uint64_t offset = 0;
-  for (const Message& message : messages) {
-    if (const uint64_t kept = sample_.bytesWithin({offset, message.bytes}))
-      dataset_.messages.push_back({kept, message.shape});
-    offset += message.bytes;
-  }
-  dataset_.hash = xxh3(mapping_.bytes());
+Dataset DatasetBuilder::finish(std::vector<Message> messages, uint64_t totalBytes) {
+  dataset_.messages = std::move(messages);
+  dataset_.totalBytes = totalBytes;
+  dataset_.hash = xxh3(mapping_.bytes().first(size()));
   return std::move(dataset_);
 }
 
@@ -97,11 +42,11 @@ Dataset datasetInPlace(const InputFile& file, packscope_shape shape, const std::
   return dataset;
 }
 
-Dataset datasetFromMemory(std::string name, std::span<const uint8_t> bytes,
-                          const std::vector<Message>& messages) {
-  DatasetBuilder builder(bytes.size(), bytes.size());
-  builder.feed(bytes);
-  Dataset dataset = builder.finish(messages);
+Dataset datasetFromMemory(std::string name, std::span<const uint8_t> bytes, std::vector<Message> messages) {
+  DatasetBuilder builder(bytes.size());
+  std::ranges::copy(bytes, builder.append(bytes.size()).begin());
+  std::erase_if(messages, [](const Message& message) { return message.bytes == 0; });
+  Dataset dataset = builder.finish(std::move(messages), bytes.size());
   dataset.title = dataset.name = std::move(name);
   return dataset;
 }

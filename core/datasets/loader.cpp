@@ -1,14 +1,16 @@
 #include "core/datasets/loader.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
-#include <map>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/corpora/corpus.h"
-#include "core/datasets/file_contents.h"
+#include "core/datasets/cutter.h"
+#include "core/datasets/dataset_builder.h"
+#include "core/datasets/description.h"
 #include "core/datasets/trace.h"
-#include "core/os/host.h"
+#include "core/os/temporary_file.h"
 
 namespace packscope {
 namespace {
@@ -17,177 +19,154 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t largestCopiedFile = 256 * MiB;
 
-fs::path bundledFolder() { return dataFolder() / "datasets"; }
-
-void checkNotStopped(const fs::path& input, const LoadOptions& options) {
-  if (options.stop.stop_requested()) throw Error("reading {} was stopped", input.string());
+template <class Work>
+auto namingTheFile(const std::string& input, Work work) try {
+  return work();
+} catch (const fs::filesystem_error& failure) {
+  throw Error("cannot read {}: {}", failure.path1().empty() ? input : failure.path1().string(),
+              failure.code().message());
 }
 
-Dataset gather(const fs::path& input, const std::vector<FileContents>& files, const LoadOptions& options) {
-  std::vector<Message> messages;
-  uint64_t totalBytes = 0;
-  for (const FileContents& file : files) {
-    for (const Message& message : file.messages()) {
-      messages.push_back(message);
-      totalBytes += message.bytes;
+class Loader {
+ public:
+  Loader(ContentsPtr contents, const LoadOptions& options)
+      : contents_(*contents), options_(options), loaded_{{}, std::move(contents)} {
+    loaded_.problems = contents_.problems;
+  }
+
+  Loaded load(const std::string& name) {
+    if (options_.onListed) options_.onListed(loaded_.contents);
+    const std::vector<size_t> chosen = selectItems(contents_, options_.patterns);
+    try {
+      if (chosen.empty()) throw Error("it holds no array or other item that is not empty");
+      for (const Cutting& cutting : options_.cuttings) {
+        if (std::ranges::none_of(chosen, [&](size_t i) { return appliesTo(cutting, contents_.items[i]); }))
+          throw Error("it holds no {}", cutting.linesPerMessage
+                                            ? "text to cut into lines"
+                                            : "array to cut into chunks of " + cutting.text());
+        options_.isEachAlone ? addEach(name, chosen, cutting) : add(name, chosen, cutting);
+      }
+    } catch (const Error& failure) {
+      throw Error("{}: {}", contents_.path.string(), failure.what());
+    }
+    if (loaded_.datasets.empty()) throw Error("{}", firstFew(loaded_.problems, "; ", 3));
+    return std::move(loaded_);
+  }
+
+ private:
+  void addEach(const std::string& name, const std::vector<size_t>& chosen, const Cutting& cutting) {
+    for (const size_t& index : chosen) {
+      try {
+        add(name + '/' + contents_.items[index].name, {&index, 1}, cutting);
+      } catch (const Error& failure) {
+        if (reader_.isStopped()) throw;
+        loaded_.problems.push_back(contents_.path.string() + ": " + failure.what());
+      }
     }
   }
-  if (totalBytes == 0)
-    throw Error("{} has only empty tensors, so there is nothing to compress", input.string());
-  DatasetBuilder builder(totalBytes, options.sampleBytes);
-  for (const FileContents& file : files) {
-    checkNotStopped(input, options);
-    file.feed(builder);
-  }
-  return builder.finish(messages);
-}
 
-Dataset loadFile(const fs::path& path, const LoadOptions& options) {
-  const uint64_t bytes = InputFile(path).size();
-  if (bytes == 0) throw Error("{} is empty, so there is nothing to compress", path.string());
-  std::vector<FileContents> files;
-  files.emplace_back(path, bytes, options.element);
-  const bool isPlain = files[0].tensors().empty() && !files[0].image() && !files[0].messages().empty();
-  Dataset dataset = isPlain && bytes > largestCopiedFile && bytes <= options.sampleBytes
-                        ? datasetInPlace(InputFile(path), files[0].messages()[0].shape, options.stop)
-                        : gather(path, files, options);
-  dataset.description = describeFile(files[0], options.element);
-  return dataset;
-}
-
-// Links to folders are not followed, so a loop cannot trap the walk.
-Dataset loadFolder(const fs::path& folder, const LoadOptions& options) {
-  std::vector<std::pair<std::string, uint64_t>> files;
-  size_t entries = 0;
-  size_t skipped = 0;
-  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    checkNotStopped(folder, options);
-    if (++entries > mostFiles)
-      throw Error("{} holds more than the limit of {} files", folder.string(), formatCount(mostFiles));
-    std::error_code broken;
-    if (!entry.is_regular_file(broken)) {
-      skipped += entry.is_symlink() || !entry.is_directory() ? 1 : 0;
-    } else if (const uint64_t bytes = entry.file_size()) {
-      files.emplace_back(entry.path(), bytes);
-    }
+  void add(const std::string& name, std::span<const size_t> chosen, const Cutting& cutting) {
+    Dataset dataset =
+        staysInPlace(cutting)
+            ? inPlace()
+            : cutIntoMessages(contents_, chosen, cutting, options_.sampleBytes, reader_, loaded_.problems);
+    dataset.name = name;
+    dataset.title = dataset.label();
+    dataset.isOpened = contents_.isOpened;
+    dataset.description = describeItems(contents_, dataset);
+    dataset.contents = loaded_.contents;
+    loaded_.datasets.push_back(std::move(dataset));
   }
-  if (files.empty()) throw Error("the folder {} is empty, or has only empty files", folder.string());
-  std::ranges::sort(files);
 
-  std::vector<FileContents> contents;
-  contents.reserve(files.size());
-  size_t tensors = 0;
-  for (const auto& [path, bytes] : files) {
-    checkNotStopped(folder, options);
-    tensors += contents.emplace_back(path, bytes, options.element).tensors().size();
-    if (tensors > mostFiles)
-      throw Error("{} holds more than the limit of {} tensors", folder.string(), formatCount(mostFiles));
+  bool staysInPlace(const Cutting& cutting) const {
+    const uint64_t bytes = contents_.items[0].bytes;
+    return !contents_.isOpened && !contents_.hasSeveralFiles && !contents_.received && cutting.isWhole() &&
+           bytes > largestCopiedFile && bytes <= options_.sampleBytes;
   }
-  Dataset dataset = gather(folder, contents, options);
-  dataset.description = describeFolder(contents, options.element);
-  if (skipped)
-    dataset.description += fmt::format(" Left out: {} to folders or nothing, pipes or devices.",
-                                       counted(skipped, "link", "links"));
-  return dataset;
-}
 
-// A path comes first, then a bundled dataset's name, then that of a corpus that is downloaded.
-fs::path resolve(const std::string& input) {
-  std::error_code ignored;
-  if (fs::exists(fs::symlink_status(input, ignored)) || fs::path(input).is_absolute()) return input;
-  if (std::ranges::count(bundledDatasets(), input) > 0) return bundledPath(input);
-  try {
-    const std::optional<Corpus> corpus = findCorpus(knownCorpora(), input);
-    return corpus && corpus->isFetched() ? corpus->folder() : fs::path(input);
-  } catch (const Error&) {
-    return input;  // Loading it names what is wrong with the list.
+  Dataset inPlace() const {
+    const Item& whole = contents_.items[0];
+    Dataset dataset = datasetInPlace(InputFile(contents_.path), whole.shape(), options_.limits.stop);
+    dataset.items = {{whole, 0, 1, dataset.measuredBytes}};
+    dataset.storedBytes = dataset.measuredBytes;
+    return dataset;
   }
-}
 
-void refuseUnfetched(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::exists(fs::symlink_status(path, ignored)) || path.is_absolute()) return;
-  if (const std::optional<Corpus> corpus = findCorpus(knownCorpora(), path.string())) {
-    throw Error(
-        "there is no file {0}, and the corpus {1} is not downloaded in full; 'packscope-cli fetch {1}' gets "
-        "it",
-        path.string(), corpus->name);
-  }
+  const Contents& contents_;
+  const LoadOptions& options_;
+  Loaded loaded_;
+  ItemReader reader_{contents_, options_.limits};
+};
+
+Loaded loadAsTrace(const fs::path& path, const LoadOptions& options, const std::string& name) {
+  if (!options.patterns.empty() || options.isEachAlone ||
+      !std::ranges::all_of(options.cuttings, &Cutting::isWhole))
+    throw Error("{} is a trace, whose messages are its copies; it has no items to select or cut",
+                path.string());
+  Loaded loaded;
+  Dataset& trace = loaded.datasets.emplace_back(loadTrace(path, options.sampleBytes, options.limits.stop));
+  trace.name = name;
+  if (trace.title.empty()) trace.title = name;
+  return loaded;
 }
 
 }  // namespace
 
-std::vector<std::string> bundledDatasets() {
-  std::vector<std::string> names;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(bundledFolder(), ignored)) {
-    if (looksLikeTrace(entry.path())) names.push_back(entry.path().filename());
-  }
-  std::ranges::sort(names);
-  return names;
+ContentsPtr listInput(const std::string& input, const LoadOptions& options) {
+  if (options.earlier && options.earlier->options == options.opening) return options.earlier;
+  return namingTheFile(input, [&] {
+    return listContents(pathOfInput(input), options.opening, options.limits, options.earlier.get());
+  });
 }
 
-fs::path bundledPath(const std::string& name) { return bundledFolder() / name; }
-
-std::string inputFor(const fs::path& source) {
-  return source == bundledPath(source.filename()) ? source.filename() : source;
-}
-
-fs::path locateInput(const std::string& input) {
-  std::error_code ignored;
-  fs::path path = fs::absolute(resolve(input), ignored);
-  // After a link to a folder, ".." does not lead back.
-  if (std::ranges::count(path, "..") > 0)
-    path = fs::weakly_canonical(path.parent_path(), ignored) / path.filename();
-  path = path.lexically_normal();
-  return path.has_filename() ? path : path.parent_path();
-}
-
-std::string nameInput(const std::string& input, const std::set<std::string>& taken) {
-  fs::path rest = locateInput(input);
-  std::string name = validUtf8(rest.filename().string());
-  while (taken.contains(name)) {
-    rest = rest.parent_path();
-    name.insert(0, validUtf8(rest.filename().string()) + '/');
-  }
-  return name;
+Loaded loadInput(const std::string& input, const LoadOptions& options, std::string name) {
+  const fs::path path = pathOfInput(input);
+  if (name.empty()) name = nameInput(input);
+  return namingTheFile(input, [&] {
+    // A folder is stamped only once it has proved to be within the limits.
+    const bool isFolder = fs::is_directory(path);
+    std::optional<FileStamp> stamp = isFolder || isStream(path) ? std::nullopt : stampOf(path);
+    Loaded loaded = isFolder && looksLikeTrace(path) ? loadAsTrace(path, options, name)
+                                                     : Loader(listInput(input, options), options).load(name);
+    if (isFolder) stamp = stampOf(path);
+    for (const fs::path source = locateInput(input); Dataset & dataset : loaded.datasets) {
+      dataset.source = source;
+      dataset.stamp = stamp.value_or(FileStamp());
+    }
+    return loaded;
+  });
 }
 
 Dataset loadDataset(const std::string& input, const LoadOptions& options) {
-  const fs::path path = resolve(input);
-  refuseUnfetched(path);
-  try {
-    // A folder is stamped only once it has proved to be within the limits.
-    const bool isFolder = fs::is_directory(path);
-    const std::optional<FileStamp> stampBefore = isFolder ? std::nullopt : stampOf(path);
-    Dataset dataset = !isFolder              ? loadFile(path, options)
-                      : looksLikeTrace(path) ? loadTrace(path, options.sampleBytes, options.stop)
-                                             : loadFolder(path, options);
-    dataset.source = locateInput(input);
-    dataset.stamp = (isFolder ? stampOf(path) : stampBefore).value_or(FileStamp());
-    dataset.name = nameInput(input);
-    if (dataset.title.empty()) dataset.title = dataset.name;
-    return dataset;
-  } catch (const fs::filesystem_error& failure) {
-    throw Error("cannot read {}: {}", failure.path1().empty() ? input : failure.path1().string(),
-                failure.code().message());
-  }
+  return std::move(loadInput(input, options).datasets[0]);
 }
 
-packscope_element parseElement(std::string_view text) {
-  static const std::map<std::string, packscope_element> elements{
-      {"bytes", PACKSCOPE_UNTYPED},   {"int8", PACKSCOPE_INT8},       {"uint8", PACKSCOPE_INT8},
-      {"int16", PACKSCOPE_INT16},     {"uint16", PACKSCOPE_INT16},    {"int32", PACKSCOPE_INT32},
-      {"uint32", PACKSCOPE_INT32},    {"int64", PACKSCOPE_INT64},     {"uint64", PACKSCOPE_INT64},
-      {"float16", PACKSCOPE_FLOAT16}, {"fp16", PACKSCOPE_FLOAT16},    {"bfloat16", PACKSCOPE_BFLOAT16},
-      {"bf16", PACKSCOPE_BFLOAT16},   {"float32", PACKSCOPE_FLOAT32}, {"fp32", PACKSCOPE_FLOAT32},
-      {"float64", PACKSCOPE_FLOAT64}, {"fp64", PACKSCOPE_FLOAT64}};
-  if (const auto found = elements.find(lowercase(trimmed(text))); found != elements.end())
-    return found->second;
-  throw UsageError(
-      "'{}' is not an element type; use bytes, int8, uint8, int16, uint16, int32, uint32, int64, uint64, "
-      "float16 (fp16), bfloat16 (bf16), float32 (fp32) or float64 (fp64)",
-      text);
+std::vector<size_t> selectItems(const Contents& contents, const std::vector<std::string>& patterns) {
+  const std::vector<FoundItem>& items = contents.items;
+  std::vector<size_t> chosen;
+  for (size_t i = 0; i < items.size(); ++i) {
+    // HDF5's users write a path with a slash in front.
+    const auto matches = [&name = items[i].name](const std::string& pattern) {
+      return fnmatch(pattern.c_str() + (pattern.starts_with('/') && !name.starts_with('/')), name.c_str(),
+                     0) == 0 ||
+             pattern == name;
+    };
+    if (patterns.empty() || std::ranges::any_of(patterns, matches)) chosen.push_back(i);
+  }
+  if (!chosen.empty() || items.empty()) return chosen;
+  std::vector<std::string> names;
+  for (const Item& item : items) names.push_back(item.name);
+  throw Error("{}: no item matches '{}'; it has {}", contents.path.string(), patterns[0],
+              firstFew(std::move(names), ", ", 8));
+}
+
+std::string patternFor(std::string_view name) {
+  std::string pattern;
+  for (const char letter : name) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern;
 }
 
 uint64_t parseSampleSize(std::string_view text) {

@@ -1,43 +1,43 @@
 #pragma once
 
-#include <optional>
-#include <set>
-#include <stop_token>
-
-#include "core/base/units.h"
 #include "core/datasets/dataset.h"
+#include "core/datasets/inputs.h"
+#include "core/reading/contents.h"
 
 namespace packscope {
 
 constexpr uint64_t defaultSampleBytes = 128 * MiB;
 constexpr uint64_t wholeInput = UINT64_MAX;
-constexpr size_t mostFiles = 1'000'000;
 
+// A trace heeds only the sample and the limits.
 struct LoadOptions {
   uint64_t sampleBytes = defaultSampleBytes;
-  std::stop_token stop{};
-  // When set, every file is read as it lies, as elements of this type. Traces ignore it.
-  std::optional<packscope_element> element{};
+  ReaderLimits limits{};
+  OpeningOptions opening{};
+  std::vector<std::string> patterns{};  // Only the items that match one.
+  bool isEachAlone = false;             // A dataset for each item.
+  std::vector<Cutting> cuttings{{}};    // A dataset for each.
+
+  // Of the same input. It is not listed again if it was opened in the same way, and a pipe is not read again.
+  ContentsPtr earlier{};
+  std::function<void(const ContentsPtr&)> onListed{};  // Even if reading the items then fails.
 };
 
-// `input` is a file, a folder, a trace or, if nothing has that path, the name of a bundled dataset or a
-// downloaded corpus. Throws an Error that names it.
+struct Loaded {
+  std::vector<Dataset> datasets;        // At least one.
+  ContentsPtr contents{};               // Null for a trace.
+  std::vector<std::string> problems{};  // Each names a file or an item that is left out.
+};
+
+// These throw an Error that names the input. `name` is by default the input's last part.
+Loaded loadInput(const std::string& input, const LoadOptions& options = {}, std::string name = {});
 Dataset loadDataset(const std::string& input, const LoadOptions& options = {});
+ContentsPtr listInput(const std::string& input, const LoadOptions& options);
 
-std::vector<std::string> bundledDatasets();
-std::filesystem::path bundledPath(const std::string& name);
-
-// A bundled dataset's name, which holds wherever Packscope is installed, or else the path.
-std::string inputFor(const std::filesystem::path& source);
-
-// Where `input` lies: the same for every way to spell it.
-std::filesystem::path locateInput(const std::string& input);
-
-// The input's last part in UTF-8, with as many of its folders as it takes to differ from the names `taken`.
-std::string nameInput(const std::string& input, const std::set<std::string>& taken = {});
-
-// "bytes", "uint8", "int32", "bf16", "float32" and the like.
-packscope_element parseElement(std::string_view text);
+// The items that match a pattern of the shell, in which * also passes slashes. All, if there is no pattern.
+std::vector<size_t> selectItems(const Contents& contents, const std::vector<std::string>& patterns);
+// The pattern that matches this name alone.
+std::string patternFor(std::string_view name);
 
 // "all", or a size above zero.
 uint64_t parseSampleSize(std::string_view text);

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/datasets/loader.h"
+#include "core/datasets/inputs.h"
 #include "core/datasets/trace.h"
+#include "core/items/item.h"
 #include "core/os/host.h"
 #include "core/os/output_files.h"
 
@@ -17,7 +18,7 @@ bool isReadFromFolder(const fs::path& file, const fs::path& folder) {
   const bool isTrace = looksLikeTrace(folder);
   std::error_code failure;
   size_t entries = 0;
-  for (fs::recursive_directory_iterator entry(folder, failure), end; entry != end && ++entries <= mostFiles;
+  for (fs::recursive_directory_iterator entry(folder, failure), end; entry != end && ++entries <= mostItems;
        entry.increment(failure)) {
     if (isTrace && std::ranges::count(traceFileNames, entry->path().filename()) == 0) continue;
     if (isSameFile(file, entry->path())) return true;

@@ -7,9 +7,7 @@
 namespace packscope {
 
 Sample::Sample(uint64_t totalBytes, uint64_t mostBytes) : bytes_(std::min(totalBytes, mostBytes)) {
-  // Few, long windows keep the repeats that codecs find. Aligned ones keep numbers whole.
-  constexpr uint64_t mostWindows = 32;
-  constexpr uint64_t alignment = 4 * KiB;
+  constexpr uint64_t alignment = 4 * KiB;  // It keeps the numbers of a plain file whole.
   const uint64_t count = bytes_ == totalBytes ? 1 : std::clamp<uint64_t>(bytes_ / alignment, 1, mostWindows);
   const uint64_t length = bytes_ / count / alignment * alignment;
   const uint64_t gap = count == 1 ? 0 : (totalBytes - bytes_) / (count - 1);

@@ -15,6 +15,9 @@ struct Extent {
 // Which bytes of an input are measured: all of them, or windows spread evenly from start to end.
 class Sample {
  public:
+  // Few, long windows keep the repeats that codecs find.
+  static constexpr uint64_t mostWindows = 32;
+
   Sample(uint64_t totalBytes, uint64_t mostBytes);
 
   uint64_t bytes() const { return bytes_; }

@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/datasets/dataset_builder.h"
+#include "core/datasets/sample.h"
 #include "core/os/json_file.h"
 
 namespace packscope {
@@ -97,7 +98,7 @@ void checkPayloadSize(const fs::path& path, uint64_t found, uint64_t expected) {
   }
 }
 
-void unpackPayload(const fs::path& path, uint64_t expected, DatasetBuilder& builder,
+void unpackPayload(const fs::path& path, uint64_t expected, const Sample& sample, DatasetBuilder& builder,
                    const std::stop_token& stop) {
   const InputFile file(path);
   const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> decoder(ZSTD_createDCtx(), ZSTD_freeDCtx);
@@ -114,7 +115,8 @@ void unpackPayload(const fs::path& path, uint64_t expected, DatasetBuilder& buil
       frameLacks = ZSTD_decompressStream(decoder.get(), &output, &input);
       if (ZSTD_isError(frameLacks))
         throw Error("{}: the payload is damaged: {}", path.string(), ZSTD_getErrorName(frameLacks));
-      builder.feed({plain.data(), output.pos});
+      for (const Extent& part : sample.within({found, output.pos}))
+        std::copy_n(&plain[part.offset - found], part.bytes, builder.append(part.bytes).begin());
       found += output.pos;
     }
   }
@@ -153,29 +155,34 @@ bool looksLikeTrace(const fs::path& folder) {
 Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_token& stop) {
   const About about = readAbout(folder / "about.json");
   const std::vector<Call> calls = readCalls(folder / "calls.csv", about.wallSeconds);
-  std::vector<Message> messages;
   uint64_t totalBytes = 0;
   for (const Call& call : calls) {
-    if (call.bytes) messages.push_back({call.bytes});
     totalBytes += call.bytes;
     if (totalBytes > largestPayload)
       throw Error("{}: the calls copy more than any payload holds", folder.string());
   }
 
-  DatasetBuilder builder(totalBytes, sampleBytes);
+  const Sample sample(totalBytes, sampleBytes);
+  DatasetBuilder builder(sample.bytes());
   const fs::path plain = folder / "payload.bin";
   const fs::path packed = folder / "payload.bin.zst";
   if (fs::exists(packed) && !fs::exists(plain)) {
-    unpackPayload(packed, totalBytes, builder, stop);
+    unpackPayload(packed, totalBytes, sample, builder, stop);
   } else {
     const InputFile file(plain);
     checkPayloadSize(plain, file.size(), totalBytes);
-    builder.feed(file, {0, totalBytes});
+    for (const Extent& part : sample.within({0, totalBytes}))
+      file.read(part.offset, builder.append(part.bytes));
   }
   if (totalBytes == 0) throw Error("the trace {} is empty: it has no copies", folder.string());
 
-  Dataset dataset = builder.finish(messages);
-  dataset.calls = sampleCalls(calls, builder.sample());
+  std::vector<Call> sampled = sampleCalls(calls, sample);
+  std::vector<Message> messages;
+  for (const Call& call : sampled) {
+    if (call.bytes) messages.push_back({call.bytes});
+  }
+  Dataset dataset = builder.finish(std::move(messages), totalBytes);
+  dataset.calls = std::move(sampled);
   dataset.title = about.title;
   dataset.description = about.description;
   return dataset;

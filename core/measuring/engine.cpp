@@ -88,10 +88,11 @@ class Engine {
 
   Outcome runJob(Worker& worker, const Row& row, bool alone) const {
     if (stop_.stop_requested()) return {Status::Cancelled, "stopped before it was measured"};
-    if (countChunks(row.dataset->messages, row.chunkBytes) > mostChunks) {
+    if (const uint64_t most = row.dataset->hasFewMessages() ? mostChunks : mostMessages;
+        countChunks(row.dataset->messages, row.chunkBytes) > most) {
       return {Status::Unsupported,
               fmt::format("more than the limit of {} chunks; use larger ones or a smaller sample",
-                          formatCount(mostChunks))};
+                          formatCount(most))};
     }
     try {
       const Dataset& dataset = *row.dataset;

@@ -103,7 +103,7 @@ bool RefineSchedule::wantsSample(size_t index) const {
   const Row& row = *rows_[index];
   const bool lastJobGaveNothing = row.samples.taken() < offered_[index];
   if (!isMeasured(row.status) || lastJobGaveNothing) return false;
-  if (!row.chunks) return true;  // It was saved without them.
+  if (!row.chunks && row.dataset->hasFewMessages()) return true;  // It was saved without them.
   // Samples that are taken close together share their luck, so even steady rows go on for a while.
   const bool isTooSoon = rounds_ > 0 && spent_ < shortestSpan(budget_);
   const auto wantsMore = [&](const Samples& samples) {

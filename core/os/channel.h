@@ -13,7 +13,7 @@ namespace packscope {
 // Whole frames between two local processes, each with an optional open file.
 class Channel {
  public:
-  enum class Event { Frame, Closed, TimedOut, Stopped };
+  enum class Event { Frame, Closed, TimedOut, Stopped, PastMemory };
 
   struct Received {
     Event event;

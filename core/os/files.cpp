@@ -36,16 +36,16 @@ std::optional<FileStamp> stampOf(const fs::path& path) {
 }
 
 InputFile::InputFile(fs::path path) : path_(std::move(path)) {
-  // Without O_NONBLOCK, opening a pipe would wait for a writer.
-  descriptor_ = Descriptor(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  // A pipe is not even opened, since closing it would end its writer.
   struct stat status {};
-  if (!descriptor_ || fstat(descriptor_.number(), &status) != 0)
-    throwSystemError("cannot read " + path_.string());
+  if (stat(path_.c_str(), &status) != 0) throwSystemError("cannot read " + path_.string());
   if (S_ISDIR(status.st_mode)) throw Error("{} is a folder, not a file", path_.string());
   if (!S_ISREG(status.st_mode)) {
     throw Error("{} is a {}, not a regular file; save its data to a file first", path_.string(),
                 S_ISFIFO(status.st_mode) ? "pipe" : "device");
   }
+  descriptor_ = Descriptor(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!descriptor_) throwSystemError("cannot read " + path_.string());
   size_ = status.st_size;
 }
 

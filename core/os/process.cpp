@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/os/memory.h"
 
 namespace packscope {
 namespace {
@@ -73,6 +74,21 @@ int ChildProcess::killAndCollect() {
   TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
   id_ = 0;
   return status;
+}
+
+// Memory is watched from outside. A limit inside would count what a library reserves and never touches,
+// and would look like a crash in one that does not check malloc.
+Channel::Received ChildProcess::await(std::optional<Seconds> time, uint64_t memoryBytes,
+                                      const std::stop_token& stop) {
+  constexpr Seconds betweenLooks{0.05};
+  for (const auto start = Clock::now();;) {
+    const Seconds left = time ? *time - Seconds(Clock::now() - start) : betweenLooks;
+    if (left.count() <= 0) return {Channel::Event::TimedOut};
+    Channel::Received received = channel_.receive(std::min(left, betweenLooks), stop);
+    if (stop.stop_requested()) return {Channel::Event::Stopped};
+    if (received.event != Channel::Event::TimedOut) return received;
+    if (memoryHeldBy(id_) > memoryBytes) return {Channel::Event::PastMemory};
+  }
 }
 
 std::string ChildProcess::finish() {

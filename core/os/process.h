@@ -16,7 +16,9 @@ class ChildProcess {
   ~ChildProcess();
 
   Channel& channel() { return channel_; }
-  int id() const { return id_; }
+
+  // The child's next frame, unless the time is up first or it comes to hold more than `memoryBytes`.
+  Channel::Received await(std::optional<Seconds> time, uint64_t memoryBytes, const std::stop_token& stop);
 
   // For when the channel has closed: ends the child and tells how it went, such as "crashed (Segmentation
   // fault)".

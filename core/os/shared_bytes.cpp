@@ -6,7 +6,9 @@
 #include <atomic>
 #include <mutex>
 
+#include "core/os/host.h"
 #include "core/os/memory.h"
+#include "core/os/temporary_file.h"
 
 namespace packscope {
 namespace {
@@ -18,27 +20,34 @@ uint64_t inWholePages(uint64_t bytes) { return (bytes + pageBytes() - 1) / pageB
 }  // namespace
 
 SharedBytes::SharedBytes(uint64_t size) : size_(size) {
+  struct Shelf {
+    std::weak_ptr<const Descriptor> file;
+    uint64_t end = 0;
+  };
   static std::mutex mutex;
-  static std::weak_ptr<const Descriptor> current;
-  static uint64_t end = 0;
+  static Shelf inMemory;
+  static Shelf onDisk;
   const std::lock_guard lock(mutex);
-  file_ = current.lock();
-  offset_ = inWholePages(end);
-  // `ulimit -f` limits this file too.
-  if (!file_ || ftruncate(file_->number(), static_cast<off_t>(offset_ + size)) != 0) {
-    current = file_ = std::make_shared<const Descriptor>(createSharedMemory(size));
+  isOnDisk_ = size > thisMachine().memoryBytes / 4 || sharedBytesHeld + size > thisMachine().memoryBytes / 2;
+  Shelf& shelf = isOnDisk_ ? onDisk : inMemory;
+  file_ = shelf.file.lock();
+  offset_ = file_ ? inWholePages(shelf.end) : 0;
+  if (isOnDisk_) {
+    if (!file_) shelf.file = file_ = std::make_shared<const Descriptor>(createTemporaryFile());
+    reserveInTemporary(*file_, offset_, size);
+  } else if (!file_ || ftruncate(file_->number(), static_cast<off_t>(offset_ + size)) != 0) {
+    // `ulimit -f` limits this file too.
+    shelf.file = file_ = std::make_shared<const Descriptor>(createSharedMemory(size));
     offset_ = 0;
   }
-  end = offset_ + size;
-  sharedBytesHeld += size;
+  shelf.end = offset_ + size;
+  if (!isOnDisk_) sharedBytesHeld += size;
 }
 
 SharedBytes::~SharedBytes() {
   fallocate(file_->number(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset_),
             static_cast<off_t>(inWholePages(size_)));
-  sharedBytesHeld -= size_;
+  if (!isOnDisk_) sharedBytesHeld -= size_;
 }
-
-uint64_t SharedBytes::bytesHeld() { return sharedBytesHeld; }
 
 }  // namespace packscope

@@ -13,8 +13,8 @@ struct FilePlace {
   uint64_t offset = 0;
 };
 
-// Zeroed memory that other processes can map. All of it lies in one file, since a process may hold few
-// descriptors.
+// Zeroed bytes that other processes can map: in memory or, once they would fill half of it, on a disk. All of
+// either kind lie in one file, since a process may hold few descriptors.
 class SharedBytes {
  public:
   explicit SharedBytes(uint64_t size);
@@ -23,13 +23,11 @@ class SharedBytes {
 
   FilePlace open() const { return {file_->duplicate(), offset_}; }
 
-  // Of all that exist.
-  static uint64_t bytesHeld();
-
  private:
   std::shared_ptr<const Descriptor> file_;
   uint64_t offset_ = 0;
   uint64_t size_;
+  bool isOnDisk_;
 };
 
 }  // namespace packscope

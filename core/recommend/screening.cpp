@@ -20,12 +20,16 @@ DatasetPtr screeningSample(const DatasetPtr& dataset) {
     // Uneven steps keep the pieces from falling in step with data that repeats.
     const double within = std::fmod(static_cast<double>(i + 1) * std::numbers::phi, 1.0);
     const uint64_t at = i * stride + static_cast<uint64_t>(within * static_cast<double>(stride));
-    const Message& message = cursor.moveTo(at);
-    const uint64_t size = std::min(pieceBytes, message.bytes);
-    const uint64_t start = cursor.start() + std::min(at - cursor.start(), message.bytes - size) / 8 * 8;
+    const Message* message = &cursor.moveTo(at);
+    uint64_t size = std::min(pieceBytes, message->bytes);
+    const uint64_t start = cursor.start() + std::min(at - cursor.start(), message->bytes - size) / 8 * 8;
+    messages.push_back({size, message->shape});
+    // One line is too little to go by.
+    while (!dataset->cutting.isWhole() && message != &dataset->messages.back() &&
+           size + (++message)->bytes <= pieceBytes)
+      size += messages.emplace_back(*message).bytes;
     bytes.resize(bytes.size() + size);
     dataset->read(start, std::span(bytes).last(size));
-    messages.push_back({size, message.shape});
   }
   return std::make_shared<const Dataset>(datasetFromMemory(dataset->name, bytes, messages));
 }

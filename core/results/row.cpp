@@ -46,7 +46,8 @@ void Row::record(Outcome outcome) {
     for (const ChunkCost& cost : outcome.chunks) compressedBytes += cost.compressedBytes;
   }
   status = samples.countAlone() >= samplesForOk ? Status::Ok : Status::Provisional;
-  chunks = std::make_shared<const std::vector<ChunkCost>>(std::move(outcome.chunks));
+  if (dataset->hasFewMessages())
+    chunks = std::make_shared<const std::vector<ChunkCost>>(std::move(outcome.chunks));
 }
 
 void Row::recordPair(const Outcome& own, const Spec& other, const Outcome& theirs) {

@@ -12,7 +12,7 @@ RowKey RowKey::canonical() const {
   return spelt;
 }
 
-std::string RowKey::id() const { return fmt::format("{}\n{}\n{}", dataset->name, spec.text, chunkBytes); }
+std::string RowKey::id() const { return fmt::format("{}\n{}\n{}", dataset->label(), spec.text, chunkBytes); }
 
 std::vector<RowKey> planRows(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
                              uint64_t chunkBytes) {

@@ -8,7 +8,8 @@
 
 namespace packscope {
 
-// What a row measures. Whatever tells two rows apart belongs here, and nowhere else.
+// What a row measures. Whatever tells two rows apart belongs here, and nowhere else. The cutting comes with
+// the dataset, since it decides which bytes a sample takes.
 struct RowKey {
   DatasetPtr dataset;
   Spec spec;
@@ -57,6 +58,9 @@ auto distinct(const Keys& keys, Of of) {
 std::vector<DatasetPtr> datasetsOf(const auto& keys) { return distinct(keys, &RowKey::dataset); }
 std::vector<CodecPtr> codecsOf(const auto& keys) {
   return distinct(keys, [](const RowKey& key) { return key.spec.codec; });
+}
+bool hasSeveralInputs(const auto& keys) {
+  return distinct(keys, [](const RowKey& key) { return key.dataset->name; }).size() > 1;
 }
 bool hasSeveralChunkSizes(const auto& keys) { return distinct(keys, &RowKey::chunkBytes).size() > 1; }
 

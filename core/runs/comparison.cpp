@@ -47,14 +47,14 @@ std::optional<Match::Drift> Match::drift() const {
 
 Counterparts::Counterparts(const std::vector<DatasetPtr>& datasets) {
   for (const DatasetPtr& dataset : datasets) {
-    byName_.try_emplace(dataset->name, dataset);
-    if (dataset->hash) byHash_.try_emplace(dataset->hash, dataset);
+    byName_.try_emplace({dataset->name, dataset->cutting}, dataset);
+    if (dataset->hash) byHash_.try_emplace({dataset->hash, dataset->cutting}, dataset);
   }
 }
 
 DatasetPtr Counterparts::of(const Dataset& old) const {
-  if (const auto named = byName_.find(old.name); named != byName_.end()) return named->second;
-  const auto same = byHash_.find(old.hash);
+  if (const auto named = byName_.find({old.name, old.cutting}); named != byName_.end()) return named->second;
+  const auto same = byHash_.find({old.hash, old.cutting});
   return same == byHash_.end() ? nullptr : same->second;
 }
 

@@ -43,8 +43,8 @@ class Counterparts {
   DatasetPtr of(const Dataset& old) const;  // Null if there is none.
 
  private:
-  std::map<std::string, DatasetPtr> byName_;
-  std::map<uint64_t, DatasetPtr> byHash_;
+  std::map<std::pair<std::string, Cutting>, DatasetPtr> byName_;
+  std::map<std::pair<uint64_t, Cutting>, DatasetPtr> byHash_;
 };
 
 // What fails a comparison.

@@ -26,6 +26,38 @@ void checkConsistent(const Dataset& dataset) {
   }
 }
 
+// A view lists them, and no figure depends on them.
+constexpr size_t mostSavedItems = 20'000;
+
+Json toJson(const DatasetItem& item) {
+  return {{"name", item.name},
+          {"type", item.type},
+          {"shape", item.dimensions},
+          {"bytes", item.bytes},
+          {"stored_bytes", item.storedBytes},
+          {"stored_as", item.storedAs},
+          {"messages", item.messages}};
+}
+
+void readItems(const Json& list, Dataset& dataset) {
+  size_t next = 0;
+  for (const Json& json : list) {
+    DatasetItem& item =
+        dataset.items.emplace_back(DatasetItem{{.name = textAt(json, "name"),
+                                                .type = textAt(json, "type"),
+                                                .dimensions = valueAt<Dimensions>(json, "shape"),
+                                                .bytes = countAt(json, "bytes"),
+                                                .storedBytes = countAt(json, "stored_bytes"),
+                                                .storedAs = textAt(json, "stored_as")},
+                                               dataset.items.size(),
+                                               countAt(json, "messages")});
+    if (item.bytes == 0 || item.messages > dataset.messages.size() - next)
+      throw Error("it is damaged: the items of the dataset {} do not fit its messages", dataset.name);
+    for (const size_t end = next + item.messages; next < end; ++next)
+      item.measuredBytes += dataset.messages[next].bytes;
+  }
+}
+
 }  // namespace
 
 Json toJson(const Dataset& dataset) {
@@ -50,6 +82,12 @@ Json toJson(const Dataset& dataset) {
       })) {
     for (const Message& message : dataset.messages)
       json["shapes"].push_back({message.shape.channels, message.shape.width});
+  }
+  if (!dataset.cutting.isWhole()) json["cutting"] = dataset.cutting.text();
+  if (dataset.storedBytes) json["stored_bytes"] = *dataset.storedBytes;
+  if (dataset.isOpened) json["opened"] = true;
+  if ((dataset.isOpened || dataset.items.size() > 1) && dataset.items.size() <= mostSavedItems) {
+    for (const DatasetItem& item : dataset.items) json["items"].push_back(toJson(item));
   }
   return json;
 }
@@ -85,6 +123,14 @@ Dataset datasetFromJson(const Json& json) {
     dataset.calls.push_back({static_cast<CallKind>(kind), bytes, static_cast<double>(gapNs) * 1e-9});
   }
   checkConsistent(dataset);
+  try {
+    if (json.contains("cutting")) dataset.cutting = parseCutting(textAt(json, "cutting"));
+  } catch (const UsageError& wrong) {
+    throw Error("it is damaged: {}", wrong.what());
+  }
+  if (json.contains("stored_bytes")) dataset.storedBytes = countAt(json, "stored_bytes");
+  dataset.isOpened = json.contains("opened");
+  if (json.contains("items")) readItems(arrayAt(json, "items"), dataset);
   return dataset;
 }
 

@@ -94,6 +94,7 @@ Json toJson(const Row& row) {
             {"chunk_bytes", row.chunkBytes},
             {"status", nameOf(row.status == Status::Pending ? Status::Cancelled : row.status)},
             {"problem", row.problem}};
+  if (!row.dataset->cutting.isWhole()) json["cutting"] = row.dataset->cutting.text();
   if (row.isImported) json["imported"] = true;
   if (!isMeasured(row.status)) return json;
   if (row.surveyedAt) json["surveyed_at"] = row.surveyedAt;
@@ -126,20 +127,21 @@ const Value& lookUp(const std::map<std::string, Value>& known, const Json& row, 
 class SavedDatasets {
  public:
   void add(Dataset dataset) {
-    std::vector<DatasetPtr>& namesakes = byName_[dataset.name];
+    std::vector<DatasetPtr>& namesakes = byCutting_[dataset.cutting.text()][dataset.name];
     if (!namesakes.empty()) dataset.name += fmt::format(" ({})", namesakes.size() + 1);
     namesakes.push_back(std::make_shared<const Dataset>(std::move(dataset)));
   }
 
   DatasetPtr takeFor(const Json& row) {
-    const std::vector<DatasetPtr>& namesakes = lookUp(byName_, row, "dataset");
+    const std::vector<DatasetPtr>& namesakes =
+        lookUp(byCutting_[row.contains("cutting") ? textAt(row, "cutting") : ""], row, "dataset");
     if (namesakes.size() == 1) return namesakes[0];
     return namesakes[taken_[{textAt(row, "dataset"), textAt(row, "spec"), countAt(row, "chunk_bytes")}]++ %
                      namesakes.size()];
   }
 
  private:
-  std::map<std::string, std::vector<DatasetPtr>> byName_;
+  std::map<std::string, std::map<std::string, std::vector<DatasetPtr>>> byCutting_;  // And then by name.
   std::map<std::tuple<std::string, std::string, uint64_t>, size_t> taken_;
 };
 

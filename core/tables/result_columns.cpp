@@ -36,7 +36,8 @@ ResultColumn percentColumn(const MetricInfo& info, std::string_view what, double
 std::vector<ResultColumn> allColumns() {
   using Of = const Result&;
   std::vector<ResultColumn> columns{
-      {"dataset", "Dataset", [](Of result) { return result.dataset->name; }},
+      {"dataset", "Dataset", [](Of result) { return result.dataset->name; },
+       [](Of result) { return result.dataset->label(); }},
       {"spec", "Spec", [](Of result) { return result.spec.text; }},
       {"label", "Codec",
        [](Of result) {
@@ -49,6 +50,9 @@ std::vector<ResultColumn> allColumns() {
       {"library_version", "Version", [](Of result) { return result.spec.codec->versionText(); }},
       {"chunk_bytes", "Chunk", [](Of result) { return result.chunkBytes; },
        [](Of result) { return chunkText(result.chunkBytes); }},
+      {"cutting", "Cutting", [](Of result) { return result.dataset->cutting.text(); }},
+      {"stored_bytes", "Stored",
+       [](Of result) { return result.storedBytes ? Cell(*result.storedBytes) : Cell(); }},
       {"threads", "Threads", [](Of result) { return result.spec.threads(); }},
       {"original_bytes", "Bytes", [](Of result) { return result.originalBytes; }},
       {"compressed_bytes", "Compressed",

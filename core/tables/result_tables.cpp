@@ -56,7 +56,9 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
                            "note",
                            "pareto_decompress",
                            "compress_interval_pct",
-                           "decompress_interval_pct"})
+                           "decompress_interval_pct",
+                           "cutting",
+                           "stored_bytes"})
     columns.emplace_back(name, resultColumn(name).exact);
   for (const std::string_view name : baselineColumnsFor(results))
     columns.emplace_back(name, resultColumn(name).exact);
@@ -121,7 +123,8 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
               {"change_pct", percent(&Change::fraction)},
               {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); }},
               {"gain_pct", percent(&Change::gain)},
-              {"noise_pct", percent(&Change::noise)}});
+              {"noise_pct", percent(&Change::noise)},
+              ofKey("cutting")});
 }
 
 Table heatTable(const HeatMap& map) {
@@ -153,7 +156,8 @@ Table heatTable(const HeatMap& map) {
                 {"share_of_best_pct", [&](Of entry) { return ifKnown(entry, entry.shareOfBest * 100); }},
                 {"best", [](Of entry) { return entry.wins; }},
                 ofResult("status", &ResultColumn::rounded),
-                ofResult("note", &ResultColumn::exact)});
+                ofResult("note", &ResultColumn::exact),
+                ofResult("cutting", &ResultColumn::exact)});
 }
 
 Table readableTable(const HeatMap& map) {

@@ -133,7 +133,7 @@ std::string reportOn(const Study& study) {
                     }});
     assumptions += " With a local GPU it takes " + formatDuration(study.localSeconds) + '.';
   }
-  return fmt::format("{} ({})\n{}\n{}\n", printable(study.dataset->name), study.dataset->sizeText(),
+  return fmt::format("{} ({})\n{}\n{}\n", printable(study.dataset->label()), study.dataset->sizeText(),
                      printable(assumptions), toAligned(tabulate(study.lanes, columns)));
 }
 

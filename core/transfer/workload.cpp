@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/error.h"
+
 namespace packscope {
 namespace {
 
@@ -27,7 +29,17 @@ std::vector<Step> excerptOf(const std::vector<Step>& steps) {
 
 }  // namespace
 
+void checkCanBeSimulated(const Dataset& dataset) {
+  if (!dataset.hasFewMessages()) {
+    throw Error(
+        "{} has more than the limit of {} messages for a transfer; put lines in batches, or take a smaller "
+        "sample",
+        dataset.name, formatCount(mostChunks));
+  }
+}
+
 Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes) {
+  checkCanBeSimulated(dataset);
   Workload workload;
   if (countChunks(dataset.messages, chunkBytes) > mostChunks)
     chunkBytes = 0;  // No codec was measured either.

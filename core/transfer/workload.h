@@ -54,6 +54,8 @@ Coding rawCoding(const Workload& workload);
 // Each chunk's measured size and times, the times scaled so that they add up to the row's medians.
 Coding codingOf(const Row& row, const Workload& workload);
 
+// Throws an Error if it has too many messages.
+void checkCanBeSimulated(const Dataset& dataset);
 bool canSimulate(const Row& row);
 
 }  // namespace packscope

@@ -155,7 +155,12 @@ Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>
   } while (!rounds.areEnough() && Clock::now() - start - solitude.waited() < settings_.engine.refineBudget);
   trial.predictedSeconds = rounds.typical(&Rounds::Round::predictedSeconds);
   trial.measuredSeconds = rounds.typical(&Rounds::Round::measuredSeconds);
-  trial.isDisturbed = rounds.areDisturbed();
+  // The link was measured once, perhaps in a bad spell, and may have changed since.
+  const Row* row = spec ? &*trial.row : nullptr;
+  const MeasuredLink now = std::async(std::launch::async, &Client::measureLink, this).get();
+  const double drift = predictSeconds(script_, row, now, settings_.hello) /
+                       predictSeconds(script_, row, link_, settings_.hello);
+  trial.isDisturbed = rounds.areDisturbed() || std::abs(drift - 1) > 0.05;
   return trial;
 }
 

@@ -52,6 +52,28 @@ std::string verdictOn(const ChunkSweep::Cost& cost) {
                      cost.isProvisional ? " (provisional)" : "");
 }
 
+std::string verdictOn(const std::vector<ItemShare>& shares, const std::string& codec) {
+  double total = 0;
+  for (const Item& item : shares) total += static_cast<double>(item.bytes);
+  double most = 0;
+  size_t count = 0;
+  std::vector<double> ratios;
+  for (; most < 0.9 * total; ++count) {
+    most += static_cast<double>(shares[count].bytes);
+    if (shares[count].ratio) ratios.push_back(*shares[count].ratio);
+  }
+  const std::string share =
+      shares.size() == 1 ? fmt::format("'{:.60}' is all that it holds.", shares[0].name)
+      : count == 1 ? fmt::format("'{:.60}' holds {:.0f}% of the bytes.", shares[0].name, most / total * 100)
+                   : fmt::format("{} of {} items hold {:.0f}% of the bytes.", formatCount(count),
+                                 formatCount(shares.size()), most / total * 100);
+  if (ratios.empty()) return share;
+  const std::string least = formatNumber(std::ranges::min(ratios));
+  const std::string best = formatNumber(std::ranges::max(ratios));
+  return fmt::format("{} Under {} {} {}.", share, codec, count == 1 ? "its ratio is" : "their ratios are",
+                     least == best ? best : least + " to " + best);
+}
+
 std::string verdictOn(const DataProfile& profile) {
   const DataProfile::Part& whole = profile.whole;
   const size_t width = whole.planeEntropies.size();

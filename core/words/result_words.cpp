@@ -51,11 +51,18 @@ std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::
 }  // namespace
 
 std::string titleOf(const RowKey& conditions, bool namesChunks) {
-  return conditions.dataset->name + (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "");
+  return conditions.dataset->label() + (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "");
 }
 
 std::string chunkPhrase(uint64_t chunkBytes) {
   return chunkBytes ? "in " + chunkText(chunkBytes) + " chunks" : "unchunked";
+}
+
+std::string chunkPhrase(const RowKey& conditions) {
+  const Cutting& cutting = conditions.dataset->cutting;
+  if (conditions.chunkBytes || cutting.isWhole()) return chunkPhrase(conditions.chunkBytes);
+  if (cutting.linesPerMessage == 1) return "line by line";
+  return cutting.linesPerMessage ? "in batches of " + cutting.text() : "in " + cutting.text() + " chunks";
 }
 
 std::string figureOf(const Result& result, Metric metric) {
@@ -105,7 +112,7 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
                                first.ratio() > 1 ? "" : ", so nothing shrinks it");
     } else if (best.metric == Metric::LinkTime) {
       // The Transfer view has a chunk size of its own, which changes the answer.
-      line.title = fmt::format("Best on {} {}", linkTitle, chunkPhrase(first.chunkBytes));
+      line.title = fmt::format("Best on {} {}", linkTitle, chunkPhrase(first));
       line.value = formatNumber(first.onLink->rawSeconds / first.onLink->seconds.median) + "× raw, simulated";
       if (!first.onLink->beatsRaw()) line = {line.title, "send raw", "simulated"};
     } else if (best.isEarly) {
@@ -124,10 +131,26 @@ std::string toText(const std::vector<Headline>& headlines) {
   return text;
 }
 
+std::string describe(const Saving& saving) {
+  const Result& best = saving.smallest;
+  const Dataset& data = *best.dataset;
+  const std::string codec =
+      best.spec.label() + (data.cutting.isWhole() && !best.chunkBytes ? "" : ' ' + chunkPhrase(best));
+  const std::string sizes = fmt::format(
+      "{} against {}{}", formatBytes(static_cast<double>(best.compressedBytes)),
+      formatBytes(static_cast<double>(*best.storedBytes)), data.isSample() ? " for the sample" : "");
+  if (saving.isWorthIt()) {
+    return fmt::format("{} would save {} of {} as it is stored now: {}.", codec, percent(saving.share()),
+                       data.isTotal ? "the data" : data.name, sizes);
+  }
+  return fmt::format("{} is fine as it is stored. The smallest here, {}, gives {}.",
+                     data.isTotal ? "The data" : data.name, codec, sizes);
+}
+
 std::string compareInWords(const Result& a, const Result& b) {
   const auto name = [&](const Result& result) {
     return a.dataset == b.dataset ? result.spec.label()
-                                  : fmt::format("{} on {}", result.spec.label(), result.dataset->name);
+                                  : fmt::format("{} on {}", result.spec.label(), result.dataset->label());
   };
   if (!a.measured() || !b.measured())
     return fmt::format("{} has no figures to compare.", name(a.measured() ? b : a));

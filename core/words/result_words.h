@@ -9,6 +9,8 @@ namespace packscope {
 std::string titleOf(const RowKey& conditions, bool namesChunks);
 // "in 4 KiB chunks" or "unchunked".
 std::string chunkPhrase(uint64_t chunkBytes);
+// The same or, without a chunk size, how the dataset is cut: "line by line".
+std::string chunkPhrase(const RowKey& conditions);
 
 // The figure, rounded, and with a unit only where that varies: "1,234", "4.10 kB".
 std::string figureOf(const Result& result, Metric metric);
@@ -27,6 +29,8 @@ struct Headline {
 
 std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::string& linkTitle = {});
 std::string toText(const std::vector<Headline>& headlines);
+
+std::string describe(const Saving& saving);
 
 // "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and ..."
 std::string compareInWords(const Result& a, const Result& b);

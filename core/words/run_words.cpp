@@ -21,7 +21,7 @@ std::string daysMeasured(const Run& run) {
 std::string captionOf(const Run& run) {
   std::vector<std::string> data;
   for (const DatasetPtr& dataset : run.datasets())
-    data.push_back(fmt::format("{} ({})", dataset->name, dataset->sizeText()));
+    data.push_back(fmt::format("{} ({})", dataset->label(), dataset->sizeText()));
   const auto chunks = distinct(run.rows, [](const Row& row) {
     return row.chunkBytes ? formatExactSize(row.chunkBytes) + " chunks" : std::string("not chunked");
   });
@@ -40,7 +40,7 @@ std::string sampleNotice(const std::vector<DatasetPtr>& datasets) {
   std::vector<std::string> sentences;
   for (const DatasetPtr& dataset : datasets) {
     if (dataset->isSample())
-      sentences.push_back(fmt::format("{} is measured on {}.", dataset->name, dataset->sampleText()));
+      sentences.push_back(fmt::format("{} is measured on {}.", dataset->label(), dataset->sampleText()));
   }
   return firstFew(sentences, " ");
 }

@@ -21,7 +21,7 @@ struct CoderSetup {
 // One verified pass of one configuration over one dataset.
 struct Job {
   CoderSetup coder;
-  std::vector<Message> messages;
+  std::shared_ptr<const std::vector<Message>> messages;
   uint64_t chunkBytes = 0;
   bool isSurvey = true;    // A survey measures memory.
   bool isAlone = false;    // With no other job running, the timing is worth more care.

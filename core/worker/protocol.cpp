@@ -19,6 +19,35 @@ std::vector<Item> unpackArray(const Json& json) {
   return items;
 }
 
+// Millions of lines share one shape, so each run of equal shapes has it once.
+struct ShapeRun {
+  packscope_shape shape;
+  uint32_t messages;
+};
+
+Json toJson(const std::vector<Message>& messages) {
+  std::vector<uint64_t> sizes;
+  std::vector<ShapeRun> runs;
+  sizes.reserve(messages.size());
+  for (const Message& message : messages) {
+    sizes.push_back(message.bytes);
+    if (runs.empty() || message != Message{message.bytes, runs.back().shape})
+      runs.push_back({message.shape, 0});
+    ++runs.back().messages;
+  }
+  return {{"sizes", packArray(sizes)}, {"shapes", packArray(runs)}};
+}
+
+std::shared_ptr<const std::vector<Message>> messagesFromJson(const Json& json) {
+  const std::vector<uint64_t> sizes = unpackArray<uint64_t>(json.at("sizes"));
+  const auto messages = std::make_shared<std::vector<Message>>();
+  messages->reserve(sizes.size());
+  for (const ShapeRun& run : unpackArray<ShapeRun>(json.at("shapes"))) {
+    for (uint32_t i = 0; i < run.messages; ++i) messages->push_back({sizes.at(messages->size()), run.shape});
+  }
+  return messages;
+}
+
 }  // namespace
 
 std::vector<uint8_t> encode(const Json& message) { return Json::to_cbor(message); }
@@ -38,7 +67,7 @@ CoderSetup coderFromJson(const Json& json) {
 
 Json toJson(const Job& job) {
   return {{"coder", toJson(job.coder)},
-          {"messages", packArray(job.messages)},
+          {"messages", toJson(*job.messages)},
           {"chunk", job.chunkBytes},
           {"survey", job.isSurvey},
           {"alone", job.isAlone},
@@ -48,7 +77,7 @@ Json toJson(const Job& job) {
 
 Job jobFromJson(const Json& json) {
   return {coderFromJson(json.at("coder")),
-          unpackArray<Message>(json.at("messages")),
+          messagesFromJson(json.at("messages")),
           json.at("chunk"),
           json.at("survey"),
           json.at("alone"),

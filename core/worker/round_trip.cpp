@@ -31,6 +31,7 @@ struct Layout {
 // Outputs are packed end to end, so a bound far above a small chunk's size needs room only once.
 Layout layOut(const std::vector<Chunk>& chunks, const Coder& coder) {
   Layout layout;
+  layout.bounds.reserve(chunks.size());
   uint64_t room = 0;
   uint64_t spare = 0;
   for (const Chunk& chunk : chunks) {
@@ -135,7 +136,7 @@ class StretchTrip {
 }  // namespace
 
 Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
-  const std::vector<Chunk> allChunks = cutIntoChunks(job.messages, job.chunkBytes);
+  const std::vector<Chunk> allChunks = cutIntoChunks(*job.messages, job.chunkBytes);
   const uint64_t largest = std::ranges::max(allChunks, {}, &Chunk::bytes).bytes;
   const Mapping input = Mapping::readOnly(data, allChunks.back().offset + allChunks.back().bytes);
   const Layout layout = layOut(allChunks, Coder(job.coder, largest));
@@ -182,6 +183,11 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
         seconds, [&](size_t i) { trip->decompress(*coder, i); }, [&] { trip->verify(); });
     trip->verify();
     for (size_t i = 0; i < costs.size(); ++i) costs[i].decompressSeconds = seconds[i];
+  }
+  if (job.messages->size() > mostChunks) {
+    for (size_t i = 1; i < outcome.chunks.size(); ++i)
+      outcome.chunks[0].compressedBytes += outcome.chunks[i].compressedBytes;
+    outcome.chunks.resize(1);
   }
   if (meter) outcome.peakMemoryBytes = meter->riseBytes();
   outcome.pace = yardstick.pace();

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/codecs/codec_json.h"
 #include "core/os/host.h"
-#include "core/os/memory.h"
 #include "core/worker/protocol.h"
 #include "core/worker/yardstick.h"
 
@@ -23,26 +22,24 @@ Json Worker::ask(const Json& request, const Descriptor* file, const JobLimits& l
   return await(limits, stop);
 }
 
-// Memory is watched from outside. A limit inside would count what a library reserves and never touches,
-// and would look like a crash in a codec that does not check malloc.
 Json Worker::await(const JobLimits& limits, const std::stop_token& stop) {
-  constexpr Seconds betweenLooks{0.05};
   const uint64_t memoryBytes = limits.memoryBytes ? limits.memoryBytes : thisMachine().memoryBytes / 2;
-  for (const auto start = Clock::now();;) {
-    const Seconds left = limits.time ? *limits.time - Seconds(Clock::now() - start) : betweenLooks;
-    if (left.count() <= 0)
-      abandon(Status::Timeout, "took longer than the time limit of " + formatDuration(limits.time->count()));
-    const Channel::Received received = process_->channel().receive(std::min(left, betweenLooks), stop);
-    if (stop.stop_requested()) abandon(Status::Cancelled, "stopped before it was measured");
-    if (received.event == Channel::Event::Closed) abandon(Status::Failed, "the codec " + process_->finish());
-    if (received.event == Channel::Event::Frame) {
-      Json answer = protocol::decode(received.frame);
-      if (!answer.contains("buffers")) return answer;
-      bufferBytes_ = answer["buffers"];
-    } else if (memoryHeldBy(process_->id()) > bufferBytes_ + memoryBytes) {
-      abandon(Status::Failed,
-              fmt::format("{} of {}", pastMemoryLimit, formatBytes(static_cast<double>(memoryBytes))));
+  while (true) {
+    const Channel::Received received = process_->await(limits.time, bufferBytes_ + memoryBytes, stop);
+    switch (received.event) {
+      case Channel::Event::TimedOut:
+        abandon(Status::Timeout,
+                "took longer than the time limit of " + formatDuration(limits.time->count()));
+      case Channel::Event::Stopped: abandon(Status::Cancelled, "stopped before it was measured");
+      case Channel::Event::Closed: abandon(Status::Failed, "the codec " + process_->finish());
+      case Channel::Event::PastMemory:
+        abandon(Status::Failed,
+                fmt::format("{} of {}", pastMemoryLimit, formatBytes(static_cast<double>(memoryBytes))));
+      case Channel::Event::Frame: break;
     }
+    Json answer = protocol::decode(received.frame);
+    if (!answer.contains("buffers")) return answer;
+    bufferBytes_ = answer["buffers"];
   }
 }
 

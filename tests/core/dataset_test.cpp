@@ -1,5 +1,4 @@
 #include <rapidcheck.h>
-#include <sys/stat.h>
 
 #include "core/datasets/loader.h"
 #include "core/datasets/sample.h"
@@ -7,13 +6,11 @@
 
 TEST(Dataset, BadInputsAreRefusedByNameAndCause) {
   const Scratch scratch;
-  mkfifo(scratch.path("fifo").c_str(), 0600);
   std::filesystem::create_symlink("loop", scratch.path("loop"));
   std::filesystem::create_directory(scratch.path("bare"));
   EXPECT_REFUSED(loadDataset(scratch.write("nil", "")), "nil is empty");
   EXPECT_REFUSED(loadDataset(scratch.path("bare")), "empty");
   EXPECT_REFUSED(loadDataset(scratch.path("gone")), "gone: No such file");
-  EXPECT_REFUSED(loadDataset(scratch.path("fifo")), "pipe");
   EXPECT_REFUSED(loadDataset("/dev/null"), "device");
   EXPECT_REFUSED(loadDataset(scratch.path("loop")), "symbolic links");
 }

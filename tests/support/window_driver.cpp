@@ -113,7 +113,7 @@ void WindowDriver::drop(const std::string& path) {
 }
 
 void WindowDriver::clickDataset(int row, bool onItsBox) {
-  auto* list = find<QListView>("Datasets");
+  auto* list = find<QTreeView>("Datasets");
   const QModelIndex index = list->model()->index(row, 0);
   list->scrollTo(index);
   QTest::mouseClick(list->viewport(), Qt::LeftButton, {},

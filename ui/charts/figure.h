@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QImage>
 #include <QList>
 #include <QRectF>
 #include <functional>
@@ -60,6 +61,19 @@ struct PlotBox {
   QString shortText{};  // In its place otherwise, cut to fit.
 };
 
+// A named level across the whole plot.
+struct PlotRule {
+  double value;
+  Qt::Orientation direction;
+  QString label;
+};
+
+struct PlotImage {
+  QImage pixels;
+  Interval x;
+  Interval y;
+};
+
 struct Plot {
   QString title{};
   PlotAxis x{};
@@ -69,6 +83,8 @@ struct Plot {
   QList<PlotBox> boxes{};
   QString emptyText{};
   double heightShare = 1;
+  QList<PlotRule> rules{};
+  std::optional<PlotImage> image{};
 };
 
 struct LegendEntry {

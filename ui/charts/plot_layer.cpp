@@ -47,6 +47,22 @@ QRectF PlotLayer::toPixels(const PlotBox& box) const {
   return pixels.intersected(content_.area);
 }
 
+QLineF PlotLayer::toPixels(const PlotRule& rule) const {
+  const QRectF& area = content_.area;
+  const QPointF at = toPixels(QPointF(rule.value, rule.value));
+  return rule.direction == Qt::Horizontal ? QLineF(area.left(), at.y(), area.right(), at.y())
+                                          : QLineF(at.x(), area.top(), at.x(), area.bottom());
+}
+
+// At the line's start, on the side that has room.
+QRectF PlotLayer::labelBoxOf(const PlotRule& rule) const {
+  const QSizeF size = QFontMetricsF(uiFont(11, QFont::DemiBold)).size(0, rule.label);
+  QRectF box(toPixels(rule).p1() + QPointF(5, -size.height() - 1), size);
+  if (box.top() < content_.area.top()) box.translate(0, size.height() + 3);
+  if (box.right() > content_.area.right()) box.translate(-size.width() - 10, 0);
+  return box;
+}
+
 QString PlotLayer::idAt(QPointF pixel) const {
   QString id;
   double nearest = 14;
@@ -100,6 +116,10 @@ void PlotLayer::placeLabels() {
   for (const PlotBox& box : std::as_const(content_.plot.boxes)) {
     if (!box.text.isEmpty()) layout.avoid(toPixels(box));
   }
+  for (const PlotRule& rule : std::as_const(content_.plot.rules)) {
+    layout.avoid(labelBoxOf(rule));
+    layout.avoidLine(toPixels(rule));
+  }
   std::ranges::stable_sort(
       order, {}, [&](qsizetype i) { return std::pair(!isSelected(points[i]), !points[i].prominent); });
   constexpr qsizetype mostLabels = 80;
@@ -117,7 +137,9 @@ void PlotLayer::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*optio
   const Plot& plot = content_.plot;
   painter->setClipRect(content_.area, Qt::IntersectClip);
   painter->setRenderHint(QPainter::Antialiasing);
+  paintImage(*painter);
   paintBoxes(*painter);
+  paintRules(*painter);
   for (const PlotLine& line : plot.lines) {
     if (line.width > 1 || visible_.size() <= throng) paintLine(*painter, line);
   }
@@ -128,11 +150,28 @@ void PlotLayer::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*optio
     }
   }
   paintLabels(*painter);
-  if (plot.points.isEmpty() && plot.lines.isEmpty() && plot.boxes.isEmpty()) {
+  if (plot.points.isEmpty() && plot.lines.isEmpty() && plot.boxes.isEmpty() && !plot.image) {
     painter->setFont(uiFont(15));
     painter->setPen(content_.theme.muted);
     painter->drawText(content_.area.adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap,
                       plot.emptyText);
+  }
+}
+
+void PlotLayer::paintImage(QPainter& painter) const {
+  if (!content_.plot.image) return;
+  const auto& [pixels, x, y] = *content_.plot.image;
+  const QRectF target(toPixels(QPointF(x.low, y.high)), toPixels(QPointF(x.high, y.low)));
+  painter.setRenderHint(QPainter::SmoothPixmapTransform, target.width() < pixels.width());
+  painter.drawImage(target, pixels);
+}
+
+void PlotLayer::paintRules(QPainter& painter) const {
+  painter.setFont(uiFont(11, QFont::DemiBold));
+  for (const PlotRule& rule : content_.plot.rules) {
+    painter.setPen(QPen(content_.theme.text, 1.2, Qt::DashLine));
+    painter.drawLine(toPixels(rule));
+    painter.drawText(labelBoxOf(rule), Qt::TextDontClip, rule.label);
   }
 }
 

@@ -42,6 +42,8 @@ class PlotLayer : public QGraphicsItem {
 
  private:
   QRectF toPixels(const PlotBox& box) const;
+  QLineF toPixels(const PlotRule& rule) const;
+  QRectF labelBoxOf(const PlotRule& rule) const;
   bool isCrowded() const;
   bool isSelected(const PlotPoint& point) const;
   bool standsOut(const PlotPoint& point) const { return point.prominent || isSelected(point); }
@@ -49,6 +51,8 @@ class PlotLayer : public QGraphicsItem {
   QFont fontOf(const PlotPoint& point) const;
   void placeLabels();
 
+  void paintImage(QPainter& painter) const;
+  void paintRules(QPainter& painter) const;
   void paintBoxes(QPainter& painter) const;
   void paintLine(QPainter& painter, const PlotLine& line) const;
   void paintCrowd(QPainter& painter) const;

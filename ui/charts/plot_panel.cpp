@@ -125,6 +125,7 @@ void PlotPanel::fitScales() {
     add({box.x.low, box.y.low});
     add({box.x.high, box.y.high});
   }
+  for (const PlotRule& rule : plot.rules) (rule.direction == Qt::Horizontal ? ys : xs).push_back(rule.value);
   content_.x = Scale(plot.x, xs);
   content_.y = Scale(plot.y, ys);
 }

@@ -26,12 +26,12 @@ void addTo(CodecChoice& choice, const Spec& spec) {
 SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& keys) {
   QStringList missing;
   const Counterparts loaded(workbench.datasets.loaded());
-  std::vector<DatasetChoice> datasets;
+  std::vector<DatasetPtr> datasets;
   for (const DatasetPtr& theirs : datasetsOf(keys)) {
     if (const DatasetPtr ours = loaded.of(*theirs)) {
-      datasets.push_back({ours->source, true});
+      datasets.push_back(ours);
     } else {
-      missing << qt(theirs->name);
+      missing << qt(theirs->label());
     }
   }
 
@@ -50,7 +50,7 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
     }
   }
 
-  workbench.datasets.setTicks(datasets);
+  workbench.datasets.tickOnly(datasets);
   workbench.codecs.restore(std::move(codecs), {filters.begin(), filters.end()});
   if (!keys.empty()) workbench.setChunkBytes(keys[0].chunkBytes);
   std::set<std::string> ticked;

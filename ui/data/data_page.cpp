@@ -1,41 +1,96 @@
 #include "ui/data/data_page.h"
 
+#include <QSlider>
+
 #include "core/words/analysis_words.h"
 #include "core/words/run_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/models/command_line.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
+#include "ui/tables/grid_view.h"
 
 namespace packscope {
+namespace {
+
+bool hasItemsToShow(const DatasetPtr& dataset) {
+  return dataset && (dataset->items.size() > 1 || (dataset->items.size() == 1 && dataset->isOpened));
+}
+
+}  // namespace
 
 DataPage::DataPage(Workbench& workbench)
     : Page("Data", workbench),
       datasets_(new DatasetBox(workbench)),
+      items_(named(makeToggle("Items", "Which items hold the bytes, and how each compresses"), "Items view")),
+      entropy_(named(makeToggle("Entropy", "Why the bytes compress"), "Entropy view")),
       element_(makeCombo("Element type", {"as the file says"})),
       width_(makeCombo("Byte planes")),
       codec_(makeCombo("Codec for the parts")),
+      plane_(named(new QSlider(Qt::Horizontal), "Slice")),
+      byteControls_(new QWidget),
+      planeControls_(new QWidget),
       verdict_(named(makeWrappedLabel({}, "verdict"), "Data verdict")),
-      chart_(named(new FigureView, "Data chart")) {
+      chart_(named(new FigureView, "Data chart")),
+      grid_(new GridView("Items")) {
   for (int element = PACKSCOPE_UNTYPED; element <= PACKSCOPE_FLOAT64; ++element)
     element_->addItem(qt(nameOf(static_cast<packscope_element>(element))));
   element_->setToolTip("Reads the file as plain elements of this type, which typed codecs then use");
   for (const int width : {2, 4, 8}) width_->addItem(QString::number(width), width);
+  plane_->setToolTip("Steps through the array's other dimensions");
+  plane_->setMinimumWidth(160);
+  for (QToolButton* view : {items_, entropy_}) view->setAutoExclusive(true);
+  items_->setChecked(true);
+  byteControls_->setLayout(
+      makeRow({makeLabel(" Read as", "muted"), element_, makeLabel(" Byte planes", "muted"), width_}));
+  planeControls_->setLayout(makeRow({makeLabel(" Slice", "muted"), plane_}));
   auto* controls = new QWidget;
-  controls->setLayout(makeRow({makeLabel(" Read as", "muted"), element_, makeLabel(" Byte planes", "muted"),
-                               width_, makeLabel(" Codec", "muted"), codec_, nullptr, datasets_}));
-  layOutPage(makeColumn({makeCard(controls, 6), verdict_}, nullptr, 8), makeCard(chart_));
+  controls->setLayout(makeRow({items_, entropy_, byteControls_, makeLabel(" Codec", "muted"), codec_,
+                               planeControls_, nullptr, datasets_}));
+  layOutPage(makeColumn({makeCard(controls, 6), verdict_}, nullptr, 8), makeCard(chart_), makeCard(grid_),
+             0.7);
+  showControls();
 
+  connect(items_, &QToolButton::toggled, this, &DataPage::refreshSoon);
+  connect(plane_, &QSlider::valueChanged, this, &DataPage::refreshSoon);
+  connect(chart_, &FigureView::clicked, this, &DataPage::showItem);
+  connect(grid_, &GridView::selectedByUser, this,
+          [this](const QStringList& ids) { showItem(ids.value(ids.size() - 1)); });
   connect(datasets_, &DatasetBox::chosen, this, &Page::wantedRowsChanged);
   connect(codec_, &QComboBox::activated, this, &Page::wantedRowsChanged);
   connect(width_, &QComboBox::activated, this, &DataPage::refreshSoon);
   connect(element_, &QComboBox::activated, this, [this](int index) {
-    this->workbench().datasets.setElement(
-        datasets_->dataset()->source,
-        index ? std::optional(static_cast<packscope_element>(index - 1)) : std::nullopt);
+    setElement(index ? std::optional(static_cast<packscope_element>(index - 1)) : std::nullopt);
   });
   connect(&workbench, &Workbench::selectionChanged, this, &DataPage::listChoices);
   connect(datasets_, &DatasetBox::chosen, this, &DataPage::listChoices);
+}
+
+void DataPage::setElement(std::optional<packscope_element> element) {
+  const DatasetPtr dataset = datasets_->dataset();
+  // Numbers without a header may come in an archive. Any other file is read as it lies.
+  const bool isWrapped =
+      dataset->isOpened && std::ranges::none_of(dataset->contents->items,
+                                                [](const FoundItem& item) { return item.origin.format; });
+  workbench().datasets.setReading(dataset->source, {{!element || isWrapped, element}});
+}
+
+void DataPage::showItem(const QString& id) {
+  if (!itemStudy_ || id.isEmpty()) return;
+  chosenItem_ = id.toULongLong();
+  refreshSoon();
+}
+
+bool DataPage::showsItems() const { return items_->isChecked() && hasItemsToShow(datasets_->dataset()); }
+
+void DataPage::showControls() {
+  for (QToolButton* view : {items_, entropy_}) view->setVisible(hasItemsToShow(datasets_->dataset()));
+  byteControls_->setVisible(!itemStudy_);
+  grid_->parentWidget()->setVisible(itemStudy_ != nullptr);
+  const uint64_t planes =
+      itemStudy_ && itemStudy_->slice ? Slice::planesOf(itemStudy_->shares[itemStudy_->shown]) : 0;
+  planeControls_->setVisible(planes > 1);
+  if (planes) plane_->setMaximum(static_cast<int>(std::min<uint64_t>(planes - 1, INT_MAX)));
 }
 
 void DataPage::listChoices() {
@@ -56,10 +111,14 @@ void DataPage::listChoices() {
   const DatasetPtr dataset = datasets_->dataset();
   element_->setEnabled(dataset && dataset->hasBytes() && !dataset->isTrace());
   if (std::exchange(listedFor_, dataset) == dataset || !dataset) return;
-  const auto element = workbench().datasets.elementOf(dataset->source);
+  chosenItem_.reset();
+  plane_->setValue(0);
+  const auto element = workbench().datasets.readingOf(dataset->source).opening.element;
   element_->setCurrentIndex(element ? *element + 1 : 0);
-  const auto typed =
-      static_cast<packscope_element>(std::ranges::max(dataset->messages, {}, &Message::bytes).shape.element);
+  const packscope_element typed =
+      dataset->items.empty()
+          ? PACKSCOPE_UNTYPED
+          : elementOfType(std::ranges::max_element(dataset->items, {}, &Item::bytes)->type);
   width_->setCurrentText(QString::number(bytesOf(typed) > 1 ? bytesOf(typed) : 4));
 }
 
@@ -72,10 +131,17 @@ std::vector<RowKey> DataPage::wantedRows() const {
 
 void DataPage::refresh() {
   const DatasetPtr dataset = datasets_->dataset();
-  if (!dataset) return present(nullptr);
+  if (!dataset) return present(std::shared_ptr<const DataStudy>());
   std::optional<Row> row;
   for (const Row& other : run().rows) {
     if (other.dataset == dataset && qt(other.spec.text) == codec_->currentText()) row = other;
+  }
+  if (showsItems()) {
+    return analyse(
+        [dataset, row, item = chosenItem_, plane = plane_->value(), before = itemStudy_] {
+          return std::make_shared<const ItemStudy>(dataset, row, item, plane, before.get());
+        },
+        [this](std::shared_ptr<const ItemStudy> study) { present(std::move(study)); });
   }
   const size_t width = width_->currentData().toUInt();
   const bool profiled = study_ && study_->dataset == dataset && study_->profile &&
@@ -98,21 +164,39 @@ void DataPage::present(std::shared_ptr<const DataStudy> study) {
                     : study->profile ? qt(verdictOn(*study->profile))
                                      : "A saved run keeps sizes, but not the bytes that entropy needs.");
   study_ = std::move(study);
+  itemStudy_.reset();
+  showControls();
+}
+
+void DataPage::present(std::shared_ptr<const ItemStudy> study) {
+  Figure figure = study->figure(currentTheme());
+  figure.notice = qt(sampleNotice({study->dataset}));
+  chart_->setFigure(std::move(figure));
+  verdict_->setText(qt(verdictOn(study->shares, study->spec ? study->spec->label() : "")));
+  if (!itemStudy_ || itemStudy_->dataset != study->dataset ||
+      itemStudy_->spec.value_or(Spec()).text != study->spec.value_or(Spec()).text)
+    grid_->setGrid(itemGrid(study));
+  grid_->setSelected({QString::number(study->shares[study->shown].index)});
+  itemStudy_ = std::move(study);
+  study_.reset();
+  showControls();
 }
 
 Figure DataPage::figure(const Theme& theme) const {
-  if (!study_) return {theme};
-  Figure figure = chart_->withZoom(study_->figure(theme));
+  if (!study_ && !itemStudy_) return {theme};
+  const DatasetPtr& dataset = study_ ? study_->dataset : itemStudy_->dataset;
+  Figure figure = chart_->withZoom(study_ ? study_->figure(theme) : itemStudy_->figure(theme));
   figure.notice = verdict_->text() + ' ' + chart_->figure().notice;
   const Run shown = run();
-  figure.caption =
-      qt(shown.rows.empty() ? "Data: " + study_->dataset->name + " (" + study_->dataset->sizeText() + ")."
-                            : captionOf(shown));
+  figure.caption = qt(shown.rows.empty() ? "Data: " + dataset->label() + " (" + dataset->sizeText() + ")."
+                                         : captionOf(shown));
   return figure;
 }
 
 LazyTable DataPage::table() const {
-  return [study = study_] { return study ? study->table() : Table(); };
+  return [study = study_, items = itemStudy_] {
+    return study ? study->table() : items ? items->table() : Table();
+  };
 }
 
 QString DataPage::command() const { return benchCommandFor(workbench(), wantedRows()); }

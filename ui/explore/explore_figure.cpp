@@ -68,6 +68,13 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
     plot.points.back().prominent = onIt[i];
     if (onIt[i]) frontier.values << plot.points.back().value;
   }
+  if (const uint64_t stored = results.empty() ? 0 : results[0].storedBytes.value_or(0)) {
+    const double ratio = static_cast<double>(results[0].originalBytes) / static_cast<double>(stored);
+    for (const auto& [metric, direction] : {std::pair{y.metric, Qt::Horizontal}, {x.metric, Qt::Vertical}}) {
+      if (metric == Metric::Ratio)
+        plot.rules << PlotRule{ratio, direction, qt("as stored now, " + formatNumber(ratio))};
+    }
+  }
   std::ranges::sort(frontier.values, {}, &QPointF::x);
   plot.lines = levelLines(results, plot.points, theme) + filterLines(results, plot.points, theme);
   if (!frontier.values.isEmpty()) plot.lines.prepend(frontier);
@@ -112,7 +119,7 @@ std::vector<Result> allResults(const Run& run, const ExploreOptions& options) {
   std::vector<Result> results = resultsOn(options.route, run.rows);
   const auto paired = std::ranges::find_if(run.rows, [](const Row& row) { return !row.baseline.empty(); });
   keepPairsWith(options.baseline.value_or(paired == run.rows.end() ? "" : paired->baseline), results);
-  return options.total && run.datasets().size() > 1 ? totals(results) : results;
+  return options.total && hasSeveralInputs(run.rows) ? totals(results) : results;
 }
 
 Figure exploreFigure(const Run& run, const std::vector<Result>& results, const ExploreOptions& options,
@@ -128,7 +135,7 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
   const auto groups = byConditions(results);
   const bool namesChunks = hasSeveralChunkSizes(results);
   const auto titleFor = [&](const Result& result) {
-    return qt(result.dataset == allDatasets()
+    return qt(result.dataset->isTotal && result.dataset->cutting.isWhole()
                   ? "Total of " + counted(run.datasets().size(), "dataset", "datasets")
                   : result.dataset->title);
   };

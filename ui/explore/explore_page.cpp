@@ -14,17 +14,27 @@
 namespace packscope {
 namespace {
 
-// Of all results, whatever the limits hide, and at one chunk size: the chosen one if the run has it.
-std::vector<Headline> headlinesOf(std::vector<Result> results, const Route& route, uint64_t chunkBytes) {
+// The results that the headlines are about, whatever the limits hide: the total, at the chosen chunk size if
+// the run has it.
+std::vector<Result> headlineResults(std::vector<Result> results, uint64_t chunkBytes) {
   if (results.empty()) return {};
-  const bool namesChunks = hasSeveralChunkSizes(results);
   if (std::ranges::count(results, chunkBytes, &Result::chunkBytes) == 0) chunkBytes = results[0].chunkBytes;
   std::erase_if(results, [&](const Result& result) { return result.chunkBytes != chunkBytes; });
-  if (datasetsOf(results).size() > 1) results = totals(results);
+  return byConditions(hasSeveralInputs(results) ? totals(results) : results)[0];
+}
+
+std::vector<Headline> headlinesOf(const std::vector<Result>& results, const Route& route, bool namesChunks) {
   std::vector<Headline> lines = headlines(leadersOf(results), route.link.title);
-  if (!lines.empty() && results[0].dataset == allDatasets()) lines[0].title += " in total";
-  if (!lines.empty() && namesChunks) lines[0].title += ", " + chunkPhrase(chunkBytes);
+  if (!lines.empty() && results[0].dataset->isTotal) lines[0].title += " in total";
+  if (!lines.empty() && namesChunks) lines[0].title += ", " + chunkPhrase(results[0].chunkBytes);
   return lines;
+}
+
+// Until a codec is measured, its place is kept.
+QString savingText(const std::vector<Result>& results) {
+  if (results.empty() || !results[0].storedBytes) return {};
+  const std::optional<Saving> saving = savingOf(results);
+  return qt(saving ? describe(*saving) : "What could be saved shows once a codec is measured.");
 }
 
 }  // namespace
@@ -32,6 +42,7 @@ std::vector<Headline> headlinesOf(std::vector<Result> results, const Route& rout
 ExplorePage::ExplorePage(Workbench& workbench)
     : Page("Explore", workbench),
       headlines_(new HeadlineBar),
+      saving_(named(new ElidedLabel("verdict"), "Saving")),
       controls_(new ChartControls),
       chart_(named(new FigureView, "Explore chart")),
       comparison_(named(new ElidedLabel, "Comparison")),
@@ -39,7 +50,9 @@ ExplorePage::ExplorePage(Workbench& workbench)
       sideControls_(makeChunkAndLinkRow(workbench)) {
   sideControls_->setParent(this);
   comparison_->setContentsMargins(8, 0, 8, 3);
-  layOutPage(headlines_, makeCard(makeColumn({controls_, chart_, comparison_}, chart_)), makeCard(grid_));
+  saving_->hide();
+  layOutPage(makeColumn({saving_, headlines_}, nullptr, 8),
+             makeCard(makeColumn({controls_, chart_, comparison_}, chart_)), makeCard(grid_));
 
   connect(controls_, &ChartControls::changed, this, &ExplorePage::refreshSoon);
   connect(controls_, &ChartControls::zoomResetWanted, chart_, &FigureView::resetZoom);
@@ -112,8 +125,10 @@ void ExplorePage::refresh() {
        chunkBytes = workbench().chunkBytes()] {
         const Run run = stored.read();
         const std::vector<Result> all = allResults(run, options);
-        Analysis analysis{options, narrowed(all, options), run.datasets().size() > 1,
-                          headlinesOf(all, options.route, chunkBytes)};
+        const std::vector<Result> leading = headlineResults(all, chunkBytes);
+        Analysis analysis{options, narrowed(all, options), hasSeveralInputs(run.rows),
+                          headlinesOf(leading, options.route, hasSeveralChunkSizes(all)),
+                          savingText(leading)};
         analysis.figure = exploreFigure(run, analysis.results, options, theme);
         return analysis;
       },
@@ -125,6 +140,8 @@ void ExplorePage::present(Analysis analysis) {
   results_ = std::make_shared<const std::vector<Result>>(std::move(analysis.results));
   controls_->setSeveralDatasets(analysis.hasSeveralDatasets);
   headlines_->setHeadlines(std::move(analysis.headlines));
+  saving_->setText(analysis.saving);
+  saving_->setVisible(!analysis.saving.isEmpty());
 
   Figure figure = std::move(*analysis.figure);
   if (figure.plots.isEmpty())
@@ -148,8 +165,7 @@ void ExplorePage::select(const QStringList& ids) {
   grid_->setSelected(ids);
   chart_->setSelected(ids);
   const Result* first = ids.size() == 1 || ids.size() == 2 ? find(ids[0]) : nullptr;
-  const bool canPair =
-      first && first->measured() && first->dataset != allDatasets() && !workbench().savedRun();
+  const bool canPair = first && first->measured() && !first->dataset->isTotal && !workbench().savedRun();
   const std::optional<Spec> before =
       std::exchange(pinned_, canPair ? std::optional(first->spec) : std::nullopt);
   showComparison();

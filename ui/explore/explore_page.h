@@ -35,6 +35,7 @@ class ExplorePage : public Page {
     std::vector<Result> results;
     bool hasSeveralDatasets;
     std::vector<Headline> headlines;
+    QString saving;
     std::optional<Figure> figure{};
   };
 
@@ -47,6 +48,7 @@ class ExplorePage : public Page {
   const Result* find(const QString& id) const;
 
   HeadlineBar* headlines_;
+  QLabel* saving_;
   ChartControls* controls_;
   FigureView* chart_;
   QLabel* comparison_;

@@ -35,12 +35,29 @@ void addCodecs(CommandLine& command, const std::vector<RowKey>& keys) {
   }
 }
 
+// What has the command line read a dataset as the window does.
+std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetPtr& dataset) {
+  std::vector<std::string> words;
+  const OpeningOptions opening = workbench.datasets.readingOf(dataset->source).opening;
+  const Cutting& cutting = dataset->cutting;
+  if (workbench.datasets.isOneItem(dataset)) {
+    words = {"--each", "--select", patternFor(dataset->items[0].name)};
+  } else if (opening.opensAll && dataset->isOpened) {
+    words = {"--contents"};
+  }
+  if (opening.element) words.insert(words.end(), {"--type", std::string(nameOf(*opening.element))});
+  if (cutting.linesPerMessage) words.insert(words.end(), {"--records", "lines"});
+  if (cutting.linesPerMessage > 1)
+    words.insert(words.end(), {"--batch", std::to_string(cutting.linesPerMessage)});
+  if (!cutting.chunkShape.empty()) words.insert(words.end(), {"--chunk", cutting.text()});
+  return words;
+}
+
 void addMeasuring(CommandLine& command, const Workbench& workbench, const std::vector<RowKey>& keys) {
   const std::vector<DatasetPtr> datasets = datasetsOf(keys);
   for (const DatasetPtr& dataset : datasets) command.add(inputFor(dataset->source));
   addCodecs(command, keys);
-  if (const auto element = workbench.datasets.elementOf(datasets[0]->source))
-    command.add("--type", nameOf(*element));
+  for (const std::string& word : readingFlags(workbench, datasets[0])) command.add(word);
   if (const uint64_t sample = workbench.datasets.sampleBytes(); sample != defaultSampleBytes)
     command.add("--sample", sample == wholeInput ? "all" : withoutSpace(formatExactSize(sample)));
   const EngineSettings& settings = workbench.measurer.settings;
@@ -94,10 +111,10 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& r
                         const std::optional<Spec>& baseline) {
   if (shortlist.by == Metric::LinkTime) shortlist.top = 0;  // bench knows no link.
   const std::vector<std::pair<Metric, Metric>> benchFrontier{{Metric::CompressSpeed, Metric::Ratio}};
-  std::map<std::optional<packscope_element>, std::vector<RowKey>> byType;
-  for (const RowKey& row : rows) byType[workbench.datasets.elementOf(row.dataset->source)].push_back(row);
+  std::map<std::vector<std::string>, std::vector<RowKey>> byFlags;
+  for (const RowKey& row : rows) byFlags[readingFlags(workbench, row.dataset)].push_back(row);
   QStringList lines;
-  for (const auto& [element, keys] : byType) {
+  for (const auto& [flags, keys] : byFlags) {
     CommandLine command("packscope-cli bench");
     addMeasuring(command, workbench, keys);
     std::set<uint64_t> sizes;

@@ -1,12 +1,16 @@
 #include "ui/models/dataset_list.h"
 
-#include "ui/support/background.h"
+#include "core/corpora/corpus.h"
+#include "core/os/temporary_file.h"
 #include "ui/support/text.h"
 
 namespace packscope {
 
 DatasetList::~DatasetList() {
-  for (Entry& entry : entries_) entry.loading.request_stop();
+  for (const auto& entry : entries_) {
+    entry->whole.loading.request_stop();
+    for (auto& [name, slot] : entry->items) slot.loading.request_stop();
+  }
 }
 
 int DatasetList::rowOf(const std::filesystem::path& source) const {
@@ -14,13 +18,24 @@ int DatasetList::rowOf(const std::filesystem::path& source) const {
   return found == rows_.end() ? rowCount() : found->second;
 }
 
-void DatasetList::open(const Paths& inputs) {
+DatasetList::Entry& DatasetList::entryAt(const QModelIndex& index) const {
+  return index.internalPointer() ? *static_cast<Entry*>(index.internalPointer()) : *entries_[index.row()];
+}
+
+void DatasetList::open(const Paths& inputs, const std::optional<Reading>& reading) {
   for (const std::filesystem::path& input : inputs) {
     const std::filesystem::path source = locateInput(input);
     const int row = rowOf(source);
-    row == rowCount() ? add({source}) : load(entries_[row]);
-    entries_[row].isBeingOpened = true;
-    tick(row, true);
+    if (row == rowCount()) {
+      // Published figures for a corpus are of its files as they are, archives included.
+      const bool isCorpus = source.string().starts_with((corporaFolder() / "").string());
+      add({source, false, reading.value_or(isCorpus ? Reading() : Reading::ofContents())});
+    } else {
+      if (reading) entries_[row]->choice.reading = *reading;
+      load(*entries_[row], {}, true);
+    }
+    entries_[row]->isBeingOpened = true;
+    setTicks(*entries_[row], true, entries_[row]->choice.tickedItems);
   }
   emit changed();
 }
@@ -35,168 +50,194 @@ void DatasetList::list(const std::vector<DatasetChoice>& choices) {
 void DatasetList::add(const DatasetChoice& choice) {
   const int row = rowCount();
   beginInsertRows({}, row, row);
-  entries_.push_back({.source = choice.source,
-                      .name = nameInput(choice.source, names_),
-                      .ticked = false,
-                      .element = choice.element});
+  Entry& entry = *entries_.emplace_back(new Entry{
+      {choice.source, false, choice.reading}, nameInput(choice.source, names_), isStream(choice.source)});
   rows_[choice.source] = row;
-  names_.insert(entries_[row].name);
+  names_.insert(entry.name);
   endInsertRows();
-  load(entries_[row]);
-  if (choice.ticked) tick(row, true);
+  load(entry, {});
+  setTicks(entry, choice.ticked, choice.tickedItems);
 }
 
-void DatasetList::tick(int row, bool ticked) {
-  entries_[row].ticked = ticked;
-  emit dataChanged(index(row), index(row));
+void DatasetList::setTicks(Entry& entry, bool ticked, std::set<std::string> items) {
+  const QModelIndex at = index(rowOf(entry.choice.source));
+  const bool itemsChange = std::exchange(entry.choice.tickedItems, items) != items;
+  for (const std::string& item : items) {
+    if (entry.contents && !entry.items.contains(item)) load(entry, item);
+  }
+  if (itemsChange && rowCount(at) > 0) emit dataChanged(index(0, 0, at), index(rowCount(at) - 1, 0, at));
+  if (std::exchange(entry.choice.ticked, ticked) != ticked || (ticked && !itemsChange))
+    emit dataChanged(at, at);
+  if (ticked && !entry.whole.dataset && !entry.whole.isPending) load(entry, {});
 }
 
 std::vector<DatasetChoice> DatasetList::choices() const {
   std::vector<DatasetChoice> all;
-  for (const Entry& entry : entries_) all.push_back({entry.source, entry.ticked, entry.element});
+  for (const auto& entry : entries_) all.push_back(entry->choice);
   return all;
 }
 
 void DatasetList::setTicks(const std::vector<DatasetChoice>& choices) {
-  std::vector<bool> ticks(entries_.size() + 1);
-  for (const DatasetChoice& choice : choices) ticks[rowOf(choice.source)] = choice.ticked;
-  for (int row = 0; row < rowCount(); ++row) tick(row, ticks[row]);
+  std::vector<DatasetChoice> byRow(entries_.size() + 1);
+  for (const DatasetChoice& choice : choices) byRow[rowOf(choice.source)] = choice;
+  for (int row = 0; row < rowCount(); ++row)
+    setTicks(*entries_[row], byRow[row].ticked, byRow[row].tickedItems);
   emit changed();
 }
 
-void DatasetList::load(Entry& entry) {
-  entry.loading.request_stop();
-  entry.loading = {};
-  const LoadOptions options{sampleBytes_, entry.loading.get_token(), entry.element};
-  computeInBackground(
-      this, [source = entry.source, options] { return loadDataset(source, options); },
-      [this, source = entry.source, options](Dataset dataset) {
-        dataset.source = source;
-        arrivals_.emplace_back(std::move(dataset), options.stop);
-        taker_.request();
-      },
-      [this, source = entry.source, options](const QString& message) {
-        if (options.stop.stop_requested()) return;
-        const Entry& failing = entries_[rowOf(source)];
-        if (!failing.dataset && !failing.isBeingOpened) emit lost();
-        if (!failing.dataset) remove(rowOf(source));
-        emit failed(message);
-      });
-}
-
-void DatasetList::takeArrivals() {
-  bool anyIsNew = false;
-  for (auto& [dataset, stop] : std::exchange(arrivals_, {})) {
-    const int row = rowOf(dataset.source);
-    if (!stop.stop_requested()) anyIsNew |= take(row, std::move(dataset));
+void DatasetList::tickOnly(const std::vector<DatasetPtr>& datasets) {
+  std::vector<DatasetChoice> all = choices();
+  for (DatasetChoice& choice : all) choice = {choice.source};
+  for (const DatasetPtr& dataset : datasets) {
+    DatasetChoice& choice = all.at(rowOf(dataset->source));
+    choice.ticked |= !isOneItem(dataset);
+    if (isOneItem(dataset)) choice.tickedItems.insert(dataset->items[0].name);
   }
-  if (anyIsNew) emit changed();
+  setTicks(all);
 }
 
-bool DatasetList::take(int row, Dataset dataset) {
-  Entry& entry = entries_[row];
-  if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) emit opened(entry.source);
-  // Workers map a large file itself, so even with the same bytes it has to be the file as it is now.
-  if (entry.dataset && entry.dataset->hasSameMessages(dataset) && entry.dataset->calls == dataset.calls &&
-      (!dataset.isInPlace || entry.dataset->stamp == dataset.stamp))
-    return false;
-  if (dataset.title == dataset.name) dataset.title = entry.name;
-  dataset.name = entry.name;
-  const DatasetPtr old = std::exchange(entry.dataset, std::make_shared<const Dataset>(std::move(dataset)));
-  if (old) emit dropped(old);
-  emit dataChanged(index(row), index(row));
-  return true;
+void DatasetList::tickOnly(const QModelIndex& index) {
+  DatasetChoice choice{sourceAt(index), !index.parent().isValid()};
+  if (!choice.ticked) choice.tickedItems = {contentsAt(index)->items[index.row()].name};
+  setTicks({choice});
 }
 
 void DatasetList::remove(int row) {
-  entries_[row].loading.request_stop();
-  const DatasetPtr old = entries_[row].dataset;
   beginRemoveRows({}, row, row);
-  names_.erase(entries_[row].name);
-  rows_.erase(entries_[row].source);
+  const std::unique_ptr<Entry> entry = std::move(entries_[row]);
+  names_.erase(entry->name);
+  rows_.erase(entry->choice.source);
   entries_.erase(entries_.begin() + row);
   for (auto& [source, other] : rows_) other -= other > row;
   endRemoveRows();
-  if (old) emit dropped(old);
+  clear(entry->whole);
+  for (auto& [name, slot] : entry->items) clear(slot);
   emit changed();
 }
 
-bool DatasetList::isBundled(int row) const { return inputFor(entries_[row].source) != entries_[row].source; }
+bool DatasetList::isBundled(int row) const {
+  return inputFor(entries_[row]->choice.source) != entries_[row]->choice.source;
+}
 
 void DatasetList::setSampleBytes(uint64_t bytes) {
   if (std::exchange(sampleBytes_, bytes) == bytes) return;
-  for (Entry& entry : entries_) load(entry);
+  for (const auto& entry : entries_) load(*entry, {});
 }
 
-std::optional<packscope_element> DatasetList::elementOf(const std::filesystem::path& source) const {
-  return rowOf(source) < rowCount() ? entries_[rowOf(source)].element : std::nullopt;
+Reading DatasetList::readingOf(const std::filesystem::path& source) const {
+  return rowOf(source) < rowCount() ? entries_[rowOf(source)]->choice.reading : Reading();
 }
 
-void DatasetList::setElement(const std::filesystem::path& source, std::optional<packscope_element> element) {
-  Entry& entry = entries_.at(rowOf(source));
-  entry.element = element;
-  load(entry);
+void DatasetList::setReading(const std::filesystem::path& source, const Reading& reading) {
+  Entry& entry = *entries_.at(rowOf(source));
+  if (std::exchange(entry.choice.reading, reading) != reading) load(entry, {});
 }
 
-std::vector<DatasetPtr> DatasetList::loaded() const {
-  std::vector<DatasetPtr> datasets;
-  for (const Entry& entry : entries_) {
-    if (entry.dataset) datasets.push_back(entry.dataset);
+bool DatasetList::isOneItem(const DatasetPtr& dataset) const {
+  return rowOf(dataset->source) < rowCount() && dataset->name != entries_[rowOf(dataset->source)]->name;
+}
+
+std::vector<DatasetPtr> DatasetList::datasets(bool onlyTicked) const {
+  std::vector<DatasetPtr> all;
+  for (const auto& entry : entries_) {
+    if (entry->whole.dataset && (entry->choice.ticked || !onlyTicked)) all.push_back(entry->whole.dataset);
+    for (const auto& [item, slot] : entry->items) {
+      if (slot.dataset && (entry->choice.tickedItems.contains(item) || !onlyTicked))
+        all.push_back(slot.dataset);
+    }
   }
-  return datasets;
-}
-
-std::vector<DatasetPtr> DatasetList::ticked() const {
-  std::vector<DatasetPtr> datasets;
-  for (const Entry& entry : entries_) {
-    if (entry.dataset && entry.ticked) datasets.push_back(entry.dataset);
-  }
-  return datasets;
+  return all;
 }
 
 bool DatasetList::isLoading() const {
-  return !arrivals_.empty() ||
-         std::ranges::any_of(entries_, [](const Entry& entry) { return entry.ticked && !entry.dataset; });
+  return !arrivals_.empty() || std::ranges::any_of(entries_, [](const auto& entry) {
+    return (entry->whole.isPending && (entry->choice.ticked || !entry->choice.tickedItems.empty())) ||
+           std::ranges::any_of(entry->items, [](const auto& named) { return named.second.isPending; });
+  });
 }
 
 std::set<std::string> DatasetList::namesLoading() const {
   std::set<std::string> names;
-  for (const Entry& entry : entries_) {
-    if (!entry.dataset) names.insert(entry.name);
+  for (const auto& entry : entries_) {
+    if (entry->whole.isPending && !entry->whole.dataset) names.insert(entry->name);
+    for (const std::string& item : entry->choice.tickedItems) {
+      if (!entry->items.contains(item) || !entry->items[item].dataset) names.insert(entry->name + '/' + item);
+    }
   }
   return names;
 }
 
+QModelIndex DatasetList::index(int row, int column, const QModelIndex& parent) const {
+  if (!hasIndex(row, column, parent)) return {};
+  return createIndex(row, column, parent.isValid() ? entries_[parent.row()].get() : nullptr);
+}
+
+QModelIndex DatasetList::parent(const QModelIndex& child) const {
+  return child.internalPointer() ? createIndex(rowOf(sourceAt(child)), 0) : QModelIndex();
+}
+
 int DatasetList::rowCount(const QModelIndex& parent) const {
-  return parent.isValid() ? 0 : static_cast<int>(entries_.size());
+  if (!parent.isValid()) return static_cast<int>(entries_.size());
+  return parent.internalPointer() ? 0 : itemRowsOf(entries_[parent.row()]->contents);
 }
 
 QVariant DatasetList::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
-  const Entry& entry = entries_[index.row()];
-  const Dataset* dataset = entry.dataset.get();
+  const Entry& entry = entryAt(index);
+  if (role == Qt::ToolTipRole) {
+    return detailsTooltip(
+        index.internalPointer() || isBundled(index.row()) ? data(index, Qt::DisplayRole).toString()
+                                                          : qt(entry.choice.source.string()),
+        {}, data(index, SizeRole).toString() + ". " + data(index, DescriptionRole).toString());
+  }
+  if (index.internalPointer()) {
+    const FoundItem& item = entry.contents->items[index.row()];
+    const std::string fill = item.fillText();
+    switch (role) {
+      case Qt::DisplayRole: return qt(item.name);
+      case Qt::CheckStateRole:
+        return entry.choice.tickedItems.contains(item.name) ? Qt::Checked : Qt::Unchecked;
+      case SizeRole: return qt(formatBytes(static_cast<double>(item.bytes)) + " · " + item.typeAndShape());
+      case DescriptionRole:
+        return qt(fmt::format("Stored in {} as {}.{}", formatBytes(static_cast<double>(item.storedBytes)),
+                              item.storedAs, fill.empty() ? "" : " Its fill value is " + fill + '.'));
+      default: return {};
+    }
+  }
+  const Dataset* dataset = entry.whole.dataset.get();
   switch (role) {
-    case Qt::DisplayRole: return qt(dataset ? dataset->title : entry.name);
-    case Qt::CheckStateRole: return entry.ticked ? Qt::Checked : Qt::Unchecked;
-    case SizeRole: return dataset ? qt(dataset->sizeText()) : "Reading…";
+    case Qt::DisplayRole: return qt(dataset && dataset->isTrace() ? dataset->title : entry.name);
+    case Qt::CheckStateRole: return entry.choice.ticked ? Qt::Checked : Qt::Unchecked;
+    case SizeRole:
+      return entry.whole.isPending ? "Reading…"
+             : dataset             ? qt(dataset->sizeText())
+                                   : "Not all of it can be read";
     case DescriptionRole: return dataset ? qt(dataset->description) : QString();
-    case Qt::ToolTipRole:
-      return detailsTooltip(
-          qt(isBundled(index.row()) ? entry.name : entry.source.string()), {},
-          data(index, SizeRole).toString() + ". " + data(index, DescriptionRole).toString());
     default: return {};
   }
 }
 
 bool DatasetList::setData(const QModelIndex& index, const QVariant& value, int role) {
   if (!index.isValid() || role != Qt::CheckStateRole) return false;
-  tick(index.row(), value.toInt() == Qt::Checked);
+  Entry& entry = entryAt(index);
+  DatasetChoice choice = entry.choice;
+  const bool ticked = value.toInt() == Qt::Checked;
+  if (!index.internalPointer()) {
+    choice.ticked = ticked;
+  } else if (const std::string& item = entry.contents->items[index.row()].name; ticked) {
+    choice.tickedItems.insert(item);
+  } else {
+    choice.tickedItems.erase(item);
+  }
+  setTicks(entry, choice.ticked, choice.tickedItems);
   emit changed();
   return true;
 }
 
 Qt::ItemFlags DatasetList::flags(const QModelIndex& index) const {
-  return index.isValid() ? QAbstractListModel::flags(index) | Qt::ItemIsUserCheckable : Qt::NoItemFlags;
+  if (!index.isValid()) return Qt::NoItemFlags;
+  return QAbstractItemModel::flags(index) | Qt::ItemIsUserCheckable |
+         (index.internalPointer() ? Qt::ItemNeverHasChildren : Qt::NoItemFlags);
 }
 
 }  // namespace packscope

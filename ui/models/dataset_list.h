@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QAbstractListModel>
+#include <QAbstractItemModel>
 #include <map>
 
 #include "core/datasets/loader.h"
@@ -9,14 +9,25 @@
 
 namespace packscope {
 
+// How the user has an input read.
+struct Reading {
+  OpeningOptions opening{};
+  Cutting cutting{};
+
+  static Reading ofContents() { return {{true}}; }
+  static Reading ofBytes() { return {{false, PACKSCOPE_UNTYPED}}; }
+  bool operator==(const Reading&) const = default;
+};
+
 struct DatasetChoice {
   std::filesystem::path source;
   bool ticked = false;
-  std::optional<packscope_element> element{};  // The type that the user has named, if any.
+  Reading reading{};
+  std::set<std::string> tickedItems{};  // Each is a dataset of its own.
 };
 
-// The datasets on offer, and which are ticked. They load beside the GUI thread.
-class DatasetList : public QAbstractListModel {
+// The inputs on offer with their items below them, and which are ticked. They load beside the GUI thread.
+class DatasetList : public QAbstractItemModel {
   Q_OBJECT
 
  public:
@@ -24,30 +35,41 @@ class DatasetList : public QAbstractListModel {
 
   ~DatasetList() override;
 
-  // Adds and ticks them. An input that is there already is read again, and measured again if it has changed.
-  void open(const Paths& inputs);
+  // Adds and ticks them, by default as their contents. An input that is there already is read again, and
+  // measured again if it has changed.
+  void open(const Paths& inputs, const std::optional<Reading>& reading = {});
   // Adds those that are not there, without counting them as opened.
   void list(const std::vector<DatasetChoice>& choices);
   std::vector<DatasetChoice> choices() const;
   // Ticks those that are ticked in `choices`, and no others.
   void setTicks(const std::vector<DatasetChoice>& choices);
-  void tickOnly(int row) { setTicks({{entries_[row].source, true}}); }
+  void tickOnly(const std::vector<DatasetPtr>& datasets);
+  void tickOnly(const QModelIndex& index);
   void remove(int row);
   bool isBundled(int row) const;
 
   uint64_t sampleBytes() const { return sampleBytes_; }
   void setSampleBytes(uint64_t bytes);
 
-  // The type that the user has named for a file, if any.
-  std::optional<packscope_element> elementOf(const std::filesystem::path& source) const;
-  void setElement(const std::filesystem::path& source, std::optional<packscope_element> element);
+  // These are of the input, also for one of its items. Without contents it is a trace, or still loading.
+  const std::filesystem::path& sourceAt(const QModelIndex& index) const {
+    return entryAt(index).choice.source;
+  }
+  ContentsPtr contentsAt(const QModelIndex& index) const { return entryAt(index).contents; }
+  Reading readingOf(const std::filesystem::path& source) const;
+  void setReading(const std::filesystem::path& source, const Reading& reading);
+  bool isPipe(const std::filesystem::path& source) const { return entries_[rowOf(source)]->isPipe; }
+  bool isOneItem(const DatasetPtr& dataset) const;
 
-  std::vector<DatasetPtr> loaded() const;
-  std::vector<DatasetPtr> ticked() const;
+  std::vector<DatasetPtr> loaded() const { return datasets(false); }
+  std::vector<DatasetPtr> ticked() const { return datasets(true); }
   bool isLoading() const;  // One that is ticked.
   std::set<std::string> namesLoading() const;
 
+  QModelIndex index(int row, int column = 0, const QModelIndex& parent = {}) const override;
+  QModelIndex parent(const QModelIndex& child) const override;
   int rowCount(const QModelIndex& parent = {}) const override;
+  int columnCount(const QModelIndex& /*parent*/ = {}) const override { return 1; }
   QVariant data(const QModelIndex& index, int role) const override;
   bool setData(const QModelIndex& index, const QVariant& value, int role) override;
   Qt::ItemFlags flags(const QModelIndex& index) const override;
@@ -56,33 +78,64 @@ class DatasetList : public QAbstractListModel {
   void changed();
   void dropped(const packscope::DatasetPtr& dataset);
   void failed(const QString& message);
+  void noticed(const QString& message);
   void opened(const std::filesystem::path& path);
-  void lost();  // One that was listed could not be read.
+  void couldNotOpen(const std::filesystem::path& path);  // Its bytes can still be measured.
+  void lost();                                           // One that was listed could not be read.
 
  private:
-  struct Entry {
-    std::filesystem::path source;
-    std::string name;
-    bool ticked;
+  struct Slot {
     DatasetPtr dataset{};
     std::stop_source loading{};
-    std::optional<packscope_element> element{};
+    bool isPending = false;
+  };
+
+  struct Entry {
+    DatasetChoice choice;
+    std::string name;
+    bool isPipe;
+    ContentsPtr contents{};
+    Reading shown{};  // How `contents` and the datasets were read.
+    Slot whole{};
+    std::map<std::string, Slot> items{};  // Those that have been ticked.
     bool isBeingOpened = false;
   };
 
-  int rowOf(const std::filesystem::path& source) const;
-  void load(Entry& entry);
-  void add(const DatasetChoice& choice);
-  void tick(int row, bool ticked);
-  void takeArrivals();
-  bool take(int row, Dataset dataset);
+  struct Arrival {
+    std::filesystem::path source;
+    std::optional<std::string> item;
+    std::stop_token stop;
+    Loaded loaded{};
+    std::string failure{};
+    bool hasBytes = false;
+  };
 
-  std::vector<Entry> entries_;
+  static int itemRowsOf(const ContentsPtr& contents) {
+    return contents && (contents->isOpened || contents->hasSeveralFiles)
+               ? static_cast<int>(contents->items.size())
+               : 0;
+  }
+  int rowOf(const std::filesystem::path& source) const;
+  Entry& entryAt(const QModelIndex& index) const;
+  void add(const DatasetChoice& choice);
+  void setTicks(Entry& entry, bool ticked, std::set<std::string> items);
+  std::vector<DatasetPtr> datasets(bool onlyTicked) const;
+
+  // In dataset_loading.cpp.
+  void load(Entry& entry, const std::optional<std::string>& item, bool listsAgain = false);
+  void takeArrivals();
+  bool take(Arrival arrival);
+  void takeContents(Entry& entry, ContentsPtr contents);
+  bool takeDataset(Slot& slot, Dataset dataset);
+  void takeFailure(Entry& entry, const Arrival& arrival);
+  void clear(Slot& slot);
+
+  std::vector<std::unique_ptr<Entry>> entries_;
   std::map<std::filesystem::path, int> rows_;  // By source.
   std::set<std::string> names_;
   uint64_t sampleBytes_ = defaultSampleBytes;
   // Each change has every view plan again, so datasets that are read close together make one.
-  std::vector<std::pair<Dataset, std::stop_token>> arrivals_;
+  std::vector<Arrival> arrivals_;
   Throttle taker_{this, [this] { takeArrivals(); }};
 };
 

@@ -14,6 +14,12 @@ namespace packscope {
 Workbench::Workbench() {
   connect(&datasets, &DatasetList::changed, this, &Workbench::selectionChanged);
   connect(&datasets, &DatasetList::failed, this, &Workbench::failed);
+  connect(&datasets, &DatasetList::noticed, this, &Workbench::noticed);
+  connect(&datasets, &DatasetList::couldNotOpen, this, [this](const std::filesystem::path& path) {
+    emit offered(
+        qt(path.filename().string()) + " could not be opened, but its bytes can be measured as they lie.",
+        "Measure its bytes", [this, path] { datasets.open({path}, Reading::ofBytes()); });
+  });
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
   connect(&datasets, &DatasetList::opened, this, &Workbench::noteRecent);
   connect(&codecs, &CodecSelection::changed, this, &Workbench::selectionChanged);
@@ -74,8 +80,8 @@ void Workbench::listDatasets(const Selection& before, bool keepTicks) {
   for (const DatasetChoice& choice : before.datasets) {
     const auto end = choices.begin() + bundledCount;
     const auto bundled = std::ranges::find(choices.begin(), end, choice.source, &DatasetChoice::source);
-    (bundled == end ? choices.emplace_back() : *bundled) = {choice.source, choice.ticked && keepTicks,
-                                                            choice.element};
+    (bundled == end ? choices.emplace_back() : *bundled) =
+        keepTicks ? choice : DatasetChoice{choice.source, false, choice.reading};
   }
   datasets.list(choices);
 }
@@ -92,6 +98,7 @@ Selection Workbench::selection() const {
                 {},
                 runs.shown() ? runs.shown()->path : std::filesystem::path(),
                 recent_};
+  std::erase_if(now.datasets, [this](const DatasetChoice& choice) { return datasets.isPipe(choice.source); });
   for (const CodecPtr& codec : codecs.catalog().codecs()) {
     if (codec->isPlugin && codecs.choice(*codec).ticked) now.plugins.push_back(codec->module);
   }
@@ -178,7 +185,9 @@ void Workbench::clearRecent() {
 }
 
 void Workbench::noticeChangedInputs() {
+  std::set<std::filesystem::path> sources;
   for (const DatasetPtr& dataset : datasets.ticked()) {
+    if (!sources.insert(dataset->source).second) continue;
     computeInBackground(
         this, [dataset] { return std::pair(changeSinceReading(*dataset), stampOf(dataset->source)); },
         [this, dataset](const std::pair<std::optional<std::string>, std::optional<FileStamp>>& now) {

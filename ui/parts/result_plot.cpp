@@ -30,7 +30,7 @@ QString resultTooltip(const Result& result) {
                     qt(nameOf(result.status)) +
                         (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));
   rows.emplace_back("Library", qt(result.spec.codec->library + ' ' + result.spec.codec->versionText()));
-  return detailsTooltip(qt(result.spec.label() + " on " + result.dataset->name), rows, qt(noteOn(result)));
+  return detailsTooltip(qt(result.spec.label() + " on " + result.dataset->label()), rows, qt(noteOn(result)));
 }
 
 PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) {

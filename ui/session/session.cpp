@@ -128,11 +128,12 @@ void Session::adoptRows() {
   if (!lastResults_ || !isFromHere(*lastResults_) || workbench_.codecs.catalog().codecs().empty()) return;
   std::vector<DatasetPtr> arrived = workbench_.datasets.loaded();
   std::erase_if(arrived,
-                [this](const DatasetPtr& dataset) { return !adopted_.insert(dataset->source).second; });
+                [this](const DatasetPtr& dataset) { return !adopted_.insert(dataset->name).second; });
   if (arrived.empty()) return;
   // One more pass brings back the chunks that were too many to save. After a crash nothing starts unasked.
   for (const Row& row : rowsThatStillHold(*lastResults_, arrived, workbench_.codecs.catalog()))
-    workbench_.measurer.adopt(row, wasInterrupted_ || row.chunks || !isMeasured(row.status));
+    workbench_.measurer.adopt(
+        row, wasInterrupted_ || row.chunks || !row.dataset->hasFewMessages() || !isMeasured(row.status));
 }
 
 void Session::save(bool isLast) {

@@ -37,7 +37,7 @@ class Session : public QObject {
   Descriptor lock_;
   bool wasInterrupted_ = false;
   std::shared_ptr<const Run> lastResults_;
-  std::set<std::filesystem::path> adopted_;
+  std::set<std::string> adopted_;  // By name.
   bool resultsChanged_ = false;
   bool hasComplained_ = false;
   bool hasOfferedResults_ = false;

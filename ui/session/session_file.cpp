@@ -23,14 +23,22 @@ Paths pathsAt(const Json& object, const char* key) {
 
 Json toJson(const DatasetChoice& choice) {
   Json json{{"input", pathToJson(inputFor(choice.source))}, {"ticked", choice.ticked}};
-  if (choice.element) json["type"] = nameOf(*choice.element);
+  const auto& [opening, cutting] = choice.reading;
+  if (opening.element) json["type"] = nameOf(*opening.element);
+  if (opening.opensAll) json["contents"] = true;
+  if (!cutting.isWhole()) json["cutting"] = cutting.text();
+  if (!choice.tickedItems.empty()) json["items"] = choice.tickedItems;
   return json;
 }
 
 DatasetChoice datasetChoiceFrom(const Json& json) {
-  return {
-      bundledPath(pathFromJson(json.at("input"))), valueAt<bool>(json, "ticked"),
-      json.contains("type") ? std::optional(parseElement(json["type"].get<std::string>())) : std::nullopt};
+  DatasetChoice choice{bundledPath(pathFromJson(json.at("input"))),
+                       valueAt<bool>(json, "ticked"),
+                       {{json.contains("contents")}}};
+  if (json.contains("type")) choice.reading.opening.element = parseElement(textAt(json, "type"));
+  if (json.contains("cutting")) choice.reading.cutting = parseCutting(textAt(json, "cutting"));
+  if (json.contains("items")) choice.tickedItems = valueAt<std::set<std::string>>(json, "items");
+  return choice;
 }
 
 Json toJson(const Route& route) {

@@ -1,11 +1,12 @@
 #include "ui/sidebar/dataset_picker.h"
 
 #include <QAction>
-#include <QListView>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QStyledItemDelegate>
+#include <QTreeView>
 
+#include "ui/sidebar/reading_controls.h"
 #include "ui/style/theme.h"
 #include "ui/support/widgets.h"
 
@@ -15,9 +16,10 @@ namespace {
 constexpr int rowHeight = 38;
 
 // The title over the size. A click on the box ticks one more; a click on the text ticks only that one.
+// An arrow at the end unfolds the items.
 class DatasetDelegate : public QStyledItemDelegate {
  public:
-  using QStyledItemDelegate::QStyledItemDelegate;
+  explicit DatasetDelegate(QTreeView* view) : QStyledItemDelegate(view), view_(view) {}
 
   QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
     return {100, rowHeight};
@@ -28,7 +30,12 @@ class DatasetDelegate : public QStyledItemDelegate {
     initStyleOption(&bare, index);
     bare.text.clear();
     option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &bare, painter, option.widget);
-    const QRect box = option.rect.adjusted(textIndent, 3, -4, -3);
+    const bool unfolds = index.model()->hasChildren(index);
+    const QRect box = option.rect.adjusted(textIndent, 3, unfolds ? -arrowWidth : -4, -3);
+    if (unfolds) {
+      QIcon(view_->isExpanded(index) ? ":/icons/down.svg" : ":/icons/right.svg")
+          .paint(painter, QRect(box.right() + 6, box.center().y() - 7, 14, 14));
+    }
     const auto line = [&](int role, Qt::AlignmentFlag side, int pixels, const QColor& color) {
       QFont font = option.font;
       font.setPixelSize(pixels);
@@ -49,29 +56,42 @@ class DatasetDelegate : public QStyledItemDelegate {
         event->type() == QEvent::MouseButtonRelease ? static_cast<QMouseEvent*>(event) : nullptr;
     if (!click || click->button() != Qt::LeftButton)
       return QStyledItemDelegate::editorEvent(event, model, option, index);
+    if (click->pos().x() > option.rect.right() - arrowWidth && model->hasChildren(index)) {
+      view_->setExpanded(index, !view_->isExpanded(index));
+      return true;
+    }
     if (click->pos().x() < option.rect.left() + textIndent || click->modifiers() != Qt::NoModifier) {
       return model->setData(index,
                             index.data(Qt::CheckStateRole) == Qt::Checked ? Qt::Unchecked : Qt::Checked,
                             Qt::CheckStateRole);
     }
-    static_cast<DatasetList*>(model)->tickOnly(index.row());
+    static_cast<DatasetList*>(model)->tickOnly(index);
     return true;
   }
 
  private:
   static constexpr int textIndent = 28;
+  static constexpr int arrowWidth = 26;
+
+  QTreeView* view_;
 };
 
 }  // namespace
 
 DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
     : datasets_(datasets),
-      list_(named(new QListView, "Datasets")),
+      list_(named(new QTreeView, "Datasets")),
+      reading_(new ReadingControls(datasets)),
       description_(named(makeWrappedLabel({}, "small"), "Dataset description")) {
   QToolButton* add = makeButton("Add…", "Add your own files or folders, or drop them on the window");
   add->setMenu(addMenu);
   add->setPopupMode(QToolButton::InstantPopup);
   list_->setModel(&datasets);
+  list_->setHeaderHidden(true);
+  list_->setRootIsDecorated(false);
+  list_->setIndentation(12);
+  list_->setUniformRowHeights(true);
+  list_->setExpandsOnDoubleClick(false);
   list_->setItemDelegate(new DatasetDelegate(list_));
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   description_->setAlignment(Qt::AlignTop);
@@ -88,6 +108,7 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
   layout->setContentsMargins({});
   layout->addLayout(makeRow({makeLabel("DATASETS", "heading"), nullptr, add}));
   layout->addWidget(list_);
+  layout->addWidget(reading_);
   layout->addWidget(description_);
 
   auto* only = new QAction("Measure only this one", list_);
@@ -96,30 +117,43 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
   list_->insertAction(remove, only);
 
   connect(only, &QAction::triggered, this, [this] {
-    if (list_->currentIndex().isValid()) datasets_.tickOnly(list_->currentIndex().row());
+    if (list_->currentIndex().isValid()) datasets_.tickOnly(list_->currentIndex());
   });
   connect(remove, &QAction::triggered, this, [this] { datasets_.remove(list_->currentIndex().row()); });
   connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
           [this, remove](const QModelIndex& current) {
-            remove->setEnabled(current.isValid() && !datasets_.isBundled(current.row()));
+            remove->setEnabled(current.isValid() && !current.parent().isValid() &&
+                               !datasets_.isBundled(current.row()));
             showDescription();
           });
   connect(&datasets, &DatasetList::changed, this, &DatasetPicker::showDescription);
   connect(&datasets, &DatasetList::rowsRemoved, this, &DatasetPicker::fitHeight);
   connect(&datasets, &DatasetList::rowsInserted, this, &DatasetPicker::fitHeight);
-  connect(&datasets, &DatasetList::dataChanged, this, [this](const QModelIndex& index) {
-    if (index.data(Qt::CheckStateRole) == Qt::Checked) list_->setCurrentIndex(index);
+  connect(&datasets, &DatasetList::dataChanged, this,
+          [this](const QModelIndex& first, const QModelIndex& /*last*/, const QList<int>& roles) {
+            if (roles.isEmpty() && !first.parent().isValid() && first.data(Qt::CheckStateRole) == Qt::Checked)
+              list_->setCurrentIndex(first);
+            showDescription();
+          });
+  connect(list_, &QTreeView::collapsed, this, &DatasetPicker::fitHeight);
+  connect(list_, &QTreeView::expanded, this, [this](const QModelIndex& index) {
+    fitHeight();
+    list_->scrollTo(index, QAbstractItemView::PositionAtTop);
   });
 }
 
 void DatasetPicker::showDescription() {
+  reading_->showFor(list_->currentIndex());
   description_->setText(list_->currentIndex().data(DatasetList::DescriptionRole).toString());
 }
 
 void DatasetPicker::fitHeight() {
   // Half a row shows that there is more.
-  list_->setFixedHeight(
-      static_cast<int>(std::min(static_cast<double>(datasets_.rowCount()), 5.5) * rowHeight) + 2);
+  constexpr double mostRows = 5.5;
+  int rows = datasets_.rowCount();
+  for (int row = 0; rows < mostRows && row < datasets_.rowCount(); ++row)
+    rows += list_->isExpanded(datasets_.index(row)) ? datasets_.rowCount(datasets_.index(row)) : 0;
+  list_->setFixedHeight(static_cast<int>(std::min<double>(rows, mostRows) * rowHeight) + 2);
 }
 
 }  // namespace packscope

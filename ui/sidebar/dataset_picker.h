@@ -5,10 +5,12 @@
 #include "ui/models/dataset_list.h"
 
 class QLabel;
-class QListView;
 class QMenu;
+class QTreeView;
 
 namespace packscope {
+
+class ReadingControls;
 
 class DatasetPicker : public QWidget {
   Q_OBJECT
@@ -21,7 +23,8 @@ class DatasetPicker : public QWidget {
   void fitHeight();
 
   DatasetList& datasets_;
-  QListView* list_;
+  QTreeView* list_;
+  ReadingControls* reading_;
   QLabel* description_;
 };
 

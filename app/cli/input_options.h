@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/arguments.h"
+#include "core/datasets/loader.h"
+
+namespace packscope {
+
+// What the commands that take INPUT have in common.
+class InputOptions {
+ public:
+  // `takeChunkSize` gets each --chunk that is no shape. In a sweep, sizes and shapes are rivals. Otherwise a
+  // size cuts a shape's chunks further.
+  std::vector<Option> options(Option::Kind inputKind, const std::string& chunkHelp,
+                              std::function<void(uint64_t)> takeChunkSize, bool isSweep = false);
+
+  // Each once, with the name of its dataset.
+  std::vector<std::pair<std::string, std::string>> namedInputs() const;
+  // Throws a UsageError if the options do not go together.
+  LoadOptions loadOptions(const ReaderLimits& limits) const;
+
+  // Reports each input or file that cannot be read, and goes on with the others.
+  std::vector<DatasetPtr> load(const ReaderLimits& limits, bool& anyFailed) const;
+
+  bool opensAll = false;
+
+ private:
+  std::vector<std::string> inputs_;
+  LoadOptions given_;
+  std::vector<Cutting> shapes_;
+  uint64_t linesPerMessage_ = 0;
+  bool sweepsSizes_ = false;
+};
+
+// Prints what was left out, and says whether that is a failure.
+bool reportLeftOut(const Contents& contents, const std::vector<std::string>& problems);
+
+}  // namespace packscope

@@ -1,0 +1,250 @@
+#include "core/datasets/cutter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/datasets/dataset_builder.h"
+#include "core/datasets/sample.h"
+
+namespace packscope {
+namespace {
+
+bool isText(const Item& item) { return item.type == untyped; }
+
+// The chunk's last sides go with the array's last dimensions. Dimensions before them get 1.
+Dimensions chunkOnGrid(const Item& item, const Dimensions& shape) {
+  if (shape.empty() || item.elementBytes == 0 || item.dimensions.empty()) return {};
+  Dimensions chunk(item.dimensions.size(), 1);
+  for (size_t i = 1; i <= std::min(shape.size(), chunk.size()); ++i)
+    chunk[chunk.size() - i] = std::min(shape[shape.size() - i], item.dimensions[chunk.size() - i]);
+  if (item.isFortranOrder) std::ranges::reverse(chunk);
+  return chunk;
+}
+
+// A window of an array that is stored in deep chunks would decode many times its own size. The sample then
+// takes blocks of whole chunks.
+Dimensions blocksForSampling(const ListedItem& item) {
+  const Dimensions grid = item.grid();
+  if (item.storedChunk.size() != grid.size()) return {};
+  const Dimensions block = joinedCells(grid, item.storedChunk, 4 * MiB / item.gridUnitBytes());
+  Dimensions slab = block;
+  const size_t deepest = std::ranges::find_if(block, [](uint64_t side) { return side > 1; }) - block.begin();
+  for (size_t i = deepest + 1; i < grid.size(); ++i) slab[i] = grid[i];
+  return arrayBytes(slab, 1) > 4 * arrayBytes(block, 1) ? block : Dimensions();
+}
+
+class Cutter {
+ public:
+  Cutter(const Cutting& cutting, uint64_t mostBytes, ItemReader& reader)
+      : builder(mostBytes), cutting_(cutting), reader_(reader) {}
+
+  // `windows` are the parts of the item that are in the sample.
+  void cut(const FoundItem& item, const std::vector<Extent>& windows) {
+    const bool isSampled = windows[0].bytes < item.bytes;
+    Dimensions chunk = chunkOnGrid(item, cutting_.chunkShape);
+    if (chunk.empty() && isSampled) chunk = blocksForSampling(item);
+    if (!item.parts.empty()) return takeParts(item, windows);
+    if (cutting_.linesPerMessage && isText(item)) {
+      for (const Extent& window : windows) takeLines(item, window);
+    } else if (!chunk.empty()) {
+      takeChunks(item, windows, chunk);
+    } else {
+      takeWhole(item, windows);
+    }
+  }
+
+  DatasetBuilder builder;
+  std::vector<Message> messages;
+
+ private:
+  void add(const Message& message) {
+    if (messages.size() == mostMessages) {
+      throw reader_protocol::PastLimit(
+          "that makes more than the limit of {} messages; cut it into larger ones, or take a smaller sample",
+          formatCount(mostMessages));
+    }
+    messages.push_back(message);
+  }
+
+  std::span<const uint8_t> take(const FoundItem& item, uint64_t start, uint64_t end) {
+    const std::span<uint8_t> bytes = builder.append(end - start);
+    reader_.read(item, start, bytes);
+    return bytes;
+  }
+
+  // A window that started inside an element would spoil every number in it.
+  static Extent inWholeElements(const Item& item, const Extent& window) {
+    const uint64_t unit = item.gridUnitBytes();
+    const uint64_t start = window.offset / unit * unit;
+    return {start, window.end() / unit * unit - start};
+  }
+
+  void takeWhole(const FoundItem& item, const std::vector<Extent>& windows) {
+    uint64_t bytes = 0;
+    for (const Extent& window : windows) {
+      const Extent part = inWholeElements(item, window);
+      bytes += take(item, part.offset, part.end()).size();
+    }
+    if (bytes) add({bytes, item.shape()});
+  }
+
+  // Takes whole units from where each window starts, for as long as the windows so far have bytes to spare.
+  // `takeUnits` gets the first and how many bytes are wanted, and returns the next.
+  void takeWholeUnits(const Item& item, const std::vector<Extent>& windows, uint64_t units,
+                      const std::function<uint64_t(uint64_t first, uint64_t bytes)>& takeUnits) {
+    uint64_t next = 0;
+    for (const Extent& window : windows) {
+      next =
+          std::max(next, static_cast<uint64_t>(static_cast<long double>(window.offset) / item.bytes * units));
+      // An item that the sample holds whole stays whole, whatever the others took.
+      const uint64_t goal = builder.size() + window.bytes -
+                            (window.bytes == item.bytes ? 0 : std::min(overdrawn_, window.bytes));
+      overdrawn_ -= builder.size() + window.bytes - goal;
+      while (next < units && builder.size() < goal) next = takeUnits(next, goal - builder.size());
+      overdrawn_ += builder.size() - std::min(goal, builder.size());
+    }
+  }
+
+  void takeParts(const FoundItem& item, const std::vector<Extent>& windows) {
+    std::vector<uint64_t> starts(item.parts.size() + 1);
+    std::partial_sum(item.parts.begin(), item.parts.end(), starts.begin() + 1);
+    takeWholeUnits(item, windows, item.parts.size(), [&](uint64_t part, uint64_t /*bytes*/) {
+      add({take(item, starts[part], starts[part + 1]).size()});
+      return part + 1;
+    });
+  }
+
+  // Chunks at the array's edges are cut short.
+  void takeChunks(const FoundItem& item, const std::vector<Extent>& windows, const Dimensions& chunk) {
+    const Dimensions grid = item.grid();
+    const Dimensions across = cellsAcross(grid, chunk);
+    const uint64_t chunks = arrayBytes(across, 1);
+    const uint64_t chunkBytes = arrayBytes(chunk, item.elementBytes);
+    std::vector<uint8_t> stretch;
+    takeWholeUnits(item, windows, chunks, [&](uint64_t first, uint64_t bytes) {
+      const uint64_t wanted =
+          std::clamp<uint64_t>(std::min(bytes, 4 * pieceBytes) / chunkBytes, 1, chunks - first);
+      const Box cells = boxesOf(across, first, wanted)[0];
+      Box box = cells;
+      for (size_t i = 0; i < grid.size(); ++i) {
+        box.start[i] *= chunk[i];
+        box.size[i] = std::min(box.size[i] * chunk[i], grid[i] - box.start[i]);
+      }
+      stretch.resize(box.count() * item.elementBytes);
+      reader_.read(item, box, stretch);
+      forEachCell(box, chunk, [&](const Dimensions& /*position*/, const Box& part) {
+        const std::span<uint8_t> room = builder.append(part.count() * item.elementBytes);
+        copyPart(part, box, stretch, part, room);
+        add({room.size(), item.shapeOf(part.size)});
+      });
+      return first + cells.count();
+    });
+  }
+
+  // A line keeps its ending. Those that a window's edges cut are left out.
+  void takeLines(const FoundItem& item, const Extent& window) {
+    const Extent part = inWholeElements(item, window);
+    const std::span<uint8_t> room = builder.append(part.bytes);
+    reader_.read(item, part.offset, room);
+    std::string_view text(reinterpret_cast<const char*>(room.data()), room.size());
+    const char ending = text.find('\n') == text.npos ? '\r' : '\n';
+    const size_t first = part.offset > 0 ? text.find(ending) + 1 : 0;
+    const size_t last = part.end() < item.bytes ? text.rfind(ending) + 1 : text.size();
+    if (first < last) {
+      std::memmove(room.data(), room.data() + first, last - first);
+      builder.shrinkTo(builder.size() - text.size() + last - first);
+      text = text.substr(0, last - first);
+    }
+    while (!text.empty()) {
+      size_t end = 0;
+      for (uint64_t lines = 0; lines < cutting_.linesPerMessage && end < text.size(); ++lines)
+        end = std::min(text.find(ending, end), text.size() - 1) + 1;
+      add({end});
+      text.remove_prefix(end);
+    }
+  }
+
+  const Cutting& cutting_;
+  ItemReader& reader_;
+  uint64_t overdrawn_ = 0;
+};
+
+uint64_t largestUnit(const FoundItem& item, const Cutting& cutting) {
+  if (!item.parts.empty()) return std::ranges::max(item.parts);
+  const Dimensions chunk = chunkOnGrid(item, cutting.chunkShape);
+  return arrayBytes(chunk.empty() ? blocksForSampling(item) : chunk, item.gridUnitBytes());
+}
+
+}  // namespace
+
+bool appliesTo(const Cutting& cutting, const ListedItem& item) {
+  if (cutting.linesPerMessage) return isText(item) && item.parts.empty();
+  return cutting.isWhole() || !chunkOnGrid(item, cutting.chunkShape).empty();
+}
+
+Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen, const Cutting& cutting,
+                        uint64_t sampleBytes, ItemReader& reader, std::vector<std::string>& problems) {
+  uint64_t totalBytes = 0;
+  for (const size_t i : chosen) {
+    if (__builtin_add_overflow(totalBytes, contents.items[i].bytes, &totalBytes) || totalBytes > uint64_t{1}
+                                                                                                     << 62)
+      throw Error("its items claim more bytes than any disk holds");
+  }
+  const Sample sample(totalBytes, sampleBytes);
+  // Whole chunks and whole elements take a sample a little past its size.
+  uint64_t unit = 0;
+  uint64_t element = 0;
+  for (const size_t i : sample.bytes() < totalBytes ? chosen : chosen.first(0)) {
+    unit = std::max(unit, largestUnit(contents.items[i], cutting));
+    element = std::max(element, contents.items[i].gridUnitBytes());
+  }
+  Cutter cutter(cutting, std::min(totalBytes, sample.bytes() + unit + Sample::mostWindows * element), reader);
+
+  std::vector<DatasetItem> items;
+  double storedBytes = 0;
+  const StoredFile* failedFile = nullptr;
+  std::string failure;
+  uint64_t offset = 0;
+  for (const size_t index : chosen) {
+    const FoundItem& item = contents.items[index];
+    std::vector<Extent> windows = sample.within({offset, item.bytes});
+    for (Extent& window : windows) window.offset -= offset;
+    offset += item.bytes;
+    const size_t messages = cutter.messages.size();
+    const uint64_t bytes = cutter.builder.size();
+    try {
+      if (item.origin.file == failedFile) throw Error("");
+      if (!item.problem.empty()) throw Error("{}", item.problem);
+      if (!windows.empty()) cutter.cut(item, windows);
+    } catch (const reader_protocol::PastLimit&) {
+      throw;
+    } catch (const Error& cause) {
+      if (std::exchange(failedFile, item.origin.file) != item.origin.file) {
+        failure =
+            contents.items.size() == 1 ? cause.what() : fmt::format("'{}': {}", item.name, cause.what());
+        if (!contents.hasSeveralFiles || reader.isStopped()) throw Error("{}", failure);
+        problems.push_back(contents.path.string() + ": " + failure);
+      }
+      cutter.messages.resize(messages);
+      cutter.builder.shrinkTo(bytes);
+      totalBytes -= item.bytes;
+      continue;
+    }
+    const DatasetItem& taken = items.emplace_back(
+        DatasetItem{item, index, cutter.messages.size() - messages, cutter.builder.size() - bytes});
+    storedBytes += static_cast<double>(item.storedBytes) *
+                   (static_cast<double>(taken.measuredBytes) / static_cast<double>(item.bytes));
+  }
+  if (cutter.messages.empty()) {
+    if (failedFile) problems.pop_back();
+    throw Error("{}", failedFile ? failure : "the sample is smaller than one of its elements");
+  }
+  Dataset dataset = cutter.builder.finish(std::move(cutter.messages), totalBytes);
+  dataset.cutting = cutting;
+  dataset.items = std::move(items);
+  dataset.storedBytes = std::llround(storedBytes);
+  return dataset;
+}
+
+}  // namespace packscope

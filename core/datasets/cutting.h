@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/items/box.h"
+
+namespace packscope {
+
+// How items become messages. By default each is one.
+struct Cutting {
+  Dimensions chunkShape{};       // For arrays. It applies to their last dimensions.
+  uint64_t linesPerMessage = 0;  // For untyped bytes.
+
+  bool isWhole() const { return chunkShape.empty() && linesPerMessage == 0; }
+  std::string text() const;  // "17x16x16", "lines", "100 lines", or empty.
+
+  auto operator<=>(const Cutting&) const = default;
+};
+
+// Whether `text` is meant as a chunk's shape and not as its size.
+bool looksLikeShape(std::string_view text);
+
+// Reads Cutting::text, "whole" or "uncut". Throws a UsageError.
+Cutting parseCutting(std::string_view text);
+
+}  // namespace packscope

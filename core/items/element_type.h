@@ -1,0 +1,34 @@
+#pragma once
+
+#include <packscope/codec.h>
+
+#include <span>
+#include <string>
+
+// An item's type has NumPy's name, or is "bfloat16" or "bytes". Codecs are told less: a packscope_element.
+namespace packscope {
+
+constexpr const char* untyped = "bytes";
+
+std::string_view nameOf(packscope_element element);
+size_t bytesOf(packscope_element element);  // 1 for untyped bytes.
+
+packscope_element elementOfType(std::string_view type);
+size_t bytesOfType(std::string_view type);  // 0 for bytes and for unknown names.
+
+// By NumPy's letter for the kind, one of "biufc": "uint16". Bytes if there is no such type.
+std::string typeOfKind(char kind, uint64_t bytes);
+
+// "bytes", "uint8", "int32", "bf16", "float32" and the like.
+packscope_element parseElement(std::string_view text);
+
+// The value of one little-endian element. Of a complex number, the magnitude.
+double valueOfElement(std::string_view type, const uint8_t* element);
+
+// The little-endian element nearest to the number in `text`, or nothing if that is none of this type.
+std::string elementFromText(std::string_view type, std::string_view text);
+
+// Reverses the bytes of each word.
+void swapWords(std::span<uint8_t> bytes, size_t wordBytes);
+
+}  // namespace packscope

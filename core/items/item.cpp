@@ -1,0 +1,73 @@
+#include "core/items/item.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace packscope {
+
+Dimensions Item::grid() const {
+  if (elementBytes == 0 || dimensions.empty()) return {bytes / gridUnitBytes()};
+  return isFortranOrder ? Dimensions(dimensions.rbegin(), dimensions.rend()) : dimensions;
+}
+
+// From three dimensions on, a short last one is a pixel.
+packscope_shape Item::shapeOf(const Dimensions& size) const {
+  constexpr uint64_t mostChannels = 4;
+  const packscope_element element = elementOfType(type);
+  if (element == PACKSCOPE_UNTYPED || size.size() < 2) return {element, 0, 0};
+  const bool hasPixels = size.size() > 2 && size.back() <= mostChannels;
+  const uint64_t width = size[size.size() - (hasPixels ? 2 : 1)];
+  if (width > UINT32_MAX) return {element, 0, 0};
+  return {element, hasPixels ? static_cast<uint32_t>(size.back()) : 1, static_cast<uint32_t>(width)};
+}
+
+std::string Item::fillText() const {
+  if (fill.empty() || fill.size() != bytesOfType(type)) return {};
+  const double value = valueOfElement(type, reinterpret_cast<const uint8_t*>(fill.data()));
+  return type == "float32" ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+}
+
+std::string Item::typeAndShape() const {
+  if (dimensions.empty()) return elementBytes ? type + ", scalar" : type;
+  return type + ", " + shapeText(dimensions, " × ");
+}
+
+ListedItem ListedItem::array(std::string name, std::string type, Dimensions dimensions,
+                             uint64_t elementBytes) {
+  ListedItem item;
+  item.name = std::move(name);
+  item.elementBytes = elementBytes ? elementBytes : bytesOfType(type);
+  item.type = std::move(type);
+  item.bytes = item.storedBytes = arrayBytes(dimensions, item.elementBytes);
+  item.dimensions = std::move(dimensions);
+  return item;
+}
+
+ListedItem ListedItem::bytesAt(std::string name, uint64_t offset, uint64_t bytes) {
+  ListedItem item;
+  item.name = std::move(name);
+  item.offset = offset;
+  item.bytes = item.storedBytes = bytes;
+  return item;
+}
+
+void ListedItem::setBigEndian() {
+  swappedWordBytes = bytesOfType(type) / (type.starts_with("complex") ? 2 : 1);
+  if (swappedWordBytes > 1) storedAs += ", big-endian";
+}
+
+void ListedItem::setDecoded(std::string key, const std::vector<std::string>& filters, Dimensions chunk) {
+  where = Where::Decoded;
+  locator = std::move(key);
+  if (!filters.empty()) storedAs = fmt::format("{}", fmt::join(filters, "+"));
+  if (chunk.empty()) return;
+  storedAs += " in chunks of " + shapeText(chunk);
+  if (std::ranges::count(chunk, 0) > 0 || arrayBytes(chunk, gridUnitBytes()) > largestStoredChunk) {
+    problem = "its chunks are empty, or larger than the limit of " + formatExactSize(largestStoredChunk);
+  } else {
+    storedChunk = std::move(chunk);
+  }
+}
+
+}  // namespace packscope

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/base/units.h"
+#include "core/items/box.h"
+#include "core/items/element_type.h"
+
+namespace packscope {
+
+// One array, text or column inside an input.
+struct Item {
+  std::string name{};
+  std::string type = untyped;
+  Dimensions dimensions{};
+  uint64_t elementBytes =
+      0;  // 0 if the bytes are not laid out by `dimensions`, as those of a quantised tensor.
+  bool isFortranOrder = false;
+  std::string fill{};  // One element, if the file declares a fill value.
+  uint64_t bytes = 0;
+  uint64_t storedBytes = 0;
+  std::string storedAs = "raw";
+
+  // Its elements as they arrive, the last dimension changing fastest. Bytes without a layout are one row.
+  Dimensions grid() const;
+  uint64_t gridUnitBytes() const { return elementBytes ? elementBytes : 1; }
+
+  packscope_shape shape() const { return shapeOf(grid()); }
+  // What codecs are told of a box of its grid.
+  packscope_shape shapeOf(const Dimensions& size) const;
+
+  std::string fillText() const;
+  std::string typeAndShape() const;  // "float32, 3 × 4"
+};
+
+// An item with the way to its bytes, as a reader lists it.
+struct ListedItem : Item {
+  enum class Where { InFile, InSpool, Decoded };
+
+  Where where = Where::InFile;
+  uint64_t offset = 0;
+  // In a file: the name of that file, if it is one beside the reader's. Decoded: whatever the reader needs.
+  std::string locator{};
+  uint64_t swappedWordBytes = 0;  // Above 1 if the bytes come big-endian.
+  Dimensions storedChunk{};       // Of the grid: what has to be decoded whole.
+  std::vector<uint64_t> parts{};  // The sizes of its messages, if the format cuts it.
+  std::string problem{};          // Why it cannot be read.
+
+  // Uncompressed, at the start of the reader's file. A type without a size of its own needs `elementBytes`.
+  static ListedItem array(std::string name, std::string type, Dimensions dimensions,
+                          uint64_t elementBytes = 0);
+  static ListedItem bytesAt(std::string name, uint64_t offset, uint64_t bytes);
+
+  void setBigEndian();
+  // For a reader that decodes it. `filters` are named in the order in which they were applied.
+  void setDecoded(std::string key, const std::vector<std::string>& filters, Dimensions chunk = {});
+};
+
+struct Listing {
+  std::vector<ListedItem> items;
+  std::vector<std::string> notes;  // On what is left out.
+};
+
+// The limits on one input.
+constexpr size_t mostItems = 1'000'000;
+constexpr size_t deepestNesting = 8;
+constexpr uint64_t largestStoredChunk = 512 * MiB;
+constexpr uint64_t freelyUnpackedBytes = GiB;
+constexpr uint64_t mostExpansion = 200;
+
+}  // namespace packscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/items/item.h"
+#include "core/os/channel.h"
+
+// What crosses the channel to a reader. Each request gets any number of Alive, WantFile and WantSpool, and
+// then one of the last four. Both ends come from one build.
+namespace packscope::reader_protocol {
+
+// So much unpacking or nesting costs the whole file, not only the member that reached the limit.
+struct PastLimit : Error {
+  using Error::Error;
+};
+
+enum class Kind : uint8_t {
+  Open,
+  List,
+  Read,
+  File,
+  Alive,
+  WantFile,
+  WantSpool,
+  Done,
+  Data,
+  Failed,
+  PastLimit
+};
+
+struct NamedSize {
+  std::string name;
+  uint64_t bytes = 0;
+};
+
+struct Frame {
+  Kind kind = Kind::Done;
+  std::string text{};  // The file that is wanted, or the cause of a failure.
+
+  // Open and File, which bring a descriptor.
+  uint64_t offset = 0;
+  uint64_t bytes = 0;
+  std::vector<NamedSize> folder{};
+  uint64_t inputBytes = 0;
+
+  Listing listing{};  // Done after List. Read has its one item here.
+  Box box{};          // Read. The bytes follow Data, as a frame of their own.
+
+  std::vector<uint8_t> encode() const;
+  static Frame decode(std::span<const uint8_t> bytes);
+};
+
+}  // namespace packscope::reader_protocol

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+
+#include "core/reading/readers.h"
+
+namespace packscope {
+
+// An item with the file that holds it. Unless it is decoded, it lies in that file from `offset` on.
+struct FoundItem : ListedItem {
+  Origin origin;
+};
+
+struct OpeningOptions {
+  // Otherwise only NumPy, safetensors, PNG and JPEG files are opened, by the endings of their names.
+  bool opensAll = false;
+  // The type of the files that are not opened. Without `opensAll`, none is.
+  std::optional<packscope_element> element{};
+
+  bool operator==(const OpeningOptions&) const = default;
+};
+
+// What an input holds. Nothing changes it once it is listed, so any thread may read it.
+struct Contents {
+  std::filesystem::path path;  // As the user gave it.
+  OpeningOptions options;
+  std::vector<FoundItem> items{};  // None is empty, and no two have the same name.
+
+  const Format* format = nullptr;  // Of an input that was opened as one file or store.
+  bool hasSeveralFiles = false;    // Then one that cannot be read costs only itself.
+  bool isOpened = false;           // Whether a reader listed any of it.
+  size_t files = 0;
+  size_t skippedLinks = 0;
+
+  // Files that are measured as they lie, though a reader knows them.
+  struct Unopened {
+    size_t count = 0;
+    std::string name;  // Of the first.
+    const Format* format = nullptr;
+  } unopened{};
+
+  std::vector<std::string> notes{};
+  std::vector<std::string> problems{};  // Each names a file that is left out.
+
+  // What the items point into.
+  std::deque<FileTree> trees{};
+  std::deque<StoredFile> looseFiles{};
+  Spool spool{};
+  std::shared_ptr<const Spool> received{};  // All that came through a pipe.
+};
+
+using ContentsPtr = std::shared_ptr<const Contents>;
+
+constexpr uint64_t largestPipe = 32 * GiB;
+
+// `path` is a file, a folder or a pipe. What a pipe brought is taken from `earlier`, if that is given. Throws
+// an Error that names the input.
+ContentsPtr listContents(const std::filesystem::path& path, const OpeningOptions& options,
+                         const ReaderLimits& limits = {}, const Contents* earlier = nullptr);
+
+}  // namespace packscope

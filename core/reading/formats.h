@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace packscope {
+
+// How a format is recognised, which has to work without its reader, and what that reader's items are.
+struct Format {
+  enum class Kind {
+    Items,
+    Wrapper,  // Its items are files.
+    Index,    // Its items name files beside it.
+    Folder,   // It is a folder with one of `names` in it.
+  };
+
+  const char* title;  // "a NumPy file"
+  const char* reader;
+  bool (*hasSignature)(std::string_view start);
+  Kind kind = Kind::Items;
+  std::vector<std::string_view> names{};  // Endings that are enough if no signature is found.
+  bool opensUnasked = false;              // By such an ending, even without --contents.
+};
+
+// Every signature lies within so many bytes.
+constexpr size_t signatureBytes = 4096 + 8;
+
+std::span<const Format> formats();
+
+// By the signature before the name. Null for a file of no known format.
+const Format* formatOfFile(std::string_view name, std::string_view start);
+
+bool opensUnasked(std::string_view name);
+bool isGitLfsPointer(std::string_view start);
+
+}  // namespace packscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/reading/contents.h"
+
+namespace packscope {
+
+// Reads parts of items, little-endian. Throws an Error with the cause.
+class ItemReader {
+ public:
+  explicit ItemReader(const Contents& contents, const ReaderLimits& limits = {})
+      : spool_(contents.spool), stop_(limits.stop), readers_(limits) {}
+
+  // A box of the item's grid.
+  void read(const FoundItem& item, const Box& box, std::span<uint8_t> into);
+  // Whole elements, from a byte on.
+  void read(const FoundItem& item, uint64_t offset, std::span<uint8_t> into);
+
+  bool isStopped() const { return stop_.stop_requested(); }
+
+ private:
+  const Spool& spool_;
+  std::stop_token stop_;
+  Readers readers_;
+  const void* openFor_ = nullptr;
+  FilePlace open_;
+};
+
+// So much is read at a time.
+constexpr uint64_t pieceBytes = 16 * MiB;
+
+}  // namespace packscope

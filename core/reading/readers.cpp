@@ -1,0 +1,107 @@
+#include "core/reading/readers.h"
+
+#include "core/os/files.h"
+#include "core/os/host.h"
+
+namespace packscope {
+namespace {
+
+using reader_protocol::Frame;
+using FrameKind = reader_protocol::Kind;
+
+std::filesystem::path programFor(const Format& format) {
+  return libraryFolder() / "readers" / (format.reader + std::string("-reader"));
+}
+
+void sendFile(Channel& channel, const StoredFile* file) {
+  if (!file) throw Error("its reader asked for a file that is not there");
+  const FilePlace place = file->bytes ? file->open() : FilePlace();
+  channel.send(Frame{.kind = FrameKind::File, .offset = place.offset, .bytes = file->bytes}.encode(),
+               place.file ? &place.file : nullptr);
+}
+
+}  // namespace
+
+std::string whyNoReader(const Format& format) {
+  const std::filesystem::path program = programFor(format);
+  if (stampOf(program)) return {};
+  const std::string note = program.string() + ".missing";
+  return "its reader is not installed: " +
+         (stampOf(note) ? readFile(note, KiB) : "build or install Packscope again");
+}
+
+Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes) {
+  Process& process = open(origin, inputBytes);
+  Listing listing = ask(process, origin, {FrameKind::List}, nullptr, &spool).listing;
+  process.open = {};  // It may be one that is not kept, whose address another gets.
+  return listing;
+}
+
+std::vector<uint8_t> Readers::read(const Origin& origin, const ListedItem& item, const Box& box) {
+  Process& process = open(origin, 0);
+  ask(process, origin, {.kind = FrameKind::Read, .listing = {{item}, {}}, .box = box}, nullptr, nullptr);
+  std::vector<uint8_t> bytes = receive(process);
+  if (bytes.size() != arrayBytes(box.size, item.gridUnitBytes()))
+    throw Error("its reader gave the wrong number of bytes");
+  return bytes;
+}
+
+Readers::Process& Readers::open(const Origin& origin, uint64_t inputBytes) {
+  Process& process = processes_[origin.format->reader];
+  if (!process.child) {
+    if (const std::string why = whyNoReader(*origin.format); !why.empty())
+      throw Error("it is {}, and {}", origin.format->title, why);
+    process.child.emplace(programFor(*origin.format));
+    process.open = {};
+  }
+  if (process.open == origin) return process;
+  Frame request{.kind = FrameKind::Open, .inputBytes = inputBytes};
+  FilePlace place;
+  if (origin.format->kind == Format::Kind::Folder) {
+    for (const StoredFile& file : origin.tree->under(origin.file->name))
+      request.folder.push_back({file.name.substr(origin.file->name.size()), file.bytes});
+  } else {
+    place = origin.file->open();
+    request.offset = place.offset;
+    request.bytes = origin.file->bytes;
+  }
+  ask(process, origin, request, place.file ? &place.file : nullptr, nullptr);
+  process.open = origin;
+  return process;
+}
+
+Frame Readers::ask(Process& process, const Origin& origin, const Frame& request, const Descriptor* file,
+                   Spool* spool) try {
+  Channel& channel = process.child->channel();
+  channel.send(request.encode(), file);
+  while (true) {
+    Frame answer = Frame::decode(receive(process));
+    if (answer.kind == FrameKind::Done || answer.kind == FrameKind::Data) return answer;
+    if (answer.kind == FrameKind::Failed) throw Error("{}", answer.text);
+    if (answer.kind == FrameKind::PastLimit) throw reader_protocol::PastLimit("{}", answer.text);
+    if (answer.kind == FrameKind::WantFile)
+      sendFile(channel, origin.tree->find(origin.file->name + answer.text));
+    if (answer.kind == FrameKind::WantSpool && spool)
+      channel.send(Frame{FrameKind::File}.encode(), &spool->forAppending());
+  }
+} catch (const Error&) {
+  process.child.reset();  // A library that failed may have damaged it for the next file.
+  throw;
+}
+
+std::vector<uint8_t> Readers::receive(Process& process) {
+  const uint64_t memoryBytes = thisMachine().memoryBytes / 2;
+  Channel::Received received = process.child->await(limits_.silence, memoryBytes, limits_.stop);
+  if (received.event == Channel::Event::Frame) return std::move(received.frame);
+  const std::string ending =
+      received.event == Channel::Event::Closed ? process.child->finish()
+      : received.event == Channel::Event::TimedOut
+          ? "hung: it gave no sign of life for " + formatDuration(limits_.silence.count())
+      : received.event == Channel::Event::Stopped
+          ? "was stopped"
+          : "took more than the memory limit of " + formatBytes(static_cast<double>(memoryBytes));
+  process.child.reset();
+  throw Error("its reader {}", ending);
+}
+
+}  // namespace packscope

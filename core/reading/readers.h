@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+
+#include "core/items/reader_protocol.h"
+#include "core/os/process.h"
+#include "core/reading/formats.h"
+#include "core/reading/stored_file.h"
+
+namespace packscope {
+
+// What a reader is pointed at. For a format that is a folder, `file` has only the name, with its slash.
+struct Origin {
+  const Format* format = nullptr;
+  const FileTree* tree = nullptr;
+  const StoredFile* file = nullptr;
+
+  bool operator==(const Origin&) const = default;
+};
+
+struct ReaderLimits {
+  Seconds silence{20};
+  std::stop_token stop{};
+};
+
+// Drives a process for each reader that is needed. They end with this object, or with its thread. Whatever a
+// reader does, a call returns or throws an Error with the cause.
+class Readers {
+ public:
+  explicit Readers(ReaderLimits limits) : limits_(std::move(limits)) {}
+
+  // `inputBytes` is the size of the user's whole input, by which unpacking into `spool` is limited.
+  Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes);
+  std::vector<uint8_t> read(const Origin& origin, const ListedItem& item, const Box& box);
+
+ private:
+  struct Process {
+    std::optional<ChildProcess> child;
+    Origin open;
+  };
+
+  Process& open(const Origin& origin, uint64_t inputBytes);
+  reader_protocol::Frame ask(Process& process, const Origin& origin, const reader_protocol::Frame& request,
+                             const Descriptor* file, Spool* spool);
+  std::vector<uint8_t> receive(Process& process);
+
+  ReaderLimits limits_;
+  std::map<std::string, Process> processes_;
+};
+
+// Empty if its reader is installed.
+std::string whyNoReader(const Format& format);
+
+}  // namespace packscope

@@ -1,0 +1,245 @@
+// Needs: PACKAGE libhdf5-dev CONDA hdf5 HEADER hdf5.h SUBFOLDER hdf5/serial LINK hdf5
+// HDF5, and NetCDF 4, which is written in it. Nothing that leads to another file is followed.
+#include <hdf5.h>
+
+#include <set>
+
+#include "readers/support/reader.h"
+
+namespace packscope {
+namespace {
+
+[[noreturn]] void fail() {
+  std::string cause;
+  H5Ewalk2(
+      H5E_DEFAULT, H5E_WALK_UPWARD,
+      [](unsigned depth, const H5E_error2_t* error, void* text) {
+        if (depth == 0 && error->desc) *static_cast<std::string*>(text) = error->desc;
+        return herr_t{0};
+      },
+      &cause);
+  throw Error("it is cut short or damaged: {}", cause);
+}
+
+template <class Status>
+Status checked(Status status) {
+  if (status < 0) fail();
+  return status;
+}
+
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(checked(id)) {}
+  Handle(const Handle&) = delete;
+  ~Handle() { H5Idec_ref(id_); }
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+std::string memberName(hid_t type, unsigned index) {
+  const std::unique_ptr<char, herr_t (*)(void*)> name(H5Tget_member_name(type, index), H5free_memory);
+  return name ? name.get() : "";
+}
+
+// h5py writes booleans as an enumeration, and complex numbers as a pair.
+std::string typeNameOf(hid_t type) {
+  const size_t bytes = H5Tget_size(type);
+  const auto startsWith = [&](const char* name) {
+    return H5Tget_nmembers(type) == 2 && memberName(type, 0) == name;
+  };
+  switch (H5Tget_class(type)) {
+    case H5T_INTEGER: return typeOfKind(H5Tget_sign(type) == H5T_SGN_NONE ? 'u' : 'i', bytes);
+    case H5T_BITFIELD: return typeOfKind('u', bytes);
+    case H5T_FLOAT: return bytes == 2 && H5Tget_ebias(type) == 127 ? "bfloat16" : typeOfKind('f', bytes);
+    case H5T_ENUM: return bytes == 1 && startsWith("FALSE") ? "bool" : typeNameOf(Handle(H5Tget_super(type)));
+    case H5T_COMPOUND:
+      return startsWith("r") && H5Tget_member_class(type, 0) == H5T_FLOAT ? typeOfKind('c', bytes) : untyped;
+    default: return untyped;
+  }
+}
+
+// Otherwise its elements hold addresses.
+bool isSelfContained(hid_t type) {
+  const H5T_class_t kind = H5Tget_class(type);
+  if (kind == H5T_ARRAY) return isSelfContained(Handle(H5Tget_super(type)));
+  for (int i = 0; kind == H5T_COMPOUND && i < H5Tget_nmembers(type); ++i) {
+    if (!isSelfContained(Handle(H5Tget_member_type(type, i)))) return false;
+  }
+  return kind != H5T_VLEN && kind != H5T_REFERENCE && H5Tis_variable_str(type) <= 0;
+}
+
+// Empty unless it is one element that converts to `type`, or to its own.
+std::string attributeOf(hid_t dataset, const char* name, std::optional<hid_t> type) {
+  if (H5Aexists(dataset, name) <= 0) return {};
+  const Handle attribute(H5Aopen(dataset, name, H5P_DEFAULT));
+  const Handle own(H5Aget_type(attribute));
+  if (!isSelfContained(own) || H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) return {};
+  std::string value(H5Tget_size(type.value_or(own)), '\0');
+  return H5Aread(attribute, type.value_or(own), value.data()) < 0 ? "" : value;
+}
+
+std::string fillOf(hid_t dataset, hid_t creation, hid_t type) {
+  std::string fill = attributeOf(dataset, "_FillValue", type);
+  H5D_fill_value_t state = H5D_FILL_VALUE_UNDEFINED;
+  if (!fill.empty() || H5Pfill_value_defined(creation, &state) < 0 || state != H5D_FILL_VALUE_USER_DEFINED)
+    return fill;
+  fill.resize(H5Tget_size(type));
+  return H5Pget_fill_value(creation, type, fill.data()) < 0 ? "" : fill;
+}
+
+std::vector<std::string> filtersOf(hid_t creation, std::string& problem) {
+  std::vector<std::string> filters;
+  for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
+    unsigned flags = 0;
+    unsigned level = 0;
+    size_t values = 1;
+    char name[40] = {};
+    const H5Z_filter_t id =
+        checked(H5Pget_filter2(creation, i, &flags, &values, &level, sizeof name - 1, name, nullptr));
+    filters.push_back(id == H5Z_FILTER_DEFLATE ? fmt::format("deflate:{}", level)
+                      : *name                  ? name
+                                               : fmt::format("filter {}", id));
+    if (H5Zfilter_avail(id) <= 0) {
+      problem = fmt::format(
+          "it needs HDF5's filter {} ({}), which is not installed; HDF5_PLUGIN_PATH can name a folder that "
+          "has it",
+          id, *name ? name : "unnamed");
+    }
+  }
+  return filters;
+}
+
+void readBox(hid_t dataset, hid_t type, const Box& box, void* into) {
+  const Handle space(H5Dget_space(dataset));
+  const std::vector<hsize_t> start(box.start.begin(), box.start.end());
+  const std::vector<hsize_t> size(box.size.begin(), box.size.end());
+  const int rank = H5Sget_simple_extent_ndims(space);
+  if (rank > 0) {
+    if (rank != std::ssize(size)) throw Error("it changed while it was read");
+    checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr));
+  }
+  checked(
+      H5Dread(dataset, type, Handle(H5Screate_simple(rank, size.data(), nullptr)), space, H5P_DEFAULT, into));
+}
+
+hid_t openFile(const std::string& path) {
+  setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_fapl_stdio(access);  // The usual driver resolves the path, which a temporary file does not have.
+  H5Pset_cache(access, 0, 10007, 64 * MiB, 1);
+  return checked(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+}
+
+class Hdf5 : public Reader {
+ public:
+  using Reader::Reader;
+
+  void list() override {
+    const auto visit = [](hid_t /*root*/, const char* name, const H5L_info_t* link, void* self) {
+      static_cast<Hdf5*>(self)->noteLink(name, *link);
+      return herr_t{0};
+    };
+    checked(H5Lvisit(file_, H5_INDEX_NAME, H5_ITER_INC, visit, this));
+    for (const std::string& path : paths_) {
+      const Handle object(H5Oopen(file_, path.c_str(), H5P_DEFAULT));
+      if (H5Iget_type(object) == H5I_DATASET) about("dataset", path, [&] { listDataset(object, path); });
+    }
+  }
+
+  void read(const ListedItem& item, const Box& box, std::span<uint8_t> into) override {
+    if (std::exchange(openPath_, item.locator) != item.locator)
+      dataset_.emplace(H5Dopen2(file_, item.locator.c_str(), H5P_DEFAULT));
+    const Handle type(H5Dget_type(*dataset_));
+    if (H5Tget_size(type) != item.elementBytes) throw Error("it changed while it was read");
+    std::ranges::fill(into, 0);  // What was never written may be left untouched.
+    readBox(*dataset_, type, box, into.data());
+  }
+
+ private:
+  void noteLink(const char* name, const H5L_info_t& link) {
+    if (link.type == H5L_TYPE_EXTERNAL) source.leaveOut(name, "it is a link to another file");
+    if (link.type == H5L_TYPE_HARD &&
+        addresses_.emplace(reinterpret_cast<const char*>(&link.u), sizeof link.u).second)
+      paths_.emplace_back(name);
+    source.keepAlive();
+  }
+
+  void listDataset(hid_t dataset, const std::string& path) {
+    const Handle creation(H5Dget_create_plist(dataset));
+    // Even asking for a virtual dataset's shape may open its sources.
+    if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0)
+      return source.leaveOut(path, "its data lies in other files");
+    if (attributeOf(dataset, "NAME", {}).starts_with("This is a netCDF dimension but not a netCDF variable"))
+      return;
+    const Handle space(H5Dget_space(dataset));
+    if (H5Sget_simple_extent_npoints(space) == 0) return;
+    std::vector<hsize_t> sizes(checked(H5Sget_simple_extent_ndims(space)));
+    H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
+    const Handle type(H5Dget_type(dataset));
+    ListedItem item =
+        ListedItem::array(path, typeNameOf(type), {sizes.begin(), sizes.end()}, H5Tget_size(type));
+    if (constexpr std::string_view mark = "_nc4_non_coord_"; path.find(mark) != std::string::npos)
+      item.name.erase(path.find(mark), mark.size());
+    const bool isChunked = H5Pget_layout(creation) == H5D_CHUNKED;
+    if (isChunked &&
+        H5Pget_chunk(creation, static_cast<int>(sizes.size()), sizes.data()) != std::ssize(sizes))
+      fail();
+    item.setDecoded(path, filtersOf(creation, item.problem),
+                    isChunked ? Dimensions(sizes.begin(), sizes.end()) : Dimensions());
+    item.storedBytes = H5Dget_storage_size(dataset);
+    source.file.need(0, item.storedBytes);
+    if (item.type != untyped) {
+      item.fill = fillOf(dataset, creation, type);
+      if (H5Tget_order(type) == H5T_ORDER_BE) item.setBigEndian();
+      swapWords({reinterpret_cast<uint8_t*>(item.fill.data()), item.fill.size()}, item.swappedWordBytes);
+    } else if (H5Tis_variable_str(type) > 0 ||
+               (H5Tget_class(type) == H5T_VLEN && isSelfContained(Handle(H5Tget_super(type))))) {
+      if (item.problem.empty()) joinSequences(dataset, type, item);
+    } else if (!isSelfContained(type)) {
+      return source.leaveOut(path, "it holds references, or records with fields of varying length");
+    }
+    source.add(std::move(item));
+  }
+
+  // Texts and sequences of varying length, end to end.
+  void joinSequences(hid_t dataset, hid_t type, ListedItem& item) {
+    constexpr uint64_t mostSequences = 100'000'000;
+    const bool isText = H5Tget_class(type) != H5T_VLEN;
+    const size_t unit = isText ? 1 : H5Tget_size(Handle(H5Tget_super(type)));
+    const Box all = Box::whole(item.grid());
+    if (all.count() > mostSequences)
+      throw Error("it has more than the limit of {} texts", formatCount(mostSequences));
+    forEachCell(all, joinedCells(all.size, Dimensions(all.size.size(), 1), 4096),
+                [&](const Dimensions&, const Box& part) {
+                  std::vector<char*> texts(part.count());
+                  std::vector<hvl_t> sequences(part.count());
+                  readBox(dataset, type, part, isText ? static_cast<void*>(texts.data()) : sequences.data());
+                  std::string joined;
+                  for (size_t i = 0; i < texts.size(); ++i) {
+                    if (texts[i]) joined += texts[i];
+                    if (sequences[i].p)
+                      joined.append(static_cast<const char*>(sequences[i].p), sequences[i].len * unit);
+                    std::free(isText ? texts[i] : sequences[i].p);
+                  }
+                  source.spool(item, asBytes(joined));
+                });
+    item.elementBytes = 0;
+    item.storedChunk.clear();
+    item.storedBytes += item.bytes;  // They lie in a heap, which no filter touches.
+  }
+
+  Handle file_{openFile(source.path())};
+  std::set<std::string> addresses_;
+  std::vector<std::string> paths_;
+  std::string openPath_;
+  std::optional<Handle> dataset_;
+};
+
+}  // namespace
+
+PACKSCOPE_READER(Hdf5)
+
+}  // namespace packscope

@@ -1,0 +1,65 @@
+#include "readers/support/reader.h"
+
+#include <algorithm>
+
+#include "core/os/temporary_file.h"
+
+namespace packscope {
+
+std::string Source::path() {
+  if (file.isWholeFile()) return pathOf(file.descriptor());
+  if (!copy_) {
+    copy_ = createTemporaryFile();
+    for (Cursor cursor(file); cursor.left() > 0; keepAlive())
+      appendToTemporary(copy_, asBytes(cursor.take(std::min(cursor.left(), MiB))));
+  }
+  return pathOf(copy_);
+}
+
+std::optional<FileView> Source::open(const std::string& name) {
+  if (!std::ranges::binary_search(folder, name, {}, &reader_protocol::NamedSize::name)) return std::nullopt;
+  return openInFolder(name);
+}
+
+void Source::add(ListedItem item) {
+  if (listing.items.size() == mostItems)
+    throw reader_protocol::PastLimit("it holds more than the limit of {} items", formatCount(mostItems));
+  constexpr size_t longestName = 1000;
+  item.name.resize(std::min(item.name.size(), longestName));
+  listing.items.push_back(std::move(item));
+  keepAlive();
+}
+
+void Source::leaveOut(std::string_view name, std::string_view why) {
+  listing.notes.push_back(fmt::format("'{}' is left out: {}", name.substr(0, 100), why));
+}
+
+void Source::spool(ListedItem& item, std::span<const uint8_t> bytes, uint64_t packedBytes) {
+  if (!spool_) spoolStart_ = sizeOf(spool_ = openSpool());
+  if (std::exchange(item.where, ListedItem::Where::InSpool) != ListedItem::Where::InSpool) {
+    item.offset = spoolStart_ + spooledBytes_;
+    item.bytes = 0;
+  }
+  item.bytes += bytes.size();
+  spooledBytes_ += bytes.size();
+  const auto isTooMuch = [](uint64_t unpacked, uint64_t packed) {
+    return unpacked > freelyUnpackedBytes && unpacked / mostExpansion > packed;
+  };
+  if (isTooMuch(spooledBytes_, packedBytes) || isTooMuch(spoolStart_ + spooledBytes_, inputBytes)) {
+    throw reader_protocol::PastLimit("it expands past the limit: beyond {}, to more than {} times its size",
+                                     formatExactSize(freelyUnpackedBytes), mostExpansion);
+  }
+  appendToTemporary(spool_, bytes);
+  keepAlive();
+}
+
+void readFromChunks(const Box& box, const Dimensions& chunk, std::span<uint8_t> into,
+                    const std::function<std::span<const uint8_t>(const Dimensions&)>& decode) {
+  forEachCell(box, chunk, [&](const Dimensions& position, const Box& part) {
+    Box stored{position, chunk};
+    for (size_t i = 0; i < chunk.size(); ++i) stored.start[i] *= chunk[i];
+    copyPart(part, stored, decode(position), box, into);
+  });
+}
+
+}  // namespace packscope

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+
+#include "core/base/text.h"
+#include "core/items/reader_protocol.h"
+#include "readers/support/file_view.h"
+
+// A reader is a small program for one family of formats. It throws an Error with the cause, and Packscope
+// adds the file's name. Packscope also checks that each item lies within its file, and leaves out the empty
+// ones.
+namespace packscope {
+
+// A file or, for a format that is a folder, the files in it.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  FileView file;
+  std::vector<reader_protocol::NamedSize> folder;  // In the order of their names.
+  uint64_t inputBytes = 0;                         // Of the user's whole input.
+  Listing listing;
+
+  // For a library that insists on a name. It is never the user's, in which some would see a URL or options.
+  std::string path();
+
+  // One of `folder`, if it is there.
+  std::optional<FileView> open(const std::string& name);
+
+  void add(ListedItem item);
+  void leaveOut(std::string_view name, std::string_view why);
+
+  // Appends to an item that is known only once it is decoded. Until `item` is added, no other may be spooled.
+  // `packedBytes` is how much of the file it took so far.
+  void spool(ListedItem& item, std::span<const uint8_t> bytes, uint64_t packedBytes = UINT64_MAX);
+
+  // A reader that shows no sign of life is ended. Adding and spooling are such signs.
+  virtual void keepAlive() {}
+
+ private:
+  virtual FileView openInFolder(const std::string& name) = 0;
+  virtual Descriptor openSpool() = 0;
+
+  Descriptor copy_;
+  Descriptor spool_;
+  uint64_t spoolStart_ = 0;
+  uint64_t spooledBytes_ = 0;
+};
+
+class Reader {
+ public:
+  explicit Reader(Source& opened) : source(opened) {}
+  Reader(const Reader&) = delete;
+  virtual ~Reader() = default;
+
+  // Adds the items to the source.
+  virtual void list() = 0;
+
+  // Fills `into` with a box of the grid of an item that it listed as decoded, perhaps in another process.
+  virtual void read(const ListedItem& /*item*/, const Box& /*box*/, std::span<uint8_t> /*into*/) {}
+
+ protected:
+  Source& source;
+};
+
+std::unique_ptr<Reader> makeReader(Source& source);
+
+#define PACKSCOPE_READER(Class) \
+  std::unique_ptr<Reader> makeReader(Source& source) { return std::make_unique<Class>(source); }
+
+// Calls `work`, and has any Error say what it was about.
+template <class Work>
+auto about(std::string_view kind, std::string_view name, Work work) try {
+  return work();
+} catch (const reader_protocol::PastLimit&) {
+  throw;
+} catch (const Error& failure) {
+  throw Error("the {} '{}': {}", kind, name.substr(0, 100), failure.what());
+}
+
+// Fills `into` from the chunks that `box` meets. `decode` gives a whole chunk, even at the array's edge.
+void readFromChunks(const Box& box, const Dimensions& chunk, std::span<uint8_t> into,
+                    const std::function<std::span<const uint8_t>(const Dimensions& position)>& decode);
+
+}  // namespace packscope

@@ -1,0 +1,88 @@
+// The process around each reader. It answers the requests of core/items/reader_protocol.h.
+#include <cstdio>
+
+#include "core/os/process.h"
+#include "readers/support/reader.h"
+
+namespace {
+
+using namespace packscope;
+using reader_protocol::Frame;
+using reader_protocol::Kind;
+
+class ParentsSource : public Source {
+ public:
+  explicit ParentsSource(Channel& channel) : channel_(channel) {}
+
+  void keepAlive() override {
+    if (Clock::now() - lastSign_ < Seconds(0.2)) return;
+    channel_.send(Frame{Kind::Alive}.encode());
+    lastSign_ = Clock::now();
+  }
+
+ private:
+  FileView ask(const Frame& question) {
+    channel_.send(question.encode());
+    Channel::Received received = channel_.receive();
+    const Frame answer = Frame::decode(received.frame);
+    return {std::move(received.file), answer.offset, answer.bytes};
+  }
+  FileView openInFolder(const std::string& name) override { return ask({Kind::WantFile, name}); }
+  Descriptor openSpool() override { return ask({Kind::WantSpool}).descriptor().duplicate(); }
+
+  Channel& channel_;
+  Clock::time_point lastSign_ = Clock::now();
+};
+
+class Server {
+ public:
+  void run() {
+    for (Channel::Received request; (request = channel_.receive()).event == Channel::Event::Frame;) {
+      const Frame reply = answer(Frame::decode(request.frame), std::move(request.file));
+      channel_.send(reply.encode());
+      if (reply.kind == Kind::Data) channel_.send(data_);
+    }
+  }
+
+ private:
+  Frame answer(Frame request, Descriptor file) try {
+    if (request.kind == Kind::Open) {
+      reader_.reset();
+      source_.emplace(channel_);
+      source_->file = {std::move(file), request.offset, request.bytes};
+      source_->folder = std::move(request.folder);
+      source_->inputBytes = request.inputBytes;
+      reader_ = makeReader(*source_);
+      return {};
+    }
+    if (request.kind == Kind::List) {
+      reader_->list();
+      return {.listing = std::move(source_->listing)};
+    }
+    const ListedItem& item = request.listing.items.at(0);
+    data_.resize(arrayBytes(request.box.size, item.gridUnitBytes()));
+    reader_->read(item, request.box, data_);
+    return {Kind::Data};
+  } catch (const reader_protocol::PastLimit& failure) {
+    return {Kind::PastLimit, failure.what()};
+  } catch (const std::bad_alloc&) {
+    return {Kind::Failed, "it asks for more memory than there is"};
+  } catch (const std::exception& failure) {
+    return {Kind::Failed, failure.what()};
+  }
+
+  Channel channel_ = attachToParent();
+  std::optional<ParentsSource> source_;
+  std::unique_ptr<Reader> reader_;
+  std::vector<uint8_t> data_;
+};
+
+}  // namespace
+
+int main() try {
+  Server().run();
+  return statusWithoutChannel;
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "a reader of Packscope: %s\n", failure.what());
+  return 1;
+}

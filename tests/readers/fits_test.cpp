@@ -1,0 +1,33 @@
+#include <fitsio.h>
+
+#include "tests/support/contents_test.h"
+
+using Fits = ContentsTest;
+
+TEST_F(Fits, ImagesComeAsStoredAndTablesByColumn) {
+  fitsfile* file = nullptr;
+  int status = 0;
+  std::array<long, 2> sides{30, 20};
+  std::string pixels = counting<uint16_t>(600);
+  fits_create_diskfile(&file, scratch.path("f[1]").c_str(), &status);
+  for (const int compression : {0, RICE_1}) {
+    fits_set_compression_type(file, compression, &status);
+    fits_create_img(file, USHORT_IMG, 2, sides.data(), &status);
+    fits_write_img(file, TUSHORT, 1, 600, pixels.data(), &status);
+  }
+  std::array<std::string, 4> words{"id", "at", "1J", "2E"};
+  std::array<char*, 4> texts{words[0].data(), words[1].data(), words[2].data(), words[3].data()};
+  fits_create_tbl(file, BINARY_TBL, 3, 2, texts.data(), &texts[2], nullptr, "STARS", &status);
+  fits_write_col(file, TINT, 1, 1, 1, 3, counting<int32_t>(3).data(), &status);
+  fits_write_col(file, TFLOAT, 2, 1, 1, 6, counting<float>(6).data(), &status);
+  fits_close_file(file, &status);
+  ASSERT_EQ(status, 0);
+
+  EXPECT_THAT(itemsOf("f[1]"), ElementsAre("PRIMARY int16 20x30", "HDU1 int16 20x30", "STARS/id int32 3",
+                                           "STARS/at float32 3x2"));
+  // BZERO is 32768, and is not applied.
+  for (const char* image : {"PRIMARY", "HDU1"})
+    expectLikeNpy("f[1]", image, npy("'<i2'", "(20, 30)", counting<int16_t>(600, INT16_MIN)), "7x7");
+  EXPECT_EQ(valuesOf("f[1]", "STARS/*"), counting<int32_t>(3) + counting<float>(6));
+  expectRefusedIfCut("f[1]", 2880 - 10);
+}

@@ -1,0 +1,40 @@
+#include <arrow/builder.h>
+#include <arrow/io/file.h>
+#include <arrow/table.h>
+#include <parquet/arrow/writer.h>
+
+#include "tests/support/contents_test.h"
+
+using Parquet = ContentsTest;
+
+TEST_F(Parquet, SizesAreThoseOfWritingTheFileAgainWithDefaultPages) {
+  arrow::Int64Builder numbers;
+  arrow::StringBuilder words;
+  const std::string text = prose(1'000'000);
+  for (int64_t row = 0; row < 50'000; ++row)
+    ASSERT_TRUE(numbers.Append(row * row).ok() && words.Append(text.substr(row * 20, row % 20)).ok());
+  const auto table =
+      arrow::Table::Make(arrow::schema({arrow::field("n", arrow::int64()), arrow::field("w", arrow::utf8())}),
+                         {*numbers.Finish(), *words.Finish()});
+  const auto write = [&](const char* name, int64_t groupRows,
+                         parquet::WriterProperties::Builder& properties) {
+    const auto file = *arrow::io::FileOutputStream::Open(scratch.path(name));
+    EXPECT_TRUE(
+        parquet::arrow::WriteTable(*table, arrow::default_memory_pool(), file, groupRows, properties.build())
+            .ok() &&
+        file->Close().ok());
+    return static_cast<double>(std::filesystem::file_size(scratch.path(name)));
+  };
+  const double stored = write(
+      "f", 5000,
+      *parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->disable_dictionary());
+  const double rewritten = write(
+      "zstd", 1'000'000,
+      *parquet::WriterProperties::Builder().compression(parquet::Compression::ZSTD)->compression_level(3));
+
+  EXPECT_THAT(itemsOf("f"), ElementsAre("n bytes ", "w bytes "));
+  const CsvRow row = parseCsv(run("bench f --contents -c zstd:3 --time 0 --csv -").output).at(0);
+  EXPECT_NEAR(std::stod(row.at("compressed_bytes")) / rewritten, 1, 0.03);
+  EXPECT_NEAR(std::stod(row.at("stored_bytes")) / stored, 1, 0.03);
+  expectRefusedIfCut("f", 1);
+}

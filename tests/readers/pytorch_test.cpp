@@ -1,0 +1,49 @@
+#include "tests/support/contents_test.h"
+
+class PyTorch : public ContentsTest {
+ protected:
+  static std::string text(const std::string& words) { return 'X' + lengthField(words.size(), 4) + words; }
+
+  static std::string tuple(const std::vector<char>& counts) {
+    std::string steps = "(";
+    for (const char count : counts) steps += {'K', count};
+    return steps + 't';
+  }
+
+  // A member of a dictionary, as torch.save pickles it.
+  static std::string tensor(const std::string& name, const std::string& kind, const std::string& key,
+                            char elements, const std::vector<char>& sizes, const std::vector<char>& strides) {
+    return text(name) + "ctorch._utils\n_rebuild_tensor_v2\n((" + text("storage") + "ctorch\n" + kind +
+           "Storage\n" + text(key) + text("cpu") + 'K' + elements + "tQK" + '\0' + tuple(sizes) +
+           tuple(strides) + "\x89}tR";
+  }
+
+  std::string model() const {
+    return "\x80\x02}(" + text("net") + "}(" + tensor("part", "Float", "0", 6, {2}, {1}) +
+           tensor("w", "Float", "0", 6, {2, 3}, {3, 1}) + 'u' +
+           tensor("turned", "BFloat16", "1", 6, {3, 2}, {1, 3}) + text("evil") + "cos\nsystem\n(" +
+           text("touch " + scratch.path("ran")) + "tRu.";
+  }
+};
+
+TEST_F(PyTorch, EachStorageIsOneItemAndNothingIsCalled) {
+  scratch.write("m/data.pkl", model());
+  scratch.write("m/version", "3\n");
+  scratch.write("m/data/0", noise(24));
+  scratch.write("m/data/1", noise(12, 2));
+  EXPECT_THAT(itemsOf("m"), ElementsAre("net.w float32 2x3", "turned bfloat16 3x2"));
+  EXPECT_THAT(shapesOf(open("m")), ElementsAre("24 float32 1 3", "12 bfloat16 1 3"));
+  EXPECT_EQ(valuesOf("m"), noise(24) + noise(12, 2));
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("ran")));
+  scratch.write("m/data/1", noise(11));
+  EXPECT_REFUSED(list("m"), "cut short: 'turned' needs 12 bytes");
+}
+
+TEST_F(PyTorch, ALegacyFileHasItsStoragesBehindItsPickles) {
+  scratch.write("m", "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19.\x80\x02M\xE9\x03.\x80\x02}." +
+                         model() + "\x80\x02](" + text("1") + text("0") + "e." + lengthField(6, 8) +
+                         noise(12, 2) + lengthField(6, 8) + noise(24));
+  EXPECT_EQ(valuesOf("m", "net.*"), noise(24));
+  EXPECT_EQ(valuesOf("m", "turned"), noise(12, 2));
+  expectRefusedIfCut("m", 1);
+}

@@ -1,0 +1,112 @@
+#include <QAbstractItemModelTester>
+#include <QSlider>
+#include <QToolButton>
+#include <QTreeView>
+
+#include "tests/support/window_driver.h"
+
+// A safetensors file under another name, so that only its signature tells.
+class ContentsTest : public QObject {
+  Q_OBJECT
+
+  Scratch scratch_;
+  std::string model_;
+
+  static QModelIndex lastInput(WindowDriver& driver) {
+    return driver.workbench.datasets.index(driver.workbench.datasets.rowCount() - 1);
+  }
+
+  static void clickRow(WindowDriver& driver, const QModelIndex& index, bool onItsArrow) {
+    auto* list = driver.find<QTreeView>("Datasets");
+    list->scrollTo(index);
+    const QRect row = list->visualRect(index);
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                      onItsArrow ? QPoint(row.right() - 10, row.center().y()) : row.center());
+    driver.settle();
+  }
+
+  static DatasetPtr subject(WindowDriver& driver) {
+    driver.settle();
+    return driver.workbench.datasets.ticked().at(0);
+  }
+
+ private slots:
+  void initTestCase() {
+    const std::string header = R"({"field":{"dtype":"U8","shape":[3,100,200],"data_offsets":[0,60000]},)"
+                               R"("noise":{"dtype":"F32","shape":[2500],"data_offsets":[60000,70000]}})";
+    const uint64_t length = header.size();
+    model_ = scratch_.write("model.bin", std::string(reinterpret_cast<const char*>(&length), 8) + header +
+                                             prose(60'000) + noise(10'000));
+  }
+
+  void aFileOpensAsItsContentsWithASwitchToItsBytes() {
+    WindowDriver driver({model_});
+    new QAbstractItemModelTester(&driver.workbench.datasets, this);
+    QCOMPARE(subject(driver)->totalBytes, 70'000);
+    QVERIFY(driver.find<QToolButton>("Contents")->isChecked());
+    QVERIFY(driver.textOf("Saving").contains("% of model.bin as it is stored now"));
+    QCOMPARE(driver.find<FigureView>("Explore chart")->figure().plots.at(0).rules.at(0).value, 1.0);
+    QVERIFY(driver.window.currentPage()->command().contains(" --contents"));
+
+    driver.click("Bytes");
+    QCOMPARE(subject(driver)->totalBytes, std::filesystem::file_size(model_));
+    QCOMPARE(driver.workbench.datasets.rowCount(lastInput(driver)), 0);
+    driver.click("Contents");
+    QCOMPARE(subject(driver)->items.size(), 2);
+  }
+
+  void anItemIsMeasuredAloneInChunksAndComesBack() {
+    const PrivateHome home;
+    {
+      WindowDriver driver(home, {model_});
+      driver.workbench.measurer.settings.refineBudget = Seconds(0);
+      driver.settle();
+      clickRow(driver, lastInput(driver), true);
+      const QModelIndex field = driver.workbench.datasets.index(0, 0, lastInput(driver));
+      QCOMPARE(field.data(DatasetList::SizeRole), "60.0 kB · uint8, 3 × 100 × 200");
+      clickRow(driver, field, false);
+      driver.find("Cut into")->setFocus();
+      driver.type("Cut into", "50 x 200");
+      QTest::keyClick(driver.find("Cut into"), Qt::Key_Return);
+      QCOMPARE(subject(driver)->messages.size(), 6);
+      QVERIFY(driver.window.currentPage()->command().contains("--each --select field --chunk 50x200"));
+    }
+    WindowDriver driver(home, {});
+    QCOMPARE(subject(driver)->label(), "model.bin/field, 50x200");
+    QCOMPARE(driver.workbench.datasets.ticked().size(), 1);
+  }
+
+  void dataThatDoesNotShrinkIsFineAsItIs() {
+    WindowDriver driver({scratch_.write("random", noise(100'000))});
+    driver.settle();
+    QVERIFY(driver.textOf("Saving").startsWith("random is fine as it is stored."));
+  }
+
+  void theDataViewShowsTheItemsAndASlice() {
+    WindowDriver driver({model_});
+    driver.openTab("Data");
+    driver.settle();
+    const Figure& figure = driver.find<FigureView>("Data chart")->figure();
+    auto* grid = driver.find<GridView>("Items");
+    QCOMPARE(columnOf(grid, 0), QStringList({"field", "noise"}));
+    QVERIFY(columnOf(grid, 6)[0].toDouble() > 1.5 && columnOf(grid, 6)[1].toDouble() < 1.1);
+    QCOMPARE(figure.plots.at(1).image->pixels.size(), QSize(200, 100));
+    QTest::keyClick(driver.find<QSlider>("Slice"), Qt::Key_End);
+    QTRY_COMPARE(figure.plots.at(1).title, "field [2, :, :]");
+    QTest::mouseClick(grid->viewport(), Qt::LeftButton, {},
+                      grid->visualRect(grid->model()->index(1, 0)).center());
+    QTRY_VERIFY(!figure.plots.at(1).image);
+    driver.click("Entropy view");
+    QTRY_COMPARE(figure.plots.at(0).title, "Entropy along the data");
+  }
+
+  void aFileThatCannotBeOpenedSaysWhyAndOffersItsBytes() {
+    WindowDriver driver({scratch_.write("cut.bin", contentOf(model_).substr(0, 5000))});
+    QTRY_VERIFY(driver.textOf("Message").contains("cut short"));
+    driver.click("Take the offer");
+    QCOMPARE(subject(driver)->totalBytes, 5000);
+  }
+};
+
+QTEST_MAIN(ContentsTest)
+#include "contents_test.moc"

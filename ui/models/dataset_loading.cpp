@@ -1,0 +1,153 @@
+// How DatasetList reads its inputs and their items.
+#include "core/base/text.h"
+#include "core/datasets/cutter.h"
+#include "ui/models/dataset_list.h"
+#include "ui/support/background.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+
+void DatasetList::load(Entry& entry, const std::optional<std::string>& item, bool listsAgain) {
+  Slot& slot = item ? entry.items[*item] : entry.whole;
+  slot.loading.request_stop();
+  slot.loading = {};
+  slot.isPending = true;
+  const Reading& reading = item ? entry.shown : entry.choice.reading;
+  LoadOptions options{sampleBytes_,     {.stop = slot.loading.get_token()},
+                      reading.opening,  {},
+                      item.has_value(), {reading.cutting}};
+  if (!listsAgain) options.earlier = entry.contents;
+  if (item) options.patterns = {patternFor(*item)};
+  const Arrival asked{entry.choice.source, item, options.limits.stop};
+  computeInBackground(
+      this,
+      [asked, given = options, name = entry.name] {
+        Arrival arrival = asked;
+        LoadOptions options = given;
+        options.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
+        if (asked.item &&
+            !appliesTo(options.cuttings[0],
+                       options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
+          options.cuttings = {{}};
+        try {
+          arrival.loaded = loadInput(asked.source, options, name);
+        } catch (const Error& failure) {
+          arrival.failure = failure.what();
+          arrival.hasBytes = stampOf(asked.source).value_or(FileStamp()).bytes > 0;
+        }
+        return arrival;
+      },
+      [this](Arrival arrival) {
+        arrivals_.push_back(std::move(arrival));
+        taker_.request();
+      },
+      [this, asked](const QString& message) {
+        arrivals_.emplace_back(asked).failure = message.toStdString();
+        taker_.request();
+      });
+  if (!item) emit dataChanged(index(rowOf(asked.source)), index(rowOf(asked.source)), {SizeRole});
+}
+
+void DatasetList::takeArrivals() {
+  bool anyIsNew = false;
+  for (Arrival& arrival : std::exchange(arrivals_, {})) {
+    if (!arrival.stop.stop_requested()) anyIsNew |= take(std::move(arrival));
+  }
+  if (anyIsNew) emit changed();
+}
+
+bool DatasetList::take(Arrival arrival) {
+  const int row = rowOf(arrival.source);
+  Entry& entry = *entries_[row];
+  Slot& slot = arrival.item ? entry.items[*arrival.item] : entry.whole;
+  slot.isPending = false;
+  if (!arrival.failure.empty()) {
+    takeFailure(entry, arrival);
+    return true;
+  }
+  Loaded& loaded = arrival.loaded;
+  bool isNew = takeDataset(slot, std::move(loaded.datasets[0]));
+  if (arrival.item) return isNew;
+  if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) {
+    if (!entry.isPipe) emit opened(arrival.source);
+    if (loaded.contents && !loaded.contents->notes.empty())
+      emit noticed(qt(firstFew(loaded.contents->notes, ". ", 3)));
+  }
+  if (!loaded.problems.empty()) emit failed(qt("Left out: " + firstFew(loaded.problems, "; ", 3)));
+  takeContents(entry, loaded.contents);
+  emit dataChanged(index(row), index(row));
+  return isNew || !entry.items.empty() || !entry.choice.tickedItems.empty();
+}
+
+void DatasetList::takeContents(Entry& entry, ContentsPtr contents) {
+  entry.shown = entry.choice.reading;
+  const QModelIndex at = index(rowOf(entry.choice.source));
+  if (contents != entry.contents) {
+    const int before = itemRowsOf(entry.contents);
+    if (before) beginRemoveRows(at, 0, before - 1);
+    entry.contents.reset();
+    if (before) endRemoveRows();
+    const int now = itemRowsOf(contents);
+    if (now) beginInsertRows(at, 0, now - 1);
+    entry.contents = std::move(contents);
+    if (now) endInsertRows();
+  }
+  std::set<std::string> stillThere;
+  for (int i = 0; !entry.choice.tickedItems.empty() && i < rowCount(at); ++i) {
+    if (const std::string& name = entry.contents->items[i].name; entry.choice.tickedItems.contains(name))
+      stillThere.insert(name);
+  }
+  // With its items gone, as when it is switched to its bytes, the input takes their place.
+  entry.choice.ticked |= stillThere.empty() && !entry.choice.tickedItems.empty() && entry.whole.dataset;
+  entry.choice.tickedItems = stillThere;
+  for (auto& [name, slot] : entry.items) {
+    if (!stillThere.contains(name)) clear(slot);
+  }
+  std::erase_if(entry.items, [&](const auto& named) { return !stillThere.contains(named.first); });
+  for (const std::string& name : stillThere) load(entry, name);
+}
+
+bool DatasetList::takeDataset(Slot& slot, Dataset dataset) {
+  // Workers map a large file itself, and slices are read from it, so even with the same bytes it has to be
+  // the file as it is now.
+  if (const DatasetPtr& old = slot.dataset;
+      old && old->hasSameMessages(dataset) && old->calls == dataset.calls &&
+      old->cutting == dataset.cutting && old->isOpened == dataset.isOpened &&
+      (!(dataset.isInPlace || dataset.isOpened) || old->stamp == dataset.stamp))
+    return false;
+  if (const DatasetPtr old = std::exchange(slot.dataset, std::make_shared<const Dataset>(std::move(dataset))))
+    emit dropped(old);
+  return true;
+}
+
+void DatasetList::takeFailure(Entry& entry, const Arrival& arrival) {
+  const int row = rowOf(arrival.source);
+  const bool wasContents = entry.choice.reading.opening.opensAll;
+  if (arrival.item) {
+    clear(entry.items[*arrival.item]);
+    entry.items.erase(*arrival.item);
+    std::set<std::string> others = entry.choice.tickedItems;
+    others.erase(*arrival.item);
+    setTicks(entry, entry.choice.ticked, others);
+  } else if (entry.whole.dataset) {
+    entry.choice.reading = entry.shown;
+    emit dataChanged(index(row), index(row));
+  } else if (itemRowsOf(arrival.loaded.contents) > 1) {
+    // Its other items can still be measured alone.
+    entry.choice.ticked = entry.isBeingOpened = false;
+    takeContents(entry, arrival.loaded.contents);
+    emit dataChanged(index(row), index(row));
+  } else {
+    if (!entry.isBeingOpened) emit lost();
+    remove(row);
+    if (wasContents && arrival.hasBytes) emit couldNotOpen(arrival.source);
+  }
+  emit failed(qt(arrival.failure));
+}
+
+void DatasetList::clear(Slot& slot) {
+  slot.loading.request_stop();
+  if (const DatasetPtr old = std::exchange(slot.dataset, nullptr)) emit dropped(old);
+}
+
+}  // namespace packscope
