@@ -1,6 +1,6 @@
 // Needs: CONDA libparquet HEADER parquet/arrow/reader.h LINK parquet arrow
-// Parquet. Each column is written again with the library's default pages and encodings and no codec. The
-// bodies of those pages, which are what a codec would be handed, are the item's messages.
+// Parquet. A column's messages are the bodies of its pages, which are what a writer hands to a codec: the
+// file's own pages, or those of writing it again with the library's default pages and encodings.
 #include <arrow/io/file.h>
 #include <arrow/io/memory.h>
 #include <arrow/record_batch.h>
@@ -55,18 +55,53 @@ class Parquet : public Reader {
       for (const int leaf : leaves) {
         const std::unique_ptr<parquet::ColumnChunkMetaData> chunk = rows->ColumnChunk(leaf);
         if (!chunk->file_path().empty()) return source.leaveOut(name, "its data lies in other files");
-        item.storedBytes += chunk->total_compressed_size();
-        for (const auto& index : {chunk->GetColumnIndexLocation(), chunk->GetOffsetIndexLocation()})
-          item.storedBytes += index ? index->length : 0;
+        item.storedBytes +=
+            source.rewritesPages ? bytesWithIndexes(*chunk) : takeOwnPages(*chunk, group, leaf, item);
         item.storedAs = fmt::format(
             "{} pages of {}", arrow::util::Codec::GetCodecAsString(chunk->compression()),
             leaves.size() > 1 ? "nested values" : lowercase(parquet::TypeToString(chunk->type())));
       }
     }
-    const std::unique_ptr<arrow::RecordBatchReader> batches =
-        checked(file_->GetRecordBatchReader(groups, leaves));
-    while (rewriteRowGroup(*batches, item)) continue;
+    if (source.rewritesPages) {
+      const std::unique_ptr<arrow::RecordBatchReader> batches =
+          checked(file_->GetRecordBatchReader(groups, leaves));
+      while (rewriteRowGroup(*batches, item)) continue;
+    }
     source.add(std::move(item));
+  }
+
+  // All that writing it again replaces.
+  static int64_t bytesWithIndexes(const parquet::ColumnChunkMetaData& chunk) {
+    int64_t bytes = chunk.total_compressed_size();
+    for (const auto& index : {chunk.GetColumnIndexLocation(), chunk.GetOffsetIndexLocation()})
+      bytes += index ? index->length : 0;
+    return bytes;
+  }
+
+  // Returns what their bodies take in the file. Both of the chunk's totals count the pages' headers.
+  int64_t takeOwnPages(const parquet::ColumnChunkMetaData& chunk, int group, int leaf, ListedItem& item) {
+    const int64_t headers =
+        chunk.total_uncompressed_size() - takePages(*file_->parquet_reader(), group, leaf, item);
+    return chunk.total_compressed_size() -
+           std::clamp<int64_t>(headers, 0, std::max<int64_t>(chunk.total_compressed_size(), 0));
+  }
+
+  // Returns their bytes.
+  int64_t takePages(parquet::ParquetFileReader& file, int group, int leaf, ListedItem& item) {
+    const uint64_t before = item.bytes;
+    const std::unique_ptr<parquet::PageReader> pages = file.RowGroup(group)->GetColumnPageReader(leaf);
+    while (const std::shared_ptr<parquet::Page> page = pages->NextPage()) {
+      std::span body(page->data(), page->size());
+      if (page->type() == parquet::PageType::DATA_PAGE_V2) {
+        const auto& newer =
+            static_cast<const parquet::DataPageV2&>(*page);  // Its levels are never compressed.
+        body = body.subspan(std::min<size_t>(body.size(), int64_t{newer.definition_levels_byte_length()} +
+                                                              newer.repetition_levels_byte_length()));
+      }
+      source.spool(item, body);
+      if (!body.empty()) item.parts.push_back(body.size());
+    }
+    return static_cast<int64_t>(item.bytes - before);
   }
 
   // Returns whether there may be more.
@@ -87,13 +122,7 @@ class Parquet : public Reader {
     const std::unique_ptr<parquet::ParquetFileReader> copy = parquet::ParquetFileReader::Open(
         std::make_shared<arrow::io::BufferReader>(checked(written->Finish())));
     for (int group = 0; group < copy->metadata()->num_row_groups(); ++group) {
-      for (int leaf = 0; leaf < copy->metadata()->num_columns(); ++leaf) {
-        const std::unique_ptr<parquet::PageReader> pages = copy->RowGroup(group)->GetColumnPageReader(leaf);
-        while (const std::shared_ptr<parquet::Page> page = pages->NextPage()) {
-          source.spool(item, {page->data(), static_cast<size_t>(page->size())});
-          if (page->size() > 0) item.parts.push_back(page->size());
-        }
-      }
+      for (int leaf = 0; leaf < copy->metadata()->num_columns(); ++leaf) takePages(*copy, group, leaf, item);
     }
     return rows >= mostRows;
   }

@@ -20,7 +20,7 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
   const auto takeRecords = [this](Text text) {
     if (lowercase(trimmed(text)) != "lines")
       throw UsageError("'{}' is not a kind of record; use lines", text);
-    linesPerMessage_ = std::max<uint64_t>(linesPerMessage_, 1);
+    unshaped_.linesPerMessage = std::max<uint64_t>(unshaped_.linesPerMessage, 1);
   };
   return {
       reading({"INPUT", "", "A file, a folder, a trace, a pipe, - for standard input, or a dataset's name",
@@ -32,7 +32,9 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
       {"--each", "", "A dataset for each item", setFlag(given_.isEachAlone), Option::Flag},
       {"--records", "lines", "A message for each line", takeRecords, Option::Value, oneOf({"lines"})},
       {"--batch", "N", "A message for each N lines",
-       [this](Text text) { linesPerMessage_ = parseCount(text, 1'000'000'000); }},
+       [this](Text text) { unshaped_.linesPerMessage = parseCount(text, 1'000'000'000); }},
+      {"--default-pages", "", "Parquet as Apache's library would write it again, not in its own pages",
+       setFlag(unshaped_.rewritesPages), Option::Flag},
       {"--chunk", "SIZE|SHAPE", chunkHelp, takeChunk, Option::Repeated},
       {"--type", "NAME", "Read files as plain int8..int64, float16, bfloat16, float32, float64 or bytes",
        [this](Text text) { given_.opening.element = parseElement(text); }, Option::Value,
@@ -43,15 +45,14 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
 }
 
 LoadOptions InputOptions::loadOptions(const ReaderLimits& limits) const {
-  if (linesPerMessage_ && !shapes_.empty())
-    throw UsageError("--chunk: a shape is for arrays, and does not go with lines");
+  if ((unshaped_.linesPerMessage > 0) + unshaped_.rewritesPages + !shapes_.empty() > 1)
+    throw UsageError("lines, a chunk's shape and default pages are for different data; choose one");
   LoadOptions options = given_;
   options.limits = limits;
   options.opening.opensAll =
-      opensAll || !given_.patterns.empty() || given_.isEachAlone || linesPerMessage_ || !shapes_.empty();
+      opensAll || !given_.patterns.empty() || given_.isEachAlone || !unshaped_.isWhole() || !shapes_.empty();
   options.cuttings = shapes_;
-  if (shapes_.empty() || sweepsSizes_)
-    options.cuttings.insert(options.cuttings.begin(), {{}, linesPerMessage_});
+  if (shapes_.empty() || sweepsSizes_) options.cuttings.insert(options.cuttings.begin(), unshaped_);
   return options;
 }
 

@@ -27,7 +27,7 @@ class InputOptions {
   std::vector<std::string> inputs_;
   LoadOptions given_;
   std::vector<Cutting> shapes_;
-  uint64_t linesPerMessage_ = 0;
+  Cutting unshaped_;
   bool sweepsSizes_ = false;
 };
 

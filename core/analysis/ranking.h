@@ -17,9 +17,9 @@ struct Leaders {
 struct Saving {
   Result smallest;
 
-  double share() const {
-    return 1 - static_cast<double>(smallest.compressedBytes) / static_cast<double>(*smallest.storedBytes);
-  }
+  double bytesNow() const { return static_cast<double>(*smallest.storedBytes + smallest.containerBytes); }
+  double bytesThen() const { return static_cast<double>(smallest.compressedBytes + smallest.containerBytes); }
+  double share() const { return 1 - bytesThen() / bytesNow(); }
   // Less would not pay for writing the files again.
   bool isWorthIt() const { return share() >= 0.05; }
 };

@@ -38,6 +38,7 @@ void addTo(Result& total, const Result& part) {
   total.storedBytes = total.storedBytes && part.storedBytes
                           ? std::optional(*total.storedBytes + *part.storedBytes)
                           : std::nullopt;
+  total.containerBytes += part.containerBytes;
   total.compressedBytes += part.compressedBytes;
   total.compressSeconds = total.compressSeconds + part.compressSeconds;
   total.decompressSeconds = total.decompressSeconds + part.decompressSeconds;
@@ -69,6 +70,7 @@ Result resultOf(const Row& row) {
                 row.decompressSeconds()};
   result.samples = measured ? std::max<size_t>(row.samples.counted.size(), 1) : 0;
   result.storedBytes = row.dataset->storedBytes;
+  result.containerBytes = row.dataset->containerBytes;
   if (!row.isImported) result.peakMemoryBytes = row.peakMemoryBytes;
   if (!row.pairs.counted.empty())
     result.paired = {row.baseline, row.pairs.estimate(&Timing::compress),

@@ -24,6 +24,7 @@ struct Result : RowKey {
   size_t samples = 0;
   std::optional<uint64_t> peakMemoryBytes{};
   std::optional<uint64_t> storedBytes{};  // In the user's files.
+  uint64_t containerBytes = 0;
   std::optional<LinkTime> onLink{};
 
   // Its speeds over a baseline's, from pairs of samples.

@@ -179,6 +179,7 @@ uint64_t largestUnit(const FoundItem& item, const Cutting& cutting) {
 }  // namespace
 
 bool appliesTo(const Cutting& cutting, const ListedItem& item) {
+  if (cutting.rewritesPages) return !item.parts.empty();
   if (cutting.linesPerMessage) return isText(item) && item.parts.empty();
   return cutting.isWhole() || !chunkOnGrid(item, cutting.chunkShape).empty();
 }

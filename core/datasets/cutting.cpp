@@ -18,6 +18,7 @@ std::vector<std::string> sidesIn(std::string_view text) {
 }  // namespace
 
 std::string Cutting::text() const {
+  if (rewritesPages) return "default pages";
   if (linesPerMessage == 0) return shapeText(chunkShape);
   return linesPerMessage == 1 ? "lines" : fmt::format("{} lines", linesPerMessage);
 }
@@ -27,6 +28,7 @@ bool looksLikeShape(std::string_view text) { return sidesIn(text).size() > 1; }
 Cutting parseCutting(std::string_view text) {
   const std::string word = lowercase(trimmed(text));
   if (word.empty() || word == "whole" || word == "uncut") return {};
+  if (word == "default pages") return {.rewritesPages = true};
   const auto countIn = [&](std::string_view part) {
     const uint32_t count = parseNumber<uint32_t>(trimmed(part)).value_or(0);
     if (count == 0)

@@ -8,9 +8,10 @@ namespace packscope {
 struct Cutting {
   Dimensions chunkShape{};       // For arrays. It applies to their last dimensions.
   uint64_t linesPerMessage = 0;  // For untyped bytes.
+  bool rewritesPages = false;  // For Parquet: the library's default pages and encodings, not the file's own.
 
-  bool isWhole() const { return chunkShape.empty() && linesPerMessage == 0; }
-  std::string text() const;  // "17x16x16", "lines", "100 lines", or empty.
+  bool isWhole() const { return *this == Cutting(); }
+  std::string text() const;  // "17x16x16", "lines", "100 lines", "default pages", or empty.
 
   auto operator<=>(const Cutting&) const = default;
 };

@@ -64,8 +64,10 @@ struct Dataset {
   Cutting cutting;
   std::vector<DatasetItem> items;       // In the order of their messages. A trace has none.
   std::optional<uint64_t> storedBytes;  // What the measured bytes take in the user's files.
-  bool isOpened = false;                // Whether a reader gave any of them.
-  bool isTotal = false;  // It stands for several, and has nothing else but a name and a cutting.
+  uint64_t containerBytes =
+      0;                  // What those files take besides, which no codec changes. 0 for some of their items.
+  bool isOpened = false;  // Whether a reader gave any of them.
+  bool isTotal = false;   // It stands for several, and has nothing else but a name and a cutting.
 
   // Where the measured bytes are. A saved run has neither.
   std::shared_ptr<const SharedBytes> copy;

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -41,7 +42,8 @@ class Loader {
       if (chosen.empty()) throw Error("it holds no array or other item that is not empty");
       for (const Cutting& cutting : options_.cuttings) {
         if (std::ranges::none_of(chosen, [&](size_t i) { return appliesTo(cutting, contents_.items[i]); }))
-          throw Error("it holds no {}", cutting.linesPerMessage
+          throw Error("it holds no {}", cutting.rewritesPages ? "Parquet pages"
+                                        : cutting.linesPerMessage
                                             ? "text to cut into lines"
                                             : "array to cut into chunks of " + cutting.text());
         options_.isEachAlone ? addEach(name, chosen, cutting) : add(name, chosen, cutting);
@@ -73,9 +75,19 @@ class Loader {
     dataset.name = name;
     dataset.title = dataset.label();
     dataset.isOpened = contents_.isOpened;
+    if (chosen.size() == contents_.items.size() && loaded_.problems.empty())
+      dataset.containerBytes = containerShare(*dataset.storedBytes);
     dataset.description = describeItems(contents_, dataset);
     dataset.contents = loaded_.contents;
     loaded_.datasets.push_back(std::move(dataset));
+  }
+
+  // Of what no item accounts for, the part that goes with so many stored bytes.
+  uint64_t containerShare(uint64_t storedBytes) const {
+    double all = 0;
+    for (const Item& item : contents_.items) all += static_cast<double>(item.storedBytes);
+    const double rest = std::max(static_cast<double>(contents_.inputBytes) - all, 0.0);
+    return all > 0 ? std::llround(rest * static_cast<double>(storedBytes) / all) : 0;
   }
 
   bool staysInPlace(const Cutting& cutting) const {
@@ -113,9 +125,11 @@ Loaded loadAsTrace(const fs::path& path, const LoadOptions& options, const std::
 }  // namespace
 
 ContentsPtr listInput(const std::string& input, const LoadOptions& options) {
-  if (options.earlier && options.earlier->options == options.opening) return options.earlier;
+  OpeningOptions opening = options.opening;
+  opening.rewritesPages = options.cuttings[0].rewritesPages;
+  if (options.earlier && options.earlier->options == opening) return options.earlier;
   return namingTheFile(input, [&] {
-    return listContents(pathOfInput(input), options.opening, options.limits, options.earlier.get());
+    return listContents(pathOfInput(input), opening, options.limits, options.earlier.get());
   });
 }
 

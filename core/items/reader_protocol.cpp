@@ -20,7 +20,7 @@ void pass(Archive& archive, Value& value) {
     }
   } else if constexpr (requires { value.kind; }) {
     all(value.kind, value.text, value.offset, value.bytes, value.folder, value.inputBytes,
-        value.listing.items, value.listing.notes, value.box.start, value.box.size);
+        value.rewritesPages, value.listing.items, value.listing.notes, value.box.start, value.box.size);
   } else if constexpr (requires { value.where; }) {
     all(value.name, value.type, value.dimensions, value.elementBytes, value.isFortranOrder, value.fill,
         value.bytes, value.storedBytes, value.storedAs, value.where, value.offset, value.locator,

@@ -47,10 +47,11 @@ ContentsPtr listContents(const fs::path& path, const OpeningOptions& options, co
   FolderWalk walk = isFolder ? walkFolder(path, limits.stop)
                              : FolderWalk{{{loneFile(*contents, limits, earlier)}}, {false}};
   const FileTree& tree = contents->trees.emplace_back(std::move(walk.tree));
-  uint64_t inputBytes = 0;
+  uint64_t& inputBytes = contents->inputBytes;
   for (size_t i = 0; i < tree.files.size(); ++i) {
+    if (walk.isAlias[i] || tree.files[i].bytes == 0) continue;
     inputBytes += tree.files[i].bytes;
-    contents->files += tree.files[i].bytes > 0 && !walk.isAlias[i];
+    ++contents->files;
   }
   contents->skippedLinks = walk.skipped;
   if (inputBytes == 0 && isFolder)
@@ -58,7 +59,7 @@ ContentsPtr listContents(const fs::path& path, const OpeningOptions& options, co
   if (inputBytes == 0) throw Error("{} is empty, so there is nothing to compress", path.string());
 
   try {
-    Unwrapper unwrapper(*contents, inputBytes, limits);
+    Unwrapper unwrapper(*contents, limits);
     isFolder ? unwrapper.listFolder(tree, walk.isAlias) : unwrapper.listFile(tree);
     if (contents->items.size() > mostItems)
       throw Error("it holds more than the limit of {} items", formatCount(mostItems));

@@ -16,6 +16,7 @@ struct OpeningOptions {
   bool opensAll = false;
   // The type of the files that are not opened. Without `opensAll`, none is.
   std::optional<packscope_element> element{};
+  bool rewritesPages = false;  // The loader sets it from the cutting.
 
   bool operator==(const OpeningOptions&) const = default;
 };
@@ -30,6 +31,7 @@ struct Contents {
   bool hasSeveralFiles = false;    // Then one that cannot be read costs only itself.
   bool isOpened = false;           // Whether a reader listed any of it.
   size_t files = 0;
+  uint64_t inputBytes = 0;
   size_t skippedLinks = 0;
 
   // Files that are measured as they lie, though a reader knows them.

@@ -30,15 +30,16 @@ std::string whyNoReader(const Format& format) {
          (stampOf(note) ? readFile(note, KiB) : "build or install Packscope again");
 }
 
-Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes) {
-  Process& process = open(origin, inputBytes);
+Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes, bool rewritesPages) {
+  Process& process =
+      open(origin, {.kind = FrameKind::Open, .inputBytes = inputBytes, .rewritesPages = rewritesPages});
   Listing listing = ask(process, origin, {FrameKind::List}, nullptr, &spool).listing;
   process.open = {};  // It may be one that is not kept, whose address another gets.
   return listing;
 }
 
 std::vector<uint8_t> Readers::read(const Origin& origin, const ListedItem& item, const Box& box) {
-  Process& process = open(origin, 0);
+  Process& process = open(origin, {FrameKind::Open});
   ask(process, origin, {.kind = FrameKind::Read, .listing = {{item}, {}}, .box = box}, nullptr, nullptr);
   std::vector<uint8_t> bytes = receive(process);
   if (bytes.size() != arrayBytes(box.size, item.gridUnitBytes()))
@@ -46,7 +47,7 @@ std::vector<uint8_t> Readers::read(const Origin& origin, const ListedItem& item,
   return bytes;
 }
 
-Readers::Process& Readers::open(const Origin& origin, uint64_t inputBytes) {
+Readers::Process& Readers::open(const Origin& origin, Frame request) {
   Process& process = processes_[origin.format->reader];
   if (!process.child) {
     if (const std::string why = whyNoReader(*origin.format); !why.empty())
@@ -55,7 +56,6 @@ Readers::Process& Readers::open(const Origin& origin, uint64_t inputBytes) {
     process.open = {};
   }
   if (process.open == origin) return process;
-  Frame request{.kind = FrameKind::Open, .inputBytes = inputBytes};
   FilePlace place;
   if (origin.format->kind == Format::Kind::Folder) {
     for (const StoredFile& file : origin.tree->under(origin.file->name))

@@ -30,7 +30,7 @@ class Readers {
   explicit Readers(ReaderLimits limits) : limits_(std::move(limits)) {}
 
   // `inputBytes` is the size of the user's whole input, by which unpacking into `spool` is limited.
-  Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes);
+  Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes, bool rewritesPages);
   std::vector<uint8_t> read(const Origin& origin, const ListedItem& item, const Box& box);
 
  private:
@@ -39,7 +39,7 @@ class Readers {
     Origin open;
   };
 
-  Process& open(const Origin& origin, uint64_t inputBytes);
+  Process& open(const Origin& origin, reader_protocol::Frame request);
   reader_protocol::Frame ask(Process& process, const Origin& origin, const reader_protocol::Frame& request,
                              const Descriptor* file, Spool* spool);
   std::vector<uint8_t> receive(Process& process);

@@ -7,8 +7,8 @@ namespace packscope {
 // Lists files with their readers, and whatever they wrap by the same rules.
 class Unwrapper {
  public:
-  Unwrapper(Contents& contents, uint64_t inputBytes, const ReaderLimits& limits)
-      : contents_(contents), inputBytes_(inputBytes), stop_(limits.stop), readers_(limits) {}
+  Unwrapper(Contents& contents, const ReaderLimits& limits)
+      : contents_(contents), stop_(limits.stop), readers_(limits) {}
 
   // These are for the user's input, and add to its contents. A lone file's failure is thrown.
   void listFile(const FileTree& lone);
@@ -51,7 +51,6 @@ class Unwrapper {
   void keep(Yield yield);
 
   Contents& contents_;
-  uint64_t inputBytes_;
   std::stop_token stop_;
   Readers readers_;
   const FileTree* lone_ = nullptr;  // Its file's siblings are on the disk.

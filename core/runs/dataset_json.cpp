@@ -85,6 +85,7 @@ Json toJson(const Dataset& dataset) {
   }
   if (!dataset.cutting.isWhole()) json["cutting"] = dataset.cutting.text();
   if (dataset.storedBytes) json["stored_bytes"] = *dataset.storedBytes;
+  if (dataset.containerBytes) json["container_bytes"] = dataset.containerBytes;
   if (dataset.isOpened) json["opened"] = true;
   if ((dataset.isOpened || dataset.items.size() > 1) && dataset.items.size() <= mostSavedItems) {
     for (const DatasetItem& item : dataset.items) json["items"].push_back(toJson(item));
@@ -129,6 +130,7 @@ Dataset datasetFromJson(const Json& json) {
     throw Error("it is damaged: {}", wrong.what());
   }
   if (json.contains("stored_bytes")) dataset.storedBytes = countAt(json, "stored_bytes");
+  if (json.contains("container_bytes")) dataset.containerBytes = countAt(json, "container_bytes");
   dataset.isOpened = json.contains("opened");
   if (json.contains("items")) readItems(arrayAt(json, "items"), dataset);
   return dataset;

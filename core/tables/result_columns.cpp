@@ -53,6 +53,8 @@ std::vector<ResultColumn> allColumns() {
       {"cutting", "Cutting", [](Of result) { return result.dataset->cutting.text(); }},
       {"stored_bytes", "Stored",
        [](Of result) { return result.storedBytes ? Cell(*result.storedBytes) : Cell(); }},
+      {"container_bytes", "Container",
+       [](Of result) { return result.storedBytes ? Cell(result.containerBytes) : Cell(); }},
       {"threads", "Threads", [](Of result) { return result.spec.threads(); }},
       {"original_bytes", "Bytes", [](Of result) { return result.originalBytes; }},
       {"compressed_bytes", "Compressed",

@@ -58,7 +58,8 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
                            "compress_interval_pct",
                            "decompress_interval_pct",
                            "cutting",
-                           "stored_bytes"})
+                           "stored_bytes",
+                           "container_bytes"})
     columns.emplace_back(name, resultColumn(name).exact);
   for (const std::string_view name : baselineColumnsFor(results))
     columns.emplace_back(name, resultColumn(name).exact);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/base/text.h"
@@ -62,11 +63,12 @@ std::string verdictOn(const std::vector<ItemShare>& shares, const std::string& c
     most += static_cast<double>(shares[count].bytes);
     if (shares[count].ratio) ratios.push_back(*shares[count].ratio);
   }
-  const std::string share =
-      shares.size() == 1 ? fmt::format("'{:.60}' is all that it holds.", shares[0].name)
-      : count == 1 ? fmt::format("'{:.60}' holds {:.0f}% of the bytes.", shares[0].name, most / total * 100)
-                   : fmt::format("{} of {} items hold {:.0f}% of the bytes.", formatCount(count),
-                                 formatCount(shares.size()), most / total * 100);
+  const std::string share = shares.size() == 1 ? fmt::format("'{:.60}' is all that it holds.", shares[0].name)
+                            : count == 1
+                                ? fmt::format("'{:.60}' holds {:.0f}% of the bytes.", shares[0].name,
+                                              std::floor(most / total * 100))
+                                : fmt::format("{} of {} items hold {:.0f}% of the bytes.", formatCount(count),
+                                              formatCount(shares.size()), std::floor(most / total * 100));
   if (ratios.empty()) return share;
   const std::string least = formatNumber(std::ranges::min(ratios));
   const std::string best = formatNumber(std::ranges::max(ratios));

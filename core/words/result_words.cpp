@@ -61,6 +61,7 @@ std::string chunkPhrase(uint64_t chunkBytes) {
 std::string chunkPhrase(const RowKey& conditions) {
   const Cutting& cutting = conditions.dataset->cutting;
   if (conditions.chunkBytes || cutting.isWhole()) return chunkPhrase(conditions.chunkBytes);
+  if (cutting.rewritesPages) return "in default pages";
   if (cutting.linesPerMessage == 1) return "line by line";
   return cutting.linesPerMessage ? "in batches of " + cutting.text() : "in " + cutting.text() + " chunks";
 }
@@ -136,9 +137,9 @@ std::string describe(const Saving& saving) {
   const Dataset& data = *best.dataset;
   const std::string codec =
       best.spec.label() + (data.cutting.isWhole() && !best.chunkBytes ? "" : ' ' + chunkPhrase(best));
-  const std::string sizes = fmt::format(
-      "{} against {}{}", formatBytes(static_cast<double>(best.compressedBytes)),
-      formatBytes(static_cast<double>(*best.storedBytes)), data.isSample() ? " for the sample" : "");
+  const std::string sizes =
+      fmt::format("{} against {}{}", formatBytes(saving.bytesThen()), formatBytes(saving.bytesNow()),
+                  data.isSample() ? " for the sample" : "");
   if (saving.isWorthIt()) {
     return fmt::format("{} would save {} of {} as it is stored now: {}.", codec, percent(saving.share()),
                        data.isTotal ? "the data" : data.name, sizes);

@@ -1,6 +1,8 @@
-// Large inputs in the window:  xvfb-run -s "-screen 0 1920x1080x24" big_data_benchmark
-// It writes about 500 MB into the temporary folder.
+// Large inputs in the window:  xvfb-run -s "-screen 0 1920x1080x24" big_data_benchmark [--contents-only]
+// [LARGE_FILE...] It writes about 700 MB into the temporary folder, and 3 GB for a while.
 #include <QApplication>
+#include <QFileInfo>
+#include <QRegularExpression>
 #include <QWheelEvent>
 #include <cmath>
 #include <random>
@@ -99,6 +101,61 @@ void measureManyDatasets(const Scratch& scratch) {
   reportAtMost("1,000 datasets: the longest stall", meter.longestMs, 100, "ms");
 }
 
+// Sparse, so that it costs no disk.
+std::string writeCheckpoint(const Scratch& scratch, size_t tensors, uint64_t bytesEach) {
+  std::string header;
+  for (size_t i = 0; i < tensors; ++i) {
+    header += fmt::format(R"({}"t{}":{{"dtype":"F32","shape":[{},16],"data_offsets":[{},{}]}})",
+                          i ? ',' : '{', i, bytesEach / 64, i * bytesEach, (i + 1) * bytesEach);
+  }
+  const uint64_t length = (header += '}').size();
+  const std::string path = scratch.write(fmt::format("tensors-{}", tensors),
+                                         std::string(reinterpret_cast<const char*>(&length), 8) + header);
+  std::filesystem::resize_file(path, 8 + length + tensors * bytesEach);
+  return path;
+}
+
+std::string writeLog(const Scratch& scratch, size_t lines) {
+  std::string text;
+  for (size_t i = 0; i < lines; ++i) text += fmt::format("at {}\n", i);
+  return scratch.write(fmt::format("lines-{}", lines), text);
+}
+
+// Every command runs under a cap of 2 GiB on each process's own memory.
+void measureContents(const Scratch& scratch, const QStringList& largeFiles) {
+  const auto secondsFor = [&](const std::string& arguments) {
+    const auto start = Clock::now();
+    const Finished finished =
+        runCommand("ulimit -d 2097152; packscope-cli " + arguments + " --csv /dev/null >/dev/null", scratch);
+    if (finished.status != 0) throw std::runtime_error(finished.errors);
+    return millisecondsSince(start) / 1000;
+  };
+  const std::string bench = "bench -c lz4 --time 0 --contents ";
+  for (const QString& file :
+       QStringList(QString::fromStdString(writeCheckpoint(scratch, 500, 40'000'000))) + largeFiles) {
+    const std::string path = shellWord(std::filesystem::absolute(file.toStdString()).string());
+    const std::string name = QFileInfo(file).fileName().toStdString();
+    reportAtMost(name + ": listing it", secondsFor("inspect " + path), 1, "s");
+    reportAtMost(name + ": measuring its sample", secondsFor(bench + path), 5, "s");
+  }
+  const auto compare = [&](const char* what, const std::string& command, const std::string& small,
+                           const std::string& large) {
+    const double once = secondsFor(command + small);
+    const double tenfold = secondsFor(command + large);
+    reportAtMost(fmt::format("{}: {:.2f} s, then {:.2f} s", what, once, tenfold), tenfold / once, 12,
+                 "times");
+  };
+  const std::string few = writeCheckpoint(scratch, 10'000, 1024);
+  const std::string many = writeCheckpoint(scratch, 100'000, 1024);
+  compare("10,000 and 100,000 items, inspect", "inspect ", few, many);
+  compare("10,000 and 100,000 items, bench", bench, few, many);
+  compare("1 and 10 million lines, bench", bench + "--records lines ", writeLog(scratch, 1'000'000),
+          writeLog(scratch, 10'000'000));
+  for (int i = 0; i < 30; ++i)
+    std::filesystem::resize_file(scratch.write(fmt::format("vast/{}", i), "x"), 100'000'000);
+  fmt::print("a folder of 3 GB, all of it: {:.1f} s\n", secondsFor(bench + "--sample all vast"));
+}
+
 // Made-up results, since only drawing them is timed.
 std::string writeCrowdedRun(const Scratch& scratch, size_t points) {
   const DatasetPtr data = datasetOf(prose(1'000'000));
@@ -158,14 +215,17 @@ int main(int argc, char** argv) try {
   const QApplication application(argc, argv);
   applyTheme(Theme::light());
   const Scratch scratch;
+  // Other arguments are large files of the user's, such as HDF5.
+  measureContents(scratch, QApplication::arguments().mid(1).filter(QRegularExpression("^[^-]")));
+  if (QApplication::arguments().contains("--contents-only")) return 0;
   measureCrowd(scratch);
-  if (QApplication::arguments().contains("--chart-only")) return 0;
   const std::string folder = writeFolder(scratch, 100'000);
   const std::string trace = writeTrace(scratch, 1'000'000);
   measureGrowth(scratch, "10,000 and 100,000 files", writeFolder(scratch, 10'000), folder);
   measureGrowth(scratch, "100,000 and a million calls", writeTrace(scratch, 100'000), trace);
   measureManyDatasets(scratch);
   measureStalls("100,000 files", folder);
+  measureStalls("100,000 tensors", scratch.path("tensors-100000"));
   measureStalls("a million calls", trace);
 } catch (const std::exception& failure) {
   fmt::print(stderr, "{}\n", failure.what());

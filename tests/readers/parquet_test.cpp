@@ -7,7 +7,7 @@
 
 using Parquet = ContentsTest;
 
-TEST_F(Parquet, SizesAreThoseOfWritingTheFileAgainWithDefaultPages) {
+TEST_F(Parquet, SizesAreThoseOfWritingTheFileAgainInItsOwnPagesOrInDefaultOnes) {
   arrow::Int64Builder numbers;
   arrow::StringBuilder words;
   const std::string text = prose(1'000'000);
@@ -28,13 +28,22 @@ TEST_F(Parquet, SizesAreThoseOfWritingTheFileAgainWithDefaultPages) {
   const double stored = write(
       "f", 5000,
       *parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->disable_dictionary());
+  const double recompressed = write("same", 5000,
+                                    *parquet::WriterProperties::Builder()
+                                         .compression(parquet::Compression::ZSTD)
+                                         ->compression_level(3)
+                                         ->disable_dictionary());
   const double rewritten = write(
       "zstd", 1'000'000,
       *parquet::WriterProperties::Builder().compression(parquet::Compression::ZSTD)->compression_level(3));
 
   EXPECT_THAT(itemsOf("f"), ElementsAre("n bytes ", "w bytes "));
-  const CsvRow row = parseCsv(run("bench f --contents -c zstd:3 --time 0 --csv -").output).at(0);
-  EXPECT_NEAR(std::stod(row.at("compressed_bytes")) / rewritten, 1, 0.03);
-  EXPECT_NEAR(std::stod(row.at("stored_bytes")) / stored, 1, 0.03);
+  for (const auto& [flag, expected] :
+       {std::pair{"--contents", recompressed}, {"--default-pages", rewritten}}) {
+    const CsvRow row = parseCsv(run(fmt::format("bench f {} -c zstd:3 --time 0 --csv -", flag)).output).at(0);
+    const double container = std::stod(row.at("container_bytes"));
+    EXPECT_NEAR((std::stod(row.at("compressed_bytes")) + container) / expected, 1, 0.03) << flag;
+    EXPECT_EQ(std::stod(row.at("stored_bytes")) + container, stored);
+  }
   expectRefusedIfCut("f", 1);
 }

@@ -38,7 +38,7 @@ DataPage::DataPage(Workbench& workbench)
   element_->setToolTip("Reads the file as plain elements of this type, which typed codecs then use");
   for (const int width : {2, 4, 8}) width_->addItem(QString::number(width), width);
   plane_->setToolTip("Steps through the array's other dimensions");
-  plane_->setMinimumWidth(160);
+  plane_->setFixedWidth(220);
   for (QToolButton* view : {items_, entropy_}) view->setAutoExclusive(true);
   items_->setChecked(true);
   byteControls_->setLayout(

@@ -11,7 +11,7 @@ namespace {
 
 // Lightness rises evenly, so it also reads in grey and to the colour-blind.
 QColor shadeAt(double share) {
-  const std::array<QColor, 5> stops{QColor(34, 22, 84), QColor(46, 84, 148), QColor(36, 146, 146),
+  const std::array<QColor, 5> stops{QColor(62, 30, 120), QColor(46, 84, 148), QColor(36, 146, 146),
                                     QColor(116, 198, 96), QColor(250, 236, 92)};
   const double at = std::clamp(share, 0.0, 0.9999) * (stops.size() - 1);
   const QColor& from = stops[static_cast<size_t>(at)];

@@ -49,6 +49,7 @@ std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetP
   if (cutting.linesPerMessage) words.insert(words.end(), {"--records", "lines"});
   if (cutting.linesPerMessage > 1)
     words.insert(words.end(), {"--batch", std::to_string(cutting.linesPerMessage)});
+  if (cutting.rewritesPages) words.emplace_back("--default-pages");
   if (!cutting.chunkShape.empty()) words.insert(words.end(), {"--chunk", cutting.text()});
   return words;
 }

@@ -28,7 +28,7 @@ void DatasetList::load(Entry& entry, const std::optional<std::string>& item, boo
         if (asked.item &&
             !appliesTo(options.cuttings[0],
                        options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
-          options.cuttings = {{}};
+          options.cuttings = {{.rewritesPages = options.cuttings[0].rewritesPages}};
         try {
           arrival.loaded = loadInput(asked.source, options, name);
         } catch (const Error& failure) {

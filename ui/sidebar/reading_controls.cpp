@@ -16,6 +16,7 @@ QString textOf(const Cutting& cutting) { return cutting.isWhole() ? uncut : qt(c
 // By its largest item: lines of a text, or an array's stored chunks, planes and tiles.
 QStringList cuttingsFor(const Contents& contents) {
   const FoundItem& item = *std::ranges::max_element(contents.items, {}, &Item::bytes);
+  if (!item.parts.empty()) return {uncut, textOf({.rewritesPages = true})};
   if (item.dimensions.empty() && appliesTo({{}, 1}, item)) return {uncut, "lines", "10 lines", "100 lines"};
   if (item.dimensions.size() < 2 || item.elementBytes == 0) return {};
   Dimensions tiles = item.dimensions;
@@ -37,6 +38,7 @@ ReadingControls::ReadingControls(DatasetList& datasets)
       contents_(named(makeToggle("Contents", "Measure what is inside: its arrays, tensors, columns or files"),
                       "Contents")),
       bytes_(named(makeToggle("Bytes", "Measure the file as it lies on the disk"), "Bytes")),
+      label_(makeLabel("Messages", "muted")),
       cutting_(makeCombo("Cut into")) {
   cutting_->setEditable(true);
   cutting_->setInsertPolicy(QComboBox::NoInsert);
@@ -45,7 +47,7 @@ ReadingControls::ReadingControls(DatasetList& datasets)
   cutting_->setToolTip(
       "What is compressed on its own: whole items, lines, a batch such as “50 lines”, or chunks of a shape "
       "such as 17x16x16");
-  QHBoxLayout* row = makeRow({contents_, bytes_, cutting_, nullptr}, 4);
+  QHBoxLayout* row = makeRow({contents_, bytes_, label_, cutting_, nullptr}, 4);
   row->setStretchFactor(cutting_, 100);
   setLayout(row);
   hide();
@@ -73,6 +75,7 @@ void ReadingControls::showFor(const QModelIndex& index) {
   bytes_->setChecked(isBytes);
   contents_->setVisible(hasSwitch);
   bytes_->setVisible(hasSwitch);
+  label_->setHidden(hasSwitch);
 
   if (std::exchange(listedFor_, contents).lock() != contents) {
     cutting_->clear();

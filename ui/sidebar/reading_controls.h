@@ -5,6 +5,7 @@
 #include "ui/models/dataset_list.h"
 
 class QComboBox;
+class QLabel;
 class QToolButton;
 
 namespace packscope {
@@ -22,6 +23,7 @@ class ReadingControls : public QWidget {
   DatasetList& datasets_;
   QToolButton* contents_;
   QToolButton* bytes_;
+  QLabel* label_;  // Where there is room.
   QComboBox* cutting_;
   std::filesystem::path source_;
   std::weak_ptr<const Contents> listedFor_;
