@@ -32,6 +32,16 @@ class Probe {
     return estimate(samples).median;
   }
 
+  // Whatever disturbs a transfer of filler can only slow it.
+  double leastSeconds(uint64_t bytes, size_t rounds, Seconds pause) {
+    double least = HUGE_VAL;
+    for (; rounds > 0; --rounds) {
+      std::this_thread::sleep_for(pause);
+      least = std::min(least, once(bytes));
+    }
+    return least;
+  }
+
  private:
   double once(uint64_t bytes) {
     const auto start = Clock::now();
@@ -99,17 +109,18 @@ MeasuredLink Client::measureLink() const {
   uint64_t bytes = 4 * KiB;
   while (bytes < 256 * MiB && probe.seconds(bytes, {}, 1) < std::max(0.015, 3 * roundTrip)) bytes *= 2;
   const Seconds pause(0.01);
-  const double small = probe.seconds(bytes, {}, 3, pause);
+  const double small = probe.leastSeconds(bytes, 4, pause);
+  const double empty = probe.leastSeconds(0, 4, pause);
   const Seconds busyBefore = threadTime();
-  const double large = probe.seconds(4 * bytes, {}, 3, pause);
+  const double large = probe.leastSeconds(4 * bytes, 3, pause);
   const Seconds busy = (threadTime() - busyBefore) / 3;
 
   const auto size = static_cast<double>(bytes);
   const double rate = large > small ? 3 * size / (large - small) : 4 * size / large;
   MeasuredLink measured{customLink(rate, roundTrip / 2), sharedCores};
   // Noise in those two times looks like a burst too, so one counts only if it really passes at once.
-  const double burst = std::clamp(size - (small - roundTrip) * rate, 0.0, size);
-  if (probe.seconds(static_cast<uint64_t>(burst), {}, 5, pause) - afterPause < 0.4 * burst / rate)
+  const double burst = std::clamp(size - (small - empty) * rate, 0.0, size);
+  if (probe.leastSeconds(static_cast<uint64_t>(burst), 5, pause) - empty < 0.5 * burst / rate)
     measured.link.burstBytes = burst;
   stream.send(FrameType::Goodbye);
   measured.link.messageSeconds = std::max(0.0, withMessage - inRally);
