@@ -43,7 +43,7 @@ DataPage::DataPage(Workbench& workbench)
   items_->setChecked(true);
   byteControls_->setLayout(
       makeRow({makeLabel(" Read as", "muted"), element_, makeLabel(" Byte planes", "muted"), width_}));
-  planeControls_->setLayout(makeRow({makeLabel(" Slice", "muted"), plane_}));
+  planeControls_->setLayout(makeRow({makeLabel(" Slice", "muted"), plane_, nullptr}));
   auto* controls = new QWidget;
   controls->setLayout(makeRow({items_, entropy_, byteControls_, makeLabel(" Codec", "muted"), codec_,
                                planeControls_, nullptr, datasets_}));
