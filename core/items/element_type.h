@@ -2,6 +2,7 @@
 
 #include <packscope/codec.h>
 
+#include <cstdint>
 #include <span>
 #include <string>
 
