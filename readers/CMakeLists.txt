@@ -8,7 +8,7 @@ packscope_compile_by_folder(packscope_reader_support)
 
 add_library(packscope_reader_main OBJECT support/reader_main.cpp)
 target_link_libraries(packscope_reader_main PUBLIC packscope_reader_support)
-target_precompile_headers(packscope_reader_main PRIVATE <algorithm> <map> <set> support/reader.h)
+target_precompile_headers(packscope_reader_main PRIVATE <map> <set> support/reader.h)
 
 # A reader is one file, and the sources in a folder of the same name.
 file(GLOB readers CONFIGURE_DEPENDS *.cpp)

@@ -1,6 +1,5 @@
 // PyTorch's files: the folder inside a zip, TorchScript's too, or a legacy file. Each storage is an item,
 // with the name and shape of a tensor that lies in it.
-#include <algorithm>
 #include <map>
 #include <numeric>
 #include <unordered_set>

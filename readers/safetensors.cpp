@@ -1,5 +1,4 @@
 // A safetensors file, or the index of a model's shards, whose items are the files that it names.
-#include <algorithm>
 #include <map>
 #include <set>
 

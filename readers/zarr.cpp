@@ -1,7 +1,6 @@
 // Needs: PACKAGE libblosc-dev CONDA blosc HEADER blosc.h LINK blosc bz2 lz4 lzma z zstd
 // Zarr 2 and 3, for which no C library is packaged. Arrays arrive in C order, with the fill value where a
 // chunk is absent.
-#include <algorithm>
 #include <map>
 
 #include "readers/support/reader.h"

@@ -36,7 +36,7 @@ class Faulty {
     if (fault_ == Hungry && hoards_.empty()) hoards_.emplace_back(32'000'000, 1);
     while (fault_ == Insatiable) hoards_.emplace_back(1'000'000, 1);
     if (fault_ == Hang) sleep(3600);
-    if (fault_ == Closes) closefrom(3);
+    if (fault_ == Closes) close(3);
     if (fault_ == FailsLater && std::filesystem::exists(std::filesystem::temp_directory_path() / "fail-now"))
       raise(SIGABRT);
     std::memcpy(block.output, block.input, block.input_size);
