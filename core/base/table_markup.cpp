@@ -9,23 +9,10 @@
 namespace packscope {
 namespace {
 
-using Replacements = std::initializer_list<std::pair<std::string_view, std::string_view>>;
-
-std::string escaped(std::string_view text, Replacements replacements) {
-  std::string result;
-  while (!text.empty()) {
-    const auto* match =
-        std::ranges::find_if(replacements, [&](const auto& pair) { return text.starts_with(pair.first); });
-    result += match == replacements.end() ? text.substr(0, 1) : match->second;
-    text.remove_prefix(match == replacements.end() ? 1 : match->first.size());
-  }
-  return result;
-}
-
 std::string line(const std::vector<Cell>& cells, std::string_view separator, Replacements replacements) {
   std::vector<std::string> fields(cells.size());
   std::ranges::transform(cells, fields.begin(),
-                         [&](const Cell& cell) { return escaped(printable(cell.text), replacements); });
+                         [&](const Cell& cell) { return replaced(printable(cell.text), replacements); });
   return fmt::format("{}", fmt::join(fields, separator));
 }
 
@@ -41,7 +28,7 @@ std::string toMarkdown(const Table& table, const std::string& caption) {
   std::string text = "| " + line({table.columns.begin(), table.columns.end()}, " | ", special) + " |\n|";
   for (size_t i = 0; i < table.columns.size(); ++i) text += holdsText(table, i) ? "---|" : "--:|";
   for (const auto& row : table.rows) text += "\n| " + line(row, " | ", special) + " |";
-  return text + (caption.empty() ? "\n" : "\n\n" + escaped(printable(caption), special) + '\n');
+  return text + (caption.empty() ? "\n" : "\n\n" + replaced(printable(caption), special) + '\n');
 }
 
 std::string toLatex(const Table& table, const std::string& caption) {

@@ -59,6 +59,17 @@ std::string lowercase(std::string_view text) {
   return lower;
 }
 
+std::string replaced(std::string_view text, Replacements replacements) {
+  std::string result;
+  while (!text.empty()) {
+    const auto* match =
+        std::ranges::find_if(replacements, [&](const auto& pair) { return text.starts_with(pair.first); });
+    result += match == replacements.end() ? text.substr(0, 1) : match->second;
+    text.remove_prefix(match == replacements.end() ? 1 : match->first.size());
+  }
+  return result;
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
   while (true) {

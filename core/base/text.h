@@ -11,6 +11,10 @@ namespace packscope {
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 
+// In one pass, so that a replacement is never replaced.
+using Replacements = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+std::string replaced(std::string_view text, Replacements replacements);
+
 // Trimmed parts, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <regex>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -67,21 +66,26 @@ Seconds parseDuration(std::string_view text) {
 }
 
 double parseRate(std::string_view text) {
-  static const std::regex pattern("([kKmMgGtT]?)(i?)(b/s|B/s|bps|Bps|bits?/s|[Bb]ytes?/s)");
+  static const std::map<std::string_view, double> bytesIn{
+      {"b/s", 0.125}, {"bps", 0.125}, {"bit/s", 0.125}, {"bits/s", 0.125}, {"B/s", 1},
+      {"Bps", 1},     {"byte/s", 1},  {"bytes/s", 1},   {"Byte/s", 1},     {"Bytes/s", 1}};
   const Quantity quantity = parseQuantity(text, "1Gb/s");
-  std::smatch parts;
-  if (quantity.unit.size() > 16 || !std::regex_match(quantity.unit, parts, pattern)) {
+  std::string_view unit = quantity.unit;
+  const size_t prefix = unit.empty() ? std::string::npos : std::string_view("kKmMgGtT").find(unit[0]);
+  const size_t power = prefix == std::string::npos ? 0 : prefix / 2 + 1;
+  unit.remove_prefix(power ? 1 : 0);
+  const bool binary = unit.starts_with('i');
+  unit.remove_prefix(binary ? 1 : 0);
+  if (!bytesIn.contains(unit)) {
     throw UsageError(
         "the unit of '{}' is missing or ambiguous; write Gb/s or Mb/s for bits, and GB/s or MB/s for bytes",
         text);
   }
   // Someone who types the prefix in lower case may have done the same to a B.
-  if (parts[3] == "b/s" && parts.str(1).find_first_of("mgt") == 0) {
+  if (unit == "b/s" && quantity.unit.find_first_of("mgt") == 0) {
     throw UsageError("'{}' is ambiguous; write Gb/s or Mb/s for bits, and GB/s or MB/s for bytes", text);
   }
-  const size_t power = parts.length(1) ? std::string_view("kmgt").find(lowercase(parts.str(1))) + 1 : 0;
-  const bool bytes = parts.str(3).starts_with('B') || parts.str(3).starts_with("by");
-  const double rate = quantity.number * std::pow(parts.length(2) ? 1024 : 1000, power) / (bytes ? 1 : 8);
+  const double rate = quantity.number * std::pow(binary ? 1024 : 1000, power) * bytesIn.at(unit);
   if (rate == 0) throw UsageError("a rate cannot be zero");
   if (rate < 1 || rate > 1e18) throw UsageError("the rate '{}' is outside 1 B/s to 1,000,000 TB/s", text);
   return rate;

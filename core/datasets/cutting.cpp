@@ -7,12 +7,7 @@ namespace packscope {
 namespace {
 
 std::vector<std::string> sidesIn(std::string_view text) {
-  std::string plain = lowercase(text);
-  for (const std::string_view separator : {"×", "*"}) {
-    for (size_t at = 0; (at = plain.find(separator)) != std::string::npos;)
-      plain.replace(at, separator.size(), "x");
-  }
-  return split(plain, 'x');
+  return split(replaced(lowercase(text), {{"×", "x"}, {"*", "x"}}), 'x');
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <regex>
 #include <set>
 #include <utility>
 
@@ -48,8 +47,7 @@ struct Compressor {
 // "zstd 1.5.7 --long -d24 -19", "zstd 1.5.7 --fast --5", "lz4fast 1.9.2 -17", "bsc 3.3.12 -m0 -e2" or
 // "memcpy".
 Compressor parseCompressor(const std::string& name) {
-  static const std::regex noBreakSpace("\u00a0|\u202f");
-  std::vector<std::string> words = split(std::regex_replace(lowercase(name), noBreakSpace, " "), ' ');
+  std::vector<std::string> words = split(replaced(lowercase(name), {{"\u00a0", " "}, {"\u202f", " "}}), ' ');
   std::erase(words, "");
   if (words.empty()) throw Error("a row names no compressor");
   Compressor compressor{words[0]};
