@@ -17,7 +17,7 @@ packscope_compile_by_folder(packscope-cli)
 add_dependencies(packscope-cli packscope-worker)
 
 if(PACKSCOPE_WINDOW)
-  add_executable(packscope window_main.cpp plot_command.cpp)
+  add_executable(packscope window_main.cpp plot_command.cpp race_command.cpp)
   target_link_libraries(packscope PRIVATE packscope_ui packscope_arguments)
   packscope_compile_by_folder(packscope)
   add_dependencies(packscope packscope-worker)

@@ -36,14 +36,16 @@ std::vector<Option> RouteOptions::options() {
       {{"--link", "NAME", "A link from 'packscope-cli links'", storeIn(linkName_), Option::Value,
         choices::links}},
       figureOptions(),
-      {{"--bus", "NAME", "A bus from 'packscope-cli links --buses' (h100)",
+      {{"--bus", "NAME", "A bus from 'packscope-cli links --buses', or none from host to host (h100)",
         [this](const std::string& text) { route_.bus = findBus(text); }, Option::Value, choices::buses},
        {"--pageable", "", "Host memory is not pinned", setFlag(route_.pageable), Option::Flag},
        threadsOption(),
        scheduleOption(),
        {"--path", "NAME", "staged, or direct from link to GPU, which only raw can take (staged)",
         [this](const std::string& text) { route_.path = parsePath(text); }, Option::Value,
-        oneOf({"staged", "direct"})}},
+        oneOf({"staged", "direct"})},
+       {"--volume", "SIZE", "Also give the time for this much of such data, such as 2TB",
+        [this](const std::string& text) { route_.volumeBytes = parseSize(text); }}},
   });
 }
 

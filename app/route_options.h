@@ -14,7 +14,7 @@ class RouteOptions {
   Option threadsOption();
   Option scheduleOption();
 
-  // All of the above, with --link, --bus, --pageable and --path.
+  // All of the above, with --link, --bus, --pageable, --path and --volume.
   std::vector<Option> options();
 
   // These throw a UsageError if the options name no link, or contradict each other.

@@ -4,9 +4,12 @@
 
 #include "app/choices.h"
 #include "app/plot_command.h"
+#include "app/race_command.h"
 #include "core/base/error.h"
 #include "core/os/signals.h"
+#include "ui/demo/demo_page.h"
 #include "ui/session/session.h"
+#include "ui/window/kiosk.h"
 #include "ui/window/main_window.h"
 
 namespace {
@@ -16,7 +19,9 @@ using namespace packscope;
 struct Request {
   Paths inputs;
   Paths plugins;
+  std::string boothPath;
   bool demo = false;
+  bool kiosk = false;
 };
 
 int showWindow(const Request& request, char** argv) {
@@ -34,8 +39,12 @@ int showWindow(const Request& request, char** argv) {
   Workbench workbench;
   MainWindow window(workbench);
   std::optional<Session> session;
-  if (request.demo) {
+  if (request.demo || request.kiosk || !request.boothPath.empty()) {
+    const Booth booth = request.boothPath.empty() ? usualBooth() : readBooth(request.boothPath);
+    const QImage logo = logoOf(booth);
     workbench.start(request.inputs, request.plugins);
+    window.findChild<DemoPage*>()->setBooth(booth, logo);
+    if (request.kiosk) new Kiosk(window);
     window.setGeometry(window.screen()->geometry());  // A kiosk has no window manager to size it.
     window.setPresenting(true);
   } else {
@@ -62,12 +71,17 @@ int main(int argc, char** argv) {
       "Explore which codec, at which level, is best for your data.",
       "  packscope\n"
       "  packscope model.bin logs/\n"
-      "  packscope old.json new.json",
+      "  packscope old.json new.json\n"
+      "  packscope --kiosk --booth booth.json",
       {{"INPUT", "", "Files, folders, traces, datasets' names, saved runs or lzbench's CSV",
         addTo(request.inputs), Option::Repeated, choices::inputs},
        {"--plugin", "FILE", "Load a codec of your own", addTo(request.plugins), Option::Repeated},
-       {"--demo", "", "Start with the demo, on the whole screen", setFlag(request.demo), Option::Flag}},
+       {"--demo", "", "Start with the demo, on the whole screen", setFlag(request.demo), Option::Flag},
+       {"--booth", "FILE", "The same, with a title, a logo and scenes of your own",
+        storeIn(request.boothPath)},
+       {"--kiosk", "", "The same, and only Ctrl+Alt+Shift+Q leaves it", setFlag(request.kiosk),
+        Option::Flag}},
       [&] { return showWindow(request, argv); },
   };
-  return runProgram(program, {plotCommand()}, argc, argv);
+  return runProgram(program, {plotCommand(), raceCommand()}, argc, argv);
 }

@@ -45,7 +45,7 @@ std::string report(const Run& run, const std::vector<Result>& results, const Sho
   if (hasSeveralInputs(run.rows))
     std::ranges::move(byConditions(totals(results)), std::back_inserter(groups));
   for (const auto& group : groups) {
-    text += fmt::format("{}\n{}{}\n", printable(titleOf(group[0], namesChunks)),
+    text += fmt::format("{}\n{}{}\n", printable(labelOf(group[0], namesChunks)),
                         toAligned(readableTable(group, shortlist)), toText(headlines(leadersOf(group))));
     if (const auto saving = savingOf(group); saving && isOpened) text += printable(describe(*saving)) + '\n';
     text += '\n';
@@ -55,6 +55,7 @@ std::string report(const Run& run, const std::vector<Result>& results, const Sho
       paired != results.end())
     text += fmt::format("× is the speed over that of {}, from samples taken back to back.\n",
                         paired->paired->baseline);
+  if (const std::string disclosure = disclosureOn(run); !disclosure.empty()) text += disclosure + '\n';
   return text + printable(captionOf(run)) + '\n';
 }
 

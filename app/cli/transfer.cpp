@@ -6,6 +6,7 @@
 #include "core/os/signals.h"
 #include "core/tables/transfer_tables.h"
 #include "core/transfer/study.h"
+#include "core/words/run_words.h"
 #include "core/words/transfer_words.h"
 #include "core/worker/installed_codecs.h"
 
@@ -39,6 +40,7 @@ int Transfer::run() {
     table.append(transferTable(study));
     text += (i ? "\n" : "") + reportOn(study) + verdictOn(study) + '\n';
   }
+  if (const std::string disclosure = disclosureOn({rows}); !disclosure.empty()) text += disclosure + '\n';
   reportUnsupported(rows);
   failed |= reportFailures(rows);
   failed |= !output.write(table, text, Steadiness(rows));

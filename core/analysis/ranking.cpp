@@ -20,6 +20,8 @@ Leaders::Leaders(const std::vector<Result>& results, Metric ranked) : metric(ran
     if (tied(value, ranking[0].first)) all.push_back(*result);
   }
   isEarly = !all.empty() && ranking[0].first.isSingle && infoOf(metric).kind == MetricInfo::Speed;
+  isSettled = !all.empty() && (metric == Metric::Ratio || all[0].status == Status::Ok) &&
+              std::ranges::count(results, Status::Pending, &Result::status) == 0;
 }
 
 std::optional<Saving> savingOf(const std::vector<Result>& results) {
@@ -29,9 +31,9 @@ std::optional<Saving> savingOf(const std::vector<Result>& results) {
 }
 
 std::vector<Leaders> leadersOf(const std::vector<Result>& results) {
-  std::vector<Result> shrinking;
-  std::ranges::copy_if(results, std::back_inserter(shrinking), &Result::shrinks);
-  const std::vector<Result>& racing = shrinking.empty() ? results : shrinking;
+  std::vector<Result> racing = results;
+  if (std::ranges::any_of(results, &Result::shrinks))
+    std::erase_if(racing, [](const Result& result) { return result.measured() && !result.shrinks(); });
   std::vector<Leaders> lists{{results, Metric::Ratio},
                              {racing, Metric::CompressSpeed},
                              {racing, Metric::DecompressSpeed},

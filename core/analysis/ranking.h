@@ -11,6 +11,8 @@ struct Leaders {
   Metric metric;
   std::vector<Result> all;
   bool isEarly = false;  // The first has one sample, which wins nothing on speed.
+  bool isSettled =
+      false;  // No rival is still to come and, where time counts, the first is no longer provisional.
 };
 
 // The smallest of some results against their data as it is stored now.

@@ -134,4 +134,11 @@ std::string formatDuration(double seconds) {
   return formatNumber(seconds) + " s";
 }
 
+std::string formatWait(double seconds) {
+  for (const auto& [unit, length] : {std::pair{" days", 86400}, {" h", 3600}, {" min", 60}}) {
+    if (seconds >= 2 * length) return formatNumber(seconds / length) + unit;
+  }
+  return formatDuration(seconds);
+}
+
 }  // namespace packscope

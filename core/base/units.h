@@ -28,5 +28,6 @@ std::string formatNumber(double value, int digits = 3);  // 1,234  12.3  0.0123
 std::string formatBytes(double bytes);                   // 5.73 MB
 std::string formatExactSize(uint64_t bytes);             // 64 KiB; parseSize reads it back
 std::string formatDuration(double seconds);              // 12.3 ms
+std::string formatWait(double seconds);                  // The same, and 17.0 min or 3.20 days
 
 }  // namespace packscope

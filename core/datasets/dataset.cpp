@@ -30,7 +30,7 @@ std::string Dataset::sampleText() const {
 std::string Dataset::sizeText() const {
   if (isSample()) return sampleText();
   std::string size = formatBytes(static_cast<double>(totalBytes));
-  if (isTrace()) return size + " in " + counted(messages.size(), "copy", "copies");
+  if (isTrace()) return size + " in " + counted(messages.size(), "transfer", "transfers");
   if (cutting.linesPerMessage == 1) return size + " in " + counted(messages.size(), "line", "lines");
   if (cutting.linesPerMessage) return size + " in " + counted(messages.size(), "batch", "batches");
   if (cutting.rewritesPages) return size + " in " + counted(messages.size(), "page", "pages");

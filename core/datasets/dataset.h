@@ -93,7 +93,7 @@ struct Dataset {
   bool isTrace() const { return !calls.empty(); }
   bool isSample() const { return measuredBytes < totalBytes; }
   std::string sampleText() const;  // "a 128 MiB sample of 5.00 GB"
-  std::string sizeText() const;    // "5.73 MB in 44 copies"
+  std::string sizeText() const;    // "5.73 MB in 44 transfers"
 };
 
 using DatasetPtr = std::shared_ptr<const Dataset>;

@@ -23,7 +23,8 @@ std::string summaryOf(const std::vector<DatasetItem>& items) {
   std::map<std::string, size_t> counts;
   for (const Item& item : items) ++counts[item.type];
   std::vector<std::string> types;
-  for (const auto& [type, count] : counts) types.push_back(formatCount(count) + ' ' + type);
+  for (const auto& [type, count] : counts)
+    types.push_back(formatCount(count) + ' ' + (type == "bytes" ? "untyped" : type));
   const Item& largest = *std::ranges::max_element(items, {}, &Item::bytes);
   return fmt::format("{} items ({}). The largest: '{}', {}, stored as {}.", formatCount(items.size()),
                      firstFew(types, ", ", 5), largest.name, largest.typeAndShape(), largest.storedAs);

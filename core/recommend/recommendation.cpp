@@ -15,7 +15,7 @@ double edgeOfLead(const Study& study, size_t lane, double limit) {
   double bandwidth = study.route.link.bytesPerSecond;
   const double step = limit > bandwidth ? 1.04 : 1 / 1.04;
   for (; (bandwidth < limit) == (step > 1); bandwidth *= step) {
-    if (winnerOn(study, study.route.withBandwidth(bandwidth * step).link).lane != lane) return bandwidth;
+    if (winnerOn(study, study.route.withBandwidth(bandwidth * step)).lane != lane) return bandwidth;
   }
   return limit;
 }

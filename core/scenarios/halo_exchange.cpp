@@ -20,8 +20,13 @@ double exchangeSeconds(const HaloSetup& setup) {
         {.kind = Step::Kind::Exchange, .firstChunk = planes.chunkBytes.size(), .count = chunks.size()});
     for (const Chunk& chunk : chunks) planes.chunkBytes.push_back(static_cast<double>(chunk.bytes));
   }
-  return setup.codec ? simulateRemote(planes, codingOf(*setup.codec, planes), setup.route.forCodec())
-                     : simulateRemote(planes, rawCoding(planes), setup.route);
+  Coding coding = rawCoding(planes);
+  if (!setup.codec) return simulateRemote(planes, coding, setup.route);
+  for (CodedChunk& chunk : coding) {
+    chunk = {chunk.wireBytes * setup.codec->wireBytes, chunk.wireBytes * setup.codec->compressSeconds,
+             chunk.wireBytes * setup.codec->decompressSeconds};
+  }
+  return simulateRemote(planes, coding, setup.route.forCodec());
 }
 
 double halfSweepSeconds(double spins) { return kernelSeconds(Kernel::SpinSweep, spins) / 2; }
@@ -45,7 +50,7 @@ DatasetPtr haloDataset(int side) {
       messages.push_back({planeBytes(side), {PACKSCOPE_FLOAT32, 3, static_cast<uint32_t>(side / 2)}});
     }
   }
-  return std::make_shared<const Dataset>(datasetFromMemory(fmt::format("halo-{}", side), bytes, messages));
+  return std::make_shared<const Dataset>(datasetFromMemory("Spin glass", bytes, messages));
 }
 
 HaloTiming simulateHalo(const HaloSetup& setup) {

@@ -16,8 +16,8 @@ struct HaloSetup {
   int side;
   int gpus;
   Route route;
-  bool overlap = false;        // The boundary is updated first, and travels while the rest is.
-  const Row* codec = nullptr;  // Measured on haloDataset(side) in chunks of defaultTransferChunk.
+  bool overlap = false;               // The boundary is updated first, and travels while the rest is.
+  std::optional<CodedChunk> codec{};  // What it makes of one byte.
 };
 
 struct HaloTiming {

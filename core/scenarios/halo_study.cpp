@@ -5,42 +5,47 @@
 #include "core/analysis/result.h"
 
 namespace packscope {
+namespace {
 
-HaloStudy::HaloStudy(const Route& given, const Link& infiniBand, const std::vector<DatasetPtr>& halos,
-                     const std::vector<Row>& rows)
-    : route(given) {
-  for (size_t i = 0; i < halos.size(); ++i) {
-    const int side = haloSides.at(i);
-    const auto time = [&](const Row& row) {
-      return simulateHalo({side, 2, {infiniBand, route.bus, route.pageable, route.threads}, false, &row})
-          .secondsPerSpin;
-    };
-    for (const Row& row : rows) {
-      // A codec that shrinks nothing is only the cost of its attempt, and would win by giving up soonest.
-      if (row.dataset != halos[i] || !canSimulate(row) || resultOf(row).ratio() <= 1) continue;
-      if (!bestCodecs.contains(side) || time(row) < time(bestCodecs.at(side)))
-        bestCodecs.insert_or_assign(side, row);
-    }
+CodedChunk codingOfAByte(const Row& row) {
+  const auto bytes = static_cast<double>(row.dataset->measuredBytes);
+  return {static_cast<double>(row.compressedBytes) / bytes, row.compressSeconds().median / bytes,
+          row.decompressSeconds().median / bytes};
+}
+
+}  // namespace
+
+HaloStudy::HaloStudy(Route given, const std::vector<Row>& rows, int side) : route(std::move(given)) {
+  const auto time = [&](const Row& row) {
+    return simulateHalo({side, 2, route, false, codingOfAByte(row)}).secondsPerSpin;
+  };
+  for (const Row& row : rows) {
+    // A codec that shrinks nothing is only the cost of its attempt, and would win by giving up soonest.
+    if (resultOf(row).shrinks() && (!codec || time(row) < time(*codec))) codec = row;
   }
-  for (const Link& link : {infiniBand, findLink(linkPresets(), "apenet")}) {
+
+  for (const Link& link : {route.link, findLink(linkPresets(), "apenet")}) {
     for (const Path path : {Path::Staged, Path::Direct}) {
-      for (const bool overlap : {false, true}) series.push_back({link, path, overlap, false});
+      for (const bool overlap : {false, true}) series.push_back({link, path, overlap});
     }
-    if (bestCodecs.size() == haloSides.size()) series.push_back({link, Path::Staged, true, true});
+    if (codec) series.push_back({link, Path::Staged, true, codec->spec});
   }
   for (Series& one : series) {
-    const Route way{one.link, route.bus, route.pageable, route.threads, route.schedule, one.path};
-    for (const int side : haloSides) {
+    HaloSetup setup{
+        0, 0, {one.link, route.bus, route.pageable, route.threads, route.schedule, one.path}, one.overlap};
+    if (one.codec) setup.codec = codingOfAByte(*codec);
+    for (const int anySide : haloSides) {
       for (const int gpus : haloGpuCounts) {
-        one.timings[{side, gpus}] =
-            simulateHalo({side, gpus, way, one.overlap, one.compressed ? &bestCodecs.at(side) : nullptr});
+        setup.side = anySide;
+        setup.gpus = gpus;
+        one.timings[{anySide, gpus}] = simulateHalo(setup);
       }
     }
   }
 }
 
 const HaloStudy::Series& HaloStudy::best(int side, int gpus) const {
-  return *std::ranges::max_element(onInfiniBand(), {}, [&](const Series& one) {
+  return *std::ranges::max_element(onNetwork(), {}, [&](const Series& one) {
     return one.timings.at({side, gpus}).efficiency;
   });
 }

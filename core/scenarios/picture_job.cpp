@@ -45,8 +45,9 @@ Picture boxBlur(const Picture& picture) {
 
 PictureJob::PictureJob(const std::string& name, const Picture& original, Kernel filter)
     : filtered(filter == Kernel::Blur ? boxBlur(original) : grayscale(original)) {
-  constexpr int mostStrips = 20;
-  const int strips = std::clamp(original.height / blurSide, 1, mostStrips);
+  // A large picture has more of them, so that many threads can work on it.
+  const auto wanted = static_cast<int>(std::clamp<uint64_t>(original.pixels.size() / (64 * KiB), 20, 256));
+  const int strips = std::clamp(original.height / blurSide, 1, wanted);
   // A blurred row needs the rows below it, so the strips that come back lag behind.
   const int lag = filter == Kernel::Blur ? blurRadius : 0;
   std::vector<int> rowsUp;

@@ -166,7 +166,7 @@ Table readableTable(const HeatMap& map) {
   Columns<HeatMap::Line> columns{
       {lowercase(info.title) + (info.kind == MetricInfo::Speed ? ", MB/s" : ""), &HeatMap::Line::name}};
   for (size_t i = 0; i < map.columns.size(); ++i) {
-    columns.emplace_back(titleOf(map.columns[i], map.hasChunkSizes), [&map, i](const HeatMap::Line& line) {
+    columns.emplace_back(labelOf(map.columns[i], map.hasChunkSizes), [&map, i](const HeatMap::Line& line) {
       return Cell::number(line.entries[i] ? figureOf(map, *line.entries[i]) : "");
     });
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/transfer/what_if.h"
 #include "core/words/transfer_words.h"
 
 namespace packscope {
@@ -36,9 +37,21 @@ Columns<Lane> laneColumns(const Study& study) {
           {"note", [&](Of lane) { return noteOn(study, lane); }}};
 }
 
+Columns<Lane> withVolume(Columns<Lane> columns, const Study& study) {
+  const uint64_t bytes = study.route.volumeBytes;
+  if (bytes == 0) return columns;
+  columns.emplace_back("volume_bytes", always(bytes));
+  columns.emplace_back("volume_seconds", [&study, bytes](const Lane& lane) {
+    return secondsForVolume(study, lane, static_cast<double>(bytes));
+  });
+  return columns;
+}
+
 }  // namespace
 
-Table transferTable(const Study& study) { return tabulate(study.lanes, laneColumns(study)); }
+Table transferTable(const Study& study) {
+  return tabulate(study.lanes, withVolume(laneColumns(study), study));
+}
 
 Table recommendationTable(const Recommendation& found) {
   std::vector<std::reference_wrapper<const Lane>> ranked;
@@ -57,7 +70,7 @@ Table recommendationTable(const Recommendation& found) {
        {"holds_from_mb_s", ofBest(found.holdsFrom)},
        {"holds_to_mb_s", ofBest(found.holdsTo)},
        {"too_close_to_call", [&](const Lane& lane) { return isTooCloseToCall(lane, found.best()); }}});
-  return tabulate(ranked, columns);
+  return tabulate(ranked, withVolume(columns, found.study));
 }
 
 Table haloTable(const HaloStudy& study) {
@@ -80,10 +93,7 @@ Table haloTable(const HaloStudy& study) {
                {"bus", always(study.route.bus.name)},
                {"path", [](Of point) { return std::string(nameOf(point.series.path)); }},
                {"overlap", [](Of point) { return point.series.overlap; }},
-               {"spec",
-                [&](Of point) {
-                  return point.series.compressed ? study.bestCodecs.at(point.side).spec.text : "none";
-                }},
+               {"spec", [&](Of point) { return point.series.codec ? point.series.codec->text : "none"; }},
                {"ns_per_spin", [](Of point) { return point.timing.secondsPerSpin * 1e9; }},
                {"efficiency", [](Of point) { return point.timing.efficiency; }},
                {"note", always("simulated")}});

@@ -27,6 +27,12 @@ Route Route::forCodec() const {
   return staged;
 }
 
+Route Route::withLink(Link other) const {
+  Route changed = *this;
+  changed.link = std::move(other);
+  return changed;
+}
+
 Route Route::withBandwidth(double bytesPerSecond) const {
   Route changed = *this;
   changed.link.bytesPerSecond = bytesPerSecond;

@@ -19,11 +19,13 @@ struct Route {
   unsigned threads = 1;  // For the codec, at each end.
   Schedule schedule = Schedule::Pipelined;
   Path path = Path::Staged;
+  uint64_t volumeBytes = 0;  // What the user really has to send, if the dataset only stands for it.
 
   double busBytesPerSecond(bool returning) const;
 
   // A CPU codec needs the bytes in host memory.
   Route forCodec() const;
+  Route withLink(Link other) const;
   Route withBandwidth(double bytesPerSecond) const;
 };
 

@@ -9,6 +9,7 @@ namespace {
 
 Lane timed(Lane lane, const Route& route) {
   for (const CodedChunk& chunk : *lane.coding) lane.wireBytes += chunk.wireBytes;
+  lane.wireBytes /= lane.workload->shareOfBytes;
   lane.seconds = lane.secondsOn(route);
   // A faster codec stops helping where the link takes over, so the interval is not the same either way.
   const Timing fastest{1 / (1 + lane.compressSeconds.interval), 1 / (1 + lane.decompressSeconds.interval)};
@@ -103,7 +104,6 @@ const Lane* Study::bestCodec() const {
 }
 
 Study::Verdict Study::verdictOn(const Lane* codec) const {
-  constexpr double worthTheTrouble = 1.05;
   if (!codec) return Verdict::NoCodec;
   if (beatsRaw(*codec)) return speedup(*codec) < worthTheTrouble ? Verdict::HardlyHelps : Verdict::CodecWins;
   return tied(codec->seconds, raw().seconds) ? Verdict::Tie : Verdict::RawWins;

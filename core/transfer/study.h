@@ -74,6 +74,7 @@ struct Study {
   // Null if no codec was measured.
   const Lane* bestCodec() const;
 
+  static constexpr double worthTheTrouble = 1.05;
   enum class Verdict { NoCodec, RawWins, Tie, HardlyHelps, CodecWins };
   Verdict verdictOn(const Lane* codec) const;
 

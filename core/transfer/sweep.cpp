@@ -47,7 +47,7 @@ Winner winnerGiven(const Study& study, const Route& route, const std::vector<dou
 void handOver(const Study& study, std::vector<Sweep::Lead>& leads, size_t next, double low, double high) {
   const size_t last = leads.back().lane;
   const double middle = crossing(study, last, next, low, high);
-  const size_t between = winnerOn(study, study.route.withBandwidth(middle).link).lane;
+  const size_t between = winnerOn(study, study.route.withBandwidth(middle)).lane;
   if (between != last && between != next && middle > low) {
     handOver(study, leads, between, low, middle);
     if (middle * 1.002 < high) return handOver(study, leads, next, middle * 1.002, high);
@@ -78,9 +78,7 @@ Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
   }
 }
 
-Winner winnerOn(const Study& study, const Link& link) {
-  Route route = study.route;
-  route.link = link;
+Winner winnerOn(const Study& study, const Route& route) {
   std::vector<double> medians;
   for (const Lane& lane : study.lanes) medians.push_back(lane.simulate(route, {.mayTakeExcerpt = true}));
   return winnerGiven(study, route, medians);

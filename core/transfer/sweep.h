@@ -29,6 +29,6 @@ struct Winner {
   double rawSeconds;
 };
 
-Winner winnerOn(const Study& study, const Link& link);
+Winner winnerOn(const Study& study, const Route& route);
 
 }  // namespace packscope

@@ -1,6 +1,8 @@
 #include "core/transfer/workload.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "core/base/error.h"
 
@@ -8,13 +10,14 @@ namespace packscope {
 namespace {
 
 // Evenly spread stretches, and every copy that is too large to be left to chance.
-std::vector<Step> excerptOf(const std::vector<Step>& steps) {
-  constexpr size_t stretches = 50;
-  constexpr size_t stretchSteps = 200;
+std::vector<Step> excerptOf(const std::vector<Step>& steps, size_t stretches = 50,
+                            size_t stretchSteps = 200) {
   if (steps.size() < 2 * stretches * stretchSteps) return {};
   double allBytes = 0;
   for (const Step& step : steps) allBytes += step.bytes;
-  const auto isLarge = [&](const Step& step) { return step.bytes > allBytes / 2000; };
+  const auto isLarge = [&](const Step& step) {
+    return step.bytes > 5 * allBytes / static_cast<double>(stretches * stretchSteps);
+  };
   std::vector<Step> excerpt;
   for (size_t i = 0; i < steps.size(); ++i) {
     if (isLarge(steps[i]) || i % (steps.size() / stretches + 1) < stretchSteps) excerpt.push_back(steps[i]);
@@ -102,6 +105,22 @@ Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes, const Route& ro
   return {steps, std::move(workload.chunkBytes), excerptOf(steps)};
 }
 
+Workload glimpseOf(const Workload& workload) {
+  Workload glimpse{excerptOf(workload.steps, 12, 40), {}};
+  if (glimpse.steps.empty()) return workload;
+  for (Step& step : glimpse.steps) {
+    const size_t first = std::exchange(step.firstChunk, glimpse.chunkBytes.size());
+    for (size_t chunk = first; chunk < first + step.count; ++chunk) {
+      glimpse.chunkNumbers.push_back(chunk);
+      glimpse.chunkBytes.push_back(workload.chunkBytes[chunk]);
+    }
+  }
+  if (glimpse.chunkBytes.empty()) return workload;
+  const auto sum = [](const std::vector<double>& bytes) { return std::reduce(bytes.begin(), bytes.end()); };
+  glimpse.shareOfBytes = sum(glimpse.chunkBytes) / sum(workload.chunkBytes);
+  return glimpse;
+}
+
 Coding rawCoding(const Workload& workload) {
   Coding coding(workload.chunkBytes.size());
   std::ranges::transform(workload.chunkBytes, coding.begin(), [](double bytes) { return CodedChunk{bytes}; });
@@ -118,7 +137,7 @@ Coding codingOf(const Row& row, const Workload& workload) {
                      row.decompressSeconds().median / least.decompress};
   Coding coding = rawCoding(workload);
   for (size_t i = 0; i < coding.size(); ++i) {
-    const ChunkCost& cost = row.chunks->at(i);
+    const ChunkCost& cost = row.chunks->at(workload.chunkNumbers.empty() ? i : workload.chunkNumbers[i]);
     coding[i].compressSeconds = cost.compressSeconds * scale.compress;
     if (static_cast<double>(cost.compressedBytes) >= coding[i].wireBytes) continue;
     coding[i].wireBytes = static_cast<double>(cost.compressedBytes);

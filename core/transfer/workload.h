@@ -31,6 +31,9 @@ struct Workload {
   std::vector<double> chunkBytes;
   // Of a very long trace, stretches that stand for all its steps where a question takes many replays.
   std::vector<Step> excerpt{};
+  // In a glimpse: which of the dataset's chunks these are, and their share of its bytes.
+  std::vector<size_t> chunkNumbers{};
+  double shareOfBytes = 1;
 };
 
 // A trace call by call; anything else as one upload.
@@ -39,6 +42,10 @@ Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes);
 // The same on a route. Without a GPU it is only the copies and syncs: uploads that follow each other are
 // one, it ends on an answer, and a serial one waits for an answer to every upload.
 Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes, const Route& route);
+
+// A few hundred weighted steps that stand for all, for a first answer on a long trace.
+constexpr size_t callsWorthAGlimpse = 2000;
+Workload glimpseOf(const Workload& workload);
 
 // What one codec makes of one chunk. One that does not shrink travels raw, after the attempt.
 struct CodedChunk {

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/text.h"
@@ -51,6 +52,10 @@ std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::
 }  // namespace
 
 std::string titleOf(const RowKey& conditions, bool namesChunks) {
+  return conditions.dataset->title + (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "");
+}
+
+std::string labelOf(const RowKey& conditions, bool namesChunks) {
   return conditions.dataset->label() + (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "");
 }
 
@@ -115,13 +120,29 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
       // The Transfer view has a chunk size of its own, which changes the answer.
       line.title = fmt::format("Best on {} {}", linkTitle, chunkPhrase(first));
       line.value = formatNumber(first.onLink->rawSeconds / first.onLink->seconds.median) + "× raw, simulated";
-      if (!first.onLink->beatsRaw()) line = {line.title, "send raw", "simulated"};
+      const bool mayYetWin = !best.isSettled && first.onLink->seconds.median < first.onLink->rawSeconds;
+      if (!first.onLink->beatsRaw())
+        line = mayYetWin ? Headline{line.title, "too early to call", first.spec.label() + " leads"}
+                         : Headline{line.title, "send raw", "simulated"};
     } else if (best.isEarly) {
       line = {line.title, "too early to call", first.spec.label() + " leads"};
     }
+    line.isEarly = !best.isSettled;
     lines.push_back(line);
   }
   return lines;
+}
+
+std::string describeLeftOut(const std::vector<Result>& results) {
+  if (std::ranges::none_of(results, &Result::shrinks)) return "";
+  std::vector<std::string> names;
+  for (const Result& result : results) {
+    if (result.measured() && !result.shrinks() && !result.spec.isPlainCopy())
+      names.push_back(result.spec.label());
+  }
+  return names.empty()
+             ? "Fastest leaves out memcpy."
+             : "Fastest leaves out memcpy and what saves under 1%: " + firstFew(names, ", ", 4) + '.';
 }
 
 std::string toText(const std::vector<Headline>& headlines) {
@@ -142,10 +163,10 @@ std::string describe(const Saving& saving) {
                   data.isSample() ? " for the sample" : "");
   if (saving.isWorthIt()) {
     return fmt::format("{} would save {} of {} as it is stored now: {}.", codec, percent(saving.share()),
-                       data.isTotal ? "the data" : data.name, sizes);
+                       data.isTotal ? "the data" : data.title, sizes);
   }
   return fmt::format("{} is fine as it is stored. The smallest here, {}, gives {}.",
-                     data.isTotal ? "The data" : data.name, codec, sizes);
+                     data.isTotal ? "The data" : data.title, codec, sizes);
 }
 
 std::string compareInWords(const Result& a, const Result& b) {

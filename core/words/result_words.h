@@ -7,6 +7,8 @@ namespace packscope {
 
 // "data, 4 KiB", with the chunk size only if the others differ in theirs.
 std::string titleOf(const RowKey& conditions, bool namesChunks);
+// The same for the terminal and for CSV, with the name that the input was given by.
+std::string labelOf(const RowKey& conditions, bool namesChunks);
 // "in 4 KiB chunks" or "unchunked".
 std::string chunkPhrase(uint64_t chunkBytes);
 // The same or, without a chunk size, how the dataset is cut: "line by line".
@@ -25,9 +27,11 @@ struct Headline {
   std::string value;
   std::string first{};  // Of those that tie.
   size_t ties = 0;
+  bool isEarly = false;
 };
 
 std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::string& linkTitle = {});
+std::string describeLeftOut(const std::vector<Result>& results);  // By the headlines on speed.
 std::string toText(const std::vector<Headline>& headlines);
 
 std::string describe(const Saving& saving);

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/datasets/inputs.h"
 
 namespace packscope {
 std::string daysMeasured(const Run& run) {
@@ -40,9 +41,26 @@ std::string sampleNotice(const std::vector<DatasetPtr>& datasets) {
   std::vector<std::string> sentences;
   for (const DatasetPtr& dataset : datasets) {
     if (dataset->isSample())
-      sentences.push_back(fmt::format("{} is measured on {}.", dataset->label(), dataset->sampleText()));
+      sentences.push_back(fmt::format("{} is measured on {}.", dataset->title, dataset->sampleText()));
   }
   return firstFew(sentences, " ");
+}
+
+std::string disclosureOn(const Run& run) {
+  static const std::vector<std::string> bundled = bundledDatasets();
+  const bool isAtHome = std::ranges::any_of(run.rows, [](const Row& row) {
+    return row.spec.codec->name == "tensor" && row.dataset->isTrace() &&
+           std::ranges::count(bundled, row.dataset->name) > 0;
+  });
+  return isAtHome ? "tensor is our own codec, and was tuned on the bundled traces." : "";
+}
+
+std::string noticeOn(const Run& run) {
+  return std::string(trimmed(sampleNotice(run.datasets()) + ' ' + disclosureOn(run)));
+}
+
+std::string about(const Dataset& dataset, bool isEarly) {
+  return dataset.title + (isEarly ? ", so far: " : ": ");
 }
 
 std::string describe(const Steadiness& steadiness) {

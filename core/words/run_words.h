@@ -14,6 +14,13 @@ std::string captionOf(const Run& run);
 
 // Names the datasets that are samples, or is empty.
 std::string sampleNotice(const std::vector<DatasetPtr>& datasets);
+// Where `tensor` is measured on the data that it was made for, a sentence that says so.
+std::string disclosureOn(const Run& run);
+// Both of those.
+std::string noticeOn(const Run& run);
+
+// Goes before a verdict, to name its data: "model.bin, so far: ".
+std::string about(const Dataset& dataset, bool isEarly = false);
 
 // A sentence or two, with what would help. Empty if no sample tells.
 std::string describe(const Steadiness& steadiness);

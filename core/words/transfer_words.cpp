@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/os/host.h"
+#include "core/transfer/what_if.h"
 #include "core/words/result_words.h"
 
 namespace packscope {
@@ -15,11 +16,21 @@ std::string nameWithChunks(const Lane& lane) {
   return lane.row ? lane.label() + ' ' + chunkPhrase(lane.chunkBytes) : "raw";
 }
 
+// Well ahead of raw in the median, but within the interval.
+bool isUnsureLead(const Study& study, const Lane& codec) {
+  return study.verdictOn(&codec) == Study::Verdict::Tie && study.speedup(codec) >= Study::worthTheTrouble;
+}
+
 std::string bestInWords(const Study& study) {
   const Lane* codec = study.bestCodec();
   const std::string& link = study.route.link.title;
   const std::string rawTime = formatDuration(study.raw().seconds.median);
   const Study::Verdict verdict = study.verdictOn(codec);
+  if (codec && isUnsureLead(study, *codec)) {
+    return fmt::format(
+        "Too close to call: on {}, {} leads with {} against {} raw, but its speeds are not sure enough.",
+        link, nameWithChunks(*codec), formatDuration(codec->seconds.median), rawTime);
+  }
   switch (verdict) {
     case Study::Verdict::NoCodec:
       return fmt::format("Raw takes {} on {}, and no codec is measured yet.", rawTime, link);
@@ -45,23 +56,50 @@ std::string bestInWords(const Study& study) {
 
 std::string projectionOf(const Study& study, const Lane& lane) {
   const Dataset& dataset = *study.dataset;
-  if (!dataset.isSample()) return "";
-  const double scale = static_cast<double>(dataset.totalBytes) / static_cast<double>(dataset.measuredBytes);
-  return fmt::format(
-      " That is for the sample; all {} would take about {}{}.",
-      formatBytes(static_cast<double>(dataset.totalBytes)), formatDuration(lane.seconds.median * scale),
-      lane.row ? ", against " + formatDuration(study.raw().seconds.median * scale) + " raw" : "");
+  if (!study.route.volumeBytes && !dataset.isSample()) return "";
+  const auto bytes =
+      static_cast<double>(study.route.volumeBytes ? study.route.volumeBytes : dataset.totalBytes);
+  const auto time = [&](const Lane& one) { return formatWait(secondsForVolume(study, one, bytes)); };
+  if (study.route.volumeBytes)
+    return fmt::format(" {}: {}{}.", formatBytes(bytes), time(lane),
+                       lane.row ? " in place of " + time(study.raw()) : "");
+  return fmt::format(" That is for the sample; all {} would take about {}{}.", formatBytes(bytes), time(lane),
+                     lane.row ? ", against " + time(study.raw()) + " raw" : "");
 }
 
-bool isExtrapolated(const Route& route) { return route.threads > thisMachine().cores; }
+// For where raw wins.
+std::string turnaroundOf(const Study& study) {
+  if (study.best().row || !study.bestCodec()) return "";
+  if (isUnsureLead(study, *study.bestCodec())) return " More samples could settle it.";
+  const Turnaround turn(study);
+  std::vector<std::string> ways;
+  if (turn.threads) {
+    ways.push_back(fmt::format("{} would win with {} threads at each end{}", turn.withThreads->label(),
+                               turn.threads, isExtrapolated(turn.threads) ? " (extrapolated)" : ""));
+  }
+  if (turn.onSlowerLink) {
+    ways.push_back(fmt::format("{} {}on a link below {}", turn.onSlowerLink->label(),
+                               turn.threads ? "" : "would win ",
+                               formatBitRate(turn.onSlowerLink->breakEvenBytesPerSecond)));
+  }
+  if (ways.empty()) {
+    return study.bestCodec()->seconds.median < study.raw().seconds.median
+               ? " More samples could settle it."
+               : " Neither more threads nor a slower link would change that.";
+  }
+  return fmt::format(" {}{}.", fmt::join(ways, ", and "),
+                     turn.threads ? "" : "; more threads would not help here");
+}
 
 std::string extrapolationOf(const Route& route) {
-  if (!isExtrapolated(route)) return "";
+  if (!isExtrapolated(route.threads)) return "";
   return fmt::format(" It extrapolates from one thread to {}, on a machine with {}.", route.threads,
                      counted(thisMachine().cores, "core", "cores"));
 }
 
 }  // namespace
+
+bool isExtrapolated(unsigned threads) { return threads > thisMachine().cores; }
 
 std::string describe(const Route& route) {
   const Link& link = route.link;
@@ -77,19 +115,23 @@ std::string describe(const Route& route) {
 }
 
 std::string verdictOn(const Study& study) {
-  return bestInWords(study) + projectionOf(study, study.best()) + extrapolationOf(study.route);
+  return bestInWords(study) + projectionOf(study, study.best()) + turnaroundOf(study) +
+         extrapolationOf(study.route);
 }
 
 std::string noteOn(const Study& study, const Lane& lane) {
   std::string note = "simulated";
   if (study.dataset->isSample()) note += "; on " + study.dataset->sampleText();
   if (lane.row && lane.row->status != Status::Ok) note += "; the codec's speeds are provisional";
-  if (lane.row && isExtrapolated(study.route)) note += "; extrapolated to more threads than there are cores";
+  if (lane.row && isExtrapolated(study.route.threads))
+    note += "; extrapolated to more threads than there are cores";
   return note;
 }
 
 std::string headlineOn(const Study& study, const Lane& codec) {
-  const std::string& link = study.route.link.title;
+  const unsigned threads = study.route.threads;
+  const std::string link =
+      study.route.link.title + (threads > 1 ? fmt::format(" with {} threads", threads) : "");
   const double speedup = study.speedup(codec);
   const Study::Verdict verdict = study.verdictOn(&codec);
   if (verdict == Study::Verdict::CodecWins)
@@ -97,6 +139,8 @@ std::string headlineOn(const Study& study, const Lane& codec) {
   constexpr double noticeable = 1.05;
   if (verdict == Study::Verdict::RawWins && 1 / speedup >= noticeable)
     return fmt::format("On {}, raw wins: {}× as fast as compressed", link, formatNumber(1 / speedup, 2));
+  if (isUnsureLead(study, codec))
+    return fmt::format("On {}, compressed leads by {}×, but not surely", link, formatNumber(speedup, 2));
   if (codec.bottleneck == "latency")
     return fmt::format("On {}, round trips decide: codecs barely help", link);
   return fmt::format("On {}, compression makes {} difference", link,
@@ -111,7 +155,7 @@ std::string verdictOn(const Recommendation& found) {
                          ? fmt::format("Use {}: {} on {}, {} times as fast as raw.", nameWithChunks(winner),
                                        time, study.route.link.title, formatNumber(study.speedup(winner)))
                          : fmt::format("Send raw (none): {} on {}.", time, study.route.link.title);
-  text += projectionOf(study, winner);
+  text += projectionOf(study, winner) + turnaroundOf(study);
   std::vector<std::string> close;
   for (const size_t lane : std::span(found.ranking).subspan(1)) {
     if (isTooCloseToCall(study.lanes[lane], winner)) close.push_back(study.lanes[lane].label());
@@ -129,26 +173,25 @@ std::string verdictOn(const Recommendation& found) {
 
 std::string wayOf(const HaloStudy::Series& series) {
   return fmt::format("{}{}{}", nameOf(series.path), series.overlap ? ", overlap" : "",
-                     series.compressed ? ", codec" : "");
+                     series.codec ? ", " + series.codec->label() : "");
 }
 
 std::string verdictOn(const HaloStudy& study, int side, int gpus) {
   const auto efficiencyOf = [&](const HaloStudy::Series& series) {
     return series.timings.at({side, gpus}).efficiency * 100;
   };
-  const auto ways = study.onInfiniBand();
+  const auto ways = study.onNetwork();
   const HaloStudy::Series& best = study.best(side, gpus);
   std::string text = fmt::format(
       "On {} GPUs and {}, the best way ({}) reaches {:.0f}% efficiency, and plain staged copies {:.0f}%.",
       gpus, best.link.title, wayOf(best), efficiencyOf(best), efficiencyOf(ways[0]));
-  if (!ways.back().compressed) return text;
-  const Row& codec = study.bestCodecs.at(side);
-  const double saved = 1 - 1 / resultOf(codec).ratio();
-  constexpr double little = 0.25;
+  if (!study.codec) return text + " No codec has shrunk these planes.";
+  const double saved = 1 - 1 / resultOf(*study.codec).ratio();
   return text +
-         fmt::format(
-             " These floats {}compress: {} saves {:.0f}% of the bytes, and with it efficiency is {:.0f}%.",
-             saved < little ? "barely " : "", codec.spec.label(), saved * 100, efficiencyOf(ways.back()));
+         fmt::format(" Compressing {}: {} saves {:.0f}% of the bytes, and gives {:.0f}%.",
+                     &best == &ways.back() ? "pays" : "does not pay", study.codec->spec.label(), saved * 100,
+                     efficiencyOf(ways.back())) +
+         extrapolationOf(study.route);
 }
 
 std::string noteOn(const wire::Trial& trial, const Dataset& dataset) {

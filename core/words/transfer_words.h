@@ -6,10 +6,13 @@
 
 namespace packscope {
 
+// Whether this machine could not run that many at once.
+bool isExtrapolated(unsigned threads);
+
 // "1 GbE (942 Mb/s, 23 µs one way), the h100 bus with ..."
 std::string describe(const Route& route);
 
-// A sentence, and for a sample another on all of the input.
+// A sentence, and others on the whole volume and on what would make a codec win.
 std::string verdictOn(const Study& study);
 std::string noteOn(const Study& study, const Lane& lane);
 // Short enough for the demo's stage.
@@ -17,7 +20,7 @@ std::string headlineOn(const Study& study, const Lane& codec);
 
 std::string verdictOn(const Recommendation& found);
 
-// "staged, overlap, codec"
+// "staged, overlap, lz4"
 std::string wayOf(const HaloStudy::Series& series);
 std::string verdictOn(const HaloStudy& study, int side, int gpus);
 

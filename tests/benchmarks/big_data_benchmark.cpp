@@ -1,7 +1,9 @@
-// Large inputs in the window:  xvfb-run -s "-screen 0 1920x1080x24" big_data_benchmark [--contents-only]
-// [LARGE_FILE...] It writes about 700 MB into the temporary folder, and 3 GB for a while.
+// Large inputs in the window:  xvfb-run -s "-screen 0 1920x1080x24" big_data_benchmark
+// [--contents-only|--charts-only] [LARGE_FILE...] It writes about 700 MB into the temporary folder, and 3 GB
+// for a while.
 #include <QApplication>
 #include <QFileInfo>
+#include <QLabel>
 #include <QRegularExpression>
 #include <QWheelEvent>
 #include <cmath>
@@ -72,6 +74,27 @@ void measureStalls(const char* what, const std::string& input) {
     runEventsFor(Seconds(1.5));
     reportAtMost(fmt::format("{}: the longest stall in {}", what, tab), meter.longestMs, 100, "ms");
   }
+}
+
+void measureFirstAnswer(const std::string& trace) {
+  WindowDriver driver({trace});
+  driver.window.resize(1920, 1080);
+  driver.workbench.codecs.applyPreset("Quick");
+  driver.openTab("Transfer");
+  driver.settle();
+  const auto* verdict = driver.find<QLabel>("Verdict");
+  double longest = 0;
+  for (const char* name : {"100mbe", "10gbe", "wan", "ib-ndr"}) {
+    const Link link = findLink(linkPresets(), name);
+    const auto start = Clock::now();
+    driver.workbench.route.setLink(link);
+    runEventsUntil([&] { return verdict->text().contains(link.title.c_str()); });
+    QCoreApplication::processEvents();
+    longest = std::max(longest, millisecondsSince(start));
+    driver.settle();
+    runEventsFor(Seconds(0.5));
+  }
+  reportAtMost("a million calls: the slowest first answer to a new link", longest, 200, "ms");
 }
 
 // Each file is a dataset of its own.
@@ -162,9 +185,14 @@ std::string writeCrowdedRun(const Scratch& scratch, size_t points) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> share(0, 1);
   Run run;
-  for (const Spec& spec : specs("zstd:1..22:window=14..27:strategy=1..9,brotli:0..11:window=10..24:mode=0..2,"
-                                "zlib:1..9:window=9..15:strategy=0..4,"
-                                "xz:0..9:window=12..26,lz4:acceleration=1..1300")) {
+  std::vector<Spec> all;
+  for (const std::string filter : {"", "shuffle2+", "shuffle4+", "shuffle8+"}) {
+    for (const char* text :
+         {"zstd:1..22:window=14..27:strategy=1..9", "brotli:0..11:window=10..24:mode=0..2",
+          "zlib:1..9:window=9..15:strategy=0..4", "xz:0..9:window=12..26", "lz4:acceleration=1..1300"})
+      std::ranges::move(specs(filter + text), std::back_inserter(all));
+  }
+  for (const Spec& spec : all) {
     if (run.rows.size() == points) break;
     const double effort = share(random);
     const double seconds = std::pow(10, 3 * effort - 3);
@@ -176,7 +204,7 @@ std::string writeCrowdedRun(const Scratch& scratch, size_t points) {
 }
 
 void measureCrowd(const Scratch& scratch) {
-  WindowDriver driver({writeCrowdedRun(scratch, 5000)});
+  WindowDriver driver({writeCrowdedRun(scratch, 20'000)});
   driver.window.resize(1920, 1080);
   driver.settle();
   runEventsFor(Seconds(0.5));
@@ -192,7 +220,7 @@ void measureCrowd(const Scratch& scratch) {
       QCoreApplication::processEvents();  // and the view paints it.
     }
     reportAtLeast(fmt::format("{} with {} points at 1080p", gesture, chart->figure().plots[0].points.size()),
-                  frames * 1000 / millisecondsSince(start), 30, "frames a second");
+                  frames * 1000 / millisecondsSince(start), 50, "frames a second");
   };
   FrameCounter painted;
   canvas->installEventFilter(&painted);
@@ -215,12 +243,16 @@ int main(int argc, char** argv) try {
   const QApplication application(argc, argv);
   applyTheme(Theme::light());
   const Scratch scratch;
+  const std::string trace = writeTrace(scratch, 1'000'000);
+  if (!QApplication::arguments().contains("--contents-only")) {
+    measureCrowd(scratch);
+    measureFirstAnswer(trace);
+  }
+  if (QApplication::arguments().contains("--charts-only")) return 0;
   // Other arguments are large files of the user's, such as HDF5.
   measureContents(scratch, QApplication::arguments().mid(1).filter(QRegularExpression("^[^-]")));
   if (QApplication::arguments().contains("--contents-only")) return 0;
-  measureCrowd(scratch);
   const std::string folder = writeFolder(scratch, 100'000);
-  const std::string trace = writeTrace(scratch, 1'000'000);
   measureGrowth(scratch, "10,000 and 100,000 files", writeFolder(scratch, 10'000), folder);
   measureGrowth(scratch, "100,000 and a million calls", writeTrace(scratch, 100'000), trace);
   measureManyDatasets(scratch);

@@ -1,5 +1,5 @@
 // Holds the window against its targets:  xvfb-run -s "-screen 0 1920x1080x24" window_benchmark
-// With --demo-loop it watches the demo's memory for 20 minutes instead.
+// With --demo-loop it watches the demo's memory for 20 minutes instead, and --launch-only stops early.
 #include <unistd.h>
 
 #include <QApplication>
@@ -23,12 +23,17 @@ void waitForFirstPoint(WindowDriver& driver) {
 
 // In a new process, so that loading Qt counts.
 void measureLaunch() {
-  const auto start = Clock::now();
-  QProcess child;
-  child.start(QCoreApplication::applicationFilePath(), {"--until-first-point"});
-  child.waitForReadyRead();
-  reportAtMost("from launch to the first point", millisecondsSince(start), 1000, "ms");
-  child.waitForFinished();
+  std::array<double, 7> times{};
+  for (double& time : times) {
+    const auto start = Clock::now();
+    QProcess child;
+    child.start(QCoreApplication::applicationFilePath(), {"--until-first-point"});
+    child.waitForReadyRead();
+    time = millisecondsSince(start);
+    child.waitForFinished();
+  }
+  std::ranges::sort(times);
+  reportAtMost("from launch to the first point, median of 7", times[times.size() / 2], 350, "ms");
 }
 
 void measureStalls(WindowDriver& driver) {
@@ -58,6 +63,7 @@ void measureTransferControls(WindowDriver& driver) {
   driver.openTab("Transfer");
   driver.settle();
   double longest = 0;
+  double all = 0;
   for (const Link& link : linkPresets()) {
     QTest::qWait(150);
     const QString before = driver.textOf("Verdict");
@@ -67,7 +73,10 @@ void measureTransferControls(WindowDriver& driver) {
     runEventsUntil([&] { return verdict->text() != before; });
     QCoreApplication::processEvents();
     longest = std::max(longest, millisecondsSince(start));
+    all += millisecondsSince(start);
   }
+  reportAtMost("mean answer to a new link, painted", all / static_cast<double>(linkPresets().size()), 50,
+               "ms");
   reportAtMost("slowest answer to a new link, painted", longest, 50, "ms");
 }
 
@@ -103,6 +112,7 @@ int main(int argc, char** argv) {
   const bool isChild = QApplication::arguments().contains("--until-first-point");
   const bool isLoop = QApplication::arguments().contains("--demo-loop");
   if (!isChild && !isLoop) measureLaunch();
+  if (QApplication::arguments().contains("--launch-only")) return 0;
   applyTheme(Theme::light());
   WindowDriver driver({}, Seconds(10));
   driver.window.resize(1920, 1080);

@@ -1,4 +1,6 @@
 #include "core/analysis/result.h"
+#include "core/datasets/inputs.h"
+#include "core/scenarios/booth.h"
 #include "core/scenarios/halo_exchange.h"
 #include "core/scenarios/picture_job.h"
 #include "core/scenarios/spin_glass.h"
@@ -56,4 +58,35 @@ TEST(Hardware, KernelTimesAreTheMeasuredOnes) {
     ++checked;
   }
   EXPECT_EQ(checked, 9);
+}
+
+TEST(Booth, Format1OpensWhole) {
+  const std::filesystem::path folder = sourceFolder() / "tests/samples";
+  const Booth booth = readBooth(folder / "booth-format-1.json");
+  EXPECT_EQ(booth.title, "Compression Lab");
+  EXPECT_EQ(booth.logo, folder / "logo.png");
+  ASSERT_EQ(booth.scenes.size(), 2);
+  const Scene& first = booth.scenes[0];
+  EXPECT_EQ(std::tie(first.source, first.link.name, first.treatment, first.lead),
+            std::tuple(":/photos/coffee.png", "100mbe", Treatment::Grayscale, "A slow link"));
+  const Scene& second = booth.scenes[1];
+  EXPECT_EQ(std::tie(second.source, second.link.name, second.treatment, second.threads),
+            std::tuple(bundledPath("cnn-training"), "ib-edr", Treatment::Bulk, 24U));
+}
+
+TEST(Booth, IsReadAsPeopleTypeItAndAMistakeIsNamed) {
+  const Scratch scratch;
+  const auto read = [&](const std::string& rest) {
+    return readBooth(scratch.write("booth.json", "\xEF\xBB\xBF// Ours\r\n{\"format\": 1, " + rest + "}\r\n"));
+  };
+  EXPECT_EQ(read(R"("Scenes": [{"Show": " Deep Field", "LINK": "10GbE"}])").scenes.at(0).link.name, "10gbe");
+  EXPECT_EQ(read(R"("title": "Lab")").scenes.size(), usualBooth().scenes.size());
+  for (const auto& [rest, cause] :
+       {std::pair{R"("titel": "Lab")", "did you mean 'title'"},
+        {R"("scenes": [])", "from 1 to 100 scenes"},
+        {R"("scenes": [{"show": "cat"}, {"show": "gone.jpg"}])", "scene 2: 'gone.jpg'"},
+        {R"("scenes": [{"show": "cat", "threads": 0}])", "from 1 to 256"},
+        {R"("scenes": [{"show": "cat", "link": "10gb"}])", "10gbe"},
+        {R"("scenes": ["cat"])", "an object"}})
+    EXPECT_THAT(failureOf([&, rest = rest] { read(rest); }), testing::HasSubstr(cause));
 }

@@ -2,6 +2,7 @@
 
 #include "core/datasets/loader.h"
 #include "core/transfer/sweep.h"
+#include "core/transfer/what_if.h"
 #include "core/words/transfer_words.h"
 #include "tests/support/core_test.h"
 
@@ -195,4 +196,25 @@ TEST(Transfer, AStreamOfFramesOverlapsPerfectly) {
       {.kind = Step::Kind::Stream, .count = 24, .kernelSeconds = kernelSeconds(Kernel::Blur, 1920 * 1080)}};
   EXPECT_NEAR(simulateLocal(frames, {.schedule = Schedule::Serial}), 12.2e-3, 0.05e-3);
   EXPECT_NEAR(simulateLocal(frames, {}), 5.06e-3, 0.05e-3);
+}
+
+TEST(WhatIf, WhereRawWinsItSaysHowManyThreadsOrHowSlowALinkWouldChangeThat) {
+  const DatasetPtr data = datasetOf(prose(4'000'000));
+  Row row = survey(data, "lz4", 16 * KiB).at(0);
+  row.samples = scriptedRow(data, "lz4", row.compressedBytes, std::vector(10, 0.02)).samples;
+  row.status = Status::Ok;
+  const Study study(data, 16 * KiB, {row}, routeOver("10gbe"));
+  ASSERT_FALSE(study.best().row);
+  const Turnaround turn(study);
+  EXPECT_EQ(turn.threads, 8);  // Each takes 200 MB/s, and the link 1,177.
+  ASSERT_TRUE(turn.onSlowerLink);
+  EXPECT_NEAR(turn.onSlowerLink->breakEvenBytesPerSecond, 200e6, 10e6);
+  EXPECT_THAT(verdictOn(study),
+              testing::ContainsRegex("^Send raw.* lz4 would win with 8 threads.* on a link below 1.[56]"));
+}
+
+TEST(WhatIf, AVolumePaysForLatencyOnlyOnce) {
+  const Study study(datasetOf(prose(100'000)), 16 * KiB, {}, {customLink(1e6, 1), findBus("none")});
+  EXPECT_GT(study.raw().seconds.median, 2);
+  EXPECT_NEAR(secondsForVolume(study, study.raw(), 1e9), 1002, 0.1);
 }

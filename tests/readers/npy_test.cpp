@@ -59,8 +59,8 @@ TEST_F(TypedData, SafetensorsGiveAMessageEachInFileOrder) {
                        noise(28)));
   EXPECT_EQ(bytesOf(dataset), noise(28));
   EXPECT_THAT(shapesOf(dataset), ElementsAre("24 bfloat16 1 4", "3 bytes 0 0", "1 int8 0 0"));
-  EXPECT_THAT(dataset.description,
-              AllOf(HasSubstr("3 items (1 bfloat16, 1 bytes, 1 uint8)"), HasSubstr("'c', bfloat16, 3 × 4")));
+  EXPECT_THAT(dataset.description, AllOf(HasSubstr("3 items (1 bfloat16, 1 untyped, 1 uint8)"),
+                                         HasSubstr("'c', bfloat16, 3 × 4")));
 }
 
 TEST_F(TypedData, RefusesBadSafetensorsHeaders) {

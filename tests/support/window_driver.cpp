@@ -33,6 +33,7 @@ WindowDriver::WindowDriver(const PrivateHome& /*home*/, const Paths& inputs) {
 }
 
 void WindowDriver::show() {
+  window.setWindowState({});
   window.resize(1280, 720);
   window.show();
   waitUntil([&] { return workbench.hasStarted() && workbench.datasets.namesLoading().empty(); }, "the start");
@@ -54,6 +55,15 @@ void WindowDriver::settle() {
                    [](const QObject* owner) { return owner->findChild<QFutureWatcherBase*>(); });
       },
       "the window to settle");
+}
+
+QWidget* WindowDriver::focus(const QString& name) {
+  QWidget* widget = find(name);
+  window.activateWindow();
+  widget->setFocus();
+  waitUntil([&] { return widget->hasFocus() && window.windowHandle() == QGuiApplication::focusWindow(); },
+            "the focus");
+  return widget;
 }
 
 void WindowDriver::click(const QString& name) { QTest::mouseClick(find(name), Qt::LeftButton); }
@@ -130,7 +140,7 @@ void WindowDriver::clickCodec(const QString& name, int column) {
 }
 
 void WindowDriver::clickPoint(FigureView* chart, const QString& label, Qt::KeyboardModifiers modifiers) {
-  const PlotLayer& layer = chart->figureScene().panels().at(0)->layer();
+  const PlotGeometry& layer = chart->figureScene().panels().at(0)->geometry();
   for (const PlotPoint& point : layer.content().plot.points) {
     if (point.label == label)
       return QTest::mouseClick(chart->viewport(), Qt::LeftButton, modifiers,

@@ -50,6 +50,7 @@ class WindowDriver {
     return found;
   }
 
+  QWidget* focus(const QString& name);
   void click(const QString& name);
   void choose(const QString& comboName, const QString& item);
   void type(const QString& name, const QString& text);

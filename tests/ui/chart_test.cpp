@@ -1,7 +1,12 @@
 #include <QGraphicsLineItem>
 #include <QRandomGenerator>
+#include <QSvgGenerator>
 
+#include "core/measuring/engine.h"
 #include "tests/support/window_driver.h"
+#include "ui/charts/figure_export.h"
+#include "ui/explore/explore_figure.h"
+#include "ui/transfer/transfer_answer.h"
 
 class ChartTest : public QObject {
   Q_OBJECT
@@ -12,7 +17,50 @@ class ChartTest : public QObject {
     return labels;
   }
 
+  static QStringList faultsOf(const PlotGeometry& geometry) {
+    const QList<PlotPoint>& points = geometry.content().plot.points;
+    QList<std::pair<QString, QRectF>> texts;
+    for (const PlotGeometry::Label& label : geometry.labels())
+      texts << std::pair(points[label.point].label, label.box);
+    for (const PlotGeometry::Rule& rule : geometry.rules()) {
+      if (!rule.box.isNull()) texts << std::pair(rule.text, rule.box);
+    }
+    QStringList faults;
+    for (const auto& [text, box] : std::as_const(texts)) {
+      if (!geometry.content().area.contains(box)) faults << text + " leaves the plot";
+      for (const auto& [other, otherBox] : std::as_const(texts)) {
+        if (&other != &text && otherBox.intersects(box)) faults << text + " touches " + other;
+      }
+      for (const qsizetype i : geometry.visible()) {
+        if (geometry.markerBoxOf(i).intersects(box))
+          faults << text + " touches the marker of " + points[i].label;
+        for (const QLineF& line : geometry.whiskersOf(i)) {
+          if (QRectF(line.p1(), line.p2()).normalized().adjusted(-0.6, -0.6, 0.6, 0.6).intersects(box))
+            faults << text + " touches a whisker of " + points[i].label;
+        }
+      }
+    }
+    return faults;
+  }
+
+  // Of all text that is painted, as an SVG tells it.
+  static double smallestPointsIn(FigureScene& scene, const FigureSize& size) {
+    QBuffer buffer;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    QPainter painter(&svg);
+    scene.render(&painter, scene.sceneRect(), scene.sceneRect());
+    painter.end();
+    double pixels = INFINITY;
+    static const QRegularExpression text(R"re(<text[^>]*font-size="([0-9.]+)")re");
+    for (const QRegularExpressionMatch& match : text.globalMatch(buffer.data()))
+      pixels = std::min(pixels, match.captured(1).toDouble());
+    return std::isinf(pixels) ? 0 : pixels * size.pixels.width() / scene.width() / size.dotsPerInch * 72;
+  }
+
  private slots:
+  void initTestCase() { applyTheme(Theme::light()); }
+
   void logarithmicTicksAreReadableOverAnyRange() {
     QCOMPARE(labelsOf({{.logarithmic = true, .range = Interval{1, 10'000}}, {}}).join(' '),
              "1 3 10 30 100 300 1,000 3,000 10,000");
@@ -26,31 +74,77 @@ class ChartTest : public QObject {
     QVERIFY(labelsOf(scale).size() >= 3);
   }
 
-  void labelsNeverOverlapEachOtherOrAPoint() {
+  void labelsAmongACrowdTouchNothing() {
     QRandomGenerator random(1);
     Plot plot;
     for (int i = 0; i < 150; ++i)
       plot.points << PlotPoint{
           {random.generateDouble(), random.generateDouble()}, {Qt::red}, QString("codec %1").arg(i)};
-    FigureScene scene(true);
+    FigureScene scene;
     scene.setFigure({.theme = Theme::light(), .plots = {plot}}, {800, 500});
-    const PlotLayer& layer = scene.panels()[0]->layer();
-    QVERIFY(layer.labels().size() > 30);
-    for (const PlotLayer::Label& label : layer.labels()) {
-      QVERIFY(layer.boundingRect().contains(label.box));
-      for (const PlotLayer::Label& other : layer.labels())
-        QVERIFY(other.point == label.point || !other.box.intersects(label.box));
-      for (const PlotPoint& point : std::as_const(plot.points))
-        QVERIFY(!label.box.contains(layer.toPixels(point.value)));
+    QVERIFY(scene.panels()[0]->geometry().labels().size() > 30);
+    QCOMPARE(faultsOf(scene.panels()[0]->geometry()), QStringList());
+  }
+
+  // The speeds are this machine's, so each run of the test lays out other points.
+  void realRunsFitEveryPreset() {
+    for (const std::string& name : bundledDatasets()) {
+      const DatasetPtr data = std::make_shared<const Dataset>(loadDataset(name, {.sampleBytes = 512 * KiB}));
+      const Run run{measure(planRows({data},
+                                     specs("memcpy,lz4,snappy,zstd:-5,zstd:1..3,zstd:9,zlib:1,zlib:6,brotli:"
+                                           "1,xz:1,tensor,shuffle4+lz4,shuffle4+zstd:1"),
+                                     64 * KiB),
+                            {Seconds(1)})};
+      const TransferAnswer answer({data, 64 * KiB, {}, {linkPresets().begin(), linkPresets().end()}}, run);
+      const Figure transfer =
+          answer.joined(answer.curves(false, Theme::light()), answer.timelineOrWait(Theme::light()));
+      for (const FigurePreset& preset : figurePresets()) {
+        const ExploreOptions options{.bothSpeeds = preset.optionName() != "one-column"};
+        for (Figure figure : {exploreFigure(run, allResults(run, options), options, Theme::light()),
+                              transfer.withOnlyPanel(0), transfer.withOnlyPanel(1)}) {
+          if (preset.isForAPaper) figure.title = figure.caption = {};
+          const auto scene = layOutForExport(figure, preset.figureSize());
+          for (const auto& panel : scene->panels()) {
+            QCOMPARE(faultsOf(panel->geometry()), QStringList());
+            QCOMPARE(panel->missingLabels(), 0);
+          }
+          QVERIFY(smallestPointsIn(*scene, preset.figureSize()) > smallestPoints - 0.01);
+        }
+      }
     }
   }
 
+  void theLegendExplainsWhatIsDrawnAndMemcpyIsALimit() {
+    const DatasetPtr data = datasetOf(prose(9000));
+    const std::vector<double> loose{1e-3, 1.3e-3, 0.8e-3, 1.1e-3, 0.9e-3};
+    const Run run{{scriptedRow(data, "memcpy", 9000, {1e-6, 1e-6, 1e-6}),
+                   scriptedRow(data, "lz4", 5000, loose), scriptedRow(data, "zstd:9", 3000, {1e-2})}};
+    const Figure figure = exploreFigure(run, allResults(run, {}), {}, Theme::light());
+    QStringList legend;
+    for (const LegendEntry& entry : figure.fullLegend()) legend << entry.name;
+    for (const char* entry : {"range of a second run", "provisional speed", "beaten on both axes"})
+      QVERIFY2(legend.contains(entry), entry);
+    QCOMPARE(figure.plots[0].points.size(), 2);
+    const auto scene = layOutForExport(figure, {});
+    const PlotGeometry& geometry = scene->panels()[0]->geometry();
+    QVERIFY(geometry.content().x.shownValues().high < 100);
+    QVERIFY(geometry.rules().back().text.startsWith("limit: memcpy") &&
+            !geometry.rules().back().box.isNull());
+  }
+
+  void sizesAreReadInAnyUnit() {
+    for (const char* text : {"600x300", "2 × 1 in", "50.8X25.4MM", "5.08cm x 2.54cm", " 2x1 inches "})
+      QCOMPARE(parseFigureSize(text, 300), QSize(600, 300));
+    for (const char* text : {"", "600", "2in x 25mm", "1x1", "900x900in", "3,5x2,9in"})
+      QVERIFY_THROWS_EXCEPTION(UsageError, parseFigureSize(text, 300));
+  }
+
   void pointsLieOnTheGridLinesOfTheirValues() {
-    FigureScene scene(false);
+    FigureScene scene;
     const PlotAxis axis{"Title", false, Interval{-0.5, 10.5}};
     for (const QSizeF size : {QSizeF(900, 600), QSizeF(500, 170), QSizeF(1400, 300)}) {
       scene.setFigure({.theme = Theme::light(), .plots = {{"Plot", axis, axis}}}, size);
-      const QPointF point = scene.panels()[0]->layer().toPixels(QPointF(10, 10));
+      const QPointF point = scene.panels()[0]->geometry().toPixels(QPointF(10, 10));
       int through = 0;
       for (QGraphicsItem* item : scene.items()) {
         const auto* grid = qgraphicsitem_cast<QGraphicsLineItem*>(item);

@@ -36,7 +36,7 @@ class CompareTest : public QObject {
     QVERIFY(arrow.arrow);
     QCOMPARE(arrow.values.back().x(), 2 * arrow.values.front().x());
     auto* grid = driver.find<GridView>("Changes");
-    QCOMPARE(columnOf(grid, 4), QStringList({"+100%", "+100% noise"}));
+    QCOMPARE(columnOf(grid, 4), QStringList({"+100%", "unsure: +100%"}));
     driver.clickPoint(chart, "zstd 3");
     QCOMPARE(grid->currentIndex().row(), 1);
 
@@ -97,7 +97,7 @@ class CompareTest : public QObject {
     driver.choose("Preset", "Quick");
     driver.openView("Compare", "Chunk size");
     driver.settle();
-    QVERIFY(driver.textOf("Chunk verdict").startsWith("Against whole messages, 4 KiB chunks"));
+    QVERIFY(driver.textOf("Chunk verdict").contains(": Against whole messages, 4 KiB chunks"));
     auto* chart = driver.find<FigureView>("Chunk chart");
     const qsizetype lines = chart->figure().plots.at(0).lines.size();
     const QList<QPointF> ratios = chart->figure().plots[0].lines.at(0).values;

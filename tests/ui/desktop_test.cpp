@@ -131,10 +131,10 @@ class DesktopTest : public QObject {
     driver.settle();
     auto* grid = driver.find<GridView>("Results");
     grid->setFocus();
-    for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Right, Qt::Key_S, Qt::Key_PageUp})
-      QTest::keyClick(grid, key);
+    for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Right, Qt::Key_S}) QTest::keyClick(grid, key);
+    while (grid->currentIndex().row() > 0) QTest::keyClick(grid, Qt::Key_PageUp);
     QTest::keyClick(grid, Qt::Key_C, Qt::ControlModifier);
-    QVERIFY(QGuiApplication::clipboard()->text().section('\n', 1).startsWith("memcpy"));
+    QVERIFY(QGuiApplication::clipboard()->text().section('\n', 1).startsWith("memcpy"));  // The lowest ratio.
 
     QWidget* datasets = driver.find("Datasets");
     datasets->setFocus();

@@ -15,7 +15,7 @@ class ExploreTest : public QObject {
   GridView* grid_ = nullptr;
 
   const PlotPanel& panel() const { return *chart_->figureScene().panels().at(0); }
-  Interval shownX() const { return panel().layer().content().x.shown(); }
+  Interval shownX() const { return panel().geometry().content().x.shown(); }
   QPoint at(double across, double down) const {
     const QRectF area = panel().area();
     return chart_->mapFromScene(area.topLeft() + QPointF(area.width() * across, area.height() * down));
@@ -73,7 +73,7 @@ class ExploreTest : public QObject {
   void theTableSortsAndSharesItsSelection() {
     QTest::mouseClick(grid_->viewport(), Qt::LeftButton, {},
                       grid_->visualRect(grid_->model()->index(1, 0)).center());
-    QCOMPARE(panel().layer().content().selected, grid_->selected());
+    QCOMPARE(panel().geometry().content().selected, grid_->selected());
     QHeaderView* header = grid_->horizontalHeader();
     for (const QStringList& order : {QStringList{"lz4", "zlib 6", "zstd 3", "xz 6", "snappy"},
                                      {"xz 6", "zstd 3", "zlib 6", "lz4", "snappy"}}) {
@@ -84,7 +84,7 @@ class ExploreTest : public QObject {
   }
 
   void hoverShowsDetailsWithNamesAsText() {
-    const QPointF point = *panel().layer().pixelOf(grid_->gridModel().idAt(0));
+    const QPointF point = *panel().geometry().pixelOf(grid_->gridModel().idAt(3));
     QTest::mouseMove(driver_->window.windowHandle(),
                      chart_->viewport()->mapTo(&driver_->window, chart_->mapFromScene(point)));
     QTRY_VERIFY(QToolTip::text().contains("lz4 on &lt;b&gt;mine"));
@@ -124,13 +124,14 @@ class ExploreTest : public QObject {
 
   void limitsAndTheFrontierNarrowChartAndTable() {
     driver_->click("Frontier only");
-    QTRY_COMPARE(columnOf(grid_, 0), (QStringList{"lz4", "zstd 3", "xz 6"}));
+    QTRY_COMPARE(columnOf(grid_, 0), (QStringList{"xz 6", "zstd 3", "lz4"}));
     driver_->click("Limits");
     driver_->type("Compression speed limit", "100");
     driver_->type("Top", "1");
     QTRY_COMPARE(columnOf(grid_, 0), QStringList{"zstd 3"});
-    QCOMPARE(chart_->figure().notice,
-             "Shown: compression speed ≥ 100 MB/s, the frontier, the top 1 by ratio.");
+    QCOMPARE(
+        chart_->figure().notice,
+        "Fastest leaves out memcpy. Shown: compression speed ≥ 100 MB/s, the frontier, the top 1 by ratio.");
   }
 
   void theChartFollowsTheTheme() {

@@ -9,6 +9,7 @@
 
 #include "core/runs/run_file.h"
 #include "tests/support/window_driver.h"
+#include "ui/charts/figure_table.h"
 
 class ExportTest : public QObject {
   Q_OBJECT
@@ -18,7 +19,9 @@ class ExportTest : public QObject {
 
   std::string save(WindowDriver& driver, const std::string& name) {
     driver.answerFileDialog(scratch_.path(name));
-    WindowDriver::waitUntil([&] { return driver.textOf("Message").contains(name.c_str()); }, name.c_str());
+    WindowDriver::waitUntil(
+        [&] { return driver.textOf("Notice").startsWith(("Saved " + scratch_.path(name)).c_str()); },
+        name.c_str());
     return scratch_.path(name);
   }
 
@@ -29,10 +32,14 @@ class ExportTest : public QObject {
     WindowDriver driver(input_);
     driver.settle();
     driver.trigger("Export the chart");
-    driver.type("Width", "900");
-    driver.type("Height", "700");
+    driver.type("Size", "900 by 700");
+    QTRY_VERIFY(!driver.find("Save…")->isEnabled());
+    driver.type("Size", "900x700");
+    QTRY_VERIFY(driver.find("Save…")->isEnabled());
+    const QRect controls = driver.find("Views")->geometry() | driver.find("Sidebar splitter")->geometry();
     driver.click("Save…");
     QCOMPARE(QImage(save(driver, "chart.png").c_str()).size(), QSize(900, 700));
+    QCOMPARE(driver.find("Views")->geometry() | driver.find("Sidebar splitter")->geometry(), controls);
 
     driver.trigger("Export the table");
     const std::string csv = contentOf(save(driver, "table.csv"));
@@ -80,10 +87,56 @@ class ExportTest : public QObject {
 
     driver.trigger("Export the chart");
     QCOMPARE(driver.find<QComboBox>("Style")->currentText(), "Grayscale");
-    QCOMPARE(driver.find("Width")->property("value"), 2100);
+    QCOMPARE(driver.find<QComboBox>("Size")->currentText(), "3.5 × 2.9 in");
     driver.click("Cancel");
     driver.trigger("Copy the table as LaTeX");
     QTRY_VERIFY(QGuiApplication::clipboard()->text().contains("\nlz4 (provisional) & "));
+  }
+
+  void aPanelAndItsNumbersAreOfTheMomentOfThePreview() {
+    WindowDriver driver(input_);
+    driver.choose("Preset", "Quick");
+    driver.openTab("Transfer");
+    driver.settle();
+    const std::string drawn =
+        toCsv(drawnTable(driver.window.currentPage()->figure(Theme::light()).withOnlyPanel(0)));
+    QTest::keyClick(driver.focus("Search codecs"), Qt::Key_E, Qt::ControlModifier);
+    driver.choose("Panel", "Speed-up");
+    QTest::mouseClick(driver.find("Numbers"), Qt::LeftButton, {}, {8, 8});
+    driver.workbench.measurer.measureAfresh(driver.window.currentPage()->wantedRows());
+    driver.settle();
+    driver.click("Save…");
+    const std::string numbers = contentOf(save(driver, "curves.pdf") + ".csv");
+    QCOMPARE(numbers, drawn);
+    QVERIFY(std::ranges::count_if(parseCsv(numbers), [](const CsvRow& row) {
+              return row.at("kind") == "line" && row.at("name") == "lz4";
+            }) > 30);
+  }
+
+  void plotDrawsAnyPanelOfAnyView() {
+    QCOMPARE(runCommand("seq 30000 >a; seq 9 9 90000 >b; packscope-cli bench a b -c lz4,zstd:1 --chunk 4KiB "
+                        "--chunk 64KiB --time 0 --json two.json",
+                        scratch_)
+                 .status,
+             0);
+    const auto plot = [&](const std::string& rest) {
+      return runCommand("packscope plot two.json -o f.png --csv - " + rest, scratch_);
+    };
+    const auto rows =
+        parseCsv(plot("--chunk 4KiB --rename a=Counts --panel 1 --preset one-column --size 89x70mm").output);
+    QVERIFY(std::ranges::all_of(rows, [](const CsvRow& row) { return row.at("panel") == "Counts"; }) &&
+            rows.size() > 2);
+    QCOMPARE(QImage(scratch_.path("f.png").c_str()).size(), QSize(2102, 1654));
+    for (const char* view :
+         {"transfer --dataset a --panel 2 --bus none", "heat-map", "chunk-size --dataset b --panel 1"})
+      QVERIFY2(parseCsv(plot(std::string("--view ") + view).output).size() > 3, view);
+    for (const auto& [rest, cause] : {std::pair{"--view transfer", "--dataset"},
+                                      {"--panel 9", "4 is b"},
+                                      {"--rename c=d", "no dataset 'c'"}}) {
+      const Finished refused = plot(rest);
+      QVERIFY2(refused.status == 2 && refused.errors.find(cause) != std::string::npos,
+               refused.errors.c_str());
+    }
   }
 
   void theCopiedCommandRepeatsEachView() {
@@ -125,24 +178,28 @@ class ExportTest : public QObject {
     QVERIFY(!QImage(scratch_.path("figure.png").c_str()).isNull());
   }
 
-  void everyViewIsExportedBesideWhatIsThere() {
+  void everyViewOfTheDataIsExportedBesideWhatIsThere() {
     WindowDriver driver(input_);
     driver.choose("Preset", "Quick");
     scratch_.write("all/data.csv", "mine");
     driver.trigger("Export everything");
     driver.answerFileDialog(scratch_.path("all"));
-    WindowDriver::waitUntil([&] { return driver.textOf("Message").startsWith("Exported 7 views"); },
+    WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 5 views"); },
                             "the export");
     driver.find("Explore chart");
     QCOMPARE(contentOf(scratch_.path("all/data.csv")), "mine");
     const QDir folder =
         QDir(scratch_.path("all").c_str()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).at(0).filePath();
-    for (const QString stem :
-         {"explore", "remote-gpu", "multi-gpu-halo-exchange", "data", "demo", "heat-map", "chunk-size"}) {
+    for (const QString stem : {"explore", "remote-gpu", "data", "heat-map", "chunk-size"}) {
       QCOMPARE(QImage(folder.filePath(stem + ".png")).width(), 1600);
       const std::string csv = contentOf(folder.filePath(stem + ".csv").toStdString());
       QVERIFY2(parseCsv(csv).size() > 1 && csv.find("cancelled") == std::string::npos, qPrintable(stem));
+      QVERIFY(!parseCsv(contentOf(folder.filePath(stem + ".png.csv").toStdString())).empty());
     }
+    QCOMPARE(folder.entryList({"*.png"}).size(), 5);
+    QCOMPARE(readRunFile(folder.filePath("explore.json").toStdString()).datasets().at(0)->name, "=a<b>&数据");
+    QVERIFY(contentOf(folder.filePath("commands.sh").toStdString()).find("\npackscope-cli transfer ") !=
+            std::string::npos);
   }
 
   void aDamagedRunIsRefusedAndNothingIsLost() {

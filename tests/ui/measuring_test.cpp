@@ -64,6 +64,7 @@ class MeasuringTest : public QObject {
     WindowDriver driver(text_);
     const QAbstractItemModelTester tester(&driver.workbench.datasets);
     driver.drop(scratch_.write("dropped", noise(5000)));
+    driver.clickDataset(4, true);
     driver.settle();
     auto* chart = driver.find<FigureView>("Explore chart");
     QCOMPARE(chart->figure().plots.size(), 2);
@@ -130,6 +131,7 @@ class MeasuringTest : public QObject {
     const std::vector<DatasetPtr> before = driver.workbench.datasets.ticked();
     driver.drop(trace("99"));
     driver.drop(array("(30, 20)"));
+    driver.clickDataset(4, true);
     driver.settle();
     const std::vector<DatasetPtr> after = driver.workbench.datasets.ticked();
     QVERIFY(after.at(0)->calls != before.at(0)->calls);

@@ -51,6 +51,7 @@ class SessionTest : public QObject {
       driver.choose("X axis", "Peak memory");
       driver.click("X axis logarithmic");
       driver.trigger("Dark");
+      driver.workbench.datasets.setData(driver.workbench.datasets.index(4), "Renamed", Qt::EditRole);
       driver.find<QSplitter>("Explore splitter")->setSizes({300, 300});
       driver.settle();
       sizes = driver.find<QSplitter>("Explore splitter")->sizes();
@@ -68,6 +69,7 @@ class SessionTest : public QObject {
     QCOMPARE(driver.find<QSplitter>("Explore splitter")->sizes(), sizes);
     QVERIFY(currentTheme().isDark);
     QCOMPARE(driver.workbench.recent(), input());
+    QCOMPARE(driver.workbench.subject()->title, "Renamed");
   }
 
   void dataThatChangedIsMeasuredAgainAndLostDataKeepsItsResults() {
@@ -142,6 +144,7 @@ class SessionTest : public QObject {
       WindowDriver driver(home, input("caf\xE9", 20'000));
       driver.choose("Preset", "Quick");
       driver.drop(input("caf\xE8")[0]);
+      driver.clickDataset(4, true);
       driver.settle();
       results = resultsOn(driver);
     }

@@ -4,7 +4,6 @@
 
 #include "core/transfer/user_links.h"
 #include "tests/support/window_driver.h"
-#include "ui/demo/demo_page.h"
 
 class TransferViewTest : public QObject {
   Q_OBJECT
@@ -28,16 +27,16 @@ class TransferViewTest : public QObject {
     driver.settle();
     const double surveyed = driver.window.currentPage()->run().rows.at(0).survey.compress;
     enter(driver, "Bandwidth", "100 kb/s");
-    QVERIFY(driver.textOf("Verdict").startsWith("Use "));
+    QVERIFY(driver.textOf("Verdict").contains(QRegularExpression("^text(, so far)?: Use ")));
     driver.choose("Link", "InfiniBand NDR");
     driver.choose("Schedule", "serial");
     driver.settle();
-    QVERIFY(driver.textOf("Verdict").startsWith("Send raw"));
+    QVERIFY(driver.textOf("Verdict").contains(": Send raw"));
     QCOMPARE(columnOf(driver.find<GridView>("Lanes"), 0).at(0), "raw");
     QCOMPARE(driver.window.currentPage()->run().rows.at(0).survey.compress, surveyed);
     QCOMPARE(parseCsv(toCsv(driver.window.currentPage()->table()())).at(0).at("schedule"), "serial");
     const Figure figure = driver.window.currentPage()->figure(Theme::light());
-    QVERIFY(figure.plots.size() == 2 && figure.caption.startsWith("Simulated"));
+    QVERIFY(figure.plots.size() == 2 && figure.caption.startsWith(driver.textOf("Verdict")));
 
     driver.clickPoint(driver.find<FigureView>("Bandwidth chart"), "100 Mb Ethernet");
     QCOMPARE(driver.workbench.route.route().link.name, "100mbe");
@@ -45,7 +44,7 @@ class TransferViewTest : public QObject {
     driver.choose("X axis", "Time on the link");
     driver.settle();
     QVERIFY(driver.find("Summary")->accessibleDescription().contains("Best on 100 Mb Ethernet"));
-    QCOMPARE(driver.find<FigureView>("Explore chart")->figure().plots.at(0).points.size(), 8);
+    QCOMPARE(driver.find<FigureView>("Explore chart")->figure().plots.at(0).points.size(), 7);
   }
 
   void aTypedLinkIsCheckedAndCanBeKept() {
@@ -63,16 +62,68 @@ class TransferViewTest : public QObject {
     QCOMPARE(findAnyLink("lab").bytesPerSecond, 117.7e6);
   }
 
-  void findTheBestAnswersInTheVerdict() {
+  void theVerdictOfASearchDoesNotOutliveItsQuestion() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
     driver.openTab("Transfer");
     driver.click("Find the best");
     driver.settle();
-    QVERIFY(driver.textOf("Verdict").startsWith("Best of "));
-    QVERIFY(driver.textOf("Verdict").contains("This holds from"));
+    const auto namesTheTablesLeader = [&] {
+      return driver.textOf("Verdict").contains(columnOf(driver.find<GridView>("Lanes"), 0).at(0) + ' ') ||
+             driver.textOf("Verdict").contains("Send raw");
+    };
+    QVERIFY(namesTheTablesLeader());
+    enter(driver, "Transfer chunk size", "300 B");
+    QVERIFY(driver.textOf("Verdict").contains("in 300 B chunks"));
     driver.choose("Link", "10 GbE");
-    QTRY_VERIFY(!driver.textOf("Verdict").startsWith("Best of "));
+    driver.settle();
+    QVERIFY(!driver.textOf("Verdict").contains("tried"));
+  }
+
+  void aVolumeAndATransferWithoutAGpu() {
+    WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
+    driver.openTab("Transfer");
+    driver.choose("Bus", "no GPU");
+    enter(driver, "Bandwidth", "1 MB/s");
+    enter(driver, "Volume", "864 GB");
+    QVERIFY2(driver.textOf("Verdict").contains(QRegularExpression("864 GB: .* in place of 10.0 days")),
+             qPrintable(driver.textOf("Verdict")));
+    QVERIFY(driver.window.currentPage()->command().contains("--bus none --volume"));
+  }
+
+  void whatIsAddedIsTheSubjectOfEveryViewUnderItsNewName() {
+    WindowDriver driver;
+    driver.choose("Preset", "Quick");
+    driver.drop(text_[0]);
+    driver.settle();
+    QCOMPARE(driver.workbench.datasets.ticked().size(), 1);
+    const double surveyed = driver.window.currentPage()->run().rows.at(0).survey.compress;
+    QTest::keyClick(driver.focus("Datasets"), Qt::Key_F2);
+    QTest::keyClicks(driver.window.focusWidget(), "<b>Prose\r");
+    QTRY_VERIFY(driver.textOf("Saving").contains("<b>Prose"));
+    driver.settle();
+    QCOMPARE(driver.window.currentPage()->run().rows.at(0).survey.compress, surveyed);
+    for (const char* tab : {"Transfer", "Data"}) {
+      driver.openTab(tab);
+      driver.settle();
+      QVERIFY2(driver.window.currentPage()->figure(Theme::light()).title.contains("<b>Prose"), tab);
+    }
+  }
+
+  void aSortSurvivesAChangeOfSelection() {
+    WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
+    driver.openTab("Transfer");
+    driver.settle();
+    auto* lanes = driver.find<GridView>("Lanes");
+    QTest::mouseClick(lanes->horizontalHeader()->viewport(), Qt::LeftButton, {}, {20, 8});
+    const QStringList byName = columnOf(lanes, 0);
+    QVERIFY(std::ranges::is_sorted(byName) || std::is_sorted(byName.rbegin(), byName.rend()));
+    driver.drop(scratch_.write("other", prose(50'000)));
+    driver.settle();
+    QVERIFY(driver.textOf("Verdict").startsWith("other"));
+    QCOMPARE(columnOf(lanes, 0), byName);
   }
 
   void theDataViewShowsPlanesAndCopies() {
@@ -102,62 +153,33 @@ class TransferViewTest : public QObject {
     driver.type("Server", "");
     driver.click("Send");
     driver.settle();
-    QVERIFY(driver.textOf("Verdict").startsWith("Over 6 transfers on paced loopback"));
+    QVERIFY(driver.textOf("Verdict").startsWith("text: Over 6 transfers on paced loopback"));
     const Plot plot = driver.find<FigureView>("Bandwidth chart")->figure().plots.at(0);
     QVERIFY(plot.points.size() == 6 && plot.lines.size() == 2);
     QVERIFY(parseCsv(toCsv(driver.window.currentPage()->table()())).at(0).contains("measured_seconds"));
     driver.click("Check on a real link");
-    QTRY_VERIFY(!driver.textOf("Verdict").startsWith("Over"));
+    QTRY_VERIFY(!driver.textOf("Verdict").contains("Over"));
   }
 
-  void theHaloViewSaysThatItsFloatsBarelyCompress() {
+  void theHaloViewSendsTheTickedDatasetOrASpinGlass() {
     WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
     driver.openTab("Transfer");
     driver.choose("Scenario", "Multi-GPU");
     driver.choose("GPUs", "16");
-    driver.settle();
-    QVERIFY(driver.textOf("Halo verdict").startsWith("On 16 GPUs"));
-    QVERIFY(driver.textOf("Halo verdict").contains("barely compress"));
-    QCOMPARE(driver.window.currentPage()->table()().rows.size(), 2 * 5 * 4 * 5);
-  }
-
-  void theDemoYieldsToInputAndResumes() {
-    WindowDriver driver(text_);
-    driver.trigger("Full-screen demo");
-    auto* page = driver.find<DemoPage>("Demo");
-    auto* view = driver.find<StageView>("Stage");
-    QVERIFY(page->isTouring());
-    page->setIdleTime(std::chrono::hours(1));
-    QTest::keyClick(page, Qt::Key_Space);  // Or the tour would go on while the codecs are measured.
-    driver.settle();
-    QCOMPARE(view->race()->work.name, "Coffee, blur");
-    QCOMPARE(view->race()->tracks[1].wireBytes, 2 * 600 * 400 * 3);
-    QCOMPARE(view->race()->tracks[1].packets.size(), 40);
-
-    QTest::keyClick(page, Qt::Key_PageDown);
-    QTest::mouseClick(view, Qt::LeftButton, {}, view->fromStage(stage::dialPosition(8)).toPoint());
-    QTest::keyClick(page, Qt::Key_C);
-    QTest::keyClick(page, Qt::Key_T);
-    driver.settle();
-    QVERIFY(!page->isTouring() && view->showsTechnical());
-    QCOMPARE(view->race()->work.name, "CNN training");
-    QCOMPARE(view->race()->tracks[2].title, "Remote, lz4");
-    QVERIFY(!view->race()->codecWins());
-
-    QImage picture(50, 30, QImage::Format_RGB32);
-    picture.fill(Qt::darkCyan);
-    picture.save(scratch_.path("mine.png").c_str());
-    driver.drop(scratch_.path("mine.png"));
-    driver.settle();
-    QCOMPARE(view->race()->work.name, "mine.png, blur");
-    driver.drop(scratch_.write("broken.png", "no picture"));
-    QVERIFY(driver.textOf("Message").contains("broken.png"));
-
-    page->setIdleTime(std::chrono::milliseconds(1));
-    QTest::keyClick(page, Qt::Key_Space);
-    QTRY_VERIFY(page->isTouring());
-    QTest::keyClick(page, Qt::Key_Escape);
-    driver.find("Views");
+    const auto savedPercent = [&] {
+      driver.settle();
+      return QRegularExpression("On 16 GPUs.* saves (\\d+)% of the bytes")
+          .match(driver.textOf("Halo verdict"))
+          .captured(1)
+          .toInt();
+    };
+    QVERIFY2(savedPercent() > 30 && driver.textOf("Halo verdict").startsWith("text"),
+             qPrintable(driver.textOf("Halo verdict")));
+    QCOMPARE(driver.find<FigureView>("Halo chart")->figure().plots.size(), 1);
+    QVERIFY(columnOf(driver.find<GridView>("Halo ways"), 0).size() >= 4);
+    driver.click("Spin glass planes");
+    QVERIFY(savedPercent() < 20 && !driver.textOf("Halo verdict").startsWith("text"));
   }
 };
 

@@ -31,6 +31,7 @@ struct PlotAxis {
   std::optional<Interval> range{};          // Follows the data otherwise.
   std::function<QString(double)> format{};  // A plain number otherwise.
   QList<Tick> names{};                      // In place of numbers and grid lines.
+  QString unit{};                           // Of the values, where `format` picks its own.
 };
 
 struct PlotPoint {
@@ -40,9 +41,16 @@ struct PlotPoint {
   QString id{};           // For selection and details; several plots may show one id.
   QPointF interval{};     // As fractions of the value, and a factor either way.
   bool prominent = true;  // Others are smaller, and labelled only where there is room.
+  QString series{};       // For the figure's CSV, where the label does not tell.
+
+  // A provisional point's would cover the chart.
+  bool hasWhiskers() const { return !interval.isNull() && !marker.hollow; }
 };
 
+constexpr double shadeStrength = 0.1;
+
 struct PlotLine {
+  QString name;  // For the figure's CSV.
   QList<QPointF> values;
   QColor color;
   double width = 1;
@@ -53,6 +61,7 @@ struct PlotLine {
 
 // A bar, a cell or a band.
 struct PlotBox {
+  QString name;  // For the figure's CSV.
   Interval x;
   Interval y;
   QColor fill;
@@ -66,12 +75,24 @@ struct PlotRule {
   double value;
   Qt::Orientation direction;
   QString label;
+  bool stretchesAxis = true;  // Otherwise, if it lies beyond the rest, it is named at that edge.
 };
 
 struct PlotImage {
   QImage pixels;
   Interval x;
   Interval y;
+};
+
+struct LegendEntry {
+  enum class Kind { Marker, Line, Box, Whisker };
+
+  QString name;
+  Marker marker;
+  Kind kind = Kind::Marker;
+  bool canHide = false;
+  bool hidden = false;
+  Qt::PenStyle style = Qt::SolidLine;
 };
 
 struct Plot {
@@ -85,17 +106,7 @@ struct Plot {
   double heightShare = 1;
   QList<PlotRule> rules{};
   std::optional<PlotImage> image{};
-};
-
-struct LegendEntry {
-  enum class Kind { Marker, Line, Box };
-
-  QString name;
-  Marker marker;
-  Kind kind = Kind::Marker;
-  bool canHide = false;
-  bool hidden = false;
-  Qt::PenStyle style = Qt::SolidLine;
+  QList<LegendEntry> legend{};  // What no other plot of its figure needs.
 };
 
 struct Figure {
@@ -108,22 +119,18 @@ struct Figure {
   QList<LegendEntry> legend{};
   std::function<QString(const QString& id)> details{};  // A tooltip's HTML.
   double leastHeight = 0;                               // On the screen it scrolls rather than get lower.
+
+  QList<LegendEntry> fullLegend() const;
+  QStringList panelNames() const;
+  // Throws a UsageError that lists them if there is none such.
+  Figure withOnlyPanel(qsizetype index) const;
 };
 
 // Each plot is slow to lay out, and a saved run may have any number of datasets.
 constexpr qsizetype mostPlots = 40;
-inline void keepFirstPlots(Figure& figure) {
-  if (figure.plots.size() <= mostPlots) return;
-  figure.notice += QString(" The first %1 of %2 charts are drawn; the table has all.")
-                       .arg(mostPlots)
-                       .arg(figure.plots.size());
-  figure.plots.resize(mostPlots);
-}
+void keepFirstPlots(Figure& figure);
 
 // Just a message, without axes.
-inline Figure emptyFigure(const QString& message) {
-  const PlotAxis bare{.names = {{-1, {}}}};
-  return {.theme = currentTheme(), .plots = {{.x = bare, .y = bare, .emptyText = message}}};
-}
+Figure emptyFigure(const QString& message);
 
 }  // namespace packscope

@@ -10,7 +10,6 @@
 
 #include "core/base/error.h"
 #include "core/os/output_files.h"
-#include "ui/charts/figure_scene.h"
 
 namespace packscope {
 namespace {
@@ -18,15 +17,17 @@ namespace {
 constexpr double pointsPerInch = 72;
 constexpr double inchesPerMetre = 39.3701;
 
-// Pixels of the export for each of the scene, whose usual text is 12 high.
-double scaleOf(const Figure& figure, const ExportOptions& options) {
-  if (options.fontPoints > 0) {
-    // The scene stays of a size that can be laid out.
-    return std::clamp(options.fontPoints / pointsPerInch * options.dotsPerInch / 12,
-                      options.pixels.width() / 8000.0, std::max(options.pixels.width() / 100.0, 1.0));
-  }
+constexpr double usualText = 12;
+
+// Pixels of the export for each of the scene.
+double scaleOf(const Figure& figure, const FigureSize& size) {
+  const auto forPoints = [&](double points) { return points / pointsPerInch * size.dotsPerInch / usualText; };
   const double room = std::sqrt(std::max(1.0, static_cast<double>(figure.plots.size()) / 2.5));
-  return std::min(options.pixels.width() / 900.0, options.pixels.height() / 560.0) / room;
+  const double suiting = std::min(size.pixels.width() / 900.0, size.pixels.height() / 560.0) / room;
+  // The scene stays of a size that can be laid out.
+  return std::clamp(
+      size.fontPoints > 0 ? forPoints(size.fontPoints) : std::max(suiting, forPoints(smallestPoints)),
+      size.pixels.width() / 8000.0, std::max(size.pixels.width() / 100.0, 1.0));
 }
 
 // A picture is played back in proportion to the device's resolution, so all get the picture's own.
@@ -36,17 +37,32 @@ QString suffixOf(const std::filesystem::path& path) { return QFileInfo(path.c_st
 
 }  // namespace
 
-Drawing::Drawing(const Figure& figure, const ExportOptions& options)
-    : options_(options),
-      scale_(scaleOf(figure, options)),
-      title_(figure.title),
-      background_(figure.theme.surface) {
-  FigureScene scene(true);
-  scene.setFigure(figure, QSizeF(options.pixels) / scale_);
+std::unique_ptr<FigureScene> layOutForExport(const Figure& figure, const FigureSize& size) {
+  const double scale = scaleOf(figure, size);
+  const double smallest = smallestPoints / pointsPerInch * size.dotsPerInch / scale;
+  auto scene = std::make_unique<FigureScene>(Medium{true, qCeil(std::min(smallest - 1e-6, usualText))});
+  scene->setFigure(figure, QSizeF(size.pixels) / scale);
+  return scene;
+}
+
+Drawing::Drawing(const Figure& figure, const FigureSize& size)
+    : size_(size), scale_(scaleOf(figure, size)), title_(figure.title), background_(figure.theme.surface) {
+  const std::unique_ptr<FigureScene> scene = layOutForExport(figure, size);
+  qsizetype missing = 0;
+  bool isFlat = false;
+  for (const auto& panel : scene->panels()) {
+    missing += panel->missingLabels();
+    isFlat |= std::min(panel->area().width(), panel->area().height()) < 5 * usualText;
+  }
+  if (missing || isFlat) {
+    warning_ =
+        (isFlat ? "The charts have too little room" : QString("%1 of the labels have no room").arg(missing)) +
+        ". Make the figure larger, or take one panel or fewer codecs.";
+  }
   QPicture picture;
   QPainter painter(&picture);
   painter.setRenderHint(QPainter::Antialiasing);
-  scene.render(&painter, scene.sceneRect(), scene.sceneRect());
+  scene->render(&painter, scene->sceneRect(), scene->sceneRect());
   painter.end();
   picture_ = QByteArray(picture.data(), picture.size());
 }
@@ -60,9 +76,9 @@ void Drawing::paint(QPaintDevice& device, double scale) const {
 }
 
 QImage Drawing::toImage(double scale) const {
-  QImage image(options_.pixels * scale, QImage::Format_RGB32);
+  QImage image(size_.pixels * scale, QImage::Format_RGB32);
   if (image.isNull())
-    throw Error("out of memory for an image of {}×{}", options_.pixels.width(), options_.pixels.height());
+    throw Error("out of memory for an image of {}×{}", size_.pixels.width(), size_.pixels.height());
   const auto setDpi = [&](double dpi) {
     image.setDotsPerMeterX(qRound(dpi * inchesPerMetre));
     image.setDotsPerMeterY(qRound(dpi * inchesPerMetre));
@@ -70,7 +86,7 @@ QImage Drawing::toImage(double scale) const {
   image.fill(background_);
   setDpi(pictureDpi());
   paint(image, scale_ * scale);
-  setDpi(options_.dotsPerInch);
+  setDpi(size_.dotsPerInch);
   return image;
 }
 
@@ -85,8 +101,8 @@ QByteArray Drawing::toSvg() const {
   QSvgGenerator svg;
   svg.setOutputDevice(&buffer);
   svg.setResolution(pictureDpi());
-  svg.setSize(options_.pixels * (pictureDpi() / options_.dotsPerInch));
-  svg.setViewBox(QRect(QPoint(), options_.pixels));
+  svg.setSize(size_.pixels * (pictureDpi() / size_.dotsPerInch));
+  svg.setViewBox(QRect(QPoint(), size_.pixels));
   svg.setTitle(title_.toHtmlEscaped());  // Qt 6.4 writes it as it is.
   svg.setDescription("Made with Packscope");
   paint(svg, scale_);
@@ -103,7 +119,7 @@ QByteArray Drawing::toPdf() const {
   pdf.setCreator("Packscope");
   pdf.setResolution(pictureDpi());
   pdf.setPageSize(
-      QPageSize(QSizeF(options_.pixels) / options_.dotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
+      QPageSize(QSizeF(size_.pixels) / size_.dotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
   pdf.setPageMargins({});
   paint(pdf, pictureToInches() * pictureDpi());
   return buffer.data();
@@ -120,17 +136,6 @@ void checkFigurePath(const std::filesystem::path& path) {
   if (!QStringList{"png", "svg", "pdf"}.contains(suffixOf(path))) {
     throw UsageError("{} must end in .png, .svg or .pdf", path.string());
   }
-}
-
-QSize parseFigureSize(const QString& text) {
-  const QRegularExpressionMatch match = QRegularExpression("^\\s*(\\d+)\\s*[xX×]\\s*(\\d+)\\s*$").match(text);
-  const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
-  if (std::min(size.width(), size.height()) < smallestFigureSide ||
-      std::max(size.width(), size.height()) > largestFigureSide) {
-    throw UsageError("'{}' is not a size like 1600x1000, with sides from {} to {}", text.toStdString(),
-                     smallestFigureSide, largestFigureSide);
-  }
-  return size;
 }
 
 }  // namespace packscope

@@ -5,23 +5,19 @@
 #include <filesystem>
 
 #include "ui/charts/figure.h"
+#include "ui/charts/figure_scene.h"
+#include "ui/charts/figure_size.h"
 
 namespace packscope {
-
-constexpr int smallestFigureSide = 100;
-constexpr int largestFigureSide = 16384;
-
-struct ExportOptions {
-  QSize pixels{1600, 1000};
-  double dotsPerInch = 150;  // Gives PDF and SVG their size, and is noted in a PNG.
-  double fontPoints = 0;     // 0 suits the text to the size.
-};
 
 // A figure that is laid out, which needs the GUI thread. The slow part, turning it into an image or
 // a file, can then run on any thread.
 class Drawing {
  public:
-  Drawing(const Figure& figure, const ExportOptions& options);
+  Drawing(const Figure& figure, const FigureSize& size);
+
+  // What the user should know if it is too small for its labels, or else empty.
+  const QString& warning() const { return warning_; }
 
   // These throw Error.
   QImage toImage(double scale = 1) const;
@@ -32,11 +28,12 @@ class Drawing {
   QByteArray toPng() const;
   QByteArray toSvg() const;
   QByteArray toPdf() const;
-  double pictureToInches() const { return scale_ / options_.dotsPerInch; }
+  double pictureToInches() const { return scale_ / size_.dotsPerInch; }
 
-  ExportOptions options_;
+  FigureSize size_;
   double scale_;
   QString title_;
+  QString warning_;
   QColor background_;
   QByteArray picture_;
 };
@@ -44,7 +41,7 @@ class Drawing {
 // Throws a UsageError unless the name ends in .png, .svg or .pdf.
 void checkFigurePath(const std::filesystem::path& path);
 
-// "1600x1000". Throws UsageError.
-QSize parseFigureSize(const QString& text);
+// As an export of that size lays it out.
+std::unique_ptr<FigureScene> layOutForExport(const Figure& figure, const FigureSize& size);
 
 }  // namespace packscope

@@ -6,18 +6,18 @@ namespace packscope {
 namespace {
 
 constexpr double symbolWidth = 20;
-constexpr double rowHeight = 19;
-
-QFont legendFont() { return uiFont(12); }
+constexpr double rowHeight = 17;
 
 }  // namespace
 
-QRectF FigureFrame::layOut(const Figure& figure, QSizeF size, bool forExport) {
+QRectF FigureFrame::layOut(const Figure& figure, QSizeF size, const Medium& medium) {
+  const bool forExport = medium.isExport;
+  legendFont_ = medium.font(12);
   prepareGeometryChange();
   size_ = size;
   theme_ = figure.theme;
   texts_.clear();
-  const double margin = forExport ? std::min(20.0, size.width() / 50) : 6;
+  const double margin = forExport ? std::clamp(size.width() / 30 - 14, 1.0, 20.0) : 6;
   QRectF room = boundingRect().adjusted(margin, margin, -margin, forExport ? -margin : 0);
   const auto addText = [&](const QString& text, const QFont& font, const QColor& color, bool atTop) {
     if (text.isEmpty()) return;
@@ -29,12 +29,12 @@ QRectF FigureFrame::layOut(const Figure& figure, QSizeF size, bool forExport) {
     room.adjust(0, atTop ? height : 0, 0, atTop ? 0 : -height);
   };
   if (forExport) {
-    addText(figure.title, uiFont(size.width() < 600 ? 14 : 18, QFont::DemiBold), theme_.text, true);
-    addText(figure.caption, uiFont(10), theme_.muted, false);
+    addText(figure.title, medium.font(size.width() < 600 ? 14 : 18, QFont::DemiBold), theme_.text, true);
+    addText(figure.caption, medium.font(10), theme_.muted, false);
   }
-  addText(figure.notice, uiFont(12, QFont::Medium), theme_.muted, true);
+  addText(figure.notice, medium.font(12, QFont::Medium), theme_.muted, true);
 
-  QList<LegendEntry> entries = figure.legend;
+  QList<LegendEntry> entries = figure.fullLegend();
   if (forExport) entries.removeIf([](const LegendEntry& entry) { return entry.hidden; });
   room.setTop(room.top() + layOutLegend(entries, room));
   update();
@@ -43,7 +43,7 @@ QRectF FigureFrame::layOut(const Figure& figure, QSizeF size, bool forExport) {
 
 double FigureFrame::layOutLegend(const QList<LegendEntry>& entries, const QRectF& room) {
   legend_.clear();
-  const QFontMetricsF metrics(legendFont());
+  const QFontMetricsF metrics(legendFont_);
   QPointF next = room.topLeft();
   for (const LegendEntry& entry : entries) {
     const double width = symbolWidth + metrics.horizontalAdvance(entry.name) + (entries.size() > 20 ? 6 : 12);
@@ -87,11 +87,16 @@ void FigureFrame::paintEntry(QPainter& painter, const PlacedEntry& placed) const
     paintMarker(painter, centre, 5.2, marker, theme_.surface);
   } else if (entry.kind == LegendEntry::Kind::Box) {
     painter.fillRect(QRectF(centre - QPointF(5.5, 5.5), QSizeF(11, 11)), marker.color);
+  } else if (entry.kind == LegendEntry::Kind::Whisker) {
+    painter.setPen(QPen(marker.color, 1.2));
+    painter.drawLine(centre - QPointF(7, 0), centre + QPointF(7, 0));
+    for (const double end : {-7, 7})
+      painter.drawLine(centre + QPointF(end, -3.5), centre + QPointF(end, 3.5));
   } else {
     painter.setPen(QPen(marker.color, 2, entry.style));
     painter.drawLine(centre - QPointF(7, 0), centre + QPointF(7, 0));
   }
-  QFont font = legendFont();
+  QFont font = legendFont_;
   font.setStrikeOut(entry.hidden);
   painter.setFont(font);
   painter.setPen(entry.hidden ? theme_.faint : entry.canHide ? theme_.text : theme_.muted);

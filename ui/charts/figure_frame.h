@@ -2,7 +2,7 @@
 
 #include <QGraphicsItem>
 
-#include "ui/charts/figure.h"
+#include "ui/charts/plot_geometry.h"
 
 namespace packscope {
 
@@ -11,7 +11,7 @@ class FigureFrame : public QGraphicsItem {
  public:
   // Returns the room that is left for the plots. An export has its title and caption, and no
   // legend entry for what is hidden.
-  QRectF layOut(const Figure& figure, QSizeF size, bool forExport);
+  QRectF layOut(const Figure& figure, QSizeF size, const Medium& medium);
 
   // Of the entries that can hide their series.
   QString legendEntryAt(QPointF pixel) const;
@@ -37,6 +37,7 @@ class FigureFrame : public QGraphicsItem {
 
   QSizeF size_;
   Theme theme_{};
+  QFont legendFont_;
   QList<Text> texts_;
   QList<PlacedEntry> legend_;
 };

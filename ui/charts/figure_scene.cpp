@@ -6,9 +6,10 @@ namespace packscope {
 namespace {
 
 // The grid whose cells come closest to a comfortable shape.
-int bestColumns(int plots, QSizeF room) {
-  constexpr double comfortable = 1.9;
-  constexpr double narrowest = 300;
+int bestColumns(int plots, QSizeF room, const Medium& medium) {
+  // An export cannot scroll, and its labels need the height.
+  const double comfortable = medium.isExport ? 1.3 : 1.9;
+  const double narrowest = medium.isExport ? 230 : 300;
   int best = 1;
   double bestMisfit = INFINITY;
   for (int columns = 1; columns <= plots && (columns == 1 || room.width() / columns >= narrowest);
@@ -26,19 +27,19 @@ int bestColumns(int plots, QSizeF room) {
 
 }  // namespace
 
-FigureScene::FigureScene(bool forExport) : forExport_(forExport), frame_(new FigureFrame) {
+FigureScene::FigureScene(Medium medium) : medium_(medium), frame_(new FigureFrame) {
   setItemIndexMethod(NoIndex);
   addItem(frame_);
 }
 
 void FigureScene::setFigure(const Figure& figure, QSizeF size, const QStringList& selected) {
-  QRectF room = frame_->layOut(figure, size, forExport_);
+  QRectF room = frame_->layOut(figure, size, medium_);
   const int count = static_cast<int>(figure.plots.size());
-  const int columns = figure.columns ? figure.columns : bestColumns(count, room.size());
+  const int columns = figure.columns ? figure.columns : bestColumns(count, room.size(), medium_);
   const int rows = (count + columns - 1) / columns;
   constexpr double lowestPlot = 150;
   const double lowest = std::max(figure.leastHeight, rows > 1 ? rows * lowestPlot : 0);
-  if (!forExport_ && room.height() < lowest) {
+  if (!medium_.isExport && room.height() < lowest) {
     size.rheight() += lowest - room.height();
     room.setHeight(lowest);
   }
@@ -55,7 +56,7 @@ void FigureScene::setFigure(const Figure& figure, QSizeF size, const QStringList
       cell.setHeight(std::floor(room.height() * figure.plots[i].heightShare / shares));
     }
     cell.moveLeft(room.left() + i % columns * cell.width());
-    if (!panels_[i]) panels_[i] = std::make_unique<PlotPanel>(*this, !forExport_);
+    if (!panels_[i]) panels_[i] = std::make_unique<PlotPanel>(*this, medium_);
     panels_[i]->setPlot(figure.plots[i], cell, figure.theme, selected);
   }
 }

@@ -11,7 +11,7 @@ namespace packscope {
 // Lays a figure out as a grid of panels inside its frame.
 class FigureScene : public QGraphicsScene {
  public:
-  explicit FigureScene(bool forExport);
+  explicit FigureScene(Medium medium = {});
 
   // On the screen, the scene grows taller than `size` rather than squeeze its plots.
   void setFigure(const Figure& figure, QSizeF size, const QStringList& selected = {});
@@ -21,7 +21,7 @@ class FigureScene : public QGraphicsScene {
   PlotPanel* panelAt(QPointF pixel) const;
 
  private:
-  bool forExport_;
+  Medium medium_;
   FigureFrame* frame_;
   std::vector<std::unique_ptr<PlotPanel>> panels_;
 };

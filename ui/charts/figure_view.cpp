@@ -53,8 +53,8 @@ Figure FigureView::withZoom(Figure figure) const {
   for (qsizetype i = 0; i < std::min<qsizetype>(figure.plots.size(), std::ssize(scene_.panels())); ++i) {
     const PlotPanel& panel = *scene_.panels()[i];
     if (!panel.isZoomed()) continue;
-    figure.plots[i].x.range = panel.layer().content().x.shownValues();
-    figure.plots[i].y.range = panel.layer().content().y.shownValues();
+    figure.plots[i].x.range = panel.geometry().content().x.shownValues();
+    figure.plots[i].y.range = panel.geometry().content().y.shownValues();
   }
   return figure;
 }
@@ -100,13 +100,13 @@ void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) {
   } else if (const QString name = scene_.frame().legendEntryAt(pixel); !name.isEmpty()) {
     toggleHidden(name);
   } else if (panel && !drag->moved) {
-    emit clicked(panel->layer().idAt(pixel), drag->pans);
+    emit clicked(panel->geometry().idAt(pixel), drag->pans);
   }
 }
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
   const PlotPanel* panel = panelAt(event->pos());
-  if (panel && !panel->layer().pixelOf(panel->layer().idAt(mapToScene(event->pos())))) {
+  if (panel && !panel->geometry().pixelOf(panel->geometry().idAt(mapToScene(event->pos())))) {
     resetZoom();
   } else {
     mousePressEvent(event);
@@ -156,13 +156,13 @@ void FigureView::leaveEvent(QEvent* /*event*/) { hoverRing_->hide(); }
 void FigureView::hover(QPoint position) {
   const QPointF pixel = mapToScene(position);
   const PlotPanel* panel = panelAt(position);
-  const QString id = panel ? panel->layer().idAt(pixel) : QString();
-  const bool onPoint = panel && panel->layer().pixelOf(id);
+  const QString id = panel ? panel->geometry().idAt(pixel) : QString();
+  const bool onPoint = panel && panel->geometry().pixelOf(id);
   viewport()->setCursor(onPoint || !scene_.frame().legendEntryAt(pixel).isEmpty() ? Qt::PointingHandCursor
                                                                                   : Qt::ArrowCursor);
   if (id.isEmpty() || !figure_.details) return endHover();
   hoverRing_->setPen(QPen(figure_.theme.muted, 1.2));
-  hoverRing_->setPos(panel->layer().pixelOf(id).value_or(pixel));
+  hoverRing_->setPos(panel->geometry().pixelOf(id).value_or(pixel));
   hoverRing_->setVisible(onPoint);
   QToolTip::showText(viewport()->mapToGlobal(mapFromScene(hoverRing_->pos() + QPointF(10, 0))),
                      figure_.details(id), viewport());

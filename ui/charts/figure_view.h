@@ -64,7 +64,7 @@ class FigureView : public QGraphicsView {
   void showPixels(PlotPanel& panel, const QRectF& pixels);
   PlotPanel* panelAt(QPoint position) const { return scene_.panelAt(mapToScene(position)); }
 
-  FigureScene scene_{false};
+  FigureScene scene_;
   Figure figure_{currentTheme()};
   QStringList selected_;
   QSet<QString> hidden_;

@@ -2,80 +2,119 @@
 
 #include <QtMath>
 #include <algorithm>
-#include <array>
 
 namespace packscope {
 namespace {
 
 constexpr double cellPixels = 2;
+constexpr double furthestWithoutLeader = 7;
 
 // The frontier usually falls to the right, so the free side is up and right.
-constexpr std::array<QPointF, 8> directions{
-    {{1, -1}, {1, 0}, {0, -1}, {-1, 0}, {0, 1}, {-1, 1}, {1, 1}, {-1, -1}}};
+QList<double> anglesAt(double gap) {
+  QList<double> degrees{45, 0, 90, 180, 270, 225, 315, 135};
+  const int between = gap <= furthestWithoutLeader ? 1 : gap < 60 ? 3 : 9;
+  for (int step = 1; step < between; ++step) {
+    for (int i = 0; i < 8; ++i) degrees << degrees[i] + 45.0 * step / between;
+  }
+  return degrees;
+}
 
-QRectF beside(QPointF anchor, QPointF direction, double distance, QSizeF size) {
-  const bool diagonal = direction.x() != 0 && direction.y() != 0;
-  const QPointF corner = anchor + direction * distance * (diagonal ? 0.7 : 1);
-  return {corner + QPointF((direction.x() - 1) / 2 * size.width(), (direction.y() - 1) / 2 * size.height()),
+QRectF beside(QPointF anchor, double degrees, double distance, QSizeF size) {
+  const QPointF direction = QLineF::fromPolar(1, degrees).p2();
+  const auto side = [](double along) { return (std::clamp(along * 1.5, -1.0, 1.0) - 1) / 2; };
+  return {anchor + direction * distance +
+              QPointF(side(direction.x()) * size.width(), side(direction.y()) * size.height()),
           size};
+}
+
+bool meet(const QLineF& one, const QLineF& other) {
+  return one.intersects(other) == QLineF::BoundedIntersection;
+}
+
+bool crosses(const QLineF& line, const QRectF& box) {
+  return meet(line, {box.topLeft(), box.bottomRight()}) || meet(line, {box.topRight(), box.bottomLeft()}) ||
+         box.contains(line.p1()) || box.contains(line.p2());
+}
+
+QLineF shortestFrom(const QRectF& box, QPointF anchor) {
+  return {{std::clamp(anchor.x(), box.left() - 1, box.right() + 1),
+           std::clamp(anchor.y(), box.top() - 1, box.bottom() + 1)},
+          anchor};
+}
+
+QLineF leaderTo(const QRectF& box, QPointF anchor, double radius) {
+  QLineF leader = shortestFrom(box, anchor);
+  leader.setLength(leader.length() - radius);
+  return leader;
 }
 
 }  // namespace
 
 LabelLayout::LabelLayout(const QRectF& area)
     : area_(area),
-      columns_(qCeil(area.width() / cellPixels) + 1),
-      occupied_(static_cast<size_t>(columns_) * (qCeil(area.height() / cellPixels) + 1)) {}
+      columns_(qCeil(std::max(area.width(), 0.0) / cellPixels) + 1),
+      occupied_(static_cast<size_t>(columns_) * (qCeil(std::max(area.height(), 0.0) / cellPixels) + 1)) {}
 
 QRect LabelLayout::cellsUnder(const QRectF& box) const {
   const QRectF inside = box.intersected(area_);
   if (inside.isEmpty()) return {};
   const auto cell = [&](QPointF point) {
-    return QPoint(qFloor((point.x() - area_.left()) / cellPixels),
-                  qFloor((point.y() - area_.top()) / cellPixels));
+    return QPoint(static_cast<int>((point.x() - area_.left()) / cellPixels),
+                  static_cast<int>((point.y() - area_.top()) / cellPixels));
   };
   return {cell(inside.topLeft()), cell(inside.bottomRight())};
 }
 
-void LabelLayout::avoidMarker(QPointF centre, double radius) {
-  const QRect cells = cellsUnder({centre - QPointF(radius, radius), centre + QPointF(radius, radius)});
-  for (int row = cells.top(); row <= cells.bottom(); ++row) {
-    for (int column = cells.left(); column <= cells.right(); ++column)
-      occupied_[row * columns_ + column] = true;
-  }
+void LabelLayout::avoid(const QRectF& box) {
+  const QRect cells = cellsUnder(box);
+  for (int row = cells.top(); row <= cells.bottom(); ++row)
+    std::fill_n(&occupied_[row * columns_ + cells.left()], cells.width(), char{1});
 }
 
 bool LabelLayout::isFree(const QRectF& box) const {
-  const QRectF spaced = box.adjusted(-3, 0, 3, 0);
-  if (!area_.contains(box) ||
-      std::ranges::any_of(labels_, [&](const QRectF& label) { return label.intersects(spaced); }))
-    return false;
+  if (!area_.contains(box)) return false;
   const QRect cells = cellsUnder(box);
   for (int row = cells.top(); row <= cells.bottom(); ++row) {
-    for (int column = cells.left(); column <= cells.right(); ++column) {
-      if (occupied_[row * columns_ + column]) return false;
-    }
+    if (std::string_view(&occupied_[row * columns_ + cells.left()], cells.width()).find(char{1}) !=
+        std::string_view::npos)
+      return false;
   }
   return true;
 }
 
-bool LabelLayout::crossesLine(const QRectF& box) const {
-  return std::ranges::any_of(lines_, [&](const QLineF& line) {
-    return line.intersects({box.topLeft(), box.bottomRight()}) == QLineF::BoundedIntersection ||
-           line.intersects({box.topRight(), box.bottomLeft()}) == QLineF::BoundedIntersection;
-  });
+std::optional<LabelLayout::Place> LabelLayout::placeAt(QPointF anchor, double radius, QSizeF size, double gap,
+                                                       bool mayCross) const {
+  for (const double degrees : anglesAt(gap)) {
+    const QRectF box = beside(anchor, degrees, radius + gap, size);
+    if (!isFree(box)) continue;
+    const QLineF leader = gap > furthestWithoutLeader ? leaderTo(box, anchor, radius) : QLineF();
+    const auto isRival = [&, own = shortestFrom(box, anchor).length()](QPointF marker) {
+      return marker != anchor && shortestFrom(box, marker).length() < own + 2;
+    };
+    if (leader.isNull() && std::ranges::any_of(markers_, isRival)) continue;
+    const auto collides = [&](const Place& other) {
+      return (!other.leader.isNull() && crosses(other.leader, box)) ||
+             (!leader.isNull() && (crosses(leader, other.box) || (!mayCross && meet(leader, other.leader))));
+    };
+    if (std::ranges::none_of(places_, collides) &&
+        (mayCross || std::ranges::none_of(lines_, [&](const QLineF& line) { return crosses(line, box); })))
+      return Place{box, leader};
+  }
+  return std::nullopt;
 }
 
-std::optional<QRectF> LabelLayout::place(QPointF anchor, double radius, QSizeF size, bool insist) {
+std::optional<LabelLayout::Place> LabelLayout::place(QPointF anchor, double radius, QSizeF size, double reach,
+                                                     bool isNeeded) {
+  constexpr double furthestToSpareALine = 48;
   for (const bool mayCross : {false, true}) {
-    for (const double gap : {4, 7, 18, 32}) {
-      for (const QPointF direction : directions) {
-        if (!insist && (mayCross || gap > 7)) return std::nullopt;
-        const QRectF box = beside(anchor, direction, radius + gap, size);
-        if (!isFree(box) || (!mayCross && crossesLine(box))) continue;
-        labels_ << box;
-        return box;
-      }
+    if (mayCross && !isNeeded) break;
+    for (double gap = 3; gap <= (mayCross ? reach : std::min(reach, furthestToSpareALine));
+         gap += gap < furthestWithoutLeader ? 4 : 6 + gap / 12) {
+      const std::optional<Place> found = placeAt(anchor, radius, size, gap, mayCross);
+      if (!found) continue;
+      places_ << *found;
+      avoid(found->box.adjusted(-4, 0, 4, 0));
+      return found;
     }
   }
   return std::nullopt;

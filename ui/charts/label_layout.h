@@ -4,33 +4,40 @@
 #include <QList>
 #include <QRectF>
 #include <optional>
+#include <vector>
 
 namespace packscope {
 
-// Places labels one by one, so that none touches another, a marker or the edge.
+// Places labels one by one, so that none touches another, a leader line, the edge or what is to be avoided.
 class LabelLayout {
  public:
+  struct Place {
+    QRectF box;
+    QLineF leader;  // Null beside the marker.
+  };
+
   explicit LabelLayout(const QRectF& area);
 
-  void avoidMarker(QPointF centre, double radius);
-  void avoid(const QRectF& box) { labels_ << box; }
-
-  // Lines are crossed only by labels that `insist`, and only as a last resort.
+  void avoid(const QRectF& box);
+  // A label that lies nearer to this than to its own point gets a leader line.
+  void noteMarker(QPointF centre) { markers_ << centre; }
+  // Such a line is crossed only by a label that would otherwise lie far from its point.
   void avoidLine(const QLineF& line) { lines_ << line; }
 
-  // A label that insists may also lie further out, where it needs a leader line.
-  std::optional<QRectF> place(QPointF anchor, double radius, QSizeF size, bool insist);
+  // The nearest free place that is at most `reach` from the marker. One that `isNeeded` may cross lines.
+  std::optional<Place> place(QPointF anchor, double radius, QSizeF size, double reach, bool isNeeded);
 
  private:
   QRect cellsUnder(const QRectF& box) const;
   bool isFree(const QRectF& box) const;
-  bool crossesLine(const QRectF& box) const;
+  std::optional<Place> placeAt(QPointF anchor, double radius, QSizeF size, double gap, bool mayCross) const;
 
   QRectF area_;
   int columns_;
-  std::vector<bool> occupied_;  // A grid, since there may be thousands of markers.
-  QList<QRectF> labels_;
+  std::vector<char> occupied_;  // A grid, since there may be thousands of markers.
+  QList<Place> places_;
   QList<QLineF> lines_;
+  QList<QPointF> markers_;
 };
 
 }  // namespace packscope

@@ -2,7 +2,7 @@
 
 #include <QGraphicsItem>
 
-#include "ui/charts/scale.h"
+#include "ui/charts/plot_geometry.h"
 
 namespace packscope {
 
@@ -10,47 +10,14 @@ namespace packscope {
 // point, which is too slow for thousands.
 class PlotLayer : public QGraphicsItem {
  public:
-  struct Content {
-    Plot plot;
-    Scale x;
-    Scale y;
-    QRectF area;
-    Theme theme;
-    QStringList selected;
-    bool forScreen = true;  // An export needs shapes, not cached pictures of them.
-  };
+  void setContent(PlotGeometry::Content content);
+  const PlotGeometry& geometry() const { return geometry_; }
 
-  struct Label {
-    qsizetype point;
-    QRectF box;
-  };
-
-  explicit PlotLayer(QGraphicsItem* parent) : QGraphicsItem(parent) {}
-
-  void setContent(Content content);
-  const Content& content() const { return content_; }
-  const QList<Label>& labels() const { return labels_; }
-
-  QPointF toPixels(QPointF value) const;
-
-  // The id of the nearest point within reach, or else of the box there.
-  QString idAt(QPointF pixel) const;
-  std::optional<QPointF> pixelOf(const QString& id) const;
-
-  QRectF boundingRect() const override { return content_.area; }
+  QRectF boundingRect() const override { return content().area; }
   void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
 
  private:
-  QRectF toPixels(const PlotBox& box) const;
-  QLineF toPixels(const PlotRule& rule) const;
-  QRectF labelBoxOf(const PlotRule& rule) const;
-  bool isCrowded() const;
-  bool isSelected(const PlotPoint& point) const;
-  bool standsOut(const PlotPoint& point) const { return point.prominent || isSelected(point); }
-  double radiusOf(const PlotPoint& point) const;
-  QFont fontOf(const PlotPoint& point) const;
-  void placeLabels();
-
+  const PlotGeometry::Content& content() const { return geometry_.content(); }
   void paintImage(QPainter& painter) const;
   void paintRules(QPainter& painter) const;
   void paintBoxes(QPainter& painter) const;
@@ -59,10 +26,7 @@ class PlotLayer : public QGraphicsItem {
   void paintPoint(QPainter& painter, qsizetype index) const;
   void paintLabels(QPainter& painter) const;
 
-  Content content_{};
-  QList<QPointF> pixels_;
-  QList<qsizetype> visible_;
-  QList<Label> labels_;
+  PlotGeometry geometry_;
 };
 
 }  // namespace packscope

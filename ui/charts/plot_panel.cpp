@@ -15,12 +15,13 @@ constexpr int axisTitlePixels = 19;
 QFont tickFont() { return uiFont(12); }
 
 // Qt Charts lays out again on every setter, so only what differs is set.
-void styleAxis(QCategoryAxis& axis, const PlotAxis& wanted, const Theme& theme) {
+void styleAxis(QCategoryAxis& axis, const PlotAxis& wanted, const Theme& theme, const Medium& medium) {
   if (axis.labelsColor() != theme.muted) {
     axis.setLabelsColor(theme.muted);
 
     axis.setGridLinePen(QPen(theme.grid, 1));
-    axis.setLinePen(QPen(theme.border, 1));
+    // With square caps, the tick that Qt Charts keeps unplaced would be a dot in the corner.
+    axis.setLinePen(QPen(medium.isExport ? theme.muted : theme.border, 1, Qt::SolidLine, Qt::FlatCap));
   }
   axis.setGridLineVisible(wanted.names.isEmpty());
   axis.setLineVisible(wanted.names.size() != 1 || !wanted.names[0].label.isEmpty());
@@ -60,16 +61,16 @@ bool sameAxis(const PlotAxis& a, const PlotAxis& b) {
 
 }  // namespace
 
-PlotPanel::PlotPanel(QGraphicsScene& scene, bool forScreen)
+PlotPanel::PlotPanel(QGraphicsScene& scene, Medium medium)
     : chart_(new QChart),
       xAxis_(new QCategoryAxis(chart_)),
       yAxis_(new QCategoryAxis(chart_)),
       title_(scene.addSimpleText({}, uiFont(13, QFont::DemiBold))),
       xTitle_(scene.addSimpleText({}, uiFont(12, QFont::Medium))),
       yTitle_(scene.addSimpleText({}, uiFont(12, QFont::Medium))),
-      layer_(new PlotLayer(nullptr)) {
+      layer_(new PlotLayer) {
   yTitle_->setRotation(-90);
-  content_.forScreen = forScreen;
+  content_.medium = medium;
   chart_->legend()->hide();
   chart_->setBackgroundVisible(false);
   chart_->setMinimumSize(1, 1);
@@ -84,7 +85,7 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, bool forScreen)
     chart_->addAxis(axis, axis == xAxis_ ? Qt::AlignBottom : Qt::AlignLeft);
     series->attachAxis(axis);
   }
-  if (forScreen) layer_->setCacheMode(QGraphicsItem::DeviceCoordinateCache);
+  if (!medium.isExport) layer_->setCacheMode(QGraphicsItem::DeviceCoordinateCache);
   scene.addItem(chart_);
   scene.addItem(layer_);
 }
@@ -105,8 +106,8 @@ void PlotPanel::setPlot(const Plot& plot, const QRectF& frame, const Theme& them
   content_.plot = plot;
   content_.theme = theme;
   content_.selected = selected;
-  styleAxis(*xAxis_, plot.x, theme);
-  styleAxis(*yAxis_, plot.y, theme);
+  styleAxis(*xAxis_, plot.x, theme, content_.medium);
+  styleAxis(*yAxis_, plot.y, theme, content_.medium);
   if (!zoomed_) fitScales();
   redraw();
 }
@@ -125,7 +126,9 @@ void PlotPanel::fitScales() {
     add({box.x.low, box.y.low});
     add({box.x.high, box.y.high});
   }
-  for (const PlotRule& rule : plot.rules) (rule.direction == Qt::Horizontal ? ys : xs).push_back(rule.value);
+  for (const PlotRule& rule : plot.rules) {
+    if (rule.stretchesAxis) (rule.direction == Qt::Horizontal ? ys : xs).push_back(rule.value);
+  }
   content_.x = Scale(plot.x, xs);
   content_.y = Scale(plot.y, ys);
 }
@@ -172,17 +175,20 @@ void PlotPanel::placeTitles() {
 
 // Qt Charts drops labels that are closer than its generous margins, and every row needs its name.
 void PlotPanel::placeRowNames(const QList<Tick>& names) {
-  rowNames_.resize(names.size());
   const double rowHeight = content_.area.height() / static_cast<double>(std::max<qsizetype>(names.size(), 1));
-  for (qsizetype i = 0; i < names.size(); ++i) {
-    auto& item = rowNames_[i];
+  const QFont font = content_.medium.font(std::min(static_cast<int>(rowHeight) - 2, 12));
+  const qsizetype stride = qCeil(0.9 * font.pixelSize() / std::max(rowHeight, 0.1));
+  rowNames_.resize((names.size() + stride - 1) / stride);
+  missingNames_ = names.size() - std::ssize(rowNames_);
+  for (qsizetype i = 0; i < names.size(); i += stride) {
+    auto& item = rowNames_[i / stride];
     if (!item) item.reset(chart_->scene()->addSimpleText({}));
-    item->setFont(uiFont(std::clamp(static_cast<int>(rowHeight) - 2, 7, 12)));
+    item->setFont(font);
     item->setText(names[i].label);
     item->setBrush(content_.theme.muted);
     const QSizeF size = item->boundingRect().size();
     item->setPos(content_.area.left() - size.width() - 7,
-                 layer_->toPixels(QPointF(0, names[i].value)).y() - size.height() / 2);
+                 geometry().toPixels(QPointF(0, names[i].value)).y() - size.height() / 2);
   }
 }
 

@@ -12,14 +12,16 @@ namespace packscope {
 // class that uses Qt Charts. Pixels are the scene's.
 class PlotPanel {
  public:
-  PlotPanel(QGraphicsScene& scene, bool forScreen);
+  PlotPanel(QGraphicsScene& scene, Medium medium);
   PlotPanel(const PlotPanel&) = delete;
   ~PlotPanel();
 
   // The zoom is kept while the axes stay the same.
   void setPlot(const Plot& plot, const QRectF& frame, const Theme& theme, const QStringList& selected);
 
-  const PlotLayer& layer() const { return *layer_; }
+  const PlotGeometry& geometry() const { return layer_->geometry(); }
+  // Of prominent points and of rows, for which there is no room.
+  qsizetype missingLabels() const { return geometry().missingLabels() + missingNames_; }
   QRectF area() const { return content_.area; }
 
   // Makes what lies in `pixels` fill the area, which zooms, pans or both.
@@ -41,8 +43,9 @@ class PlotPanel {
   QGraphicsSimpleTextItem* yTitle_;
   std::vector<std::unique_ptr<QGraphicsSimpleTextItem>> rowNames_;
   PlotLayer* layer_;
-  PlotLayer::Content content_{};
+  PlotGeometry::Content content_{};
   QRectF frame_;
+  qsizetype missingNames_ = 0;
   bool zoomed_ = false;
 };
 

@@ -41,14 +41,15 @@ void addEntry(Plot& plot, const RunChanges::Entry& entry, Metric speed, const Th
     plot.points << old;
     return;
   }
-  old.label.clear();
+  old.series = std::exchange(old.label, {}) + ", before";
   PlotPoint now = pointOf(match.after, speed, Metric::Ratio, theme);
   const QColor color = arrowColor(match, speed, theme);
   now.id = old.id;
   now.interval = {};
   now.prominent = color != theme.faint;
   plot.points << now << old;
-  plot.lines << PlotLine{.values = {old.value, now.value},
+  plot.lines << PlotLine{.name = now.label,
+                         .values = {old.value, now.value},
                          .color = color,
                          .width = now.prominent ? 1.6 : 1,
                          .style = styleOf(entry.step),
@@ -106,11 +107,11 @@ Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString
       figure.plots << Plot{qt(titleOf(result, namesChunks)), axisFor({speed}, {}),
                            axisFor({Metric::Ratio}, {})};
     }
-    if (!hiddenCodecs.contains(qt(result.spec.codec->name)))
+    if (!hiddenCodecs.contains(qt(result.spec.codec->name)) && !result.spec.isPlainCopy())
       addEntry(figure.plots[position->second], changes.entries[i], speed, theme);
   }
-  figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme) +
-                  provisionalLegend(figure.plots, theme);
+  figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme);
+  for (Plot& plot : figure.plots) plot.legend = keyToMarks(plot, theme);
   figure.notice = qt(sampleNotice(datasetsOf(results)));
   if (figure.plots.size() == 1) figure.title = std::exchange(figure.plots[0].title, {}) + ": " + figure.title;
   keepFirstPlots(figure);

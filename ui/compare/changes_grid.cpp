@@ -37,7 +37,7 @@ GridCell changeCell(const Match& match, Metric metric) {
     case Change::Kind::Lost: return {.text = qt(verdictOn(match, metric)), .color = theme.danger};
     case Change::Kind::Same: return {.text = "same", .sortValue = 0, .color = theme.muted};
     case Change::Kind::WithinNoise:
-      return {.text = amount + " noise", .sortValue = percent, .color = theme.muted};
+      return {.text = "unsure: " + amount, .sortValue = percent, .color = theme.muted};
     default:
       return {.text = amount,
               .sortValue = percent,
@@ -76,8 +76,8 @@ std::vector<ColumnOf<Entry>> columnsFor(const RunChanges& changes) {
     const bool isRatio = metric == Metric::Ratio;
     columns.push_back({{name + QString(isRatio ? "" : " MB/s"), isRatio ? 112 : 134},
                        [metric = metric](const Entry& entry) { return figuresCell(*entry.match, metric); }});
-    columns.push_back({{"Change", isRatio ? 76 : 104, true,
-                        "A change marked as noise is within the two runs' intervals, once the machine's own "
+    columns.push_back({{"Change", isRatio ? 76 : 120, true,
+                        "An unsure change is within the two runs' intervals, once the machine's own "
                         "change of pace is allowed for"},
                        [metric = metric](const Entry& entry) { return changeCell(*entry.match, metric); }});
   }

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "core/words/analysis_words.h"
 #include "core/words/result_words.h"
+#include "core/words/run_words.h"
 #include "ui/parts/result_grid.h"
 #include "ui/parts/result_plot.h"
 #include "ui/support/text.h"
@@ -22,6 +24,7 @@ PlotAxis chunkAxis(const ChunkSweep& sweep) {
   PlotAxis axis{"Chunk size (log)", true,
                 Interval{static_cast<double>(sizes.begin()->first) / 1.5,
                          static_cast<double>(sizes.rbegin()->first) * 9}};
+  axis.unit = "bytes";
   for (const auto& [bytes, name] : sizes) axis.names << Tick{static_cast<double>(bytes), name};
   return axis;
 }
@@ -30,32 +33,38 @@ Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenC
   Plot plot{.x = chunkAxis(sweep), .y = axisFor({metric}, {})};
   for (const ChunkSweep::Series& series : sweep.series) {
     if (hiddenCodecs.contains(qt(series[0].spec.codec->name))) continue;
-    PlotLine line{{}, theme.tinted(markerOf(*series[0].spec.codec, theme).color, 0.8), 1.4};
+    PlotLine line{
+        qt(series[0].spec.label()), {}, theme.tinted(markerOf(*series[0].spec.codec, theme).color, 0.8), 1.4};
     for (const Result& result : series) {
       PlotPoint point = pointOf(result, metric, metric, theme);
       point.value.setX(static_cast<double>(sweep.sizeOf(result)));
       point.interval.setX(0);
       point.prominent = &result == &series.back();
-      if (!point.prominent) point.label.clear();
+      if (!point.prominent) point.series = std::exchange(point.label, {});
       plot.points << point;
       line.values << point.value;
     }
     plot.lines << line;
   }
+  plot.legend = keyToMarks(plot, theme);
   return plot;
 }
 
 }  // namespace
 
-Figure chunkFigure(const ChunkSweep& sweep, Metric speed, const QSet<QString>& hiddenCodecs,
+Figure chunkFigure(const ChunkSweep& sweep, const Run& run, Metric speed, const QSet<QString>& hiddenCodecs,
                    const Theme& theme) {
   std::vector<Result> firsts;
   for (const ChunkSweep::Series& series : sweep.series) firsts.push_back(series[0]);
+  const auto cost = sweep.costOfSmallChunks(speed);
   Figure figure{
       .theme = theme,
+      .title = qt(firsts[0].dataset->title) + ": what small chunks cost",
+      .caption = qt((cost ? verdictOn(*cost) + ' ' : "") + captionOf(run)),
+      .notice = qt(noticeOn(run)),
       .plots = {plotOf(sweep, Metric::Ratio, hiddenCodecs, theme), plotOf(sweep, speed, hiddenCodecs, theme)},
       .columns = 2};
-  figure.legend = codecLegend(firsts, hiddenCodecs, theme) + provisionalLegend(figure.plots, theme);
+  figure.legend = codecLegend(firsts, hiddenCodecs, theme);
   return figure;
 }
 

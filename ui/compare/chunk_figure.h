@@ -3,6 +3,7 @@
 #include <QSet>
 
 #include "core/analysis/chunk_sweep.h"
+#include "core/runs/run.h"
 #include "ui/charts/figure.h"
 #include "ui/tables/grid_model.h"
 
@@ -10,7 +11,7 @@
 namespace packscope {
 
 // The ratio and `speed` against the chunk size, with a line for each configuration.
-Figure chunkFigure(const ChunkSweep& sweep, Metric speed, const QSet<QString>& hiddenCodecs,
+Figure chunkFigure(const ChunkSweep& sweep, const Run& run, Metric speed, const QSet<QString>& hiddenCodecs,
                    const Theme& theme);
 
 Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep);

@@ -30,7 +30,6 @@ ChunkPage::ChunkPage(Workbench& workbench)
   controls->setLayout(makeRow({makeLabel(" Ratio and", "muted"), speed_, allLevels_, nullptr, datasets_}));
   layOutPage(makeColumn({makeCard(controls, 6), verdict_}, nullptr, 8), makeCard(chart_), makeCard(grid_));
 
-  connect(datasets_, &DatasetBox::chosen, this, &Page::wantedRowsChanged);
   connect(allLevels_, &QToolButton::toggled, this, &Page::wantedRowsChanged);
   connect(speed_, &QComboBox::currentIndexChanged, this, &ChunkPage::refreshSoon);
   connect(chart_, &FigureView::hiddenChanged, this, &ChunkPage::refreshSoon);
@@ -38,7 +37,7 @@ ChunkPage::ChunkPage(Workbench& workbench)
 }
 
 std::vector<RowKey> ChunkPage::wantedRows() const {
-  const DatasetPtr dataset = datasets_->dataset();
+  const DatasetPtr dataset = workbench().subject();
   if (workbench().savedRun() || !dataset) return {};
   const std::vector<Spec>& specs = workbench().codecs.specs();
   return planChunkSweep(dataset, allLevels_->isChecked() ? specs : oneLevelEach(specs));
@@ -47,12 +46,12 @@ std::vector<RowKey> ChunkPage::wantedRows() const {
 Run ChunkPage::runOfDataset() const {
   Run shown = run();
   std::erase_if(shown.rows,
-                [dataset = datasets_->dataset()](const Row& row) { return row.dataset != dataset; });
+                [dataset = workbench().subject()](const Row& row) { return row.dataset != dataset; });
   return shown;
 }
 
 void ChunkPage::refresh() {
-  const DatasetPtr dataset = datasets_->dataset();
+  const DatasetPtr dataset = workbench().subject();
   allLevels_->setEnabled(!workbench().savedRun());
   analyse(
       [dataset, rows = runOfDataset().rows] {
@@ -62,15 +61,14 @@ void ChunkPage::refresh() {
         sweep_ = std::move(sweep);
         const auto cost = sweep_ ? sweep_->costOfSmallChunks(metricIn(*speed_)) : std::nullopt;
         verdict_->setText(
-            cost ? qt(verdictOn(*cost))
+            cost ? qt(about(*dataset) + verdictOn(*cost))
             : workbench().savedRun()
                 ? "This run has one chunk size. Repeat --chunk in 'packscope-cli bench' for several."
                 : "What small chunks cost shows once a codec is measured at two sizes.");
         const Grid grid = sweep_ ? chunkGrid(sweep_) : Grid();
-        Figure figure = hasResults()
-                            ? chunkFigure(*sweep_, metricIn(*speed_), chart_->hidden(), currentTheme())
-                            : emptyFigure(whyEmpty());
-        if (dataset) figure.notice = qt(sampleNotice({dataset}));
+        Figure figure = hasResults() ? chunkFigure(*sweep_, runOfDataset(), metricIn(*speed_),
+                                                   chart_->hidden(), currentTheme())
+                                     : emptyFigure(whyEmpty());
         figure.details = [grid](const QString& id) {
           return grid.tooltip(static_cast<int>(grid.ids.indexOf(id)));
         };
@@ -80,13 +78,8 @@ void ChunkPage::refresh() {
 }
 
 Figure ChunkPage::figure(const Theme& theme) const {
-  if (!hasResults() || !datasets_->dataset()) return {theme};
-  Figure figure = chart_->withZoom(chunkFigure(*sweep_, metricIn(*speed_), chart_->hidden(), theme));
-  figure.title = qt(datasets_->dataset()->title) + ": what small chunks cost";
-  const auto cost = sweep_->costOfSmallChunks(metricIn(*speed_));
-  figure.notice = (qt(cost ? verdictOn(*cost) : "") + ' ' + chart_->figure().notice).trimmed();
-  figure.caption = qt(captionOf(runOfDataset()));
-  return figure;
+  if (!hasResults()) return {theme};
+  return chart_->withZoom(chunkFigure(*sweep_, runOfDataset(), metricIn(*speed_), chart_->hidden(), theme));
 }
 
 LazyTable ChunkPage::table() const {

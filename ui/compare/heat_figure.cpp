@@ -33,7 +33,8 @@ PlotBox cellOf(const HeatMap& map, size_t line, size_t column, const Theme& them
     figure.prepend("~");
   if (entry.wins) figure.prepend("★ ");
   const bool namesSetting = entry.shareOfBest > 0 && result.spec.label() != map.lines[line].name;
-  return {{x, x + 1},
+  return {qt(titleOf(map.columns[column], map.hasChunkSizes)),
+          {x, x + 1},
           {y - 0.47, y + 0.47},
           entry.shareOfBest > 0 ? shadeOf(entry.shareOfBest, map.metric, theme) : theme.grid,
           namesSetting ? figure + "  ·  " + qt(result.spec.label()) : figure,
@@ -51,7 +52,7 @@ Figure heatFigure(const HeatMap& map, const Run& run, const Route& route, const 
   for (size_t column = 0; column < map.columns.size(); ++column) {
     const auto x = static_cast<double>(column);
     const QString title = qt(titleOf(map.columns[column], map.hasChunkSizes));
-    plot.boxes << PlotBox{{x, x + 1}, {0.5, 1.5}, Qt::transparent, title, {}, title};
+    plot.boxes << PlotBox{"heading", {x, x + 1}, {0.5, 1.5}, Qt::transparent, title, {}, title};
   }
   for (size_t line = 0; line < drawn; ++line) {
     plot.y.names << Tick{-static_cast<double>(line), qt(map.lines[line].name)};
@@ -63,7 +64,7 @@ Figure heatFigure(const HeatMap& map, const Run& run, const Route& route, const 
   Figure figure{.theme = theme,
                 .title = axisFor({map.metric, false}, route).title + " on each dataset",
                 .caption = qt(captionOf(run)),
-                .notice = qt(sampleNotice(run.datasets())),
+                .notice = qt(noticeOn(run)),
                 .plots = {plot},
                 .leastHeight = (lines + 1) * linePixels + 60};
   if (drawn < map.lines.size())
@@ -71,10 +72,11 @@ Figure heatFigure(const HeatMap& map, const Run& run, const Route& route, const 
         QString(" The best %1 of %2 lines are drawn; the table has all.").arg(drawn).arg(map.lines.size());
   if (map.metric == Metric::LinkTime) figure.caption += qt(" Simulated on " + describe(route) + '.');
   for (const int percent : map.metric == Metric::Ratio ? QList{100, 90, 75, 50} : QList{100, 50, 25, 5}) {
-    figure.legend << LegendEntry{
-        percent == 100 ? "★ the best on a dataset, or tied with it" : QString("%1% as good").arg(percent),
-        {shadeOf(percent / 100.0, map.metric, theme)},
-        LegendEntry::Kind::Box};
+    figure.legend << LegendEntry{percent == 100 ? qt("★ the best " + lowercase(infoOf(map.metric).title) +
+                                                     " on a dataset, or tied with it")
+                                                : QString("%1% as good").arg(percent),
+                                 {shadeOf(percent / 100.0, map.metric, theme)},
+                                 LegendEntry::Kind::Box};
   }
   if (std::ranges::any_of(plot.boxes,
                           [](const PlotBox& box) { return !box.id.isEmpty() && box.text.contains('~'); }))

@@ -26,6 +26,7 @@ class RunsPage : public Page {
   bool hasResults() const override { return changes_ && !changes_->entries.empty(); }
   QString whyEmpty() const override;
   QString command() const override;
+  bool isAboutTheData() const override { return usesLive(); }
 
  private:
   void refresh() override;

@@ -15,8 +15,9 @@ QColor planeColor(size_t plane, const Theme& theme) {
 PlotAxis bitsAxis() { return {"Bits in a byte", false, Interval{0, 8.6}}; }
 
 template <class Value>
-PlotLine alongData(const DataProfile& profile, const QColor& color, double width, Value value) {
-  PlotLine line{{}, color, width};
+PlotLine alongData(const QString& name, const DataProfile& profile, const QColor& color, double width,
+                   Value value) {
+  PlotLine line{name, {}, color, width};
   for (const DataProfile::Part& window : profile.windows) {
     line.values << QPointF(static_cast<double>(window.offset), value(window))
                 << QPointF(static_cast<double>(window.offset + window.bytes), value(window));
@@ -25,26 +26,37 @@ PlotLine alongData(const DataProfile& profile, const QColor& color, double width
 }
 
 QList<Plot> profilePlots(const DataProfile& profile, const Theme& theme) {
-  const PlotAxis position{"Position in the data", false,
-                          Interval{0, static_cast<double>(profile.whole.bytes)}, bytesTick};
+  const PlotAxis position{"Position in the data",
+                          false,
+                          Interval{0, static_cast<double>(profile.whole.bytes)},
+                          bytesTick,
+                          {},
+                          "bytes"};
   Plot entropy{"Entropy along the data", position, bitsAxis()};
   Plot planes{"Entropy by byte plane", {"Byte of the element, lowest first"}, bitsAxis()};
   for (size_t plane = 0; plane < profile.whole.planeEntropies.size(); ++plane) {
-    entropy.lines << alongData(profile, planeColor(plane, theme), 1,
+    entropy.lines << alongData(QString("byte %1").arg(plane), profile, planeColor(plane, theme), 1,
                                [plane](const auto& window) { return window.planeEntropies[plane]; });
     const auto at = static_cast<double>(plane);
     const double bits = profile.whole.planeEntropies[plane];
     planes.x.names << Tick{at, QString::number(plane)};
-    planes.boxes << PlotBox{
-        {at - 0.36, at + 0.36}, {0, bits}, planeColor(plane, theme), QString::number(bits, 'f', 2)};
+    planes.boxes << PlotBox{"entropy",
+                            {at - 0.36, at + 0.36},
+                            {0, bits},
+                            planeColor(plane, theme),
+                            QString::number(bits, 'f', 2)};
   }
-  entropy.lines << alongData(profile, theme.text, 1.4, [](const auto& window) { return window.entropy; });
+  entropy.lines << alongData("all bytes", profile, theme.text, 1.4,
+                             [](const auto& window) { return window.entropy; });
+  for (const PlotLine& line : std::as_const(entropy.lines))
+    entropy.legend << LegendEntry{line.name, {line.color}, LegendEntry::Kind::Line};
   Plot zeros{
       "Zeros along the data", position, {"Bytes that are zero", false, Interval{0, 105}, [](double percent) {
                                            return QString::number(percent) + '%';
                                          }}};
   for (const DataProfile::Part& window : profile.windows) {
     zeros.boxes << PlotBox{
+        "zeros",
         {static_cast<double>(window.offset), static_cast<double>(window.offset + window.bytes)},
         {0, window.zeroShare * 100},
         theme.muted};
@@ -81,17 +93,14 @@ DataStudy::DataStudy(DatasetPtr data, std::shared_ptr<const DataProfile> profile
 Figure DataStudy::figure(const Theme& theme) const {
   Figure figure{
       .theme = theme, .title = qt(dataset->title) + ": why it compresses", .columns = profile ? 2 : 1};
-  if (profile) {
-    figure.plots = profilePlots(*profile, theme);
-    figure.legend << LegendEntry{"all bytes", {theme.text}, LegendEntry::Kind::Line};
-    for (size_t plane = 0; plane < profile->whole.planeEntropies.size(); ++plane) {
-      figure.legend << LegendEntry{
-          QString("byte %1").arg(plane), {planeColor(plane, theme)}, LegendEntry::Kind::Line};
-    }
+  if (profile) figure.plots = profilePlots(*profile, theme);
+  if (profile && dataset->messages.size() == 1) {
+    figure.columns = 0;
+    return figure;
   }
-  const QString what = dataset->isTrace() ? "copy" : "part";
+  const QString what = dataset->isTrace() ? "transfer" : "part";
   Plot scatter{.title = "Each " + what + (spec ? " under " + qt(spec->label()) : ""),
-               .x = {"Size (log)", true, {}, bytesTick},
+               .x = {"Size (log)", true, {}, bytesTick, {}, "bytes"},
                .y = {"Ratio (log)", true},
                .emptyText = "Tick a codec, and its ratios appear here."};
   // Beyond a few thousand, an even selection shows the same picture.
@@ -102,17 +111,17 @@ Figure DataStudy::figure(const Theme& theme) const {
                                 {},
                                 QString::number(i),
                                 {},
-                                copies.size() < 400};
+                                copies.size() < 400,
+                                qt(copies[i].kind)};
   }
-  figure.plots << scatter;
   if (dataset->isTrace())
-    figure.legend << LegendEntry{"copy to the GPU", markerFor("h2d", theme)}
-                  << LegendEntry{"copy back", markerFor("d2h", theme)};
+    scatter.legend = {{"to the GPU", markerFor("h2d", theme)}, {"back from it", markerFor("d2h", theme)}};
+  figure.plots << scatter;
   figure.details = [this, what](const QString& id) {
     const Copy& copy = copies.at(id.toULongLong());
     return detailsTooltip(
         QString("%1 %2 of %3")
-            .arg(dataset->isTrace() ? qt(copy.kind) + ", copy" : what)
+            .arg(dataset->isTrace() ? qt(copy.kind) + ", transfer" : what)
             .arg(id.toULongLong() + 1)
             .arg(copies.size()),
         {{"Bytes", qt(formatCount(copy.bytes))}, {"Ratio", qt(formatNumber(copy.ratio, 4))}});

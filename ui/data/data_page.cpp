@@ -56,18 +56,16 @@ DataPage::DataPage(Workbench& workbench)
   connect(chart_, &FigureView::clicked, this, &DataPage::showItem);
   connect(grid_, &GridView::selectedByUser, this,
           [this](const QStringList& ids) { showItem(ids.value(ids.size() - 1)); });
-  connect(datasets_, &DatasetBox::chosen, this, &Page::wantedRowsChanged);
   connect(codec_, &QComboBox::activated, this, &Page::wantedRowsChanged);
   connect(width_, &QComboBox::activated, this, &DataPage::refreshSoon);
   connect(element_, &QComboBox::activated, this, [this](int index) {
     setElement(index ? std::optional(static_cast<packscope_element>(index - 1)) : std::nullopt);
   });
   connect(&workbench, &Workbench::selectionChanged, this, &DataPage::listChoices);
-  connect(datasets_, &DatasetBox::chosen, this, &DataPage::listChoices);
 }
 
 void DataPage::setElement(std::optional<packscope_element> element) {
-  const DatasetPtr dataset = datasets_->dataset();
+  const DatasetPtr dataset = workbench().subject();
   // Numbers without a header may come in an archive. Any other file is read as it lies.
   const bool isWrapped =
       dataset->isOpened && std::ranges::none_of(dataset->contents->items,
@@ -81,10 +79,10 @@ void DataPage::showItem(const QString& id) {
   refreshSoon();
 }
 
-bool DataPage::showsItems() const { return items_->isChecked() && hasItemsToShow(datasets_->dataset()); }
+bool DataPage::showsItems() const { return items_->isChecked() && hasItemsToShow(workbench().subject()); }
 
 void DataPage::showControls() {
-  for (QToolButton* view : {items_, entropy_}) view->setVisible(hasItemsToShow(datasets_->dataset()));
+  for (QToolButton* view : {items_, entropy_}) view->setVisible(hasItemsToShow(workbench().subject()));
   byteControls_->setVisible(!itemStudy_);
   grid_->parentWidget()->setVisible(itemStudy_ != nullptr);
   const uint64_t planes =
@@ -108,7 +106,7 @@ void DataPage::listChoices() {
   codec_->addItems(texts);
   codec_->setCurrentText(before);
 
-  const DatasetPtr dataset = datasets_->dataset();
+  const DatasetPtr dataset = workbench().subject();
   element_->setEnabled(dataset && dataset->hasBytes() && !dataset->isTrace());
   if (std::exchange(listedFor_, dataset) == dataset || !dataset) return;
   chosenItem_.reset();
@@ -125,12 +123,12 @@ void DataPage::listChoices() {
 std::vector<RowKey> DataPage::wantedRows() const {
   const std::vector<Spec>& specs = workbench().codecs.specs();
   const auto spec = std::ranges::find(specs, codec_->currentText().toStdString(), &Spec::text);
-  if (workbench().savedRun() || !datasets_->dataset() || spec == specs.end()) return {};
-  return planRows({datasets_->dataset()}, {*spec}, 0);
+  if (workbench().savedRun() || !workbench().subject() || spec == specs.end()) return {};
+  return planRows({workbench().subject()}, {*spec}, 0);
 }
 
 void DataPage::refresh() {
-  const DatasetPtr dataset = datasets_->dataset();
+  const DatasetPtr dataset = workbench().subject();
   if (!dataset) return present(std::shared_ptr<const DataStudy>());
   std::optional<Row> row;
   for (const Row& other : run().rows) {
@@ -161,7 +159,7 @@ void DataPage::present(std::shared_ptr<const DataStudy> study) {
   if (study) figure.notice = qt(sampleNotice({study->dataset}));
   chart_->setFigure(std::move(figure));
   verdict_->setText(!study           ? "There is no data to look at yet."
-                    : study->profile ? qt(verdictOn(*study->profile))
+                    : study->profile ? qt(about(*study->dataset) + verdictOn(*study->profile))
                                      : "A saved run keeps sizes, but not the bytes that entropy needs.");
   study_ = std::move(study);
   itemStudy_.reset();
@@ -172,7 +170,8 @@ void DataPage::present(std::shared_ptr<const ItemStudy> study) {
   Figure figure = study->figure(currentTheme());
   figure.notice = qt(sampleNotice({study->dataset}));
   chart_->setFigure(std::move(figure));
-  verdict_->setText(qt(verdictOn(study->shares, study->spec ? study->spec->label() : "")));
+  verdict_->setText(
+      qt(about(*study->dataset) + verdictOn(study->shares, study->spec ? study->spec->label() : "")));
   if (!itemStudy_ || itemStudy_->dataset != study->dataset ||
       itemStudy_->spec.value_or(Spec()).text != study->spec.value_or(Spec()).text)
     grid_->setGrid(itemGrid(study));

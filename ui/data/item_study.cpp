@@ -60,16 +60,21 @@ Plot barsOf(const ItemStudy& study, const Theme& theme) {
   for (size_t i = 0; i < count; ++i) {
     const ItemShare& share = study.shares[i];
     const double y = -static_cast<double>(i);
-    const auto bar = [&](double bytes, double below, double above, const QColor& color) {
-      plot.boxes << PlotBox{{0, bytes}, {y + below, y + above}, color, {}, QString::number(share.index)};
+    const auto bar = [&](const QString& name, double bytes, double below, double above, const QColor& color) {
+      plot.boxes << PlotBox{name,  {0, bytes}, {y + below, y + above},
+                            color, {},         QString::number(share.index)};
+      if (i == 0) plot.legend << LegendEntry{name, {color}, LegendEntry::Kind::Box};
       longest = std::max(longest, bytes);
     };
     plot.y.names << Tick{y, shortName(share.name)};
-    bar(static_cast<double>(share.bytes), -0.42, 0.42, rawColor(theme));
-    bar(static_cast<double>(share.storedBytes), 0.02, 0.3, theme.muted);
-    if (share.ratio) bar(*share.compressedBytes(), -0.3, -0.02, markerOf(*study.spec->codec, theme).color);
+    bar("uncompressed", static_cast<double>(share.bytes), -0.42, 0.42, rawColor(theme));
+    bar("as stored now", static_cast<double>(share.storedBytes), 0.02, 0.3, theme.muted);
+    if (share.ratio)
+      bar(qt(study.spec->label()), *share.compressedBytes(), -0.3, -0.02,
+          markerOf(*study.spec->codec, theme).color);
   }
   plot.x.range = {0, longest * 1.03};
+  plot.x.unit = "bytes";
   return plot;
 }
 
@@ -121,18 +126,14 @@ ItemStudy::ItemStudy(DatasetPtr data, const std::optional<Row>& row, std::option
 Figure ItemStudy::figure(const Theme& theme) const {
   Figure figure{
       .theme = theme, .title = qt(dataset->title) + ": where its bytes are", .plots = {barsOf(*this, theme)}};
-  const auto key = [&](const QString& name, const QColor& color) {
-    figure.legend << LegendEntry{name, {color}, LegendEntry::Kind::Box};
-  };
-  key("uncompressed", rawColor(theme));
-  key("as stored now", theme.muted);
-  if (spec) key(qt(spec->label()), markerOf(*spec->codec, theme).color);
   if (slice || std::ranges::any_of(shares, Slice::planesOf)) figure.plots << slicePlot(*this);
   figure.columns = static_cast<int>(figure.plots.size());
   for (const double share : {0.0, 0.5, 1.0}) {
     if (slice && (share == 0 || slice->high > slice->low))
-      key((share == 0 ? "values: " : "") + QString::number(std::lerp(slice->low, slice->high, share), 'g', 4),
-          shadeAt(share));
+      figure.plots.back().legend << LegendEntry{
+          (share == 0 ? "values: " : "") + QString::number(std::lerp(slice->low, slice->high, share), 'g', 4),
+          {shadeAt(share)},
+          LegendEntry::Kind::Box};
   }
   figure.details = [this](const QString& id) {
     const auto share = std::ranges::find(shares, id.toULongLong(), &DatasetItem::index);

@@ -1,7 +1,5 @@
 #include "ui/demo/demo_page.h"
 
-#include <QFileInfo>
-#include <QImageReader>
 #include <QKeyEvent>
 
 #include "core/codecs/presets.h"
@@ -15,42 +13,12 @@
 namespace packscope {
 namespace {
 
-// A lead only sets the scene. What comes of it is measured, and the headline tells.
-struct Scene {
-  const char* work;
-  const char* link;
-  const char* lead;
-};
-
-constexpr std::array tour{
-    Scene{"Coffee, blur", "100mbe", "The GPU is in another machine. Is it worth compressing on the way?"},
-    Scene{"CNN training", "100mbe", "Real traffic from PyTorch, on a slow link"},
-    Scene{"CNN training", "1gbe", "The same work on an office network"},
-    Scene{"CNN training", "10gbe", "Ten times faster again. Can the codec keep up?"},
-    Scene{"Rocket, grayscale", "wifi5", "A laptop on Wi-Fi borrows a GPU"},
-    Scene{"Language model serving", "wan", "A GPU in another city: each wait costs a 30 ms round trip"},
-    Scene{"Embedding training", "1gbe", "Gradients that are mostly zero, from JAX"},
-    Scene{"Deep field, blur", "ib-ndr", "And inside a supercomputer?"},
-    Scene{"Cat, blur", "1gbe", "Your turn: move the dial, or drop a picture of your own here"},
-};
-
-std::vector<Work> bundledPictures() {
-  std::vector<Work> works;
-  for (const auto& [file, name, credit] : {std::tuple{"coffee.png", "Coffee", "Rachel Michetti"},
-                                           {"chelsea.png", "Cat", "Stefan van der Walt"},
-                                           {"rocket.jpg", "Rocket", "SpaceX"},
-                                           {"hubble_deep_field.jpg", "Deep field", "NASA"}}) {
-    for (Work& work : pictureWorks(QString(":/photos/") + file, name, credit))
-      works.push_back(std::move(work));
-  }
-  return works;
-}
-
 size_t stepped(size_t index, int step, size_t count) { return (index + count + step) % count; }
 
 }  // namespace
 
-DemoPage::DemoPage(Workbench& workbench) : Page("Demo", workbench), view_(named(new StageView, "Stage")) {
+DemoPage::DemoPage(Workbench& workbench)
+    : Page("Demo", workbench), view_(named(new StageView, "Stage")), tour_(workbench, this) {
   setLayout(makeRow({view_}));
   setFocusPolicy(Qt::StrongFocus);
   idle_.setSingleShot(true);
@@ -59,21 +27,24 @@ DemoPage::DemoPage(Workbench& workbench) : Page("Demo", workbench), view_(named(
     if (view_->isBlank()) return idle_.start();
     hasPresenter_ = false;
     view_->setTechnical(false);
-    goToScene(1);
+    stepScene(1);
   });
   connect(view_, &StageView::pressed, this, &DemoPage::press);
   connect(view_, &StageView::over, this, [this] {
-    if (isTouring() && !raceWanted_ && !isAnalysing()) goToScene(1);
+    if (isTouring() && !raceWanted_ && !isAnalysing()) stepScene(1);
+  });
+  connect(&tour_, &Tour::changed, this, &Page::wantedRowsChanged);
+  connect(&tour_, &Tour::joined, this, [this](const std::filesystem::path& source) {
+    const std::vector<Scene> scenes = tour_.scenes();
+    goToScene(std::ranges::find(scenes, source, &Scene::source) - scenes.begin());
   });
   goToScene(0);
 }
 
-std::vector<Work> DemoPage::works() const {
-  std::vector<Work> all = pictures_.value_or(std::vector<Work>());
-  for (const DatasetPtr& dataset : workbench().datasets.loaded()) {
-    if (dataset->isTrace() || dataset->source == droppedSource_) all.push_back(datasetWork(dataset));
-  }
-  return all;
+void DemoPage::setBooth(Booth booth, QImage logo) {
+  logo_ = std::move(logo);
+  tour_.setBooth(std::move(booth));
+  goToScene(0);
 }
 
 std::vector<Spec> DemoPage::specs() const {
@@ -101,73 +72,72 @@ void DemoPage::findTheBest() {
                               });
 }
 
+std::vector<RowKey> DemoPage::rowsOf(const Work& work) const {
+  return planRows({work.dataset}, specs(), work.chunkBytes());
+}
+
 std::vector<RowKey> DemoPage::wantedRows() const {
+  std::vector<Work> works = tour_.works();
+  std::ranges::stable_partition(works, [this](const Work& work) { return work.isOf(scene_); });
   std::vector<RowKey> rows;
-  const std::vector<Spec> all = specs();
-  for (const Work& work : works()) {
-    for (RowKey& row : planRows({work.dataset}, all, work.chunkBytes())) rows.push_back(std::move(row));
+  std::set<DatasetPtr> planned;
+  for (const Work& work : works) {
+    if (planned.insert(work.dataset).second) std::ranges::move(rowsOf(work), std::back_inserter(rows));
   }
   return rows;
 }
 
-void DemoPage::addPictures(const std::function<std::vector<Work>()>& load, bool thenShow) {
-  if (!pictures_) pictures_.emplace();
-  computeInBackground(
-      this, load,
-      [this, thenShow](const std::vector<Work>& added) {
-        for (const Work& work : added) {
-          const auto old = std::ranges::find(*pictures_, work.name, &Work::name);
-          if (old == pictures_->end()) continue;
-          workbench().measurer.forget(old->dataset);
-          pictures_->erase(old);
-        }
-        pictures_->insert(pictures_->end(), added.begin(), added.end());
-        emit wantedRowsChanged();
-        if (!thenShow) return;
-        workName_ = added[0].name;
-        restart();
-      },
-      [this](const QString& message) { emit workbench().failed(message); });
-}
-
-bool DemoPage::takeDropped(const std::filesystem::path& file) {
-  yieldToUser();
-  const QString path = qt(file.string());
-  if (!QImageReader::supportedImageFormats().contains(QFileInfo(path).suffix().toLower().toUtf8())) {
-    droppedSource_ = locateInput(file);
-    workName_.clear();
-    restart();
-    return false;
-  }
-  addPictures([path] { return pictureWorks(path, QFileInfo(path).fileName(), {}); }, true);
-  return true;
-}
-
 void DemoPage::refresh() {
-  if (!pictures_) addPictures(bundledPictures, false);
+  tour_.readPictures();
   if (!raceWanted_) return;
-  const std::vector<Work> all = works();
-  const auto work = std::ranges::find_if(all, [this](const Work& other) {
-    return workName_.isEmpty() ? other.dataset->source == droppedSource_ : other.name == workName_;
-  });
-  if (work == all.end()) return;
-  const std::vector<Row> rows =
-      workbench().results->rowsOf(planRows({work->dataset}, specs(), work->chunkBytes()));
-  if (rows.empty() || std::ranges::count(rows, Status::Pending, &Row::status) > 0) return;
-  workName_ = work->name;
+  const std::vector<Work> all = tour_.works();
+  const auto work = std::ranges::find_if(all, [this](const Work& one) { return one.isOf(scene_); });
+  if (work != all.end() && workbench().hasStarted()) return playScene(*work);
+  tour_.isReading() ? await("Reading the data…") : passOver();
+}
+
+void DemoPage::playScene(const Work& work) {
+  const std::vector<Row> rows = workbench().results->rowsOf(rowsOf(work));
+  if (std::ranges::count(rows, Status::Pending, &Row::status) > 0)
+    return await("Compressing " + work.name + "…");
+  if (std::ranges::none_of(rows, canSimulate)) {
+    if (std::ranges::count(rows, Status::Cancelled, &Row::status) > 0)
+      return view_->tell("Stopped before " + work.name + " was compressed. Run (Ctrl+R) goes on.",
+                         captions());
+    emit workbench().noticed("The demo leaves out " + work.name +
+                             ", which no codec could measure in chunks.");
+    return passOver();
+  }
   raceWanted_ = false;
-  analyse([work = *work, rows, stop = stop_,
-           spec = spec_] { return std::make_shared<const Race>(work, rows, stop, spec); },
-          [this](std::shared_ptr<const Race> race) { view_->play(std::move(race), captions()); });
+  analyse([work, rows, scene = scene_, dial = tour_.booth().dial(),
+           spec = spec_] { return std::make_shared<const Race>(work, rows, scene, dial, spec); },
+          [this, captions = captions()](std::shared_ptr<const Race> race) {
+            view_->play(std::move(race), captions);
+          });
+}
+
+// Between two scenes of the tour, the last result is a better sight than a message.
+void DemoPage::await(const QString& message) {
+  const bool staysOnTheLast = view_->race() && isTouring() && sceneNumber_ > 0;
+  if (!staysOnTheLast) view_->tell(message, captions());
+}
+
+void DemoPage::passOver() {
+  tour_.leaveOut(scene_.source);
+  if (tour_.scenes().empty()) return view_->tell("None of the scenes can be shown.", captions());
+  goToScene(sceneNumber_);
 }
 
 stage::Captions DemoPage::captions() const {
-  return {onScene_ ? tour.at(scene_).lead
+  return {qt(tour_.booth().title), logo_,
+          onScene_ ? qt(scene_.lead)
                    : "What does compression do to the time that data takes to reach a remote GPU?",
           spec_.empty() ? "Codec: the fastest here" : "Codec: " + qt(spec_).replace(':', ' '),
-          isTouring() || onScene_
-              ? QString("%1 %2 of %3").arg(isTouring() ? "Tour" : "Scene").arg(scene_ + 1).arg(tour.size())
-              : "Keys:"};
+          isTouring() || onScene_ ? QString("%1 %2 of %3")
+                                        .arg(isTouring() ? "Tour" : "Scene")
+                                        .arg(sceneNumber_ + 1)
+                                        .arg(tour_.scenes().size())
+                                  : "Keys:"};
 }
 
 void DemoPage::restart() {
@@ -183,26 +153,44 @@ void DemoPage::yieldToUser() {
   if (wasTouring) view_->setCaptions(captions());
 }
 
-void DemoPage::goToScene(int step) {
-  scene_ = stepped(scene_, step, tour.size());
-  workName_ = tour.at(scene_).work;
-  stop_ = std::ranges::find(dialLinks(), tour.at(scene_).link, &Link::name) - dialLinks().begin();
+void DemoPage::goToScene(size_t index) {
+  const std::vector<Scene> scenes = tour_.scenes();
+  if (scenes.empty()) return;
+  sceneNumber_ = index % scenes.size();
+  scene_ = scenes[sceneNumber_];
   spec_.clear();
   restart();
   onScene_ = true;
 }
 
-void DemoPage::turnDial(size_t stop) {
-  if (stop >= dialLinks().size() || stop == stop_) return;
-  stop_ = stop;
+void DemoPage::stepScene(int step) { goToScene(sceneNumber_ + tour_.scenes().size() + step); }
+
+void DemoPage::turnDials(const Link& link, unsigned threads) {
+  if (link.name == scene_.link.name && threads == scene_.threads) return;
+  scene_.link = link;
+  scene_.threads = threads;
   restart();
 }
 
+void DemoPage::stepLink(int step) {
+  const std::vector<Link> dial = tour_.booth().dial();
+  const size_t stop = std::ranges::find(dial, scene_.link.name, &Link::name) - dial.begin() + step;
+  if (stop < dial.size()) turnDials(dial[stop], scene_.threads);
+}
+
+void DemoPage::stepThreads(int step) {
+  const std::vector<unsigned> dial = threadDial(scene_.threads);
+  const size_t stop = std::ranges::find(dial, scene_.threads) - dial.begin() + step;
+  if (stop < dial.size()) turnDials(scene_.link, dial[stop]);
+}
+
 void DemoPage::stepWork(int step) {
-  const std::vector<Work> all = works();
+  const std::vector<Work> all = tour_.works();
   if (all.empty()) return;
-  workName_ =
-      all[stepped(std::ranges::find(all, workName_, &Work::name) - all.begin(), step, all.size())].name;
+  const auto now = std::ranges::find_if(all, [this](const Work& work) { return work.isOf(scene_); });
+  const Work& next = all[stepped(now - all.begin(), step, all.size())];
+  scene_.source = next.source;
+  scene_.treatment = next.treatment;
   restart();
 }
 
@@ -216,9 +204,15 @@ void DemoPage::stepCodec(int step) {
 void DemoPage::press(QPointF onStage, bool dragged) {
   yieldToUser();
   view_->setBlank(false);
-  for (size_t stop = 0; stop < dialLinks().size(); ++stop) {
-    const QPointF offset = onStage - stage::dialPosition(stop);
-    if (std::abs(offset.x()) <= 94 && std::abs(offset.y()) <= 70) return turnDial(stop);
+  const Race* race = view_->race().get();
+  if (!race) return;
+  for (const auto& [dial, stops] :
+       {std::pair{stage::linkDial, &race->linkStops}, {stage::threadsDial, &race->threadStops}}) {
+    for (size_t i = 0; i < stops->size(); ++i) {
+      const Route& route = stops->at(i).route;
+      if (stage::dialSegment(dial, i, stops->size()).adjusted(-4, -4, 4, 4).contains(onStage))
+        return turnDials(route.link, route.threads);
+    }
   }
   if (dragged) return;
   const auto stepIn = [&](const QRectF& chooser) {
@@ -226,7 +220,7 @@ void DemoPage::press(QPointF onStage, bool dragged) {
   };
   if (stage::workChooser.contains(onStage)) return stepWork(stepIn(stage::workChooser));
   if (stage::codecChooser.contains(onStage)) return stepCodec(stepIn(stage::codecChooser));
-  if (stage::technicalButton.contains(onStage)) return view_->setTechnical(!view_->showsTechnical());
+  if (stage::technicalButton.contains(onStage)) return view_->setTechnical(!showing().isTechnical);
   restart();
 }
 
@@ -236,15 +230,18 @@ void DemoPage::keyPressEvent(QKeyEvent* event) {
   // Clickers send Page Up, Page Down, and B or a full stop to blank the screen.
   view_->setBlank(!view_->isBlank() && (event->key() == Qt::Key_B || event->key() == Qt::Key_Period));
   switch (event->key()) {
-    case Qt::Key_Left: return turnDial(stop_ - 1);
-    case Qt::Key_Right: return turnDial(stop_ + 1);
+    case Qt::Key_Left: return stepLink(-1);
+    case Qt::Key_Right: return stepLink(1);
+    case Qt::Key_Minus: return stepThreads(-1);
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: return stepThreads(1);
     case Qt::Key_Up: return stepWork(-1);
     case Qt::Key_Down: return stepWork(1);
     case Qt::Key_C: return stepCodec(event->modifiers() & Qt::ShiftModifier ? -1 : 1);
     case Qt::Key_F: return findTheBest();
-    case Qt::Key_T: return view_->setTechnical(!view_->showsTechnical());
-    case Qt::Key_PageUp: return goToScene(-1);
-    case Qt::Key_PageDown: return goToScene(1);
+    case Qt::Key_T: return view_->setTechnical(!showing().isTechnical);
+    case Qt::Key_PageUp: return stepScene(-1);
+    case Qt::Key_PageDown: return stepScene(1);
     case Qt::Key_Space: return restart();
     default: Page::keyPressEvent(event);
   }
@@ -252,7 +249,7 @@ void DemoPage::keyPressEvent(QKeyEvent* event) {
 
 void DemoPage::wheelEvent(QWheelEvent* event) {
   yieldToUser();
-  if (event->angleDelta().y() != 0) turnDial(event->angleDelta().y() > 0 ? stop_ + 1 : stop_ - 1);
+  if (event->angleDelta().y() != 0) stepLink(event->angleDelta().y() > 0 ? 1 : -1);
 }
 
 Figure DemoPage::figure(const Theme& theme) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/demo/stage_view.h"
+#include "ui/demo/tour.h"
 #include "ui/page/page.h"
 
 namespace packscope {
@@ -19,7 +20,10 @@ class DemoPage : public Page {
   bool isComplete() const override { return hasResults(); }
   QString command() const override { return "packscope --demo"; }
   bool wantsSidebar() const override { return false; }
-  bool takeDropped(const std::filesystem::path& path) override;
+  bool isAboutTheData() const override { return false; }
+
+  void setBooth(Booth booth, QImage logo);
+  const Showing& showing() const { return view_->showing(); }
 
   bool isTouring() const { return !idle_.isActive(); }
   void setIdleTime(std::chrono::milliseconds time) { idleTime_ = time; }
@@ -30,14 +34,18 @@ class DemoPage : public Page {
 
  private:
   void refresh() override;
-  void addPictures(const std::function<std::vector<Work>()>& load, bool thenShow);
-  std::vector<Work> works() const;
+  void playScene(const Work& work);
+  void await(const QString& message);
+  void passOver();
+  std::vector<RowKey> rowsOf(const Work& work) const;
   std::vector<Spec> specs() const;
   stage::Captions captions() const;
-
   void yieldToUser();
-  void goToScene(int step);
-  void turnDial(size_t stop);
+  void goToScene(size_t index);
+  void stepScene(int step);
+  void turnDials(const Link& link, unsigned threads);
+  void stepLink(int step);
+  void stepThreads(int step);
   void stepWork(int step);
   void stepCodec(int step);
   void findTheBest();
@@ -45,15 +53,14 @@ class DemoPage : public Page {
   void restart();
 
   StageView* view_;
-  std::optional<std::vector<Work>> pictures_;  // Empty while the first ones load.
+  Tour tour_;
+  QImage logo_;
   QTimer idle_;
   std::chrono::milliseconds idleTime_ = std::chrono::seconds(45);
   bool hasPresenter_ = false;  // Someone who pages through the scenes talks over each.
-  size_t scene_ = 0;
+  size_t sceneNumber_ = 0;
+  Scene scene_;  // That one, or what the user has made of it.
   bool onScene_ = true;
-  QString workName_;
-  std::filesystem::path droppedSource_;
-  size_t stop_ = 0;
   std::string spec_;  // Empty for the best.
   std::optional<Spec> found_;
   bool raceWanted_ = true;

@@ -1,38 +1,58 @@
 #include "ui/demo/stage_painter.h"
 
+#include "core/base/text.h"
 #include "core/os/host.h"
+#include "core/words/run_words.h"
 #include "core/words/transfer_words.h"
 #include "ui/support/text.h"
 
 namespace packscope::stage {
 namespace {
 
-void paintDial(QPainter& painter, const Race& race) {
-  const size_t last = dialLinks().size() - 1;
-  painter.setPen(QPen(theme.border, 8, Qt::SolidLine, Qt::RoundCap));
-  painter.drawLine(dialPosition(0), dialPosition(last));
-  paintText(painter, {60, 812, 110, 36}, "Link", 22, theme.muted);
-  paintText(painter, {60, 902, 110, 36}, "Winner", 22, theme.muted);
-  for (size_t stop = 0; stop <= last; ++stop) {
-    const QPointF centre = dialPosition(stop);
-    const bool chosen = stop == race.stop;
-    const QColor color = laneColor(race.stops[stop].rawWins ? 1 : 2);
-    painter.setPen(chosen ? QPen(theme.text, 6) : QPen(theme.window, 4));
-    painter.setBrush(color);
-    painter.drawEllipse(centre, chosen ? 21 : 13, chosen ? 21 : 13);
-    const QRectF label(centre.x() - 94, centre.y() - 64, 188, 36);
-    paintText(painter, label, qt(dialLinks()[stop].title), chosen ? 27 : 22,
-              chosen ? theme.text : theme.muted, Qt::AlignHCenter, chosen ? QFont::Bold : QFont::Normal);
-    paintText(painter, label.translated(0, 90), race.stops[stop].winner, chosen ? 26 : 22, color,
-              Qt::AlignHCenter, chosen ? QFont::Bold : QFont::Medium);
+void paintStop(QPainter& painter, const QRectF& box, const Race::Stop& stop, const QString& name,
+               const QString& note, bool isChosen) {
+  const QColor color = laneColor(stop.rawWins ? 1 : 2);
+  paintPanel(painter, box, 12, isChosen ? color : theme.tinted(color, 0.24),
+             isChosen ? theme.text : Qt::transparent);
+  const QRectF inside = box.adjusted(6, 2, -6, -4);
+  paintText(painter, inside.adjusted(0, 0, 0, -22), name, 38, isChosen ? theme.window : theme.text,
+            Qt::AlignHCenter, QFont::Bold);
+  paintText(painter, inside.adjusted(0, inside.height() - 26, 0, 0), note, 22,
+            isChosen ? theme.window : color, Qt::AlignHCenter, QFont::DemiBold);
+}
+
+// Each stop has the colour of the lane that would win there.
+void paintDials(QPainter& painter, const Race& race) {
+  const Route& chosen = race.study.route;
+  for (const auto& [dial, name] : {std::pair{linkDial, "Link"}, {threadsDial, "Threads"}})
+    paintText(painter, {60, dial.top(), 130, dial.height()}, name, 32, theme.muted, Qt::AlignLeft,
+              QFont::DemiBold);
+  for (size_t i = 0; i < race.linkStops.size(); ++i) {
+    const Race::Stop& stop = race.linkStops[i];
+    paintStop(painter, dialSegment(linkDial, i, race.linkStops.size()), stop,
+              qt(stop.route.link.title).replace("InfiniBand", "IB").remove(" Ethernet").remove("1 Gb/s "),
+              stop.winner, stop.route.link.name == chosen.link.name);
+  }
+  for (size_t i = 0; i < race.threadStops.size(); ++i) {
+    const Race::Stop& stop = race.threadStops[i];
+    const unsigned threads = stop.route.threads;
+    paintStop(painter, dialSegment(threadsDial, i, race.threadStops.size()), stop,
+              QString::number(threads) + (isExtrapolated(threads) ? "*" : ""), stop.winner,
+              threads == chosen.threads);
   }
 }
 
 void paintChooser(QPainter& painter, const QRectF& box, const QString& text) {
-  paintPanel(painter, box, 26, theme.surface, theme.border);
+  paintPanel(painter, box, 24, theme.surface, theme.border);
   paintText(painter, box.adjusted(22, 0, -22, -4), "‹", 34, theme.accent);
   paintText(painter, box.adjusted(22, 0, -22, -4), "›", 34, theme.accent, Qt::AlignRight);
   paintText(painter, box.adjusted(48, 0, -48, 0), text, 24, theme.text, Qt::AlignHCenter, QFont::Medium);
+}
+
+QRectF logoBox(const Captions& captions) {
+  if (captions.logo.isNull()) return {};
+  const QSizeF fitted = QSizeF(captions.logo.size()).scaled(300, 116, Qt::KeepAspectRatio);
+  return {{1860 - fitted.width(), 18}, fitted};
 }
 
 QString paceOf(const Race& race) {
@@ -45,8 +65,10 @@ QString paceOf(const Race& race) {
 
 QColor laneColor(size_t lane) { return std::array{theme.good, theme.series(1), theme.accent}.at(lane); }
 
-QPointF dialPosition(size_t stop) {
-  return {260 + 1506.0 * static_cast<double>(stop) / static_cast<double>(dialLinks().size() - 1), 876};
+QRectF dialSegment(const QRectF& dial, size_t stop, size_t stops) {
+  constexpr double gap = 8;
+  const double step = (dial.width() + gap) / static_cast<double>(stops);
+  return {dial.left() + step * static_cast<double>(stop), dial.top(), step - gap, dial.height()};
 }
 
 void paintText(QPainter& painter, const QRectF& box, const QString& text, int pixels, const QColor& color,
@@ -69,25 +91,44 @@ void paintPanel(QPainter& painter, const QRectF& box, double radius, const QColo
   painter.drawRoundedRect(box, radius, radius);
 }
 
+void paintTitle(QPainter& painter, const Captions& captions) {
+  const double logoWidth = logoBox(captions).width();
+  painter.setRenderHint(QPainter::SmoothPixmapTransform);
+  if (logoWidth > 0) painter.drawImage(logoBox(captions), captions.logo);
+  const double right = 1860 - (logoWidth > 0 ? logoWidth + 24 : 0);
+  const double width =
+      std::min(QFontMetricsF(uiFont(32, QFont::Bold)).horizontalAdvance(captions.title), 640.0);
+  paintText(painter, {right - width, 14, width, 44}, captions.title, 32, theme.text, Qt::AlignRight,
+            QFont::Bold);
+  paintText(painter, {60, 14, right - width - 100, 44}, captions.lead, 32, theme.accent, Qt::AlignLeft,
+            QFont::DemiBold);
+}
+
 void paintBackdrop(QPainter& painter, const Race& race, const Captions& captions) {
-  paintText(painter, {60, 22, 1500, 42}, captions.lead, 30, theme.accent, Qt::AlignLeft, QFont::DemiBold);
-  paintText(painter, {1600, 22, 260, 42}, "Packscope", 30, theme.muted, Qt::AlignRight, QFont::Bold);
-  paintText(painter, {60, 62, 1800, 88}, race.headline(), 68, theme.text, Qt::AlignLeft, QFont::Bold);
-  paintText(painter, {60, 150, 1800, 42}, race.work.description, 30, theme.muted);
+  const double width = 1780 - logoBox(captions).width();
+  paintText(painter, {60, 54, width, 86}, race.headline(), 68, theme.text, Qt::AlignLeft, QFont::Bold);
+  paintText(painter, {60, 138, 1800, 40},
+            race.work.description + ' ' + qt(disclosureOn({{*race.study.lanes[race.lane].row}})), 28,
+            theme.muted);
   paintLaneBackdrops(painter, race);
-  paintDial(painter, race);
+  paintDials(painter, race);
+  const bool isBeyondThisMachine = isExtrapolated(race.study.route.threads);
+  paintText(painter, {1300, workChooser.top(), 560, workChooser.height()},
+            (isBeyondThisMachine ? "Simulated, extrapolated · " : "Simulated · ") + paceOf(race), 28,
+            theme.series(2), Qt::AlignRight, QFont::DemiBold);
+  QString method = "Real compression on " + qt(thisMachine().cpu) + '.';
+  if (isExtrapolated(mostThreads))
+    method +=
+        QString("  * Extrapolated beyond its %1.").arg(qt(counted(thisMachine().cores, "core", "cores")));
+  paintText(painter, {980, 1036, 880, 34}, method, 20, theme.muted, Qt::AlignRight);
+  if (captions.mode.isEmpty()) return;
   paintChooser(painter, workChooser, race.work.name);
   paintChooser(painter, codecChooser, captions.codec);
-  paintPanel(painter, technicalButton, 26, theme.surface, theme.border);
+  paintPanel(painter, technicalButton, 24, theme.surface, theme.border);
   paintText(painter, technicalButton, "Details", 24, theme.text, Qt::AlignHCenter, QFont::Medium);
-  paintText(painter, {1330, 968, 530, 52}, "Simulated · " + paceOf(race), 28, theme.series(2), Qt::AlignRight,
-            QFont::DemiBold);
-  paintText(painter, {60, 1032, 900, 34},
-            captions.mode + "   ← → link   ↑ ↓ work   C codec   F find the best   T details   Space again",
+  paintText(painter, {60, 1036, 900, 34},
+            captions.mode + "   ← → link   + − threads   ↑ ↓ work   C codec   F find the best   T details",
             20, theme.muted);
-  paintText(painter, {980, 1032, 880, 34},
-            "The link and the GPU are simulated. The compression is real, on " + qt(thisMachine().cpu) + '.',
-            20, theme.muted, Qt::AlignRight);
 }
 
 void paintTechnicalPanel(QPainter& painter, const Race& race) {
@@ -131,9 +172,9 @@ void paintTechnicalPanel(QPainter& painter, const Race& race) {
                codec.status == Status::Ok ? "" : " (provisional speeds)"),
       race.work.job
           ? "The picture was filtered on this CPU. Kernel times are an H100's. Each direction has its own "
-            "thread."
+            "threads."
           : "Copies back and syncs wait for a round trip. The application's own time is as recorded.",
-      "A packet's outline is its original size. It crosses from when it sets out until it arrives."};
+      "Threads are taken to scale without loss, each on a chunk of its own."};
   paintText(painter, {1180, lanesArea.top() + 16, 640, 50}, "Assumptions", 26, theme.text, Qt::AlignLeft,
             QFont::Bold);
   painter.setFont(uiFont(23));

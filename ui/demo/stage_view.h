@@ -3,8 +3,9 @@
 #include <QBasicTimer>
 #include <QElapsedTimer>
 #include <QWidget>
+#include <optional>
 
-#include "ui/demo/stage_painter.h"
+#include "ui/demo/stage_frames.h"
 
 namespace packscope {
 
@@ -16,15 +17,14 @@ class StageView : public QWidget {
   StageView();
 
   void play(std::shared_ptr<const Race> race, stage::Captions captions);
+  void tell(const QString& message, stage::Captions captions);
   void setCaptions(stage::Captions captions);
-  const std::shared_ptr<const Race>& race() const { return race_; }
-
-  bool showsTechnical() const { return technical_; }
+  const Showing& showing() const { return showing_; }
+  const std::shared_ptr<const Race>& race() const { return showing_.race; }
   void setTechnical(bool shown);
   void setBlank(bool blank);
   bool isBlank() const { return blank_; }
-
-  QPointF fromStage(QPointF point) const { return transform().map(point); }
+  QPointF fromStage(QPointF point) const { return StageFrames::transformFor(size()).map(point); }
 
  signals:
   // The race has ended and its result has stood for a while.
@@ -33,6 +33,7 @@ class StageView : public QWidget {
 
  protected:
   void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
   void timerEvent(QTimerEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -40,21 +41,15 @@ class StageView : public QWidget {
   void hideEvent(QHideEvent* event) override;
 
  private:
-  QTransform transform() const;
-  double simulatedTime() const;
+  double elapsedSeconds() const { return static_cast<double>(clock_.elapsed()) / 1000; }
   void redrawAll();
-  void prepareBackdrop();
 
-  std::shared_ptr<const Race> race_;
-  stage::Captions captions_;
-  bool technical_ = false;
+  Showing showing_;
+  std::optional<StageFrames> frames_;
   bool blank_ = false;
-  double paintedTime_ = 0;
+  double paintedSeconds_ = 0;
   QElapsedTimer clock_;
-  QBasicTimer frames_;
-  QPixmap backdrop_;
-  QImage original_;
-  QImage filtered_;
+  QBasicTimer ticks_;
 };
 
 }  // namespace packscope

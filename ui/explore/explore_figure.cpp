@@ -26,7 +26,9 @@ QList<PlotLine> levelLines(const std::vector<Result>& results, const QList<PlotP
   }
   QList<PlotLine> lines;
   for (const auto& [key, levels] : series) {
-    PlotLine line{{}, theme.tinted(points[levels.begin()->second].marker.color, 0.6)};
+    PlotLine line{"levels of " + qt(results[levels.begin()->second].spec.codec->name),
+                  {},
+                  theme.tinted(points[levels.begin()->second].marker.color, 0.6)};
     for (const auto& [level, i] : levels) line.values << points[i].value;
     lines << line;
   }
@@ -44,22 +46,51 @@ QList<PlotLine> filterLines(const std::vector<Result>& results, const QList<Plot
     const auto from =
         spec.filter.empty() ? plain.end() : plain.find(spec.text.substr(spec.filter.size() + 1));
     if (from != plain.end())
-      lines << PlotLine{
-          {from->second, points[i].value}, theme.tinted(points[i].marker.color, 0.8), 1, Qt::DotLine};
+      lines << PlotLine{"plain to filtered",
+                        {from->second, points[i].value},
+                        theme.tinted(points[i].marker.color, 0.8),
+                        1,
+                        Qt::DotLine};
   }
   return lines;
 }
 
+// What the codecs are held against: the data as it is stored, memcpy, and sending it raw.
+QList<PlotRule> rulesFor(const std::vector<Result>& results, Metric metric, Qt::Orientation direction) {
+  for (const Result& result : results) {
+    if (metric == Metric::Ratio && result.storedBytes.value_or(0) > 0) {
+      const double ratio =
+          static_cast<double>(result.originalBytes) / static_cast<double>(*result.storedBytes);
+      return {{ratio, direction, qt("as stored now, " + formatNumber(ratio))}};
+    }
+    if (metric == Metric::LinkTime && result.onLink)
+      return {{result.onLink->rawSeconds * 1e3, direction,
+               qt("raw, " + formatDuration(result.onLink->rawSeconds))}};
+    if (infoOf(metric).kind == MetricInfo::Speed && result.spec.isPlainCopy())
+      return {{valueOf(result, metric)->median, direction, qt("limit: memcpy, " + figureOf(result, metric)),
+               false}};
+  }
+  return {};
+}
+
 Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOptions& options,
              const Theme& theme) {
+  using Kind = LegendEntry::Kind;
   const AxisChoice& y = options.y;
   std::erase_if(results, [&](const Result& result) {
     return !valueOf(result, x.metric) || !valueOf(result, y.metric) ||
            options.hiddenCodecs.contains(qt(result.spec.codec->name));
   });
   Plot plot{.x = axisFor(x, options.route), .y = axisFor(y, options.route)};
+  const QList<PlotRule> rules =
+      rulesFor(results, y.metric, Qt::Horizontal) + rulesFor(results, x.metric, Qt::Vertical);
+  std::erase_if(results, [](const Result& result) { return result.spec.isPlainCopy(); });
+  if (results.empty()) return plot;
+  plot.rules = rules;
+
   const std::vector<bool> onIt = onFrontier(results, x.metric, y.metric);
-  PlotLine frontier{.values = {},
+  PlotLine frontier{.name = "Pareto frontier",
+                    .values = {},
                     .color = frontierColor(theme),
                     .width = 2.5,
                     .shadeBelow = infoOf(x.metric).higherIsBetter() && infoOf(y.metric).higherIsBetter()};
@@ -68,30 +99,21 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
     plot.points.back().prominent = onIt[i];
     if (onIt[i]) frontier.values << plot.points.back().value;
   }
-  if (const uint64_t stored = results.empty() ? 0 : results[0].storedBytes.value_or(0)) {
-    const double ratio = static_cast<double>(results[0].originalBytes) / static_cast<double>(stored);
-    for (const auto& [metric, direction] : {std::pair{y.metric, Qt::Horizontal}, {x.metric, Qt::Vertical}}) {
-      if (metric == Metric::Ratio)
-        plot.rules << PlotRule{ratio, direction, qt("as stored now, " + formatNumber(ratio))};
-    }
-  }
   std::ranges::sort(frontier.values, {}, &QPointF::x);
-  plot.lines = levelLines(results, plot.points, theme) + filterLines(results, plot.points, theme);
-  if (!frontier.values.isEmpty()) plot.lines.prepend(frontier);
-  return plot;
-}
+  const QList<PlotLine> toFiltered = filterLines(results, plot.points, theme);
+  plot.lines = QList{frontier} + levelLines(results, plot.points, theme) + toFiltered;
 
-QList<LegendEntry> legendOf(const std::vector<Result>& results, const ExploreOptions& options,
-                            const Theme& theme) {
-  QList<LegendEntry> legend = codecLegend(results, options.hiddenCodecs, theme);
-  if (legend.isEmpty()) return legend;
-  legend << LegendEntry{"Pareto frontier", {frontierColor(theme)}, LegendEntry::Kind::Line};
-  if (std::ranges::any_of(results, [](const Result& result) { return !result.spec.filter.empty(); }))
-    legend << LegendEntry{.name = "plain to filtered",
-                          .marker = {theme.muted},
-                          .kind = LegendEntry::Kind::Line,
-                          .style = Qt::DotLine};
-  return legend;
+  if (frontier.values.size() > 1) {
+    plot.legend << LegendEntry{frontier.name, {frontier.color}, Kind::Line};
+    if (frontier.shadeBelow)
+      plot.legend << LegendEntry{
+          "beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
+  }
+  if (!toFiltered.isEmpty())
+    plot.legend << LegendEntry{
+        .name = toFiltered[0].name, .marker = {theme.muted}, .kind = Kind::Line, .style = Qt::DotLine};
+  plot.legend << keyToMarks(plot, theme);
+  return plot;
 }
 
 }  // namespace
@@ -124,12 +146,11 @@ std::vector<Result> allResults(const Run& run, const ExploreOptions& options) {
 
 Figure exploreFigure(const Run& run, const std::vector<Result>& results, const ExploreOptions& options,
                      const Theme& theme) {
-  Figure figure{
-      .theme = theme,
-      .caption = qt(captionOf(run)),
-      .notice = qt(sampleNotice(run.datasets()) + ' ' + describe(options.fullShortlist())).trimmed(),
-      .columns = options.bothSpeeds ? 2 : 0,
-      .legend = legendOf(results, options, theme)};
+  Figure figure{.theme = theme,
+                .caption = qt(captionOf(run)),
+                .notice = qt(noticeOn(run) + ' ' + describe(options.fullShortlist())).trimmed(),
+                .columns = options.bothSpeeds ? 2 : 0,
+                .legend = codecLegend(results, options.hiddenCodecs, theme)};
   if (options.x.metric == Metric::LinkTime || options.y.metric == Metric::LinkTime)
     figure.caption += qt(" Simulated on " + describe(options.route) + '.');
   const auto groups = byConditions(results);
@@ -148,7 +169,6 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
     }
   }
   keepFirstPlots(figure);
-  figure.legend << provisionalLegend(figure.plots, theme);
   figure.title = qt(infoOf(options.y.metric).title) + " against " +
                  (options.bothSpeeds ? "speed" : qt(lowercase(infoOf(options.x.metric).title)));
   if (groups.size() == 1) figure.title.prepend(titleFor(results[0]) + ": ");

@@ -1,6 +1,7 @@
 #include "ui/explore/explore_page.h"
 
 #include "core/tables/result_tables.h"
+#include "core/words/run_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/explore/chart_controls.h"
 #include "ui/explore/headline_bar.h"
@@ -30,11 +31,16 @@ std::vector<Headline> headlinesOf(const std::vector<Result>& results, const Rout
   return lines;
 }
 
-// Until a codec is measured, its place is kept.
-QString savingText(const std::vector<Result>& results) {
-  if (results.empty() || !results[0].storedBytes) return {};
+// Names the data that the headlines are about, with what could be saved of it.
+QString subjectOf(const std::vector<Result>& results, const Run& run) {
+  if (results.empty()) return "There is nothing to measure yet.";
+  const Dataset& data = *results[0].dataset;
   const std::optional<Saving> saving = savingOf(results);
-  return qt(saving ? describe(*saving) : "What could be saved shows once a codec is measured.");
+  std::vector<std::string> titles;
+  for (const DatasetPtr& dataset : run.datasets()) titles.push_back(dataset->title);
+  if (data.isTotal)
+    return qt("The total of " + firstFew(titles, ", ", 4) + (saving ? ". " + describe(*saving) : "."));
+  return qt(saving ? describe(*saving) : about(data) + data.sizeText() + '.');
 }
 
 }  // namespace
@@ -42,7 +48,7 @@ QString savingText(const std::vector<Result>& results) {
 ExplorePage::ExplorePage(Workbench& workbench)
     : Page("Explore", workbench),
       headlines_(new HeadlineBar),
-      saving_(named(new ElidedLabel("verdict"), "Saving")),
+      saving_(named(new VerdictLabel, "Saving")),
       controls_(new ChartControls),
       chart_(named(new FigureView, "Explore chart")),
       comparison_(named(new ElidedLabel, "Comparison")),
@@ -50,7 +56,7 @@ ExplorePage::ExplorePage(Workbench& workbench)
       sideControls_(makeChunkAndLinkRow(workbench)) {
   sideControls_->setParent(this);
   comparison_->setContentsMargins(8, 0, 8, 3);
-  saving_->hide();
+  grid_->sortBy("Ratio", Qt::DescendingOrder);
   layOutPage(makeColumn({saving_, headlines_}, nullptr, 8),
              makeCard(makeColumn({controls_, chart_, comparison_}, chart_)), makeCard(grid_));
 
@@ -70,13 +76,13 @@ std::vector<RowKey> ExplorePage::wantedRows() const {
 }
 
 Figure ExplorePage::figure(const Theme& theme) const {
-  return chart_->withZoom(exploreFigure(run(), *results_, options(), theme));
+  if (!shown_) return {theme};
+  return chart_->withZoom(exploreFigure(shown_->run, shown_->results, shown_->options, theme));
 }
 
 LazyTable ExplorePage::table() const {
-  return [shown = shownRun(), options = options()] {
-    return benchTable(allResults(shown.read(), options), options.fullShortlist());
-  };
+  return
+      [shown = shown_] { return shown ? benchTable(shown->all, shown->options.fullShortlist()) : Table(); };
 }
 
 LazyTable ExplorePage::readableTable() const {
@@ -123,27 +129,31 @@ void ExplorePage::refresh() {
   analyse(
       [stored = shownRun(), options = options(), theme = currentTheme(),
        chunkBytes = workbench().chunkBytes()] {
-        const Run run = stored.read();
-        const std::vector<Result> all = allResults(run, options);
+        Run run = stored.read();
+        std::vector<Result> all = allResults(run, options);
+        std::vector<Result> results = narrowed(all, options);
         const std::vector<Result> leading = headlineResults(all, chunkBytes);
-        Analysis analysis{options, narrowed(all, options), hasSeveralInputs(run.rows),
-                          headlinesOf(leading, options.route, hasSeveralChunkSizes(all)),
-                          savingText(leading)};
-        analysis.figure = exploreFigure(run, analysis.results, options, theme);
-        return analysis;
+        std::vector<Headline> headlines = headlinesOf(leading, options.route, hasSeveralChunkSizes(all));
+        const QString subject = subjectOf(leading, run);
+        const bool isEarly = headlines.empty() || headlines[0].isEarly;
+        Figure figure = exploreFigure(run, results, options, theme);
+        figure.notice = (qt(describeLeftOut(leading)) + ' ' + figure.notice).trimmed();
+        return std::make_shared<const Analysis>(Analysis{options, std::move(run), std::move(all),
+                                                         std::move(results), std::move(headlines), subject,
+                                                         isEarly, std::move(figure)});
       },
-      [this](Analysis analysis) { present(std::move(analysis)); });
+      [this](std::shared_ptr<const Analysis> analysis) { present(std::move(analysis)); });
 }
 
-void ExplorePage::present(Analysis analysis) {
-  const ExploreOptions& options = analysis.options;
-  results_ = std::make_shared<const std::vector<Result>>(std::move(analysis.results));
-  controls_->setSeveralDatasets(analysis.hasSeveralDatasets);
-  headlines_->setHeadlines(std::move(analysis.headlines));
-  saving_->setText(analysis.saving);
-  saving_->setVisible(!analysis.saving.isEmpty());
+void ExplorePage::present(std::shared_ptr<const Analysis> analysis) {
+  shown_ = std::move(analysis);
+  const ExploreOptions& options = shown_->options;
+  results_ = {shown_, &shown_->results};
+  controls_->setSeveralDatasets(hasSeveralInputs(shown_->run.rows));
+  headlines_->setHeadlines(shown_->headlines);
+  saving_->answer(shown_->subject, shown_->isEarly);
 
-  Figure figure = std::move(*analysis.figure);
+  Figure figure = shown_->figure;
   if (figure.plots.isEmpty())
     figure.plots << Plot{.x = axisFor(options.x, options.route), .y = axisFor(options.y, options.route)};
   const bool allHidden = !options.hiddenCodecs.isEmpty() && std::ranges::any_of(*results_, &Result::measured);

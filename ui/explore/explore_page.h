@@ -12,6 +12,7 @@ class ChartControls;
 class FigureView;
 class GridView;
 class HeadlineBar;
+class VerdictLabel;
 
 // Ratio against speed: the winners, the chart and the table, which share one selection.
 class ExplorePage : public Page {
@@ -30,17 +31,20 @@ class ExplorePage : public Page {
   QWidget* sideControls() const override { return sideControls_; }
 
  private:
+  // What is shown and exported, all from one reading of the rows.
   struct Analysis {
     ExploreOptions options;
-    std::vector<Result> results;
-    bool hasSeveralDatasets;
+    Run run;
+    std::vector<Result> all;
+    std::vector<Result> results;  // Within the limits.
     std::vector<Headline> headlines;
-    QString saving;
-    std::optional<Figure> figure{};
+    QString subject;
+    bool isEarly;
+    Figure figure;
   };
 
   void refresh() override;
-  void present(Analysis analysis);
+  void present(std::shared_ptr<const Analysis> analysis);
   ExploreOptions options() const;
   void pick(const QString& id, bool adding);
   void select(const QStringList& ids);
@@ -48,7 +52,7 @@ class ExplorePage : public Page {
   const Result* find(const QString& id) const;
 
   HeadlineBar* headlines_;
-  QLabel* saving_;
+  VerdictLabel* saving_;
   ChartControls* controls_;
   FigureView* chart_;
   QLabel* comparison_;
@@ -56,6 +60,7 @@ class ExplorePage : public Page {
 
   QWidget* sideControls_;
   std::optional<Spec> pinned_;
+  std::shared_ptr<const Analysis> shown_;
   std::shared_ptr<const std::vector<Result>> results_ = std::make_shared<std::vector<Result>>();
 };
 

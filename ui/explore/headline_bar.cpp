@@ -39,8 +39,12 @@ void HeadlineBar::setHeadlines(std::vector<Headline> headlines) {
     if (i >= headlines.size()) continue;
     // The title's line has room for a tie, and the winner's has not.
     const Headline& line = headlines[i];
-    cards_[i].title->setText(qt(line.title) +
-                             (line.ties ? QString(" (a tie of %1)").arg(line.ties + 1) : QString()));
+    cards_[i].title->setText(qt(line.title) + (line.isEarly ? ", so far"
+                                               : line.ties  ? QString(" (a tie of %1)").arg(line.ties + 1)
+                                                            : QString()));
+    const bool isEarly = line.isEarly || line.value.empty();
+    setRole(cards_[i].frame, isEarly ? "draft" : "card");
+    setRole(cards_[i].winner, isEarly ? "tentative" : "strong");
     cards_[i].winner->setText(qt(line.ties ? line.first : line.winner));
     cards_[i].frame->setToolTip(plainTooltip(qt(toText({line}))));
     cards_[i].value->setText(qt(headlines[i].value));

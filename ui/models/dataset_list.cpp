@@ -36,8 +36,15 @@ void DatasetList::open(const Paths& inputs, const std::optional<Reading>& readin
     }
     entries_[row]->isBeingOpened = true;
     setTicks(*entries_[row], true, entries_[row]->choice.tickedItems);
+    emit picked(index(row));
   }
   emit changed();
+}
+
+void DatasetList::openAlone(const Paths& inputs, const std::optional<Reading>& reading) {
+  if (displaced_.empty()) displaced_ = choices();
+  for (const auto& entry : entries_) setTicks(*entry, false, {});
+  open(inputs, reading);
 }
 
 void DatasetList::list(const std::vector<DatasetChoice>& choices) {
@@ -50,8 +57,9 @@ void DatasetList::list(const std::vector<DatasetChoice>& choices) {
 void DatasetList::add(const DatasetChoice& choice) {
   const int row = rowCount();
   beginInsertRows({}, row, row);
-  Entry& entry = *entries_.emplace_back(new Entry{
-      {choice.source, false, choice.reading}, nameInput(choice.source, names_), isStream(choice.source)});
+  Entry& entry = *entries_.emplace_back(new Entry{{choice.source, false, choice.reading, {}, choice.title},
+                                                  nameInput(choice.source, names_),
+                                                  isStream(choice.source)});
   rows_[choice.source] = row;
   names_.insert(entry.name);
   endInsertRows();
@@ -66,8 +74,10 @@ void DatasetList::setTicks(Entry& entry, bool ticked, std::set<std::string> item
     if (entry.contents && !entry.items.contains(item)) load(entry, item);
   }
   if (itemsChange && rowCount(at) > 0) emit dataChanged(index(0, 0, at), index(rowCount(at) - 1, 0, at));
-  if (std::exchange(entry.choice.ticked, ticked) != ticked || (ticked && !itemsChange))
+  if (std::exchange(entry.choice.ticked, ticked) != ticked) {
     emit dataChanged(at, at);
+    if (ticked) emit picked(at);
+  }
   if (ticked && !entry.whole.dataset && !entry.whole.isPending) load(entry, {});
 }
 
@@ -99,6 +109,7 @@ void DatasetList::tickOnly(const std::vector<DatasetPtr>& datasets) {
 void DatasetList::tickOnly(const QModelIndex& index) {
   DatasetChoice choice{sourceAt(index), !index.parent().isValid()};
   if (!choice.ticked) choice.tickedItems = {contentsAt(index)->items[index.row()].name};
+  emit picked(index);
   setTicks({choice});
 }
 
@@ -122,6 +133,16 @@ bool DatasetList::isBundled(int row) const {
 void DatasetList::setSampleBytes(uint64_t bytes) {
   if (std::exchange(sampleBytes_, bytes) == bytes) return;
   for (const auto& entry : entries_) load(*entry, {});
+}
+
+std::string DatasetList::nameAt(const QModelIndex& index) const {
+  const Entry& entry = entryAt(index);
+  return index.internalPointer() ? entry.name + '/' + entry.contents->items[index.row()].name : entry.name;
+}
+
+QModelIndex DatasetList::indexOf(const DatasetPtr& dataset) const {
+  const QModelIndex input = index(rowOf(dataset->source));
+  return isOneItem(dataset) ? index(static_cast<int>(dataset->items[0].index), 0, input) : input;
 }
 
 Reading DatasetList::readingOf(const std::filesystem::path& source) const {
@@ -206,7 +227,11 @@ QVariant DatasetList::data(const QModelIndex& index, int role) const {
   }
   const Dataset* dataset = entry.whole.dataset.get();
   switch (role) {
-    case Qt::DisplayRole: return qt(dataset && dataset->isTrace() ? dataset->title : entry.name);
+    case Qt::EditRole:
+    case Qt::DisplayRole:
+      return qt(!entry.choice.title.empty()     ? entry.choice.title
+                : dataset && dataset->isTrace() ? dataset->title
+                                                : entry.name);
     case Qt::CheckStateRole: return entry.choice.ticked ? Qt::Checked : Qt::Unchecked;
     case SizeRole:
       return entry.whole.isPending ? "Reading…"
@@ -218,6 +243,12 @@ QVariant DatasetList::data(const QModelIndex& index, int role) const {
 }
 
 bool DatasetList::setData(const QModelIndex& index, const QVariant& value, int role) {
+  if (index.isValid() && role == Qt::EditRole && flags(index).testFlag(Qt::ItemIsEditable)) {
+    constexpr qsizetype longest = 200;
+    if (value != data(index, role))
+      rename(entryAt(index), value.toString().simplified().left(longest).toStdString());
+    return true;
+  }
   if (!index.isValid() || role != Qt::CheckStateRole) return false;
   Entry& entry = entryAt(index);
   DatasetChoice choice = entry.choice;
@@ -230,6 +261,7 @@ bool DatasetList::setData(const QModelIndex& index, const QVariant& value, int r
     choice.tickedItems.erase(item);
   }
   setTicks(entry, choice.ticked, choice.tickedItems);
+  if (ticked) emit picked(index);
   emit changed();
   return true;
 }
@@ -237,7 +269,7 @@ bool DatasetList::setData(const QModelIndex& index, const QVariant& value, int r
 Qt::ItemFlags DatasetList::flags(const QModelIndex& index) const {
   if (!index.isValid()) return Qt::NoItemFlags;
   return QAbstractItemModel::flags(index) | Qt::ItemIsUserCheckable |
-         (index.internalPointer() ? Qt::ItemNeverHasChildren : Qt::NoItemFlags);
+         (index.internalPointer() ? Qt::ItemNeverHasChildren : Qt::ItemIsEditable);
 }
 
 }  // namespace packscope

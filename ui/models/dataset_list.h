@@ -24,6 +24,7 @@ struct DatasetChoice {
   bool ticked = false;
   Reading reading{};
   std::set<std::string> tickedItems{};  // Each is a dataset of its own.
+  std::string title{};                  // The user's, for views and figures.
 };
 
 // The inputs on offer with their items below them, and which are ticked. They load beside the GUI thread.
@@ -38,6 +39,9 @@ class DatasetList : public QAbstractItemModel {
   // Adds and ticks them, by default as their contents. An input that is there already is read again, and
   // measured again if it has changed.
   void open(const Paths& inputs, const std::optional<Reading>& reading = {});
+  // The same, in place of what is ticked. That comes back if none of them can be read.
+  void openAlone(const Paths& inputs, const std::optional<Reading>& reading = {});
+
   // Adds those that are not there, without counting them as opened.
   void list(const std::vector<DatasetChoice>& choices);
   std::vector<DatasetChoice> choices() const;
@@ -46,6 +50,7 @@ class DatasetList : public QAbstractItemModel {
   void tickOnly(const std::vector<DatasetPtr>& datasets);
   void tickOnly(const QModelIndex& index);
   void remove(int row);
+  bool contains(const std::filesystem::path& source) const { return rows_.contains(source); }
   bool isBundled(int row) const;
 
   uint64_t sampleBytes() const { return sampleBytes_; }
@@ -55,6 +60,8 @@ class DatasetList : public QAbstractItemModel {
   const std::filesystem::path& sourceAt(const QModelIndex& index) const {
     return entryAt(index).choice.source;
   }
+  std::string nameAt(const QModelIndex& index) const;  // Of its dataset.
+  QModelIndex indexOf(const DatasetPtr& dataset) const;
   ContentsPtr contentsAt(const QModelIndex& index) const { return entryAt(index).contents; }
   Reading readingOf(const std::filesystem::path& source) const;
   void setReading(const std::filesystem::path& source, const Reading& reading);
@@ -77,6 +84,8 @@ class DatasetList : public QAbstractItemModel {
  signals:
   void changed();
   void dropped(const packscope::DatasetPtr& dataset);
+  void renamed(const packscope::DatasetPtr& before, const packscope::DatasetPtr& now);
+  void picked(const QModelIndex& index);  // It was added or ticked.
   void failed(const QString& message);
   void noticed(const QString& message);
   void opened(const std::filesystem::path& path);
@@ -88,6 +97,7 @@ class DatasetList : public QAbstractItemModel {
     DatasetPtr dataset{};
     std::stop_source loading{};
     bool isPending = false;
+    std::string ownTitle{};
   };
 
   struct Entry {
@@ -126,13 +136,16 @@ class DatasetList : public QAbstractItemModel {
   void takeArrivals();
   bool take(Arrival arrival);
   void takeContents(Entry& entry, ContentsPtr contents);
-  bool takeDataset(Slot& slot, Dataset dataset);
+  bool takeDataset(const Entry& entry, Slot& slot, Dataset dataset);
+  static DatasetPtr titled(Dataset dataset, const Entry& entry, const Slot& slot);
+  void rename(Entry& entry, std::string title);
   void takeFailure(Entry& entry, const Arrival& arrival);
   void clear(Slot& slot);
 
   std::vector<std::unique_ptr<Entry>> entries_;
   std::map<std::filesystem::path, int> rows_;  // By source.
   std::set<std::string> names_;
+  std::vector<DatasetChoice> displaced_;  // The ticks before openAlone, until it has brought something.
   uint64_t sampleBytes_ = defaultSampleBytes;
   // Each change has every view plan again, so datasets that are read close together make one.
   std::vector<Arrival> arrivals_;

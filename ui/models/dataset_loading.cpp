@@ -53,6 +53,10 @@ void DatasetList::takeArrivals() {
   for (Arrival& arrival : std::exchange(arrivals_, {})) {
     if (!arrival.stop.stop_requested()) anyIsNew |= take(std::move(arrival));
   }
+  if (!displaced_.empty() && !isLoading()) {
+    const std::vector<DatasetChoice> before = std::exchange(displaced_, {});
+    if (ticked().empty()) setTicks(before);
+  }
   if (anyIsNew) emit changed();
 }
 
@@ -66,8 +70,9 @@ bool DatasetList::take(Arrival arrival) {
     return true;
   }
   Loaded& loaded = arrival.loaded;
-  bool isNew = takeDataset(slot, std::move(loaded.datasets[0]));
+  bool isNew = takeDataset(entry, slot, std::move(loaded.datasets[0]));
   if (arrival.item) return isNew;
+  if (entry.isBeingOpened) displaced_.clear();
   if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) {
     if (!entry.isPipe) emit opened(arrival.source);
     if (loaded.contents && !loaded.contents->notes.empty())
@@ -107,7 +112,29 @@ void DatasetList::takeContents(Entry& entry, ContentsPtr contents) {
   for (const std::string& name : stillThere) load(entry, name);
 }
 
-bool DatasetList::takeDataset(Slot& slot, Dataset dataset) {
+DatasetPtr DatasetList::titled(Dataset dataset, const Entry& entry, const Slot& slot) {
+  // What follows the input's name tells of an item or a cutting.
+  const std::string rest =
+      slot.ownTitle.starts_with(entry.name) ? slot.ownTitle.substr(entry.name.size()) : "";
+  dataset.title = entry.choice.title.empty() ? slot.ownTitle : entry.choice.title + rest;
+  return std::make_shared<const Dataset>(std::move(dataset));
+}
+
+void DatasetList::rename(Entry& entry, std::string title) {
+  entry.choice.title = std::move(title);
+  const auto retitle = [&](Slot& slot) {
+    if (!slot.dataset) return;
+    const DatasetPtr before = std::exchange(slot.dataset, titled(*slot.dataset, entry, slot));
+    emit renamed(before, slot.dataset);
+  };
+  retitle(entry.whole);
+  for (auto& [name, slot] : entry.items) retitle(slot);
+  const QModelIndex at = index(rowOf(entry.choice.source));
+  emit dataChanged(at, at);
+  emit changed();
+}
+
+bool DatasetList::takeDataset(const Entry& entry, Slot& slot, Dataset dataset) {
   // Workers map a large file itself, and slices are read from it, so even with the same bytes it has to be
   // the file as it is now.
   if (const DatasetPtr& old = slot.dataset;
@@ -115,7 +142,8 @@ bool DatasetList::takeDataset(Slot& slot, Dataset dataset) {
       old->cutting == dataset.cutting && old->isOpened == dataset.isOpened &&
       (!(dataset.isInPlace || dataset.isOpened) || old->stamp == dataset.stamp))
     return false;
-  if (const DatasetPtr old = std::exchange(slot.dataset, std::make_shared<const Dataset>(std::move(dataset))))
+  slot.ownTitle = dataset.title;
+  if (const DatasetPtr old = std::exchange(slot.dataset, titled(std::move(dataset), entry, slot)))
     emit dropped(old);
   return true;
 }

@@ -93,6 +93,12 @@ void Measurer::stop() {
   emit rowsChanged();
 }
 
+void Measurer::pause() {
+  abandonRun();
+  emit runningChanged(false);
+  emit rowsChanged();
+}
+
 void Measurer::forget(const DatasetPtr& dataset) {
   const auto firstIn = [&](const std::set<RowKey>& keys) { return keys.lower_bound({dataset, {}}); };
   if (const auto key = firstIn(running_); key != running_.end() && key->dataset == dataset) abandonRun();
@@ -100,6 +106,17 @@ void Measurer::forget(const DatasetPtr& dataset) {
   for (auto key = firstIn(settled_); key != settled_.end() && key->dataset == dataset;)
     key = settled_.erase(key);
   std::erase_if(adopted_, [&](const RowKey& key) { return key.dataset == dataset; });
+}
+
+void Measurer::moveRows(const DatasetPtr& from, const DatasetPtr& to) {
+  for (const RowKey& key : store_->keys()) {
+    if (key.dataset != from) continue;
+    Row row = *store_->find(key);
+    row.dataset = to;
+    if (settled_.contains(key)) settled_.insert(row.key());
+    store_->put(std::move(row));
+  }
+  forget(from);
 }
 
 void Measurer::forgetCodec(const std::string& name) {

@@ -43,7 +43,10 @@ class Measurer : public QObject {
   void runAlone(std::function<std::function<void()>(const OnProgress&, const std::stop_token&)> work);
 
   void stop();
+  // Until the next measureNew.
+  void pause();
   void forget(const DatasetPtr& dataset);
+  void moveRows(const DatasetPtr& from, const DatasetPtr& to);
   void forgetCodec(const std::string& name);
 
   bool isRunning() const { return isMeasuring() || isBusyOtherwise_; }

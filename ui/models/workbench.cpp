@@ -18,9 +18,12 @@ Workbench::Workbench() {
   connect(&datasets, &DatasetList::couldNotOpen, this, [this](const std::filesystem::path& path) {
     emit offered(
         qt(path.filename().string()) + " could not be opened, but its bytes can be measured as they lie.",
-        "Measure its bytes", [this, path] { datasets.open({path}, Reading::ofBytes()); });
+        "Measure its bytes", [this, path] { datasets.openAlone({path}, Reading::ofBytes()); });
   });
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
+  connect(&datasets, &DatasetList::renamed, &measurer, &Measurer::moveRows);
+  connect(&datasets, &DatasetList::picked, this,
+          [this](const QModelIndex& index) { subjectName_ = datasets.nameAt(index); });
   connect(&datasets, &DatasetList::opened, this, &Workbench::noteRecent);
   connect(&codecs, &CodecSelection::changed, this, &Workbench::selectionChanged);
   connect(&route, &RouteChoice::failed, this, &Workbench::failed);
@@ -81,7 +84,7 @@ void Workbench::listDatasets(const Selection& before, bool keepTicks) {
     const auto end = choices.begin() + bundledCount;
     const auto bundled = std::ranges::find(choices.begin(), end, choice.source, &DatasetChoice::source);
     (bundled == end ? choices.emplace_back() : *bundled) =
-        keepTicks ? choice : DatasetChoice{choice.source, false, choice.reading};
+        keepTicks ? choice : DatasetChoice{choice.source, false, choice.reading, {}, choice.title};
   }
   datasets.list(choices);
 }
@@ -160,11 +163,29 @@ void Workbench::open(const Paths& inputs) {
   }
   if (data.empty()) return;
   runs.show(nullptr);
-  datasets.open(data);
+  datasets.openAlone(data);
 }
 
 void Workbench::setChunkBytes(uint64_t bytes) {
   if (std::exchange(chunkBytes_, bytes) != bytes) emit selectionChanged();
+}
+
+std::vector<DatasetPtr> Workbench::shownDatasets() const {
+  return savedRun() ? datasetsOf(savedRun()->keys()) : datasets.ticked();
+}
+
+DatasetPtr Workbench::subject() const {
+  const std::vector<DatasetPtr> shown = shownDatasets();
+  auto found = std::ranges::find(shown, subjectName_, &Dataset::label);
+  if (found == shown.end()) found = std::ranges::find(shown, subjectName_, &Dataset::name);
+  if (found != shown.end()) return *found;
+  return shown.empty() || (!savedRun() && datasets.isLoading()) ? nullptr : shown[0];
+}
+
+void Workbench::setSubject(const DatasetPtr& dataset) {
+  if (!savedRun()) emit datasets.picked(datasets.indexOf(dataset));
+  subjectName_ = savedRun() ? dataset->label() : dataset->name;
+  emit selectionChanged();
 }
 
 std::vector<RowKey> Workbench::plannedRows() const {

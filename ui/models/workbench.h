@@ -55,6 +55,13 @@ class Workbench : public QObject {
 
   uint64_t chunkBytes() const { return chunkBytes_; }
   void setChunkBytes(uint64_t bytes);
+  // The saved run's, or those that are ticked.
+  std::vector<DatasetPtr> shownDatasets() const;
+  // Of those, the one that views of one dataset are about: the last to be added, ticked or chosen. Null
+  // while there is none, or it is being read.
+  DatasetPtr subject() const;
+  void setSubject(const DatasetPtr& dataset);
+
   // The ticked codecs on the ticked datasets.
   std::vector<RowKey> plannedRows() const;
 
@@ -85,6 +92,7 @@ class Workbench : public QObject {
   void listDatasets(const Selection& before, bool keepTicks);
   void noticeChangedInputs();
 
+  std::string subjectName_;
   bool hasCodecs_ = false;
   uint64_t chunkBytes_ = 0;
   Paths recent_;

@@ -41,6 +41,9 @@ class Page : public QWidget {
   virtual QString whyEmpty() const { return workbench_.whyEmpty(); }
   // Whether it is drawn with every point that it is going to have.
   virtual bool isComplete() const;
+  // Whether it tells of the user's datasets, and not of a scenario or of other runs.
+  virtual bool isAboutTheData() const { return true; }
+
   // For a shell; empty if no command repeats what is shown.
   virtual QString command() const { return {}; }
   QString fileStem() const { return objectName().toLower().replace(' ', '-'); }
@@ -56,9 +59,6 @@ class Page : public QWidget {
   virtual QWidget* sideControls() const { return nullptr; }
 
   virtual bool wantsSidebar() const { return true; }
-
-  // Whether it has made something of its own of a dropped file, which otherwise becomes a dataset.
-  virtual bool takeDropped(const std::filesystem::path& /*path*/) { return false; }
 
  signals:
   void wantedRowsChanged();

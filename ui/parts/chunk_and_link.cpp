@@ -18,7 +18,13 @@ QWidget* makeChunkAndLinkRow(Workbench& workbench) {
     chunk->setEnabled(!workbench.savedRun());
   });
   auto* row = new QWidget;
-  row->setLayout(makeRow({makeLabel("Chunk", "muted"), chunk, makeLinkBox(workbench.route)}, 4));
+  auto* grid = new QGridLayout(row);
+  grid->setContentsMargins({});
+  grid->setVerticalSpacing(1);
+  grid->addWidget(makeLabel("CHUNK", "heading"), 0, 0);
+  grid->addWidget(chunk, 1, 0);
+  grid->addWidget(makeLabel("LINK", "heading"), 0, 1);
+  grid->addWidget(makeLinkBox(workbench.route), 1, 1);
   return row;
 }
 

@@ -5,27 +5,22 @@
 
 namespace packscope {
 
-DatasetBox::DatasetBox(Workbench& workbench) : workbench_(workbench) {
+DatasetBox::DatasetBox(Workbench& workbench) {
   named(this, "Dataset shown");
   setSizeAdjustPolicy(AdjustToContents);
   setMaximumWidth(170);
   hide();
-  connect(&workbench, &Workbench::selectionChanged, this, &DatasetBox::list);
-  connect(this, &QComboBox::activated, this, &DatasetBox::chosen);
-}
-
-DatasetPtr DatasetBox::dataset() const { return currentIndex() < 0 ? nullptr : datasets_.at(currentIndex()); }
-
-void DatasetBox::list() {
-  const DatasetPtr before = dataset();
-  datasets_ =
-      workbench_.savedRun() ? datasetsOf(workbench_.savedRun()->keys()) : workbench_.datasets.ticked();
-  clear();
-  for (const DatasetPtr& dataset : datasets_) {
-    addItem(qt(dataset->title));
-    if (before && dataset->name == before->name) setCurrentIndex(count() - 1);
-  }
-  setVisible(count() > 1);
+  connect(&workbench, &Workbench::selectionChanged, this, [this, &workbench] {
+    clear();
+    const DatasetPtr subject = workbench.subject();
+    for (const DatasetPtr& dataset : workbench.shownDatasets()) {
+      addItem(qt(dataset->title));
+      if (dataset == subject) setCurrentIndex(count() - 1);
+    }
+    setVisible(count() > 1);
+  });
+  connect(this, &QComboBox::activated, &workbench,
+          [&workbench](int index) { workbench.setSubject(workbench.shownDatasets().at(index)); });
 }
 
 }  // namespace packscope

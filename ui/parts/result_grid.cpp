@@ -88,7 +88,7 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
   if (hasSeveralChunkSizes(results)) columns.insert(columns.begin() + 1, {{"Chunk", 70}, chunkCell});
   if (severalDatasets)
     columns.insert(columns.begin() + 1, {{"Dataset", 136, false}, [](const Result& result) {
-                                           return GridCell{qt(result.dataset->label())};
+                                           return GridCell{qt(result.dataset->title)};
                                          }});
   return columns;
 }

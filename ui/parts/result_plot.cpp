@@ -30,7 +30,7 @@ QString resultTooltip(const Result& result) {
                     qt(nameOf(result.status)) +
                         (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));
   rows.emplace_back("Library", qt(result.spec.codec->library + ' ' + result.spec.codec->versionText()));
-  return detailsTooltip(qt(result.spec.label() + " on " + result.dataset->label()), rows, qt(noteOn(result)));
+  return detailsTooltip(qt(result.spec.label() + " on " + result.dataset->title), rows, qt(noteOn(result)));
 }
 
 PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) {
@@ -51,7 +51,7 @@ QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QS
   QSet<const CodecInfo*> listed;
   for (const Result& result : results) {
     const CodecInfo& codec = *result.spec.codec;
-    if (listed.contains(&codec)) continue;
+    if (listed.contains(&codec) || result.spec.isPlainCopy()) continue;
     listed << &codec;
     legend << LegendEntry{qt(codec.name), markerOf(codec, theme), LegendEntry::Kind::Marker, true,
                           hidden.contains(qt(codec.name))};
@@ -59,12 +59,13 @@ QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QS
   return legend;
 }
 
-QList<LegendEntry> provisionalLegend(const QList<Plot>& plots, const Theme& theme) {
-  for (const Plot& plot : plots) {
-    if (std::ranges::any_of(plot.points, [](const PlotPoint& point) { return point.marker.hollow; }))
-      return {{"provisional speed", {theme.muted, 0, true}}};
-  }
-  return {};
+QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme) {
+  QList<LegendEntry> key;
+  if (std::ranges::any_of(plot.points, &PlotPoint::hasWhiskers))
+    key << LegendEntry{"range of a second run", {theme.muted}, LegendEntry::Kind::Whisker};
+  if (std::ranges::any_of(plot.points, [](const PlotPoint& point) { return point.marker.hollow; }))
+    key << LegendEntry{"provisional speed", {theme.muted, 0, true}};
+  return key;
 }
 
 }  // namespace packscope

@@ -20,10 +20,10 @@ QString resultTooltip(const Result& result);
 // `result` has both figures. Its key is the id.
 PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme);
 
-// An entry for each codec, which can hide it.
+// An entry for each codec, which can hide it. memcpy is a limit, and has none.
 QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
                                const Theme& theme);
-// An entry that explains hollow points, if there are any.
-QList<LegendEntry> provisionalLegend(const QList<Plot>& plots, const Theme& theme);
+// Explains its whiskers and hollow points, if it has any.
+QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme);
 
 }  // namespace packscope

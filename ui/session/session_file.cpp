@@ -27,6 +27,7 @@ Json toJson(const DatasetChoice& choice) {
   if (opening.element) json["type"] = nameOf(*opening.element);
   if (opening.opensAll) json["contents"] = true;
   if (!cutting.isWhole()) json["cutting"] = cutting.text();
+  if (!choice.title.empty()) json["title"] = choice.title;
   if (!choice.tickedItems.empty()) json["items"] = choice.tickedItems;
   return json;
 }
@@ -37,6 +38,7 @@ DatasetChoice datasetChoiceFrom(const Json& json) {
                        {{json.contains("contents")}}};
   if (json.contains("type")) choice.reading.opening.element = parseElement(textAt(json, "type"));
   if (json.contains("cutting")) choice.reading.cutting = parseCutting(textAt(json, "cutting"));
+  if (json.contains("title")) choice.title = textAt(json, "title");
   if (json.contains("items")) choice.tickedItems = valueAt<std::set<std::string>>(json, "items");
   return choice;
 }
@@ -84,7 +86,8 @@ Route routeFrom(const Json& json) {
           valueAt<bool>(json, "pageable"),
           countUpTo(json, "threads", 1, mostThreads),
           parseSchedule(textAt(json, "schedule")),
-          parsePath(textAt(json, "path"))};
+          parsePath(textAt(json, "path")),
+          json.contains("volume_bytes") ? countAt(json, "volume_bytes") : 0};
 }
 
 Json toJson(const QVariantMap& layout) {
@@ -159,6 +162,7 @@ std::string toJsonText(const SessionState& state) {
   const Link& link = selection.route.link;
   if (link.burstBytes > 0) json["route"]["link"]["burst_bytes"] = link.burstBytes;
   if (link.coreSecondsPerByte > 0) json["route"]["link"]["core_s_per_byte"] = link.coreSecondsPerByte;
+  if (selection.route.volumeBytes) json["route"]["volume_bytes"] = selection.route.volumeBytes;
   if (selection.engine.memoryBytes) json["settings"]["memory_bytes"] = selection.engine.memoryBytes;
   return toText(json, 2) + '\n';
 }

@@ -116,6 +116,15 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
   only->setShortcutContext(Qt::WidgetShortcut);
   list_->insertAction(remove, only);
 
+  auto* rename = new QAction("Rename", list_);
+  rename->setShortcut(Qt::Key_F2);
+  rename->setShortcutContext(Qt::WidgetShortcut);
+  list_->insertAction(remove, rename);
+  list_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+  connect(rename, &QAction::triggered, this, [this] {
+    const QModelIndex current = list_->currentIndex();
+    if (current.isValid()) list_->edit(current.parent().isValid() ? current.parent() : current);
+  });
   connect(only, &QAction::triggered, this, [this] {
     if (list_->currentIndex().isValid()) datasets_.tickOnly(list_->currentIndex());
   });
@@ -129,12 +138,8 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
   connect(&datasets, &DatasetList::changed, this, &DatasetPicker::showDescription);
   connect(&datasets, &DatasetList::rowsRemoved, this, &DatasetPicker::fitHeight);
   connect(&datasets, &DatasetList::rowsInserted, this, &DatasetPicker::fitHeight);
-  connect(&datasets, &DatasetList::dataChanged, this,
-          [this](const QModelIndex& first, const QModelIndex& /*last*/, const QList<int>& roles) {
-            if (roles.isEmpty() && !first.parent().isValid() && first.data(Qt::CheckStateRole) == Qt::Checked)
-              list_->setCurrentIndex(first);
-            showDescription();
-          });
+  connect(&datasets, &DatasetList::dataChanged, this, &DatasetPicker::showDescription);
+  connect(&datasets, &DatasetList::picked, list_, &QTreeView::setCurrentIndex);
   connect(list_, &QTreeView::collapsed, this, &DatasetPicker::fitHeight);
   connect(list_, &QTreeView::expanded, this, [this](const QModelIndex& index) {
     fitHeight();

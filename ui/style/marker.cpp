@@ -33,7 +33,7 @@ QPolygonF cross(double turnDegrees) {
 // Shape 0, the circle, has no corners. With 11 colours, 10 shapes give 110 different markers.
 const QList<QPolygonF>& shapes() {
   static const QList<QPolygonF> all{{},
-                                    polygon(10, 1.45, 0.68, 0),
+                                    polygon(10, markerReach, 0.68, 0),
                                     polygon(3, 1.35, 1.35, 0),
                                     polygon(4, 1.22, 1.22, 45),
                                     polygon(3, 1.35, 1.35, 180),

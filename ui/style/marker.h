@@ -15,6 +15,9 @@ struct Marker {
   bool hollow = false;
 };
 
+// No shape reaches further from its centre, in radii.
+constexpr double markerReach = 1.45;
+
 // The same for a codec everywhere, whatever else is selected.
 Marker markerOf(const CodecInfo& codec, const Theme& theme);
 

@@ -117,6 +117,18 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
 
 QSize ElidedLabel::minimumSizeHint() const { return {0, QLabel::minimumSizeHint().height()}; }
 
+VerdictLabel::VerdictLabel() {
+  setTextFormat(Qt::PlainText);
+  setWordWrap(true);
+  setMinimumWidth(1);
+  answer({}, true);
+}
+
+void VerdictLabel::answer(const QString& text, bool isEarly) {
+  setText(text);
+  setRole(this, isEarly ? "early" : "verdict");
+}
+
 SizeBox::SizeBox(const QString& name, uint64_t bytes) {
   named(this, name);
   setEditable(true);

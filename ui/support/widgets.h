@@ -54,6 +54,13 @@ class ElidedLabel : public QLabel {
   QSize minimumSizeHint() const override;
 };
 
+// A view's answer. One that is early looks it.
+class VerdictLabel : public QLabel {
+ public:
+  VerdictLabel();
+  void answer(const QString& text, bool isEarly = false);
+};
+
 // Offers common sizes and takes any other that is typed.
 class SizeBox : public QComboBox {
   Q_OBJECT

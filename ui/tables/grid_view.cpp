@@ -70,25 +70,37 @@ GridView::GridView(const QString& name) {
   horizontalHeader()->setHighlightSections(false);
   horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   setSortingEnabled(true);
+  connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this,
+          [this](int section, Qt::SortOrder order) {
+            const QList<GridColumn>& columns = model_.grid().columns;
+            if (updating_ || section < 0 || section >= columns.size()) return;
+            const QString title = columns[section].title;
+            sort_ = {title, std::ranges::count(columns.first(section), title, &GridColumn::title), order};
+            scrollToTop();
+          });
+}
+
+void GridView::sortBy(const QString& title, Qt::SortOrder order) {
+  sort_ = {title, 0, order};
+  applySort();
+}
+
+void GridView::applySort() {
+  const QList<GridColumn>& columns = model_.grid().columns;
+  qsizetype twins = sort_.twins;
+  const auto column = std::ranges::find_if(
+      columns, [&](const GridColumn& other) { return other.title == sort_.title && twins-- == 0; });
+  sortByColumn(column == columns.end() ? -1 : static_cast<int>(column - columns.begin()), sort_.order);
 }
 
 void GridView::setGrid(Grid grid) {
   const QScopedValueRollback guard(updating_, true);
   const bool sameColumns = grid.columns == model_.grid().columns;
   const bool sameRows = sameColumns && grid.ids == model_.grid().ids;
-  const QList<GridColumn>& known = model_.columnCount() ? model_.grid().columns : grid.columns;
-  // Titles repeat, so a column is known by its own and by how many twins come before it.
-  const int section = horizontalHeader()->sortIndicatorSection();
-  const QString sortedBy = known.value(section).title;
-  auto twins = std::ranges::count(known.mid(0, std::max(section, 0)), sortedBy, &GridColumn::title);
   model_.setGrid(std::move(grid));
   if (!sameColumns) {
     fitColumns();
-    const QList<GridColumn>& columns = model_.grid().columns;
-    const auto column = std::ranges::find_if(
-        columns, [&](const GridColumn& other) { return other.title == sortedBy && twins-- == 0; });
-    sortByColumn(column == columns.end() ? -1 : static_cast<int>(column - columns.begin()),
-                 horizontalHeader()->sortIndicatorOrder());
+    applySort();
   }
   if (!sameRows) applySelection();
 }
@@ -150,6 +162,10 @@ void GridView::setSelected(const QStringList& ids) {
     selectionModel()->setCurrentIndex(row, QItemSelectionModel::NoUpdate);
     scrollTo(row);
   }
+}
+
+void GridView::scrollToRow(const QString& id) {
+  scrollTo(model_.index(static_cast<int>(model_.order().indexOf(model_.grid().ids.indexOf(id))), 0));
 }
 
 void GridView::applySelection() {

@@ -37,8 +37,8 @@ class BandwidthPlot {
       const Lane& lane = study_.lanes[i];
       const QColor color = laneMarker(lane, theme_).color;
       const bool wins = std::ranges::count(sweep_.leads, i, &Sweep::Lead::lane) > 0;
-      PlotLine line{{}, theme_.tinted(color, wins ? 0.85 : 0.3), 1};
-      if (&lane == &selected || !lane.row) line = {{}, color, lane.row ? 2.6 : 1.6};
+      PlotLine line{qt(lane.label()), {}, theme_.tinted(color, wins ? 0.85 : 0.3), 1};
+      if (&lane == &selected || !lane.row) line = {line.name, {}, color, lane.row ? 2.6 : 1.6};
       for (size_t step = 0; step < sweep_.bandwidths.size(); ++step) {
         line.values << QPointF(sweep_.bandwidths[step] * bitsPerByte,
                                valueOf(sweep_.seconds[i][step], sweep_.seconds[0][step]));
@@ -49,6 +49,7 @@ class BandwidthPlot {
     }
     if (showTime_ && study_.route.bus.hasGpu())
       plot_.lines << PlotLine{
+          "local GPU",
           {{plot_.x.range->low, study_.localSeconds}, {plot_.x.range->high, study_.localSeconds}},
           theme_.good,
           1.4,
@@ -64,7 +65,8 @@ class BandwidthPlot {
                                 label,
                                 "link:" + qt(link.name),
                                 {},
-                                chosen};
+                                chosen,
+                                qt(lane.label())};
       highest_ = std::max(highest_, value);
     };
     add(study_.route.link, study_.best(), valueOf(study_.best().seconds.median, study_.raw().seconds.median),
@@ -87,14 +89,16 @@ class BandwidthPlot {
       const double from = lead.from * bitsPerByte;
       const bool rawFromHere = !lane.row && &lead == &sweep_.leads.back();
       plot_.boxes << PlotBox{
+          "fastest",
           {from, &lead == &sweep_.leads.back() ? plot_.x.range->high : lead.to * bitsPerByte},
           {atHeight(1.14), atHeight(1.26)},
           theme_.tinted(laneMarker(lane, theme_).color, lane.row ? 0.3 : 0.14),
-          rawFromHere && sweep_.leads.size() > 1 ? "raw from " + qt(formatBitRate(lead.from))
+          rawFromHere && sweep_.leads.size() > 1 ? "raw wins or ties from " + qt(formatBitRate(lead.from))
                                                  : qt(lane.label()),
           qt(lane.spec())};
       if (rawFromHere)
-        plot_.lines << PlotLine{{{from, low}, {from, atHeight(1.14)}}, theme_.muted, 1.1, Qt::DashLine};
+        plot_.lines << PlotLine{
+            "raw from here", {{from, low}, {from, atHeight(1.14)}}, theme_.muted, 1.1, Qt::DashLine};
     }
   }
 
@@ -128,19 +132,25 @@ QString detailsOf(const SweptStudy& swept, const QString& id) {
 
 SweptStudy::SweptStudy(Study measured, std::vector<Link> links) : study(std::move(measured)), sweep(study) {
   namedLinks.resize(links.size());
-  inParallel(links.size(), [&](size_t i) { namedLinks[i] = {links[i], winnerOn(study, links[i])}; });
+  inParallel(links.size(), [&](size_t i) {
+    namedLinks[i] = {links[i], winnerOn(study, study.route.withLink(links[i]))};
+  });
 }
 
 PlotAxis bandwidthAxis() {
-  return {"Link bandwidth (payload, log)", true, {}, [](double bits) {
-            return withoutTrailingZeros(qt(formatBitRate(bits / bitsPerByte)));
-          }};
+  return {"Link bandwidth (payload, log)",
+          true,
+          {},
+          [](double bits) { return withoutTrailingZeros(qt(formatBitRate(bits / bitsPerByte))); },
+          {},
+          "b/s"};
 }
 
 PlotAxis timeAxis() {
-  return {"Time (log)", true, {}, [](double seconds) {
-            return withoutTrailingZeros(qt(formatDuration(seconds)));
-          }};
+  return {"Time (log)", true,
+          {},           [](double seconds) {
+            return withoutTrailingZeros(qt(formatDuration(seconds))); },
+          {},           "s"};
 }
 
 Marker laneMarker(const Lane& lane, const Theme& theme) {
@@ -148,18 +158,19 @@ Marker laneMarker(const Lane& lane, const Theme& theme) {
 }
 
 Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showTime, const Theme& theme) {
-  Figure figure{.theme = theme,
-                .plots = {BandwidthPlot(swept, showTime, theme).build(selected)},
-                .legend = {{"raw", {theme.muted}, LegendEntry::Kind::Line}},
-                .details = [&swept](const QString& id) { return detailsOf(swept, id); }};
-  if (selected.row)
-    figure.legend << LegendEntry{qt(selected.label()), laneMarker(selected, theme), LegendEntry::Kind::Line};
-  figure.legend << LegendEntry{"other codecs", {theme.border}, LegendEntry::Kind::Line};
+  using Kind = LegendEntry::Kind;
+  Plot plot = BandwidthPlot(swept, showTime, theme).build(selected);
+  plot.legend = {{"raw", {theme.muted}, Kind::Line}};
+  if (selected.row) plot.legend << LegendEntry{qt(selected.label()), laneMarker(selected, theme), Kind::Line};
+  plot.legend << LegendEntry{"other codecs", {theme.border}, Kind::Line};
   if (showTime && swept.study.route.bus.hasGpu())
-    figure.legend << LegendEntry{
-        .name = "local GPU", .marker = {theme.good}, .kind = LegendEntry::Kind::Line, .style = Qt::DotLine};
-  figure.legend << LegendEntry{"a link's best", {theme.muted}};
-  return figure;
+    plot.legend << LegendEntry{
+        .name = "local GPU", .marker = {theme.good}, .kind = Kind::Line, .style = Qt::DotLine};
+  plot.legend << LegendEntry{"a link's best", {theme.muted}}
+              << LegendEntry{"top strip: the fastest there", {theme.tinted(theme.muted, 0.25)}, Kind::Box};
+  return {.theme = theme, .plots = {plot}, .details = [&swept](const QString& id) {
+            return detailsOf(swept, id);
+          }};
 }
 
 }  // namespace packscope

@@ -1,76 +1,92 @@
 #include "ui/transfer/halo_figure.h"
 
-#include <fmt/format.h>
-
 #include "core/words/transfer_words.h"
 #include "ui/support/text.h"
 
 namespace packscope {
 namespace {
 
-constexpr double picoseconds = 1e12;
+using Series = HaloStudy::Series;
 
-template <class Values>
-PlotAxis doublingAxis(const QString& title, const Values& values, const char* suffix) {
-  PlotAxis axis{title, true};
-  for (const int value : values)
-    axis.names << Tick{static_cast<double>(value), QString::number(value) + suffix};
-  return axis;
+QString idOf(const Series& series) { return qt(series.link.title + ", " + wayOf(series)); }
+
+Marker markerOf(const Series& series, const Theme& theme) {
+  const size_t way = series.codec ? 4 : (series.path == Path::Direct ? 2 : 0) + (series.overlap ? 1 : 0);
+  return {theme.series(std::array{1U, 2U, 5U, 0U, 8U}.at(way)), std::array{3U, 2U, 5U, 0U, 8U}.at(way)};
+}
+
+QString percentText(double share) { return QString::number(share * 100, 'f', 0) + '%'; }
+
+QString spinText(const HaloTiming& timing) { return qt(formatNumber(timing.secondsPerSpin * 1e12)) + " ps"; }
+
+QString tooltipOf(const Series& series, const HaloTiming& timing) {
+  return detailsTooltip(
+      idOf(series), {{"Efficiency", percentText(timing.efficiency)}, {"A spin update", spinText(timing)}});
 }
 
 }  // namespace
 
-Figure haloFigure(const HaloStudy& study, int side, int gpus, const QSet<QString>& hidden,
-                  const Theme& theme) {
-  const PlotAxis byGpus =
-      doublingAxis("GPUs, on a " + QString::number(side) + "³ lattice", haloGpuCounts, "");
-  const PlotAxis bySide = doublingAxis(QString("Lattice, on %1 GPUs").arg(gpus), haloSides, "³");
-  const PlotAxis time{"ps a spin update (log)", true};
-  const PlotAxis efficiency{"Parallel efficiency", false, Interval{0, 108},
-                            [](double percent) { return QString::number(percent) + '%'; }};
-  Figure figure{.theme = theme,
-                .title = "Halo exchange in a 3D Heisenberg spin glass (simulated)",
-                .caption = qt(fmt::format("Simulated with the H100's kernel times and the {} bus, {}.",
-                                          study.route.bus.name, nameOf(study.route.schedule))),
-                .plots = {{.x = byGpus, .y = time},
-                          {.x = bySide, .y = time},
-                          {.x = byGpus, .y = efficiency},
-                          {.x = bySide, .y = efficiency}},
-                .columns = 2};
-  const size_t ways = study.series.size() / 2;
-  for (size_t i = 0; i < study.series.size(); ++i) {
-    const HaloStudy::Series& series = study.series[i];
+Figure haloFigure(const HaloView& view, const Theme& theme) {
+  const std::span<const int> places = view.isByLattice ? std::span<const int>(haloSides) : haloGpuCounts;
+  Plot plot{.x = {view.isByLattice ? QString("Lattice, on %1 GPUs").arg(view.gpus)
+                                   : QString("GPUs, on a %1³ lattice").arg(view.side),
+                  true, Interval{places.front() / 1.15, places.back() * 1.15}},
+            .y = {"Parallel efficiency", false, Interval{0, 1.08}, percentText}};
+  for (const int at : places)
+    plot.x.names << Tick{static_cast<double>(at), QString::number(at) + (view.isByLattice ? "³" : "")};
+  for (const Series& series : view.study->onNetwork()) {
     const QString way = qt(wayOf(series));
-    const bool dashed = i >= ways;
-    const Marker marker{theme.series(std::array{1U, 2U, 5U, 0U, 8U}.at(i % ways)),
-                        static_cast<unsigned>(std::array{3, 2, 5, 0, 7}.at(i % ways)), dashed};
-    if (!dashed)
-      figure.legend << LegendEntry{way, marker, LegendEntry::Kind::Marker, true, hidden.contains(way)};
-    if (hidden.contains(way) || hidden.contains(qt(series.link.title))) continue;
-    for (int panel = 0; panel < 4; ++panel) {
-      Plot& plot = figure.plots[panel];
-      PlotLine line{{}, marker.color, dashed ? 1.2 : 1.8, dashed ? Qt::DashLine : Qt::SolidLine};
-      for (const Tick& tick : std::as_const(plot.x.names)) {
-        const int at = static_cast<int>(tick.value);
-        const HaloTiming& timing = series.timings.at(panel % 2 ? std::pair(at, gpus) : std::pair(side, at));
-        line.values << QPointF(at, panel < 2 ? timing.secondsPerSpin * picoseconds : timing.efficiency * 100);
-        // The id is the tooltip itself.
-        const QString details =
-            detailsTooltip(qt(series.link.title) + ", " + way,
-                           {{"A spin update", qt(formatNumber(timing.secondsPerSpin * picoseconds)) + " ps"},
-                            {"Efficiency", qt(formatNumber(timing.efficiency * 100)) + '%'}});
-        plot.points << PlotPoint{line.values.back(), marker, {}, details, {}, false};
-      }
-      plot.lines << line;
+    const Marker marker = markerOf(series, theme);
+    PlotLine line{way, {}, marker.color, 1.8};
+    for (const int at : places) {
+      const std::pair place = view.isByLattice ? std::pair(at, view.gpus) : std::pair(view.side, at);
+      const bool isChosen = place == std::pair(view.side, view.gpus);
+      line.values << QPointF(at, series.timings.at(place).efficiency);
+      plot.points << PlotPoint{line.values.back(),
+                               marker,
+                               isChosen ? percentText(line.values.back().y()) : QString(),
+                               isChosen ? idOf(series) : QString(),
+                               {},
+                               isChosen,
+                               way};
     }
+    plot.lines << line;
+    plot.legend << LegendEntry{way, marker};
   }
-  for (const auto& [first, style] : {std::pair{size_t{0}, Qt::SolidLine}, {ways, Qt::DotLine}}) {
-    const QString title = qt(study.series[first].link.title);
-    figure.legend << LegendEntry{title, {theme.text},           LegendEntry::Kind::Line,
-                                 true,  hidden.contains(title), style};
-  }
-  figure.details = [](const QString& id) { return id; };
-  return figure;
+  return {.theme = theme,
+          .title = qt("Halo exchange over " + view.study->route.link.title + " (simulated)"),
+          .plots = {plot},
+          .details = [view](const QString& id) {
+            const Series& series = *std::ranges::find(view.study->series, id, idOf);
+            return tooltipOf(series, series.timings.at({view.side, view.gpus}));
+          }};
+}
+
+Grid haloGrid(const HaloView& view) {
+  using Of = const Series&;
+  const auto timing = [place = std::pair(view.side, view.gpus)](Of series) {
+    return series.timings.at(place);
+  };
+  return gridOf<Series>(
+      {view.study, &view.study->series},
+      {{{"Way", 230, false},
+        [](Of series) {
+          return GridCell{.text = qt(wayOf(series)), .marker = markerOf(series, currentTheme())};
+        }},
+       {{"Efficiency", 190, true, "One GPU's time ÷ (the GPUs × their time)"},
+        [timing](Of series) {
+          const double share = timing(series).efficiency;
+          return GridCell{.text = percentText(share),
+                          .sortValue = share,
+                          .bar = share,
+                          .barColor = markerOf(series, currentTheme()).color};
+        }},
+       {{"A spin update", 120},
+        [timing](Of series) {
+          return GridCell{spinText(timing(series)), timing(series).secondsPerSpin};
+        }},
+       {{"Network", 130, false}, [](Of series) { return GridCell{qt(series.link.title)}; }}},
+      idOf, [timing](Of series) { return tooltipOf(series, timing(series)); });
 }
 
 }  // namespace packscope

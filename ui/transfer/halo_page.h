@@ -1,15 +1,16 @@
 #pragma once
 
 #include "ui/page/page.h"
+#include "ui/parts/dataset_box.h"
+#include "ui/support/widgets.h"
 #include "ui/transfer/halo_figure.h"
 
-class QComboBox;
-class QLabel;
+class QSpinBox;
+class QToolButton;
 
 namespace packscope {
 
-class FigureView;
-
+// What exchanging boundary planes costs several GPUs, with the user's data or a spin glass as the planes.
 class HaloPage : public Page {
   Q_OBJECT
 
@@ -19,24 +20,36 @@ class HaloPage : public Page {
   std::vector<RowKey> wantedRows() const override;
   Figure figure(const Theme& theme) const override;
   LazyTable table() const override;
-  bool hasResults() const override { return study_ && !halos_->empty(); }
-  bool isComplete() const override { return hasResults() && Page::isComplete(); }
+  bool hasResults() const override { return shown_.has_value(); }
+  bool isAboutTheData() const override { return false; }
 
  private:
+  struct Shown {
+    HaloView view;
+    QString verdict;
+    bool isEarly;
+    QString notice;
+    QString caption;
+  };
+
   void refresh() override;
-  void runTheLattices();
-  int side() const;
-  int gpus() const;
+  void present(std::optional<Shown> shown);
+  void runTheSpinGlass();
+  DatasetPtr planes() const;
 
   QComboBox* side_;
   QComboBox* gpus_;
   QComboBox* network_;
   QComboBox* bus_;
-  QLabel* verdict_;
+  QSpinBox* threads_;
+  QToolButton* byLattice_;
+  QToolButton* spinGlass_;
+  DatasetBox* datasets_;
+  VerdictLabel* verdict_;
   FigureView* chart_;
-
-  std::optional<std::vector<DatasetPtr>> halos_;  // Empty while the lattices run.
-  std::shared_ptr<const HaloStudy> study_;
+  GridView* grid_;
+  std::optional<DatasetPtr> spinPlanes_;  // Null while the spin glass runs.
+  std::optional<Shown> shown_;
 };
 
 }  // namespace packscope

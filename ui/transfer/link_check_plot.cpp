@@ -26,7 +26,7 @@ Figure CheckedLink::figure(const Theme& theme) const {
     const Lane lane{check.rates[0].trials[i].row};
     const Marker marker = laneMarker(lane, theme);
     figure.legend << LegendEntry{qt(lane.label()), marker};
-    plot.lines << PlotLine{curves[i], marker.color, 1.6};
+    plot.lines << PlotLine{qt(lane.label()) + ", predicted", curves[i], marker.color, 1.6};
     for (const auto& [link, trials] : check.rates) {
       const wire::Trial& trial = trials[i];
       // The id is the tooltip itself.
@@ -35,7 +35,10 @@ Figure CheckedLink::figure(const Theme& theme) const {
                                QString::asprintf("%+.1f%%", trial.errorPercent()),
                                detailsTooltip(qt(lane.label() + " at " + link.link.title),
                                               {{"Predicted", qt(formatDuration(trial.predictedSeconds))},
-                                               {"Measured", qt(formatDuration(trial.measuredSeconds))}})};
+                                               {"Measured", qt(formatDuration(trial.measuredSeconds))}}),
+                               {},
+                               true,
+                               qt(lane.label())};
     }
   }
   figure.plots << plot;

@@ -8,7 +8,6 @@
 #include "core/words/transfer_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/models/command_line.h"
-#include "ui/parts/timeline_plot.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
@@ -19,10 +18,9 @@
 namespace packscope {
 namespace {
 
-size_t laneToShow(const Study& study, const std::string& spec) {
-  const auto chosen = std::ranges::find(study.lanes, spec, &Lane::spec);
-  if (chosen != study.lanes.end()) return chosen - study.lanes.begin();
-  return study.bestCodec() ? study.bestCodec() - study.lanes.data() : 0;
+bool asksTheSame(const TransferAnswer::Question& a, const TransferAnswer::Question& b) {
+  return a.dataset == b.dataset && a.chunkBytes == b.chunkBytes && a.spec == b.spec &&
+         a.route.volumeBytes == b.route.volumeBytes && describe(a.route) == describe(b.route);
 }
 
 }  // namespace
@@ -35,7 +33,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
       showTime_(remembered(makeToggle("Show time", "Time instead of speed-up"))),
       check_(
           makeToggle("Check on a real link", "Send the data over TCP, and hold the model against the clock")),
-      verdict_(named(makeWrappedLabel({}, "verdict"), "Verdict")),
+      verdict_(named(new VerdictLabel, "Verdict")),
       curves_(named(new FigureView, "Bandwidth chart")),
       lanes_(mainGrid(new GridView("Lanes"))),
       timeline_(named(new FigureView, "Timeline")) {
@@ -49,7 +47,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   chunk->setLayout(makeRow({makeLabel(" Chunk", "muted"), chunk_, savedChunk_, showTime_, datasets_}));
   chunk_->setMinimumWidth(96);
   lanes_->setSelectionMode(QAbstractItemView::SingleSelection);
-  lanes_->sortByColumn(1, Qt::AscendingOrder);
+  lanes_->sortBy("Time", Qt::AscendingOrder);
   lanes_->setMinimumWidth(428);
   timeline_->setMinimumHeight(120);
   auto* middle = remembered(named(new QSplitter, "Lanes splitter"));
@@ -60,7 +58,6 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   layOutPage(makeColumn({makeCard(new RouteControls(workbench.route, actions, chunk)), verdict_}, nullptr, 8),
              middle, makeCard(timeline_), 0.6);
 
-  connect(datasets_, &DatasetBox::chosen, this, &Page::wantedRowsChanged);
   connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
   connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
   connect(showTime_, &QToolButton::toggled, this, &RemoteGpuPage::refreshSoon);
@@ -78,19 +75,19 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
 }
 
 std::vector<RowKey> RemoteGpuPage::wantedRows() const {
-  if (workbench().savedRun() || !datasets_->dataset()) return {};
+  if (workbench().savedRun() || !workbench().subject()) return {};
   std::vector<Spec> specs = workbench().codecs.specs();
-  if (found_ && found_->study.dataset == datasets_->dataset()) {
+  if (found_ && found_->study.dataset == workbench().subject()) {
     for (const Lane* lane : {&found_->best(), found_->runnerUp()}) {
       if (lane && lane->row && std::ranges::count(specs, lane->spec(), &Spec::text) == 0)
         specs.push_back(lane->row->spec);
     }
   }
-  return planRows({datasets_->dataset()}, specs, chunk_->bytes());
+  return planRows({workbench().subject()}, specs, chunk_->bytes());
 }
 
 bool RemoteGpuPage::hasLiveData() {
-  const DatasetPtr dataset = datasets_->dataset();
+  const DatasetPtr dataset = workbench().subject();
   if (dataset && dataset->hasBytes() && !workbench().codecs.catalog().codecs().empty()) return true;
   emit workbench().noticed("That needs the data itself: tick a dataset, and close any saved run.");
   return false;
@@ -102,9 +99,8 @@ void RemoteGpuPage::checkOnRealLink(wire::ClientSettings settings) {
   settings.hello.threads = route.threads;
   settings.hello.schedule = route.schedule;
   settings.chunkBytes = chunk_->bytes();
-  wire::LinkCheck::Request request{datasets_->dataset(), workbench().codecs.catalog(), {}, settings};
-  if (const auto& row = shown_ ? shown_->swept->study.lanes[shown_->selected].row : std::nullopt)
-    request.specs = {row->spec};
+  wire::LinkCheck::Request request{workbench().subject(), workbench().codecs.catalog(), {}, settings};
+  if (const auto& row = shown_ ? shown_->lane().row : std::nullopt) request.specs = {row->spec};
   workbench().measurer.runAlone([this, request](const Measurer::OnProgress& onProgress,
                                                 const std::stop_token& stop) {
     return [this, checked = std::make_shared<const CheckedLink>(wire::LinkCheck(request, onProgress, stop))] {
@@ -124,68 +120,89 @@ void RemoteGpuPage::showCheck(std::shared_ptr<const CheckedLink> checked) {
 void RemoteGpuPage::findTheBest() {
   if (!hasLiveData()) return;
   showCheck(nullptr);
-  const DatasetPtr dataset = datasets_->dataset();
+  const DatasetPtr dataset = workbench().subject();
   workbench().measurer.search({dataset, workbench().codecs.catalog(), workbench().route.route()},
                               [this](const Recommendation& found) { adopt(found); });
 }
 
 void RemoteGpuPage::adopt(const Recommendation& found) {
   found_ = found;
-  selectedSpec_ = found.best().row ? found.best().spec() : "";
-  if (found.best().row) chunk_->setBytes(found.best().chunkBytes);
+  selectedSpec_.clear();
+  if (const Lane* codec = found.study.bestCodec()) chunk_->setBytes(codec->chunkBytes);
   emit wantedRowsChanged();
 }
 
-void RemoteGpuPage::refresh() {
-  const DatasetPtr dataset = datasets_->dataset();
-
-  if (checked_ && checked_->check.request.dataset != dataset) showCheck(nullptr);
-  if (!dataset) return presentNothing();
-  std::vector<Row> rows = run().rows;
-  std::erase_if(rows, [&](const Row& row) { return row.dataset != dataset || row.spec.isPlainCopy(); });
-  // A saved run has the sizes that it has.
-  const bool hasOneSize = workbench().savedRun() && std::ranges::all_of(rows, [&](const Row& row) {
-                            return row.chunkBytes == rows[0].chunkBytes;
-                          });
-  chunk_->setHidden(hasOneSize);
-  savedChunk_->setVisible(hasOneSize);
-  savedChunk_->setText(rows.empty() ? QString() : qt(chunkText(rows[0].chunkBytes)));
-  const bool hasChosenSize = rows.empty() || std::ranges::count(rows, chunk_->bytes(), &Row::chunkBytes) > 0;
-  const uint64_t chunkBytes = hasChosenSize ? chunk_->bytes() : rows[0].chunkBytes;
-  std::erase_if(rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });
-  analyse(
-      [dataset, rows, chunkBytes, route = workbench().route.route(), links = workbench().route.links(),
-       spec = selectedSpec_, theme = currentTheme()] {
-        const auto swept = std::make_shared<const SweptStudy>(Study(dataset, chunkBytes, rows, route), links);
-        const size_t selected = laneToShow(swept->study, spec);
-        return Analysis{swept, selected, timelineFigure({swept->study, swept->study.lanes[selected]}, theme)};
-      },
-      [this](Analysis analysis) { present(std::move(analysis)); });
+TransferAnswer::Question RemoteGpuPage::question() const {
+  return {workbench().subject(), chunk_->bytes(), workbench().route.route(), workbench().route.links(),
+          selectedSpec_};
 }
 
-void RemoteGpuPage::present(Analysis analysis) {
-  const Study& study = analysis.swept->study;
-  const Lane& selected = study.lanes[analysis.selected];
-  const bool foundHolds = found_ && found_->study.dataset == study.dataset &&
-                          describe(found_->study.route) == describe(study.route);
-  verdict_->setText(qt(foundHolds
-                           ? "Best of " + std::to_string(found_->screened) + " tried. " + verdictOn(*found_)
-                           : verdictOn(study)));
-  Figure curves = bandwidthFigure(*analysis.swept, selected, showTime_->isChecked(), currentTheme());
-  curves.notice = "Simulated, from measured chunks. " + qt(sampleNotice({study.dataset}));
-  if (workbench().savedRun() && !chunk_->isHidden() && study.raw().chunkBytes != chunk_->bytes())
-    curves.notice +=
-        " This run has no such chunk size; shown: " + qt(chunkText(study.raw().chunkBytes)) + '.';
-  if (checked_) verdict_->setText(qt(verdictOn(checked_->check)));
+void RemoteGpuPage::refresh() {
+  const TransferAnswer::Question asked = question();
+  if (checked_ && checked_->check.request.dataset != asked.dataset) showCheck(nullptr);
+  if (!asked.dataset) return presentNothing();
+  const bool isLong = asked.dataset->calls.size() > callsWorthAGlimpse;
+  if (isLong && shown_ && asksTheSame(shown_->question, asked)) return replayer_.request();
+  analyse(
+      [asked, run = shownRun(),
+       depth = isLong ? TransferAnswer::Depth::Glimpse : TransferAnswer::Depth::Whole] {
+        return std::make_shared<const TransferAnswer>(asked, run.read(), depth);
+      },
+      [this, isLong](AnswerPtr answer) {
+        present(std::move(answer));
+        if (isLong) replayer_.request();
+      });
+}
+
+void RemoteGpuPage::replayInFull() {
+  if (!workbench().subject()) return;
+  replayer_.compute([asked = question(),
+                     run = shownRun()] { return std::make_shared<const TransferAnswer>(asked, run.read()); },
+                    [this](AnswerPtr answer) {
+                      if (asksTheSame(answer->question, question())) present(std::move(answer));
+                    },
+                    [this](const QString& message) { emit workbench().failed(message); });
+}
+
+// Only while what is shown is what the search found.
+QString RemoteGpuPage::searchNote() const {
+  const Study& study = shown_->study();
+  const Lane& best = study.best();
+  const bool holds = found_ && found_->study.dataset == study.dataset &&
+                     describe(found_->study.route) == describe(study.route) &&
+                     std::ranges::any_of(found_->study.lanes, [&](const Lane& lane) {
+                       return lane.spec() == best.spec() &&
+                              (!lane.row || lane.chunkBytes == best.chunkBytes) &&
+                              isTooCloseToCall(lane, found_->best());
+                     });
+  return holds ? QString(" None of %1 tried is surely better.").arg(found_->screened) : QString();
+}
+
+void RemoteGpuPage::present(AnswerPtr answer) {
+  const AnswerPtr before = std::exchange(shown_, std::move(answer));  // The charts' tooltips still use it.
+  const uint64_t chunkBytes = shown_->study().raw().chunkBytes;
+  const StoredRun* saved = workbench().savedRun();
+  const bool hasOneSize = saved && !hasSeveralChunkSizes(saved->keys());
+  chunk_->setHidden(hasOneSize);
+  savedChunk_->setVisible(hasOneSize);
+  savedChunk_->setText(qt(chunkText(chunkBytes)));
+
+  Figure curves = shown_->curves(showTime_->isChecked(), currentTheme());
+  if (!hasOneSize && chunkBytes != shown_->question.chunkBytes)
+    curves.notice += " This run has no such chunk size; shown: " + savedChunk_->text() + '.';
+  verdict_->answer(checked_ ? qt(about(*shown_->question.dataset) + verdictOn(checked_->check))
+                            : shown_->verdict + searchNote(),
+                   !checked_ && shown_->isEarly);
   curves_->setFigure(checked_ ? checked_->figure(currentTheme()) : std::move(curves));
-  timeline_->setFigure(analysis.timeline);
-  lanes_->setGrid(laneGrid({analysis.swept, &study}));
-  lanes_->setSelected({qt(selected.spec())});
-  shown_ = std::move(analysis);
+  timeline_->setFigure(shown_->timelineOrWait(currentTheme()));
+  lanes_->setGrid(laneGrid({shown_, &shown_->study()}));
+  lanes_->setSelected({qt(shown_->lane().spec())});
+  if (!before || before->study().best().spec() != shown_->study().best().spec())
+    lanes_->scrollToRow(qt(shown_->study().best().spec()));
 }
 
 void RemoteGpuPage::presentNothing() {
-  verdict_->setText("There is nothing to send yet.");
+  verdict_->answer("There is nothing to send yet.", true);
   curves_->setFigure(emptyFigure(workbench().whyEmpty()));
   timeline_->setFigure(emptyFigure({}));
   lanes_->setGrid({});
@@ -207,32 +224,34 @@ Figure RemoteGpuPage::figure(const Theme& theme) const {
     return figure;
   }
   if (!shown_) return {theme};
-  const Study& study = shown_->swept->study;
-  const Lane& selected = study.lanes[shown_->selected];
-  Figure figure = curves_->withZoom(bandwidthFigure(*shown_->swept, selected, showTime_->isChecked(), theme));
-  const Figure timeline = timeline_->withZoom(timelineFigure({study, selected}, theme));
-  figure.plots << timeline.plots;
-  figure.plots.back().heightShare = 0.7;
-  figure.columns = 1;
-  figure.legend << timeline.legend;
-  figure.title = qt(study.dataset->title) +
-                 (study.route.bus.hasGpu() ? " to a remote GPU (simulated)" : " to another host (simulated)");
-  figure.notice = qt(verdictOn(study));
-  figure.caption = qt("Simulated on " + describe(study.route) + ". " + captionOf(run()));
-  return figure;
+  return shown_->joined(curves_->withZoom(shown_->curves(showTime_->isChecked(), theme)),
+                        timeline_->withZoom(shown_->timelineOrWait(theme)));
 }
 
 LazyTable RemoteGpuPage::table() const {
-  return [checked = checked_, swept = shown_ ? shown_->swept : nullptr] {
+  return [checked = checked_, shown = shown_] {
     if (checked)
       return sendTable(checked->check.trials(), *checked->check.request.dataset,
                        checked->check.request.client);
-    return swept ? transferTable(swept->study) : Table();
+    return shown ? transferTable(shown->study()) : Table();
   };
 }
 
 LazyTable RemoteGpuPage::readableTable() const { return checked_ ? table() : Page::readableTable(); }
 
-QString RemoteGpuPage::command() const { return transferCommandFor(workbench(), wantedRows()); }
+QString RemoteGpuPage::command() const {
+  const OpenRun* saved = workbench().runs.shown();
+  if (!saved) return transferCommandFor(workbench(), wantedRows());
+  if (saved->path.empty() || !shown_) return {};
+  return CommandLine("packscope plot")
+      .add(saved->path.string())
+      .add("-o", "transfer.png")
+      .add("--view", "transfer")
+      .add("--dataset", shown_->question.dataset->label())
+      .add("--chunk", chunkText(shown_->study().raw().chunkBytes))
+      .add(workbench().route)
+      .addIf(showTime_->isChecked(), "--show-time")
+      .text();
+}
 
 }  // namespace packscope

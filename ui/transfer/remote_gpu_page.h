@@ -2,8 +2,8 @@
 
 #include "ui/page/page.h"
 #include "ui/parts/dataset_box.h"
-#include "ui/transfer/bandwidth_plot.h"
 #include "ui/transfer/link_check_plot.h"
+#include "ui/transfer/transfer_answer.h"
 
 class QComboBox;
 class QLabel;
@@ -14,6 +14,7 @@ namespace packscope {
 class FigureView;
 class GridView;
 class SizeBox;
+class VerdictLabel;
 
 // One dataset on its way to a remote GPU: the verdict, the curves, the lanes and their timeline.
 class RemoteGpuPage : public Page {
@@ -27,17 +28,17 @@ class RemoteGpuPage : public Page {
   LazyTable table() const override;
   LazyTable readableTable() const override;
   bool hasResults() const override { return checked_ || shown_; }
+  bool isComplete() const override { return Page::isComplete() && !replayer_.isWaiting(); }
   QString command() const override;
 
  private:
-  struct Analysis {
-    std::shared_ptr<const SweptStudy> swept;
-    size_t selected;
-    Figure timeline;
-  };
+  using AnswerPtr = std::shared_ptr<const TransferAnswer>;
 
   void refresh() override;
-  void present(Analysis analysis);
+  TransferAnswer::Question question() const;
+  void replayInFull();
+  void present(AnswerPtr answer);
+  QString searchNote() const;
   void presentNothing();
   bool hasLiveData();
   void checkOnRealLink(wire::ClientSettings settings);
@@ -51,14 +52,16 @@ class RemoteGpuPage : public Page {
   QLabel* savedChunk_;
   QToolButton* showTime_;
   QToolButton* check_;
-  QLabel* verdict_;
+  VerdictLabel* verdict_;
   FigureView* curves_;
   GridView* lanes_;
   FigureView* timeline_;
   std::optional<Recommendation> found_;
   std::shared_ptr<const CheckedLink> checked_;  // While there is one, it stands in for the curves.
-  std::optional<Analysis> shown_;
+  AnswerPtr shown_;
   std::string selectedSpec_;  // The best codec, until the user picks a lane.
+  // A long trace takes seconds, which a glimpse of the next question does not wait for.
+  Throttle replayer_{this, [this] { replayInFull(); }};
 };
 
 }  // namespace packscope

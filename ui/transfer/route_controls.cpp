@@ -15,6 +15,7 @@ RouteControls::RouteControls(RouteChoice& choice, QWidget* firstRowEnd, QWidget*
     : choice_(choice),
       bandwidth_(named(new QLineEdit, "Bandwidth")),
       latency_(named(new QLineEdit, "Latency")),
+      volume_(named(new QLineEdit, "Volume")),
       keep_(
           makeButton("Keep…", "Keep these figures as a link of your own, or forget the one that is chosen")),
       bus_(makeCombo("Bus")),
@@ -23,15 +24,21 @@ RouteControls::RouteControls(RouteChoice& choice, QWidget* firstRowEnd, QWidget*
       schedule_(makeCombo("Schedule", {"pipelined", "serial"})),
       path_(makeCombo("Path", {"staged", "direct"})) {
   for (const Bus& bus : busPresets()) {
-    bus_->addItem(qt(bus.name));
+    bus_->addItem(bus.hasGpu() ? qt(bus.name) : "no GPU", qt(bus.name));
     bus_->setItemData(
         bus_->count() - 1,
-        detailsTooltip(qt(bus.title), {{"Pinned", qt(formatBytes(bus.pinnedBytesPerSecond)) + "/s"}},
-                       qt("Basis: " + bus.basis + ". Source: " + bus.source + '.')),
+        !bus.hasGpu()
+            ? qt(bus.title)
+            : detailsTooltip(qt(bus.title), {{"Pinned", qt(formatBytes(bus.pinnedBytesPerSecond)) + "/s"}},
+                             qt("Basis: " + bus.basis + ". Source: " + bus.source + '.')),
         Qt::ToolTipRole);
   }
   bandwidth_->setToolTip("Of payload, such as 1 Gb/s or 125 MB/s");
   latency_->setToolTip("One way, such as 50 us");
+  volume_->setPlaceholderText("say, 2 TB");
+  volume_->setToolTip("How much of such data you really have to send");
+  volume_->setFixedWidth(84);
+  connect(volume_, &QLineEdit::editingFinished, this, &RouteControls::takeVolume);
   threads_->setRange(1, mostThreads);
   threads_->setToolTip("For the codec, at each end");
   schedule_->setToolTip("Pipelined stages overlap, as on CUDA streams. Serial ones do not.");
@@ -41,7 +48,7 @@ RouteControls::RouteControls(RouteChoice& choice, QWidget* firstRowEnd, QWidget*
   rows->setContentsMargins(6, 2, 2, 2);
   rows->setSpacing(5);
   rows->addLayout(makeRow({caption("Link"), makeLinkBox(choice), bandwidth_, caption("latency"), latency_,
-                           keep_, nullptr, firstRowEnd}));
+                           keep_, caption(" Volume"), volume_, nullptr, firstRowEnd}));
   rows->addLayout(makeRow({caption("Bus "), bus_, memory_, path_, schedule_, caption(" Threads"), threads_,
                            secondRowEnd, nullptr}));
 
@@ -63,7 +70,10 @@ void RouteControls::showRoute() {
   bandwidth_->setText(qt(formatBitRate(route.link.bytesPerSecond)));
   latency_->setText(qt(formatDuration(route.link.latencySeconds)));
   keep_->setText(route.link.isUsers ? "Forget" : "Keep…");
-  bus_->setCurrentText(qt(route.bus.name));
+  bus_->setCurrentIndex(bus_->findData(qt(route.bus.name)));
+  for (QComboBox* box : {memory_, path_}) box->setEnabled(route.bus.hasGpu());
+  volume_->setText(
+      route.volumeBytes ? withoutTrailingZeros(qt(formatBytes(static_cast<double>(route.volumeBytes)))) : "");
   bus_->setToolTip(bus_->currentData(Qt::ToolTipRole).toString());
   memory_->setCurrentIndex(route.pageable ? 1 : 0);
   threads_->setValue(static_cast<int>(route.threads));
@@ -85,11 +95,22 @@ void RouteControls::takeFigures() {
   }
 }
 
+void RouteControls::takeVolume() {
+  if (!volume_->isModified()) return;
+  Route route = choice_.route();
+  try {
+    route.volumeBytes = volume_->text().trimmed().isEmpty() ? 0 : parseSize(volume_->text().toStdString());
+  } catch (const UsageError& wrong) {
+    emit choice_.failed("Volume: " + qt(wrong.what()));
+  }
+  choice_.setRoute(route);
+}
+
 void RouteControls::takeChoices() {
   choice_.setRoute({choice_.route().link, busPresets()[bus_->currentIndex()], memory_->currentIndex() == 1,
                     static_cast<unsigned>(threads_->value()),
                     parseSchedule(schedule_->currentText().toStdString()),
-                    parsePath(path_->currentText().toStdString())});
+                    parsePath(path_->currentText().toStdString()), choice_.route().volumeBytes});
 }
 
 void RouteControls::keepOrForget() {

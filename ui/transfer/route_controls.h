@@ -21,12 +21,14 @@ class RouteControls : public QWidget {
  private:
   void showRoute();
   void takeFigures();
+  void takeVolume();
   void takeChoices();
   void keepOrForget();
 
   RouteChoice& choice_;
   QLineEdit* bandwidth_;
   QLineEdit* latency_;
+  QLineEdit* volume_;
   QToolButton* keep_;
   QComboBox* bus_;
   QComboBox* memory_;

@@ -1,6 +1,6 @@
 #include "ui/window/banner.h"
 
-#include <QStyle>
+#include <chrono>
 
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
@@ -15,37 +15,45 @@ Banner::Banner() : text_(named(makeWrappedLabel(), "Message")) {
   row->setContentsMargins(12, 5, 12, 5);
   setLayout(row);
   hide();
-  noticeTimer_.setSingleShot(true);
-  noticeTimer_.callOnTimeout(this, [this] { showNotice({}); });
-  connect(dismissButton, &QToolButton::clicked, this, &Banner::dismiss);
+  connect(dismissButton, &QToolButton::clicked, this, [this] {
+    problems_.clear();
+    text_->clear();
+    hide();
+  });
 }
 
 void Banner::showProblem(const QString& message) {
   if (!problems_.contains(message)) problems_ << message;
-  showNotice({});
-}
-
-void Banner::showNotice(const QString& message) {
-  notice_ = message;
-  if (!message.isEmpty()) noticeTimer_.start(std::chrono::seconds(5));
-  update();
-}
-
-void Banner::dismiss() {
-  if (notice_.isEmpty()) problems_.clear();
-  showNotice({});
-}
-
-void Banner::update() {
   constexpr qsizetype mostShown = 3;
   QStringList lines = problems_.last(std::min(problems_.size(), mostShown));
   if (problems_.size() > mostShown)
     lines.front().prepend(QString("(%1 earlier in the tooltip) ").arg(problems_.size() - mostShown));
-  text_->setText(notice_.isEmpty() ? lines.join('\n') : notice_);
+  text_->setText(lines.join('\n'));
   text_->setToolTip(problems_.size() > mostShown ? plainTooltip(problems_.mid(0, 40).join('\n')) : QString());
-  setProperty("notice", !notice_.isEmpty());
-  style()->polish(this);
-  setVisible(!text_->text().isEmpty());
+  show();
+}
+
+Toast::Toast(QWidget* parent) : QLabel(parent) {
+  named(this, "Notice");
+  setTextFormat(Qt::PlainText);
+  setWordWrap(true);
+  setAttribute(Qt::WA_TransparentForMouseEvents);
+  hide();
+  timer_.setSingleShot(true);
+  timer_.callOnTimeout(this, &QWidget::hide);
+}
+
+void Toast::showNotice(const QString& message) {
+  using namespace std::chrono_literals;
+  setText(message);
+  ensurePolished();
+  const QSize room = parentWidget()->size();
+  const int width = std::min(fontMetrics().horizontalAdvance(message) + 48, room.width() * 2 / 3);
+  const int height = heightForWidth(width);
+  setGeometry((room.width() - width) / 2, room.height() - height - 24, width, height);
+  raise();
+  show();
+  timer_.start(4s + message.size() * 30ms);
 }
 
 }  // namespace packscope

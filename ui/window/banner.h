@@ -1,13 +1,13 @@
 #pragma once
 
 #include <QFrame>
+#include <QLabel>
+#include <QStringList>
 #include <QTimer>
-
-class QLabel;
 
 namespace packscope {
 
-// Problems stay until they are dismissed; a notice goes by itself.
+// Problems, which stay until they are dismissed.
 class Banner : public QFrame {
   Q_OBJECT
 
@@ -15,16 +15,23 @@ class Banner : public QFrame {
   Banner();
 
   void showProblem(const QString& message);
+
+ private:
+  QLabel* text_;
+  QStringList problems_;
+};
+
+// A notice that goes by itself. It floats over the foot of `parent`, so no control moves.
+class Toast : public QLabel {
+  Q_OBJECT
+
+ public:
+  explicit Toast(QWidget* parent);
+
   void showNotice(const QString& message);
 
  private:
-  void dismiss();
-  void update();
-
-  QLabel* text_;
-  QStringList problems_;
-  QString notice_;
-  QTimer noticeTimer_;
+  QTimer timer_;
 };
 
 }  // namespace packscope

@@ -4,10 +4,14 @@
 #include <QGuiApplication>
 #include <QMenu>
 
+#include "core/base/error.h"
 #include "core/base/table_markup.h"
 #include "core/datasets/overwriting.h"
 #include "core/os/output_files.h"
 #include "core/runs/run_file.h"
+#include "ui/charts/figure_table.h"
+#include "ui/demo/demo_page.h"
+#include "ui/demo/race_video.h"
 #include "ui/support/background.h"
 #include "ui/support/remembered.h"
 #include "ui/support/text.h"
@@ -31,6 +35,7 @@ ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu
   menu.addAction("&Export the chart…", QKeySequence("Ctrl+E"), this, &ExportCommands::exportChart);
   menu.addAction("Export the &table…", QKeySequence("Ctrl+Shift+E"), this, &ExportCommands::exportTable);
   menu.addAction("Export e&verything…", this, &ExportCommands::exportEverything);
+  menu.addAction("Save the race as a v&ideo…", this, &ExportCommands::saveVideo);
   menu.addSeparator();
   menu.addAction("&Copy the chart", QKeySequence("Ctrl+Shift+C"), this, &ExportCommands::copyChart);
   menu.addAction("Copy the table as &Markdown", this, [this] { copyTable(toMarkdown); });
@@ -47,6 +52,7 @@ void ExportCommands::saveAs(const QString& title, const QStringList& filters, co
           [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixIn(filter)); });
   connect(dialog, &QFileDialog::fileSelected, this, [this, write, filters](const QString& name) {
     const std::filesystem::path path = name.toStdString();
+    emit workbench_.noticed("Saving " + name + "…");
     computeInBackground(
         this,
         [write, path, inputs = workbench_.inputs()] {
@@ -94,13 +100,41 @@ void ExportCommands::exportChart() {
   restoreControls(*dialog, figureSettings_);
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
     figureSettings_ = controlsOf(*dialog);
-    saveAs("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
-           [drawing = dialog->drawing()](const std::filesystem::path& path) {
-             drawing.save(path);
-             return "";
-           });
+    try {
+      saveFigure(dialog->figure(), dialog->figureSize(), dialog->wantsNumbers());
+    } catch (const UsageError& failure) {
+      emit workbench_.failed(failure.what());
+    }
   });
   dialog->open();
+}
+
+void ExportCommands::saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers) {
+  saveAs("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
+         [drawing = Drawing(figure, size), figure, withNumbers,
+          inputs = workbench_.inputs()](const std::filesystem::path& path) -> std::string {
+           drawing.save(path);
+           if (!withNumbers) return "";
+           const std::filesystem::path numbers = path.string() + ".csv";
+           checkSparesInputs(numbers, inputs);
+           writeFileAtomically(numbers, toCsv(drawnTable(figure)));
+           return "Its numbers are in " + numbers.filename().string();
+         });
+}
+
+void ExportCommands::saveVideo() {
+  const auto* demo = qobject_cast<DemoPage*>(currentPage_());
+  if (!demo || !demo->hasResults())
+    return emit workbench_.noticed("A video is of the race that the Demo view shows.");
+  try {
+    saveAs("Save the race", {"MP4 video (*.mp4)", "GIF (*.gif)"},
+           [ffmpeg = findFfmpeg(), showing = demo->showing()](const std::filesystem::path& path) {
+             saveRaceVideo(ffmpeg, showing, path);
+             return "";
+           });
+  } catch (const Error& failure) {
+    emit workbench_.failed(failure.what());
+  }
 }
 
 void ExportCommands::exportEverything() {

@@ -2,6 +2,7 @@
 
 #include <QVariantMap>
 
+#include "ui/charts/figure_size.h"
 #include "ui/page/page.h"
 #include "ui/window/file_dialogs.h"
 
@@ -22,6 +23,8 @@ class ExportCommands : public QObject {
 
   void saveRun();
   void exportChart();
+  void saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers);
+  void saveVideo();
   void exportTable();
   void exportEverything();
   void copyChart();

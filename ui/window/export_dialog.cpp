@@ -3,8 +3,10 @@
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QSpinBox>
 
+#include "core/base/error.h"
 #include "ui/support/widgets.h"
 
 namespace packscope {
@@ -12,100 +14,113 @@ namespace {
 
 constexpr QSize previewSize(640, 400);
 
-struct ExportPreset {
-  const char* name;
-  ExportOptions options;
-};
-
-// The columns are 3.5 and 7.16 inches wide, as in IEEE's journals.
-const std::array exportPresets{ExportPreset{"Screen", {}}, ExportPreset{"Slide", {{1920, 1080}, 144, 12}},
-                               ExportPreset{"One column", {{2100, 1700}, 600, 6}},
-                               ExportPreset{"Two columns", {{4296, 2200}, 600, 8}}};
-
-QSpinBox* makeNumber(const QString& name, int least, int most, const QString& suffix) {
-  auto* box = named(new QSpinBox, name);
-  box->setRange(least, most);
-  box->setSuffix(suffix);
-  return box;
-}
-
 }  // namespace
 
-ExportDialog::ExportDialog(FigureSource source, QWidget* parent)
+ExportDialog::ExportDialog(const std::function<Figure(const Theme&)>& source, QWidget* parent)
     : QDialog(parent),
-      source_(std::move(source)),
-      width_(makeNumber("Width", smallestFigureSide, largestFigureSide, " px")),
-      height_(makeNumber("Height", smallestFigureSide, largestFigureSide, " px")),
-      resolution_(makeNumber("Resolution", 72, 2400, " dpi")),
-      font_(named(new QDoubleSpinBox, "Font size")),
-      title_(named(new QLineEdit(source_(Theme::light()).title), "Title")),
-      style_(makeCombo("Style", {"Light", "Dark", "Grayscale"})),
-      caption_(named(new QCheckBox("Data, CPU and libraries"), "Caption")),
-      printSize_(makeLabel({}, "small")),
+      styles_{source(Theme::light()), source(Theme::dark()), source(Theme::grayscale())},
+      panel_(makeCombo("Panel", QStringList("All") + styles_[0].panelNames())),
+      size_(remembered(makeCombo("Size", {"89 × 70 mm", "183 × 95 mm"}))),
+      resolution_(remembered(named(new QSpinBox, "Resolution"))),
+      font_(remembered(named(new QDoubleSpinBox, "Font size"))),
+      style_(remembered(makeCombo("Style", {"Light", "Dark", "Grayscale"}))),
+      hasTitle_(remembered(named(new QCheckBox("Title"), "With title"))),
+      title_(named(new QLineEdit(styles_[0].title), "Title")),
+      caption_(remembered(named(new QCheckBox("Caption: data, CPU and libraries"), "Caption"))),
+      numbers_(remembered(named(new QCheckBox("A CSV of what is drawn, beside it"), "Numbers"))),
+      status_(named(makeWrappedLabel({}, "small"), "Figure status")),
       preview_(named(makeLabel(), "Preview")) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle("Export chart");
-  caption_->setChecked(true);
   QComboBox* preset = remembered(makeCombo("Figure preset"));
-  for (const ExportPreset& one : exportPresets) preset->addItem(one.name);
+  for (const FigurePreset& one : figurePresets()) {
+    preset->addItem(one.name);
+    size_->addItem(one.size);
+  }
+  size_->setEditable(true);
+  size_->setInsertPolicy(QComboBox::NoInsert);
+  size_->setCompleter(nullptr);
+  size_->setToolTip("Width × height, in px, mm, cm or in");
+  panel_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  resolution_->setRange(72, 2400);
+  resolution_->setSuffix(" dpi");
   font_->setRange(0, 72);
   font_->setDecimals(1);
   font_->setSuffix(" pt");
   font_->setSpecialValueText("to suit the size");
-  title_->setMinimumWidth(220);
   title_->setCursorPosition(0);
   preview_->setFixedSize(previewSize);
   preview_->setAlignment(Qt::AlignCenter);
 
   auto* fields = new QWidget;
+  fields->setFixedWidth(340);
   auto* form = new QFormLayout(fields);
   form->addRow("For", preset);
-  for (QWidget* field :
-       std::initializer_list<QWidget*>{width_, height_, resolution_, font_, title_, caption_, style_})
-    form->addRow(field->objectName(), field == title_ ? field : remembered(field));
-  form->addRow("", printSize_);
+  for (QWidget* field : std::initializer_list<QWidget*>{panel_, size_, resolution_, font_, style_})
+    form->addRow(field->objectName(), field);
+  form->addRow(hasTitle_, title_);
+  for (QWidget* field : std::initializer_list<QWidget*>{caption_, numbers_, status_}) form->addRow(field);
+  form->setRowVisible(panel_, styles_[0].plots.size() > 1);
   (new QVBoxLayout(this))->addLayout(makeRow({fields, preview_}));
-  addDialogButtons(*this, "Save…");
+  save_ = addDialogButtons(*this, "Save…");
 
-  for (QSpinBox* box : {width_, height_, resolution_})
-    connect(box, &QSpinBox::valueChanged, &previewer_, &Throttle::request);
-  connect(caption_, &QCheckBox::toggled, &previewer_, &Throttle::request);
+  for (QComboBox* box : {panel_, size_, style_})
+    connect(box, &QComboBox::currentTextChanged, &previewer_, &Throttle::request);
+  for (QCheckBox* box : {hasTitle_, caption_})
+    connect(box, &QCheckBox::toggled, &previewer_, &Throttle::request);
+  connect(resolution_, &QSpinBox::valueChanged, &previewer_, &Throttle::request);
   connect(font_, &QDoubleSpinBox::valueChanged, &previewer_, &Throttle::request);
   connect(title_, &QLineEdit::textChanged, &previewer_, &Throttle::request);
-  connect(style_, &QComboBox::currentIndexChanged, &previewer_, &Throttle::request);
+  connect(title_, &QLineEdit::textEdited, this, [this] { hasTitle_->setChecked(true); });
   connect(preset, &QComboBox::activated, this, &ExportDialog::applyPreset);
   applyPreset(0);
 }
 
 void ExportDialog::applyPreset(int index) {
-  const ExportOptions& options = exportPresets.at(index).options;
-  width_->setValue(options.pixels.width());
-  height_->setValue(options.pixels.height());
-  resolution_->setValue(static_cast<int>(options.dotsPerInch));
-  font_->setValue(options.fontPoints);
+  const FigurePreset& preset = figurePresets()[index];
+  size_->setCurrentText(preset.size);
+  resolution_->setValue(preset.dotsPerInch);
+  font_->setValue(preset.fontPoints);
+  for (QCheckBox* box : {hasTitle_, caption_}) box->setChecked(!preset.isForAPaper);
 }
 
-Drawing ExportDialog::drawing() const {
-  Figure figure =
-      source_(*std::array{&Theme::light(), &Theme::dark(), &Theme::grayscale()}.at(style_->currentIndex()));
-  figure.title = title_->text();
+Figure ExportDialog::figure() const {
+  Figure figure = styles_.at(style_->currentIndex());
+  if (panel_->currentIndex() > 0) figure = figure.withOnlyPanel(panel_->currentIndex() - 1);
+  figure.title = hasTitle_->isChecked() ? title_->text() : QString();
   if (!caption_->isChecked()) figure.caption.clear();
-  return {figure,
-          {{width_->value(), height_->value()}, static_cast<double>(resolution_->value()), font_->value()}};
+  return figure;
 }
 
-void ExportDialog::showPreview() {
-  const QSizeF pixels(width_->value(), height_->value());
-  printSize_->setText(QString::asprintf("%.2f × %.2f inches in print", pixels.width() / resolution_->value(),
-                                        pixels.height() / resolution_->value()));
+FigureSize ExportDialog::figureSize() const {
+  const double dotsPerInch = resolution_->value();
+  return {parseFigureSize(size_->currentText(), dotsPerInch), dotsPerInch, font_->value()};
+}
+
+bool ExportDialog::wantsNumbers() const { return numbers_->isChecked(); }
+
+void ExportDialog::showPreview() try {
+  const FigureSize size = figureSize();
+  const Drawing drawing(figure(), size);
+  const QSizeF inches = QSizeF(size.pixels) / size.dotsPerInch;
+  setRole(status_, drawing.warning().isEmpty() ? "small" : "problem");
+  status_->setText(QString::asprintf("%d × %d px, %.0f × %.0f mm, %.2f × %.2f in\n", size.pixels.width(),
+                                     size.pixels.height(), inches.width() * 25.4, inches.height() * 25.4,
+                                     inches.width(), inches.height()) +
+                   drawing.warning());
+  save_->setEnabled(true);
   const double scale =
-      pixels.scaled(previewSize, Qt::KeepAspectRatio).width() / pixels.width() * devicePixelRatio();
-  previewer_.compute([figure = drawing(), scale] { return figure.toImage(scale); },
+      inches.scaled(previewSize, Qt::KeepAspectRatio).width() / size.pixels.width() * devicePixelRatio();
+  previewer_.compute([drawing, scale] { return drawing.toImage(scale); },
                      [this](QImage image) {
                        image.setDevicePixelRatio(devicePixelRatio());
                        preview_->setPixmap(QPixmap::fromImage(image));
                      },
                      [this](const QString& message) { preview_->setText(message); });
+} catch (const UsageError& failure) {
+  setRole(status_, "problem");
+  status_->setText(failure.what());
+  save_->setEnabled(false);
 }
 
 }  // namespace packscope

@@ -10,24 +10,28 @@
 #include <algorithm>
 
 #include "core/os/output_files.h"
+#include "core/runs/run_file.h"
 #include "ui/charts/figure_export.h"
+#include "ui/charts/figure_table.h"
 #include "ui/page/page_group.h"
 #include "ui/support/widgets.h"
 
 namespace packscope {
 namespace {
 
+constexpr const char* commandsName = "commands.sh";
+
 QList<Page*> viewsOf(const QWidget& window) {
   QList<Page*> views = window.findChildren<Page*>();
-  views.removeIf([](Page* page) { return qobject_cast<PageGroup*>(page); });
+  views.removeIf([](Page* page) { return qobject_cast<PageGroup*>(page) || !page->isAboutTheData(); });
   return views;
 }
 
 // An earlier export is not written over.
 QString freeFolder(const QDir& chosen, const QList<Page*>& views) {
-  const bool isTaken = std::ranges::any_of(views, [&](const Page* view) {
-    return chosen.exists(view->fileStem() + ".png") || chosen.exists(view->fileStem() + ".csv");
-  });
+  const bool isTaken = chosen.exists(commandsName) || std::ranges::any_of(views, [&](const Page* view) {
+                         return !chosen.entryList({view->fileStem() + ".*"}).isEmpty();
+                       });
   return isTaken ? chosen.filePath(QDateTime::currentDateTime().toString("'packscope'-yyyy-MM-dd-HHmmss"))
                  : chosen.path();
 }
@@ -62,6 +66,7 @@ ExportTour::ExportTour(Workbench& workbench, Page* front, const QString& folder,
   connect(this, &QDialog::finished, this, [this, fronts = fronts << front] {
     poll_.stop();
     for (Page* page : fronts) emit page->frontWanted();
+    emit fronts.back()->wantedRowsChanged();  // The measuring goes on.
   });
   visitNext();
 }
@@ -78,19 +83,27 @@ void ExportTour::visitNext() {
 void ExportTour::writeWhenComplete() {
   const Page& view = *views_[visited_];
   if (!view.isComplete()) return;
+  // So that the figure, the table and the run are of one moment.
+  if (workbench_.measurer.isMeasuring()) return workbench_.measurer.pause();
   poll_.stop();
   ++visited_;
   if (!view.hasResults()) {
     empty_ << view.objectName();
     return visitNext();
   }
+  if (const QString command = view.command(); !command.isEmpty())
+    commands_ += "\n# " + view.objectName() + '\n' + command + '\n';
+  const Figure figure = view.figure(currentTheme());
   runInBackground(
       this,
-      [drawing = Drawing(view.figure(currentTheme()), {}), table = view.table(), folder = folder_,
-       stem = view.fileStem()] {
-        createFolder(folder.toStdString());
-        drawing.save((folder + '/' + stem + ".png").toStdString());
-        writeFileAtomically((folder + '/' + stem + ".csv").toStdString(), toCsv(table()));
+      [drawing = Drawing(figure, {}), figure, table = view.table(), run = view.run(), commands = commands_,
+       folder = std::filesystem::path(folder_.toStdString()), stem = view.fileStem().toStdString()] {
+        createFolder(folder);
+        drawing.save(folder / (stem + ".png"));
+        writeFileAtomically(folder / (stem + ".png.csv"), toCsv(drawnTable(figure)));
+        writeFileAtomically(folder / (stem + ".csv"), toCsv(table()));
+        if (!run.rows.empty()) writeFileAtomically(folder / (stem + ".json"), toJsonText(run).json);
+        writeFileAtomically(folder / commandsName, commands.toStdString());
       },
       [this] {
         if (isVisible()) visitNext();

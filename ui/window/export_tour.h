@@ -10,8 +10,8 @@ class QProgressBar;
 
 namespace packscope {
 
-// Brings each view to the front in turn, since only that one is measured for, and writes its PNG
-// and CSV once it has all its points. It deletes itself when closed.
+// Brings each view of the user's data to the front in turn, since only that one is measured for, and writes
+// its figure, tables and run once it has all its points. It deletes itself when closed.
 class ExportTour : public QDialog {
   Q_OBJECT
 
@@ -29,6 +29,7 @@ class ExportTour : public QDialog {
   qsizetype visited_ = 0;
   QString folder_;
   QStringList empty_;
+  QString commands_ = "#!/bin/sh\n# These measure or draw again what each view shows.\n";
   QLabel* status_;
   QProgressBar* bar_;
   QTimer poll_;

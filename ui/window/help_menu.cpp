@@ -9,19 +9,18 @@ namespace {
 constexpr const char* numbers =
     "<p><b>Ratio</b> is the original size divided by the compressed size. Both <b>speeds</b> count original "
     "bytes, and a MB is 10<sup>6</sup> of them. Only the codec's call is timed.</p>"
-    "<p>A <b>hollow</b> point has its final size and a provisional speed. It fills once it has three samples "
-    "that were timed alone. Speeds are medians; <b>±</b> is half the interquartile range, and results closer "
-    "than that are a tie.</p><p>Every result was decompressed and checked.</p>";
-
-constexpr const char* about = "<h3>Packscope " PACKSCOPE_VERSION
-                              "</h3><p>Which codec is best for your data?</p>"
-                              "<p>Free software under the GNU General Public License, version 3.</p>";
+    "<p>A <b>hollow</b> point has its final size and a provisional speed. It fills once enough samples were "
+    "timed alone. Speeds are medians; <b>±</b> and the whiskers say how far a second run may differ, and "
+    "results closer than that are a tie.</p><p>Every result was decompressed and checked.</p>";
+constexpr const char* aboutText = "<h3>Packscope " PACKSCOPE_VERSION
+                                  "</h3><p>Which codec is best for your data?</p>"
+                                  "<p>Free software under the GNU General Public License, version 3.</p>";
 
 QString keys() {
   QString html =
       "<p>The menus show their own shortcuts. Tab moves from control to control.</p><table cellspacing='5'>";
   for (const auto& [where, what] :
-       {std::pair{"Datasets", "Space ticks, Enter picks that one alone, Delete removes"},
+       {std::pair{"Datasets", "Space ticks, Enter picks that one alone, F2 renames, Delete removes"},
         {"Codecs", "Space ticks, Enter sets levels and parameters"},
         {"Charts", "+ and − zoom, the arrows pan, Home resets, 1 to 9 hide the legend's entries"},
         {"Tables",
@@ -29,8 +28,8 @@ QString keys() {
          "copies"},
         {"Views", "Ctrl+1 to Ctrl+5 or Ctrl+Tab. In Compare, Tab to its three views and use ← →"},
         {"Demo",
-         "← → the link, ↑ ↓ the work, C the codec, F find the best, T details, Space again, Page Down the "
-         "next scene, B blank, Esc leave"}}) {
+         "← → the link, + − the threads, ↑ ↓ the work, C the codec, F find the best, T details, Space again, "
+         "Page Down the next scene, B blank, Esc leave"}}) {
     html += QString("<tr><td><b>%1</b></td><td>%2</td></tr>").arg(where, what);
   }
   return html + "</table>";
@@ -49,7 +48,7 @@ void fillHelpMenu(QMenu& menu, QWidget* window) {
   };
   add("What the &numbers mean", QKeySequence::HelpContents, numbers);
   add("&Keys", QKeySequence("Ctrl+?"), keys());
-  add("&About Packscope", {}, about);
+  add("&About Packscope", {}, aboutText);
 }
 
 }  // namespace packscope

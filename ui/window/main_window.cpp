@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QDragEnterEvent>
 #include <QMenuBar>
 #include <QMimeData>
@@ -65,10 +66,13 @@ MainWindow::MainWindow(Workbench& workbench)
   splitter->setHandleWidth(1);
   splitter->setChildrenCollapsible(false);
   setCentralWidget(makeColumn({runBar_, offers_, banner, splitter}, splitter));
-  resize(screen()->availableSize().boundedTo({1560, 960}));
+  constexpr QSize roomy(1560, 960);
+  resize(screen()->availableSize().boundedTo(roomy));
+  if (size() != roomy) setWindowState(Qt::WindowMaximized);  // Only the window manager knows its frame.
+  qApp->installEventFilter(this);
 
   connect(&workbench, &Workbench::failed, banner, &Banner::showProblem);
-  connect(&workbench, &Workbench::noticed, banner, &Banner::showNotice);
+  connect(&workbench, &Workbench::noticed, new Toast(this), &Toast::showNotice);
   connect(&workbench, &Workbench::offered, offers_, &OfferBar::offer);
   connect(&workbench.measurer, &Measurer::progressed, runBar_, &RunBar::showProgress);
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
@@ -103,6 +107,11 @@ void MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu("&File");
   auto* dialogs = new FileDialogs(this);
   opening_ = new OpenCommands(workbench_, *dialogs, *menu);
+  menu->addAction("Open a &booth…", this, [this, dialogs] {
+    connect(
+        dialogs->make("Open a booth's title, logo and scenes", QFileDialog::ExistingFile, {"Booth (*.json)"}),
+        &QFileDialog::fileSelected, this, [this](const QString& name) { openBooth(name.toStdString()); });
+  });
   new ExportCommands(workbench_, *dialogs, *menu, [this] { return currentPage(); });
   menu->addSeparator();
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
@@ -172,11 +181,36 @@ void MainWindow::offerToResume(const QString& message, std::function<void()> pre
   });
 }
 
+void MainWindow::openBooth(const std::filesystem::path& path) {
+  computeInBackground(
+      this,
+      [path] {
+        const Booth booth = readBooth(path);
+        return std::pair(booth, logoOf(booth));
+      },
+      [this](const std::pair<Booth, QImage>& read) {
+        findChild<DemoPage*>()->setBooth(read.first, read.second);
+        emit findChild<DemoPage*>()->frontWanted();
+      },
+      [this](const QString& message) { emit workbench_.failed(message); });
+}
+
 void MainWindow::setPresenting(bool presenting) {
   if (presenting) runBar_->tabs()->setCurrentIndex(pages_->indexOf(findChild<DemoPage*>()));
   menuBar()->setHidden(presenting);
   runBar_->setHidden(presenting);
   setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+}
+
+// A text field would take Ctrl+E and others for editing.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() != QEvent::ShortcutOverride || !qobject_cast<QWidget*>(watched) ||
+      static_cast<QWidget*>(watched)->window() != this)
+    return false;
+  const QKeySequence keys(static_cast<QKeyEvent*>(event)->keyCombination());
+  return std::ranges::any_of(menuBar()->actions(), [&](const QAction* menu) {
+    return std::ranges::count(menu->menu()->actions(), keys, &QAction::shortcut) > 0;
+  });
 }
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {
@@ -224,7 +258,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   Paths paths;
   for (const QUrl& url : event->mimeData()->urls()) {
-    if (url.isLocalFile() && !currentPage()->takeDropped(pathOf(url))) paths.push_back(pathOf(url));
+    if (url.isLocalFile()) paths.push_back(pathOf(url));
   }
   workbench_.open(paths);
   event->acceptProposedAction();

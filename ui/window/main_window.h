@@ -36,12 +36,14 @@ class MainWindow : public QMainWindow {
   void offerToResume(const QString& message, std::function<void()> prepare);
 
  protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
  private:
   Page* currentTab() const;
+  void openBooth(const std::filesystem::path& path);
   void addFileMenu();
   void addRunMenu();
   void addViewMenu();

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/arguments.h"
+
+namespace packscope {
+
+Command raceCommand();
+
+}  // namespace packscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/transfer/study.h"
+
+namespace packscope {
+
+// What it would take for a codec to beat raw, where none does.
+struct Turnaround {
+  explicit Turnaround(const Study& study);
+
+  unsigned threads = 0;  // The fewest, of 2, 4, 8 and so on; 0 if none is enough.
+  const Lane* withThreads = nullptr;
+  const Lane* onSlowerLink =
+      nullptr;  // The one with the highest break-even, if that is below the link's rate.
+};
+
+// The time for `bytes` of data like the study's. A trace repeats; other data goes on at the rate that it
+// settles to, without paying for latency and for filling the pipeline again.
+double secondsForVolume(const Study& study, const Lane& lane, double bytes);
+
+}  // namespace packscope

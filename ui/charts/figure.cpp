@@ -1,0 +1,53 @@
+#include "ui/charts/figure.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+
+namespace packscope {
+
+QList<LegendEntry> Figure::fullLegend() const {
+  QList<LegendEntry> entries = legend;
+  const auto add = [&](const LegendEntry& entry) {
+    if (std::ranges::count(entries, entry.name, &LegendEntry::name) == 0) entries << entry;
+  };
+  for (const Plot& plot : plots) std::ranges::for_each(plot.legend, add);
+  return entries;
+}
+
+QStringList Figure::panelNames() const {
+  QStringList names;
+  for (const Plot& plot : plots) {
+    const QString axes = plot.y.title.isEmpty() ? plot.x.title : plot.y.title + " against " + plot.x.title;
+    const bool isUnique = !plot.title.isEmpty() && std::ranges::count(plots, plot.title, &Plot::title) == 1;
+    names << (isUnique ? plot.title : plot.title.isEmpty() ? axes : plot.title + ": " + axes);
+  }
+  return names;
+}
+
+Figure Figure::withOnlyPanel(qsizetype index) const {
+  if (index >= plots.size()) {
+    QStringList names = panelNames();
+    for (qsizetype i = 0; i < names.size(); ++i) names[i].prepend(QString("%1 is ").arg(i + 1));
+    throw UsageError("there is no panel {}: {}", index + 1, names.join("; ").toStdString());
+  }
+  Figure one = *this;
+  one.plots = {plots[index]};
+  one.columns = 1;
+  return one;
+}
+
+void keepFirstPlots(Figure& figure) {
+  if (figure.plots.size() <= mostPlots) return;
+  figure.notice += QString(" The first %1 of %2 charts are drawn; the table has all.")
+                       .arg(mostPlots)
+                       .arg(figure.plots.size());
+  figure.plots.resize(mostPlots);
+}
+
+Figure emptyFigure(const QString& message) {
+  const PlotAxis bare{.names = {{-1, {}}}};
+  return {.theme = currentTheme(), .plots = {{.x = bare, .y = bare, .emptyText = message}}};
+}
+
+}  // namespace packscope

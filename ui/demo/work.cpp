@@ -1,0 +1,101 @@
+#include "ui/demo/work.h"
+
+#include <QFileInfo>
+#include <QImageReader>
+
+#include "core/base/error.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+QImage toImage(const Picture& picture) {
+  constexpr int largestShown = 1200;
+  const QImage image(picture.pixels.data(), picture.width, picture.height,
+                     qsizetype{picture.width} * picture.channels,
+                     picture.channels == 1 ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
+  const QImage shown = image.convertToFormat(QImage::Format_RGB32);
+  return std::max(image.width(), image.height()) > largestShown
+             ? shown.scaled(largestShown, largestShown, Qt::KeepAspectRatio, Qt::SmoothTransformation)
+             : shown;
+}
+
+QImage readImage(QImageReader& reader) {
+  constexpr qint64 mostPixels = 25'000'000;
+  const std::string path = reader.fileName().toStdString();
+  reader.setAutoTransform(true);
+  if (qint64{reader.size().width()} * reader.size().height() > mostPixels)
+    throw Error("{} has more than the demo's limit of {} pixels", path, formatCount(mostPixels));
+  QImage image = reader.read();
+  if (image.isNull()) throw Error("cannot read the picture {}: {}", path, reader.errorString().toStdString());
+  return image;
+}
+
+Picture toPicture(const QImage& given) {
+  const QImage image = given.convertToFormat(QImage::Format_RGB888);
+  Picture picture{image.width(), image.height()};
+  for (int y = 0; y < image.height(); ++y)
+    picture.pixels.insert(picture.pixels.end(), image.scanLine(y),
+                          image.scanLine(y) + qsizetype{3} * image.width());
+  return picture;
+}
+
+}  // namespace
+
+std::shared_ptr<const Workload> Work::workload() const {
+  if (treatment != Treatment::Bulk) return job ? job->workload : nullptr;
+  Dataset withoutCalls = *dataset;
+  withoutCalls.calls.clear();
+  return std::make_shared<const Workload>(workloadOf(withoutCalls, chunkBytes()));
+}
+
+bool Work::isOf(const Scene& scene) const {
+  const bool applies = scene.treatment == Treatment::Bulk ? dataset->isTrace() : job != nullptr;
+  return source == scene.source && treatment == (applies ? scene.treatment : Treatment::Usual);
+}
+
+std::vector<Work> pictureWorks(const std::filesystem::path& source) {
+  const QFileInfo file(source.c_str());
+  QImageReader reader(file.filePath());
+  if (!file.isFile() || !reader.canRead()) return {};
+  const Picture picture = toPicture(readImage(reader));
+  const auto photo = std::ranges::find(bundledPhotos(), source.string(), &BundledPhoto::resource);
+  const bool isBundled = photo != bundledPhotos().end();
+  const QString name = isBundled ? photo->name : file.fileName();
+  const QString what = isBundled ? QString("A photograph by ") + photo->credit : name;
+  const QImage original = toImage(picture);
+  std::vector<Work> works;
+  for (const Kernel filter : {Kernel::Blur, Kernel::Grayscale}) {
+    const QString title = name + (filter == Kernel::Blur ? ", blur" : ", grayscale");
+    const auto job = std::make_shared<const PictureJob>(title.toStdString(), picture, filter);
+    works.push_back({title,
+                     what + QString(", %1×%2, goes to the GPU for %3 and comes back.")
+                                .arg(picture.width)
+                                .arg(picture.height)
+                                .arg(filter == Kernel::Blur ? "a blur" : "grayscale"),
+                     source, job->dataset, filter == Kernel::Blur ? Treatment::Usual : Treatment::Grayscale,
+                     job, original, toImage(job->filtered)});
+  }
+  return works;
+}
+
+std::vector<Work> datasetWorks(const DatasetPtr& dataset) {
+  const QString title = qt(dataset->title);
+  if (!dataset->isTrace())
+    return {{title,
+             title + qt(": " + (dataset->isSample() ? dataset->sampleText() : dataset->sizeText()) + '.'),
+             dataset->source, dataset}};
+  return {
+      {title, title + qt(", recorded on a real GPU: " + dataset->sizeText() + '.'), dataset->source, dataset},
+      {title + ", in bulk",
+       title + qt(": its " + formatBytes(static_cast<double>(dataset->measuredBytes)) + " as one upload."),
+       dataset->source, dataset, Treatment::Bulk}};
+}
+
+QImage logoOf(const Booth& booth) {
+  if (booth.logo.empty()) return {};
+  QImageReader reader(booth.logo.c_str());
+  return readImage(reader).scaled(960, 240, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+}
+
+}  // namespace packscope

@@ -1,0 +1,63 @@
+#include "ui/transfer/transfer_answer.h"
+
+#include <algorithm>
+
+#include "core/words/run_words.h"
+#include "core/words/transfer_words.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+
+TransferAnswer::TransferAnswer(Question asked, Run run, Depth depth) : question(std::move(asked)) {
+  const auto& [dataset, wantedChunk, route, links, spec] = question;
+  std::vector<Row>& rows = run.rows;
+  std::erase_if(rows,
+                [this](const Row& row) { return row.dataset != question.dataset || row.spec.isPlainCopy(); });
+  const bool hasSize = rows.empty() || std::ranges::count(rows, wantedChunk, &Row::chunkBytes) > 0;
+  const uint64_t chunkBytes = hasSize ? wantedChunk : rows[0].chunkBytes;
+  std::erase_if(rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });
+
+  const auto glimpse =
+      depth == Depth::Glimpse
+          ? std::make_shared<const Workload>(glimpseOf(workloadOf(*dataset, chunkBytes, route)))
+          : nullptr;
+  swept = std::make_unique<const SweptStudy>(Study(dataset, chunkBytes, rows, route, glimpse), links);
+  const std::vector<Lane>& lanes = study().lanes;
+  const auto chosen = std::ranges::find(lanes, spec, &Lane::spec);
+  const Lane* best = study().bestCodec();
+  selected = chosen != lanes.end() ? chosen - lanes.begin() : best ? best - lanes.data() : 0;
+  if (!glimpse) timeline.emplace(study(), lane());
+
+  isEarly = glimpse || std::ranges::count(rows, Status::Pending, &Row::status) > 0 ||
+            (best && best->row->status != Status::Ok);
+  verdict = qt(about(*dataset, isEarly) + verdictOn(study()));
+  notice = qt(noticeOn(run));
+  caption = qt("Simulated on " + describe(route) + ". " + captionOf(run));
+}
+
+Figure TransferAnswer::curves(bool showTime, const Theme& theme) const {
+  Figure figure = bandwidthFigure(*swept, lane(), showTime, theme);
+  figure.notice = ("Simulated, from measured chunks. " + notice).trimmed();
+  return figure;
+}
+
+Figure TransferAnswer::timelineOrWait(const Theme& theme) const {
+  return timeline ? timelineFigure(*timeline, theme) : emptyFigure("Replaying all of the calls…");
+}
+
+Figure TransferAnswer::joined(Figure curves, const Figure& lanes) const {
+  Figure figure = std::move(curves);
+  if (timeline) {
+    figure.plots << lanes.plots;
+    figure.plots.back().x.title = "Time from the start";
+    figure.plots.back().heightShare = 0.9;
+  }
+  figure.columns = 1;
+  figure.title = qt(question.dataset->title) + (question.route.bus.hasGpu() ? " to a remote GPU (simulated)"
+                                                                            : " to another host (simulated)");
+  figure.notice = notice;
+  figure.caption = verdict + ' ' + caption;
+  return figure;
+}
+
+}  // namespace packscope
