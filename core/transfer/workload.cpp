@@ -106,7 +106,7 @@ Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes, const Route& ro
 }
 
 Workload glimpseOf(const Workload& workload) {
-  Workload glimpse{excerptOf(workload.steps, 12, 40), {}};
+  Workload glimpse{excerptOf(workload.steps, 8, 16), {}};
   if (glimpse.steps.empty()) return workload;
   for (Step& step : glimpse.steps) {
     const size_t first = std::exchange(step.firstChunk, glimpse.chunkBytes.size());

@@ -43,7 +43,7 @@ Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes);
 // one, it ends on an answer, and a serial one waits for an answer to every upload.
 Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes, const Route& route);
 
-// A few hundred weighted steps that stand for all, for a first answer on a long trace.
+// About a hundred weighted steps that stand for all, for a first answer on a long trace.
 constexpr size_t callsWorthAGlimpse = 2000;
 Workload glimpseOf(const Workload& workload);
 

@@ -14,11 +14,23 @@
 
 namespace {
 
-void waitForFirstPoint(WindowDriver& driver) {
-  auto* chart = driver.find<FigureView>("Explore chart");
+void waitForFirstPoint(const MainWindow& window) {
+  auto* chart = window.findChild<FigureView*>("Explore chart");
   runEventsUntil(
       [&] { return !chart->figure().plots.isEmpty() && !chart->figure().plots[0].points.isEmpty(); });
   chart->viewport()->repaint();
+}
+
+// As `packscope` does the first time.
+int launch() {
+  const PrivateHome home;
+  Workbench workbench;
+  MainWindow window(workbench);
+  Session session(workbench, window);
+  session.start({});
+  window.show();
+  waitForFirstPoint(window);
+  return std::puts("drawn") < 0 || std::fflush(stdout) != 0;
 }
 
 // In a new process, so that loading Qt counts.
@@ -114,10 +126,10 @@ int main(int argc, char** argv) {
   if (!isChild && !isLoop) measureLaunch();
   if (QApplication::arguments().contains("--launch-only")) return 0;
   applyTheme(Theme::light());
+  if (isChild) return launch();
   WindowDriver driver({}, Seconds(10));
   driver.window.resize(1920, 1080);
-  waitForFirstPoint(driver);
-  if (isChild) return std::puts("drawn") < 0 || std::fflush(stdout) != 0;
+  waitForFirstPoint(driver.window);
   if (isLoop) {
     measureDemoMemory(driver);
     return 0;

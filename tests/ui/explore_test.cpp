@@ -91,6 +91,17 @@ class ExploreTest : public QObject {
     QVERIFY(QToolTip::text().contains("1,000 MB/s"));
   }
 
+  void aThrongGetsItsLabelsBackWhenTheZoomRests() {
+    Plot plot;
+    for (int i = 0; i < 4000; ++i)
+      plot.points << PlotPoint{.value = QPointF(i % 50, i % 79), .marker = {Qt::red}, .prominent = false};
+    plot.points << PlotPoint{{25, 100}, {Qt::blue}, "leader"};
+    chart_->setFigure({.theme = Theme::light(), .plots = {plot}});
+    QTest::keyClick(chart_, Qt::Key_Minus);
+    QVERIFY(panel().geometry().isDraft());
+    QTRY_COMPARE(panel().geometry().labels().size(), 1);
+  }
+
   void theLegendHidesACodec() {
     for (const int points : {3, 4}) {
       QTest::mouseClick(chart_->viewport(), Qt::LeftButton, {},

@@ -17,8 +17,12 @@ FigureView::FigureView()
   setMinimumHeight(180);
   setAcceptDrops(false);
   viewport()->setMouseTracking(true);
+  viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
+  setViewportUpdateMode(BoundingRectViewportUpdate);
   setAccessibleDescription(
       "Plus and minus zoom, the arrows pan, Home resets, and 1 to 9 hide the legend's entries.");
+  rest_.setSingleShot(true);
+  rest_.callOnTimeout(this, &FigureView::comeToRest);
   hoverRing_->setZValue(1);
   hoverRing_->hide();
 }
@@ -151,7 +155,10 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
   }
 }
 
-void FigureView::leaveEvent(QEvent* /*event*/) { hoverRing_->hide(); }
+void FigureView::leaveEvent(QEvent* /*event*/) {
+  hovered_.clear();
+  hoverRing_->hide();
+}
 
 void FigureView::hover(QPoint position) {
   const QPointF pixel = mapToScene(position);
@@ -164,11 +171,22 @@ void FigureView::hover(QPoint position) {
   hoverRing_->setPen(QPen(figure_.theme.muted, 1.2));
   hoverRing_->setPos(panel->geometry().pixelOf(id).value_or(pixel));
   hoverRing_->setVisible(onPoint);
+  hovered_ = id;
+  rest_.start(std::chrono::milliseconds(40));
+}
+
+void FigureView::comeToRest() {
+  for (const auto& panel : scene_.panels()) panel->comeToRest();
+  if (hovered_.isEmpty() || !figure_.details) return;
+  // The figure may have changed since, and `details` knows only its own ids.
+  const PlotPanel* panel = scene_.panelAt(hoverRing_->pos());
+  if (!panel || panel->geometry().idAt(hoverRing_->pos()) != hovered_) return;
   QToolTip::showText(viewport()->mapToGlobal(mapFromScene(hoverRing_->pos() + QPointF(10, 0))),
-                     figure_.details(id), viewport());
+                     figure_.details(hovered_), viewport());
 }
 
 void FigureView::endHover() {
+  hovered_.clear();
   hoverRing_->hide();
   QToolTip::hideText();
 }
@@ -181,6 +199,7 @@ void FigureView::zoom(PlotPanel& panel, QPointF centre, double factor) {
 void FigureView::showPixels(PlotPanel& panel, const QRectF& pixels) {
   endHover();
   panel.showPixels(pixels);
+  rest_.start(std::chrono::milliseconds(150));
   emit zoomChanged(true);
 }
 

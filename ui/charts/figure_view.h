@@ -2,6 +2,7 @@
 
 #include <QGraphicsView>
 #include <QSet>
+#include <QTimer>
 
 #include "ui/charts/figure_scene.h"
 
@@ -60,6 +61,7 @@ class FigureView : public QGraphicsView {
   void toggleHidden(const QString& name);
   void hover(QPoint position);
   void endHover();
+  void comeToRest();
   void zoom(PlotPanel& panel, QPointF centre, double factor);
   void showPixels(PlotPanel& panel, const QRectF& pixels);
   PlotPanel* panelAt(QPoint position) const { return scene_.panelAt(mapToScene(position)); }
@@ -72,6 +74,8 @@ class FigureView : public QGraphicsView {
   std::optional<Drag> drag_;
   QRubberBand* band_;
   QGraphicsEllipseItem* hoverRing_;
+  QString hovered_;
+  QTimer rest_;  // What is slow waits until the pointer and the wheel pause.
 };
 
 }  // namespace packscope

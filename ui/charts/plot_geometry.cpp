@@ -12,7 +12,7 @@ PlotGeometry::PlotGeometry(Content content) : content_(std::move(content)) {
     pixels_ << toPixels(point.value);
     if (seen.contains(pixels_.back())) visible_ << pixels_.size() - 1;
   }
-  placeLabels();
+  if (!isDraft()) placeLabels();
 }
 
 QPointF PlotGeometry::toPixels(QPointF value) const {
@@ -54,6 +54,11 @@ std::optional<QPointF> PlotGeometry::pixelOf(const QString& id) const {
 bool PlotGeometry::isCrowded() const {
   constexpr qsizetype crowd = 40;
   return visible_.size() > crowd;
+}
+
+bool PlotGeometry::isThronged() const {
+  constexpr qsizetype throng = 1000;
+  return visible_.size() > throng;
 }
 
 bool PlotGeometry::isSelected(qsizetype point) const {
@@ -147,7 +152,7 @@ QList<qsizetype> PlotGeometry::placeInOrder(const QList<qsizetype>& order, Label
   labels_.clear();
   for (const qsizetype i : order) {
     const QFontMetricsF metrics(fontOf(i));
-    const QSizeF size(metrics.horizontalAdvance(content_.plot.points[i].label), metrics.ascent() + 2);
+    const QSizeF size(metrics.horizontalAdvance(content_.plot.points.at(i).label), metrics.ascent() + 2);
     const auto found = layout.place(pixels_[i], markerBoxOf(i).width() / 2, size,
                                     standsOut(i) ? anywhere : 30, standsOut(i));
     if (found) labels_ << Label{*found, i};

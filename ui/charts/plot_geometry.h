@@ -27,6 +27,7 @@ class PlotGeometry {
     Theme theme;
     QStringList selected;
     Medium medium;
+    bool isMoving = false;  // It is being zoomed or panned.
   };
   struct Label : LabelLayout::Place {
     qsizetype point;
@@ -58,6 +59,9 @@ class PlotGeometry {
   QFont ruleFont() const { return content_.medium.font(11, QFont::Medium); }
 
   bool isCrowded() const;
+  bool isThronged() const;
+  // A throng that moves is drawn thinner and without labels, to keep up.
+  bool isDraft() const { return content_.isMoving && isThronged(); }
   bool isSelected(qsizetype point) const;
   bool standsOut(qsizetype point) const { return content_.plot.points[point].prominent || isSelected(point); }
 

@@ -6,8 +6,6 @@
 namespace packscope {
 namespace {
 
-constexpr qsizetype throng = 1000;  // Among more points no thin line can be followed, and they are slow.
-
 QColor withAlpha(QColor color, double alpha) {
   color.setAlphaF(static_cast<float>(alpha));
   return color;
@@ -18,6 +16,8 @@ QColor withAlpha(QColor color, double alpha) {
 void PlotLayer::setContent(PlotGeometry::Content content) {
   prepareGeometryChange();
   geometry_ = PlotGeometry(std::move(content));
+  // The cache is for hovering. What moves would only be copied once more.
+  setCacheMode(this->content().medium.isExport || this->content().isMoving ? NoCache : DeviceCoordinateCache);
   update();
 }
 
@@ -29,9 +29,11 @@ void PlotLayer::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*optio
   paintBoxes(*painter);
   paintRules(*painter);
   for (const PlotLine& line : plot.lines) {
-    if (line.width > 1 || geometry_.visible().size() <= throng) paintLine(*painter, line);
+    // In a throng no thin line can be followed, and they are slow.
+    if (line.width > 1 || !geometry_.isThronged()) paintLine(*painter, line);
   }
   if (geometry_.isCrowded()) paintCrowd(*painter);
+  if (geometry_.isDraft()) return;
   for (const bool front : {false, true}) {
     for (const qsizetype i : geometry_.visible()) {
       if ((front || !geometry_.isCrowded()) && geometry_.standsOut(i) == front) paintPoint(*painter, i);
@@ -129,31 +131,38 @@ void PlotLayer::paintCrowd(QPainter& painter) const {
   const auto faded = [&](const Marker& marker) {
     return Marker{theme.tinted(marker.color, 0.55), marker.shape, marker.hollow};
   };
-  constexpr int cellPixels = 4;
+  const int cellPixels = geometry_.isDraft() ? 9 : 4;
   const QRect area = content().area.toAlignedRect().adjusted(-2, -2, 2, 2);
   const int columns = area.width() / cellPixels + 1;
   const auto cellOf = [&](qsizetype i) {
     const QPoint at = geometry_.centreOf(i).toPoint() - area.topLeft();
     return at.y() / cellPixels * columns + at.x() / cellPixels;
   };
-  std::vector<qsizetype> onTop(static_cast<size_t>(columns) * (area.height() / cellPixels + 1));
+  if (content().medium.isExport) {
+    for (const qsizetype i : geometry_.visible()) {
+      if (!geometry_.standsOut(i))
+        paintMarker(painter, geometry_.centreOf(i), geometry_.radiusOf(i), faded(points[i].marker),
+                    theme.surface);
+    }
+    return;
+  }
+  std::vector<qsizetype> onTop(static_cast<size_t>(columns) * (area.height() / cellPixels + 1), -1);
   for (const qsizetype i : geometry_.visible()) onTop[cellOf(i)] = i;
+  std::erase(onTop, -1);
 
   const double pixelRatio = painter.device()->devicePixelRatioF();
   QHash<quint64, QPixmap> sprites;
-  for (const qsizetype i : geometry_.visible()) {
-    if (geometry_.standsOut(i)) continue;
-    const Marker& marker = points[i].marker;
-    if (content().medium.isExport) {
-      paintMarker(painter, geometry_.centreOf(i), geometry_.radiusOf(i), faded(marker), theme.surface);
-    } else if (onTop[cellOf(i)] == i) {
-      QPixmap& sprite =
-          sprites[quint64{marker.color.rgb()} << 8 | marker.shape << 1 | unsigned{marker.hollow}];
-      if (sprite.isNull())
-        sprite = markerSprite(faded(marker), geometry_.radiusOf(i), theme.surface, pixelRatio);
-      const double half = sprite.width() / pixelRatio / 2;
-      painter.drawPixmap((geometry_.centreOf(i) - QPointF(half, half)).toPoint(), sprite);
-    }
+  const auto stamp = [&](qsizetype i, const Marker& marker) {
+    QPixmap& sprite = sprites[quint64{marker.color.rgb()} << 8 | marker.shape << 1 | unsigned{marker.hollow}];
+    if (sprite.isNull()) sprite = markerSprite(marker, geometry_.radiusOf(i), theme.surface, pixelRatio);
+    const double half = sprite.width() / pixelRatio / 2;
+    painter.drawPixmap((geometry_.centreOf(i) - QPointF(half, half)).toPoint(), sprite);
+  };
+  for (const qsizetype i : onTop) {
+    if (!geometry_.standsOut(i)) stamp(i, faded(points[i].marker));
+  }
+  for (const qsizetype i : geometry_.isDraft() ? geometry_.visible() : QList<qsizetype>()) {
+    if (geometry_.standsOut(i)) stamp(i, points[i].marker);
   }
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int axisTitlePixels = 19;
 
-QFont tickFont() { return uiFont(12); }
+QFont tickFont() { return unkerned(uiFont(12)); }
 
 // Qt Charts lays out again on every setter, so only what differs is set.
 void styleAxis(QCategoryAxis& axis, const PlotAxis& wanted, const Theme& theme, const Medium& medium) {
@@ -85,7 +85,7 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, Medium medium)
     chart_->addAxis(axis, axis == xAxis_ ? Qt::AlignBottom : Qt::AlignLeft);
     series->attachAxis(axis);
   }
-  if (!medium.isExport) layer_->setCacheMode(QGraphicsItem::DeviceCoordinateCache);
+
   scene.addItem(chart_);
   scene.addItem(layer_);
 }
@@ -204,8 +204,12 @@ void PlotPanel::showPixels(const QRectF& pixels) {
     narrow(content_.y, (area.bottom() - pixels.bottom()) / area.height(),
            (area.bottom() - pixels.top()) / area.height());
   }
-  zoomed_ = true;
+  zoomed_ = content_.isMoving = true;
   redraw();
+}
+
+void PlotPanel::comeToRest() {
+  if (std::exchange(content_.isMoving, false)) layer_->setContent(content_);
 }
 
 void PlotPanel::resetZoom() {

@@ -26,6 +26,7 @@ class PlotPanel {
 
   // Makes what lies in `pixels` fill the area, which zooms, pans or both.
   void showPixels(const QRectF& pixels);
+  void comeToRest();
   void resetZoom();
   bool isZoomed() const { return zoomed_; }
 

@@ -11,7 +11,12 @@
 
 namespace packscope {
 
-Workbench::Workbench() {
+Workbench::Workbench()
+    : listing_(std::async(std::launch::async, [] {
+        Catalog catalog = installedCodecs();
+        presetSpecs(defaultPreset, catalog);  // Throws here if a core codec is broken.
+        return catalog;
+      })) {
   connect(&datasets, &DatasetList::changed, this, &Workbench::selectionChanged);
   connect(&datasets, &DatasetList::failed, this, &Workbench::failed);
   connect(&datasets, &DatasetList::noticed, this, &Workbench::noticed);
@@ -45,12 +50,7 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
     loadPlugins(plugins);
   };
   computeInBackground(
-      this,
-      [] {
-        Catalog catalog = installedCodecs();
-        presetSpecs(defaultPreset, catalog);  // Throws here if a core codec is broken.
-        return catalog;
-      },
+      this, [listing = listing_] { return listing.get(); },
       [this, before, choose](Catalog catalog) {
         codecs.setCatalog(std::move(catalog));
         loadEach(before ? before->plugins : Paths(), choose);

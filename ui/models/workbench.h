@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <map>
 
 #include "ui/models/codec_selection.h"
@@ -92,6 +93,7 @@ class Workbench : public QObject {
   void listDatasets(const Selection& before, bool keepTicks);
   void noticeChangedInputs();
 
+  std::shared_future<Catalog> listing_;  // Begun at once, so that it goes on while the window is built.
   std::string subjectName_;
   bool hasCodecs_ = false;
   uint64_t chunkBytes_ = 0;

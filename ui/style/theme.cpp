@@ -5,6 +5,7 @@
 #include <QPalette>
 #include <QProxyStyle>
 #include <array>
+#include <utility>
 
 namespace packscope {
 namespace {
@@ -128,14 +129,23 @@ const Theme& currentTheme() { return *current; }
 
 void applyTheme(const Theme& theme) {
   current = &theme;
-  if (qApp->styleSheet().isEmpty()) {
+  static bool hasStyle = false;
+  if (!std::exchange(hasStyle, true)) {
     QApplication::setStyle(new BaseStyle);
     QFont font = uiFont(13);
     font.setHintingPreference(QFont::PreferDefaultHinting);
     QApplication::setFont(font);
   }
   QApplication::setPalette(paletteOf(theme));
-  qApp->setStyleSheet(styleSheetOf(theme));
+  // With a sheet, Qt styles a widget again each time that it gets a parent, which triples the time to build a
+  // window.
+  if (QApplication::topLevelWidgets().isEmpty()) return;
+  if (const QString sheet = styleSheetOf(theme); sheet != qApp->styleSheet()) qApp->setStyleSheet(sheet);
+}
+
+QFont unkerned(QFont font) {
+  font.setStyleStrategy(static_cast<QFont::StyleStrategy>(font.styleStrategy() | QFont::PreferNoShaping));
+  return font;
 }
 
 QFont uiFont(int pixelSize, QFont::Weight weight) {

@@ -32,9 +32,12 @@ struct Theme {
 
 const Theme& currentTheme();
 
-// Restyles the whole application. Widgets that paint themselves get a PaletteChange event.
+// Restyles the whole application; the first window calls it again once it is built. Widgets that paint
+// themselves get a PaletteChange event.
 void applyTheme(const Theme& theme);
 
+// For figures in quantity, where kerning takes most of the time to draw.
+QFont unkerned(QFont font);
 QFont uiFont(int pixelSize, QFont::Weight weight = QFont::Normal);
 
 }  // namespace packscope

@@ -9,9 +9,9 @@ Throttle::Throttle(QObject* parent, std::function<void()> call) : QObject(parent
   timer_.callOnTimeout(this, [this] { runAndPause(call_); });
 }
 
-void Throttle::request() {
+void Throttle::requestAfter(std::chrono::milliseconds delay) {
   requestedWhileHeld_ = held_;
-  if (!isWaiting()) timer_.start(static_cast<int>(pause_.remainingTime()));
+  if (!isWaiting()) timer_.start(std::max(delay, std::chrono::milliseconds(pause_.remainingTime())));
 }
 
 void Throttle::release(const std::function<void()>& finish) {

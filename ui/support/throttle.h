@@ -16,7 +16,8 @@ class Throttle : public QObject {
  public:
   Throttle(QObject* parent, std::function<void()> call);
 
-  void request();
+  void request() { requestAfter({}); }
+  void requestAfter(std::chrono::milliseconds delay);
   bool isWaiting() const { return timer_.isActive() || held_; }
 
   // For a call that goes on beside the GUI thread: the next waits until `present` or `failed` has run.

@@ -40,7 +40,7 @@ class CellDelegate : public QStyledItemDelegate {
           QRectF(box.left(), box.center().y() - 3, std::max(0, box.width() - roomForText) * cell.bar, 8), 2,
           2);
     }
-    QFont font = option.font;
+    QFont font = unkerned(option.font);
     font.setWeight(cell.bold ? QFont::DemiBold : QFont::Normal);
     painter->setFont(font);
     painter->setPen(cell.color.isValid() ? cell.color : theme.text);

@@ -144,13 +144,14 @@ void RemoteGpuPage::refresh() {
   const bool isLong = asked.dataset->calls.size() > callsWorthAGlimpse;
   if (isLong && shown_ && asksTheSame(shown_->question, asked)) return replayer_.request();
   analyse(
-      [asked, run = shownRun(),
+      [asked, run = shownRun(), earlier = glimpse_,
        depth = isLong ? TransferAnswer::Depth::Glimpse : TransferAnswer::Depth::Whole] {
-        return std::make_shared<const TransferAnswer>(asked, run.read(), depth);
+        return std::make_shared<const TransferAnswer>(asked, run.read(), depth, earlier.get());
       },
       [this, isLong](AnswerPtr answer) {
+        glimpse_ = isLong ? answer : nullptr;
         present(std::move(answer));
-        if (isLong) replayer_.request();
+        if (isLong) replayer_.requestAfter(std::chrono::milliseconds(80));  // Once the glimpse is painted.
       });
 }
 

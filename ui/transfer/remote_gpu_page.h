@@ -59,6 +59,7 @@ class RemoteGpuPage : public Page {
   std::optional<Recommendation> found_;
   std::shared_ptr<const CheckedLink> checked_;  // While there is one, it stands in for the curves.
   AnswerPtr shown_;
+  AnswerPtr glimpse_;
   std::string selectedSpec_;  // The best codec, until the user picks a lane.
   // A long trace takes seconds, which a glimpse of the next question does not wait for.
   Throttle replayer_{this, [this] { replayInFull(); }};

@@ -8,7 +8,8 @@
 
 namespace packscope {
 
-TransferAnswer::TransferAnswer(Question asked, Run run, Depth depth) : question(std::move(asked)) {
+TransferAnswer::TransferAnswer(Question asked, Run run, Depth depth, const TransferAnswer* earlier)
+    : question(std::move(asked)) {
   const auto& [dataset, wantedChunk, route, links, spec] = question;
   std::vector<Row>& rows = run.rows;
   std::erase_if(rows,
@@ -17,10 +18,14 @@ TransferAnswer::TransferAnswer(Question asked, Run run, Depth depth) : question(
   const uint64_t chunkBytes = hasSize ? wantedChunk : rows[0].chunkBytes;
   std::erase_if(rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });
 
-  const auto glimpse =
-      depth == Depth::Glimpse
-          ? std::make_shared<const Workload>(glimpseOf(workloadOf(*dataset, chunkBytes, route)))
-          : nullptr;
+  std::shared_ptr<const Workload> glimpse;
+  if (const Study* old = earlier ? &earlier->study() : nullptr;
+      old && old->dataset == dataset && old->raw().chunkBytes == chunkBytes &&
+      old->route.bus.hasGpu() == route.bus.hasGpu() && old->route.schedule == route.schedule) {
+    glimpse = old->raw().workload;
+  } else if (depth == Depth::Glimpse) {
+    glimpse = std::make_shared<const Workload>(glimpseOf(workloadOf(*dataset, chunkBytes, route)));
+  }
   swept = std::make_unique<const SweptStudy>(Study(dataset, chunkBytes, rows, route, glimpse), links);
   const std::vector<Lane>& lanes = study().lanes;
   const auto chosen = std::ranges::find(lanes, spec, &Lane::spec);

@@ -20,7 +20,9 @@ struct TransferAnswer {
   // A glimpse replays a few stretches of a long trace, and has no timeline.
   enum class Depth { Glimpse, Whole };
 
-  TransferAnswer(Question asked, Run run, Depth depth = Depth::Whole);
+  // An `earlier` glimpse lends its stretches, if they are the same.
+  TransferAnswer(Question asked, Run run, Depth depth = Depth::Whole,
+                 const TransferAnswer* earlier = nullptr);
 
   const Study& study() const { return swept->study; }
   const Lane& lane() const { return study().lanes[selected]; }

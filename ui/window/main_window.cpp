@@ -80,6 +80,7 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(run_, &QAction::triggered, offers_, [this] { offers_->withdraw(resumeText); });
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showTab);
   addPages();
+  applyTheme(currentTheme());
   setFocus();  // No control looks chosen before the user has chosen one.
 }
 
