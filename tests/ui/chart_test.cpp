@@ -2,7 +2,7 @@
 #include <QRandomGenerator>
 #include <QSvgGenerator>
 
-#include "core/measuring/engine.h"
+#include "core/runs/run_file.h"
 #include "tests/support/window_driver.h"
 #include "ui/charts/figure_export.h"
 #include "ui/explore/explore_figure.h"
@@ -86,16 +86,15 @@ class ChartTest : public QObject {
     QCOMPARE(faultsOf(scene.panels()[0]->geometry()), QStringList());
   }
 
-  // The speeds are this machine's, so each run of the test lays out other points.
-  void realRunsFitEveryPreset() {
-    for (const std::string& name : bundledDatasets()) {
-      const DatasetPtr data = std::make_shared<const Dataset>(loadDataset(name, {.sampleBytes = 512 * KiB}));
-      const Run run{measure(planRows({data},
-                                     specs("memcpy,lz4,snappy,zstd:-5,zstd:1..3,zstd:9,zlib:1,zlib:6,brotli:"
-                                           "1,xz:1,tensor,shuffle4+lz4,shuffle4+zstd:1"),
-                                     64 * KiB),
-                            {Seconds(1)})};
-      const TransferAnswer answer({data, 64 * KiB, {}, {linkPresets().begin(), linkPresets().end()}}, run);
+  // It was measured on a busy machine, so its whiskers are long.
+  void aRealRunFitsEveryPreset() {
+    const Run all = readRunFile(sourceFolder() / "tests/samples/run-of-the-traces.json");
+    QCOMPARE(all.datasets().size(), 4);
+    for (const DatasetPtr& data : all.datasets()) {
+      Run run = all;
+      std::erase_if(run.rows, [&](const Row& row) { return row.dataset != data; });
+      const TransferAnswer answer(
+          {data, defaultTransferChunk, {}, {linkPresets().begin(), linkPresets().end()}}, run);
       const Figure transfer =
           answer.joined(answer.curves(false, Theme::light()), answer.timelineOrWait(Theme::light()));
       for (const FigurePreset& preset : figurePresets()) {
