@@ -31,7 +31,7 @@ Json withKnownKeys(const Json& object, const std::vector<std::string>& known) {
 }
 
 std::string lineAt(const Json& object, const char* key, const std::string& otherwise = {}) {
-  constexpr size_t longest = 300;
+  constexpr size_t longest = 100;  // More would not be legible on the stage.
   if (!object.contains(key)) return otherwise;
   const std::string text = textAt(object, key);
   if (text.size() > longest) throw Error("'{}' is longer than {} bytes", key, longest);
@@ -86,6 +86,7 @@ Booth usualBooth() {
        {bundledPath("lm-serving"), link("wan"), "A GPU in another city: each wait costs a 30 ms round trip"},
        {bundledPath("embedding-training"), link("1gbe"), "Gradients that are mostly zero, from JAX"},
 
+       {bundledPath("photo-denoising"), link("wifi5"), "Photographs on their way through a neural network"},
        {photo(3), link("ib-ndr"), "And inside a supercomputer?"},
        {photo(1), link("1gbe"), "Your turn: move the dials, or drop a picture of your own here"}}};
 }

@@ -14,6 +14,7 @@ constexpr int blurSide = 2 * blurRadius + 1;
 }  // namespace
 
 Picture grayscale(const Picture& rgb) {
+  if (rgb.channels == 1) return rgb;
   Picture gray{rgb.width, rgb.height, 1, std::vector<uint8_t>(rgb.pixels.size() / 3)};
   for (size_t i = 0; i < gray.pixels.size(); ++i) {
     gray.pixels[i] = (77 * rgb.pixels[3 * i] + 150 * rgb.pixels[3 * i + 1] + 29 * rgb.pixels[3 * i + 2]) >> 8;

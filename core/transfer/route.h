@@ -19,7 +19,8 @@ struct Route {
   unsigned threads = 1;  // For the codec, at each end.
   Schedule schedule = Schedule::Pipelined;
   Path path = Path::Staged;
-  uint64_t volumeBytes = 0;  // What the user really has to send, if the dataset only stands for it.
+  // What the user really has to send, if the dataset only stands for it. Times are then its share of that.
+  uint64_t volumeBytes = 0;
 
   double busBytesPerSecond(bool returning) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace packscope {
 namespace {
@@ -43,9 +44,32 @@ class Replay {
   }
 
   double run() {
+    const std::vector<Step>& steps = workload_.steps;
+    const bool isOneUpload = !steps.empty() && steps[0].kind == Step::Kind::Upload && steps[0].bytes > 0 &&
+                             steps[0].count == workload_.chunkBytes.size() &&
+                             steps[0].applicationSeconds == 0;
+    if (!route_.volumeBytes || !isOneUpload || options_.spans)
+      return replay(options_.mayTakeExcerpt && !workload_.excerpt.empty() ? workload_.excerpt : steps);
+    const double repeats = static_cast<double>(route_.volumeBytes) / steps[0].bytes;
+    return replay(repeated(steps, repeats, route_.threads)) / repeats;
+  }
+
+ private:
+  // Once the pipeline is full, a few more uploads stand for all the rest.
+  static std::vector<Step> repeated(const std::vector<Step>& steps, double repeats, unsigned threads) {
+    const size_t toFill = 4 * buffersFor(threads) / steps[0].count + 1;
+    const auto count = static_cast<size_t>(std::min(std::ceil(repeats), 2.0 * static_cast<double>(toFill)));
+    const size_t filling = count / 2;
+    std::vector<Step> all(count, steps[0]);
+    for (Step& step : std::span(all).subspan(filling))
+      step.weight = (repeats - static_cast<double>(filling)) / static_cast<double>(count - filling);
+    all.insert(all.end(), steps.begin() + 1, steps.end());
+    return all;
+  }
+
+  double replay(const std::vector<Step>& steps) {
     double leftOut = 0;  // The time of the steps that an excerpt's stand for.
-    for (const Step& step :
-         options_.mayTakeExcerpt && !workload_.excerpt.empty() ? workload_.excerpt : workload_.steps) {
+    for (const Step& step : steps) {
       const double doneBefore = std::max(now_, uploadsDone_);
       step_ = &step;
       const double before = now_;
@@ -65,7 +89,6 @@ class Replay {
     return std::max(now_, uploadsDone_ + latency_) + leftOut;
   }
 
- private:
   Stations wayUp() const {
     if (!coding_) return {{Stage::Bus, false}};
     Stations stations{{Stage::Compress, false, route_.threads},

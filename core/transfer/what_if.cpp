@@ -26,15 +26,10 @@ Turnaround::Turnaround(const Study& study) {
 
 double secondsForVolume(const Study& study, const Lane& lane, double bytes) {
   const double scale = bytes / static_cast<double>(study.dataset->measuredBytes);
-  if (study.dataset->isTrace()) return lane.seconds.median * scale;
-
-  const auto secondsFor = [&](size_t repeats) {
-    Workload workload{std::vector(repeats, lane.workload->steps[0]), lane.workload->chunkBytes};
-    return simulateRemote(workload, *lane.coding, lane.row ? study.route.forCodec() : study.route);
-  };
-  const size_t repeats = 4 * buffersFor(study.route.threads) / lane.workload->chunkBytes.size() + 1;
-  const double eachFurther = (secondsFor(2 * repeats) - secondsFor(repeats)) / static_cast<double>(repeats);
-  return std::max(lane.seconds.median - eachFurther, 0.0) + eachFurther * scale;
+  if (study.dataset->isTrace() || study.route.volumeBytes) return lane.seconds.median * scale;
+  Route route = study.route;
+  route.volumeBytes = static_cast<uint64_t>(bytes);
+  return lane.simulate(route, {.mayTakeExcerpt = true}) * scale;
 }
 
 }  // namespace packscope

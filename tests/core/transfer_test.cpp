@@ -218,3 +218,16 @@ TEST(WhatIf, AVolumePaysForLatencyOnlyOnce) {
   EXPECT_GT(study.raw().seconds.median, 2);
   EXPECT_NEAR(secondsForVolume(study, study.raw(), 1e9), 1002, 0.1);
 }
+
+TEST(WhatIf, TheVerdictIsForTheVolume) {
+  const DatasetPtr data = datasetOf(prose(500'000));
+  Row row = survey(data, "lz4", 256 * KiB).at(0);
+  row.samples = scriptedRow(data, "lz4", row.compressedBytes, std::vector(10, 0.002)).samples;
+  row.status = Status::Ok;
+  Route route = routeOver("10gbe", "none");
+  route.threads = 16;
+  EXPECT_FALSE(Study(data, 256 * KiB, {row}, route).best().row);  // Two chunks keep two threads busy.
+  route.volumeBytes = 2'000'000'000'000;
+  EXPECT_THAT(verdictOn(Study(data, 256 * KiB, {row}, route)),
+              testing::ContainsRegex("^Use lz4.*2.00 TB: .* in place of 28.3 min"));
+}

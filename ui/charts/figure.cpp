@@ -18,7 +18,10 @@ QList<LegendEntry> Figure::fullLegend() const {
 QStringList Figure::panelNames() const {
   QStringList names;
   for (const Plot& plot : plots) {
-    const QString axes = plot.y.title.isEmpty() ? plot.x.title : plot.y.title + " against " + plot.x.title;
+    const bool yTells =
+        !plot.y.title.isEmpty() &&
+        std::ranges::count(plots, plot.y.title, [](const Plot& one) { return one.y.title; }) == 1;
+    const QString axes = yTells ? plot.y.title : plot.x.title;
     const bool isUnique = !plot.title.isEmpty() && std::ranges::count(plots, plot.title, &Plot::title) == 1;
     names << (isUnique ? plot.title : plot.title.isEmpty() ? axes : plot.title + ": " + axes);
   }

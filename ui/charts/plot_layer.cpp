@@ -54,6 +54,7 @@ void PlotLayer::paintRules(QPainter& painter) const {
   for (const PlotGeometry::Rule& rule : geometry_.rules()) {
     if (!rule.line.isNull()) painter.drawLine(rule.line);
     if (rule.box.isNull()) continue;
+    painter.fillRect(rule.box, withAlpha(content().theme.surface, 0.85));
     painter.save();
     painter.translate(rule.isUpright ? rule.box.bottomLeft() : rule.box.topLeft());
     if (rule.isUpright) painter.rotate(-90);
@@ -93,7 +94,7 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
 }
 
 void PlotLayer::paintLine(QPainter& painter, const PlotLine& line) const {
-  if (line.values.size() < 2) return;
+  if (line.values.isEmpty()) return;
   QPolygonF path;
   for (const QPointF value : line.values) path << geometry_.toPixels(value);
   if (line.shadeBelow) {
@@ -106,6 +107,7 @@ void PlotLayer::paintLine(QPainter& painter, const PlotLine& line) const {
                                         << QPointF(left, path.front().y()));
     painter.setRenderHint(QPainter::Antialiasing);
   }
+  if (path.size() < 2) return;
   // Qt strokes a hairline many times faster than any other.
   const bool hairline =
       !content().medium.isExport && line.width <= 1 && painter.device()->devicePixelRatioF() == 1;

@@ -62,9 +62,8 @@ std::vector<ColumnOf<Entry>> columnsFor(const RunChanges& changes) {
   std::vector<ColumnOf<Entry>> columns{
       {{"Codec", 116, false}, [](const Entry& entry) { return codecCell(entry.match->after); }}};
   if (differ(&Result::dataset))
-    columns.push_back({{"Dataset", 120, false}, [](const Entry& entry) {
-                         return GridCell{qt(entry.match->before.dataset->label())};
-                       }});
+    columns.push_back({{"Dataset", 120, false},
+                       [](const Entry& entry) { return GridCell{qt(entry.match->before.dataset->title)}; }});
   if (differ(&Result::chunkBytes))
     columns.push_back({{"Chunk", 70}, [](const Entry& entry) { return chunkCell(entry.match->before); }});
   if (changes.later.size() > 1)

@@ -101,7 +101,7 @@ void paintLanes(QPainter& painter, const Race& race, double time, const QImage& 
     } else {
       paintTiles(painter, track.shareDoneAt(time), laneColor(lane));
     }
-    if (finished && lane == (race.codecWins() ? 2 : 1)) {
+    if (finished && !race.isTie() && lane == (race.codecWins() ? 2 : 1)) {
       painter.setPen(QPen(laneColor(lane), 6));
       painter.setBrush(Qt::NoBrush);
       painter.drawRoundedRect(card.adjusted(3, 3, -3, -3), 16, 16);

@@ -68,8 +68,10 @@ Race::Race(Work what, const std::vector<Row>& rows, const Scene& scene, const st
             trackOf(work, study, &study.lanes[lane])};
   const auto stopAt = [this](const Link& link, unsigned threads) {
     const Route route{.link = link, .threads = threads};
-    const size_t winner = winnerOn(study, route).lane;
-    return Stop{route, qt(study.lanes[winner].label()), winner == 0};
+    const Winner winner = winnerOn(study, route);
+    const double coded = study.bestCodec()->simulate(route, {.mayTakeExcerpt = true});
+    const bool isUnsure = winner.lane == 0 && coded * Study::worthTheTrouble < winner.rawSeconds;
+    return Stop{route, isUnsure ? "unsure" : qt(study.lanes[winner.lane].label()), winner.lane == 0};
   };
   for (const Link& link : dial) linkStops.push_back(stopAt(link, scene.threads));
   for (const unsigned threads : threadDial(scene.threads)) threadStops.push_back(stopAt(scene.link, threads));

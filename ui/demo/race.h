@@ -42,6 +42,7 @@ struct Race {
 
   double seconds() const { return std::max({tracks[0].seconds, tracks[1].seconds, tracks[2].seconds}); }
   bool codecWins() const { return study.beatsRaw(study.lanes[lane]); }
+  bool isTie() const { return study.verdictOn(&study.lanes[lane]) == Study::Verdict::Tie; }
   QString headline() const;
 };
 

@@ -56,8 +56,7 @@ std::vector<Work> Tour::works() const {
       all.insert(all.end(), read->second->begin(), read->second->end());
   }
   for (const DatasetPtr& dataset : workbench_.datasets.loaded()) {
-    if ((dataset->isTrace() || sources.contains(dataset->source)) &&
-        std::ranges::count(all, dataset->source, &Work::source) == 0)
+    if (sources.contains(dataset->source) && std::ranges::count(all, dataset->source, &Work::source) == 0)
       std::ranges::move(datasetWorks(dataset), std::back_inserter(all));
   }
   return all;

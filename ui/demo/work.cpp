@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QImageReader>
+#include <QPainter>
 
 #include "core/base/error.h"
 #include "ui/support/text.h"
@@ -32,11 +33,12 @@ QImage readImage(QImageReader& reader) {
 }
 
 Picture toPicture(const QImage& given) {
-  const QImage image = given.convertToFormat(QImage::Format_RGB888);
-  Picture picture{image.width(), image.height()};
+  const bool isGray = given.isGrayscale();  // Three equal channels would flatter every codec.
+  const QImage image = given.convertToFormat(isGray ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
+  Picture picture{image.width(), image.height(), isGray ? 1 : 3};
   for (int y = 0; y < image.height(); ++y)
     picture.pixels.insert(picture.pixels.end(), image.scanLine(y),
-                          image.scanLine(y) + qsizetype{3} * image.width());
+                          image.scanLine(y) + qsizetype{picture.channels} * image.width());
   return picture;
 }
 
@@ -95,7 +97,14 @@ std::vector<Work> datasetWorks(const DatasetPtr& dataset) {
 QImage logoOf(const Booth& booth) {
   if (booth.logo.empty()) return {};
   QImageReader reader(booth.logo.c_str());
-  return readImage(reader).scaled(960, 240, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+  QImage logo = readImage(reader).scaled(960, 240, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+  const QColor mean = logo.scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).pixelColor(0, 0);
+  if (!logo.hasAlphaChannel() || qGray(mean.rgb()) > 100) return logo;
+  // It was made for paper, and would vanish on the dark stage.
+  QImage onWhite(logo.size() + QSize(48, 48), QImage::Format_RGB32);
+  onWhite.fill(Qt::white);
+  QPainter(&onWhite).drawImage(24, 24, logo);
+  return onWhite;
 }
 
 }  // namespace packscope

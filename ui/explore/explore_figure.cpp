@@ -67,8 +67,8 @@ QList<PlotRule> rulesFor(const std::vector<Result>& results, Metric metric, Qt::
       return {{result.onLink->rawSeconds * 1e3, direction,
                qt("raw, " + formatDuration(result.onLink->rawSeconds))}};
     if (infoOf(metric).kind == MetricInfo::Speed && result.spec.isPlainCopy())
-      return {{valueOf(result, metric)->median, direction, qt("limit: memcpy, " + figureOf(result, metric)),
-               false}};
+      return {{valueOf(result, metric)->median, direction,
+               qt("limit: memcpy, " + figureOf(result, metric) + " MB/s"), false}};
   }
   return {};
 }
@@ -103,12 +103,10 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
   const QList<PlotLine> toFiltered = filterLines(results, plot.points, theme);
   plot.lines = QList{frontier} + levelLines(results, plot.points, theme) + toFiltered;
 
-  if (frontier.values.size() > 1) {
-    plot.legend << LegendEntry{frontier.name, {frontier.color}, Kind::Line};
-    if (frontier.shadeBelow)
-      plot.legend << LegendEntry{
-          "beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
-  }
+  if (frontier.values.size() > 1) plot.legend << LegendEntry{frontier.name, {frontier.color}, Kind::Line};
+  if (frontier.shadeBelow)
+    plot.legend << LegendEntry{
+        "beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
   if (!toFiltered.isEmpty())
     plot.legend << LegendEntry{
         .name = toFiltered[0].name, .marker = {theme.muted}, .kind = Kind::Line, .style = Qt::DotLine};

@@ -102,7 +102,7 @@ CommandLine& CommandLine::add(const RouteChoice& choice) {
   addIf(route.pageable, "--pageable");
   if (route.threads != usual.threads) add("--threads", std::to_string(route.threads));
   if (route.schedule != usual.schedule) add("--schedule", nameOf(route.schedule));
-  if (route.volumeBytes) add("--volume", withoutSpace(formatExactSize(route.volumeBytes)));
+  if (route.volumeBytes) add("--volume", fmt::format("{}GB", static_cast<double>(route.volumeBytes) / 1e9));
   if (route.path != usual.path) add("--path", nameOf(route.path));
   return *this;
 }

@@ -45,7 +45,8 @@ class CellDelegate : public QStyledItemDelegate {
     painter->setFont(font);
     painter->setPen(cell.color.isValid() ? cell.color : theme.text);
     painter->drawText(box, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-                      painter->fontMetrics().elidedText(cell.text, Qt::ElideRight, box.width()));
+                      painter->fontMetrics().elidedText(
+                          cell.text, cell.marker ? Qt::ElideMiddle : Qt::ElideRight, box.width()));
     painter->restore();
   }
 

@@ -93,9 +93,10 @@ class BandwidthPlot {
           {from, &lead == &sweep_.leads.back() ? plot_.x.range->high : lead.to * bitsPerByte},
           {atHeight(1.14), atHeight(1.26)},
           theme_.tinted(laneMarker(lane, theme_).color, lane.row ? 0.3 : 0.14),
-          rawFromHere && sweep_.leads.size() > 1 ? "raw wins or ties from " + qt(formatBitRate(lead.from))
+          rawFromHere && sweep_.leads.size() > 1 ? "no sure gain from " + qt(formatBitRate(lead.from))
                                                  : qt(lane.label()),
-          qt(lane.spec())};
+          qt(lane.spec()),
+          lane.row ? "" : "raw"};
       if (rawFromHere)
         plot_.lines << PlotLine{
             "raw from here", {{from, low}, {from, atHeight(1.14)}}, theme_.muted, 1.1, Qt::DashLine};

@@ -29,7 +29,7 @@ QString tooltipOf(const Series& series, const HaloTiming& timing) {
 Figure haloFigure(const HaloView& view, const Theme& theme) {
   const std::span<const int> places = view.isByLattice ? std::span<const int>(haloSides) : haloGpuCounts;
   Plot plot{.x = {view.isByLattice ? QString("Lattice, on %1 GPUs").arg(view.gpus)
-                                   : QString("GPUs, on a %1³ lattice").arg(view.side),
+                                   : "GPUs, on a " + QString::number(view.side) + "³ lattice",
                   true, Interval{places.front() / 1.15, places.back() * 1.15}},
             .y = {"Parallel efficiency", false, Interval{0, 1.08}, percentText}};
   for (const int at : places)

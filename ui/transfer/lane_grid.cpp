@@ -1,5 +1,6 @@
 #include "ui/transfer/lane_grid.h"
 
+#include "core/transfer/what_if.h"
 #include "ui/support/text.h"
 #include "ui/transfer/bandwidth_plot.h"
 
@@ -42,9 +43,11 @@ Grid laneGrid(const std::shared_ptr<const Study>& study) {
   return gridOf<Lane>(
       {study, &study->lanes},
       {{{"Codec", 104, false}, [study](Of lane) { return nameCell(*study, lane); }},
-       {{"Time", 74},
-        [](Of lane) {
-          return GridCell{qt(formatDuration(lane.seconds.median)), lane.seconds.median};
+       {{"Time", 74, true, "For the volume, if you gave one"},
+        [study](Of lane) {
+          const auto volume = static_cast<double>(study->route.volumeBytes);
+          const double seconds = volume > 0 ? secondsForVolume(*study, lane, volume) : lane.seconds.median;
+          return GridCell{qt(formatWait(seconds)), seconds};
         }},
        {{"vs raw", 62}, [study](Of lane) { return speedupCell(*study, lane); }},
        {{"Bottleneck", 86, false},

@@ -30,6 +30,9 @@ TransferAnswer::TransferAnswer(Question asked, Run run, Depth depth, const Trans
   const std::vector<Lane>& lanes = study().lanes;
   const auto chosen = std::ranges::find(lanes, spec, &Lane::spec);
   const Lane* best = study().bestCodec();
+  // Where all lose, the one that loses least may only be the quickest to give up.
+  if (best && study().speedup(*best) < 1)
+    best = &*std::ranges::max_element(lanes.begin() + 1, lanes.end(), {}, &Lane::breakEvenBytesPerSecond);
   selected = chosen != lanes.end() ? chosen - lanes.begin() : best ? best - lanes.data() : 0;
   if (!glimpse) timeline.emplace(study(), lane());
 
@@ -60,7 +63,10 @@ Figure TransferAnswer::joined(Figure curves, const Figure& lanes) const {
   figure.columns = 1;
   figure.title = qt(question.dataset->title) + (question.route.bus.hasGpu() ? " to a remote GPU (simulated)"
                                                                             : " to another host (simulated)");
-  figure.notice = notice;
+  figure.notice = (isExtrapolated(question.route.threads)
+                       ? QString("Simulated, and extrapolated to %1 threads. ").arg(question.route.threads)
+                       : "Simulated. ") +
+                  notice;
   figure.caption = verdict + ' ' + caption;
   return figure;
 }

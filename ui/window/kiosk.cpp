@@ -4,11 +4,21 @@
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QKeyEvent>
+#include <QTimer>
 #include <QWidget>
+#include <QWindow>
 
 namespace packscope {
 
-Kiosk::Kiosk(QWidget& window) : QObject(&window), window_(window) {
+Kiosk::Kiosk(QWidget& window) : QObject(&window) {
+  // "Show the desktop" hides a window without telling it.
+  auto* watch = new QTimer(this);
+  watch->callOnTimeout(this, [&window] {
+    if (window.isFullScreen() && !window.isMinimized() && window.windowHandle()->isExposed()) return;
+    window.showFullScreen();
+    window.activateWindow();
+  });
+  watch->start(std::chrono::seconds(1));
   qApp->installEventFilter(this);
   // It holds until the connection closes.
   constexpr const char* saver = "org.freedesktop.ScreenSaver";
@@ -18,14 +28,10 @@ Kiosk::Kiosk(QWidget& window) : QObject(&window), window_(window) {
       << "A demo is running");
 }
 
-bool Kiosk::eventFilter(QObject* watched, QEvent* event) {
+bool Kiosk::eventFilter(QObject* /*watched*/, QEvent* event) {
   switch (event->type()) {
     case QEvent::Shortcut: return true;
     case QEvent::Close: event->ignore(); return true;
-    case QEvent::WindowStateChange:
-      if (watched == &window_ && (!window_.isFullScreen() || window_.isMinimized()))
-        QMetaObject::invokeMethod(&window_, &QWidget::showFullScreen, Qt::QueuedConnection);
-      return false;
     case QEvent::KeyPress: {
       const QKeyCombination keys = static_cast<QKeyEvent*>(event)->keyCombination();
       if (keys == (Qt::ControlModifier | Qt::AltModifier | Qt::ShiftModifier | Qt::Key_Q))

@@ -16,9 +16,6 @@ class Kiosk : public QObject {
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
-
- private:
-  QWidget& window_;
 };
 
 }  // namespace packscope
