@@ -71,7 +71,8 @@ Race::Race(Work what, const std::vector<Row>& rows, const Scene& scene, const st
     const Winner winner = winnerOn(study, route);
     const double coded = study.bestCodec()->simulate(route, {.mayTakeExcerpt = true});
     const bool isUnsure = winner.lane == 0 && coded * Study::worthTheTrouble < winner.rawSeconds;
-    return Stop{route, isUnsure ? "unsure" : qt(study.lanes[winner.lane].label()), winner.lane == 0};
+    return Stop{route, isUnsure ? "unsure" : qt(study.lanes[winner.lane].label()), winner.lane == 0,
+                isUnsure};
   };
   for (const Link& link : dial) linkStops.push_back(stopAt(link, scene.threads));
   for (const unsigned threads : threadDial(scene.threads)) threadStops.push_back(stopAt(scene.link, threads));

@@ -26,6 +26,7 @@ struct Race {
     Route route;
     QString winner;
     bool rawWins;
+    bool isUnsure;  // A codec leads, but within its interval.
   };
 
   // An empty `spec` takes the codec that is fastest on the route.

@@ -11,7 +11,7 @@ namespace {
 
 void paintStop(QPainter& painter, const QRectF& box, const Race::Stop& stop, const QString& name,
                const QString& note, bool isChosen) {
-  const QColor color = laneColor(stop.rawWins ? 1 : 2);
+  const QColor color = stop.isUnsure ? theme.muted : laneColor(stop.rawWins ? 1 : 2);
   paintPanel(painter, box, 12, isChosen ? color : theme.tinted(color, 0.24),
              isChosen ? theme.text : Qt::transparent);
   const QRectF inside = box.adjusted(6, 2, -6, -4);

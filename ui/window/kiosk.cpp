@@ -15,8 +15,8 @@ Kiosk::Kiosk(QWidget& window) : QObject(&window) {
   auto* watch = new QTimer(this);
   watch->callOnTimeout(this, [&window] {
     if (window.isFullScreen() && !window.isMinimized() && window.windowHandle()->isExposed()) return;
+    window.hide();  // The window manager then takes it for a new one.
     window.showFullScreen();
-    window.activateWindow();
   });
   watch->start(std::chrono::seconds(1));
   qApp->installEventFilter(this);
