@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 namespace packscope {
 namespace {
@@ -51,20 +50,20 @@ class Replay {
     if (!route_.volumeBytes || !isOneUpload || options_.spans)
       return replay(options_.mayTakeExcerpt && !workload_.excerpt.empty() ? workload_.excerpt : steps);
     const double repeats = static_cast<double>(route_.volumeBytes) / steps[0].bytes;
-    return replay(repeated(steps, repeats, route_.threads)) / repeats;
+    const size_t toSettle = 8 * buffersFor(route_.threads) / steps[0].count + 1;
+    const auto few = static_cast<double>(toSettle);
+    if (repeats <= 2 * few) return secondsRepeated(repeats) / repeats;
+    // Once the pipeline is full, each further repeat takes as long as the last.
+    return std::lerp(secondsRepeated(few), secondsRepeated(2 * few), repeats / few - 1) / repeats;
   }
 
  private:
-  // Once the pipeline is full, a few more uploads stand for all the rest.
-  static std::vector<Step> repeated(const std::vector<Step>& steps, double repeats, unsigned threads) {
-    const size_t toFill = 4 * buffersFor(threads) / steps[0].count + 1;
-    const auto count = static_cast<size_t>(std::min(std::ceil(repeats), 2.0 * static_cast<double>(toFill)));
-    const size_t filling = count / 2;
-    std::vector<Step> all(count, steps[0]);
-    for (Step& step : std::span(all).subspan(filling))
-      step.weight = (repeats - static_cast<double>(filling)) / static_cast<double>(count - filling);
-    all.insert(all.end(), steps.begin() + 1, steps.end());
-    return all;
+  // As one upload, whose chunks go round and round.
+  double secondsRepeated(double repeats) const {
+    std::vector<Step> steps = workload_.steps;
+    steps[0].count = static_cast<size_t>(std::ceil(static_cast<double>(steps[0].count) * repeats));
+    steps[0].bytes *= repeats;
+    return Replay(*this).replay(steps);
   }
 
   double replay(const std::vector<Step>& steps) {
@@ -134,6 +133,7 @@ class Replay {
   double work(const Pipeline::Station& station, size_t chunk) {
     const bool first = chunk == step_->firstChunk;
     if (step_->kind == Step::Kind::Stream && station.returning) chunk += step_->count;
+    if (chunk >= workload_.chunkBytes.size()) chunk %= workload_.chunkBytes.size();
     const double bytes = workload_.chunkBytes[chunk];
     const double factor = factors_[station.stage];
     switch (station.stage) {
@@ -166,7 +166,9 @@ class Replay {
         start, step_->firstChunk, step_->count,
         [this](const Pipeline::Station& station, size_t chunk) { return work(station, chunk); });
     if (bucket)
-      bucket->idleSince = passage.done - (*coding_)[step_->firstChunk + step_->count - 1].decompressSeconds;
+      bucket->idleSince =
+          passage.done -
+          (*coding_)[(step_->firstChunk + step_->count - 1) % coding_->size()].decompressSeconds;
     return passage;
   }
 
