@@ -53,6 +53,17 @@ double rawSeconds(const Workload& workload, const Route& route) {
   return simulateRemote(workload, rawCoding(workload), route);
 }
 
+// Real sizes, and the same scripted time for each chunk.
+Row evenRow(const DatasetPtr& data, uint64_t chunkBytes, double compressSeconds) {
+  Row row = survey(data, "lz4", chunkBytes).at(0);
+  row.samples = scriptedRow(data, "lz4", row.compressedBytes, std::vector(10, compressSeconds)).samples;
+  row.status = Status::Ok;
+  std::vector<ChunkCost> chunks = *row.chunks;
+  for (ChunkCost& chunk : chunks) chunk.compressSeconds = chunk.decompressSeconds = 1;
+  row.chunks = std::make_shared<const std::vector<ChunkCost>>(chunks);
+  return row;
+}
+
 Route routeOver(const char* link, const char* bus = "h100") {
   return {findLink(linkPresets(), link), findBus(bus)};
 }
@@ -200,9 +211,7 @@ TEST(Transfer, AStreamOfFramesOverlapsPerfectly) {
 
 TEST(WhatIf, WhereRawWinsItSaysHowManyThreadsOrHowSlowALinkWouldChangeThat) {
   const DatasetPtr data = datasetOf(prose(4'000'000));
-  Row row = survey(data, "lz4", 16 * KiB).at(0);
-  row.samples = scriptedRow(data, "lz4", row.compressedBytes, std::vector(10, 0.02)).samples;
-  row.status = Status::Ok;
+  const Row row = evenRow(data, 16 * KiB, 0.02);
   const Study study(data, 16 * KiB, {row}, routeOver("10gbe"));
   ASSERT_FALSE(study.best().row);
   const Turnaround turn(study);
@@ -221,9 +230,7 @@ TEST(WhatIf, AVolumePaysForLatencyOnlyOnce) {
 
 TEST(WhatIf, TheVerdictIsForTheVolume) {
   const DatasetPtr data = datasetOf(prose(500'000));
-  Row row = survey(data, "lz4", 256 * KiB).at(0);
-  row.samples = scriptedRow(data, "lz4", row.compressedBytes, std::vector(10, 0.002)).samples;
-  row.status = Status::Ok;
+  const Row row = evenRow(data, 256 * KiB, 0.002);
   Route route = routeOver("10gbe", "none");
   route.threads = 16;
   EXPECT_FALSE(Study(data, 256 * KiB, {row}, route).best().row);  // Two chunks keep two threads busy.

@@ -181,7 +181,7 @@ void PlotGeometry::placeLabels() {
                    : isCrowded() ? 0
                                  : 2;
        tries > 0 && !missing.isEmpty() && missing.size() <= mostWorthATry; --tries) {
-    std::ranges::stable_partition(order, [&](qsizetype i) { return missing.contains(i); });
+    std::stable_partition(order.begin(), order.end(), [&](qsizetype i) { return missing.contains(i); });
     missing = placeInOrder(order, layout);
   }
   missingLabels_ = missing.size();

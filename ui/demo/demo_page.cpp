@@ -78,7 +78,7 @@ std::vector<RowKey> DemoPage::rowsOf(const Work& work) const {
 
 std::vector<RowKey> DemoPage::wantedRows() const {
   std::vector<Work> works = tour_.works();
-  std::ranges::stable_partition(works, [this](const Work& work) { return work.isOf(scene_); });
+  std::stable_partition(works.begin(), works.end(), [this](const Work& work) { return work.isOf(scene_); });
   std::vector<RowKey> rows;
   std::set<DatasetPtr> planned;
   for (const Work& work : works) {
