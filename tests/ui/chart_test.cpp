@@ -1,5 +1,8 @@
+#include <QBuffer>
 #include <QGraphicsLineItem>
+#include <QPainter>
 #include <QRandomGenerator>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 
 #include "core/runs/run_file.h"

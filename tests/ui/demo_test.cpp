@@ -1,3 +1,7 @@
+#include <QLabel>
+#include <QMenuBar>
+#include <QScopeGuard>
+
 #include "core/scenarios/booth.h"
 #include "tests/support/window_driver.h"
 #include "ui/demo/demo_page.h"

@@ -1,6 +1,8 @@
 #include <QDialogButtonBox>
+#include <QHeaderView>
 #include <QInputDialog>
 #include <QPushButton>
+#include <QRegularExpression>
 
 #include "core/transfer/user_links.h"
 #include "tests/support/window_driver.h"
