@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Packscope VERSION 0.1.0 LANGUAGES C CXX)
+project(Packscope VERSION 0.2.0 LANGUAGES C CXX)
 
 option(PACKSCOPE_WINDOW "Build the Qt window" ON)
 option(PACKSCOPE_CORE_CODECS_ONLY "Leave out the optional libraries, as if they were not installed" OFF)

@@ -2,6 +2,7 @@ add_compile_options(${untimed_options})
 
 add_executable(packscope-worker worker_main.cpp)
 target_link_libraries(packscope-worker PRIVATE packscope_core)
+target_link_options(packscope-worker PRIVATE LINKER:--gc-sections)
 set_target_properties(packscope-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR})
 add_dependencies(packscope-worker packscope_modules)
 

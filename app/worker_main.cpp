@@ -4,10 +4,12 @@
 #include "core/base/hash.h"
 #include "core/codecs/codec_json.h"
 #include "core/os/process.h"
+#include "core/os/shared_library.h"
 #include "core/wire/sessions.h"
 #include "core/worker/coder.h"
 #include "core/worker/protocol.h"
 #include "core/worker/round_trip.h"
+#include "core/worker/training.h"
 
 namespace {
 
@@ -24,10 +26,21 @@ struct State {
 Json perform(const Json& request, Descriptor file, State& state) {
   const std::string operation = request.at("op");
   if (operation == "describe")
-    return toJson(describeCodec(loadCodec(request.at("module").get<std::string>())));
-  if (operation == "measure")
-    return protocol::toJson(state.roundTrip.measure(protocol::jobFromJson(request.at("job")),
-                                                    {std::move(file), request.at("offset")}));
+    return toJson(describeCodec(loadCodec(request.at("module").get<std::string>(), request.at("libraries"))));
+  if (operation == "libraries") {
+    Json needed = Json::array();
+    for (const NeededLibrary& library : librariesNeededBy(request.at("module").get<std::string>()))
+      needed.push_back({library.file.string(), library.isDirect});
+    return {{"needed", needed}};
+  }
+  if (request.contains("job")) {
+    const Job job = protocol::jobFromJson(request["job"]);
+    const FilePlace data{std::move(file), request.at("offset")};
+    const std::string zstd = request.at("zstd");
+    if (operation == "train") return {{"halves", protocol::toJson(trainOnHalves(job, data, zstd))}};
+    if (operation == "train on all") return {{"dictionary", Json::binary(trainOnAll(job, data, zstd))}};
+    return protocol::toJson(state.roundTrip.measure(job, data));
+  }
   if (operation == "map") {
     state.data = Mapping::readOnly({std::move(file), request.at("offset")}, request.at("bytes"));
     state.announceBuffers(state.data.bytes().size());
@@ -40,7 +53,8 @@ Json perform(const Json& request, Descriptor file, State& state) {
     return Json::object();
   }
   const wire::Replayed replayed = wire::replaySession(
-      session, std::move(file), wire::Script::parse(request.at("script").get_binary()), state.data.bytes());
+      session, std::move(file),
+      wire::Script::parse(request.at("script").get_binary(), session.hello.revision), state.data.bytes());
   return {{"seconds", replayed.seconds}, {"wire", replayed.wireBytes}};
 }
 

@@ -29,7 +29,7 @@ function(packscope_add_module name source folder)
   add_library(codec_${name} MODULE ${source})
   target_include_directories(codec_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(codec_${name} PRIVATE PACKSCOPE_CODEC_NAME="${name}")
-  target_link_libraries(codec_${name} PRIVATE packscope_codec_interface)
+  target_link_libraries(codec_${name} PRIVATE packscope_codec_interface ${CMAKE_DL_LIBS})
   set_target_properties(codec_${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${folder}
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

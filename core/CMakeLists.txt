@@ -12,14 +12,23 @@ target_compile_options(packscope_base PRIVATE ${untimed_options} -ffunction-sect
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${base_sources})
 add_library(packscope_core STATIC ${sources})
-target_link_libraries(packscope_core PUBLIC packscope_base PRIVATE packscope_filters PkgConfig::zstd PkgConfig::curl PkgConfig::md)
+target_link_libraries(packscope_core PUBLIC packscope_base PRIVATE packscope_filters)
 packscope_compile_by_folder(packscope_core
   "corpora reading datasets recording" "codecs results worker measuring runs wire"
   "analysis transfer recommend scenarios words tables")
-target_compile_options(packscope_core PRIVATE ${untimed_options})
+target_compile_options(packscope_core PRIVATE ${untimed_options} -ffunction-sections -fdata-sections)
+
+# A worker leaves these out, with the code that calls them: the zstd and zlib that they bring would take the
+# place of those that a codec is meant to have.
+foreach(library PkgConfig::zstd PkgConfig::curl PkgConfig::md)
+  target_include_directories(packscope_core SYSTEM PRIVATE $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(packscope_core INTERFACE
+    $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,packscope-worker>>:$<LINK_ONLY:${library}>>)
+endforeach()
 # These loops are timed beside a codec, run over all the data, or replay a trace for each change of a control.
 set_source_files_properties(
-  analysis/data_profile.cpp scenarios/picture_job.cpp transfer/simulation.cpp worker/coder.cpp worker/round_trip.cpp worker/yardstick.cpp
+  analysis/data_profile.cpp scenarios/picture_job.cpp transfer/simulation.cpp
+  codecs/earlier_messages.cpp worker/coder.cpp worker/round_trip.cpp worker/share.cpp worker/yardstick.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_custom_target(packscope_layers COMMAND ${PROJECT_SOURCE_DIR}/cmake/check-layers VERBATIM)

@@ -14,6 +14,7 @@
 #include "core/words/result_words.h"
 #include "core/words/run_words.h"
 #include "core/worker/installed_codecs.h"
+#include "core/worker/worker.h"
 
 namespace packscope {
 namespace {
@@ -25,10 +26,38 @@ struct Bench {
   std::string baseline;
   Shortlist shortlist;
   std::vector<uint64_t> chunkSizes;
+  std::vector<unsigned> threadCounts;
+  std::string dictionaryPath;
 
   int run();
   bool save(const Run& run) const;
+  bool saveDictionary(const RowKey& key, const std::stop_token& stop) const;
 };
+
+// "4", "1,2,4" or "1..8".
+void addThreadCounts(std::vector<unsigned>& counts, const std::string& text) {
+  for (const std::string& part : split(text, ',')) {
+    const size_t dots = part.find("..");
+    const unsigned first = parseCount(part.substr(0, dots), mostThreads);
+    const unsigned last = dots == part.npos ? first : parseCount(part.substr(dots + 2), mostThreads);
+    if (last < first) throw UsageError("the range {} runs backwards", part);
+    for (unsigned count = first; count <= last; ++count) {
+      if (std::ranges::count(counts, count) == 0) counts.push_back(count);
+    }
+  }
+}
+
+// The row whose dictionary is to be saved. Those that differ only in their levels or threads share it.
+RowKey rowWithDictionary(std::vector<RowKey> plan) {
+  std::erase_if(plan, [](const RowKey& key) { return !key.spec.steps.dictionaryBytes; });
+  const auto kindOf = [](const RowKey& key) {
+    return std::tuple(key.dataset, key.chunkBytes, key.spec.codec, key.spec.steps.text());
+  };
+  if (distinct(plan, kindOf).size() != 1)
+    throw UsageError(
+        "--save-dictionary needs one input, one chunk size, and one codec with dict+, such as -c dict+zstd");
+  return plan[0];
+}
 
 Spec findOrAdd(std::vector<Spec>& specs, const std::string& text, const Catalog& catalog) {
   const std::vector<Spec> named = parseSpecs(text, catalog);
@@ -54,7 +83,7 @@ std::string report(const Run& run, const std::vector<Result>& results, const Sho
           std::ranges::find_if(results, [](const Result& result) { return result.paired.has_value(); });
       paired != results.end())
     text += fmt::format("× is the speed over that of {}, from samples taken back to back.\n",
-                        paired->paired->baseline);
+                        baselineOf(*paired->paired));
   if (const std::string disclosure = disclosureOn(run); !disclosure.empty()) text += disclosure + '\n';
   return text + printable(captionOf(run)) + '\n';
 }
@@ -68,14 +97,23 @@ bool Bench::save(const Run& run) const try {
   return false;
 }
 
+bool Bench::saveDictionary(const RowKey& key, const std::stop_token& stop) const try {
+  const std::vector<uint8_t> bytes = Worker().dictionaryToKeep(nextJobOf({key}), *key.dataset, stop);
+  return tryWrite(dictionaryPath, std::string(bytes.begin(), bytes.end()));
+} catch (const Error& failure) {
+  printError(dictionaryPath + " is not written: " + failure.what());
+  return false;
+}
+
 int Bench::run() {
   const std::stop_token stop = stopOnInterrupt();
-  const Catalog catalog = installedCodecs(measuring.plugins);
+  const Catalog catalog = measuring.sources.catalog();
   std::vector<Spec> specs = withPlainCopy(measuring.specs(catalog), catalog);
   if (!baseline.empty()) measuring.engine.baseline = findOrAdd(specs, baseline, catalog);
   if (!baseline.empty() && measuring.engine.refineBudget.count() == 0)
     throw UsageError("--baseline needs some --time for its pairs");
   if (jsonPath == "-") throw UsageError("--json needs a file's name");
+  if (dictionaryPath == "-") throw UsageError("--save-dictionary needs a file's name");
   if (shortlist.by == Metric::LinkTime ||
       std::ranges::count(shortlist.requirements, Metric::LinkTime, &Requirement::metric) > 0) {
     throw UsageError("bench knows no link; transfer and recommend rank by time on one");
@@ -91,11 +129,14 @@ int Bench::run() {
     (dataset->cutting.chunkShape.empty() ? others : shaped).push_back(dataset);
   std::vector<RowKey> plan = planSweep(others, specs, chunkSizes);
   std::ranges::move(planRows(shaped, specs, 0), std::back_inserter(plan));
+  if (!threadCounts.empty()) plan = planThreads(plan, threadCounts);
+  const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan));
   const Run run{measure(plan, measuring.engine, ProgressBar().listener(), stop)};
 
   std::vector<Result> results = resultsOf(run.rows);
   if (const std::optional<Spec>& spec = measuring.engine.baseline) keepPairsWith(spec->text, results);
   failed |= !jsonPath.empty() && !save(run);
+  failed |= toSave && !saveDictionary(*toSave, stop);
   failed |= reportFailures(run.rows);
   failed |=
       !output.write(benchTable(results, shortlist),
@@ -115,7 +156,9 @@ Command benchCommand() {
       "  packscope-cli bench lm-serving\n"
       "  packscope-cli bench model.bin logs/ -c lz4,zstd:-5..19,xz:6 --csv results.csv\n"
       "  packscope-cli bench climate.nc --contents --chunk 17x16x16\n"
-      "  packscope-cli bench requests.jsonl --records lines\n"
+      "  packscope-cli bench requests.jsonl --records lines -c zstd,dict+zstd,stream+zstd\n"
+      "  packscope-cli bench model.bin --chunk 1MiB --threads 1,2,4,8\n"
+      "  packscope-cli bench model.bin -c zstd:3,zstd@new:3 --library new=/opt/zstd\n"
       "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json\n"
       "  packscope-cli bench model.bin --plugin old.so --plugin new.so -c new --baseline old",
       joined(
@@ -127,7 +170,10 @@ Command benchCommand() {
                },
                true),
            measuring.codecOptions(defaultPreset),
-           {{"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples",
+           {{"--threads", "K", "Run K contexts over the chunks at once; also 1,2,4 or 1..8",
+             [bench](const std::string& text) { addThreadCounts(bench->threadCounts, text); },
+             Option::Repeated},
+            {"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples",
              storeIn(bench->baseline), Option::Value, choices::codecs}},
            measuring.engineOptions(),
            shortlistOptions(bench->shortlist),
@@ -136,8 +182,11 @@ Command benchCommand() {
                bench->shortlist.frontiers = {{Metric::Ratio, Metric::CompressSpeed}};
              },
              Option::Flag}},
-           {bench->output.csvOption(), writing({"--json", "RUN.json", "Save the run, for the window to open",
-                                                storeIn(bench->jsonPath)})}}),
+           {bench->output.csvOption(),
+            writing({"--json", "RUN.json", "Save the run, for the window to open", storeIn(bench->jsonPath)}),
+            writing({"--save-dictionary", "FILE",
+                     "Train a dict+ spec's dictionary on all messages, and keep it",
+                     storeIn(bench->dictionaryPath)})}}),
       [bench] { return bench->run(); },
   };
 }

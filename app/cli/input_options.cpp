@@ -36,9 +36,9 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
       {"--default-pages", "", "Parquet as Apache's library would write it again, not in its own pages",
        setFlag(unshaped_.rewritesPages), Option::Flag},
       {"--chunk", "SIZE|SHAPE", chunkHelp, takeChunk, Option::Repeated},
-      {"--type", "NAME", "Read files as plain int8..int64, float16, bfloat16, float32, float64 or bytes",
-       [this](Text text) { given_.opening.element = parseElement(text); }, Option::Value,
-       oneOf({"bytes", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"})},
+      {"--type", "NAME",
+       "Read files as plain int8..int64, uint8..uint64, float16, bfloat16, float32, float64 or bytes",
+       [this](Text text) { given_.opening.type = parsePlainType(text); }, Option::Value, oneOf(plainTypes())},
       {"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)",
        [this](Text text) { given_.sampleBytes = parseSampleSize(text); }},
   };
@@ -49,8 +49,9 @@ LoadOptions InputOptions::loadOptions(const ReaderLimits& limits) const {
     throw UsageError("lines, a chunk's shape and default pages are for different data; choose one");
   LoadOptions options = given_;
   options.limits = limits;
-  options.opening.opensAll =
-      opensAll || !given_.patterns.empty() || given_.isEachAlone || !unshaped_.isWhole() || !shapes_.empty();
+  options.base = base;
+  options.opening.opensAll = opensAll || !base.empty() || !given_.patterns.empty() || given_.isEachAlone ||
+                             !unshaped_.isWhole() || !shapes_.empty();
   options.cuttings = shapes_;
   if (shapes_.empty() || sweepsSizes_) options.cuttings.insert(options.cuttings.begin(), unshaped_);
   return options;

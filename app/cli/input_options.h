@@ -22,6 +22,7 @@ class InputOptions {
   std::vector<DatasetPtr> load(const ReaderLimits& limits, bool& anyFailed) const;
 
   bool opensAll = false;
+  std::string base;
 
  private:
   std::vector<std::string> inputs_;

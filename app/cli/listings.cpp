@@ -53,15 +53,15 @@ Overview listDatasets() {
 }  // namespace
 
 Command codecsCommand() {
-  const auto plugins = std::make_shared<std::vector<std::string>>();
+  const auto sources = std::make_shared<CodecSources>();
   const auto markdown = std::make_shared<bool>();
   Command command = listingCommand("codecs", "List the codecs, with their levels and parameters", [=] {
-    const Catalog catalog = installedCodecs(*plugins);
+    const Catalog catalog = sources->catalog();
     Overview listing{codecTable(catalog), readableTable(catalog)};
     if (*markdown) listing.text = toMarkdown(documentationTable(catalog));
     return listing;
   });
-  command.options.push_back(pluginOption(*plugins));
+  std::ranges::move(sources->options(), std::back_inserter(command.options));
   command.options.push_back(
       {"--markdown", "", "A table with each parameter's range", setFlag(*markdown), Option::Flag});
   return command;

@@ -19,15 +19,17 @@ std::vector<Option> MeasuringOptions::inputOptions() {
 
 std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefault) {
   presetByDefault_ = presetByDefault;
-  return {
-      {"-c,--codecs", "SPEC,...", "Such as lz4, zstd:3, zstd:-5..19 or zstd:19:window=27",
-       appendTo(specLists), Option::Repeated, choices::codecs},
-      {"--preset", "NAME",
-       fmt::format("Quick, Standard, Thorough, All, Fast, Strong or Numeric (without -c: {})",
-                   presetByDefault),
-       storeIn(preset), Option::Value, choices::presets},
-      pluginOption(plugins),
-  };
+  return joined(
+      {{{"-c,--codecs", "SPEC,...", "Such as lz4, zstd:3, zstd:-5..19, zstd:19:window=27 or dict+zstd",
+         appendTo(specLists), Option::Repeated, choices::codecs},
+        {"--preset", "NAME",
+         fmt::format("Quick, Standard, Thorough, All, Fast, Strong or Numeric (without -c: {})",
+                     presetByDefault),
+         storeIn(preset), Option::Value, choices::presets},
+        reading({"--base", "INPUT",
+                 "An earlier version, such as the checkpoint before, for prev+ to code against",
+                 storeIn(inputs.base), Option::Value, choices::inputs})},
+       sources.options()});
 }
 
 std::vector<Option> MeasuringOptions::engineOptions(std::string_view budgetIsFor) {
@@ -60,6 +62,14 @@ std::vector<Spec> MeasuringOptions::specs(const Catalog& catalog) const {
   }
   std::vector<Spec> specs = parseSpecs(fmt::format("{}", fmt::join(lists, ",")), catalog);
   if (specs.empty()) throw UsageError("-c names no codec");
+  if (!inputs.base.empty() &&
+      std::ranges::none_of(specs, [](const Spec& spec) { return spec.steps.usesEarlier; })) {
+    for (const Spec& spec : std::vector(specs)) {
+      if (!spec.isPlainCopy() && !spec.steps.dictionaryBytes)
+        specs.push_back(parseSpecs("prev+" + spec.text, catalog)[0]);
+    }
+  }
+  specs = withOtherBuilds(specs, catalog);
   if (std::ranges::any_of(specLists,
                           [](const std::string& list) { return list.find("..") != std::string::npos; })) {
     printNote("The sweep has " + counted(specs.size(), "configuration", "configurations") +
@@ -75,13 +85,21 @@ std::vector<DatasetPtr> MeasuringOptions::loadInputs(const std::stop_token& stop
   return inputs.load({silence, stop}, anyFailed);
 }
 
-Option pluginOption(std::vector<std::string>& plugins) {
-  return reading({"--plugin", "FILE", "Load a codec of your own", appendTo(plugins), Option::Repeated});
+std::vector<Option> CodecSources::options() {
+  const auto takeBuild = [this](const std::string& text) {
+    const Build build = Build::parse(text);
+    if (std::ranges::count(builds, build.name, &Build::name) > 0)
+      throw UsageError("'{}' names two builds", build.name);
+    builds.push_back(build);
+  };
+  return {reading({"--plugin", "FILE", "Load a codec of your own", appendTo(plugins), Option::Repeated}),
+          {"--library", "NAME=PREFIX", "Another build of the libraries, for specs such as zstd@NAME:3",
+           takeBuild, Option::Repeated}};
 }
 
 void reportUnsupported(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
-    if (row.status == Status::Unsupported)
+    if (row.status == Status::Unsupported && !row.contexts)
       printError(fmt::format("{} is left out: {}", row.spec.text, row.problem));
   }
 }

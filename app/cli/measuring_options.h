@@ -2,15 +2,25 @@
 
 #include "app/cli/input_options.h"
 #include "core/measuring/engine.h"
+#include "core/worker/installed_codecs.h"
 
 namespace packscope {
+
+// Where codecs come from, beside the installation.
+struct CodecSources {
+  std::vector<std::string> plugins;
+  std::vector<Build> builds;
+
+  std::vector<Option> options();
+  Catalog catalog() const { return installedCodecs(plugins, builds); }
+};
 
 // What the commands that measure have in common.
 struct MeasuringOptions {
   InputOptions inputs;
   std::vector<std::string> specLists;
   std::string preset;
-  std::vector<std::string> plugins;
+  CodecSources sources;
   uint64_t chunkBytes = 0;
   EngineSettings engine;
 
@@ -19,7 +29,8 @@ struct MeasuringOptions {
   std::vector<Option> codecOptions(std::string_view presetByDefault);
   std::vector<Option> engineOptions(std::string_view budgetIsFor = "refining the speeds of all rows");
 
-  // The codecs of -c and --preset together. Without -c, the plug-ins' are among them.
+  // The codecs of -c and --preset together. Without -c, the plug-ins' are among them. A base or a build that
+  // none of them uses adds a variant of each.
   std::vector<Spec> specs(const Catalog& catalog) const;
 
   std::vector<DatasetPtr> loadInputs(const std::stop_token& stop, bool& anyFailed) const;
@@ -27,8 +38,6 @@ struct MeasuringOptions {
  private:
   std::string presetByDefault_;
 };
-
-Option pluginOption(std::vector<std::string>& plugins);
 
 // For tables that have no row for them.
 void reportUnsupported(const std::vector<Row>& rows);

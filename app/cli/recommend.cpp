@@ -27,7 +27,7 @@ struct Recommend {
 int Recommend::run() {
   const std::stop_token stop = stopOnInterrupt();
   SearchRequest request{.dataset = nullptr,
-                        .catalog = installedCodecs(measuring.plugins),
+                        .catalog = measuring.sources.catalog(),
                         .route = routing.route(),
                         .budget = measuring.engine.refineBudget,
                         .engine = measuring.engine,
@@ -69,7 +69,7 @@ Command recommendCommand() {
   MeasuringOptions& measuring = command->measuring;
   return {
       "recommend",
-      "Find the best codec, level, filter and chunk size for a link",
+      "Find the best codec, level, steps and chunk size for a link",
       "  packscope-cli recommend model.safetensors --link 10gbe --threads 4\n"
       "  packscope-cli recommend cnn-training --bandwidth 300Mb/s --latency 2ms --time 30s --csv -",
       joined({measuring.inputs.options(Option::Required,

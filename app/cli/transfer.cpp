@@ -24,19 +24,20 @@ struct Transfer {
 int Transfer::run() {
   const std::stop_token stop = stopOnInterrupt();
   const Route route = routing.route();
-  const std::vector<Spec> specs = measuring.specs(installedCodecs(measuring.plugins));
+  const std::vector<Spec> specs = measuring.specs(measuring.sources.catalog());
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
   if (datasets.empty()) return somethingFailed;
   for (const DatasetPtr& dataset : datasets) checkCanBeSimulated(*dataset);
 
-  const std::vector<Row> rows = measure(planRows(datasets, specs, measuring.chunkBytes), measuring.engine,
-                                        ProgressBar().listener(), stop);
+  std::vector<RowKey> plan = planRows(datasets, specs, measuring.chunkBytes);
+  std::ranges::move(planScaling(plan, route.threads), std::back_inserter(plan));
+  const std::vector<Row> rows = measure(plan, measuring.engine, ProgressBar().listener(), stop);
+
   Table table;
   std::string text;
   for (size_t i = 0; i < datasets.size(); ++i) {
-    const auto own = std::span(rows).subspan(i * specs.size(), specs.size());
-    const Study study(datasets[i], measuring.chunkBytes, {own.begin(), own.end()}, route);
+    const Study study(datasets[i], measuring.chunkBytes, rows, route);
     table.append(transferTable(study));
     text += (i ? "\n" : "") + reportOn(study) + verdictOn(study) + '\n';
   }

@@ -38,13 +38,13 @@ Option idleOption(Seconds& idle) {
 
 struct Serve {
   wire::ServerSettings settings;
-  std::vector<std::string> plugins;
+  CodecSources sources;
 
   int run() {
     const std::stop_token stop = stopOnInterrupt();
     checkToken(settings.token);
     settings.log = printNote;
-    wire::Server server(settings, installedCodecs(plugins));
+    wire::Server server(settings, sources.catalog());
     tryWrite("-", "Listening on " + server.address().text() + '\n');
     server.run(stop);
     return success;
@@ -72,7 +72,7 @@ int Send::run() {
   settings.hello.schedule = routing.withoutLink().schedule;
   settings.chunkBytes = measuring.chunkBytes;
   settings.engine = measuring.engine;
-  const std::vector<Spec> specs = measuring.specs(installedCodecs(measuring.plugins));
+  const std::vector<Spec> specs = measuring.specs(measuring.sources.catalog());
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
   if (datasets.empty()) return somethingFailed;
@@ -127,15 +127,15 @@ Command serveCommand() {
       "Be the far end for 'send'",
       "  packscope-cli serve\n"
       "  PACKSCOPE_TOKEN=secret packscope-cli serve --listen 0.0.0.0:7447",
-      {{"--listen", "HOST:PORT", "Any but loopback needs a token; port 0 picks one (127.0.0.1:7447)",
-        [&settings](const std::string& text) { settings.address = wire::parseAddress(text); }},
-       tokenOption(settings.token),
-       {"--memory", "SIZE", "Limit for each connection (512MiB)",
-        [&settings](const std::string& text) { settings.memoryBytes = parseSize(text); }},
-       {"--connections", "N", "Limit on connections at once (8)",
-        [&settings](const std::string& text) { settings.connections = parseCount(text, 256); }},
-       idleOption(settings.idle),
-       pluginOption(serve->plugins)},
+      joined({{{"--listen", "HOST:PORT", "Any but loopback needs a token; port 0 picks one (127.0.0.1:7447)",
+                [&settings](const std::string& text) { settings.address = wire::parseAddress(text); }},
+               tokenOption(settings.token),
+               {"--memory", "SIZE", "Limit for each connection (512MiB)",
+                [&settings](const std::string& text) { settings.memoryBytes = parseSize(text); }},
+               {"--connections", "N", "Limit on connections at once (8)",
+                [&settings](const std::string& text) { settings.connections = parseCount(text, 256); }},
+               idleOption(settings.idle)},
+              serve->sources.options()}),
       [serve] { return serve->run(); },
   };
 }

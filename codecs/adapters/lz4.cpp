@@ -3,22 +3,25 @@
 
 namespace {
 
-class Lz4 : public Lz4Block {
- public:
-  explicit Lz4(const Settings& settings) : acceleration_(static_cast<int>(settings.values[0])) {}
-  size_t compress(const Block& block) {
-    return encode(LZ4_compress_fast_extState, &state_, block, acceleration_);
+struct FastEncoder {
+  explicit FastEncoder(const Settings& settings) : acceleration(static_cast<int>(settings.values[0])) {}
+  int alone(const char* input, char* output, int size, int room) {
+    return LZ4_compress_fast_extState(&state, input, output, size, room, acceleration);
   }
+  int next(const char* input, char* output, int size, int room) {
+    return LZ4_compress_fast_continue(&state, input, output, size, room, acceleration);
+  }
+  void load(const char* dictionary, int size) { LZ4_loadDict(&state, dictionary, size); }
+  int save(char* dictionary, int room) { return LZ4_saveDict(&state, dictionary, room); }
 
- private:
-  int acceleration_;
-  LZ4_stream_t state_{};
+  int acceleration;
+  LZ4_stream_t state{};
 };
 
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
-  return describe<Lz4>({
+  return describe<Lz4Block<FastEncoder>>({
       .library = "lz4",
       .version = LZ4_versionString(),
       .summary = "LZ4's block format",
@@ -27,5 +30,6 @@ const packscope_codec* packscope_codec_entry() {
       .roughSpeed = {1000},
       .parameters = {{"acceleration", "Higher is faster and larger", 1, 65537, 1, nullptr}},
       .maxInput = LZ4_MAX_INPUT_SIZE,
+      .maxDictionary = Lz4Block<FastEncoder>::reach,
   });
 }

@@ -5,20 +5,32 @@
 
 namespace {
 
-class Lz4Hc : public Lz4Block {
- public:
-  explicit Lz4Hc(const Settings& settings) : level_(settings.level) {}
-  size_t compress(const Block& block) { return encode(LZ4_compress_HC_extStateHC, &state_, block, level_); }
+struct HighEncoder {
+  explicit HighEncoder(const Settings& settings) : level(settings.level) {
+    LZ4_initStreamHC(&state, sizeof state);
+  }
+  // The one-call encoder would clear all 256 KiB of the state.
+  int alone(const char* input, char* output, int size, int room) {
+    LZ4_resetStreamHC_fast(&state, level);
+    return next(input, output, size, room);
+  }
+  int next(const char* input, char* output, int size, int room) {
+    return LZ4_compress_HC_continue(&state, input, output, size, room);
+  }
+  void load(const char* dictionary, int size) {
+    LZ4_resetStreamHC_fast(&state, level);
+    LZ4_loadDictHC(&state, dictionary, size);
+  }
+  int save(char* dictionary, int room) { return LZ4_saveDictHC(&state, dictionary, room); }
 
- private:
-  int level_;
-  LZ4_streamHC_t state_{};
+  int level;
+  LZ4_streamHC_t state;
 };
 
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
-  return describe<Lz4Hc>({
+  return describe<Lz4Block<HighEncoder>>({
       .library = "lz4",
       .version = LZ4_versionString(),
       .summary = "LZ4's block format, from a slower and stronger encoder",
@@ -27,5 +39,6 @@ const packscope_codec* packscope_codec_entry() {
       .roughSpeed = {80, 10},
       .levels = {1, LZ4HC_CLEVEL_MAX, LZ4HC_CLEVEL_DEFAULT},
       .maxInput = LZ4_MAX_INPUT_SIZE,
+      .maxDictionary = Lz4Block<HighEncoder>::reach,
   });
 }

@@ -9,13 +9,13 @@
 
 namespace packscope::filters {
 
-// Byte planes: all first bytes of the elements, then all second bytes, and so on. `width` is 2, 4 or 8.
+// Byte planes: all first bytes of the elements, then all second bytes, and so on. `width` is 1, 2, 4 or 8.
 void shuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output);
 void unshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output);
 
-// Bit planes of 4-byte elements, lowest bit first. Bytes after the last whole group of 8 elements are copied.
-void bitshuffle(const uint8_t* input, size_t size, uint8_t* output);
-void unbitshuffle(const uint8_t* input, size_t size, uint8_t* output);
+// Bit planes, lowest bit first. Bytes after the last whole group of 8 elements are copied.
+void bitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output);
+void unbitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output);
 
 // Each byte less the one `stride` before it, for a stride of 1 to 8.
 void delta(size_t stride, const uint8_t* input, size_t size, uint8_t* output);

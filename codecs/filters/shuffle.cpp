@@ -184,43 +184,52 @@ void copyRemainder(size_t multiple, const uint8_t* input, size_t size, uint8_t* 
   std::copy(input + done, input + size, output + done);
 }
 
+void splitBytes(size_t width, const uint8_t* elements, size_t count, uint8_t* planes, size_t pitch) {
+  if (width == 1) return void(std::copy_n(elements, count, planes));
+  (width == 2 ? split<2> : width == 4 ? split<4> : split<8>)(elements, count, planes, pitch);
+}
+
+void joinBytes(size_t width, const uint8_t* planes, size_t pitch, size_t count, uint8_t* elements) {
+  if (width == 1) return void(std::copy_n(planes, count, elements));
+  (width == 2 ? join<2> : width == 4 ? join<4> : join<8>)(planes, pitch, count, elements);
+}
+
 void shuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output) {
-  const size_t count = size / width;
-  (width == 2 ? split<2> : width == 4 ? split<4> : split<8>)(input, count, output, count);
+  splitBytes(width, input, size / width, output, size / width);
   copyRemainder(width, input, size, output);
 }
 
 void unshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output) {
-  const size_t count = size / width;
-  (width == 2 ? join<2> : width == 4 ? join<4> : join<8>)(input, count, count, output);
+  joinBytes(width, input, size / width, size / width, output);
   copyRemainder(width, input, size, output);
 }
 
 // Eight elements give one byte to each bit plane. They pass through byte planes that stay in the cache.
-constexpr size_t groupBytes = 32;
 constexpr size_t tileGroups = 512;
 constexpr size_t tilePitch = 8 * tileGroups + 64;
 
-void bitshuffle(const uint8_t* input, size_t size, uint8_t* output) {
-  alignas(64) uint8_t tile[4 * tilePitch];
+void bitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output) {
+  alignas(64) uint8_t tile[8 * tilePitch];
+  const size_t groupBytes = 8 * width;
   const size_t groups = size / groupBytes;
   for (size_t first = 0; first < groups; first += tileGroups) {
     const size_t count = std::min(tileGroups, groups - first);
-    split<4>(input + first * groupBytes, 8 * count, tile, tilePitch);
-    for (size_t k = 0; k < 4; ++k)
+    splitBytes(width, input + first * groupBytes, 8 * count, tile, tilePitch);
+    for (size_t k = 0; k < width; ++k)
       split<8, Unit::Bit>(tile + k * tilePitch, count, output + 8 * k * groups + first, groups);
   }
   copyRemainder(groupBytes, input, size, output);
 }
 
-void unbitshuffle(const uint8_t* input, size_t size, uint8_t* output) {
-  alignas(64) uint8_t tile[4 * tilePitch];
+void unbitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output) {
+  alignas(64) uint8_t tile[8 * tilePitch];
+  const size_t groupBytes = 8 * width;
   const size_t groups = size / groupBytes;
   for (size_t first = 0; first < groups; first += tileGroups) {
     const size_t count = std::min(tileGroups, groups - first);
-    for (size_t k = 0; k < 4; ++k)
+    for (size_t k = 0; k < width; ++k)
       join<8, Unit::Bit>(input + 8 * k * groups + first, groups, count, tile + k * tilePitch);
-    join<4>(tile, tilePitch, 8 * count, output + first * groupBytes);
+    joinBytes(width, tile, tilePitch, 8 * count, output + first * groupBytes);
   }
   copyRemainder(groupBytes, input, size, output);
 }
@@ -238,8 +247,8 @@ HWY_EXPORT(bitshuffle);
 HWY_EXPORT(unbitshuffle);
 
 static size_t checked(size_t width) {
-  if (width != 2 && width != 4 && width != 8)
-    throw std::invalid_argument("A shuffle's width must be 2, 4 or 8");
+  if (width != 1 && width != 2 && width != 4 && width != 8)
+    throw std::invalid_argument("A shuffle's width must be 1, 2, 4 or 8");
   return width;
 }
 
@@ -251,12 +260,12 @@ void unshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output)
   HWY_DYNAMIC_DISPATCH(unshuffle)(checked(width), input, size, output);
 }
 
-void bitshuffle(const uint8_t* input, size_t size, uint8_t* output) {
-  HWY_DYNAMIC_DISPATCH(bitshuffle)(input, size, output);
+void bitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output) {
+  HWY_DYNAMIC_DISPATCH(bitshuffle)(checked(width), input, size, output);
 }
 
-void unbitshuffle(const uint8_t* input, size_t size, uint8_t* output) {
-  HWY_DYNAMIC_DISPATCH(unbitshuffle)(input, size, output);
+void unbitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output) {
+  HWY_DYNAMIC_DISPATCH(unbitshuffle)(checked(width), input, size, output);
 }
 
 }  // namespace packscope::filters

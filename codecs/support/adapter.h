@@ -3,6 +3,8 @@
 //   size_t bound(size_t size)
 //   size_t compress(const Block&)            both return the bytes written, or throw
 //   size_t decompress(const Block&)
+//   void restart()                           optional; with it the codec takes streams
+//   const char* remark()                     optional
 #pragma once
 
 #include <packscope/codec.h>
@@ -99,6 +101,7 @@ struct Description {
   uint64_t maxInput = 0;
   uint32_t elementTypes = 0;
   uint32_t flags = 0;
+  uint64_t maxDictionary = 0;
 };
 
 template <class Work>
@@ -117,6 +120,23 @@ packscope_status guarded(packscope_error* error, Work work) {
   } catch (const std::exception& failure) {
     return report(PACKSCOPE_FAILED, failure.what());
   }
+}
+
+template <class Coder>
+auto restartOf() -> decltype(packscope_codec::restart) {
+  if constexpr (requires(Coder coder) { coder.restart(); }) {
+    return [](void* context, packscope_error* error) {
+      return guarded(error, [&] { static_cast<Coder*>(context)->restart(); });
+    };
+  }
+  return nullptr;
+}
+
+template <class Coder>
+auto remarkOf() -> decltype(packscope_codec::remark) {
+  if constexpr (requires(Coder coder) { coder.remark(); })
+    return [](void* context) -> const char* { return static_cast<Coder*>(context)->remark(); };
+  return nullptr;
 }
 
 // The build defines PACKSCOPE_CODEC_NAME as the adapter's file name.
@@ -161,6 +181,9 @@ const packscope_codec* describe(const Description& description) {
           [](void* context, const Block* block, size_t* written, packscope_error* error) {
             return guarded(error, [&] { *written = static_cast<Coder*>(context)->decompress(*block); });
           },
+      .max_dictionary = kept.maxDictionary,
+      .restart = restartOf<Coder>(),
+      .remark = remarkOf<Coder>(),
   };
   return &codec;
 }

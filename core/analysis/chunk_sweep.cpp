@@ -47,7 +47,7 @@ std::vector<Spec> oneLevelEach(const std::vector<Spec>& specs) {
   std::vector<Spec> chosen;
   for (const Spec& spec : specs) {
     const auto known = std::ranges::find_if(
-        chosen, [&](const Spec& other) { return other.codec == spec.codec && other.filter == spec.filter; });
+        chosen, [&](const Spec& other) { return other.codec == spec.codec && other.steps == spec.steps; });
     if (known == chosen.end()) {
       chosen.push_back(spec);
     } else if (distance(spec) < distance(*known)) {

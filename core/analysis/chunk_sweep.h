@@ -11,7 +11,7 @@ std::vector<uint64_t> chunkSizesFor(const Dataset& dataset);
 // Each spec at each of those sizes, except a slow codec in very many chunks.
 std::vector<RowKey> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs);
 
-// Of each codec with each filter, the configuration whose level is nearest to its default.
+// Of each codec with each of its steps, the configuration whose level is nearest to its default.
 std::vector<Spec> oneLevelEach(const std::vector<Spec>& specs);
 
 struct ChunkSweep {

@@ -20,7 +20,10 @@ struct Saving {
   Result smallest;
 
   double bytesNow() const { return static_cast<double>(*smallest.storedBytes + smallest.containerBytes); }
-  double bytesThen() const { return static_cast<double>(smallest.compressedBytes + smallest.containerBytes); }
+  double bytesThen() const {
+    const uint64_t dictionary = smallest.spec.steps.dictionaryBytes ? smallest.setup.bytes : 0;
+    return static_cast<double>(smallest.compressedBytes + dictionary + smallest.containerBytes);
+  }
   double share() const { return 1 - bytesThen() / bytesNow(); }
   // Less would not pay for writing the files again.
   bool isWorthIt() const { return share() >= 0.05; }

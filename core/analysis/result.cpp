@@ -40,6 +40,8 @@ void addTo(Result& total, const Result& part) {
                           : std::nullopt;
   total.containerBytes += part.containerBytes;
   total.compressedBytes += part.compressedBytes;
+  total.setup = {total.setup.bytes + part.setup.bytes,
+                 total.setup.trainingSeconds + part.setup.trainingSeconds};
   total.compressSeconds = total.compressSeconds + part.compressSeconds;
   total.decompressSeconds = total.decompressSeconds + part.decompressSeconds;
   total.samples = std::min(total.samples, part.samples);
@@ -74,11 +76,13 @@ Result resultOf(const Row& row) {
   if (!row.isImported) result.peakMemoryBytes = row.peakMemoryBytes;
   if (!row.pairs.counted.empty())
     result.paired = {row.baseline, row.pairs.estimate(&Timing::compress),
-                     row.pairs.estimate(&Timing::decompress)};
+                     row.pairs.estimate(&Timing::decompress), row.isPairedWithTwin};
+  result.setup = row.setup;
   result.pace = {row.samples.medianClockSeconds(), row.samples.medianDisturbance(), row.samples.calmCrowding};
   result.caveats = {row.dataset, row.problem, row.isImported,
                     measured && row.dataset->measuredBytes < smallDatasetBytes,
                     measured && row.samples.counted.empty()};
+  if (measured && row.contextsAtOnce < row.contexts) result.caveats.onlyAtOnce = row.contextsAtOnce;
   return result;
 }
 
@@ -91,7 +95,9 @@ std::vector<Result> resultsOf(const std::vector<Row>& rows) {
 
 void keepPairsWith(const std::string& baseline, std::vector<Result>& results) {
   for (Result& result : results) {
-    if (result.paired && result.paired->baseline != baseline) result.paired.reset();
+    if (result.paired &&
+        (baseline.empty() ? !result.paired->isWithTwin : result.paired->baseline != baseline))
+      result.paired.reset();
     if (result.spec.text == baseline) result.paired = {baseline, {1}, {1}};
   }
 }

@@ -27,11 +27,14 @@ struct Result : RowKey {
   uint64_t containerBytes = 0;
   std::optional<LinkTime> onLink{};
 
+  SetupCost setup{};
+
   // Its speeds over a baseline's, from pairs of samples.
   struct Paired {
     std::string baseline;
     Estimate compress;
     Estimate decompress;
+    bool isWithTwin = false;
   };
   std::optional<Paired> paired{};
 
@@ -50,9 +53,11 @@ struct Result : RowKey {
     bool isSmall = false;  // Repeated passes let the CPU's caches and branch predictor learn the data.
     bool isSurveyOnly = false;
     bool lacksDatasets = false;
+    unsigned onlyAtOnce = 0;  // If not all of its contexts were at work.
 
     bool any() const {
-      return !problem.empty() || isImported || isSmall || isSurveyOnly || (dataset && dataset->isSample());
+      return !problem.empty() || isImported || isSmall || isSurveyOnly || onlyAtOnce ||
+             (dataset && dataset->isSample());
     }
   } caveats{};
 
@@ -69,7 +74,8 @@ struct Result : RowKey {
 Result resultOf(const Row& row);
 std::vector<Result> resultsOf(const std::vector<Row>& rows);
 
-// Drops the pairs with any other configuration, and gives this one a factor of 1.
+// Drops the pairs with any other configuration, and gives this one a factor of 1. With none named, those
+// of another build with the system's stay.
 void keepPairsWith(const std::string& baseline, std::vector<Result>& results);
 
 // For each configuration, total bytes over total time. It has figures only once every dataset has. Where an

@@ -10,7 +10,7 @@ class Catalog {
   // Error that names the module if its name is taken.
   CodecPtr addPlugin(CodecInfo codec, bool mayReplacePlugin = false);
 
-  CodecPtr add(CodecInfo codec);
+  CodecPtr add(CodecInfo codec);  // In place of any of its name.
 
   // By name, with memcpy last.
   const std::vector<CodecPtr>& codecs() const { return codecs_; }

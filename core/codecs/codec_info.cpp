@@ -41,7 +41,9 @@ std::string CodecInfo::versionText() const {
 double CodecInfo::roughBytesPerSecond(int level) const {
   constexpr double middlingMBs = 50;
   if (!(minLevelMBs > 0 && maxLevelMBs > 0)) return middlingMBs * bytesPerMB;
-  const double effort = hasLevels() ? (double(level) - minLevel) / (double(maxLevel) - minLevel) : 0;
+  // Far below zero, levels only give up ratio.
+  const double fastest = std::min(std::max(minLevel, -5), defaultLevel);
+  const double effort = maxLevel > fastest ? std::max(level - fastest, 0.0) / (maxLevel - fastest) : 0;
   return minLevelMBs * std::pow(maxLevelMBs / minLevelMBs, effort) * bytesPerMB;
 }
 

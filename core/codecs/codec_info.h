@@ -38,12 +38,19 @@ struct CodecInfo {
   uint32_t marker = 0;
   double minLevelMBs = 0;
   double maxLevelMBs = 0;
+  uint64_t maxDictionary = 0;
+  bool takesStreams = false;
 
   std::filesystem::path module;  // Empty in a saved run, which never loads code.
   bool isPlugin = false;
+  // Of another build, whose name is such as "zstd@new": where it is, and what is loaded before the module.
+  std::filesystem::path prefix;
+  std::vector<std::string> libraries;
   std::string whyUnavailable;
 
   bool available() const { return whyUnavailable.empty(); }
+  std::string plainName() const { return name.substr(0, name.find('@')); }
+  bool isOtherBuild() const { return name.find('@') != std::string::npos; }
   bool hasLevels() const { return minLevel != maxLevel; }
   bool gainsFromFilters() const;  // One that models numbers or pictures has its own.
   std::vector<int> levelsBetween(int low, int high) const;
@@ -55,5 +62,6 @@ struct CodecInfo {
 using CodecPtr = std::shared_ptr<const CodecInfo>;
 
 constexpr std::string_view copyCodec = "memcpy";
+constexpr std::string_view ownCodec = "tensor";
 
 }  // namespace packscope

@@ -34,7 +34,9 @@ Json toJson(const CodecInfo& codec) {
           {"element_types", codec.elementTypes},
           {"marker", codec.marker},
           {"min_level_mb_s", codec.minLevelMBs},
-          {"max_level_mb_s", codec.maxLevelMBs}};
+          {"max_level_mb_s", codec.maxLevelMBs},
+          {"max_dictionary", codec.maxDictionary},
+          {"streams", codec.takesStreams}};
 }
 
 CodecInfo codecFromJson(const Json& json) {
@@ -53,6 +55,8 @@ CodecInfo codecFromJson(const Json& json) {
   read(json, "marker", codec.marker);
   read(json, "min_level_mb_s", codec.minLevelMBs);
   read(json, "max_level_mb_s", codec.maxLevelMBs);
+  if (json.contains("max_dictionary")) read(json, "max_dictionary", codec.maxDictionary);
+  if (json.contains("streams")) read(json, "streams", codec.takesStreams);
   for (const Json& parameter : arrayAt(json, "parameters")) {
     Parameter& added = codec.parameters.emplace_back();
     read(parameter, "name", added.name);

@@ -1,26 +1,33 @@
 #include "core/codecs/filter.h"
 
+#include <algorithm>
 #include <array>
 
 #include "codecs/filters/filters.h"
-#include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/items/element_type.h"
 
 namespace packscope {
 
+size_t Filter::widthFor(const Shape& shape) const {
+  if (!followsType || shape.element == PACKSCOPE_UNTYPED) return width;
+  const size_t element = bytesOf(static_cast<packscope_element>(shape.element));
+  const size_t pixel = element * shape.channels;
+  return forward == filters::delta && pixel > 0 && pixel <= 8 ? pixel : element;
+}
+
 std::span<const Filter> allFilters() {
   using namespace filters;
-  static constexpr std::array<Filter, 12> all{{
+  static constexpr std::array<Filter, 18> all{{
+      {"shuffle", 1, shuffle, unshuffle, true},
       {"shuffle2", 2, shuffle, unshuffle},
       {"shuffle4", 4, shuffle, unshuffle},
       {"shuffle8", 8, shuffle, unshuffle},
-      {"bitshuffle", 4,
-       [](size_t /*width*/, const uint8_t* input, size_t size, uint8_t* output) {
-         bitshuffle(input, size, output);
-       },
-       [](size_t /*width*/, const uint8_t* input, size_t size, uint8_t* output) {
-         unbitshuffle(input, size, output);
-       }},
+      {"bitshuffle", 4, bitshuffle, unbitshuffle, true},
+      {"bitshuffle1", 1, bitshuffle, unbitshuffle},
+      {"bitshuffle2", 2, bitshuffle, unbitshuffle},
+      {"bitshuffle4", 4, bitshuffle, unbitshuffle},
+      {"bitshuffle8", 8, bitshuffle, unbitshuffle},
+      {"delta", 1, delta, undelta, true},
       {"delta1", 1, delta, undelta},
       {"delta2", 2, delta, undelta},
       {"delta3", 3, delta, undelta},
@@ -33,16 +40,9 @@ std::span<const Filter> allFilters() {
   return all;
 }
 
-const Filter& findFilter(std::string_view name) {
-  std::vector<std::string> names;
-  for (const Filter& filter : allFilters()) {
-    if (filter.name == name) return filter;
-    names.emplace_back(filter.name);
-  }
-  throw UsageError(
-      "unknown filter '{}'; did you mean '{}'? The filters are shuffle2, 4 and 8, bitshuffle, and delta1 to "
-      "8",
-      name, nearestWord(name, names));
+const Filter* findFilter(std::string_view name) {
+  const auto found = std::ranges::find(allFilters(), name, &Filter::name);
+  return found == allFilters().end() ? nullptr : &*found;
 }
 
 }  // namespace packscope

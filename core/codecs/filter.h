@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "core/items/shape.h"
+
 namespace packscope {
 
 // A reversible rearrangement that goes before a codec, inside the timed call.
@@ -14,11 +16,12 @@ struct Filter {
   size_t width;
   Apply forward;
   Apply backward;
+  bool followsType = false;  // `width` is then for untyped bytes.
+
+  size_t widthFor(const Shape& shape) const;
 };
 
 std::span<const Filter> allFilters();
-
-// Throws a UsageError that suggests the nearest name.
-const Filter& findFilter(std::string_view name);
+const Filter* findFilter(std::string_view name);
 
 }  // namespace packscope

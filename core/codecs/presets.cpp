@@ -16,7 +16,8 @@ std::string defaultsOf(const Catalog& catalog, std::initializer_list<std::string
   std::string specs;
   for (const CodecPtr& codec : catalog.codecs()) {
     const bool belongs = families.size() == 0 || std::ranges::count(families, codec->family) > 0;
-    if (belongs && codec->available() && codec->name != copyCodec) specs += codec->name + ',';
+    if (belongs && codec->available() && codec->name != copyCodec && !codec->isOtherBuild())
+      specs += codec->name + ',';
   }
   return specs;
 }

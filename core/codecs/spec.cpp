@@ -99,12 +99,23 @@ std::vector<Spec> sweepParameter(const std::vector<Spec>& bases, size_t index, s
   return swept;
 }
 
+size_t startOfCodec(std::string_view text) { return text.substr(0, text.find(':')).rfind('+') + 1; }
+
 std::vector<Spec> parseOne(std::string_view text, const Catalog& catalog) {
-  if (const size_t plus = text.find('+'); plus < text.find(':')) {
-    const Filter& filter = findFilter(lowercase(trimmed(text.substr(0, plus))));
-    std::vector<Spec> specs = parseOne(text.substr(plus + 1), catalog);
-    if (!specs[0].filter.empty()) throw UsageError("'{}' has two filters; a spec takes one", text);
-    for (Spec& spec : specs) spec = spec.withFilter(filter.name);
+  if (const size_t start = startOfCodec(text)) {
+    std::vector<std::string> typed = split(text.substr(0, start - 1), '+');
+    if (typed[0].empty()) throw UsageError("'{}' has no step before its +", text);
+    const Steps steps = Steps::parse(text.substr(0, start - 1));
+    // A dictionary's unit keeps its capitals.
+    for (std::string& step : typed) {
+      const size_t digits = std::min(step.find_first_of("0123456789"), step.size());
+      step = lowercase(step.substr(0, digits)) + step.substr(digits);
+    }
+    std::vector<Spec> specs = parseOne(text.substr(start), catalog);
+    for (Spec& spec : specs) {
+      spec.steps = steps;
+      spec.text = fmt::format("{}+{}", fmt::join(typed, "+"), spec.text);
+    }
     return specs;
   }
   const std::vector<std::string> parts = split(lowercase(text), ':');
@@ -129,8 +140,20 @@ std::vector<Spec> parseOne(std::string_view text, const Catalog& catalog) {
 
 }  // namespace
 
-Spec Spec::withFilter(std::string_view name) const {
-  return {fmt::format("{}+{}", name, text), codec, level, values, std::string(name)};
+Spec Spec::after(const Steps& first) const {
+  return {first.text() + '+' + text, codec, level, values, first};
+}
+
+std::string Spec::textWithoutSteps() const { return text.substr(startOfCodec(text)); }
+
+Spec Spec::with(CodecPtr otherBuild) const {
+  std::string renamed = std::string(text).replace(startOfCodec(text), codec->name.size(), otherBuild->name);
+  return {std::move(renamed), std::move(otherBuild), level, values, steps};
+}
+
+std::string Spec::textWithoutBuild() const {
+  if (!codec->isOtherBuild()) return text;
+  return std::string(text).replace(startOfCodec(text), codec->name.size(), codec->plainName());
 }
 
 std::string Spec::label() const {
@@ -142,7 +165,7 @@ std::string Spec::label() const {
 std::string Spec::canonicalText() const {
   // An imported row that an older Packscope saved has its parameters only in its text.
   if (values.empty() && text.find('=') != std::string::npos) return text;
-  std::string canonical = (filter.empty() ? "" : filter + '+') + codec->name;
+  std::string canonical = (steps.isEmpty() ? "" : steps.text() + '+') + codec->name;
   if (codec->hasLevels()) canonical += fmt::format(":{}", level);
   for (size_t i = 0; i < values.size(); ++i) {
     const Parameter& parameter = codec->parameters[i];

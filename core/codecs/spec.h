@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/codecs/catalog.h"
+#include "core/codecs/steps.h"
 
 namespace packscope {
 
@@ -11,21 +12,25 @@ struct Spec {
   int level = 0;
   std::vector<int64_t> values;  // One for each of the codec's parameters.
 
-  std::string filter{};
+  Steps steps{};
 
-  Spec withFilter(std::string_view name) const;
+  Spec after(const Steps& first) const;  // It must have none yet.
+  std::string textWithoutSteps() const;
+  Spec with(CodecPtr otherBuild) const;
+  // Of its twin with the system's library.
+  std::string textWithoutBuild() const;
   std::string label() const;  // "zstd 19 window=27"
   // The same however it was typed: with its level, and the parameters that are not at their default.
   std::string canonicalText() const;
   int threads() const;
   // memcpy, which shows how fast this machine can move the bytes at all.
-  bool isPlainCopy() const { return codec->name == copyCodec && filter.empty(); }
+  bool isPlainCopy() const { return codec->name == copyCodec && steps.isEmpty(); }
 };
 
 constexpr size_t mostSpecs = 10'000;
 
-// Parses "[filter+]codec[:level | :low..high][:name=value | :name=low..high]...", several with commas
-// between, and drops repeats. Throws UsageError.
+// Parses "[step+]...codec[@build][:level | :low..high][:name=value | :name=low..high]...", several with
+// commas between, and drops repeats. Throws UsageError.
 std::vector<Spec> parseSpecs(std::string_view text, const Catalog& catalog);
 
 // Levels as people type them, "1 3 9..12", in order and without repeats. Throws UsageError.

@@ -37,11 +37,12 @@ Dimensions blocksForSampling(const ListedItem& item) {
 
 class Cutter {
  public:
-  Cutter(const Cutting& cutting, uint64_t mostBytes, ItemReader& reader)
-      : builder(mostBytes), cutting_(cutting), reader_(reader) {}
+  Cutter(const Cutting& cutting, DatasetBuilder& into, ItemReader& reader)
+      : builder(into), cutting_(cutting), reader_(reader) {}
 
-  // `windows` are the parts of the item that are in the sample.
-  void cut(const FoundItem& item, const std::vector<Extent>& windows) {
+  // `windows` are the parts of the item that are in the sample. The bytes are those of `source`, or zeros.
+  void cut(const FoundItem& item, const std::vector<Extent>& windows, const FoundItem* source) {
+    source_ = source;
     const bool isSampled = windows[0].bytes < item.bytes;
     Dimensions chunk = chunkOnGrid(item, cutting_.chunkShape);
     if (chunk.empty() && isSampled) chunk = blocksForSampling(item);
@@ -55,7 +56,7 @@ class Cutter {
     }
   }
 
-  DatasetBuilder builder;
+  DatasetBuilder& builder;
   std::vector<Message> messages;
 
  private:
@@ -68,9 +69,13 @@ class Cutter {
     messages.push_back(message);
   }
 
-  std::span<const uint8_t> take(const FoundItem& item, uint64_t start, uint64_t end) {
+  void read(const auto& place, std::span<uint8_t> into) {
+    source_ ? reader_.read(*source_, place, into) : void(std::ranges::fill(into, 0));
+  }
+
+  std::span<const uint8_t> take(uint64_t start, uint64_t end) {
     const std::span<uint8_t> bytes = builder.append(end - start);
-    reader_.read(item, start, bytes);
+    read(start, bytes);
     return bytes;
   }
 
@@ -85,7 +90,7 @@ class Cutter {
     uint64_t bytes = 0;
     for (const Extent& window : windows) {
       const Extent part = inWholeElements(item, window);
-      bytes += take(item, part.offset, part.end()).size();
+      bytes += take(part.offset, part.end()).size();
     }
     if (bytes) add({bytes, item.shape()});
   }
@@ -111,7 +116,7 @@ class Cutter {
     std::vector<uint64_t> starts(item.parts.size() + 1);
     std::partial_sum(item.parts.begin(), item.parts.end(), starts.begin() + 1);
     takeWholeUnits(item, windows, item.parts.size(), [&](uint64_t part, uint64_t /*bytes*/) {
-      add({take(item, starts[part], starts[part + 1]).size()});
+      add({take(starts[part], starts[part + 1]).size()});
       return part + 1;
     });
   }
@@ -133,7 +138,7 @@ class Cutter {
         box.size[i] = std::min(box.size[i] * chunk[i], grid[i] - box.start[i]);
       }
       stretch.resize(box.count() * item.elementBytes);
-      reader_.read(item, box, stretch);
+      read(box, stretch);
       forEachCell(box, chunk, [&](const Dimensions& /*position*/, const Box& part) {
         const std::span<uint8_t> room = builder.append(part.count() * item.elementBytes);
         copyPart(part, box, stretch, part, room);
@@ -147,7 +152,7 @@ class Cutter {
   void takeLines(const FoundItem& item, const Extent& window) {
     const Extent part = inWholeElements(item, window);
     const std::span<uint8_t> room = builder.append(part.bytes);
-    reader_.read(item, part.offset, room);
+    read(part.offset, room);
     std::string_view text(reinterpret_cast<const char*>(room.data()), room.size());
     const char ending = text.find('\n') == text.npos ? '\r' : '\n';
     const size_t first = part.offset > 0 ? text.find(ending) + 1 : 0;
@@ -168,8 +173,35 @@ class Cutter {
 
   const Cutting& cutting_;
   ItemReader& reader_;
+  const FoundItem* source_ = nullptr;
   uint64_t overdrawn_ = 0;
 };
+
+struct Taken {
+  const FoundItem* item;
+  std::vector<Extent> windows;
+};
+
+// Cuts the namesakes in the same way, to lie beyond the builder's size.
+std::optional<Dataset::Base> appendBase(BaseInput& base, const Contents& contents,
+                                        const std::vector<Taken>& cuts, const Cutting& cutting,
+                                        DatasetBuilder& builder) try {
+  const uint64_t measuredBytes = builder.size();
+  uint64_t matchedBytes = 0;
+  Cutter cutter(cutting, builder, base.reader);
+  for (const auto& [item, windows] : cuts) {
+    const FoundItem* namesake = base.namesakeOf(*item, contents);
+    const uint64_t before = builder.size();
+    cutter.cut(*item, windows, namesake);
+    if (namesake) matchedBytes += builder.size() - before;
+  }
+  if (builder.size() != 2 * measuredBytes) throw Error("it cannot be sampled in the same way");
+  const uint64_t hash = builder.hashFrom(measuredBytes);
+  builder.shrinkTo(measuredBytes);
+  return matchedBytes ? std::optional(Dataset::Base{base.name, matchedBytes, hash}) : std::nullopt;
+} catch (const Error& failure) {
+  throw Error("the base {}: {}", base.name, failure.what());
+}
 
 uint64_t largestUnit(const FoundItem& item, const Cutting& cutting) {
   if (!item.parts.empty()) return std::ranges::max(item.parts);
@@ -186,7 +218,8 @@ bool appliesTo(const Cutting& cutting, const ListedItem& item) {
 }
 
 Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen, const Cutting& cutting,
-                        uint64_t sampleBytes, ItemReader& reader, std::vector<std::string>& problems) {
+                        uint64_t sampleBytes, ItemReader& reader, std::vector<std::string>& problems,
+                        BaseInput* base) {
   uint64_t totalBytes = 0;
   for (const size_t i : chosen) {
     if (__builtin_add_overflow(totalBytes, contents.items[i].bytes, &totalBytes) || totalBytes > uint64_t{1}
@@ -201,7 +234,10 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
     unit = std::max(unit, largestUnit(contents.items[i], cutting));
     element = std::max(element, contents.items[i].gridUnitBytes());
   }
-  Cutter cutter(cutting, std::min(totalBytes, sample.bytes() + unit + Sample::mostWindows * element), reader);
+  DatasetBuilder builder((base ? 2 : 1) *
+                         std::min(totalBytes, sample.bytes() + unit + Sample::mostWindows * element));
+  Cutter cutter(cutting, builder, reader);
+  std::vector<Taken> cuts;
 
   std::vector<DatasetItem> items;
   double storedBytes = 0;
@@ -214,11 +250,12 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
     for (Extent& window : windows) window.offset -= offset;
     offset += item.bytes;
     const size_t messages = cutter.messages.size();
-    const uint64_t bytes = cutter.builder.size();
+    const uint64_t bytes = builder.size();
     try {
       if (item.origin.file == failedFile) throw Error("");
       if (!item.problem.empty()) throw Error("{}", item.problem);
-      if (!windows.empty()) cutter.cut(item, windows);
+      if (!windows.empty()) cutter.cut(item, windows, &item);
+      if (!windows.empty() && base) cuts.push_back({&item, windows});
     } catch (const reader_protocol::PastLimit&) {
       throw;
     } catch (const Error& cause) {
@@ -229,12 +266,12 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
         problems.push_back(contents.path.string() + ": " + failure);
       }
       cutter.messages.resize(messages);
-      cutter.builder.shrinkTo(bytes);
+      builder.shrinkTo(bytes);
       totalBytes -= item.bytes;
       continue;
     }
     const DatasetItem& taken = items.emplace_back(
-        DatasetItem{item, index, cutter.messages.size() - messages, cutter.builder.size() - bytes});
+        DatasetItem{item, index, cutter.messages.size() - messages, builder.size() - bytes});
     storedBytes += static_cast<double>(item.storedBytes) *
                    (static_cast<double>(taken.measuredBytes) / static_cast<double>(item.bytes));
   }
@@ -242,7 +279,9 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
     if (failedFile) problems.pop_back();
     throw Error("{}", failedFile ? failure : "the sample is smaller than one of its elements");
   }
-  Dataset dataset = cutter.builder.finish(std::move(cutter.messages), totalBytes);
+  const auto earlier = base ? appendBase(*base, contents, cuts, cutting, builder) : std::nullopt;
+  Dataset dataset = builder.finish(std::move(cutter.messages), totalBytes);
+  dataset.base = earlier;
   dataset.cutting = cutting;
   dataset.items = std::move(items);
   dataset.storedBytes = std::llround(storedBytes);

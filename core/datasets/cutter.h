@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/datasets/base_input.h"
 #include "core/datasets/dataset.h"
 #include "core/reading/item_reader.h"
 
@@ -12,6 +13,7 @@ bool appliesTo(const Cutting& cutting, const ListedItem& item);
 // several files, one that cannot be read is added to `problems`. Otherwise, and if nothing is left, that is
 // thrown as an Error.
 Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen, const Cutting& cutting,
-                        uint64_t sampleBytes, ItemReader& reader, std::vector<std::string>& problems);
+                        uint64_t sampleBytes, ItemReader& reader, std::vector<std::string>& problems,
+                        BaseInput* base = nullptr);
 
 }  // namespace packscope

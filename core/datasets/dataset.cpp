@@ -69,8 +69,7 @@ std::vector<Chunk> cutIntoChunks(const std::vector<Message>& messages, uint64_t 
   uint64_t offset = 0;
   for (const Message& message : messages) {
     for (const uint64_t end = offset + message.bytes; offset < end; offset += chunks.back().bytes) {
-      chunks.push_back(
-          {offset, chunkBytes ? std::min(chunkBytes, end - offset) : message.bytes, message.shape});
+      chunks.push_back({offset, chunkBytes ? std::min(chunkBytes, end - offset) : message.bytes, &message});
     }
   }
   return chunks;

@@ -17,12 +17,9 @@ namespace packscope {
 // What is compressed on its own: an item or a piece of one, or one copy of a trace.
 struct Message {
   uint64_t bytes = 0;
-  packscope_shape shape{};
+  Shape shape{};
 
-  bool operator==(const Message& other) const {
-    return bytes == other.bytes && shape.element == other.shape.element &&
-           shape.channels == other.shape.channels && shape.width == other.shape.width;
-  }
+  bool operator==(const Message&) const = default;
 };
 
 // An item of a dataset. Those that a sample passes over have no messages.
@@ -69,6 +66,15 @@ struct Dataset {
   bool isOpened = false;  // Whether a reader gave any of them.
   bool isTotal = false;   // It stands for several, and has nothing else but a name and a cutting.
 
+  // An earlier version, for prev+. Its bytes follow the measured ones in `copy`, laid out alike, with zeros
+  // for an item that has no namesake.
+  struct Base {
+    std::string name;
+    uint64_t matchedBytes;
+    uint64_t hash;
+  };
+  std::optional<Base> base;
+
   // Where the measured bytes are. A saved run has neither.
   std::shared_ptr<const SharedBytes> copy;
   bool isInPlace = false;  // `source` itself is measured.
@@ -85,7 +91,8 @@ struct Dataset {
 
   // Then whatever was measured of one holds for the other.
   bool hasSameMessages(const Dataset& other) const {
-    return hash == other.hash && messages == other.messages;
+    return hash == other.hash && messages == other.messages &&
+           base.value_or(Base()).hash == other.base.value_or(Base()).hash;
   }
 
   // With more, a row keeps only their sum, and a transfer cannot be simulated.
@@ -123,10 +130,11 @@ std::string chunkText(uint64_t chunkBytes);
 struct Chunk {
   uint64_t offset;
   uint64_t bytes;
-  packscope_shape shape;
+  const Message* message;
 };
 
-// No chunk spans two messages. With a `chunkBytes` of 0 each message is one chunk.
+// No chunk spans two messages. With a `chunkBytes` of 0 each message is one chunk. Chunks point
+// into `messages`.
 uint64_t countChunks(uint64_t messageBytes, uint64_t chunkBytes);
 uint64_t countChunks(const std::vector<Message>& messages, uint64_t chunkBytes);
 std::vector<Chunk> cutIntoChunks(const std::vector<Message>& messages, uint64_t chunkBytes);

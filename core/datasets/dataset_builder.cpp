@@ -19,14 +19,18 @@ std::span<uint8_t> DatasetBuilder::append(uint64_t bytes) {
   return mapping_.bytes().subspan(std::exchange(dataset_.measuredBytes, size() + bytes), bytes);
 }
 
+uint64_t DatasetBuilder::hashFrom(uint64_t offset) const {
+  return xxh3(mapping_.bytes().first(size()).subspan(offset));
+}
+
 Dataset DatasetBuilder::finish(std::vector<Message> messages, uint64_t totalBytes) {
   dataset_.messages = std::move(messages);
   dataset_.totalBytes = totalBytes;
-  dataset_.hash = xxh3(mapping_.bytes().first(size()));
+  dataset_.hash = hashFrom(0);
   return std::move(dataset_);
 }
 
-Dataset datasetInPlace(const InputFile& file, packscope_shape shape, const std::stop_token& stop) {
+Dataset datasetInPlace(const InputFile& file, Shape shape, const std::stop_token& stop) {
   Dataset dataset;
   dataset.totalBytes = dataset.measuredBytes = file.size();
   dataset.messages = {{file.size(), shape}};

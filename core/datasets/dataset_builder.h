@@ -19,6 +19,7 @@ class DatasetBuilder {
   std::span<uint8_t> append(uint64_t bytes);
   uint64_t size() const { return dataset_.measuredBytes; }
   void shrinkTo(uint64_t bytes) { dataset_.measuredBytes = bytes; }
+  uint64_t hashFrom(uint64_t offset) const;
 
   Dataset finish(std::vector<Message> messages, uint64_t totalBytes);
 
@@ -28,7 +29,7 @@ class DatasetBuilder {
 };
 
 // All of a file, which workers map as it lies. Memory then holds only as much of it as there is room for.
-Dataset datasetInPlace(const InputFile& file, packscope_shape shape, const std::stop_token& stop);
+Dataset datasetInPlace(const InputFile& file, Shape shape, const std::stop_token& stop);
 
 // A dataset of bytes that the program made itself.
 Dataset datasetFromMemory(std::string name, std::span<const uint8_t> bytes, std::vector<Message> messages);

@@ -40,6 +40,7 @@ class Loader {
     const std::vector<size_t> chosen = selectItems(contents_, options_.patterns);
     try {
       if (chosen.empty()) throw Error("it holds no array or other item that is not empty");
+      if (!options_.base.empty()) openBase(chosen);
       for (const Cutting& cutting : options_.cuttings) {
         if (std::ranges::none_of(chosen, [&](size_t i) { return appliesTo(cutting, contents_.items[i]); }))
           throw Error("it holds no {}", cutting.rewritesPages ? "Parquet pages"
@@ -56,6 +57,21 @@ class Loader {
   }
 
  private:
+  void openBase(const std::vector<size_t>& chosen) {
+    if (std::ranges::any_of(options_.cuttings, &Cutting::linesPerMessage))
+      throw Error("lines have no namesakes in a base; take whole items or chunks");
+    LoadOptions alike = options_;
+    alike.earlier.reset();
+    base_.emplace(nameInput(options_.base), listInput(options_.base, alike), options_.limits);
+    if (std::ranges::any_of(chosen,
+                            [this](size_t i) { return base_->namesakeOf(contents_.items[i], contents_); }))
+      return;
+    const FoundItem& first = contents_.items[chosen[0]];
+    throw Error(
+        "the base {} has no item with the name, type and size of one here, such as '{}' ({}, {} bytes)",
+        options_.base, first.name, first.typeAndShape(), formatCount(first.bytes));
+  }
+
   void addEach(const std::string& name, const std::vector<size_t>& chosen, const Cutting& cutting) {
     for (const size_t& index : chosen) {
       try {
@@ -68,10 +84,10 @@ class Loader {
   }
 
   void add(const std::string& name, std::span<const size_t> chosen, const Cutting& cutting) {
-    Dataset dataset =
-        staysInPlace(cutting)
-            ? inPlace()
-            : cutIntoMessages(contents_, chosen, cutting, options_.sampleBytes, reader_, loaded_.problems);
+    Dataset dataset = staysInPlace(cutting)
+                          ? inPlace()
+                          : cutIntoMessages(contents_, chosen, cutting, options_.sampleBytes, reader_,
+                                            loaded_.problems, base_ ? &*base_ : nullptr);
     dataset.name = name;
     dataset.title = dataset.label();
     dataset.isOpened = contents_.isOpened;
@@ -92,8 +108,8 @@ class Loader {
 
   bool staysInPlace(const Cutting& cutting) const {
     const uint64_t bytes = contents_.items[0].bytes;
-    return !contents_.isOpened && !contents_.hasSeveralFiles && !contents_.received && cutting.isWhole() &&
-           bytes > largestCopiedFile && bytes <= options_.sampleBytes;
+    return !base_ && !contents_.isOpened && !contents_.hasSeveralFiles && !contents_.received &&
+           cutting.isWhole() && bytes > largestCopiedFile && bytes <= options_.sampleBytes;
   }
 
   Dataset inPlace() const {
@@ -108,13 +124,15 @@ class Loader {
   const LoadOptions& options_;
   Loaded loaded_;
   ItemReader reader_{contents_, options_.limits};
+  std::optional<BaseInput> base_;
 };
 
 Loaded loadAsTrace(const fs::path& path, const LoadOptions& options, const std::string& name) {
-  if (!options.patterns.empty() || options.isEachAlone ||
+  if (!options.patterns.empty() || options.isEachAlone || !options.base.empty() ||
       !std::ranges::all_of(options.cuttings, &Cutting::isWhole))
-    throw Error("{} is a trace, whose messages are its copies; it has no items to select or cut",
-                path.string());
+    throw Error(
+        "{} is a trace, whose messages are its copies; it has no items to select, cut or find in a base",
+        path.string());
   Loaded loaded;
   Dataset& trace = loaded.datasets.emplace_back(loadTrace(path, options.sampleBytes, options.limits.stop));
   trace.name = name;

@@ -21,6 +21,7 @@ struct LoadOptions {
   // Of the same input. It is not listed again if it was opened in the same way, and a pipe is not read again.
   ContentsPtr earlier{};
   std::function<void(const ContentsPtr&)> onListed{};  // Even if reading the items then fails.
+  std::string base{};                                  // An earlier version of the input, for prev+.
 };
 
 struct Loaded {

@@ -80,6 +80,20 @@ packscope_element elementOfType(std::string_view type) { return typeNamed(type).
 
 size_t bytesOfType(std::string_view type) { return typeNamed(type).bytes; }
 
+packscope_sign signOfType(std::string_view type) {
+  const char kind = typeNamed(type).kind;
+  return kind == 'i' ? PACKSCOPE_SIGNED : kind == 'u' ? PACKSCOPE_UNSIGNED : PACKSCOPE_SIGN_UNKNOWN;
+}
+
+std::vector<std::string> plainTypes() {
+  std::vector<std::string> names;
+  for (const ElementType& type : elementTypes) {
+    names.emplace_back(type.name);
+    if (type.element == PACKSCOPE_FLOAT64) break;
+  }
+  return names;
+}
+
 std::string typeOfKind(char kind, uint64_t bytes) {
   for (const ElementType& type : elementTypes) {
     if (type.kind == kind && type.bytes == bytes) return std::string(type.name);
@@ -87,12 +101,12 @@ std::string typeOfKind(char kind, uint64_t bytes) {
   return untyped;
 }
 
-packscope_element parseElement(std::string_view text) {
+std::string parsePlainType(std::string_view text) {
   static const std::map<std::string, std::string> shortNames{
       {"fp16", "float16"}, {"bf16", "bfloat16"}, {"fp32", "float32"}, {"fp64", "float64"}};
-  const std::string name = lowercase(trimmed(text));
-  const packscope_element element = elementOfType(shortNames.contains(name) ? shortNames.at(name) : name);
-  if (element != PACKSCOPE_UNTYPED || name == untyped) return element;
+  std::string name = lowercase(trimmed(text));
+  if (shortNames.contains(name)) name = shortNames.at(name);
+  if (name == untyped || elementOfType(name) != PACKSCOPE_UNTYPED) return std::string(typeNamed(name).name);
   throw UsageError(
       "'{}' is not an element type; use bytes, int8, uint8, int16, uint16, int32, uint32, int64, uint64, "
       "float16 (fp16), bfloat16 (bf16), float32 (fp32) or float64 (fp64)",

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 // An item's type has NumPy's name, or is "bfloat16" or "bytes". Codecs are told less: a packscope_element.
 namespace packscope {
@@ -15,13 +16,15 @@ std::string_view nameOf(packscope_element element);
 size_t bytesOf(packscope_element element);  // 1 for untyped bytes.
 
 packscope_element elementOfType(std::string_view type);
+packscope_sign signOfType(std::string_view type);
 size_t bytesOfType(std::string_view type);  // 0 for bytes and for unknown names.
 
 // By NumPy's letter for the kind, one of "biufc": "uint16". Bytes if there is no such type.
 std::string typeOfKind(char kind, uint64_t bytes);
 
-// "bytes", "uint8", "int32", "bf16", "float32" and the like.
-packscope_element parseElement(std::string_view text);
+// What a file can be read as, and one of them as people type it: "uint8", "BF16".
+std::vector<std::string> plainTypes();
+std::string parsePlainType(std::string_view text);
 
 // The value of one little-endian element. Of a complex number, the magnitude.
 double valueOfElement(std::string_view type, const uint8_t* element);

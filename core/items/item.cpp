@@ -11,15 +11,27 @@ Dimensions Item::grid() const {
   return isFortranOrder ? Dimensions(dimensions.rbegin(), dimensions.rend()) : dimensions;
 }
 
-// From three dimensions on, a short last one is a pixel.
-packscope_shape Item::shapeOf(const Dimensions& size) const {
+Shape Item::shapeOf(const Dimensions& size) const {
+  Shape shape(elementOfType(type));
+  if (shape.element == PACKSCOPE_UNTYPED) return shape;
+
+  // From three dimensions on, a short last one is a pixel.
   constexpr uint64_t mostChannels = 4;
-  const packscope_element element = elementOfType(type);
-  if (element == PACKSCOPE_UNTYPED || size.size() < 2) return {element, 0, 0};
   const bool hasPixels = size.size() > 2 && size.back() <= mostChannels;
-  const uint64_t width = size[size.size() - (hasPixels ? 2 : 1)];
-  if (width > UINT32_MAX) return {element, 0, 0};
-  return {element, hasPixels ? static_cast<uint32_t>(size.back()) : 1, static_cast<uint32_t>(width)};
+  if (const uint64_t width = size.size() < 2 ? 0 : size[size.size() - (hasPixels ? 2 : 1)];
+      width > 0 && width <= UINT32_MAX) {
+    shape.channels = hasPixels ? static_cast<uint32_t>(size.back()) : 1;
+    shape.width = static_cast<uint32_t>(width);
+  }
+
+  packscope_array array{};
+  array.sign = signOfType(type);
+  array.has_fill = fill.size() == bytesOfType(type);
+  if (array.has_fill) std::ranges::copy(fill, array.fill);
+  array.dimension_count = elementBytes ? std::min<size_t>(size.size(), PACKSCOPE_MAX_DIMENSIONS) : 0;
+  std::copy(size.end() - array.dimension_count, size.end(), array.dimensions);
+  for (size_t i = 0; i + array.dimension_count < size.size(); ++i) array.dimensions[0] *= size[i];
+  return shape.in(array);
 }
 
 std::string Item::fillText() const {

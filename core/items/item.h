@@ -3,6 +3,7 @@
 #include "core/base/units.h"
 #include "core/items/box.h"
 #include "core/items/element_type.h"
+#include "core/items/shape.h"
 
 namespace packscope {
 
@@ -23,9 +24,9 @@ struct Item {
   Dimensions grid() const;
   uint64_t gridUnitBytes() const { return elementBytes ? elementBytes : 1; }
 
-  packscope_shape shape() const { return shapeOf(grid()); }
+  Shape shape() const { return shapeOf(grid()); }
   // What codecs are told of a box of its grid.
-  packscope_shape shapeOf(const Dimensions& size) const;
+  Shape shapeOf(const Dimensions& size) const;
 
   std::string fillText() const;
   std::string typeAndShape() const;  // "float32, 3 × 4"

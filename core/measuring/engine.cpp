@@ -80,7 +80,8 @@ class Engine {
     own.pace.isBesidePackscope = other.pace.isBesidePackscope = !wasAlone;
     if (turn.baseline && own.status == Status::Ok && other.status == Status::Ok)
       store_.update(
-          *rows_[turn.row], [&](Row& row) { row.recordPair(own, *settings_.baseline, other); }, stop_);
+          *rows_[turn.row], [&](Row& row) { row.recordPair(own, rows_[*turn.baseline]->spec, other); },
+          stop_);
     record(turn.row, std::move(own));
     if (turn.baseline && (other.status != Status::Ok || rows_[*turn.baseline]->samples.taken() < mostSamples))
       record(*turn.baseline, std::move(other));
@@ -99,7 +100,8 @@ class Engine {
       const auto isIntact = [&] { return !dataset.isInPlace || stampOf(dataset.source) == dataset.stamp; };
       Job job = nextJobOf(row, alone);
       if (alone && !job.isSurvey) job.calm = learnCalmPace();  // A first point does not wait for calm.
-      Outcome outcome = isIntact() ? worker.run(job, dataset, settings_.limits(), stop_) : Outcome();
+      Outcome outcome =
+          isIntact() ? worker.run(std::move(job), dataset, settings_.limits(), stop_) : Outcome();
       if (isIntact()) return outcome;
       // What was verified before the change stands.
       return {isMeasured(row.status) ? Status::Cancelled : Status::Failed,

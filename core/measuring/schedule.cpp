@@ -86,16 +86,25 @@ bool isSteady(const Samples& samples, double passSeconds) {
 RefineSchedule::RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget,
                                const std::optional<Spec>& baseline)
     : rows_(rows), budget_(budget), offered_(rows.size()) {
-  for (size_t i = 0; baseline && i < rows.size(); ++i) {
-    if (rows[i]->spec.text == baseline->text) baselines_[rows[i]->conditions()] = i;
+  if (!baseline &&
+      std::ranges::none_of(rows, [](const RowPtr& row) { return row->spec.codec->isOtherBuild(); }))
+    return;
+  std::map<RowKey, size_t> indices;
+  for (size_t i = 0; i < rows.size(); ++i)
+    indices.try_emplace(baseline ? rows[i]->key() : rows[i]->canonical(), i);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    RowKey other = baseline ? rows[i]->with(*baseline) : rows[i]->canonical();
+    if (!baseline && !other.spec.codec->isOtherBuild()) continue;
+    if (!baseline) other.spec.text = other.spec.textWithoutBuild();
+    if (const auto found = indices.find(other);
+        found != indices.end() && found->second != i && !rows[i]->spec.isPlainCopy())
+      baselines_[i] = found->second;
   }
 }
 
 std::optional<size_t> RefineSchedule::baselineOf(size_t index) const {
-  const auto found = baselines_.empty() ? baselines_.end() : baselines_.find(rows_[index]->conditions());
-  if (found == baselines_.end() || found->second == index || rows_[index]->spec.isPlainCopy() ||
-      !isMeasured(rows_[found->second]->status))
-    return std::nullopt;
+  const auto found = baselines_.find(index);
+  if (found == baselines_.end() || !isMeasured(rows_[found->second]->status)) return std::nullopt;
   return found->second;
 }
 

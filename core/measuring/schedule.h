@@ -28,6 +28,7 @@ bool isSteady(const Samples& samples, double passSeconds);
 class RefineSchedule {
  public:
   // `rows` is read again at each call, as results arrive. With a `baseline`, rows want pairs with it too.
+  // Without, those of another build want pairs with the system's.
   RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget, const std::optional<Spec>& baseline = {});
 
   struct Turn {
@@ -49,8 +50,8 @@ class RefineSchedule {
   const std::vector<RowPtr>& rows_;
   Seconds budget_;
   Seconds spent_{0};
-  std::map<RowKey, size_t> baselines_;  // By conditions.
-  std::vector<size_t> offered_;         // The sample count that a row has once its last job is recorded.
+  std::map<size_t, size_t> baselines_;
+  std::vector<size_t> offered_;  // The sample count that a row has once its last job is recorded.
   std::deque<size_t> round_;
   size_t rounds_ = 0;
 };

@@ -15,7 +15,7 @@ struct OpeningOptions {
   // Otherwise only NumPy, safetensors, PNG and JPEG files are opened, by the endings of their names.
   bool opensAll = false;
   // The type of the files that are not opened. Without `opensAll`, none is.
-  std::optional<packscope_element> element{};
+  std::optional<std::string> type{};
   bool rewritesPages = false;  // The loader sets it from the cutting.
 
   bool operator==(const OpeningOptions&) const = default;

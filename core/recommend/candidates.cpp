@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <set>
+#include "core/codecs/filter.h"
 
 namespace packscope {
 
@@ -14,12 +15,30 @@ std::vector<Spec> plainCandidates(const Catalog& catalog) {
       continue;
     }
     std::set<int> levels{codec->minLevel, codec->defaultLevel, codec->maxLevel};
-    for (const int level : {-1, 1, 2, 3, 6, 9, 15, 19}) {
+    for (const int level : {-20, -5, -1, 1, 2, 3, 6, 9, 15, 19}) {
       if (level >= codec->minLevel && level <= codec->maxLevel) levels.insert(level);
     }
     for (const int level : levels) text += fmt::format("{}:{},", codec->name, level);
   }
   return parseSpecs(text, catalog);
+}
+
+std::vector<Steps> candidateFilters(const Dataset& dataset) {
+  std::vector<Shape> shapes;
+  for (const Message& message : dataset.messages) {
+    const Shape shape(message.shape.element, message.shape.channels);
+    if (std::ranges::count(shapes, shape) == 0) shapes.push_back(shape);
+  }
+  std::vector<Steps> filters;
+  for (const Filter& filter : allFilters()) {
+    std::set<size_t> widths;
+    for (const Shape& shape : shapes) widths.insert(filter.widthFor(shape));
+    // Of the bit shuffles, the one that goes by type stands for all.
+    const bool isBits = filter.name.starts_with("bit");
+    if (isBits ? filter.followsType : !filter.followsType || widths.size() > 1)
+      filters.push_back({.filter = std::string(filter.name)});
+  }
+  return filters;
 }
 
 }  // namespace packscope

@@ -4,6 +4,7 @@
 
 #include "core/base/units.h"
 #include "core/codecs/spec.h"
+#include "core/datasets/dataset.h"
 
 // The space that a recommendation is sought in.
 namespace packscope {
@@ -12,5 +13,7 @@ constexpr std::array<uint64_t, 5> candidateChunkSizes{16 * KiB, 64 * KiB, 256 * 
 
 // Every available codec at its default level and a spread of others, closer together at the fast end.
 std::vector<Spec> plainCandidates(const Catalog& catalog);
+// The filters that differ from each other on this data.
+std::vector<Steps> candidateFilters(const Dataset& dataset);
 
 }  // namespace packscope

@@ -57,7 +57,8 @@ double projectedSeconds(const Row& row, const Workload& workload, const Route& r
   Coding coding;
   for (const double bytes : workload.chunkBytes) {
     const double share = bytes / static_cast<double>(row.dataset->measuredBytes);
-    coding.push_back({sum.wireBytes * share, sum.compressSeconds * share, sum.decompressSeconds * share});
+    coding.chunks.push_back(
+        {sum.wireBytes * share, sum.compressSeconds * share, sum.decompressSeconds * share});
   }
   return simulateRemote(workload, coding, route.forCodec());
 }

@@ -8,6 +8,7 @@
 
 #include "core/codecs/filter.h"
 
+#include "core/analysis/promising_steps.h"
 #include "core/recommend/candidates.h"
 #include "core/recommend/screening.h"
 
@@ -35,10 +36,12 @@ class Search {
 
   Recommendation run() {
     screenCodecs();
+    plainScreened_ = screened_;
     if (request_.specs.empty()) screenFilters();
     dropThoseThatOnlyStore();
     screenLeadersAgain();
     measureFinalists();
+    trySteps();
     searchChunkSizes();
     raceLeaders();
     return {Study(workloads_, rawChunk_, finalists_), screenedCount_, failed_};
@@ -93,7 +96,9 @@ class Search {
     measureInto(store_, keys, settings, listener, deadline.get_token());
     std::vector<Row> rows = store_.rowsOf(keys);
     for (const Row& row : rows) {
-      if (row.status == Status::Failed && !hasFailed(row)) failed_.push_back(row);
+      const bool lacksStep = row.status == Status::Unsupported && row.spec.steps.spansMessages() &&
+                             !request_.specs.empty() && row.chunkBytes == usualChunk_;
+      if ((row.status == Status::Failed || lacksStep) && !hasFailed(row)) failed_.push_back(row);
     }
     std::erase_if(rows, [this](const Row& row) { return !canSimulate(row) || hasFailed(row); });
     std::erase_if(screened_, [this](const Scored& scored) { return hasFailed(scored.row); });
@@ -124,7 +129,8 @@ class Search {
   // so that the answer can say how far down it holds.
   void screenCodecs() {
     std::vector<Spec> specs = request_.specs;
-    if (specs.empty()) {
+    std::erase_if(specs, [](const Spec& spec) { return spec.steps.spansMessages(); });
+    if (request_.specs.empty()) {
       specs = plainCandidates(request_.catalog);
       const double bound = rawSeconds(
           usualChunk_, route_.withBandwidth(route_.link.bytesPerSecond / Recommendation::reachBelow));
@@ -136,6 +142,7 @@ class Search {
       constexpr size_t fewest = 8;  // So that "none" is measured, and has a runner-up.
       while (specs.size() > fewest && seconds(specs.back()) > bound) specs.pop_back();
     }
+    if (specs.empty()) return;
     // The cheapest is measured whatever the budget.
     screen(HUGE_VAL, {std::ranges::max(specs, {}, [](const Spec& spec) {
              return spec.codec->roughBytesPerSecond(spec.level);
@@ -153,16 +160,16 @@ class Search {
       if (!spec.codec->gainsFromFilters()) continue;
       plain.push_back(spec);
       if (!families.insert(spec.codec->family).second) continue;
-      for (const Filter& filter : allFilters()) probes.push_back(spec.withFilter(filter.name));
+      for (const Steps& filter : candidateFilters(*request_.dataset)) probes.push_back(spec.after(filter));
     }
     screen(0.28, probes);
     std::set<std::string> filters;
     std::vector<Spec> followUps;
     plain.resize(std::min<size_t>(plain.size(), 24));
     for (const Scored& scored : screened_) {
-      const std::string& filter = scored.row.spec.filter;
+      const std::string& filter = scored.row.spec.steps.filter;
       if (filter.empty() || filters.size() == 2 || !filters.insert(filter).second) continue;
-      for (const Spec& spec : plain) followUps.push_back(spec.withFilter(filter));
+      for (const Spec& spec : plain) followUps.push_back(spec.after({.filter = filter}));
     }
     screen(0.35, followUps);
   }
@@ -194,8 +201,9 @@ class Search {
 
   void addFinalists(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
+      if (row.contexts) continue;
       std::erase_if(finalists_, [&](const Lane& old) { return *old.row == row; });
-      finalists_.push_back(workloads_.laneOf(row));
+      finalists_.push_back(workloads_.laneOf(row, store_.rowsOf(planScaling({row}, route_.threads))));
     }
     std::ranges::stable_sort(finalists_, {}, [](const Lane& lane) { return lane.seconds.median; });
   }
@@ -222,6 +230,31 @@ class Search {
     addFinalists(measureUntil(0.56, planRows({request_.dataset}, {next, specs.end()}, usualChunk_)));
   }
 
+  // A sample's pieces tell nothing of these, so they go straight to the final: those that were named or else,
+  // where the data promises a gain, each step on the best codecs that take it.
+  void trySteps() {
+    std::vector<Spec> specs = request_.specs;
+    std::erase_if(specs, [](const Spec& spec) { return !spec.steps.spansMessages(); });
+    for (const Steps& steps :
+         request_.specs.empty() ? promisingSteps(*request_.dataset, usualChunk_) : std::vector<Steps>()) {
+      constexpr size_t codecs = 4;
+      constexpr size_t levelsOfEach = 3;
+      std::map<CodecPtr, size_t> taken;
+      for (const Scored& scored : plainScreened_) {
+        const Spec& spec = scored.row.spec;
+        if (steps.suit(*spec.codec) && (taken.size() < codecs || taken.contains(spec.codec)) &&
+            taken[spec.codec]++ < levelsOfEach)
+          specs.push_back(spec.after(steps));
+      }
+    }
+    screenedCount_ += specs.size();
+    auto next = specs.begin();
+    while (finalists_.empty() && next != specs.end())
+      addFinalists(measureUntil(HUGE_VAL, planRows({request_.dataset}, {*next++}, usualChunk_)));
+    addFinalists(measureUntil(std::clamp(elapsed() / request_.budget + 0.15, 0.6, 0.75),
+                              planRows({request_.dataset}, {next, specs.end()}, usualChunk_)));
+  }
+
   void searchChunkSizes() {
     constexpr size_t leaders = 6;
     std::vector<RowKey> keys;
@@ -240,6 +273,7 @@ class Search {
         if (keys.size() < most && isTooCloseToCall(lane, finalists_[0]) && ++chunkSizes[lane.spec()] <= 2)
           keys.push_back(*lane.row);
       }
+      std::ranges::move(planScaling(keys, route_.threads), std::back_inserter(keys));
       addFinalists(measureUntil(share, keys, true));
     }
   }
@@ -257,6 +291,7 @@ class Search {
   ResultStore store_;
   std::set<std::string> tried_;
   std::vector<Scored> screened_;
+  std::vector<Scored> plainScreened_;
   size_t screenedCount_ = 0;
   std::vector<Lane> finalists_;
   std::vector<Row> failed_;

@@ -32,16 +32,24 @@ struct ChunkCost {
   float decompressSeconds = 0;
 };
 
+// What both ends must hold before the first message.
+struct SetupCost {
+  uint64_t bytes = 0;
+  double trainingSeconds = 0;
+};
+
 // What one job made of a row.
 struct Outcome {
   Status status = Status::Ok;
-  std::string problem{};
+  std::string problem{};  // Or, if it is ok, the codec's remark.
   Timing timing{};
   bool timedAlone = false;
   uint64_t peakMemoryBytes = 0;
   std::vector<ChunkCost> chunks{};
   Pace pace{};
-  Pace calm{};  // The calmest that the machine has been found.
+  Pace calm{};                  // The calmest that the machine has been found.
+  unsigned contextsAtOnce = 1;  // Those that had both chunks and a core.
+  SetupCost setup{};
 };
 
 }  // namespace packscope

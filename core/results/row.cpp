@@ -43,6 +43,9 @@ void Row::record(Outcome outcome) {
     surveyedAt = std::time(nullptr);
     if (outcome.timedAlone) samples.add({outcome.timing, outcome.pace}, outcome.calm);
     peakMemoryBytes = outcome.peakMemoryBytes;
+    problem = std::move(outcome.problem);
+    contextsAtOnce = outcome.contextsAtOnce;
+    setup = outcome.setup;
     for (const ChunkCost& cost : outcome.chunks) compressedBytes += cost.compressedBytes;
   }
   status = samples.countAlone() >= samplesForOk ? Status::Ok : Status::Provisional;
@@ -52,6 +55,8 @@ void Row::record(Outcome outcome) {
 
 void Row::recordPair(const Outcome& own, const Spec& other, const Outcome& theirs) {
   if (std::exchange(baseline, other.text) != other.text) pairs = {};
+  isPairedWithTwin =
+      spec.codec->isOtherBuild() && canonical().spec.textWithoutBuild() == other.canonicalText();
   // Each time is in units of its own clock, so the pair's is 1.
   const double clocks = own.pace.clockSeconds > 0 && theirs.pace.clockSeconds > 0
                             ? own.pace.clockSeconds / theirs.pace.clockSeconds

@@ -32,6 +32,9 @@ struct Row : RowKey {
   // Its speeds over those of the configuration `baseline`, from samples taken back to back.
   std::string baseline{};
   Samples pairs{};
+  bool isPairedWithTwin = false;  // That is the same configuration with the system's library.
+  unsigned contextsAtOnce = 1;
+  SetupCost setup{};
 
   // From the samples or, until there is one, from the survey.
   Estimate compressSeconds() const;

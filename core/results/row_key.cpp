@@ -9,10 +9,13 @@ namespace packscope {
 RowKey RowKey::canonical() const {
   RowKey spelt = *this;
   spelt.spec.text = spec.canonicalText();
+  if (contexts == 1) spelt.contexts = 0;
   return spelt;
 }
 
-std::string RowKey::id() const { return fmt::format("{}\n{}\n{}", dataset->label(), spec.text, chunkBytes); }
+std::string RowKey::id() const {
+  return fmt::format("{}\n{}\n{}\n{}", dataset->label(), spec.text, chunkBytes, contexts);
+}
 
 std::vector<RowKey> planRows(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
                              uint64_t chunkBytes) {
@@ -28,6 +31,14 @@ std::vector<RowKey> planSweep(const std::vector<DatasetPtr>& datasets, const std
   std::vector<RowKey> rows;
   for (const uint64_t chunkBytes : chunkSizes)
     std::ranges::move(planRows(datasets, specs, chunkBytes), std::back_inserter(rows));
+  return rows;
+}
+
+std::vector<RowKey> planThreads(const std::vector<RowKey>& keys, const std::vector<unsigned>& counts) {
+  std::vector<RowKey> rows;
+  for (const unsigned count : counts) {
+    for (const RowKey& key : keys) rows.push_back(key.onThreads(count));
+  }
   return rows;
 }
 

@@ -8,17 +8,24 @@
 
 namespace packscope {
 
+constexpr unsigned mostThreads = 256;
+
 // What a row measures. Whatever tells two rows apart belongs here, and nowhere else. The cutting comes with
 // the dataset, since it decides which bytes a sample takes.
 struct RowKey {
   DatasetPtr dataset;
   Spec spec;
   uint64_t chunkBytes = 0;
+  unsigned contexts = 0;  // At work at once, each on a thread. 0 if that was not asked for, which is one too.
 
   const RowKey& key() const { return *this; }
-  RowKey with(DatasetPtr other) const { return {std::move(other), spec, chunkBytes}; }
-  RowKey with(Spec other) const { return {dataset, std::move(other), chunkBytes}; }
-  RowKey inChunksOf(uint64_t bytes) const { return {dataset, spec, bytes}; }
+  RowKey with(DatasetPtr other) const { return {std::move(other), spec, chunkBytes, contexts}; }
+  RowKey with(Spec other) const { return {dataset, std::move(other), chunkBytes, contexts}; }
+  RowKey inChunksOf(uint64_t bytes) const { return {dataset, spec, bytes, contexts}; }
+  RowKey onThreads(unsigned count) const { return {dataset, spec, chunkBytes, count}; }
+
+  bool usesBase() const { return spec.steps.usesEarlier && dataset->base; }
+  bool isSequential() const { return spec.steps.areSequential(usesBase()); }
 
   // All but the configuration. Rows under the same conditions are rivals.
   RowKey conditions() const { return with(Spec()); }
@@ -32,8 +39,8 @@ struct RowKey {
   bool operator==(const RowKey& other) const { return parts() == other.parts(); }
 
  private:
-  std::tuple<const DatasetPtr&, const std::string&, uint64_t> parts() const {
-    return {dataset, spec.text, chunkBytes};
+  std::tuple<const DatasetPtr&, const std::string&, uint64_t, unsigned> parts() const {
+    return {dataset, spec.text, chunkBytes, contexts};
   }
 };
 
@@ -43,6 +50,9 @@ std::vector<RowKey> planRows(const std::vector<DatasetPtr>& datasets, const std:
 // The same at each chunk size in turn.
 std::vector<RowKey> planSweep(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
                               const std::vector<uint64_t>& chunkSizes);
+
+// Each key on each number of threads in turn.
+std::vector<RowKey> planThreads(const std::vector<RowKey>& keys, const std::vector<unsigned>& counts);
 
 // What `of` gives for keys, rows or results, each value once and in the order of its first.
 template <class Keys, class Of>

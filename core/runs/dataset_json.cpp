@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 namespace packscope {
 namespace {
@@ -26,6 +27,17 @@ void checkConsistent(const Dataset& dataset) {
   }
 }
 
+std::string hashText(uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+uint64_t hashAt(const Json& json) {
+  const std::string text = textAt(json, "xxh3");
+  const char* end = text.data() + text.size();
+  uint64_t hash = 0;
+  if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end)
+    throw Error("it is damaged: '{}' is not a hash", text);
+  return hash;
+}
+
 // A view lists them, and no figure depends on them.
 constexpr size_t mostSavedItems = 20'000;
 
@@ -37,6 +49,39 @@ Json toJson(const DatasetItem& item) {
           {"stored_bytes", item.storedBytes},
           {"stored_as", item.storedAs},
           {"messages", item.messages}};
+}
+
+// Each different one once, and for each message its number from 1, or 0.
+void addArrays(Json& json, const std::vector<Message>& messages) {
+  std::map<const packscope_array*, size_t> numbers{{nullptr, 0}};
+  for (const Message& message : messages) {
+    const packscope_array* array = message.shape.array;
+    const auto [known, isNew] = numbers.try_emplace(array, numbers.size());
+    json["array_numbers"].push_back(known->second);
+    if (!isNew) continue;
+    Json& added = json["arrays"].emplace_back(
+        Json{{"sign", array->sign},
+             {"shape", Dimensions(array->dimensions, array->dimensions + array->dimension_count)}});
+    if (array->has_fill) added["fill"] = array->fill;
+  }
+}
+
+void readArrays(const Json& json, std::vector<Message>& messages) {
+  std::vector<const packscope_array*> arrays{nullptr};
+  for (const Json& given : arrayAt(json, "arrays")) {
+    const auto dimensions = valueAt<Dimensions>(given, "shape");
+    if (dimensions.size() > PACKSCOPE_MAX_DIMENSIONS)
+      throw Error("it is damaged: an array has too many dimensions");
+    packscope_array array{
+        valueAt<uint32_t>(given, "sign"), given.contains("fill"), {}, 0, dimensions.size(), {}};
+    std::ranges::copy(dimensions, array.dimensions);
+    if (array.has_fill) std::ranges::copy(valueAt<std::array<uint8_t, 8>>(given, "fill"), array.fill);
+    arrays.push_back(Shape().in(array).array);
+  }
+  const auto numbers = valueAt<std::vector<size_t>>(json, "array_numbers");
+  if (numbers.size() != messages.size() || std::ranges::max(numbers) >= arrays.size())
+    throw Error("it is damaged: its arrays do not fit its messages");
+  for (size_t i = 0; i < messages.size(); ++i) messages[i].shape.array = arrays[numbers[i]];
 }
 
 void readItems(const Json& list, Dataset& dataset) {
@@ -71,7 +116,7 @@ Json toJson(const Dataset& dataset) {
             {"description", dataset.description},
             {"total_bytes", dataset.totalBytes},
             {"measured_bytes", dataset.measuredBytes},
-            {"xxh3", fmt::format("{:016x}", dataset.hash)},
+            {"xxh3", hashText(dataset.hash)},
             {"messages", messages},
             {"calls", calls}};
   if (std::ranges::any_of(dataset.messages, [](const Message& message) { return message.shape.element; })) {
@@ -83,6 +128,11 @@ Json toJson(const Dataset& dataset) {
     for (const Message& message : dataset.messages)
       json["shapes"].push_back({message.shape.channels, message.shape.width});
   }
+  if (std::ranges::any_of(dataset.messages, [](const Message& message) { return message.shape.array; }))
+    addArrays(json, dataset.messages);
+  if (const auto& base = dataset.base)
+    json["base"] = {
+        {"name", base->name}, {"matched_bytes", base->matchedBytes}, {"xxh3", hashText(base->hash)}};
   if (!dataset.cutting.isWhole()) json["cutting"] = dataset.cutting.text();
   if (dataset.storedBytes) json["stored_bytes"] = *dataset.storedBytes;
   if (dataset.containerBytes) json["container_bytes"] = dataset.containerBytes;
@@ -100,10 +150,7 @@ Dataset datasetFromJson(const Json& json) {
   dataset.description = textAt(json, "description");
   dataset.totalBytes = countAt(json, "total_bytes");
   dataset.measuredBytes = countAt(json, "measured_bytes");
-  const std::string hash = textAt(json, "xxh3");
-  const char* end = hash.data() + hash.size();
-  if (hash.size() != 16 || std::from_chars(hash.data(), end, dataset.hash, 16).ptr != end)
-    throw Error("it is damaged: '{}' is not a hash", hash);
+  dataset.hash = hashAt(json);
   for (const Json& message : arrayAt(json, "messages"))
     dataset.messages.push_back({message.is_number_unsigned() ? message.get<uint64_t>() : 0});
   for (size_t i = 0; json.contains("elements") && i < dataset.messages.size(); ++i) {
@@ -124,6 +171,10 @@ Dataset datasetFromJson(const Json& json) {
     dataset.calls.push_back({static_cast<CallKind>(kind), bytes, static_cast<double>(gapNs) * 1e-9});
   }
   checkConsistent(dataset);
+  if (json.contains("arrays")) readArrays(json, dataset.messages);
+  if (json.contains("base"))
+    dataset.base = {textAt(json["base"], "name"), countAt(json["base"], "matched_bytes"),
+                    hashAt(json["base"])};
   try {
     if (json.contains("cutting")) dataset.cutting = parseCutting(textAt(json, "cutting"));
   } catch (const UsageError& wrong) {

@@ -95,6 +95,7 @@ Json toJson(const Row& row) {
             {"status", nameOf(row.status == Status::Pending ? Status::Cancelled : row.status)},
             {"problem", row.problem}};
   if (!row.dataset->cutting.isWhole()) json["cutting"] = row.dataset->cutting.text();
+  if (row.contexts) json["contexts"] = row.contexts;
   if (row.isImported) json["imported"] = true;
   if (!isMeasured(row.status)) return json;
   if (row.surveyedAt) json["surveyed_at"] = row.surveyedAt;
@@ -103,6 +104,10 @@ Json toJson(const Row& row) {
   json["survey"] = toJson(row.survey);
   addSamples(json, row.samples);
   if (row.pairs.taken() > 0) addSamples(json["pairs"] = {{"baseline", row.baseline}}, row.pairs);
+  if (row.isPairedWithTwin) json["pairs"]["with_twin"] = true;
+  if (row.contexts) json["contexts_at_once"] = row.contextsAtOnce;
+  if (row.setup.bytes) json["setup_bytes"] = row.setup.bytes;
+  if (row.setup.trainingSeconds > 0) json["training_s"] = row.setup.trainingSeconds;
   return json;
 }
 
@@ -145,15 +150,28 @@ class SavedDatasets {
   std::map<std::tuple<std::string, std::string, uint64_t>, size_t> taken_;
 };
 
+unsigned contextsAt(const Json& row, const char* key, unsigned least) {
+  const uint64_t count = row.contains(key) ? countAt(row, key) : least;
+  if (count < least || count > mostThreads)
+    throw Error("it is damaged: a row cannot have {} contexts", count);
+  return static_cast<unsigned>(count);
+}
+
 Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string, CodecPtr>& codecs) {
   Row row{std::move(dataset),
           {textAt(json, "spec"), lookUp(codecs, json, "codec"), valueAt<int>(json, "level"),
            valueAt<std::vector<int64_t>>(json, "values")},
           countAt(json, "chunk_bytes"),
+          contextsAt(json, "contexts", 0),
           parseStatus(textAt(json, "status")),
           textAt(json, "problem")};
-  if (const size_t plus = row.spec.text.find('+'); plus != std::string::npos)
-    row.spec.filter = row.spec.text.substr(0, plus);
+  try {
+    const std::string& text = row.spec.text;
+    if (const size_t length = text.size() - row.spec.textWithoutSteps().size())
+      row.spec.steps = Steps::parse(text.substr(0, length - 1));
+  } catch (const UsageError& wrong) {
+    throw Error("it is damaged: {}", wrong.what());
+  }
   if (row.spec.values.size() != row.spec.codec->parameters.size())
     throw Error("it is damaged: a row's values do not fit its codec");
   row.isImported = json.contains("imported") && valueAt<bool>(json, "imported");
@@ -166,9 +184,13 @@ Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string
   row.peakMemoryBytes = countAt(json, "peak_memory_bytes");
   row.survey = timingFromJson(memberAt(json, "survey"));
   row.samples = samplesFromJson(json);
+  row.contextsAtOnce = contextsAt(json, "contexts_at_once", 1);
+  row.setup = {json.contains("setup_bytes") ? countAt(json, "setup_bytes") : 0,
+               amountOrZeroAt(json, "training_s")};
   if (json.contains("pairs")) {
     row.baseline = textAt(json["pairs"], "baseline");
     row.pairs = samplesFromJson(json["pairs"]);
+    row.isPairedWithTwin = json["pairs"].contains("with_twin");
   }
   if (json.contains("chunks"))
     row.chunks = std::make_shared<const std::vector<ChunkCost>>(chunksFromJson(arrayAt(json, "chunks"), row));

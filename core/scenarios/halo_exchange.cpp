@@ -15,14 +15,15 @@ uint64_t planeBytes(int side) { return sizeof(SpinGlass::Vector) * side * side /
 double exchangeSeconds(const HaloSetup& setup) {
   Workload planes;
   for (int plane = 0; plane < 2; ++plane) {
-    const std::vector<Chunk> chunks = cutIntoChunks({{planeBytes(setup.side)}}, defaultTransferChunk);
+    const std::vector<Message> message{{planeBytes(setup.side)}};
+    const std::vector<Chunk> chunks = cutIntoChunks(message, defaultTransferChunk);
     planes.steps.push_back(
         {.kind = Step::Kind::Exchange, .firstChunk = planes.chunkBytes.size(), .count = chunks.size()});
     for (const Chunk& chunk : chunks) planes.chunkBytes.push_back(static_cast<double>(chunk.bytes));
   }
   Coding coding = rawCoding(planes);
   if (!setup.codec) return simulateRemote(planes, coding, setup.route);
-  for (CodedChunk& chunk : coding) {
+  for (CodedChunk& chunk : coding.chunks) {
     chunk = {chunk.wireBytes * setup.codec->wireBytes, chunk.wireBytes * setup.codec->compressSeconds,
              chunk.wireBytes * setup.codec->decompressSeconds};
   }

@@ -61,8 +61,8 @@ PictureJob::PictureJob(const std::string& name, const Picture& original, Kernel 
   std::vector<Message> messages;
   const auto addStrips = [&](const Picture& picture, const std::vector<int>& ends) {
     bytes.insert(bytes.end(), picture.pixels.begin(), picture.pixels.end());
-    const packscope_shape shape{PACKSCOPE_INT8, static_cast<uint32_t>(picture.channels),
-                                static_cast<uint32_t>(picture.width)};
+    const Shape shape{PACKSCOPE_INT8, static_cast<uint32_t>(picture.channels),
+                      static_cast<uint32_t>(picture.width)};
     for (int strip = 0; strip < strips; ++strip) {
       messages.push_back({static_cast<uint64_t>(ends[strip] - (strip ? ends[strip - 1] : 0)) * picture.width *
                               picture.channels,

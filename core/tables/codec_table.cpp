@@ -22,6 +22,11 @@ std::string parameterRanges(const CodecPtr& codec) {
   return fmt::format("{}", fmt::join(ranges, "; "));
 }
 
+std::string stepsOf(const CodecPtr& codec) {
+  if (!codec->available()) return {};
+  return fmt::format("{}{}prev", codec->maxDictionary ? "dict " : "", codec->takesStreams ? "stream " : "");
+}
+
 std::string descriptionOf(const CodecPtr& codec) {
   return codec->available() ? codec->description : "Not available: " + codec->whyUnavailable;
 }
@@ -41,7 +46,8 @@ Table codecTable(const Catalog& catalog) {
                                                {"max_level", level(&CodecInfo::maxLevel)},
                                                {"default_level", level(&CodecInfo::defaultLevel)},
                                                {"parameters", parameterNames},
-                                               {"description", descriptionOf}});
+                                               {"description", descriptionOf},
+                                               {"steps", stepsOf}});
 }
 
 Table readableTable(const Catalog& catalog) {
@@ -49,6 +55,7 @@ Table readableTable(const Catalog& catalog) {
                                                {"library", &CodecInfo::library},
                                                {"version", &CodecInfo::versionText},
                                                {"levels", &CodecInfo::levelsText},
+                                               {"steps", stepsOf},
                                                {"parameters", parameterNames},
                                                {"description", descriptionOf}});
 }

@@ -44,7 +44,7 @@ std::vector<ResultColumn> allColumns() {
          return result.spec.label() +
                 (result.status == Status::Ok ? "" : fmt::format(" ({})", nameOf(result.status)));
        }},
-      {"codec", "Codec", [](Of result) { return result.spec.codec->name; }},
+      {"codec", "Codec", [](Of result) { return result.spec.codec->plainName(); }},
       {"level", "Level",
        [](Of result) { return result.spec.codec->hasLevels() ? Cell(result.spec.level) : Cell(); }},
       {"library_version", "Version", [](Of result) { return result.spec.codec->versionText(); }},
@@ -56,6 +56,13 @@ std::vector<ResultColumn> allColumns() {
       {"container_bytes", "Container",
        [](Of result) { return result.storedBytes ? Cell(result.containerBytes) : Cell(); }},
       {"threads", "Threads", [](Of result) { return result.spec.threads(); }},
+      {"contexts", "Threads", [](Of result) { return result.contexts ? Cell(result.contexts) : Cell(); }},
+      {"setup_bytes", "Set-up",
+       [](Of result) { return result.measured() ? Cell(result.setup.bytes) : Cell(); }},
+      {"training_seconds", "Training",
+       [](Of result) {
+         return result.setup.trainingSeconds > 0 ? Cell(result.setup.trainingSeconds) : Cell();
+       }},
       {"original_bytes", "Bytes", [](Of result) { return result.originalBytes; }},
       {"compressed_bytes", "Compressed",
        [](Of result) { return result.measured() ? Cell(result.compressedBytes) : Cell(); }},

@@ -59,7 +59,10 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
                            "decompress_interval_pct",
                            "cutting",
                            "stored_bytes",
-                           "container_bytes"})
+                           "container_bytes",
+                           "contexts",
+                           "setup_bytes",
+                           "training_seconds"})
     columns.emplace_back(name, resultColumn(name).exact);
   for (const std::string_view name : baselineColumnsFor(results))
     columns.emplace_back(name, resultColumn(name).exact);
@@ -84,6 +87,7 @@ Table paperTable(const std::vector<Result>& results) {
                                       "decompress_mb_s",
                                       "decompress_interval_pct",
                                       "peak_memory_bytes"};
+  if (std::ranges::any_of(results, &Result::contexts)) names.insert(names.begin(), "contexts");
   if (hasSeveralChunkSizes(results)) names.insert(names.begin(), "chunk_bytes");
   if (datasetsOf(results).size() > 1) names.insert(names.begin(), "dataset");
   std::ranges::copy(baselineColumnsFor(results), std::back_inserter(names));
@@ -125,7 +129,8 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
               {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); }},
               {"gain_pct", percent(&Change::gain)},
               {"noise_pct", percent(&Change::noise)},
-              ofKey("cutting")});
+              ofKey("cutting"),
+              ofKey("contexts")});
 }
 
 Table heatTable(const HeatMap& map) {
@@ -158,7 +163,8 @@ Table heatTable(const HeatMap& map) {
                 {"best", [](Of entry) { return entry.wins; }},
                 ofResult("status", &ResultColumn::rounded),
                 ofResult("note", &ResultColumn::exact),
-                ofResult("cutting", &ResultColumn::exact)});
+                ofResult("cutting", &ResultColumn::exact),
+                ofResult("contexts", &ResultColumn::exact)});
 }
 
 Table readableTable(const HeatMap& map) {

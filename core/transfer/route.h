@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/units.h"
+#include "core/results/row_key.h"
 #include "core/transfer/hardware.h"
 #include "core/transfer/pipeline.h"
 
@@ -9,7 +10,6 @@ namespace packscope {
 enum class Path : uint8_t { Staged, Direct };
 
 constexpr uint64_t defaultTransferChunk = 256 * KiB;
-constexpr unsigned mostThreads = 256;
 
 // Everything between the application and the GPU.
 struct Route {

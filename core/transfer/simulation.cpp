@@ -34,6 +34,8 @@ class Replay {
         route_(route),
         options_(options),
         factors_(factors),
+        threads_(coding && coding->isSequential ? 1 : route.threads),
+        setupBytes_(coding ? coding->setupBytes : 0),
         latency_(coding ? route.link.latencySeconds * factors_[Stage::Latency] : 0),
         up_(pipelineOf(wayUp())),
         down_(pipelineOf(wayDown())),
@@ -47,10 +49,13 @@ class Replay {
     const bool isOneUpload = !steps.empty() && steps[0].kind == Step::Kind::Upload && steps[0].bytes > 0 &&
                              steps[0].count == workload_.chunkBytes.size() &&
                              steps[0].applicationSeconds == 0;
-    if (!route_.volumeBytes || !isOneUpload || options_.spans)
+    if (!route_.volumeBytes || !isOneUpload || options_.spans) {
+      if (route_.volumeBytes && coding_)
+        setupBytes_ *= coding_->dataBytes / static_cast<double>(route_.volumeBytes);
       return replay(options_.mayTakeExcerpt && !workload_.excerpt.empty() ? workload_.excerpt : steps);
+    }
     const double repeats = static_cast<double>(route_.volumeBytes) / steps[0].bytes;
-    const size_t toSettle = 8 * buffersFor(route_.threads) / steps[0].count + 1;
+    const size_t toSettle = 8 * buffersFor(threads_) / steps[0].count + 1;
     const auto few = static_cast<double>(toSettle);
     if (repeats <= 2 * few) return secondsRepeated(repeats) / repeats;
     // Once the pipeline is full, each further repeat takes as long as the last.
@@ -67,10 +72,18 @@ class Replay {
   }
 
   double replay(const std::vector<Step>& steps) {
+    if (setupBytes_ > 0) {
+      step_ = steps.data();
+      now_ = setupBytes_ / route_.link.bytesPerSecond * factors_[Stage::Link];
+      note(Stage::Link, false, 0, now_);
+    }
     double leftOut = 0;  // The time of the steps that an excerpt's stand for.
     for (const Step& step : steps) {
       const double doneBefore = std::max(now_, uploadsDone_);
       step_ = &step;
+      if (coding_ && threads_ > 1 && step.count)
+        slowdown_ =
+            coding_->slowdowns[std::min({step.count, size_t{threads_}, coding_->slowdowns.size()}) - 1];
       const double before = now_;
       now_ += step.applicationSeconds * factors_[Stage::Application] +
               static_cast<double>(step.launches) * route_.bus.launchSeconds * factors_[Stage::Application];
@@ -90,9 +103,9 @@ class Replay {
 
   Stations wayUp() const {
     if (!coding_) return {{Stage::Bus, false}};
-    Stations stations{{Stage::Compress, false, route_.threads},
+    Stations stations{{Stage::Compress, false, threads_},
                       {Stage::Link, false},
-                      {Stage::Decompress, false, route_.threads, latency_},
+                      {Stage::Decompress, false, threads_, latency_},
                       {Stage::Bus, false, 1, latency_}};
     if (route_.path == Path::Direct) stations.resize(2);
     return stations;
@@ -101,9 +114,9 @@ class Replay {
   Stations wayDown() const {
     if (!coding_) return {{Stage::Bus, true}};
     Stations stations{{Stage::Bus, true, 1, latency_},
-                      {Stage::Compress, true, route_.threads, latency_},
+                      {Stage::Compress, true, threads_, latency_},
                       {Stage::Link, true, 1, latency_},
-                      {Stage::Decompress, true, route_.threads, 2 * latency_}};
+                      {Stage::Decompress, true, threads_, 2 * latency_}};
     if (route_.path == Path::Direct) stations.erase(stations.begin());
     return stations;
   }
@@ -115,7 +128,7 @@ class Replay {
   }
 
   Pipeline pipelineOf(const Stations& stations) const {
-    return {stations, route_.schedule, buffersFor(route_.threads), options_.spans};
+    return {stations, route_.schedule, buffersFor(threads_), options_.spans};
   }
 
   // A copy's fixed cost is paid with its first chunk.
@@ -127,7 +140,7 @@ class Replay {
   // The socket competes with a codec only while the two overlap.
   double codecWork(double seconds, size_t chunk) const {
     const bool overlaps = seconds > 0 && route_.schedule == Schedule::Pipelined && chunk != step_->firstChunk;
-    return seconds + (overlaps ? (*coding_)[chunk].wireBytes * route_.link.coreSecondsPerByte : 0);
+    return seconds + (overlaps ? coding_->chunks[chunk].wireBytes * route_.link.coreSecondsPerByte : 0);
   }
 
   double work(const Pipeline::Station& station, size_t chunk) {
@@ -137,18 +150,20 @@ class Replay {
     const double bytes = workload_.chunkBytes[chunk];
     const double factor = factors_[station.stage];
     switch (station.stage) {
-      case Stage::Compress: return codecWork((*coding_)[chunk].compressSeconds * factor, chunk);
-      case Stage::Decompress: return codecWork((*coding_)[chunk].decompressSeconds * factor, chunk);
+      case Stage::Compress:
+        return codecWork(coding_->chunks[chunk].compressSeconds * factor * slowdown_.compress, chunk);
+      case Stage::Decompress:
+        return codecWork(coding_->chunks[chunk].decompressSeconds * factor * slowdown_.decompress, chunk);
       case Stage::Kernel: return step_->kernelSeconds * factor;
       case Stage::Bus: return busSeconds(bytes, station.returning, first);
       default: break;
     }
     double& tokens = buckets_[station.returning].tokens;
-    const double free = std::min(tokens, (*coding_)[chunk].wireBytes);
+    const double free = std::min(tokens, coding_->chunks[chunk].wireBytes);
     tokens -= free;
-    const double onLink =
-        (route_.link.messageSeconds + ((*coding_)[chunk].wireBytes - free) / route_.link.bytesPerSecond) *
-        factor;
+    const double onLink = (route_.link.messageSeconds +
+                           (coding_->chunks[chunk].wireBytes - free) / route_.link.bytesPerSecond) *
+                          factor;
     if (route_.path == Path::Staged) return onLink;
     return std::max(onLink, busSeconds(bytes, station.returning, false)) +
            busSeconds(0, station.returning, first);
@@ -158,7 +173,7 @@ class Replay {
     TokenBucket* bucket =
         route_.link.burstBytes > 0 && coding_ && step_->count ? &buckets_[&pipeline == &down_] : nullptr;
     if (bucket) {
-      const double idle = start + (*coding_)[step_->firstChunk].compressSeconds - bucket->idleSince;
+      const double idle = start + coding_->chunks[step_->firstChunk].compressSeconds - bucket->idleSince;
       bucket->tokens =
           std::min(route_.link.burstBytes, bucket->tokens + std::max(idle, 0.0) * route_.link.bytesPerSecond);
     }
@@ -168,7 +183,7 @@ class Replay {
     if (bucket)
       bucket->idleSince =
           passage.done -
-          (*coding_)[(step_->firstChunk + step_->count - 1) % coding_->size()].decompressSeconds;
+          coding_->chunks[(step_->firstChunk + step_->count - 1) % coding_->chunks.size()].decompressSeconds;
     return passage;
   }
 
@@ -212,12 +227,15 @@ class Replay {
   const Route& route_;
   const ReplayOptions& options_;
   Factors factors_;
+  unsigned threads_;
+  double setupBytes_;
   double latency_;
   Pipeline up_;
   Pipeline down_;
   Pipeline across_;
   std::array<TokenBucket, 2> buckets_{{{route_.link.burstBytes}, {route_.link.burstBytes}}};  // Up and down.
   const Step* step_ = nullptr;
+  Timing slowdown_{1, 1};           // With as many threads as the step has work for.
   double now_ = 0;                  // The application's clock.
   double uploadsDone_ = -HUGE_VAL;  // On the pipelines' clock, which leaves latency out.
 };

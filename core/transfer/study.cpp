@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "core/os/host.h"
 #include "core/os/parallel.h"
 
 namespace packscope {
 namespace {
 
 Lane timed(Lane lane, const Route& route) {
-  for (const CodedChunk& chunk : *lane.coding) lane.wireBytes += chunk.wireBytes;
-  lane.wireBytes /= lane.workload->shareOfBytes;
+  for (const CodedChunk& chunk : lane.coding->chunks) lane.wireBytes += chunk.wireBytes;
+  lane.wireBytes = lane.wireBytes / lane.workload->shareOfBytes + lane.coding->setupBytes;
   lane.seconds = lane.secondsOn(route);
   // A faster codec stops helping where the link takes over, so the interval is not the same either way.
   const Timing fastest{1 / (1 + lane.compressSeconds.interval), 1 / (1 + lane.decompressSeconds.interval)};
@@ -48,11 +49,37 @@ Lane Workloads::rawLane(uint64_t chunkBytes) {
       route_);
 }
 
-Lane Workloads::laneOf(const Row& row) {
-  return timed({row, row.chunkBytes, at(row.chunkBytes),
-                std::make_shared<const Coding>(codingOf(row, *at(row.chunkBytes))), row.compressSeconds(),
-                row.decompressSeconds()},
-               route_);
+Lane Workloads::laneOf(const Row& row, const std::vector<Row>& others) {
+  Lane lane{row, row.chunkBytes, at(row.chunkBytes), {}, row.compressSeconds(), row.decompressSeconds()};
+  // A survey is timed beside other jobs, which have taken the cores.
+  std::vector<const Row*> onMore;
+  for (const Row& other : others) {
+    if (other.contexts > row.contextsAtOnce && other.contextsAtOnce == other.contexts &&
+        !other.samples.counted.empty() && !row.isSequential() && other.onThreads(row.contexts) == row)
+      onMore.push_back(&other);
+  }
+  std::ranges::sort(onMore, {}, &Row::contexts);
+  Coding coding = codingOf(row, *lane.workload);
+  coding.slowdowns = slowdownsOf(row, onMore);
+  lane.coding = std::make_shared<const Coding>(std::move(coding));
+  if (route_.threads > 1 && !onMore.empty()) {
+    const Row& nearest = **std::ranges::min_element(onMore, {}, [this](const Row* more) {
+      return std::abs(static_cast<int>(more->contexts) - static_cast<int>(route_.threads));
+    });
+    lane.compressSeconds = nearest.compressSeconds().at(lane.compressSeconds.median);
+    lane.decompressSeconds = nearest.decompressSeconds().at(lane.decompressSeconds.median);
+  }
+  return timed(std::move(lane), route_);
+}
+
+std::vector<RowKey> planScaling(const std::vector<RowKey>& keys, unsigned threads) {
+  std::vector<RowKey> rows;
+  for (const RowKey& key : keys) {
+    const uint64_t busy = std::min<uint64_t>(
+        {threads, thisMachine().cores, threads > 1 ? countChunks(key.dataset->messages, key.chunkBytes) : 1});
+    if (busy > 1 && !key.isSequential()) rows.push_back(key.onThreads(busy));
+  }
+  return rows;
 }
 
 size_t winnerAmong(const std::vector<Estimate>& seconds) {
@@ -69,8 +96,18 @@ Study::Study(DatasetPtr data, uint64_t chunkBytes, const std::vector<Row>& rows,
              std::shared_ptr<const Workload> workload)
     : dataset(std::move(data)), route(std::move(path)) {
   Workloads workloads(dataset, route, std::move(workload));
+  // A configuration has one lane, from its row on the fewest threads.
+  std::map<RowKey, unsigned> fewest;
+  std::vector<Row> onSeveral;
   for (const Row& row : rows) {
-    if (row.dataset == dataset && canSimulate(row)) lanes.push_back(workloads.laneOf(row));
+    if (row.dataset != dataset || !canSimulate(row)) continue;
+    unsigned& contexts = fewest.try_emplace(row.onThreads(0), row.contexts).first->second;
+    contexts = std::min(contexts, row.contexts);
+    if (row.contexts > 1) onSeveral.push_back(row);
+  }
+  for (const Row& row : rows) {
+    if (row.dataset == dataset && canSimulate(row) && fewest[row.onThreads(0)] == row.contexts)
+      lanes.push_back(workloads.laneOf(row, onSeveral));
   }
   complete(workloads, chunkBytes);
 }

@@ -23,6 +23,7 @@ struct Lane {
 
   std::string spec() const { return row ? row->spec.text : "none"; }
   std::string label() const { return row ? row->spec.label() : "raw"; }
+  bool extrapolatesTo(unsigned threads) const { return row && coding->extrapolatesTo(threads); }
   double simulate(const Route& route, const ReplayOptions& options = {}) const;
   // With what the intervals of the codec's speeds make of it.
   Estimate secondsOn(const Route& route, bool mayTakeExcerpt = false) const;
@@ -41,7 +42,8 @@ class Workloads {
 
   // These have their time, but not yet their bottleneck or break-even.
   Lane rawLane(uint64_t chunkBytes);
-  Lane laneOf(const Row& row);
+  // Of `others`, those that are the same on more threads give its scaling.
+  Lane laneOf(const Row& row, const std::vector<Row>& others = {});
 
  private:
   DatasetPtr dataset_;
@@ -49,6 +51,9 @@ class Workloads {
   std::shared_ptr<const Workload> given_;
   std::map<uint64_t, std::shared_ptr<const Workload>> made_;
 };
+
+// The rows that show how `keys` scale towards so many threads, as far as this machine has cores.
+std::vector<RowKey> planScaling(const std::vector<RowKey>& keys, unsigned threads);
 
 // The index of the fastest of `seconds` that surely beats the first, which is raw's; or else 0.
 size_t winnerAmong(const std::vector<Estimate>& seconds);

@@ -4,10 +4,17 @@
 #include <numeric>
 #include <utility>
 
+#include <cmath>
 #include "core/base/error.h"
 
 namespace packscope {
 namespace {
+
+// Of all its threads together.
+Timing threadSecondsOf(const Row& row) {
+  return {row.compressSeconds().median * row.contextsAtOnce,
+          row.decompressSeconds().median * row.contextsAtOnce};
+}
 
 // Evenly spread stretches, and every copy that is too large to be left to chance.
 std::vector<Step> excerptOf(const std::vector<Step>& steps, size_t stretches = 50,
@@ -122,8 +129,9 @@ Workload glimpseOf(const Workload& workload) {
 }
 
 Coding rawCoding(const Workload& workload) {
-  Coding coding(workload.chunkBytes.size());
-  std::ranges::transform(workload.chunkBytes, coding.begin(), [](double bytes) { return CodedChunk{bytes}; });
+  Coding coding{std::vector<CodedChunk>(workload.chunkBytes.size())};
+  std::ranges::transform(workload.chunkBytes, coding.chunks.begin(),
+                         [](double bytes) { return CodedChunk{bytes}; });
   return coding;
 }
 
@@ -133,17 +141,38 @@ Coding codingOf(const Row& row, const Workload& workload) {
     least.compress += cost.compressSeconds;
     least.decompress += cost.decompressSeconds;
   }
-  const Timing scale{row.compressSeconds().median / least.compress,
-                     row.decompressSeconds().median / least.decompress};
+  const Timing scale{threadSecondsOf(row).compress / least.compress,
+                     threadSecondsOf(row).decompress / least.decompress};
   Coding coding = rawCoding(workload);
-  for (size_t i = 0; i < coding.size(); ++i) {
+  coding.isSequential = row.isSequential();
+  // The far end has a base already.
+  if (!row.usesBase()) coding.setupBytes = static_cast<double>(row.setup.bytes);
+  coding.dataBytes = static_cast<double>(row.dataset->measuredBytes);
+  for (size_t i = 0; i < coding.chunks.size(); ++i) {
     const ChunkCost& cost = row.chunks->at(workload.chunkNumbers.empty() ? i : workload.chunkNumbers[i]);
-    coding[i].compressSeconds = cost.compressSeconds * scale.compress;
-    if (static_cast<double>(cost.compressedBytes) >= coding[i].wireBytes) continue;
-    coding[i].wireBytes = static_cast<double>(cost.compressedBytes);
-    coding[i].decompressSeconds = cost.decompressSeconds * scale.decompress;
+    CodedChunk& chunk = coding.chunks[i];
+    chunk.compressSeconds = cost.compressSeconds * scale.compress;
+    if (static_cast<double>(cost.compressedBytes) >= chunk.wireBytes && !coding.isSequential) continue;
+    chunk.wireBytes = static_cast<double>(cost.compressedBytes);
+    chunk.decompressSeconds = cost.decompressSeconds * scale.decompress;
   }
   return coding;
+}
+
+std::vector<Timing> slowdownsOf(const Row& row, const std::vector<const Row*>& onMore) {
+  std::vector<Timing> slowdowns(row.contextsAtOnce, {1, 1});
+  for (const Row* more : onMore) {
+    const Timing from = slowdowns.back();
+    const Timing to{std::max(1.0, threadSecondsOf(*more).compress / threadSecondsOf(row).compress),
+                    std::max(1.0, threadSecondsOf(*more).decompress / threadSecondsOf(row).decompress)};
+    for (const size_t known = slowdowns.size(); slowdowns.size() < more->contexts;) {
+      const double way =
+          static_cast<double>(slowdowns.size() + 1 - known) / static_cast<double>(more->contexts - known);
+      slowdowns.push_back(
+          {std::lerp(from.compress, to.compress, way), std::lerp(from.decompress, to.decompress, way)});
+    }
+  }
+  return slowdowns;
 }
 
 bool canSimulate(const Row& row) { return isMeasured(row.status) && row.chunks; }

@@ -54,12 +54,24 @@ struct CodedChunk {
   double decompressSeconds = 0;
 };
 
-using Coding = std::vector<CodedChunk>;
+struct Coding {
+  std::vector<CodedChunk> chunks;
+  bool isSequential = false;  // It takes one thread, and every chunk travels compressed.
+  // A dictionary, which goes first, and how much data that is for.
+  double setupBytes = 0;
+  double dataBytes = 0;
+  // How much longer a chunk takes with 1, 2, 3... threads at work, as far as that was measured.
+  std::vector<Timing> slowdowns{{1, 1}};
+
+  bool extrapolatesTo(unsigned threads) const { return !isSequential && threads > slowdowns.size(); }
+};
 
 Coding rawCoding(const Workload& workload);
 
 // Each chunk's measured size and times, the times scaled so that they add up to the row's medians.
 Coding codingOf(const Row& row, const Workload& workload);
+// `onMore` is the same configuration on more threads, in ascending order. Counts between are interpolated.
+std::vector<Timing> slowdownsOf(const Row& row, const std::vector<const Row*>& onMore);
 
 // Throws an Error if it has too many messages.
 void checkCanBeSimulated(const Dataset& dataset);

@@ -117,7 +117,7 @@ MeasuredLink Client::measureLink() const {
 
   const auto size = static_cast<double>(bytes);
   const double rate = large > small ? 3 * size / (large - small) : 4 * size / large;
-  MeasuredLink measured{customLink(rate, roundTrip / 2), sharedCores};
+  MeasuredLink measured{customLink(rate, roundTrip / 2), sharedCores, welcome.revision};
   // Noise in those two times looks like a burst too, so one counts only if it really passes at once.
   const double burst = std::clamp(size - (small - empty) * rate, 0.0, size);
   if (probe.leastSeconds(static_cast<uint64_t>(burst), 5, pause) - empty < 0.5 * burst / rate)
@@ -143,6 +143,10 @@ Row Client::timeCodec(Trial& trial) const {
 }
 
 Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>& onPrediction) const {
+  if (spec && spec->steps.spansMessages() && link_.revision < 2) {
+    throw Error("the server at {} is an older Packscope, which knows no dict+, stream+ or prev+; update it",
+                settings_.to.text());
+  }
   Trial trial{spec ? spec->text : "none", link_.link};
   if (spec) trial.row = Row{dataset_, *spec, settings_.chunkBytes};
   Rounds rounds;
@@ -178,16 +182,25 @@ Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>
 void Client::transfer(Trial& trial) const {
   Session session{settings_.hello, {}, settings_.patience, 0, link_.sharedCores > 0};
   session.hello.spec = trial.spec;
-  if (trial.row) session.coder = coderFor(trial.row->spec);
+  session.hello.revision = link_.revision;
+  if (trial.row) {
+    const Job job = nextJobOf(*trial.row);
+    session.coder = job.coder;
+    session.hello.hasBase = job.hasBase;
+    session.dictionaries = Worker().dictionariesFor(job, *dataset_, settings_.engine.limits(), stop_);
+  }
   Welcome welcome;
   const Descriptor socket = greet(session.hello, welcome);
   Worker worker;
   const FilePlace data = dataset_->open();
-  worker.call({{"op", "map"}, {"offset", data.offset}, {"bytes", dataset_->measuredBytes}}, &data.file,
-              stop_);
-  const Json answer = worker.call(
-      {{"op", "replay"}, {"session", session.toJson()}, {"script", Json::binary(script_.encode())}}, &socket,
-      stop_);
+  worker.call({{"op", "map"},
+               {"offset", data.offset},
+               {"bytes", dataset_->measuredBytes * (session.hello.hasBase ? 2 : 1)}},
+              &data.file, stop_);
+  const Json answer = worker.call({{"op", "replay"},
+                                   {"session", session.toJson()},
+                                   {"script", Json::binary(script_.encode(link_.revision))}},
+                                  &socket, stop_);
   trial.measuredSeconds = answer.at("seconds");
   trial.wireBytes = answer.at("wire");
 }

@@ -28,23 +28,41 @@ std::vector<uint64_t> slotSizes(const Script& script, const Hello& hello) {
 }  // namespace
 
 Endpoint::Endpoint(FrameStream& stream, const Script& script, std::vector<std::span<const uint8_t>> sources,
-                   const Hello& hello, const std::optional<CoderSetup>& coder)
+                   const Hello& hello, const std::optional<CoderSetup>& coder, Groundwork groundwork)
     : stream_(stream),
       script_(script),
       sources_(std::move(sources)),
       schedule_(hello.schedule),
+      groundwork_(std::move(groundwork)),
+      isSequential_(coder && coder->steps.areSequential(hello.hasBase)),
       pool_(std::make_unique<asio::thread_pool>(hello.threads)) {
   const uint64_t largest = script.largestPiece();
-  for (unsigned i = 0; i < hello.threads; ++i)
-    workplaces_.push_back({coder ? std::make_unique<Coder>(*coder, largest) : nullptr,
-                           std::vector<uint8_t>(coder ? largest : 0)});
+  workplaces_.resize(hello.threads);
+  for (Workplace& place : workplaces_) {
+    if (!coder) break;
+    place.restored.resize(largest);
+    if (!groundwork_.dictionaries) {
+      place.coders.push_back(std::make_unique<Coder>(*coder, largest));
+      continue;
+    }
+    for (const std::vector<uint8_t>& dictionary : groundwork_.dictionaries->forHalf)
+      place.coders.push_back(std::make_unique<Coder>(*coder, largest, dictionary));
+  }
   for (const uint64_t bytes : slotSizes(script, hello)) {
-    slots_.push_back({std::vector<uint8_t>(
-        std::max<size_t>(bytes, coder ? workplaces_[0].coder->bound(bytes) : 0) + PACKSCOPE_INPUT_SLACK)});
+    slots_.push_back({std::vector<uint8_t>(std::max<size_t>(bytes, coder ? coderFor(0, 0).bound(bytes) : 0) +
+                                           PACKSCOPE_INPUT_SLACK)});
   }
 }
 
 Endpoint::~Endpoint() = default;
+
+Coder& Endpoint::coderFor(size_t piece, size_t thread) {
+  return *workplaces_[thread].coders[groundwork_.dictionaries ? Dictionaries::halfOf(piece) : 0];
+}
+
+void Endpoint::restart() {
+  if (isSequential_) coderFor(0, 0).restart();
+}
 
 std::future<void> Endpoint::inPool(std::function<void(size_t thread)> task) {
   return asio::post(*pool_, std::packaged_task<void()>([this, task = std::move(task)] {
@@ -62,13 +80,14 @@ uint64_t Endpoint::memoryFor(const Script& script, const Hello& hello) {
   return bytes;
 }
 
-// A piece that does not shrink travels raw, and its length says so.
+// A piece that does not shrink travels raw, and its length says so, unless later ones build on it.
 void Endpoint::encode(Slot& slot, size_t piece, size_t thread) {
   slot.wire = sources_[piece];
-  if (Coder* coder = workplaces_[thread].coder.get()) {
-    const auto room = std::span(slot.buffer).first(coder->bound(slot.wire.size()));
-    const size_t size = coder->compress(slot.wire, room, script_.pieces[piece].shape);
-    if (size < slot.wire.size()) slot.wire = room.first(size);
+  if (hasCoder()) {
+    Coder& coder = coderFor(piece, thread);
+    const auto room = std::span(slot.buffer).first(coder.bound(slot.wire.size()));
+    const size_t size = coder.compress(slot.wire, room, script_.pieces[piece].shape, baseOf(piece));
+    if (size < slot.wire.size() || isSequential_) slot.wire = room.first(size);
   }
   slot.ready = Clock::now();
 }
@@ -76,10 +95,9 @@ void Endpoint::encode(Slot& slot, size_t piece, size_t thread) {
 void Endpoint::decode(const Slot& slot, size_t piece, size_t thread) {
   const Script::Piece& expected = script_.pieces[piece];
   std::span<const uint8_t> bytes = slot.wire;
-  if (Coder* coder = workplaces_[thread].coder.get();
-      coder && !bytes.empty() && bytes.size() < expected.bytes) {
+  if (hasCoder() && !bytes.empty() && (bytes.size() < expected.bytes || isSequential_)) {
     const auto restored = std::span(workplaces_[thread].restored).first(expected.bytes);
-    coder->decompress(bytes, restored, expected.shape);
+    coderFor(piece, thread).decompress(bytes, restored, expected.shape, baseOf(piece));
     bytes = restored;
   }
   if (bytes.size() != expected.bytes || xxh3(bytes) != expected.hash)
@@ -103,14 +121,14 @@ uint64_t Endpoint::send(size_t first, size_t count) {
   const auto work = [this, first](size_t position, size_t thread) {
     encode(slotFor(position), first + position, thread);
   };
-  const bool overlap = schedule_ == Schedule::Pipelined && count > 1 && workplaces_[0].coder;
+  const bool overlap = schedule_ == Schedule::Pipelined && count > 1 && hasCoder();
   const auto startEncoding = [&](size_t position) {
     if (position < count)
       slotFor(position).done = inPool([work, position](size_t thread) { work(position, thread); });
   };
   if (overlap) {
     for (size_t i = 0; i < slots_.size(); ++i) startEncoding(i);
-  } else if (workplaces_[0].coder) {
+  } else if (hasCoder()) {
     inWaves(count, work);
   }
   const auto allReady = Clock::now();
@@ -118,7 +136,7 @@ uint64_t Endpoint::send(size_t first, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     Slot& slot = slotFor(i);
     if (overlap) slot.done.get();
-    const std::span<const uint8_t> wire = workplaces_[0].coder ? slot.wire : sources_[first + i];
+    const std::span<const uint8_t> wire = hasCoder() ? slot.wire : sources_[first + i];
     stream_.send(FrameType::Chunk, wire, overlap ? slot.ready : allReady);
     wireBytes += wire.size();
     if (overlap) startEncoding(i + slots_.size());
@@ -135,7 +153,9 @@ uint64_t Endpoint::receive(size_t first, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     Slot& slot = slotFor(i);
     if (slot.done.valid()) slot.done.get();
-    const auto room = std::span(slot.buffer).first(script_.pieces[first + i].bytes);
+    const uint64_t bytes = script_.pieces[first + i].bytes;
+    const auto room =
+        std::span(slot.buffer).first(isSequential_ ? slot.buffer.size() - PACKSCOPE_INPUT_SLACK : bytes);
     slot.wire = room.first(stream_.receiveInto(FrameType::Chunk, room));
     wireBytes += slot.wire.size();
     if (overlap) slot.done = inPool([work, i](size_t thread) { work(i, thread); });

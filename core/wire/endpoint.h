@@ -14,17 +14,25 @@ class thread_pool;
 
 namespace packscope::wire {
 
+// What both ends hold before the first piece.
+struct Groundwork {
+  std::shared_ptr<const Dictionaries> dictionaries{};
+  std::vector<const uint8_t*> bases{};  // For each piece, if there is a base.
+};
+
 // One end of the pipeline that the transfer model describes. It runs codecs, so it lives in a worker.
 class Endpoint {
  public:
   // `sources` has the bytes of each piece that this end sends. Without a `coder`, all travels raw.
   Endpoint(FrameStream& stream, const Script& script, std::vector<std::span<const uint8_t>> sources,
-           const Hello& hello, const std::optional<CoderSetup>& coder);
+           const Hello& hello, const std::optional<CoderSetup>& coder, Groundwork groundwork);
   ~Endpoint();
 
   // About what an endpoint's buffers take.
   static uint64_t memoryFor(const Script& script, const Hello& hello);
 
+  // Before each replay of the script.
+  void restart();
   // Both return the bytes on the wire. Receiving returns once every piece is decoded and verified.
   uint64_t send(size_t first, size_t count);
   uint64_t receive(size_t first, size_t count);
@@ -38,11 +46,16 @@ class Endpoint {
   };
   // What one thread of the pool works with.
   struct Workplace {
-    std::unique_ptr<Coder> coder;
+    std::vector<std::unique_ptr<Coder>> coders;  // One for each dictionary.
     std::vector<uint8_t> restored;
   };
 
   Slot& slotFor(size_t position) { return slots_[position % slots_.size()]; }
+  bool hasCoder() const { return !workplaces_[0].coders.empty(); }
+  Coder& coderFor(size_t piece, size_t thread);
+  const uint8_t* baseOf(size_t piece) const {
+    return groundwork_.bases.empty() ? nullptr : groundwork_.bases[piece];
+  }
   void encode(Slot& slot, size_t piece, size_t thread);
   void decode(const Slot& slot, size_t piece, size_t thread);
   std::future<void> inPool(std::function<void(size_t thread)> task);
@@ -52,6 +65,8 @@ class Endpoint {
   const Script& script_;
   std::vector<std::span<const uint8_t>> sources_;
   Schedule schedule_;
+  Groundwork groundwork_;
+  bool isSequential_;
   std::vector<Workplace> workplaces_;
   std::vector<Slot> slots_;
   std::atomic<size_t> threadsSeen_ = 0;

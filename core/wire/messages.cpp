@@ -52,6 +52,9 @@ class Reader {
                   version, protocolVersion);
     }
   }
+  unsigned revision() {
+    return atEnd() ? 1 : std::min<unsigned>(numberIn(1, 1, UINT8_MAX, "the revision"), latestRevision);
+  }
   bool atEnd() const { return rest_.empty(); }
 
  private:
@@ -62,6 +65,29 @@ class Reader {
 
   std::span<const uint8_t> rest_;
 };
+
+enum ArrayMark : uint8_t { NoArray, SameArray, NewArray };
+
+void writeArray(Writer& writer, const packscope_array* array, const packscope_array* last) {
+  writer.number(!array ? NoArray : array == last ? SameArray : NewArray, 1);
+  if (!array || array == last) return;
+  writer.number(array->sign, 1).number(array->has_fill, 1);
+  for (const uint8_t byte : array->fill) writer.number(byte, 1);
+  writer.number(array->dimension_count, 1);
+  for (const uint64_t side : std::span(array->dimensions, array->dimension_count)) writer.number(side, 8);
+}
+
+const packscope_array* readArray(Reader& reader, const packscope_array* last) {
+  const uint64_t mark = reader.numberIn(1, NoArray, NewArray, "an array's mark");
+  if (mark != NewArray) return mark == SameArray ? last : nullptr;
+  packscope_array array{};
+  array.sign = reader.numberIn(1, 0, PACKSCOPE_UNSIGNED, "a sign");
+  array.has_fill = reader.numberIn(1, 0, 1, "the fill flag");
+  for (uint8_t& byte : array.fill) byte = reader.number(1);
+  array.dimension_count = reader.numberIn(1, 0, PACKSCOPE_MAX_DIMENSIONS, "the number of dimensions");
+  for (uint64_t& side : std::span(array.dimensions, array.dimension_count)) side = reader.number(8);
+  return Shape().in(array).array;
+}
 
 }  // namespace
 
@@ -74,6 +100,8 @@ std::vector<uint8_t> Hello::encode() const {
       .number(schedule == Schedule::Serial ? 1 : 0, 1)
       .number(paceBytesPerSecond, 8)
       .number(machine, 8)
+      .number(revision, 1)
+      .number(hasBase, 1)
       .bytes;
 }
 
@@ -85,23 +113,28 @@ Hello Hello::parse(std::span<const uint8_t> bytes) {
   hello.schedule = reader.numberIn(1, 0, 1, "the schedule") ? Schedule::Serial : Schedule::Pipelined;
   hello.paceBytesPerSecond = reader.number(8);
   hello.machine = reader.number(8);
+  hello.revision = reader.revision();
+  hello.hasBase = hello.revision > 1 && reader.numberIn(1, 0, 1, "the base flag");
   return hello;
 }
 
-std::vector<uint8_t> Welcome::encode() const { return Writer().greeting().number(machine, 8).bytes; }
+std::vector<uint8_t> Welcome::encode() const {
+  return Writer().greeting().number(machine, 8).number(revision, 1).bytes;
+}
 
 Welcome Welcome::parse(std::span<const uint8_t> bytes) {
   Reader reader(bytes);
   reader.greeting();
-  return {reader.number(8)};
+  return {reader.number(8), reader.revision()};
 }
 
 uint64_t Script::largestPiece() const {
   return pieces.empty() ? 1 : std::ranges::max(pieces, {}, &Piece::bytes).bytes;
 }
 
-std::vector<uint8_t> Script::encode() const {
+std::vector<uint8_t> Script::encode(unsigned revision) const {
   Writer writer;
+  const packscope_array* last = nullptr;
   forEachBurst([&](const Burst& burst, size_t first) {
     writer.number(static_cast<uint64_t>(burst.kind), 1).number(burst.count, 4);
     for (const Piece& piece : std::span(pieces).subspan(first, burst.count)) {
@@ -110,13 +143,15 @@ std::vector<uint8_t> Script::encode() const {
           .number(piece.shape.channels, 4)
           .number(piece.shape.width, 4)
           .number(piece.hash, 8);
+      if (revision > 1) writeArray(writer, piece.shape.array, std::exchange(last, piece.shape.array));
     }
   });
   return std::move(writer.bytes);
 }
 
-Script Script::parse(std::span<const uint8_t> bytes) {
+Script Script::parse(std::span<const uint8_t> bytes, unsigned revision) {
   Script script;
+  const packscope_array* last = nullptr;
   for (Reader reader(bytes); !reader.atEnd();) {
     const auto kind = static_cast<Step::Kind>(
         reader.numberIn(1, 0, static_cast<uint64_t>(Step::Kind::Sync), "a burst's kind"));
@@ -130,6 +165,7 @@ Script Script::parse(std::span<const uint8_t> bytes) {
       piece.shape.channels = reader.number(4);
       piece.shape.width = reader.number(4);
       piece.hash = reader.number(8);
+      if (revision > 1) piece.shape.array = last = readArray(reader, last);
     }
   }
   return script;
@@ -145,7 +181,7 @@ Script scriptOf(const Dataset& dataset, uint64_t chunkBytes, Schedule schedule) 
       throw UsageError("a chunk on a real link can be {} at most", formatExactSize(largestFrame));
     bytes.resize(chunk.bytes);
     dataset.read(chunk.offset, bytes);
-    script.pieces.push_back({chunk.bytes, chunk.shape, xxh3(bytes)});
+    script.pieces.push_back({chunk.bytes, chunk.message->shape, xxh3(bytes)});
   }
   for (const Step& step :
        workloadOf(dataset, chunkBytes, {.bus = findBus("none"), .schedule = schedule}).steps)

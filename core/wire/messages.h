@@ -9,6 +9,8 @@
 namespace packscope::wire {
 
 constexpr uint64_t protocolVersion = 1;
+// Added at the end of a greeting, where a peer of revision 1 overlooks it. Both then speak the lower one.
+constexpr unsigned latestRevision = 2;
 constexpr size_t largestHello = 1024;
 constexpr size_t longestToken = 256;
 constexpr unsigned mostWireThreads = 64;
@@ -20,6 +22,8 @@ struct Hello {
   Schedule schedule = Schedule::Pipelined;
   uint64_t paceBytesPerSecond = 0;
   uint64_t machine = 0;
+  unsigned revision = latestRevision;
+  bool hasBase = false;
 
   std::vector<uint8_t> encode() const;
   static Hello parse(std::span<const uint8_t> bytes);
@@ -27,6 +31,7 @@ struct Hello {
 
 struct Welcome {
   uint64_t machine = 0;  // Equal at both ends if they share their cores.
+  unsigned revision = latestRevision;
 
   std::vector<uint8_t> encode() const;
   static Welcome parse(std::span<const uint8_t> bytes);
@@ -40,7 +45,7 @@ struct Script {
   };
   struct Piece {
     uint64_t bytes;
-    packscope_shape shape;
+    Shape shape;
     uint64_t hash;
   };
 
@@ -56,8 +61,9 @@ struct Script {
     for (const Burst& burst : bursts) visit(burst, std::exchange(first, first + burst.count));
   }
 
-  std::vector<uint8_t> encode() const;
-  static Script parse(std::span<const uint8_t> bytes);
+  // Revision 1 leaves out the arrays.
+  std::vector<uint8_t> encode(unsigned revision = latestRevision) const;
+  static Script parse(std::span<const uint8_t> bytes, unsigned revision = latestRevision);
 };
 
 // The steps that the transfer model takes on a route without a GPU.

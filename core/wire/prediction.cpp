@@ -21,7 +21,8 @@ double predictSeconds(const Script& script, const Row* row, const MeasuredLink& 
       simulateRemote(workload, coding, {measured.link, findBus("none"), false, threads, hello.schedule});
   if (measured.sharedCores != 1) return seconds;
   double codecSeconds = 0;  // Both ends take turns on the one core.
-  for (const CodedChunk& chunk : coding) codecSeconds += chunk.compressSeconds + chunk.decompressSeconds;
+  for (const CodedChunk& chunk : coding.chunks)
+    codecSeconds += chunk.compressSeconds + chunk.decompressSeconds;
   return std::max(seconds, codecSeconds);
 }
 

@@ -21,10 +21,13 @@ void forEachReply(const Script& script, Visit visit) {
 class StagedReplay {
  public:
   StagedReplay(FrameStream& stream, const Session& session, Script script)
-      : stream_(stream), script_(std::move(script)) {
-    uint64_t replyBytes = 0;
-    forEachReply(script_, [&](size_t piece) { replyBytes += script_.pieces[piece].bytes; });
-    const uint64_t needed = replyBytes + Endpoint::memoryFor(script_, session.hello);
+      : stream_(stream),
+        script_(std::move(script)),
+        dictionaryBytes_(session.coder ? session.coder->steps.dictionaryBytes : 0) {
+    uint64_t storedBytes = 0;
+    forEachReply(script_, [&](size_t piece) { storedBytes += script_.pieces[piece].bytes; });
+    for (const Script::Piece& piece : script_.pieces) storedBytes += session.hello.hasBase ? piece.bytes : 0;
+    const uint64_t needed = storedBytes + Endpoint::memoryFor(script_, session.hello);
     if (needed > session.memoryBytes) {
       throw Error(
           "this transfer needs {} of the server's memory, over its limit of {}; send a smaller --sample, or "
@@ -32,21 +35,33 @@ class StagedReplay {
           formatBytes(static_cast<double>(needed)), formatBytes(static_cast<double>(session.memoryBytes)));
     }
     stream.send(FrameType::Pong);
-    replies_ = Mapping::touched(replyBytes);
+    stored_ = Mapping::touched(storedBytes);
     Sources sources(script_.pieces.size());
-    std::span<uint8_t> rest = replies_.bytes();
-    forEachReply(script_, [&](size_t piece) {
-      const auto room = rest.first(script_.pieces[piece].bytes);
+    std::span<uint8_t> rest = stored_.bytes();
+    const auto store = [&](size_t piece) {
+      const auto room =
+          std::exchange(rest, rest.subspan(script_.pieces[piece].bytes)).first(script_.pieces[piece].bytes);
       if (stream.receiveInto(FrameType::Store, room) != room.size())
-        throw Error("a reply is shorter than its script says");
-      sources[piece] = room;
-      rest = rest.subspan(room.size());
-    });
-    endpoint_.emplace(stream, script_, std::move(sources), session.hello, session.coder);
+        throw Error("a stored chunk is shorter than its script says");
+      return room;
+    };
+    forEachReply(script_, [&](size_t piece) { sources[piece] = store(piece); });
+    Groundwork groundwork;
+    for (size_t piece = 0; session.hello.hasBase && piece < script_.pieces.size(); ++piece)
+      groundwork.bases.push_back(store(piece).data());
+    if (dictionaryBytes_) {
+      groundwork.dictionaries = std::make_shared<const Dictionaries>(
+          Dictionaries{{stream.receive(FrameType::Store, dictionaryBytes_),
+                        stream.receive(FrameType::Store, dictionaryBytes_)}});
+    }
+    endpoint_.emplace(stream, script_, std::move(sources), session.hello, session.coder,
+                      std::move(groundwork));
   }
 
   void play() {
+    endpoint_->restart();
     stream_.send(FrameType::Pong);
+    if (dictionaryBytes_) stream_.receive(FrameType::Store, dictionaryBytes_);
     script_.forEachBurst([this](const Script::Burst& burst, size_t first) {
       if (burst.kind == Step::Kind::Upload) {
         endpoint_->receive(first, burst.count);
@@ -61,15 +76,23 @@ class StagedReplay {
  private:
   FrameStream& stream_;
   Script script_;
-  Mapping replies_;
+  uint64_t dictionaryBytes_;
+  Mapping stored_;
   std::optional<Endpoint> endpoint_;
 };
 
-Replayed playOnce(FrameStream& stream, const Script& script, Endpoint& endpoint) {
+Replayed playOnce(FrameStream& stream, const Script& script, Endpoint& endpoint,
+                  const Dictionaries* dictionaries) {
+  endpoint.restart();
   stream.send(FrameType::Replay);
   stream.receive(FrameType::Pong);
   Replayed replayed;
   const auto start = Clock::now();
+  // The far end has set up both, which is not timed. A program would have to send one, so one is sent again.
+  if (dictionaries) {
+    stream.send(FrameType::Store, dictionaries->larger());
+    replayed.wireBytes = dictionaries->larger().size();
+  }
   script.forEachBurst([&](const Script::Burst& burst, size_t first) {
     if (burst.kind == Step::Kind::Upload) {
       replayed.wireBytes += endpoint.send(first, burst.count);
@@ -90,7 +113,8 @@ Json Session::toJson() const {
           {"coder", coder ? protocol::toJson(*coder) : Json()},
           {"patience", patience.count()},
           {"memory", memoryBytes},
-          {"shares", sharesCores}};
+          {"shares", sharesCores},
+          {"dictionaries", dictionaries ? protocol::toJson(*dictionaries) : Json()}};
 }
 
 Session Session::fromJson(const Json& json) {
@@ -98,8 +122,10 @@ Session Session::fromJson(const Json& json) {
                   {},
                   Seconds(json.at("patience").get<double>()),
                   json.at("memory"),
-                  json.at("shares")};
+                  json.at("shares"),
+                  protocol::dictionariesFromJson(json.at("dictionaries"))};
   if (!json.at("coder").is_null()) session.coder = protocol::coderFromJson(json["coder"]);
+  if (session.coder && session.coder->steps.areSequential(session.hello.hasBase)) session.hello.threads = 1;
   return session;
 }
 
@@ -119,7 +145,8 @@ void serveSession(const Session& session, Descriptor socket) {
     } else if (header.type == FrameType::Script) {
       stage.emplace(stream, session,
                     Script::parse(stream.receivePayload(
-                        header, std::min<uint64_t>(largestFrame, session.memoryBytes / 8))));
+                                      header, std::min<uint64_t>(largestFrame, session.memoryBytes / 8)),
+                                  session.hello.revision));
     } else if (header.length == 0 && header.type == FrameType::Ping) {
       stream.send(FrameType::Pong);
     } else if (header.length == 0 && header.type == FrameType::Replay && stage) {
@@ -140,16 +167,25 @@ Replayed replaySession(const Session& session, Descriptor socket, const Script& 
   Sources sources;
   for (const Script::Piece& piece : script.pieces)
     sources.push_back(std::exchange(data, data.subspan(piece.bytes)).first(piece.bytes));
-  stream.send(FrameType::Script, script.encode());
+  stream.send(FrameType::Script, script.encode(session.hello.revision));
   stream.receive(FrameType::Pong);
   forEachReply(script, [&](size_t piece) { stream.send(FrameType::Store, sources[piece]); });
-  Endpoint endpoint(stream, script, sources, session.hello, session.coder);
+  Groundwork groundwork{session.dictionaries};
+  for (size_t i = 0; session.hello.hasBase && i < script.pieces.size(); ++i) {
+    groundwork.bases.push_back(data.data());
+    stream.send(FrameType::Store,
+                std::exchange(data, data.subspan(sources[i].size())).first(sources[i].size()));
+  }
+  for (size_t half = 0; session.dictionaries && half < 2; ++half)
+    stream.send(FrameType::Store, session.dictionaries->forHalf[half]);
+  Endpoint endpoint(stream, script, sources, session.hello, session.coder, std::move(groundwork));
   stream.setPace(static_cast<double>(session.hello.paceBytesPerSecond));
 
   // As in the engine, a pass so brief that a cold start shows in it is only a warm-up.
   constexpr double longEnough = 0.1;
-  Replayed replayed = playOnce(stream, script, endpoint);
-  if (replayed.seconds < longEnough) replayed = playOnce(stream, script, endpoint);
+  Replayed replayed = playOnce(stream, script, endpoint, session.dictionaries.get());
+  if (replayed.seconds < longEnough)
+    replayed = playOnce(stream, script, endpoint, session.dictionaries.get());
   stream.send(FrameType::Goodbye);
   return replayed;
 }

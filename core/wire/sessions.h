@@ -19,6 +19,7 @@ struct Session {
 
   // Each end then keeps to half the cores. Left alone, the kernel often runs both on one.
   bool sharesCores = false;
+  std::shared_ptr<const Dictionaries> dictionaries{};  // The client's.
 
   Json toJson() const;
   static Session fromJson(const Json& json);

@@ -24,6 +24,20 @@ std::string percent(double fraction) {
                      fraction < 0.0995 || (fraction > 0.99 && fraction < 1) ? 1 : 0);
 }
 
+// What the steps cost, beside the figures.
+std::string noteOnSteps(const Result& result) {
+  const Steps& steps = result.spec.steps;
+  const std::string setup = formatBytes(static_cast<double>(result.setup.bytes));
+  if (steps.dictionaryBytes)
+    return fmt::format("a dictionary of {}, trained in {}", setup,
+                       formatDuration(result.setup.trainingSeconds));
+  if (result.usesBase()) return fmt::format("against {} of {}", setup, result.dataset->base->name);
+  if (!result.isSequential() || !result.peakMemoryBytes || result.setup.bytes) return "";
+  return fmt::format(
+      "a connection holds {} at its two ends",
+      formatBytes(static_cast<double>(*result.peakMemoryBytes) / std::max(result.contexts, 1U)));
+}
+
 std::string compareSizes(const Result& a, const Result& b) {
   const double relative = b.ratio() / a.ratio();
   if (relative == 1) return "is the same size as";
@@ -51,12 +65,21 @@ std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::
 
 }  // namespace
 
+std::string suffixOf(const RowKey& conditions, bool namesChunks) {
+  return (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "") +
+         (conditions.contexts ? ", " + counted(conditions.contexts, "thread", "threads") : "");
+}
+
 std::string titleOf(const RowKey& conditions, bool namesChunks) {
-  return conditions.dataset->title + (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "");
+  return conditions.dataset->title + suffixOf(conditions, namesChunks);
 }
 
 std::string labelOf(const RowKey& conditions, bool namesChunks) {
-  return conditions.dataset->label() + (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "");
+  return conditions.dataset->label() + suffixOf(conditions, namesChunks);
+}
+
+std::string baselineOf(const Result::Paired& paired) {
+  return paired.isWithTwin ? "the same configuration with the system's library" : paired.baseline;
 }
 
 std::string chunkPhrase(uint64_t chunkBytes) {
@@ -93,15 +116,20 @@ std::string describeValue(const Result& result, Metric metric) {
 std::string noteOn(const Result& result) {
   const Result::Caveats& caveats = result.caveats;
   if (caveats.lacksDatasets) return "not measured on every dataset";
-  if (!caveats.any()) return "";
+  const std::string ofSteps = result.measured() ? noteOnSteps(result) : "";
+  if (!caveats.any()) return ofSteps;
   std::vector<std::string> notes;
   if (!caveats.problem.empty()) notes.push_back(caveats.problem);
+  if (caveats.onlyAtOnce)
+    notes.push_back(fmt::format("only {} at work at once, for want of chunks or cores",
+                                counted(caveats.onlyAtOnce, "thread was", "threads were")));
   if (caveats.dataset->isSample()) notes.push_back("measured on " + caveats.dataset->sampleText());
   if (caveats.isImported) notes.emplace_back("measured by lzbench");
   if (caveats.isSmall)
     notes.emplace_back("small dataset: it stays in the CPU's caches, so speeds may read too high");
   if (caveats.isSurveyOnly) notes.emplace_back("speeds from the survey only");
-  return fmt::format("{}{}", caveats.dataset == result.dataset ? "" : caveats.dataset->name + ": ",
+  return fmt::format("{}{}{}{}", ofSteps, ofSteps.empty() ? "" : "; ",
+                     caveats.dataset == result.dataset ? "" : caveats.dataset->name + ": ",
                      fmt::join(notes, "; "));
 }
 

@@ -5,10 +5,13 @@
 
 namespace packscope {
 
+// ", 4 KiB, 2 threads", or empty.
+std::string suffixOf(const RowKey& conditions, bool namesChunks);
 // "data, 4 KiB", with the chunk size only if the others differ in theirs.
 std::string titleOf(const RowKey& conditions, bool namesChunks);
 // The same for the terminal and for CSV, with the name that the input was given by.
 std::string labelOf(const RowKey& conditions, bool namesChunks);
+std::string baselineOf(const Result::Paired& paired);
 // "in 4 KiB chunks" or "unchunked".
 std::string chunkPhrase(uint64_t chunkBytes);
 // The same or, without a chunk size, how the dataset is cut: "line by line".

@@ -49,7 +49,7 @@ std::string sampleNotice(const std::vector<DatasetPtr>& datasets) {
 std::string disclosureOn(const Run& run) {
   static const std::vector<std::string> bundled = bundledDatasets();
   const bool isAtHome = std::ranges::any_of(run.rows, [](const Row& row) {
-    return row.spec.codec->name == "tensor" && row.dataset->isTrace() &&
+    return row.spec.codec->name == ownCodec && row.dataset->isTrace() &&
            std::ranges::count(bundled, row.dataset->name) > 0;
   });
   return isAtHome ? "tensor is our own codec, and was tuned on the bundled traces." : "";

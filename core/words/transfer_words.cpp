@@ -75,7 +75,8 @@ std::string turnaroundOf(const Study& study) {
   std::vector<std::string> ways;
   if (turn.threads) {
     ways.push_back(fmt::format("{} would win with {} threads at each end{}", turn.withThreads->label(),
-                               turn.threads, isExtrapolated(turn.threads) ? " (extrapolated)" : ""));
+                               turn.threads,
+                               turn.withThreads->extrapolatesTo(turn.threads) ? " (extrapolated)" : ""));
   }
   if (turn.onSlowerLink) {
     ways.push_back(fmt::format("{} {}on a link below {}", turn.onSlowerLink->label(),
@@ -91,15 +92,23 @@ std::string turnaroundOf(const Study& study) {
                      turn.threads ? "" : "; more threads would not help here");
 }
 
-std::string extrapolationOf(const Route& route) {
-  if (!isExtrapolated(route.threads)) return "";
-  return fmt::format(" It extrapolates from one thread to {}, on a machine with {}.", route.threads,
-                     counted(thisMachine().cores, "core", "cores"));
+// What the model knows of so many threads. Empty for one.
+std::string threadsNoteOn(const Lane& lane, unsigned threads) {
+  if (!lane.row || threads == 1) return "";
+  if (lane.coding->isSequential) return "on one thread, since each message needs those before it";
+  const size_t measured = lane.coding->slowdowns.size();
+  if (!lane.extrapolatesTo(threads)) return "with measured scaling";
+  return fmt::format("extrapolated from {} to {}", counted(measured, "thread", "threads"), threads);
+}
+
+std::string extrapolationOf(const Study& study) {
+  const Lane* codec = study.bestCodec();
+  if (!codec || !codec->extrapolatesTo(study.route.threads)) return "";
+  return fmt::format(" It extrapolates from {} to {}.",
+                     counted(codec->coding->slowdowns.size(), "thread", "threads"), study.route.threads);
 }
 
 }  // namespace
-
-bool isExtrapolated(unsigned threads) { return threads > thisMachine().cores; }
 
 std::string describe(const Route& route) {
   const Link& link = route.link;
@@ -116,15 +125,16 @@ std::string describe(const Route& route) {
 
 std::string verdictOn(const Study& study) {
   return bestInWords(study) + projectionOf(study, study.best()) + turnaroundOf(study) +
-         extrapolationOf(study.route);
+         extrapolationOf(study);
 }
 
 std::string noteOn(const Study& study, const Lane& lane) {
   std::string note = "simulated";
   if (study.dataset->isSample()) note += "; on " + study.dataset->sampleText();
   if (lane.row && lane.row->status != Status::Ok) note += "; the codec's speeds are provisional";
-  if (lane.row && isExtrapolated(study.route.threads))
-    note += "; extrapolated to more threads than there are cores";
+  if (const std::string threads = threadsNoteOn(lane, study.route.threads); !threads.empty())
+    note += "; " + threads;
+  if (lane.row && lane.row->usesBase()) note += "; the far end holds the base already";
   return note;
 }
 
@@ -168,7 +178,7 @@ std::string verdictOn(const Recommendation& found) {
   }
   text += fmt::format(" This holds from {} {}.", formatBitRate(found.holdsFrom),
                       std::isinf(found.holdsTo) ? "up" : "to " + formatBitRate(found.holdsTo));
-  return text + extrapolationOf(study.route);
+  return text + extrapolationOf(study);
 }
 
 std::string wayOf(const HaloStudy::Series& series) {
@@ -191,7 +201,8 @@ std::string verdictOn(const HaloStudy& study, int side, int gpus) {
          fmt::format(" Compressing {}: {} saves {:.0f}% of the bytes, and gives {:.0f}%.",
                      &best == &ways.back() ? "pays" : "does not pay", study.codec->spec.label(), saved * 100,
                      efficiencyOf(ways.back())) +
-         extrapolationOf(study.route);
+         (study.route.threads > 1 ? fmt::format(" It extrapolates from 1 thread to {}.", study.route.threads)
+                                  : "");
 }
 
 std::string noteOn(const wire::Trial& trial, const Dataset& dataset) {

@@ -7,7 +7,6 @@
 namespace packscope {
 
 // Whether this machine could not run that many at once.
-bool isExtrapolated(unsigned threads);
 
 // "1 GbE (942 Mb/s, 23 µs one way), the h100 bus with ..."
 std::string describe(const Route& route);

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/text.h"
 #include "core/base/units.h"
-#include "core/os/shared_library.h"
 
 namespace packscope {
 namespace {
@@ -17,75 +15,31 @@ constexpr auto guardPattern = [] {
   return bytes;
 }();
 
-std::string textOf(const char* text) { return text ? text : ""; }
-
-std::string checkedName(const char* name, const char* what) {
-  std::string text = textOf(name);
-  if (text.empty() || text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
-    throw Error("{} name '{}' must be lower-case letters, digits, '-' and '_'", what, text);
-  }
-  return text;
-}
-
 }  // namespace
 
-const packscope_codec& loadCodec(const std::filesystem::path& module) {
-  const auto entry =
-      reinterpret_cast<decltype(&packscope_codec_entry)>(loadSymbol(module, "packscope_codec_entry"));
-  const packscope_codec* codec = entry();
-  if (!codec) throw Error("packscope_codec_entry returned no descriptor");
-  if (codec->abi != PACKSCOPE_CODEC_ABI) {
-    throw Error(
-        "it was built for version {} of the codec interface, but this Packscope has version {}; "
-        "build it again with this Packscope's header",
-        codec->abi, PACKSCOPE_CODEC_ABI);
+packscope_codec loadCodecFor(const CoderSetup& setup) {
+  const packscope_codec codec = loadCodec(setup.module, setup.libraries);
+  if (setup.values.size() != codec.parameter_count) throw Error("the module has changed since it was listed");
+  if (setup.steps.spansMessages()) {
+    if (const std::string why = setup.steps.whyNotFor(describeCodec(codec)); !why.empty())
+      throw UnsupportedInput("{}", why);
   }
-  if (!codec->version || !codec->bound || !codec->compress || !codec->decompress) {
-    throw Error("its descriptor lacks one of version, bound, compress and decompress");
-  }
-  return *codec;
+  return codec;
 }
 
-CodecInfo describeCodec(const packscope_codec& codec) {
-  CodecInfo info;
-  info.name = checkedName(codec.name, "the codec's");
-  info.library = textOf(codec.library);
-  info.version = textOf(codec.version());
-  info.description = textOf(codec.description);
-  info.family = textOf(codec.family);
-  info.flags = codec.flags;
-  info.minLevel = codec.min_level;
-  info.maxLevel = codec.max_level;
-  info.defaultLevel = codec.default_level;
-  info.maxInput = codec.max_input;
-  info.elementTypes = codec.element_types;
-  info.marker = codec.marker;
-  info.minLevelMBs = codec.min_level_mb_s;
-  info.maxLevelMBs = codec.max_level_mb_s;
-  constexpr int64_t mostLevels = 1000;
-  if (info.defaultLevel < info.minLevel || info.defaultLevel > info.maxLevel ||
-      int64_t{info.maxLevel} - info.minLevel > mostLevels) {
-    throw Error("its levels must be a range of at most {} that holds the default", mostLevels);
-  }
-  for (const packscope_parameter& parameter : std::span(codec.parameters, codec.parameter_count)) {
-    info.parameters.push_back(
-        {checkedName(parameter.name, "a parameter's"), textOf(parameter.description), parameter.min_value,
-         parameter.max_value, parameter.default_value,
-         parameter.choices ? split(parameter.choices, '|') : std::vector<std::string>()});
-  }
-  return info;
-}
-
-Coder::Coder(const CoderSetup& setup, size_t largestBlock)
-    : codec_(loadCodec(setup.module)), filter_(setup.filter.empty() ? nullptr : &findFilter(setup.filter)) {
+Coder::Coder(const CoderSetup& setup, size_t largestBlock, std::span<const uint8_t> dictionary)
+    : codec_(loadCodecFor(setup)), steps_(setup.steps), filter_(findFilter(steps_.filter)) {
   if (codec_.max_input && largestBlock > codec_.max_input) {
     throw UnsupportedInput("{} takes at most {} at once; use chunks, such as 4 MiB, or smaller ones",
                            codec_.name, formatBytes(static_cast<double>(codec_.max_input)));
   }
-  if (setup.values.size() != codec_.parameter_count)
-    throw Error("the module has changed since it was listed");
+  if (dictionary.size() > codec_.max_dictionary)
+    throw Error("the dictionary is larger than {} takes", codec_.name);
   if (filter_) filtered_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
-  const packscope_settings settings{setup.level, setup.values.data(), largestBlock};
+  if (steps_.usesEarlier) difference_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
+  const packscope_settings settings{setup.level,       setup.values.data(),
+                                    largestBlock,      dictionary.empty() ? nullptr : dictionary.data(),
+                                    dictionary.size(), steps_.isStream};
   if (codec_.create) check(codec_.create(&settings, &context_, &error_), "setting up");
 }
 
@@ -93,13 +47,41 @@ Coder::~Coder() {
   if (codec_.destroy) codec_.destroy(context_);
 }
 
-size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output, packscope_shape shape) {
-  packscope_block block{input.data(), input.size(), output.data(), output.size(), shape};
-  if (filter_) {
-    filter_->forward(filter_->width, input.data(), input.size(), filtered_.data());
-    block.input = filtered_.data();
-    block.shape = {};
-  }
+void Coder::restart() {
+  if (steps_.isStream) check(codec_.restart(context_, &error_), "starting a stream");
+  if (steps_.usesEarlier) sent_ = received_ = {};
+}
+
+std::string Coder::remark() const {
+  const char* text = codec_.remark ? codec_.remark(context_) : nullptr;
+  return text ? text : "";
+}
+
+size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output, Shape shape,
+                       const uint8_t* base) {
+  if (!steps_.usesEarlier) return filterAndCompress(input, output, shape);
+  // A byte in front says what the rest is the difference from.
+  const uint8_t number = output[0] = base ? differencePays(input, base) : sent_.choose(input);
+  if (number) xorBytes(input, base ? base : sent_.find(input.size(), number).data(), difference_.data());
+  if (!base) sent_.keep(input);
+  return 1 + filterAndCompress(number ? std::span<const uint8_t>(difference_).first(input.size()) : input,
+                               output.subspan(1), shape);
+}
+
+void Coder::decompress(std::span<const uint8_t> input, std::span<uint8_t> output, Shape shape,
+                       const uint8_t* base) {
+  if (!steps_.usesEarlier) return decompressAndUnfilter(input, output, shape);
+  if (input.size() < 2) throw Error("a message is cut short");
+  decompressAndUnfilter(input.subspan(1), output, shape);
+  if (input[0]) xorBytes(output, base ? base : received_.find(output.size(), input[0]).data(), output.data());
+  if (!base) received_.keep(output);
+}
+
+size_t Coder::filterAndCompress(std::span<const uint8_t> input, std::span<uint8_t> output,
+                                const Shape& shape) {
+  if (filter_) filter_->forward(filter_->widthFor(shape), input.data(), input.size(), filtered_.data());
+  const packscope_block block{filter_ ? filtered_.data() : input.data(), input.size(), output.data(),
+                              output.size(), filter_ ? Shape() : shape};
   const size_t written = call(codec_.compress, block, "compressing");
   if (written == 0 || written > output.size()) {
     throw Error("the codec says that it wrote {} bytes, into a buffer of {}", written, output.size());
@@ -107,13 +89,14 @@ size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output
   return written;
 }
 
-void Coder::decompress(std::span<const uint8_t> input, std::span<uint8_t> output, packscope_shape shape) {
+void Coder::decompressAndUnfilter(std::span<const uint8_t> input, std::span<uint8_t> output,
+                                  const Shape& shape) {
   const packscope_block block{input.data(), input.size(), filter_ ? filtered_.data() : output.data(),
-                              output.size(), filter_ ? packscope_shape{} : shape};
+                              output.size(), filter_ ? Shape() : shape};
   const size_t written = call(codec_.decompress, block, "decompressing");
   if (written != output.size())
     throw Error("the round trip failed: {} bytes came back as {}", output.size(), written);
-  if (filter_) filter_->backward(filter_->width, filtered_.data(), output.size(), output.data());
+  if (filter_) filter_->backward(filter_->widthFor(shape), filtered_.data(), output.size(), output.data());
 }
 
 size_t Coder::call(decltype(packscope_codec::compress) function, const packscope_block& block,

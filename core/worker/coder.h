@@ -4,8 +4,10 @@
 
 #include "core/base/error.h"
 #include "core/codecs/codec_info.h"
+#include "core/codecs/earlier_messages.h"
 #include "core/codecs/filter.h"
 #include "core/worker/job.h"
+#include "core/worker/module.h"
 
 // This runs a module's code, so only workers, tests and benchmarks use it.
 namespace packscope {
@@ -14,36 +16,45 @@ struct UnsupportedInput : Error {
   using Error::Error;
 };
 
-// Throws an Error if the module is not a codec of a known interface version.
-const packscope_codec& loadCodec(const std::filesystem::path& module);
-CodecInfo describeCodec(const packscope_codec& codec);
+// Throws UnsupportedInput if the codec cannot take the steps.
+packscope_codec loadCodecFor(const CoderSetup& setup);
 
-// A codec's context, behind its filter if it has one. Failures are thrown, as UnsupportedInput or Error.
+// A codec's context, behind its steps. Failures are thrown, as UnsupportedInput or Error.
 class Coder {
  public:
-  Coder(const CoderSetup& setup, size_t largestBlock);
+  // The dictionary has to outlive it.
+  Coder(const CoderSetup& setup, size_t largestBlock, std::span<const uint8_t> dictionary = {});
   Coder(const Coder&) = delete;
   ~Coder();
 
-  size_t bound(size_t size) const { return codec_.bound(context_, size); }
-
-  // Returns the bytes written.
-  size_t compress(std::span<const uint8_t> input, std::span<uint8_t> output, packscope_shape shape = {});
-
+  size_t bound(size_t size) const { return codec_.bound(context_, size) + steps_.usesEarlier; }
+  // Forgets all messages, in both directions. A stream needs it before its first.
+  void restart();
+  // Returns the bytes written. With a `base` of the same size, prev+ goes by that and keeps no messages.
+  size_t compress(std::span<const uint8_t> input, std::span<uint8_t> output, Shape shape = {},
+                  const uint8_t* base = nullptr);
   // Fills `output`, which has the original's size.
-  void decompress(std::span<const uint8_t> input, std::span<uint8_t> output, packscope_shape shape = {});
+  void decompress(std::span<const uint8_t> input, std::span<uint8_t> output, Shape shape = {},
+                  const uint8_t* base = nullptr);
+  std::string remark() const;
 
   // While it is on, a codec that writes past its output fails. Outputs then need this much more room.
   static constexpr size_t guardBytes = PACKSCOPE_INPUT_SLACK;
   void setGuarded(bool guarded) { isGuarded_ = guarded; }
 
  private:
+  size_t filterAndCompress(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape);
+  void decompressAndUnfilter(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape);
   size_t call(decltype(packscope_codec::compress) function, const packscope_block& block, const char* action);
   void check(packscope_status status, const char* action);
 
-  const packscope_codec& codec_;
+  const packscope_codec codec_;
+  Steps steps_;
   const Filter* filter_;
   std::vector<uint8_t> filtered_;
+  std::vector<uint8_t> difference_;
+  EarlierMessages sent_;
+  EarlierMessages received_;
   void* context_ = nullptr;
   packscope_error error_{};
   bool isGuarded_ = false;

@@ -7,7 +7,7 @@
 
 namespace packscope {
 
-Catalog installedCodecs(const std::vector<std::string>& plugins) {
+Catalog installedCodecs(const std::vector<std::string>& plugins, const std::vector<Build>& builds) {
   Catalog catalog;
   Worker worker;
   const std::filesystem::path folder = libraryFolder() / "codecs";
@@ -31,6 +31,9 @@ Catalog installedCodecs(const std::vector<std::string>& plugins) {
   if (catalog.codecs().empty())
     throw Error("found no codecs in {}; build or install Packscope again", folder.string());
   for (const std::string& plugin : plugins) catalog.addPlugin(describePlugin(plugin));
+  for (const Build& build : builds) {
+    for (CodecInfo& codec : codecsOf(build, catalog)) catalog.add(std::move(codec));
+  }
   return catalog;
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/codecs/catalog.h"
+#include "core/worker/other_builds.h"
 
 namespace packscope {
 
 // The codecs that this installation has, as a worker describes their modules.
-Catalog installedCodecs(const std::vector<std::string>& plugins = {});
+Catalog installedCodecs(const std::vector<std::string>& plugins = {}, const std::vector<Build>& builds = {});
 
 // Throws an Error that names the module if it is not a codec that this version can use.
 CodecInfo describePlugin(const std::filesystem::path& module);

@@ -2,15 +2,30 @@
 
 namespace packscope {
 
-CoderSetup coderFor(const Spec& spec) { return {spec.codec->module, spec.level, spec.values, spec.filter}; }
+uint64_t Dictionaries::lotOf(uint64_t chunk) {
+  uint64_t mixed = (chunk + 1) * 0x9E3779B97F4A7C15;
+  for (int round = 0; round < 2; ++round) mixed = (mixed ^ mixed >> 31) * 0xD6E8FEB86659FD93;
+  return mixed;
+}
+
+CoderSetup coderFor(const Spec& spec) {
+  return {spec.codec->module, spec.level, spec.values, spec.steps, spec.codec->libraries};
+}
 
 Job nextJobOf(const Row& row, bool alone) {
-  return {coderFor(row.spec),
-          {row.dataset, &row.dataset->messages},
-          row.chunkBytes,
-          !isMeasured(row.status),
-          alone,
-          row.peakMemoryBytes};
+  Job job{.coder = coderFor(row.spec),
+          .messages = {row.dataset, &row.dataset->messages},
+          .chunkBytes = row.chunkBytes,
+          .isSurvey = !isMeasured(row.status),
+          .isAlone = alone,
+          .heapBytes = row.peakMemoryBytes,
+          .contexts = std::max(row.contexts, 1U),
+          .hasBase = row.usesBase()};
+  if (!row.isSequential()) return job;
+  for (const Call& call : row.dataset->calls) {
+    if (call.bytes) job.comesBack.push_back(call.kind == CallKind::DeviceToHost);
+  }
+  return job;
 }
 
 }  // namespace packscope

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include "core/base/units.h"
 #include "core/results/row.h"
 
@@ -15,7 +16,19 @@ struct CoderSetup {
   std::filesystem::path module;
   int level = 0;
   std::vector<int64_t> values;
-  std::string filter{};
+  Steps steps{};
+  std::vector<std::string> libraries{};  // Of another build.
+};
+
+// Chunks fall into two halves at random. Each half is coded with what was trained on the other.
+struct Dictionaries {
+  std::array<std::vector<uint8_t>, 2> forHalf;
+  double trainingSeconds = 0;  // Of one.
+
+  static uint64_t lotOf(uint64_t chunk);  // Random, and the same in every run.
+  static size_t halfOf(uint64_t chunk) { return lotOf(chunk) >> 32 & 1; }
+  // A program would have only one.
+  const std::vector<uint8_t>& larger() const { return forHalf[forHalf[1].size() > forHalf[0].size()]; }
 };
 
 // One verified pass of one configuration over one dataset.
@@ -27,6 +40,10 @@ struct Job {
   bool isAlone = false;    // With no other job running, the timing is worth more care.
   uint64_t heapBytes = 0;  // What the survey found that the codec needs, to be touched first.
   Pace calm{};             // If it is known, each direction waits a little for the machine to be as calm.
+  unsigned contexts = 1;
+  bool hasBase = false;
+  std::vector<uint8_t> comesBack{};  // For each message of a trace, if its two directions are coded apart.
+  std::shared_ptr<const Dictionaries> dictionaries{};
 };
 
 CoderSetup coderFor(const Spec& spec);

@@ -21,7 +21,8 @@ std::vector<Item> unpackArray(const Json& json) {
 
 // Millions of lines share one shape, so each run of equal shapes has it once.
 struct ShapeRun {
-  packscope_shape shape;
+  Shape shape;
+  packscope_array array;  // What the shape points to, in the process that sent it.
   uint32_t messages;
 };
 
@@ -31,8 +32,8 @@ Json toJson(const std::vector<Message>& messages) {
   sizes.reserve(messages.size());
   for (const Message& message : messages) {
     sizes.push_back(message.bytes);
-    if (runs.empty() || message != Message{message.bytes, runs.back().shape})
-      runs.push_back({message.shape, 0});
+    if (runs.empty() || message.shape != runs.back().shape)
+      runs.push_back({message.shape, message.shape.array ? *message.shape.array : packscope_array{}, 0});
     ++runs.back().messages;
   }
   return {{"sizes", packArray(sizes)}, {"shapes", packArray(runs)}};
@@ -43,7 +44,8 @@ std::shared_ptr<const std::vector<Message>> messagesFromJson(const Json& json) {
   const auto messages = std::make_shared<std::vector<Message>>();
   messages->reserve(sizes.size());
   for (const ShapeRun& run : unpackArray<ShapeRun>(json.at("shapes"))) {
-    for (uint32_t i = 0; i < run.messages; ++i) messages->push_back({sizes.at(messages->size()), run.shape});
+    const Shape shape = run.shape.array ? run.shape.in(run.array) : run.shape;
+    for (uint32_t i = 0; i < run.messages; ++i) messages->push_back({sizes.at(messages->size()), shape});
   }
   return messages;
 }
@@ -58,11 +60,24 @@ Json toJson(const CoderSetup& setup) {
   return {{"module", setup.module.string()},
           {"level", setup.level},
           {"values", setup.values},
-          {"filter", setup.filter}};
+          {"steps", setup.steps.text()},
+          {"libraries", setup.libraries}};
 }
 
 CoderSetup coderFromJson(const Json& json) {
-  return {json.at("module").get<std::string>(), json.at("level"), json.at("values"), json.at("filter")};
+  return {json.at("module").get<std::string>(), json.at("level"), json.at("values"),
+          Steps::parse(json.at("steps").get<std::string>()), json.at("libraries")};
+}
+
+Json toJson(const Dictionaries& dictionaries) {
+  return {packArray(dictionaries.forHalf[0]), packArray(dictionaries.forHalf[1]),
+          dictionaries.trainingSeconds};
+}
+
+std::shared_ptr<const Dictionaries> dictionariesFromJson(const Json& json) {
+  if (json.is_null()) return nullptr;
+  return std::make_shared<const Dictionaries>(
+      Dictionaries{{json.at(0).get_binary(), json.at(1).get_binary()}, json.at(2)});
 }
 
 Json toJson(const Job& job) {
@@ -72,7 +87,11 @@ Json toJson(const Job& job) {
           {"survey", job.isSurvey},
           {"alone", job.isAlone},
           {"heap", job.heapBytes},
-          {"calm", packArray(std::vector{job.calm})}};
+          {"calm", packArray(std::vector{job.calm})},
+          {"contexts", job.contexts},
+          {"base", job.hasBase},
+          {"back", packArray(job.comesBack)},
+          {"dictionaries", job.dictionaries ? toJson(*job.dictionaries) : Json()}};
 }
 
 Job jobFromJson(const Json& json) {
@@ -82,7 +101,11 @@ Job jobFromJson(const Json& json) {
           json.at("survey"),
           json.at("alone"),
           json.at("heap"),
-          unpackArray<Pace>(json.at("calm")).at(0)};
+          unpackArray<Pace>(json.at("calm")).at(0),
+          json.at("contexts"),
+          json.at("base"),
+          json.at("back").get_binary(),
+          dictionariesFromJson(json.at("dictionaries"))};
 }
 
 Json toJson(const Outcome& outcome) {
@@ -94,7 +117,8 @@ Json toJson(const Outcome& outcome) {
           {"memory", outcome.peakMemoryBytes},
           {"chunks", packArray(outcome.chunks)},
           {"pace", packArray(std::vector{outcome.pace})},
-          {"calm", packArray(std::vector{outcome.calm})}};
+          {"calm", packArray(std::vector{outcome.calm})},
+          {"at_once", outcome.contextsAtOnce}};
 }
 
 Outcome outcomeFromJson(const Json& json) {
@@ -105,7 +129,8 @@ Outcome outcomeFromJson(const Json& json) {
           json.at("memory"),
           unpackArray<ChunkCost>(json.at("chunks")),
           unpackArray<Pace>(json.at("pace")).at(0),
-          unpackArray<Pace>(json.at("calm")).at(0)};
+          unpackArray<Pace>(json.at("calm")).at(0),
+          json.at("at_once")};
 }
 
 }  // namespace packscope::protocol

@@ -13,6 +13,9 @@ Json decode(const std::vector<uint8_t>& frame);
 Json toJson(const CoderSetup& setup);
 CoderSetup coderFromJson(const Json& json);
 
+Json toJson(const Dictionaries& dictionaries);
+std::shared_ptr<const Dictionaries> dictionariesFromJson(const Json& json);
+
 Json toJson(const Job& job);
 Job jobFromJson(const Json& json);
 

@@ -1,56 +1,61 @@
 #include "core/worker/round_trip.h"
 
 #include <algorithm>
-#include <optional>
+#include <deque>
 
-#include "core/base/hash.h"
-#include "core/worker/coder.h"
+#include "core/os/host.h"
 #include "core/worker/pass_timer.h"
+#include "core/worker/share.h"
+#include "core/worker/thread_team.h"
 #include "core/worker/yardstick.h"
 
 namespace packscope {
 namespace {
 
-// Chunks are compressed, then decompressed, a stretch at a time, so that buffers stay bounded.
+// Each context takes at most this much at a time, so that buffers stay bounded.
 constexpr uint64_t stretchBytes = 128 * MiB;
 
+// Chunks that are timed together, and are all of one half of a dictionary's data or one direction of a trace.
 struct Stretch {
-  size_t first = 0;
-  size_t count = 0;
-  uint64_t bytes = 0;
+  size_t side;
+  std::vector<Share> shares;
 };
 
-// Where each chunk's output goes, and how much room it has there.
-struct Layout {
+// Each chunk goes to the context that has the fewest bytes so far.
+std::vector<Stretch> layOut(const Job& job, const std::vector<Chunk>& chunks, const Coder& coder) {
   std::vector<Stretch> stretches;
-  std::vector<uint64_t> bounds;
-  uint64_t packedBytes = 0;
-  uint64_t restoredBytes = 0;
-};
-
-// Outputs are packed end to end, so a bound far above a small chunk's size needs room only once.
-Layout layOut(const std::vector<Chunk>& chunks, const Coder& coder) {
-  Layout layout;
-  layout.bounds.reserve(chunks.size());
-  uint64_t room = 0;
-  uint64_t spare = 0;
-  for (const Chunk& chunk : chunks) {
-    if (layout.stretches.empty() || layout.stretches.back().bytes + chunk.bytes > stretchBytes ||
-        room > 3 * stretchBytes) {
-      layout.stretches.push_back({layout.bounds.size()});
-      room = 0;
+  for (size_t side = 0; side < 2; ++side) {
+    for (size_t i = 0; i < chunks.size(); ++i) {
+      const Chunk& chunk = chunks[i];
+      if (side != (job.dictionaries        ? Dictionaries::halfOf(i)
+                   : job.comesBack.empty() ? 0
+                                           : job.comesBack[chunk.message - job.messages->data()]))
+        continue;
+      const auto lightest = [&]() -> Share& {
+        std::vector<Share>& shares = stretches.back().shares;
+        return shares.size() < job.contexts ? shares.emplace_back()
+                                            : *std::ranges::min_element(shares, {}, &Share::bytes);
+      };
+      Share* share = stretches.empty() || stretches.back().side != side ? nullptr : &lightest();
+      if (!share || (share->size() > 0 && (share->bytes() + chunk.bytes > stretchBytes ||
+                                           share->packedRoom() > 3 * stretchBytes))) {
+        stretches.push_back({side, {}});
+        share = &lightest();
+      }
+      share->add(chunk, coder.bound(chunk.bytes));
     }
-    Stretch& stretch = layout.stretches.back();
-    ++stretch.count;
-    stretch.bytes += chunk.bytes;
-    const uint64_t bound = layout.bounds.emplace_back(coder.bound(chunk.bytes));
-    const uint64_t expected = std::min(bound, 3 * chunk.bytes + 2 * KiB);
-    room += expected;
-    spare = std::max(spare, bound - expected);
-    layout.packedBytes = std::max(layout.packedBytes, room + spare + Coder::guardBytes);
-    layout.restoredBytes = std::max(layout.restoredBytes, stretch.bytes + Coder::guardBytes);
   }
-  return layout;
+  return stretches;
+}
+
+uint64_t mostRoom(const std::vector<Stretch>& stretches, uint64_t (Share::*room)() const) {
+  uint64_t most = 0;
+  for (const Stretch& stretch : stretches) {
+    uint64_t sum = 0;
+    for (const Share& share : stretch.shares) sum += (share.*room)();
+    most = std::max(most, sum);
+  }
+  return most;
 }
 
 void reserve(Mapping& buffer, uint64_t bytes) {
@@ -63,139 +68,151 @@ void reserve(Mapping& buffer, uint64_t bytes) {
   }
 }
 
-// Every byte differs from the original, so one that the decoder skips cannot pass.
-void poison(std::span<const uint8_t> original, std::span<uint8_t> restored) {
-  std::ranges::transform(original, restored.begin(),
-                         [](uint8_t byte) { return static_cast<uint8_t>(~byte); });
-}
+// What one context loses to other programs cannot be left out of the time, since the rest went on.
+struct NothingLost {
+  static double share() { return 0; }
+};
 
-// One stretch, on its way there and back.
-class StretchTrip {
+// Times one direction of a stretch, and gives each chunk its part of that.
+class StretchTimer {
  public:
-  StretchTrip(std::span<const Chunk> chunks, std::span<const uint64_t> bounds, std::span<uint64_t> offsets,
-              std::span<const uint8_t> original, std::span<uint8_t> packed, std::span<uint8_t> restored)
-      : chunks_(chunks),
-        bounds_(bounds),
-        offsets_(offsets.first(chunks.size() + 1)),
-        original_(original),
-        packed_(packed),
-        restored_(restored.first(original.size())) {}
+  StretchTimer(const Job& job, const std::vector<Chunk>& chunks)
+      : job_(job), chunks_(chunks), callSeconds_(chunks.size()) {}
 
-  void compress(Coder& coder, size_t i) {
-    if (offsets_[i] + bounds_[i] + Coder::guardBytes > packed_.size())
-      throw UnsupportedInput("it expands these chunks many times over");
-    offsets_[i + 1] =
-        offsets_[i] +
-        coder.compress(partOf(original_, i), packed_.subspan(offsets_[i], bounds_[i]), chunks_[i].shape);
+  template <auto Code, class Check>
+  double time(Stretch& stretch, std::deque<Coder>& coders, std::span<ChunkCost> costs, float ChunkCost::*part,
+              Check check) {
+    job_.calm.crowding > 0 ? yardstick.awaitCalm(job_.calm) : yardstick.read();
+    for (Coder& coder : coders) coder.setGuarded(job_.isSurvey);
+    const auto afterFirstPass = [&] {
+      for (Coder& coder : coders) coder.setGuarded(false);
+      check();
+    };
+    std::vector<Share>& shares = stretch.shares;
+    const TimingRule& rule = job_.isAlone ? refineRule : surveyRule;
+    PassTime pass{};
+    if (shares.size() == 1) {
+      pass = timePass(
+          rule, std::span(callSeconds_).first(shares[0].size()),
+          [&share = shares[0], &coder = coders[0]](size_t i) { (share.*Code)(coder, i); }, afterFirstPass);
+    } else {
+      pass = timeTogether(
+          rule, shares.size(),
+          [&](size_t member) {
+            for (size_t i = 0; i < shares[member].size(); ++i) (shares[member].*Code)(coders[member], i);
+          },
+          afterFirstPass);
+    }
+    yardstick.read();
+    lostShare = std::max(lostShare, pass.lostShare);
+
+    for (const Share& share : shares) {
+      for (size_t i = 0; i < share.size(); ++i) {
+        ChunkCost& cost = costs[&share.chunk(i) - chunks_.data()];
+        cost.compressedBytes = share.packedBytes(i);
+        cost.*part = shares.size() == 1
+                         ? callSeconds_[i]
+                         : static_cast<float>(pass.seconds * share.chunk(i).bytes / share.bytes());
+      }
+    }
+    return pass.seconds;
   }
 
-  uint64_t packedBytes(size_t i) const { return offsets_[i + 1] - offsets_[i]; }
-
-  // A decoder may use only the bytes that were reported, so whatever was written beyond them is spoilt.
-  void prepareToDecompress() {
-    uint64_t written = 0;
-    for (size_t i = 0; i < chunks_.size(); ++i) written = std::max(written, offsets_[i] + bounds_[i]);
-    const auto beyond = packed_.subspan(offsets_.back(), written - offsets_.back());
-    poison(beyond, beyond);
-    poison(original_, restored_);
-  }
-
-  void decompress(Coder& coder, size_t i) {
-    coder.decompress(packed_.subspan(offsets_[i], packedBytes(i)), partOf(restored_, i), chunks_[i].shape);
-  }
-
-  void verify() const {
-    if (xxh3(restored_) != expectedHash_)
-      throw Error("the round trip failed: the bytes that came back are wrong");
-  }
-
-  // Nor may it use what its context kept from compressing. `coder` has seen nothing yet.
-  void verifyLastChunkWith(Coder& coder) {
-    const size_t last = chunks_.size() - 1;
-    poison(partOf(original_, last), partOf(restored_, last));
-    decompress(coder, last);
-    if (!std::ranges::equal(partOf(original_, last), partOf(restored_, last)))
-      throw Error("the round trip failed: a new context cannot decode what another wrote");
-  }
+  Yardstick yardstick;
+  double lostShare = 0;
 
  private:
-  template <class Byte>
-  std::span<Byte> partOf(std::span<Byte> buffer, size_t i) const {
-    return buffer.subspan(chunks_[i].offset - chunks_[0].offset, chunks_[i].bytes);
+  // A pass lasts until the last context is done.
+  static PassTime timeTogether(const TimingRule& rule, size_t members,
+                               const std::function<void(size_t)>& task,
+                               const std::function<void()>& afterFirstPass) {
+    ThreadTeam team(members, task);
+    const auto cpuTime = [] { return threadTime() + helperThreadsTime(); };
+    const auto start = Clock::now();
+    const Seconds cpuBefore = cpuTime();
+    float whole = 0;
+    const PassTime pass = timePass<Clock, NothingLost>(
+        rule, {&whole, 1}, [&](size_t /*call*/) { team.runOnce(); }, afterFirstPass);
+    const double coresUsed = (cpuTime() - cpuBefore) / Seconds(Clock::now() - start);
+    const double coresLost = static_cast<double>(std::min<size_t>(members, thisMachine().cores)) - coresUsed;
+    return {pass.seconds, std::clamp(coresLost, 0.0, 0.999)};
   }
 
-  std::span<const Chunk> chunks_;
-  std::span<const uint64_t> bounds_;
-  std::span<uint64_t> offsets_;  // Of each chunk in `packed_`.
-  std::span<const uint8_t> original_;
-  std::span<uint8_t> packed_;
-  std::span<uint8_t> restored_;
-  uint64_t expectedHash_ = xxh3(original_);  // This also touches the input's pages.
+  const Job& job_;
+  const std::vector<Chunk>& chunks_;
+  std::vector<float> callSeconds_;
 };
 
 }  // namespace
 
 Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
-  const std::vector<Chunk> allChunks = cutIntoChunks(*job.messages, job.chunkBytes);
-  const uint64_t largest = std::ranges::max(allChunks, {}, &Chunk::bytes).bytes;
-  const Mapping input = Mapping::readOnly(data, allChunks.back().offset + allChunks.back().bytes);
-  const Layout layout = layOut(allChunks, Coder(job.coder, largest));
-  const uint64_t bufferBytes = input.bytes().size() + std::max(layout.packedBytes, packed_.bytes().size()) +
-                               std::max(layout.restoredBytes, restored_.bytes().size());
-  if (std::exchange(bufferBytes_, bufferBytes) != bufferBytes) onBuffers_(bufferBytes);
-  reserve(packed_, layout.packedBytes);
-  reserve(restored_, layout.restoredBytes);
+  const std::vector<Chunk> chunks = cutIntoChunks(*job.messages, job.chunkBytes);
+  const uint64_t largest = std::ranges::max(chunks, {}, &Chunk::bytes).bytes;
+  const uint64_t dataBytes = chunks.back().offset + chunks.back().bytes;
+  const Mapping input = Mapping::readOnly(data, job.hasBase ? 2 * dataBytes : dataBytes);
+  std::vector<Stretch> stretches = layOut(job, chunks, Coder(job.coder, largest));
 
-  Outcome outcome{.timedAlone = job.isAlone, .chunks = std::vector<ChunkCost>(allChunks.size())};
-  std::vector<float> callSeconds(allChunks.size());
-  std::vector<uint64_t> offsets(allChunks.size() + 1);
-  Yardstick yardstick;
+  const uint64_t packedBytes = std::max(mostRoom(stretches, &Share::packedRoom), packed_.bytes().size());
+  const uint64_t restoredBytes =
+      std::max(mostRoom(stretches, &Share::restoredRoom), restored_.bytes().size());
+  const uint64_t bufferBytes = input.bytes().size() + packedBytes + restoredBytes;
+  if (std::exchange(bufferBytes_, bufferBytes) != bufferBytes) onBuffers_(bufferBytes);
+  reserve(packed_, packedBytes);
+  reserve(restored_, restoredBytes);
+
+  Outcome outcome{.timedAlone = job.isAlone, .chunks = std::vector<ChunkCost>(chunks.size())};
+  StretchTimer timer(job, chunks);
   std::optional<PeakMemoryMeter> meter;
   if (job.isSurvey) meter.emplace();
   touchHeap(job.heapBytes);
-  std::optional<Coder> coder(std::in_place, job.coder, largest);
-  double lostShare = 0;
-  const auto time = [&](std::span<float> seconds, auto call, auto check) {
-    job.calm.crowding > 0 ? yardstick.awaitCalm(job.calm) : yardstick.read();
-    coder->setGuarded(job.isSurvey);
-    const PassTime pass = timePass(job.isAlone ? refineRule : surveyRule, seconds, call, [&] {
-      coder->setGuarded(false);
-      check();
-    });
-    yardstick.read();
-    lostShare = std::max(lostShare, pass.lostShare);
-    return pass.seconds;
-  };
 
-  std::optional<StretchTrip> trip;
-  for (const Stretch& stretch : layout.stretches) {
-    const auto partOf = [&](auto& all) { return std::span(all).subspan(stretch.first, stretch.count); };
-    const auto costs = partOf(outcome.chunks);
-    const auto seconds = partOf(callSeconds);
-    trip.emplace(partOf(allChunks), partOf(layout.bounds), offsets,
-                 input.bytes().subspan(allChunks[stretch.first].offset, stretch.bytes), packed_.bytes(),
-                 restored_.bytes());
-    outcome.timing.compress += time(
-        seconds, [&](size_t i) { trip->compress(*coder, i); }, [] {});
-    for (size_t i = 0; i < costs.size(); ++i) costs[i] = {trip->packedBytes(i), seconds[i]};
-    trip->prepareToDecompress();
-    outcome.timing.decompress += time(
-        seconds, [&](size_t i) { trip->decompress(*coder, i); }, [&] { trip->verify(); });
-    trip->verify();
-    for (size_t i = 0; i < costs.size(); ++i) costs[i].decompressSeconds = seconds[i];
+  std::deque<Coder> coders;
+  const auto addCoder = [&](size_t side) -> Coder& {
+    return coders.emplace_back(
+        job.coder, largest,
+        job.dictionaries ? std::span(job.dictionaries->forHalf[side]) : std::span<const uint8_t>());
+  };
+  for (Stretch& stretch : stretches) {
+    if (&stretch != stretches.data() && (&stretch)[-1].side != stretch.side) coders.clear();
+    while (coders.size() < stretch.shares.size()) addCoder(stretch.side);
+    uint8_t* packed = packed_.bytes().data();
+    uint8_t* restored = restored_.bytes().data();
+    for (Share& share : stretch.shares) {
+      share.place(input.bytes().data(), job.hasBase ? input.bytes().data() + dataBytes : nullptr,
+                  std::exchange(packed, packed + share.packedRoom()),
+                  std::exchange(restored, restored + share.restoredRoom()));
+    }
+    outcome.timing.compress +=
+        timer.time<&Share::compress>(stretch, coders, outcome.chunks, &ChunkCost::compressSeconds, [] {});
+    std::ranges::for_each(stretch.shares, &Share::prepareToDecompress);
+    const auto verify = [&] { std::ranges::for_each(stretch.shares, &Share::verify); };
+    outcome.timing.decompress += timer.time<&Share::decompress>(stretch, coders, outcome.chunks,
+                                                                &ChunkCost::decompressSeconds, verify);
+    verify();
+    outcome.contextsAtOnce =
+        std::clamp<unsigned>(stretch.shares.size(), outcome.contextsAtOnce, thisMachine().cores);
   }
+
+  if (meter) outcome.peakMemoryBytes = meter->riseBytes();
+  outcome.problem = coders[0].remark();
+  outcome.pace = timer.yardstick.pace();
+  outcome.pace.lostShare = timer.lostShare;
+  outcome.calm = timer.yardstick.calmest();
+
+  // A decoder that copies what was kept is quick, so a slow one is spared the second pass.
+  Share& share = stretches.back().shares[0];
+  const size_t i = job.coder.steps.areSequential(job.hasBase) ? 0 : share.size() - 1;
+  if (job.isSurvey && outcome.chunks[&share.chunk(i) - chunks.data()].decompressSeconds <
+                          0.002 + static_cast<double>(share.chunk(i).bytes) / 1e9) {
+    coders.clear();
+    share.verifyWith(addCoder(stretches.back().side), i);
+  }
+
   if (job.messages->size() > mostChunks) {
-    for (size_t i = 1; i < outcome.chunks.size(); ++i)
-      outcome.chunks[0].compressedBytes += outcome.chunks[i].compressedBytes;
+    for (size_t other = 1; other < outcome.chunks.size(); ++other)
+      outcome.chunks[0].compressedBytes += outcome.chunks[other].compressedBytes;
     outcome.chunks.resize(1);
   }
-  if (meter) outcome.peakMemoryBytes = meter->riseBytes();
-  outcome.pace = yardstick.pace();
-  outcome.pace.lostShare = lostShare;
-  outcome.calm = yardstick.calmest();
-  // A decoder that copies what was kept is quick, so a slow one is spared the second pass.
-  if (job.isSurvey && callSeconds.back() < 0.002 + static_cast<double>(allChunks.back().bytes) / 1e9)
-    trip->verifyLastChunkWith(coder.emplace(job.coder, largest));
   return outcome;
 }
 

@@ -1,5 +1,6 @@
 #include "core/worker/worker.h"
 
+#include <mutex>
 #include "core/base/error.h"
 #include "core/codecs/codec_json.h"
 #include "core/os/host.h"
@@ -16,7 +17,7 @@ Json Worker::ask(const Json& request, const Descriptor* file, const JobLimits& l
       bufferBytes_ = 0;
     }
   } catch (const Error& failure) {
-    throw Lost{Status::Failed, failure.what()};
+    throw Lost(Status::Failed, failure.what());
   }
   process_->channel().send(protocol::encode(request), file);
   return await(limits, stop);
@@ -38,68 +39,114 @@ Json Worker::await(const JobLimits& limits, const std::stop_token& stop) {
       case Channel::Event::Frame: break;
     }
     Json answer = protocol::decode(received.frame);
+    if (answer.contains("unsupported")) throw Lost(Status::Unsupported, answer["error"]);
+    // A codec that failed may have damaged the process for the next one.
+    if (answer.contains("error")) abandon(Status::Failed, answer["error"]);
     if (!answer.contains("buffers")) return answer;
     bufferBytes_ = answer["buffers"];
   }
 }
 
-void Worker::abandon(Status status, std::string problem) {
+void Worker::abandon(Status status, const std::string& problem) {
   process_.reset();
-  throw Lost{status, std::move(problem)};
+  throw Lost(status, problem);
 }
 
 Json Worker::call(const Json& request, const Descriptor* file, const std::stop_token& stop) {
-  try {
-    Json answer = ask(request, file, {}, stop);
-    if (answer.contains("error")) throw Error("{}", answer["error"].get<std::string>());
-    return answer;
-  } catch (const Lost& lost) {
-    throw Error("{}", lost.problem);
-  }
+  return ask(request, file, {}, stop);
 }
 
-// A process has one library of each name. A module from elsewhere may bring its own zstd, which
-// would then be measured in place of the system's, so it shares a process with no other.
-void Worker::turnTo(const std::filesystem::path& module) {
+// A process has one library of each name. Another build, or a module from elsewhere, may bring its own zstd,
+// which would then be measured in place of the system's, so it shares a process with no other.
+void Worker::turnTo(const std::filesystem::path& module, const std::vector<std::string>& libraries) {
   const auto isShared = [](const std::filesystem::path& path) {
     return path.parent_path() == libraryFolder() / "codecs";
   };
-  if (module != module_ && !(isShared(module) && isShared(module_))) process_.reset();
+  if (libraries != libraries_ || (module != module_ && !(isShared(module) && isShared(module_))))
+    process_.reset();
   module_ = module;
+  libraries_ = libraries;
 }
 
-CodecInfo Worker::describe(const std::filesystem::path& module) {
-  turnTo(module);
+Json Worker::askAbout(const char* operation, const std::filesystem::path& module,
+                      const std::vector<std::string>& libraries) try {
+  turnTo(module, libraries);
   constexpr Seconds patience{10};
-  try {
-    const Json answer = ask({{"op", "describe"}, {"module", module.string()}}, nullptr, {patience}, {});
-    if (answer.contains("error")) throw Error("{}: {}", module.string(), answer["error"].get<std::string>());
-    CodecInfo codec = codecFromJson(answer);
-    codec.module = module;
-    return codec;
-  } catch (const Lost& lost) {
-    throw Error("{}: while loading, {}", module.string(), lost.problem);
-  }
+  return ask({{"op", operation}, {"module", module.string()}, {"libraries", libraries}}, nullptr, {patience},
+             {});
+} catch (const Lost& lost) {
+  throw Error("{}: {}", (libraries.empty() ? module : std::filesystem::path(libraries.back())).string(),
+              lost.what());
 }
 
-Outcome Worker::run(const Job& job, const Dataset& dataset, const JobLimits& limits,
-                    const std::stop_token& stop) {
-  turnTo(job.coder.module);
+CodecInfo Worker::describe(const std::filesystem::path& module, const std::vector<std::string>& libraries) {
+  CodecInfo codec = codecFromJson(askAbout("describe", module, libraries));
+  codec.module = module;
+  codec.libraries = libraries;
+  return codec;
+}
+
+std::vector<NeededLibrary> Worker::librariesOf(const std::filesystem::path& module) {
+  std::vector<NeededLibrary> needed;
+  const Json answer = askAbout("libraries", module, {});
+  for (const Json& library : answer.at("needed"))
+    needed.push_back({library.at(0).get<std::string>(), library.at(1)});
+  return needed;
+}
+
+Json Worker::askAbout(const char* operation, const Job& job, const Dataset& dataset, const JobLimits& limits,
+                      const std::stop_token& stop) {
+  turnTo(job.coder.module, job.coder.libraries);
   const FilePlace data = dataset.open();
-  try {
-    const Json answer = ask({{"op", "measure"}, {"offset", data.offset}, {"job", protocol::toJson(job)}},
-                            &data.file, limits, stop);
-    Outcome outcome =
-        answer.contains("error")
-            ? Outcome{answer.contains("unsupported") ? Status::Unsupported : Status::Failed, answer["error"]}
-            : protocol::outcomeFromJson(answer);
-    outcome.calm = learnCalmPace(outcome.calm);
-    // A codec that failed may have damaged the process for the next one.
-    if (outcome.status == Status::Failed) process_.reset();
-    return outcome;
-  } catch (const Lost& lost) {
-    return {lost.status, lost.problem};
+  return ask({{"op", operation},
+              {"offset", data.offset},
+              {"job", protocol::toJson(job)},
+              {"zstd", (libraryFolder() / "codecs/zstd.so").string()}},
+             &data.file, limits, stop);
+}
+
+std::shared_ptr<const Dictionaries> Worker::dictionariesFor(const Job& job, const Dataset& dataset,
+                                                            const JobLimits& limits,
+                                                            const std::stop_token& stop) {
+  struct Trained {
+    std::weak_ptr<const std::vector<Message>> messages;
+    std::tuple<uint64_t, std::string, std::filesystem::path, std::vector<std::string>> way;
+    std::shared_ptr<const Dictionaries> dictionaries{};
+  };
+  static std::mutex mutex;
+  static std::vector<Trained> known;
+  if (!job.coder.steps.dictionaryBytes) return nullptr;
+
+  Trained wanted{job.messages,
+                 {job.chunkBytes, job.coder.steps.text(), job.coder.module, job.coder.libraries}};
+  std::unique_lock lock(mutex);
+  std::erase_if(known, [](const Trained& one) { return one.messages.expired(); });
+  for (const Trained& one : known) {
+    if (one.messages.lock() == job.messages && one.way == wanted.way) return one.dictionaries;
   }
+  lock.unlock();
+  wanted.dictionaries =
+      protocol::dictionariesFromJson(askAbout("train", job, dataset, limits, stop).at("halves"));
+  lock.lock();
+  return known.emplace_back(std::move(wanted)).dictionaries;
+}
+
+std::vector<uint8_t> Worker::dictionaryToKeep(const Job& job, const Dataset& dataset,
+                                              const std::stop_token& stop) {
+  return askAbout("train on all", job, dataset, {}, stop).at("dictionary").get_binary();
+}
+
+Outcome Worker::run(Job job, const Dataset& dataset, const JobLimits& limits,
+                    const std::stop_token& stop) try {
+  job.dictionaries = dictionariesFor(job, dataset, limits, stop);
+  Outcome outcome = protocol::outcomeFromJson(askAbout("measure", job, dataset, limits, stop));
+  outcome.calm = learnCalmPace(outcome.calm);
+  if (job.dictionaries)
+    outcome.setup = {job.dictionaries->larger().size(), job.dictionaries->trainingSeconds};
+  if (job.hasBase) outcome.setup = {dataset.base->matchedBytes};
+  return outcome;
+} catch (const Lost& lost) {
+  return {lost.status, lost.what()};
 }
 
 }  // namespace packscope

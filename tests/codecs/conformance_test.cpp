@@ -52,7 +52,8 @@ class Conformance : public testing::TestWithParam<std::string> {
   }
 
   // Buffers are at odd addresses, with guard bytes after them. Returns the compressed size.
-  static size_t roundTrip(Coder& coder, const std::string& original, packscope_shape shape = {}) {
+  static size_t roundTrip(Coder& coder, const std::string& original, Shape shape = {},
+                          Coder* receiver = nullptr) {
     SCOPED_TRACE(fmt::format("{} bytes, element {}, {} channels, width {}", original.size(), shape.element,
                              shape.channels, shape.width));
     constexpr size_t guard = PACKSCOPE_INPUT_SLACK;
@@ -75,7 +76,7 @@ class Conformance : public testing::TestWithParam<std::string> {
     std::vector<uint8_t> stream = guarded(size);
     std::memcpy(inside(stream).data(), inside(packed).data(), size);
     std::vector<uint8_t> restored = guarded(original.size());
-    coder.decompress(inside(stream), inside(restored), shape);
+    (receiver ? *receiver : coder).decompress(inside(stream), inside(restored), shape);
     EXPECT_TRUE(restored == input) << "wrong bytes came back, or it wrote past the output";
     return size;
   }
@@ -131,6 +132,56 @@ TEST_P(Conformance, TakesAnyShape) {
          {std::pair{0U, 0U}, {1U, 1U}, {1U, 7U}, {2U, 16U}, {3U, 33U}, {4U, 64U}, {9U, 5U}, {3U, 100'000U}}) {
       roundTrip(coder, element % 2 ? mixed(9001) : noise(4099), {element, channels, width});
     }
+  }
+}
+
+TEST_P(Conformance, TakesAnySignAndDimensions) {
+  if (!codec().elementTypes) GTEST_SKIP();
+  Coder coder(quickSetup(), 8 * 17 * 18 * 19);
+  for (uint32_t element = PACKSCOPE_INT8; element <= PACKSCOPE_FLOAT64; ++element) {
+    for (const uint32_t sign : {PACKSCOPE_SIGNED, PACKSCOPE_UNSIGNED}) {
+      const size_t whole = bytesOf(static_cast<packscope_element>(element)) * 17 * 18 * 19;
+      const Shape shape = Shape(element, 1, 19).in({sign, 0, {}, 0, 3, {17, 18, 19}});
+      for (const std::string& bytes : {mixed(whole), noise(whole), noise(whole / 2 + 1)})
+        roundTrip(coder, bytes, shape);
+      roundTrip(coder, mixed(999),
+                Shape(element, 1, 19).in({sign, 1, {1}, 0, 4, {0, UINT64_MAX, 1ULL << 61, 0}}));
+    }
+  }
+}
+
+TEST_P(Conformance, EachMessageOfAStreamDecodesOnArrivalAtAnotherEnd) {
+  if (!codec().takesStreams) GTEST_SKIP();
+  for (const int level : {codec().minLevel, codec().defaultLevel}) {
+    CoderSetup setup = setupAt(level);
+    setup.steps.isStream = true;
+    Coder sender(setup, 200'000);
+    Coder receiver(setup, 200'000);
+    for (int connection = 0; connection < 2; ++connection) {
+      sender.restart();
+      receiver.restart();
+      for (const size_t size : {1, 700, 65'535, 65'536, 3, 60'000, 60'000, 65'537, 200'000, 900}) {
+        roundTrip(sender, size % 2 ? noise(size) : prose(size), {}, &receiver);
+        const size_t first = roundTrip(sender, noise(500, size), {}, &receiver);
+        const size_t again = roundTrip(sender, noise(500, size), {}, &receiver);
+        // The lowest levels of some only store, or forget at a flush.
+        EXPECT_TRUE(level != codec().defaultLevel || again < first / 4) << again << " after " << size;
+      }
+    }
+  }
+}
+
+TEST_P(Conformance, ADictionaryHelpsEveryBlockAlike) {
+  if (!codec().maxDictionary) GTEST_SKIP();
+  const std::string dictionary = noise(5000);
+  const std::span bytes(reinterpret_cast<const uint8_t*>(dictionary.data()), dictionary.size());
+  CoderSetup setup = setupAt(codec().maxLevel);
+  setup.steps.dictionaryBytes = dictionary.size();
+  Coder sender(setup, 100'000, bytes);
+  for (const std::string& other : {noise(1, 2), noise(100'000, 2), prose(3000)}) {
+    Coder receiver(setup, 100'000, bytes);
+    EXPECT_LT(roundTrip(sender, dictionary.substr(3000, 1000), {}, &receiver), 200);
+    roundTrip(sender, other);
   }
 }
 

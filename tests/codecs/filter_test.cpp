@@ -25,12 +25,13 @@ Buffer plainShuffle(size_t width, const Buffer& input) {
   return output;
 }
 
-Buffer plainBitshuffle(const Buffer& input) {
+Buffer plainBitshuffle(size_t width, const Buffer& input) {
+  const size_t bits = 8 * width;
   Buffer output = input;
-  const size_t count = input.size() / 32 * 8;
-  std::fill_n(output.begin(), count * 4, 0);
-  for (size_t from = 0; from < count * 32; ++from) {
-    const size_t to = from % 32 * count + from / 32;
+  const size_t count = input.size() / bits * 8;
+  std::fill_n(output.begin(), count * width, 0);
+  for (size_t from = 0; from < count * bits; ++from) {
+    const size_t to = from % bits * count + from / bits;
     output[to / 8] |= (input[from / 8] >> from % 8 & 1) << to % 8;
   }
   return output;
@@ -80,7 +81,7 @@ class Filters : public testing::TestWithParam<int64_t> {
 };
 
 TEST_P(Filters, ShuffleMatchesTheReference) {
-  for (const size_t width : {2, 4, 8}) {
+  for (const size_t width : {1, 2, 4, 8}) {
     SCOPED_TRACE(width);
     check(std::bind_front(filters::shuffle, width), std::bind_front(filters::unshuffle, width),
           std::bind_front(plainShuffle, width));
@@ -88,7 +89,11 @@ TEST_P(Filters, ShuffleMatchesTheReference) {
 }
 
 TEST_P(Filters, BitshuffleMatchesTheReference) {
-  check(filters::bitshuffle, filters::unbitshuffle, plainBitshuffle);
+  for (const size_t width : {1, 2, 4, 8}) {
+    SCOPED_TRACE(width);
+    check(std::bind_front(filters::bitshuffle, width), std::bind_front(filters::unbitshuffle, width),
+          std::bind_front(plainBitshuffle, width));
+  }
 }
 
 TEST_P(Filters, DeltaMatchesTheReference) {

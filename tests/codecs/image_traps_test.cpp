@@ -13,7 +13,7 @@ class ImageTraps : public testing::TestWithParam<std::string> {
       GTEST_SKIP();
   }
 
-  static bool comesBack(const std::string& picture, packscope_shape shape) {
+  static bool comesBack(const std::string& picture, Shape shape) {
     const CodecInfo& codec = *catalog().require(GetParam());
     Coder coder({codec.module, codec.defaultLevel, specs(codec.name)[0].values}, picture.size());
     std::vector<uint8_t> input(picture.begin(), picture.end());

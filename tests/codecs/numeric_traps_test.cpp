@@ -22,7 +22,7 @@ Coder coderFor(const std::string& name) {
 
 // Returns the compressed size.
 template <class Number>
-size_t roundTrip(Coder& coder, const std::vector<Number>& numbers, packscope_shape shape) {
+size_t roundTrip(Coder& coder, const std::vector<Number>& numbers, Shape shape) {
   const size_t size = numbers.size() * sizeof(Number);
   SCOPED_TRACE(fmt::format("{} bytes, element {}, {} channels, width {}", size, shape.element, shape.channels,
                            shape.width));
@@ -91,7 +91,7 @@ TEST_P(NumericTraps, KeepsJumpsThatOverflowADifference) {
 TEST_P(NumericTraps, ATinyBlockDoesNotSpoilTheNext) {
   std::vector<uint32_t> ramp(50'000);
   std::iota(ramp.begin(), ramp.end(), 0);
-  constexpr packscope_shape shape{PACKSCOPE_INT32, 0, 0};
+  constexpr Shape shape{PACKSCOPE_INT32, 0, 0};
   Coder fresh = coderFor(GetParam());
   Coder used = coderFor(GetParam());
   roundTrip(used, std::vector<uint32_t>{7}, shape);

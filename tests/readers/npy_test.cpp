@@ -116,14 +116,15 @@ TEST_F(TypedData, FoldersMixFormats) {
 }
 
 TEST_F(TypedData, ANamedElementReadsAnyFileAsItLies) {
-  const Dataset dataset = load("a.npy", "not NumPy", {.opening = {false, parseElement("BF16")}});
+  const Dataset dataset = load("a.npy", "not NumPy", {.opening = {false, parsePlainType("BF16")}});
   EXPECT_THAT(shapesOf(dataset), ElementsAre("9 bfloat16 0 0"));
   EXPECT_EQ(dataset.description, "A file, read as plain bfloat16.");
-  EXPECT_EQ(bytesOf(loadDataset(scratch.path("a.npy"), {.opening = {false, parseElement("bytes")}})),
+  EXPECT_EQ(bytesOf(loadDataset(scratch.path("a.npy"), {.opening = {false, parsePlainType("bytes")}})),
             "not NumPy");
-  EXPECT_REFUSED(parseElement("float8"), "bfloat16 (bf16)");
-  for (int i = PACKSCOPE_UNTYPED; i <= PACKSCOPE_FLOAT64; ++i)
-    EXPECT_EQ(parseElement(nameOf(static_cast<packscope_element>(i))), i);
+  EXPECT_REFUSED(parsePlainType("float8"), "bfloat16 (bf16)");
+  for (const std::string& type : plainTypes()) EXPECT_EQ(parsePlainType(type), type);
+  const Shape counts = load("a.npy", "not NumPy", {.opening = {false, "uint16"}}).messages[0].shape;
+  EXPECT_EQ(counts.array->sign, PACKSCOPE_UNSIGNED);
 }
 
 TEST_F(TypedData, ArraysThatWereSavedIntoOneFileAreItemsOfTheirOwn) {

@@ -33,8 +33,7 @@ DataPage::DataPage(Workbench& workbench)
       verdict_(named(makeWrappedLabel({}, "verdict"), "Data verdict")),
       chart_(named(new FigureView, "Data chart")),
       grid_(new GridView("Items")) {
-  for (int element = PACKSCOPE_UNTYPED; element <= PACKSCOPE_FLOAT64; ++element)
-    element_->addItem(qt(nameOf(static_cast<packscope_element>(element))));
+  for (const std::string& type : plainTypes()) element_->addItem(qt(type));
   element_->setToolTip("Reads the file as plain elements of this type, which typed codecs then use");
   for (const int width : {2, 4, 8}) width_->addItem(QString::number(width), width);
   plane_->setToolTip("Steps through the array's other dimensions");
@@ -59,18 +58,18 @@ DataPage::DataPage(Workbench& workbench)
   connect(codec_, &QComboBox::activated, this, &Page::wantedRowsChanged);
   connect(width_, &QComboBox::activated, this, &DataPage::refreshSoon);
   connect(element_, &QComboBox::activated, this, [this](int index) {
-    setElement(index ? std::optional(static_cast<packscope_element>(index - 1)) : std::nullopt);
+    setType(index ? std::optional(element_->currentText().toStdString()) : std::nullopt);
   });
   connect(&workbench, &Workbench::selectionChanged, this, &DataPage::listChoices);
 }
 
-void DataPage::setElement(std::optional<packscope_element> element) {
+void DataPage::setType(const std::optional<std::string>& type) {
   const DatasetPtr dataset = workbench().subject();
   // Numbers without a header may come in an archive. Any other file is read as it lies.
   const bool isWrapped =
       dataset->isOpened && std::ranges::none_of(dataset->contents->items,
                                                 [](const FoundItem& item) { return item.origin.format; });
-  workbench().datasets.setReading(dataset->source, {{!element || isWrapped, element}});
+  workbench().datasets.setReading(dataset->source, {{!type || isWrapped, type}});
 }
 
 void DataPage::showItem(const QString& id) {
@@ -111,8 +110,8 @@ void DataPage::listChoices() {
   if (std::exchange(listedFor_, dataset) == dataset || !dataset) return;
   chosenItem_.reset();
   plane_->setValue(0);
-  const auto element = workbench().datasets.readingOf(dataset->source).opening.element;
-  element_->setCurrentIndex(element ? *element + 1 : 0);
+  const auto type = workbench().datasets.readingOf(dataset->source).opening.type;
+  element_->setCurrentIndex(type ? std::max(element_->findText(qt(*type)), 0) : 0);
   const packscope_element typed =
       dataset->items.empty()
           ? PACKSCOPE_UNTYPED

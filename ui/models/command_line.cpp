@@ -45,7 +45,7 @@ std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetP
   } else if (opening.opensAll && dataset->isOpened) {
     words = {"--contents"};
   }
-  if (opening.element) words.insert(words.end(), {"--type", std::string(nameOf(*opening.element))});
+  if (opening.type) words.insert(words.end(), {"--type", *opening.type});
   if (cutting.linesPerMessage) words.insert(words.end(), {"--records", "lines"});
   if (cutting.linesPerMessage > 1)
     words.insert(words.end(), {"--batch", std::to_string(cutting.linesPerMessage)});

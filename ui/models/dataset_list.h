@@ -15,7 +15,7 @@ struct Reading {
   Cutting cutting{};
 
   static Reading ofContents() { return {{true}}; }
-  static Reading ofBytes() { return {{false, PACKSCOPE_UNTYPED}}; }
+  static Reading ofBytes() { return {{false, untyped}}; }
   bool operator==(const Reading&) const = default;
 };
 

@@ -24,7 +24,7 @@ Paths pathsAt(const Json& object, const char* key) {
 Json toJson(const DatasetChoice& choice) {
   Json json{{"input", pathToJson(inputFor(choice.source))}, {"ticked", choice.ticked}};
   const auto& [opening, cutting] = choice.reading;
-  if (opening.element) json["type"] = nameOf(*opening.element);
+  if (opening.type) json["type"] = *opening.type;
   if (opening.opensAll) json["contents"] = true;
   if (!cutting.isWhole()) json["cutting"] = cutting.text();
   if (!choice.title.empty()) json["title"] = choice.title;
@@ -36,7 +36,7 @@ DatasetChoice datasetChoiceFrom(const Json& json) {
   DatasetChoice choice{bundledPath(pathFromJson(json.at("input"))),
                        valueAt<bool>(json, "ticked"),
                        {{json.contains("contents")}}};
-  if (json.contains("type")) choice.reading.opening.element = parseElement(textAt(json, "type"));
+  if (json.contains("type")) choice.reading.opening.type = parsePlainType(textAt(json, "type"));
   if (json.contains("cutting")) choice.reading.cutting = parseCutting(textAt(json, "cutting"));
   if (json.contains("title")) choice.title = textAt(json, "title");
   if (json.contains("items")) choice.tickedItems = valueAt<std::set<std::string>>(json, "items");

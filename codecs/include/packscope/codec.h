@@ -19,8 +19,9 @@
 extern "C" {
 #endif
 
-/* A module built for a version that Packscope does not know is refused. */
-#define PACKSCOPE_CODEC_ABI 1
+/* Modules built for version 1 load too, since version 2 only adds fields at the ends of structures. One
+ * built for a later version is refused. */
+#define PACKSCOPE_CODEC_ABI 2
 
 /* This many bytes after every input can be read, because several libraries read a word too far. */
 #define PACKSCOPE_INPUT_SLACK 64
@@ -43,12 +44,31 @@ typedef enum packscope_element {
   PACKSCOPE_FLOAT64 = 8
 } packscope_element;
 
+typedef enum packscope_sign {
+  PACKSCOPE_SIGN_UNKNOWN = 0,
+  PACKSCOPE_SIGNED = 1,
+  PACKSCOPE_UNSIGNED = 2
+} packscope_sign;
+
+#define PACKSCOPE_MAX_DIMENSIONS 8
+
+/* The array, or the chunk of one, that a block is all or a part of. */
+typedef struct packscope_array {
+  uint32_t sign; /* A packscope_sign, for integers. */
+  uint32_t has_fill;
+  uint8_t fill[8];          /* The element that stands for "no value", if the file declares one. */
+  double error_bound;       /* How far a value may move. At 0, every bit has to come back. */
+  uint64_t dimension_count; /* 0 if they are not known. Any beyond the most are folded into the first. */
+  uint64_t dimensions[PACKSCOPE_MAX_DIMENSIONS]; /* The last changes fastest. */
+} packscope_array;
+
 /* What the dataset knows about a block; 0 where it knows nothing. It is a hint: a block may start or
  * end inside a row or an element, and must come back bit for bit all the same. */
 typedef struct packscope_shape {
-  uint32_t element;  /* A packscope_element. */
-  uint32_t channels; /* Elements in a pixel. */
-  uint32_t width;    /* Pixels in a row. */
+  uint32_t element;             /* A packscope_element. */
+  uint32_t channels;            /* Elements in a pixel. */
+  uint32_t width;               /* Pixels in a row. */
+  const packscope_array* array; /* Or NULL. Valid during the call. */
 } packscope_shape;
 
 /* Why a call did not return PACKSCOPE_OK, for the user: a string that ends in a zero byte. */
@@ -78,11 +98,19 @@ typedef struct packscope_settings {
   int32_t level;
   const int64_t* values; /* One for each parameter, in range or the default. Valid in create(). */
   size_t largest_block;  /* No original that this context sees is larger. */
+  /* NULL, or what every block is coded against. Valid until destroy(). Never given for a stream. */
+  const uint8_t* dictionary;
+  size_t dictionary_size; /* At most max_dictionary. */
+  /* If set, compress() appends each block to one stream and flushes it, and decompress() gets the blocks of
+   * a stream in order. Those are two streams, and neither may keep a pointer into a block. */
+  uint32_t is_stream;
 } packscope_settings;
 
 enum {
   PACKSCOPE_VERSION_FROM_BUILD = 1, /* version() repeats a header: the library does not tell. */
-  PACKSCOPE_LEVEL_0_IS_ALIAS = 2    /* Level 0 repeats another, so ranges leave it out. */
+  PACKSCOPE_LEVEL_0_IS_ALIAS = 2,   /* Level 0 repeats another, so ranges leave it out. */
+  PACKSCOPE_ZSTD_DICTIONARY =
+      4 /* Its dictionary is in zstd's format. Others get typical bytes, the best last. */
 };
 
 /* Fields marked optional may be 0 or NULL. */
@@ -113,11 +141,20 @@ typedef struct packscope_codec {
   /* The most that compress() writes for `size` bytes. It never falls as `size` grows. */
   size_t (*bound)(void* context, size_t size);
 
-  /* Both set *written. Blocks are independent: none may rely on what an earlier one held. */
+  /* Both set *written. Outside a stream, no block may rely on what an earlier one held. */
   packscope_status (*compress)(void* context, const packscope_block* block, size_t* written,
                                packscope_error* error);
   packscope_status (*decompress)(void* context, const packscope_block* block, size_t* written,
                                  packscope_error* error);
+
+  /* Optional: the most bytes of a dictionary that it can use. */
+  uint64_t max_dictionary;
+  /* Optional, and a codec that has it takes streams. Starts both afresh, and comes before the first block.
+   * It is timed in both directions, so costly work is better left to that block. */
+  packscope_status (*restart)(void* context, packscope_error* error);
+  /* Optional: NULL, or what a reader of the result should know, such as a setting that has had no effect.
+   * The string stays valid until the context's next call. */
+  const char* (*remark)(void* context);
 } packscope_codec;
 
 /* The descriptor and its strings stay valid while the module is loaded. */

@@ -1,0 +1,87 @@
+#include "core/codecs/steps.h"
+
+#include <fmt/ranges.h>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/codecs/filter.h"
+
+namespace packscope {
+namespace {
+
+constexpr uint64_t usualDictionaryBytes = 64 * KiB;
+
+uint64_t parseDictionarySize(std::string_view text) {
+  if (text.empty()) return usualDictionaryBytes;
+  const uint64_t bytes = parseSize(text);
+  if (bytes < KiB || bytes > 16 * MiB)
+    throw UsageError("a dictionary can have from 1 KiB to 16 MiB, not {}", text);
+  return bytes;
+}
+
+[[noreturn]] void refuseStep(std::string_view name) {
+  std::vector<std::string> names{"dict", "stream", "prev"};
+  for (const Filter& filter : allFilters()) names.emplace_back(filter.name);
+  throw UsageError(
+      "unknown filter or step '{}'; did you mean '{}'? There are dict, stream and prev, and the filters "
+      "shuffle, "
+      "bitshuffle and delta, each with a width or without",
+      name, nearestWord(name, names));
+}
+
+}  // namespace
+
+Steps Steps::parse(std::string_view text) {
+  Steps steps;
+  if (text.empty()) return steps;
+  for (const std::string& typed : split(text, '+')) {
+    const std::string name = lowercase(typed);
+    bool isRepeated = false;
+    if (name == "prev") {
+      isRepeated = std::exchange(steps.usesEarlier, true);
+    } else if (name == "stream") {
+      isRepeated = std::exchange(steps.isStream, true);
+    } else if (name.substr(0, name.find_first_of("0123456789")) == "dict") {
+      isRepeated = std::exchange(steps.dictionaryBytes, parseDictionarySize(typed.substr(4)));
+
+    } else if (!findFilter(name)) {
+      refuseStep(name);
+    } else if (!std::exchange(steps.filter, name).empty()) {
+      throw UsageError("'{}' has two filters; a spec takes one", text);
+    }
+    if (isRepeated) throw UsageError("'{}' has a step twice", text);
+  }
+  if (steps.dictionaryBytes && (steps.isStream || steps.usesEarlier))
+    throw UsageError("'{}': stream+ and prev+ learn from the messages before, so they take no dictionary",
+                     text);
+  return steps;
+}
+
+std::string Steps::text() const {
+  std::vector<std::string> names;
+  if (usesEarlier) names.emplace_back("prev");
+  if (!filter.empty()) names.push_back(filter);
+  if (dictionaryBytes) {
+    names.push_back("dict" +
+                    (dictionaryBytes == usualDictionaryBytes ? "" : formatExactSize(dictionaryBytes)));
+    std::erase(names.back(), ' ');
+  }
+  if (isStream) names.emplace_back("stream");
+  return fmt::format("{}", fmt::join(names, "+"));
+}
+
+std::string Steps::whyNotFor(const CodecInfo& codec) const {
+  if (dictionaryBytes && !codec.maxDictionary)
+    return fmt::format("{} {} takes no dictionary; 'codecs' lists the steps of each", codec.name,
+                       codec.version);
+  if (isStream && !codec.takesStreams)
+    return fmt::format("{} cannot flush a stream; 'codecs' lists the steps of each", codec.name);
+  return {};
+}
+
+bool Steps::suit(const CodecInfo& codec) const {
+  return codec.name != copyCodec && whyNotFor(codec).empty() && (filter.empty() || codec.gainsFromFilters());
+}
+
+}  // namespace packscope
