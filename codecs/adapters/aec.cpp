@@ -42,6 +42,9 @@ class Aec {
     stream.block_size = blockSamples_;
     stream.rsi = interval_;
     stream.flags = flags_;
+    // Only the predictor knows of signs.
+    if (flags_ & AEC_DATA_PREPROCESS && hasSign(block.shape, PACKSCOPE_SIGNED))
+      stream.flags |= AEC_DATA_SIGNED;
     return stream;
   }
 

@@ -9,6 +9,7 @@
 
 #include "codecs/support/block_file.h"
 #include "codecs/support/image_view.h"
+#include "codecs/support/with_sign.h"
 
 namespace {
 
@@ -84,7 +85,7 @@ struct Htj2k : ImageCoder<model> {
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
-  return describe<WithRemainder<Htj2k>>({
+  return describe<WithRemainder<WithSign<Htj2k>>>({
       .library = "OpenJPH",
       .version = PACKSCOPE_PACKAGE_VERSION,
       .summary = "Reversible High-Throughput JPEG 2000; by default 8-bit grey, 512 wide; remainder stored",

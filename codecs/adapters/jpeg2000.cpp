@@ -5,6 +5,7 @@
 
 #include "codecs/support/block_file.h"
 #include "codecs/support/image_view.h"
+#include "codecs/support/with_sign.h"
 
 namespace {
 
@@ -95,7 +96,7 @@ class Jpeg2000 : public ImageCoder<model> {
 
 const packscope_codec* packscope_codec_entry() {
   unsetenv("OPJ_NUM_THREADS");  // Every coder would start that many threads as it is created.
-  return describe<WithRemainder<Jpeg2000>>({
+  return describe<WithRemainder<WithSign<Jpeg2000>>>({
       .library = "OpenJPEG",
       .version = opj_version(),
       .summary = "A reversible JPEG 2000 codestream; by default 8-bit grey, 512 wide; remainder stored",

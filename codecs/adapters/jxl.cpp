@@ -3,6 +3,7 @@
 #include <jxl/encode.h>
 
 #include "codecs/support/image_view.h"
+#include "codecs/support/with_sign.h"
 
 namespace {
 
@@ -85,7 +86,7 @@ std::string version() {
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
-  return describe<WithRemainder<Jxl>>({
+  return describe<WithRemainder<WithSign<Jxl>>>({
       .library = "libjxl",
       .version = version(),
       .summary = "Lossless JPEG XL; by default 8-bit grey, 512 wide; remainder stored",

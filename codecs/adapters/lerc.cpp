@@ -9,7 +9,7 @@
 namespace {
 
 // LERC's numbers for its types.
-enum Type : unsigned { UInt8 = 1, UInt16 = 3, UInt32 = 5, Float = 6, Double = 7 };
+enum Type : unsigned { Int8, UInt8, Int16, UInt16, Int32, UInt32, Float, Double };
 
 // LERC codes square tiles, which a single row would leave mostly empty.
 constexpr uint32_t defaultWidth = 64;
@@ -30,14 +30,16 @@ bool onlyOrdinary(const Block& block) {
   return true;
 }
 
-Type integerTypeOf(const NumberGrid& grid) {
+Type integerTypeOf(packscope_shape shape, const NumberGrid& grid) {
+  if (hasSign(shape, PACKSCOPE_SIGNED))
+    return grid.elementBytes == 1 ? Int8 : grid.elementBytes == 2 ? Int16 : Int32;
   return grid.elementBytes == 1 ? UInt8 : grid.elementBytes == 2 ? UInt16 : UInt32;
 }
 
 Type safeTypeOf(const Block& block, const NumberGrid& grid) {
   if (block.shape.element == PACKSCOPE_FLOAT32 && onlyOrdinary<float>(block)) return Float;
   if (block.shape.element == PACKSCOPE_FLOAT64 && onlyOrdinary<double>(block)) return Double;
-  return integerTypeOf(grid);
+  return integerTypeOf(block.shape, grid);
 }
 
 // There are no 64-bit integers, so each is two values.
@@ -54,7 +56,7 @@ struct Lerc {
     const NumberGrid grid = gridOf(block.input_size, block.shape);
     const Type type = safeTypeOf(block, grid);
     // Its Huffman coder, for bytes and for the byte planes of floats, counts bits in an int.
-    if ((type == UInt8 || type == Float) && block.input_size / grid.elementBytes > INT32_MAX / 8)
+    if ((grid.elementBytes == 1 || type == Float) && block.input_size / grid.elementBytes > INT32_MAX / 8)
       throw Unsupported("LERC takes fewer than 2^28 bytes or floats at once");
     // LERC clears all the room that it is given.
     const size_t room = std::min(block.output_capacity, bound(block.input_size));
@@ -71,8 +73,9 @@ struct Lerc {
     require(lerc_getBlobInfo(block.input, block.input_size, versionAndType, nullptr, 2, 0) == 0,
             "damaged LERC blob");
     const Type floatType = grid.elementBytes == 8 ? Double : Float;
-    const Type type =
-        grid.elementBytes >= 4 && versionAndType[1] == floatType ? floatType : integerTypeOf(grid);
+    const Type type = grid.elementBytes >= 4 && versionAndType[1] == floatType
+                          ? floatType
+                          : integerTypeOf(block.shape, grid);
     require(lerc_decode(block.input, block.input_size, 0, nullptr, depthOf(grid, type), grid.width, grid.rows,
                         1, type, block.output) == 0,
             "damaged LERC blob");

@@ -29,6 +29,11 @@ inline size_t bytesPerElement(packscope_shape shape, size_t ifUntyped) {
   }
 }
 
+inline bool hasSign(packscope_shape shape, packscope_sign sign) {
+  return shape.element >= PACKSCOPE_INT8 && shape.element <= PACKSCOPE_INT64 && shape.array &&
+         shape.array->sign == sign;
+}
+
 // For libraries whose integers end at 32 bits: a wider element is two samples.
 inline size_t bytesPerSample(packscope_shape shape, size_t ifUntyped) {
   return std::min<size_t>(bytesPerElement(shape, ifUntyped), 4);
