@@ -2,6 +2,7 @@
 #include <charls/charls.h>
 
 #include "codecs/support/image_view.h"
+#include "codecs/support/with_sign.h"
 
 namespace {
 
@@ -9,10 +10,12 @@ namespace {
 constexpr ImageModel model{.layouts = ImageModel::grey | ImageModel::rgb | ImageModel::rgba,
                            .takes16Bits = true};
 
-struct JpegLs : ImageCoder<model> {
-  using ImageCoder::ImageCoder;
+class JpegLs : public ImageCoder<model> {
+ public:
+  explicit JpegLs(const Settings& settings)
+      : transform_(static_cast<charls::color_transformation>(settings.values[0])) {}
 
-  static size_t compress(const Block& block) {
+  size_t compress(const Block& block) const {
     const Image image = inputImage(block);
     charls::jpegls_encoder encoder;
     encoder
@@ -20,6 +23,7 @@ struct JpegLs : ImageCoder<model> {
                      static_cast<int32_t>(image.channels)})
         .interleave_mode(image.channels > 1 ? charls::interleave_mode::line : charls::interleave_mode::none)
         .destination(block.output, block.output_capacity);
+    if (image.channels == 3) encoder.color_transformation(transform_);
     return encoder.encode(block.input, block.input_size);
   }
   static size_t decompress(const Block& block) {
@@ -28,18 +32,23 @@ struct JpegLs : ImageCoder<model> {
     decoder.decode(block.output, block.output_capacity);
     return decoder.destination_size();
   }
+
+ private:
+  charls::color_transformation transform_;
 };
 
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
-  return describe<WithRemainder<JpegLs>>({
+  return describe<WithRemainder<WithSign<JpegLs>>>({
       .library = "CharLS",
       .version = charls_get_version_string(),
       .summary = "JPEG-LS, channels interleaved by line; by default 8-bit grey, 512 wide; remainder stored",
       .family = family::image,
       .marker = 39,
       .roughSpeed = {30},
+      .parameters = {{"transform", "Colour differences for RGB, which are not in the standard", 0, 3, 0,
+                      "none|hp1|hp2|hp3"}},
       .maxInput = model.maxInput(),
       .elementTypes = model.elementTypes(),
   });
