@@ -3,7 +3,11 @@
 #include <FLAC/stream_encoder.h>
 
 #include "codecs/support/pcm_view.h"
+#include "codecs/support/with_choice.h"
 #include "codecs/support/with_remainder.h"
+
+// The library exports it for the flac program, but its public headers do not declare it.
+extern "C" FLAC__bool FLAC__stream_encoder_set_do_md5(FLAC__StreamEncoder* encoder, FLAC__bool value);
 
 namespace {
 
@@ -45,12 +49,10 @@ FLAC__StreamDecoderWriteStatus writeSamples(const FLAC__StreamDecoder*, const FL
   return FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE;
 }
 
-class Flac {
+class Flac : public PcmCoder {
  public:
-  explicit Flac(const Settings& settings) : level_(settings.level), blockLog_(settings.values[0]) {}
-  static size_t usable(size_t size, packscope_shape shape) {
-    return size - size % PcmView(shape).frameBytes();
-  }
+  explicit Flac(const Settings& settings)
+      : level_(settings.level), blockLog_(settings.values[0]), hasMd5_(settings.values[1]) {}
   static size_t bound(size_t size) { return size + size / 8 + 1024; }
 
   size_t compress(const Block& block) {
@@ -77,13 +79,13 @@ class Flac {
     const auto noteDamage = [](const FLAC__StreamDecoder*, FLAC__StreamDecoderErrorStatus, void* client) {
       static_cast<Decoding&>(BlockCursor::of(client)).damaged = true;
     };
+    FLAC__stream_decoder_set_md5_checking(decoder_, hasMd5_);
     const bool succeeded = FLAC__stream_decoder_init_stream(decoder_, readStream, nullptr, nullptr, nullptr,
                                                             nullptr, writeSamples, nullptr, noteDamage,
                                                             static_cast<BlockCursor*>(&decoding)) ==
                                FLAC__STREAM_DECODER_INIT_STATUS_OK &&
                            FLAC__stream_decoder_process_until_end_of_stream(decoder_);
-    FLAC__stream_decoder_finish(decoder_);
-    require(succeeded && !decoding.damaged, "damaged FLAC stream");
+    require(FLAC__stream_decoder_finish(decoder_) && succeeded && !decoding.damaged, "damaged FLAC stream");
     return decoding.written;
   }
 
@@ -92,6 +94,7 @@ class Flac {
   void configure(const PcmView& pcm) {
     FLAC__stream_encoder_set_compression_level(encoder_, level_);
     if (blockLog_) FLAC__stream_encoder_set_blocksize(encoder_, 1U << blockLog_);
+    FLAC__stream_encoder_set_do_md5(encoder_, hasMd5_);
     FLAC__stream_encoder_set_streamable_subset(encoder_, false);
     FLAC__stream_encoder_set_sample_rate(encoder_, PcmView::sampleRate);
     FLAC__stream_encoder_set_channels(encoder_, pcm.channels);
@@ -100,6 +103,7 @@ class Flac {
 
   int level_;
   int64_t blockLog_;
+  bool hasMd5_;
   std::vector<int32_t> samples_ = std::vector<int32_t>(PcmView::framesAtOnce * PcmView::mostChannels);
   Handle<FLAC__StreamEncoder, FLAC__stream_encoder_delete> encoder_{FLAC__stream_encoder_new()};
   Handle<FLAC__StreamDecoder, FLAC__stream_decoder_delete> decoder_{FLAC__stream_decoder_new()};
@@ -108,15 +112,16 @@ class Flac {
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
-  return describe<WithRemainder<Flac>>({
+  return describe<WithRemainder<WithChoice<Flac>>>({
       .library = "flac",
       .version = FLAC__VERSION_STRING,
-      .summary = "FLAC streams with their MD5; 16-bit mono by default, remainder stored",
+      .summary = "FLAC streams with their frames' CRCs; 16-bit mono by default, remainder stored",
       .family = family::audio,
       .marker = 34,
       .roughSpeed = {100, 30},
       .levels = {0, 8, 5},
-      .parameters = {{"block", "Samples in a block, as a power of two", 8, 15, 0, nullptr}},
+      .parameters = {{"block", "Samples in a block, as a power of two", 8, 15, 0, nullptr},
+                     {"checksum", "An MD5 of the samples, written and verified", 0, 1, 0, "off|on"}},
       .elementTypes = integersTo32Bits,
   });
 }

@@ -2,6 +2,7 @@
 #include <wavpack/wavpack.h>
 
 #include "codecs/support/pcm_view.h"
+#include "codecs/support/with_choice.h"
 #include "codecs/support/with_remainder.h"
 
 namespace {
@@ -25,13 +26,12 @@ WavpackStreamReader64 unseekableReader() {
   return reader;
 }
 
-class Wavpack {
+class Wavpack : public PcmCoder {
  public:
   explicit Wavpack(const Settings& settings)
-      : level_(settings.level), extra_(static_cast<int>(settings.values[0])) {}
-  static size_t usable(size_t size, packscope_shape shape) {
-    return size - size % PcmView(shape).frameBytes();
-  }
+      : level_(settings.level),
+        extra_(static_cast<int>(settings.values[0])),
+        openFlags_(settings.values[1] ? 0 : OPEN_NO_CHECKSUM) {}
   static size_t bound(size_t size) { return size + size / 2 + 4096; }
 
   size_t compress(const Block& block) {
@@ -60,7 +60,7 @@ class Wavpack {
     const size_t frames = block.output_capacity / pcm.frameBytes();
     BlockCursor cursor{block};
     char error[128]{};
-    WavpackContext* opened = WavpackOpenFileInputEx64(&reader_, &cursor, nullptr, error, 0, 0);
+    WavpackContext* opened = WavpackOpenFileInputEx64(&reader_, &cursor, nullptr, error, openFlags_, 0);
     require(opened, error);
     const Context decoder(opened);
     require(WavpackGetNumChannels(decoder) == static_cast<int>(pcm.channels), "damaged WavPack stream");
@@ -93,6 +93,7 @@ class Wavpack {
 
   int level_;
   int extra_;
+  int openFlags_;
   WavpackStreamReader64 reader_ = unseekableReader();
   std::vector<int32_t> samples_ = std::vector<int32_t>(PcmView::framesAtOnce * PcmView::mostChannels);
 };
@@ -100,7 +101,7 @@ class Wavpack {
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
-  return describe<WithRemainder<Wavpack>>({
+  return describe<WithRemainder<WithChoice<Wavpack>>>({
       .library = "wavpack",
       .version = WavpackGetLibraryVersionString(),
       .summary = "WavPack's fast, normal, high and very high modes; 16-bit mono by default, remainder stored",
@@ -108,7 +109,8 @@ const packscope_codec* packscope_codec_entry() {
       .marker = 35,
       .roughSpeed = {50, 25},
       .levels = {1, 4, 2},
-      .parameters = {{"extra", "Extra search for filters, which only slows the encoder", 0, 6, 0, nullptr}},
+      .parameters = {{"extra", "Extra search for filters, which only slows the encoder", 0, 6, 0, nullptr},
+                     {"verify", "Check the blocks' checksums when decompressing", 0, 1, 1, "off|on"}},
       .elementTypes = integersTo32Bits | elementSet(PACKSCOPE_FLOAT32),
   });
 }
