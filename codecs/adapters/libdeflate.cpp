@@ -5,25 +5,38 @@
 
 namespace {
 
+struct Format {
+  decltype(&libdeflate_zlib_compress_bound) bound;
+  decltype(&libdeflate_zlib_compress) encode;
+  decltype(&libdeflate_zlib_decompress) decode;
+};
+
+constexpr Format formats[] = {
+    {libdeflate_zlib_compress_bound, libdeflate_zlib_compress, libdeflate_zlib_decompress},
+    {libdeflate_deflate_compress_bound, libdeflate_deflate_compress, libdeflate_deflate_decompress},
+    {libdeflate_gzip_compress_bound, libdeflate_gzip_compress, libdeflate_gzip_decompress}};
+
 class Libdeflate {
  public:
-  explicit Libdeflate(const Settings& settings) : encoder_(libdeflate_alloc_compressor(settings.level)) {}
-  size_t bound(size_t size) { return libdeflate_zlib_compress_bound(encoder_, size); }
+  explicit Libdeflate(const Settings& settings)
+      : format_(formats[settings.values[0]]), encoder_(libdeflate_alloc_compressor(settings.level)) {}
+  size_t bound(size_t size) { return format_.bound(encoder_, size); }
   size_t compress(const Block& block) {
-    const size_t written = libdeflate_zlib_compress(encoder_, block.input, block.input_size, block.output,
-                                                    block.output_capacity);
+    const size_t written =
+        format_.encode(encoder_, block.input, block.input_size, block.output, block.output_capacity);
     require(written > 0, "libdeflate could not compress the block");
     return written;
   }
   size_t decompress(const Block& block) {
     size_t written = 0;
-    require(libdeflate_zlib_decompress(decoder_, block.input, block.input_size, block.output,
-                                       block.output_capacity, &written) == LIBDEFLATE_SUCCESS,
-            "damaged zlib stream");
+    require(format_.decode(decoder_, block.input, block.input_size, block.output, block.output_capacity,
+                           &written) == LIBDEFLATE_SUCCESS,
+            "damaged Deflate stream");
     return written;
   }
 
  private:
+  Format format_;
   Handle<libdeflate_compressor, libdeflate_free_compressor> encoder_;
   Handle<libdeflate_decompressor, libdeflate_free_decompressor> decoder_{libdeflate_alloc_decompressor()};
 };
@@ -34,11 +47,13 @@ const packscope_codec* packscope_codec_entry() {
   return describe<Libdeflate>({
       .library = "libdeflate",
       .version = LIBDEFLATE_VERSION_STRING,
-      .summary = "Deflate in the zlib format, with its Adler-32",
+      .summary = "Deflate, by default in the zlib format with its Adler-32",
       .family = family::general,
       .marker = 13,
       .roughSpeed = {300, 5},
       .levels = {0, 12, 6},
+      .parameters = {{"format", "What goes around it: an Adler-32, nothing, or a CRC-32", 0, 2, 0,
+                      "zlib|raw|gzip"}},
       .flags = PACKSCOPE_VERSION_FROM_BUILD,
   });
 }

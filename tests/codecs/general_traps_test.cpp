@@ -26,6 +26,21 @@ std::string expectRoundTrip(const std::string& specText, const std::string& orig
 #define SKIP_WITHOUT(name) \
   if (!catalog().find(name)->available()) GTEST_SKIP()
 
+TEST(GeneralTraps, ZlibReadsEachFormatOfTheOtherDeflateEncoders) {
+  const std::string text = prose(3000);
+  for (const std::string name : {"igzip", "libdeflate", "lodepng", "miniz", "zopfli"}) {
+    if (!catalog().find(name)->available()) continue;
+    for (const std::string format : {"zlib", "raw", "gzip"}) {
+      if (format == "gzip" && (name == "lodepng" || name == "miniz")) continue;
+      const std::string packed = expectRoundTrip(name + ":format=" + format, text);
+      const Spec zlib = specs("zlib:format=" + format).at(0);
+      std::vector<uint8_t> restored(text.size());
+      Coder({zlib.codec->module, zlib.level, zlib.values}, text.size()).decompress(spanOf(packed), restored);
+      EXPECT_TRUE(std::ranges::equal(restored, spanOf(text))) << name << ' ' << format;
+    }
+  }
+}
+
 TEST(GeneralTraps, Bzip3KeepsTheLastBlockWhenItIsFull) {
   SKIP_WITHOUT("bzip3");
   for (const size_t size : {128 * KiB, 256 * KiB - 1, 256 * KiB, 256 * KiB + 1, 384 * KiB})
