@@ -1,23 +1,11 @@
 // Needs: PACKAGE libblosc-dev CONDA blosc HEADER blosc.h LINK blosc
 #include <blosc.h>
 
-#include "codecs/support/adapter.h"
+#include "codecs/support/number_view.h"
 
 namespace {
 
 constexpr const char* innerCodecs[] = {"blosclz", "lz4", "lz4hc", "snappy", "zlib", "zstd"};
-
-size_t elementBytes(packscope_shape shape) {
-  switch (shape.element) {
-    case PACKSCOPE_INT8: return 1;
-    case PACKSCOPE_INT16:
-    case PACKSCOPE_FLOAT16:
-    case PACKSCOPE_BFLOAT16: return 2;
-    case PACKSCOPE_INT64:
-    case PACKSCOPE_FLOAT64: return 8;
-    default: return 4;
-  }
-}
 
 // Only the *_ctx calls ignore Blosc's global state and the BLOSC_* environment variables.
 class Blosc {
@@ -31,12 +19,22 @@ class Blosc {
     if (blosc_compname_to_compcode(inner_) < 0) throw Unsupported(std::string("this Blosc has no ") + inner_);
   }
   static size_t bound(size_t size) { return size + BLOSC_MAX_OVERHEAD; }
-  size_t compress(const Block& block) const {
+  const char* remark() const {
+    return mostBlocks_ < threads_
+               ? "Blosc gives a thread whole blocks of a message, so some threads had no work"
+               : nullptr;
+  }
+  size_t compress(const Block& block) {
     constexpr size_t automaticBlockSize = 0;
-    const int written = blosc_compress_ctx(level_, shuffle_, element_ ? element_ : elementBytes(block.shape),
-                                           block.input_size, block.input, block.output, block.output_capacity,
-                                           inner_, automaticBlockSize, threads_);
+    const int written = blosc_compress_ctx(
+        level_, shuffle_, element_ ? element_ : bytesPerElement(block.shape, 4), block.input_size,
+        block.input, block.output, block.output_capacity, inner_, automaticBlockSize, threads_);
     require(written > 0, "Blosc could not compress the block");
+    if (mostBlocks_ < threads_) {
+      size_t original = 0, packed = 0, blockBytes = 0;
+      blosc_cbuffer_sizes(block.output, &original, &packed, &blockBytes);
+      mostBlocks_ = std::max(mostBlocks_, static_cast<int>(original / std::max<size_t>(blockBytes, 1)));
+    }
     return written;
   }
   size_t decompress(const Block& block) const {
@@ -54,6 +52,7 @@ class Blosc {
   int shuffle_;
   size_t element_;
   int threads_;
+  int mostBlocks_ = 1;
 };
 
 }  // namespace

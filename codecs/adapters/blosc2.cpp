@@ -44,9 +44,18 @@ class Blosc2 {
       throw Unsupported("the input is too large for this block size");
   }
   static size_t bound(size_t size) { return size + BLOSC2_MAX_OVERHEAD; }
+  const char* remark() const {
+    return mostBlocks_ < encoding_.nthreads
+               ? "Blosc gives a thread whole blocks of a message, so some threads had no work"
+               : nullptr;
+  }
   size_t compress(const Block& block) {
     const auto elementBytes = static_cast<int32_t>(bytesPerElement(block.shape, 4));
     const size_t written = compressAs(elementBytes, block);
+    if (int32_t original = 0, blockBytes = 0;
+        mostBlocks_ < encoding_.nthreads &&
+        blosc2_cbuffer_sizes(block.output, &original, nullptr, &blockBytes) >= 0)
+      mostBlocks_ = std::max(mostBlocks_, original / std::max(blockBytes, 1));
     // Zeros become a bare header, which 2.17 cannot read back if they end inside an element.
     const bool isUnreadable = written == BLOSC2_MAX_OVERHEAD && block.input_size % elementBytes != 0;
     return isUnreadable ? compressAs(1, block) : written;
@@ -75,6 +84,7 @@ class Blosc2 {
   Context encoder_;
   Context decoder_;
   size_t lastSize_ = 0;
+  int mostBlocks_ = 1;
 };
 
 }  // namespace
