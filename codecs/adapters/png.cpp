@@ -53,7 +53,8 @@ void readBytes(png_struct* png, png_byte* data, size_t size) {
 
 class Png : public ImageCoder<model> {
  public:
-  explicit Png(const Settings& settings) : level_(settings.level), filters_(filters[settings.values[0]]) {}
+  explicit Png(const Settings& settings)
+      : level_(settings.level), filters_(filters[settings.values[0]]), verifies_(settings.values[1]) {}
 
   size_t compress(const Block& block) const {
     const Image image = inputImage(block);
@@ -73,11 +74,17 @@ class Png : public ImageCoder<model> {
     return file.written();
   }
 
-  static size_t decompress(const Block& block) {
+  size_t decompress(const Block& block) const {
     const Image image = outputImage(block);
     BlockFile file = BlockFile::reading(block);
     Session<png_create_read_struct, destroyReader>().run([&](png_struct* png, png_info* info) {
       png_set_read_fn(png, &file, readBytes);
+      if (!verifies_) {
+        png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+#ifdef PNG_IGNORE_ADLER32  // Newer versions have it only if they were built so.
+        png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
+      }
       png_read_info(png, info);
       if (png_get_rowbytes(png, info) != image.rowBytes() || png_get_image_height(png, info) != image.height)
         png_error(png, "the PNG file has the wrong size");
@@ -92,6 +99,7 @@ class Png : public ImageCoder<model> {
  private:
   int level_;
   int filters_;
+  bool verifies_;
 };
 
 }  // namespace
@@ -105,7 +113,8 @@ const packscope_codec* packscope_codec_entry() {
       .marker = 42,
       .roughSpeed = {80, 3},
       .levels = {0, 9, 6},
-      .parameters = {{"filter", "How rows are predicted", 0, 5, 0, "adaptive|none|sub|up|average|paeth"}},
+      .parameters = {{"filter", "How rows are predicted", 0, 5, 0, "adaptive|none|sub|up|average|paeth"},
+                     {"verify", "Check the CRCs and the Adler-32 when decompressing", 0, 1, 1, "off|on"}},
       .maxInput = model.maxInput(),
       .elementTypes = model.elementTypes(),
   });

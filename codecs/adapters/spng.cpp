@@ -14,7 +14,8 @@ constexpr int filters[] = {SPNG_FILTER_CHOICE_ALL, SPNG_FILTER_CHOICE_NONE, SPNG
 
 class Spng : public ImageCoder<model> {
  public:
-  explicit Spng(const Settings& settings) : level_(settings.level), filters_(filters[settings.values[0]]) {}
+  explicit Spng(const Settings& settings)
+      : level_(settings.level), filters_(filters[settings.values[0]]), verifies_(settings.values[1]) {}
 
   size_t compress(const Block& block) const {
     const Image image = inputImage(block);
@@ -35,8 +36,9 @@ class Spng : public ImageCoder<model> {
     return file.written();
   }
 
-  static size_t decompress(const Block& block) {
-    const Context context(spng_ctx_new(0));
+  size_t decompress(const Block& block) const {
+    const Context context(spng_ctx_new(verifies_ ? 0 : SPNG_CTX_IGNORE_ADLER32));
+    if (!verifies_) check(spng_set_crc_action(context, SPNG_CRC_USE, SPNG_CRC_USE));
     size_t size = 0;
     check(spng_set_png_buffer(context, block.input, block.input_size));
     check(spng_decoded_image_size(context, SPNG_FMT_PNG, &size));
@@ -54,6 +56,7 @@ class Spng : public ImageCoder<model> {
 
   int level_;
   int filters_;
+  bool verifies_;
 };
 
 }  // namespace
@@ -67,7 +70,8 @@ const packscope_codec* packscope_codec_entry() {
       .marker = 43,
       .roughSpeed = {80, 3},
       .levels = {0, 9, 6},
-      .parameters = {{"filter", "How rows are predicted", 0, 5, 0, "adaptive|none|sub|up|average|paeth"}},
+      .parameters = {{"filter", "How rows are predicted", 0, 5, 0, "adaptive|none|sub|up|average|paeth"},
+                     {"verify", "Check the CRCs and the Adler-32 when decompressing", 0, 1, 1, "off|on"}},
       .maxInput = model.maxInput(),
       .elementTypes = model.elementTypes(),
   });
