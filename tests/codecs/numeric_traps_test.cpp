@@ -15,9 +15,17 @@ bool isAvailable(const std::string& name) {
       catalog().codecs(), [&](const CodecPtr& codec) { return codec->name == name && codec->available(); });
 }
 
-Coder coderFor(const std::string& name) {
-  const CodecInfo& codec = *catalog().require(name);
-  return Coder({codec.module, codec.defaultLevel, specs(name)[0].values}, largestBlock);
+Coder coderFor(const std::string& text) {
+  const Spec spec = specs(text).at(0);
+  return Coder({spec.codec->module, spec.level, spec.values}, largestBlock);
+}
+
+packscope_array arrayOf(uint32_t sign, const std::vector<uint64_t>& dimensions = {}) {
+  packscope_array array{};
+  array.sign = sign;
+  array.dimension_count = dimensions.size();
+  std::ranges::copy(dimensions, array.dimensions);
+  return array;
 }
 
 // Returns the compressed size.
@@ -98,6 +106,139 @@ TEST_P(NumericTraps, ATinyBlockDoesNotSpoilTheNext) {
   EXPECT_EQ(roundTrip(used, ramp, shape), roundTrip(fresh, ramp, shape));
 }
 
+template <class Signed>
+void roundTripExtremes(Coder& coder, uint32_t element) {
+  using Limits = std::numeric_limits<Signed>;
+  constexpr Signed extremes[] = {0, 1, -1, Limits::max(), Limits::min()};
+  std::mt19937 random(1);
+  std::vector<Signed> numbers(17 * 17 * 8);
+  for (size_t i = 0; i < numbers.size(); ++i)
+    numbers[i] = i / 100 % 2 && random() % 16 ? numbers[i - 1] : extremes[random() % std::size(extremes)];
+  for (const uint32_t sign : {PACKSCOPE_SIGNED, PACKSCOPE_UNSIGNED}) {
+    for (const uint32_t channels : {1U, 2U})
+      roundTrip(coder, numbers, Shape(element, channels, 17).in(arrayOf(sign)));
+  }
+}
+
+TEST_P(NumericTraps, KeepsTheExtremesOfEitherSign) {
+  Coder coder = coderFor(GetParam());
+  roundTripExtremes<int8_t>(coder, PACKSCOPE_INT8);
+  roundTripExtremes<int16_t>(coder, PACKSCOPE_INT16);
+  roundTripExtremes<int32_t>(coder, PACKSCOPE_INT32);
+  roundTripExtremes<int64_t>(coder, PACKSCOPE_INT64);
+}
+
+// Five bits of noise around the middle of the range. With the wrong sign it jumps between the two ends.
+template <class Integer>
+void expectMiddleIsCheap(const std::string& name, uint32_t element) {
+  constexpr bool isSigned = std::is_signed_v<Integer>;
+  constexpr Integer middle = isSigned ? 0 : std::numeric_limits<Integer>::max() / 2;
+  std::mt19937 random(1);
+  std::vector<Integer> numbers(128 * 128);
+  for (Integer& number : numbers) number = static_cast<Integer>(middle + random() % 32 - 16);
+  Coder coder = coderFor(name);
+  const Shape shape = Shape(element, 1, 128).in(arrayOf(isSigned ? PACKSCOPE_SIGNED : PACKSCOPE_UNSIGNED));
+  EXPECT_LT(roundTrip(coder, numbers, shape), numbers.size() * 6.5 / 8) << name << ", signed: " << isSigned;
+}
+
+TEST(Signs, TheMiddleOfTheRangeIsNoEdge) {
+  for (const char* name : {"aec", "flac", "htj2k", "jpeg2000", "jpegls", "jxl", "lerc", "rice", "wavpack"}) {
+    if (!isAvailable(name)) continue;
+    expectMiddleIsCheap<int8_t>(name, PACKSCOPE_INT8);
+    expectMiddleIsCheap<uint8_t>(name, PACKSCOPE_INT8);
+    expectMiddleIsCheap<int16_t>(name, PACKSCOPE_INT16);
+    expectMiddleIsCheap<uint16_t>(name, PACKSCOPE_INT16);
+  }
+}
+
+TEST(Signs, SmallUnsignedSamplesGetNoOffset) {
+  std::mt19937 random(1);
+  std::vector<uint16_t> numbers(20'000);
+  for (uint16_t& number : numbers) number = static_cast<uint16_t>(random() % 32);
+  constexpr Shape shape{PACKSCOPE_INT16};
+  for (const char* name : {"flac", "wavpack"}) {
+    if (!isAvailable(name)) continue;
+    Coder coder = coderFor(name);
+    EXPECT_LE(roundTrip(coder, numbers, shape.in(arrayOf(PACKSCOPE_UNSIGNED))),
+              roundTrip(coder, numbers, shape) + 1);
+  }
+}
+
+TEST(Planes, AreUsedWhereTheyAreWholeAndAlike) {
+  constexpr size_t plane = 20 * 32;
+  std::mt19937 random(1);
+  std::vector<float> unlike(9 * plane);
+  for (float& number : unlike) number = static_cast<float>(random() % 4'000'000 + 9'000'000);
+  std::vector<float> alike = unlike;
+  for (size_t i = plane; i < alike.size(); ++i) alike[i] = alike[i - plane];
+  const std::vector<float> cut(alike.begin(), alike.end() - 32);
+  constexpr Shape rows{PACKSCOPE_FLOAT32, 1, 32};
+  for (const std::string name : {"fpzip", "zfp"}) {
+    if (!isAvailable(name)) continue;
+    SCOPED_TRACE(name);
+    Coder coder = coderFor(name);
+    Coder never = coderFor(name + ":planes=off");
+    Coder always = coderFor(name + ":planes=on");
+    for (const auto& sides : {std::vector<uint64_t>{9, 20, 32}, {3, 3, 20, 32}, {9, 20, 1, 32, 1}}) {
+      const Shape shape = rows.in(arrayOf(0, sides));
+      EXPECT_LT(roundTrip(coder, alike, shape), roundTrip(coder, alike, rows) * 0.9);
+      EXPECT_EQ(roundTrip(coder, cut, shape), roundTrip(coder, cut, rows));
+      EXPECT_EQ(roundTrip(never, alike, shape), roundTrip(coder, alike, rows));
+      EXPECT_EQ(roundTrip(coder, alike, shape), roundTrip(always, alike, shape) + 1);
+      EXPECT_EQ(roundTrip(coder, unlike, shape), roundTrip(coder, unlike, rows) + 1);
+    }
+  }
+}
+
+// zfp pads each side to a multiple of four.
+TEST(Planes, OfNoiseStayWithinZfpsBound) {
+  if (!isAvailable("zfp")) GTEST_SKIP();
+  Coder coder = coderFor("zfp:planes=on");
+  for (const uint32_t side : {4, 5, 7, 13, 17, 32}) {
+    for (const uint32_t planes : {2, 4, 7, 9}) {
+      const std::string bytes = noise(4 * 3 * side * side * planes);
+      roundTrip(coder, std::vector(bytes.begin(), bytes.end()),
+                Shape(PACKSCOPE_FLOAT32, 3, side).in(arrayOf(0, {planes, side, side, 3})));
+    }
+  }
+}
+
+TEST(Rans, StripesByTheElementUnlessToldOtherwise) {
+  if (!isAvailable("rans")) GTEST_SKIP();
+  std::mt19937 random(1);
+  std::vector<uint32_t> numbers(10'000);
+  for (uint32_t& number : numbers) number = 0x01020300 + random() % 256;
+  const auto sizeOf = [&](const std::string& spec, Shape shape) {
+    Coder coder = coderFor(spec);
+    return roundTrip(coder, numbers, shape);
+  };
+  const size_t striped = sizeOf("rans", PACKSCOPE_INT32);
+  EXPECT_LT(striped, sizeOf("rans", {}) * 0.7);
+  EXPECT_EQ(sizeOf("rans:stripe=4", {}), striped);
+  EXPECT_EQ(sizeOf("rans:stripe=1", PACKSCOPE_INT32), sizeOf("rans", {}));
+}
+
+TEST(StreamVByte, ZigzagKeepsSmallNegativesShort) {
+  if (!isAvailable("streamvbyte")) GTEST_SKIP();
+  std::vector<int32_t> numbers(1001);
+  for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = -static_cast<int32_t>(i % 50);
+  for (const std::string mode : {"plain", "sparse", "delta"}) {
+    Coder coder = coderFor("streamvbyte:zigzag=on:mode=" + mode);
+    EXPECT_LT(roundTrip(coder, numbers, {}), numbers.size() * 1.3) << mode;
+  }
+}
+
+TEST(Blosc, RemarksOnThreadsThatHadNoBlock) {
+  for (const std::string name : {"blosc", "blosc2"}) {
+    if (!isAvailable(name)) continue;
+    Coder coder = coderFor(name + ":1:threads=2");
+    roundTrip(coder, std::vector<uint32_t>(500, 7), {});
+    EXPECT_THAT(coder.remark(), HasSubstr("no work"));
+    roundTrip(coder, std::vector<uint32_t>(largestBlock / 4, 7), {});
+    EXPECT_EQ(coder.remark(), "");
+  }
+}
+
 TEST(Blosc2, KeepsAPartialElementInABlockLargerThanTheInput) {
   if (!isAvailable("blosc2")) GTEST_SKIP();
   const CodecInfo& codec = *catalog().require("blosc2");
@@ -133,7 +274,7 @@ TEST(Blosc2, RefusesAnInputThatLeavesNoRoomForABlock) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Codecs, NumericTraps,
-                         testing::Values("aec", "blosc2", "flac", "fpzip", "lerc", "meshopt", "rice",
+                         testing::Values("aec", "blosc2", "flac", "fpzip", "lerc", "meshopt", "rans", "rice",
                                          "streamvbyte", "wavpack", "zfp"),
                          [](const auto& info) { return info.param; });
 
