@@ -16,8 +16,8 @@
 #include "core/transfer/user_links.h"
 #include "ui/charts/figure_export.h"
 #include "ui/charts/figure_table.h"
-#include "ui/compare/chunk_figure.h"
 #include "ui/compare/heat_figure.h"
+#include "ui/compare/sweep_view.h"
 #include "ui/explore/explore_figure.h"
 #include "ui/support/text.h"
 #include "ui/transfer/transfer_answer.h"
@@ -25,7 +25,7 @@
 namespace packscope {
 namespace {
 
-const std::vector<std::string> viewNames{"explore", "transfer", "heat-map", "chunk-size"};
+const std::vector<std::string> viewNames{"explore", "transfer", "heat-map", "chunk-size", "threads"};
 
 struct PlotRequest {
   std::string runPath;
@@ -101,9 +101,15 @@ Figure PlotRequest::figureOf(const Run& run, const Theme& theme) const {
   const std::vector<DatasetPtr> all = run.datasets();
   if (all.size() > 1)
     throw UsageError("that view is of one dataset; choose one of the {} with --dataset", all.size());
-  if (view == "chunk-size") {
-    if (!hasSeveralChunkSizes(results)) throw Error("{} has only one chunk size", runPath);
-    return chunkFigure({*all[0], results}, run, explore.x.metric, explore.hiddenCodecs, theme);
+  if (view != "transfer") {
+    if (view == "chunk-size" && !hasSeveralChunkSizes(results))
+      throw Error("{} has only one chunk size", runPath);
+    if (view == "threads" && infoOf(explore.x.metric).kind != MetricInfo::Speed)
+      throw UsageError("--x must be a speed in that view");
+    const auto sweep = (view == "threads" ? threadSweep() : chunkSizeSweep()).view(*all[0], results);
+    if (!sweep->hasResults())
+      throw Error("{} has no codec's results {}", runPath, view == "threads" ? "from --threads" : "to plot");
+    return sweep->figure(run, explore.x.metric, explore.hiddenCodecs, theme);
   }
   Run shown = run;
   std::erase_if(shown.rows,
@@ -138,7 +144,8 @@ int PlotRequest::run() {
 
 std::vector<Option> PlotRequest::contentOptions() {
   return {
-      {"--view", "NAME", "explore, transfer, heat-map of --y, or chunk-size with the speed --x (explore)",
+      {"--view", "NAME",
+       "explore, transfer, heat-map of --y, or chunk-size or threads with the speed --x (explore)",
        [this](const std::string& text) {
          view = lowercase(trimmed(text));
          if (std::ranges::count(viewNames, view) == 0)

@@ -61,6 +61,7 @@ ChunkSweep::ChunkSweep(const Dataset& dataset, const std::vector<Result>& result
     : largestMessage(largestMessageOf(dataset)) {
   std::map<std::string, size_t> positions;
   for (const Result& result : results) {
+    if (result.contexts != results[0].contexts) continue;
     largestSize = std::max(largestSize, sizeOf(result));
     if (!result.measured() || result.spec.isPlainCopy()) continue;
     const auto [position, isNew] = positions.try_emplace(result.spec.text, series.size());

@@ -18,7 +18,7 @@ struct ChunkSweep {
   // One configuration's measured results, from the smallest chunks to the largest.
   using Series = std::vector<Result>;
 
-  // `results` are all of `dataset`.
+  // `results` are all of `dataset`. Those on other threads than the first are left out.
   ChunkSweep(const Dataset& dataset, const std::vector<Result>& results);
 
   // Where a result stands on the axis: whole messages count as the largest of them.

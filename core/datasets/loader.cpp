@@ -94,6 +94,11 @@ class Loader {
     if (chosen.size() == contents_.items.size() && loaded_.problems.empty())
       dataset.containerBytes = containerShare(*dataset.storedBytes);
     dataset.description = describeItems(contents_, dataset);
+    if (dataset.base) {
+      dataset.description +=
+          fmt::format(" prev+ codes {} of it against {}.",
+                      formatBytes(static_cast<double>(dataset.base->matchedBytes)), dataset.base->name);
+    }
     dataset.contents = loaded_.contents;
     loaded_.datasets.push_back(std::move(dataset));
   }

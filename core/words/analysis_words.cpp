@@ -53,6 +53,31 @@ std::string verdictOn(const ChunkSweep::Cost& cost) {
                      cost.isProvisional ? " (provisional)" : "");
 }
 
+std::string verdictOn(const ThreadSweep::Gain& gain) {
+  const auto [least, most] = std::ranges::minmax(gain.speedups);
+  const std::string low = formatNumber(least, 2);
+  const std::string high = formatNumber(most, 2);
+  return fmt::format("On {} threads, {}, the {} is {} times that on {}{}{}.{}", gain.to.contexts,
+                     chunkPhrase(gain.to), lowercase(infoOf(gain.speed).title),
+                     low == high ? low : low + " to " + high,
+                     gain.from.contexts > 1 ? std::to_string(gain.from.contexts) : "one",
+                     gain.ofPlainCopy ? ", and memcpy's " + formatNumber(*gain.ofPlainCopy, 2) : "",
+                     gain.isProvisional ? " (provisional)" : "",
+                     gain.lacksWork ? " Not every thread had a chunk and a core." : "");
+}
+
+std::string caseFor(const std::vector<Steps>& steps, const Dataset& dataset, uint64_t chunkBytes) {
+  if (dataset.base)
+    return fmt::format("{} can be coded as its difference from {}.", dataset.title, dataset.base->name);
+  if (steps[0].usesEarlier)
+    return dataset.title +
+           " repeats its messages with small changes. Their differences could be much smaller.";
+  const uint64_t chunks = countChunks(dataset.messages, chunkBytes);
+  return fmt::format("{} has {} messages of about {}. A dictionary or a stream could make them much smaller.",
+                     dataset.title, formatCount(chunks),
+                     formatBytes(static_cast<double>(dataset.measuredBytes) / static_cast<double>(chunks)));
+}
+
 std::string verdictOn(const std::vector<ItemShare>& shares, const std::string& codec) {
   double total = 0;
   for (const Item& item : shares) total += static_cast<double>(item.bytes);

@@ -4,6 +4,8 @@
 #include "core/analysis/data_profile.h"
 #include "core/analysis/heat_map.h"
 #include "core/analysis/item_shares.h"
+#include "core/analysis/thread_sweep.h"
+#include "core/codecs/steps.h"
 
 namespace packscope {
 
@@ -12,6 +14,9 @@ std::string verdictOn(const HeatMap& map);
 std::string figureOf(const HeatMap& map, const HeatMap::Entry& entry);
 
 std::string verdictOn(const ChunkSweep::Cost& cost);
+std::string verdictOn(const ThreadSweep::Gain& gain);
+// Why these, which promisingSteps gave, are worth a try.
+std::string caseFor(const std::vector<Steps>& steps, const Dataset& dataset, uint64_t chunkBytes);
 // `codec` is the label of the row that the ratios are from.
 std::string verdictOn(const std::vector<ItemShare>& shares, const std::string& codec);
 std::string verdictOn(const DataProfile& profile);

@@ -141,7 +141,7 @@ class MeasuringTest : public QObject {
   void oneSwitchAddsFilteredVariantsLinkedToTheirPlainPoints() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
-    QTest::mouseClick(driver.find("Add filtered variants"), Qt::LeftButton, {}, {8, 8});
+    QTest::mouseClick(driver.find("Add variants"), Qt::LeftButton, {}, {8, 8});
     driver.settle();
     QVERIFY(columnOf(driver.find<GridView>("Results"), 0).contains("shuffle4+zstd 1"));
     QCOMPARE(std::ranges::count(driver.find<FigureView>("Explore chart")->figure().plots.at(0).lines,

@@ -38,25 +38,26 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
   if (datasets.empty()) return {false, missing};
 
   std::map<std::string, CodecChoice> codecs;
-  std::set<std::string> filters;
+  std::set<std::string> variants;
   for (const RowKey& row : keys) {
     if (row.spec.isPlainCopy()) continue;
     try {
       for (const Spec& spec : parseSpecs(row.spec.text, workbench.codecs.catalog()))
         addTo(codecs[spec.codec->name], spec);
-      if (!row.spec.filter.empty()) filters.insert(row.spec.filter);
+      if (!row.spec.steps.isEmpty()) variants.insert(row.spec.steps.text());
     } catch (const UsageError&) {
       continue;  // It is named below.
     }
   }
 
   workbench.datasets.tickOnly(datasets);
-  workbench.codecs.restore(std::move(codecs), {filters.begin(), filters.end()});
+  workbench.codecs.restore(std::move(codecs), {variants.begin(), variants.end()});
   if (!keys.empty()) workbench.setChunkBytes(keys[0].chunkBytes);
   std::set<std::string> ticked;
   for (const Spec& spec : workbench.codecs.specsWithCopy()) ticked.insert(spec.canonicalText());
   for (const RowKey& row : keys) {
     if (!ticked.contains(row.spec.canonicalText())) missing << qt(row.spec.label());
+    if (row.contexts > 1) missing << QString("%1 threads").arg(row.contexts);
     if (row.chunkBytes != workbench.chunkBytes())
       missing << "the chunk size " + qt(chunkText(row.chunkBytes));
   }

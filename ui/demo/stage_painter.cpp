@@ -37,8 +37,7 @@ void paintDials(QPainter& painter, const Race& race) {
     const Race::Stop& stop = race.threadStops[i];
     const unsigned threads = stop.route.threads;
     paintStop(painter, dialSegment(threadsDial, i, race.threadStops.size()), stop,
-              QString::number(threads) + (isExtrapolated(threads) ? "*" : ""), stop.winner,
-              threads == chosen.threads);
+              QString::number(threads) + (threads > 1 ? "*" : ""), stop.winner, threads == chosen.threads);
   }
 }
 
@@ -112,14 +111,12 @@ void paintBackdrop(QPainter& painter, const Race& race, const Captions& captions
             theme.muted);
   paintLaneBackdrops(painter, race);
   paintDials(painter, race);
-  const bool isBeyondThisMachine = isExtrapolated(race.study.route.threads);
+  const bool isExtrapolated = race.study.lanes[race.lane].extrapolatesTo(race.study.route.threads);
   paintText(painter, {1300, workChooser.top(), 560, workChooser.height()},
-            (isBeyondThisMachine ? "Simulated, extrapolated · " : "Simulated · ") + paceOf(race), 28,
+            (isExtrapolated ? "Simulated, extrapolated · " : "Simulated · ") + paceOf(race), 28,
             theme.series(2), Qt::AlignRight, QFont::DemiBold);
-  QString method = "Real compression on " + qt(thisMachine().cpu) + '.';
-  if (isExtrapolated(mostThreads))
-    method +=
-        QString("  * Extrapolated beyond its %1.").arg(qt(counted(thisMachine().cores, "core", "cores")));
+  const QString method =
+      "Real compression on " + qt(thisMachine().cpu) + ".  * Extrapolated from one thread.";
   paintText(painter, {980, 1036, 880, 34}, method, 20, theme.muted, Qt::AlignRight);
   if (captions.mode.isEmpty()) return;
   paintChooser(painter, workChooser, race.work.name);

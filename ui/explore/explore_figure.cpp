@@ -22,7 +22,7 @@ QList<PlotLine> levelLines(const std::vector<Result>& results, const QList<PlotP
   std::map<std::pair<std::string, std::vector<int64_t>>, std::map<int, qsizetype>> series;
   for (qsizetype i = 0; i < points.size(); ++i) {
     const Spec& spec = results[i].spec;
-    series[{spec.filter + spec.codec->name, spec.values}][spec.level] = i;
+    series[{spec.steps.text() + spec.codec->name, spec.values}][spec.level] = i;
   }
   QList<PlotLine> lines;
   for (const auto& [key, levels] : series) {
@@ -35,18 +35,17 @@ QList<PlotLine> levelLines(const std::vector<Result>& results, const QList<PlotP
   return lines;
 }
 
-// From each plain point to its filtered ones.
-QList<PlotLine> filterLines(const std::vector<Result>& results, const QList<PlotPoint>& points,
-                            const Theme& theme) {
+// From each plain point to its variants: with steps, or of another build.
+QList<PlotLine> variantLines(const std::vector<Result>& results, const QList<PlotPoint>& points,
+                             const Theme& theme) {
   std::map<std::string, QPointF> plain;
   for (qsizetype i = 0; i < points.size(); ++i) plain[results[i].spec.text] = points[i].value;
   QList<PlotLine> lines;
   for (qsizetype i = 0; i < points.size(); ++i) {
     const Spec& spec = results[i].spec;
-    const auto from =
-        spec.filter.empty() ? plain.end() : plain.find(spec.text.substr(spec.filter.size() + 1));
-    if (from != plain.end())
-      lines << PlotLine{"plain to filtered",
+    const auto from = plain.find(spec.steps.isEmpty() ? spec.textWithoutBuild() : spec.textWithoutSteps());
+    if (from != plain.end() && from->first != spec.text)
+      lines << PlotLine{"plain to variant",
                         {from->second, points[i].value},
                         theme.tinted(points[i].marker.color, 0.8),
                         1,
@@ -100,16 +99,16 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
     if (onIt[i]) frontier.values << plot.points.back().value;
   }
   std::ranges::sort(frontier.values, {}, &QPointF::x);
-  const QList<PlotLine> toFiltered = filterLines(results, plot.points, theme);
-  plot.lines = QList{frontier} + levelLines(results, plot.points, theme) + toFiltered;
+  const QList<PlotLine> toVariants = variantLines(results, plot.points, theme);
+  plot.lines = QList{frontier} + levelLines(results, plot.points, theme) + toVariants;
 
   if (frontier.values.size() > 1) plot.legend << LegendEntry{frontier.name, {frontier.color}, Kind::Line};
   if (frontier.shadeBelow)
     plot.legend << LegendEntry{
         "beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
-  if (!toFiltered.isEmpty())
+  if (!toVariants.isEmpty())
     plot.legend << LegendEntry{
-        .name = toFiltered[0].name, .marker = {theme.muted}, .kind = Kind::Line, .style = Qt::DotLine};
+        .name = toVariants[0].name, .marker = {theme.muted}, .kind = Kind::Line, .style = Qt::DotLine};
   plot.legend << keyToMarks(plot, theme);
   return plot;
 }
@@ -137,7 +136,8 @@ std::vector<Result> narrowed(const std::vector<Result>& all, const ExploreOption
 
 std::vector<Result> allResults(const Run& run, const ExploreOptions& options) {
   std::vector<Result> results = resultsOn(options.route, run.rows);
-  const auto paired = std::ranges::find_if(run.rows, [](const Row& row) { return !row.baseline.empty(); });
+  const auto paired = std::ranges::find_if(
+      run.rows, [](const Row& row) { return !row.baseline.empty() && !row.isPairedWithTwin; });
   keepPairsWith(options.baseline.value_or(paired == run.rows.end() ? "" : paired->baseline), results);
   return options.total && hasSeveralInputs(run.rows) ? totals(results) : results;
 }
@@ -162,8 +162,7 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
     for (const AxisChoice& x : options.xAxes()) {
       figure.plots << (figure.plots.size() < mostPlots ? scatter(group, x, options, theme) : Plot());
       if (groups.size() > 1)
-        figure.plots.back().title =
-            titleFor(group[0]) + (namesChunks ? ", " + qt(chunkText(group[0].chunkBytes)) : "");
+        figure.plots.back().title = titleFor(group[0]) + qt(suffixOf(group[0], namesChunks));
     }
   }
   keepFirstPlots(figure);

@@ -28,6 +28,7 @@ std::vector<Headline> headlinesOf(const std::vector<Result>& results, const Rout
   std::vector<Headline> lines = headlines(leadersOf(results), route.link.title);
   if (!lines.empty() && results[0].dataset->isTotal) lines[0].title += " in total";
   if (!lines.empty() && namesChunks) lines[0].title += ", " + chunkPhrase(results[0].chunkBytes);
+  if (!lines.empty()) lines[0].title += suffixOf(results[0], false);
   return lines;
 }
 

@@ -33,16 +33,20 @@ CodecChoice CodecSelection::choice(const CodecInfo& codec) const {
   return found == choices_.end() ? CodecChoice{false, {codec.defaultLevel}} : found->second;
 }
 
-void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> filters) {
+void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> variants) {
   std::erase_if(choices, [this](const auto& choice) {
     const CodecPtr codec = catalog_.find(choice.first);
     return !codec || !fits(*codec, choice.second);
   });
-  std::erase_if(filters, [](const std::string& name) {
-    return std::ranges::count(allFilters(), name, &Filter::name) == 0;
+  std::erase_if(variants, [](const std::string& steps) {
+    try {
+      return Steps::parse(steps).isEmpty();
+    } catch (const UsageError&) {
+      return true;
+    }
   });
   choices_ = std::move(choices);
-  setFilters(std::move(filters));
+  setVariants(std::move(variants));
 }
 
 void CodecSelection::setChoice(const CodecInfo& codec, CodecChoice choice) {
@@ -56,8 +60,23 @@ void CodecSelection::setTicked(const std::vector<CodecPtr>& codecs, bool ticked)
   update();
 }
 
-void CodecSelection::setFilters(std::vector<std::string> filters) {
-  filters_ = std::move(filters);
+void CodecSelection::setVariants(std::vector<std::string> variants) {
+  variants_ = std::move(variants);
+  update();
+}
+
+void CodecSelection::addVariants(const std::vector<Steps>& more) {
+  for (const Steps& steps : more) {
+    if (std::ranges::count(variants_, steps.text()) == 0) variants_.push_back(steps.text());
+  }
+  update();
+}
+
+void CodecSelection::tickTwinsIn(const Build& build) {
+  for (const CodecPtr& codec : catalog_.codecs()) {
+    if (codec->name == codec->plainName() + '@' + build.name && codec->available())
+      choices_[codec->name] = choice(*catalog_.find(codec->plainName()));
+  }
   update();
 }
 
@@ -117,8 +136,9 @@ void CodecSelection::update() {
     if (!chosen.ticked || !codec->available()) continue;
     for (const Spec& spec : expand(*codec, chosen)) {
       specs_.push_back(spec);
-      for (const std::string& filter : filters_) {
-        if (codec->gainsFromFilters()) specs_.push_back(spec.withFilter(filter));
+      for (const std::string& variant : variants_) {
+        if (const Steps steps = Steps::parse(variant); steps.suit(*codec))
+          specs_.push_back(spec.after(steps));
       }
     }
   }
@@ -130,7 +150,7 @@ std::vector<CodecPtr> inListOrder(std::vector<CodecPtr> codecs) {
                                                             "Numeric", "Entropy", "Image",   "Audio"};
   std::ranges::stable_sort(codecs, {}, [](const CodecPtr& codec) {
     return std::tuple(codec->name == copyCodec, !codec->available(),
-                      std::ranges::find(families, codec->family), codec->family, codec->marker);
+                      std::ranges::find(families, codec->family), codec->family, codec->marker, codec->name);
   });
   return codecs;
 }

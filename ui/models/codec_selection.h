@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/codecs/spec.h"
+#include "core/worker/other_builds.h"
 
 namespace packscope {
 
@@ -24,13 +25,16 @@ class CodecSelection : public QObject {
   CodecChoice choice(const CodecInfo& codec) const;
   const std::map<std::string, CodecChoice>& choices() const { return choices_; }
   // Leaves out what the catalog no longer has or allows.
-  void restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> filters);
+  void restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> variants);
   void setChoice(const CodecInfo& codec, CodecChoice choice);
   void setTicked(const std::vector<CodecPtr>& codecs, bool ticked);
 
-  // Each is added to every ticked codec that can gain from it, beside the plain one.
-  const std::vector<std::string>& filters() const { return filters_; }
-  void setFilters(std::vector<std::string> filters);
+  // Each is some steps, and is added to every ticked codec that they suit, beside the plain one.
+  const std::vector<std::string>& variants() const { return variants_; }
+  void setVariants(std::vector<std::string> variants);
+  void addVariants(const std::vector<Steps>& more);
+  // As their namesakes with the system's libraries are.
+  void tickTwinsIn(const Build& build);
 
   void applyPreset(const std::string& name);
 
@@ -54,7 +58,7 @@ class CodecSelection : public QObject {
 
   Catalog catalog_;
   std::map<std::string, CodecChoice> choices_;
-  std::vector<std::string> filters_;
+  std::vector<std::string> variants_;
   std::vector<Spec> specs_;
 };
 

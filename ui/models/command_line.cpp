@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include <fmt/ranges.h>
 #include "core/base/text.h"
 #include "ui/support/text.h"
 
@@ -33,6 +34,8 @@ void addCodecs(CommandLine& command, const std::vector<RowKey>& keys) {
   for (const CodecPtr& codec : codecsOf(keys)) {
     if (codec->isPlugin) command.add("--plugin", codec->module.string());
   }
+  for (const Build& build : buildsIn(codecsOf(keys)))
+    command.add("--library", build.name + '=' + build.prefix.string());
 }
 
 // What has the command line read a dataset as the window does.
@@ -51,6 +54,8 @@ std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetP
     words.insert(words.end(), {"--batch", std::to_string(cutting.linesPerMessage)});
   if (cutting.rewritesPages) words.emplace_back("--default-pages");
   if (!cutting.chunkShape.empty()) words.insert(words.end(), {"--chunk", cutting.text()});
+  if (dataset->base)
+    words.insert(words.end(), {"--base", workbench.datasets.readingOf(dataset->source).base});
   return words;
 }
 
@@ -124,6 +129,8 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& r
     for (const uint64_t bytes : sizes) {
       if (bytes || sizes.size() > 1) command.add("--chunk", withoutSpace(chunkText(bytes)));
     }
+    if (keys[0].contexts)
+      command.add("--threads", fmt::format("{}", fmt::join(distinct(keys, &RowKey::contexts), ",")));
     if (baseline) command.add("--baseline", baseline->text);
     lines << command.add(shortlist).addIf(shortlist.frontiers == benchFrontier, "--frontier").text();
   }

@@ -13,6 +13,7 @@ namespace packscope {
 struct Reading {
   OpeningOptions opening{};
   Cutting cutting{};
+  std::filesystem::path base{};  // An earlier version, for prev+.
 
   static Reading ofContents() { return {{true}}; }
   static Reading ofBytes() { return {{false, untyped}}; }

@@ -17,6 +17,7 @@ void DatasetList::load(Entry& entry, const std::optional<std::string>& item, boo
                       reading.opening,  {},
                       item.has_value(), {reading.cutting}};
   if (!listsAgain) options.earlier = entry.contents;
+  options.base = reading.base;
   if (item) options.patterns = {patternFor(*item)};
   const Arrival asked{entry.choice.source, item, options.limits.stop};
   computeInBackground(

@@ -37,12 +37,13 @@ Workbench::Workbench()
   connect(&runs, &RunList::shownChanged, this, &Workbench::selectionChanged);
   connect(&runs, &RunList::opened, this, &Workbench::noteRecent);
   connect(&runs, &RunList::failed, this, &Workbench::failed);
+  connect(this, &Workbench::selectionChanged, this, &Workbench::offerSteps);
 }
 
 void Workbench::start(const Paths& inputs, const Paths& plugins, const std::optional<Selection>& before) {
   const auto choose = [this, plugins, before] {
     if (before) {
-      codecs.restore(before->codecs, before->filters);
+      codecs.restore(before->codecs, before->variants);
     } else {
       codecs.applyPreset(std::string(defaultPreset));
     }
@@ -53,7 +54,8 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
       this, [listing = listing_] { return listing.get(); },
       [this, before, choose](Catalog catalog) {
         codecs.setCatalog(std::move(catalog));
-        loadEach(before ? before->plugins : Paths(), choose);
+        loadEach(before ? before->builds : std::vector<Build>(),
+                 [this, before, choose] { loadEach(before ? before->plugins : Paths(), choose); });
       },
       [this](const QString& message) { emit failed(message); });
 
@@ -94,7 +96,7 @@ Selection Workbench::selection() const {
                 datasets.sampleBytes(),
                 {},
                 codecs.choices(),
-                codecs.filters(),
+                codecs.variants(),
                 chunkBytes_,
                 measurer.settings,
                 route.route(),
@@ -105,6 +107,7 @@ Selection Workbench::selection() const {
   for (const CodecPtr& codec : codecs.catalog().codecs()) {
     if (codec->isPlugin && codecs.choice(*codec).ticked) now.plugins.push_back(codec->module);
   }
+  now.builds = buildsIn(distinct(codecs.specs(), &Spec::codec));
   for (const OpenRun& run : runs.all()) {
     if (!run.path.empty()) now.runs.push_back(run.path);
   }
@@ -113,7 +116,10 @@ Selection Workbench::selection() const {
 
 Paths Workbench::inputs() const {
   Paths paths;
-  for (const DatasetChoice& choice : datasets.choices()) paths.push_back(choice.source);
+  for (const DatasetChoice& choice : datasets.choices()) {
+    paths.push_back(choice.source);
+    if (!choice.reading.base.empty()) paths.push_back(choice.reading.base);
+  }
   for (const OpenRun& run : runs.all()) {
     if (!run.path.empty()) paths.push_back(run.path);
   }
@@ -121,35 +127,6 @@ Paths Workbench::inputs() const {
     if (codec->isPlugin) paths.push_back(codec->module);
   }
   return paths;
-}
-
-void Workbench::loadPlugins(const Paths& paths) {
-  loadEach(paths, [] {});
-}
-
-void Workbench::loadEach(Paths plugins, const std::function<void()>& then) {
-  if (plugins.empty()) return then();
-  const std::filesystem::path path = plugins.front();
-  plugins.erase(plugins.begin());
-  computeInBackground(
-      this, [path] { return describePlugin(path); },
-      [this, plugins, then](CodecInfo described) {
-        try {
-          // The catalog as it is now, since another plug-in may have joined it meanwhile.
-          Catalog catalog = codecs.catalog();
-          const CodecPtr codec = catalog.addPlugin(std::move(described), true);
-          measurer.forgetCodec(codec->name);
-          codecs.setCatalog(std::move(catalog));
-          if (hasCodecs_) codecs.setTicked({codec}, true);
-        } catch (const Error& failure) {
-          emit failed(qt(failure.what()));
-        }
-        loadEach(plugins, then);
-      },
-      [this, plugins, then](const QString& message) {
-        emit failed(message);
-        loadEach(plugins, then);
-      });
 }
 
 void Workbench::open(const Paths& inputs) {

@@ -19,13 +19,14 @@ struct Selection {
   uint64_t sampleBytes = defaultSampleBytes;
   Paths plugins{};
   std::map<std::string, CodecChoice> codecs{};
-  std::vector<std::string> filters{};
+  std::vector<std::string> variants{};
   uint64_t chunkBytes = 0;
   EngineSettings engine{};
   Route route{};
   Paths runs{};
   std::filesystem::path shownRun{};
   Paths recent{};
+  std::vector<Build> builds{};
 };
 
 // The state that the pages share. They know it, and not each other.
@@ -51,6 +52,8 @@ class Workbench : public QObject {
 
   // Adds the codec and ticks it. Loading a file again measures its new build.
   void loadPlugins(const Paths& paths);
+  // Adds its codecs, and ticks those whose namesakes are ticked.
+  void addBuild(const std::filesystem::path& prefix);
   // Each input is a dataset, a saved run or lzbench's results.
   void open(const Paths& inputs);
 
@@ -87,14 +90,18 @@ class Workbench : public QObject {
   void failed(const QString& message);
   void noticed(const QString& message);
   void offered(const QString& message, const QString& actionText, const std::function<void()>& action);
+  void withdrawn(const QString& actionText);
 
  private:
   void loadEach(Paths plugins, const std::function<void()>& then);
+  void loadEach(std::vector<Build> builds, const std::function<void()>& then);
+  void offerSteps();
   void listDatasets(const Selection& before, bool keepTicks);
   void noticeChangedInputs();
 
   std::shared_future<Catalog> listing_;  // Begun at once, so that it goes on while the window is built.
   std::string subjectName_;
+  std::pair<std::weak_ptr<const Dataset>, uint64_t> judgedForSteps_;  // With its chunk size.
   bool hasCodecs_ = false;
   uint64_t chunkBytes_ = 0;
   Paths recent_;

@@ -33,7 +33,7 @@ ShownColumn besideSpeed(const std::string& speed, const Result* paired) {
   const ResultColumn& factor = resultColumn(speed + "_vs_baseline");
   const ResultColumn& interval = resultColumn(speed + "_vs_baseline_interval_pct");
   return {{"× baseline", 96, true,
-           plainTooltip(qt("The speed over that of " + paired->paired->baseline +
+           plainTooltip(qt("The speed over that of " + baselineOf(*paired->paired) +
                            ", from samples taken back to back"))},
           [&](const Result& result) {
             const std::string within = interval.rounded(result).text;
@@ -85,6 +85,8 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
          return GridCell{.text = qt(noteOn(result)), .color = currentTheme().muted};
        }},
   };
+  if (std::ranges::any_of(results, &Result::contexts))
+    columns.insert(columns.begin() + 1, {{"Threads", 76}, threadsCell});
   if (hasSeveralChunkSizes(results)) columns.insert(columns.begin() + 1, {{"Chunk", 70}, chunkCell});
   if (severalDatasets)
     columns.insert(columns.begin() + 1, {{"Dataset", 136, false}, [](const Result& result) {
@@ -113,6 +115,11 @@ GridCell valueCell(const Result& result, Metric metric) {
 GridCell chunkCell(const Result& result) {
   return {qt(chunkText(result.chunkBytes)),
           result.chunkBytes ? static_cast<double>(result.chunkBytes) : INFINITY};
+}
+
+GridCell threadsCell(const Result& result) {
+  const unsigned threads = std::max(result.contexts, 1U);
+  return {QString::number(threads), threads};
 }
 
 Grid resultGrid(const std::shared_ptr<const std::vector<Result>>& results) {

@@ -7,6 +7,7 @@ namespace packscope {
 
 GridCell codecCell(const Result& result);
 GridCell chunkCell(const Result& result);
+GridCell threadsCell(const Result& result);
 GridCell valueCell(const Result& result, Metric metric);
 
 // The table under the Explore chart. A row's id is its result's key.

@@ -26,6 +26,7 @@ QString resultTooltip(const Result& result) {
     rows.emplace_back("Bytes",
                       qt(formatCount(result.originalBytes) + " → " + formatCount(result.compressedBytes)));
   if (result.chunkBytes) rows.emplace_back("Chunks", qt(chunkText(result.chunkBytes)));
+  if (result.contexts) rows.emplace_back("Threads", QString::number(result.contexts));
   rows.emplace_back("Status",
                     qt(nameOf(result.status)) +
                         (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));

@@ -23,7 +23,8 @@ Paths pathsAt(const Json& object, const char* key) {
 
 Json toJson(const DatasetChoice& choice) {
   Json json{{"input", pathToJson(inputFor(choice.source))}, {"ticked", choice.ticked}};
-  const auto& [opening, cutting] = choice.reading;
+  const auto& [opening, cutting, base] = choice.reading;
+  if (!base.empty()) json["base"] = pathToJson(base);
   if (opening.type) json["type"] = *opening.type;
   if (opening.opensAll) json["contents"] = true;
   if (!cutting.isWhole()) json["cutting"] = cutting.text();
@@ -38,6 +39,7 @@ DatasetChoice datasetChoiceFrom(const Json& json) {
                        {{json.contains("contents")}}};
   if (json.contains("type")) choice.reading.opening.type = parsePlainType(textAt(json, "type"));
   if (json.contains("cutting")) choice.reading.cutting = parseCutting(textAt(json, "cutting"));
+  if (json.contains("base")) choice.reading.base = pathFromJson(json["base"]);
   if (json.contains("title")) choice.title = textAt(json, "title");
   if (json.contains("items")) choice.tickedItems = valueAt<std::set<std::string>>(json, "items");
   return choice;
@@ -113,7 +115,7 @@ QVariantMap layoutFrom(const Json& json) {
 
 Selection selectionFrom(const Json& json) {
   Selection selection{.plugins = pathsAt(json, "plugins"),
-                      .filters = json.at("filters"),
+                      .variants = json.at("filters"),
                       .chunkBytes = countAt(json, "chunk_bytes"),
                       .route = routeFrom(json.at("route")),
                       .runs = pathsAt(json, "runs"),
@@ -121,6 +123,8 @@ Selection selectionFrom(const Json& json) {
                       .recent = pathsAt(json, "recent")};
   for (const Json& dataset : arrayAt(json, "datasets"))
     selection.datasets.push_back(datasetChoiceFrom(dataset));
+  for (const Json& build : json.contains("builds") ? arrayAt(json, "builds") : Json::array())
+    selection.builds.push_back({textAt(build, "name"), pathFromJson(build.at("prefix"))});
   for (const auto& [name, choice] : json.at("codecs").items())
     selection.codecs[name] = {valueAt<bool>(choice, "ticked"), choice.at("levels"), choice.at("parameters")};
   const Json& settings = json.at("settings");
@@ -147,7 +151,7 @@ std::string toJsonText(const SessionState& state) {
             {"datasets", datasets},
             {"plugins", toJson(selection.plugins)},
             {"codecs", codecs},
-            {"filters", selection.filters},
+            {"filters", selection.variants},
             {"chunk_bytes", selection.chunkBytes},
             {"settings",
              {{"refine_s", selection.engine.refineBudget.count()},
@@ -159,6 +163,8 @@ std::string toJsonText(const SessionState& state) {
             {"shown_run", pathToJson(selection.shownRun)},
             {"recent", toJson(selection.recent)},
             {"layout", toJson(state.layout)}};
+  for (const Build& build : selection.builds)
+    json["builds"].push_back({{"name", build.name}, {"prefix", pathToJson(build.prefix)}});
   const Link& link = selection.route.link;
   if (link.burstBytes > 0) json["route"]["link"]["burst_bytes"] = link.burstBytes;
   if (link.coreSecondsPerByte > 0) json["route"]["link"]["core_s_per_byte"] = link.coreSecondsPerByte;

@@ -9,7 +9,7 @@
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "ui/sidebar/codec_dialog.h"
-#include "ui/sidebar/filter_switch.h"
+#include "ui/sidebar/variant_switch.h"
 #include "ui/style/marker.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
@@ -38,6 +38,11 @@ QString tooltipOf(const CodecInfo& codec) {
     return detailsTooltip(qt(codec.name), {}, "Not available: " + qt(codec.whyUnavailable));
   QList<std::pair<QString, QString>> rows{{"Library", qt(codec.library + ' ' + codec.versionText())}};
   if (codec.hasLevels()) rows.emplace_back("Levels", qt(codec.levelsText()));
+  if (codec.maxDictionary || codec.takesStreams)
+    rows.emplace_back("Takes", codec.maxDictionary && codec.takesStreams ? "dict+ and stream+"
+                               : codec.takesStreams                      ? "stream+"
+                                                                         : "dict+");
+  if (codec.isOtherBuild()) rows.emplace_back("From", qt(codec.prefix.string()));
   return detailsTooltip(qt(codec.name), rows, qt(codec.description));
 }
 
@@ -74,7 +79,7 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   layout->addLayout(makeRow({makeLabel("CODECS", "heading"), nullptr, count_}));
   layout->addLayout(makeRow({preset_, search_}));
   layout->addWidget(tree_);
-  layout->addWidget(makeFilterSwitch(selection));
+  layout->addWidget(makeVariantSwitch(selection));
 
   connect(&selection, &CodecSelection::catalogChanged, this, &CodecPicker::listCodecs);
   connect(&selection, &CodecSelection::changed, this, &CodecPicker::showSelection);
@@ -98,7 +103,7 @@ void CodecPicker::listCodecs() {
   tree_->clear();
   QTreeWidgetItem* family = nullptr;
   for (const CodecPtr& codec : inListOrder(selection_.catalog().codecs())) {
-    if (codec->name == copyCodec) continue;
+    if (codec->name == copyCodec || (codec->isOtherBuild() && !codec->available())) continue;
     if (!family || family->text(0) != familyOf(*codec)) {
       family = new QTreeWidgetItem(tree_, {familyOf(*codec)});
       family->setFont(0, uiFont(12, QFont::DemiBold));

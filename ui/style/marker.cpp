@@ -53,7 +53,9 @@ Marker markerOf(const CodecInfo& codec, const Theme& theme) {
   constexpr unsigned distinct = 110;
   const uint64_t hash = xxh3({reinterpret_cast<const uint8_t*>(codec.name.data()), codec.name.size()});
   const unsigned index = codec.marker ? codec.marker - 1 : reserved + hash % (distinct - reserved);
-  return {theme.series(index), static_cast<unsigned>(index % shapes().size())};
+  // Another build keeps the codec's colour.
+  const uint64_t shape = index + (codec.isOtherBuild() ? 1 + hash % (shapes().size() - 1) : 0);
+  return {theme.series(index), static_cast<unsigned>(shape % shapes().size())};
 }
 
 void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker& marker,

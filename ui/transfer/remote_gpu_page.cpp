@@ -39,7 +39,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
       timeline_(named(new FigureView, "Timeline")) {
   auto* find = named(new QPushButton("Find the best"), "Find the best");
   find->setProperty("role", "primary");
-  find->setToolTip("Search all codecs, levels, filters and chunk sizes for this link, for 10 s");
+  find->setToolTip("Search all codecs, levels, steps and chunk sizes for this link, for 10 s");
   connect(find, &QPushButton::clicked, this, &RemoteGpuPage::findTheBest);
   auto* actions = new QWidget;
   actions->setLayout(makeRow({check_, find}));
@@ -62,7 +62,11 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
   connect(showTime_, &QToolButton::toggled, this, &RemoteGpuPage::refreshSoon);
   connect(&workbench.route, &RouteChoice::changed, this, &RemoteGpuPage::refreshSoon);
-  connect(&workbench.route, &RouteChoice::changed, this, [this] { showCheck(nullptr); });
+  connect(&workbench.route, &RouteChoice::changed, this, [this, threads = 1U]() mutable {
+    showCheck(nullptr);
+    const unsigned now = this->workbench().route.route().threads;
+    if (std::exchange(threads, now) != now) emit wantedRowsChanged();
+  });
   connect(check_, &QToolButton::clicked, this, [this](bool on) {
     showCheck(nullptr);
     if (on && hasLiveData())
@@ -83,7 +87,9 @@ std::vector<RowKey> RemoteGpuPage::wantedRows() const {
         specs.push_back(lane->row->spec);
     }
   }
-  return planRows({workbench().subject()}, specs, chunk_->bytes());
+  std::vector<RowKey> rows = planRows({workbench().subject()}, specs, chunk_->bytes());
+  std::ranges::move(planScaling(rows, workbench().route.route().threads), std::back_inserter(rows));
+  return rows;
 }
 
 bool RemoteGpuPage::hasLiveData() {

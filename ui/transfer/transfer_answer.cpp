@@ -63,7 +63,7 @@ Figure TransferAnswer::joined(Figure curves, const Figure& lanes) const {
   figure.columns = 1;
   figure.title = qt(question.dataset->title) + (question.route.bus.hasGpu() ? " to a remote GPU (simulated)"
                                                                             : " to another host (simulated)");
-  figure.notice = (isExtrapolated(question.route.threads)
+  figure.notice = (lane().extrapolatesTo(question.route.threads)
                        ? QString("Simulated, and extrapolated to %1 threads. ").arg(question.route.threads)
                        : "Simulated. ") +
                   notice;

@@ -12,9 +12,9 @@
 #include <QTabBar>
 #include <algorithm>
 
-#include "ui/compare/chunk_page.h"
 #include "ui/compare/heat_page.h"
 #include "ui/compare/runs_page.h"
+#include "ui/compare/sweep_page.h"
 #include "ui/data/data_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
@@ -74,6 +74,7 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench, &Workbench::failed, banner, &Banner::showProblem);
   connect(&workbench, &Workbench::noticed, new Toast(this), &Toast::showNotice);
   connect(&workbench, &Workbench::offered, offers_, &OfferBar::offer);
+  connect(&workbench, &Workbench::withdrawn, offers_, &OfferBar::withdraw);
   connect(&workbench.measurer, &Measurer::progressed, runBar_, &RunBar::showProgress);
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
   connect(&workbench.measurer, &Measurer::freed, &planner_, &Throttle::request);
@@ -90,10 +91,11 @@ void MainWindow::addPages() {
                        {new RemoteGpuPage(workbench_), new HaloPage(workbench_)}));
   addTab(new DataPage(workbench_));
   addTab(new DemoPage(workbench_));
-  addTab(new PageGroup("Compare", "Comparisons", workbench_,
-                       {new RunsPage(workbench_, opening_->openRunsAction()), new HeatPage(workbench_),
-                        new ChunkPage(workbench_)},
-                       makeChunkAndLinkRow(workbench_)));
+  addTab(
+      new PageGroup("Compare", "Comparisons", workbench_,
+                    {new RunsPage(workbench_, opening_->openRunsAction()), new HeatPage(workbench_),
+                     new SweepPage(workbench_, chunkSizeSweep()), new SweepPage(workbench_, threadSweep())},
+                    makeChunkAndLinkRow(workbench_)));
   for (const auto& [keys, step] :
        {std::pair{QKeySequence::NextChild, 1}, {QKeySequence::PreviousChild, pages_->count() - 1}}) {
     new QShortcut(keys, this, this, [this, step = step] {

@@ -29,6 +29,11 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
   menu.addAction("Load a codec &plug-in…", this,
                  ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
                      [&workbench](const Paths& paths) { workbench.loadPlugins(paths); }));
+  menu.addAction(
+      "Add another b&uild of the libraries…", this,
+      ask("Choose a conda environment, an installation or a build's folder", QFileDialog::Directory, {},
+          [&workbench](const Paths& paths) { workbench.addBuild(paths.at(0)); }));
+  addBaseAction(dialogs, menu);
   menu.addSeparator();
   openRuns_ = menu.addAction(
       "Open &runs…", QKeySequence("Ctrl+L"), this,
@@ -47,6 +52,37 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
   // Queued, since the item that was chosen is among those that go.
   connect(&workbench, &Workbench::recentChanged, this, &OpenCommands::listRecent, Qt::QueuedConnection);
   listRecent();
+}
+
+void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
+  const auto setBase = [this](const std::filesystem::path& source, const std::filesystem::path& base) {
+    if (!workbench_.datasets.contains(source)) return;
+    Reading reading = workbench_.datasets.readingOf(source);
+    reading.opening.opensAll |= !base.empty();  // As on the command line.
+    reading.base = base;
+    workbench_.datasets.setReading(source, reading);
+    if (!base.empty()) workbench_.codecs.addVariants({{.usesEarlier = true}});
+  };
+  QAction* action = menu.addAction("Code against an earlier &version…", this, [this, &dialogs, setBase] {
+    const DatasetPtr dataset = workbench_.subject();
+    if (dataset->base) return setBase(dataset->source, {});
+    std::error_code unknown;
+    const bool isFolder = is_directory(dataset->source, unknown);
+    connect(dialogs.make("Choose the version before " + qt(dataset->title),
+                         isFolder ? QFileDialog::Directory : QFileDialog::ExistingFile),
+            &QFileDialog::fileSelected, this, [setBase, source = dataset->source](const QString& name) {
+              setBase(source, pathsOf({name})[0]);
+            });
+  });
+  action->setCheckable(true);
+  const auto show = [this, action] {
+    const DatasetPtr dataset = workbench_.subject();
+    action->setEnabled(dataset && dataset->contents);
+    action->setChecked(dataset && dataset->base);
+  };
+  connect(&workbench_, &Workbench::selectionChanged, action, show);
+  connect(action, &QAction::triggered, action, show);
+  show();
 }
 
 void OpenCommands::setLastResults(std::shared_ptr<const Run> run) {

@@ -23,6 +23,7 @@ class OpenCommands : public QObject {
   void openLastResults();
 
  private:
+  void addBaseAction(FileDialogs& dialogs, QMenu& menu);
   void listRecent();
 
   Workbench& workbench_;

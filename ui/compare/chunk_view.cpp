@@ -1,10 +1,9 @@
-#include "ui/compare/chunk_figure.h"
-
 #include <map>
 
 #include "core/words/analysis_words.h"
 #include "core/words/result_words.h"
 #include "core/words/run_words.h"
+#include "ui/compare/sweep_view.h"
 #include "ui/parts/result_grid.h"
 #include "ui/parts/result_plot.h"
 #include "ui/support/text.h"
@@ -30,27 +29,13 @@ PlotAxis chunkAxis(const ChunkSweep& sweep) {
 }
 
 Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenCodecs, const Theme& theme) {
-  Plot plot{.x = chunkAxis(sweep), .y = axisFor({metric}, {})};
-  for (const ChunkSweep::Series& series : sweep.series) {
-    if (hiddenCodecs.contains(qt(series[0].spec.codec->name))) continue;
-    PlotLine line{
-        qt(series[0].spec.label()), {}, theme.tinted(markerOf(*series[0].spec.codec, theme).color, 0.8), 1.4};
-    for (const Result& result : series) {
-      PlotPoint point = pointOf(result, metric, metric, theme);
-      point.value.setX(static_cast<double>(sweep.sizeOf(result)));
-      point.interval.setX(0);
-      point.prominent = &result == &series.back();
-      if (!point.prominent) point.series = std::exchange(point.label, {});
-      plot.points << point;
-      line.values << point.value;
-    }
-    plot.lines << line;
-  }
-  plot.legend = keyToMarks(plot, theme);
-  return plot;
+  return seriesPlot({.x = chunkAxis(sweep), .y = axisFor({metric}, {})}, sweep.series, hiddenCodecs, theme,
+                    [&](const ChunkSweep::Series& /*series*/, const Result& result) {
+                      PlotPoint point = pointOf(result, metric, metric, theme);
+                      point.value.setX(static_cast<double>(sweep.sizeOf(result)));
+                      return point;
+                    });
 }
-
-}  // namespace
 
 Figure chunkFigure(const ChunkSweep& sweep, const Run& run, Metric speed, const QSet<QString>& hiddenCodecs,
                    const Theme& theme) {
@@ -97,6 +82,43 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
   return gridOf<Line>(
       lines, columns, [](Of line) { return qt(line.result.id()); },
       [](Of line) { return resultTooltip(line.result); });
+}
+
+class ChunkView : public SweepView {
+ public:
+  ChunkView(const Dataset& dataset, const std::vector<Result>& results)
+      : sweep_(std::make_shared<const ChunkSweep>(dataset, results)) {}
+
+  bool hasResults() const override { return !sweep_->series.empty(); }
+  std::string verdict(Metric speed) const override {
+    const auto cost = sweep_->costOfSmallChunks(speed);
+    return cost ? verdictOn(*cost) : "";
+  }
+  Figure figure(const Run& run, Metric speed, const QSet<QString>& hiddenCodecs,
+                const Theme& theme) const override {
+    return chunkFigure(*sweep_, run, speed, hiddenCodecs, theme);
+  }
+  Grid grid() const override { return chunkGrid(sweep_); }
+
+ private:
+  std::shared_ptr<const ChunkSweep> sweep_;
+};
+
+}  // namespace
+
+SweepKind chunkSizeSweep() {
+  return {"Chunk size",
+          "Chunk",
+          " Ratio and",
+          "All ticked levels",
+          "What small chunks cost shows once a codec is measured at two sizes.",
+          "This run has one chunk size. Repeat --chunk in 'packscope-cli bench' for several.",
+          [](const Workbench& /*workbench*/, const DatasetPtr& dataset, const std::vector<Spec>& specs) {
+            return planChunkSweep(dataset, specs);
+          },
+          [](const Dataset& dataset, const std::vector<Result>& results) {
+            return std::make_shared<const ChunkView>(dataset, results);
+          }};
 }
 
 }  // namespace packscope

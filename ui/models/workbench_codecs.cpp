@@ -1,0 +1,98 @@
+// How Workbench adds to the codecs: plug-ins, other builds, and steps that suit the data.
+#include <QRegularExpression>
+
+#include "core/analysis/promising_steps.h"
+#include "core/words/analysis_words.h"
+#include "core/worker/installed_codecs.h"
+#include "ui/models/workbench.h"
+#include "ui/support/background.h"
+#include "ui/support/text.h"
+
+namespace packscope {
+
+void Workbench::loadPlugins(const Paths& paths) {
+  loadEach(paths, [] {});
+}
+
+void Workbench::loadEach(Paths plugins, const std::function<void()>& then) {
+  if (plugins.empty()) return then();
+  const std::filesystem::path path = plugins.front();
+  plugins.erase(plugins.begin());
+  computeInBackground(
+      this, [path] { return describePlugin(path); },
+      [this, plugins, then](CodecInfo described) {
+        try {
+          // The catalog as it is now, since another plug-in may have joined it meanwhile.
+          Catalog catalog = codecs.catalog();
+          const CodecPtr codec = catalog.addPlugin(std::move(described), true);
+          measurer.forgetCodec(codec->name);
+          codecs.setCatalog(std::move(catalog));
+          if (hasCodecs_) codecs.setTicked({codec}, true);
+        } catch (const Error& failure) {
+          emit failed(qt(failure.what()));
+        }
+        loadEach(plugins, then);
+      },
+      [this, plugins, then](const QString& message) {
+        emit failed(message);
+        loadEach(plugins, then);
+      });
+}
+
+void Workbench::addBuild(const std::filesystem::path& prefix) {
+  // Its name is its folder's, unless another has that.
+  const std::vector<Build> known = buildsIn(codecs.catalog().codecs());
+  std::string name = qt(prefix.filename().string())
+                         .toLower()
+                         .replace(QRegularExpression("[^a-z0-9_.]+"), "-")
+                         .left(16)
+                         .toStdString();
+  if (name.empty()) name = "other";
+  while (std::ranges::any_of(
+      known, [&](const Build& build) { return build.name == name && build.prefix != prefix; }))
+    name += '2';
+  const Build build{name, prefix};
+  loadEach({build}, [this, build] { codecs.tickTwinsIn(build); });
+}
+
+void Workbench::loadEach(std::vector<Build> builds, const std::function<void()>& then) {
+  if (builds.empty()) return then();
+  const Build build = builds.back();
+  builds.pop_back();
+  computeInBackground(
+      this, [build, listing = listing_] { return codecsOf(build, listing.get()); },
+      [this, builds, then](std::vector<CodecInfo> found) {
+        Catalog catalog = codecs.catalog();
+        for (CodecInfo& codec : found) measurer.forgetCodec(catalog.add(std::move(codec))->name);
+        codecs.setCatalog(std::move(catalog));
+        loadEach(builds, then);
+      },
+      [this, builds, then](const QString& message) {
+        emit failed(message);
+        loadEach(builds, then);
+      });
+}
+
+void Workbench::offerSteps() {
+  static const QString take = "Add those variants";
+  const DatasetPtr dataset = subject();
+  if (judgedForSteps_.first.lock() == dataset && judgedForSteps_.second == chunkBytes_) return;
+  judgedForSteps_ = {dataset, chunkBytes_};
+  emit withdrawn(take);
+  if (!dataset) return;
+  computeInBackground(
+      this, [dataset, chunkBytes = chunkBytes_] { return promisingSteps(*dataset, chunkBytes); },
+      [this, dataset, chunkBytes = chunkBytes_](const std::vector<Steps>& steps) {
+        const auto isAdded = [this](const Steps& one) {
+          return std::ranges::count(codecs.variants(), one.text()) > 0;
+        };
+        if (steps.empty() || dataset != subject() || chunkBytes != chunkBytes_ ||
+            std::ranges::any_of(steps, isAdded))
+          return;
+        emit offered(qt(caseFor(steps, *dataset, chunkBytes)), take,
+                     [this, steps] { codecs.addVariants(steps); });
+      },
+      [](const QString& /*message*/) {});  // Measuring it names the cause.
+}
+
+}  // namespace packscope

@@ -1,0 +1,66 @@
+#include "ui/sidebar/variant_switch.h"
+
+#include <QCheckBox>
+#include <QMenu>
+
+#include "core/codecs/filter.h"
+#include "ui/support/text.h"
+#include "ui/support/widgets.h"
+
+namespace packscope {
+
+QWidget* makeVariantSwitch(CodecSelection& selection) {
+  auto* on = named(new QCheckBox("Add variants"), "Add variants");
+  on->setToolTip(
+      "Filters help general codecs with numbers, and a dictionary or a stream with small messages");
+  QToolButton* which = makeButton("Which…", "The steps to add, each to the codecs that can take it");
+  auto* menu = new QMenu(which);
+  which->setMenu(menu);
+  which->setPopupMode(QToolButton::InstantPopup);
+  const auto addStep = [](QMenu* to, const QString& name, const QString& meaning = {}) {
+    QAction* action = to->addAction(meaning.isEmpty() ? name : name + '\t' + meaning);
+    action->setData(name);
+    action->setCheckable(true);
+    action->setChecked(name == "shuffle2" || name == "shuffle4" || name == "delta3");
+    return action;
+  };
+  QList<QAction*> steps{addStep(menu, "dict", "a trained dictionary"),
+                        addStep(menu, "stream", "one flushed stream"),
+                        addStep(menu, "prev", "the difference from an earlier message")};
+  menu->addSeparator();
+  QMenu* widths = nullptr;
+  for (const Filter& filter : allFilters()) {
+    if (filter.followsType) {
+      widths = menu->addMenu(qt(filter.name));
+      steps << addStep(widths, qt(filter.name), "by each item's type");
+    } else {
+      steps << addStep(widths, qt(filter.name));
+    }
+  }
+
+  const auto apply = [on, steps, &selection] {
+    std::vector<std::string> variants;
+    for (const QAction* action : steps) {
+      if (on->isChecked() && action->isChecked()) variants.push_back(action->data().toString().toStdString());
+    }
+    selection.setVariants(variants);
+  };
+  QObject::connect(on, &QCheckBox::clicked, &selection, apply);
+  QObject::connect(menu, &QMenu::triggered, &selection, [on, apply] {
+    on->setChecked(true);
+    apply();
+  });
+  QObject::connect(&selection, &CodecSelection::changed, on, [on, steps, &selection] {
+    on->setChecked(!selection.variants().empty());
+    for (QAction* action : steps) {
+      if (on->isChecked())
+        action->setChecked(std::ranges::count(selection.variants(), action->data().toString().toStdString()) >
+                           0);
+    }
+  });
+  auto* row = new QWidget;
+  row->setLayout(makeRow({on, nullptr, which}));
+  return row;
+}
+
+}  // namespace packscope
