@@ -120,7 +120,7 @@ const packscope_codec* packscope_codec_entry() {
       .family = family::general,
       .marker = 1,
       .roughSpeed = {1500, 2},
-      .levels = {-100, 22, 3},
+      .levels = {-1000, 22, 3},
       .parameters = {{"window", "Window size, as a power of two", 10, largestWindowLog, 0, nullptr},
                      {"strategy", "Match finder", 1, 9, 0,
                       "fast|dfast|greedy|lazy|lazy2|btlazy2|btopt|btultra|btultra2"},

@@ -42,7 +42,7 @@ std::string describeItems(const Contents& contents, const Dataset& dataset) {
                         contents.items.size() > 1 ? fmt::format(", and in it '{}'", first.name) : "",
                         first.typeAndShape(), first.storedAs);
   } else {
-    if (contents.options.type) text += fmt::format(", read as plain {}", *contents.options.type);
+    if (!contents.options.type.empty()) text += fmt::format(", read as plain {}", contents.options.type);
     text += dataset.items.size() > 1 && dataset.cutting.isWhole() ? ", each compressed on its own." : ".";
   }
   if (contents.skippedLinks)

@@ -14,8 +14,8 @@ struct FoundItem : ListedItem {
 struct OpeningOptions {
   // Otherwise only NumPy, safetensors, PNG and JPEG files are opened, by the endings of their names.
   bool opensAll = false;
-  // The type of the files that are not opened. Without `opensAll`, none is.
-  std::optional<std::string> type{};
+  // The type of the files that are not opened, if one is named. Then, without `opensAll`, none is.
+  std::string type{};
   bool rewritesPages = false;  // The loader sets it from the cutting.
 
   bool operator==(const OpeningOptions&) const = default;

@@ -92,7 +92,7 @@ void Unwrapper::keep(Yield yield) {
 Unwrapper::Yield Unwrapper::plain(const Level& level, const StoredFile& file) const {
   if (file.bytes == 0) return {};
   FoundItem item{ListedItem::bytesAt("", 0, file.bytes), {nullptr, &level.tree, &file}};
-  item.type = contents_.options.type.value_or(untyped);
+  if (!contents_.options.type.empty()) item.type = contents_.options.type;
   return {{std::move(item)}};
 }
 
@@ -102,7 +102,7 @@ void Unwrapper::noteUnopened(const std::string& name, const Format& format) {
 
 Unwrapper::Yield Unwrapper::fromFile(const Level& level, const StoredFile& file, bool mayBeIndex) {
   const OpeningOptions& options = contents_.options;
-  if (file.bytes == 0 || (!options.opensAll && options.type)) return plain(level, file);
+  if (file.bytes == 0 || (!options.opensAll && !options.type.empty())) return plain(level, file);
   const std::string start = file.start(signatureBytes);
   if (isGitLfsPointer(start))
     throw Error("it is a Git LFS pointer, not the data; 'git lfs pull' gets the file");
@@ -197,7 +197,7 @@ Unwrapper::Yield Unwrapper::fromTree(const Level& level, const std::vector<bool>
   std::vector<Origin> stores = storesIn(level.tree);
   if (!contents_.options.opensAll) {
     for (const Origin& store : std::exchange(stores, {})) {
-      if (!contents_.options.type) noteUnopened(store.file->name, *store.format);
+      if (contents_.options.type.empty()) noteUnopened(store.file->name, *store.format);
     }
   }
   // A store that is all there is counts as the file or folder itself.

@@ -14,7 +14,7 @@ std::vector<Spec> plainCandidates(const Catalog& catalog) {
       text += codec->name + ',';
       continue;
     }
-    std::set<int> levels{codec->minLevel, codec->defaultLevel, codec->maxLevel};
+    std::set<int> levels{std::max(codec->minLevel, -100), codec->defaultLevel, codec->maxLevel};
     for (const int level : {-20, -5, -1, 1, 2, 3, 6, 9, 15, 19}) {
       if (level >= codec->minLevel && level <= codec->maxLevel) levels.insert(level);
     }

@@ -16,6 +16,8 @@
 namespace packscope::wire {
 namespace {
 
+constexpr size_t fillerBytes = 256 * KiB;
+
 // Times filler followed by a ping.
 class Probe {
  public:
@@ -32,6 +34,14 @@ class Probe {
     return estimate(samples).median;
   }
 
+  // What each of many tiny messages in a row adds.
+  double secondsForEachMessage(double roundTrip) {
+    constexpr int messages = 100;
+    double least = HUGE_VAL;
+    for (int round = 0; round < 5; ++round) least = std::min(least, once(messages, 1));
+    return std::max(0.0, least - roundTrip) / messages;
+  }
+
   // Whatever disturbs a transfer of filler can only slow it.
   double leastSeconds(uint64_t bytes, size_t rounds, Seconds pause) {
     double least = HUGE_VAL;
@@ -43,10 +53,10 @@ class Probe {
   }
 
  private:
-  double once(uint64_t bytes) {
+  double once(uint64_t bytes, size_t frameBytes = fillerBytes) {
     const auto start = Clock::now();
     while (bytes > 0) {
-      const size_t size = std::min<uint64_t>(bytes, filler_.size());
+      const size_t size = std::min<uint64_t>(bytes, frameBytes);
       stream_.send(FrameType::Filler, std::span(filler_).first(size), start);
       bytes -= size;
     }
@@ -57,7 +67,7 @@ class Probe {
 
   // Noise, so that a link which compresses by itself is not flattered.
   static std::vector<uint8_t> makeFiller() {
-    std::vector<uint8_t> bytes(256 * KiB);
+    std::vector<uint8_t> bytes(fillerBytes);
     std::ranges::generate(bytes, std::minstd_rand());
     return bytes;
   }
@@ -105,6 +115,7 @@ MeasuredLink Client::measureLink() const {
   const double afterPause = probe.seconds(0, Seconds(0.05), 3, Seconds(300e-6));
   const double roundTrip = (inRally + afterPause) / 2;
   const double withMessage = probe.seconds(1, Seconds(0.02), 3);
+  const double eachMessage = probe.secondsForEachMessage(withMessage);
 
   uint64_t bytes = 4 * KiB;
   while (bytes < 256 * MiB && probe.seconds(bytes, {}, 1) < std::max(0.015, 3 * roundTrip)) bytes *= 2;
@@ -123,7 +134,9 @@ MeasuredLink Client::measureLink() const {
   if (probe.leastSeconds(static_cast<uint64_t>(burst), 5, pause) - empty < 0.5 * burst / rate)
     measured.link.burstBytes = burst;
   stream.send(FrameType::Goodbye);
-  measured.link.messageSeconds = std::max(0.0, withMessage - inRally);
+  // What a lone message takes beyond that is spent waking up, which a run of them pays once.
+  measured.link.messageSeconds = eachMessage;
+  measured.link.latencySeconds += std::max(0.0, withMessage - inRally - eachMessage) / 2;
   if (hello.threads >= (sharedCores ? sharedCores / 2 : thisMachine().cores))
     measured.link.coreSecondsPerByte = busy.count() / (4 * size);
   measured.link.basis = "measured to " + settings_.to.text();

@@ -84,7 +84,7 @@ std::string Server::serve(const Descriptor& socket, FrameStream& stream, const s
     throw Error("the token is {}", hello.token.empty() ? "missing" : "wrong");
   const Session session{hello, coderNamed(hello.spec, catalog_), settings_.idle, settings_.memoryBytes,
                         hello.machine == machineIdentity()};
-  stream.send(FrameType::Welcome, Welcome{machineIdentity()}.encode());
+  stream.send(FrameType::Welcome, Welcome{machineIdentity(), hello.revision}.encode());
   Worker().call({{"op", "serve"}, {"session", session.toJson()}}, &socket, stop);
   return hello.spec;
 }

@@ -126,6 +126,9 @@ Session Session::fromJson(const Json& json) {
                   protocol::dictionariesFromJson(json.at("dictionaries"))};
   if (!json.at("coder").is_null()) session.coder = protocol::coderFromJson(json["coder"]);
   if (session.coder && session.coder->steps.areSequential(session.hello.hasBase)) session.hello.threads = 1;
+  // To a peer of revision 1, that filter is always of 4 bytes.
+  if (session.coder && session.hello.revision < 2 && session.coder->steps.filter == "bitshuffle")
+    session.coder->steps.filter = "bitshuffle4";
   return session;
 }
 

@@ -16,7 +16,8 @@ std::string hintOn(const Contents& contents, const LoadOptions& options) {
                        count > 1 ? fmt::format(" and {} more are", formatCount(count - 1)) : " is",
                        count > 1 ? "they lie" : "it lies", remedy);
   }
-  if (contents.options.type || !options.cuttings[0].isWhole() || contents.items.size() != 1) return {};
+  if (!contents.options.type.empty() || !options.cuttings[0].isWhole() || contents.items.size() != 1)
+    return {};
   if (const std::string name = lowercase(contents.items[0].name);
       name.ends_with(".jsonl") || name.ends_with(".ndjson"))
     return path + " is measured as one message; --records lines measures each line on its own";

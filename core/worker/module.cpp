@@ -60,7 +60,7 @@ CodecInfo describeCodec(const packscope_codec& codec) {
   info.maxLevelMBs = codec.max_level_mb_s;
   info.maxDictionary = codec.max_dictionary;
   info.takesStreams = codec.restart;
-  constexpr int64_t mostLevels = 1000;
+  constexpr int64_t mostLevels = 2000;
   if (info.defaultLevel < info.minLevel || info.defaultLevel > info.maxLevel ||
       int64_t{info.maxLevel} - info.minLevel > mostLevels) {
     throw Error("its levels must be a range of at most {} that holds the default", mostLevels);

@@ -10,12 +10,12 @@
 namespace {
 
 // Builds the example with the line that its own comment gives, after `edit` has been applied by sed.
-void buildExample(const Scratch& scratch, const std::string& edit = "") {
-  const Finished built = runCommand(
-      fmt::format(
-          "sed '{1}' '{0}/example/runs.c' >runs.c && cc -O2 -shared -fPIC runs.c -o runs.so -I'{0}/include'",
-          (sourceFolder() / "codecs").string(), edit),
-      scratch);
+void buildExample(const Scratch& scratch, const std::string& edit = "",
+                  const std::string& headers = "codecs/include") {
+  const Finished built = runCommand(fmt::format("sed '{1}' '{0}/codecs/example/runs.c' >runs.c && cc -O2 "
+                                                "-shared -fPIC runs.c -o runs.so -I'{0}/{2}'",
+                                                sourceFolder().string(), edit, headers),
+                                    scratch);
   ASSERT_EQ(built.status, 0) << built.errors;
 }
 
@@ -30,6 +30,22 @@ TEST_F(Cli, TheExamplePluginBuildsWithOneLineAndIsMeasured) {
   EXPECT_THAT(finished.errors, HasSubstr("2 configurations"));
   EXPECT_GT(std::stod(parseCsv(finished.output).at(0).at("ratio")), 1.5);
   EXPECT_THAT(run("bench text --plugin runs.so --time 0").output, HasSubstr("\nruns "));
+}
+
+TEST_F(Cli, APluginBuiltForInterface1LoadsUnchanged) {
+  const auto rows = [&] {
+    return parseCsv(
+        run("bench embedding-training --plugin runs.so -c runs,prev+runs,stream+runs --time 0 --csv -")
+            .output);
+  };
+  buildExample(scratch);
+  const std::vector<CsvRow> today = rows();
+  buildExample(scratch, "", "tests/samples/codec-interface-1");
+  const std::vector<CsvRow> released = rows();
+  for (const size_t i : {0, 1})
+    EXPECT_EQ(released.at(i).at("compressed_bytes"), today.at(i).at("compressed_bytes"));
+  EXPECT_LT(std::stod(released[0].at("ratio")), std::stod(released[1].at("ratio")));
+  EXPECT_THAT(released.at(2).at("note"), HasSubstr("cannot flush a stream"));
 }
 
 TEST_F(Cli, ABadPluginIsRefusedWithItsCause) {

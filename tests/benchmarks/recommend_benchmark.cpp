@@ -62,9 +62,9 @@ std::vector<Row> searchExhaustively(const DatasetPtr& dataset, const Catalog& ca
     hopeless = std::min(hopeless, secondsOf(row, routeOver(linkNames[0])));
   }
   for (const Row& row : rows) {
-    for (const Filter& filter : allFilters()) {
+    for (const Steps& filter : candidateFilters(*row.dataset)) {
       if (row.spec.codec->gainsFromFilters() && row.compressSeconds().median <= hopeless)
-        filtered.push_back(row.spec.withFilter(filter.name));
+        filtered.push_back(row.spec.after(filter));
     }
   }
   for (const Row& row : surveyed(planRows({dataset}, filtered, defaultTransferChunk))) rows.push_back(row);

@@ -36,7 +36,8 @@ Case anyCase() {
       {customLink(anyBetween(1e6, 1e11), anyBetween(1e-7, 1e-2)), h100Bus(), *rc::gen::arbitrary<bool>(),
        *rc::gen::inRange(1U, 9U), *rc::gen::element(Schedule::Pipelined, Schedule::Serial)}};
   for (const double bytes : drawn.workload.chunkBytes)
-    drawn.coding.push_back({bytes * anyBetween(0.01, 1), anyBetween(1e-6, 1e-2), anyBetween(1e-6, 1e-2)});
+    drawn.coding.chunks.push_back(
+        {bytes * anyBetween(0.01, 1), anyBetween(1e-6, 1e-2), anyBetween(1e-6, 1e-2)});
   return drawn;
 }
 
@@ -93,7 +94,7 @@ TEST(TransferLaws, NothingBeatsItsSlowestStageOrTheLocalGpu) {
   EXPECT_TRUE(rc::check([] {
     const Case drawn = anyCase();
     CodedChunk sum;
-    for (const CodedChunk& chunk : drawn.coding) {
+    for (const CodedChunk& chunk : drawn.coding.chunks) {
       sum = {sum.wireBytes + chunk.wireBytes, sum.compressSeconds + chunk.compressSeconds,
              sum.decompressSeconds + chunk.decompressSeconds};
     }
@@ -137,8 +138,8 @@ TEST(Transfer, LatencyIsPaidOnceAndHoldsNoBuffer) {
 TEST(Transfer, BuffersAreBounded) {
   // Four buffers let compression run only four chunks ahead of the link, so the slow last one is not hidden.
   const Workload file = upload(10, 1);
-  Coding coding(10, {1, 0, 0});
-  coding.back().compressSeconds = 10;
+  Coding coding{std::vector<CodedChunk>(10, {1, 0, 0})};
+  coding.chunks.back().compressSeconds = 10;
   EXPECT_NEAR(simulateRemote(file, coding, {customLink(1, 0)}), 6 + 10 + 1, 1e-3);
 }
 
@@ -174,7 +175,7 @@ TEST(Transfer, TheBottleneckIsNamed) {
   EXPECT_EQ(findBottleneck(trace, coding, routeOver("100mbe")), "link");
   EXPECT_EQ(findBottleneck(trace, coding, routeOver("wan")), "latency");
   EXPECT_EQ(findBottleneck(trace, coding, routeOver("ib-ndr")), "application");
-  coding[0].compressSeconds = 1;
+  coding.chunks[0].compressSeconds = 1;
   EXPECT_EQ(findBottleneck(trace, coding, routeOver("ib-ndr")), "codec");
 }
 

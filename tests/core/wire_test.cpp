@@ -62,11 +62,53 @@ TEST_F(Wire, ATraceCrossesInEveryScheduleWithTheBytesThatTheModelCounts) {
     settings_.hello.threads = threads;
     const Trial trial = send(trace, "shuffle4+zstd:1");
     double counted = 0;
-    for (const CodedChunk& chunk : codingOf(*trial.row, workloadOf(*trace, settings_.chunkBytes)))
+    for (const CodedChunk& chunk : codingOf(*trial.row, workloadOf(*trace, settings_.chunkBytes)).chunks)
       counted += chunk.wireBytes;
     EXPECT_EQ(trial.wireBytes, counted);
     EXPECT_GT(trial.predictedSeconds, 0);
   }
+}
+
+TEST_F(Wire, StepsCrossWithTheBytesThatWereMeasured) {
+  serve();
+  settings_.hello.threads = 3;
+  const DatasetPtr trace = std::make_shared<Dataset>(loadDataset("embedding-training"));
+  const DatasetPtr random = datasetOf(noise(50'000));
+  for (const Schedule schedule : {Schedule::Pipelined, Schedule::Serial}) {
+    settings_.hello.schedule = schedule;
+    for (const auto& [data, spec] :
+         {std::pair{trace, "prev+tensor"}, {trace, "stream+lz4"}, {random, "prev+stream+zlib"}}) {
+      const Trial trial = send(data, spec);
+      EXPECT_EQ(trial.wireBytes, trial.row->compressedBytes) << spec;
+    }
+  }
+  settings_.chunkBytes = KiB;
+  const Trial trial = send(text_, "dict+zstd");
+  EXPECT_EQ(trial.wireBytes, trial.row->compressedBytes + trial.row->setup.bytes);
+}
+
+TEST_F(Wire, ABaseAndAnArraysShapeReachTheFarEnd) {
+  serve();
+  const Scratch scratch;
+  const LoadOptions options{.opening = {true, "int8"}, .base = scratch.write("old", noise(50'000))};
+  const DatasetPtr data =
+      std::make_shared<Dataset>(loadDataset(scratch.write("new", 'x' + noise(50'000).substr(1)), options));
+  EXPECT_LT(send(data, "prev+lz4").wireBytes, 1000);
+  const Script script = scriptOf(*data, KiB, Schedule::Serial);
+  EXPECT_EQ(Script::parse(script.encode()).pieces.back().shape, data->messages[0].shape);
+  EXPECT_EQ(Script::parse(script.encode(1), 1).pieces.back().shape, Shape(PACKSCOPE_INT8));
+}
+
+// Its greetings end before the revision.
+TEST_F(Wire, AReleasedPeerIsServedAndIsNotAskedForSteps) {
+  std::vector<uint8_t> hello = Hello{"", "lz4"}.encode();
+  hello.resize(hello.size() - 2);
+  EXPECT_EQ(Hello::parse(hello).revision, 1);
+
+  serve();
+  settings_.hello.revision = 1;
+  EXPECT_LT(send(text_, "zstd").wireBytes, text_->measuredBytes);
+  EXPECT_REFUSED(send(text_, "stream+zstd"), "older Packscope");
 }
 
 TEST_F(Wire, NoiseTravelsRaw) {

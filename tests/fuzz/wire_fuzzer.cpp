@@ -15,7 +15,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const FrameType type = FrameHeader::parse(bytes.first<FrameHeader::size>()).type;
     if (type == FrameType::Hello && Hello::parse(payload).threads > mostWireThreads) std::abort();
     if (type == FrameType::Welcome) Welcome::parse(payload);
-    if (type == FrameType::Script && !std::ranges::equal(Script::parse(payload).encode(), payload))
+    if (type != FrameType::Script) return 0;
+    // An array can be spelt out again where it need not be, so the first reading may shorten it.
+    const unsigned revision = 1 + data[1] % 2;
+    const std::vector<uint8_t> again = Script::parse(payload, revision).encode(revision);
+    if (again.size() > payload.size() || Script::parse(again, revision).encode(revision) != again)
       std::abort();
   } catch (const packscope::Error&) {
     return 0;

@@ -13,6 +13,7 @@
 #include "core/datasets/dataset_builder.h"
 #include "core/os/host.h"
 #include "core/worker/installed_codecs.h"
+#include "core/worker/worker.h"
 
 namespace packscope::test {
 
@@ -95,6 +96,31 @@ std::vector<Spec> specs(std::string_view text) { return parseSpecs(text, catalog
 std::vector<Row> survey(const DatasetPtr& dataset, std::string_view specText, uint64_t chunkBytes) {
   return measure(planRows({dataset}, specs(specText), chunkBytes),
                  {.refineBudget = Seconds(0), .timeout = Seconds(300)});
+}
+
+std::string records(size_t count) {
+  std::minstd_rand random;
+  std::string text;
+  for (size_t i = 0; i < count; ++i) {
+    text +=
+        fmt::format(
+            R"({{"request": {}, "origin": "warehouse {}", "status": "delivered on time", "by": "night freight"}})",
+            random() % 1000, random() % 10) +
+        '\n';
+  }
+  return text;
+}
+
+std::string writeOtherZstd(const Scratch& scratch) {
+  const CodecInfo& zstd = *catalog().require("zstd");
+  const std::filesystem::path library = Worker().librariesOf(zstd.module).back().file;
+  std::string bytes = contentOf(std::filesystem::canonical(library));
+  const std::string version = zstd.version + '\0';
+  for (size_t at = bytes.find(version); at != bytes.npos; at = bytes.find(version, at + 1))
+    bytes.replace(at, 5, "9.9.9");
+  std::filesystem::create_directories(scratch.path("other/lib"));
+  scratch.write("other/lib/" + library.filename().string(), bytes);
+  return scratch.path("other");
 }
 
 Row scriptedRow(const DatasetPtr& dataset, std::string_view spec, uint64_t compressedBytes,

@@ -28,6 +28,10 @@ class Scratch {
 
 std::string noise(size_t bytes, unsigned seed = 1);
 std::string prose(size_t bytes);
+// Lines that share their words with each other, and little within themselves.
+std::string records(size_t count);
+// A folder whose lib/ has a copy of zstd's library that calls its version "9.9.9".
+std::string writeOtherZstd(const Scratch& scratch);
 std::string contentOf(const std::string& path);
 std::string bytesOf(const Dataset& dataset);
 DatasetPtr datasetOf(std::string_view bytes, const std::string& name = "data");

@@ -92,6 +92,20 @@ class CompareTest : public QObject {
     QVERIFY(driver.textOf("Heat map verdict").startsWith("Decompression speed: "));
   }
 
+  void speedIsChartedAgainstThreads() {
+    WindowDriver driver({scratch_.write("long", prose(1'000'000))});
+    driver.choose("Preset", "Quick");
+    driver.openView("Compare", "Threads");
+    driver.settle();
+    QVERIFY(
+        driver.textOf("Threads verdict").contains("threads, in 256 KiB chunks, the compression speed is"));
+    const QList<QPointF> speedups =
+        driver.find<FigureView>("Threads chart")->figure().plots.at(1).lines.at(1).values;
+    QCOMPARE(speedups.front(), QPointF(1, 1));
+    QCOMPARE(speedups.at(1).x(), 2.0);
+    QVERIFY(driver.window.currentPage()->command().contains("--threads 1,2"));
+  }
+
   void smallChunksCostRatio() {
     WindowDriver driver(input_);
     driver.choose("Preset", "Quick");

@@ -57,19 +57,18 @@ DataPage::DataPage(Workbench& workbench)
           [this](const QStringList& ids) { showItem(ids.value(ids.size() - 1)); });
   connect(codec_, &QComboBox::activated, this, &Page::wantedRowsChanged);
   connect(width_, &QComboBox::activated, this, &DataPage::refreshSoon);
-  connect(element_, &QComboBox::activated, this, [this](int index) {
-    setType(index ? std::optional(element_->currentText().toStdString()) : std::nullopt);
-  });
+  connect(element_, &QComboBox::activated, this,
+          [this](int index) { setType(index ? element_->currentText().toStdString() : ""); });
   connect(&workbench, &Workbench::selectionChanged, this, &DataPage::listChoices);
 }
 
-void DataPage::setType(const std::optional<std::string>& type) {
+void DataPage::setType(const std::string& type) {
   const DatasetPtr dataset = workbench().subject();
   // Numbers without a header may come in an archive. Any other file is read as it lies.
   const bool isWrapped =
       dataset->isOpened && std::ranges::none_of(dataset->contents->items,
                                                 [](const FoundItem& item) { return item.origin.format; });
-  workbench().datasets.setReading(dataset->source, {{!type || isWrapped, type}});
+  workbench().datasets.setReading(dataset->source, {{type.empty() || isWrapped, type}});
 }
 
 void DataPage::showItem(const QString& id) {
@@ -111,7 +110,7 @@ void DataPage::listChoices() {
   chosenItem_.reset();
   plane_->setValue(0);
   const auto type = workbench().datasets.readingOf(dataset->source).opening.type;
-  element_->setCurrentIndex(type ? std::max(element_->findText(qt(*type)), 0) : 0);
+  element_->setCurrentIndex(std::max(element_->findText(qt(type)), 0));
   const packscope_element typed =
       dataset->items.empty()
           ? PACKSCOPE_UNTYPED

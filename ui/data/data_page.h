@@ -31,7 +31,7 @@ class DataPage : public Page {
  private:
   void refresh() override;
   void listChoices();
-  void setType(const std::optional<std::string>& type);
+  void setType(const std::string& type);
   void showItem(const QString& id);
   bool showsItems() const;
   void present(std::shared_ptr<const DataStudy> study);

@@ -48,7 +48,7 @@ std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetP
   } else if (opening.opensAll && dataset->isOpened) {
     words = {"--contents"};
   }
-  if (opening.type) words.insert(words.end(), {"--type", *opening.type});
+  if (!opening.type.empty()) words.insert(words.end(), {"--type", opening.type});
   if (cutting.linesPerMessage) words.insert(words.end(), {"--records", "lines"});
   if (cutting.linesPerMessage > 1)
     words.insert(words.end(), {"--batch", std::to_string(cutting.linesPerMessage)});

@@ -25,7 +25,7 @@ Json toJson(const DatasetChoice& choice) {
   Json json{{"input", pathToJson(inputFor(choice.source))}, {"ticked", choice.ticked}};
   const auto& [opening, cutting, base] = choice.reading;
   if (!base.empty()) json["base"] = pathToJson(base);
-  if (opening.type) json["type"] = *opening.type;
+  if (!opening.type.empty()) json["type"] = opening.type;
   if (opening.opensAll) json["contents"] = true;
   if (!cutting.isWhole()) json["cutting"] = cutting.text();
   if (!choice.title.empty()) json["title"] = choice.title;

@@ -68,7 +68,7 @@ void ReadingControls::showFor(const QModelIndex& index) {
   if (!contents) return hide();
   source_ = datasets_.sourceAt(index);
   const Reading reading = datasets_.readingOf(source_);
-  const bool isBytes = !reading.opening.opensAll && (reading.opening.type || !contents->isOpened);
+  const bool isBytes = !reading.opening.opensAll && (!reading.opening.type.empty() || !contents->isOpened);
   const bool hasSwitch =
       contents->isOpened || contents->unopened.count > 0 || contents->options == Reading::ofBytes().opening;
   contents_->setChecked(!isBytes);
