@@ -20,23 +20,24 @@ Json toJson(const CodecInfo& codec) {
                           {"default", parameter.byDefault},
                           {"choices", parameter.choices}});
   }
-  return {{"name", codec.name},
-          {"library", codec.library},
-          {"version", codec.version},
-          {"description", codec.description},
-          {"family", codec.family},
-          {"flags", codec.flags},
-          {"min_level", codec.minLevel},
-          {"max_level", codec.maxLevel},
-          {"default_level", codec.defaultLevel},
-          {"parameters", parameters},
-          {"max_input", codec.maxInput},
-          {"element_types", codec.elementTypes},
-          {"marker", codec.marker},
-          {"min_level_mb_s", codec.minLevelMBs},
-          {"max_level_mb_s", codec.maxLevelMBs},
-          {"max_dictionary", codec.maxDictionary},
-          {"streams", codec.takesStreams}};
+  Json json{{"name", codec.name},
+            {"library", codec.library},
+            {"version", codec.version},
+            {"description", codec.description},
+            {"family", codec.family},
+            {"flags", codec.flags},
+            {"min_level", codec.minLevel},
+            {"max_level", codec.maxLevel},
+            {"default_level", codec.defaultLevel},
+            {"parameters", parameters},
+            {"max_input", codec.maxInput},
+            {"element_types", codec.elementTypes},
+            {"marker", codec.marker},
+            {"min_level_mb_s", codec.minLevelMBs},
+            {"max_level_mb_s", codec.maxLevelMBs}};
+  if (codec.maxDictionary) json["max_dictionary"] = codec.maxDictionary;
+  if (codec.takesStreams) json["streams"] = true;
+  return json;
 }
 
 CodecInfo codecFromJson(const Json& json) {

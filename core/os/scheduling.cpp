@@ -60,6 +60,8 @@ void moveToNextCore() {
   }
 }
 
+int currentCore() { return sched_getcpu(); }
+
 Seconds threadTime() { return timeOn(CLOCK_THREAD_CPUTIME_ID); }
 
 bool awaitIdleCores(int wanted) {

@@ -15,6 +15,7 @@ void keepToHalfTheCores(bool upperHalf);
 
 // Moves the calling thread to another of its cores that is as near to its memory, and leaves it free there.
 void moveToNextCore();
+int currentCore();
 
 // The CPU time of the calling thread.
 Seconds threadTime();

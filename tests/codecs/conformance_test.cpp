@@ -152,6 +152,7 @@ TEST_P(Conformance, TakesAnySignAndDimensions) {
 
 TEST_P(Conformance, EachMessageOfAStreamDecodesOnArrivalAtAnotherEnd) {
   if (!codec().takesStreams) GTEST_SKIP();
+  unsigned seed = 1;
   for (const int level : {codec().minLevel, codec().defaultLevel}) {
     CoderSetup setup = setupAt(level);
     setup.steps.isStream = true;
@@ -162,8 +163,9 @@ TEST_P(Conformance, EachMessageOfAStreamDecodesOnArrivalAtAnotherEnd) {
       receiver.restart();
       for (const size_t size : {1, 700, 65'535, 65'536, 3, 60'000, 60'000, 65'537, 200'000, 900}) {
         roundTrip(sender, size % 2 ? noise(size) : prose(size), {}, &receiver);
-        const size_t first = roundTrip(sender, noise(500, size), {}, &receiver);
-        const size_t again = roundTrip(sender, noise(500, size), {}, &receiver);
+        const std::string unseen = noise(500, ++seed);
+        const size_t first = roundTrip(sender, unseen, {}, &receiver);
+        const size_t again = roundTrip(sender, unseen, {}, &receiver);
         // The lowest levels of some only store, or forget at a flush.
         EXPECT_TRUE(level != codec().defaultLevel || again < first / 4) << again << " after " << size;
       }

@@ -56,8 +56,9 @@ TEST_F(BigData, AFileLargerThanTheMemoryLimitRunsInChunks) {
 TEST_F(BigData, RunningOutOfMemoryCostsOneRow) {
   SKIP_UNDER_A_SANITIZER;
   const auto rows = parseCsv(
-      runCommand("ulimit -d 200000; packscope-cli bench text -c xz:9,lz4,zstd --time 0 --jobs 1 --csv -",
-                 scratch)
+      runCommand(
+          "ulimit -d 200000; packscope-cli bench text -c stream+xz:9,lz4,zstd --time 0 --jobs 1 --csv -",
+          scratch)
           .output);
   EXPECT_EQ(rows.at(0).at("status"), "failed");
   EXPECT_THAT(rows.at(0).at("note"), HasSubstr("memory"));

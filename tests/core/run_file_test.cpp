@@ -27,6 +27,22 @@ TEST(RunFile, OpensWithEverythingThatWasSaved) {
   EXPECT_TRUE(opened.rows[0].spec.codec->module.empty());
 }
 
+TEST(RunFile, KeepsArraysStepsThreadsAndABase) {
+  Dataset data = *datasetOf(prose(1000));
+  data.messages[0].shape =
+      Shape(PACKSCOPE_INT16, 1, 10).in({PACKSCOPE_UNSIGNED, 1, {7, 1}, 0, 3, {5, 10, 10}});
+  data.base = {"before", 500, 123};
+  Row row = scriptedRow(std::make_shared<const Dataset>(data), "prev+shuffle+lz4", 400, {0.1});
+  row.contexts = 4;
+  row.contextsAtOnce = 2;
+  row.setup = {500};
+  const Scratch scratch;
+  const Row opened = loadRun(scratch.write("run.json", toJsonText(packscope::Run{{row}}).json)).rows.at(0);
+  EXPECT_TRUE(opened.dataset->hasSameMessages(data));
+  EXPECT_EQ(opened.spec.steps, row.spec.steps);
+  EXPECT_EQ(std::tuple(opened.contexts, opened.contextsAtOnce, opened.setup.bytes), std::tuple(4, 2, 500));
+}
+
 TEST(RunFile, Format1OpensWhole) {
   const Scratch scratch;
   const packscope::Run run = loadRun(scratch.write("run.json", sampleRun()));

@@ -28,7 +28,7 @@ TEST(Spec, NothingIsRepeatedNotEvenTheLimit) {
 }
 
 TEST(Spec, MistakesNameTheirRemedy) {
-  EXPECT_REFUSED(specs("zstd:23"), "-5..22");
+  EXPECT_REFUSED(specs("zstd:23"), "-1000..22");
   EXPECT_REFUSED(specs("zsdt"), "did you mean 'zstd'");
   EXPECT_REFUSED(specs("snappy:1"), "no levels");
   EXPECT_REFUSED(specs("zstd:9..1"), "backwards");

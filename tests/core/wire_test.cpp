@@ -200,8 +200,9 @@ TEST(WireMessages, ADamagedScriptIsRefusedOrReadsBackAsItIs) {
       refused.push_back(place);
     }
   }
-  // The upload's kind and count, each chunk's largest size byte and its type, and the sync.
-  EXPECT_THAT(refused, ElementsAre(0, 1, 2, 3, 4, 8, 9, 29, 30, 47, 48, 49, 50, 51));
+  // The upload's kind and count, each chunk's largest size byte and its type and its array's mark, and the
+  // sync.
+  EXPECT_THAT(refused, ElementsAre(0, 1, 2, 3, 4, 8, 9, 26, 30, 31, 48, 49, 50, 51, 52, 53));
 }
 
 TEST(WireRounds, ThoseBesideOtherWorkAreSetAsideOrElseOwnedUpTo) {

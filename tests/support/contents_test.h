@@ -96,8 +96,15 @@ class ContentsTest : public Cli {
     for (const auto& [cutting, sample] :
          {std::pair<std::string, uint64_t>{"", wholeInput}, {chunk, wholeInput}, {"", 100}}) {
       const Dataset expected = open("same.npy", "*", cutting, sample);
-      EXPECT_TRUE(open(name, item, cutting, sample).hasSameMessages(expected))
-          << name << " in " << cutting << ", sample " << sample;
+      Dataset found = open(name, item, cutting, sample);
+      for (Message& message : found.messages) {
+        if (!message.shape.array) continue;
+        packscope_array withoutFill = *message.shape.array;  // NumPy has none.
+        withoutFill.has_fill = 0;
+        std::ranges::fill(withoutFill.fill, 0);
+        message.shape = message.shape.in(withoutFill);
+      }
+      EXPECT_TRUE(found.hasSameMessages(expected)) << name << " in " << cutting << ", sample " << sample;
     }
   }
 

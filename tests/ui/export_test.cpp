@@ -184,19 +184,19 @@ class ExportTest : public QObject {
     scratch_.write("all/data.csv", "mine");
     driver.trigger("Export everything");
     driver.answerFileDialog(scratch_.path("all"));
-    WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 5 views"); },
+    WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 6 views"); },
                             "the export");
     driver.find("Explore chart");
     QCOMPARE(contentOf(scratch_.path("all/data.csv")), "mine");
     const QDir folder =
         QDir(scratch_.path("all").c_str()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).at(0).filePath();
-    for (const QString stem : {"explore", "remote-gpu", "data", "heat-map", "chunk-size"}) {
+    for (const QString stem : {"explore", "remote-gpu", "data", "heat-map", "chunk-size", "threads"}) {
       QCOMPARE(QImage(folder.filePath(stem + ".png")).width(), 1600);
       const std::string csv = contentOf(folder.filePath(stem + ".csv").toStdString());
       QVERIFY2(parseCsv(csv).size() > 1 && csv.find("cancelled") == std::string::npos, qPrintable(stem));
       QVERIFY(!parseCsv(contentOf(folder.filePath(stem + ".png.csv").toStdString())).empty());
     }
-    QCOMPARE(folder.entryList({"*.png"}).size(), 5);
+    QCOMPARE(folder.entryList({"*.png"}).size(), 6);
     QCOMPARE(readRunFile(folder.filePath("explore.json").toStdString()).datasets().at(0)->name, "=a<b>&数据");
     QVERIFY(contentOf(folder.filePath("commands.sh").toStdString()).find("\npackscope-cli transfer ") !=
             std::string::npos);

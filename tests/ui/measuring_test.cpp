@@ -37,7 +37,7 @@ class MeasuringTest : public QObject {
     const Run before = driver.window.currentPage()->run();
     driver.clickCodec("zstd", 1);
     driver.type("Levels", "1..99");
-    QVERIFY(driver.textOf("Sweep size").contains("-5..22"));
+    QVERIFY(driver.textOf("Sweep size").contains("-1000..22"));
     QVERIFY(!driver.find("Measure")->isEnabled());
     driver.type("Levels", "1..4");
     QVERIFY(driver.textOf("Sweep size").startsWith("4 configurations"));

@@ -21,6 +21,11 @@ class VariantsTest : public QObject {
     const QStringList codecs = codecsIn(driver);
     QVERIFY(codecs.contains("dict+zstd 3") && codecs.contains("stream+xz 1"));
     QVERIFY(!codecs.contains("dict+snappy"));
+
+    driver.trigger("Save the dictionary");
+    driver.answerFileDialog(scratch_.path("log.dict"));
+    WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Saved"); }, "the dictionary");
+    QVERIFY(contentOf(scratch_.path("log.dict")).find("night freight") != std::string::npos);
   }
 
   void aBaseAndAnotherBuildAreAddedAndComeBack() {

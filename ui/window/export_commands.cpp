@@ -9,6 +9,7 @@
 #include "core/datasets/overwriting.h"
 #include "core/os/output_files.h"
 #include "core/runs/run_file.h"
+#include "core/worker/worker.h"
 #include "ui/charts/figure_table.h"
 #include "ui/demo/demo_page.h"
 #include "ui/demo/race_video.h"
@@ -31,6 +32,7 @@ ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu
                                std::function<Page*()> currentPage)
     : QObject(&menu), workbench_(workbench), dialogs_(dialogs), currentPage_(std::move(currentPage)) {
   menu.addAction("&Save the run…", QKeySequence::Save, this, &ExportCommands::saveRun);
+  menu.addAction("Save the dictionar&y…", this, &ExportCommands::saveDictionary);
   menu.addSeparator();
   menu.addAction("&Export the chart…", QKeySequence("Ctrl+E"), this, &ExportCommands::exportChart);
   menu.addAction("Export the &table…", QKeySequence("Ctrl+Shift+E"), this, &ExportCommands::exportTable);
@@ -82,6 +84,29 @@ void ExportCommands::saveRun() {
     writeFileAtomically(path, text.json);
     return text.notice;
   });
+}
+
+// That of the pinned point or else of the smallest result, on the data that the views are about.
+void ExportCommands::saveDictionary() {
+  std::vector<Row> rows = currentPage_()->run().rows;
+  std::erase_if(rows, [subject = workbench_.subject()](const Row& row) {
+    return !row.spec.steps.dictionaryBytes || !isMeasured(row.status) || row.dataset != subject ||
+           !subject->hasBytes();
+  });
+  if (rows.empty())
+    return emit workbench_.noticed(
+        "No dictionary is measured here. Tick dict under Add variants, on many small messages.");
+  const RowKey key =
+      std::ranges::min(rows, {}, [pinned = currentPage_()->baseline().value_or(Spec()).text](const Row& row) {
+        return std::pair(row.spec.text != pinned, row.compressedBytes);
+      });
+  saveAs("Save the dictionary of " + qt(key.spec.label()), {"Dictionary (*.dict)"},
+         [key](const std::filesystem::path& path) {
+           const std::vector<uint8_t> bytes = Worker().dictionaryToKeep(nextJobOf({key}), *key.dataset, {});
+           writeFileAtomically(path, std::string(bytes.begin(), bytes.end()));
+           return fmt::format("It is for {}, and is trained on all of {}.", key.spec.codec->name,
+                              key.dataset->title);
+         });
 }
 
 void ExportCommands::exportTable() {

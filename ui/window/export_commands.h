@@ -22,6 +22,7 @@ class ExportCommands : public QObject {
   using Write = std::function<std::string(const std::filesystem::path&)>;
 
   void saveRun();
+  void saveDictionary();
   void exportChart();
   void saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers);
   void saveVideo();

@@ -60,12 +60,13 @@ MainWindow::MainWindow(Workbench& workbench)
   auto* banner = new Banner;
   auto* splitter = remembered(named(new QSplitter, "Sidebar splitter"));
   splitter->addWidget(sidebar_);
-  splitter->addWidget(pages_);
+  // Below the views, where its coming and going moves no control from under the pointer.
+  splitter->addWidget(makeColumn({pages_, makeColumn({offers_}, nullptr)}, pages_));
   splitter->setStretchFactor(1, 1);
   splitter->setSizes({284, 1000});
   splitter->setHandleWidth(1);
   splitter->setChildrenCollapsible(false);
-  setCentralWidget(makeColumn({runBar_, offers_, banner, splitter}, splitter));
+  setCentralWidget(makeColumn({runBar_, banner, splitter}, splitter));
   constexpr QSize roomy(1560, 960);
   resize(screen()->availableSize().boundedTo(roomy));
   if (size() != roomy) setWindowState(Qt::WindowMaximized);  // Only the window manager knows its frame.
@@ -202,6 +203,7 @@ void MainWindow::setPresenting(bool presenting) {
   if (presenting) runBar_->tabs()->setCurrentIndex(pages_->indexOf(findChild<DemoPage*>()));
   menuBar()->setHidden(presenting);
   runBar_->setHidden(presenting);
+  offers_->parentWidget()->setHidden(presenting);
   setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
 }
 

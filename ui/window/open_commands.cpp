@@ -63,7 +63,7 @@ void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
     workbench_.datasets.setReading(source, reading);
     if (!base.empty()) workbench_.codecs.addVariants({{.usesEarlier = true}});
   };
-  QAction* action = menu.addAction("Code against an earlier &version…", this, [this, &dialogs, setBase] {
+  QAction* action = menu.addAction("Code &against an earlier version…", this, [this, &dialogs, setBase] {
     const DatasetPtr dataset = workbench_.subject();
     if (dataset->base) return setBase(dataset->source, {});
     std::error_code unknown;
