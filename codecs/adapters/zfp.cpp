@@ -62,7 +62,15 @@ class Zfp {
     return block.output_capacity;
   }
 
+ protected:
+  // The rest have to be zero. zfp's own bound then leaves them out.
+  void keepTopBits(unsigned bits) {
+    zfp_stream_set_params(zfp_, ZFP_MIN_BITS, ZFP_MAX_BITS, bits, reversibleExponent);
+  }
+
  private:
+  static constexpr int reversibleExponent = ZFP_MIN_EXP - 1;
+
   using Bits = Handle<bitstream, stream_close>;
 
   Bits open(void* stream, size_t bytes) {
@@ -118,11 +126,56 @@ class Zfp {
   Handle<zfp_field, zfp_field_free> field_{zfp_field_alloc()};
 };
 
+// zfp's narrowest integers have 32 bits. In the top half of one, a number costs only its own bit planes.
+template <class Wide>
+class With16Bits : public Wide {
+ public:
+  using Wide::Wide;
+
+  static size_t usable(size_t size, packscope_shape shape) {
+    return isNarrow(shape) ? Wide::usable(size * 2, widened(shape)) / 2 : Wide::usable(size, shape);
+  }
+
+  size_t compress(const Block& block) {
+    Wide::keepTopBits(isNarrow(block.shape) ? 16 : ZFP_MAX_PREC);
+    if (!isNarrow(block.shape)) return Wide::compress(block);
+    const size_t count = block.input_size / 2;
+    const uint8_t* wide = roomFor(count);
+    for (size_t i = 0; i < count; ++i)
+      numbers_[i] = uint32_t{block.input[2 * i]} << 16 | uint32_t{block.input[2 * i + 1]} << 24;
+    return Wide::compress({wide, count * 4, block.output, block.output_capacity, widened(block.shape)});
+  }
+
+  size_t decompress(const Block& block) {
+    Wide::keepTopBits(isNarrow(block.shape) ? 16 : ZFP_MAX_PREC);
+    if (!isNarrow(block.shape)) return Wide::decompress(block);
+    const size_t count = block.output_capacity / 2;
+    uint8_t* wide = roomFor(count);
+    Wide::decompress({block.input, block.input_size, wide, count * 4, widened(block.shape)});
+    for (size_t i = 0; i < count; ++i) std::memcpy(block.output + 2 * i, wide + 4 * i + 2, 2);
+    return block.output_capacity;
+  }
+
+ private:
+  // Without an array they go as floats, which is what an older peer expects.
+  static bool isNarrow(packscope_shape shape) { return shape.element == PACKSCOPE_INT16 && shape.array; }
+  static packscope_shape widened(packscope_shape shape) {
+    shape.element = PACKSCOPE_INT32;
+    return shape;
+  }
+  uint8_t* roomFor(size_t count) {
+    numbers_.resize(std::max(numbers_.size(), count + PACKSCOPE_INPUT_SLACK / 4));
+    return reinterpret_cast<uint8_t*>(numbers_.data());
+  }
+
+  std::vector<uint32_t> numbers_;
+};
+
 }  // namespace
 
 const packscope_codec* packscope_codec_entry() {
   const unsigned version = zfp_library_version;
-  return describe<WithRemainder<WithChoice<Zfp>>>({
+  return describe<WithRemainder<With16Bits<WithChoice<Zfp>>>>({
       .library = "zfp",
       .version = dotted(version >> 12, version >> 8 & 15, version >> 4 & 15),
       .summary = "Reversible mode without a header, in up to three dimensions; one row of float32 by "
@@ -131,6 +184,7 @@ const packscope_codec* packscope_codec_entry() {
       .marker = 27,
       .roughSpeed = {40},
       .parameters = {planesParameter},
-      .elementTypes = elementSet(PACKSCOPE_INT32, PACKSCOPE_INT64, PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64),
+      .elementTypes =
+          elementSet(PACKSCOPE_INT16, PACKSCOPE_INT32, PACKSCOPE_INT64, PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64),
   });
 }
