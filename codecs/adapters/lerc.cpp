@@ -13,10 +13,21 @@ enum Type : unsigned { Int8, UInt8, Int16, UInt16, Int32, UInt32, Float, Double 
 
 // LERC codes square tiles, which a single row would leave mostly empty.
 constexpr uint32_t defaultWidth = 64;
+constexpr size_t tileSide = 8;
 
 NumberGrid gridOf(size_t size, packscope_shape shape) {
-  if (!shape.width) shape.width = defaultWidth;
-  return {size, shape, bytesPerElement(shape, 1)};
+  const bool hasRows = shape.width != 0;
+  if (!hasRows) shape.width = defaultWidth;
+  NumberGrid grid{size, shape, bytesPerElement(shape, 1)};
+  // Bytes and floats have coders without tiles. An older peer, which is told no array, does not fold.
+  const bool isTiled = shape.element == PACKSCOPE_INT16 || shape.element == PACKSCOPE_INT32;
+  const size_t pixels = grid.width * grid.rows;
+  if (isTiled && shape.array && (!hasRows || grid.rows == 1) && pixels >= tileSide * tileSide) {
+    // Folded this narrow, a tile is a run of neighbours.
+    grid.width = tileSide;
+    grid.rows = pixels / tileSide;
+  }
+  return grid;
 }
 
 // Even with no error allowed, LERC drops the sign of zero and takes NaN for a missing value.
