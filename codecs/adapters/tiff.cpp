@@ -3,12 +3,21 @@
 
 #include "codecs/support/block_file.h"
 #include "codecs/support/image_view.h"
+#include "codecs/support/number_view.h"
 
 namespace {
 
 constexpr ImageModel model{.layouts = ImageModel::anyLayout, .takes16Bits = true, .maxSide = 1'000'000};
 
 enum class Mode { lzw, differences, packBits };
+
+// The same rows as whole numbers, where the view has only their bytes. The file says so to any reader.
+Image asNumbers(const Image& image, packscope_shape shape) {
+  const auto bytes = static_cast<uint32_t>(bytesPerElement(shape, 1));
+  const uint32_t channels = shape.channels >= 1 && shape.channels <= 4 ? shape.channels : 1;
+  if (bytes == image.sampleBytes || image.rowBytes() % (bytes * channels) != 0) return image;
+  return {static_cast<uint32_t>(image.rowBytes() / (bytes * channels)), image.height, channels, bytes};
+}
 
 class Tiff : public ImageCoder<model> {
  public:
@@ -18,7 +27,9 @@ class Tiff : public ImageCoder<model> {
   }
 
   size_t compress(const Block& block) {
-    const Image image = inputImage(block);
+    const bool predicts = mode_ == Mode::differences;
+    const Image image = predicts ? asNumbers(inputImage(block), block.shape) : inputImage(block);
+    const bool isFloat = image.sampleBytes > 1 && block.shape.element >= PACKSCOPE_FLOAT16;
     BlockFile file = BlockFile::writing(block);
     const File tiff = open(file, "w");
     const auto set = [&](uint32_t tag, auto... values) { check(TIFFSetField(tiff, tag, values...)); };
@@ -32,7 +43,8 @@ class Tiff : public ImageCoder<model> {
     const uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
     if (image.channels % 2 == 0) set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
     set(TIFFTAG_COMPRESSION, mode_ == Mode::packBits ? COMPRESSION_PACKBITS : COMPRESSION_LZW);
-    if (mode_ == Mode::differences) set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+    if (isFloat) set(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+    if (predicts) set(TIFFTAG_PREDICTOR, isFloat ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
     check(TIFFWriteEncodedStrip(tiff, 0, inputAs(block), static_cast<tmsize_t>(block.input_size)) >= 0 &&
           TIFFFlush(tiff));
     return file.written();
@@ -97,7 +109,7 @@ const packscope_codec* packscope_codec_entry() {
       .family = family::image,
       .marker = 48,
       .roughSpeed = {50},
-      .parameters = {{"mode", "LZW, LZW on the differences between pixels, or PackBits", 0, 2, 0,
+      .parameters = {{"mode", "LZW, LZW after the predictor for integers or floats, or PackBits", 0, 2, 0,
                       "lzw|differences|packbits"}},
       .maxInput = model.maxInput(),
       .elementTypes = model.elementTypes(),
