@@ -25,6 +25,8 @@ class Jbig : public ImageCoder<model> {
     BlockFile file = BlockFile::writing(block);
     jbg_enc_state encoder;
     jbg_enc_init(&encoder, image.width, image.height, planeCount, planes, writeBytes, &file);
+    // By default even a small picture has about 35 stripes, and each ends every plane with a marker.
+    jbg_enc_options(&encoder, unchanged, unchanged, stripeRows, unchanged, unchanged);
     jbg_enc_out(&encoder);
     jbg_enc_free(&encoder);
     return file.written();
@@ -43,7 +45,9 @@ class Jbig : public ImageCoder<model> {
 
  private:
   static constexpr int planeCount = 8;
-  static constexpr int grayCode = 1;  // Neighbouring values then differ in one plane.
+  static constexpr int grayCode = 1;      // Neighbouring values then differ in one plane.
+  static constexpr int stripeRows = 128;  // The most that the standard asks a decoder to take.
+  static constexpr int unchanged = -1;
 
   static void writeBytes(unsigned char* data, size_t size, void* file) {
     BlockFile::at(file).write(data, size);
