@@ -13,9 +13,9 @@ constexpr ImageModel model{.layouts = ImageModel::anyLayout, .takes16Bits = true
 
 class Jpeg2000 : public ImageCoder<model> {
  public:
-  using ImageCoder::ImageCoder;
+  explicit Jpeg2000(const Settings& settings) : threads_(static_cast<int>(settings.values[0])) {}
 
-  static size_t compress(const Block& block) {
+  size_t compress(const Block& block) const {
     const Image image = inputImage(block);
     const Planes planes = planesOf(image, block.input);
     opj_cparameters_t parameters;
@@ -24,6 +24,8 @@ class Jpeg2000 : public ImageCoder<model> {
     parameters.tcp_mct = image.channels >= 3;
     parameters.tcp_numlayers = 1;  // Its rate stays 0, which means lossless.
     parameters.cp_disto_alloc = 1;
+    char comment[] = " ";  // There has to be one, and the library's own takes 33 bytes of every message.
+    parameters.cp_comment = comment;
 
     BlockFile file = BlockFile::writing(block);
     const Stream stream(opj_stream_create(streamBufferBytes, OPJ_FALSE));
@@ -31,13 +33,14 @@ class Jpeg2000 : public ImageCoder<model> {
     opj_stream_set_write_function(
         stream, [](void* data, size_t size, void* to) { return orEnd(BlockFile::at(to).write(data, size)); });
     const Codec codec(opj_create_compress(OPJ_CODEC_J2K));
-    require(opj_setup_encoder(codec, &parameters, planes) && opj_start_compress(codec, planes, stream) &&
-                opj_encode(codec, stream) && opj_end_compress(codec, stream),
+    require(opj_setup_encoder(codec, &parameters, planes) && startThreads(codec) &&
+                opj_start_compress(codec, planes, stream) && opj_encode(codec, stream) &&
+                opj_end_compress(codec, stream),
             "OpenJPEG could not compress the block");
     return file.written();
   }
 
-  static size_t decompress(const Block& block) {
+  size_t decompress(const Block& block) const {
     const Image image = outputImage(block);
     BlockFile file = BlockFile::reading(block);
     const Stream stream(opj_stream_create(streamBufferBytes, OPJ_TRUE));
@@ -50,7 +53,9 @@ class Jpeg2000 : public ImageCoder<model> {
     opj_set_default_decoder_parameters(&parameters);
     const Codec codec(opj_create_decompress(OPJ_CODEC_J2K));
     opj_image_t* header = nullptr;
-    require(opj_setup_decoder(codec, &parameters) && opj_read_header(stream, codec, &header), damaged);
+    require(opj_setup_decoder(codec, &parameters) && startThreads(codec) &&
+                opj_read_header(stream, codec, &header),
+            damaged);
     const Planes planes(header);
     require(planes->numcomps == image.channels && opj_decode(codec, stream, planes), damaged);
 
@@ -73,6 +78,11 @@ class Jpeg2000 : public ImageCoder<model> {
 
   static size_t orEnd(size_t moved) { return moved ? moved : SIZE_MAX; }
 
+  // They belong to a codec, which serves one picture, so starting them is timed.
+  bool startThreads(opj_codec_t* codec) const {
+    return threads_ == 1 || opj_codec_set_threads(codec, threads_);
+  }
+
   static Planes planesOf(const Image& image, const uint8_t* data) {
     opj_image_cmptparm_t layout{};
     layout.dx = layout.dy = 1;
@@ -90,6 +100,8 @@ class Jpeg2000 : public ImageCoder<model> {
     }
     return planes;
   }
+
+  int threads_;
 };
 
 }  // namespace
@@ -103,6 +115,7 @@ const packscope_codec* packscope_codec_entry() {
       .family = family::image,
       .marker = 45,
       .roughSpeed = {4},
+      .parameters = {{"threads", "Threads that compress and decompress", 1, 256, 1, nullptr}},
       .maxInput = model.maxInput(),
       .elementTypes = model.elementTypes(),
   });

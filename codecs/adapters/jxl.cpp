@@ -1,6 +1,7 @@
-// Needs: PACKAGE libjxl-dev CONDA libjxl HEADER jxl/encode.h LINK jxl
+// Needs: PACKAGE libjxl-dev CONDA libjxl HEADER jxl/encode.h LINK jxl jxl_threads
 #include <jxl/decode.h>
 #include <jxl/encode.h>
+#include <jxl/thread_parallel_runner.h>
 
 #include "codecs/support/image_view.h"
 #include "codecs/support/with_sign.h"
@@ -11,11 +12,16 @@ constexpr ImageModel model{.layouts = ImageModel::anyLayout, .takes16Bits = true
 
 class Jxl : public ImageCoder<model> {
  public:
-  explicit Jxl(const Settings& settings) : effort_(settings.level) {}
+  explicit Jxl(const Settings& settings) : effort_(settings.level) {
+    if (settings.values[0] == 1) return;
+    threads_.reset(JxlThreadParallelRunnerCreate(nullptr, settings.values[0]));
+    require(threads_ != nullptr, "libjxl could not start its threads");
+  }
 
   size_t compress(const Block& block) {
     const Image image = inputImage(block);
     JxlEncoderReset(encoder_);
+    if (threads_) check(JxlEncoderSetParallelRunner(encoder_, JxlThreadParallelRunner, threads_.get()));
     const JxlBasicInfo info = infoOf(image);
     check(JxlEncoderSetBasicInfo(encoder_, &info));
     JxlColorEncoding colour;
@@ -39,6 +45,9 @@ class Jxl : public ImageCoder<model> {
   size_t decompress(const Block& block) {
     const JxlPixelFormat format = formatOf(outputImage(block));
     JxlDecoderReset(decoder_);
+    require(!threads_ || JxlDecoderSetParallelRunner(decoder_, JxlThreadParallelRunner, threads_.get()) ==
+                             JXL_DEC_SUCCESS,
+            "libjxl refused the threads");
     size_t size = 0;
     require(JxlDecoderSubscribeEvents(decoder_, JXL_DEC_FULL_IMAGE) == JXL_DEC_SUCCESS &&
                 JxlDecoderSetInput(decoder_, block.input, block.input_size) == JXL_DEC_SUCCESS &&
@@ -74,6 +83,7 @@ class Jxl : public ImageCoder<model> {
   }
 
   int effort_;
+  std::unique_ptr<void, Releaser<JxlThreadParallelRunnerDestroy>> threads_;
   Handle<JxlEncoder, JxlEncoderDestroy> encoder_{JxlEncoderCreate(nullptr)};
   Handle<JxlDecoder, JxlDecoderDestroy> decoder_{JxlDecoderCreate(nullptr)};
 };
@@ -94,6 +104,7 @@ const packscope_codec* packscope_codec_entry() {
       .marker = 40,
       .roughSpeed = {15, 0.1},
       .levels = {1, 9, 7},
+      .parameters = {{"threads", "Threads that compress and decompress", 1, 256, 1, nullptr}},
       .maxInput = model.maxInput(),
       .elementTypes = model.elementTypes(),
   });
