@@ -12,6 +12,9 @@ using Context = Handle<blosc2_context, blosc2_free_ctx>;
 // The output and one more block have to fit in an int.
 constexpr size_t roomForAutomaticBlock = 16 << 20;
 
+// BLOSC_FILTER_BYTEDELTA, whose header is installed only with the plug-ins.
+constexpr uint8_t byteDelta = 35;
+
 size_t checked(int result) {
   if (result <= 0) throw std::runtime_error(print_error(result));
   return result;
@@ -24,6 +27,12 @@ blosc2_cparams encoding(const Settings& settings) {
   parameters.compcode = coders[settings.values[0]];
   parameters.filters[BLOSC2_MAX_FILTERS - 1] = static_cast<uint8_t>(settings.values[1]);
   parameters.nthreads = static_cast<int16_t>(settings.values[3]);
+  if (settings.values[5]) {
+    parameters.filters[BLOSC2_MAX_FILTERS - 2] = parameters.filters[BLOSC2_MAX_FILTERS - 1];
+    parameters.filters[BLOSC2_MAX_FILTERS - 1] = byteDelta;
+    // One run over all the byte planes. With a run for each, it loses a partial element at the end.
+    parameters.filters_meta[BLOSC2_MAX_FILTERS - 1] = 1;
+  }
   return parameters;
 }
 
@@ -37,6 +46,7 @@ class Blosc2 {
  public:
   explicit Blosc2(const Settings& settings)
       : blockBytes_(settings.values[2] ? 1 << settings.values[2] : 0),
+        element_(settings.values[4]),
         encoding_(encoding(settings)),
         encoder_(blosc2_create_cctx(encoding_)),
         decoder_(blosc2_create_dctx(decoding(settings))) {
@@ -50,7 +60,7 @@ class Blosc2 {
                : nullptr;
   }
   size_t compress(const Block& block) {
-    const auto elementBytes = static_cast<int32_t>(bytesPerElement(block.shape, 4));
+    const auto elementBytes = static_cast<int32_t>(element_ ? element_ : bytesPerElement(block.shape, 4));
     const size_t written = compressAs(elementBytes, block);
     if (int32_t original = 0, blockBytes = 0;
         mostBlocks_ < encoding_.nthreads &&
@@ -71,8 +81,9 @@ class Blosc2 {
     if (block.input_size != lastSize_ || elementBytes != encoding_.typesize) {
       lastSize_ = block.input_size;
       encoding_.typesize = elementBytes;
-      // Given a block size above the input's, the library loses a partial element at the end.
-      encoding_.blocksize = static_cast<int32_t>(std::min(blockBytes_, lastSize_ - lastSize_ % elementBytes));
+      // Given a block size above the input's, or one that ends inside an element, the library loses bytes.
+      const size_t blockBytes = std::min(blockBytes_, lastSize_);
+      encoding_.blocksize = static_cast<int32_t>(blockBytes - blockBytes % elementBytes);
       encoder_ = Context(blosc2_create_cctx(encoding_));
     }
     return checked(
@@ -80,6 +91,7 @@ class Blosc2 {
   }
 
   size_t blockBytes_;  // 0 lets the library choose.
+  size_t element_;
   blosc2_cparams encoding_;
   Context encoder_;
   Context decoder_;
@@ -107,7 +119,10 @@ const packscope_codec* packscope_codec_entry() {
       .parameters = {{"coder", "What compresses the shuffled bytes", 0, 4, 0, "blosclz|lz4|lz4hc|zlib|zstd"},
                      {"shuffle", "What is regrouped before coding", 0, 2, 1, "none|byte|bit"},
                      {"block", "Block size, as a power of two", 10, 28, 0, nullptr},
-                     {"threads", "Threads that compress and decompress", 1, 256, 1, nullptr}},
+                     {"threads", "Threads that compress and decompress", 1, 256, 1, nullptr},
+                     {"element", "Bytes in an element; by default the dataset's, or 4", 1, BLOSC_MAX_TYPESIZE,
+                      0, nullptr},
+                     {"bytedelta", "Take differences between bytes after the shuffle", 0, 1, 0, "off|on"}},
       .maxInput = BLOSC2_MAX_BUFFERSIZE - roomForAutomaticBlock,
       .elementTypes = integersTo32Bits | elementSet(PACKSCOPE_INT64, PACKSCOPE_FLOAT16, PACKSCOPE_BFLOAT16,
                                                     PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64),
