@@ -22,6 +22,9 @@ class LzmaSdk {
     LzmaEncProps_Init(&properties);
     properties.level = settings.level;
     if (settings.values[0]) properties.dictSize = 1U << settings.values[0];
+    properties.lc = static_cast<int>(settings.values[1]);
+    properties.lp = static_cast<int>(settings.values[2]);
+    properties.pb = static_cast<int>(settings.values[3]);
     properties.reduceSize = settings.largest_block;
     require(LzmaEnc_SetProps(encoder_, &properties) == SZ_OK, "the LZMA SDK refused the settings");
   }
@@ -62,7 +65,10 @@ const packscope_codec* packscope_codec_entry() {
       .marker = 25,
       .roughSpeed = {15, 2},
       .levels = {0, 9, 5},
-      .parameters = {{"window", "Dictionary size, as a power of two", 12, 27, 0, nullptr}},
+      .parameters = {{"window", "Dictionary size, as a power of two", 12, 27, 0, nullptr},
+                     {"lc", "Bits of the byte before that predict a literal", 0, 8, 3, nullptr},
+                     {"lp", "Bits of the position that predict a literal", 0, 4, 0, nullptr},
+                     {"pb", "Bits of the position that predict the rest", 0, 4, 2, nullptr}},
       .maxInput = INT32_MAX,
   });
 }
