@@ -5,8 +5,7 @@
 
 namespace packscope {
 
-// Loads `library` with local symbols, for the life of the process, and finds `symbol` in it or in what it
-// needs.
+// Loads `library` with local symbols, for good, and finds `symbol` in it or in what it needs.
 void* loadSymbol(const std::filesystem::path& library, const char* symbol);
 
 // Loads it so that whatever needs a library of its name gets this one. Throws an Error if that is not so.

@@ -1,7 +1,11 @@
 #include "core/recommend/candidates.h"
 
 #include <fmt/format.h>
+
+#include <map>
 #include <set>
+
+#include "core/analysis/promising_steps.h"
 #include "core/codecs/filter.h"
 
 namespace packscope {
@@ -39,6 +43,22 @@ std::vector<Steps> candidateFilters(const Dataset& dataset) {
       filters.push_back({.filter = std::string(filter.name)});
   }
   return filters;
+}
+
+std::vector<Spec> steppedCandidates(const Dataset& dataset, uint64_t chunkBytes,
+                                    const std::vector<Spec>& ranking) {
+  constexpr size_t codecs = 4;
+  constexpr size_t levelsOfEach = 3;
+  std::vector<Spec> specs;
+  for (const Steps& steps : promisingSteps(dataset, chunkBytes)) {
+    std::map<CodecPtr, size_t> taken;
+    for (const Spec& spec : ranking) {
+      if (steps.suit(*spec.codec) && (taken.size() < codecs || taken.contains(spec.codec)) &&
+          taken[spec.codec]++ < levelsOfEach)
+        specs.push_back(spec.after(steps));
+    }
+  }
+  return specs;
 }
 
 }  // namespace packscope

@@ -8,7 +8,6 @@
 
 #include "core/codecs/filter.h"
 
-#include "core/analysis/promising_steps.h"
 #include "core/recommend/candidates.h"
 #include "core/recommend/screening.h"
 
@@ -36,7 +35,7 @@ class Search {
 
   Recommendation run() {
     screenCodecs();
-    plainScreened_ = screened_;
+    for (const Scored& scored : screened_) plainRanking_.push_back(scored.row.spec);
     if (request_.specs.empty()) screenFilters();
     dropThoseThatOnlyStore();
     screenLeadersAgain();
@@ -223,36 +222,24 @@ class Search {
       for (const Scored& scored : screened_) seconds.push_back(projectedSeconds(scored.row, thinned_, other));
       choose(screened_[std::ranges::min_element(seconds) - seconds.begin()]);
     }
-    // One is measured whatever the budget.
+    measureInFull(0.56, specs);
+  }
+
+  // There is to be one finalist whatever the budget.
+  void measureInFull(double share, const std::vector<Spec>& specs) {
     auto next = specs.begin();
     while (finalists_.empty() && next != specs.end())
       addFinalists(measureUntil(HUGE_VAL, planRows({request_.dataset}, {*next++}, usualChunk_)));
-    addFinalists(measureUntil(0.56, planRows({request_.dataset}, {next, specs.end()}, usualChunk_)));
+    addFinalists(measureUntil(share, planRows({request_.dataset}, {next, specs.end()}, usualChunk_)));
   }
 
-  // A sample's pieces tell nothing of these, so they go straight to the final: those that were named or else,
-  // where the data promises a gain, each step on the best codecs that take it.
+  // A sample's pieces tell nothing of these, so they go straight to the final.
   void trySteps() {
     std::vector<Spec> specs = request_.specs;
     std::erase_if(specs, [](const Spec& spec) { return !spec.steps.spansMessages(); });
-    for (const Steps& steps :
-         request_.specs.empty() ? promisingSteps(*request_.dataset, usualChunk_) : std::vector<Steps>()) {
-      constexpr size_t codecs = 4;
-      constexpr size_t levelsOfEach = 3;
-      std::map<CodecPtr, size_t> taken;
-      for (const Scored& scored : plainScreened_) {
-        const Spec& spec = scored.row.spec;
-        if (steps.suit(*spec.codec) && (taken.size() < codecs || taken.contains(spec.codec)) &&
-            taken[spec.codec]++ < levelsOfEach)
-          specs.push_back(spec.after(steps));
-      }
-    }
+    if (request_.specs.empty()) specs = steppedCandidates(*request_.dataset, usualChunk_, plainRanking_);
     screenedCount_ += specs.size();
-    auto next = specs.begin();
-    while (finalists_.empty() && next != specs.end())
-      addFinalists(measureUntil(HUGE_VAL, planRows({request_.dataset}, {*next++}, usualChunk_)));
-    addFinalists(measureUntil(std::clamp(elapsed() / request_.budget + 0.15, 0.6, 0.75),
-                              planRows({request_.dataset}, {next, specs.end()}, usualChunk_)));
+    measureInFull(std::clamp(elapsed() / request_.budget + 0.15, 0.6, 0.75), specs);
   }
 
   void searchChunkSizes() {
@@ -291,7 +278,7 @@ class Search {
   ResultStore store_;
   std::set<std::string> tried_;
   std::vector<Scored> screened_;
-  std::vector<Scored> plainScreened_;
+  std::vector<Spec> plainRanking_;
   size_t screenedCount_ = 0;
   std::vector<Lane> finalists_;
   std::vector<Row> failed_;

@@ -1,10 +1,10 @@
 #include "core/transfer/workload.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
-#include <cmath>
 #include "core/base/error.h"
 
 namespace packscope {

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <array>
 #include "core/base/units.h"
 #include "core/results/row.h"
 

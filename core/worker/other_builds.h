@@ -4,8 +4,7 @@
 
 namespace packscope {
 
-// Another build of the libraries: a conda environment, an installation, or the folder that they were built
-// in.
+// Another build of the libraries: a conda environment, an installation, or a build folder.
 struct Build {
   std::string name;
   std::filesystem::path prefix;

@@ -26,8 +26,7 @@ class Share {
 
   // A decoder may use only the bytes that were reported, so this spoils whatever was written beyond them.
   void prepareToDecompress();
-  // These throw an Error. Nor may a decoder use what its context kept from compressing: `fresh` has seen
-  // nothing.
+  // These throw an Error. `fresh` has seen nothing, so it cannot use what was kept from compressing.
   void verify() const;
   void verifyWith(Coder& fresh, size_t i);
 

@@ -2,9 +2,8 @@
 
 #include "core/worker/job.h"
 
-// Dictionaries for dict+, from zstd's trainer. These run in a worker, and throw UnsupportedInput if the codec
-// takes none or the messages are too few. A worker links no zstd, so `zstd` is the codec's module, which
-// brings it.
+// Dictionaries for dict+, from the trainer that the module `zstd` brings along. These run in a worker, and
+// throw UnsupportedInput if the codec takes none or the messages are too few.
 namespace packscope {
 
 Dictionaries trainOnHalves(const Job& job, const FilePlace& data, const std::filesystem::path& zstd);

@@ -1,6 +1,7 @@
 #include "core/worker/worker.h"
 
 #include <mutex>
+
 #include "core/base/error.h"
 #include "core/codecs/codec_json.h"
 #include "core/os/host.h"

@@ -25,8 +25,7 @@ class Worker {
   // Whatever the codec does, this returns: a crash, a limit and a stop are statuses.
   Outcome run(Job job, const Dataset& dataset, const JobLimits& limits, const std::stop_token& stop);
 
-  // The job's dictionaries, which are trained once for all rows and workers, and one to keep. These throw
-  // Error.
+  // The job's dictionaries, trained once for all rows and workers, and one to keep. These throw Error.
   std::shared_ptr<const Dictionaries> dictionariesFor(const Job& job, const Dataset& dataset,
                                                       const JobLimits& limits, const std::stop_token& stop);
   std::vector<uint8_t> dictionaryToKeep(const Job& job, const Dataset& dataset, const std::stop_token& stop);

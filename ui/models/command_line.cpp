@@ -1,12 +1,12 @@
 #include "ui/models/command_line.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include <fmt/ranges.h>
 #include "core/base/text.h"
 #include "ui/support/text.h"
 

@@ -12,9 +12,10 @@ namespace {
 // Binds a saved spec to the codec in `catalog`, if that still means the same.
 bool takeUpSpec(Spec& spec, const Catalog& catalog) try {
   const std::vector<Spec> now = parseSpecs(spec.text, catalog);
-  // A plug-in is often built again under the same version.
-  if (now.size() != 1 || now[0].codec->isPlugin || now[0].codec->version != spec.codec->version ||
-      now[0].level != spec.level || now[0].values != spec.values)
+  // A plug-in or a local library is often built again under the same version.
+  if (now.size() != 1 || now[0].codec->isPlugin || now[0].codec->isOtherBuild() ||
+      now[0].codec->version != spec.codec->version || now[0].level != spec.level ||
+      now[0].values != spec.values)
     return false;
   spec = now[0];
   return true;
