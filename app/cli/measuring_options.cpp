@@ -70,6 +70,18 @@ std::vector<Spec> MeasuringOptions::specs(const Catalog& catalog) const {
     }
   }
   specs = withOtherBuilds(specs, catalog);
+  for (const Build& build : sources.builds) {
+    std::vector<std::string> offered;
+    for (const CodecPtr& codec : catalog.codecs()) {
+      if (codec->available() && codec->name.ends_with('@' + build.name))
+        offered.push_back(codec->plainName());
+    }
+    const std::string has = fmt::format("'{}' has {}", build.name, firstFew(offered, ", ", 12));
+    if (std::ranges::none_of(specs,
+                             [&](const Spec& spec) { return spec.codec->name.ends_with('@' + build.name); }))
+      throw UsageError("none of these codecs is in the other build: {}", has);
+    printNote("The build " + has + '.');
+  }
   if (std::ranges::any_of(specLists,
                           [](const std::string& list) { return list.find("..") != std::string::npos; })) {
     printNote("The sweep has " + counted(specs.size(), "configuration", "configurations") +

@@ -12,6 +12,7 @@
 #include "core/transfer/user_links.h"
 #include "core/wire/client.h"
 #include "core/wire/server.h"
+#include "core/words/result_words.h"
 #include "core/words/transfer_words.h"
 #include "core/worker/installed_codecs.h"
 
@@ -82,8 +83,7 @@ int Send::run() {
   for (size_t i = 0; i < datasets.size() && (i == 0 || !stop.stop_requested()); ++i) {
     const std::vector<wire::Trial> trials = tryEach(datasets[i], specs, stop, failed);
     table.append(sendTable(trials, *datasets[i], settings));
-    text += printable(datasets[i]->label() + " (" + datasets[i]->sizeText() + ")") + '\n' +
-            toAligned(readableTable(trials));
+    text += printable(describeBriefly(*datasets[i])) + '\n' + toAligned(readableTable(trials));
     if (const std::string warning = warningOn(trials); !warning.empty()) printError(warning);
   }
   failed |= !output.write(table, text);

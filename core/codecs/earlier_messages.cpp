@@ -104,15 +104,22 @@ void EarlierMessages::keep(Bytes message) {
 }
 
 bool differencePays(std::span<const uint8_t> message, const uint8_t* earlier) {
+  // A codec can also predict a number from the one before it, which a difference spoils.
   PlaneEntropy plain;
+  PlaneEntropy fromFourBack;
+  PlaneEntropy fromEightBack;
   PlaneEntropy difference;
   forSampledWords(message.size(), std::min(message.size() / 8, PlaneEntropy::mostWords), [&](size_t at) {
-    plain.add(wordAt(&message[at]));
-    difference.add(wordAt(&message[at]) ^ wordAt(earlier + at));
+    const uint64_t word = wordAt(&message[at]);
+    const uint64_t before = at ? wordAt(&message[at - 8]) : 0;
+    plain.add(word);
+    fromFourBack.add(word ^ (word << 32 | before >> 32));
+    fromEightBack.add(word ^ before);
+    difference.add(word ^ wordAt(earlier + at));
   });
-  // A difference loses the repeats and the smoothness that a codec would have found.
   constexpr double clearly = 0.95;
-  return difference.bits() < clearly * plain.bits() - 1;
+  return difference.bits() <
+         clearly * std::min({plain.bits(), fromFourBack.bits(), fromEightBack.bits()}) - 1;
 }
 
 void xorBytes(std::span<const uint8_t> message, const uint8_t* earlier, uint8_t* output) {

@@ -32,8 +32,12 @@ class Engine {
   void survey() {
     std::vector<size_t> order = surveyOrder(rows_);
     for (const size_t index : order) roughLeft_ += roughSurveyCost(*rows_[index]);
+    // Beside other jobs, several contexts would only take each other's cores.
+    const auto takesSeveralCores = [this](size_t index) { return rows_[index]->contexts > 1; };
+    std::ranges::copy_if(order, std::back_inserter(surveyedAlone_), takesSeveralCores);
+    std::erase_if(order, takesSeveralCores);
     if (settings_.refineBudget.count() > 0 && lastJobDominates(rows_, order)) {
-      surveyedAlone_ = order.back();
+      surveyedAlone_.push_back(order.back());
       order.pop_back();
     }
     threads_ = std::min<size_t>(settings_.jobs ? settings_.jobs : thisMachine().cores, order.size());
@@ -55,7 +59,7 @@ class Engine {
 
   void refine() {
     Worker worker;
-    if (surveyedAlone_) surveyRow(worker, *surveyedAlone_, true);
+    for (const size_t index : surveyedAlone_) surveyRow(worker, index, true);
     const auto start = Clock::now() - solitude_.waited();
     for (size_t round = 0; !stop_.stop_requested();) {
       const auto turn = schedule_.next(Clock::now() - start - solitude_.waited());
@@ -171,7 +175,7 @@ class Engine {
   Clock::time_point nextReport_;
   std::mutex mutex_;
   size_t threads_ = 0;
-  std::optional<size_t> surveyedAlone_;
+  std::vector<size_t> surveyedAlone_;
   Clock::time_point start_ = Clock::now();
 
   // The guesses are corrected by how they have fared so far, starting from a second of trust.

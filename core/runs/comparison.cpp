@@ -75,7 +75,10 @@ Comparison::Comparison(const Run& before, const Run& after)
   std::set<std::string> libraries;
   for (const Row& old : before.rows) {
     const auto [first, last] = later.equal_range(old.with(counterparts.of(*old.dataset)).canonical());
-    const Row* now = first == last ? nullptr : later.extract(first).mapped();
+    const auto baseOf = [](const Row& row) { return row.usesBase() ? row.dataset->base->hash : 0; };
+    const bool hasOtherBase = first != last && baseOf(*first->second) != baseOf(old);
+    rowsWithOtherBase += hasOtherBase;
+    const Row* now = first == last || hasOtherBase ? nullptr : later.extract(first).mapped();
     if (!isMeasured(old.status)) continue;
     matches.push_back({resultOf(old), resultOf(now ? *now : Row{old.key()}), !now, !changedCpu});
     if (!now) continue;

@@ -73,6 +73,7 @@ struct Comparison {
   std::optional<std::pair<std::string, std::string>> changedCpu;
   bool hasImportedRun;
   size_t provisionalRows = 0;
+  size_t rowsWithOtherBase = 0;  // They do not match.
   size_t newRows = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/transfer/what_if.h"
+#include "core/words/result_words.h"
 #include "core/words/transfer_words.h"
 
 namespace packscope {
@@ -143,8 +144,8 @@ std::string reportOn(const Study& study) {
                     }});
     assumptions += " With a local GPU it takes " + formatDuration(study.localSeconds) + '.';
   }
-  return fmt::format("{} ({})\n{}\n{}\n", printable(study.dataset->label()), study.dataset->sizeText(),
-                     printable(assumptions), toAligned(tabulate(study.lanes, columns)));
+  return fmt::format("{}\n{}\n{}\n", printable(describeBriefly(*study.dataset)), printable(assumptions),
+                     toAligned(tabulate(study.lanes, columns)));
 }
 
 Table readableTable(const std::vector<wire::Trial>& trials) {

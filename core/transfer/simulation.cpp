@@ -50,8 +50,7 @@ class Replay {
                              steps[0].count == workload_.chunkBytes.size() &&
                              steps[0].applicationSeconds == 0;
     if (!route_.volumeBytes || !isOneUpload || options_.spans) {
-      if (route_.volumeBytes && coding_)
-        setupBytes_ *= coding_->dataBytes / static_cast<double>(route_.volumeBytes);
+      if (coding_) setupBytes_ = coding_->setupShareOf(route_.volumeBytes);
       return replay(options_.mayTakeExcerpt && !workload_.excerpt.empty() ? workload_.excerpt : steps);
     }
     const double repeats = static_cast<double>(route_.volumeBytes) / steps[0].bytes;

@@ -10,7 +10,8 @@ namespace {
 
 Lane timed(Lane lane, const Route& route) {
   for (const CodedChunk& chunk : lane.coding->chunks) lane.wireBytes += chunk.wireBytes;
-  lane.wireBytes = lane.wireBytes / lane.workload->shareOfBytes + lane.coding->setupBytes;
+  lane.wireBytes =
+      lane.wireBytes / lane.workload->shareOfBytes + lane.coding->setupShareOf(route.volumeBytes);
   lane.seconds = lane.secondsOn(route);
   // A faster codec stops helping where the link takes over, so the interval is not the same either way.
   const Timing fastest{1 / (1 + lane.compressSeconds.interval), 1 / (1 + lane.decompressSeconds.interval)};

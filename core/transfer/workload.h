@@ -64,6 +64,10 @@ struct Coding {
   std::vector<Timing> slowdowns{{1, 1}};
 
   bool extrapolatesTo(unsigned threads) const { return !isSequential && threads > slowdowns.size(); }
+  // What of the dictionary falls to this data, if it is part of a volume.
+  double setupShareOf(uint64_t volumeBytes) const {
+    return volumeBytes ? setupBytes * dataBytes / static_cast<double>(volumeBytes) : setupBytes;
+  }
 };
 
 Coding rawCoding(const Workload& workload);

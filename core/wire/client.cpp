@@ -93,7 +93,12 @@ Descriptor Client::greet(Hello hello, Welcome& welcome) const {
   FrameStream stream(socket.duplicate(), patience, Patience::InAll);
   const std::stop_callback onStop(stop_, [&] { socket.shutDown(); });
   stream.send(FrameType::Hello, hello.encode());
-  welcome = Welcome::parse(stream.receive(FrameType::Welcome, largestHello));
+  try {
+    welcome = Welcome::parse(stream.receive(FrameType::Welcome, largestHello));
+  } catch (const Error& refusal) {
+    if (hello.revision == latestRevision) throw;
+    throw Error("{} (it is an older Packscope)", refusal.what());
+  }
   return socket;
 }
 

@@ -67,8 +67,6 @@ std::string verdictOn(const ThreadSweep::Gain& gain) {
 }
 
 std::string caseFor(const std::vector<Steps>& steps, const Dataset& dataset, uint64_t chunkBytes) {
-  if (dataset.base)
-    return fmt::format("{} can be coded as its difference from {}.", dataset.title, dataset.base->name);
   if (steps[0].usesEarlier)
     return dataset.title +
            " repeats its messages with small changes. Their differences could be much smaller.";

@@ -20,6 +20,7 @@ std::string nameLeaders(const std::vector<Result>& best) {
 
 std::string percent(double fraction) {
   if (fraction < 0.001) return "under 0.1%";
+  if (fraction > 0.999 && fraction < 1) return "over 99.9%";
   return fmt::format("{:.{}f}%", fraction * 100,
                      fraction < 0.0995 || (fraction > 0.99 && fraction < 1) ? 1 : 0);
 }
@@ -76,6 +77,11 @@ std::string titleOf(const RowKey& conditions, bool namesChunks) {
 
 std::string labelOf(const RowKey& conditions, bool namesChunks) {
   return conditions.dataset->label() + suffixOf(conditions, namesChunks);
+}
+
+std::string describeBriefly(const Dataset& dataset) {
+  return fmt::format("{} ({}{})", dataset.label(), dataset.sizeText(),
+                     dataset.base ? "; prev+ against " + dataset.base->name : "");
 }
 
 std::string baselineOf(const Result::Paired& paired) {
@@ -184,8 +190,9 @@ std::string toText(const std::vector<Headline>& headlines) {
 std::string describe(const Saving& saving) {
   const Result& best = saving.smallest;
   const Dataset& data = *best.dataset;
-  const std::string codec =
-      best.spec.label() + (data.cutting.isWhole() && !best.chunkBytes ? "" : ' ' + chunkPhrase(best));
+  const std::string codec = best.spec.label() +
+                            (best.usesBase() ? ", with " + data.base->name + " kept," : "") +
+                            (data.cutting.isWhole() && !best.chunkBytes ? "" : ' ' + chunkPhrase(best));
   const std::string sizes =
       fmt::format("{} against {}{}", formatBytes(saving.bytesThen()), formatBytes(saving.bytesNow()),
                   data.isSample() ? " for the sample" : "");

@@ -11,6 +11,8 @@ std::string suffixOf(const RowKey& conditions, bool namesChunks);
 std::string titleOf(const RowKey& conditions, bool namesChunks);
 // The same for the terminal and for CSV, with the name that the input was given by.
 std::string labelOf(const RowKey& conditions, bool namesChunks);
+// "model.bin (5.73 MB)", and its base if it has one.
+std::string describeBriefly(const Dataset& dataset);
 std::string baselineOf(const Result::Paired& paired);
 // "in 4 KiB chunks" or "unchunked".
 std::string chunkPhrase(uint64_t chunkBytes);

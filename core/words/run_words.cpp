@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/datasets/inputs.h"
+#include "core/words/result_words.h"
 
 namespace packscope {
 std::string daysMeasured(const Run& run) {
@@ -21,8 +22,7 @@ std::string daysMeasured(const Run& run) {
 
 std::string captionOf(const Run& run) {
   std::vector<std::string> data;
-  for (const DatasetPtr& dataset : run.datasets())
-    data.push_back(fmt::format("{} ({})", dataset->label(), dataset->sizeText()));
+  for (const DatasetPtr& dataset : run.datasets()) data.push_back(describeBriefly(*dataset));
   const auto chunks = distinct(run.rows, [](const Row& row) {
     return row.chunkBytes ? formatExactSize(row.chunkBytes) + " chunks" : std::string("not chunked");
   });
@@ -120,6 +120,9 @@ std::vector<std::string> warningsOn(const Comparison& comparison) {
   for (const auto& [old, now] : comparison.changedDatasets)
     warnings.push_back(fmt::format("the {} of {} differ, so the runs measured different bytes",
                                    old->hash && now->hash ? "hashes" : "sizes", old->name));
+  if (comparison.rowsWithOtherBase)
+    warnings.push_back(counted(comparison.rowsWithOtherBase, "row of prev+ has", "rows of prev+ have") +
+                       " another base, and so no match");
   for (const auto& [old, now] : comparison.changedLibraries)
     warnings.push_back(
         fmt::format("the version of {} changed from {} to {}", old->library, old->version, now->version));

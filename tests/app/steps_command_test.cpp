@@ -33,6 +33,11 @@ TEST_F(Cli, ACheckpointIsCodedAgainstItsBaseTensorByTensor) {
     EXPECT_NEAR(std::stod(rows[1].at("ratio")), 2, 0.15) << cutting;
     EXPECT_THAT(rows[1].at("note"), HasSubstr("old.safetensors"));
   }
+  for (const char* base : {"old", "new"})
+    run(fmt::format("bench new.safetensors --base {0}.safetensors -c lz4 --time 0 --json {0}.json", base));
+  const Finished compared = run("compare new.json old.json --fail-over 5% --fail-on ratio");
+  EXPECT_EQ(compared.status, 0);
+  EXPECT_THAT(compared.output + compared.errors, HasSubstr("another base"));
   EXPECT_THAT(run("bench new.safetensors --base text").errors, HasSubstr("no item with the name"));
   EXPECT_EQ(run("bench new.safetensors --base old.safetensors --csv old.safetensors").status, 2);
 }
@@ -64,6 +69,7 @@ TEST_F(Cli, AnotherBuildIsMeasuredInPairsWithItsTrueVersion) {
 TEST_F(Cli, ABuildThatWouldFallBackIsRefused) {
   writeOtherZstd(scratch);
   EXPECT_THAT(run("bench text -c lz4@new --library new=other").errors, HasSubstr("no shared library of lz4"));
+  EXPECT_THAT(run("bench text -c lz4 --library new=other").errors, HasSubstr("none of these codecs"));
   EXPECT_THAT(run("bench text -c zstd@new").errors, HasSubstr("--library new=PREFIX"));
   runCommand("mv other/lib/libzstd.so.1 other/lib/libzstd.so.2", scratch);
   const Finished renamed = run("bench text --library new=other");

@@ -57,6 +57,9 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
   for (const Spec& spec : workbench.codecs.specsWithCopy()) ticked.insert(spec.canonicalText());
   for (const RowKey& row : keys) {
     if (!ticked.contains(row.spec.canonicalText())) missing << qt(row.spec.label());
+    if (const DatasetPtr ours = loaded.of(*row.dataset);
+        ours && row.usesBase() && (!ours->base || ours->base->hash != row.dataset->base->hash))
+      missing << "the base " + qt(row.dataset->base->name);
     if (row.contexts > 1) missing << QString("%1 threads").arg(row.contexts);
     if (row.chunkBytes != workbench.chunkBytes())
       missing << "the chunk size " + qt(chunkText(row.chunkBytes));

@@ -84,6 +84,17 @@ LazyTable SweepPage::table() const {
   return [rows = runOfDataset().rows] { return benchTable(resultsOf(rows)); };
 }
 
-QString SweepPage::command() const { return benchCommandFor(workbench(), wantedRows()); }
+QString SweepPage::command() const {
+  const OpenRun* saved = workbench().runs.shown();
+  if (!saved) return benchCommandFor(workbench(), wantedRows());
+  if (saved->path.empty() || !hasResults()) return {};
+  return CommandLine("packscope plot")
+      .add(saved->path.string())
+      .add("-o", "figure.png")
+      .add("--view", fileStem().toStdString())
+      .add("--dataset", workbench().subject()->label())
+      .add("--x", infoOf(metricIn(*speed_)).name)
+      .text();
+}
 
 }  // namespace packscope

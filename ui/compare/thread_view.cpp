@@ -92,8 +92,10 @@ Grid ThreadView::grid() const {
     for (const Result& result : series) lines->push_back({sweep_, series, result});
   }
   using Of = const Line&;
-  std::vector<ColumnOf<Line>> columns{{{"Codec", 130, false}, [](Of line) { return codecCell(line.result); }},
-                                      {{"Threads", 76}, [](Of line) { return threadsCell(line.result); }}};
+  std::vector<ColumnOf<Line>> columns{
+      {{"Codec", 130, false}, [](Of line) { return codecCell(line.result); }},
+      {{"Threads", 76}, [](Of line) { return threadsCell(line.result); }},
+      {{"Ratio", 76}, [](Of line) { return valueCell(line.result, Metric::Ratio); }}};
   for (const auto& [speed, width] : {std::pair{Metric::CompressSpeed, 124}, {Metric::DecompressSpeed, 138}}) {
     columns.push_back({{qt(infoOf(speed).heading), width},
                        [speed = speed](Of line) { return valueCell(line.result, speed); }});

@@ -68,7 +68,9 @@ void DataPage::setType(const std::string& type) {
   const bool isWrapped =
       dataset->isOpened && std::ranges::none_of(dataset->contents->items,
                                                 [](const FoundItem& item) { return item.origin.format; });
-  workbench().datasets.setReading(dataset->source, {{type.empty() || isWrapped, type}});
+  workbench().datasets.setReading(
+      dataset->source,
+      {{type.empty() || isWrapped, type}, {}, workbench().datasets.readingOf(dataset->source).base});
 }
 
 void DataPage::showItem(const QString& id) {

@@ -48,6 +48,7 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
       codecs.applyPreset(std::string(defaultPreset));
     }
     hasCodecs_ = true;
+    offerSteps();
     loadPlugins(plugins);
   };
   computeInBackground(

@@ -102,6 +102,7 @@ class Workbench : public QObject {
   std::shared_future<Catalog> listing_;  // Begun at once, so that it goes on while the window is built.
   std::string subjectName_;
   std::pair<std::weak_ptr<const Dataset>, uint64_t> judgedForSteps_;  // With its chunk size.
+  std::vector<Steps> offeredSteps_;
   bool hasCodecs_ = false;
   uint64_t chunkBytes_ = 0;
   Paths recent_;

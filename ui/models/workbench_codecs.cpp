@@ -75,20 +75,25 @@ void Workbench::loadEach(std::vector<Build> builds, const std::function<void()>&
 
 void Workbench::offerSteps() {
   static const QString take = "Add those variants";
+  const auto isAdded = [this](const Steps& one) {
+    return std::ranges::count(codecs.variants(), one.text()) > 0;
+  };
+  if (std::ranges::any_of(offeredSteps_, isAdded)) emit withdrawn(take);
   const DatasetPtr dataset = subject();
-  if (judgedForSteps_.first.lock() == dataset && judgedForSteps_.second == chunkBytes_) return;
+  if (!hasCodecs_ || (judgedForSteps_.first.lock() == dataset && judgedForSteps_.second == chunkBytes_))
+    return;
   judgedForSteps_ = {dataset, chunkBytes_};
   emit withdrawn(take);
   if (!dataset) return;
+  // Nothing else uses a base.
+  if (dataset->base) return codecs.addVariants({{.usesEarlier = true}});
   computeInBackground(
       this, [dataset, chunkBytes = chunkBytes_] { return promisingSteps(*dataset, chunkBytes); },
-      [this, dataset, chunkBytes = chunkBytes_](const std::vector<Steps>& steps) {
-        const auto isAdded = [this](const Steps& one) {
-          return std::ranges::count(codecs.variants(), one.text()) > 0;
-        };
+      [this, dataset, isAdded, chunkBytes = chunkBytes_](const std::vector<Steps>& steps) {
         if (steps.empty() || dataset != subject() || chunkBytes != chunkBytes_ ||
             std::ranges::any_of(steps, isAdded))
           return;
+        offeredSteps_ = steps;
         emit offered(qt(caseFor(steps, *dataset, chunkBytes)), take,
                      [this, steps] { codecs.addVariants(steps); });
       },

@@ -32,7 +32,7 @@ ShownColumn besideSpeed(const std::string& speed, const Result* paired) {
   if (!paired) return shown(speed + "_interval_pct", 48, "A second run should come within this much");
   const ResultColumn& factor = resultColumn(speed + "_vs_baseline");
   const ResultColumn& interval = resultColumn(speed + "_vs_baseline_interval_pct");
-  return {{"× baseline", 96, true,
+  return {{paired->paired->isWithTwin ? "× system" : "× baseline", 96, true,
            plainTooltip(qt("The speed over that of " + baselineOf(*paired->paired) +
                            ", from samples taken back to back"))},
           [&](const Result& result) {
@@ -70,13 +70,14 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
     cell.barColor = markerOf(*result.spec.codec, currentTheme()).color;
     return cell;
   };
+  const Result* pinned = paired && !paired->paired->isWithTwin ? paired : nullptr;
   std::vector<ShownColumn> columns{
       {{"Codec", std::clamp(static_cast<int>(longestSpec) * 7 + 40, 104, 280), false}, codecCell},
       {{"Ratio", severalDatasets || paired ? 100 : 150, true, "Original size ÷ compressed size"}, ratioCell},
       shown("compress_mb_s", 124),
-      besideSpeed("compress", paired),
+      besideSpeed("compress", pinned),
       shown("decompress_mb_s", 138),
-      besideSpeed("decompress", paired),
+      besideSpeed("decompress", pinned),
       shown("peak_memory_bytes", 78, "The codec's own peak, above the buffers"),
       {{"n", 36, true, "Samples"}, shown("samples", 0).cell},
       {{"Status", 96, false}, statusCell},
@@ -85,6 +86,11 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
          return GridCell{.text = qt(noteOn(result)), .color = currentTheme().muted};
        }},
   };
+  // Only another build's rows have these, so the others keep their intervals.
+  if (paired && !pinned) {
+    columns.insert(columns.begin() + 6, besideSpeed("decompress", paired));
+    columns.insert(columns.begin() + 4, besideSpeed("compress", paired));
+  }
   if (std::ranges::any_of(results, &Result::contexts))
     columns.insert(columns.begin() + 1, {{"Threads", 76}, threadsCell});
   if (hasSeveralChunkSizes(results)) columns.insert(columns.begin() + 1, {{"Chunk", 70}, chunkCell});

@@ -72,7 +72,6 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   tree_->setItemsExpandable(false);
   tree_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   tree_->header()->setSectionResizeMode(0, QHeaderView::Fixed);
-  tree_->setColumnWidth(0, 126);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -114,6 +113,7 @@ void CodecPicker::listCodecs() {
     item->setToolTip(0, tooltipOf(*codec));
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
   }
+  tree_->setColumnWidth(0, buildsIn(selection_.catalog().codecs()).empty() ? 126 : 176);
   tree_->expandAll();
   applySearch();
 }

@@ -55,7 +55,8 @@ ReadingControls::ReadingControls(DatasetList& datasets)
   for (const auto& [button, reading] :
        {std::pair{contents_, Reading::ofContents()}, {bytes_, Reading::ofBytes()}}) {
     connect(button, &QToolButton::clicked, this, [this, button = button, reading = reading] {
-      if (button->isChecked()) return datasets_.setReading(source_, reading);
+      if (button->isChecked())
+        return datasets_.setReading(source_, {reading.opening, {}, datasets_.readingOf(source_).base});
       button->setChecked(true);
     });
   }

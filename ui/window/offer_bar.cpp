@@ -15,6 +15,9 @@ OfferBar::OfferBar() : text_(named(makeWrappedLabel(), "Offer")), take_(new QPus
   take_->setObjectName("Take the offer");
   take_->setProperty("role", "primary");
   QToolButton* decline = makeButton("Not now", {});
+  // A click would leave the focus to whatever comes next.
+  take_->setFocusPolicy(Qt::TabFocus);
+  decline->setFocusPolicy(Qt::TabFocus);
   QHBoxLayout* row = makeRow({text_, take_, decline});
   row->setContentsMargins(12, 5, 12, 5);
   row->setStretchFactor(text_, 1);

@@ -61,7 +61,6 @@ void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
     reading.opening.opensAll |= !base.empty();  // As on the command line.
     reading.base = base;
     workbench_.datasets.setReading(source, reading);
-    if (!base.empty()) workbench_.codecs.addVariants({{.usesEarlier = true}});
   };
   QAction* action = menu.addAction("Code &against an earlier version…", this, [this, &dialogs, setBase] {
     const DatasetPtr dataset = workbench_.subject();
