@@ -9,6 +9,8 @@
 namespace packscope {
 
 constexpr unsigned mostThreads = 256;
+// With fewer for each thread, waiting for the last chunk looks like poor scaling.
+constexpr uint64_t chunksForAnEvenShare = 8;
 
 // What a row measures. Whatever tells two rows apart belongs here, and nowhere else. The cutting comes with
 // the dataset, since it decides which bytes a sample takes.

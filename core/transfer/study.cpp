@@ -76,8 +76,8 @@ Lane Workloads::laneOf(const Row& row, const std::vector<Row>& others) {
 std::vector<RowKey> planScaling(const std::vector<RowKey>& keys, unsigned threads) {
   std::vector<RowKey> rows;
   for (const RowKey& key : keys) {
-    const uint64_t busy = std::min<uint64_t>(
-        {threads, thisMachine().cores, threads > 1 ? countChunks(key.dataset->messages, key.chunkBytes) : 1});
+    const uint64_t chunks = threads > 1 ? countChunks(key.dataset->messages, key.chunkBytes) : 0;
+    const uint64_t busy = std::min<uint64_t>({threads, thisMachine().cores, chunks / chunksForAnEvenShare});
     if (busy > 1 && !key.isSequential()) rows.push_back(key.onThreads(busy));
   }
   return rows;

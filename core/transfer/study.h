@@ -52,7 +52,7 @@ class Workloads {
   std::map<uint64_t, std::shared_ptr<const Workload>> made_;
 };
 
-// The rows that show how `keys` scale towards so many threads, as far as this machine has cores.
+// The rows that show how `keys` scale towards so many threads, as far as there are cores and chunks.
 std::vector<RowKey> planScaling(const std::vector<RowKey>& keys, unsigned threads);
 
 // The index of the fastest of `seconds` that surely beats the first, which is raw's; or else 0.

@@ -97,8 +97,7 @@ class CompareTest : public QObject {
     driver.choose("Preset", "Quick");
     driver.openView("Compare", "Threads");
     driver.settle();
-    QVERIFY(
-        driver.textOf("Threads verdict").contains("threads, in 256 KiB chunks, the compression speed is"));
+    QVERIFY(driver.textOf("Threads verdict").contains("KiB chunks, the compression speed is"));
     const QList<QPointF> speedups =
         driver.find<FigureView>("Threads chart")->figure().plots.at(1).lines.at(1).values;
     QCOMPARE(speedups.front(), QPointF(1, 1));

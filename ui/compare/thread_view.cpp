@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 #include <set>
 
@@ -119,8 +120,11 @@ Grid ThreadView::grid() const {
 std::vector<RowKey> planForThreads(const Workbench& workbench, const DatasetPtr& dataset,
                                    const std::vector<Spec>& specs) {
   if (specs.empty()) return {};
-  const uint64_t chunkBytes =
-      workbench.chunkBytes() || !dataset->cutting.isWhole() ? workbench.chunkBytes() : defaultTransferChunk;
+  uint64_t chunkBytes = workbench.chunkBytes();
+  if (!chunkBytes && dataset->cutting.isWhole()) {
+    const uint64_t even = dataset->measuredBytes / (chunksForAnEvenShare * std::max(thisMachine().cores, 2U));
+    chunkBytes = std::clamp(std::bit_floor(even), 4 * KiB, defaultTransferChunk);
+  }
   return planThreads(planRows({dataset}, withPlainCopy(specs, workbench.codecs.catalog()), chunkBytes),
                      threadCountsFor(thisMachine().cores));
 }

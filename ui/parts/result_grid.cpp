@@ -32,7 +32,7 @@ ShownColumn besideSpeed(const std::string& speed, const Result* paired) {
   if (!paired) return shown(speed + "_interval_pct", 48, "A second run should come within this much");
   const ResultColumn& factor = resultColumn(speed + "_vs_baseline");
   const ResultColumn& interval = resultColumn(speed + "_vs_baseline_interval_pct");
-  return {{paired->paired->isWithTwin ? "× system" : "× baseline", 96, true,
+  return {{paired->paired->isWithTwin ? "× system" : "× baseline", 108, true,
            plainTooltip(qt("The speed over that of " + baselineOf(*paired->paired) +
                            ", from samples taken back to back"))},
           [&](const Result& result) {

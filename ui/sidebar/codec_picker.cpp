@@ -72,6 +72,7 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   tree_->setItemsExpandable(false);
   tree_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   tree_->header()->setSectionResizeMode(0, QHeaderView::Fixed);
+  tree_->header()->setSectionResizeMode(1, QHeaderView::Stretch);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
