@@ -71,6 +71,7 @@ CodecPicker::CodecPicker(CodecSelection& selection)
   tree_->setExpandsOnDoubleClick(false);
   tree_->setItemsExpandable(false);
   tree_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  tree_->header()->setStretchLastSection(false);  // which would hold it to the default width
   tree_->header()->setSectionResizeMode(0, QHeaderView::Fixed);
   tree_->header()->setSectionResizeMode(1, QHeaderView::Stretch);
 
