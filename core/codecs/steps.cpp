@@ -25,8 +25,7 @@ uint64_t parseDictionarySize(std::string_view text) {
   for (const Filter& filter : allFilters()) names.emplace_back(filter.name);
   throw UsageError(
       "unknown filter or step '{}'; did you mean '{}'? There are dict, stream and prev, and the filters "
-      "shuffle, "
-      "bitshuffle and delta, each with a width or without",
+      "shuffle, bitshuffle and delta, each with a width or without",
       name, nearestWord(name, names));
 }
 

@@ -151,6 +151,7 @@ class Search {
 
   // Every filter goes on the best codec of each family, and the two best filters then on many codecs.
   void screenFilters() {
+    const std::vector<Steps> candidates = candidateFilters(*request_.dataset);
     std::vector<Spec> plain;
     std::set<std::string> families;
     std::vector<Spec> probes;
@@ -159,7 +160,7 @@ class Search {
       if (!spec.codec->gainsFromFilters()) continue;
       plain.push_back(spec);
       if (!families.insert(spec.codec->family).second) continue;
-      for (const Steps& filter : candidateFilters(*request_.dataset)) probes.push_back(spec.after(filter));
+      for (const Steps& filter : candidates) probes.push_back(spec.after(filter));
     }
     screen(0.28, probes);
     std::set<std::string> filters;

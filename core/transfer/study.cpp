@@ -52,7 +52,7 @@ Lane Workloads::rawLane(uint64_t chunkBytes) {
 
 Lane Workloads::laneOf(const Row& row, const std::vector<Row>& others) {
   Lane lane{row, row.chunkBytes, at(row.chunkBytes), {}, row.compressSeconds(), row.decompressSeconds()};
-  // A survey is timed beside other jobs, which have taken the cores.
+  // Only those whose contexts all had a core, and that were timed alone.
   std::vector<const Row*> onMore;
   for (const Row& other : others) {
     if (other.contexts > row.contextsAtOnce && other.contextsAtOnce == other.contexts &&

@@ -6,8 +6,6 @@
 
 namespace packscope {
 
-// Whether this machine could not run that many at once.
-
 // "1 GbE (942 Mb/s, 23 µs one way), the h100 bus with ..."
 std::string describe(const Route& route);
 
