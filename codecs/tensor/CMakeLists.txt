@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 include(GNUInstallDirs)
-set(tensor_version 1.0.0)
+set(tensor_version 1.1.0)
 
 # The static library goes into the codec's module and the tests; the shared one is for other programs.
 add_library(packscope_tensor STATIC
@@ -12,7 +12,7 @@ target_include_directories(packscope_tensor PUBLIC include)
 target_compile_definitions(packscope_tensor PRIVATE PACKSCOPE_TENSOR_VERSION="${tensor_version}")
 # The loops over histograms are left to the compiler's vectoriser.
 target_compile_options(packscope_tensor PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
-target_link_libraries(packscope_tensor PUBLIC packscope_filters PkgConfig::zstd)
+target_link_libraries(packscope_tensor PUBLIC packscope_filters PkgConfig::xxhash PkgConfig::zstd)
 
 add_library(packscope_tensor_shared SHARED $<TARGET_OBJECTS:packscope_tensor>)
 set_target_properties(packscope_tensor_shared PROPERTIES

@@ -1,7 +1,9 @@
 // The C interface. SPDX-License-Identifier: MIT
 #include <packscope/tensor.h>
+#include <xxhash.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "codecs/tensor/workspace.h"
 
@@ -11,15 +13,36 @@ struct packscope_tensor_context : Workspace {};
 
 namespace {
 
+constexpr uint8_t hasChecksum = 1;
+
 // Reads the stream's header, and hands the rest and the original's size to `work`.
 template <class Work>
 packscope_tensor_status withStream(const void* input, size_t size, Work work) try {
   Reader reader(static_cast<const uint8_t*>(input), size);
-  if (reader.get<uint8_t>() != PACKSCOPE_TENSOR_FORMAT) return PACKSCOPE_TENSOR_UNKNOWN_FORMAT;
+  const auto format = reader.get<uint8_t>();
+  if (format != PACKSCOPE_TENSOR_FORMAT && format != PACKSCOPE_TENSOR_FORMAT_2)
+    return PACKSCOPE_TENSOR_UNKNOWN_FORMAT;
   const size_t original = reader.varint(SIZE_MAX);
-  return work(reader, original);
+  return work(reader, original, format == PACKSCOPE_TENSOR_FORMAT ? 0 : reader.varint(hasChecksum));
 } catch (const Damaged&) {
   return PACKSCOPE_TENSOR_DAMAGED;
+} catch (const std::bad_alloc&) {
+  return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
+}
+
+// Returns the blocks without the checksum that follows them.
+Reader verified(Reader rest, const void* stream, size_t size) {
+  check(rest.left() >= sizeof(uint64_t));
+  const size_t blocks = rest.left() - sizeof(uint64_t);
+  const Reader reader(rest.take(blocks), blocks);
+  check(rest.get<uint64_t>() == XXH3_64bits(stream, size - sizeof(uint64_t)));
+  return reader;
+}
+
+bool areValid(const packscope_tensor_options& options) {
+  return options.level <= 2 && options.type <= PACKSCOPE_TENSOR_FLOAT64 &&
+         (options.dimensions || !options.dimension_count) && std::isfinite(options.error_bound) &&
+         (options.error_bound == 0 || (options.error_bound > 0 && options.level == 2));
 }
 
 }  // namespace
@@ -49,8 +72,25 @@ packscope_tensor_status packscope_tensor_compress(packscope_tensor_context* cont
   return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
 }
 
+packscope_tensor_status packscope_tensor_compress_with(packscope_tensor_context* context,
+                                                       const packscope_tensor_options* options,
+                                                       const void* input, size_t size, void* output,
+                                                       size_t capacity, size_t* written) try {
+  if (!areValid(*options)) return PACKSCOPE_TENSOR_BAD_OPTIONS;
+  if (capacity < packscope_tensor_bound(size)) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
+  auto* const start = static_cast<uint8_t*>(output);
+  uint8_t* end = putVarint(put<uint8_t>(start, PACKSCOPE_TENSOR_FORMAT_2), size);
+  end = put<uint8_t>(end, options->checksum ? hasChecksum : 0);
+  end = encodeBlocks(*context, static_cast<const uint8_t*>(input), size, end);
+  if (options->checksum) end = put<uint64_t>(end, XXH3_64bits(start, end - start));
+  *written = end - start;
+  return PACKSCOPE_TENSOR_OK;
+} catch (const std::bad_alloc&) {
+  return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
+}
+
 packscope_tensor_status packscope_tensor_original_size(const void* input, size_t size, size_t* original) {
-  return withStream(input, size, [&](Reader&, size_t stated) {
+  return withStream(input, size, [&](Reader&, size_t stated, size_t /*flags*/) {
     *original = stated;
     return PACKSCOPE_TENSOR_OK;
   });
@@ -59,7 +99,8 @@ packscope_tensor_status packscope_tensor_original_size(const void* input, size_t
 packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input,
                                                     size_t size, void* output, size_t capacity,
                                                     size_t* written) {
-  return withStream(input, size, [&](Reader& reader, size_t original) {
+  return withStream(input, size, [&](Reader& reader, size_t original, size_t flags) {
+    if (flags & hasChecksum) reader = verified(reader, input, size);
     if (original > capacity) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
     decodeBlocks(*context, reader, static_cast<uint8_t*>(output), original);
     *written = original;
@@ -74,6 +115,7 @@ const char* packscope_tensor_status_text(packscope_tensor_status status) {
     case PACKSCOPE_TENSOR_UNKNOWN_FORMAT: return "not a tensor stream, or one of a newer format";
     case PACKSCOPE_TENSOR_DAMAGED: return "damaged tensor stream";
     case PACKSCOPE_TENSOR_OUT_OF_MEMORY: return "out of memory";
+    case PACKSCOPE_TENSOR_BAD_OPTIONS: return "a level, type or error bound that tensor does not have";
   }
   return "unknown status";
 }

@@ -1,4 +1,4 @@
-/* A fast lossless codec for tensors, which takes any bytes and no type. SPDX-License-Identifier: MIT
+/* A fast codec for arrays of numbers, which takes any bytes. SPDX-License-Identifier: MIT
  *
  * Buffers may have any alignment, must not overlap, and are not touched outside their stated sizes.
  */
@@ -6,6 +6,7 @@
 #define PACKSCOPE_TENSOR_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -13,16 +14,49 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* The first byte of every stream that this library writes. */
+/* The first byte of a stream from packscope_tensor_compress(), and from packscope_tensor_compress_with(). */
 #define PACKSCOPE_TENSOR_FORMAT 1
+#define PACKSCOPE_TENSOR_FORMAT_2 2
 
 typedef enum packscope_tensor_status {
   PACKSCOPE_TENSOR_OK = 0,
   PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL = 1,
   PACKSCOPE_TENSOR_UNKNOWN_FORMAT = 2,
   PACKSCOPE_TENSOR_DAMAGED = 3,
-  PACKSCOPE_TENSOR_OUT_OF_MEMORY = 4
+  PACKSCOPE_TENSOR_OUT_OF_MEMORY = 4,
+  PACKSCOPE_TENSOR_BAD_OPTIONS = 5
 } packscope_tensor_status;
+
+/* All are little-endian. */
+typedef enum packscope_tensor_type {
+  PACKSCOPE_TENSOR_BYTES = 0,
+  PACKSCOPE_TENSOR_INT8 = 1,
+  PACKSCOPE_TENSOR_UINT8 = 2,
+  PACKSCOPE_TENSOR_INT16 = 3,
+  PACKSCOPE_TENSOR_UINT16 = 4,
+  PACKSCOPE_TENSOR_INT32 = 5,
+  PACKSCOPE_TENSOR_UINT32 = 6,
+  PACKSCOPE_TENSOR_INT64 = 7,
+  PACKSCOPE_TENSOR_UINT64 = 8,
+  PACKSCOPE_TENSOR_FLOAT16 = 9,
+  PACKSCOPE_TENSOR_BFLOAT16 = 10,
+  PACKSCOPE_TENSOR_FLOAT32 = 11,
+  PACKSCOPE_TENSOR_FLOAT64 = 12
+} packscope_tensor_type;
+
+/* Start from all zeros, which is level 1 without a checksum. Only level 2 reads the fields after `checksum`.
+ * The input starts with a whole element, and may be any part of the array: a wrong shape costs only ratio. */
+typedef struct packscope_tensor_options {
+  uint32_t level;    /* 1 or 2. */
+  uint32_t checksum; /* If set, 8 more bytes let the decoder refuse a damaged stream. */
+  uint32_t type;     /* A packscope_tensor_type. */
+  uint32_t dimension_count;
+  const uint64_t* dimensions; /* The last changes fastest. */
+  const void* fill;           /* NULL, or the element that stands for "no value". */
+  /* How far a finite float may move; at 0 every bit comes back. Above 0 it needs level 2. NaN, infinities,
+   * the fill value and integers always come back exactly, and no other value turns into one of them. */
+  double error_bound;
+} packscope_tensor_options;
 
 /* Working memory for one thread at a time. No stream depends on an earlier call, failed or not. */
 typedef struct packscope_tensor_context packscope_tensor_context;
@@ -31,17 +65,23 @@ typedef struct packscope_tensor_context packscope_tensor_context;
 packscope_tensor_context* packscope_tensor_create(void);
 void packscope_tensor_destroy(packscope_tensor_context* context);
 
-/* The capacity that packscope_tensor_compress() needs. It includes up to 129 KiB of room to work in. */
+/* The capacity that compressing needs. It includes up to 129 KiB of room to work in. */
 size_t packscope_tensor_bound(size_t size);
 
+/* Level 1, in format 1. */
 packscope_tensor_status packscope_tensor_compress(packscope_tensor_context* context, const void* input,
                                                   size_t size, void* output, size_t capacity,
                                                   size_t* written);
 
+packscope_tensor_status packscope_tensor_compress_with(packscope_tensor_context* context,
+                                                       const packscope_tensor_options* options,
+                                                       const void* input, size_t size, void* output,
+                                                       size_t capacity, size_t* written);
+
 /* What a stream says that it holds. Compare it with a limit of your own before you allocate that much. */
 packscope_tensor_status packscope_tensor_original_size(const void* input, size_t size, size_t* original);
 
-/* Safe on any input. Streams have no checksum, so damage may also give wrong bytes without an error. */
+/* Takes either format, and is safe on any input. Without a checksum, damage may go unnoticed. */
 packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input,
                                                     size_t size, void* output, size_t capacity,
                                                     size_t* written);
