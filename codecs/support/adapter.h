@@ -102,6 +102,7 @@ struct Description {
   uint32_t elementTypes = 0;
   uint32_t flags = 0;
   uint64_t maxDictionary = 0;
+  int32_t lowestBoundedLevel = 0;
 };
 
 template <class Work>
@@ -184,6 +185,7 @@ const packscope_codec* describe(const Description& description) {
       .max_dictionary = kept.maxDictionary,
       .restart = restartOf<Coder>(),
       .remark = remarkOf<Coder>(),
+      .lowest_bounded_level = kept.lowestBoundedLevel,
   };
   return &codec;
 }

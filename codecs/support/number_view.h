@@ -34,6 +34,11 @@ inline bool hasSign(packscope_shape shape, packscope_sign sign) {
          shape.array->sign == sign;
 }
 
+inline double errorBoundOf(packscope_shape shape) { return shape.array ? shape.array->error_bound : 0; }
+inline const uint8_t* fillOf(packscope_shape shape) {
+  return shape.array && shape.array->has_fill ? shape.array->fill : nullptr;
+}
+
 // For libraries whose integers end at 32 bits: a wider element is two samples.
 inline size_t bytesPerSample(packscope_shape shape, size_t ifUntyped) {
   return std::min<size_t>(bytesPerElement(shape, ifUntyped), 4);

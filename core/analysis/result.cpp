@@ -42,6 +42,7 @@ void addTo(Result& total, const Result& part) {
   total.compressedBytes += part.compressedBytes;
   total.setup = {total.setup.bytes + part.setup.bytes,
                  total.setup.trainingSeconds + part.setup.trainingSeconds};
+  total.distortion.add(part.distortion);
   total.compressSeconds = total.compressSeconds + part.compressSeconds;
   total.decompressSeconds = total.decompressSeconds + part.decompressSeconds;
   total.samples = std::min(total.samples, part.samples);
@@ -78,6 +79,7 @@ Result resultOf(const Row& row) {
     result.paired = {row.baseline, row.pairs.estimate(&Timing::compress),
                      row.pairs.estimate(&Timing::decompress), row.isPairedWithTwin};
   result.setup = row.setup;
+  result.distortion = row.distortion;
   result.pace = {row.samples.medianClockSeconds(), row.samples.medianDisturbance(), row.samples.calmCrowding};
   result.caveats = {row.dataset, row.problem, row.isImported,
                     measured && row.dataset->measuredBytes < smallDatasetBytes,

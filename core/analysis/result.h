@@ -28,6 +28,7 @@ struct Result : RowKey {
   std::optional<LinkTime> onLink{};
 
   SetupCost setup{};
+  Distortion distortion{};
 
   // Its speeds over a baseline's, from pairs of samples.
   struct Paired {
@@ -79,7 +80,8 @@ std::vector<Result> resultsOf(const std::vector<Row>& rows);
 void keepPairsWith(const std::string& baseline, std::vector<Result>& results);
 
 // For each configuration, total bytes over total time. It has figures only once every dataset has. Where an
-// input is measured in several cuttings, each has its own total.
+// input is measured in several cuttings, each has its own total. So has each bound, over the datasets with
+// floats.
 std::vector<Result> totals(const std::vector<Result>& results);
 
 // The results under each of the conditions, in the order of their first appearance.

@@ -23,7 +23,7 @@ ThreadSweep::ThreadSweep(const std::vector<Result>& results) {
     if (isNew) series.emplace_back();
     series[position->second].push_back(result);
   }
-  for (Series& one : series) std::ranges::stable_sort(one, {}, threadsOf);
+  for (Series& one : series) std::ranges::stable_sort(one, {}, &RowKey::contextCount);
 }
 
 Estimate ThreadSweep::speedup(const Series& one, const Result& result, Metric speed) {
@@ -35,10 +35,11 @@ Estimate ThreadSweep::speedup(const Series& one, const Result& result, Metric sp
 
 std::optional<ThreadSweep::Gain> ThreadSweep::gain(Metric speed) const {
   const auto spanOf = [](const Series& one) {
-    return std::pair(threadsOf(one.back()), -int(threadsOf(one[0])));
+    return std::pair(one.back().contextCount(), -int(one[0].contextCount()));
   };
   const auto widest = std::ranges::max_element(series, {}, spanOf);
-  if (widest == series.end() || threadsOf(widest->back()) == threadsOf(widest->front())) return std::nullopt;
+  if (widest == series.end() || widest->back().contextCount() == widest->front().contextCount())
+    return std::nullopt;
   Gain found{widest->front(), widest->back(), speed};
   for (const Series& one : series) {
     if (spanOf(one) != spanOf(*widest)) continue;

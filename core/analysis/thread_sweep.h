@@ -15,7 +15,6 @@ struct ThreadSweep {
   // `results` are all of one dataset. Those at another chunk size than the first with threads are left out.
   explicit ThreadSweep(const std::vector<Result>& results);
 
-  static unsigned threadsOf(const Result& result) { return std::max(result.contexts, 1U); }
   // Over the series' first.
   static Estimate speedup(const Series& one, const Result& result, Metric speed);
 

@@ -26,6 +26,14 @@ std::vector<int> CodecInfo::levelsBetween(int low, int high) const {
   return levels;
 }
 
+bool CodecInfo::namesLevel(int level) const {
+  return hasLevels() && (level != defaultLevel || !(flags & PACKSCOPE_DEFAULT_LEVEL_IS_UNNAMED));
+}
+
+std::string CodecInfo::specAt(int level) const {
+  return namesLevel(level) ? fmt::format("{}:{}", name, level) : name;
+}
+
 bool CodecInfo::gainsFromFilters() const {
   return elementTypes == 0 && family != "Numeric" && name != copyCodec;
 }

@@ -40,6 +40,7 @@ struct CodecInfo {
   double maxLevelMBs = 0;
   uint64_t maxDictionary = 0;
   bool takesStreams = false;
+  int lowestBoundedLevel = 0;
 
   std::filesystem::path module;  // Empty in a saved run, which never loads code.
   bool isPlugin = false;
@@ -52,6 +53,11 @@ struct CodecInfo {
   std::string plainName() const { return name.substr(0, name.find('@')); }
   bool isOtherBuild() const { return name.find('@') != std::string::npos; }
   bool hasLevels() const { return minLevel != maxLevel; }
+  bool namesLevel(int level) const;
+  std::string specAt(int level) const;  // "zstd:3", "snappy" or "tensor".
+  bool takesBoundAt(int level) const {
+    return flags & PACKSCOPE_TAKES_ERROR_BOUND && level >= lowestBoundedLevel;
+  }
   bool gainsFromFilters() const;  // One that models numbers or pictures has its own.
   std::vector<int> levelsBetween(int low, int high) const;
   std::string levelsText() const;

@@ -37,6 +37,7 @@ Json toJson(const CodecInfo& codec) {
             {"max_level_mb_s", codec.maxLevelMBs}};
   if (codec.maxDictionary) json["max_dictionary"] = codec.maxDictionary;
   if (codec.takesStreams) json["streams"] = true;
+  if (codec.lowestBoundedLevel) json["lowest_bounded_level"] = codec.lowestBoundedLevel;
   return json;
 }
 
@@ -58,6 +59,7 @@ CodecInfo codecFromJson(const Json& json) {
   read(json, "max_level_mb_s", codec.maxLevelMBs);
   if (json.contains("max_dictionary")) read(json, "max_dictionary", codec.maxDictionary);
   if (json.contains("streams")) read(json, "streams", codec.takesStreams);
+  if (json.contains("lowest_bounded_level")) read(json, "lowest_bounded_level", codec.lowestBoundedLevel);
   for (const Json& parameter : arrayAt(json, "parameters")) {
     Parameter& added = codec.parameters.emplace_back();
     read(parameter, "name", added.name);

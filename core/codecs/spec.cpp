@@ -146,6 +146,13 @@ Spec Spec::after(const Steps& first) const {
 
 std::string Spec::textWithoutSteps() const { return text.substr(startOfCodec(text)); }
 
+Spec Spec::withoutRounding() const {
+  Spec plain = *this;
+  constexpr std::string_view step = "round+";
+  if (std::exchange(plain.steps.rounds, false)) plain.text.erase(text.find(step), step.size());
+  return plain;
+}
+
 Spec Spec::with(CodecPtr otherBuild) const {
   std::string renamed = std::string(text).replace(startOfCodec(text), codec->name.size(), otherBuild->name);
   return {std::move(renamed), std::move(otherBuild), level, values, steps};
@@ -165,8 +172,7 @@ std::string Spec::label() const {
 std::string Spec::canonicalText() const {
   // An imported row that an older Packscope saved has its parameters only in its text.
   if (values.empty() && text.find('=') != std::string::npos) return text;
-  std::string canonical = (steps.isEmpty() ? "" : steps.text() + '+') + codec->name;
-  if (codec->hasLevels()) canonical += fmt::format(":{}", level);
+  std::string canonical = (steps.isEmpty() ? "" : steps.text() + '+') + codec->specAt(level);
   for (size_t i = 0; i < values.size(); ++i) {
     const Parameter& parameter = codec->parameters[i];
     if (values[i] != parameter.byDefault) canonical += fmt::format(":{}={}", parameter.name, values[i]);
@@ -179,6 +185,16 @@ int Spec::threads() const {
     if (codec->parameters[i].name == "threads") return static_cast<int>(values[i]);
   }
   return 1;
+}
+
+bool Spec::takesBound() const {
+  return steps.rounds || (codec->takesBoundAt(level) && steps.filter.empty() && !steps.usesEarlier);
+}
+
+bool Spec::showsLevel() const {
+  if (codec->namesLevel(level)) return true;
+  const std::vector<std::string> parts = split(text, ':');
+  return codec->hasLevels() && parts.size() > 1 && parseNumber<int>(parts[1]);
 }
 
 std::vector<Spec> parseSpecs(std::string_view text, const Catalog& catalog) {

@@ -16,6 +16,7 @@ struct Spec {
 
   Spec after(const Steps& first) const;  // It must have none yet.
   std::string textWithoutSteps() const;
+  Spec withoutRounding() const;
   Spec with(CodecPtr otherBuild) const;
   // Of its twin with the system's library.
   std::string textWithoutBuild() const;
@@ -23,6 +24,10 @@ struct Spec {
   // The same however it was typed: with its level, and the parameters that are not at their default.
   std::string canonicalText() const;
   int threads() const;
+  // Whether it can have lossy rows. Behind a filter or prev+, a codec no longer sees the numbers.
+  bool takesBound() const;
+  // A codec that once had no levels names none for its default, unless that was typed.
+  bool showsLevel() const;
   // memcpy, which shows how fast this machine can move the bytes at all.
   bool isPlainCopy() const { return codec->name == copyCodec && steps.isEmpty(); }
 };

@@ -21,10 +21,11 @@ uint64_t parseDictionarySize(std::string_view text) {
 }
 
 [[noreturn]] void refuseStep(std::string_view name) {
-  std::vector<std::string> names{"dict", "stream", "prev"};
+  std::vector<std::string> names{"dict", "stream", "prev", "round"};
   for (const Filter& filter : allFilters()) names.emplace_back(filter.name);
   throw UsageError(
-      "unknown filter or step '{}'; did you mean '{}'? There are dict, stream and prev, and the filters "
+      "unknown filter or step '{}'; did you mean '{}'? There are dict, stream, prev and round, and the "
+      "filters "
       "shuffle, bitshuffle and delta, each with a width or without",
       name, nearestWord(name, names));
 }
@@ -37,13 +38,14 @@ Steps Steps::parse(std::string_view text) {
   for (const std::string& typed : split(text, '+')) {
     const std::string name = lowercase(typed);
     bool isRepeated = false;
-    if (name == "prev") {
+    if (name == "round") {
+      isRepeated = std::exchange(steps.rounds, true);
+    } else if (name == "prev") {
       isRepeated = std::exchange(steps.usesEarlier, true);
     } else if (name == "stream") {
       isRepeated = std::exchange(steps.isStream, true);
     } else if (name.substr(0, name.find_first_of("0123456789")) == "dict") {
       isRepeated = std::exchange(steps.dictionaryBytes, parseDictionarySize(typed.substr(4)));
-
     } else if (!findFilter(name)) {
       refuseStep(name);
     } else if (!std::exchange(steps.filter, name).empty()) {
@@ -59,6 +61,7 @@ Steps Steps::parse(std::string_view text) {
 
 std::string Steps::text() const {
   std::vector<std::string> names;
+  if (rounds) names.emplace_back("round");
   if (usesEarlier) names.emplace_back("prev");
   if (!filter.empty()) names.push_back(filter);
   if (dictionaryBytes) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/base/text.h"
@@ -18,6 +19,10 @@ FilePlace Dataset::open() const { return copy ? copy->open() : FilePlace{InputFi
 void Dataset::read(uint64_t offset, std::span<uint8_t> into) const {
   const FilePlace place = open();
   readAt(place.file, place.offset + offset, into, name);
+}
+
+bool Dataset::hasFloats() const {
+  return std::ranges::any_of(messages, [](const Message& message) { return isFloat(message.shape.element); });
 }
 
 std::string Dataset::sampleText() const {

@@ -97,6 +97,7 @@ struct Dataset {
 
   // With more, a row keeps only their sum, and a transfer cannot be simulated.
   bool hasFewMessages() const { return messages.size() <= mostChunks; }
+  bool hasFloats() const;  // Only those can move within an error bound.
   bool isTrace() const { return !calls.empty(); }
   bool isSample() const { return measuredBytes < totalBytes; }
   std::string sampleText() const;  // "a 128 MiB sample of 5.00 GB"

@@ -15,6 +15,8 @@ constexpr const char* untyped = "bytes";
 std::string_view nameOf(packscope_element element);
 size_t bytesOf(packscope_element element);  // 1 for untyped bytes.
 
+constexpr bool isFloat(uint32_t element) { return element >= PACKSCOPE_FLOAT16; }
+
 packscope_element elementOfType(std::string_view type);
 packscope_sign signOfType(std::string_view type);
 size_t bytesOfType(std::string_view type);  // 0 for bytes and for unknown names.

@@ -1,7 +1,5 @@
 #include "core/recommend/candidates.h"
 
-#include <fmt/format.h>
-
 #include <map>
 #include <set>
 
@@ -14,15 +12,11 @@ std::vector<Spec> plainCandidates(const Catalog& catalog) {
   std::string text;
   for (const CodecPtr& codec : catalog.codecs()) {
     if (!codec->available() || codec->name == copyCodec) continue;
-    if (!codec->hasLevels()) {
-      text += codec->name + ',';
-      continue;
-    }
     std::set<int> levels{std::max(codec->minLevel, -100), codec->defaultLevel, codec->maxLevel};
     for (const int level : {-20, -5, -1, 1, 2, 3, 6, 9, 15, 19}) {
       if (level >= codec->minLevel && level <= codec->maxLevel) levels.insert(level);
     }
-    for (const int level : levels) text += fmt::format("{}:{},", codec->name, level);
+    for (const int level : levels) text += codec->specAt(level) + ',';
   }
   return parseSpecs(text, catalog);
 }

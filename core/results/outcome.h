@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/results/error_bound.h"
+
 namespace packscope {
 
 enum class Status { Pending, Provisional, Ok, Unsupported, Failed, Timeout, Cancelled };
@@ -50,6 +52,7 @@ struct Outcome {
   Pace calm{};                  // The calmest that the machine has been found.
   unsigned contextsAtOnce = 1;  // Those that had both chunks and a core.
   SetupCost setup{};
+  Distortion distortion{};
 };
 
 }  // namespace packscope

@@ -46,6 +46,7 @@ void Row::record(Outcome outcome) {
     problem = std::move(outcome.problem);
     contextsAtOnce = outcome.contextsAtOnce;
     setup = outcome.setup;
+    distortion = outcome.distortion;
     for (const ChunkCost& cost : outcome.chunks) compressedBytes += cost.compressedBytes;
   }
   status = samples.countAlone() >= samplesForOk ? Status::Ok : Status::Provisional;

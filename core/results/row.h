@@ -35,6 +35,7 @@ struct Row : RowKey {
   bool isPairedWithTwin = false;  // That is the same configuration with the system's library.
   unsigned contextsAtOnce = 1;
   SetupCost setup{};
+  Distortion distortion{};
 
   // From the samples or, until there is one, from the survey.
   Estimate compressSeconds() const;

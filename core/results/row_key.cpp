@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace packscope {
 
@@ -13,8 +14,12 @@ RowKey RowKey::canonical() const {
   return spelt;
 }
 
+std::string RowKey::name() const { return bound ? spec.text + " ±" + bound.text() : spec.text; }
+
+std::string RowKey::label() const { return spec.label() + name().substr(spec.text.size()); }
+
 std::string RowKey::id() const {
-  return fmt::format("{}\n{}\n{}\n{}", dataset->label(), spec.text, chunkBytes, contexts);
+  return fmt::format("{}\n{}\n{}\n{}", dataset->label(), name(), chunkBytes, contexts);
 }
 
 std::vector<RowKey> planRows(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,
@@ -38,6 +43,22 @@ std::vector<RowKey> planThreads(const std::vector<RowKey>& keys, const std::vect
   std::vector<RowKey> rows;
   for (const unsigned count : counts) {
     for (const RowKey& key : keys) rows.push_back(key.onThreads(count));
+  }
+  return rows;
+}
+
+std::vector<RowKey> planBounds(const std::vector<RowKey>& keys, const std::vector<ErrorBound>& bounds) {
+  std::set<RowKey> planned;
+  for (const RowKey& key : keys) planned.insert(key.canonical());
+  std::map<DatasetPtr, bool> hasFloats;
+  for (const DatasetPtr& dataset : datasetsOf(keys))
+    hasFloats[dataset] = !bounds.empty() && dataset->hasFloats();
+  std::vector<RowKey> rows;
+  for (const RowKey& key : keys) {
+    const RowKey lossless = key.with(key.spec.withoutRounding());
+    if (!key.spec.steps.rounds || planned.insert(lossless.canonical()).second) rows.push_back(lossless);
+    if (!key.spec.takesBound() || !hasFloats[key.dataset]) continue;
+    for (const ErrorBound& bound : bounds) rows.push_back(key.within(bound));
   }
   return rows;
 }

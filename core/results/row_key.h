@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <set>
 
 #include "core/codecs/spec.h"
 #include "core/datasets/dataset.h"
+#include "core/results/error_bound.h"
 
 namespace packscope {
 
@@ -19,13 +21,17 @@ struct RowKey {
   Spec spec;
   uint64_t chunkBytes = 0;
   unsigned contexts = 0;  // At work at once, each on a thread. 0 if that was not asked for, which is one too.
+  ErrorBound bound{};
 
   const RowKey& key() const { return *this; }
-  RowKey with(DatasetPtr other) const { return {std::move(other), spec, chunkBytes, contexts}; }
-  RowKey with(Spec other) const { return {dataset, std::move(other), chunkBytes, contexts}; }
-  RowKey inChunksOf(uint64_t bytes) const { return {dataset, spec, bytes, contexts}; }
-  RowKey onThreads(unsigned count) const { return {dataset, spec, chunkBytes, count}; }
+  RowKey with(DatasetPtr other) const { return {std::move(other), spec, chunkBytes, contexts, bound}; }
+  RowKey with(Spec other) const { return {dataset, std::move(other), chunkBytes, contexts, bound}; }
+  RowKey inChunksOf(uint64_t bytes) const { return {dataset, spec, bytes, contexts, bound}; }
+  RowKey onThreads(unsigned count) const { return {dataset, spec, chunkBytes, count, bound}; }
+  RowKey within(ErrorBound other) const { return {dataset, spec, chunkBytes, contexts, other}; }
 
+  bool isLossy() const { return static_cast<bool>(bound); }
+  unsigned contextCount() const { return std::max(contexts, 1U); }
   bool usesBase() const { return spec.steps.usesEarlier && dataset->base; }
   bool isSequential() const { return spec.steps.areSequential(usesBase()); }
 
@@ -34,6 +40,9 @@ struct RowKey {
   // The same however the configuration was spelt.
   RowKey canonical() const;
 
+  // The spec's text and its label, each with the bound of a lossy row: "tensor 2 ±0.1%".
+  std::string name() const;
+  std::string label() const;
   // Tells it from the other rows of its run, for a view's selection.
   std::string id() const;
 
@@ -41,8 +50,8 @@ struct RowKey {
   bool operator==(const RowKey& other) const { return parts() == other.parts(); }
 
  private:
-  std::tuple<const DatasetPtr&, const std::string&, uint64_t, unsigned> parts() const {
-    return {dataset, spec.text, chunkBytes, contexts};
+  std::tuple<const DatasetPtr&, const std::string&, uint64_t, unsigned, ErrorBound> parts() const {
+    return {dataset, spec.text, chunkBytes, contexts, bound};
   }
 };
 
@@ -55,6 +64,10 @@ std::vector<RowKey> planSweep(const std::vector<DatasetPtr>& datasets, const std
 
 // Each key on each number of threads in turn.
 std::vector<RowKey> planThreads(const std::vector<RowKey>& keys, const std::vector<unsigned>& counts);
+
+// Each key and after it, if its spec takes a bound and its dataset has floats, a lossy row for each bound.
+// The lossless row of round+zstd is zstd's.
+std::vector<RowKey> planBounds(const std::vector<RowKey>& keys, const std::vector<ErrorBound>& bounds);
 
 // What `of` gives for keys, rows or results, each value once and in the order of its first.
 template <class Keys, class Of>
@@ -74,6 +87,7 @@ std::vector<CodecPtr> codecsOf(const auto& keys) {
 bool hasSeveralInputs(const auto& keys) {
   return distinct(keys, [](const RowKey& key) { return key.dataset->name; }).size() > 1;
 }
+bool hasLossyRows(const auto& keys) { return std::ranges::any_of(keys, &RowKey::isLossy); }
 bool hasSeveralChunkSizes(const auto& keys) { return distinct(keys, &RowKey::chunkBytes).size() > 1; }
 
 }  // namespace packscope

@@ -96,6 +96,7 @@ Json toJson(const Row& row) {
             {"problem", row.problem}};
   if (!row.dataset->cutting.isWhole()) json["cutting"] = row.dataset->cutting.text();
   if (row.contexts) json["contexts"] = row.contexts;
+  if (row.bound) json["error_bound"] = row.bound.text();
   if (row.isImported) json["imported"] = true;
   if (!isMeasured(row.status)) return json;
   if (row.surveyedAt) json["surveyed_at"] = row.surveyedAt;
@@ -108,6 +109,10 @@ Json toJson(const Row& row) {
   if (row.contexts) json["contexts_at_once"] = row.contextsAtOnce;
   if (row.setup.bytes) json["setup_bytes"] = row.setup.bytes;
   if (row.setup.trainingSeconds > 0) json["training_s"] = row.setup.trainingSeconds;
+  if (const auto& [maxError, maxShare, squaredShares, values] = row.distortion; row.bound) {
+    json["error"] = {
+        {"max", maxError}, {"max_share", maxShare}, {"squared_shares", squaredShares}, {"values", values}};
+  }
   return json;
 }
 
@@ -157,12 +162,19 @@ unsigned contextsAt(const Json& row, const char* key, unsigned least) {
   return static_cast<unsigned>(count);
 }
 
+ErrorBound boundOf(const Json& row) try {
+  return row.contains("error_bound") ? ErrorBound::parse(textAt(row, "error_bound")) : ErrorBound();
+} catch (const UsageError& wrong) {
+  throw Error("it is damaged: {}", wrong.what());
+}
+
 Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string, CodecPtr>& codecs) {
-  Row row{std::move(dataset),
-          {textAt(json, "spec"), lookUp(codecs, json, "codec"), valueAt<int>(json, "level"),
-           valueAt<std::vector<int64_t>>(json, "values")},
-          countAt(json, "chunk_bytes"),
-          contextsAt(json, "contexts", 0),
+  Row row{{std::move(dataset),
+           {textAt(json, "spec"), lookUp(codecs, json, "codec"), valueAt<int>(json, "level"),
+            valueAt<std::vector<int64_t>>(json, "values")},
+           countAt(json, "chunk_bytes"),
+           contextsAt(json, "contexts", 0),
+           boundOf(json)},
           parseStatus(textAt(json, "status")),
           textAt(json, "problem")};
   try {
@@ -187,6 +199,11 @@ Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string
   row.contextsAtOnce = contextsAt(json, "contexts_at_once", 1);
   row.setup = {json.contains("setup_bytes") ? countAt(json, "setup_bytes") : 0,
                amountOrZeroAt(json, "training_s")};
+  if (row.bound) {
+    const Json& error = memberAt(json, "error");
+    row.distortion = {amountAt(error, "max"), amountAt(error, "max_share"), amountAt(error, "squared_shares"),
+                      countAt(error, "values")};
+  }
   if (json.contains("pairs")) {
     row.baseline = textAt(json["pairs"], "baseline");
     row.pairs = samplesFromJson(json["pairs"]);
@@ -225,14 +242,18 @@ RunText toJsonText(const Run& run, size_t mostChunksInAll) {
                      {"cores", run.machine.cores},
                      {"memory_bytes", run.machine.memoryBytes},
                      {"system", run.machine.system}};
+  // A release that knows no bounds would take lossy rows for lossless ones, so it is not to find them.
+  std::array<std::vector<std::reference_wrapper<const Row>>, 2> rows;
+  for (const Row& row : run.rows) rows[row.isLossy()].emplace_back(row);
+  std::string rowsText = listText("rows", rows[0], withChunksThatFit);
+  if (!rows[1].empty()) rowsText += ",\n" + listText("lossy_rows", rows[1], withChunksThatFit);
   RunText text;
   text.json = fmt::format(
       "{{\n  \"kind\": \"{}\",\n  \"format\": {},\n  \"packscope\": {},\n  \"created\": {},\n  \"machine\": "
       "{},\n{},\n{},\n{}\n}}\n",
       runKind, runFormat, toText(Json(run.packscopeVersion)), toText(Json(run.created)), toText(machine),
       listText("datasets", run.datasets(), [](const DatasetPtr& dataset) { return toJson(*dataset); }),
-      listText("codecs", codecsOf(run.rows), [](const CodecPtr& codec) { return toJson(*codec); }),
-      listText("rows", run.rows, withChunksThatFit));
+      listText("codecs", codecsOf(run.rows), [](const CodecPtr& codec) { return toJson(*codec); }), rowsText);
   if (text.json.size() > largestRunFile && chunksKept > 0) return toJsonText(run, 0);
   checkCanBeOpened(text.json, largestRunFile, "the saved run");
   if (crowdedOut) {
@@ -260,6 +281,11 @@ Run readRunFile(const std::filesystem::path& path) {
       codecs[textAt(item, "name")] = std::make_shared<const CodecInfo>(codecFromJson(item));
     for (const Json& item : arrayAt(json, "rows"))
       run.rows.push_back(rowFromJson(item, datasets.takeFor(item), codecs));
+    if (!json.contains("lossy_rows")) return;
+    for (const Json& item : arrayAt(json, "lossy_rows")) {
+      if (!run.rows.emplace_back(rowFromJson(item, datasets.takeFor(item), codecs)).bound)
+        throw Error("it is damaged: a lossy row has no error_bound");
+    }
   });
   return run;
 }

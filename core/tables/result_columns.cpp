@@ -33,6 +33,18 @@ ResultColumn percentColumn(const MetricInfo& info, std::string_view what, double
   return {fmt::format("{}_{}_pct", info.name, what), "± %", withDecimals(2), withDecimals(1)};
 }
 
+// The exact figure has all its digits: rounded up, it could seem to pass the bound.
+ResultColumn errorColumn(const char* name, const char* heading, const char* forPeople,
+                         std::optional<double> (*figureOf)(const Distortion&)) {
+  const auto printed = [figureOf](const char* format) {
+    return [=](const Result& result) {
+      const auto figure = result.bound && result.measured() ? figureOf(result.distortion) : std::nullopt;
+      return Cell::number(figure ? fmt::format(fmt::runtime(format), *figure) : "");
+    };
+  };
+  return {name, heading, printed("{}"), printed(forPeople)};
+}
+
 std::vector<ResultColumn> allColumns() {
   using Of = const Result&;
   std::vector<ResultColumn> columns{
@@ -41,12 +53,12 @@ std::vector<ResultColumn> allColumns() {
       {"spec", "Spec", [](Of result) { return result.spec.text; }},
       {"label", "Codec",
        [](Of result) {
-         return result.spec.label() +
+         return result.label() +
                 (result.status == Status::Ok ? "" : fmt::format(" ({})", nameOf(result.status)));
        }},
       {"codec", "Codec", [](Of result) { return result.spec.codec->plainName(); }},
       {"level", "Level",
-       [](Of result) { return result.spec.codec->hasLevels() ? Cell(result.spec.level) : Cell(); }},
+       [](Of result) { return result.spec.showsLevel() ? Cell(result.spec.level) : Cell(); }},
       {"library_version", "Version", [](Of result) { return result.spec.codec->versionText(); }},
       {"chunk_bytes", "Chunk", [](Of result) { return result.chunkBytes; },
        [](Of result) { return chunkText(result.chunkBytes); }},
@@ -57,6 +69,10 @@ std::vector<ResultColumn> allColumns() {
        [](Of result) { return result.storedBytes ? Cell(result.containerBytes) : Cell(); }},
       {"threads", "Threads", [](Of result) { return result.spec.threads(); }},
       {"contexts", "Threads", [](Of result) { return result.contexts ? Cell(result.contexts) : Cell(); }},
+      {"error_bound", "Error bound", [](Of result) { return result.bound.text(); }},
+      errorColumn("max_error", "Max error", "{:.3g}",
+                  [](const Distortion& moved) { return std::optional(moved.maxError); }),
+      errorColumn("psnr_db", "PSNR dB", "{:.1f}", [](const Distortion& moved) { return moved.psnrDb(); }),
       {"setup_bytes", "Set-up",
        [](Of result) { return result.measured() ? Cell(result.setup.bytes) : Cell(); }},
       {"training_seconds", "Training",

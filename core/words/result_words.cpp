@@ -34,9 +34,8 @@ std::string noteOnSteps(const Result& result) {
                        formatDuration(result.setup.trainingSeconds));
   if (result.usesBase()) return fmt::format("against {} of {}", setup, result.dataset->base->name);
   if (!result.isSequential() || !result.peakMemoryBytes || result.setup.bytes) return "";
-  return fmt::format(
-      "a connection holds {} at its two ends",
-      formatBytes(static_cast<double>(*result.peakMemoryBytes) / std::max(result.contexts, 1U)));
+  return fmt::format("a connection holds {} at its two ends",
+                     formatBytes(static_cast<double>(*result.peakMemoryBytes) / result.contextCount()));
 }
 
 std::string compareSizes(const Result& a, const Result& b) {
@@ -66,9 +65,14 @@ std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::
 
 }  // namespace
 
+std::string boundPhrase(const ErrorBound& bound) {
+  return "lossy within " + bound.text() + (bound.isPercent ? " of the range" : "");
+}
+
 std::string suffixOf(const RowKey& conditions, bool namesChunks) {
   return (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "") +
-         (conditions.contexts ? ", " + counted(conditions.contexts, "thread", "threads") : "");
+         (conditions.contexts ? ", " + counted(conditions.contexts, "thread", "threads") : "") +
+         (conditions.bound ? ", " + boundPhrase(conditions.bound) : "");
 }
 
 std::string titleOf(const RowKey& conditions, bool namesChunks) {

@@ -5,7 +5,9 @@
 
 namespace packscope {
 
-// ", 4 KiB, 2 threads", or empty.
+// "lossy within 0.1% of the range"
+std::string boundPhrase(const ErrorBound& bound);
+// ", 4 KiB, 2 threads, lossy within 0.01", or empty.
 std::string suffixOf(const RowKey& conditions, bool namesChunks);
 // "data, 4 KiB", with the chunk size only if the others differ in theirs.
 std::string titleOf(const RowKey& conditions, bool namesChunks);

@@ -19,7 +19,7 @@ Job nextJobOf(const Row& row, bool alone) {
           .isSurvey = !isMeasured(row.status),
           .isAlone = alone,
           .heapBytes = row.peakMemoryBytes,
-          .contexts = std::max(row.contexts, 1U),
+          .contexts = row.contextCount(),
           .hasBase = row.usesBase()};
   if (!row.isSequential()) return job;
   for (const Call& call : row.dataset->calls) {

@@ -38,7 +38,10 @@ packscope_codec loadCodec(const std::filesystem::path& module, const std::vector
     throw Error("its descriptor lacks one of version, bound, compress and decompress");
   }
   packscope_codec whole{};
-  std::memcpy(&whole, codec, codec->abi == 1 ? offsetof(packscope_codec, max_dictionary) : sizeof whole);
+  std::memcpy(&whole, codec,
+              codec->abi == 1                              ? offsetof(packscope_codec, max_dictionary)
+              : codec->flags & PACKSCOPE_TAKES_ERROR_BOUND ? sizeof whole
+                                                           : offsetof(packscope_codec, lowest_bounded_level));
   return whole;
 }
 
@@ -60,6 +63,7 @@ CodecInfo describeCodec(const packscope_codec& codec) {
   info.maxLevelMBs = codec.max_level_mb_s;
   info.maxDictionary = codec.max_dictionary;
   info.takesStreams = codec.restart;
+  info.lowestBoundedLevel = codec.lowest_bounded_level;
   constexpr int64_t mostLevels = 2000;
   if (info.defaultLevel < info.minLevel || info.defaultLevel > info.maxLevel ||
       int64_t{info.maxLevel} - info.minLevel > mostLevels) {

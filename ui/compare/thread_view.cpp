@@ -41,7 +41,7 @@ Figure ThreadView::figure(const Run& run, Metric speed, const QSet<QString>& hid
   std::set<unsigned> counts;
   for (const ThreadSweep::Series& series : sweep_->series) {
     firsts.push_back(series[0]);
-    for (const Result& result : series) counts.insert(ThreadSweep::threadsOf(result));
+    for (const Result& result : series) counts.insert(result.contextCount());
   }
   const double fewest = *counts.begin();
   const double most = *counts.rbegin();
@@ -56,7 +56,7 @@ Figure ThreadView::figure(const Run& run, Metric speed, const QSet<QString>& hid
     return seriesPlot(std::move(axes), sweep_->series, hiddenCodecs, theme,
                       [&](const ThreadSweep::Series& series, const Result& result) {
                         PlotPoint point = pointOf(result, speed, speed, theme);
-                        point.value.setX(ThreadSweep::threadsOf(result));
+                        point.value.setX(result.contextCount());
                         if (!asSpeedup) return point;
                         const Estimate speedup = ThreadSweep::speedup(series, result, speed);
                         point.value.setY(speedup.median);

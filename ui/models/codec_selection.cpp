@@ -34,6 +34,12 @@ CodecChoice CodecSelection::choice(const CodecInfo& codec) const {
 }
 
 void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> variants) {
+  // A codec was stored with level 0 before it had levels.
+  for (auto& [name, choice] : choices) {
+    const CodecPtr codec = catalog_.find(name);
+    if (codec && codec->minLevel > 0 && choice.levels == std::vector{0})
+      choice.levels = {codec->defaultLevel};
+  }
   std::erase_if(choices, [this](const auto& choice) {
     const CodecPtr codec = catalog_.find(choice.first);
     return !codec || !fits(*codec, choice.second);
@@ -115,8 +121,7 @@ std::vector<Spec> CodecSelection::expand(const CodecInfo& codec, const CodecChoi
   }
   std::string text;
   for (const int level : choice.levels) {
-    text +=
-        fmt::format("{}{}{},", codec.name, codec.hasLevels() ? fmt::format(":{}", level) : "", parameters);
+    text += codec.specAt(level) + parameters + ',';
   }
   return parseSpecs(text, catalog_);
 }

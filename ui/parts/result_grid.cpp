@@ -124,7 +124,7 @@ GridCell chunkCell(const Result& result) {
 }
 
 GridCell threadsCell(const Result& result) {
-  const unsigned threads = std::max(result.contexts, 1U);
+  const unsigned threads = result.contextCount();
   return {QString::number(threads), threads};
 }
 

@@ -52,7 +52,9 @@ typedef enum packscope_sign {
 
 #define PACKSCOPE_MAX_DIMENSIONS 8
 
-/* The array, or the chunk of one, that a block is all or a part of. */
+/* The array, or the chunk of one, that a block is all or a part of. Only floats get an error bound, and
+ * their block then starts with a whole element. NaN, infinities, the fill value and any bytes after the last
+ * whole element still have to come back bit for bit. */
 typedef struct packscope_array {
   uint32_t sign; /* A packscope_sign, for integers. */
   uint32_t has_fill;
@@ -63,7 +65,8 @@ typedef struct packscope_array {
 } packscope_array;
 
 /* What the dataset knows about a block; 0 where it knows nothing. It is a hint: a block may start or
- * end inside a row or an element, and must come back bit for bit all the same. */
+ * end inside a row or an element, and must come back bit for bit all the same, unless its array has
+ * an error bound. */
 typedef struct packscope_shape {
   uint32_t element;             /* A packscope_element. */
   uint32_t channels;            /* Elements in a pixel. */
@@ -109,8 +112,12 @@ typedef struct packscope_settings {
 enum {
   PACKSCOPE_VERSION_FROM_BUILD = 1, /* version() repeats a header: the library does not tell. */
   PACKSCOPE_LEVEL_0_IS_ALIAS = 2,   /* Level 0 repeats another, so ranges leave it out. */
-  PACKSCOPE_ZSTD_DICTIONARY =
-      4 /* Its dictionary is in zstd's format. Others get typical bytes, the best last. */
+  /* Its dictionary is in zstd's format. Others get typical bytes, the best last. */
+  PACKSCOPE_ZSTD_DICTIONARY = 4,
+  /* From lowest_bounded_level up it makes use of an array's error_bound. No other codec is given one. */
+  PACKSCOPE_TAKES_ERROR_BOUND = 8,
+  /* It once had no levels, so its name alone goes on standing for the default in every table. */
+  PACKSCOPE_DEFAULT_LEVEL_IS_UNNAMED = 16
 };
 
 /* Fields marked optional may be 0 or NULL. */
@@ -155,6 +162,9 @@ typedef struct packscope_codec {
   /* Optional: NULL, or what a reader of the result should know, such as a setting that has had no effect.
    * The string stays valid until the context's next call. */
   const char* (*remark)(void* context);
+
+  /* Read only with PACKSCOPE_TAKES_ERROR_BOUND, so a module from before that flag may end above. */
+  int32_t lowest_bounded_level;
 } packscope_codec;
 
 /* The descriptor and its strings stay valid while the module is loaded. */
