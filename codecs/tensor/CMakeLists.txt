@@ -3,15 +3,15 @@ include(GNUInstallDirs)
 set(tensor_version 1.1.0)
 
 # The static library goes into the codec's module and the tests; the shared one is for other programs.
-add_library(packscope_tensor STATIC
-  choice.cpp decoder.cpp dictionary.cpp encoder.cpp huffman_code.cpp huffman_decode.cpp huffman_encode.cpp
-  planes.cpp repeats.cpp sparse.cpp statistics.cpp tensor.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp numbers/*.cpp)
+add_library(packscope_tensor STATIC ${sources})
 set_target_properties(packscope_tensor PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(packscope_tensor PUBLIC include)
 target_compile_definitions(packscope_tensor PRIVATE PACKSCOPE_TENSOR_VERSION="${tensor_version}")
-# The loops over histograms are left to the compiler's vectoriser.
-target_compile_options(packscope_tensor PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+# Simple loops are left to the compiler's vectoriser. A fused multiplication rounds otherwise, so instruction
+# sets that have one would restore other values.
+target_compile_options(packscope_tensor PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-fast-math -ffp-contract=off -fno-trapping-math)
 target_link_libraries(packscope_tensor PUBLIC packscope_filters PkgConfig::xxhash PkgConfig::zstd)
 
 add_library(packscope_tensor_shared SHARED $<TARGET_OBJECTS:packscope_tensor>)

@@ -217,7 +217,8 @@ bool looksLikeNoise(const uint8_t* block, size_t size) {
 }
 
 Choice choose(const uint8_t* block, size_t size, LzHints hints, ZSTD_CCtx* lz) {
-  if (size < pieceBytes + 2 * longestStride) return {.best = {.tag = {Treatment::Planes}}};
+  if (size < pieceBytes + 2 * longestStride)
+    return {.best = {.tag = {Treatment::Planes}}, .expectedBytes = size};
   const Sample sample(block, size);
   const PlaneCounts planes(sample.bytes, sample.size);
   Plan best = planPlanes(planes, sample);
@@ -256,6 +257,7 @@ Choice choose(const uint8_t* block, size_t size, LzHints hints, ZSTD_CCtx* lz) {
 
   Choice choice{best, best};
   consider(choice.best, dictionary);
+  choice.expectedBytes = uint64_t{choice.best.cost} * size / (sample.size * 8 * bit);
   return choice;
 }
 

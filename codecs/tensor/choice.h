@@ -17,6 +17,7 @@ struct Plan {
 struct Choice {
   Plan best{};
   Plan withoutDictionary{};  // For a block that has more values than its sample had.
+  size_t expectedBytes = 0;
 };
 
 // A much quicker look than choose() takes.

@@ -30,7 +30,7 @@ void decodeElements(Workspace& workspace, Tag tag, Reader& reader, size_t count,
       workspace.planes.decode(1, reader, count, treated);
       return dictionary.lookUp(tag.width, treated, count, output);
     }
-    default: throw Damaged{};
+    default: return decodeNumbers(workspace.numbers, workspace.planes, reader, tag.width, count, output);
   }
 }
 
@@ -67,7 +67,7 @@ void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t 
     } else if (tag.treatment == Treatment::Copy) {
       repeat(reader.varint(done), length, block);
     } else {
-      check(length <= blockBytes);
+      check(length <= blockBytes || tag.treatment == Treatment::Numbers);
       const size_t count = (length - tag.lead) / tag.width, tail = (length - tag.lead) % tag.width;
       decodeElements(workspace, tag, reader, count, putBytes(block, reader.take(tag.lead), tag.lead));
       putBytes(block + length - tail, reader.take(tail), tail);

@@ -18,8 +18,6 @@ constexpr size_t shortestCopyAfterLz = 32 * 1024;
 
 constexpr int mostReuses = 7;
 
-uint8_t* putHeader(uint8_t* output, Tag tag, size_t size) { return putVarint(put(output, tag.byte()), size); }
-
 uint8_t* store(const uint8_t* block, size_t size, uint8_t* output) {
   return putStored(putHeader(output, {}, size), block, size);
 }
@@ -79,15 +77,15 @@ bool isAsGood(const Plan& used, const Plan& chosen) {
 
 class Encoder {
  public:
-  Encoder(Workspace& workspace, const uint8_t* input, uint8_t* output)
-      : workspace_(workspace), input_(input), output_(output) {}
+  Encoder(Workspace& workspace, RepeatFinder& repeats, uint8_t* output)
+      : workspace_(workspace), repeats_(repeats), input_(repeats.input()), output_(output) {}
 
-  uint8_t* encode(size_t size) {
-    workspace_.repeats.reset(input_, size);
-    while (chosen_ < size) {
-      const size_t end = std::min(size, chosen_ + blockBytes);
+  uint8_t* encode(size_t from, size_t to) {
+    repeats_.endAt(to);
+    for (written_ = chosen_ = from; chosen_ < to;) {
+      const size_t end = std::min(to, chosen_ + blockBytes);
       if (end - chosen_ == blockBytes && addNoise()) continue;
-      const Repeats repeats = workspace_.repeats.scan(chosen_, end);
+      const Repeats repeats = repeats_.scan(chosen_, end);
       if (repeats.start > chosen_) addBlock(repeats.start - chosen_, repeats.shortShare);
       if (repeats.length) addCopy(repeats);
     }
@@ -101,7 +99,7 @@ class Encoder {
     const uint8_t* const block = input_ + chosen_;
     if (!reusesLeft_ || last_.tag.treatment != Treatment::Stored || !looksLikeNoise(block, blockBytes))
       return false;
-    if (workspace_.repeats.startsWithRepeat(chosen_)) return false;
+    if (repeats_.startsWithRepeat(chosen_)) return false;
     --reusesLeft_;
     accept(store(block, blockBytes, output_), blockBytes);
     return true;
@@ -166,6 +164,7 @@ class Encoder {
   }
 
   Workspace& workspace_;
+  RepeatFinder& repeats_;
   const uint8_t* input_;
   uint8_t* output_;
   // The bytes between these two wait for zstd, which takes consecutive blocks together.
@@ -181,8 +180,26 @@ class Encoder {
 
 }  // namespace
 
-uint8_t* encodeBlocks(Workspace& workspace, const uint8_t* input, size_t size, uint8_t* output) {
-  return Encoder(workspace, input, output).encode(size);
+uint8_t* encodeBlocks(Workspace& workspace, RepeatFinder& repeats, size_t from, size_t to, uint8_t* output) {
+  return Encoder(workspace, repeats, output).encode(from, to);
+}
+
+Forecast forecastBlocks(Workspace& workspace, RepeatFinder& repeats, size_t from, size_t to) {
+  Forecast forecast;
+  repeats.endAt(to);
+  for (size_t start = from; start < to;) {
+    const Repeats found = repeats.scan(start, std::min(to, start + blockBytes));
+    if (found.start > start) {
+      const Choice choice =
+          choose(repeats.input() + start, found.start - start, {found.shortShare}, workspace.lzEncoder.get());
+      if (start == from) forecast.tag = choice.best.tag;
+      forecast.bytes += choice.expectedBytes;
+      forecast.isRough |= choice.best.tag.treatment == Treatment::Lz;
+    }
+    start = found.start + found.length;
+  }
+  forecast.isRough |= forecast.bytes < (to - from) / 16;
+  return forecast;
 }
 
 }  // namespace packscope::tensor

@@ -14,10 +14,10 @@ constexpr size_t blockBytes = 128 * 1024;
 constexpr size_t widestElement = 8;
 constexpr size_t longestStride = 8;
 
-enum class Treatment : uint8_t { Stored, Planes, Differences, Sparse, Dictionary, Lz, Copy };
-enum class PlaneCoding : uint8_t { Stored, Constant, Huffman, MostlyConstant };
+enum class Treatment : uint8_t { Stored, Planes, Differences, Sparse, Dictionary, Lz, Copy, Numbers };
+enum class PlaneCoding : uint8_t { Stored, Constant, Huffman, MostlyConstant, Pairs };
 
-// How often a MostlyConstant plane may lie within another.
+// How often a plane may lie within another.
 constexpr int deepestNesting = 2;
 
 // A block's first byte.
@@ -74,6 +74,10 @@ inline uint8_t* putVarint(uint8_t* output, uint64_t value) {
   return output;
 }
 
+inline uint8_t* putHeader(uint8_t* output, Tag tag, size_t size) {
+  return putVarint(put(output, tag.byte()), size);
+}
+
 // Calls `work` with a zero of the unsigned type that has `width` bytes.
 template <class Work>
 auto withElement(size_t width, Work work) {
@@ -101,10 +105,10 @@ class Reader {
   T get() {
     return load<T>(take(sizeof(T)));
   }
-  size_t varint(size_t most) {
+  uint64_t varint(uint64_t most) {
     uint64_t value = 0;
     for (int shift = 0;; shift += 7) {
-      check(shift < 63);
+      check(shift < 64);
       const uint64_t byte = get<uint8_t>();
       value |= (byte & 127) << shift;
       if (byte < 128) break;

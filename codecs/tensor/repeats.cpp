@@ -74,6 +74,13 @@ void RepeatFinder::reset(const uint8_t* input, size_t size) {
   std::fill_n(slots_, 1 << slotBits_, Slot{});
 }
 
+void RepeatFinder::pass(size_t from, size_t to) {
+  for (endAt(to); from < to;) {
+    const Repeats repeats = scan(from, to);
+    from = repeats.start + repeats.length;
+  }
+}
+
 bool RepeatFinder::startsWithRepeat(size_t from) {
   const Repeats repeats = scan(from, from + 8 * window_);
   return repeats.length || repeats.shortShare;

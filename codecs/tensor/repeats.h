@@ -18,9 +18,15 @@ struct Repeats {
 class RepeatFinder {
  public:
   void reset(const uint8_t* input, size_t size);
+  const uint8_t* input() const { return input_; }
+  // No repeat reaches further.
+  void endAt(size_t end) { size_ = end; }
 
   // Looks at [from, to), up to the first long repeat, which may end after `to`.
   Repeats scan(size_t from, size_t to);
+
+  // Only remembers [from, to), for what follows.
+  void pass(size_t from, size_t to);
 
   // Looks at a few windows only.
   bool startsWithRepeat(size_t from);

@@ -44,8 +44,8 @@ constexpr Patterns<Width> patterns;
 #endif
 
 template <class T>
-size_t squeezeAs(uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap, uint8_t* kept) {
-  const auto common = static_cast<T>(filler * 0x0101010101010101u);
+size_t squeezeAs(uint64_t filler, const uint8_t* input, size_t count, uint8_t* bitmap, uint8_t* kept) {
+  const auto common = static_cast<T>(filler);
   uint8_t* next = kept;
   size_t done = 0;
 #if HWY_TARGET != HWY_SCALAR
@@ -79,12 +79,12 @@ size_t squeezeAs(uint8_t filler, const uint8_t* input, size_t count, uint8_t* bi
 }
 
 template <class T>
-void spreadAs(uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output) {
+void spreadAs(uint64_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output) {
   size_t done = 0;
 #if HWY_TARGET != HWY_SCALAR
   using P = Patterns<sizeof(T)>;
   const hn::FixedTag<uint8_t, P::group * sizeof(T)> d;
-  const auto fill = hn::Set(d, filler);
+  const auto fill = hn::BitCast(d, hn::Set(hn::Repartition<T, decltype(d)>(), static_cast<T>(filler)));
 #pragma GCC unroll 2
   for (; done < count / 8 * 8; done += 8) {
     const size_t eight = bitmap[done / 8];
@@ -98,7 +98,7 @@ void spreadAs(uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t
     }
   }
 #endif
-  const auto common = static_cast<T>(filler * 0x0101010101010101u);
+  const auto common = static_cast<T>(filler);
   for (; done < count; ++done) {
     const bool isKept = bitmap[done / 8] >> done % 8 & 1;
     put(output + done * sizeof(T), isKept ? load<T>(kept) : common);
@@ -106,13 +106,54 @@ void spreadAs(uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t
   }
 }
 
-size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
+template <class T>
+void pickAs(const uint8_t* bitmap, const uint8_t* input, size_t count, uint8_t* kept) {
+  size_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+  using P = Patterns<sizeof(T)>;
+  const hn::FixedTag<uint8_t, P::group * sizeof(T)> d;
+  for (; done < count / 8 * 8; done += 8) {
+    const size_t eight = bitmap[done / 8];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 8; i += P::group) {
+      const size_t bits = eight >> i & P::all;
+      const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.squeezing[bits]);
+      hn::StoreU(hn::TableLookupBytes(hn::LoadU(d, input + (done + i) * sizeof(T)), pattern), d, kept);
+      kept += hwy::PopCount(bits) * sizeof(T);
+    }
+  }
+#endif
+  for (; done < count; ++done) {
+    put(kept, load<T>(input + done * sizeof(T)));
+    kept += (bitmap[done / 8] >> done % 8 & 1) * sizeof(T);
+  }
+}
+
+template <class T>
+void widenBitmapAs(const uint8_t* bitmap, size_t count, uint8_t* output) {
+  const hn::CappedTag<T, 8> d;
+  alignas(64) static constexpr T bits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
+  for (size_t i = 0; i < bitmapBytes(count) * 8; i += hn::Lanes(d)) {
+    const auto isSet = hn::TestBit(hn::Set(d, bitmap[i / 8]), hn::Load(d, bits + i % 8));
+    hn::StoreU(hn::VecFromMask(d, isSet), d, reinterpret_cast<T*>(output) + i);
+  }
+}
+
+void pick(size_t width, const uint8_t* bitmap, const uint8_t* input, size_t count, uint8_t* kept) {
+  (width == 4 ? pickAs<uint32_t> : pickAs<uint64_t>)(bitmap, input, count, kept);
+}
+
+void widenBitmap(size_t width, const uint8_t* bitmap, size_t count, uint8_t* output) {
+  (width == 4 ? widenBitmapAs<uint32_t> : widenBitmapAs<uint64_t>)(bitmap, count, output);
+}
+
+size_t squeeze(size_t width, uint64_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
                uint8_t* kept) {
   return withElement(width, [](auto zero) { return &squeezeAs<decltype(zero)>; })(filler, input, count,
                                                                                   bitmap, kept);
 }
 
-void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
+void spread(size_t width, uint64_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
             uint8_t* output) {
   withElement(width, [](auto zero) { return &spreadAs<decltype(zero)>; })(filler, bitmap, kept, count,
                                                                           output);
@@ -133,16 +174,26 @@ namespace packscope::tensor {
 
 HWY_EXPORT(squeeze);
 HWY_EXPORT(spread);
+HWY_EXPORT(pick);
+HWY_EXPORT(widenBitmap);
 HWY_EXPORT(countKept);
 
-size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
+size_t squeeze(size_t width, uint64_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
                uint8_t* kept) {
   return HWY_DYNAMIC_DISPATCH(squeeze)(width, filler, input, count, bitmap, kept);
 }
 
-void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
+void spread(size_t width, uint64_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
             uint8_t* output) {
   HWY_DYNAMIC_DISPATCH(spread)(width, filler, bitmap, kept, count, output);
+}
+
+void pick(size_t width, const uint8_t* bitmap, const uint8_t* input, size_t count, uint8_t* kept) {
+  HWY_DYNAMIC_DISPATCH(pick)(width, bitmap, input, count, kept);
+}
+
+void widenBitmap(size_t width, const uint8_t* bitmap, size_t count, uint8_t* output) {
+  HWY_DYNAMIC_DISPATCH(widenBitmap)(width, bitmap, count, output);
 }
 
 size_t countKept(const uint8_t* bitmap, size_t count) {

@@ -7,15 +7,21 @@ namespace packscope::tensor {
 
 inline size_t bitmapBytes(size_t count) { return (count + 7) / 8; }
 
-// Keeps the elements that have a byte other than `filler`, and returns how many. It may write 16 bytes
+// Keeps the elements other than `filler`, and returns how many. It may write 16 bytes
 // past them.
-size_t squeeze(size_t width, uint8_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
+size_t squeeze(size_t width, uint64_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
                uint8_t* kept);
+
+// The same for the elements that a bitmap has. This and the next take widths of 4 and 8.
+void pick(size_t width, const uint8_t* bitmap, const uint8_t* input, size_t count, uint8_t* kept);
+
+// Makes an element of each bit, with all bits set or none. It writes whole groups of 8.
+void widenBitmap(size_t width, const uint8_t* bitmap, size_t count, uint8_t* output);
 
 size_t countKept(const uint8_t* bitmap, size_t count);
 
 // May read 16 bytes past the kept elements.
-void spread(size_t width, uint8_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
+void spread(size_t width, uint64_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count,
             uint8_t* output);
 
 }  // namespace packscope::tensor

@@ -45,6 +45,24 @@ bool areValid(const packscope_tensor_options& options) {
          (options.error_bound == 0 || (options.error_bound > 0 && options.level == 2));
 }
 
+Array arrayOf(const packscope_tensor_options& options) {
+  using enum Kind;
+  constexpr NumberType types[] = {{Signed, 1}, {Unsigned, 1},   {Signed, 2}, {Unsigned, 2},
+                                  {Signed, 4}, {Unsigned, 4},   {Signed, 8}, {Unsigned, 8},
+                                  {Float, 2},  {BrainFloat, 2}, {Float, 4},  {Float, 8}};
+  if (options.type == PACKSCOPE_TENSOR_BYTES) return {};
+  const NumberType type = types[options.type - 1];
+  Array array{
+      type, {options.dimensions, options.dimension_count}, {type.isFloat() ? options.error_bound : 0}};
+  if (options.fill) std::memcpy(&array.tolerance.fill.emplace(), options.fill, type.width);
+  return array;
+}
+
+uint8_t* encodeBytes(Workspace& workspace, const void* input, size_t size, uint8_t* output) {
+  workspace.repeats.reset(static_cast<const uint8_t*>(input), size);
+  return encodeBlocks(workspace, workspace.repeats, 0, size, output);
+}
+
 }  // namespace
 
 packscope_tensor_context* packscope_tensor_create(void) {
@@ -66,7 +84,7 @@ packscope_tensor_status packscope_tensor_compress(packscope_tensor_context* cont
   if (capacity < packscope_tensor_bound(size)) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
   auto* const start = static_cast<uint8_t*>(output);
   uint8_t* const blocks = putVarint(put<uint8_t>(start, PACKSCOPE_TENSOR_FORMAT), size);
-  *written = encodeBlocks(*context, static_cast<const uint8_t*>(input), size, blocks) - start;
+  *written = encodeBytes(*context, input, size, blocks) - start;
   return PACKSCOPE_TENSOR_OK;
 } catch (const std::bad_alloc&) {
   return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
@@ -81,7 +99,9 @@ packscope_tensor_status packscope_tensor_compress_with(packscope_tensor_context*
   auto* const start = static_cast<uint8_t*>(output);
   uint8_t* end = putVarint(put<uint8_t>(start, PACKSCOPE_TENSOR_FORMAT_2), size);
   end = put<uint8_t>(end, options->checksum ? hasChecksum : 0);
-  end = encodeBlocks(*context, static_cast<const uint8_t*>(input), size, end);
+  end = options->level == 2
+            ? encodeArray(*context, arrayOf(*options), static_cast<const uint8_t*>(input), size, end)
+            : encodeBytes(*context, input, size, end);
   if (options->checksum) end = put<uint64_t>(end, XXH3_64bits(start, end - start));
   *written = end - start;
   return PACKSCOPE_TENSOR_OK;

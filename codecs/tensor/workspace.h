@@ -1,10 +1,12 @@
 // The memory behind a context, and the two directions. SPDX-License-Identifier: MIT
 #pragma once
 
+#include <packscope/tensor.h>
 #include <zstd.h>
 
 #include <memory>
 
+#include "codecs/tensor/numbers/block.h"
 #include "codecs/tensor/planes.h"
 #include "codecs/tensor/repeats.h"
 
@@ -17,10 +19,35 @@ struct Workspace {
   uint8_t bitmap[blockBytes / 8];
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> lzEncoder{ZSTD_createCCtx(), ZSTD_freeCCtx};
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> lzDecoder{ZSTD_createDCtx(), ZSTD_freeDCtx};
+
+  // Only level 2 touches these.
+  NumbersMemory numbers;
+  RepeatFinder scout;  // For forecasts.
+  RepeatFinder trial;
+  Scratch trialOutput;
 };
 
-// Returns the end of the blocks. `output` has the room of packscope_tensor_bound().
-uint8_t* encodeBlocks(Workspace& workspace, const uint8_t* input, size_t size, uint8_t* output);
+// Level 1, on a part of the input that `repeats` has. Returns the end of the blocks. `output` has the room of
+// packscope_tensor_bound().
+uint8_t* encodeBlocks(Workspace& workspace, RepeatFinder& repeats, size_t from, size_t to, uint8_t* output);
+
+// What encodeBlocks() would do, by its samples.
+struct Forecast {
+  size_t bytes = 0;
+  bool isRough = false;  // Some of it goes to zstd, or nearly all of it vanishes.
+  Tag tag{};             // Of the first block.
+};
+Forecast forecastBlocks(Workspace& workspace, RepeatFinder& repeats, size_t from, size_t to);
+
+struct Array {
+  std::optional<NumberType> type;
+  std::span<const uint64_t> dimensions;
+  Tolerance tolerance;
+};
+
+// Level 2.
+uint8_t* encodeArray(Workspace& workspace, const Array& array, const uint8_t* input, size_t size,
+                     uint8_t* output);
 
 // Throws Damaged unless the rest of `reader` is blocks of exactly `size` bytes.
 void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t size);

@@ -1,0 +1,156 @@
+// Level 2: cuts an array into parts, and gives each to the numbers or to level 1. SPDX-License-Identifier:
+// MIT
+#include "codecs/tensor/numbers/floats.h"
+#include "codecs/tensor/workspace.h"
+
+namespace packscope::tensor {
+namespace {
+
+constexpr size_t usualNumbers = blockBytes;  // Whose integers stay in the second cache.
+constexpr size_t fewestNumbers = 64;
+constexpr size_t fewestInOwnGrid = 2048;
+
+// How far back each dimension's neighbour lies. Without a shape, the data may still have channels.
+std::vector<size_t> stridesOf(const Array& array, size_t count) {
+  std::vector<size_t> strides{1};
+  for (size_t i = array.dimensions.size(); i-- > 1;) {
+    const uint64_t side = array.dimensions[i];
+    if (side < 2) continue;
+    if (side > std::min(count, mostNumbers) / 2 / strides.back()) break;
+    strides.push_back(strides.back() * side);
+  }
+  if (array.dimensions.empty()) return {1, 2, 3, 4};
+  return strides;
+}
+
+class ArrayEncoder {
+ public:
+  ArrayEncoder(Workspace& workspace, const Array& array, const uint8_t* input, size_t size, uint8_t* output)
+      : workspace_(workspace),
+        array_(array),
+        input_(input),
+        size_(size),
+        output_(output),
+        strides_(stridesOf(array, size / array.type.value_or(NumberType()).width)),
+        numbers_(workspace.numbers, workspace.planes, array.tolerance) {}
+
+  uint8_t* encode() {
+    workspace_.repeats.reset(input_, size_);
+    workspace_.scout.reset(input_, size_);
+    for (size_t from = 0; from < size_;) {
+      const size_t to = endOfPart(from);
+      addPart(from, to);
+      from = to;
+    }
+    flush(size_);
+    return output_;
+  }
+
+ private:
+  size_t endOfPart(size_t from) {
+    if (!array_.type) return endAfter(from, 4 * usualNumbers);
+    const size_t width = array_.type->width, slowest = strides_.back();
+    // The first slice of a part has none before it.
+    const size_t slices = std::clamp<size_t>(usualNumbers / slowest, 16, usualNumbers);
+    const size_t end = endAfter(from, std::min(slices, mostNumbers / slowest) * slowest * width);
+    if (from >= slicedUntil_) {
+      slice_ = sliceWithOwnGrid({input_ + from, (end - from) / width, *array_.type}) * width;
+      slicedUntil_ = end;
+    }
+    return slice_ ? std::min(from + slice_, slicedUntil_) : end;
+  }
+
+  // A short rest is not worth a part of its own.
+  size_t endAfter(size_t from, size_t length) const {
+    const bool takesTheRest = size_ - from < length + length / 4 &&
+                              size_ - from <= mostNumbers * array_.type.value_or(NumberType()).width;
+    return takesTheRest ? size_ : std::min(size_, from + length);
+  }
+
+  // Weather data is packed level by level, each with an offset and a step of its own.
+  size_t sliceWithOwnGrid(Elements part) const {
+    const auto slice = std::ranges::lower_bound(strides_, fewestInOwnGrid);
+    if (slice == strides_.end() || !part.type.isFloat() || array_.tolerance.bound > 0 ||
+        part.count < 2 * *slice)
+      return 0;
+    const size_t middle = part.count / *slice / 2 * *slice;
+    const auto gainOf = [&](Elements elements) { return findGrid(Survey(elements), array_.tolerance).gain; };
+    const int32_t own = gainOf({part.bytes + middle * part.type.width, *slice, part.type});
+    constexpr int32_t worthIt = 2 * bit;
+    if (own <= worthIt) return 0;
+    const Survey whole(part);
+    const int32_t shared =
+        std::max<int32_t>(findGrid(whole, array_.tolerance).gain, whole.findOrdering().shift * bit);
+    return own > shared + worthIt ? *slice : 0;
+  }
+
+  void addPart(size_t from, size_t to) {
+    // What came back changed must not be copied from.
+    const size_t origin = array_.tolerance.bound > 0 ? from : 0;
+    if (origin) workspace_.scout.reset(input_ + origin, to - origin);
+    workspace_.trial = workspace_.scout;
+    const Forecast forecast = forecastBlocks(workspace_, workspace_.scout, from - origin, to - origin);
+
+    const Tag tag = array_.type ? Tag{Treatment::Numbers, array_.type->width}
+                                : Tag{Treatment::Numbers, forecast.tag.width, forecast.tag.lead};
+    const NumberType type =
+        array_.type.value_or(NumberType{tag.width < 4 ? Kind::Signed : Kind::Float, tag.width});
+    const size_t count = (to - from - tag.lead) / tag.width;
+    if (count < fewestNumbers || (!array_.type && forecast.isRough)) return;
+
+    // Level 1 is quicker to decode, and its forecast is close except for zstd.
+    const size_t expected = numbers_.plan({input_ + from + tag.lead, count, type}, strides_);
+    if (expected > (forecast.isRough ? 2 * forecast.bytes + (to - from) / 64 : forecast.bytes)) return;
+    const std::span<const uint8_t> body = numbers_.finish();
+    const size_t bytes = body.size() + body.size() / 256 + 2 * widestElement;
+    if (bytes >= to - from) return;
+    if (forecast.bytes < (forecast.isRough ? 2 * bytes : bytes + bytes / 10)) {
+      uint8_t* const trial = workspace_.trialOutput.reserve(packscope_tensor_bound(to - from));
+      const size_t plain =
+          encodeBlocks(workspace_, workspace_.trial, from - origin, to - origin, trial) - trial;
+      if (plain <= bytes && to - from == size_) {
+        output_ = putBytes(output_, trial, plain);
+        written_ = to;
+      }
+      if (plain <= bytes) return;
+    }
+
+    flush(from);
+    const size_t tail = (to - from - tag.lead) % tag.width;
+    output_ = putBytes(putHeader(output_, tag, to - from), input_ + from, tag.lead);
+    output_ = putBytes(putBytes(output_, body.data(), body.size()), input_ + to - tail, tail);
+    written_ = to;
+  }
+
+  // Parts that are left to level 1 go together, just as it would have taken them.
+  void flush(size_t to) {
+    if (written_ == to) return;
+    RepeatFinder& repeats = workspace_.repeats;
+    const size_t origin = array_.tolerance.bound > 0 ? written_ : 0;
+    origin ? repeats.reset(input_ + origin, to - origin) : repeats.pass(scanned_, written_);
+    output_ = encodeBlocks(workspace_, repeats, written_ - origin, to - origin, output_);
+    scanned_ = written_ = to;
+  }
+
+  Workspace& workspace_;
+  const Array& array_;
+  const uint8_t* input_;
+  size_t size_;
+  uint8_t* output_;
+  std::vector<size_t> strides_;
+  NumbersEncoder numbers_;
+  size_t written_ = 0;
+  size_t scanned_ = 0;  // By level 1.
+  size_t slice_ = 0;    // In bytes, if each is a part.
+  size_t slicedUntil_ = 0;
+};
+
+}  // namespace
+
+uint8_t* encodeArray(Workspace& workspace, const Array& array, const uint8_t* input, size_t size,
+                     uint8_t* output) {
+  const DefaultArithmetic arithmetic;
+  return ArrayEncoder(workspace, array, input, size, output).encode();
+}
+
+}  // namespace packscope::tensor

@@ -1,0 +1,77 @@
+// The body of a block of numbers. SPDX-License-Identifier: MIT
+#pragma once
+
+#include "codecs/tensor/numbers/grid_search.h"
+#include "codecs/tensor/numbers/mask.h"
+#include "codecs/tensor/numbers/residuals.h"
+#include "codecs/tensor/numbers/value_table.h"
+
+namespace packscope::tensor {
+
+constexpr size_t mostNumbers = size_t{1} << 21;
+
+enum class Mapping : uint8_t { Ordered, Table, Grid, CorrectedGrid };
+
+// The body's first byte.
+struct NumbersHeader {
+  Kind kind;
+  Mapping mapping;
+  bool isMasked;
+
+  uint8_t byte() const {
+    return static_cast<uint8_t>(kind) | static_cast<uint8_t>(mapping) << 2 | isMasked << 4;
+  }
+  static NumbersHeader of(size_t byte) { return {Kind(byte & 3), Mapping(byte >> 2 & 3), bool(byte >> 4)}; }
+};
+
+inline uint64_t foldSign(uint64_t value) { return value << 1 ^ -(value >> 63); }
+inline uint64_t unfoldSign(uint64_t folded) { return folded >> 1 ^ -(folded & 1); }
+
+// What both directions work in.
+struct NumbersMemory {
+  ResidualCoder residuals;
+  Mask mask;
+  ValueTable table;
+  Scratch integers[2], bodies[2], extra;
+};
+
+class NumbersEncoder {
+ public:
+  NumbersEncoder(NumbersMemory& memory, PlaneCoder& planes, const Tolerance& tolerance)
+      : memory_(memory), planes_(planes), tolerance_(tolerance) {}
+
+  // Picks a mask, a mapping and stages, and returns the bytes that it expects. `strides` ascend.
+  size_t plan(Elements elements, std::span<const size_t> strides);
+  // The body of the last plan, valid until the next.
+  std::span<const uint8_t> finish();
+
+ private:
+  // All of a body but its last residuals.
+  struct Draft {
+    size_t slot = 0;  // Of its integers and its body.
+    Integers residuals{};
+    uint8_t* end = nullptr;
+    uint64_t bits = UINT64_MAX;
+  };
+
+  void tryMappings(const Survey& survey, bool isMasked);
+  Draft begin(Elements elements, Mapping mapping, bool isMasked);
+  void tryOrdered(Elements elements, const Ordering& ordering, bool isMasked);
+  void tryTable(Elements elements, const Ordering& ordering, size_t distinct, bool isMasked);
+  void tryGrid(Elements elements, const Grid& grid, bool isMasked);
+  uint8_t* encodeAside(Integers integers, uint8_t* output);
+  void predictAndWeigh(Draft draft, bool isMasked);
+
+  NumbersMemory& memory_;
+  PlaneCoder& planes_;
+  Tolerance tolerance_;
+  size_t count_ = 0;
+  std::span<const size_t> strides_;
+  std::vector<Stage> stages_;
+  Draft best_;
+};
+
+void decodeNumbers(NumbersMemory& memory, PlaneCoder& planes, Reader& reader, size_t width, size_t count,
+                   uint8_t* output);
+
+}  // namespace packscope::tensor

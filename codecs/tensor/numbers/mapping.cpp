@@ -1,0 +1,194 @@
+// Loops that widen and narrow, which the compiler vectorises for each target. SPDX-License-Identifier: MIT
+#include "codecs/tensor/numbers/mapping.h"
+
+#include "codecs/filters/targets.h"
+#include "codecs/tensor/numbers/floats.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "codecs/tensor/numbers/mapping.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace packscope::tensor::HWY_NAMESPACE {
+
+template <class Bits>
+using Wide = std::conditional_t<sizeof(Bits) == 8, uint64_t, uint32_t>;
+
+template <class Bits>
+uint64_t varyingBitsAs(const uint8_t* elements, size_t count) {
+  const auto first = load<Bits>(elements);
+  Bits varying = 0;
+  for (size_t i = 0; i < count; ++i) varying |= load<Bits>(elements + i * sizeof(Bits)) ^ first;
+  return varying;
+}
+
+// Newton's method, each step of which doubles the bits that are right.
+HWY_INLINE uint64_t inverseOf(uint64_t odd) {
+  uint64_t inverse = odd;
+  for (int i = 0; i < 5; ++i) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
+template <class Bits>
+void orderAs(const uint8_t* HWY_RESTRICT elements, Kind kind, Ordering ordering, Integers integers) {
+  using U = Wide<Bits>;
+  using S = std::make_signed_t<U>;
+  U* HWY_RESTRICT const output = reinterpret_cast<U*>(integers.bytes);
+  const U kept = kind == Kind::Unsigned ? Bits(-1) : U(-1), flipped = kind >= Kind::Float ? Bits(-1) >> 1 : 0;
+  const U centre = ordering.centre, inverse = inverseOf(ordering.factor);
+  for (size_t i = 0; i < integers.count; ++i) {
+    const S value = load<std::make_signed_t<Bits>>(elements + i * sizeof(Bits));
+    const S inOrder = (value & kept) ^ (value >> (8 * sizeof(U) - 1) & flipped);
+    output[i] = (inOrder >> ordering.shift) - centre;
+  }
+  if (inverse == 1) return;
+  for (size_t i = 0; i < integers.count; ++i) output[i] *= inverse;
+}
+
+template <class Bits>
+void unorderAs(Integers integers, Kind kind, Ordering ordering, uint8_t* HWY_RESTRICT elements) {
+  using U = Wide<Bits>;
+  U* HWY_RESTRICT const input = reinterpret_cast<U*>(integers.bytes);
+  const U centre = ordering.centre, factor = ordering.factor, low = ordering.low;
+  const U flipped = kind >= Kind::Float ? U(Bits(-1) >> 1) >> ordering.shift << ordering.shift : 0;
+  if (factor != 1) {
+    for (size_t i = 0; i < integers.count; ++i) input[i] *= factor;
+  }
+  for (size_t i = 0; i < integers.count; ++i) {
+    const std::make_signed_t<U> value = (input[i] + centre) << ordering.shift;
+    put<Bits>(elements + i * sizeof(Bits), (value ^ (value >> (8 * sizeof(U) - 1) & flipped)) | low);
+  }
+}
+
+// Added to a smaller double, this rounds it and leaves the integer in the low bits.
+constexpr double rounder = 0x1.8p52;
+
+template <class Format, bool Divides>
+HWY_INLINE typename Format::Bits pointOf(const Grid& grid, Wide<typename Format::Bits> k) {
+  double steps;
+  if constexpr (sizeof k == 8) {
+    steps = std::bit_cast<double>(std::bit_cast<uint64_t>(rounder) + k) - rounder;
+  } else {
+    steps = static_cast<int32_t>(k);
+  }
+  return Format::nearest(grid.offset + (Divides ? steps / grid.step : steps * grid.step));
+}
+
+template <class Format, bool Divides>
+bool snapAs(const uint8_t* HWY_RESTRICT elements, Grid grid, Tolerance tolerance, Integers integers,
+            Integers corrections) {
+  using Bits = typename Format::Bits;
+  using U = Wide<Bits>;
+  using Signed = std::make_signed_t<Bits>;
+  U* HWY_RESTRICT const output = reinterpret_cast<U*>(integers.bytes);
+  const double perStep = 1 / grid.spacing(), farthest = sizeof(U) == 8 ? 0x1p50 : 0x1p30;
+  const double bound = tolerance.bound, offset = grid.offset;
+  const Bits fill = tolerance.fill.value_or(Format::infinity);
+  // The two zeros are equal, so either would pass for a fill value of zero.
+  const Bits fillMask = fill & Format::magnitudeMask ? Bits(-1) : Format::magnitudeMask;
+
+  constexpr size_t batch = 512;
+  alignas(64) U found[batch];
+  size_t written = 0;
+  for (size_t start = 0; start < integers.count; start += batch) {
+    const size_t size = std::min(batch, integers.count - start);
+    U any = 0;
+    for (size_t i = 0; i < size; ++i) {
+      const auto bits = load<Bits>(elements + (start + i) * sizeof(Bits));
+      const double value = Format::valueOf(bits), steps = (value - offset) * perStep;
+      const U rounded = std::bit_cast<uint64_t>(steps + rounder) - std::bit_cast<uint64_t>(rounder);
+      const U k = rounded & -U(std::abs(steps) < farthest);
+      const Bits point = pointOf<Format, Divides>(grid, k);
+      // A difference that was rounded down to the bound is not less than it.
+      const bool isNear = (std::abs(Format::valueOf(point) - value) < bound) & Format::isFinite(bits) &
+                          Format::isFinite(point) & (((bits ^ fill) & fillMask) != 0) &
+                          (((point ^ fill) & fillMask) != 0);
+      output[start + i] = k - grid.centre;
+      any |= found[i] = U(Signed(ordered(bits) - ordered(point))) & (U(isNear) - 1);
+    }
+    if (!any) continue;
+    std::memset(corrections.bytes + written * sizeof(U), 0, (start - written) * sizeof(U));
+    std::memcpy(corrections.bytes + start * sizeof(U), found, size * sizeof(U));
+    written = start + size;
+  }
+  if (written)
+    std::memset(corrections.bytes + written * sizeof(U), 0, (integers.count - written) * sizeof(U));
+  return written;
+}
+
+template <class Format, bool Divides>
+void unsnapAs(Integers integers, Grid grid, Integers corrections, uint8_t* HWY_RESTRICT elements) {
+  using Bits = typename Format::Bits;
+  using U = Wide<Bits>;
+  const U* HWY_RESTRICT const input = reinterpret_cast<U*>(integers.bytes);
+  for (size_t i = 0; i < integers.count; ++i)
+    put(elements + i * sizeof(Bits), pointOf<Format, Divides>(grid, input[i] + grid.centre));
+  const U* HWY_RESTRICT const moves = reinterpret_cast<U*>(corrections.bytes);
+  for (size_t i = 0; i < corrections.count; ++i) {
+    uint8_t* const element = elements + i * sizeof(Bits);
+    put(element, ordered<Bits>(ordered(load<Bits>(element)) + moves[i]));
+  }
+}
+
+uint64_t varyingBits(Elements elements) {
+  return withElement(elements.type.width, [](auto zero) { return &varyingBitsAs<decltype(zero)>; })(
+      elements.bytes, elements.count);
+}
+
+void order(Elements elements, const Ordering& ordering, Integers integers) {
+  withElement(elements.type.width, [](auto zero) { return &orderAs<decltype(zero)>; })(
+      elements.bytes, elements.type.kind, ordering, integers);
+}
+
+void unorder(Integers integers, const Ordering& ordering, NumberType type, uint8_t* elements) {
+  withElement(type.width, [](auto zero) { return &unorderAs<decltype(zero)>; })(integers, type.kind, ordering,
+                                                                                elements);
+}
+
+bool snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
+          Integers corrections) {
+  return withFloat(elements.type, [&]<class Format>(Format) {
+    return grid.divides ? &snapAs<Format, true> : &snapAs<Format, false>;
+  })(elements.bytes, grid, tolerance, integers, corrections);
+}
+
+void unsnap(Integers integers, const Grid& grid, Integers corrections, NumberType type, uint8_t* elements) {
+  withFloat(type, [&]<class Format>(Format) {
+    return grid.divides ? &unsnapAs<Format, true> : &unsnapAs<Format, false>;
+  })(integers, grid, corrections, elements);
+}
+
+}  // namespace packscope::tensor::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace packscope::tensor {
+
+HWY_EXPORT(varyingBits);
+HWY_EXPORT(order);
+HWY_EXPORT(unorder);
+HWY_EXPORT(snap);
+HWY_EXPORT(unsnap);
+
+uint64_t varyingBits(Elements elements) { return HWY_DYNAMIC_DISPATCH(varyingBits)(elements); }
+
+void order(Elements elements, const Ordering& ordering, Integers integers) {
+  HWY_DYNAMIC_DISPATCH(order)(elements, ordering, integers);
+}
+
+void unorder(Integers integers, const Ordering& ordering, NumberType type, uint8_t* elements) {
+  HWY_DYNAMIC_DISPATCH(unorder)(integers, ordering, type, elements);
+}
+
+bool snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
+          Integers corrections) {
+  return HWY_DYNAMIC_DISPATCH(snap)(elements, grid, tolerance, integers, corrections);
+}
+
+void unsnap(Integers integers, const Grid& grid, Integers corrections, NumberType type, uint8_t* elements) {
+  HWY_DYNAMIC_DISPATCH(unsnap)(integers, grid, corrections, type, elements);
+}
+
+}  // namespace packscope::tensor
+#endif
