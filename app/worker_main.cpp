@@ -39,6 +39,8 @@ Json perform(const Json& request, Descriptor file, State& state) {
     const std::string zstd = request.at("zstd");
     if (operation == "train") return {{"halves", protocol::toJson(trainOnHalves(job, data, zstd))}};
     if (operation == "train on all") return {{"dictionary", Json::binary(trainOnAll(job, data, zstd))}};
+    if (const Json& extent = request.at("extent"); operation == "restore")
+      return {{"bytes", Json::binary(state.roundTrip.restore(job, data, {extent.at(0), extent.at(1)}))}};
     return protocol::toJson(state.roundTrip.measure(job, data));
   }
   if (operation == "map") {

@@ -50,18 +50,21 @@ void addThreadCounts(std::vector<unsigned>& counts, const std::string& text) {
 // The row whose dictionary is to be saved. Those that differ only in their levels or threads share it.
 RowKey rowWithDictionary(std::vector<RowKey> plan) {
   std::erase_if(plan, [](const RowKey& key) { return !key.spec.steps.dictionaryBytes; });
+  if (hasLossyRows(plan)) std::erase_if(plan, std::not_fn(&RowKey::isLossy));
   const auto kindOf = [](const RowKey& key) {
-    return std::tuple(key.dataset, key.chunkBytes, key.spec.codec, key.spec.steps.text());
+    return std::tuple(key.dataset, key.chunkBytes, key.spec.codec, key.spec.steps.text(), key.bound);
   };
   if (distinct(plan, kindOf).size() != 1)
     throw UsageError(
-        "--save-dictionary needs one input, one chunk size, and one codec with dict+, such as -c dict+zstd");
+        "--save-dictionary needs one input, one chunk size, at most one bound, and one codec with dict+, "
+        "such as -c dict+zstd");
   return plan[0];
 }
 
 Spec findOrAdd(std::vector<Spec>& specs, const std::string& text, const Catalog& catalog) {
   const std::vector<Spec> named = parseSpecs(text, catalog);
   if (named.size() != 1) throw UsageError("--baseline: '{}' must be one configuration", text);
+  if (named[0].steps.rounds) throw UsageError("--baseline: it is a lossless row, so it takes no round+");
   const auto known = std::ranges::find(specs, named[0].canonicalText(), &Spec::canonicalText);
   return known != specs.end() ? *known : *specs.insert(specs.begin(), named[0]);
 }
@@ -122,6 +125,7 @@ int Bench::run() {
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
   if (datasets.empty()) return somethingFailed;
+  measuring.hintOnBounds(datasets, specs);
   if (chunkSizes.empty()) chunkSizes = {0};
   std::vector<DatasetPtr> shaped;
   std::vector<DatasetPtr> others;
@@ -130,6 +134,7 @@ int Bench::run() {
   std::vector<RowKey> plan = planSweep(others, specs, chunkSizes);
   std::ranges::move(planRows(shaped, specs, 0), std::back_inserter(plan));
   if (!threadCounts.empty()) plan = planThreads(plan, threadCounts);
+  plan = planBounds(plan, measuring.bounds);
   const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan));
   const Run run{measure(plan, measuring.engine, ProgressBar().listener(), stop)};
 
@@ -156,6 +161,7 @@ Command benchCommand() {
       "  packscope-cli bench lm-serving\n"
       "  packscope-cli bench model.bin logs/ -c lz4,zstd:-5..19,xz:6 --csv results.csv\n"
       "  packscope-cli bench climate.nc --contents --chunk 17x16x16\n"
+      "  packscope-cli bench climate.nc --error 0.1% -c tensor:2,zfp,round+shuffle+zstd\n"
       "  packscope-cli bench requests.jsonl --records lines -c zstd,dict+zstd,stream+zstd\n"
       "  packscope-cli bench model.bin --chunk 1MiB --threads 1,2,4,8\n"
       "  packscope-cli bench model.bin -c zstd:3,zstd@new:3 --library new=/opt/zstd\n"

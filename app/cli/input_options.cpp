@@ -51,7 +51,8 @@ LoadOptions InputOptions::loadOptions(const ReaderLimits& limits) const {
   options.limits = limits;
   options.base = base;
   options.opening.opensAll = opensAll || !base.empty() || !given_.patterns.empty() || given_.isEachAlone ||
-                             !unshaped_.isWhole() || !shapes_.empty();
+                             !unshaped_.isWhole() || !shapes_.empty() ||
+                             (wantsFloats && given_.opening.type.empty());
   options.cuttings = shapes_;
   if (shapes_.empty() || sweepsSizes_) options.cuttings.insert(options.cuttings.begin(), unshaped_);
   return options;

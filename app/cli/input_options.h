@@ -22,6 +22,7 @@ class InputOptions {
   std::vector<DatasetPtr> load(const ReaderLimits& limits, bool& anyFailed) const;
 
   bool opensAll = false;
+  bool wantsFloats = false;  // They are inside the files, unless --type says that the files are floats.
   std::string base;
 
  private:

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
+#include "core/words/contents_words.h"
 #include "core/worker/worker.h"
 
 namespace packscope {
@@ -19,6 +20,13 @@ std::vector<Option> MeasuringOptions::inputOptions() {
 
 std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefault) {
   presetByDefault_ = presetByDefault;
+  const auto takeBound = [this](const std::string& text) {
+    inputs.wantsFloats = true;
+    for (const std::string& part : split(text, ',')) {
+      if (const ErrorBound bound = ErrorBound::parse(part); std::ranges::count(bounds, bound) == 0)
+        bounds.push_back(bound);
+    }
+  };
   return joined(
       {{{"-c,--codecs", "SPEC,...", "Such as lz4, zstd:3, zstd:-5..19, zstd:19:window=27 or dict+zstd",
          appendTo(specLists), Option::Repeated, choices::codecs},
@@ -28,7 +36,10 @@ std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefa
          storeIn(preset), Option::Value, choices::presets},
         reading({"--base", "INPUT",
                  "An earlier version, such as the checkpoint before, for prev+ to code against",
-                 storeIn(inputs.base), Option::Value, choices::inputs})},
+                 storeIn(inputs.base), Option::Value, choices::inputs}),
+        {"--error", "BOUND",
+         "Also measure lossy rows, within 0.01 or 0.1% of each item's range; it may be repeated", takeBound,
+         Option::Repeated}},
        sources.options()});
 }
 
@@ -57,11 +68,19 @@ std::vector<Spec> MeasuringOptions::specs(const Catalog& catalog) const {
     for (const Spec& spec : presetSpecs(preset.empty() ? presetByDefault_ : preset, catalog))
       lists.push_back(spec.text);
   }
+  // Someone who gives a bound and names no codec wants those that take one.
+  if (!bounds.empty() && specLists.empty() && preset.empty()) {
+    for (const Spec& spec : boundedSpecs(catalog)) lists.push_back(spec.text);
+  }
   for (const CodecPtr& codec : catalog.codecs()) {
     if (codec->isPlugin && specLists.empty()) lists.push_back(codec->name);
   }
   std::vector<Spec> specs = parseSpecs(fmt::format("{}", fmt::join(lists, ",")), catalog);
   if (specs.empty()) throw UsageError("-c names no codec");
+  for (const Spec& spec : specs) {
+    if (spec.steps.rounds && bounds.empty())
+      throw UsageError("{} needs a bound to round within, such as --error 0.1%", spec.text);
+  }
   if (!inputs.base.empty() &&
       std::ranges::none_of(specs, [](const Spec& spec) { return spec.steps.usesEarlier; })) {
     for (const Spec& spec : std::vector(specs)) {
@@ -97,6 +116,13 @@ std::vector<DatasetPtr> MeasuringOptions::loadInputs(const std::stop_token& stop
   return inputs.load({silence, stop}, anyFailed);
 }
 
+void MeasuringOptions::hintOnBounds(const std::vector<DatasetPtr>& datasets,
+                                    const std::vector<Spec>& specs) const {
+  if (bounds.empty()) return;
+  for (const std::string& hint : hintsOnBound(datasets, std::ranges::any_of(specs, &Spec::takesBound)))
+    printError(hint);
+}
+
 std::vector<Option> CodecSources::options() {
   const auto takeBuild = [this](const std::string& text) {
     const Build build = Build::parse(text);
@@ -112,7 +138,7 @@ std::vector<Option> CodecSources::options() {
 void reportUnsupported(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     if (row.status == Status::Unsupported && !row.contexts)
-      printError(fmt::format("{} is left out: {}", row.spec.text, row.problem));
+      printError(fmt::format("{} is left out: {}", row.name(), row.problem));
   }
 }
 
@@ -122,7 +148,7 @@ bool reportFailures(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     if (row.status == Status::Cancelled) ++cancelled;
     if (row.status != Status::Failed && row.status != Status::Timeout) continue;
-    printError(fmt::format("{} on {}: {}", row.spec.text, row.dataset->label(), row.problem));
+    printError(fmt::format("{} on {}: {}", row.name(), row.dataset->label(), row.problem));
     ++failed;
   }
   std::set<std::filesystem::path> sources;

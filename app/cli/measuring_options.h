@@ -21,6 +21,7 @@ struct MeasuringOptions {
   std::vector<std::string> specLists;
   std::string preset;
   CodecSources sources;
+  std::vector<ErrorBound> bounds;
   uint64_t chunkBytes = 0;
   EngineSettings engine;
 
@@ -29,11 +30,13 @@ struct MeasuringOptions {
   std::vector<Option> codecOptions(std::string_view presetByDefault);
   std::vector<Option> engineOptions(std::string_view budgetIsFor = "refining the speeds of all rows");
 
-  // The codecs of -c and --preset together. Without -c, the plug-ins' are among them. A base or a build that
-  // none of them uses adds a variant of each.
+  // The codecs of -c and --preset together. Without -c, the plug-ins' are among them, and with --error those
+  // that take it. A base or a build that none of them uses adds a variant of each.
   std::vector<Spec> specs(const Catalog& catalog) const;
 
   std::vector<DatasetPtr> loadInputs(const std::stop_token& stop, bool& anyFailed) const;
+  // Says where --error adds no lossy row.
+  void hintOnBounds(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs) const;
 
  private:
   std::string presetByDefault_;

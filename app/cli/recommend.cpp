@@ -6,6 +6,7 @@
 #include "app/cli/progress_bar.h"
 #include "app/route_options.h"
 #include "core/base/error.h"
+#include "core/codecs/presets.h"
 #include "core/os/signals.h"
 #include "core/recommend/search.h"
 #include "core/tables/transfer_tables.h"
@@ -31,13 +32,15 @@ int Recommend::run() {
                         .route = routing.route(),
                         .budget = measuring.engine.refineBudget,
                         .engine = measuring.engine,
-                        .chunkBytes = chunkBytes};
+                        .chunkBytes = chunkBytes,
+                        .bounds = measuring.bounds};
   if (request.budget.count() == 0) throw UsageError("--time: a search needs some time");
   if (!measuring.specLists.empty() || !measuring.preset.empty())
     request.specs = measuring.specs(request.catalog);
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
   if (datasets.empty()) return somethingFailed;
+  measuring.hintOnBounds(datasets, request.specs.empty() ? boundedSpecs(request.catalog) : request.specs);
 
   Table table;
   std::string text;
@@ -46,7 +49,7 @@ int Recommend::run() {
     checkCanBeSimulated(*(request.dataset = datasets[i]));
     const Recommendation found = recommend(request, ProgressBar().listener().onProgress, stop);
     for (const Row& row : found.failed)
-      printError(fmt::format("{} is left out: {}", row.spec.text, row.problem));
+      printError(fmt::format("{} is left out: {}", row.name(), row.problem));
     if (!found.runnerUp()) {
       printError("no codec could be measured on " + request.dataset->name);
       failed = true;

@@ -29,8 +29,9 @@ int Transfer::run() {
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
   if (datasets.empty()) return somethingFailed;
   for (const DatasetPtr& dataset : datasets) checkCanBeSimulated(*dataset);
+  measuring.hintOnBounds(datasets, specs);
 
-  std::vector<RowKey> plan = planRows(datasets, specs, measuring.chunkBytes);
+  std::vector<RowKey> plan = planBounds(planRows(datasets, specs, measuring.chunkBytes), measuring.bounds);
   std::ranges::move(planScaling(plan, route.threads), std::back_inserter(plan));
   const std::vector<Row> rows = measure(plan, measuring.engine, ProgressBar().listener(), stop);
 

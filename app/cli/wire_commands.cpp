@@ -67,6 +67,11 @@ struct Send {
 int Send::run() {
   const std::stop_token stop = stopOnInterrupt();
   checkToken(settings.hello.token);
+  if (!measuring.bounds.empty()) {
+    throw UsageError(
+        "--error: send checks each chunk by its hash, so it is lossless only; transfer and recommend take a "
+        "bound, also on a link that send has kept with --save-link");
+  }
   settings.hello.threads = routing.withoutLink().threads;
   if (settings.hello.threads > wire::mostWireThreads)
     throw UsageError("--threads: a real link takes at most {}", wire::mostWireThreads);

@@ -2,6 +2,7 @@
 #include <zfp.h>
 
 #include "codecs/support/number_volume.h"
+#include "codecs/support/with_bound.h"
 #include "codecs/support/with_choice.h"
 #include "codecs/support/with_remainder.h"
 
@@ -63,6 +64,7 @@ class Zfp {
   }
 
  protected:
+  void setTolerance(double tolerance) { zfp_stream_set_accuracy(zfp_, tolerance); }
   // The rest have to be zero. zfp's own bound then leaves them out.
   void keepTopBits(unsigned bits) {
     zfp_stream_set_params(zfp_, ZFP_MIN_BITS, ZFP_MAX_BITS, bits, reversibleExponent);
@@ -175,10 +177,11 @@ class With16Bits : public Wide {
 
 const packscope_codec* packscope_codec_entry() {
   const unsigned version = zfp_library_version;
-  return describe<WithRemainder<With16Bits<WithChoice<Zfp>>>>({
+  return describe<WithRemainder<With16Bits<WithBound<WithChoice<Zfp>>>>>({
       .library = "zfp",
       .version = dotted(version >> 12, version >> 8 & 15, version >> 4 & 15),
-      .summary = "Reversible mode without a header, in up to three dimensions; one row of float32 by "
+      .summary = "Reversible mode, or accuracy mode within an error bound, without a header, in up to three "
+                 "dimensions; one row of float32 by "
                  "default, remainder stored",
       .family = family::numeric,
       .marker = 27,
@@ -186,5 +189,6 @@ const packscope_codec* packscope_codec_entry() {
       .parameters = {planesParameter},
       .elementTypes =
           elementSet(PACKSCOPE_INT16, PACKSCOPE_INT32, PACKSCOPE_INT64, PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64),
+      .flags = PACKSCOPE_TAKES_ERROR_BOUND,
   });
 }

@@ -1,8 +1,10 @@
-// Reversible rearrangements that help a codec with numbers. SPDX-License-Identifier: MIT
+// Rearrangements that help a codec with numbers. SPDX-License-Identifier: MIT
 //
 // Each takes any length, and buffers of any alignment that do not overlap. Bytes after the last
 // whole element are copied. Every instruction set gives the same bytes.
 #pragma once
+
+#include <packscope/codec.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -20,5 +22,10 @@ void unbitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* outp
 // Each byte less the one `stride` before it, for a stride of 1 to 8.
 void delta(size_t stride, const uint8_t* input, size_t size, uint8_t* output);
 void undelta(size_t stride, const uint8_t* input, size_t size, uint8_t* output);
+
+// The only one that cannot be undone. The shape is of floats, and has an error bound. Each becomes the
+// nearest multiple of the largest power of two that keeps it within that, so its low bits are zero. NaN,
+// infinities and the fill value stay.
+void roundFloats(const packscope_shape& shape, const uint8_t* input, size_t size, uint8_t* output);
 
 }  // namespace packscope::filters

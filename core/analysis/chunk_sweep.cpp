@@ -64,7 +64,7 @@ ChunkSweep::ChunkSweep(const Dataset& dataset, const std::vector<Result>& result
     if (result.contexts != results[0].contexts) continue;
     largestSize = std::max(largestSize, sizeOf(result));
     if (!result.measured() || result.spec.isPlainCopy()) continue;
-    const auto [position, isNew] = positions.try_emplace(result.spec.text, series.size());
+    const auto [position, isNew] = positions.try_emplace(result.name(), series.size());
     if (isNew) series.emplace_back();
     series[position->second].push_back(result);
   }

@@ -18,7 +18,10 @@ double averageShareOf(const HeatMap::Line& line) {
 
 HeatMap::HeatMap(const std::vector<Result>& results, Metric shown, bool byCodec)
     : metric(shown), hasChunkSizes(hasSeveralChunkSizes(results)) {
-  const std::vector<std::vector<Result>> groups = byConditions(results);
+  std::vector<std::vector<Result>> groups = byConditions(results);
+  const ErrorBound bound =
+      results.empty() ? ErrorBound() : std::ranges::min(results, {}, &Result::bound).bound;
+  std::erase_if(groups, [&](const std::vector<Result>& rivals) { return rivals[0].bound != bound; });
 
   std::map<std::string, size_t> positions;
   for (const std::vector<Result>& rivals : groups) {

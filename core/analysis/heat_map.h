@@ -17,6 +17,7 @@ struct HeatMap {
   };
 
   // With `byCodec`, a line is a codec at whichever level and setting is best on each dataset.
+  // Of results with several error bounds it takes only the first, which is lossless if any is.
   HeatMap(const std::vector<Result>& results, Metric metric, bool byCodec);
 
   bool isBlank() const;

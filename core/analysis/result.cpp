@@ -100,34 +100,45 @@ void keepPairsWith(const std::string& baseline, std::vector<Result>& results) {
     if (result.paired &&
         (baseline.empty() ? !result.paired->isWithTwin : result.paired->baseline != baseline))
       result.paired.reset();
-    if (result.spec.text == baseline) result.paired = {baseline, {1}, {1}};
+    if (result.name() == baseline) result.paired = {baseline, {1}, {1}};
   }
 }
 
 std::vector<Result> totals(const std::vector<Result>& results) {
   const std::vector<DatasetPtr> datasets = datasetsOf(results);
   const bool isByCutting = distinct(datasets, &Dataset::name).size() < datasets.size();
-  std::map<Cutting, std::pair<DatasetPtr, size_t>> sumsOf;  // With how many datasets are in each.
+  struct Sum {
+    DatasetPtr all;
+    size_t datasets = 0;
+    size_t withFloats = 0;
+  };
+  std::map<Cutting, Sum> sumsOf;
+  const bool isAnyLossy = hasLossyRows(results);
   const auto sumOf = [&](const Dataset& dataset) -> auto& {
     return sumsOf[isByCutting ? dataset.cutting : Cutting()];
   };
   for (const DatasetPtr& dataset : datasets) {
-    if (sumOf(*dataset).second++ > 0) continue;
+    sumOf(*dataset).withFloats += isAnyLossy && dataset->hasFloats();
+    if (sumOf(*dataset).datasets++ > 0) continue;
     Dataset total;
     total.name = "Total";
     if (isByCutting) total.cutting = dataset->cutting;
     total.title = total.label();
     total.isTotal = true;
-    sumOf(*dataset).first = std::make_shared<const Dataset>(std::move(total));
+    sumOf(*dataset).all = std::make_shared<const Dataset>(std::move(total));
   }
   std::vector<Result> sums;
   for (const std::vector<Result>& parts :
-       groupedBy(results, [&](const RowKey& key) { return key.with(sumOf(*key.dataset).first); })) {
-    const auto& [all, count] = sumOf(*parts[0].dataset);
+       groupedBy(results, [&](const RowKey& key) { return key.with(sumOf(*key.dataset).all); })) {
+    const auto& [all, count, withFloats] = sumOf(*parts[0].dataset);
     Result& total = sums.emplace_back(parts[0]);
     total.dataset = all;
     for (size_t i = 1; i < parts.size(); ++i) addTo(total, parts[i]);
     if (parts.size() == count || !total.measured()) continue;
+    if (total.bound && parts.size() == withFloats) {
+      total.caveats.withoutFloats = count - withFloats;
+      continue;
+    }
     total.status = Status::Cancelled;
     total.caveats = {.lacksDatasets = true};
   }

@@ -54,7 +54,8 @@ struct Result : RowKey {
     bool isSmall = false;  // Repeated passes let the CPU's caches and branch predictor learn the data.
     bool isSurveyOnly = false;
     bool lacksDatasets = false;
-    unsigned onlyAtOnce = 0;  // If not all of its contexts were at work.
+    unsigned onlyAtOnce = 0;   // If not all of its contexts were at work.
+    size_t withoutFloats = 0;  // The datasets that a lossy total leaves out.
 
     bool any() const {
       return !problem.empty() || isImported || isSmall || isSurveyOnly || onlyAtOnce ||

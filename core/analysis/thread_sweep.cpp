@@ -19,7 +19,7 @@ ThreadSweep::ThreadSweep(const std::vector<Result>& results) {
   std::map<std::string, size_t> positions;
   for (const Result& result : results) {
     if (first == results.end() || result.chunkBytes != first->chunkBytes || !result.measured()) continue;
-    const auto [position, isNew] = positions.try_emplace(result.spec.text, series.size());
+    const auto [position, isNew] = positions.try_emplace(result.name(), series.size());
     if (isNew) series.emplace_back();
     series[position->second].push_back(result);
   }

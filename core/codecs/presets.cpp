@@ -29,20 +29,31 @@ std::vector<Preset> presets(const Catalog& catalog) {
       {"Quick", "A level or two of each common codec", "lz4,snappy,zstd:1,zstd:3,zlib:6,brotli:1,xz:1"},
       {"Standard", "The common codecs, at the levels that people use",
        "lz4,lz4hc:3,lz4hc:9,snappy,zstd:-5,zstd:-1,zstd:1,zstd:3,zstd:6,zstd:9,zstd:15,zstd:19,zlib:1,zlib:6,"
-       "brotli:1,brotli:3,brotli:5,xz:1,xz:6,tensor"},
+       "brotli:1,brotli:3,brotli:5,xz:1,xz:6,tensor,tensor:2"},
       {"Thorough", "Every level of the common codecs",
        "lz4,lz4hc:1..12,snappy,zstd:-5..22,zlib:1..9,brotli:0..11,xz:0..9"},
       {"All", "Every codec at its default level", defaultsOf(catalog, {})},
       {"Fast", "Codecs for fast links", defaultsOf(catalog, {"Fast", "Entropy"}) + "zstd:-5,zstd:-1,zstd:1"},
       {"Strong", "Codecs for the smallest size", defaultsOf(catalog, {"Strong"}) + "zstd:19,brotli:11"},
       {"Numeric", "Codecs for arrays of numbers, beside zstd",
-       defaultsOf(catalog, {"Numeric", "Entropy"}) + "zstd:1"},
+       defaultsOf(catalog, {"Numeric", "Entropy"}) + "tensor:2,zstd:1"},
   };
 }
 
 std::vector<Spec> wireSpecs(const Catalog& catalog) {
   return parseSpecs(catalog.codecs().empty() ? "" : "lz4,snappy,zstd:1,zstd:3,zlib:1,shuffle4+zstd:1,tensor",
                     catalog);
+}
+
+std::vector<Spec> boundedSpecs(const Catalog& catalog) {
+  std::string specs;
+  for (const CodecPtr& codec : catalog.codecs()) {
+    if (codec->available() && codec->takesBoundAt(codec->maxLevel) && !codec->isOtherBuild())
+      specs += (codec->takesBoundAt(codec->defaultLevel) ? codec->name
+                                                         : codec->specAt(codec->lowestBoundedLevel)) +
+               ',';
+  }
+  return parseSpecs(specs, catalog);
 }
 
 std::vector<Spec> presetSpecs(std::string_view name, const Catalog& catalog) {

@@ -17,6 +17,9 @@ std::vector<Preset> presets(const Catalog& catalog);
 // The few codecs that are quick enough to try on any link. None until the catalog is loaded.
 std::vector<Spec> wireSpecs(const Catalog& catalog);
 
+// Each available codec that takes an error bound, at the level nearest its default that does.
+std::vector<Spec> boundedSpecs(const Catalog& catalog);
+
 // The name may be in any letter case. Throws UsageError.
 std::vector<Spec> presetSpecs(std::string_view name, const Catalog& catalog);
 

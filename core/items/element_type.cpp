@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <map>
 
+#include "codecs/filters/floats.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -47,25 +47,9 @@ const ElementType& typeNamed(std::string_view name) {
   return found == elementTypes.end() ? elementTypes[0] : *found;
 }
 
-double floatAt(const uint8_t* element, size_t bytes) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, element, bytes);
-  if (bytes == 8) return std::bit_cast<double>(bits);
-  if (bytes == 4) return std::bit_cast<float>(static_cast<uint32_t>(bits));
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  const double size = exponent == 31
-                          ? (fraction > 0 ? NAN : INFINITY)
-                          : std::ldexp(fraction + (exponent ? 1024 : 0), std::max(exponent, 1) - 25);
-  return bits >> 15 ? -size : size;
-}
-
-uint64_t halfBitsOf(double value) {
-  const uint64_t sign = std::signbit(value) ? 0x8000 : 0;
-  if (std::isnan(value)) return 0x7E00;
-  if (std::abs(value) >= 65520) return sign | 0x7C00;
-  const int exponent = std::max(std::ilogb(value), -14);
-  return sign | (((exponent + 14) << 10) + std::llrint(std::ldexp(std::abs(value), 10 - exponent)));
+double floatAt(const uint8_t* bytes, packscope_element element) {
+  return filters::withFormatOf(element,
+                               [&]<class Format>(Format) { return Format::valueOf(Format::at(bytes)); });
 }
 
 }  // namespace
@@ -115,12 +99,13 @@ std::string parsePlainType(std::string_view text) {
 
 double valueOfElement(std::string_view typeName, const uint8_t* element) {
   const ElementType& type = typeNamed(typeName);
-  if (type.kind == 'f') return floatAt(element, type.bytes);
-  if (type.kind == 'c')
-    return std::hypot(floatAt(element, type.bytes / 2), floatAt(element + type.bytes / 2, type.bytes / 2));
+  if (isFloat(type.element)) return floatAt(element, type.element);
+  if (type.kind == 'c') {
+    const packscope_element part = type.bytes == 8 ? PACKSCOPE_FLOAT32 : PACKSCOPE_FLOAT64;
+    return std::hypot(floatAt(element, part), floatAt(element + type.bytes / 2, part));
+  }
   uint64_t bits = 0;
   std::memcpy(&bits, element, type.bytes);
-  if (type.kind == 'B') return std::bit_cast<float>(static_cast<uint32_t>(bits << 16));
   const size_t unused = 64 - 8 * type.bytes;
   return type.kind == 'i' ? static_cast<double>(static_cast<int64_t>(bits << unused) >> unused)
                           : static_cast<double>(bits);
@@ -130,12 +115,11 @@ std::string elementFromText(std::string_view typeName, std::string_view text) {
   const ElementType& type = typeNamed(typeName);
   const std::optional<double> value = parseNumber<double>(trimmed(text));
   if (!value || type.bytes == 0 || type.kind == 'c') return {};
-  const uint32_t single = std::bit_cast<uint32_t>(static_cast<float>(*value));
-  uint64_t bits = type.kind == 'B'  ? (single + 0x7FFF + (single >> 16 & 1)) >> 16
-                  : type.bytes == 2 ? halfBitsOf(*value)
-                  : type.bytes == 4 ? single
-                                    : std::bit_cast<uint64_t>(*value);
-  if (type.kind != 'f' && type.kind != 'B') {
+  uint64_t bits = 0;
+  if (isFloat(type.element)) {
+    bits = filters::withFormatOf(type.element,
+                                 [&]<class Format>(Format) -> uint64_t { return Format::nearestTo(*value); });
+  } else {
     if (!(std::abs(*value) <= 0x1p64)) return {};
     // A double cannot hold the largest integers, which are the usual fill values.
     const std::string whole =

@@ -11,6 +11,8 @@ struct Shape : packscope_shape {
 
   Shape in(const packscope_array& whole) const;
 
+  double errorBound() const { return array ? array->error_bound : 0; }
+
   bool operator==(const Shape& other) const {
     return element == other.element && channels == other.channels && width == other.width &&
            array == other.array;

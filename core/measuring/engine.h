@@ -10,12 +10,13 @@
 namespace packscope {
 
 struct EngineSettings {
-  Seconds refineBudget{10};        // For all rows together.
-  Seconds timeout{60};             // For each job.
-  unsigned jobs = 0;               // Workers in the survey; 0 for one a core.
-  bool politeSurvey = false;       // Its workers give way to other processes, such as the window.
-  uint64_t memoryBytes = 0;        // For a codec in each job; 0 for half of the machine's.
-  std::optional<Spec> baseline{};  // The other rows under the same conditions are timed in pairs with it.
+  Seconds refineBudget{10};   // For all rows together.
+  Seconds timeout{60};        // For each job.
+  unsigned jobs = 0;          // Workers in the survey; 0 for one a core.
+  bool politeSurvey = false;  // Its workers give way to other processes, such as the window.
+  uint64_t memoryBytes = 0;   // For a codec in each job; 0 for half of the machine's.
+  std::optional<Spec>
+      baseline{};  // The other rows, lossy ones too, are timed in pairs with its lossless one.
 
   JobLimits limits() const { return {timeout, memoryBytes}; }
 };

@@ -93,7 +93,7 @@ RefineSchedule::RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget,
   for (size_t i = 0; i < rows.size(); ++i)
     indices.try_emplace(baseline ? rows[i]->key() : rows[i]->canonical(), i);
   for (size_t i = 0; i < rows.size(); ++i) {
-    RowKey other = baseline ? rows[i]->with(*baseline) : rows[i]->canonical();
+    RowKey other = baseline ? rows[i]->with(*baseline).within({}) : rows[i]->canonical();
     if (!baseline && !other.spec.codec->isOtherBuild()) continue;
     if (!baseline) other.spec.text = other.spec.textWithoutBuild();
     if (const auto found = indices.find(other);

@@ -41,7 +41,7 @@ Recommendation::Recommendation(Study finalists, size_t screenedCount, std::vecto
   std::ranges::stable_sort(study.lanes.begin() + 1, study.lanes.end(), {},
                            [](const Lane& lane) { return lane.seconds.proven(&Estimate::high); });
   std::set<std::string> seen;
-  std::erase_if(study.lanes, [&](const Lane& lane) { return !seen.insert(lane.spec()).second; });
+  std::erase_if(study.lanes, [&](const Lane& lane) { return !seen.insert(lane.name()).second; });
 
   const size_t first = &study.best() - study.lanes.data();
   ranking.resize(study.lanes.size());

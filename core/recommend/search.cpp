@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "core/codecs/filter.h"
-
+#include "core/codecs/presets.h"
 #include "core/recommend/candidates.h"
 #include "core/recommend/screening.h"
 
@@ -40,6 +40,7 @@ class Search {
     dropThoseThatOnlyStore();
     screenLeadersAgain();
     measureFinalists();
+    tryBounds();
     trySteps();
     searchChunkSizes();
     raceLeaders();
@@ -48,6 +49,13 @@ class Search {
 
  private:
   Seconds elapsed() const { return Clock::now() - start_; }
+
+  std::vector<Spec> losslessSpecs() const {
+    std::vector<Spec> specs;
+    for (const RowKey& key : planBounds(planRows({sample_}, request_.specs, 0), {}))
+      specs.push_back(key.spec);
+    return specs;
+  }
 
   double rawSeconds(uint64_t chunkBytes, const Route& route) {
     const Workload& workload = *workloads_.at(chunkBytes);
@@ -95,9 +103,10 @@ class Search {
     measureInto(store_, keys, settings, listener, deadline.get_token());
     std::vector<Row> rows = store_.rowsOf(keys);
     for (const Row& row : rows) {
-      const bool lacksStep = row.status == Status::Unsupported && row.spec.steps.spansMessages() &&
-                             !request_.specs.empty() && row.chunkBytes == usualChunk_;
-      if ((row.status == Status::Failed || lacksStep) && !hasFailed(row)) failed_.push_back(row);
+      const bool wasAskedFor = row.isLossy() || (row.spec.steps.spansMessages() && !request_.specs.empty());
+      const bool isRefused =
+          row.status == Status::Unsupported && wasAskedFor && row.chunkBytes == usualChunk_;
+      if ((row.status == Status::Failed || isRefused) && !hasFailed(row)) failed_.push_back(row);
     }
     std::erase_if(rows, [this](const Row& row) { return !canSimulate(row) || hasFailed(row); });
     std::erase_if(screened_, [this](const Scored& scored) { return hasFailed(scored.row); });
@@ -107,7 +116,7 @@ class Search {
 
   // One failure, at any stage or chunk size, rules a configuration out.
   bool hasFailed(const Row& row) const {
-    return std::ranges::any_of(failed_, [&](const Row& failed) { return failed.spec.text == row.spec.text; });
+    return std::ranges::any_of(failed_, [&](const Row& failed) { return failed.name() == row.name(); });
   }
 
   void addScreened(std::vector<Row> rows) {
@@ -127,7 +136,7 @@ class Search {
   // No codec wins if compressing alone takes longer than sending raw. The bound is for a slower link,
   // so that the answer can say how far down it holds.
   void screenCodecs() {
-    std::vector<Spec> specs = request_.specs;
+    std::vector<Spec> specs = losslessSpecs();
     std::erase_if(specs, [](const Spec& spec) { return spec.steps.spansMessages(); });
     if (request_.specs.empty()) {
       specs = plainCandidates(request_.catalog);
@@ -234,9 +243,23 @@ class Search {
     addFinalists(measureUntil(share, planRows({request_.dataset}, {next, specs.end()}, usualChunk_)));
   }
 
+  // A sample's pieces have neither the items' ranges nor their shapes, so these go straight to the final. The
+  // cheapest is measured whatever the budget.
+  void tryBounds() {
+    const std::vector<Spec> specs = request_.specs.empty() ? boundedSpecs(request_.catalog) : request_.specs;
+    std::vector<RowKey> keys = planBounds(planRows({request_.dataset}, specs, usualChunk_), request_.bounds);
+    std::erase_if(keys, std::not_fn(&RowKey::isLossy));
+    if (keys.empty()) return;
+    screenedCount_ += keys.size();
+    addFinalists(measureUntil(HUGE_VAL, {std::ranges::max(keys, {}, [](const RowKey& key) {
+                                return key.spec.codec->roughBytesPerSecond(key.spec.level);
+                              })}));
+    addFinalists(measureUntil(std::clamp(elapsed() / request_.budget + 0.15, 0.6, 0.75), keys));
+  }
+
   // A sample's pieces tell nothing of these, so they go straight to the final.
   void trySteps() {
-    std::vector<Spec> specs = request_.specs;
+    std::vector<Spec> specs = losslessSpecs();
     std::erase_if(specs, [](const Spec& spec) { return !spec.steps.spansMessages(); });
     if (request_.specs.empty()) specs = steppedCandidates(*request_.dataset, usualChunk_, plainRanking_);
     screenedCount_ += specs.size();
@@ -258,7 +281,7 @@ class Search {
       std::vector<RowKey> keys;
       std::map<std::string, size_t> chunkSizes;
       for (const Lane& lane : finalists_) {
-        if (keys.size() < most && isTooCloseToCall(lane, finalists_[0]) && ++chunkSizes[lane.spec()] <= 2)
+        if (keys.size() < most && isTooCloseToCall(lane, finalists_[0]) && ++chunkSizes[lane.name()] <= 2)
           keys.push_back(*lane.row);
       }
       std::ranges::move(planScaling(keys, route_.threads), std::back_inserter(keys));

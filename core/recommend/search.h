@@ -14,6 +14,7 @@ struct SearchRequest {
   std::vector<Spec> specs{};                   // In place of all codecs.
   std::optional<uint64_t> chunkBytes{};        // In place of searching for it.
   std::shared_ptr<const Workload> workload{};  // In place of the dataset's own, at that chunk size.
+  std::vector<ErrorBound> bounds{};            // Only with one is a lossy row considered.
 };
 
 // Searches codec, level, filter and chunk size: bounds first, then a sample, then the finalists in

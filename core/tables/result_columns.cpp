@@ -50,7 +50,7 @@ std::vector<ResultColumn> allColumns() {
   std::vector<ResultColumn> columns{
       {"dataset", "Dataset", [](Of result) { return result.dataset->name; },
        [](Of result) { return result.dataset->label(); }},
-      {"spec", "Spec", [](Of result) { return result.spec.text; }},
+      {"spec", "Spec", [](Of result) { return result.spec.text; }, [](Of result) { return result.name(); }},
       {"label", "Codec",
        [](Of result) {
          return result.label() +

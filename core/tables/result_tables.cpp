@@ -66,6 +66,8 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
     columns.emplace_back(name, resultColumn(name).exact);
   for (const std::string_view name : baselineColumnsFor(results))
     columns.emplace_back(name, resultColumn(name).exact);
+  for (const char* name : {"error_bound", "max_error", "psnr_db"})
+    columns.emplace_back(name, resultColumn(name).exact);
   return tabulate(markedAndNarrowed(results, shortlist), columns);
 }
 
@@ -75,7 +77,13 @@ Table readableTable(const std::vector<Result>& results, const Shortlist& shortli
                  "decompress_interval_pct", "samples", "peak_memory_bytes", "pareto", "status", "note"});
   const Columns<Result> paired = forPeople(baselineColumnsFor(results));
   columns.insert(columns.end() - 3, paired.begin(), paired.end());
-  for (auto& [heading, cellOf] : columns) heading.replace(0, 1, lowercase(heading.substr(0, 1)));
+  if (hasLossyRows(results)) {
+    const Columns<Result> errors = forPeople({"max_error", "psnr_db"});
+    columns.insert(columns.begin() + 2, errors.begin(), errors.end());
+  }
+  for (auto& [heading, cellOf] : columns) {
+    if (!heading.starts_with("PSNR")) heading.replace(0, 1, lowercase(heading.substr(0, 1)));
+  }
   return tabulate(markedAndNarrowed(results, shortlist), columns);
 }
 
@@ -87,6 +95,7 @@ Table paperTable(const std::vector<Result>& results) {
                                       "decompress_mb_s",
                                       "decompress_interval_pct",
                                       "peak_memory_bytes"};
+  if (hasLossyRows(results)) names.insert(names.begin() + 2, {"max_error", "psnr_db"});
   if (std::ranges::any_of(results, &Result::contexts)) names.insert(names.begin(), "contexts");
   if (hasSeveralChunkSizes(results)) names.insert(names.begin(), "chunk_bytes");
   if (datasetsOf(results).size() > 1) names.insert(names.begin(), "dataset");
@@ -130,7 +139,8 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
               {"gain_pct", percent(&Change::gain)},
               {"noise_pct", percent(&Change::noise)},
               ofKey("cutting"),
-              ofKey("contexts")});
+              ofKey("contexts"),
+              ofKey("error_bound")});
 }
 
 Table heatTable(const HeatMap& map) {
@@ -164,7 +174,8 @@ Table heatTable(const HeatMap& map) {
                 ofResult("status", &ResultColumn::rounded),
                 ofResult("note", &ResultColumn::exact),
                 ofResult("cutting", &ResultColumn::exact),
-                ofResult("contexts", &ResultColumn::exact)});
+                ofResult("contexts", &ResultColumn::exact),
+                ofResult("error_bound", &ResultColumn::exact)});
 }
 
 Table readableTable(const HeatMap& map) {

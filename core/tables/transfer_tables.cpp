@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/tables/result_columns.h"
 #include "core/transfer/what_if.h"
 #include "core/words/result_words.h"
 #include "core/words/transfer_words.h"
@@ -38,20 +39,25 @@ Columns<Lane> laneColumns(const Study& study) {
           {"note", [&](Of lane) { return noteOn(study, lane); }}};
 }
 
-Columns<Lane> withVolume(Columns<Lane> columns, const Study& study) {
-  const uint64_t bytes = study.route.volumeBytes;
-  if (bytes == 0) return columns;
-  columns.emplace_back("volume_bytes", always(bytes));
-  columns.emplace_back("volume_seconds", [&study, bytes](const Lane& lane) {
-    return secondsForVolume(study, lane, static_cast<double>(bytes));
-  });
+Columns<Lane> withLastColumns(Columns<Lane> columns, const Study& study) {
+  if (const uint64_t bytes = study.route.volumeBytes) {
+    columns.emplace_back("volume_bytes", always(bytes));
+    columns.emplace_back("volume_seconds", [&study, bytes](const Lane& lane) {
+      return secondsForVolume(study, lane, static_cast<double>(bytes));
+    });
+  }
+  for (const char* name : {"error_bound", "max_error", "psnr_db"}) {
+    columns.emplace_back(name, [name](const Lane& lane) {
+      return lane.isLossy() ? resultColumn(name).exact(resultOf(*lane.row)) : Cell();
+    });
+  }
   return columns;
 }
 
 }  // namespace
 
 Table transferTable(const Study& study) {
-  return tabulate(study.lanes, withVolume(laneColumns(study), study));
+  return tabulate(study.lanes, withLastColumns(laneColumns(study), study));
 }
 
 Table recommendationTable(const Recommendation& found) {
@@ -71,7 +77,7 @@ Table recommendationTable(const Recommendation& found) {
        {"holds_from_mb_s", ofBest(found.holdsFrom)},
        {"holds_to_mb_s", ofBest(found.holdsTo)},
        {"too_close_to_call", [&](const Lane& lane) { return isTooCloseToCall(lane, found.best()); }}});
-  return tabulate(ranked, withVolume(columns, found.study));
+  return tabulate(ranked, withLastColumns(columns, found.study));
 }
 
 Table haloTable(const HaloStudy& study) {
@@ -123,7 +129,7 @@ std::string reportOn(const Study& study) {
   using Of = const Lane&;
   const auto number = &Cell::number;
   Columns<Lane> columns{
-      {"spec", &Lane::spec},
+      {"spec", &Lane::name},
       {"chunk", [&](Of lane) { return number(chunkText(lane.chunkBytes)); }},
       {"on the wire", [&](Of lane) { return number(formatBytes(lane.wireBytes)); }},
       {"time", [&](Of lane) { return number(formatDuration(lane.seconds.median)); }},

@@ -22,7 +22,9 @@ struct Lane {
   double breakEvenBytesPerSecond = 0;
 
   std::string spec() const { return row ? row->spec.text : "none"; }
-  std::string label() const { return row ? row->spec.label() : "raw"; }
+  std::string name() const { return row ? row->name() : "none"; }  // With the bound of a lossy row.
+  std::string label() const { return row ? row->label() : "raw"; }
+  bool isLossy() const { return row && row->isLossy(); }
   bool extrapolatesTo(unsigned threads) const { return row && coding->extrapolatesTo(threads); }
   double simulate(const Route& route, const ReplayOptions& options = {}) const;
   // With what the intervals of the codec's speeds make of it.

@@ -12,9 +12,9 @@ namespace packscope {
 namespace {
 
 std::string nameLeaders(const std::vector<Result>& best) {
-  std::string first = best[0].spec.label();
+  std::string first = best[0].label();
   if (best.size() == 1) return first;
-  if (best.size() == 2) return fmt::format("{} and {} (a tie)", first, best[1].spec.label());
+  if (best.size() == 2) return fmt::format("{} and {} (a tie)", first, best[1].label());
   return fmt::format("{} (tied with {} more)", first, best.size() - 1);
 }
 
@@ -46,7 +46,8 @@ std::string compareSizes(const Result& a, const Result& b) {
 
 std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::string_view verb) {
   // Pairs know better than two figures that were timed apart.
-  const bool isPaired = a.paired && a.paired->baseline == b.spec.text && a.conditions() == b.conditions();
+  const bool isPaired =
+      a.paired && a.paired->baseline == b.name() && a.within({}).conditions() == b.conditions();
   const Estimate speedA = !isPaired                         ? valueOf(a, metric).value()
                           : metric == Metric::CompressSpeed ? a.paired->compress
                                                             : a.paired->decompress;
@@ -126,7 +127,11 @@ std::string describeValue(const Result& result, Metric metric) {
 std::string noteOn(const Result& result) {
   const Result::Caveats& caveats = result.caveats;
   if (caveats.lacksDatasets) return "not measured on every dataset";
-  const std::string ofSteps = result.measured() ? noteOnSteps(result) : "";
+  std::string ofSteps = result.measured() ? noteOnSteps(result) : "";
+  if (caveats.withoutFloats) {
+    ofSteps += fmt::format("{}leaves out {} without floats", ofSteps.empty() ? "" : "; ",
+                           counted(caveats.withoutFloats, "dataset", "datasets"));
+  }
   if (!caveats.any()) return ofSteps;
   std::vector<std::string> notes;
   if (!caveats.problem.empty()) notes.push_back(caveats.problem);
@@ -148,7 +153,7 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
   for (const Leaders& best : leaders) {
     const Result& first = best.all[0];
     Headline line{best.metric == Metric::CompressSpeed ? "Fastest" : "Fastest to decompress",
-                  nameLeaders(best.all), figureOf(first, best.metric) + " MB/s", first.spec.label(),
+                  nameLeaders(best.all), figureOf(first, best.metric) + " MB/s", first.label(),
                   best.all.size() - 1};
     if (best.metric == Metric::Ratio) {
       line.title = "Smallest";
@@ -160,10 +165,10 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
       line.value = formatNumber(first.onLink->rawSeconds / first.onLink->seconds.median) + "× raw, simulated";
       const bool mayYetWin = !best.isSettled && first.onLink->seconds.median < first.onLink->rawSeconds;
       if (!first.onLink->beatsRaw())
-        line = mayYetWin ? Headline{line.title, "too early to call", first.spec.label() + " leads"}
+        line = mayYetWin ? Headline{line.title, "too early to call", first.label() + " leads"}
                          : Headline{line.title, "send raw", "simulated"};
     } else if (best.isEarly) {
-      line = {line.title, "too early to call", first.spec.label() + " leads"};
+      line = {line.title, "too early to call", first.label() + " leads"};
     }
     line.isEarly = !best.isSettled;
     lines.push_back(line);
@@ -175,8 +180,7 @@ std::string describeLeftOut(const std::vector<Result>& results) {
   if (std::ranges::none_of(results, &Result::shrinks)) return "";
   std::vector<std::string> names;
   for (const Result& result : results) {
-    if (result.measured() && !result.shrinks() && !result.spec.isPlainCopy())
-      names.push_back(result.spec.label());
+    if (result.measured() && !result.shrinks() && !result.spec.isPlainCopy()) names.push_back(result.label());
   }
   return names.empty()
              ? "Fastest leaves out memcpy."
@@ -194,8 +198,7 @@ std::string toText(const std::vector<Headline>& headlines) {
 std::string describe(const Saving& saving) {
   const Result& best = saving.smallest;
   const Dataset& data = *best.dataset;
-  const std::string codec = best.spec.label() +
-                            (best.usesBase() ? ", with " + data.base->name + " kept," : "") +
+  const std::string codec = best.label() + (best.usesBase() ? ", with " + data.base->name + " kept," : "") +
                             (data.cutting.isWhole() && !best.chunkBytes ? "" : ' ' + chunkPhrase(best));
   const std::string sizes =
       fmt::format("{} against {}{}", formatBytes(saving.bytesThen()), formatBytes(saving.bytesNow()),
@@ -210,8 +213,8 @@ std::string describe(const Saving& saving) {
 
 std::string compareInWords(const Result& a, const Result& b) {
   const auto name = [&](const Result& result) {
-    return a.dataset == b.dataset ? result.spec.label()
-                                  : fmt::format("{} on {}", result.spec.label(), result.dataset->label());
+    return a.dataset == b.dataset ? result.label()
+                                  : fmt::format("{} on {}", result.label(), result.dataset->label());
   };
   if (!a.measured() || !b.measured())
     return fmt::format("{} has no figures to compare.", name(a.measured() ? b : a));

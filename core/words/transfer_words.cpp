@@ -101,6 +101,18 @@ std::string threadsNoteOn(const Lane& lane, unsigned threads) {
   return fmt::format("extrapolated from {} to {}", counted(measured, "thread", "threads"), threads);
 }
 
+// For where a lossy row wins: what it loses, and what keeping every bit would take.
+std::string lossOf(const Study& study, const Lane& winner) {
+  if (!winner.isLossy()) return "";
+  const Lane* exact = &study.raw();
+  for (const Lane& lane : study.lanes) {
+    if (!lane.isLossy() && study.beatsRaw(lane) && lane.seconds.median < exact->seconds.median) exact = &lane;
+  }
+  return fmt::format(" That is {}, and moves values by up to {:.3g}; the best without loss, {}, takes {}.",
+                     boundPhrase(winner.row->bound), winner.row->distortion.maxError, exact->label(),
+                     formatDuration(exact->seconds.median));
+}
+
 std::string extrapolationOf(const Study& study) {
   const Lane* codec = study.bestCodec();
   if (!codec || !codec->extrapolatesTo(study.route.threads)) return "";
@@ -124,12 +136,13 @@ std::string describe(const Route& route) {
 }
 
 std::string verdictOn(const Study& study) {
-  return bestInWords(study) + projectionOf(study, study.best()) + turnaroundOf(study) +
-         extrapolationOf(study);
+  return bestInWords(study) + projectionOf(study, study.best()) + lossOf(study, study.best()) +
+         turnaroundOf(study) + extrapolationOf(study);
 }
 
 std::string noteOn(const Study& study, const Lane& lane) {
   std::string note = "simulated";
+  if (lane.isLossy()) note += "; " + boundPhrase(lane.row->bound);
   if (study.dataset->isSample()) note += "; on " + study.dataset->sampleText();
   if (lane.row && lane.row->status != Status::Ok) note += "; the codec's speeds are provisional";
   if (const std::string threads = threadsNoteOn(lane, study.route.threads); !threads.empty())
@@ -165,7 +178,7 @@ std::string verdictOn(const Recommendation& found) {
                          ? fmt::format("Use {}: {} on {}, {} times as fast as raw.", nameWithChunks(winner),
                                        time, study.route.link.title, formatNumber(study.speedup(winner)))
                          : fmt::format("Send raw (none): {} on {}.", time, study.route.link.title);
-  text += projectionOf(study, winner) + turnaroundOf(study);
+  text += projectionOf(study, winner) + lossOf(study, winner) + turnaroundOf(study);
   std::vector<std::string> close;
   for (const size_t lane : std::span(found.ranking).subspan(1)) {
     if (isTooCloseToCall(study.lanes[lane], winner)) close.push_back(study.lanes[lane].label());

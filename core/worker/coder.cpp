@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "codecs/filters/filters.h"
 #include "core/base/units.h"
 
 namespace packscope {
@@ -28,13 +29,18 @@ packscope_codec loadCodecFor(const CoderSetup& setup) {
 }
 
 Coder::Coder(const CoderSetup& setup, size_t largestBlock, std::span<const uint8_t> dictionary)
-    : codec_(loadCodecFor(setup)), steps_(setup.steps), filter_(findFilter(steps_.filter)) {
+    : codec_(loadCodecFor(setup)),
+      steps_(setup.steps),
+      filter_(findFilter(steps_.filter)),
+      passesBound_(codec_.flags & PACKSCOPE_TAKES_ERROR_BOUND && setup.level >= codec_.lowest_bounded_level &&
+                   !steps_.rounds && !steps_.usesEarlier) {
   if (codec_.max_input && largestBlock > codec_.max_input) {
     throw UnsupportedInput("{} takes at most {} at once; use chunks, such as 4 MiB, or smaller ones",
                            codec_.name, formatBytes(static_cast<double>(codec_.max_input)));
   }
   if (dictionary.size() > codec_.max_dictionary)
     throw Error("the dictionary is larger than {} takes", codec_.name);
+  if (steps_.rounds) rounded_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
   if (filter_) filtered_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
   if (steps_.usesEarlier) difference_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
   const packscope_settings settings{setup.level,       setup.values.data(),
@@ -57,9 +63,29 @@ std::string Coder::remark() const {
   return text ? text : "";
 }
 
+const uint8_t* Coder::rounded(const uint8_t* bytes, size_t size, const Shape& shape,
+                              std::vector<uint8_t>& room) const {
+  if (!steps_.rounds || !bytes || shape.errorBound() == 0) return bytes;
+  room.resize(std::max(room.size(), size + PACKSCOPE_INPUT_SLACK));
+  filters::roundFloats(shape, bytes, size, room.data());
+  return room.data();
+}
+
+Shape Coder::shapeForCodec(const Shape& shape) {
+  if (filter_) return {};
+  if (passesBound_ || shape.errorBound() == 0) return shape;
+  withoutBound_ = *shape.array;
+  withoutBound_.error_bound = 0;
+  Shape exact = shape;
+  exact.array = &withoutBound_;
+  return exact;
+}
+
 size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output, Shape shape,
                        const uint8_t* base) {
+  input = {rounded(input.data(), input.size(), shape, rounded_), input.size()};
   if (!steps_.usesEarlier) return filterAndCompress(input, output, shape);
+  base = rounded(base, input.size(), shape, roundedBase_);
   // A byte in front says what the rest is the difference from.
   const uint8_t number = output[0] = base ? differencePays(input, base) : sent_.choose(input);
   if (number) xorBytes(input, base ? base : sent_.find(input.size(), number).data(), difference_.data());
@@ -73,6 +99,7 @@ void Coder::decompress(std::span<const uint8_t> input, std::span<uint8_t> output
   if (!steps_.usesEarlier) return decompressAndUnfilter(input, output, shape);
   if (input.size() < 2) throw Error("a message is cut short");
   decompressAndUnfilter(input.subspan(1), output, shape);
+  base = rounded(base, output.size(), shape, roundedBase_);
   if (input[0]) xorBytes(output, base ? base : received_.find(output.size(), input[0]).data(), output.data());
   if (!base) received_.keep(output);
 }
@@ -81,7 +108,7 @@ size_t Coder::filterAndCompress(std::span<const uint8_t> input, std::span<uint8_
                                 const Shape& shape) {
   if (filter_) filter_->forward(filter_->widthFor(shape), input.data(), input.size(), filtered_.data());
   const packscope_block block{filter_ ? filtered_.data() : input.data(), input.size(), output.data(),
-                              output.size(), filter_ ? Shape() : shape};
+                              output.size(), shapeForCodec(shape)};
   const size_t written = call(codec_.compress, block, "compressing");
   if (written == 0 || written > output.size()) {
     throw Error("the codec says that it wrote {} bytes, into a buffer of {}", written, output.size());
@@ -92,7 +119,7 @@ size_t Coder::filterAndCompress(std::span<const uint8_t> input, std::span<uint8_
 void Coder::decompressAndUnfilter(std::span<const uint8_t> input, std::span<uint8_t> output,
                                   const Shape& shape) {
   const packscope_block block{input.data(), input.size(), filter_ ? filtered_.data() : output.data(),
-                              output.size(), filter_ ? Shape() : shape};
+                              output.size(), shapeForCodec(shape)};
   const size_t written = call(codec_.decompress, block, "decompressing");
   if (written != output.size())
     throw Error("the round trip failed: {} bytes came back as {}", output.size(), written);

@@ -43,6 +43,10 @@ class Coder {
   void setGuarded(bool guarded) { isGuarded_ = guarded; }
 
  private:
+  // The bytes, rounded in `room` if that is a step and the shape has a bound.
+  const uint8_t* rounded(const uint8_t* bytes, size_t size, const Shape& shape,
+                         std::vector<uint8_t>& room) const;
+  Shape shapeForCodec(const Shape& shape);
   size_t filterAndCompress(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape);
   void decompressAndUnfilter(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape);
   size_t call(decltype(packscope_codec::compress) function, const packscope_block& block, const char* action);
@@ -51,6 +55,10 @@ class Coder {
   const packscope_codec codec_;
   Steps steps_;
   const Filter* filter_;
+  bool passesBound_;
+  packscope_array withoutBound_{};
+  std::vector<uint8_t> rounded_;
+  std::vector<uint8_t> roundedBase_;
   std::vector<uint8_t> filtered_;
   std::vector<uint8_t> difference_;
   EarlierMessages sent_;

@@ -8,6 +8,12 @@ uint64_t Dictionaries::lotOf(uint64_t chunk) {
   return mixed;
 }
 
+uint64_t Job::dataBytes() const {
+  uint64_t bytes = 0;
+  for (const Message& message : *messages) bytes += message.bytes;
+  return bytes;
+}
+
 CoderSetup coderFor(const Spec& spec) {
   return {spec.codec->module, spec.level, spec.values, spec.steps, spec.codec->libraries};
 }
@@ -20,7 +26,11 @@ Job nextJobOf(const Row& row, bool alone) {
           .isAlone = alone,
           .heapBytes = row.peakMemoryBytes,
           .contexts = row.contextCount(),
-          .hasBase = row.usesBase()};
+          .hasBase = row.usesBase(),
+          .bound = row.bound};
+  if (row.bound) {
+    for (const DatasetItem& item : row.dataset->items) job.messagesOfItems.push_back(item.messages);
+  }
   if (!row.isSequential()) return job;
   for (const Call& call : row.dataset->calls) {
     if (call.bytes) job.comesBack.push_back(call.kind == CallKind::DeviceToHost);

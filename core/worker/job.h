@@ -44,6 +44,10 @@ struct Job {
   bool hasBase = false;
   std::vector<uint8_t> comesBack{};  // For each message of a trace, if its two directions are coded apart.
   std::shared_ptr<const Dictionaries> dictionaries{};
+  ErrorBound bound{};
+  std::vector<uint64_t> messagesOfItems{};  // For their ranges. Without items, each message has its own.
+
+  uint64_t dataBytes() const;
 };
 
 CoderSetup coderFor(const Spec& spec);

@@ -91,7 +91,9 @@ Json toJson(const Job& job) {
           {"contexts", job.contexts},
           {"base", job.hasBase},
           {"back", packArray(job.comesBack)},
-          {"dictionaries", job.dictionaries ? toJson(*job.dictionaries) : Json()}};
+          {"dictionaries", job.dictionaries ? toJson(*job.dictionaries) : Json()},
+          {"bound", {job.bound.isPercent, job.bound.amount}},
+          {"items", packArray(job.messagesOfItems)}};
 }
 
 Job jobFromJson(const Json& json) {
@@ -105,7 +107,9 @@ Job jobFromJson(const Json& json) {
           json.at("contexts"),
           json.at("base"),
           json.at("back").get_binary(),
-          dictionariesFromJson(json.at("dictionaries"))};
+          dictionariesFromJson(json.at("dictionaries")),
+          {json.at("bound").at(0), json.at("bound").at(1)},
+          unpackArray<uint64_t>(json.at("items"))};
 }
 
 Json toJson(const Outcome& outcome) {
@@ -118,7 +122,8 @@ Json toJson(const Outcome& outcome) {
           {"chunks", packArray(outcome.chunks)},
           {"pace", packArray(std::vector{outcome.pace})},
           {"calm", packArray(std::vector{outcome.calm})},
-          {"at_once", outcome.contextsAtOnce}};
+          {"at_once", outcome.contextsAtOnce},
+          {"distortion", packArray(std::vector{outcome.distortion})}};
 }
 
 Outcome outcomeFromJson(const Json& json) {
@@ -130,7 +135,9 @@ Outcome outcomeFromJson(const Json& json) {
           unpackArray<ChunkCost>(json.at("chunks")),
           unpackArray<Pace>(json.at("pace")).at(0),
           unpackArray<Pace>(json.at("calm")).at(0),
-          json.at("at_once")};
+          json.at("at_once"),
+          {},
+          unpackArray<Distortion>(json.at("distortion")).at(0)};
 }
 
 }  // namespace packscope::protocol

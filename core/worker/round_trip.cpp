@@ -29,7 +29,7 @@ std::vector<Stretch> layOut(const Job& job, const std::vector<Chunk>& chunks, co
       const Chunk& chunk = chunks[i];
       if (side != (job.dictionaries        ? Dictionaries::halfOf(i)
                    : job.comesBack.empty() ? 0
-                                           : job.comesBack[chunk.message - job.messages->data()]))
+                                           : job.comesBack[chunk.message - chunks[0].message]))
         continue;
       const auto lightest = [&]() -> Share& {
         std::vector<Share>& shares = stretches.back().shares;
@@ -145,20 +145,46 @@ class StretchTimer {
 
 }  // namespace
 
-Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
-  const std::vector<Chunk> chunks = cutIntoChunks(*job.messages, job.chunkBytes);
-  const uint64_t largest = std::ranges::max(chunks, {}, &Chunk::bytes).bytes;
-  const uint64_t dataBytes = chunks.back().offset + chunks.back().bytes;
-  const Mapping input = Mapping::readOnly(data, job.hasBase ? 2 * dataBytes : dataBytes);
-  std::vector<Stretch> stretches = layOut(job, chunks, Coder(job.coder, largest));
-
-  const uint64_t packedBytes = std::max(mostRoom(stretches, &Share::packedRoom), packed_.bytes().size());
-  const uint64_t restoredBytes =
-      std::max(mostRoom(stretches, &Share::restoredRoom), restored_.bytes().size());
-  const uint64_t bufferBytes = input.bytes().size() + packedBytes + restoredBytes;
+void RoundTrip::reserveBeside(const Mapping& input, uint64_t packedBytes, uint64_t restoredBytes) {
+  const uint64_t bufferBytes = input.bytes().size() + std::max(packedBytes, packed_.bytes().size()) +
+                               std::max(restoredBytes, restored_.bytes().size());
   if (std::exchange(bufferBytes_, bufferBytes) != bufferBytes) onBuffers_(bufferBytes);
   reserve(packed_, packedBytes);
   reserve(restored_, restoredBytes);
+}
+
+std::vector<uint8_t> RoundTrip::restore(const Job& job, const FilePlace& data, Extent extent) {
+  const Mapping input = Mapping::readOnly(data, job.dataBytes());
+  reserveBeside(input, 0, 0);
+  const Allowance allowance(job, input.bytes());
+  const std::vector<Chunk> chunks = cutIntoChunks(allowance.messages(), job.chunkBytes);
+  Coder coder(job.coder, std::ranges::max(chunks, {}, &Chunk::bytes).bytes);
+  std::vector<uint8_t> bytes;
+  for (const Chunk& chunk : chunks) {
+    const uint64_t start = std::max(chunk.offset, extent.offset);
+    const uint64_t end = std::min(chunk.offset + chunk.bytes, extent.end());
+    if (start >= end) continue;
+    Share share;
+    share.add(chunk, coder.bound(chunk.bytes));
+    reserveBeside(input, share.packedRoom(), share.restoredRoom());
+    share.place(input.bytes().data(), nullptr, packed_.bytes().data(), restored_.bytes().data());
+    share.compress(coder, 0);
+    share.decompress(coder, 0);
+    const std::span part = restored_.bytes().subspan(start - chunk.offset, end - start);
+    bytes.insert(bytes.end(), part.begin(), part.end());
+  }
+  return bytes;
+}
+
+Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
+  const uint64_t dataBytes = job.dataBytes();
+  const Mapping input = Mapping::readOnly(data, job.hasBase ? 2 * dataBytes : dataBytes);
+  if (job.bound) reserveBeside(input, 0, 0);  // Finding the ranges touches all of the data.
+  const Allowance allowance(job, input.bytes());
+  const std::vector<Chunk> chunks = cutIntoChunks(allowance.messages(), job.chunkBytes);
+  const uint64_t largest = std::ranges::max(chunks, {}, &Chunk::bytes).bytes;
+  std::vector<Stretch> stretches = layOut(job, chunks, Coder(job.coder, largest));
+  reserveBeside(input, mostRoom(stretches, &Share::packedRoom), mostRoom(stretches, &Share::restoredRoom));
 
   Outcome outcome{.timedAlone = job.isAlone, .chunks = std::vector<ChunkCost>(chunks.size())};
   StretchTimer timer(job, chunks);
@@ -185,10 +211,14 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
     outcome.timing.compress +=
         timer.time<&Share::compress>(stretch, coders, outcome.chunks, &ChunkCost::compressSeconds, [] {});
     std::ranges::for_each(stretch.shares, &Share::prepareToDecompress);
-    const auto verify = [&] { std::ranges::for_each(stretch.shares, &Share::verify); };
+    const auto verify = [&] {
+      Distortion distortion;
+      for (const Share& share : stretch.shares) distortion.add(share.verify(allowance));
+      return distortion;
+    };
     outcome.timing.decompress += timer.time<&Share::decompress>(stretch, coders, outcome.chunks,
                                                                 &ChunkCost::decompressSeconds, verify);
-    verify();
+    outcome.distortion.add(verify());
     outcome.contextsAtOnce =
         std::clamp<unsigned>(stretch.shares.size(), outcome.contextsAtOnce, thisMachine().cores);
   }
@@ -205,7 +235,7 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
   if (job.isSurvey && outcome.chunks[&share.chunk(i) - chunks.data()].decompressSeconds <
                           0.002 + static_cast<double>(share.chunk(i).bytes) / 1e9) {
     coders.clear();
-    share.verifyWith(addCoder(stretches.back().side), i);
+    share.verifyWith(addCoder(stretches.back().side), i, allowance);
   }
 
   if (job.messages->size() > mostChunks) {

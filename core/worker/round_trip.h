@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/datasets/sample.h"
 #include "core/os/memory.h"
 #include "core/worker/job.h"
 
@@ -13,10 +14,16 @@ class RoundTrip {
   // `onBuffers` learns how much it is about to hold, with the data, whenever that changes.
   explicit RoundTrip(std::function<void(uint64_t bytes)> onBuffers) : onBuffers_(std::move(onBuffers)) {}
 
-  // Throws what Coder does, and an Error if the bytes that come back differ.
+  // Throws what Coder does, and an Error if what comes back differs by more than the job allows.
   Outcome measure(const Job& job, const FilePlace& data);
 
+  // That stretch of the data as it comes back, from the chunks that it touches. Nothing is timed or checked.
+  std::vector<uint8_t> restore(const Job& job, const FilePlace& data, Extent extent);
+
  private:
+  // Tells `onBuffers` of the data, and makes the buffers at least that large.
+  void reserveBeside(const Mapping& input, uint64_t packedBytes, uint64_t restoredBytes);
+
   std::function<void(uint64_t)> onBuffers_;
   uint64_t bufferBytes_ = 0;
   Mapping packed_;

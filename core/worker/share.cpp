@@ -1,7 +1,6 @@
 #include "core/worker/share.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace packscope {
 namespace {
@@ -10,10 +9,6 @@ namespace {
 void poison(std::span<const uint8_t> original, std::span<uint8_t> restored) {
   std::ranges::transform(original, restored.begin(),
                          [](uint8_t byte) { return static_cast<uint8_t>(~byte); });
-}
-
-bool areEqual(std::span<const uint8_t> a, std::span<const uint8_t> b) {
-  return std::memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
 }  // namespace
@@ -58,18 +53,20 @@ void Share::prepareToDecompress() {
   poison(beyond, beyond);
 }
 
-void Share::verify() const {
-  for (size_t i = 0; i < size(); ++i) {
-    if (!areEqual(original(i), restored(i)))
-      throw Error("the round trip failed: the bytes that came back are wrong");
-  }
+Distortion Share::verify(const Allowance& allowance) const {
+  Distortion distortion;
+  for (size_t i = 0; i < size(); ++i) distortion.add(allowance.check(chunk(i), restored(i)));
+  return distortion;
 }
 
-void Share::verifyWith(Coder& fresh, size_t i) {
+void Share::verifyWith(Coder& fresh, size_t i, const Allowance& allowance) {
   poison(original(i), restored(i));
   decompress(fresh, i);
-  if (!areEqual(original(i), restored(i)))
+  try {
+    allowance.check(chunk(i), restored(i));
+  } catch (const Error&) {
     throw Error("the round trip failed: a new context cannot decode what another wrote");
+  }
 }
 
 }  // namespace packscope

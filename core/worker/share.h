@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/worker/allowance.h"
 #include "core/worker/coder.h"
 
 namespace packscope {
@@ -27,8 +28,8 @@ class Share {
   // A decoder may use only the bytes that were reported, so this spoils whatever was written beyond them.
   void prepareToDecompress();
   // These throw an Error. `fresh` has seen nothing, so it cannot use what was kept from compressing.
-  void verify() const;
-  void verifyWith(Coder& fresh, size_t i);
+  Distortion verify(const Allowance& allowance) const;
+  void verifyWith(Coder& fresh, size_t i, const Allowance& allowance);
 
  private:
   struct Part {

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
+#include "codecs/filters/filters.h"
 #include "core/base/text.h"
-
 #include "core/os/memory.h"
 #include "core/os/scheduling.h"
 #include "core/os/shared_library.h"
+#include "core/worker/allowance.h"
 #include "core/worker/coder.h"
 
 namespace packscope {
@@ -21,8 +22,10 @@ class Trainer {
         codec_(loadCodecFor(job.coder)),
         filter_(findFilter(job.coder.steps.filter)),
         dictionaryBytes_(std::min(job.coder.steps.dictionaryBytes, codec_.max_dictionary)),
-        chunks_(cutIntoChunks(*job.messages, job.chunkBytes)),
-        data_(Mapping::readOnly(data, chunks_.back().offset + chunks_.back().bytes)) {}
+        rounds_(job.coder.steps.rounds),
+        data_(Mapping::readOnly(data, job.dataBytes())),
+        allowance_(job, data_.bytes()),
+        chunks_(cutIntoChunks(allowance_.messages(), job.chunkBytes)) {}
 
   std::vector<uint8_t> trainWithout(std::optional<size_t> half) const {
     // As zstd advises: about a hundred times the dictionary, and of a long message only its start.
@@ -37,13 +40,19 @@ class Trainer {
 
     std::vector<uint8_t> samples;
     std::vector<size_t> sizes;
+    std::vector<uint8_t> rounded(longestSample);
     for (const auto& [lot, i] : draw) {
       if (samples.size() >= 100 * dictionaryBytes_ && sizes.size() >= plentyOfSamples) break;
-      const auto sample = data_.bytes().subspan(chunks_[i].offset, std::min(chunks_[i].bytes, longestSample));
+      const Shape& shape = chunks_[i].message->shape;
+      auto sample = data_.bytes().subspan(chunks_[i].offset, std::min(chunks_[i].bytes, longestSample));
+      if (rounds_ && shape.errorBound() > 0) {
+        filters::roundFloats(shape, sample.data(), sample.size(), rounded.data());
+        sample = std::span(rounded).first(sample.size());
+      }
       samples.insert(samples.end(), sample.begin(), sample.end());
       sizes.push_back(sample.size());
       if (filter_)
-        filter_->forward(filter_->widthFor(chunks_[i].message->shape), sample.data(), sample.size(),
+        filter_->forward(filter_->widthFor(shape), sample.data(), sample.size(),
                          &*(samples.end() - sample.size()));
     }
 
@@ -72,8 +81,10 @@ class Trainer {
   packscope_codec codec_;
   const Filter* filter_;
   uint64_t dictionaryBytes_;
-  std::vector<Chunk> chunks_;
+  bool rounds_;
   Mapping data_;
+  Allowance allowance_;
+  std::vector<Chunk> chunks_;
 };
 
 }  // namespace

@@ -96,11 +96,12 @@ std::vector<NeededLibrary> Worker::librariesOf(const std::filesystem::path& modu
 }
 
 Json Worker::askAbout(const char* operation, const Job& job, const Dataset& dataset, const JobLimits& limits,
-                      const std::stop_token& stop) {
+                      const std::stop_token& stop, Extent extent) {
   turnTo(job.coder.module, job.coder.libraries);
   const FilePlace data = dataset.open();
   return ask({{"op", operation},
               {"offset", data.offset},
+              {"extent", {extent.offset, extent.bytes}},
               {"job", protocol::toJson(job)},
               {"zstd", (libraryFolder() / "codecs/zstd.so").string()}},
              &data.file, limits, stop);
@@ -111,7 +112,7 @@ std::shared_ptr<const Dictionaries> Worker::dictionariesFor(const Job& job, cons
                                                             const std::stop_token& stop) {
   struct Trained {
     std::weak_ptr<const std::vector<Message>> messages;
-    std::tuple<uint64_t, std::string, std::filesystem::path, std::vector<std::string>> way;
+    std::tuple<uint64_t, std::string, std::filesystem::path, std::vector<std::string>, ErrorBound> way;
     std::shared_ptr<const Dictionaries> dictionaries{};
   };
   static std::mutex mutex;
@@ -119,7 +120,7 @@ std::shared_ptr<const Dictionaries> Worker::dictionariesFor(const Job& job, cons
   if (!job.coder.steps.dictionaryBytes) return nullptr;
 
   Trained wanted{job.messages,
-                 {job.chunkBytes, job.coder.steps.text(), job.coder.module, job.coder.libraries}};
+                 {job.chunkBytes, job.coder.steps.text(), job.coder.module, job.coder.libraries, job.bound}};
   std::unique_lock lock(mutex);
   std::erase_if(known, [](const Trained& one) { return one.messages.expired(); });
   for (const Trained& one : known) {
@@ -135,6 +136,20 @@ std::shared_ptr<const Dictionaries> Worker::dictionariesFor(const Job& job, cons
 std::vector<uint8_t> Worker::dictionaryToKeep(const Job& job, const Dataset& dataset,
                                               const std::stop_token& stop) {
   return askAbout("train on all", job, dataset, {}, stop).at("dictionary").get_binary();
+}
+
+std::vector<uint8_t> Worker::restore(const RowKey& key, Extent extent, const JobLimits& limits,
+                                     const std::stop_token& stop) {
+  const Dataset& dataset = *key.dataset;
+  if (!dataset.hasBytes()) throw Error("a saved run does not hold the bytes of {}", dataset.name);
+  if (extent.bytes > mostRestoredBytes)
+    throw Error("at most {} can be restored at once", formatExactSize(mostRestoredBytes));
+  if (extent.offset > dataset.measuredBytes || extent.bytes > dataset.measuredBytes - extent.offset)
+    throw Error("that part of {} is not among the measured bytes", dataset.name);
+  Job job = nextJobOf({key});
+  // The other steps lose nothing, and would need the messages before.
+  job.coder.steps = {.rounds = key.spec.steps.rounds};
+  return askAbout("restore", job, dataset, limits, stop, extent).at("bytes").get_binary();
 }
 
 Outcome Worker::run(Job job, const Dataset& dataset, const JobLimits& limits,

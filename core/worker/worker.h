@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/codecs/codec_info.h"
+#include "core/datasets/sample.h"
 #include "core/os/process.h"
 #include "core/os/shared_library.h"
 #include "core/worker/job.h"
@@ -30,6 +31,11 @@ class Worker {
                                                       const JobLimits& limits, const std::stop_token& stop);
   std::vector<uint8_t> dictionaryToKeep(const Job& job, const Dataset& dataset, const std::stop_token& stop);
 
+  // A stretch of the row's measured bytes, as they come back from its codec. Throws Error, after a stop too.
+  static constexpr uint64_t mostRestoredBytes = 64 * MiB;
+  std::vector<uint8_t> restore(const RowKey& key, Extent extent, const JobLimits& limits,
+                               const std::stop_token& stop);
+
   // Sends another request of protocol.h, with no time limit, and returns the answer. Throws Error.
   nlohmann::ordered_json call(const nlohmann::ordered_json& request, const Descriptor* file,
                               const std::stop_token& stop);
@@ -51,7 +57,7 @@ class Worker {
   [[noreturn]] void abandon(Status status, const std::string& problem);
 
   nlohmann::ordered_json askAbout(const char* operation, const Job& job, const Dataset& dataset,
-                                  const JobLimits& limits, const std::stop_token& stop);
+                                  const JobLimits& limits, const std::stop_token& stop, Extent extent = {});
   nlohmann::ordered_json askAbout(const char* operation, const std::filesystem::path& module,
                                   const std::vector<std::string>& libraries);
   void turnTo(const std::filesystem::path& module, const std::vector<std::string>& libraries);
