@@ -79,14 +79,17 @@ void writeArray(Writer& writer, const packscope_array* array, const packscope_ar
 
 const packscope_array* readArray(Reader& reader, const packscope_array* last) {
   const uint64_t mark = reader.numberIn(1, NoArray, NewArray, "an array's mark");
-  if (mark != NewArray) return mark == SameArray ? last : nullptr;
+  if (mark == NoArray) return nullptr;
+  if (mark == SameArray)
+    return last ? last : throw Error("a chunk repeats the array before it, but there is none");
   packscope_array array{};
   array.sign = reader.numberIn(1, 0, PACKSCOPE_UNSIGNED, "a sign");
   array.has_fill = reader.numberIn(1, 0, 1, "the fill flag");
   for (uint8_t& byte : array.fill) byte = reader.number(1);
   array.dimension_count = reader.numberIn(1, 0, PACKSCOPE_MAX_DIMENSIONS, "the number of dimensions");
   for (uint64_t& side : std::span(array.dimensions, array.dimension_count)) side = reader.number(8);
-  return Shape().in(array).array;
+  const packscope_array* kept = Shape().in(array).array;
+  return kept != last ? kept : throw Error("a chunk spells out the array before it again");
 }
 
 }  // namespace

@@ -186,6 +186,17 @@ TEST_F(Wire, ASilentOrAbsentServerIsNamed) {
   EXPECT_REFUSED(send(text_, "none"), "cannot connect to 127.0.0.1");
 }
 
+TEST(WireMessages, AnArrayHasOnlyOneSpelling) {
+  const Script script{{{Step::Kind::Upload, 1}}, {{4, Shape(PACKSCOPE_INT8).in({}), 0}}};
+  const std::vector<uint8_t> once = script.encode();
+  std::vector<uint8_t> bytes = once;
+  bytes.insert(bytes.end(), once.begin(), once.end());
+  EXPECT_REFUSED(Script::parse(bytes), "spells out");
+  bytes = script.encode(1);
+  bytes.push_back(1);
+  EXPECT_REFUSED(Script::parse(bytes), "there is none");
+}
+
 TEST(WireMessages, ADamagedScriptIsRefusedOrReadsBackAsItIs) {
   const std::vector<uint8_t> good = scriptOf(*datasetOf(prose(2000)), 1000, Schedule::Serial).encode();
   EXPECT_EQ(Script::parse(good).pieces.size(), 2);

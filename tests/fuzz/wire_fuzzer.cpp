@@ -1,4 +1,5 @@
 // Everything that is parsed of what a peer sends.
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/base/error.h"
@@ -16,11 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (type == FrameType::Hello && Hello::parse(payload).threads > mostWireThreads) std::abort();
     if (type == FrameType::Welcome) Welcome::parse(payload);
     if (type != FrameType::Script) return 0;
-    // An array can be spelt out again where it need not be, so the first reading may shorten it.
     const unsigned revision = 1 + data[1] % 2;
-    const std::vector<uint8_t> again = Script::parse(payload, revision).encode(revision);
-    if (again.size() > payload.size() || Script::parse(again, revision).encode(revision) != again)
-      std::abort();
+    if (!std::ranges::equal(Script::parse(payload, revision).encode(revision), payload)) std::abort();
   } catch (const packscope::Error&) {
     return 0;
   }
