@@ -50,10 +50,9 @@ template <class Format>
     worst = std::max(worst, {error, was, is});
   }
   const auto [error, was, is] = worst;
-  throw Error(
-      "it broke the error bound of {:g} for {} of one block: {:.9g} came back as {:.9g}, which is {:.3g} too "
-      "far",
-      bound, counted(broken, "value", "values"), was, is, error - bound);
+  throw Error("it broke the error bound of {:g} for {} of one block: {:.9g} came back as {:.9g}{}", bound,
+              counted(broken, "value", "values"), was, is,
+              std::isfinite(error) ? fmt::format(", which is {:.3g} too far", error - bound) : "");
 }
 
 template <class Format>

@@ -9,7 +9,7 @@ TEST_F(Cli, CompareFailsOnlyBeyondTheNoiseAndTheAllowance) {
   save("old.json", scriptedRow(data, "lz4", 500, {1, 1, 1}));
   save("slow.json", scriptedRow(data, "lz4", 500, {1.25, 1.25, 1.25}));
   save("noisy.json", scriptedRow(data, "lz4", 500, {0.5, 1.25, 2}));
-  save("broken.json", {data, specs("lz4")[0], 0, 0, Status::Failed, "crashed"});
+  save("broken.json", {{data, specs("lz4")[0]}, Status::Failed, "crashed"});
   save("other.json", scriptedRow(datasetOf(noise(1000)), "lz4", 500, {1, 1, 1}));
 
   EXPECT_THAT(parseCsv(run("compare old.json slow.json --csv -").output).at(1),

@@ -28,7 +28,7 @@ TEST(Totals, AreBytesOverTimeAndNeverAMeanOfRatios) {
 }
 
 TEST(Totals, HaveNoFiguresWhileADatasetHasNone) {
-  const Row missing{datasetOf("b", "b"), specs("lz4")[0], 0, 0, Status::Failed, "crashed"};
+  const Row missing{{datasetOf("b", "b"), specs("lz4")[0]}, Status::Failed, "crashed"};
   const Row fine = scriptedRow(datasetOf("a", "a"), "lz4", 1, {1});
   for (const auto& rows : {std::vector{fine, missing}, {missing, fine}}) {
     const Result total = totals(resultsOf(rows))[0];

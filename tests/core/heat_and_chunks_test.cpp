@@ -12,7 +12,7 @@ TEST(HeatMap, EachCodecStandsAtItsBestLevelAndTiesWinTogether) {
                                                  scriptedRow(a, "memcpy", 1000, {0.1, 0.1, 0.1}),
                                                  scriptedRow(b, "lz4", 1000, {4, 4, 4}),
                                                  scriptedRow(b, "zstd:1", 1000, {1, 1, 1}),
-                                                 {b, specs("zstd:9")[0], 0, 0, Status::Failed}});
+                                                 {{b, specs("zstd:9")[0]}, Status::Failed}});
   const HeatMap ratios(results, Metric::Ratio, true);
   ASSERT_EQ(ratios.lines.size(), 2);
   EXPECT_EQ(ratios.lines[0].entries[0]->result.spec.text, "zstd:9");

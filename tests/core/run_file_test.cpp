@@ -19,7 +19,7 @@ TEST(RunFile, OpensWithEverythingThatWasSaved) {
   const Scratch scratch;
   const DatasetPtr data = datasetOf(prose(1000), "<b>a,\"b\"数据");
   const packscope::Run run{{scriptedRow(data, "zstd:-5:window=20", 400, {0.1, 0.3, 0.2}),
-                            {data, specs("xz")[0], 4096, 0, Status::Failed, "crashed"}}};
+                            {{data, specs("xz")[0], 4096}, Status::Failed, "crashed"}}};
   const packscope::Run opened = loadRun(scratch.write("run.json", toJsonText(run).json));
   EXPECT_EQ(toCsv(benchTable(resultsOf(opened.rows))), toCsv(benchTable(resultsOf(run.rows))));
   EXPECT_EQ(captionOf(opened), captionOf(run));

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "codecs/support/adapter.h"
+#include "codecs/support/number_view.h"
 
 namespace {
 
@@ -21,7 +21,9 @@ enum Fault {
   Cheats,
   Overruns,
   Closes,
-  FailsLater
+  FailsLater,
+  Overshoots,
+  LosesNan
 };
 
 class Faulty {
@@ -47,10 +49,19 @@ class Faulty {
   size_t decompress(const Block& block) const {
     if (fault_ != WritesNothing) std::memcpy(block.output, block.input, block.output_capacity);
     if (fault_ == WrongBytes) block.output[block.input_size / 2] ^= 1;
+    if (fault_ == Overshoots || fault_ == LosesNan) moveFirstFloat(block);
     return block.output_capacity;
   }
 
  private:
+  void moveFirstFloat(const Block& block) const {
+    if (errorBoundOf(block.shape) == 0) return;
+    float value = 0;
+    std::memcpy(&value, block.output, sizeof value);
+    value = fault_ == LosesNan ? 0 : static_cast<float>(value + 1.5 * errorBoundOf(block.shape));
+    std::memcpy(block.output, &value, sizeof value);
+  }
+
   Fault fault_;
   std::vector<std::vector<char>> hoards_;
 };
@@ -65,9 +76,10 @@ const packscope_codec* packscope_codec_entry() {
       .family = "Tests",
       .marker = 0,
       .roughSpeed = {100000},
-      .parameters =
-          {{"fault", "What goes wrong", None, FailsLater, None,
-            "none|crash|hang|wrong|nothing|refuse|exit|hungry|insatiable|cheat|overrun|close|later"}},
+      .parameters = {{"fault", "What goes wrong", None, LosesNan, None,
+                      "none|crash|hang|wrong|nothing|refuse|exit|hungry|insatiable|cheat|overrun|close|later|"
+                      "overshoot|nan"}},
       .maxInput = 4'000'000,
+      .flags = PACKSCOPE_TAKES_ERROR_BOUND,
   });
 }

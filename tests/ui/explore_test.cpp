@@ -34,7 +34,7 @@ class ExploreTest : public QObject {
                    scriptedRow(data, "zstd:3", 420'000, {0.0028, 0.0028, 0.0028}),
                    scriptedRow(data, "zlib:6", 450'000, {0.05}),
                    scriptedRow(data, "xz:6", 300'000, {0.5, 0.5, 0.5}),
-                   {data, specs("snappy")[0], 0, 0, Status::Failed, "the codec crashed"}}};
+                   {{data, specs("snappy")[0]}, Status::Failed, "the codec crashed"}}};
     driver_.emplace(Paths{scratch_.write("run.json", toJsonText(run).json)});
     driver_->find("Saved run");
     driver_->settle();
