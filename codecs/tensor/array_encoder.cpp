@@ -19,7 +19,7 @@ std::vector<size_t> stridesOf(const Array& array, size_t count) {
     if (side > std::min(count, mostNumbers) / 2 / strides.back()) break;
     strides.push_back(strides.back() * side);
   }
-  if (array.dimensions.empty()) return {1, 2, 3, 4};
+  if (array.dimensions.empty() && array.tolerance.bound == 0) return {1, 2, 3, 4};
   return strides;
 }
 
@@ -51,7 +51,7 @@ class ArrayEncoder {
     if (!array_.type) return endAfter(from, 4 * usualNumbers);
     const size_t width = array_.type->width, slowest = strides_.back();
     // The first slice of a part has none before it.
-    const size_t slices = std::clamp<size_t>(usualNumbers / slowest, 16, usualNumbers);
+    const size_t slices = std::max<size_t>(usualNumbers * (array_.tolerance.bound > 0 ? 4 : 1) / slowest, 16);
     const size_t end = endAfter(from, std::min(slices, mostNumbers / slowest) * slowest * width);
     if (from >= slicedUntil_) {
       slice_ = sliceWithOwnGrid({input_ + from, (end - from) / width, *array_.type}) * width;
@@ -70,18 +70,16 @@ class ArrayEncoder {
   // Weather data is packed level by level, each with an offset and a step of its own.
   size_t sliceWithOwnGrid(Elements part) const {
     const auto slice = std::ranges::lower_bound(strides_, fewestInOwnGrid);
-    if (slice == strides_.end() || !part.type.isFloat() || array_.tolerance.bound > 0 ||
-        part.count < 2 * *slice)
-      return 0;
+    if (slice == strides_.end() || !part.type.isFloat() || part.count < 2 * *slice) return 0;
     const size_t middle = part.count / *slice / 2 * *slice;
-    const auto gainOf = [&](Elements elements) { return findGrid(Survey(elements), array_.tolerance).gain; };
-    const int32_t own = gainOf({part.bytes + middle * part.type.width, *slice, part.type});
+    const RatedGrid own =
+        findGrid(Survey({part.bytes + middle * part.type.width, *slice, part.type}), 0, array_.tolerance);
     constexpr int32_t worthIt = 2 * bit;
-    if (own <= worthIt) return 0;
+    if (own.isAllowed || own.gain <= worthIt) return 0;
     const Survey whole(part);
     const int32_t shared =
-        std::max<int32_t>(findGrid(whole, array_.tolerance).gain, whole.findOrdering().shift * bit);
-    return own > shared + worthIt ? *slice : 0;
+        std::max<int32_t>(findGrid(whole, 0, array_.tolerance).gain, whole.findOrdering().shift * bit);
+    return own.gain > shared + worthIt ? *slice : 0;
   }
 
   void addPart(size_t from, size_t to) {
@@ -96,18 +94,20 @@ class ArrayEncoder {
     const NumberType type =
         array_.type.value_or(NumberType{tag.width < 4 ? Kind::Signed : Kind::Float, tag.width});
     const size_t count = (to - from - tag.lead) / tag.width;
-    if (count < fewestNumbers || (!array_.type && forecast.isRough)) return;
+    if (count < fewestNumbers || (!array_.type && forecast.usesLz)) return;
 
-    // Level 1 is quicker to decode, and its forecast is close except for zstd.
     const size_t expected = numbers_.plan({input_ + from + tag.lead, count, type}, strides_);
-    if (expected > (forecast.isRough ? 2 * forecast.bytes + (to - from) / 64 : forecast.bytes)) return;
+    if (expected > (forecast.isRough ? to - from : forecast.bytes + forecast.bytes / 64)) return;
     const std::span<const uint8_t> body = numbers_.finish();
+    // Level 1 is quicker to decode, so it wins a tie.
     const size_t bytes = body.size() + body.size() / 256 + 2 * widestElement;
     if (bytes >= to - from) return;
-    if (forecast.bytes < (forecast.isRough ? 2 * bytes : bytes + bytes / 10)) {
+    const bool isInDoubt = forecast.bytes < (forecast.isRough ? 2 * bytes : bytes + bytes / 10);
+    if (isInDoubt && (forecast.hasCopies || --trialsToSkip_ < 0)) {
       uint8_t* const trial = workspace_.trialOutput.reserve(packscope_tensor_bound(to - from));
       const size_t plain =
           encodeBlocks(workspace_, workspace_.trial, from - origin, to - origin, trial) - trial;
+      trialsToSkip_ = plain > bytes + bytes / 4 ? 3 : 0;
       if (plain <= bytes && to - from == size_) {
         output_ = putBytes(output_, trial, plain);
         written_ = to;
@@ -143,6 +143,7 @@ class ArrayEncoder {
   size_t scanned_ = 0;  // By level 1.
   size_t slice_ = 0;    // In bytes, if each is a part.
   size_t slicedUntil_ = 0;
+  int trialsToSkip_ = 0;  // After level 1 lost one by far.
 };
 
 }  // namespace

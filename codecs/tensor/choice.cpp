@@ -210,10 +210,10 @@ uint32_t tryLz(const Sample& sample, uint32_t plainCost, ZSTD_CCtx* lz) {
 
 }  // namespace
 
-bool looksLikeNoise(const uint8_t* block, size_t size) {
+uint32_t costAtAGlance(const uint8_t* block, size_t size) {
   Histogram counts{};
   const size_t sampled = countSample(block, size, 1024, counts);
-  return costOf(counts) >= sampled * flatCost;
+  return costOf(counts) / sampled;
 }
 
 Choice choose(const uint8_t* block, size_t size, LzHints hints, ZSTD_CCtx* lz) {

@@ -20,8 +20,8 @@ struct Choice {
   size_t expectedBytes = 0;
 };
 
-// A much quicker look than choose() takes.
-bool looksLikeNoise(const uint8_t* block, size_t size);
+// Of a byte, by a much quicker look than choose() takes.
+uint32_t costAtAGlance(const uint8_t* block, size_t size);
 
 // What is known of a block's repeats before its sample is taken.
 struct LzHints {

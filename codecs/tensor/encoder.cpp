@@ -75,6 +75,8 @@ bool isAsGood(const Plan& used, const Plan& chosen) {
   return used.tag == chosen.tag && used.stride == chosen.stride && used.flatPlanes == chosen.flatPlanes;
 }
 
+bool isAbout(size_t now, size_t before) { return now * 16 > before * 15 && now * 16 < before * 17; }
+
 class Encoder {
  public:
   Encoder(Workspace& workspace, RepeatFinder& repeats, uint8_t* output)
@@ -82,6 +84,7 @@ class Encoder {
 
   uint8_t* encode(size_t from, size_t to) {
     repeats_.endAt(to);
+    workspace_.planes.forget();
     for (written_ = chosen_ = from; chosen_ < to;) {
       const size_t end = std::min(to, chosen_ + blockBytes);
       if (end - chosen_ == blockBytes && addNoise()) continue;
@@ -97,7 +100,8 @@ class Encoder {
   // Noise that follows noise is only copied, after a glance for repeats.
   bool addNoise() {
     const uint8_t* const block = input_ + chosen_;
-    if (!reusesLeft_ || last_.tag.treatment != Treatment::Stored || !looksLikeNoise(block, blockBytes))
+    if (!reusesLeft_ || last_.tag.treatment != Treatment::Stored ||
+        costAtAGlance(block, blockBytes) < flatCost)
       return false;
     if (repeats_.startsWithRepeat(chosen_)) return false;
     --reusesLeft_;
@@ -115,8 +119,18 @@ class Encoder {
       --reusesLeft_;
       reused = encodeBlock(workspace_, last_, block, size, output_);
       const size_t share = reused ? shareOf(reused, size) : 0;
-      if (share * 16 > lastShare_ * 15 && share * 16 < lastShare_ * 17) return accept(reused, size);
+      if (isAbout(share, lastShare_)) return accept(reused, size);
     }
+
+    // So does zstd, for as long as the bytes are about as varied.
+    const bool followsLz = written_ < chosen_ && size == blockBytes;
+    const uint32_t cost = followsLz ? costAtAGlance(block, size) : 0;
+    if (followsLz && lzReusesLeft_ > 0 && isAbout(cost, lzCost_)) {
+      --lzReusesLeft_;
+      return leaveToLz(size, repeatedShare);
+    }
+    lzCost_ = cost;
+    lzReusesLeft_ = mostReuses;
 
     const Choice choice =
         choose(block, size, {repeatedShare, written_ < chosen_}, workspace_.lzEncoder.get());
@@ -133,6 +147,10 @@ class Encoder {
       reusesLeft_ = size == blockBytes ? mostReuses : 0;
       return accept(end, size);
     }
+    leaveToLz(size, repeatedShare);
+  }
+
+  void leaveToLz(size_t size, uint32_t repeatedShare) {
     reusesLeft_ = 0;
     repeatedBytes_ += size * repeatedShare / 256;
     chosen_ += size;
@@ -176,6 +194,8 @@ class Encoder {
   size_t lastShare_ = 0;  // Of its size that its block kept.
   size_t lastPhase_ = 0;
   int reusesLeft_ = 0;  // None while bytes wait for zstd.
+  uint32_t lzCost_ = 0;
+  int lzReusesLeft_ = 0;
 };
 
 }  // namespace
@@ -194,8 +214,10 @@ Forecast forecastBlocks(Workspace& workspace, RepeatFinder& repeats, size_t from
           choose(repeats.input() + start, found.start - start, {found.shortShare}, workspace.lzEncoder.get());
       if (start == from) forecast.tag = choice.best.tag;
       forecast.bytes += choice.expectedBytes;
-      forecast.isRough |= choice.best.tag.treatment == Treatment::Lz;
+      forecast.isRough |= choice.best.tag.treatment > Treatment::Differences;
+      forecast.usesLz |= choice.best.tag.treatment == Treatment::Lz;
     }
+    forecast.hasCopies |= found.length > 0;
     start = found.start + found.length;
   }
   forecast.isRough |= forecast.bytes < (to - from) / 16;

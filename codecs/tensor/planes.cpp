@@ -38,9 +38,14 @@ uint8_t* PlaneCoder::encode(size_t width, const uint8_t* input, size_t count, un
     input = planes_.bytes;
   }
   for (size_t i = 0; i < width; ++i, input += count) {
-    output = flatPlanes >> i & 1 ? storePlane(input, count, output) : encodePlane(input, count, 0, output);
+    output = flatPlanes >> i & 1 ? storePlane(input, count, output)
+                                 : encodePlane(input, count, 0, output, &earlier_[i]);
   }
   return output;
+}
+
+void PlaneCoder::forget() {
+  for (EarlierCounts& earlier : earlier_) earlier.total = earlier.areAlike = false;
 }
 
 uint8_t* PlaneCoder::encodeTokens(const uint8_t* plane, size_t size, uint8_t* output) {
@@ -48,7 +53,8 @@ uint8_t* PlaneCoder::encodeTokens(const uint8_t* plane, size_t size, uint8_t* ou
   return encodePlane(plane, size, 0, output);
 }
 
-uint8_t* PlaneCoder::encodePlane(const uint8_t* plane, size_t size, int depth, uint8_t* output) {
+uint8_t* PlaneCoder::encodePlane(const uint8_t* plane, size_t size, int depth, uint8_t* output,
+                                 EarlierCounts* earlier) {
   if (isConstant(plane, size)) return put(put(output, PlaneCoding::Constant), plane[0]);
   if (size < shortestCodedPlane) return storePlane(plane, size, output);
 
@@ -74,7 +80,10 @@ uint8_t* PlaneCoder::encodePlane(const uint8_t* plane, size_t size, int depth, u
     if (sampled < size) {
       // What a code loses by sampling grows with the number of its symbols.
       const size_t wanted = std::min<size_t>(size / 8, distinct * distinct + 1024);
-      if (wanted >= firstSample) countSample(plane, size, wanted, counts);
+      const bool pools = earlier && size >= blockBytes / 4 && distinct >= 48;
+      if (wanted >= firstSample)
+        countSample(plane, size, pools && earlier->areAlike ? wanted / 3 : wanted, counts);
+      if (pools) earlier->pool(counts);
       countMissing(plane, size, counts);
     }
     end = encodeHuffman(plane, size, counts, put(output, PlaneCoding::Huffman));

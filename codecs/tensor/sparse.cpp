@@ -78,27 +78,42 @@ size_t squeezeAs(uint64_t filler, const uint8_t* input, size_t count, uint8_t* b
   return (next - kept) / sizeof(T);
 }
 
+// Masks have long runs, which need no shuffles.
+constexpr size_t run = 64;
+
+template <class T>
+HWY_INLINE void copyRun(const uint8_t* from, uint8_t* to) {
+  const hn::CappedTag<uint8_t, run> d;
+  for (size_t i = 0; i < run * sizeof(T); i += hn::Lanes(d)) hn::StoreU(hn::LoadU(d, from + i), d, to + i);
+}
+
 template <class T>
 void spreadAs(uint64_t filler, const uint8_t* bitmap, const uint8_t* kept, size_t count, uint8_t* output) {
+  const auto common = static_cast<T>(filler);
   size_t done = 0;
 #if HWY_TARGET != HWY_SCALAR
   using P = Patterns<sizeof(T)>;
   const hn::FixedTag<uint8_t, P::group * sizeof(T)> d;
-  const auto fill = hn::BitCast(d, hn::Set(hn::Repartition<T, decltype(d)>(), static_cast<T>(filler)));
-#pragma GCC unroll 2
-  for (; done < count / 8 * 8; done += 8) {
-    const size_t eight = bitmap[done / 8];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 8; i += P::group) {
-      const size_t bits = eight >> i & P::all;
-      const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.spreading[bits]);
-      hn::StoreU(hn::TableLookupBytesOr0(hn::LoadU(d, kept) ^ fill, pattern) ^ fill, d,
-                 output + (done + i) * sizeof(T));
-      kept += hwy::PopCount(bits) * sizeof(T);
+  const auto fill = hn::BitCast(d, hn::Set(hn::Repartition<T, decltype(d)>(), common));
+  for (; done + run <= count; done += run) {
+    uint8_t* const place = output + done * sizeof(T);
+    auto word = load<uint64_t>(bitmap + done / 8);
+    if (word == 0) {
+      for (size_t i = 0; i < run; ++i) put(place + i * sizeof(T), common);
+    } else if (word == UINT64_MAX) {
+      copyRun<T>(kept, place);
+      kept += run * sizeof(T);
+    } else {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < run; i += P::group, word >>= P::group) {
+        const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.spreading[word & P::all]);
+        hn::StoreU(hn::TableLookupBytesOr0(hn::LoadU(d, kept) ^ fill, pattern) ^ fill, d,
+                   place + i * sizeof(T));
+        kept += hwy::PopCount(word & P::all) * sizeof(T);
+      }
     }
   }
 #endif
-  const auto common = static_cast<T>(filler);
   for (; done < count; ++done) {
     const bool isKept = bitmap[done / 8] >> done % 8 & 1;
     put(output + done * sizeof(T), isKept ? load<T>(kept) : common);
@@ -112,14 +127,19 @@ void pickAs(const uint8_t* bitmap, const uint8_t* input, size_t count, uint8_t* 
 #if HWY_TARGET != HWY_SCALAR
   using P = Patterns<sizeof(T)>;
   const hn::FixedTag<uint8_t, P::group * sizeof(T)> d;
-  for (; done < count / 8 * 8; done += 8) {
-    const size_t eight = bitmap[done / 8];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 8; i += P::group) {
-      const size_t bits = eight >> i & P::all;
-      const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.squeezing[bits]);
-      hn::StoreU(hn::TableLookupBytes(hn::LoadU(d, input + (done + i) * sizeof(T)), pattern), d, kept);
-      kept += hwy::PopCount(bits) * sizeof(T);
+  for (; done + run <= count; done += run) {
+    const uint8_t* place = input + done * sizeof(T);
+    auto word = load<uint64_t>(bitmap + done / 8);
+    if (word == UINT64_MAX) {
+      copyRun<T>(place, kept);
+      kept += run * sizeof(T);
+    } else if (word) {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < run; i += P::group, word >>= P::group) {
+        const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.squeezing[word & P::all]);
+        hn::StoreU(hn::TableLookupBytes(hn::LoadU(d, place + i * sizeof(T)), pattern), d, kept);
+        kept += hwy::PopCount(word & P::all) * sizeof(T);
+      }
     }
   }
 #endif

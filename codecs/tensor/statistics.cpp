@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "codecs/filters/targets.h"
 
@@ -104,6 +105,23 @@ void countMissing(const uint8_t* bytes, size_t size, Histogram& counts) {
 
 uint32_t distanceBetween(const uint8_t* a, const uint8_t* b, size_t size) {
   return HWY_DYNAMIC_DISPATCH(distanceBetween)(a, b, size);
+}
+
+void EarlierCounts::pool(Histogram& sample) {
+  const uint32_t sampled = std::accumulate(sample.begin(), sample.end(), 0u);
+  // Pearson's test: by chance alone, each kind of byte adds about one.
+  uint64_t misfit = 0, kinds = 0;
+  for (size_t i = 0; total && i < 256; ++i) {
+    const int64_t gap = (int64_t{sample[i]} * total - int64_t{counts[i]} * sampled) / 16;
+    misfit += gap * gap / std::max(sample[i] + counts[i], 1u);
+    kinds += sample[i] + counts[i] > 0;
+  }
+  areAlike = total && misfit < kinds * total * sampled * 3 / 2 / 256;
+  const int ageing = total > 100'000;  // A code's counts have 18 bits.
+  for (size_t i = 0; i < 256; ++i) counts[i] = sample[i] += areAlike ? counts[i] >> ageing : 0;
+  total = std::accumulate(sample.begin(), sample.end(), 0u);
+  // A code for a byte that this block lacks would lengthen the others.
+  for (uint32_t& count : sample) count = count > total >> 14 ? count : 0;
 }
 
 size_t countSample(const uint8_t* bytes, size_t size, size_t wanted, Histogram& counts) {

@@ -27,6 +27,16 @@ size_t countSample(const uint8_t* bytes, size_t size, size_t wanted, Histogram& 
 // The entropy of all that `counts` holds, raised by what a small sample hides.
 uint32_t costOf(const Histogram& counts);
 
+// The samples of a plane in the blocks before. While they are alike, together they make a better code.
+struct EarlierCounts {
+  // Adds them to `sample`, or starts afresh.
+  void pool(Histogram& sample);
+
+  Histogram counts;
+  uint32_t total = 0;
+  bool areAlike = false;
+};
+
 // Gives a count of 1 to each value in `bytes` that has none.
 void countMissing(const uint8_t* bytes, size_t size, Histogram& counts);
 

@@ -34,8 +34,10 @@ uint8_t* encodeBlocks(Workspace& workspace, RepeatFinder& repeats, size_t from, 
 // What encodeBlocks() would do, by its samples.
 struct Forecast {
   size_t bytes = 0;
-  bool isRough = false;  // Some of it goes to zstd, or nearly all of it vanishes.
-  Tag tag{};             // Of the first block.
+  bool isRough = false;  // It rests on zeros or repeats, which lie unevenly.
+  bool usesLz = false;
+  bool hasCopies = false;
+  Tag tag{};  // Of the first block.
 };
 Forecast forecastBlocks(Workspace& workspace, RepeatFinder& repeats, size_t from, size_t to);
 

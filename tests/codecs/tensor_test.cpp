@@ -1,10 +1,9 @@
 #include <gmock/gmock.h>
-#include <hwy/targets.h>
-#include <packscope/tensor.h>
 #include <rapidcheck/gtest.h>
 
 #include "codecs/tensor/huffman.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/tensor_streams.h"
 #include "tests/support/tensors.h"
 
 using namespace packscope::test;
@@ -14,34 +13,6 @@ using packscope::tensor::Tag;
 using packscope::tensor::Treatment;
 
 namespace {
-
-packscope_tensor_context* context() {
-  static const std::shared_ptr<packscope_tensor_context> shared(packscope_tensor_create(),
-                                                                packscope_tensor_destroy);
-  return shared.get();
-}
-
-std::string compress(std::string_view input) {
-  const std::string fence(64, '#');
-  const size_t bound = packscope_tensor_bound(input.size());
-  std::string stream = std::string(bound, '\0') + fence;
-  size_t written = 0;
-  EXPECT_EQ(packscope_tensor_compress(context(), input.data(), input.size(), stream.data(), bound, &written),
-            PACKSCOPE_TENSOR_OK);
-  EXPECT_EQ(stream.substr(bound), fence);
-  return stream.substr(0, written);
-}
-
-// The original, or the status's text.
-std::string decompress(std::string_view stream, size_t capacity) {
-  const std::string fence(64, '#');
-  std::string output = std::string(capacity, '\0') + fence;
-  size_t written = 0;
-  const auto status =
-      packscope_tensor_decompress(context(), stream.data(), stream.size(), output.data(), capacity, &written);
-  EXPECT_EQ(output.substr(capacity), fence);
-  return status == PACKSCOPE_TENSOR_OK ? output.substr(0, written) : packscope_tensor_status_text(status);
-}
 
 bool comesBack(std::string_view input) { return decompress(compress(input), input.size()) == input; }
 
@@ -171,13 +142,10 @@ TEST(Tensor, EveryInstructionSetGivesTheSameBytes) {
   inputs.push_back({"sample", sampleOriginal()});
   for (const Tensor& one : inputs) {
     const std::string expected = compress(one.bytes);
-    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      hwy::SetSupportedTargetsForTest(target);
-      EXPECT_TRUE(compress(one.bytes) == expected) << one.name << " on " << hwy::TargetName(target);
-      EXPECT_TRUE(decompress(expected, one.bytes.size()) == one.bytes)
-          << one.name << " on " << hwy::TargetName(target);
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    onEveryInstructionSet([&] {
+      EXPECT_TRUE(compress(one.bytes) == expected) << one.name;
+      EXPECT_TRUE(decompress(expected, one.bytes.size()) == one.bytes) << one.name;
+    });
   }
 }
 
@@ -187,8 +155,9 @@ TEST(Tensor, RefusesSmallBuffersAndOtherFormats) {
   size_t size = 0;
   EXPECT_EQ(packscope_tensor_original_size(stream.data(), stream.size(), &size), PACKSCOPE_TENSOR_OK);
   EXPECT_EQ(size, input.size());
-  EXPECT_EQ(packscope_tensor_compress(context(), input.data(), size, stream.data(), stream.size(), &size),
-            PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL);
+  EXPECT_EQ(
+      packscope_tensor_compress(tensorContext(), input.data(), size, stream.data(), stream.size(), &size),
+      PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL);
   EXPECT_EQ(decompress(stream, 999), "the output buffer is too small");
   EXPECT_EQ(decompress(stream + "x", 1000), "damaged tensor stream");
   stream[0] = 3;

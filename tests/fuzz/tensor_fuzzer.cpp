@@ -1,10 +1,13 @@
 // Takes each input as a stream to decode, and as data that has to come back. See docs/tensor.md.
+#include <hwy/targets.h>
 #include <packscope/tensor.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <vector>
+
+#include "tests/support/fields.h"
 
 namespace {
 
@@ -23,20 +26,39 @@ std::vector<uint8_t> decode(const std::vector<uint8_t>& stream) {
   return original;
 }
 
+// The data's last bytes say what it is.
 void roundTrip(const std::vector<uint8_t>& original) {
+  const auto byte = [&](size_t i) -> unsigned { return i < original.size() ? original.rbegin()[i] : 0; };
+  packscope::test::Field field{
+      "", packscope_tensor_type(byte(0) % 13), {1, byte(1), byte(2)}, {original.begin(), original.end()}};
+  const bool isFloat = field.type >= PACKSCOPE_TENSOR_FLOAT16;
+  if (isFloat && byte(3) & 1 && original.size() >= 8) field.fill = field.bytes.substr(0, field.width());
+  const double bound =
+      isFloat && byte(3) & 2 ? std::ldexp(1.1, (static_cast<int>(byte(4)) - 128) * (byte(3) & 4 ? 7 : 1)) : 0;
+  packscope_tensor_options options = field.options(bound);
+  if (bound == 0 && byte(3) & 4) options.level = 1;
+
   std::vector<uint8_t> room(packscope_tensor_bound(original.size()));
   size_t size = 0;
-  if (packscope_tensor_compress(context, original.data(), original.size(), room.data(), room.size(), &size))
+  if (packscope_tensor_compress_with(context, &options, original.data(), original.size(), room.data(),
+                                     room.size(), &size))
     std::abort();
-  if (decode({room.data(), room.data() + size}) != original) std::abort();
+  const std::vector<uint8_t> restored = decode({room.data(), room.data() + size});
+  if (restored != original &&
+      !(bound > 0 && field.isWithin(bound, std::string(restored.begin(), restored.end()))))
+    std::abort();
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  hwy::SetSupportedTargetsForTest(targets[size / 8 % targets.size()]);
   const std::vector<uint8_t> input(data, data + std::min(size, largestOriginal));
-  roundTrip(input);
+  if (size % 8 == 1) roundTrip(input);
   // What a mutated stream decodes to is larger and more like a tensor than the stream is.
-  roundTrip(decode(input));
+  const std::vector<uint8_t> decoded = decode(input);
+  // Encoding all of them would leave the decoder little of the time.
+  if (size % 8 == 0) roundTrip(decoded);
   return 0;
 }

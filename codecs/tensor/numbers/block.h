@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codecs/tensor/numbers/grid_search.h"
+#include "codecs/tensor/numbers/interpolation.h"
 #include "codecs/tensor/numbers/mask.h"
 #include "codecs/tensor/numbers/residuals.h"
 #include "codecs/tensor/numbers/value_table.h"
@@ -10,7 +11,7 @@ namespace packscope::tensor {
 
 constexpr size_t mostNumbers = size_t{1} << 21;
 
-enum class Mapping : uint8_t { Ordered, Table, Grid, CorrectedGrid };
+enum class Mapping : uint8_t { Ordered, Table, Grid, InterpolatedGrid };
 
 // The body's first byte.
 struct NumbersHeader {
@@ -32,7 +33,8 @@ struct NumbersMemory {
   ResidualCoder residuals;
   Mask mask;
   ValueTable table;
-  Scratch integers[2], bodies[2], extra;
+  Interpolator interpolator;
+  Scratch integers[2], bodies[2], extra, points;
 };
 
 class NumbersEncoder {
@@ -48,17 +50,23 @@ class NumbersEncoder {
  private:
   // All of a body but its last residuals.
   struct Draft {
+    NumbersHeader header{};
     size_t slot = 0;  // Of its integers and its body.
     Integers residuals{};
     uint8_t* end = nullptr;
     uint64_t bits = UINT64_MAX;
+    bool isFinished = false;
   };
 
-  void tryMappings(const Survey& survey, bool isMasked);
-  Draft begin(Elements elements, Mapping mapping, bool isMasked);
+  void tryMasks(const Survey& survey, std::optional<NumbersHeader> only);
+  void tryMappings(const Survey& survey, bool isMasked, std::optional<Mapping> only);
+  Draft begin(NumbersHeader header, size_t count, size_t integerWidth);
   void tryOrdered(Elements elements, const Ordering& ordering, bool isMasked);
   void tryTable(Elements elements, const Ordering& ordering, size_t distinct, bool isMasked);
   void tryGrid(Elements elements, const Grid& grid, bool isMasked);
+  void tryInterpolating(Elements elements, Grid grid, bool isMasked);
+  uint8_t* putGrid(Elements elements, const Grid& grid, Integers points, uint8_t* output);
+  void finish(Draft& draft);
   uint8_t* encodeAside(Integers integers, uint8_t* output);
   void predictAndWeigh(Draft draft, bool isMasked);
 
@@ -69,6 +77,10 @@ class NumbersEncoder {
   std::span<const size_t> strides_;
   std::vector<Stage> stages_;
   Draft best_;
+
+  NumbersHeader habit_{};
+  uint64_t habitCost_ = 0;  // Of an element.
+  int reusesLeft_ = 0;
 };
 
 void decodeNumbers(NumbersMemory& memory, PlaneCoder& planes, Reader& reader, size_t width, size_t count,

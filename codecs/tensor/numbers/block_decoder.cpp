@@ -16,14 +16,6 @@ Ordering readOrdering(Reader& reader, size_t width) {
   return ordering;
 }
 
-Grid readGrid(Reader& reader) {
-  Grid grid{.offset = reader.get<double>(), .step = reader.get<double>()};
-  const uint64_t rest = reader.varint(uint64_t{UINT32_MAX} * 2);
-  grid.divides = rest & 1;
-  grid.centre = static_cast<int32_t>(unfoldSign(rest >> 1));
-  return grid;
-}
-
 class NumbersDecoder {
  public:
   NumbersDecoder(NumbersMemory& memory, PlaneCoder& planes, Reader& reader)
@@ -47,16 +39,34 @@ class NumbersDecoder {
       unorder(read(memory_.extra, size, type.integerWidth()), ordering, type, table);
       lookUp(readValues(4), placeOfZero, {table, size, type}, output);
     } else {
-      check(type.isFloat() && width > 1);
-      const Grid grid = readGrid(reader_);
-      const Integers corrections =
-          header.mapping == Mapping::Grid ? Integers() : read(memory_.extra, count, type.integerWidth());
-      const DefaultArithmetic arithmetic;
-      unsnap(readValues(type.integerWidth()), grid, corrections, type, output);
+      decodeOnGrid(header.mapping == Mapping::InterpolatedGrid, type, count, mask, output);
     }
   }
 
  private:
+  void decodeOnGrid(bool isInterpolated, NumberType type, size_t count, Mask* mask, uint8_t* output) {
+    const size_t all = mask ? mask->count() : count;
+    if (isInterpolated) memory_.interpolator.read(reader_, all);
+    Grid grid{.offset = reader_.get<double>(), .step = reader_.get<double>()};
+    const uint64_t rest = reader_.varint(uint64_t{UINT32_MAX} << 3 | 7);
+    grid.divides = rest & 1;
+    grid.isWide = rest & 2;
+    grid.centre = static_cast<int32_t>(unfoldSign(rest >> 3));
+    check(type.isFloat() && type.width > 1 && !(grid.isWide && (isInterpolated || type.width < 8)));
+    const Integers corrections = rest & 4 ? read(memory_.extra, count, type.integerWidth()) : Integers();
+
+    Integers points = read(memory_.integers[0], isInterpolated ? all : count, grid.integerWidth(),
+                           isInterpolated ? nullptr : mask);
+    if (isInterpolated) {
+      const Integers restored = Integers::in(memory_.points, all, 4);
+      memory_.interpolator.decode(points, restored);
+      points.count = count;
+      mask ? mask->gatherUp(restored, points) : void(points = restored);
+    }
+    const DefaultArithmetic arithmetic;
+    unsnap(points, grid, corrections, type, output);
+  }
+
   Integers read(Scratch& scratch, size_t count, size_t width, Mask* mask = nullptr) {
     Stage stages[mostStages];
     size_t left = reader_.varint(mostStages), near = 0;
@@ -83,7 +93,7 @@ class NumbersDecoder {
 
 void decodeNumbers(NumbersMemory& memory, PlaneCoder& planes, Reader& reader, size_t width, size_t count,
                    uint8_t* output) {
-  check(count <= mostNumbers);
+  check(count > 0 && count <= mostNumbers);
   const NumbersHeader header = NumbersHeader::of(reader.varint(31));
   NumbersDecoder decoder(memory, planes, reader);
   if (!header.isMasked) return decoder.decode(header, width, count, output);

@@ -1,10 +1,13 @@
 // Drafts a block in each way that its sample speaks for, and finishes the best. SPDX-License-Identifier: MIT
+#include <utility>
+
 #include "codecs/tensor/numbers/block.h"
 
 namespace packscope::tensor {
 namespace {
 
 constexpr int32_t wholeBit = bit;
+constexpr int mostReuses = 7;
 
 uint8_t* putOrdering(uint8_t* output, const Ordering& ordering) {
   output = put<uint8_t>(output, ordering.shift);
@@ -34,58 +37,75 @@ int32_t gainOfTable(const Survey& survey, size_t distinct, unsigned shift) {
 size_t NumbersEncoder::plan(Elements elements, std::span<const size_t> strides) {
   count_ = elements.count;
   strides_ = strides;
-  best_ = {};
   const Survey survey(elements);
-  const auto filler = survey.findFiller(tolerance_.fill);
-  if (!filler || !filler->isNoValue) tryMappings(survey, false);
-  if (filler) {
-    const Elements kept = memory_.mask.takeOut(filler->bits, elements);
-    tryMappings(kept.count ? Survey(kept) : survey, kept.count);
+  // What won the last block stands for a few more, while it gives about the same ratio.
+  if (reusesLeft_ > 0) {
+    --reusesLeft_;
+    tryMasks(survey, habit_);
+    const uint64_t cost = best_.end ? best_.bits * bit / count_ : 0;
+    if (cost > habitCost_ - habitCost_ / 4 && cost < habitCost_ + habitCost_ / 4) return best_.bits / 8;
   }
+  tryMasks(survey, {});
+  habit_ = best_.header;
+  habitCost_ = best_.bits * bit / count_;
+  reusesLeft_ = mostReuses;
   return best_.bits / 8;
 }
 
-void NumbersEncoder::tryMappings(const Survey& survey, bool isMasked) {
-  const Elements elements = survey.elements;
-  const Ordering ordering = survey.findOrdering();
-  const RatedGrid grid = findGrid(survey, tolerance_);
-  const bool isLossy = tolerance_.bound > 0 && elements.type.isFloat();
-  const int32_t gridGain = grid.gain - static_cast<int32_t>(ordering.shift * bit);
-  if (isLossy || gridGain > wholeBit / 2) tryGrid(elements, grid.grid, isMasked);
-
-  // Counting the values is not worth it where even so few as the sample has would save nothing.
-  const int32_t wanted = std::max(wholeBit / 2, gridGain - (isLossy ? 0 : wholeBit / 2));
-  int32_t tableGain = 0;
-  if (elements.count >= 256 && gainOfTable(survey, survey.distinct, ordering.shift) > wanted) {
-    const size_t distinct = std::max(estimateDistinct(elements), survey.distinct);
-    tableGain = gainOfTable(survey, distinct, ordering.shift);
-    if (tableGain > wanted) tryTable(elements, ordering, distinct, isMasked);
-  }
-  // Neither estimate knows what prediction makes of the values.
-  if (gridGain < 2 * wholeBit) tryOrdered(elements, ordering, isMasked);
+void NumbersEncoder::tryMasks(const Survey& survey, std::optional<NumbersHeader> only) {
+  best_ = {};
+  const auto filler = only && !only->isMasked ? std::nullopt : survey.findFiller(tolerance_.fill);
+  const Elements kept = filler ? memory_.mask.takeOut(filler->bits, survey.elements) : Elements();
+  const auto mapping = only ? std::optional(only->mapping) : std::nullopt;
+  if (kept.count) tryMappings(Survey(kept), true, mapping);
+  if (!kept.count || !(only || filler->standsApart)) tryMappings(survey, false, mapping);
 }
 
-NumbersEncoder::Draft NumbersEncoder::begin(Elements elements, Mapping mapping, bool isMasked) {
-  Draft draft{.slot = best_.end ? 1 - best_.slot : 0};
-  const size_t width = elements.type.integerWidth();
-  draft.residuals =
-      Integers::in(memory_.integers[draft.slot], elements.count, mapping == Mapping::Table ? 4 : width);
+void NumbersEncoder::tryMappings(const Survey& survey, bool isMasked, std::optional<Mapping> only) {
+  const Elements elements = survey.elements;
+  const Ordering ordering = survey.findOrdering();
+  if (only == Mapping::Ordered) return tryOrdered(elements, ordering, isMasked);
+  const RatedGrid grid = findGrid(survey, ordering.shift, tolerance_);
+  if (only == Mapping::InterpolatedGrid && grid.isAllowed)
+    return tryInterpolating(elements, grid.grid, isMasked);
+
+  if (grid.gain) tryGrid(elements, grid.grid, isMasked);
+  if (only == Mapping::Grid) return;
+
+  // Counting the values is not worth it where even so few as the sample has would save nothing.
+  const int32_t wanted = std::max(wholeBit / 2, grid.gain - (grid.isAllowed ? 0 : wholeBit / 2));
+  if (elements.count >= 256 && gainOfTable(survey, survey.leastDistinct(), ordering.shift) > wanted) {
+    const size_t distinct = std::max(estimateDistinct(elements), survey.leastDistinct());
+    if (gainOfTable(survey, distinct, ordering.shift) > wanted)
+      tryTable(elements, ordering, distinct, isMasked);
+  }
+  if (only == Mapping::Table) return;
+  // Neither gain counts what prediction makes of the values.
+  if (grid.gain < 2 * wholeBit) tryOrdered(elements, ordering, isMasked);
+  // Above about three bits a value, differences do as well.
+  if (grid.isAllowed && best_.bits < elements.count * 13 / 4) tryInterpolating(elements, grid.grid, isMasked);
+}
+
+NumbersEncoder::Draft NumbersEncoder::begin(NumbersHeader header, size_t count, size_t integerWidth) {
+  Draft draft{.header = header, .slot = best_.end ? 1 - best_.slot : 0};
+  draft.residuals = Integers::in(memory_.integers[draft.slot], count, integerWidth);
   uint8_t* const body =
-      memory_.bodies[draft.slot].reserve(2 * ResidualCoder::bound({nullptr, count_, width}));
-  draft.end = put(body, NumbersHeader{elements.type.kind, mapping, isMasked}.byte());
-  if (isMasked) draft.end = memory_.mask.write(planes_, draft.end);
+      memory_.bodies[draft.slot].reserve(2 * ResidualCoder::bound({nullptr, count_, widestElement}));
+  draft.end = put(body, header.byte());
+  if (header.isMasked) draft.end = memory_.mask.write(planes_, strides_, draft.end);
   return draft;
 }
 
 void NumbersEncoder::tryOrdered(Elements elements, const Ordering& ordering, bool isMasked) {
-  Draft draft = begin(elements, Mapping::Ordered, isMasked);
+  Draft draft =
+      begin({elements.type.kind, Mapping::Ordered, isMasked}, elements.count, elements.type.integerWidth());
   order(elements, ordering, draft.residuals);
   draft.end = putOrdering(draft.end, ordering);
   predictAndWeigh(draft, isMasked);
 }
 
 void NumbersEncoder::tryTable(Elements elements, const Ordering& ordering, size_t distinct, bool isMasked) {
-  Draft draft = begin(elements, Mapping::Table, isMasked);
+  Draft draft = begin({elements.type.kind, Mapping::Table, isMasked}, elements.count, 4);
   const Integers values = Integers::in(memory_.extra, elements.count, elements.type.integerWidth());
   order(elements, ordering, values);
   ValueTable& table = memory_.table;
@@ -99,16 +119,35 @@ void NumbersEncoder::tryTable(Elements elements, const Ordering& ordering, size_
 }
 
 void NumbersEncoder::tryGrid(Elements elements, const Grid& grid, bool isMasked) {
-  Draft draft = begin(elements, Mapping::Grid, isMasked);
-  draft.end = put(put(draft.end, grid.offset), grid.step);
-  draft.end = putVarint(draft.end, foldSign(grid.centre) << 1 | grid.divides);
-  const Integers corrections = Integers::in(memory_.extra, elements.count, draft.residuals.width);
-  if (snap(elements, grid, tolerance_, draft.residuals, corrections)) {
-    put(memory_.bodies[draft.slot].data(),
-        NumbersHeader{elements.type.kind, Mapping::CorrectedGrid, isMasked}.byte());
-    draft.end = encodeAside(corrections, draft.end);
-  }
+  Draft draft = begin({elements.type.kind, Mapping::Grid, isMasked}, elements.count, grid.integerWidth());
+  snap(elements, grid, draft.residuals);
+  draft.end = putGrid(elements, grid, draft.residuals, draft.end);
   predictAndWeigh(draft, isMasked);
+}
+
+void NumbersEncoder::tryInterpolating(Elements elements, Grid grid, bool isMasked) {
+  // An element moves by half a step to this finer grid, and then by the interpolator's rounding.
+  constexpr int32_t finer = (1 << Interpolator::roundingBits) + 1;
+  grid = {.offset = grid.offset + grid.centre * grid.step, .step = grid.step / finer};
+  Draft draft = begin({elements.type.kind, Mapping::InterpolatedGrid, isMasked}, count_, 4);
+  const Integers points = Integers::in(memory_.points, elements.count, 4);
+  snap(elements, grid, points);
+  const Integers all = isMasked ? memory_.mask.spreadOut(points, Interpolator::absent) : points;
+  draft.end = memory_.interpolator.encode(all, strides_, draft.residuals, draft.end);
+  if (isMasked) memory_.mask.gatherUp(all, points);
+  draft.end = putStages(putGrid(elements, grid, points, draft.end), {});
+  // A sample is a poor judge of residuals that are nearly all zero.
+  finish(draft);
+  if (best_.end && draft.bits > best_.bits - best_.bits / 4) finish(best_);
+  if (draft.bits < best_.bits) best_ = draft;
+}
+
+uint8_t* NumbersEncoder::putGrid(Elements elements, const Grid& grid, Integers points, uint8_t* output) {
+  const Integers corrections = Integers::in(memory_.extra, elements.count, elements.type.integerWidth());
+  const bool isCorrected = findCorrections(elements, grid, tolerance_, points, corrections);
+  output = put(put(output, grid.offset), grid.step);
+  output = putVarint(output, foldSign(grid.centre) << 3 | isCorrected << 2 | grid.isWide << 1 | grid.divides);
+  return isCorrected ? encodeAside(corrections, output) : output;
 }
 
 uint8_t* NumbersEncoder::encodeAside(Integers integers, uint8_t* output) {
@@ -131,8 +170,15 @@ void NumbersEncoder::predictAndWeigh(Draft draft, bool isMasked) {
   if (draft.bits < best_.bits) best_ = draft;
 }
 
+void NumbersEncoder::finish(Draft& draft) {
+  if (std::exchange(draft.isFinished, true)) return;
+  draft.end = memory_.residuals.encode(planes_, draft.residuals, draft.end);
+  draft.bits = (draft.end - memory_.bodies[draft.slot].data()) * 8;
+}
+
 std::span<const uint8_t> NumbersEncoder::finish() {
-  return {memory_.bodies[best_.slot].data(), memory_.residuals.encode(planes_, best_.residuals, best_.end)};
+  finish(best_);
+  return {memory_.bodies[best_.slot].data(), best_.end};
 }
 
 }  // namespace packscope::tensor

@@ -12,12 +12,13 @@ class GridSearch {
  public:
   using Bits = typename Format::Bits;
 
-  GridSearch(const Survey& survey, const Tolerance& tolerance) : bound_(tolerance.bound) {
+  GridSearch(const Survey& survey, unsigned shift, const Tolerance& tolerance) : bound_(tolerance.bound) {
     for (size_t i = 0; i < survey.distinct; ++i) {
       const auto bits = static_cast<Bits>(survey.bitsOf(survey.keys[i]));
       // Zero has no precision to save, and is often put in afterwards.
       if (!Format::isFinite(bits) || !(bits & Format::magnitudeMask) || bits == tolerance.fill) continue;
       bits_[size_] = bits;
+      spacings_[size_] = Format::spacingAt(bits) * static_cast<double>(uint64_t{1} << shift);
       values_[size_++] = Format::valueOf(bits);
     }
   }
@@ -26,15 +27,19 @@ class GridSearch {
     const double allowed = allowedStep();
     if (size_ >= 16) tryOwnGrids(allowed);
     if (bound_ > 0 && (!best_.gain || best_.grid.spacing() < allowed)) {
-      best_ = {{.offset = 0, .step = allowed}, 1};
-      // The integers of narrow floats have 32 bits.
-      if (size_ && std::abs(values_[size_ / 2]) > allowed * 0x1p28) best_.grid.offset = values_[size_ / 2];
+      best_ = {{.offset = size_ ? values_[size_ / 2] : 0, .step = allowed}, 1, true};
+      // Zero is often common, and should stay zero.
+      if (std::abs(best_.grid.offset) < allowed * 0x1p19) best_.grid.offset = 0;
       int64_t sum = 0;
-      for (size_t i = 0; i < size_; ++i) sum += roughLog2(allowed) - roughLog2(Format::spacingAt(bits_[i]));
+      for (size_t i = 0; i < size_; ++i) sum += roughLog2(allowed) - roughLog2(spacings_[i]);
       if (size_) best_.gain = std::max<int64_t>(1, sum / static_cast<int64_t>(size_));
     }
-    const double centre = size_ ? (values_[size_ / 2] - best_.grid.offset) / best_.grid.spacing() : 0;
-    if (std::abs(centre) < 0x1p30) best_.grid.centre = static_cast<int32_t>(std::rint(centre));
+    if (!size_) return best_;
+    Grid& grid = best_.grid;
+    const auto stepsTo = [&](size_t i) { return (values_[i] - grid.offset) / grid.spacing(); };
+    if (std::abs(stepsTo(size_ / 2)) < 0x1p30)
+      grid.centre = static_cast<int32_t>(std::rint(stepsTo(size_ / 2)));
+    grid.isWide = sizeof(Bits) == 8 && std::max(-stepsTo(0), stepsTo(size_ - 1)) > 0x1p27;
     return best_;
   }
 
@@ -44,7 +49,7 @@ class GridSearch {
     if (!size_) return bound_;
     const double spacing =
         std::max(Format::spacingAt(bits_[size_ / 64]), Format::spacingAt(bits_[size_ - 1 - size_ / 64]));
-    return (bound_ + std::clamp(bound_ - spacing, 0.0, 0x1p1022)) * (1 - 0x1p-20);
+    return std::min(bound_ + std::max(bound_ - spacing, 0.0), 0x1p1023) * (1 - 0x1p-20);
   }
 
   void tryOwnGrids(double finest) {
@@ -53,7 +58,8 @@ class GridSearch {
     // A few values may lie off the grid.
     std::partial_sort(gaps, gaps + 3, gaps + size_ - 1);
     const double widest = gaps[2] * 1.25;
-    finest = std::max({finest, 2 * Format::spacingAt(bits_[size_ / 2]), widest * 0x1p-16, 0x1p-1000});
+    finest = std::max(
+        {finest, std::min(spacings_[size_ / 4], spacings_[size_ * 3 / 4]), widest * 0x1p-16, 0x1p-1000});
     if (!(finest < widest) || !std::isfinite(widest)) return;
     // It has the most digits after the point.
     const double smallest = *std::min_element(values_, values_ + size_,
@@ -110,7 +116,7 @@ class GridSearch {
       const Bits point =
           Format::nearest(grid.offset + (grid.divides ? steps / grid.step : steps * grid.step));
       const auto correction = static_cast<std::make_signed_t<Bits>>(ordered(bits_[i]) - ordered(point));
-      sum -= roughLog2(Format::spacingAt(bits_[i]));
+      sum -= roughLog2(spacings_[i]);
       if (correction)
         sum -= roughLog2(std::abs(static_cast<double>(correction))) + 3 * static_cast<int32_t>(bit);
     }
@@ -118,7 +124,7 @@ class GridSearch {
   }
 
   void consider(const Grid& grid) {
-    if (!std::isnormal(grid.step) || gainOf(grid, 8) <= best_.gain / 2) return;
+    if (!std::isnormal(grid.step) || gainOf(grid, 6) <= best_.gain / 2) return;
     const int32_t gain = gainOf(grid, 64);
     if (gain > best_.gain + static_cast<int32_t>(best_.gain ? 0 : bit / 2)) best_ = {grid, gain};
   }
@@ -126,16 +132,17 @@ class GridSearch {
   double bound_;
   size_t size_ = 0;
   Bits bits_[Survey::mostSampled];
+  double spacings_[Survey::mostSampled];  // Of the floats that have the low bits of all.
   double values_[Survey::mostSampled];
   RatedGrid best_{};
 };
 
 }  // namespace
 
-RatedGrid findGrid(const Survey& survey, const Tolerance& tolerance) {
+RatedGrid findGrid(const Survey& survey, unsigned shift, const Tolerance& tolerance) {
   if (!survey.elements.type.isFloat()) return {};
   return withFloat(survey.elements.type,
-                   [&]<class Format>(Format) { return GridSearch<Format>(survey, tolerance).find(); });
+                   [&]<class Format>(Format) { return GridSearch<Format>(survey, shift, tolerance).find(); });
 }
 
 }  // namespace packscope::tensor

@@ -64,71 +64,82 @@ void unorderAs(Integers integers, Kind kind, Ordering ordering, uint8_t* HWY_RES
 // Added to a smaller double, this rounds it and leaves the integer in the low bits.
 constexpr double rounder = 0x1.8p52;
 
-template <class Format, bool Divides>
-HWY_INLINE typename Format::Bits pointOf(const Grid& grid, Wide<typename Format::Bits> k) {
-  double steps;
-  if constexpr (sizeof k == 8) {
-    steps = std::bit_cast<double>(std::bit_cast<uint64_t>(rounder) + k) - rounder;
-  } else {
-    steps = static_cast<int32_t>(k);
-  }
-  return Format::nearest(grid.offset + (Divides ? steps / grid.step : steps * grid.step));
-}
-
-template <class Format, bool Divides>
-bool snapAs(const uint8_t* HWY_RESTRICT elements, Grid grid, Tolerance tolerance, Integers integers,
-            Integers corrections) {
+template <class Format, class U, bool Divides>
+struct OnGrid {
   using Bits = typename Format::Bits;
-  using U = Wide<Bits>;
-  using Signed = std::make_signed_t<Bits>;
-  U* HWY_RESTRICT const output = reinterpret_cast<U*>(integers.bytes);
-  const double perStep = 1 / grid.spacing(), farthest = sizeof(U) == 8 ? 0x1p50 : 0x1p30;
-  const double bound = tolerance.bound, offset = grid.offset;
-  const Bits fill = tolerance.fill.value_or(Format::infinity);
-  // The two zeros are equal, so either would pass for a fill value of zero.
-  const Bits fillMask = fill & Format::magnitudeMask ? Bits(-1) : Format::magnitudeMask;
+  using Correction = Wide<Bits>;
 
-  constexpr size_t batch = 512;
-  alignas(64) U found[batch];
-  size_t written = 0;
-  for (size_t start = 0; start < integers.count; start += batch) {
-    const size_t size = std::min(batch, integers.count - start);
-    U any = 0;
-    for (size_t i = 0; i < size; ++i) {
-      const auto bits = load<Bits>(elements + (start + i) * sizeof(Bits));
-      const double value = Format::valueOf(bits), steps = (value - offset) * perStep;
-      const U rounded = std::bit_cast<uint64_t>(steps + rounder) - std::bit_cast<uint64_t>(rounder);
-      const U k = rounded & -U(std::abs(steps) < farthest);
-      const Bits point = pointOf<Format, Divides>(grid, k);
-      // A difference that was rounded down to the bound is not less than it.
-      const bool isNear = (std::abs(Format::valueOf(point) - value) < bound) & Format::isFinite(bits) &
-                          Format::isFinite(point) & (((bits ^ fill) & fillMask) != 0) &
-                          (((point ^ fill) & fillMask) != 0);
-      output[start + i] = k - grid.centre;
-      any |= found[i] = U(Signed(ordered(bits) - ordered(point))) & (U(isNear) - 1);
+  static HWY_INLINE Bits pointOf(const Grid& grid, U integer) {
+    const U k = integer + grid.centre;
+    double steps = static_cast<int32_t>(k);
+    if constexpr (sizeof k == 8)
+      steps = std::bit_cast<double>(std::bit_cast<uint64_t>(rounder) + k) - rounder;
+    return Format::nearest(grid.offset + (Divides ? steps / grid.step : steps * grid.step));
+  }
+
+  static void snap(const uint8_t* HWY_RESTRICT elements, Grid grid, Integers integers) {
+    U* HWY_RESTRICT const output = reinterpret_cast<U*>(integers.bytes);
+    const double perStep = 1 / grid.spacing(), farthest = sizeof(U) == 8 ? 0x1p50 : 0x1p30;
+    const double zero = rounder + grid.centre;
+    for (size_t i = 0; i < integers.count; ++i) {
+      const double steps = (Format::valueOf(load<Bits>(elements + i * sizeof(Bits))) - grid.offset) * perStep;
+      const double rounded = std::abs(steps) < farthest ? steps + rounder : zero;
+      output[i] = std::bit_cast<uint64_t>(rounded) - std::bit_cast<uint64_t>(zero);
     }
-    if (!any) continue;
-    std::memset(corrections.bytes + written * sizeof(U), 0, (start - written) * sizeof(U));
-    std::memcpy(corrections.bytes + start * sizeof(U), found, size * sizeof(U));
-    written = start + size;
   }
-  if (written)
-    std::memset(corrections.bytes + written * sizeof(U), 0, (integers.count - written) * sizeof(U));
-  return written;
-}
 
-template <class Format, bool Divides>
-void unsnapAs(Integers integers, Grid grid, Integers corrections, uint8_t* HWY_RESTRICT elements) {
-  using Bits = typename Format::Bits;
-  using U = Wide<Bits>;
-  const U* HWY_RESTRICT const input = reinterpret_cast<U*>(integers.bytes);
-  for (size_t i = 0; i < integers.count; ++i)
-    put(elements + i * sizeof(Bits), pointOf<Format, Divides>(grid, input[i] + grid.centre));
-  const U* HWY_RESTRICT const moves = reinterpret_cast<U*>(corrections.bytes);
-  for (size_t i = 0; i < corrections.count; ++i) {
-    uint8_t* const element = elements + i * sizeof(Bits);
-    put(element, ordered<Bits>(ordered(load<Bits>(element)) + moves[i]));
+  static bool findCorrections(const uint8_t* HWY_RESTRICT elements, Grid grid, Tolerance tolerance,
+                              Integers integers, uint8_t* corrections) {
+    const U* HWY_RESTRICT const input = reinterpret_cast<U*>(integers.bytes);
+    const double bound = tolerance.bound;
+    const Bits fill = tolerance.fill.value_or(Format::infinity);
+    // The two zeros are equal, so either would pass for a fill value of zero.
+    const Bits fillMask = fill & Format::magnitudeMask ? Bits(-1) : Format::magnitudeMask;
+
+    constexpr size_t batch = 512, width = sizeof(Correction);
+    alignas(64) Correction found[batch];
+    size_t written = 0;
+    for (size_t start = 0; start < integers.count; start += batch) {
+      const size_t size = std::min(batch, integers.count - start);
+      Correction any = 0;
+      for (size_t i = 0; i < size; ++i) {
+        const Bits bits = load<Bits>(elements + (start + i) * sizeof(Bits)),
+                   point = pointOf(grid, input[start + i]);
+        // A difference that was rounded down to the bound is not less than it.
+        const bool isNear = (std::abs(Format::valueOf(point) - Format::valueOf(bits)) < bound) &
+                            Format::isFinite(bits) & Format::isFinite(point) &
+                            (((bits ^ fill) & fillMask) != 0) & (((point ^ fill) & fillMask) != 0);
+        const Correction distance = std::make_signed_t<Bits>(ordered(bits) - ordered(point));
+        any |= found[i] = distance & (Correction(isNear) - 1);
+      }
+      if (!any) continue;
+      std::memset(corrections + written * width, 0, (start - written) * width);
+      std::memcpy(corrections + start * width, found, size * width);
+      written = start + size;
+    }
+    if (written) std::memset(corrections + written * width, 0, (integers.count - written) * width);
+    return written;
   }
+
+  static void unsnap(Integers integers, Grid grid, Integers corrections, uint8_t* HWY_RESTRICT elements) {
+    const U* HWY_RESTRICT const input = reinterpret_cast<U*>(integers.bytes);
+    for (size_t i = 0; i < integers.count; ++i) put(elements + i * sizeof(Bits), pointOf(grid, input[i]));
+    const Correction* HWY_RESTRICT const moves = reinterpret_cast<Correction*>(corrections.bytes);
+    for (size_t i = 0; i < corrections.count; ++i) {
+      uint8_t* const element = elements + i * sizeof(Bits);
+      put(element, ordered<Bits>(ordered(load<Bits>(element)) + moves[i]));
+    }
+  }
+};
+
+// Returns the function that `pick` takes from the right OnGrid.
+template <class Pick>
+auto onGrid(NumberType type, const Grid& grid, Pick pick) {
+  return withFloat(type, [&]<class Format>(Format) {
+    using W = Wide<typename Format::Bits>;
+    if (grid.isWide) return grid.divides ? pick(OnGrid<Format, W, true>()) : pick(OnGrid<Format, W, false>());
+    return grid.divides ? pick(OnGrid<Format, uint32_t, true>()) : pick(OnGrid<Format, uint32_t, false>());
+  });
 }
 
 uint64_t varyingBits(Elements elements) {
@@ -146,17 +157,18 @@ void unorder(Integers integers, const Ordering& ordering, NumberType type, uint8
                                                                                 elements);
 }
 
-bool snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
-          Integers corrections) {
-  return withFloat(elements.type, [&]<class Format>(Format) {
-    return grid.divides ? &snapAs<Format, true> : &snapAs<Format, false>;
-  })(elements.bytes, grid, tolerance, integers, corrections);
+void snap(Elements elements, const Grid& grid, Integers integers) {
+  onGrid(elements.type, grid, [](auto on) { return &on.snap; })(elements.bytes, grid, integers);
+}
+
+bool findCorrections(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
+                     Integers corrections) {
+  return onGrid(elements.type, grid, [](auto on) { return &on.findCorrections; })(
+      elements.bytes, grid, tolerance, integers, corrections.bytes);
 }
 
 void unsnap(Integers integers, const Grid& grid, Integers corrections, NumberType type, uint8_t* elements) {
-  withFloat(type, [&]<class Format>(Format) {
-    return grid.divides ? &unsnapAs<Format, true> : &unsnapAs<Format, false>;
-  })(integers, grid, corrections, elements);
+  onGrid(type, grid, [](auto on) { return &on.unsnap; })(integers, grid, corrections, elements);
 }
 
 }  // namespace packscope::tensor::HWY_NAMESPACE
@@ -169,6 +181,7 @@ HWY_EXPORT(varyingBits);
 HWY_EXPORT(order);
 HWY_EXPORT(unorder);
 HWY_EXPORT(snap);
+HWY_EXPORT(findCorrections);
 HWY_EXPORT(unsnap);
 
 uint64_t varyingBits(Elements elements) { return HWY_DYNAMIC_DISPATCH(varyingBits)(elements); }
@@ -181,9 +194,13 @@ void unorder(Integers integers, const Ordering& ordering, NumberType type, uint8
   HWY_DYNAMIC_DISPATCH(unorder)(integers, ordering, type, elements);
 }
 
-bool snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
-          Integers corrections) {
-  return HWY_DYNAMIC_DISPATCH(snap)(elements, grid, tolerance, integers, corrections);
+void snap(Elements elements, const Grid& grid, Integers integers) {
+  HWY_DYNAMIC_DISPATCH(snap)(elements, grid, integers);
+}
+
+bool findCorrections(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
+                     Integers corrections) {
+  return HWY_DYNAMIC_DISPATCH(findCorrections)(elements, grid, tolerance, integers, corrections);
 }
 
 void unsnap(Integers integers, const Grid& grid, Integers corrections, NumberType type, uint8_t* elements) {

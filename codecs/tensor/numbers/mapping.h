@@ -26,7 +26,9 @@ struct Grid {
   double step = 1;
   bool divides = false;  // By `step`, as decimals were made.
   int32_t centre = 0;
+  bool isWide = false;  // Its integers have 8 bytes. Only for doubles.
 
+  size_t integerWidth() const { return isWide ? 8 : 4; }
   double spacing() const { return divides ? 1 / step : step; }
 };
 
@@ -36,11 +38,13 @@ struct Tolerance {
   std::optional<uint64_t> fill{};  // It neither moves, nor does another value turn into it.
 };
 
+// The nearest points. One that is too far for the integers' width gives zero.
+void snap(Elements elements, const Grid& grid, Integers integers);
 // A correction is how many floats lie between an element and its point; 0 where the point is near enough.
 // Returns whether there are any, and only then are they written.
-bool snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
-          Integers corrections);
-// `corrections` may have no bytes.
+bool findCorrections(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
+                     Integers corrections);
+// `corrections` may have none.
 void unsnap(Integers integers, const Grid& grid, Integers corrections, NumberType type, uint8_t* elements);
 
 }  // namespace packscope::tensor

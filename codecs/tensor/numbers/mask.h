@@ -12,7 +12,7 @@ class Mask {
  public:
   // Returns the elements other than `filler`.
   Elements takeOut(uint64_t filler, Elements all);
-  uint8_t* write(PlaneCoder& planes, uint8_t* output);
+  uint8_t* write(PlaneCoder& planes, std::span<const size_t> strides, uint8_t* output);
 
   // Returns how many elements are kept, which belong in keptElements() before putBack().
   size_t read(PlaneCoder& planes, Reader& reader, size_t count, size_t width);
@@ -24,15 +24,18 @@ class Mask {
                                          std::vector<Stage>& stages);
   void undoInPlace(Integers kept, std::span<const Stage> stages);
 
+  size_t count() const { return count_; }
+  Integers spreadOut(Integers kept, uint64_t between);
+  void gatherUp(Integers all, Integers kept) const;
+
  private:
   void reserve(size_t count, size_t width);
-  Integers spreadOut(Integers kept);
-  void gatherUp(Integers all, Integers kept) const;
+  const uint8_t* keepFor(size_t width);
 
   uint64_t filler_ = 0;
   size_t count_ = 0;
   size_t width_ = 0;
-  Scratch bitmap_, edges_, kept_, spread_, keep_;
+  Scratch bitmap_, changes_, kept_, spread_, keep_;
 };
 
 }  // namespace packscope::tensor

@@ -70,40 +70,41 @@ void undoFar(Stage stage, U* values, size_t count, const U* keep) {
   while (i < count) step(one);
 }
 
-// The sums stay in registers, where the next ones need not wait for memory.
-template <size_t Stride, class U>
-void undoNear(U* values, size_t count) {
-  U sums[Stride] = {};
-#pragma GCC unroll 4
-  for (size_t i = 0; i < count; i += Stride) {
-    for (size_t j = 0; j < Stride; ++j) values[i + j] = sums[j] += values[i + j];
+// Sums within each vector by doubling distances, then adds what the last one ended with.
+template <size_t Rounds, class U>
+void undoNear(size_t stride, U* values, size_t count) {
+  const Many<U> d;
+  constexpr size_t lanes = hn::MaxLanes(d);
+  using Index = std::make_signed_t<U>;
+  const auto indices = [&](auto source) HWY_ATTR {
+    Index each[lanes];
+    for (size_t i = 0; i < lanes; ++i) each[i] = source(i) % lanes;
+    return hn::SetTableIndices(d, each);
+  };
+  const auto last = indices([&](size_t i) { return lanes - stride + i % stride; });
+  std::remove_const_t<decltype(last)> earlier[Rounds];
+  hn::Mask<Many<U>> hasEarlier[Rounds];
+  for (size_t round = 0; round < Rounds; ++round) {
+    earlier[round] = indices([&](size_t i) { return i - (stride << round); });
+    hasEarlier[round] = hn::Not(hn::FirstN(d, std::min(lanes, stride << round)));
   }
-}
-
-#if HWY_TARGET != HWY_SCALAR
-template <>
-void undoNear<1>(uint32_t* values, size_t count) {
-  const hn::FixedTag<uint32_t, 4> d;
-  const hn::Repartition<uint64_t, decltype(d)> pairs;
   auto before = hn::Zero(d);
-#pragma GCC unroll 4
-  for (size_t i = 0; i < count; i += 4) {
-    auto sums = hn::LoadU(d, values + i);
-    sums += hn::BitCast(d, hn::ShiftLeft<32>(hn::BitCast(pairs, sums)));
-    sums += hn::ShiftLeftLanes<2>(d, hn::Broadcast<1>(sums));
-    hn::StoreU(sums + before, d, values + i);
-    before += hn::Broadcast<3>(sums);
+  for (size_t i = 0; i < count; i += lanes) {
+    auto sums = hn::Load(d, values + i);
+    for (size_t round = 0; round < Rounds; ++round)
+      sums += hn::IfThenElseZero(hasEarlier[round], hn::TableLookupLanes(sums, earlier[round]));
+    before = sums + hn::TableLookupLanes(before, last);
+    hn::Store(before, d, values + i);
   }
 }
-#endif
 
 template <class U>
 void undo(Stage stage, U* values, size_t count, const U* keep) {
-  if (stage.stride >= shortestFarStride) return undoFar(stage, values, count, keep);
-  if (stage.stride == 1) return undoNear<1>(values, count);
-  if (stage.stride == 2) return undoNear<2>(values, count);
-  if (stage.stride == 3) return undoNear<3>(values, count);
-  for (size_t i = stage.stride; i < count; ++i) values[i] += values[i - stage.stride];
+  constexpr size_t lanes = hn::MaxLanes(Many<U>());
+  if constexpr (lanes > 1) {
+    if (stage.stride < lanes) return undoNear<std::bit_width(lanes - 1)>(stage.stride, values, count);
+  }
+  undoFar(stage, values, count, keep);
 }
 
 // A stride beyond the integers leaves them as they are.

@@ -1,7 +1,6 @@
 // Calm and rough stretches get codes of their own, by classes of groups. SPDX-License-Identifier: MIT
 #include "codecs/tensor/numbers/residuals.h"
 
-#include <numeric>
 #include <utility>
 
 namespace packscope::tensor {
@@ -10,7 +9,11 @@ namespace {
 constexpr size_t mostClasses = 8, leastGroupsInClass = 128;
 constexpr size_t mostWeight = 255 * tokenGroup;
 
-unsigned weightOf(const uint8_t* group) { return std::accumulate(group, group + tokenGroup, 0u); }
+unsigned weightOf(const uint8_t* group) {
+  constexpr uint64_t ones = 0x0001000100010001, even = 255 * ones;
+  const auto first = load<uint64_t>(group), second = load<uint64_t>(group + 8);
+  return ((first & even) + (first >> 8 & even) + (second & even) + (second >> 8 & even)) * ones >> 48;
+}
 
 // Sorts groups by the sum of their tokens, into classes of about the same size.
 struct Classifier {

@@ -26,7 +26,7 @@ Survey::Survey(Elements elements)
       varying |= keys[i] ^ keys[0];
     }
   });
-  radixSort(keys, spare, sampled, varying, [](uint64_t key) { return key; });
+  radixSort<8>(keys, spare, sampled, varying, [](uint64_t key) { return key; });
   median = keys[sampled / 2];
   for (size_t i = 0; i < sampled; ++i) {
     if (!i || keys[i] != keys[distinct - 1]) counts[distinct++] = 0;
@@ -48,24 +48,26 @@ uint64_t Survey::bitsOf(uint64_t key) const {
 }
 
 std::optional<Survey::Filler> Survey::findFiller(std::optional<uint64_t> declared) const {
+  const NumberType type = elements.type;
   std::optional<Filler> found;
   size_t most = 0;
-  const auto isNoValue = [&](uint64_t bits) {
-    return bits == declared || (elements.type.isFloat() && !withFloat(elements.type, [&](auto format) {
-                                  return format.isFinite(bits);
-                                }));
-  };
   for (size_t i = 0; i < distinct; ++i) {
-    // A value at either end that stands out is a fill value that was not declared, or where a sensor clips.
+    // A value at either end that is common is a fill value that was not declared, or where a sensor clips.
     const bool isAtAnEnd = i == 0 || i + 1 == distinct;
-    const bool isCommon = counts[i] > 2 && counts[i] * (isAtAnEnd ? 64u : 12u) >= sampled &&
-                          counts[i] * distinct > 3 * sampled / 2;
+    const bool isCommon =
+        counts[i] > 2 && counts[i] * (isAtAnEnd ? 64u : 12u) >= sampled && counts[i] * distinct > 4 * sampled;
     const uint64_t bits = bitsOf(keys[i]);
     if (!isCommon && !isAtAnEnd && bits != declared) continue;
-    const bool isNone = isNoValue(bits);
-    const size_t weight = counts[i] * (isNone ? 8 : isCommon);
-    if (weight > most) found = {bits, isNone};
-    most = std::max(most, weight);
+    const bool isNoValue =
+        bits == declared ||
+        (type.isFloat() && !withFloat(type, [&](auto format) { return format.isFinite(bits); }));
+    const size_t weight = counts[i] * (isNoValue ? 8 : isCommon);
+    if (weight <= most) continue;
+    most = weight;
+    // Its distance from the next value, against the range of the middle half.
+    const uint64_t gap = std::min(i ? keys[i] - keys[i - 1] : UINT64_MAX,
+                                  i + 1 < distinct ? keys[i + 1] - keys[i] : UINT64_MAX);
+    found = {bits, isNoValue || (distinct > 32 && gap > keys[distinct * 3 / 4] - keys[distinct / 4])};
   }
   return found;
 }
@@ -87,6 +89,12 @@ Ordering Survey::findOrdering() const {
     ordering.factor = factor >> std::countr_zero(factor);
   }
   return ordering;
+}
+
+size_t Survey::leastDistinct() const {
+  const size_t once = std::count(counts, counts + distinct, 1),
+               twice = std::count(counts, counts + distinct, 2);
+  return distinct + (twice < 4 ? once : once * once / (2 * twice));
 }
 
 int32_t Survey::gapCost() const {

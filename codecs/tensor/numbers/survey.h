@@ -17,11 +17,13 @@ struct Survey {
 
   struct Filler {
     uint64_t bits;
-    bool isNoValue;  // Otherwise it is only common, and may be better left among the rest.
+    bool standsApart;  // Otherwise it is only common, and may be better left among the rest.
   };
   std::optional<Filler> findFiller(std::optional<uint64_t> declared) const;
   // It reads all the elements if the sample shares low bits.
   Ordering findOrdering() const;
+  // How many values all the elements have at least, by those seen once and twice (Chao's estimate).
+  size_t leastDistinct() const;
   // The mean logarithm of the gaps between neighbouring keys, in 256ths of a bit.
   int32_t gapCost() const;
 

@@ -137,7 +137,7 @@ uint8_t* split(const uint32_t* residuals, size_t count, unsigned precision, uint
   for (size_t start = 0; start < count; start += batch) {
     const size_t size = std::min(batch, count - start);
     alignas(64) uint64_t pairs[batch / 2], lengths[batch / 2];
-    auto longest = hn::Zero(Paired());
+    auto longest = hn::Zero(d);
     for (size_t i = 0; i < size; i += hn::Lanes(d)) {
       const auto residual = hn::BitCast(Signed(), hn::LoadU(d, residuals + start + i));
       const auto folded = hn::BitCast(d, hn::ShiftLeft<1>(residual) ^ hn::BroadcastSignBit(residual));
@@ -153,12 +153,20 @@ uint8_t* split(const uint32_t* residuals, size_t count, unsigned precision, uint
       const auto both = firstOfPairs(length) + secondOfPairs(length);
       hn::Store(firstOfPairs(low) | secondOfPairs(low) << firstOfPairs(length), Paired(), pairs + i / 2);
       hn::Store(both, Paired(), lengths + i / 2);
-      longest |= both;
+      longest = hn::Max(longest, hn::BitCast(d, both));
     }
-    if (!KeepsBits || hn::AllTrue(Paired(), longest == hn::Zero(Paired()))) continue;
+    if (!KeepsBits || hn::AllTrue(d, longest == hn::Zero(d))) continue;
+    const bool fourFit = hn::AllTrue(d, longest < hn::Set(d, mostBitsAtOnce / 2 + 1));
     for (size_t group = 0; group < size / 2; group += tokenGroup / 2) {
-#pragma GCC unroll 8
-      for (size_t i = 0; i < tokenGroup / 2; ++i) writer.append(pairs[group + i], lengths[group + i]);
+#pragma GCC unroll 4
+      for (size_t i = group; i < group + tokenGroup / 2; i += 2) {
+        if (fourFit) {
+          writer.append(pairs[i] | pairs[i + 1] << lengths[i], lengths[i] + lengths[i + 1]);
+        } else {
+          writer.append(pairs[i], lengths[i]);
+          writer.append(pairs[i + 1], lengths[i + 1]);
+        }
+      }
     }
   }
   return writer.end();

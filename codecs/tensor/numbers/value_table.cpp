@@ -101,8 +101,8 @@ bool ValueTable::buildAs(const U* values, size_t count, size_t most, uint32_t* p
     highest = std::max<S>(highest, entries[i].value);
   }
   const uint64_t varying = ~uint64_t{0} >> std::countl_zero(uint64_t{U(U(highest) - U(lowest))} | 1);
-  radixSort(entries, entries + size, size, varying,
-            [=](const Entry& entry) { return uint64_t{U(entry.value - lowest)}; });
+  radixSort<11>(entries, entries + size, size, varying,
+                [=](const Entry& entry) { return uint64_t{U(entry.value - lowest)}; });
 
   entries_ = Integers::in(sorted_, size, sizeof(U));
   uint32_t* const placeOf = slots;
