@@ -22,10 +22,8 @@ std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefa
   presetByDefault_ = presetByDefault;
   const auto takeBound = [this](const std::string& text) {
     inputs.wantsFloats = true;
-    for (const std::string& part : split(text, ',')) {
-      if (const ErrorBound bound = ErrorBound::parse(part); std::ranges::count(bounds, bound) == 0)
-        bounds.push_back(bound);
-    }
+    if (const ErrorBound bound = ErrorBound::parse(text); std::ranges::count(bounds, bound) == 0)
+      bounds.push_back(bound);
   };
   return joined(
       {{{"-c,--codecs", "SPEC,...", "Such as lz4, zstd:3, zstd:-5..19, zstd:19:window=27 or dict+zstd",

@@ -26,14 +26,18 @@ std::string captionOf(const Run& run) {
   const auto chunks = distinct(run.rows, [](const Row& row) {
     return row.chunkBytes ? formatExactSize(row.chunkBytes) + " chunks" : std::string("not chunked");
   });
+  std::string lossy;
+  for (const ErrorBound& bound : distinct(run.rows, &Row::bound)) {
+    if (bound) lossy += fmt::format(" ±{} is {}.", bound.text(), boundPhrase(bound));
+  }
   std::set<std::string> libraries;
   for (const CodecPtr& codec : codecsOf(run.rows))
     libraries.emplace(trimmed(codec->library + ' ' + codec->versionText()));
   if (run.isImported())
     return fmt::format("Data: {}. Measured by lzbench, with {}.", firstFew(data, ", "),
                        fmt::join(libraries, ", "));
-  return fmt::format("Data: {}, {}. CPU: {}. Libraries: {}. Packscope {}, {}.", firstFew(data, ", "),
-                     fmt::join(chunks, ", "), run.machine.cpu, fmt::join(libraries, ", "),
+  return fmt::format("Data: {}, {}.{} CPU: {}. Libraries: {}. Packscope {}, {}.", firstFew(data, ", "),
+                     fmt::join(chunks, ", "), lossy, run.machine.cpu, fmt::join(libraries, ", "),
                      run.packscopeVersion, daysMeasured(run));
 }
 

@@ -8,6 +8,7 @@
 #include "core/runs/run_source.h"
 #include "core/tables/result_tables.h"
 #include "core/words/result_words.h"
+#include "core/words/run_words.h"
 #include "core/worker/worker.h"
 #include "tests/support/contents_test.h"
 
@@ -58,7 +59,7 @@ TEST(ErrorBound, IsReadAsPeopleTypeIt) {
   for (const auto& [typed, text] :
        {std::pair{"0.01", "0.01"}, {"1e-3", "0.001"}, {" 1 %", "1%"}, {"0.10%", "0.1%"}, {"200", "200"}})
     EXPECT_EQ(ErrorBound::parse(typed).text(), text);
-  for (const char* wrong : {"", "%", "nan", "inf", "1e999", "1%%", "0.1x"})
+  for (const char* wrong : {"", "%", "nan", "inf", "1e999", "1%%", "1,5%"})
     EXPECT_REFUSED(ErrorBound::parse(wrong), "not an error bound");
   for (const char* wrong : {"0", "-0", "-1", "0%"}) EXPECT_REFUSED(ErrorBound::parse(wrong), "above 0");
   EXPECT_REFUSED(ErrorBound::parse("200%"), "leave nothing");
@@ -195,6 +196,7 @@ TEST(ErrorBound, ASavedRunKeepsLossyRowsWhereAnOlderReleaseDoesNotLook) {
   const packscope::Run run = loadRun(path);
   EXPECT_THAT(namesOfRows(run.rows), ElementsAre("zstd", "memcpy", "round+zstd ±1%", "round+zstd ±0.25"));
   EXPECT_EQ(run.rows[2].distortion.maxError, 8);
+  EXPECT_THAT(captionOf(run), HasSubstr("lossy within 1% of the range"));
   const std::string text = toJsonText(run).json;
   EXPECT_EQ(text, contentOf(path));
   EXPECT_GT(text.find("error_bound"), text.find("\"lossy_rows\""));
