@@ -1,5 +1,4 @@
-// Level 2: cuts an array into parts, and gives each to the numbers or to level 1. SPDX-License-Identifier:
-// MIT
+// Level 2: gives each part of an array to the numbers or to level 1. SPDX-License-Identifier: MIT
 #include "codecs/tensor/numbers/floats.h"
 #include "codecs/tensor/workspace.h"
 
