@@ -97,19 +97,19 @@ void spreadAs(uint64_t filler, const uint8_t* bitmap, const uint8_t* kept, size_
   const auto fill = hn::BitCast(d, hn::Set(hn::Repartition<T, decltype(d)>(), common));
   for (; done + run <= count; done += run) {
     uint8_t* const place = output + done * sizeof(T);
-    auto word = load<uint64_t>(bitmap + done / 8);
+    const auto word = load<uint64_t>(bitmap + done / 8);
     if (word == 0) {
       for (size_t i = 0; i < run; ++i) put(place + i * sizeof(T), common);
     } else if (word == UINT64_MAX) {
       copyRun<T>(kept, place);
       kept += run * sizeof(T);
     } else {
-#pragma GCC unroll 8
-      for (size_t i = 0; i < run; i += P::group, word >>= P::group) {
-        const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.spreading[word & P::all]);
+#pragma GCC unroll 32
+      for (size_t i = 0; i < run; i += P::group) {
+        const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.spreading[word >> i & P::all]);
         hn::StoreU(hn::TableLookupBytesOr0(hn::LoadU(d, kept) ^ fill, pattern) ^ fill, d,
                    place + i * sizeof(T));
-        kept += hwy::PopCount(word & P::all) * sizeof(T);
+        kept += hwy::PopCount(word >> i & P::all) * sizeof(T);
       }
     }
   }
@@ -129,16 +129,16 @@ void pickAs(const uint8_t* bitmap, const uint8_t* input, size_t count, uint8_t* 
   const hn::FixedTag<uint8_t, P::group * sizeof(T)> d;
   for (; done + run <= count; done += run) {
     const uint8_t* place = input + done * sizeof(T);
-    auto word = load<uint64_t>(bitmap + done / 8);
+    const auto word = load<uint64_t>(bitmap + done / 8);
     if (word == UINT64_MAX) {
       copyRun<T>(place, kept);
       kept += run * sizeof(T);
     } else if (word) {
-#pragma GCC unroll 8
-      for (size_t i = 0; i < run; i += P::group, word >>= P::group) {
-        const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.squeezing[word & P::all]);
+#pragma GCC unroll 32
+      for (size_t i = 0; i < run; i += P::group) {
+        const auto pattern = hn::LoadU(d, patterns<sizeof(T)>.squeezing[word >> i & P::all]);
         hn::StoreU(hn::TableLookupBytes(hn::LoadU(d, place + i * sizeof(T)), pattern), d, kept);
-        kept += hwy::PopCount(word & P::all) * sizeof(T);
+        kept += hwy::PopCount(word >> i & P::all) * sizeof(T);
       }
     }
   }

@@ -58,8 +58,7 @@ class GridSearch {
     // A few values may lie off the grid.
     std::partial_sort(gaps, gaps + 3, gaps + size_ - 1);
     const double widest = gaps[2] * 1.25;
-    finest = std::max(
-        {finest, std::min(spacings_[size_ / 4], spacings_[size_ * 3 / 4]), widest * 0x1p-16, 0x1p-1000});
+    finest = std::max({finest, std::min(spacings_[size_ / 4], spacings_[size_ * 3 / 4]), 0x1p-1000});
     if (!(finest < widest) || !std::isfinite(widest)) return;
     // It has the most digits after the point.
     const double smallest = *std::min_element(values_, values_ + size_,
@@ -70,6 +69,7 @@ class GridSearch {
       consider({0, 1 / scale});
       consider({0, scale, true});
     }
+    finest = std::max(finest, widest * 0x1p-12);
     for (double step = std::ldexp(1, std::ilogb(widest)); step > finest; step /= 2)
       consider({smallest, step});
     for (int parts = 1; parts <= 3 && gaps[2] > 4 * parts * finest; ++parts) {
