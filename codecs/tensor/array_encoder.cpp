@@ -51,7 +51,10 @@ class ArrayEncoder {
     const size_t width = array_.type->width, slowest = strides_.back();
     // The first slice of a part has none before it.
     const size_t slices = std::max<size_t>(usualNumbers * (array_.tolerance.bound > 0 ? 4 : 1) / slowest, 16);
-    const size_t end = endAfter(from, std::min(slices, mostNumbers / slowest) * slowest * width);
+    size_t end = endAfter(from, std::min(slices, mostNumbers / slowest) * slowest * width);
+    // Interpolation needs a box, which a chunk cut by its size is not.
+    const auto beyond = std::ranges::upper_bound(strides_, (end - from) / width / 2);
+    if (array_.tolerance.bound > 0 && beyond != strides_.begin()) end -= (end - from) % (beyond[-1] * width);
     if (from >= slicedUntil_) {
       slice_ = sliceWithOwnGrid({input_ + from, (end - from) / width, *array_.type}) * width;
       slicedUntil_ = end;

@@ -54,7 +54,7 @@ size_t NumbersEncoder::plan(Elements elements, std::span<const size_t> strides) 
 
 void NumbersEncoder::tryMasks(const Survey& survey, std::optional<NumbersHeader> only) {
   best_ = {};
-  const auto filler = only && !only->isMasked ? std::nullopt : survey.findFiller(tolerance_.fill);
+  const auto filler = only && !only->isMasked ? std::nullopt : survey.findFiller(tolerance_);
   const Elements kept = filler ? memory_.mask.takeOut(filler->bits, survey.elements) : Elements();
   const auto mapping = only ? std::optional(only->mapping) : std::nullopt;
   if (kept.count) tryMappings(Survey(kept), true, mapping);

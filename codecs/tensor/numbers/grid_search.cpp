@@ -69,6 +69,7 @@ class GridSearch {
       consider({0, 1 / scale});
       consider({0, scale, true});
     }
+    if (const double step = lowestBitOfAll(); step > finest) consider({0, step});
     finest = std::max(finest, widest * 0x1p-12);
     for (double step = std::ldexp(1, std::ilogb(widest)); step > finest; step /= 2)
       consider({smallest, step});
@@ -77,6 +78,16 @@ class GridSearch {
       consider({0, refineThroughZero(step)});
       consider({smallest, step});
     }
+  }
+
+  // The step of numbers with a fixed point.
+  double lowestBitOfAll() const {
+    double lowest = HUGE_VAL;
+    for (size_t i = 0; i < size_; ++i) {
+      const int zeros = std::countr_zero(bits_[i] | uint64_t{1} << Format::mantissaBits);
+      lowest = std::min(lowest, Format::spacingAt(bits_[i]) * static_cast<double>(uint64_t{1} << zeros));
+    }
+    return lowest;
   }
 
   // Each round counts the steps in longer gaps, which the better step now can.

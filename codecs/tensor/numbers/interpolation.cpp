@@ -181,7 +181,7 @@ uint8_t* Interpolator::encode(Integers values, std::span<const size_t> strides, 
       best = halving;
     }
     // Many guesses rest on each of the few coarse values, so those are worth keeping closer.
-    best.shift = roundingBits - (count * 8 <= values.count) - (count * 128 <= values.count);
+    best.shift = roundingBits - (count * 24 <= values.count) - (count * 512 <= values.count);
     output = put<uint8_t>(output, dimension | best.isCubic << 3 | best.shift << 4);
     HWY_DYNAMIC_DISPATCH(halve)(best, from, to, odd + best.evenCount(), odd + count);
     std::swap(from, to);

@@ -47,7 +47,8 @@ uint64_t Survey::bitsOf(uint64_t key) const {
   return key ^ sign ^ (elements.type.isFloat() && !(key & sign) ? sign - 1 : 0);
 }
 
-std::optional<Survey::Filler> Survey::findFiller(std::optional<uint64_t> declared) const {
+std::optional<Survey::Filler> Survey::findFiller(const Tolerance& tolerance) const {
+  const std::optional<uint64_t> declared = tolerance.fill;
   const NumberType type = elements.type;
   std::optional<Filler> found;
   size_t most = 0;
@@ -67,7 +68,10 @@ std::optional<Survey::Filler> Survey::findFiller(std::optional<uint64_t> declare
     // Its distance from the next value, against the range of the middle half.
     const uint64_t gap = std::min(i ? keys[i] - keys[i - 1] : UINT64_MAX,
                                   i + 1 < distinct ? keys[i + 1] - keys[i] : UINT64_MAX);
-    found = {bits, isNoValue || (distinct > 32 && gap > keys[distinct * 3 / 4] - keys[distinct / 4])};
+    // Zero is far from other floats in their order, but not on a grid.
+    const bool isOnGrid = bits == 0 && tolerance.bound > 0;
+    found = {bits,
+             isNoValue || (!isOnGrid && distinct > 32 && gap > keys[distinct * 3 / 4] - keys[distinct / 4])};
   }
   return found;
 }

@@ -19,7 +19,7 @@ struct Survey {
     uint64_t bits;
     bool standsApart;  // Otherwise it is only common, and may be better left among the rest.
   };
-  std::optional<Filler> findFiller(std::optional<uint64_t> declared) const;
+  std::optional<Filler> findFiller(const Tolerance& tolerance) const;
   // It reads all the elements if the sample shares low bits.
   Ordering findOrdering() const;
   // How many values all the elements have at least, by those seen once and twice (Chao's estimate).
