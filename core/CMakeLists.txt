@@ -19,16 +19,16 @@ packscope_compile_by_folder(packscope_core
 target_compile_options(packscope_core PRIVATE ${untimed_options} -ffunction-sections -fdata-sections)
 
 # A worker leaves these out, with the code that calls them: the zstd and zlib that they bring would take the
-# place of those that a codec is meant to have.
+# place of those that a codec is meant to have. packscope-tensor starts sooner without them.
 foreach(library PkgConfig::zstd PkgConfig::curl PkgConfig::md)
   target_include_directories(packscope_core SYSTEM PRIVATE $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(packscope_core INTERFACE
-    $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,packscope-worker>>:$<LINK_ONLY:${library}>>)
+    $<$<NOT:$<IN_LIST:$<TARGET_PROPERTY:NAME>,packscope-worker$<SEMICOLON>packscope-tensor>>:$<LINK_ONLY:${library}>>)
 endforeach()
 # These loops are timed beside a codec, run over all the data, or replay a trace for each change of a control.
 set_source_files_properties(
   analysis/data_profile.cpp scenarios/picture_job.cpp transfer/simulation.cpp
-  codecs/earlier_messages.cpp worker/allowance.cpp worker/coder.cpp
+  codecs/earlier_messages.cpp items/extremes.cpp worker/allowance.cpp worker/coder.cpp
   worker/round_trip.cpp worker/share.cpp worker/yardstick.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 

@@ -130,6 +130,16 @@ std::string elementFromText(std::string_view typeName, std::string_view text) {
 }
 
 void swapWords(std::span<uint8_t> bytes, size_t wordBytes) {
+  const auto swapEach = [bytes]<class Word>(Word word) {
+    for (size_t i = 0; i + sizeof word <= bytes.size(); i += sizeof word) {
+      std::memcpy(&word, &bytes[i], sizeof word);
+      word = static_cast<Word>(__builtin_bswap64(word) >> (64 - 8 * sizeof word));
+      std::memcpy(&bytes[i], &word, sizeof word);
+    }
+  };
+  if (wordBytes == 2) return swapEach(uint16_t());
+  if (wordBytes == 4) return swapEach(uint32_t());
+  if (wordBytes == 8) return swapEach(uint64_t());
   for (size_t i = 0; wordBytes > 1 && i + wordBytes <= bytes.size(); i += wordBytes)
     std::reverse(&bytes[i], &bytes[i] + wordBytes);
 }
