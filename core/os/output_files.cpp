@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <random>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/os/descriptor.h"
 
 namespace packscope {
 namespace {
@@ -17,14 +17,14 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void cannotWrite(const fs::path& path) { throwSystemError("cannot write " + path.string()); }
 
-void writeAll(int file, std::string_view content, const fs::path& path) {
-  if (file < 0) cannotWrite(path);
-  while (!content.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(file, content.data(), content.size()));
-    if (written < 0 && errno == EPIPE) return;  // The reader has all that it wants, as `head` does.
-    if (written < 0) cannotWrite(path);
-    content.remove_prefix(written);
-  }
+// As far as the user's rights and the file system allow.
+void copyAttributes(const struct stat& original, int file) {
+  const bool hasGroup =
+      fchown(file, original.st_uid, original.st_gid) == 0 || fchown(file, -1, original.st_gid) == 0;
+  // Another group gets no more than everyone had.
+  fchmod(file, original.st_mode & (hasGroup ? 0777 : 0707 | (original.st_mode & 7) << 3));
+  const std::array times{original.st_atim, original.st_mtim};
+  futimens(file, times.data());
 }
 
 bool isOwnDescriptor(const fs::path& target) {
@@ -79,25 +79,66 @@ void checkWritable(const fs::path& path) {
   if (!fs::is_other(status) && access(targetOf(path).parent_path().c_str(), W_OK) != 0) cannotWrite(path);
 }
 
-void writeFileAtomically(const fs::path& path, std::string_view content) {
-  checkWritable(path);
-  if (const std::optional<int> own = ownDescriptorAt(path)) return writeAll(*own, content, path);
-  struct stat old {};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode))
-    return writeAll(Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC)).number(), content, path);
+bool isWrittenInPlace(const fs::path& path) {
+  std::error_code ignored;
+  return ownDescriptorAt(path) || fs::is_other(path, ignored);
+}
 
-  const fs::path target = targetOf(path);
-  const fs::path draft = target.parent_path() / fmt::format(".packscope-{:08x}.part", std::random_device()());
-  try {
-    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (file && exists) fchmod(file.number(), old.st_mode & 0777);
-    writeAll(file.number(), content, path);
-    if (fsync(file.number()) != 0 || rename(draft.c_str(), target.c_str()) != 0) cannotWrite(path);
-  } catch (const Error&) {
-    unlink(draft.c_str());
-    throw;
+OutputFile::OutputFile(fs::path path, const Options& options) : path_(std::move(path)), options_(options) {
+  checkWritable(path_);
+  struct stat old {};
+  const bool exists = stat(path_.c_str(), &old) == 0;
+  if (const std::optional<int> own = ownDescriptorAt(path_)) {
+    file_ = Descriptor(fcntl(*own, F_DUPFD_CLOEXEC, 0));
+  } else if (exists && !S_ISREG(old.st_mode)) {
+    file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
+  } else {
+    options_.isDurable |= exists;
+    draft_ = targetOf(path_).parent_path() / fmt::format(".packscope-{:08x}.part", std::random_device()());
+    if (options_.endsOnInterrupt) removal_.emplace(draft_);
+    // Nobody else may open it before it has the rights that it is meant to have.
+    const mode_t mode = options_.original || exists ? 0600 : 0666;
+    file_ = Descriptor(open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    if (file_ && exists && !options_.original) fchmod(file_.number(), old.st_mode & 0777);
   }
+  if (!file_) cannotWrite(path_);
+}
+
+OutputFile::~OutputFile() {
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+bool OutputFile::isTerminal() const { return isatty(file_.number()); }
+
+bool OutputFile::write(std::span<const uint8_t> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(::write(file_.number(), bytes.data(), bytes.size()));
+    if (written < 0 && errno == EPIPE) return false;
+    if (written < 0) cannotWrite(path_);
+    bytes = bytes.subspan(written);
+  }
+  return true;
+}
+
+void OutputFile::commit() {
+  if (draft_.empty()) return;
+  if (options_.original) copyAttributes(*options_.original, file_.number());
+  if (options_.isDurable && fsync(file_.number()) != 0) cannotWrite(path_);
+  if (close(file_.release()) != 0) cannotWrite(path_);  // NFS reports a full disk here.
+  const fs::path target = targetOf(path_);
+  // Unlike rename, link spares a file that has appeared meanwhile. Not every file system has it.
+  if (options_.mayReplace || link(draft_.c_str(), target.c_str()) != 0) {
+    if (!options_.mayReplace && errno == EEXIST) cannotWrite(path_);
+    if (rename(draft_.c_str(), target.c_str()) != 0) cannotWrite(path_);
+  }
+  if (options_.isDurable)
+    fsync(Descriptor(open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC)).number());
+}
+
+void writeFileAtomically(const fs::path& path, std::string_view content) {
+  OutputFile file(path, {});
+  file.write({reinterpret_cast<const uint8_t*>(content.data()), content.size()});
+  file.commit();
 }
 
 }  // namespace packscope

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
@@ -41,6 +42,15 @@ int nextSignal() {
   return signal;
 }
 
+std::atomic<const char*> removedOnInterrupt;
+
+// Dying of the signal itself tells a shell to end its loop too.
+void removeAndEnd(int signal) {
+  if (const char* path = removedOnInterrupt) unlink(path);
+  handle(signal, SIG_DFL);
+  raise(signal);
+}
+
 }  // namespace
 
 std::stop_token stopOnInterrupt() {
@@ -61,6 +71,15 @@ std::stop_token stopOnInterrupt() {
   }).detach();
   return source.get_token();
 }
+
+RemovalOnInterrupt::RemovalOnInterrupt(const std::filesystem::path& path) {
+  removedOnInterrupt = path.c_str();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
+    if (!isIgnored(signal)) handle(signal, removeAndEnd);
+  }
+}
+
+RemovalOnInterrupt::~RemovalOnInterrupt() { removedOnInterrupt = nullptr; }
 
 void surviveFailedWrites() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) {
