@@ -6,7 +6,7 @@ target_link_options(packscope-worker PRIVATE LINKER:--gc-sections)
 set_target_properties(packscope-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR})
 add_dependencies(packscope-worker packscope_modules)
 
-# CLI11 is slow to compile, so one file wraps it for both programs.
+# CLI11 is slow to compile, so one file wraps it for all programs.
 add_library(packscope_arguments STATIC arguments.cpp choices.cpp completion.cpp man_page.cpp named_files.cpp route_options.cpp)
 target_link_libraries(packscope_arguments PUBLIC packscope_core PRIVATE CLI11::CLI11)
 packscope_compile_by_folder(packscope_arguments)
@@ -16,6 +16,12 @@ add_executable(packscope-cli cli_main.cpp ${commands})
 target_link_libraries(packscope-cli PRIVATE packscope_arguments)
 packscope_compile_by_folder(packscope-cli)
 add_dependencies(packscope-cli packscope-worker)
+
+file(GLOB sources CONFIGURE_DEPENDS tensor/*.cpp)
+add_executable(packscope-tensor tensor_main.cpp ${sources})
+target_link_libraries(packscope-tensor PRIVATE packscope_arguments packscope_reader_support packscope_tensor)
+target_link_options(packscope-tensor PRIVATE LINKER:--gc-sections)
+packscope_compile_by_folder(packscope-tensor "app tensor")
 
 if(PACKSCOPE_WINDOW)
   add_executable(packscope window_main.cpp plot_command.cpp race_command.cpp)

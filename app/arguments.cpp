@@ -17,8 +17,10 @@ void declare(CLI::App& app, const Command& command, NamedFiles& files) {
   if (!command.examples.empty()) app.footer("Examples:\n" + command.examples);
   for (const Option& option : command.options) {
     if (option.kind == Option::Flag) {
+      // Taken in the order given, so that the last of two opposites wins.
       app.add_flag_callback(
-          option.names, [&option] { option.take({}); }, option.help);
+             option.names, [&option] { option.take({}); }, option.help)
+          ->trigger_on_parse();
       continue;
     }
     if (option.kind == Option::AfterDashes) {

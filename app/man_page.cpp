@@ -7,9 +7,7 @@
 namespace packscope {
 namespace {
 
-constexpr std::string_view closingSections = R"(.SH EXIT STATUS
-0 on success; 1 if an input, a row or an output failed; 2 for a wrong call.
-.SH FILES
+constexpr std::string_view filesSection = R"(.SH FILES
 These follow XDG_CONFIG_HOME, XDG_STATE_HOME and XDG_CACHE_HOME.
 .TP
 .I ~/.config/packscope/
@@ -20,7 +18,11 @@ What the window comes back with.
 .TP
 .I ~/.cache/packscope/corpora/
 Downloaded datasets.
-.SH SEE ALSO
+)";
+
+constexpr std::string_view closingSections = R"(.SH EXIT STATUS
+0 on success; 1 if an input{} or an output failed; 2 for a wrong call.
+{}.SH SEE ALSO
 .BR {} (1),
 and the manual in
 .I share/doc/packscope/docs
@@ -81,9 +83,12 @@ std::string manPage(const Command& program, const std::vector<Command>& commands
       lowercase(program.summary.substr(0, program.summary.size() - 1)));
   if (program.run) page += usage(program.name, program) + ".br\n";
   for (const Command& command : commands) page += usage(program.name + ' ' + command.name, command) + ".br\n";
-  page += ".SH DESCRIPTION\n" + details(program) + ".SH COMMANDS\n";
+  page += ".SH DESCRIPTION\n" + details(program);
+  const bool measures = !commands.empty();
+  if (measures) page += ".SH COMMANDS\n";
   for (const Command& command : commands) page += fmt::format(".SS {}\n{}", command.name, details(command));
-  return page + fmt::format(closingSections, program.name == "packscope" ? "packscope\\-cli" : "packscope");
+  return page + fmt::format(closingSections, measures ? ", a row" : "", measures ? filesSection : "",
+                            program.name == "packscope-cli" ? "packscope" : "packscope\\-cli");
 }
 
 }  // namespace packscope

@@ -1,5 +1,5 @@
 # The same layout as the build tree's, since programs find their parts relative to themselves.
-set(programs packscope-cli)
+set(programs packscope-cli packscope-tensor)
 if(PACKSCOPE_WINDOW)
   list(APPEND programs packscope)
 endif()

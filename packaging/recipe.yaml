@@ -83,6 +83,7 @@ tests:
   - script:
       - packscope-cli bench cnn-training --preset Quick --time 0 --json run.json
       - packscope plot run.json -o figure.png
+      - packscope-tensor -c run.json | packscope-tensor -t
 
 about:
   summary: Explore which compression codec is best for your data and link

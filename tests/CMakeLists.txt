@@ -19,7 +19,7 @@ packscope_add_module(runs ${PROJECT_SOURCE_DIR}/codecs/example/runs.c ${PROJECT_
 add_library(test_support STATIC support/fixtures.cpp support/web_server.cpp)
 target_link_libraries(test_support PUBLIC packscope_core)
 target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-add_dependencies(test_support packscope-cli codec_faulty codec_runs)
+add_dependencies(test_support packscope-cli packscope-tensor codec_faulty codec_runs)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp)
 add_executable(core_tests ${sources})

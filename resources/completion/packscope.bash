@@ -8,4 +8,4 @@ _packscope() {
   done < <("${words[0]/#\~/$HOME}" --complete "${words[@]:1:cword}" 2>/dev/null)
   __ltrim_colon_completions "$cur"
 }
-complete -F _packscope packscope packscope-cli
+complete -F _packscope packscope packscope-cli packscope-tensor

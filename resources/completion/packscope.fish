@@ -12,3 +12,4 @@ function __packscope_complete
 end
 complete -c packscope -f -a '(__packscope_complete)'
 complete -c packscope-cli -f -a '(__packscope_complete)'
+complete -c packscope-tensor -f -a '(__packscope_complete)'

@@ -1,0 +1,95 @@
+#include "app/arguments.h"
+#include "app/tensor/request.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace {
+
+using namespace packscope;
+using Text = const std::string&;
+
+Dimensions parseShape(Text text) {
+  Dimensions shape;
+  for (Text side : split(replaced(lowercase(text), {{"×", "x"}, {",", "x"}}), 'x'))
+    shape.push_back(parseNumber<uint64_t>(side).value_or(0));
+  if (shape.empty() || shape.size() > mostDimensions || std::ranges::count(shape, 0) > 0)
+    throw UsageError("'{}' is not a shape such as 17x96x192", text);
+  return shape;
+}
+
+std::string parseFill(Text text) {
+  if (!parseNumber<double>(trimmed(text))) throw UsageError("'{}' is not a number", text);
+  return text;
+}
+
+Option flag(std::string names, std::string help, std::function<void(Text)> take) {
+  return {std::move(names), "", std::move(help), std::move(take), Option::Flag};
+}
+
+template <class Value>
+std::function<void(Text)> setTo(Value& variable, std::type_identity_t<Value> value) {
+  return [&variable, value](Text /*text*/) { variable = value; };
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  pst::Request request;
+  pst::Settings& settings = request.settings;
+  std::optional<uint8_t> level;
+  const Command program{
+      "packscope-tensor",
+      "Compresses and restores arrays of numbers, and any other file.",
+      "  packscope-tensor model.bin\n"
+      "  packscope-tensor -d model.bin.pst\n"
+      "  packscope-tensor -2 field.npy -o field.pst\n"
+      "  packscope-tensor --error 0.1% --type float32 --shape 17x96x192 --fill 1e20 field.f32\n"
+      "  tar c results | packscope-tensor > results.tar.pst",
+      {
+          {"INPUT", "", "Files; - or none is standard input, which goes to standard output",
+           appendTo(request.inputs), Option::Repeated},
+          {"-o,--output", "FILE", "Write here, not to the input's name with .pst added or removed",
+           [&](Text text) {
+             if (text.empty()) throw UsageError("the name is empty");
+             request.output = text;
+           }},
+          flag("-d,--decompress", "Restore", setFlag(request.restores)),
+          flag("-t,--test", "Restore, and write nothing", setFlag(request.tests)),
+          flag("-l,--list", "Show sizes, level, error bound, type and shape", setFlag(request.lists)),
+          flag("-1,--fast", "Level 1, the default", setTo(level, 1)),
+          flag("-2,--best", "Level 2, which uses type and shape: smaller and slower", setTo(level, 2)),
+          {"--error", "BOUND",
+           "Lossy: floats move by at most 0.01, or 0.1% of their finite range; implies -2",
+           [&](Text text) { settings.bound = ErrorBound::parse(text); }},
+          {"--type", "NAME",
+           "Unless it is an .npy: int8..int64, uint8..uint64, float16, bfloat16, float32 or float64",
+           [&](Text text) { settings.hints.type = parsePlainType(text); }, Option::Value,
+           oneOf(plainTypes())},
+          {"--shape", "SHAPE", "Unless it is an .npy: such as 17x96x192, the last changing fastest",
+           [&](Text text) { settings.hints.shape = parseShape(text); }},
+          {"--fill", "NUMBER",
+           "The mark for \"no value\", which comes back exactly and stays out of the range",
+           [&](Text text) { settings.hints.fill = parseFill(text); }},
+          flag("-c,--stdout", "Write to standard output", setFlag(request.toStandardOutput)),
+          flag("-f,--force", "Overwrite files, and write compressed data to a terminal",
+               setFlag(request.forces)),
+          flag("-k,--keep", "Keep the inputs, the default", setTo(request.removesInputs, false)),
+          flag("--rm", "Remove each input once its output is on disk; not with --error",
+               setFlag(request.removesInputs)),
+          flag("--no-check", "Write no checksums of the data", setTo(settings.hasChecksum, false)),
+          flag("-q,--quiet", "Print only errors", setTo(request.verbosity, pst::Request::Quiet)),
+          flag("-v,--verbose", "Print each file's sizes and error bound",
+               setTo(request.verbosity, pst::Request::Verbose)),
+      },
+      [&] {
+        settings.level = level.value_or(settings.bound ? 2 : 1);
+        return pst::carryOut(request);
+      },
+  };
+  // CLI11 would take the file "[a,b]" for a list of the files a and b.
+  std::vector<std::string> words(argv, argv + argc);
+  for (int i = 1; i < argc; ++i) {
+    if (words[i].starts_with('[') && words[i].ends_with(']')) argv[i] = words[i].insert(0, "./").data();
+  }
+  return runProgram(program, {}, argc, argv);
+}
