@@ -69,8 +69,8 @@ TEST_F(NothingLost, AHangUpOrTwoSignalsAtOnceWriteWhatThereIs) {
   for (const char* signals :
        {"kill -HUP $!; sleep 0.001; kill -HUP $!", "kill -TERM $!; sleep 0.001; kill -TERM $!"}) {
     const Finished finished = shell(fmt::format(
-        "rm -f run.json; env --default-signal packscope-cli bench text --plugin $faulty -c faulty:fault=2..2 "
-        "--json run.json 2>log & "
+        "rm -f run.json log; env --default-signal packscope-cli bench text --plugin $faulty "
+        "-c faulty:fault=2..2 --json run.json 2>log & "
         "until grep -qs sweep log; do sleep 0.01; done; "
         "until grep -qs '(packscope-work.* '$!' ' /proc/[0-9]*/stat; do sleep 0.01; done; {}; wait $!",
         signals));
