@@ -19,13 +19,14 @@
 #include "ui/compare/heat_figure.h"
 #include "ui/compare/sweep_view.h"
 #include "ui/explore/explore_figure.h"
+#include "ui/lossy/error_figure.h"
 #include "ui/support/text.h"
 #include "ui/transfer/transfer_answer.h"
 
 namespace packscope {
 namespace {
 
-const std::vector<std::string> viewNames{"explore", "transfer", "heat-map", "chunk-size", "threads"};
+const std::vector<std::string> viewNames{"explore", "transfer", "heat-map", "chunk-size", "threads", "lossy"};
 
 struct PlotRequest {
   std::string runPath;
@@ -35,8 +36,10 @@ struct PlotRequest {
   std::vector<std::string> datasets;
   std::vector<std::pair<std::string, std::string>> newNames;
   std::optional<uint64_t> chunkBytes;
+  ErrorBound bound;
   unsigned panel = 0;
   ExploreOptions explore;
+  ErrorMeasure errorMeasure = ErrorMeasure::Bound;
   RouteOptions routing;
   std::optional<bool> xLogarithmic;
   std::optional<bool> yLogarithmic;
@@ -57,6 +60,12 @@ struct PlotRequest {
   std::vector<Option> chartOptions();
   std::vector<Option> imageOptions();
 };
+
+size_t indexAmong(const std::vector<std::string>& names, const std::string& text) {
+  const auto found = std::ranges::find(names, lowercase(trimmed(text)));
+  if (found == names.end()) throw UsageError("'{}' is none of {}", text, firstFew(names, ", "));
+  return found - names.begin();
+}
 
 std::vector<DatasetPtr> datasetsCalled(const std::string& name, const Run& run) {
   std::vector<DatasetPtr> found;
@@ -83,8 +92,11 @@ Run PlotRequest::chosenRun() const {
     }
   }
   std::erase_if(run.rows, [&](const Row& row) {
-    return (!kept.empty() && !kept.contains(row.dataset)) || (chunkBytes && row.chunkBytes != *chunkBytes);
+    return (!kept.empty() && !kept.contains(row.dataset)) || (chunkBytes && row.chunkBytes != *chunkBytes) ||
+           (bound && row.bound != bound && (row.isLossy() || view == "heat-map"));
   });
+  if (bound && !hasLossyRows(run.rows))
+    throw UsageError("{} has no such rows within {}", runPath, bound.text());
   for (Row& row : run.rows) {
     if (renamed.contains(row.dataset)) row.dataset = renamed[row.dataset];
   }
@@ -101,6 +113,12 @@ Figure PlotRequest::figureOf(const Run& run, const Theme& theme) const {
   const std::vector<DatasetPtr> all = run.datasets();
   if (all.size() > 1)
     throw UsageError("that view is of one dataset; choose one of the {} with --dataset", all.size());
+  if (view == "lossy") {
+    const ErrorSweep sweep(results);
+    if (sweep.series.empty())
+      throw Error("{} has no lossy results; 'bench --error 0.1%' measures some", runPath);
+    return errorFigure(sweep, run, errorMeasure, explore.hiddenCodecs, theme);
+  }
   if (view != "transfer") {
     if (view == "chunk-size" && !hasSeveralChunkSizes(results))
       throw Error("{} has only one chunk size", runPath);
@@ -123,12 +141,12 @@ Figure PlotRequest::figureOf(const Run& run, const Theme& theme) const {
 int PlotRequest::run() {
   checkFigurePath(figurePath);
   explore.route = routing.routeOrDefault();
-  explore.x.logarithmic = xLogarithmic.value_or(explore.x.logarithmic);
-  explore.y.logarithmic = yLogarithmic.value_or(explore.y.logarithmic);
   const double resolution = dotsPerInch.value_or(preset->dotsPerInch);
   const FigureSize image{parseFigureSize(qt(size.value_or(preset->size)), resolution), resolution,
                          fontPoints ? *fontPoints : preset->fontPoints};
   const Run run = chosenRun();
+  explore.x.logarithmic = xLogarithmic.value_or(isBestLogarithmic(explore.x.metric, hasLossyRows(run.rows)));
+  explore.y.logarithmic = yLogarithmic.value_or(isBestLogarithmic(explore.y.metric, hasLossyRows(run.rows)));
 
   const OffscreenApplication application;
   Figure figure = figureOf(run, gray ? Theme::grayscale() : dark ? Theme::dark() : Theme::light());
@@ -145,18 +163,16 @@ int PlotRequest::run() {
 std::vector<Option> PlotRequest::contentOptions() {
   return {
       {"--view", "NAME",
-       "explore, transfer, heat-map of --y, or chunk-size or threads with the speed --x (explore)",
-       [this](const std::string& text) {
-         view = lowercase(trimmed(text));
-         if (std::ranges::count(viewNames, view) == 0)
-           throw UsageError("'{}' is none of {}", text, firstFew(viewNames, ", "));
-       },
-       Option::Value, oneOf(viewNames)},
+       "explore, transfer, heat-map of --y, chunk-size or threads with the speed --x, or lossy (explore)",
+       [this](const std::string& text) { view = viewNames[indexAmong(viewNames, text)]; }, Option::Value,
+       oneOf(viewNames)},
       {"--panel", "N", "Only that panel of the view, counted from 1",
        [this](const std::string& text) { panel = parseCount(text, mostPlots); }},
       {"--dataset", "NAME", "Only this dataset of the run", appendTo(datasets), Option::Repeated},
       {"--chunk", "SIZE", "Only this chunk size of the run",
        [this](const std::string& text) { chunkBytes = parseChunkSize(text); }},
+      {"--error", "BOUND", "Of the lossy rows, only those within this bound; the heat map is then of them",
+       [this](const std::string& text) { bound = ErrorBound::parse(text); }},
       {"--rename", "OLD=NEW", "Give a dataset another name in the figure",
        [this](const std::string& text) {
          const size_t equals = text.rfind('=');
@@ -187,14 +203,19 @@ std::vector<Option> PlotRequest::chartOptions() {
       {"--x", "METRIC", "One of " + metricNames() + " (compress)", axis(explore.x), Option::Value,
        choices::metrics},
       {"--y", "METRIC", "The same (ratio)", axis(explore.y), Option::Value, choices::metrics},
-      {"--x-scale", "log|linear", "Log, except for the ratio", scale(xLogarithmic), Option::Value,
-       oneOf({"log", "linear"})},
+      {"--x-scale", "log|linear", "Log, except for the ratio of a lossless run", scale(xLogarithmic),
+       Option::Value, oneOf({"log", "linear"})},
       {"--y-scale", "log|linear", "The same", scale(yLogarithmic), Option::Value, oneOf({"log", "linear"})},
       {"--both-speeds", "", "Compression and decompression side by side", setFlag(explore.bothSpeeds),
        Option::Flag},
       {"--total", "", "One chart for the total of all datasets", setFlag(explore.total), Option::Flag},
       {"--frontier", "", "Show only the frontier", setFlag(explore.frontierOnly), Option::Flag},
       {"--show-time", "", "In the transfer view, time in place of speed-up", setFlag(showTime), Option::Flag},
+      {"--against", "ERROR", "In the lossy view: bound, max-error or psnr (bound)",
+       [this](const std::string& text) {
+         errorMeasure = static_cast<ErrorMeasure>(indexAmong(errorMeasureNames, text));
+       },
+       Option::Value, oneOf(errorMeasureNames)},
       {"--hide", "CODEC", "Leave this codec out",
        [this](const std::string& name) { explore.hiddenCodecs << qt(lowercase(name)); }, Option::Repeated,
        choices::codecs},

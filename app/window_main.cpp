@@ -19,6 +19,7 @@ using namespace packscope;
 struct Request {
   Paths inputs;
   Paths plugins;
+  std::vector<ErrorBound> bounds;
   std::string boothPath;
   bool demo = false;
   bool kiosk = false;
@@ -37,6 +38,7 @@ int showWindow(const Request& request, char** argv) {
   QLoggingCategory::setFilterRules("qt.gui.imageio=false");  // Remarks on photographs' colour profiles.
   applyTheme(QApplication::palette().window().color().lightness() < 128 ? Theme::dark() : Theme::light());
   Workbench workbench;
+  workbench.setLoss({request.bounds});
   MainWindow window(workbench);
   std::optional<Session> session;
   if (request.demo || request.kiosk || !request.boothPath.empty()) {
@@ -71,11 +73,19 @@ int main(int argc, char** argv) {
       "Explore which codec, at which level, is best for your data.",
       "  packscope\n"
       "  packscope model.bin logs/\n"
+      "  packscope field.nc --error 0.1%\n"
       "  packscope old.json new.json\n"
       "  packscope --kiosk --booth booth.json",
       {{"INPUT", "", "Files, folders, traces, datasets' names, saved runs or lzbench's CSV",
         addTo(request.inputs), Option::Repeated, choices::inputs},
        {"--plugin", "FILE", "Load a codec of your own", addTo(request.plugins), Option::Repeated},
+       {"--error", "BOUND",
+        "Also measure lossy rows: no float moves by more than this, as 0.01 or 0.1% of the range",
+        [&](const std::string& text) {
+          const ErrorBound bound = ErrorBound::parse(text);
+          if (std::ranges::count(request.bounds, bound) == 0) request.bounds.push_back(bound);
+        },
+        Option::Repeated},
        {"--demo", "", "Start with the demo, on the whole screen", setFlag(request.demo), Option::Flag},
        {"--booth", "FILE", "The same, with a title, a logo and scenes of your own",
         storeIn(request.boothPath)},

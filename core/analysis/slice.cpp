@@ -9,10 +9,8 @@
 #include "core/reading/item_reader.h"
 
 namespace packscope {
-namespace {
 
-// The dimensions of its rows and of its columns.
-std::optional<std::pair<size_t, size_t>> axesOf(const Dimensions& dimensions) {
+std::optional<std::pair<size_t, size_t>> Slice::axesOf(const Dimensions& dimensions) {
   for (const uint64_t shortest : {5, 2}) {
     std::vector<size_t> axes;
     for (size_t i = 0; i < dimensions.size(); ++i) {
@@ -23,8 +21,6 @@ std::optional<std::pair<size_t, size_t>> axesOf(const Dimensions& dimensions) {
   return std::nullopt;
 }
 
-}  // namespace
-
 uint64_t Slice::planesOf(const Item& item) {
   const auto axes = axesOf(item.dimensions);
   if (!axes || item.elementBytes == 0 || item.elementBytes != bytesOfType(item.type)) return 0;
@@ -32,7 +28,6 @@ uint64_t Slice::planesOf(const Item& item) {
 }
 
 Slice::Slice(const Contents& contents, size_t index, uint64_t plane) : itemIndex(index), number(plane) {
-  constexpr uint64_t longestSide = 2048;
   const FoundItem& item = contents.items.at(index);
   const auto [down, across] = axesOf(item.dimensions).value();
   Dimensions others = item.dimensions;
@@ -61,7 +56,10 @@ Slice::Slice(const Contents& contents, size_t index, uint64_t plane) : itemIndex
   std::vector<uint8_t> bytes(box.count() * item.elementBytes);
   ItemReader(contents).read(item, pixels, whole);
   copyPart(box, pixels, whole, box, bytes);
+  takeValues(item, bytes);
+}
 
+void Slice::takeValues(const Item& item, std::span<const uint8_t> bytes) {
   std::vector<double> finite;
   for (uint64_t i = 0; i < height * width; ++i) {
     const uint8_t* element =

@@ -43,14 +43,15 @@ class Cutter {
   // `windows` are the parts of the item that are in the sample. The bytes are those of `source`, or zeros.
   void cut(const FoundItem& item, const std::vector<Extent>& windows, const FoundItem* source) {
     source_ = source;
+    boxes.clear();
     const bool isSampled = windows[0].bytes < item.bytes;
-    Dimensions chunk = chunkOnGrid(item, cutting_.chunkShape);
-    if (chunk.empty() && isSampled) chunk = blocksForSampling(item);
+    cell = chunkOnGrid(item, cutting_.chunkShape);
+    if (cell.empty() && isSampled) cell = blocksForSampling(item);
     if (!item.parts.empty()) return takeParts(item, windows);
     if (cutting_.linesPerMessage && isText(item)) {
       for (const Extent& window : windows) takeLines(item, window);
-    } else if (!chunk.empty()) {
-      takeChunks(item, windows, chunk);
+    } else if (!cell.empty()) {
+      takeChunks(item, windows, cell);
     } else {
       takeWhole(item, windows);
     }
@@ -58,6 +59,9 @@ class Cutter {
 
   DatasetBuilder& builder;
   std::vector<Message> messages;
+  // Of the item that was cut last.
+  std::vector<Box> boxes;
+  Dimensions cell;
 
  private:
   void add(const Message& message) {
@@ -91,6 +95,10 @@ class Cutter {
     for (const Extent& window : windows) {
       const Extent part = inWholeElements(item, window);
       bytes += take(part.offset, part.end()).size();
+      if (part.bytes < item.bytes && item.elementBytes)
+        std::ranges::move(
+            boxesOf(item.grid(), part.offset / item.elementBytes, part.bytes / item.elementBytes),
+            std::back_inserter(boxes));
     }
     if (bytes) add({bytes, item.shape()});
   }
@@ -139,6 +147,7 @@ class Cutter {
       }
       stretch.resize(box.count() * item.elementBytes);
       read(box, stretch);
+      boxes.push_back(box);
       forEachCell(box, chunk, [&](const Dimensions& /*position*/, const Box& part) {
         const std::span<uint8_t> room = builder.append(part.count() * item.elementBytes);
         copyPart(part, box, stretch, part, room);
@@ -270,8 +279,9 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
       totalBytes -= item.bytes;
       continue;
     }
-    const DatasetItem& taken = items.emplace_back(
+    DatasetItem& taken = items.emplace_back(
         DatasetItem{item, index, cutter.messages.size() - messages, builder.size() - bytes});
+    if (taken.messages) std::tie(taken.boxes, taken.cell) = std::tie(cutter.boxes, cutter.cell);
     storedBytes += static_cast<double>(item.storedBytes) *
                    (static_cast<double>(taken.measuredBytes) / static_cast<double>(item.bytes));
   }

@@ -27,6 +27,11 @@ struct DatasetItem : Item {
   size_t index = 0;  // Among the input's contents.
   uint64_t messages = 0;
   uint64_t measuredBytes = 0;
+
+  // Where in its grid the measured bytes lie, unless they are all of it in its own order: box after box, and
+  // in each cell after cell. A saved run does not keep them.
+  std::vector<Box> boxes{};
+  Dimensions cell{};
 };
 
 constexpr uint64_t mostMessages = uint64_t{1} << 24;

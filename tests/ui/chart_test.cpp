@@ -64,6 +64,17 @@ class ChartTest : public QObject {
  private slots:
   void initTestCase() { applyTheme(Theme::light()); }
 
+  void whiskersStayWithinTheAxes() {
+    const Plot plot{.x = {.logarithmic = true},
+                    .points = {{{100, 2}, {}, "a", {}, {0.8, 0.3}}, {{120, 2.1}, {}, "b"}}};
+    FigureScene scene;
+    scene.setFigure({.theme = Theme::light(), .plots = {plot}}, {600, 400});
+    const PlotPanel& panel = *scene.panels().at(0);
+    QCOMPARE(panel.geometry().whiskersOf(0).size(), 6);
+    for (const QLineF& line : panel.geometry().whiskersOf(0))
+      QVERIFY(panel.area().contains(line.p1()) && panel.area().contains(line.p2()));
+  }
+
   void logarithmicTicksAreReadableOverAnyRange() {
     QCOMPARE(labelsOf({{.logarithmic = true, .range = Interval{1, 10'000}}, {}}).join(' '),
              "1 3 10 30 100 300 1,000 3,000 10,000");

@@ -22,6 +22,12 @@ class VariantsTest : public QObject {
     QVERIFY(codecs.contains("dict+zstd 3") && codecs.contains("stream+xz 1"));
     QVERIFY(!codecs.contains("dict+snappy"));
 
+    QSet<unsigned> markers;
+    for (const PlotPoint& point : driver.find<FigureView>("Explore chart")->figure().plots.at(0).points) {
+      if (point.label.endsWith("zstd 3")) markers << point.marker.signs;
+    }
+    QCOMPARE(markers.size(), 3);
+
     driver.trigger("Save the dictionary");
     driver.answerFileDialog(scratch_.path("log.dict"));
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Saved"); }, "the dictionary");
@@ -35,8 +41,12 @@ class VariantsTest : public QObject {
       driver.choose("Preset", "Quick");
       driver.settle();
       driver.trigger("Code against an earlier version");
+      driver.answerFileDialog(scratch_.write("empty", ""));
+      const QWidget* message = driver.find("Message");
+      driver.trigger("Code against an earlier version");
       driver.answerFileDialog(scratch_.write("old", noise(30'000)));
       QTRY_VERIFY(driver.workbench.subject() && driver.workbench.subject()->base);
+      QVERIFY(!message->isVisible());
       QVERIFY(codecsIn(driver).contains("prev+lz4"));
       QVERIFY(driver.textOf("Saving").contains("prev+"));
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QImage>
+#include <QLineF>
 #include <QList>
 #include <QRectF>
 #include <functional>
@@ -42,9 +43,14 @@ struct PlotPoint {
   QPointF interval{};     // As fractions of the value, and a factor either way.
   bool prominent = true;  // Others are smaller, and labelled only where there is room.
   QString series{};       // For the figure's CSV, where the label does not tell.
+  ErrorBound bound{};
 
   // A provisional point's would cover the chart.
   bool hasWhiskers() const { return !interval.isNull() && !marker.hollow; }
+  QLineF spanOf(QPointF within) const {
+    const QPointF factor = within + QPointF(1, 1);
+    return {value.x() / factor.x(), value.y() / factor.y(), value.x() * factor.x(), value.y() * factor.y()};
+  }
 };
 
 constexpr double shadeStrength = 0.1;
@@ -57,6 +63,12 @@ struct PlotLine {
   Qt::PenStyle style = Qt::SolidLine;
   bool shadeBelow = false;
   bool arrow = false;
+  ErrorBound bound{};
+
+  void drawFor(const ErrorBound& itsBound) {
+    bound = itsBound;
+    if (bound) style = lossyLine;
+  }
 };
 
 // A bar, a cell or a band.
@@ -68,6 +80,7 @@ struct PlotBox {
   QString text{};  // Shown where it fits.
   QString id{};
   QString shortText{};  // In its place otherwise, cut to fit.
+  ErrorBound bound{};   // With one it has a dashed edge.
 };
 
 // A named level across the whole plot.
@@ -82,10 +95,16 @@ struct PlotImage {
   QImage pixels;
   Interval x;
   Interval y;
+  QList<QRgb> shades;  // Of its colour bar, from the lowest of `values` to the highest.
+  Interval values;
+  bool hasGaps = false;  // They are hatched.
+  ErrorBound bound{};
+  QList<Interval>
+      neighbours{};  // Its bar leaves room for their values too, so that the pictures match in size.
 };
 
 struct LegendEntry {
-  enum class Kind { Marker, Line, Box, Whisker };
+  enum class Kind { Marker, Line, Box, Whisker, Hatch };
 
   QString name;
   Marker marker;
@@ -106,7 +125,9 @@ struct Plot {
   double heightShare = 1;
   QList<PlotRule> rules{};
   std::optional<PlotImage> image{};
-  QList<LegendEntry> legend{};  // What no other plot of its figure needs.
+  QList<LegendEntry> legend{};                        // What no other plot of its figure needs.
+  std::function<QString(QPointF value)> idOfPlace{};  // Where there is no point or box.
+  bool fillsRow = false;
 };
 
 struct Figure {
@@ -119,6 +140,7 @@ struct Figure {
   QList<LegendEntry> legend{};
   std::function<QString(const QString& id)> details{};  // A tooltip's HTML.
   double leastHeight = 0;                               // On the screen it scrolls rather than get lower.
+  bool zoomsAsOne = false;
 
   QList<LegendEntry> fullLegend() const;
   QStringList panelNames() const;

@@ -2,6 +2,8 @@
 
 #include <QPainter>
 
+#include "ui/charts/shades.h"
+
 namespace packscope {
 namespace {
 
@@ -84,16 +86,18 @@ void FigureFrame::paintEntry(QPainter& painter, const PlacedEntry& placed) const
   if (entry.hidden) marker.color = theme_.tinted(marker.color, 0.3);
   const QPointF centre(placed.box.left() + 9, placed.box.center().y());
   if (entry.kind == LegendEntry::Kind::Marker) {
-    paintMarker(painter, centre, 5.2, marker, theme_.surface);
+    paintMarker(painter, centre, marker.isLossy() ? 4.4 : 5.2, marker, theme_.surface);
   } else if (entry.kind == LegendEntry::Kind::Box) {
     painter.fillRect(QRectF(centre - QPointF(5.5, 5.5), QSizeF(11, 11)), marker.color);
+  } else if (entry.kind == LegendEntry::Kind::Hatch) {
+    paintHatch(painter, QRectF(centre - QPointF(5.5, 5.5), QSizeF(11, 11)), theme_);
   } else if (entry.kind == LegendEntry::Kind::Whisker) {
     painter.setPen(QPen(marker.color, 1.2));
     painter.drawLine(centre - QPointF(7, 0), centre + QPointF(7, 0));
     for (const double end : {-7, 7})
       painter.drawLine(centre + QPointF(end, -3.5), centre + QPointF(end, 3.5));
   } else {
-    painter.setPen(QPen(marker.color, 2, entry.style));
+    painter.setPen(QPen(marker.color, entry.style == Qt::SolidLine ? 2 : 1.4, entry.style, Qt::FlatCap));
     painter.drawLine(centre - QPointF(7, 0), centre + QPointF(7, 0));
   }
   QFont font = legendFont_;

@@ -36,7 +36,13 @@ void FigureScene::setFigure(const Figure& figure, QSizeF size, const QStringList
   QRectF room = frame_->layOut(figure, size, medium_);
   const int count = static_cast<int>(figure.plots.size());
   const int columns = figure.columns ? figure.columns : bestColumns(count, room.size(), medium_);
-  const int rows = (count + columns - 1) / columns;
+  std::vector<std::vector<int>> lines;
+  for (int i = 0; i < count; ++i) {
+    if (i == 0 || std::ssize(lines.back()) == columns || figure.plots[i].fillsRow || figure.plots[i - 1].fillsRow)
+      lines.emplace_back();
+    lines.back().push_back(i);
+  }
+  const auto rows = static_cast<double>(lines.size());
   constexpr double lowestPlot = 150;
   const double lowest = std::max(figure.leastHeight, rows > 1 ? rows * lowestPlot : 0);
   if (!medium_.isExport && room.height() < lowest) {
@@ -47,17 +53,19 @@ void FigureScene::setFigure(const Figure& figure, QSizeF size, const QStringList
   if (backgroundBrush().color() != figure.theme.surface) setBackgroundBrush(figure.theme.surface);
 
   double shares = 0;
-  for (int i = 0; i < count; i += columns) shares += figure.plots[i].heightShare;
+  for (const std::vector<int>& line : lines) shares += figure.plots[line[0]].heightShare;
   panels_.resize(count);
-  QRectF cell(room.topLeft(), QSizeF(std::floor(room.width() / columns), 0));
-  for (int i = 0; i < count; ++i) {
-    if (i % columns == 0) {
-      cell.moveTop(std::round(cell.bottom()));
-      cell.setHeight(std::floor(room.height() * figure.plots[i].heightShare / shares));
+  double top = room.top();
+  for (const std::vector<int>& line : lines) {
+    const Plot& first = figure.plots[line[0]];
+    QRectF cell(room.left(), std::round(top), std::floor(room.width() / (first.fillsRow ? 1 : columns)),
+                std::floor(room.height() * first.heightShare / shares));
+    for (const int i : line) {
+      if (!panels_[i]) panels_[i] = std::make_unique<PlotPanel>(*this, medium_);
+      panels_[i]->setPlot(figure.plots[i], cell, figure.theme, selected);
+      cell.translate(cell.width(), 0);
     }
-    cell.moveLeft(room.left() + i % columns * cell.width());
-    if (!panels_[i]) panels_[i] = std::make_unique<PlotPanel>(*this, medium_);
-    panels_[i]->setPlot(figure.plots[i], cell, figure.theme, selected);
+    top = cell.bottom();
   }
 }
 

@@ -4,6 +4,7 @@
 #include <QMouseEvent>
 #include <QRubberBand>
 #include <QToolTip>
+#include <span>
 
 namespace packscope {
 
@@ -127,14 +128,16 @@ void FigureView::wheelEvent(QWheelEvent* event) {
 }
 
 void FigureView::keyPressEvent(QKeyEvent* event) {
-  const auto pan = [this](double right, double down) {
-    for (const auto& panel : scene_.panels()) {
+  std::span leading(scene_.panels());
+  if (figure_.zoomsAsOne) leading = leading.first(1);
+  const auto pan = [&](double right, double down) {
+    for (const auto& panel : leading) {
       showPixels(*panel, panel->area().translated(right * panel->area().width() / 10,
                                                   down * panel->area().height() / 10));
     }
   };
-  const auto zoomAll = [this](double factor) {
-    for (const auto& panel : scene_.panels()) zoom(*panel, panel->area().center(), factor);
+  const auto zoomAll = [&](double factor) {
+    for (const auto& panel : leading) zoom(*panel, panel->area().center(), factor);
   };
   if (event->key() >= Qt::Key_1 && event->key() <= Qt::Key_9) {
     const qsizetype index = event->key() - Qt::Key_1;
@@ -199,6 +202,9 @@ void FigureView::zoom(PlotPanel& panel, QPointF centre, double factor) {
 void FigureView::showPixels(PlotPanel& panel, const QRectF& pixels) {
   endHover();
   panel.showPixels(pixels);
+  for (const auto& other : scene_.panels()) {
+    if (figure_.zoomsAsOne && other.get() != &panel) other->follow(panel);
+  }
   rest_.start(std::chrono::milliseconds(150));
   emit zoomChanged(true);
 }

@@ -29,6 +29,16 @@ QRectF PlotGeometry::toPixels(const PlotBox& box) const {
   return pixels.intersected(content_.area);
 }
 
+QRectF PlotGeometry::toPixels(const PlotImage& image) const {
+  return {toPixels(QPointF(image.x.low, image.y.high)), toPixels(QPointF(image.x.high, image.y.low))};
+}
+
+QPointF PlotGeometry::valueAt(QPointF pixel) const {
+  const QRectF& area = content_.area;
+  return {content_.x.valueAtFraction((pixel.x() - area.left()) / area.width()),
+          content_.y.valueAtFraction((area.bottom() - pixel.y()) / area.height())};
+}
+
 QString PlotGeometry::idAt(QPointF pixel) const {
   QString id;
   double nearest = 14;
@@ -41,6 +51,7 @@ QString PlotGeometry::idAt(QPointF pixel) const {
   for (auto box = content_.plot.boxes.rbegin(); id.isEmpty() && box != content_.plot.boxes.rend(); ++box) {
     if (toPixels(*box).adjusted(-1, 0, 1, 0).contains(pixel)) id = box->id;
   }
+  if (id.isEmpty() && content_.plot.idOfPlace) id = content_.plot.idOfPlace(valueAt(pixel));
   return id;
 }
 
@@ -72,7 +83,8 @@ double PlotGeometry::radiusOf(qsizetype point) const {
 }
 
 QRectF PlotGeometry::markerBoxOf(qsizetype point) const {
-  const double half = isSelected(point) ? radiusOf(point) + 7 : radiusOf(point) * markerReach;
+  const double half =
+      radiusOf(point) * content_.plot.points[point].marker.reach() + (isSelected(point) ? 4.3 : 0);
   return {pixels_[point] - QPointF(half, half), QSizeF(2 * half, 2 * half)};
 }
 
@@ -81,9 +93,8 @@ QList<QLineF> PlotGeometry::whiskersOf(qsizetype index) const {
   if (!point.hasWhiskers() || (isCrowded() && !standsOut(index))) return {};
   QList<QLineF> lines;
   for (const QPointF interval : {QPointF(point.interval.x(), 0), QPointF(0, point.interval.y())}) {
-    const QPointF factor = interval + QPointF(1, 1);
-    const QLineF bar(toPixels(QPointF(point.value.x() / factor.x(), point.value.y() / factor.y())),
-                     toPixels(QPointF(point.value.x() * factor.x(), point.value.y() * factor.y())));
+    const QLineF ends = point.spanOf(interval);
+    const QLineF bar(toPixels(ends.p1()), toPixels(ends.p2()));
     const QPointF cap = interval.y() == 0 ? QPointF(0, 3.5) : QPointF(3.5, 0);
     if (bar.length() > radiusOf(index))
       lines << bar << QLineF(bar.p1() - cap, bar.p1() + cap) << QLineF(bar.p2() - cap, bar.p2() + cap);

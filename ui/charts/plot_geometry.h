@@ -51,6 +51,7 @@ class PlotGeometry {
 
   QPointF toPixels(QPointF value) const;
   QRectF toPixels(const PlotBox& box) const;
+  QRectF toPixels(const PlotImage& image) const;
   QPointF centreOf(qsizetype point) const { return pixels_[point]; }
   double radiusOf(qsizetype point) const;
   QRectF markerBoxOf(qsizetype point) const;
@@ -65,11 +66,12 @@ class PlotGeometry {
   bool isSelected(qsizetype point) const;
   bool standsOut(qsizetype point) const { return content_.plot.points[point].prominent || isSelected(point); }
 
-  // The id of the nearest point within reach, or else of the box there.
+  // The id of the nearest point within reach, or else of the box or the place there.
   QString idAt(QPointF pixel) const;
   std::optional<QPointF> pixelOf(const QString& id) const;
 
  private:
+  QPointF valueAt(QPointF pixel) const;
   LabelLayout layoutAroundMarks() const;
   void placeRules(LabelLayout& layout);
   QList<qsizetype> placeInOrder(const QList<qsizetype>& order, LabelLayout layout);

@@ -3,6 +3,8 @@
 #include <QPainter>
 #include <algorithm>
 
+#include "ui/charts/shades.h"
+
 namespace packscope {
 namespace {
 
@@ -66,10 +68,17 @@ void PlotLayer::paintRules(QPainter& painter) const {
 
 void PlotLayer::paintImage(QPainter& painter) const {
   if (!content().plot.image) return;
-  const auto& [pixels, x, y] = *content().plot.image;
-  const QRectF target(geometry_.toPixels(QPointF(x.low, y.high)), geometry_.toPixels(QPointF(x.high, y.low)));
-  painter.setRenderHint(QPainter::SmoothPixmapTransform, target.width() < pixels.width());
-  painter.drawImage(target, pixels);
+  const PlotImage& image = *content().plot.image;
+  const QRectF target = geometry_.toPixels(image);
+  if (image.hasGaps) paintHatch(painter, target & content().area, content().theme);
+  painter.setRenderHint(QPainter::SmoothPixmapTransform, target.width() < image.pixels.width());
+  // An SVG has no clipping, so what a zoom leaves out is cut off here.
+  const QTransform toScene(target.width() / image.pixels.width(), 0, 0,
+                           target.height() / image.pixels.height(), target.left(), target.top());
+  const QRect seen = toScene.inverted().mapRect(content().area).toAlignedRect() & image.pixels.rect();
+  if (seen.isEmpty()) return;
+  painter.drawImage(toScene.mapRect(QRectF(seen)),
+                    seen == image.pixels.rect() ? image.pixels : image.pixels.copy(seen));
 }
 
 void PlotLayer::paintBoxes(QPainter& painter) const {
@@ -80,6 +89,11 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
     if (pixels.isEmpty()) continue;
     if (pixels.width() > 4) pixels.setWidth(pixels.width() - 1);  // Neighbours stay apart.
     painter.fillRect(pixels, box.fill);
+    if (box.bound) {
+      painter.setPen(QPen(content().theme.text, 1, lossyLine));
+      painter.setBrush(Qt::NoBrush);
+      painter.drawRect(pixels.adjusted(0.5, 0.5, -0.5, -0.5));
+    }
     if (box.text.isEmpty()) continue;
     const QSizeF needed = metrics.size(0, box.text);
     if (needed.height() > pixels.height() + 2) continue;
@@ -130,8 +144,9 @@ void PlotLayer::paintLine(QPainter& painter, const PlotLine& line) const {
 void PlotLayer::paintCrowd(QPainter& painter) const {
   const Theme& theme = content().theme;
   const QList<PlotPoint>& points = content().plot.points;
-  const auto faded = [&](const Marker& marker) {
-    return Marker{theme.tinted(marker.color, 0.55), marker.shape, marker.hollow};
+  const auto faded = [&](Marker marker) {
+    marker.color = theme.tinted(marker.color, 0.55);
+    return marker;
   };
   const int cellPixels = geometry_.isDraft() ? 9 : 4;
   const QRect area = content().area.toAlignedRect().adjusted(-2, -2, 2, 2);
@@ -155,7 +170,7 @@ void PlotLayer::paintCrowd(QPainter& painter) const {
   const double pixelRatio = painter.device()->devicePixelRatioF();
   QHash<quint64, QPixmap> sprites;
   const auto stamp = [&](qsizetype i, const Marker& marker) {
-    QPixmap& sprite = sprites[quint64{marker.color.rgb()} << 8 | marker.shape << 1 | unsigned{marker.hollow}];
+    QPixmap& sprite = sprites[marker.key()];
     if (sprite.isNull()) sprite = markerSprite(marker, geometry_.radiusOf(i), theme.surface, pixelRatio);
     const double half = sprite.width() / pixelRatio / 2;
     painter.drawPixmap((geometry_.centreOf(i) - QPointF(half, half)).toPoint(), sprite);
@@ -175,7 +190,8 @@ void PlotLayer::paintPoint(QPainter& painter, qsizetype index) const {
   if (geometry_.isSelected(index)) {
     painter.setPen(QPen(content().theme.text, 1.5));
     painter.setBrush(withAlpha(marker.color, 0.18));
-    painter.drawEllipse(centre, radius + 6, radius + 6);
+    const double ring = geometry_.markerBoxOf(index).width() / 2 - 1;
+    painter.drawEllipse(centre, ring, ring);
   }
   painter.setPen(QPen(withAlpha(marker.color, 0.6), 1.2));
   painter.drawLines(geometry_.whiskersOf(index));

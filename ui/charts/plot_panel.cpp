@@ -68,7 +68,8 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, Medium medium)
       title_(scene.addSimpleText({}, uiFont(13, QFont::DemiBold))),
       xTitle_(scene.addSimpleText({}, uiFont(12, QFont::Medium))),
       yTitle_(scene.addSimpleText({}, uiFont(12, QFont::Medium))),
-      layer_(new PlotLayer) {
+      layer_(new PlotLayer),
+ colorBar_(new ColorBar) {
   yTitle_->setRotation(-90);
   content_.medium = medium;
   chart_->legend()->hide();
@@ -88,9 +89,11 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, Medium medium)
 
   scene.addItem(chart_);
   scene.addItem(layer_);
+  scene.addItem(colorBar_);
 }
 
 PlotPanel::~PlotPanel() {
+  delete colorBar_;
   delete layer_;
   delete title_;
   delete xTitle_;
@@ -101,7 +104,7 @@ PlotPanel::~PlotPanel() {
 void PlotPanel::setPlot(const Plot& plot, const QRectF& frame, const Theme& theme,
                         const QStringList& selected) {
   zoomed_ = zoomed_ && sameAxis(plot.x, content_.plot.x) && sameAxis(plot.y, content_.plot.y) &&
-            plot.title == content_.plot.title;
+            (plot.title == content_.plot.title || plot.idOfPlace);  // Other planes of an array keep it.
   frame_ = frame;
   content_.plot = plot;
   content_.theme = theme;
@@ -120,7 +123,11 @@ void PlotPanel::fitScales() {
     xs.push_back(value.x());
     ys.push_back(value.y());
   };
-  for (const PlotPoint& point : plot.points) add(point.value);
+  for (const PlotPoint& point : plot.points) {
+    const QLineF span = point.spanOf(point.hasWhiskers() ? point.interval : QPointF());
+    add(span.p1());
+    add(span.p2());
+  }
   for (const PlotLine& line : plot.lines) std::ranges::for_each(line.values, add);
   for (const PlotBox& box : plot.boxes) {
     add({box.x.low, box.y.low});
@@ -144,7 +151,7 @@ void PlotPanel::redraw() {
   setTicks(*yAxis_, content_.y, namedRows ? QList<Tick>() : yTicks);
   const QMargins margins(
       (namedRows ? qCeil(widest(yTicks)) + 4 : 2) + (plot.y.title.isEmpty() ? 0 : axisTitlePixels),
-      plot.title.isEmpty() ? 6 : 24, 18, plot.x.title.isEmpty() ? 2 : 2 + axisTitlePixels);
+      plot.title.isEmpty() ? 6 : 24, plot.image ? colorBar_->setImage(*plot.image, content_.theme, content_.medium) : 18, plot.x.title.isEmpty() ? 2 : 2 + axisTitlePixels);
   if (chart_->margins() != margins) chart_->setMargins(margins);
   chart_->setGeometry(frame_);
   chart_->layout()->activate();
@@ -152,6 +159,8 @@ void PlotPanel::redraw() {
   // The layer follows Qt Charts' layout. With a fixed plot area, 6.4 leaves its axes where they were.
   content_.area = chart_->mapRectToScene(chart_->plotArea());
   placeTitles();
+  colorBar_->setVisible(plot.image.has_value());
+  colorBar_->placeBeside(content_.area);
   layer_->setContent(content_);
   placeRowNames(namedRows ? yTicks : QList<Tick>());
 }
@@ -164,7 +173,7 @@ void PlotPanel::placeTitles() {
     return item->boundingRect().width();
   };
   const QRectF area = content_.area;
-  fit(title_, content_.plot.title, area.width() + 16);
+  fit(title_, content_.plot.title, frame_.right() - area.left() - 2);
   title_->setPos(area.left(), frame_.top() + 4);
   const double across = fit(xTitle_, content_.plot.x.title, frame_.width() - 8);
   xTitle_->setPos(std::min(area.center().x() - across / 2, frame_.right() - across - 4),
@@ -204,6 +213,13 @@ void PlotPanel::showPixels(const QRectF& pixels) {
     narrow(content_.y, (area.bottom() - pixels.bottom()) / area.height(),
            (area.bottom() - pixels.top()) / area.height());
   }
+  zoomed_ = content_.isMoving = true;
+  redraw();
+}
+
+void PlotPanel::follow(const PlotPanel& other) {
+  content_.x.show(other.content_.x.shown());
+  if (content_.plot.y.range == other.content_.plot.y.range) content_.y.show(other.content_.y.shown());
   zoomed_ = content_.isMoving = true;
   redraw();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/charts/color_bar.h"
 #include "ui/charts/plot_layer.h"
 
 class QCategoryAxis;
@@ -26,6 +27,8 @@ class PlotPanel {
 
   // Makes what lies in `pixels` fill the area, which zooms, pans or both.
   void showPixels(const QRectF& pixels);
+  // Takes its zoom across and, if they have the same range, upwards.
+  void follow(const PlotPanel& other);
   void comeToRest();
   void resetZoom();
   bool isZoomed() const { return zoomed_; }
@@ -44,6 +47,7 @@ class PlotPanel {
   QGraphicsSimpleTextItem* yTitle_;
   std::vector<std::unique_ptr<QGraphicsSimpleTextItem>> rowNames_;
   PlotLayer* layer_;
+  ColorBar* colorBar_;
   PlotGeometry::Content content_{};
   QRectF frame_;
   qsizetype missingNames_ = 0;

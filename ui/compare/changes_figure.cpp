@@ -53,7 +53,7 @@ void addEntry(Plot& plot, const RunChanges::Entry& entry, Metric speed, const Th
                          .color = color,
                          .width = now.prominent ? 1.6 : 1,
                          .style = styleOf(entry.step),
-                         .arrow = true};
+                         .arrow = true, .bound = now.bound};
 }
 
 QList<LegendEntry> keyOf(const RunChanges& changes, const QList<Plot>& plots, const Theme& theme) {

@@ -32,14 +32,15 @@ PlotBox cellOf(const HeatMap& map, size_t line, size_t column, const Theme& them
   if (result.status == Status::Provisional && map.metric != Metric::Ratio && map.metric != Metric::Memory)
     figure.prepend("~");
   if (entry.wins) figure.prepend("★ ");
-  const bool namesSetting = entry.shareOfBest > 0 && result.spec.label() != map.lines[line].name;
+  const bool namesSetting = entry.shareOfBest > 0 && result.label() != map.lines[line].name;
   return {qt(titleOf(map.columns[column], map.hasChunkSizes)),
           {x, x + 1},
           {y - 0.47, y + 0.47},
           entry.shareOfBest > 0 ? shadeOf(entry.shareOfBest, map.metric, theme) : theme.grid,
-          namesSetting ? figure + "  ·  " + qt(result.spec.label()) : figure,
+          namesSetting ? figure + "  ·  " + qt(result.label()) : figure,
           QString("%1 %2").arg(line).arg(column),
-          figure};
+          figure,
+          result.bound};
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ Figure heatFigure(const HeatMap& map, const Run& run, const Route& route, const 
             .y = {.range = Interval{0.5 - lines, 1.5}}};
   for (size_t column = 0; column < map.columns.size(); ++column) {
     const auto x = static_cast<double>(column);
-    const QString title = qt(titleOf(map.columns[column], map.hasChunkSizes));
+    const QString title = qt(titleOf(map.columns[column].within({}), map.hasChunkSizes));
     plot.boxes << PlotBox{"heading", {x, x + 1}, {0.5, 1.5}, Qt::transparent, title, {}, title};
   }
   for (size_t line = 0; line < drawn; ++line) {
@@ -81,6 +82,11 @@ Figure heatFigure(const HeatMap& map, const Run& run, const Route& route, const 
   if (std::ranges::any_of(plot.boxes,
                           [](const PlotBox& box) { return !box.id.isEmpty() && box.text.contains('~'); }))
     figure.legend << LegendEntry{"~ provisional", {theme.surface}, LegendEntry::Kind::Box};
+  if (const ErrorBound& bound = map.columns[0].bound)
+    figure.legend << LegendEntry{.name = qt(boundPhrase(bound)),
+                                 .marker = {theme.text},
+                                 .kind = LegendEntry::Kind::Line,
+                                 .style = lossyLine};
   return figure;
 }
 

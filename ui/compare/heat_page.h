@@ -27,9 +27,12 @@ class HeatPage : public Page {
 
  private:
   void refresh() override;
+  ErrorBound listBounds();
   void present(std::shared_ptr<const HeatMap> map);
 
   QComboBox* metric_;
+  QComboBox* bound_;
+  std::vector<ErrorBound> listed_;
   QToolButton* everyLevel_;
   QToolButton* tickAll_;
   QLabel* verdict_;

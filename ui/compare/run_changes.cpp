@@ -71,7 +71,7 @@ QString RunChanges::tooltip(const Entry& entry) const {
   }
   rows.emplace_back(
       "Library", qt(match.before.spec.codec->versionText() + " → " + match.after.spec.codec->versionText()));
-  return detailsTooltip(qt(match.before.spec.label() + " on " + match.before.dataset->title), rows,
+  return detailsTooltip(qt(match.before.label() + " on " + match.before.dataset->title), rows,
                         baseline.name + " → " + later[entry.step].name);
 }
 

@@ -39,12 +39,16 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
 
   std::map<std::string, CodecChoice> codecs;
   std::set<std::string> variants;
+  Loss loss{distinct(keys, &RowKey::bound)};
+  std::erase(loss.bounds, ErrorBound());
   for (const RowKey& row : keys) {
-    if (row.spec.isPlainCopy()) continue;
+    const Spec plain = row.spec.withoutRounding();
+    if (plain.isPlainCopy()) continue;
+    loss.rounds |= row.spec.steps.rounds;
     try {
-      for (const Spec& spec : parseSpecs(row.spec.text, workbench.codecs.catalog()))
+      for (const Spec& spec : parseSpecs(plain.text, workbench.codecs.catalog()))
         addTo(codecs[spec.codec->name], spec);
-      if (!row.spec.steps.isEmpty()) variants.insert(row.spec.steps.text());
+      if (!plain.steps.isEmpty()) variants.insert(plain.steps.text());
     } catch (const UsageError&) {
       continue;  // It is named below.
     }
@@ -53,10 +57,11 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
   workbench.datasets.tickOnly(datasets);
   workbench.codecs.restore(std::move(codecs), {variants.begin(), variants.end()});
   if (!keys.empty()) workbench.setChunkBytes(keys[0].chunkBytes);
+  workbench.setLoss(loss);
   std::set<std::string> ticked;
-  for (const Spec& spec : workbench.codecs.specsWithCopy()) ticked.insert(spec.canonicalText());
+  for (const RowKey& row : workbench.plannedRows()) ticked.insert(row.canonical().name());
   for (const RowKey& row : keys) {
-    if (!ticked.contains(row.spec.canonicalText())) missing << qt(row.spec.label());
+    if (!ticked.contains(row.canonical().name())) missing << qt(row.label());
     if (const DatasetPtr ours = loaded.of(*row.dataset);
         ours && row.usesBase() && (!ours->base || ours->base->hash != row.dataset->base->hash))
       missing << "the base " + qt(row.dataset->base->name);

@@ -12,7 +12,8 @@ Plot seriesPlot(Plot axes, const std::vector<std::vector<Result>>& series, const
   for (const std::vector<Result>& one : series) {
     const Spec& spec = one[0].spec;
     if (hiddenCodecs.contains(qt(spec.codec->name)) || spec.isPlainCopy()) continue;
-    PlotLine line{qt(spec.label()), {}, theme.tinted(markerOf(*spec.codec, theme).color, 0.8), 1.4};
+    PlotLine line{qt(one[0].label()), {}, theme.tinted(markerOf(*spec.codec, theme).color, 0.8), 1.4};
+    line.drawFor(one[0].bound);
     for (const Result& result : one) {
       PlotPoint point = pointFor(one, result);
       point.interval.setX(0);

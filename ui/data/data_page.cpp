@@ -95,7 +95,7 @@ void DataPage::listChoices() {
   QStringList texts;
   if (const StoredRun* saved = workbench().savedRun()) {
     for (const RowKey& row : saved->keys()) {
-      if (!row.spec.isPlainCopy()) texts << qt(row.spec.text);
+      if (!row.spec.isPlainCopy() && !row.isLossy()) texts << qt(row.spec.text);
     }
   } else {
     for (const Spec& spec : workbench().codecs.specs()) texts << qt(spec.text);
@@ -132,7 +132,7 @@ void DataPage::refresh() {
   if (!dataset) return present(std::shared_ptr<const DataStudy>());
   std::optional<Row> row;
   for (const Row& other : run().rows) {
-    if (other.dataset == dataset && qt(other.spec.text) == codec_->currentText()) row = other;
+    if (other.dataset == dataset && !other.isLossy() && qt(other.spec.text) == codec_->currentText()) row = other;
   }
   if (showsItems()) {
     return analyse(

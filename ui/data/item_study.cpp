@@ -1,38 +1,12 @@
 #include "ui/data/item_study.h"
 
-#include <cmath>
-
 #include "core/base/text.h"
 #include "core/tables/item_tables.h"
+#include "ui/parts/plane_plot.h"
 #include "ui/support/text.h"
 
 namespace packscope {
 namespace {
-
-// Lightness rises evenly, so it also reads in grey and to the colour-blind.
-QColor shadeAt(double share) {
-  const std::array<QColor, 5> stops{QColor(62, 30, 120), QColor(46, 84, 148), QColor(36, 146, 146),
-                                    QColor(116, 198, 96), QColor(250, 236, 92)};
-  const double at = std::clamp(share, 0.0, 0.9999) * (stops.size() - 1);
-  const QColor& from = stops[static_cast<size_t>(at)];
-  const QColor& to = stops[static_cast<size_t>(at) + 1];
-  const auto mix = [part = at - std::floor(at)](int a, int b) { return qRound(a + (b - a) * part); };
-  return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
-}
-
-QImage pictureOf(const Slice& slice) {
-  std::array<QRgb, 256> shades{};
-  for (size_t i = 0; i < shades.size(); ++i) shades[i] = shadeAt(static_cast<double>(i) / 255).rgb();
-  QImage picture(static_cast<int>(slice.width), static_cast<int>(slice.height),
-                 QImage::Format_ARGB32_Premultiplied);
-  auto* pixel = reinterpret_cast<QRgb*>(picture.bits());
-  for (const double value : slice.values) {
-    const double share = (value - slice.low) / (slice.high - slice.low);
-    *pixel++ =
-        std::isnan(value) ? 0 : shades[std::isnan(share) ? 0 : qRound(std::clamp(share, 0.0, 1.0) * 255)];
-  }
-  return picture;
-}
 
 QString sizeText(double bytes) { return qt(formatBytes(bytes)); }
 
@@ -78,19 +52,13 @@ Plot barsOf(const ItemStudy& study, const Theme& theme) {
   return plot;
 }
 
-Plot slicePlot(const ItemStudy& study) {
+Plot slicePlot(const ItemStudy& study, const Theme& theme) {
   if (!study.slice) return emptyFigure(study.whyNoSlice).plots[0];
-  const Slice& slice = *study.slice;
-  const Interval across{static_cast<double>(slice.left), static_cast<double>(slice.left + slice.width)};
-  // The first row is at the top.
-  const Interval down{-static_cast<double>(slice.top + slice.height), -static_cast<double>(slice.top)};
-  const auto index = [](double value) {
-    return value == std::floor(value) ? QString::number(std::abs(value), 'f', 0) : QString();
-  };
-  return {.title = shortName(study.shares[study.shown].name) + ' ' + qt(slice.position),
-          .x = {"Column", false, across, index},
-          .y = {"Row", false, down, index},
-          .image = PlotImage{study.picture, across, down}};
+  Plot plot = planePlot(*study.slice, *study.shades, theme);
+  plot.title = shortName(study.shares[study.shown].name) + ' ' + qt(study.slice->position);
+  plot.x.title = "Column";
+  plot.y.title = "Row";
+  return plot;
 }
 
 }  // namespace
@@ -112,11 +80,11 @@ ItemStudy::ItemStudy(DatasetPtr data, const std::optional<Row>& row, std::option
                                              before->slice->itemIndex == item.index &&
                                              before->slice->number == plane) {
     slice = before->slice;
-    picture = before->picture;
+    shades = before->shades;
   } else {
     try {
       slice = std::make_shared<const Slice>(*dataset->contents, item.index, plane);
-      picture = pictureOf(*slice);
+      shades.emplace(slice->values, slice->width, Interval{slice->low, slice->high}, Shades::Kind::Rising);
     } catch (const Error& failure) {
       whyNoSlice = qt(fmt::format("'{}' cannot be drawn: {}.", item.name, failure.what()));
     }
@@ -126,15 +94,8 @@ ItemStudy::ItemStudy(DatasetPtr data, const std::optional<Row>& row, std::option
 Figure ItemStudy::figure(const Theme& theme) const {
   Figure figure{
       .theme = theme, .title = qt(dataset->title) + ": where its bytes are", .plots = {barsOf(*this, theme)}};
-  if (slice || std::ranges::any_of(shares, Slice::planesOf)) figure.plots << slicePlot(*this);
+  if (slice || std::ranges::any_of(shares, Slice::planesOf)) figure.plots << slicePlot(*this, theme);
   figure.columns = static_cast<int>(figure.plots.size());
-  for (const double share : {0.0, 0.5, 1.0}) {
-    if (slice && (share == 0 || slice->high > slice->low))
-      figure.plots.back().legend << LegendEntry{
-          (share == 0 ? "values: " : "") + QString::number(std::lerp(slice->low, slice->high, share), 'g', 4),
-          {shadeAt(share)},
-          LegendEntry::Kind::Box};
-  }
   figure.details = [this](const QString& id) {
     const auto share = std::ranges::find(shares, id.toULongLong(), &DatasetItem::index);
     return share == shares.end() ? QString() : tooltipOf(*share);

@@ -3,7 +3,7 @@
 #include "core/analysis/item_shares.h"
 #include "core/analysis/slice.h"
 #include "core/base/table.h"
-#include "ui/charts/figure.h"
+#include "ui/charts/shades.h"
 #include "ui/tables/grid_model.h"
 
 namespace packscope {
@@ -24,7 +24,7 @@ struct ItemStudy {
   std::vector<ItemShare> shares;
   size_t shown = 0;  // Among the shares.
   std::shared_ptr<const Slice> slice;
-  QImage picture;
+  std::optional<Shades> shades;
   QString whyNoSlice;
 };
 

@@ -45,7 +45,7 @@ ChartControls::AxisControls ChartControls::makeAxisControls(const QString& name,
   controls.metric->setCurrentIndex(static_cast<int>(metric));
   controls.logarithmic->setChecked(infoOf(metric).usuallyLogarithmic());
   connect(controls.metric, &QComboBox::currentIndexChanged, this, [this, controls](int index) {
-    controls.logarithmic->setChecked(metrics()[index].usuallyLogarithmic());
+    controls.logarithmic->setChecked(isBestLogarithmic(metrics()[index].metric, isLossy_));
     emit changed();
   });
   connect(controls.logarithmic, &QToolButton::toggled, this, &ChartControls::changed);
@@ -64,6 +64,13 @@ ExploreOptions ChartControls::options() const {
 }
 
 void ChartControls::setSeveralDatasets(bool several) { total_->setVisible(several); }
+
+void ChartControls::setLossy(bool isLossy) {
+  if (std::exchange(isLossy_, isLossy) == isLossy) return;
+  for (const AxisControls& axis : {x_, y_}) {
+    if (metricIn(*axis.metric) == Metric::Ratio) axis.logarithmic->setChecked(isLossy);
+  }
+}
 
 void ChartControls::setZoomed(bool zoomed) { resetZoom_->setVisible(zoomed); }
 

@@ -20,6 +20,8 @@ class ChartControls : public QWidget {
   ExploreOptions options() const;
 
   void setSeveralDatasets(bool several);
+  // The scale of the ratio follows when lossy rows come or go.
+  void setLossy(bool isLossy);
   void setZoomed(bool zoomed);
 
  signals:
@@ -44,6 +46,7 @@ class ChartControls : public QWidget {
   QToolButton* frontierOnly_;
   QToolButton* filter_;
   FilterRow* filterRow_;
+  bool isLossy_ = false;
 };
 
 }  // namespace packscope

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/analysis/error_sweep.h"
 #include "core/analysis/frontier.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
@@ -14,42 +15,61 @@
 namespace packscope {
 namespace {
 
-QColor frontierColor(const Theme& theme) { return theme.tinted(theme.accent, 0.5); }
+// Through the prominent points of one bound. Only the lossless one tells what is beaten.
+void addFrontier(Plot& plot, const ErrorBound& bound, bool isAboveTheBeaten, const Theme& theme) {
+  using Kind = LegendEntry::Kind;
+  PlotLine frontier{.name = bound ? "lossy frontier" : "Pareto frontier",
+                    .values = {},
+                    .color = theme.tinted(theme.accent, 0.5),
+                    .width = bound ? 1.8 : 2.5,
+                    .shadeBelow = isAboveTheBeaten && !bound};
+  frontier.drawFor(bound);
+  for (const PlotPoint& point : std::as_const(plot.points)) {
+    if (point.prominent && point.bound == bound) frontier.values << point.value;
+  }
+  std::ranges::sort(frontier.values, {}, &QPointF::x);
+  plot.lines << frontier;
+  if (frontier.values.size() > 1)
+    plot.legend << LegendEntry{.name = frontier.name, .marker = {frontier.color}, .kind = Kind::Line, .style = frontier.style};
+  if (frontier.shadeBelow)
+    plot.legend << LegendEntry{"beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
+}
 
 // The levels of one codec whose other settings are the same lie on one line.
 QList<PlotLine> levelLines(const std::vector<Result>& results, const QList<PlotPoint>& points,
                            const Theme& theme) {
-  std::map<std::pair<std::string, std::vector<int64_t>>, std::map<int, qsizetype>> series;
+  std::map<std::tuple<std::string, std::vector<int64_t>, ErrorBound>, std::map<int, qsizetype>> series;
   for (qsizetype i = 0; i < points.size(); ++i) {
     const Spec& spec = results[i].spec;
-    series[{spec.steps.text() + spec.codec->name, spec.values}][spec.level] = i;
+    series[{spec.steps.text() + spec.codec->name, spec.values, results[i].bound}][spec.level] = i;
   }
   QList<PlotLine> lines;
   for (const auto& [key, levels] : series) {
     PlotLine line{"levels of " + qt(results[levels.begin()->second].spec.codec->name),
                   {},
                   theme.tinted(points[levels.begin()->second].marker.color, 0.6)};
+    line.drawFor(std::get<ErrorBound>(key));
     for (const auto& [level, i] : levels) line.values << points[i].value;
     lines << line;
   }
   return lines;
 }
 
-// From each plain point to its variants: with steps, or of another build.
+// From each plain point to its variants: with steps, or of another build. None leads out of its bound.
 QList<PlotLine> variantLines(const std::vector<Result>& results, const QList<PlotPoint>& points,
                              const Theme& theme) {
-  std::map<std::string, QPointF> plain;
-  for (qsizetype i = 0; i < points.size(); ++i) plain[results[i].spec.text] = points[i].value;
+  std::map<std::pair<std::string, ErrorBound>, QPointF> plain;
+  for (qsizetype i = 0; i < points.size(); ++i) plain[{results[i].spec.text, results[i].bound}] = points[i].value;
   QList<PlotLine> lines;
   for (qsizetype i = 0; i < points.size(); ++i) {
     const Spec& spec = results[i].spec;
-    const auto from = plain.find(spec.steps.isEmpty() ? spec.textWithoutBuild() : spec.textWithoutSteps());
-    if (from != plain.end() && from->first != spec.text)
+    const auto from = plain.find({spec.steps.isEmpty() ? spec.textWithoutBuild() : spec.textWithoutSteps(), results[i].bound});
+    if (from != plain.end() && from->first.first != spec.text)
       lines << PlotLine{"plain to variant",
                         {from->second, points[i].value},
                         theme.tinted(points[i].marker.color, 0.8),
                         1,
-                        Qt::DotLine};
+                        Qt::DotLine, false, false, results[i].bound};
   }
   return lines;
 }
@@ -88,24 +108,14 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const ExploreOpti
   plot.rules = rules;
 
   const std::vector<bool> onIt = onFrontier(results, x.metric, y.metric);
-  PlotLine frontier{.name = "Pareto frontier",
-                    .values = {},
-                    .color = frontierColor(theme),
-                    .width = 2.5,
-                    .shadeBelow = infoOf(x.metric).higherIsBetter() && infoOf(y.metric).higherIsBetter()};
   for (size_t i = 0; i < results.size(); ++i) {
     plot.points << pointOf(results[i], x.metric, y.metric, theme);
     plot.points.back().prominent = onIt[i];
-    if (onIt[i]) frontier.values << plot.points.back().value;
   }
-  std::ranges::sort(frontier.values, {}, &QPointF::x);
+  for (const ErrorBound& bound : distinct(results, &RowKey::bound))
+    addFrontier(plot, bound, infoOf(x.metric).higherIsBetter() && infoOf(y.metric).higherIsBetter(), theme);
   const QList<PlotLine> toVariants = variantLines(results, plot.points, theme);
-  plot.lines = QList{frontier} + levelLines(results, plot.points, theme) + toVariants;
-
-  if (frontier.values.size() > 1) plot.legend << LegendEntry{frontier.name, {frontier.color}, Kind::Line};
-  if (frontier.shadeBelow)
-    plot.legend << LegendEntry{
-        "beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
+  plot.lines << levelLines(results, plot.points, theme) << toVariants;
   if (!toVariants.isEmpty())
     plot.legend << LegendEntry{
         .name = toVariants[0].name, .marker = {theme.muted}, .kind = Kind::Line, .style = Qt::DotLine};
@@ -151,7 +161,7 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
                 .legend = codecLegend(results, options.hiddenCodecs, theme)};
   if (options.x.metric == Metric::LinkTime || options.y.metric == Metric::LinkTime)
     figure.caption += qt(" Simulated on " + describe(options.route) + '.');
-  const auto groups = byConditions(results);
+  const auto groups = acrossBounds(results);
   const bool namesChunks = hasSeveralChunkSizes(results);
   const auto titleFor = [&](const Result& result) {
     return qt(result.dataset->isTotal && result.dataset->cutting.isWhole()
@@ -162,7 +172,7 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
     for (const AxisChoice& x : options.xAxes()) {
       figure.plots << (figure.plots.size() < mostPlots ? scatter(group, x, options, theme) : Plot());
       if (groups.size() > 1)
-        figure.plots.back().title = titleFor(group[0]) + qt(suffixOf(group[0], namesChunks));
+        figure.plots.back().title = titleFor(group[0]) + qt(suffixOf(group[0].within({}), namesChunks));
     }
   }
   keepFirstPlots(figure);

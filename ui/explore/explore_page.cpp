@@ -1,6 +1,7 @@
 #include "ui/explore/explore_page.h"
 
 #include "core/tables/result_tables.h"
+#include "core/words/error_words.h"
 #include "core/words/run_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/explore/chart_controls.h"
@@ -16,24 +17,33 @@ namespace packscope {
 namespace {
 
 // The results that the headlines are about, whatever the limits hide: the total, at the chosen chunk size if
-// the run has it.
-std::vector<Result> headlineResults(std::vector<Result> results, uint64_t chunkBytes) {
+// the run has it. Lossy ones are among them only within the bound that the user `allows`.
+std::vector<Result> headlineResults(std::vector<Result> results, uint64_t chunkBytes, ErrorBound allows) {
+  std::erase_if(results, [&](const Result& result) { return result.isLossy() && result.bound != allows; });
   if (results.empty()) return {};
   if (std::ranges::count(results, chunkBytes, &Result::chunkBytes) == 0) chunkBytes = results[0].chunkBytes;
   std::erase_if(results, [&](const Result& result) { return result.chunkBytes != chunkBytes; });
-  return byConditions(hasSeveralInputs(results) ? totals(results) : results)[0];
+  if (hasSeveralInputs(results)) results = totals(results);
+  std::erase_if(results,
+                [](const Result& result) { return result.caveats.withoutFloats > 0; });  // Of other data.
+  return results.empty() ? results : acrossBounds(results)[0];
 }
 
 std::vector<Headline> headlinesOf(const std::vector<Result>& results, const Route& route, bool namesChunks) {
-  std::vector<Headline> lines = headlines(leadersOf(results), route.link.title);
+  const std::vector<Leaders> leaders = leadersOf(results);
+  std::vector<Headline> lines = headlines(leaders, route.link.title);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (leaders[i].all[0].isLossy() && !lines[i].first.empty()) lines[i].title.insert(0, "Lossy · ");
+  }
   if (!lines.empty() && results[0].dataset->isTotal) lines[0].title += " in total";
   if (!lines.empty() && namesChunks) lines[0].title += ", " + chunkPhrase(results[0].chunkBytes);
-  if (!lines.empty()) lines[0].title += suffixOf(results[0], false);
+  if (!lines.empty()) lines[0].title += suffixOf(results[0].within({}), false);
   return lines;
 }
 
 // Names the data that the headlines are about, with what could be saved of it.
-QString subjectOf(const std::vector<Result>& results, const Run& run) {
+QString subjectOf(std::vector<Result> results, const Run& run) {
+  std::erase_if(results, std::mem_fn(&Result::isLossy));
   if (results.empty()) return "There is nothing to measure yet.";
   const Dataset& data = *results[0].dataset;
   const std::optional<Saving> saving = savingOf(results);
@@ -42,6 +52,11 @@ QString subjectOf(const std::vector<Result>& results, const Run& run) {
   if (data.isTotal)
     return qt("The total of " + firstFew(titles, ", ", 4) + (saving ? ". " + describe(*saving) : "."));
   return qt(saving ? describe(*saving) : about(data) + data.sizeText() + '.');
+}
+
+QString adviceWithin(const ErrorBound& bound, const std::vector<Result>& results) {
+  const std::optional<ErrorSweep::Gain> gain = ErrorSweep(results).gainWithin(bound);
+  return gain ? qt(" With the error that you allow, " + verdictOn(*gain)) : QString();
 }
 
 }  // namespace
@@ -101,7 +116,7 @@ QString ExplorePage::command() const {
   command.add(saved->path.string()).add("-o", "figure.png");
   for (const auto& [name, axis] : {std::pair{std::string("--x"), chosen.x}, {"--y", chosen.y}}) {
     command.add(name, infoOf(axis.metric).name);
-    if (axis.logarithmic != infoOf(axis.metric).usuallyLogarithmic())
+    if (axis.logarithmic != isBestLogarithmic(axis.metric, hasLossyRows(saved->run.keys())))
       command.add(name + "-scale", axis.logarithmic ? "log" : "linear");
   }
   const Shortlist& shortlist = chosen.shortlist;
@@ -129,13 +144,16 @@ ExploreOptions ExplorePage::options() const {
 void ExplorePage::refresh() {
   analyse(
       [stored = shownRun(), options = options(), theme = currentTheme(),
-       chunkBytes = workbench().chunkBytes()] {
+       chunkBytes = workbench().chunkBytes(),
+       // Whoever saved a run may have been only looking.
+       allows = workbench().savedRun() || workbench().loss().bounds.empty() ? ErrorBound()
+                                                                            : workbench().loss().bounds[0]] {
         Run run = stored.read();
         std::vector<Result> all = allResults(run, options);
         std::vector<Result> results = narrowed(all, options);
-        const std::vector<Result> leading = headlineResults(all, chunkBytes);
+        const std::vector<Result> leading = headlineResults(all, chunkBytes, allows);
         std::vector<Headline> headlines = headlinesOf(leading, options.route, hasSeveralChunkSizes(all));
-        const QString subject = subjectOf(leading, run);
+        const QString subject = subjectOf(leading, run) + adviceWithin(allows, leading);
         const bool isEarly = headlines.empty() || headlines[0].isEarly;
         Figure figure = exploreFigure(run, results, options, theme);
         figure.notice = (qt(describeLeftOut(leading)) + ' ' + figure.notice).trimmed();
@@ -151,6 +169,7 @@ void ExplorePage::present(std::shared_ptr<const Analysis> analysis) {
   const ExploreOptions& options = shown_->options;
   results_ = {shown_, &shown_->results};
   controls_->setSeveralDatasets(hasSeveralInputs(shown_->run.rows));
+  controls_->setLossy(hasLossyRows(shown_->run.rows));
   headlines_->setHeadlines(shown_->headlines);
   saving_->answer(shown_->subject, shown_->isEarly);
 
@@ -176,7 +195,8 @@ void ExplorePage::select(const QStringList& ids) {
   grid_->setSelected(ids);
   chart_->setSelected(ids);
   const Result* first = ids.size() == 1 || ids.size() == 2 ? find(ids[0]) : nullptr;
-  const bool canPair = first && first->measured() && !first->dataset->isTotal && !workbench().savedRun();
+  const bool canPair =
+      first && first->measured() && !first->isLossy() && !first->dataset->isTotal && !workbench().savedRun();
   const std::optional<Spec> before =
       std::exchange(pinned_, canPair ? std::optional(first->spec) : std::nullopt);
   showComparison();
@@ -190,7 +210,7 @@ void ExplorePage::showComparison() {
   const bool comparing = first && second;
   comparison_->setText(
       comparing ? qt(compareInWords(*second, *first))
-      : first   ? "Ctrl-click a second point or row to compare it with " + qt(first->spec.label()) +
+      : first   ? "Ctrl-click a second point or row to compare it with " + qt(first->label()) +
                     (pinned_ ? ". The others are timed back to back with it, as their baseline." : ".")
               : "Click a point to pin it, and Ctrl-click another to compare. Drag or scroll "
                 "to zoom; right-drag to pan.");

@@ -21,7 +21,12 @@ void HeadlineBar::addCard() {
   lines->setContentsMargins(12, 6, 10, 6);
   lines->setSpacing(1);
   lines->addWidget(card.title);
-  lines->addLayout(makeRow({card.winner, nullptr, card.value}));
+  // The value gives way first, since a name that is cut would lose its bound.
+  card.value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  card.value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  QHBoxLayout* answer = makeRow({card.winner, card.value});
+  answer->setStretchFactor(card.value, 1);
+  lines->addLayout(answer);
   layout()->addWidget(card.frame);
   cards_.push_back(card);
 }

@@ -86,6 +86,16 @@ void CodecSelection::tickTwinsIn(const Build& build) {
   update();
 }
 
+void CodecSelection::tickThoseThatTakeBounds() {
+  for (const Spec& spec : boundedSpecs(catalog_)) {
+    CodecChoice& chosen = choices_[spec.codec->name];
+    if (!std::exchange(chosen.ticked, true)) chosen.levels.clear();
+    if (chosen.levels.empty() || !spec.codec->takesBoundAt(chosen.levels.back()))
+      chosen.levels.push_back(spec.level);
+  }
+  update();
+}
+
 void CodecSelection::applyPreset(const std::string& name) {
   choices_.clear();
   for (const Spec& spec : presetSpecs(name, catalog_)) {

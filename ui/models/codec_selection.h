@@ -36,6 +36,9 @@ class CodecSelection : public QObject {
   // As their namesakes with the system's libraries are.
   void tickTwinsIn(const Build& build);
 
+  // Each codec that takes an error bound, at a level that does, beside the levels that are ticked.
+  void tickThoseThatTakeBounds();
+
   void applyPreset(const std::string& name);
 
   // The preset that the selection equals, or nothing.

@@ -63,6 +63,9 @@ void addMeasuring(CommandLine& command, const Workbench& workbench, const std::v
   const std::vector<DatasetPtr> datasets = datasetsOf(keys);
   for (const DatasetPtr& dataset : datasets) command.add(inputFor(dataset->source));
   addCodecs(command, keys);
+  for (const ErrorBound& bound : distinct(keys, &RowKey::bound)) {
+    if (bound) command.add("--error", bound.text());
+  }
   for (const std::string& word : readingFlags(workbench, datasets[0])) command.add(word);
   if (const uint64_t sample = workbench.datasets.sampleBytes(); sample != defaultSampleBytes)
     command.add("--sample", sample == wholeInput ? "all" : withoutSpace(formatExactSize(sample)));

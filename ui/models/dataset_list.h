@@ -88,6 +88,7 @@ class DatasetList : public QAbstractItemModel {
   void renamed(const packscope::DatasetPtr& before, const packscope::DatasetPtr& now);
   void picked(const QModelIndex& index);  // It was added or ticked.
   void failed(const QString& message);
+  void mended(const QString& message);  // What failed with it has now been read.
   void noticed(const QString& message);
   void opened(const std::filesystem::path& path);
   void couldNotOpen(const std::filesystem::path& path);  // Its bytes can still be measured.
@@ -110,6 +111,7 @@ class DatasetList : public QAbstractItemModel {
     Slot whole{};
     std::map<std::string, Slot> items{};  // Those that have been ticked.
     bool isBeingOpened = false;
+    QStringList failures{};  // Since it was last read.
   };
 
   struct Arrival {

@@ -73,6 +73,7 @@ bool DatasetList::take(Arrival arrival) {
   Loaded& loaded = arrival.loaded;
   bool isNew = takeDataset(entry, slot, std::move(loaded.datasets[0]));
   if (arrival.item) return isNew;
+  for (const QString& failure : std::exchange(entry.failures, {})) emit mended(failure);
   if (entry.isBeingOpened) displaced_.clear();
   if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) {
     if (!entry.isPipe) emit opened(arrival.source);
@@ -160,6 +161,7 @@ void DatasetList::takeFailure(Entry& entry, const Arrival& arrival) {
     setTicks(entry, entry.choice.ticked, others);
   } else if (entry.whole.dataset) {
     entry.choice.reading = entry.shown;
+    entry.failures << qt(arrival.failure);
     emit dataChanged(index(row), index(row));
   } else if (itemRowsOf(arrival.loaded.contents) > 1) {
     // Its other items can still be measured alone.

@@ -11,7 +11,7 @@ namespace {
 QString failureOf(const Row& row) {
   if (row.status != Status::Failed && row.status != Status::Timeout) return {};
   const bool metALimit = row.status == Status::Timeout || row.problem.starts_with(pastMemoryLimit);
-  return qt(fmt::format("{} on {}: {}{}", row.spec.label(), row.dataset->label(), row.problem,
+  return qt(fmt::format("{} on {}: {}{}", row.label(), row.dataset->label(), row.problem,
                         metALimit ? ". Run > Settings has the limit and the sample's size." : ""));
 }
 

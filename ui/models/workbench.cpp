@@ -17,7 +17,10 @@ Workbench::Workbench()
         presetSpecs(defaultPreset, catalog);  // Throws here if a core codec is broken.
         return catalog;
       })) {
-  connect(&datasets, &DatasetList::changed, this, &Workbench::selectionChanged);
+  connect(&datasets, &DatasetList::changed, this, [this] {
+    hasFloats_ = std::ranges::any_of(datasets.ticked(), &Dataset::hasFloats);
+    emit selectionChanged();
+  });
   connect(&datasets, &DatasetList::failed, this, &Workbench::failed);
   connect(&datasets, &DatasetList::noticed, this, &Workbench::noticed);
   connect(&datasets, &DatasetList::couldNotOpen, this, [this](const std::filesystem::path& path) {
@@ -38,6 +41,7 @@ Workbench::Workbench()
   connect(&runs, &RunList::opened, this, &Workbench::noteRecent);
   connect(&runs, &RunList::failed, this, &Workbench::failed);
   connect(this, &Workbench::selectionChanged, this, &Workbench::offerSteps);
+  connect(this, &Workbench::selectionChanged, this, &Workbench::offerBoundedCodecs);
 }
 
 void Workbench::start(const Paths& inputs, const Paths& plugins, const std::optional<Selection>& before) {
@@ -49,6 +53,7 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
     }
     hasCodecs_ = true;
     offerSteps();
+    offerBoundedCodecs();
     loadPlugins(plugins);
   };
   computeInBackground(
@@ -67,6 +72,7 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
     measurer.settings = before->engine;
     route.setRoute(before->route);
     setChunkBytes(before->chunkBytes);
+    if (loss_.bounds.empty()) setLoss(before->loss);  // Those of the command line come first.
     recent_ = before->recent;
     emit recentChanged();
     // With inputs the user has come for something else, and the runs stay among the recent files.
@@ -108,6 +114,7 @@ Selection Workbench::selection() const {
   for (const CodecPtr& codec : codecs.catalog().codecs()) {
     if (codec->isPlugin && codecs.choice(*codec).ticked) now.plugins.push_back(codec->module);
   }
+  now.loss = loss_;
   now.builds = buildsIn(distinct(codecs.specs(), &Spec::codec));
   for (const OpenRun& run : runs.all()) {
     if (!run.path.empty()) now.runs.push_back(run.path);
@@ -148,6 +155,10 @@ void Workbench::setChunkBytes(uint64_t bytes) {
   if (std::exchange(chunkBytes_, bytes) != bytes) emit selectionChanged();
 }
 
+void Workbench::setLoss(Loss loss) {
+  if (std::exchange(loss_, loss) != loss) emit selectionChanged();
+}
+
 std::vector<DatasetPtr> Workbench::shownDatasets() const {
   return savedRun() ? datasetsOf(savedRun()->keys()) : datasets.ticked();
 }
@@ -167,7 +178,7 @@ void Workbench::setSubject(const DatasetPtr& dataset) {
 }
 
 std::vector<RowKey> Workbench::plannedRows() const {
-  return planRows(datasets.ticked(), codecs.specsWithCopy(), chunkBytes_);
+  return loss_.addTo(planRows(datasets.ticked(), codecs.specsWithCopy(), chunkBytes_));
 }
 
 void Workbench::noteRecent(const std::filesystem::path& path) {

@@ -6,6 +6,7 @@
 
 #include "ui/models/codec_selection.h"
 #include "ui/models/dataset_list.h"
+#include "ui/models/loss.h"
 #include "ui/models/measurer.h"
 #include "ui/models/route_choice.h"
 #include "ui/models/run_list.h"
@@ -27,6 +28,7 @@ struct Selection {
   std::filesystem::path shownRun{};
   Paths recent{};
   std::vector<Build> builds{};
+  Loss loss{};
 };
 
 // The state that the pages share. They know it, and not each other.
@@ -59,6 +61,12 @@ class Workbench : public QObject {
 
   uint64_t chunkBytes() const { return chunkBytes_; }
   void setChunkBytes(uint64_t bytes);
+  const Loss& loss() const { return loss_; }
+  void setLoss(Loss loss);
+  // Whether any ticked dataset has values that a bound applies to.
+  bool hasFloats() const { return hasFloats_; }
+  // Whether any ticked codec would take a bound.
+  bool canLose() const { return loss_.rounds || std::ranges::any_of(codecs.specs(), &Spec::takesBound); }
   // The saved run's, or those that are ticked.
   std::vector<DatasetPtr> shownDatasets() const;
   // Of those, the one that views of one dataset are about: the last to be added, ticked or chosen. Null
@@ -66,7 +74,7 @@ class Workbench : public QObject {
   DatasetPtr subject() const;
   void setSubject(const DatasetPtr& dataset);
 
-  // The ticked codecs on the ticked datasets.
+  // The ticked codecs on the ticked datasets, lossless and within each bound.
   std::vector<RowKey> plannedRows() const;
 
   // The saved run that is shown in place of the live results, or null.
@@ -96,6 +104,7 @@ class Workbench : public QObject {
   void loadEach(Paths plugins, const std::function<void()>& then);
   void loadEach(std::vector<Build> builds, const std::function<void()>& then);
   void offerSteps();
+  void offerBoundedCodecs();
   void listDatasets(const Selection& before, bool keepTicks);
   void noticeChangedInputs();
 
@@ -104,7 +113,10 @@ class Workbench : public QObject {
   std::pair<std::weak_ptr<const Dataset>, uint64_t> judgedForSteps_;  // With its chunk size.
   std::vector<Steps> offeredSteps_;
   bool hasCodecs_ = false;
+  bool hasFloats_ = false;
+  bool lacksBoundedCodecs_ = false;
   uint64_t chunkBytes_ = 0;
+  Loss loss_;
   Paths recent_;
   std::map<std::filesystem::path, std::optional<FileStamp>> noticedChanges_;
 };

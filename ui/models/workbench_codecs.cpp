@@ -73,6 +73,15 @@ void Workbench::loadEach(std::vector<Build> builds, const std::function<void()>&
       });
 }
 
+void Workbench::offerBoundedCodecs() {
+  static const QString take = "Tick those that do";
+  const bool isLacking = hasCodecs_ && hasFloats_ && !savedRun() && !loss_.bounds.empty() && !canLose();
+  if (std::exchange(lacksBoundedCodecs_, isLacking) == isLacking) return;
+  if (!isLacking) return emit withdrawn(take);
+  emit offered("No ticked codec takes an error bound, so nothing lossy is measured. With round+, any does.",
+               take, [this] { codecs.tickThoseThatTakeBounds(); });
+}
+
 void Workbench::offerSteps() {
   static const QString take = "Add those variants";
   const auto isAdded = [this](const Steps& one) {

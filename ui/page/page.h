@@ -44,6 +44,9 @@ class Page : public QWidget {
   // Whether it tells of the user's datasets, and not of a scenario or of other runs.
   virtual bool isAboutTheData() const { return true; }
 
+  // Otherwise the data gives it nothing to show, and its tab stays away.
+  virtual bool isCalledFor() const { return true; }
+
   // For a shell; empty if no command repeats what is shown.
   virtual QString command() const { return {}; }
   QString fileStem() const { return objectName().toLower().replace(' ', '-'); }

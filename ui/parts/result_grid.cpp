@@ -53,16 +53,19 @@ GridCell statusCell(const Result& result) {
           .bold = failed};
 }
 
+ShownColumn maxErrorColumn() { return shown("max_error", 80, "The furthest that any value moved"); }
+ShownColumn psnrColumn() {
+  return shown("psnr_db", 74, "Each array's range over the root of the mean squared error");
+}
+
 std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
   double bestRatio = 0;
   bool severalDatasets = false;
-  size_t longestSpec = 0;
   const Result* paired = nullptr;
   for (const Result& result : results) {
     if (result.measured()) bestRatio = std::max(bestRatio, result.ratio());
     if (result.paired) paired = &result;
     severalDatasets |= result.dataset != results[0].dataset;
-    longestSpec = std::max(longestSpec, result.spec.text.size());
   }
   const auto ratioCell = [bestRatio](const Result& result) {
     GridCell cell = valueCell(result, Metric::Ratio);
@@ -72,8 +75,10 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
   };
   const Result* pinned = paired && !paired->paired->isWithTwin ? paired : nullptr;
   std::vector<ShownColumn> columns{
-      {{"Codec", std::clamp(static_cast<int>(longestSpec) * 7 + 40, 104, 280), false}, codecCell},
-      {{"Ratio", severalDatasets || paired ? 100 : 150, true, "Original size ÷ compressed size"}, ratioCell},
+      {codecHeader(results, &RowKey::label), codecCell},
+      {{"Ratio", severalDatasets || paired || hasLossyRows(results) ? 100 : 150, true,
+        "Original size ÷ compressed size"},
+       ratioCell},
       shown("compress_mb_s", 124),
       besideSpeed("compress", pinned),
       shown("decompress_mb_s", 138),
@@ -91,6 +96,7 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
     columns.insert(columns.begin() + 6, besideSpeed("decompress", paired));
     columns.insert(columns.begin() + 4, besideSpeed("compress", paired));
   }
+  if (hasLossyRows(results)) columns.insert(columns.begin() + 2, {maxErrorColumn(), psnrColumn()});
   if (std::ranges::any_of(results, &Result::contexts))
     columns.insert(columns.begin() + 1, {{"Threads", 76}, threadsCell});
   if (hasSeveralChunkSizes(results)) columns.insert(columns.begin() + 1, {{"Chunk", 70}, chunkCell});
@@ -104,9 +110,9 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
 }  // namespace
 
 GridCell codecCell(const Result& result) {
-  Marker marker = markerOf(*result.spec.codec, currentTheme());
+  Marker marker = markerOf(result, currentTheme());
   marker.hollow = result.status != Status::Ok;
-  return {.text = qt(result.spec.label()), .marker = marker};
+  return {.text = qt(result.label()), .marker = marker};
 }
 
 GridCell valueCell(const Result& result, Metric metric) {
@@ -126,6 +132,25 @@ GridCell chunkCell(const Result& result) {
 GridCell threadsCell(const Result& result) {
   const unsigned threads = result.contextCount();
   return {QString::number(threads), threads};
+}
+
+Grid lossGrid(const std::shared_ptr<const std::vector<Result>>& results) {
+  const auto ratioOrStatus = [](const Result& result) {
+    return result.measured() ? valueCell(result, Metric::Ratio) : statusCell(result);
+  };
+  const auto speeds = [](const Result& result) {
+    GridCell cell = valueCell(result, Metric::CompressSpeed);
+    if (result.measured()) cell.text += " / " + valueCell(result, Metric::DecompressSpeed).text;
+    return cell;
+  };
+  return gridOf(
+      results,
+      {{codecHeader(*results, &RowKey::label), codecCell},
+       {{"Ratio", 64}, ratioOrStatus},
+       maxErrorColumn(),
+       psnrColumn(),
+       {{"MB/s", 104, true, "Compression / decompression"}, speeds}},
+      [](const Result& result) { return qt(result.id()); }, resultTooltip);
 }
 
 Grid resultGrid(const std::shared_ptr<const std::vector<Result>>& results) {

@@ -1,6 +1,7 @@
 #include "ui/parts/result_plot.h"
 
 #include "core/base/text.h"
+#include "core/tables/result_columns.h"
 #include "core/words/result_words.h"
 #include "ui/support/text.h"
 
@@ -16,6 +17,15 @@ PlotAxis axisFor(const AxisChoice& choice, const Route& route) {
           choice.logarithmic};
 }
 
+QList<std::pair<QString, QString>> lossRows(const Result& result) {
+  QList<std::pair<QString, QString>> rows{{"Values", qt(boundPhrase(result.bound))}};
+  for (const char* name : {"max_error", "psnr_db"}) {
+    const ResultColumn& column = resultColumn(name);
+    if (const std::string figure = column.rounded(result).text; !figure.empty()) rows.emplace_back(qt(column.heading), qt(figure));
+  }
+  return rows;
+}
+
 QString resultTooltip(const Result& result) {
   QList<std::pair<QString, QString>> rows;
   for (const MetricInfo& info : metrics()) {
@@ -25,25 +35,26 @@ QString resultTooltip(const Result& result) {
   if (result.measured())
     rows.emplace_back("Bytes",
                       qt(formatCount(result.originalBytes) + " → " + formatCount(result.compressedBytes)));
+  if (result.isLossy()) rows << lossRows(result);
   if (result.chunkBytes) rows.emplace_back("Chunks", qt(chunkText(result.chunkBytes)));
   if (result.contexts) rows.emplace_back("Threads", QString::number(result.contexts));
   rows.emplace_back("Status",
                     qt(nameOf(result.status)) +
                         (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));
   rows.emplace_back("Library", qt(result.spec.codec->library + ' ' + result.spec.codec->versionText()));
-  return detailsTooltip(qt(result.spec.label() + " on " + result.dataset->title), rows, qt(noteOn(result)));
+  return detailsTooltip(qt(result.label() + " on " + result.dataset->title), rows, qt(noteOn(result)));
 }
 
 PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) {
   const Estimate across = valueOf(result, x).value();
   const Estimate up = valueOf(result, y).value();
-  Marker marker = markerOf(*result.spec.codec, theme);
+  Marker marker = markerOf(result, theme);
   marker.hollow = result.status != Status::Ok;
   return {{across.median, up.median},
           marker,
-          qt(result.spec.label()),
+          qt(result.label()),
           qt(result.id()),
-          {across.isSingle ? 0 : across.interval, up.isSingle ? 0 : up.interval}};
+          {across.isSingle ? 0 : across.interval, up.isSingle ? 0 : up.interval}, true, {}, result.bound};
 }
 
 QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
@@ -66,6 +77,17 @@ QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme) {
     key << LegendEntry{"range of a second run", {theme.muted}, LegendEntry::Kind::Whisker};
   if (std::ranges::any_of(plot.points, [](const PlotPoint& point) { return point.marker.hollow; }))
     key << LegendEntry{"provisional speed", {theme.muted, 0, true}};
+  for (const auto& [sign, name] : {std::pair{Marker::Dictionary, "dict+"}, {Marker::Stream, "stream+"}, {Marker::Earlier, "prev+"}, {Marker::Filtered, "with a filter"}}) {
+    if (std::ranges::any_of(plot.points, [sign = sign](const PlotPoint& point) { return point.marker.signs & sign; }))
+      key << LegendEntry{name, {theme.muted, 0, false, sign}};
+  }
+  std::vector<ErrorBound> bounds = distinct(plot.points, &PlotPoint::bound);
+  std::erase(bounds, ErrorBound());
+  std::ranges::sort(bounds);
+  std::vector<std::string> amounts;
+  for (const ErrorBound& bound : bounds) amounts.push_back(bound.text());
+  if (!bounds.empty())
+    key << LegendEntry{qt(bounds.size() == 1 ? boundPhrase(bounds[0]) : "lossy within " + firstFew(amounts, ", ", 4)), {theme.muted, 0, false, Marker::Lossy}};
   return key;
 }
 

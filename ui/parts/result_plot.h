@@ -14,7 +14,12 @@ struct AxisChoice {
   bool logarithmic = infoOf(metric).usuallyLogarithmic();
 };
 
+// Lossy ratios can be many times the lossless ones, which a linear axis would press flat.
+inline bool isBestLogarithmic(Metric metric, bool hasLossyRows) { return hasLossyRows || infoOf(metric).usuallyLogarithmic(); }
+
 PlotAxis axisFor(const AxisChoice& choice, const Route& route);
+// A lossy result's bound and how far its values moved, for a tooltip.
+QList<std::pair<QString, QString>> lossRows(const Result& result);
 QString resultTooltip(const Result& result);
 
 // `result` has both figures. Its key is the id.
@@ -23,7 +28,7 @@ PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme);
 // An entry for each codec, which can hide it. memcpy is a limit, and has none.
 QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
                                const Theme& theme);
-// Explains its whiskers and hollow points, if it has any.
+// Explains its whiskers and the signs of its points, if it has any.
 QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme);
 
 }  // namespace packscope

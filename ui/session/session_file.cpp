@@ -127,6 +127,8 @@ Selection selectionFrom(const Json& json) {
     selection.builds.push_back({textAt(build, "name"), pathFromJson(build.at("prefix"))});
   for (const auto& [name, choice] : json.at("codecs").items())
     selection.codecs[name] = {valueAt<bool>(choice, "ticked"), choice.at("levels"), choice.at("parameters")};
+  if (json.contains("error_bounds")) selection.loss.bounds = parseBounds(textAt(json, "error_bounds"));
+  selection.loss.rounds = json.contains("round");
   const Json& settings = json.at("settings");
   constexpr double day = 86400;
   selection.engine = {Seconds(std::min(amountAt(settings, "refine_s"), day)),
@@ -165,6 +167,8 @@ std::string toJsonText(const SessionState& state) {
             {"layout", toJson(state.layout)}};
   for (const Build& build : selection.builds)
     json["builds"].push_back({{"name", build.name}, {"prefix", pathToJson(build.prefix)}});
+  if (!selection.loss.bounds.empty()) json["error_bounds"] = textOf(selection.loss.bounds);
+  if (selection.loss.rounds) json["round"] = true;
   const Link& link = selection.route.link;
   if (link.burstBytes > 0) json["route"]["link"]["burst_bytes"] = link.burstBytes;
   if (link.coreSecondsPerByte > 0) json["route"]["link"]["core_s_per_byte"] = link.coreSecondsPerByte;

@@ -11,6 +11,7 @@
 #include "core/words/run_words.h"
 #include "ui/sidebar/codec_picker.h"
 #include "ui/sidebar/dataset_picker.h"
+#include "ui/sidebar/loss_controls.h"
 #include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
@@ -54,7 +55,7 @@ Sidebar::Sidebar(Workbench& workbench, QMenu* addMenu)
   layout_->addWidget(showingRow);
   layout_->addLayout(stack_, 1);
   auto* codecs = new CodecPicker(workbench.codecs);
-  stack_->addWidget(makeColumn({new DatasetPicker(workbench.datasets, addMenu), codecs}, codecs, 10));
+  stack_->addWidget(makeColumn({new DatasetPicker(workbench.datasets, addMenu), codecs, new LossControls(workbench)}, codecs, 10));
   stack_->addWidget(makeSavedRunPanel());
 
   connect(&runs_, &RunList::shownChanged, this, &Sidebar::showRuns);

@@ -33,7 +33,7 @@ QPolygonF cross(double turnDegrees) {
 // Shape 0, the circle, has no corners. With 11 colours, 10 shapes give 110 different markers.
 const QList<QPolygonF>& shapes() {
   static const QList<QPolygonF> all{{},
-                                    polygon(10, markerReach, 0.68, 0),
+                                    polygon(10, Marker().reach(), 0.68, 0),
                                     polygon(3, 1.35, 1.35, 0),
                                     polygon(4, 1.22, 1.22, 45),
                                     polygon(3, 1.35, 1.35, 180),
@@ -43,6 +43,15 @@ const QList<QPolygonF>& shapes() {
                                     polygon(5, 1.18, 1.18, 0),
                                     polygon(3, 1.35, 1.35, 90)};
   return all;
+}
+
+void paintSteps(QPainter& painter, QPointF centre, double radius, unsigned signs, const QColor& color) {
+  painter.setPen(QPen(color, radius * 0.28, Qt::SolidLine, Qt::FlatCap));
+  for (const auto& [sign, half] : {std::pair{Marker::Stream, QPointF(1.15, 0)},
+                                   {Marker::Earlier, {0, 1.15}},
+                                   {Marker::Filtered, {0.8, -0.8}}, {Marker::Dictionary, {0.8, 0.8}}}) {
+    if (signs & sign) painter.drawLine(centre - half * radius, centre + half * radius);
+  }
 }
 
 }  // namespace
@@ -58,8 +67,28 @@ Marker markerOf(const CodecInfo& codec, const Theme& theme) {
   return {theme.series(index), static_cast<unsigned>(shape % shapes().size())};
 }
 
+Marker markerOf(const RowKey& row, const Theme& theme) {
+  Marker marker = markerOf(*row.spec.codec, theme);
+  const Steps& steps = row.spec.steps;
+  for (const auto& [sign, applies] : {std::pair{Marker::Dictionary, steps.dictionaryBytes > 0},
+                                      {Marker::Stream, steps.isStream},
+                                      {Marker::Earlier, steps.usesEarlier},
+                                      {Marker::Filtered, !steps.filter.empty()},
+                                      {Marker::Lossy, row.isLossy()}}) {
+    if (applies) marker.signs |= sign;
+  }
+  return marker;
+}
+
 void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker& marker,
                  const QColor& background) {
+  if (marker.isLossy()) {
+    const double ring = radius * marker.reach() - 0.7;
+    painter.setPen(QPen(marker.color, 1.2));
+    painter.setBrush(background);
+    painter.drawEllipse(centre, ring, ring);
+    radius *= 0.85;
+  }
   if (marker.hollow) radius -= 0.8;
   painter.setPen(QPen(marker.hollow ? marker.color : background, marker.hollow ? 1.5 : 0.8, Qt::SolidLine,
                       Qt::RoundCap, Qt::RoundJoin));
@@ -70,14 +99,15 @@ void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker&
     painter.drawPolygon(
         QTransform(radius, 0, 0, radius, centre.x(), centre.y()).map(shapes().at(marker.shape)));
   }
+  paintSteps(painter, centre, radius, marker.signs,
+             marker.hollow ? marker.color : background.alpha() ? background : currentTheme().surface);
 }
 
 QPixmap markerSprite(const Marker& marker, double radius, const QColor& background, double pixelRatio) {
-  const QString key = QString::asprintf("marker %x %u %d %g %x %g", marker.color.rgba(), marker.shape,
-                                        marker.hollow, radius, background.rgba(), pixelRatio);
+  const QString key = QString::asprintf("marker %llx %g %x %g", marker.key(), radius, background.rgba(), pixelRatio);
   QPixmap sprite;
   if (QPixmapCache::find(key, &sprite)) return sprite;
-  const double side = std::ceil(radius * 3);
+  const double side = std::ceil(radius * (2 * marker.reach() + 0.1));
   sprite = QPixmap(QSize(qCeil(side * pixelRatio), qCeil(side * pixelRatio)));
   sprite.setDevicePixelRatio(pixelRatio);
   sprite.fill(Qt::transparent);

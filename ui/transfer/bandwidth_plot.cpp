@@ -9,6 +9,8 @@ namespace {
 
 constexpr double bitsPerByte = 8;
 
+ErrorBound boundOf(const Lane& lane) { return lane.row ? lane.row->bound : ErrorBound(); }
+
 // Builds the plot; x is in bits a second.
 class BandwidthPlot {
  public:
@@ -39,6 +41,7 @@ class BandwidthPlot {
       const bool wins = std::ranges::count(sweep_.leads, i, &Sweep::Lead::lane) > 0;
       PlotLine line{qt(lane.label()), {}, theme_.tinted(color, wins ? 0.85 : 0.3), 1};
       if (&lane == &selected || !lane.row) line = {line.name, {}, color, lane.row ? 2.6 : 1.6};
+      line.drawFor(boundOf(lane));
       for (size_t step = 0; step < sweep_.bandwidths.size(); ++step) {
         line.values << QPointF(sweep_.bandwidths[step] * bitsPerByte,
                                valueOf(sweep_.seconds[i][step], sweep_.seconds[0][step]));
@@ -66,7 +69,8 @@ class BandwidthPlot {
                                 "link:" + qt(link.name),
                                 {},
                                 chosen,
-                                qt(lane.label())};
+                                qt(lane.label()),
+                                boundOf(lane)};
       highest_ = std::max(highest_, value);
     };
     add(study_.route.link, study_.best(), valueOf(study_.best().seconds.median, study_.raw().seconds.median),
@@ -95,8 +99,9 @@ class BandwidthPlot {
           theme_.tinted(laneMarker(lane, theme_).color, lane.row ? 0.3 : 0.14),
           rawFromHere && sweep_.leads.size() > 1 ? "no sure gain from " + qt(formatBitRate(lead.from))
                                                  : qt(lane.label()),
-          qt(lane.spec()),
-          lane.row ? "" : "raw"};
+          qt(lane.name()),
+          lane.row ? "" : "raw",
+          boundOf(lane)};
       if (rawFromHere)
         plot_.lines << PlotLine{
             "raw from here", {{from, low}, {from, atHeight(1.14)}}, theme_.muted, 1.1, Qt::DashLine};
@@ -122,7 +127,7 @@ QString detailsOf(const SweptStudy& swept, const QString& id) {
   QList<std::pair<QString, QString>> ranges;
   QString label;
   for (const Sweep::Lead& lead : swept.sweep.leads) {
-    if (id != qt(swept.study.lanes[lead.lane].spec())) continue;
+    if (id != qt(swept.study.lanes[lead.lane].name())) continue;
     label = qt(swept.study.lanes[lead.lane].label());
     ranges.emplace_back("Fastest from", qt(formatBitRate(lead.from) + " to " + formatBitRate(lead.to)));
   }
@@ -155,15 +160,22 @@ PlotAxis timeAxis() {
 }
 
 Marker laneMarker(const Lane& lane, const Theme& theme) {
-  return lane.row ? markerOf(*lane.row->spec.codec, theme) : Marker{theme.muted};
+  return lane.row ? markerOf(*lane.row, theme) : Marker{theme.muted};
 }
 
 Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showTime, const Theme& theme) {
   using Kind = LegendEntry::Kind;
   Plot plot = BandwidthPlot(swept, showTime, theme).build(selected);
   plot.legend = {{"raw", {theme.muted}, Kind::Line}};
-  if (selected.row) plot.legend << LegendEntry{qt(selected.label()), laneMarker(selected, theme), Kind::Line};
+  if (selected.row)
+    plot.legend << LegendEntry{.name = qt(selected.label()),
+                               .marker = laneMarker(selected, theme),
+                               .kind = Kind::Line,
+                               .style = selected.isLossy() ? lossyLine : Qt::SolidLine};
   plot.legend << LegendEntry{"other codecs", {theme.border}, Kind::Line};
+  if (std::ranges::any_of(swept.study.lanes, &Lane::isLossy))
+    plot.legend << LegendEntry{
+        .name = "lossy", .marker = {theme.muted}, .kind = Kind::Line, .style = lossyLine};
   if (showTime && swept.study.route.bus.hasGpu())
     plot.legend << LegendEntry{
         .name = "local GPU", .marker = {theme.good}, .kind = Kind::Line, .style = Qt::DotLine};

@@ -1,6 +1,8 @@
 #include "ui/transfer/lane_grid.h"
 
 #include "core/transfer/what_if.h"
+#include "ui/parts/result_grid.h"
+#include "ui/parts/result_plot.h"
 #include "ui/support/text.h"
 #include "ui/transfer/bandwidth_plot.h"
 
@@ -33,6 +35,7 @@ QString tooltipOf(const Study& study, const Lane& lane) {
                                           {"Bottleneck", qt(lane.bottleneck)}};
   if (study.route.bus.hasGpu()) rows.emplace_back("With a local GPU", qt(formatDuration(study.localSeconds)));
   if (lane.row) rows.emplace_back("Breaks even at", breakEvenCell(lane).text);
+  if (lane.isLossy()) rows << lossRows(resultOf(*lane.row));
   return detailsTooltip(qt(lane.label()), rows);
 }
 
@@ -42,7 +45,7 @@ Grid laneGrid(const std::shared_ptr<const Study>& study) {
   using Of = const Lane&;
   return gridOf<Lane>(
       {study, &study->lanes},
-      {{{"Codec", 104, false}, [study](Of lane) { return nameCell(*study, lane); }},
+      {{codecHeader(study->lanes, &Lane::label), [study](Of lane) { return nameCell(*study, lane); }},
        {{"Time", 74, true, "For the volume, if you gave one"},
         [study](Of lane) {
           const auto volume = static_cast<double>(study->route.volumeBytes);
@@ -53,7 +56,7 @@ Grid laneGrid(const std::shared_ptr<const Study>& study) {
        {{"Bottleneck", 86, false},
         [](Of lane) { return GridCell{.text = qt(lane.bottleneck), .color = currentTheme().muted}; }},
        {{"Break-even", 88, true, "Above this bandwidth, raw is as fast"}, breakEvenCell}},
-      [](Of lane) { return qt(lane.spec()); }, [study](Of lane) { return tooltipOf(*study, lane); });
+      [](Of lane) { return qt(lane.name()); }, [study](Of lane) { return tooltipOf(*study, lane); });
 }
 
 }  // namespace packscope

@@ -80,14 +80,16 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
 
 std::vector<RowKey> RemoteGpuPage::wantedRows() const {
   if (workbench().savedRun() || !workbench().subject()) return {};
-  std::vector<Spec> specs = workbench().codecs.specs();
+  std::vector<RowKey> rows = workbench().loss().addTo(
+      planRows({workbench().subject()}, workbench().codecs.specs(), chunk_->bytes()));
   if (found_ && found_->study.dataset == workbench().subject()) {
     for (const Lane* lane : {&found_->best(), found_->runnerUp()}) {
-      if (lane && lane->row && std::ranges::count(specs, lane->spec(), &Spec::text) == 0)
-        specs.push_back(lane->row->spec);
+      if (!lane || !lane->row) continue;
+      const RowKey key{workbench().subject(), lane->row->spec, chunk_->bytes(), 0, lane->row->bound};
+      const bool isAllowed = !key.isLossy() || std::ranges::count(workbench().loss().bounds, key.bound) > 0;
+      if (isAllowed && std::ranges::count(rows, key) == 0) rows.push_back(key);
     }
   }
-  std::vector<RowKey> rows = planRows({workbench().subject()}, specs, chunk_->bytes());
   std::ranges::move(planScaling(rows, workbench().route.route().threads), std::back_inserter(rows));
   return rows;
 }
@@ -106,7 +108,12 @@ void RemoteGpuPage::checkOnRealLink(wire::ClientSettings settings) {
   settings.hello.schedule = route.schedule;
   settings.chunkBytes = chunk_->bytes();
   wire::LinkCheck::Request request{workbench().subject(), workbench().codecs.catalog(), {}, settings};
-  if (const auto& row = shown_ ? shown_->lane().row : std::nullopt) request.specs = {row->spec};
+  if (const auto& row = shown_ ? shown_->lane().row : std::nullopt) {
+    request.specs = {row->spec.withoutRounding()};
+    if (row->isLossy())
+      emit workbench().noticed(
+          qt("A real link is checked without loss, so with " + request.specs[0].label() + '.'));
+  }
   workbench().measurer.runAlone([this, request](const Measurer::OnProgress& onProgress,
                                                 const std::stop_token& stop) {
     return [this, checked = std::make_shared<const CheckedLink>(wire::LinkCheck(request, onProgress, stop))] {
@@ -127,7 +134,10 @@ void RemoteGpuPage::findTheBest() {
   if (!hasLiveData()) return;
   showCheck(nullptr);
   const DatasetPtr dataset = workbench().subject();
-  workbench().measurer.search({dataset, workbench().codecs.catalog(), workbench().route.route()},
+  workbench().measurer.search({.dataset = dataset,
+                               .catalog = workbench().codecs.catalog(),
+                               .route = workbench().route.route(),
+                               .bounds = workbench().loss().bounds},
                               [this](const Recommendation& found) { adopt(found); });
 }
 
@@ -178,7 +188,7 @@ QString RemoteGpuPage::searchNote() const {
   const bool holds = found_ && found_->study.dataset == study.dataset &&
                      describe(found_->study.route) == describe(study.route) &&
                      std::ranges::any_of(found_->study.lanes, [&](const Lane& lane) {
-                       return lane.spec() == best.spec() &&
+                       return lane.name() == best.name() &&
                               (!lane.row || lane.chunkBytes == best.chunkBytes) &&
                               isTooCloseToCall(lane, found_->best());
                      });
@@ -203,9 +213,9 @@ void RemoteGpuPage::present(AnswerPtr answer) {
   curves_->setFigure(checked_ ? checked_->figure(currentTheme()) : std::move(curves));
   timeline_->setFigure(shown_->timelineOrWait(currentTheme()));
   lanes_->setGrid(laneGrid({shown_, &shown_->study()}));
-  lanes_->setSelected({qt(shown_->lane().spec())});
-  if (!before || before->study().best().spec() != shown_->study().best().spec())
-    lanes_->scrollToRow(qt(shown_->study().best().spec()));
+  lanes_->setSelected({qt(shown_->lane().name())});
+  if (!before || before->study().best().name() != shown_->study().best().name())
+    lanes_->scrollToRow(qt(shown_->study().best().name()));
 }
 
 void RemoteGpuPage::presentNothing() {

@@ -28,7 +28,7 @@ TransferAnswer::TransferAnswer(Question asked, Run run, Depth depth, const Trans
   }
   swept = std::make_unique<const SweptStudy>(Study(dataset, chunkBytes, rows, route, glimpse), links);
   const std::vector<Lane>& lanes = study().lanes;
-  const auto chosen = std::ranges::find(lanes, spec, &Lane::spec);
+  const auto chosen = std::ranges::find(lanes, spec, &Lane::name);
   const Lane* best = study().bestCodec();
   // Where all lose, the one that loses least may only be the quickest to give up.
   if (best && study().speedup(*best) < 1)

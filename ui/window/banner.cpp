@@ -17,20 +17,27 @@ Banner::Banner() : text_(named(makeWrappedLabel(), "Message")) {
   hide();
   connect(dismissButton, &QToolButton::clicked, this, [this] {
     problems_.clear();
-    text_->clear();
-    hide();
+    listProblems();
   });
 }
 
 void Banner::showProblem(const QString& message) {
   if (!problems_.contains(message)) problems_ << message;
+  listProblems();
+}
+
+void Banner::withdraw(const QString& message) {
+  if (problems_.removeOne(message)) listProblems();
+}
+
+void Banner::listProblems() {
   constexpr qsizetype mostShown = 3;
   QStringList lines = problems_.last(std::min(problems_.size(), mostShown));
   if (problems_.size() > mostShown)
     lines.front().prepend(QString("(%1 earlier in the tooltip) ").arg(problems_.size() - mostShown));
   text_->setText(lines.join('\n'));
   text_->setToolTip(problems_.size() > mostShown ? plainTooltip(problems_.mid(0, 40).join('\n')) : QString());
-  show();
+  setHidden(problems_.isEmpty());
 }
 
 Toast::Toast(QWidget* parent) : QLabel(parent) {

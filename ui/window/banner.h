@@ -7,7 +7,7 @@
 
 namespace packscope {
 
-// Problems, which stay until they are dismissed.
+// Problems, which stay until they are dismissed or mended.
 class Banner : public QFrame {
   Q_OBJECT
 
@@ -15,8 +15,11 @@ class Banner : public QFrame {
   Banner();
 
   void showProblem(const QString& message);
+  void withdraw(const QString& message);
 
  private:
+  void listProblems();
+
   QLabel* text_;
   QStringList problems_;
 };

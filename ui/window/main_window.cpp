@@ -18,6 +18,7 @@
 #include "ui/data/data_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
+#include "ui/lossy/lossy_page.h"
 #include "ui/page/page_group.h"
 #include "ui/parts/chunk_and_link.h"
 #include "ui/sidebar/sidebar.h"
@@ -73,6 +74,7 @@ MainWindow::MainWindow(Workbench& workbench)
   qApp->installEventFilter(this);
 
   connect(&workbench, &Workbench::failed, banner, &Banner::showProblem);
+  connect(&workbench.datasets, &DatasetList::mended, banner, &Banner::withdraw);
   connect(&workbench, &Workbench::noticed, new Toast(this), &Toast::showNotice);
   connect(&workbench, &Workbench::offered, offers_, &OfferBar::offer);
   connect(&workbench, &Workbench::withdrawn, offers_, &OfferBar::withdraw);
@@ -97,10 +99,16 @@ void MainWindow::addPages() {
                     {new RunsPage(workbench_, opening_->openRunsAction()), new HeatPage(workbench_),
                      new SweepPage(workbench_, chunkSizeSweep()), new SweepPage(workbench_, threadSweep())},
                     makeChunkAndLinkRow(workbench_)));
+  addTab(new LossyPage(workbench_));
+  offerTabs();
+  connect(&workbench_, &Workbench::selectionChanged, this, &MainWindow::offerTabs);
   for (const auto& [keys, step] :
        {std::pair{QKeySequence::NextChild, 1}, {QKeySequence::PreviousChild, pages_->count() - 1}}) {
     new QShortcut(keys, this, this, [this, step = step] {
-      runBar_->tabs()->setCurrentIndex((pages_->currentIndex() + step) % pages_->count());
+      int next = pages_->currentIndex();
+      do next = (next + step) % pages_->count();
+      while (!runBar_->tabs()->isTabVisible(next));
+      runBar_->tabs()->setCurrentIndex(next);
     });
   }
 }
@@ -239,7 +247,18 @@ void MainWindow::showTab(int index) {
   sidebar_->setPageControls(currentTab()->sideControls());
   sidebar_->setVisible(currentTab()->wantsSidebar());
   if (!currentTab()->wantsSidebar()) currentPage()->setFocus();
+  offerTabs();
   planner_.request();
+}
+
+// The one in front stays, and says itself what it lacks.
+void MainWindow::offerTabs() {
+  for (int i = 0; i < runBar_->tabs()->count(); ++i) {
+    const bool isWanted = i == pages_->currentIndex() || static_cast<Page*>(pages_->widget(i))->isCalledFor();
+    if (runBar_->tabs()->isTabVisible(i) == isWanted) continue;
+    runBar_->tabs()->setTabVisible(i, isWanted);
+    runBar_->tabs()->updateGeometry();  // Qt 6.4 would keep the bar's old width.
+  }
 }
 
 void MainWindow::measureForPage() {

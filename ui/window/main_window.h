@@ -50,6 +50,7 @@ class MainWindow : public QMainWindow {
   void addPages();
   void addTab(Page* page);
   void showTab(int index);
+  void offerTabs();
   void measureForPage();
   void showRunning();
 

@@ -1,0 +1,26 @@
+#include "core/words/error_words.h"
+
+#include <fmt/format.h>
+
+#include "core/words/result_words.h"
+
+namespace packscope {
+
+std::string verdictOn(const ErrorSweep::Gain& gain) {
+  const Result& best = gain.smallest;
+  const std::string outcome = gain.lossless && best.ratio() <= gain.lossless->ratio()
+                                  ? "gains nothing"
+                                  : "gives " + formatBytes(static_cast<double>(best.compressedBytes)) +
+                                        (best.dataset->isSample() ? " for the sample" : "");
+  return fmt::format("{}, {}, {}: a ratio of {}{}.", best.spec.label(), boundPhrase(best.bound), outcome,
+                     formatNumber(best.ratio()),
+                     gain.lossless ? ", against " + formatNumber(gain.lossless->ratio()) + " lossless" : "");
+}
+
+std::string describe(const SliceChange& change) {
+  if (change.largestDifference == 0) return "No value of this slice moves.";
+  return fmt::format("Values here move by up to {:.3g}, of the {:.3g} allowed.", change.largestDifference,
+                     change.bound);
+}
+
+}  // namespace packscope

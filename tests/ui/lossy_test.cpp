@@ -1,0 +1,273 @@
+#include <QLabel>
+#include <QSlider>
+#include <QTabBar>
+#include <QToolTip>
+
+#include "tests/support/tensors.h"
+#include "tests/support/window_driver.h"
+#include "ui/charts/figure_table.h"
+
+// round+ gives the lossy rows, since it needs no optional codec.
+class LossyTest : public QObject {
+  Q_OBJECT
+
+  Scratch scratch_;
+  std::string model_;
+
+  // Each value tells its place: 1000 a plane, 10 a row and a little a column. The first of each plane is NaN.
+  static float fieldAt(size_t i) {
+    const size_t plane = i / 4800;
+    const size_t row = i / 80 % 60;
+    return i % 4800 == 0 ? NAN : 1000.0f * plane + 10.0f * row + 0.123f * (i % 80);
+  }
+
+  static void setBounds(WindowDriver& driver, const QString& text) {
+    driver.type("Error bounds", text);
+    QTest::keyClick(driver.find("Error bounds"), Qt::Key_Return);
+    driver.settle();
+  }
+
+  static void roundWithin(WindowDriver& driver, const QString& bounds) {
+    driver.choose("Preset", "Quick");
+    driver.click("round+");
+    setBounds(driver, bounds);
+  }
+
+  static bool offersLossyView(WindowDriver& driver) {
+    const auto* tabs = driver.find<QTabBar>("Views");
+    return tabs->isTabVisible(tabs->count() - 1) &&
+           tabs->rect().contains(tabs->tabRect(tabs->count() - 1).center());
+  }
+
+  static QString tooltipAt(WindowDriver& driver, qsizetype panel, QPointF place) {
+    driver.settle();
+    auto* chart = driver.find<FigureView>("Slice chart");
+    const QPoint pixel =
+        chart->mapFromScene(chart->figureScene().panels().at(panel)->geometry().toPixels(place));
+    const QString before = QToolTip::text();
+    QMouseEvent move(QEvent::MouseMove, pixel, chart->viewport()->mapToGlobal(pixel), Qt::NoButton, {}, {});
+    QCoreApplication::sendEvent(chart->viewport(), &move);
+    WindowDriver::waitUntil([&] { return !QToolTip::text().isEmpty() && QToolTip::text() != before; },
+                            "a tooltip");
+    return QToolTip::text();
+  }
+
+  static void clickRow(GridView* grid, const QString& label) {
+    const QModelIndex index = grid->model()->index(static_cast<int>(columnOf(grid, 0).indexOf(label)), 0);
+    grid->scrollTo(index);
+    QTest::mouseClick(grid->viewport(), Qt::LeftButton, {}, grid->visualRect(index).center());
+  }
+
+ private slots:
+  void initTestCase() {
+    const std::string header = R"({"<b>field":{"dtype":"F32","shape":[3,60,80],"data_offsets":[0,57600]},)"
+                               R"("wave":{"dtype":"F64","shape":[1200],"data_offsets":[57600,67200]}})";
+    const uint64_t length = header.size();
+    model_ = scratch_.write("model.safetensors",
+                            std::string(reinterpret_cast<const char*>(&length), 8) + header +
+                                arrayOf(57'600, fieldAt) +
+                                arrayOf(9'600, [](size_t i) { return i == 600 ? NAN : std::sin(i / 50.0); }));
+  }
+
+  void boundsAreTakenAsPeopleTypeThem() {
+    QCOMPARE(textOf(parseBounds(" ±1 %;0.1%,1e-3  +/-2 1%")), "1%, 0.1%, 0.001, 2");
+    QCOMPARE(textOf(parseBounds("0.1,0.01")), "0.1, 0.01");
+    QVERIFY(parseBounds("None").empty() && parseBounds("").empty());
+    QVERIFY(failureOf([] { parseBounds("1,5%"); }).find("'1,5%'") != std::string::npos);
+  }
+
+  void nothingIsLossyUnlessThereAreFloatsAndABound() {
+    WindowDriver driver({scratch_.write("text", prose(20'000))});
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    QVERIFY(!driver.window.findChild<QWidget*>("Error bounds")->isVisible() && !offersLossyView(driver));
+
+    driver.drop(model_);
+    driver.click("round+");
+    QTRY_VERIFY(offersLossyView(driver));
+    driver.openTab("Lossy");
+    driver.settle();
+    QVERIFY(driver.window.currentPage()->hasResults());
+    driver.openTab("Explore");
+    setBounds(driver, "1% <b>some");
+    QVERIFY(driver.textOf("Bound problem").contains("'<b>some' is not an error bound"));
+    QVERIFY(!hasLossyRows(driver.window.currentPage()->wantedRows()));
+    QVERIFY(!driver.textOf("Saving").contains("lossy"));
+    QVERIFY(!driver.window.currentPage()->command().contains("round"));
+  }
+
+  void lossyRowsStandApartInExploreAndItsExports() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "0.1%, 1%");
+    const Figure& figure = driver.find<FigureView>("Explore chart")->figure();
+    QCOMPARE(figure.plots.size(), 1);
+    const Plot& plot = figure.plots[0];
+    QCOMPARE(distinct(plot.points, &PlotPoint::bound).size(), 3);
+    for (const PlotPoint& point : plot.points) {
+      QCOMPARE(point.marker.isLossy(), point.label.contains("±"));
+      for (const PlotLine& line : plot.lines)
+        QVERIFY(!line.values.contains(point.value) || line.bound == point.bound);
+    }
+    QVERIFY(driver.textOf("Saving").contains("With the error that you allow, round+"));
+    QVERIFY(driver.textOf("Saving").contains("within 0.1% of the range"));
+    QVERIFY(driver.find("Summary")->accessibleDescription().startsWith("Lossy · Smallest: round+"));
+    QVERIFY(driver.window.currentPage()->command().contains("--error '0.1%' --error '1%'"));
+    for (const CsvRow& row : parseCsv(toCsv(drawnTable(figure)))) {
+      if (row.at("kind") == "point")
+        QCOMPARE(row.at("error_bound").empty(), !row.at("name").starts_with("round+"));
+    }
+
+    setBounds(driver, "none");
+    QVERIFY(driver.find("Summary")->accessibleDescription().startsWith("Smallest: "));
+  }
+
+  void theOtherViewsKeepTheBound() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "1%");
+    driver.openTab("Transfer");
+    driver.settle();
+    auto* lanes = driver.find<GridView>("Lanes");
+    clickRow(lanes, "round+zstd 3 ±1%");
+    driver.settle();
+    const LegendEntry selected =
+        driver.find<FigureView>("Bandwidth chart")->figure().plots.at(0).legend.at(1);
+    QCOMPARE(selected.name, "round+zstd 3 ±1%");
+    QCOMPARE(selected.style, lossyLine);
+
+    driver.openView("Compare", "Heat map");
+    driver.settle();
+    const Figure& map = driver.find<FigureView>("Heat map chart")->figure();
+    QVERIFY(!map.plots.at(0).boxes.back().bound);
+    driver.choose("Heat map bound", "lossy within 1%");
+    driver.settle();
+    QVERIFY(map.plots.at(0).boxes.back().text.endsWith("±1%"));
+
+    driver.openView("Compare", "Chunk size");
+    driver.settle();
+    const QList<PlotLine>& lines = driver.find<FigureView>("Chunk chart")->figure().plots.at(0).lines;
+    QCOMPARE(distinct(lines, &PlotLine::style).size(), 2);
+    for (const PlotLine& line : lines) QCOMPARE(line.style == lossyLine, line.name.endsWith("±1%"));
+  }
+
+  void aBoundThatNoCodecTakesOffersSome() {
+    WindowDriver driver({model_});
+    driver.choose("Preset", "Quick");
+    setBounds(driver, "0.5");
+    QVERIFY(driver.textOf("Offer").startsWith("No ticked codec takes an error bound"));
+    driver.click("Take the offer");
+    driver.settle();
+    QVERIFY(columnOf(driver.find<GridView>("Results"), 0).contains("tensor 2 ±0.5"));
+  }
+
+  void theLossyViewHasALadderAndTheSliceOfWhatIsPicked() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "0.05");
+    driver.openTab("Lossy");
+    driver.settle();
+    const Plot& plot = driver.find<FigureView>("Error chart")->figure().plots.at(0);
+    QList<double> bounds;
+    for (const QPointF value : plot.lines.at(0).values) bounds << value.x();
+    QCOMPARE(bounds, QList({0.0005, 0.005, 0.05, 0.5}));
+    QVERIFY(plot.rules.at(0).label.startsWith("lossless: "));
+
+    driver.clickPoint(driver.find<FigureView>("Error chart"), "round+lz4");
+    driver.settle();
+    const Figure& slices = driver.find<FigureView>("Slice chart")->figure();
+    QCOMPARE(slices.plots.at(0).title, "As it was: [1, :, :] of <b>field");
+    QCOMPARE(slices.plots.at(1).image->values, slices.plots.at(0).image->values);
+    QVERIFY(slices.plots.at(2).title.endsWith("±0.5"));
+    QCOMPARE(slices.plots.at(2).image->values, (Interval{-0.5, 0.5}));
+    QCOMPARE(slices.plots.at(2).image->pixels.pixelColor(0, 0).alpha(), 0);
+    QVERIFY(driver.textOf("Slice remark").contains("of the 0.5 allowed"));
+
+    QTest::keyClick(driver.find<QSlider>("Lossy slice"), Qt::Key_End);
+    const QString tooltip = tooltipAt(driver, 2, {10.5, -30.5});
+    QVERIFY(tooltip.contains("Row 30, column 10") && tooltip.contains("2301.23"));
+    QCOMPARE(driver.window.currentPage()->figure(Theme::grayscale()).plots.size(), 4);
+
+    // The answer for the first comes too late.
+    clickRow(driver.find<GridView>("Lossy results"), "round+zstd 3 ±0.005");
+    QCoreApplication::processEvents();
+    driver.choose("Array", "wave");
+    driver.settle();
+    QCOMPARE(slices.plots.at(0).title, "As it was: [512:1024] of wave");
+    QCOMPARE(slices.plots.at(1).title, "Back from round+zstd 3 ±0.005");
+    QCOMPARE(slices.plots.at(1).lines.size(), 2);
+    QCOMPARE(slices.plots.at(1).boxes.at(0).x, (Interval{599.5, 600.5}));
+  }
+
+  void aSliceIsFoundInChunksAndInASample() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "1%");
+    driver.type("Cut into", "2x16x32");
+    QTest::keyClick(driver.find("Cut into"), Qt::Key_Return);
+    driver.openTab("Lossy");
+    QVERIFY(tooltipAt(driver, 0, {70.5, -50.5}).contains("1508.61"));
+
+    driver.choose("Cut into", "uncut");
+    driver.workbench.datasets.setSampleBytes(32 * KiB);
+    driver.settle();
+    QVERIFY(driver.workbench.subject()->isSample());
+    QTest::keyClick(driver.find<QSlider>("Lossy slice"), Qt::Key_Home);
+    QVERIFY(tooltipAt(driver, 0, {10.5, -0.5}).contains("1.23"));
+  }
+
+  void aRowThatBreaksItsBoundHasNoSliceAndSaysWhy() {
+    WindowDriver driver({scratch_.write("floats", arrayOf(4000, [](size_t i) { return 0.5f * i; }))});
+    driver.workbench.datasets.setReading(scratch_.path("floats"), {{false, "float32"}});
+    driver.workbench.loadPlugins({catalog().find("faulty")->module});
+    QTRY_VERIFY(driver.workbench.codecs.catalog().find("faulty"));
+    driver.workbench.codecs.restore({{"faulty", {true, {0}, {{"fault", "overshoot"}}}}}, {});
+    driver.settle();
+    driver.openTab("Lossy");
+    driver.settle();
+    QVERIFY(driver.find<FigureView>("Error chart")->figure().plots.at(0).emptyText.startsWith("No codec could keep"));
+    clickRow(driver.find<GridView>("Lossy results"), "faulty fault=overshoot ±1%");
+    QVERIFY(driver.find<FigureView>("Slice chart")->figure().plots.at(0).emptyText.contains("broke the error bound"));
+  }
+
+  void boundsAndTheirResultsComeBack() {
+    const PrivateHome home;
+    {
+      WindowDriver driver(home, {model_});
+      roundWithin(driver, "1% 0.25");
+    }
+    WindowDriver driver(home, {});
+    QCOMPARE(textOf(driver.workbench.loss().bounds), "1%, 0.25");
+    const std::vector<RowPtr> rows = driver.workbench.results->findAll(driver.workbench.plannedRows());
+    QVERIFY(std::ranges::any_of(rows, [](const RowPtr& row) { return row->distortion.maxError > 0; }));
+    QVERIFY(std::ranges::all_of(rows, [](const RowPtr& row) { return isMeasured(row->status); }));
+  }
+
+  void aSavedRunIsPlottedAndSaysWhyItHasNoSlice() {
+    QCOMPARE(
+        runCommand("packscope-cli bench model.safetensors --contents -c round+zstd --error 1% --error 0.1% "
+                   "--time 0 --json run.json",
+                   scratch_)
+            .status,
+        0);
+    WindowDriver driver({scratch_.path("run.json")});
+    driver.settle();
+    QVERIFY(driver.find("Summary")->accessibleDescription().startsWith("Smallest: zstd"));
+    driver.openTab("Lossy");
+    driver.choose("Error axis", "PSNR");
+    driver.settle();
+    QVERIFY(driver.find<FigureView>("Slice chart")
+                ->figure()
+                .plots.at(0)
+                .emptyText.startsWith("A saved run keeps"));
+
+    const Finished plotted =
+        runCommand(driver.window.currentPage()->command().toStdString() + " --csv -", scratch_);
+    const std::vector<CsvRow> drawn = parseCsv(plotted.output);
+    QCOMPARE(drawn.at(0).at("x_axis"), "PSNR (dB)");
+    QCOMPARE(drawn.at(0).at("error_bound"), "0.1%");
+    QCOMPARE(drawn.at(1).at("error_bound"), "1%");
+    QCOMPARE(drawn.back().at("kind"), "level");
+    QVERIFY(runCommand("packscope plot run.json -o a.svg --error 2%", scratch_).errors.find("2%") !=
+            std::string::npos);
+  }
+};
+
+QTEST_MAIN(LossyTest)
+#include "lossy_test.moc"

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/analysis/slice_change.h"
+#include "ui/charts/shades.h"
+
+namespace packscope {
+
+// A slice as it was, as it comes back, and their difference: as pictures or, of a single row, as curves.
+class SliceFigure : public std::enable_shared_from_this<SliceFigure> {
+ public:
+  explicit SliceFigure(SliceChange change);
+
+  const SliceChange& change() const { return change_; }
+  Figure figure(const Theme& theme) const;
+
+ private:
+  QString idAt(QPointF place) const;
+  QString tooltipOf(const QString& id) const;
+
+  SliceChange change_;
+  std::vector<Shades> shades_;  // Of the pictures.
+};
+
+}  // namespace packscope
