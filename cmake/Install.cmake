@@ -31,6 +31,7 @@ set(CPACK_PACKAGE_CONTACT "The Packscope developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Explore which compression codec is best for your data and link")
 set(CPACK_PACKAGE_DESCRIPTION "A benchmark with live charts, and a model of sending data to a remote GPU.")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-numpy, python3-numcodecs")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so no binary names them.

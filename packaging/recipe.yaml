@@ -11,7 +11,7 @@ build:
   script:
     - >-
       cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_INSTALL_LIBDIR=lib
-      -DPACKSCOPE_TESTS=OFF -DPACKSCOPE_CONDA_PREFIX= -DCUDAToolkit_ROOT="$PREFIX"
+      -DPACKSCOPE_TESTS=OFF -DPACKSCOPE_CONDA_PREFIX= -DCUDAToolkit_ROOT="$PREFIX" -DPACKSCOPE_PYTHON_DIR="$SP_DIR"
     - cmake --build build --parallel "$CPU_COUNT"
     - cmake --install build --strip
 
@@ -67,6 +67,7 @@ requirements:
     - nlohmann_json
     - openjpeg
     - openjph
+    - python
     - qt6-charts
     - qt6-main
     - snappy
@@ -78,11 +79,13 @@ requirements:
   run:
     - font-inter
     - fonts-conda-forge
+    - python
 
 tests:
   - script:
       - packscope-cli bench cnn-training --preset Quick --time 0 --json run.json
       - packscope plot run.json -o figure.png
+      - python -c "import packscope; packscope.bench('cnn-training', 'lz4', time=0)"
       - packscope-tensor -c run.json | packscope-tensor -t
 
 about:

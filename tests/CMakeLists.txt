@@ -101,3 +101,4 @@ endif()
 
 add_subdirectory(benchmarks)
 add_subdirectory(fuzz)
+add_subdirectory(python)

@@ -70,9 +70,11 @@ TEST_F(Packaging, ALibraryThatDoesNotFitCostsItsCodecAndSaysWhy) {
 TEST_F(Packaging, TheCondaRecipeHasTheVersionAndEveryLibrary) {
   const std::string recipe = contentOf(sourceFolder() / "packaging/recipe.yaml");
   EXPECT_THAT(recipe, HasSubstr("version: " PACKSCOPE_VERSION "\n"));
+  EXPECT_THAT(contentOf(sourceFolder() / "python/pyproject.toml"),
+              HasSubstr("\nversion = \"" PACKSCOPE_VERSION "\"\n"));
   const std::vector<std::string> packages =
-      split(trimmed(shell("$source/packaging/list-packages conda | grep -vE "
-                          "'^(gxx|conda-gcc|sysroot|gtest|gmock|rapidcheck|dbus)'")
+      split(trimmed(shell("$source/packaging/list-packages conda --no-tests | grep -vE "
+                          "'^(gxx|conda-gcc|sysroot|dbus)'")
                         .output),
             '\n');
   EXPECT_GT(packages.size(), 30);

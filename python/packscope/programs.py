@@ -1,0 +1,63 @@
+"""Finds Packscope's programs and library, and runs the programs."""
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+from typing import Sequence
+
+from .errors import Error, NotInstalled, UsageError
+
+_REMEDY = "Install Packscope's .deb or conda package, or run './run build' in its checkout and put build/bin on the PATH."
+
+
+def find_program(name: str) -> Path:
+    """A program beside packscope-cli, so that all parts are of one installation."""
+    # A notebook's kernel often runs without its environment on the PATH.
+    cli = shutil.which("packscope-cli") or shutil.which("packscope-cli", path=os.path.dirname(sys.executable))
+    if not cli:
+        raise NotInstalled(f"packscope-cli is not on the PATH. {_REMEDY}")
+    program = Path(cli).resolve().with_name(name)
+    if not program.exists():
+        raise NotInstalled(f"{program} is missing, as in a build without Qt. {_REMEDY}")
+    return program
+
+
+def find_library() -> Path:
+    name = "libpackscope_tensor.so.1"
+    prefix = find_program("packscope-cli").parents[1]
+    for folder in "lib", "lib64", f"lib/{sysconfig.get_config_var('MULTIARCH')}":
+        if (prefix / folder / name).exists():
+            return prefix / folder / name
+    raise NotInstalled(f"{name} is not in {prefix / 'lib'}. {_REMEDY}")
+
+
+def run(name: str, arguments: Sequence[str], descriptors: Sequence[int] = ()) -> subprocess.CompletedProcess[str]:
+    """On Ctrl-C this kills the program, and its workers die with it."""
+    return subprocess.run([find_program(name), *arguments], stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
+                          errors="replace", pass_fds=descriptors)
+
+
+def messages_of(finished: subprocess.CompletedProcess[str]) -> list[str]:
+    return [line.removeprefix("packscope: ") for line in finished.stderr.splitlines() if line]
+
+
+def failure_of(finished: subprocess.CompletedProcess[str]) -> Error:
+    cause = "\n".join(messages_of(finished)) or f"{finished.args[0]} ended with status {finished.returncode}"
+    return UsageError(cause) if finished.returncode == 2 else Error(cause)
+
+
+def flags_of(options: dict[str, object]) -> list[str]:
+    """time="5s" is --time=5s, True is a flag, a list repeats its option, and a tuple of numbers is a shape."""
+    flags = []
+    for name, value in options.items():
+        flag = "--" + name.rstrip("_").replace("_", "-")
+        if isinstance(value, tuple) and name == "chunk":
+            value = "x".join(map(str, value))
+        for each in value if isinstance(value, (list, tuple)) else [value]:
+            if each is not None and each is not False:
+                flags.append(flag if each is True else f"{flag}={each}")
+    return flags

@@ -1,0 +1,122 @@
+"""Rows of results, and how a notebook shows them."""
+from __future__ import annotations
+
+import base64
+import csv
+import html
+import io
+import os
+import tempfile
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Dict, Iterable, List
+
+from . import programs
+from .errors import Error
+
+Row = Dict[str, Any]
+
+# These may look like numbers.
+_TEXT_COLUMNS = {"dataset", "item", "shape", "spec", "codec", "library_version", "note", "cutting", "link", "bus", "machine"}
+
+
+def _value_of(column: str, cell: str) -> Any:
+    if column in _TEXT_COLUMNS:
+        return cell
+    for number in int, float:
+        try:
+            return number(cell)
+        except ValueError:
+            pass
+    return {"": None, "true": True, "false": False}.get(cell, cell)
+
+
+def parse_rows(text: str) -> list[Row]:
+    return [{column: _value_of(column, cell) for column, cell in row.items()} for row in csv.DictReader(io.StringIO(text))]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return html.escape("" if value is None else str(value))
+
+
+class Rows(List[Row]):
+    """A dict for each row of a command's CSV. pandas.DataFrame takes it as it is."""
+
+    def _table(self, columns: Iterable[str], bars: str = "") -> str:
+        shown = [column for column in columns if any(row.get(column) not in (None, "") for row in self)]
+        longest = max((row.get(bars) or 0 for row in self), default=0)
+        lines = ["".join(f"<th>{html.escape(column)}</th>" for column in shown)]
+        for row in self:
+            lines.append("".join(f"<td>{_cell(row.get(column))}</td>" for column in shown))
+            if longest:
+                width = 14 * (row[bars] or 0) / longest
+                lines[-1] += f'<td><div style="background:#2563eb;height:1em;width:{width:.2f}em;margin-right:auto"></div></td>'
+        return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+
+    def _repr_html_(self) -> str:
+        return self._table(self[0] if self else [])
+
+
+class Run(Rows):
+    """What bench() measured."""
+
+    def __init__(self, rows: Iterable[Row] = (), saved: bytes = b"") -> None:
+        super().__init__(rows)
+        self._saved = saved
+
+    def save(self, path: str | os.PathLike[str], **options: object) -> None:
+        """Writes the run as .json, a chart as .png, .svg or .pdf, or a report as .html. Options are those of `plot`."""
+        path = Path(path).absolute()
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            run = Path(folder, "run.json")
+            run.write_bytes(self._saved)
+            if path.suffix.lower() == ".json":
+                run.replace(path)
+                return
+            finished = programs.run("packscope", ["plot", str(run), "-o", str(path), *programs.flags_of(options)])
+        if finished.returncode:
+            raise programs.failure_of(finished)
+
+    @cached_property
+    def _chart(self) -> bytes | str:
+        """A PNG, or why there is none."""
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                self.save(Path(folder, "chart.png"))
+            except Error as failure:
+                return str(failure)
+            return Path(folder, "chart.png").read_bytes()
+
+    def _repr_png_(self) -> bytes | None:
+        return self._chart if isinstance(self._chart, bytes) else None
+
+    def _repr_html_(self) -> str:
+        if isinstance(self._chart, bytes):
+            source = "data:image/png;base64," + base64.b64encode(self._chart).decode()
+            chart = f'<img alt="Ratio against speed" style="max-width:min(100%,60em)" src="{source}">'
+        else:
+            chart = f"<p>No chart: {html.escape(self._chart)}</p>"
+        return chart + self._table(["dataset", "spec", "error_bound", "cutting", "contexts", "ratio", "compress_mb_s",
+                                    "decompress_mb_s", "status", "note"], bars="ratio")
+
+
+class Recommendation(Rows):
+    """What recommend() found: the finalists, best first. Printing it gives the command line's answer."""
+
+    def __init__(self, rows: Iterable[Row] = (), text: str = "") -> None:
+        super().__init__(rows)
+        self.text = text
+
+    @property
+    def best(self) -> Row:
+        return self[0]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        figure = "cost" if self.best.get("goal") == "storage" else "seconds"
+        return (self._table(["spec", "error_bound", "chunk_bytes", "wire_bytes", figure, "too_close_to_call"], bars=figure)
+                + f'<pre style="white-space:pre-wrap">{html.escape(self.text)}</pre>')

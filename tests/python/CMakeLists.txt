@@ -1,0 +1,20 @@
+# Debian's packages are for its own interpreter, which need not be the first on the PATH.
+function(packscope_has_numcodecs result python)
+  execute_process(COMMAND ${python} -c "import numcodecs, zarr" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(python python3 VALIDATOR packscope_has_numcodecs NO_CACHE)
+if(NOT python)
+  message(WARNING "The Python package's tests are left out: no python3 has numcodecs and zarr.")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *_test.py)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_test(NAME python_${name} COMMAND ${python} -B ${source})
+  set_tests_properties(python_${name} PROPERTIES ENVIRONMENT_MODIFICATION
+    "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin;PYTHONPATH=set:${PROJECT_SOURCE_DIR}/python;CMAKE_COMMAND=set:${CMAKE_COMMAND}")
+endforeach()

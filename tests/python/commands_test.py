@@ -1,0 +1,130 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+import warnings
+import zlib
+from pathlib import Path
+from unittest import mock
+
+import numpy
+import packscope
+
+FIELD = numpy.sin(numpy.arange(8 * 60 * 70).reshape(8, 60, 70) / 50).astype("float32")
+
+
+def by_spec(rows):
+    return {(row["spec"], row["error_bound"]): row for row in rows}
+
+
+def workers_in_session(session):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            name, state = (process / "stat").read_text().rsplit(")", 1)
+            if "packscope-" in name and state.split()[0] != "Z" and int(state.split()[3]) == session:
+                found.append(name)
+        except OSError:
+            pass
+    return found
+
+
+class Commands(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        warnings.simplefilter("ignore")
+
+    def test_an_array_gives_the_rows_of_its_file_with_numbers_as_numbers(self):
+        numpy.save(self.folder / "field.npy", FIELD)
+        options = dict(codecs=["zstd:1..2", "tensor:2"], error="0.1%", chunk=(4, 30, 35), time=0)
+        rows, of_file = by_spec(packscope.bench(FIELD, **options)), by_spec(packscope.bench(self.folder / "field.npy", **options))
+        self.assertEqual({key: row["compressed_bytes"] for key, row in rows.items()},
+                         {key: row["compressed_bytes"] for key, row in of_file.items()})
+        row = rows["tensor:2", "0.1%"]
+        self.assertEqual((row["dataset"], row["cutting"], row["level"]), ("array", "4x30x35", 2))
+        self.assertLess(row["max_error"], 0.002)
+        self.assertIs(row["pareto"], True)
+        self.assertIsNone(rows["zstd:1", None]["max_error"])
+
+    def test_other_kinds_of_data(self):
+        text = b"a line that comes again\n" * 999
+        row = packscope.bench(text, "zlib:6", time=0)[0]
+        self.assertAlmostEqual(row["compressed_bytes"], len(zlib.compress(text, 6)), delta=10)
+        for array in FIELD.T, FIELD[::2, 3:], FIELD.astype(">f8"), FIELD.tolist():
+            self.assertEqual(packscope.bench(array, "lz4", time=0)[0]["original_bytes"], numpy.asarray(array).nbytes)
+        several = {"a": FIELD, "b": numpy.arange(9)}
+        self.assertEqual([(row["item"], row["shape"]) for row in packscope.inspect(several)], [("a", "8x60x70"), ("b", "9")])
+        self.assertEqual({row["dataset"] for row in packscope.bench(several, "lz4", each=True, time=0)}, {"arrays/a", "arrays/b"})
+
+    def test_an_array_touches_no_disk(self):
+        large = numpy.tile(FIELD, 40)
+        sizes = []
+        real_run = subprocess.run
+
+        def run(*arguments, **options):
+            finished = real_run(*arguments, **options)
+            sizes.extend(file.lstat().st_size for file in self.folder.rglob("*"))
+            return finished
+
+        # The command line could not even make a temporary file.
+        with mock.patch("tempfile.tempdir", str(self.folder)), mock.patch("subprocess.run", run), \
+                mock.patch.dict(os.environ, TMPDIR=str(self.folder / "absent")):
+            for data in large, {"large": large}:
+                self.assertEqual(packscope.bench(data, "lz4", time=0)[0]["original_bytes"], large.nbytes)
+        self.assertLess(max(sizes), 50_000)
+
+    def test_errors_are_exceptions_with_their_cause(self):
+        self.assertRaisesRegex(packscope.UsageError, "zstf", packscope.bench, FIELD, "zstf")
+        self.assertRaisesRegex(packscope.UsageError, "colour", packscope.bench, FIELD, colour=3)
+        self.assertRaisesRegex(packscope.UsageError, "objects", packscope.bench, object())
+        self.assertRaisesRegex(packscope.Error, "bytes is empty", packscope.bench, b"")
+        self.assertRaisesRegex(packscope.Error, "--absent", packscope.bench, ["cnn-training", "--absent"], "lz4", time=0)
+        with mock.patch.dict(os.environ, PATH=""), mock.patch("sys.executable", str(self.folder / "python")):
+            self.assertRaisesRegex(packscope.NotInstalled, "not on the PATH. Install", packscope.bench, FIELD)
+
+    def test_a_codec_that_fails_is_a_row(self):
+        with self.assertWarns(UserWarning):
+            rows = packscope.bench(numpy.tile(FIELD, 40), "xz:9", timeout="1ms", time=0)
+        self.assertEqual(rows[0]["status"], "timeout")
+
+    def test_recommend_puts_the_best_first(self):
+        found = packscope.recommend(FIELD, link="100mbe", codecs=["lz4", "tensor:2"], time="1s")
+        self.assertEqual(found.best["spec"], "tensor:2")
+        self.assertIn("none", [row["spec"] for row in found])
+        self.assertIn("tensor", str(found))
+        self.assertIn("tensor:2", found._repr_html_())
+
+    def test_a_notebook_gets_the_chart_and_names_as_text(self):
+        path = self.folder / "<b>7.bin"
+        path.write_bytes(FIELD.tobytes())
+        run = packscope.bench(path, "lz4", time=0)
+        self.assertIn("<td>&lt;b&gt;7.bin</td>", run._repr_html_())
+        run.save(self.folder / "run.json")
+        self.assertIn('"lz4"', (self.folder / "run.json").read_text())
+        if not Path(shutil.which("packscope-cli")).with_name("packscope").exists():
+            self.assertIn("without Qt", run._repr_html_())
+            return
+        self.assertTrue(packscope.bench(FIELD, "lz4", time=0)._repr_png_().startswith(b"\x89PNG"))
+        self.assertIn("data:image/png", run._repr_html_())
+
+    def test_ctrl_c_stops_the_workers(self):
+        code = "import os, packscope; packscope.bench(os.urandom(30_000_000), 'brotli:11')"
+        child = subprocess.Popen([sys.executable, "-c", code], start_new_session=True, stderr=subprocess.PIPE, text=True)
+        while child.poll() is None and not any("work" in name for name in workers_in_session(child.pid)):
+            time.sleep(0.02)
+        child.send_signal(signal.SIGINT)
+        self.assertIn("KeyboardInterrupt", child.communicate()[1])
+        for _ in range(500):
+            if not workers_in_session(child.pid):
+                break
+            time.sleep(0.02)
+        self.assertEqual(workers_in_session(child.pid), [])
+
+
+if __name__ == "__main__":
+    unittest.main()
