@@ -1,6 +1,7 @@
 """Hands paths and arrays to the command line."""
 from __future__ import annotations
 
+import ctypes
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,6 +18,14 @@ class Inputs:
     paths: list[str]
     descriptors: list[int] = field(default_factory=list)
     options: dict[str, object] = field(default_factory=dict)
+
+
+def _file_in_memory() -> IO[bytes]:
+    # conda-forge's Python is built without os.memfd_create.
+    descriptor = ctypes.CDLL(None, use_errno=True).memfd_create(b"packscope", 1)  # MFD_CLOEXEC
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return open(descriptor, "wb")
 
 
 def _array_of(value: Any) -> Any:
@@ -53,7 +62,7 @@ def inputs_of(data: Any, folder: Path) -> Iterator[Inputs]:
     if all(isinstance(each, (str, os.PathLike)) for each in several):
         yield Inputs([os.fsdecode(each) for each in several])
         return
-    with open(os.memfd_create("packscope"), "wb") as file:
+    with _file_in_memory() as file:
         options = _write(data, file)
         file.flush()
         link = folder / ("arrays" if isinstance(data, Mapping) else "array" if options else "bytes")

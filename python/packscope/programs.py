@@ -42,21 +42,24 @@ def run(name: str, arguments: Sequence[str], descriptors: Sequence[int] = ()) ->
 
 
 def messages_of(finished: subprocess.CompletedProcess[str]) -> list[str]:
-    return [line.removeprefix("packscope: ") for line in finished.stderr.splitlines() if line]
+    """Errors and warnings, without the notes on progress."""
+    return [line.removeprefix("packscope: ") for line in finished.stderr.splitlines() if line.startswith("packscope: ")]
 
 
 def failure_of(finished: subprocess.CompletedProcess[str]) -> Error:
-    cause = "\n".join(messages_of(finished)) or f"{finished.args[0]} ended with status {finished.returncode}"
+    cause = "\n".join(messages_of(finished)) or f"{finished.args[0]} ended with status {finished.returncode}. {finished.stderr}"
     return UsageError(cause) if finished.returncode == 2 else Error(cause)
 
 
 def flags_of(options: dict[str, object]) -> list[str]:
-    """time="5s" is --time=5s, True is a flag, a list repeats its option, and a tuple of numbers is a shape."""
+    """time=5 is --time=5s, True is a flag, a list repeats its option, and a tuple of numbers is a shape."""
     flags = []
     for name, value in options.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
         if isinstance(value, tuple) and name == "chunk":
             value = "x".join(map(str, value))
+        if isinstance(value, (int, float)) and name in ("time", "timeout", "latency", "message_cost"):
+            value = f"{value}s"
         for each in value if isinstance(value, (list, tuple)) else [value]:
             if each is not None and each is not False:
                 flags.append(flag if each is True else f"{flag}={each}")

@@ -35,7 +35,7 @@ def parse_rows(text: str) -> list[Row]:
     return [{column: _value_of(column, cell) for column, cell in row.items()} for row in csv.DictReader(io.StringIO(text))]
 
 
-def _cell(value: Any) -> str:
+def _text_of(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     return html.escape("" if value is None else str(value))
@@ -47,12 +47,16 @@ class Rows(List[Row]):
     def _table(self, columns: Iterable[str], bars: str = "") -> str:
         shown = [column for column in columns if any(row.get(column) not in (None, "") for row in self)]
         longest = max((row.get(bars) or 0 for row in self), default=0)
+
+        def cell(row: Row, column: str) -> str:
+            if column != bars or not longest:
+                return f"<td>{_text_of(row.get(column))}</td>"
+            share = (row[bars] or 0) / longest
+            bar = f"min-width:12em;background:linear-gradient(to right,#2563eb55 {share:.1%},transparent 0)"
+            return f'<td style="{bar}">{_text_of(row[bars])}</td>'
+
         lines = ["".join(f"<th>{html.escape(column)}</th>" for column in shown)]
-        for row in self:
-            lines.append("".join(f"<td>{_cell(row.get(column))}</td>" for column in shown))
-            if longest:
-                width = 14 * (row[bars] or 0) / longest
-                lines[-1] += f'<td><div style="background:#2563eb;height:1em;width:{width:.2f}em;margin-right:auto"></div></td>'
+        lines += ["".join(cell(row, column) for column in shown) for row in self]
         return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
     def _repr_html_(self) -> str:
@@ -117,6 +121,5 @@ class Recommendation(Rows):
         return self.text
 
     def _repr_html_(self) -> str:
-        figure = "cost" if self.best.get("goal") == "storage" else "seconds"
-        return (self._table(["spec", "error_bound", "chunk_bytes", "wire_bytes", figure, "too_close_to_call"], bars=figure)
+        return (self._table(["spec", "error_bound", "chunk_bytes", "ratio", "cost", "too_close_to_call"], bars="cost")
                 + f'<pre style="white-space:pre-wrap">{html.escape(self.text)}</pre>')
