@@ -6,7 +6,7 @@
 #include <cstring>
 #include <map>
 
-#include "codecs/filters/floats.h"
+#include "core/items/extremes.h"
 
 namespace packscope {
 namespace {
@@ -20,23 +20,14 @@ uint64_t offsetOfItem(const Dataset& dataset, size_t item) {
 long double finiteRangeOf(const Dataset& dataset, size_t index) {
   const DatasetItem& item = dataset.items[index];
   const uint64_t offset = offsetOfItem(dataset, index);
-  double low = HUGE_VAL;
-  double high = -HUGE_VAL;
+  Extremes extremes;
   std::vector<uint8_t> bytes;
   for (uint64_t done = 0; done < item.measuredBytes; done += bytes.size()) {
     bytes.resize(std::min(MiB, item.measuredBytes - done));
     dataset.read(offset + done, bytes);
-    filters::withFormatOf(elementOfType(item.type), [&]<class Format>(Format) {
-      const auto fill = Format::fillOf(item.shape().array);
-      for (size_t i = 0; i < bytes.size() / Format::bytes; ++i) {
-        const auto bits = Format::at(bytes.data(), i);
-        if (!Format::isFinite(bits) || bits == fill) continue;
-        low = std::min(low, Format::valueOf(bits));
-        high = std::max(high, Format::valueOf(bits));
-      }
-    });
+    extremes.take(item.shape(), bytes);
   }
-  return low < high ? static_cast<long double>(high) - low : 0;
+  return extremes.range();
 }
 
 std::optional<Box> overlapOf(const Box& a, const Box& b) {
@@ -65,14 +56,18 @@ struct Tiling {
     if (item.measuredBytes == item.bytes) return;
     std::map<uint64_t, uint64_t> met;
     for (const Box& box : item.boxes)
-      forEachCell(box, tile, [&](const Dimensions& position, const Box& part) { met[indexAt(position, tiles)] += part.count(); });
+      forEachCell(box, tile, [&](const Dimensions& position, const Box& part) {
+        met[indexAt(position, tiles)] += part.count();
+      });
     sampled.assign(met.begin(), met.end());
   }
 
   // From the middle on, since a volume's outer planes are often empty, the first that a sample has most of.
   uint64_t usual() const {
     if (sampled.empty()) return count() / 2;
-    return std::ranges::max_element(sampled.begin() + std::ssize(sampled) / 2, sampled.end(), {}, [](const auto& met) { return met.second; }) - sampled.begin();
+    return std::ranges::max_element(sampled.begin() + std::ssize(sampled) / 2, sampled.end(), {},
+                                    [](const auto& met) { return met.second; }) -
+           sampled.begin();
   }
 
   uint64_t count() const { return sampled.empty() ? arrayBytes(tiles, 1) : sampled.size(); }
@@ -107,7 +102,8 @@ struct Tiling {
   Dimensions tiles;
   std::optional<size_t> down;
   size_t across = 0;
-  std::vector<std::pair<uint64_t, uint64_t>> sampled;  // The tiles that a sample meets, and its elements in each.
+  std::vector<std::pair<uint64_t, uint64_t>>
+      sampled;  // The tiles that a sample meets, and its elements in each.
 };
 
 }  // namespace

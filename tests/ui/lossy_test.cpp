@@ -203,6 +203,8 @@ class LossyTest : public QObject {
     QTest::keyClick(driver.find("Cut into"), Qt::Key_Return);
     driver.openTab("Lossy");
     QVERIFY(tooltipAt(driver, 0, {70.5, -50.5}).contains("1508.61"));
+    const double bound = driver.find<FigureView>("Slice chart")->figure().plots.at(2).image->values.high;
+    QCOMPARE(bound, (double{fieldAt(14'399)} - fieldAt(1)) / 100);
 
     driver.choose("Cut into", "uncut");
     driver.workbench.datasets.setSampleBytes(32 * KiB);
@@ -221,9 +223,15 @@ class LossyTest : public QObject {
     driver.settle();
     driver.openTab("Lossy");
     driver.settle();
-    QVERIFY(driver.find<FigureView>("Error chart")->figure().plots.at(0).emptyText.startsWith("No codec could keep"));
+    QVERIFY(driver.find<FigureView>("Error chart")
+                ->figure()
+                .plots.at(0)
+                .emptyText.startsWith("No codec could keep"));
     clickRow(driver.find<GridView>("Lossy results"), "faulty fault=overshoot ±1%");
-    QVERIFY(driver.find<FigureView>("Slice chart")->figure().plots.at(0).emptyText.contains("broke the error bound"));
+    QVERIFY(driver.find<FigureView>("Slice chart")
+                ->figure()
+                .plots.at(0)
+                .emptyText.contains("broke the error bound"));
   }
 
   void boundsAndTheirResultsComeBack() {
