@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
   };
   return runProgram(program,
                     {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(),
-                     benchCommand(), transferCommand(), recommendCommand(), recordCommand(), compareCommand(),
-                     serveCommand(), sendCommand()},
+                     benchCommand(), transferCommand(), recommendCommand(), recipeCommand(), recordCommand(),
+                     compareCommand(), serveCommand(), sendCommand()},
                     argc, argv);
 }

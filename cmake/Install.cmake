@@ -21,6 +21,8 @@ endforeach()
 install(FILES resources/completion/_packscope DESTINATION share/zsh/vendor-completions)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/ DESTINATION ${PACKSCOPE_LIB_DIR} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY datasets DESTINATION ${PACKSCOPE_DATA_DIR} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY codecs/adapters codecs/filters codecs/targets DESTINATION ${PACKSCOPE_DATA_DIR}/recipes
+  FILES_MATCHING PATTERN *.recipes)
 install(FILES codecs/include/packscope/codec.h DESTINATION include/packscope)
 install(FILES README.md LICENSE LICENSES/MIT.txt resources/photos/CREDITS.md codecs/example/runs.c DESTINATION share/doc/packscope)
 install(DIRECTORY docs DESTINATION share/doc/packscope)

@@ -12,6 +12,7 @@ Command inspectCommand();
 Command benchCommand();
 Command transferCommand();
 Command recommendCommand();
+Command recipeCommand();
 Command recordCommand();
 Command compareCommand();
 Command serveCommand();

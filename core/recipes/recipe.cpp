@@ -1,0 +1,235 @@
+#include "core/recipes/recipe.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/codecs/filter.h"
+#include "core/items/element_type.h"
+#include "core/os/host.h"
+#include "core/recipes/recipe_file.h"
+
+namespace packscope {
+namespace {
+
+// A saved run brings names of its own, which must not become code or a path.
+std::string inertWord(std::string text) {
+  std::ranges::replace_if(
+      text,
+      [](unsigned char letter) {
+        return !std::isalnum(letter) &&
+               std::string_view("-+:=@.").find(static_cast<char>(letter)) == std::string_view::npos;
+      },
+      '_');
+  return text;
+}
+
+void describeRequest(const RecipeRequest& request, RecipeValues& values) {
+  const Spec& spec = request.spec;
+  const auto number = [&](const std::string& name, uint64_t value) {
+    if (value) values.set(name, std::to_string(value));
+  };
+  for (size_t i = 0; i < spec.values.size(); ++i) {
+    const Parameter& parameter = spec.codec->parameters[i];
+    if (spec.values[i] < parameter.min) continue;  // It is left to the library.
+    values.set(parameter.name, inertWord(parameter.spell(spec.values[i])));
+    values.set(parameter.name + ".number", std::to_string(spec.values[i]));
+  }
+  values.set("spec", request.name());
+  values.set("codec", inertWord(spec.codec->plainName()));
+  values.set("family", spec.codec->family);
+  values.set("level", std::to_string(spec.level));
+  values.set("level.absolute", std::to_string(std::abs(spec.level)));
+  number("other_build", spec.codec->isOtherBuild());
+  number("round", spec.steps.rounds);
+  number("prev", spec.steps.usesEarlier);
+  number("dict", spec.steps.dictionaryBytes);
+  number("stream", spec.steps.isStream);
+
+  const size_t itemBytes = bytesOfType(request.type);
+  if (itemBytes) values.set("type", request.type);
+  number("itemsize", itemBytes);
+  if (const Filter* filter = findFilter(spec.steps.filter)) {
+    values.set("step", std::string(filter->name.substr(0, filter->name.find_first_of("12345678"))));
+    number("width", filter->widthFor(Shape(elementOfType(request.type))));
+    number("width_is_guessed", filter->followsType && !itemBytes);
+  }
+  const Dimensions& shape = request.cutting.chunkShape;
+  number("chunk", request.chunkBytes);
+  number("lines", request.cutting.linesPerMessage);
+  if (!shape.empty()) {
+    values.set("shape", shapeText(shape, ","));
+    number("rank", shape.size());
+    number("shape_bytes", arrayBytes(shape, itemBytes));
+  }
+  if (const ErrorBound& bound = request.bound) {
+    values.set("error", bound.text());
+    values.set(bound.isPercent ? "percent" : "absolute", fmt::format("{}", bound.amount));
+  }
+}
+
+RecipeValues readRecipes(const RecipeRequest& request, const RecipeTarget& target) {
+  RecipeValues values;
+  describeRequest(request, values);
+  values.set("title", std::string(target.title));
+  const std::filesystem::path folder = dataFolder() / "recipes";
+  const CodecInfo& codec = *request.spec.codec;
+  const auto own = codec.isPlugin && !codec.module.empty()
+                       ? std::filesystem::path(codec.module).replace_extension(".recipes")
+                       : folder / "adapters" / (values["codec"] + ".recipes");
+  values.read(folder / "targets/common.recipes", target.name);
+  if (std::error_code ignored; std::filesystem::exists(own, ignored)) values.read(own, target.name);
+  values.read(folder / "filters/steps.recipes", target.name);
+  values.read(folder / "targets" / fmt::format("{}.recipes", target.name), target.name);
+  return values;
+}
+
+std::string spellSpec(const Spec& spec) {
+  std::string text = (spec.steps.isEmpty() ? "" : spec.steps.text() + '+') + spec.codec->specAt(spec.level);
+  for (size_t i = 0; i < spec.values.size(); ++i) {
+    const Parameter& parameter = spec.codec->parameters[i];
+    if (spec.values[i] != parameter.byDefault)
+      text += fmt::format(":{}={}", parameter.name, parameter.spell(spec.values[i]));
+  }
+  return text;
+}
+
+// A recipe does only what its files say that it takes, so a new parameter or step is never passed over in
+// silence. Takes the rest out of the request, and returns a sentence for each.
+std::vector<std::string> dropWhatIsNotTaken(RecipeRequest& request, const RecipeValues& values) {
+  std::vector<std::string> taken, sentences;
+  for (const std::string& line : values.all("takes"))
+    std::ranges::copy(split(line, ' '), std::back_inserter(taken));
+  const auto drop = [&](const std::string& name, auto& part, const auto& without, const std::string& what) {
+    if (part == without || std::ranges::count(taken, name)) return;
+    const std::string& own = values["lacks." + name];
+    sentences.push_back(own.empty() ? fmt::format("{} {}.", values["lacks"], what) : own);
+    part = without;
+  };
+  Spec& spec = request.spec;
+  for (size_t i = 0; i < spec.values.size(); ++i) {
+    const Parameter& parameter = spec.codec->parameters[i];
+    const std::string name = inertWord(parameter.name);
+    drop(parameter.name, spec.values[i], parameter.byDefault, name + '=' + values[parameter.name]);
+  }
+  Steps& steps = spec.steps;
+  drop("round", steps.rounds, false, "round+");
+  drop("prev", steps.usesEarlier, false, "prev+");
+  const std::string& otherFilter = values["nearest_step"];
+  drop("step", steps.filter, steps.filter.empty() || steps.filter == otherFilter ? "" : otherFilter,
+       steps.filter + '+');
+  drop("dict", steps.dictionaryBytes, 0U, "dict+");
+  drop("stream", steps.isStream, false, "stream+");
+  drop("chunk", request.chunkBytes, 0U, "--chunk SIZE");
+  drop("shape", request.cutting.chunkShape, Dimensions(), "--chunk SHAPE");
+  drop("lines", request.cutting.linesPerMessage, 0U, "--records");
+  if (!steps.rounds) drop("error", request.bound, ErrorBound(), "--error");
+  return sentences;
+}
+
+// The first of `candidates` that is installed, with the steps and the bound of the request.
+void replaceCodec(RecipeRequest& request, const std::string& candidates, const Catalog& catalog) {
+  const std::vector<std::string> texts = split(candidates, ',');
+  for (const std::string& text : texts) {
+    try {
+      const std::vector<Spec> specs = parseSpecs(text, catalog);
+      if (specs.empty()) break;
+      Steps steps = request.spec.steps;
+      if (steps.filter.empty()) steps.filter = specs[0].steps.filter;
+      request.spec = specs[0];
+      request.spec.steps = steps;
+      request.spec.steps.rounds |= request.bound && !request.spec.takesBound();
+      return;
+    } catch (const UsageError& error) {
+      if (&text == &texts.back())
+        throw Error("the nearest to {} is {}, but {}", request.name(), text, error.what());
+    }
+  }
+  throw Error("the recipes of {} name no nearest codec", request.name());
+}
+
+std::string asComment(const std::vector<std::string>& paragraphs, const std::string& mark) {
+  constexpr size_t columns = 100;
+  std::string comment;
+  for (const std::string& paragraph : paragraphs) {
+    if (paragraph.empty()) continue;
+    std::string line = mark;
+    for (const std::string& word : split(replaced(paragraph, {{"\n", " "}}), ' ')) {
+      if (line.size() + word.size() >= columns) comment += std::exchange(line, mark + "  ") + '\n';
+      line += ' ' + word;
+    }
+    comment += line + '\n';
+  }
+  return comment;
+}
+
+}  // namespace
+
+std::span<const RecipeTarget> recipeTargets() {
+  static constexpr std::array<RecipeTarget, 7> all{{{"shell", "Shell"},
+                                                    {"c", "C"},
+                                                    {"python", "Python"},
+                                                    {"h5py", "h5py"},
+                                                    {"netcdf", "netCDF"},
+                                                    {"zarr", "Zarr"},
+                                                    {"parquet", "Parquet"}}};
+  return all;
+}
+
+std::vector<std::string> recipeTargetNames() {
+  std::vector<std::string> names;
+  for (const RecipeTarget& target : recipeTargets()) names.emplace_back(target.name);
+  return names;
+}
+
+RecipeTarget parseRecipeTarget(std::string_view text) {
+  const std::string name = lowercase(text) == "hdf5" ? "h5py" : lowercase(text);
+  for (const RecipeTarget& target : recipeTargets()) {
+    if (target.name == name) return target;
+  }
+  throw UsageError("unknown target '{}'; there are {}", text, firstFew(recipeTargetNames(), ", "));
+}
+
+std::string RecipeRequest::name() const {
+  return inertWord(spellSpec(spec)) + (bound ? " ±" + bound.text() : "");
+}
+
+Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, const Catalog& catalog) {
+  constexpr int mostAttempts = 12;
+  Recipe recipe;
+  recipe.applied = request;
+  for (int attempt = 0; attempt < mostAttempts; ++attempt) {
+    const RecipeValues values = readRecipes(recipe.applied, target);
+    if (values["call"].empty()) {
+      recipe.differences.push_back(values["because"]);
+      replaceCodec(recipe.applied, values["nearest"], catalog);
+      continue;
+    }
+    const std::vector<std::string> dropped = dropWhatIsNotTaken(recipe.applied, values);
+    std::ranges::copy(dropped, std::back_inserter(recipe.differences));
+    if (!dropped.empty()) continue;
+
+    std::ranges::copy(values.all("differs"), std::back_inserter(recipe.differences));
+    recipe.headline = recipe.isExact() ? values["heading"]
+                                       : replaced(values["nearest_heading"], {{"ASKED", request.name()}});
+    std::vector<std::string> comment{recipe.headline};
+    std::ranges::copy(recipe.differences, std::back_inserter(comment));
+    comment.push_back(values["usage"]);
+    std::ranges::copy(values.all("note"), std::back_inserter(comment));
+    recipe.code = asComment(comment, values["comment"]) + values["code"] + '\n';
+    recipe.needs = values["needs"];
+    recipe.applied.spec.text = spellSpec(recipe.applied.spec);
+    return recipe;
+  }
+  throw Error("the recipes of {} for {} name each other as the nearest", request.name(), target.name);
+}
+
+bool canApply(const RecipeRequest& request, const RecipeTarget& target) {
+  const RecipeValues values = readRecipes(request, target);
+  RecipeRequest rest = request;
+  return !values["call"].empty() && values["differs"].empty() && dropWhatIsNotTaken(rest, values).empty();
+}
+
+}  // namespace packscope

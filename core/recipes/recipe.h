@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+
+#include "core/codecs/spec.h"
+#include "core/datasets/cutting.h"
+#include "core/results/error_bound.h"
+
+namespace packscope {
+
+// Where a configuration can be put to use. Each has a file in codecs/targets.
+struct RecipeTarget {
+  std::string_view name;
+  std::string_view title;
+};
+
+std::span<const RecipeTarget> recipeTargets();
+std::vector<std::string> recipeTargetNames();
+// In any letter case; "hdf5" is h5py. Throws UsageError.
+RecipeTarget parseRecipeTarget(std::string_view text);
+
+struct RecipeRequest {
+  Spec spec;
+  std::string type{};  // Of the elements, such as "float32". Empty if it is unknown or mixed.
+  uint64_t chunkBytes = 0;
+  Cutting cutting{};
+  ErrorBound bound{};
+
+  std::string name() const;  // "tensor:2 ±0.1%"
+};
+
+struct Recipe {
+  std::string code;                      // A whole program. Its opening comment says all that is below.
+  RecipeRequest applied;                 // What was asked for, or the nearest thing that the target can do.
+  std::string headline;                  // A sentence that says which of the two.
+  std::vector<std::string> differences;  // Sentences.
+  std::string needs;                     // What has to be installed.
+
+  bool isExact() const { return differences.empty(); }
+};
+
+// `catalog` supplies the nearest codec. Throws an Error if a recipe file is missing or wrong.
+Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, const Catalog& catalog);
+
+// Whether makeRecipe would be exact.
+bool canApply(const RecipeRequest& request, const RecipeTarget& target);
+
+}  // namespace packscope
