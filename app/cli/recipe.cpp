@@ -36,7 +36,7 @@ int printRecipe(RecipeCall& call) {
   const Recipe recipe = makeRecipe(request, call.target, catalog);
   fmt::print("{}", recipe.code);
   if (recipe.isExact()) return success;
-  printError(fmt::format("this is only the nearest to {}, with {}", request.name(), recipe.applied.name()));
+  printError(recipe.headline);
   for (const std::string& difference : recipe.differences) printNote("  " + difference);
   std::vector<std::string_view> others;
   for (const RecipeTarget& target : recipeTargets()) {

@@ -212,8 +212,9 @@ Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, cons
     if (!dropped.empty()) continue;
 
     std::ranges::copy(values.all("differs"), std::back_inserter(recipe.differences));
-    recipe.headline = recipe.isExact() ? values["heading"]
-                                       : replaced(values["nearest_heading"], {{"ASKED", request.name()}});
+    recipe.headline = recipe.isExact() ? values["heading"] : values["differing_heading"];
+    if (recipe.applied.name() != request.name())
+      recipe.headline = replaced(values["nearest_heading"], {{"ASKED", request.name()}});
     std::vector<std::string> comment{recipe.headline};
     std::ranges::copy(recipe.differences, std::back_inserter(comment));
     comment.push_back(values["usage"]);
