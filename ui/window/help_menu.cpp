@@ -11,7 +11,9 @@ constexpr const char* numbers =
     "bytes, and a MB is 10<sup>6</sup> of them. Only the codec's call is timed.</p>"
     "<p>A <b>hollow</b> point has its final size and a provisional speed. It fills once enough samples were "
     "timed alone. Speeds are medians; <b>±</b> and the whiskers say how far a second run may differ, and "
-    "results closer than that are a tie.</p><p>A point in a <b>ring</b> is lossy, within the bound after the ± of its name.</p><p>Every result was decompressed and checked: bit for bit, or each value against the bound.</p>";
+    "results closer than that are a tie.</p><p>A point in a <b>ring</b> is lossy, within the bound after the "
+    "± of its name.</p><p>Every result was decompressed and checked: bit for bit, or each value against the "
+    "bound.</p>";
 constexpr const char* aboutText = "<h3>Packscope " PACKSCOPE_VERSION
                                   "</h3><p>Which codec is best for your data?</p>"
                                   "<p>Free software under the GNU General Public License, version 3.</p>";
@@ -25,7 +27,7 @@ QString keys() {
         {"Charts", "+ and − zoom, the arrows pan, Home resets, 1 to 9 hide the legend's entries"},
         {"Tables",
          "The arrows select and pin a point, Ctrl+Space adds one to compare, S sorts by the column, Ctrl+C "
-         "copies"},
+         "copies, Ctrl+U gives the code that applies the row"},
         {"Views", "Ctrl+1 to Ctrl+6 or Ctrl+Tab. In Compare, Tab to its views and use ← →"},
         {"Demo",
          "← → the link, + − the threads, ↑ ↓ the work, C the codec, F find the best, T details, Space again, "

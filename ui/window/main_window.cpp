@@ -32,6 +32,7 @@
 #include "ui/window/help_menu.h"
 #include "ui/window/offer_bar.h"
 #include "ui/window/open_commands.h"
+#include "ui/window/recipe_command.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/settings_dialog.h"
 
@@ -84,6 +85,9 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(run_, &QAction::triggered, offers_, [this] { offers_->withdraw(resumeText); });
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showTab);
   addPages();
+  QAction* use = (new RecipeCommand(workbench, pages_, [this] { return currentPage(); }))->action();
+  runBar_->addButton(use);
+  addAction(use);
   applyTheme(currentTheme());
   setFocus();  // No control looks chosen before the user has chosen one.
 }

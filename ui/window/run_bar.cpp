@@ -47,6 +47,13 @@ RunBar::RunBar(QAction* run, QAction* stop)
   ticker_.callOnTimeout(this, &RunBar::tick);
 }
 
+void RunBar::addButton(QAction* action) {
+  QPushButton* button = buttonFor(action, {});
+  static_cast<QBoxLayout*>(layout())->insertWidget(layout()->indexOf(bar_), button);
+  button->setVisible(action->isVisible());
+  connect(action, &QAction::visibleChanged, button, [=] { button->setVisible(action->isVisible()); });
+}
+
 void RunBar::showProgress(const Progress& progress) {
   progress_ = progress;
   sinceProgress_.start();

@@ -19,6 +19,8 @@ class RunBar : public QFrame {
 
  public:
   RunBar(QAction* run, QAction* stop);
+  // A button after Stop, which shows when the action does.
+  void addButton(QAction* action);
 
   QTabBar* tabs() const { return tabs_; }
   void showProgress(const Progress& progress);

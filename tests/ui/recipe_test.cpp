@@ -1,0 +1,64 @@
+#include <QClipboard>
+
+#include "tests/support/window_driver.h"
+
+class RecipeTest : public QObject {
+  Q_OBJECT
+
+  Scratch scratch_;
+
+  static QString codeFor(WindowDriver& driver, int target) {
+    auto* tabs = driver.find<QTabBar>("Recipe targets");
+    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(target).center());
+    return driver.find<QPlainTextEdit>("Recipe")->toPlainText();
+  }
+
+  static QPoint rowOf(GridView* grid, const QString& label) {
+    const QModelIndex index = grid->model()->index(static_cast<int>(columnOf(grid, 0).indexOf(label)), 0);
+    grid->scrollTo(index);
+    return grid->visualRect(index).center();
+  }
+
+ private slots:
+  void aPointGivesItsRecipesAndMarksTheNearest() {
+    WindowDriver driver({scratch_.write("log", records(500))});
+    driver.choose("Preset", "Quick");
+    driver.choose("Cut into", "lines");
+    driver.settle();
+    QVERIFY(!driver.window.findChild<QPushButton*>("Use this…")->isVisible());
+    driver.clickPoint(driver.find<FigureView>("Explore chart"), "zstd 3");
+    driver.click("Use this…");
+    QVERIFY(codeFor(driver, 0).contains("split -l 1 --filter='zstd -q -3"));
+    QCOMPARE(driver.textOf("Recipe fit"), "The Shell recipe for zstd:3.");
+
+    const QString forZarr = codeFor(driver, 5);
+    QVERIFY(forZarr.contains("Zstd(level=3)"));
+    QVERIFY(driver.textOf("Recipe fit").contains("knows no lines"));
+    driver.click("Copy");
+    QCOMPARE(QGuiApplication::clipboard()->text(), forZarr);
+  }
+
+  void aRowGivesThemByDoubleClickAndByItsMenu() {
+    WindowDriver driver({scratch_.write("text", prose(50'000))});
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    auto* grid = driver.find<GridView>("Results");
+    QTest::mouseDClick(grid->viewport(), Qt::LeftButton, {}, rowOf(grid, "xz 1"));
+    QVERIFY(codeFor(driver, 2).contains("FILTER_LZMA2, preset=1"));
+    driver.click("Close");
+
+    driver.openTab("Transfer");
+    driver.settle();
+    grid = driver.find<GridView>("Lanes");
+    const QPoint row = rowOf(grid, "zstd 3");
+    QContextMenuEvent asked(QContextMenuEvent::Mouse, row, grid->viewport()->mapToGlobal(row));
+    QApplication::sendEvent(grid->viewport(), &asked);
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    QVERIFY(menu);
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(0)).center());
+    QVERIFY(codeFor(driver, 1).contains("ZSTD_c_compressionLevel, 3"));
+  }
+};
+
+QTEST_MAIN(RecipeTest)
+#include "recipe_test.moc"
