@@ -7,5 +7,6 @@ packscope_compile_by_folder(packscope_ui
 target_compile_options(packscope_ui PRIVATE ${untimed_options})
 
 set(resource_folder ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB resources CONFIGURE_DEPENDS ${resource_folder}/icons/* ${resource_folder}/photos/*g ${resource_folder}/*.qss)
+file(GLOB resources CONFIGURE_DEPENDS ${resource_folder}/icons/* ${resource_folder}/photos/*g ${resource_folder}/*.qss
+  ${resource_folder}/report/*)
 qt_add_resources(packscope_ui resources PREFIX / BASE ${resource_folder} FILES ${resources})

@@ -80,6 +80,15 @@ struct Dataset {
   };
   std::optional<Base> base;
 
+  // The options that it was read with, so that a saved run can be measured again.
+  struct Asked {
+    bool opensAll = false;
+    bool isEachAlone = false;
+    std::vector<std::string> patterns{};
+    std::string type{};
+    uint64_t sampleBytes = 0;  // 0 if it is not known.
+  } asked;
+
   // Where the measured bytes are. A saved run has neither.
   std::shared_ptr<const SharedBytes> copy;
   bool isInPlace = false;  // `source` itself is measured.

@@ -168,6 +168,8 @@ Loaded loadInput(const std::string& input, const LoadOptions& options, std::stri
     if (isFolder) stamp = stampOf(path);
     for (const fs::path source = locateInput(input); Dataset & dataset : loaded.datasets) {
       dataset.source = source;
+      dataset.asked = {options.opening.opensAll && !dataset.isTrace(), options.isEachAlone, options.patterns,
+                       options.opening.type, options.sampleBytes};
       dataset.stamp = stamp.value_or(FileStamp());
     }
     return loaded;

@@ -84,6 +84,20 @@ void readArrays(const Json& json, std::vector<Message>& messages) {
   for (size_t i = 0; i < messages.size(); ++i) messages[i].shape.array = arrays[numbers[i]];
 }
 
+Json toJson(const Dataset::Asked& asked) {
+  return {{"contents", asked.opensAll},
+          {"each", asked.isEachAlone},
+          {"select", asked.patterns},
+          {"type", asked.type},
+          {"sample_bytes", asked.sampleBytes}};
+}
+
+Dataset::Asked askedFromJson(const Json& json) {
+  return {valueAt<bool>(json, "contents"), valueAt<bool>(json, "each"),
+          valueAt<std::vector<std::string>>(json, "select"), textAt(json, "type"),
+          countAt(json, "sample_bytes")};
+}
+
 void readItems(const Json& list, Dataset& dataset) {
   size_t next = 0;
   for (const Json& json : list) {
@@ -137,7 +151,9 @@ Json toJson(const Dataset& dataset) {
   if (dataset.storedBytes) json["stored_bytes"] = *dataset.storedBytes;
   if (dataset.containerBytes) json["container_bytes"] = dataset.containerBytes;
   if (dataset.isOpened) json["opened"] = true;
-  if ((dataset.isOpened || dataset.items.size() > 1) && dataset.items.size() <= mostSavedItems) {
+  if (dataset.asked.sampleBytes) json["asked"] = toJson(dataset.asked);
+  if ((dataset.isOpened || dataset.asked.isEachAlone || dataset.items.size() > 1) &&
+      dataset.items.size() <= mostSavedItems) {
     for (const DatasetItem& item : dataset.items) json["items"].push_back(toJson(item));
   }
   return json;
@@ -183,6 +199,7 @@ Dataset datasetFromJson(const Json& json) {
   if (json.contains("stored_bytes")) dataset.storedBytes = countAt(json, "stored_bytes");
   if (json.contains("container_bytes")) dataset.containerBytes = countAt(json, "container_bytes");
   dataset.isOpened = json.contains("opened");
+  dataset.asked = json.contains("asked") ? askedFromJson(json["asked"]) : Dataset::Asked{dataset.isOpened};
   if (json.contains("items")) readItems(arrayAt(json, "items"), dataset);
   return dataset;
 }

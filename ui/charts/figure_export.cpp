@@ -33,6 +33,20 @@ double scaleOf(const Figure& figure, const FigureSize& size) {
 // A picture is played back in proportion to the device's resolution, so all get the picture's own.
 int pictureDpi() { return QPicture().logicalDpiX(); }
 
+QList<Drawing::Target> targetsIn(const PlotGeometry& geometry, double scale) {
+  const Plot& plot = geometry.content().plot;
+  QList<Drawing::Target> targets;
+  const auto add = [&](const QString& id, const QRectF& box, bool isPoint) {
+    if (!id.isEmpty() && !box.isEmpty())
+      targets << Drawing::Target{id, {box.topLeft() * scale, box.size() * scale}, isPoint};
+  };
+  for (const PlotBox& box : plot.boxes) add(box.id, geometry.toPixels(box), false);
+  QList<qsizetype> points = geometry.visible();
+  std::ranges::stable_sort(points, {}, [&](qsizetype i) { return geometry.centreOf(i).x(); });
+  for (const qsizetype i : std::as_const(points)) add(plot.points[i].id, geometry.markerBoxOf(i), true);
+  return targets;
+}
+
 QString suffixOf(const std::filesystem::path& path) { return QFileInfo(path.c_str()).suffix().toLower(); }
 
 }  // namespace
@@ -52,6 +66,7 @@ Drawing::Drawing(const Figure& figure, const FigureSize& size)
   bool isFlat = false;
   for (const auto& panel : scene->panels()) {
     missing += panel->missingLabels();
+    targets_ << targetsIn(panel->geometry(), scale_);
     isFlat |= std::min(panel->area().width(), panel->area().height()) < 5 * usualText;
   }
   if (missing || isFlat) {
@@ -132,9 +147,9 @@ void Drawing::save(const std::filesystem::path& path) const {
   writeFileAtomically(path, {bytes.data(), static_cast<size_t>(bytes.size())});
 }
 
-void checkFigurePath(const std::filesystem::path& path) {
+void checkFigurePath(const std::filesystem::path& path, std::string_view alternative) {
   if (!QStringList{"png", "svg", "pdf"}.contains(suffixOf(path))) {
-    throw UsageError("{} must end in .png, .svg or .pdf", path.string());
+    throw UsageError("{} must end in .png, .svg or .pdf{}", path.string(), alternative);
   }
 }
 

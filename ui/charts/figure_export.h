@@ -14,19 +14,29 @@ namespace packscope {
 // a file, can then run on any thread.
 class Drawing {
  public:
+  // Where a point or a box with an id lies, in the drawing's pixels.
+  struct Target {
+    QString id;
+    QRectF box;
+    bool isPoint;
+  };
+
   Drawing(const Figure& figure, const FigureSize& size);
 
   // What the user should know if it is too small for its labels, or else empty.
   const QString& warning() const { return warning_; }
+  QSize pixels() const { return size_.pixels; }
+  // Panel by panel: its boxes, then its points from the left.
+  const QList<Target>& targets() const { return targets_; }
 
   // These throw Error.
   QImage toImage(double scale = 1) const;
+  QByteArray toSvg() const;
   void save(const std::filesystem::path& path) const;
 
  private:
   void paint(QPaintDevice& device, double scale) const;
   QByteArray toPng() const;
-  QByteArray toSvg() const;
   QByteArray toPdf() const;
   double pictureToInches() const { return scale_ / size_.dotsPerInch; }
 
@@ -36,10 +46,11 @@ class Drawing {
   QString warning_;
   QColor background_;
   QByteArray picture_;
+  QList<Target> targets_;
 };
 
 // Throws a UsageError unless the name ends in .png, .svg or .pdf.
-void checkFigurePath(const std::filesystem::path& path);
+void checkFigurePath(const std::filesystem::path& path, std::string_view alternative = {});
 
 // As an export of that size lays it out.
 std::unique_ptr<FigureScene> layOutForExport(const Figure& figure, const FigureSize& size);

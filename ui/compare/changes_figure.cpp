@@ -53,7 +53,8 @@ void addEntry(Plot& plot, const RunChanges::Entry& entry, Metric speed, const Th
                          .color = color,
                          .width = now.prominent ? 1.6 : 1,
                          .style = styleOf(entry.step),
-                         .arrow = true, .bound = now.bound};
+                         .arrow = true,
+                         .bound = now.bound};
 }
 
 QList<LegendEntry> keyOf(const RunChanges& changes, const QList<Plot>& plots, const Theme& theme) {
@@ -79,23 +80,24 @@ QList<LegendEntry> keyOf(const RunChanges& changes, const QList<Plot>& plots, co
 }
 
 QString captionOf(const RunChanges& changes) {
-  QString caption = changes.baseline.name + ": " + changes.captions[0];
+  QString caption = changes.warnings() + '\n' + changes.baseline.name + ": " + changes.captions[0];
   for (size_t step = 0; step < changes.later.size(); ++step) {
     const OpenRun& run = changes.later[step];
     if (!changes.comparisons[step].matches.empty())
       caption += '\n' + run.name + ": " + changes.captions[static_cast<qsizetype>(step) + 1];
   }
-  return caption;
+  return caption.trimmed();
 }
 
 }  // namespace
 
-Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString>& hiddenCodecs,
-                     const Theme& theme) {
+Figure changesFigure(const RunChanges& changes, const std::vector<Metric>& speeds,
+                     const QSet<QString>& hiddenCodecs, const Theme& theme) {
   Figure figure{.theme = theme,
                 .title = changes.baseline.name + " → " +
                          (changes.later.size() == 1 ? changes.later[0].name : "other runs"),
-                .caption = captionOf(changes)};
+                .caption = captionOf(changes),
+                .columns = speeds.size() > 1 ? static_cast<int>(speeds.size()) : 0};
   std::vector<Result> results;
   for (const RunChanges::Entry& entry : changes.entries) results.push_back(entry.match->before);
   const bool namesChunks = hasSeveralChunkSizes(results);
@@ -103,17 +105,23 @@ Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString
   for (size_t i = 0; i < results.size(); ++i) {
     const Result& result = results[i];
     const auto [position, isNew] = positions.try_emplace(result.conditions(), figure.plots.size());
-    if (isNew) {
-      figure.plots << Plot{qt(titleOf(result, namesChunks)), axisFor({speed}, {}),
-                           axisFor({Metric::Ratio}, {})};
+    qsizetype plot = position->second;
+    for (const Metric speed : speeds) {
+      if (isNew)
+        figure.plots << Plot{qt(titleOf(result, namesChunks)), axisFor({speed}, {}),
+                             axisFor({Metric::Ratio}, {})};
+      if (!hiddenCodecs.contains(qt(result.spec.codec->name)) && !result.spec.isPlainCopy())
+        addEntry(figure.plots[plot], changes.entries[i], speed, theme);
+      ++plot;
     }
-    if (!hiddenCodecs.contains(qt(result.spec.codec->name)) && !result.spec.isPlainCopy())
-      addEntry(figure.plots[position->second], changes.entries[i], speed, theme);
   }
   figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme);
   for (Plot& plot : figure.plots) plot.legend = keyToMarks(plot, theme);
   figure.notice = qt(sampleNotice(datasetsOf(results)));
-  if (figure.plots.size() == 1) figure.title = std::exchange(figure.plots[0].title, {}) + ": " + figure.title;
+  if (positions.size() == 1) {
+    figure.title.prepend(figure.plots[0].title + ": ");
+    for (Plot& plot : figure.plots) plot.title.clear();
+  }
   keepFirstPlots(figure);
   return figure;
 }

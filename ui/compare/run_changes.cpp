@@ -75,6 +75,10 @@ QString RunChanges::tooltip(const Entry& entry) const {
                         baseline.name + " → " + later[entry.step].name);
 }
 
+QString RunChanges::tooltipOf(const QString& id) const {
+  return tooltip(*std::ranges::find(entries, id, &Entry::id));
+}
+
 Table RunChanges::table() const {
   Table all;
   for (size_t step = 0; step < later.size(); ++step) {

@@ -22,6 +22,7 @@ struct RunChanges {
   QString verdict() const;
   QString warnings() const;
   QString tooltip(const Entry& entry) const;
+  QString tooltipOf(const QString& id) const;
   Table table() const;
 
   OpenRun baseline;
@@ -31,9 +32,9 @@ struct RunChanges {
   QStringList captions;  // The baseline's, then those of `later`.
 };
 
-// Ratio against `speed`, with an arrow from each old point to the new one.
-Figure changesFigure(const RunChanges& changes, Metric speed, const QSet<QString>& hiddenCodecs,
-                     const Theme& theme);
+// Ratio against each of the `speeds`, with an arrow from each old point to the new one.
+Figure changesFigure(const RunChanges& changes, const std::vector<Metric>& speeds,
+                     const QSet<QString>& hiddenCodecs, const Theme& theme);
 
 Grid changesGrid(const std::shared_ptr<const RunChanges>& changes);
 

@@ -176,11 +176,9 @@ void RunsPage::present(std::shared_ptr<const RunChanges> changes) {
   verdict_->setText(changes_ ? changes_->verdict() : "There is nothing to compare yet.");
   warnings_->setText(hasResults() ? changes_->warnings() : QString());
   warnings_->setHidden(warnings_->text().isEmpty());
-  Figure figure = hasResults() ? changesFigure(*changes_, speed(), chart_->hidden(), currentTheme())
+  Figure figure = hasResults() ? changesFigure(*changes_, {speed()}, chart_->hidden(), currentTheme())
                                : emptyFigure(whyEmpty());
-  figure.details = [changes = changes_](const QString& id) {
-    return changes->tooltip(*std::ranges::find(changes->entries, id, &RunChanges::Entry::id));
-  };
+  figure.details = [changes = changes_](const QString& id) { return changes->tooltipOf(id); };
   chart_->setFigure(std::move(figure));
   grid_->setGrid(changes_ ? changesGrid(changes_) : Grid());
   grid_->parentWidget()->setVisible(hasResults());
@@ -188,9 +186,13 @@ void RunsPage::present(std::shared_ptr<const RunChanges> changes) {
 
 Figure RunsPage::figure(const Theme& theme) const {
   if (!hasResults()) return {theme};
-  Figure figure = chart_->withZoom(changesFigure(*changes_, speed(), chart_->hidden(), theme));
-  figure.caption = (changes_->warnings() + '\n' + figure.caption).trimmed();
-  return figure;
+  return chart_->withZoom(changesFigure(*changes_, {speed()}, chart_->hidden(), theme));
+}
+
+std::vector<OpenRun> RunsPage::comparedRuns() const {
+  std::vector<OpenRun> runs{changes_->baseline};
+  runs.insert(runs.end(), changes_->later.begin(), changes_->later.end());
+  return runs;
 }
 
 LazyTable RunsPage::table() const {

@@ -28,6 +28,9 @@ class RunsPage : public Page {
   QString command() const override;
   bool isAboutTheData() const override { return usesLive(); }
 
+  // While it has results. The first is the one that the others are compared with.
+  std::vector<OpenRun> comparedRuns() const;
+
  private:
   void refresh() override;
   void listRuns();

@@ -1,7 +1,7 @@
 #include "ui/explore/explore_page.h"
 
 #include "core/tables/result_tables.h"
-#include "core/words/error_words.h"
+#include "core/words/overview.h"
 #include "core/words/run_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/explore/chart_controls.h"
@@ -14,52 +14,6 @@
 #include "ui/tables/grid_view.h"
 
 namespace packscope {
-namespace {
-
-// The results that the headlines are about, whatever the limits hide: the total, at the chosen chunk size if
-// the run has it. Lossy ones are among them only within the bound that the user `allows`.
-std::vector<Result> headlineResults(std::vector<Result> results, uint64_t chunkBytes, ErrorBound allows) {
-  std::erase_if(results, [&](const Result& result) { return result.isLossy() && result.bound != allows; });
-  if (results.empty()) return {};
-  if (std::ranges::count(results, chunkBytes, &Result::chunkBytes) == 0) chunkBytes = results[0].chunkBytes;
-  std::erase_if(results, [&](const Result& result) { return result.chunkBytes != chunkBytes; });
-  if (hasSeveralInputs(results)) results = totals(results);
-  std::erase_if(results,
-                [](const Result& result) { return result.caveats.withoutFloats > 0; });  // Of other data.
-  return results.empty() ? results : acrossBounds(results)[0];
-}
-
-std::vector<Headline> headlinesOf(const std::vector<Result>& results, const Route& route, bool namesChunks) {
-  const std::vector<Leaders> leaders = leadersOf(results);
-  std::vector<Headline> lines = headlines(leaders, route.link.title);
-  for (size_t i = 0; i < lines.size(); ++i) {
-    if (leaders[i].all[0].isLossy() && !lines[i].first.empty()) lines[i].title.insert(0, "Lossy · ");
-  }
-  if (!lines.empty() && results[0].dataset->isTotal) lines[0].title += " in total";
-  if (!lines.empty() && namesChunks) lines[0].title += ", " + chunkPhrase(results[0].chunkBytes);
-  if (!lines.empty()) lines[0].title += suffixOf(results[0].within({}), false);
-  return lines;
-}
-
-// Names the data that the headlines are about, with what could be saved of it.
-QString subjectOf(std::vector<Result> results, const Run& run) {
-  std::erase_if(results, std::mem_fn(&Result::isLossy));
-  if (results.empty()) return "There is nothing to measure yet.";
-  const Dataset& data = *results[0].dataset;
-  const std::optional<Saving> saving = savingOf(results);
-  std::vector<std::string> titles;
-  for (const DatasetPtr& dataset : run.datasets()) titles.push_back(dataset->title);
-  if (data.isTotal)
-    return qt("The total of " + firstFew(titles, ", ", 4) + (saving ? ". " + describe(*saving) : "."));
-  return qt(saving ? describe(*saving) : about(data) + data.sizeText() + '.');
-}
-
-QString adviceWithin(const ErrorBound& bound, const std::vector<Result>& results) {
-  const std::optional<ErrorSweep::Gain> gain = ErrorSweep(results).gainWithin(bound);
-  return gain ? qt(" With the error that you allow, " + verdictOn(*gain)) : QString();
-}
-
-}  // namespace
 
 ExplorePage::ExplorePage(Workbench& workbench)
     : Page("Explore", workbench),
@@ -151,15 +105,12 @@ void ExplorePage::refresh() {
         Run run = stored.read();
         std::vector<Result> all = allResults(run, options);
         std::vector<Result> results = narrowed(all, options);
-        const std::vector<Result> leading = headlineResults(all, chunkBytes, allows);
-        std::vector<Headline> headlines = headlinesOf(leading, options.route, hasSeveralChunkSizes(all));
-        const QString subject = subjectOf(leading, run) + adviceWithin(allows, leading);
-        const bool isEarly = headlines.empty() || headlines[0].isEarly;
+        const Overview overview = overviewOf(run, all, options.route, chunkBytes, allows);
         Figure figure = exploreFigure(run, results, options, theme);
-        figure.notice = (qt(describeLeftOut(leading)) + ' ' + figure.notice).trimmed();
-        return std::make_shared<const Analysis>(Analysis{options, std::move(run), std::move(all),
-                                                         std::move(results), std::move(headlines), subject,
-                                                         isEarly, std::move(figure)});
+        figure.notice = (qt(overview.leftOut) + ' ' + figure.notice).trimmed();
+        return std::make_shared<const Analysis>(
+            Analysis{options, std::move(run), std::move(all), std::move(results), overview.headlines,
+                     qt(overview.sentence), overview.isEarly, std::move(figure)});
       },
       [this](std::shared_ptr<const Analysis> analysis) { present(std::move(analysis)); });
 }

@@ -18,19 +18,7 @@ std::string withoutSpace(std::string quantity) {
   return quantity;
 }
 
-void addCodecs(CommandLine& command, const std::vector<RowKey>& keys) {
-  std::set<std::string> seen;
-  std::string list;
-  for (const RowKey& row : keys) {
-    if (row.spec.isPlainCopy() || !seen.insert(row.spec.text).second) continue;
-    if (!list.empty()) list += ',';
-    list += row.spec.text;
-    constexpr size_t wellBelowTheKernelsLimit = 64 * KiB;
-    if (list.size() < wellBelowTheKernelsLimit) continue;
-    command.add("-c", list);
-    list.clear();
-  }
-  if (!list.empty()) command.add("-c", list);
+void addModules(CommandLine& command, const std::vector<RowKey>& keys) {
   for (const CodecPtr& codec : codecsOf(keys)) {
     if (codec->isPlugin) command.add("--plugin", codec->module.string());
   }
@@ -42,18 +30,14 @@ void addCodecs(CommandLine& command, const std::vector<RowKey>& keys) {
 std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetPtr& dataset) {
   std::vector<std::string> words;
   const OpeningOptions opening = workbench.datasets.readingOf(dataset->source).opening;
-  const Cutting& cutting = dataset->cutting;
+
   if (workbench.datasets.isOneItem(dataset)) {
     words = {"--each", "--select", patternFor(dataset->items[0].name)};
   } else if (opening.opensAll && dataset->isOpened) {
     words = {"--contents"};
   }
   if (!opening.type.empty()) words.insert(words.end(), {"--type", opening.type});
-  if (cutting.linesPerMessage) words.insert(words.end(), {"--records", "lines"});
-  if (cutting.linesPerMessage > 1)
-    words.insert(words.end(), {"--batch", std::to_string(cutting.linesPerMessage)});
-  if (cutting.rewritesPages) words.emplace_back("--default-pages");
-  if (!cutting.chunkShape.empty()) words.insert(words.end(), {"--chunk", cutting.text()});
+  std::ranges::move(flagsFor(dataset->cutting), std::back_inserter(words));
   if (dataset->base)
     words.insert(words.end(), {"--base", workbench.datasets.readingOf(dataset->source).base});
   return words;
@@ -62,13 +46,9 @@ std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetP
 void addMeasuring(CommandLine& command, const Workbench& workbench, const std::vector<RowKey>& keys) {
   const std::vector<DatasetPtr> datasets = datasetsOf(keys);
   for (const DatasetPtr& dataset : datasets) command.add(inputFor(dataset->source));
-  addCodecs(command, keys);
-  for (const ErrorBound& bound : distinct(keys, &RowKey::bound)) {
-    if (bound) command.add("--error", bound.text());
-  }
+  addModules(command.addSpecs(keys), keys);
   for (const std::string& word : readingFlags(workbench, datasets[0])) command.add(word);
-  if (const uint64_t sample = workbench.datasets.sampleBytes(); sample != defaultSampleBytes)
-    command.add("--sample", sample == wholeInput ? "all" : withoutSpace(formatExactSize(sample)));
+  command.addSample(workbench.datasets.sampleBytes());
   const EngineSettings& settings = workbench.measurer.settings;
   command.add("--time", fmt::format("{}s", settings.refineBudget.count()));
   if (settings.timeout != EngineSettings().timeout)
@@ -94,11 +74,10 @@ CommandLine& CommandLine::add(const Shortlist& shortlist) {
                        : *this;
 }
 
-CommandLine& CommandLine::add(const RouteChoice& choice) {
-  const Route& route = choice.route();
+CommandLine& CommandLine::add(const Route& route, const std::vector<Link>& links) {
   const Route usual;
-  const auto listed = std::ranges::find(choice.links(), route.link.name, &Link::name);
-  if (listed != choice.links().end() && listed->bytesPerSecond == route.link.bytesPerSecond) {
+  const auto listed = std::ranges::find(links, route.link.name, &Link::name);
+  if (listed != links.end() && listed->bytesPerSecond == route.link.bytesPerSecond) {
     add("--link", route.link.name);
   } else {
     add("--bandwidth", fmt::format("{:.12g}Mb/s", route.link.bytesPerSecond * 8 / 1e6));
@@ -115,7 +94,51 @@ CommandLine& CommandLine::add(const RouteChoice& choice) {
   return *this;
 }
 
+CommandLine& CommandLine::addSpecs(const std::vector<RowKey>& keys) {
+  std::set<std::string> seen;
+  std::string list;
+  for (const RowKey& row : keys) {
+    if (row.spec.isPlainCopy() || !seen.insert(row.spec.text).second) continue;
+    if (!list.empty()) list += ',';
+    list += row.spec.text;
+    constexpr size_t wellBelowTheKernelsLimit = 64 * KiB;
+    if (list.size() < wellBelowTheKernelsLimit) continue;
+    add("-c", list);
+    list.clear();
+  }
+  if (!list.empty()) add("-c", list);
+  for (const ErrorBound& bound : distinct(keys, &RowKey::bound)) {
+    if (bound) add("--error", bound.text());
+  }
+  return *this;
+}
+
+CommandLine& CommandLine::addSweeps(const std::vector<RowKey>& keys) {
+  std::set<uint64_t> sizes;
+  for (const RowKey& row : keys) sizes.insert(row.chunkBytes);
+  for (const uint64_t bytes : sizes) {
+    if (bytes || sizes.size() > 1) add("--chunk", withoutSpace(chunkText(bytes)));
+  }
+  if (keys[0].contexts)
+    add("--threads", fmt::format("{}", fmt::join(distinct(keys, &RowKey::contexts), ",")));
+  return *this;
+}
+
+CommandLine& CommandLine::addSample(uint64_t bytes) {
+  if (bytes == defaultSampleBytes) return *this;
+  return add("--sample", bytes == wholeInput ? "all" : withoutSpace(formatExactSize(bytes)));
+}
+
 QString CommandLine::text() const { return qt(text_); }
+
+std::vector<std::string> flagsFor(const Cutting& cutting) {
+  if (cutting.rewritesPages) return {"--default-pages"};
+  if (!cutting.chunkShape.empty()) return {"--chunk", cutting.text()};
+  if (cutting.linesPerMessage > 1)
+    return {"--records", "lines", "--batch", std::to_string(cutting.linesPerMessage)};
+  if (cutting.linesPerMessage == 1) return {"--records", "lines"};
+  return {};
+}
 
 QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist,
                         const std::optional<Spec>& baseline) {
@@ -127,13 +150,7 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& r
   for (const auto& [flags, keys] : byFlags) {
     CommandLine command("packscope-cli bench");
     addMeasuring(command, workbench, keys);
-    std::set<uint64_t> sizes;
-    for (const RowKey& row : keys) sizes.insert(row.chunkBytes);
-    for (const uint64_t bytes : sizes) {
-      if (bytes || sizes.size() > 1) command.add("--chunk", withoutSpace(chunkText(bytes)));
-    }
-    if (keys[0].contexts)
-      command.add("--threads", fmt::format("{}", fmt::join(distinct(keys, &RowKey::contexts), ",")));
+    command.addSweeps(keys);
     if (baseline) command.add("--baseline", baseline->text);
     lines << command.add(shortlist).addIf(shortlist.frontiers == benchFrontier, "--frontier").text();
   }

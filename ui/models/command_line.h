@@ -16,13 +16,23 @@ class CommandLine {
   // Its limits and its top N.
   CommandLine& add(const Shortlist& shortlist);
 
-  CommandLine& add(const RouteChoice& choice);
+  // A link that is not among `links` goes by its figures.
+  CommandLine& add(const Route& route, const std::vector<Link>& links);
+  CommandLine& add(const RouteChoice& choice) { return add(choice.route(), choice.links()); }
+
+  // Their configurations and bounds.
+  CommandLine& addSpecs(const std::vector<RowKey>& keys);
+  // Their chunk sizes and numbers of threads.
+  CommandLine& addSweeps(const std::vector<RowKey>& keys);
+  CommandLine& addSample(uint64_t bytes);
 
   QString text() const;
 
  private:
   std::string text_;
 };
+
+std::vector<std::string> flagsFor(const Cutting& cutting);
 
 // Measures `rows` again with the workbench's settings: a line for each type that files are read as.
 // Empty if there are no rows.

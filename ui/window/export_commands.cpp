@@ -3,6 +3,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
+#include <QTimer>
 
 #include "core/base/error.h"
 #include "core/base/table_markup.h"
@@ -11,8 +12,10 @@
 #include "core/runs/run_file.h"
 #include "core/worker/worker.h"
 #include "ui/charts/figure_table.h"
+#include "ui/compare/runs_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/demo/race_video.h"
+#include "ui/report/report_page.h"
 #include "ui/support/background.h"
 #include "ui/support/remembered.h"
 #include "ui/support/text.h"
@@ -23,6 +26,10 @@ namespace packscope {
 namespace {
 
 constexpr const char* runFilter = "Packscope run (*.json)";
+
+bool hasFigures(const StoredRun& run) {
+  return std::ranges::any_of(run.read().rows, isMeasured, &Row::status);
+}
 
 QString suffixIn(const QString& filter) { return filter.section("*.", 1).chopped(1); }
 
@@ -36,6 +43,7 @@ ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu
   menu.addSeparator();
   menu.addAction("&Export the chart…", QKeySequence("Ctrl+E"), this, &ExportCommands::exportChart);
   menu.addAction("Export the &table…", QKeySequence("Ctrl+Shift+E"), this, &ExportCommands::exportTable);
+  menu.addAction("Export a &report…", this, &ExportCommands::exportReport);
   menu.addAction("Export e&verything…", this, &ExportCommands::exportEverything);
   menu.addAction("Save the race as a v&ideo…", this, &ExportCommands::saveVideo);
   menu.addSeparator();
@@ -45,28 +53,39 @@ ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu
   menu.addAction("Copy comman&d", QKeySequence("Ctrl+K"), this, &ExportCommands::copyCommand);
 }
 
-void ExportCommands::saveAs(const QString& title, const QStringList& filters, const Write& write) {
+void ExportCommands::askWhere(const QString& title, const QStringList& filters, const QString& stem,
+                              const std::function<void(const std::filesystem::path&)>& then) {
   QFileDialog* dialog = dialogs_.make(title, QFileDialog::AnyFile, filters);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setDefaultSuffix(suffixIn(filters[0]));
-  dialog->selectFile("packscope-" + currentPage_()->fileStem());
+  dialog->selectFile("packscope-" + stem);
   connect(dialog, &QFileDialog::filterSelected, dialog,
           [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixIn(filter)); });
-  connect(dialog, &QFileDialog::fileSelected, this, [this, write, filters](const QString& name) {
-    const std::filesystem::path path = name.toStdString();
+  connect(dialog, &QFileDialog::fileSelected, this, [this, then](const QString& name) {
     emit workbench_.noticed("Saving " + name + "…");
-    computeInBackground(
-        this,
-        [write, path, inputs = workbench_.inputs()] {
-          checkSparesInputs(path, inputs);
-          return write(path);
-        },
-        [this, path, filters](const std::string& notice) {
-          if (filters.contains(runFilter)) workbench_.noteRecent(path);
-          emit workbench_.noticed(qt("Saved " + path.string() + (notice.empty() ? "" : ". " + notice)));
-        },
-        [this](const QString& message) { emit workbench_.failed(message); });
+    then(name.toStdString());
   });
+}
+
+void ExportCommands::saveTo(const std::filesystem::path& path, const Write& write, bool isARun) {
+  computeInBackground(
+      this,
+      [write, path, inputs = workbench_.inputs()] {
+        checkSparesInputs(path, inputs);
+        return write(path);
+      },
+      [this, path, isARun](const std::string& notice) {
+        if (isARun) workbench_.noteRecent(path);
+        emit workbench_.noticed(qt("Saved " + path.string() + (notice.empty() ? "" : ". " + notice)));
+      },
+      [this](const QString& message) { emit workbench_.failed(message); });
+}
+
+void ExportCommands::saveAs(const QString& title, const QStringList& filters, const Write& write) {
+  askWhere(title, filters, currentPage_()->fileStem(),
+           [this, write, filters](const std::filesystem::path& path) {
+             saveTo(path, write, filters.contains(runFilter));
+           });
 }
 
 bool ExportCommands::hasResults() {
@@ -116,6 +135,45 @@ void ExportCommands::exportTable() {
            writeFileAtomically(path, toCsv(table()));
            return "";
          });
+}
+
+// Those that Compare has in front, the saved run that is shown, or else what is measured for Explore and for
+// the view in front.
+std::vector<OpenRun> ExportCommands::runsToReport() const {
+  const Page* page = currentPage_();
+  if (const auto* compare = qobject_cast<const RunsPage*>(page); compare && compare->hasResults())
+    return compare->comparedRuns();
+  if (const OpenRun* saved = workbench_.runs.shown()) return {*saved};
+  std::vector<RowKey> keys = workbench_.plannedRows();
+  if (!hasFigures(workbench_.liveRun(keys))) keys.clear();
+  if (page->isAboutTheData()) std::ranges::move(page->wantedRows(), std::back_inserter(keys));
+  return {{liveRunName, {}, workbench_.liveRun(distinct(keys, std::identity()))}};
+}
+
+void ExportCommands::exportReport() {
+  const std::vector<OpenRun> runs = runsToReport();
+  if (!hasFigures(runs[0].run))
+    return emit workbench_.noticed("There is nothing to report yet. " + workbench_.whyEmpty());
+  Report::Options options{.links = workbench_.route.links()};
+  options.explore.route = workbench_.route.route();
+  askWhere("Export a report", {"Web page (*.html)"}, "report",
+           [this, runs, options](const std::filesystem::path& path) {
+             computeInBackground(
+                 this, [runs, options] { return std::make_shared<ReportPage>(Report(runs, options)); },
+                 [this, path](const std::shared_ptr<ReportPage>& report) { drawAndSave(report, path); },
+                 [this](const QString& message) { emit workbench_.failed(message); });
+           });
+}
+
+// A chart at a time, so that the window goes on answering.
+void ExportCommands::drawAndSave(const std::shared_ptr<ReportPage>& report,
+                                 const std::filesystem::path& path) {
+  if (report->drawNext())
+    return QTimer::singleShot(0, this, [this, report, path] { drawAndSave(report, path); });
+  saveTo(path, [report](const std::filesystem::path& to) {
+    report->save(to);
+    return "";
+  });
 }
 
 void ExportCommands::exportChart() {

@@ -10,6 +10,8 @@ class QMenu;
 
 namespace packscope {
 
+class ReportPage;
+
 // The part of the File menu that takes results out. Files are written beside the GUI thread.
 class ExportCommands : public QObject {
   Q_OBJECT
@@ -27,11 +29,17 @@ class ExportCommands : public QObject {
   void saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers);
   void saveVideo();
   void exportTable();
+  void exportReport();
+  std::vector<OpenRun> runsToReport() const;
+  void drawAndSave(const std::shared_ptr<ReportPage>& report, const std::filesystem::path& path);
   void exportEverything();
   void copyChart();
   void copyTable(std::string (*render)(const Table&, const std::string& caption));
   void copyCommand();
   void saveAs(const QString& title, const QStringList& filters, const Write& write);
+  void askWhere(const QString& title, const QStringList& filters, const QString& stem,
+                const std::function<void(const std::filesystem::path&)>& then);
+  void saveTo(const std::filesystem::path& path, const Write& write, bool isARun = false);
   bool hasResults();
 
   Workbench& workbench_;

@@ -30,13 +30,13 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
                  ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
                      [&workbench](const Paths& paths) { workbench.loadPlugins(paths); }));
   menu.addAction(
-      "Add another b&uild of the libraries…", this,
+      "Add anot&her build of the libraries…", this,
       ask("Choose a conda environment, an installation or a build's folder", QFileDialog::Directory, {},
           [&workbench](const Paths& paths) { workbench.addBuild(paths.at(0)); }));
   addBaseAction(dialogs, menu);
   menu.addSeparator();
   openRuns_ = menu.addAction(
-      "Open &runs…", QKeySequence("Ctrl+L"), this,
+      "Open r&uns…", QKeySequence("Ctrl+L"), this,
       ask("Open runs", QFileDialog::ExistingFiles,
           {"Runs of Packscope or lzbench (*.json *.csv)", "Any file (*)"}, [&workbench](const Paths& paths) {
             for (const std::filesystem::path& path : paths)
