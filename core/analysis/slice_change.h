@@ -12,8 +12,8 @@ struct SliceChange {
   using Restore = std::function<std::vector<uint8_t>(uint64_t offset, uint64_t bytes)>;
   static constexpr uint64_t mostAskedFor = 64 * MiB;
 
-  // `item` is among the dataset's, and has floats. By default it takes a slice near the middle. What `earlier`
-  // has restored is used again. Throws what `restore` does.
+  // `item` is among the dataset's, and has floats. By default it takes a slice near the middle. What
+  // `earlier` has restored is used again. Throws what `restore` does.
   SliceChange(RowKey row, size_t item, std::optional<uint64_t> number, const SliceChange* earlier,
               const Restore& restore);
 

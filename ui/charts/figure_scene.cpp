@@ -38,7 +38,8 @@ void FigureScene::setFigure(const Figure& figure, QSizeF size, const QStringList
   const int columns = figure.columns ? figure.columns : bestColumns(count, room.size(), medium_);
   std::vector<std::vector<int>> lines;
   for (int i = 0; i < count; ++i) {
-    if (i == 0 || std::ssize(lines.back()) == columns || figure.plots[i].fillsRow || figure.plots[i - 1].fillsRow)
+    if (i == 0 || std::ssize(lines.back()) == columns || figure.plots[i].fillsRow ||
+        figure.plots[i - 1].fillsRow)
       lines.emplace_back();
     lines.back().push_back(i);
   }

@@ -42,22 +42,38 @@ std::vector<Mark> marksOf(const Plot& plot) {
                      whiskerOf(point, x, point.interval.x()), whiskerOf(point, y, point.interval.y()),
                      point.marker.hollow      ? "provisional"
                      : point.series.isEmpty() ? ""
-                                              : point.label, 0, point.bound});
+                                              : point.label,
+                     0, point.bound});
   }
   for (qsizetype i = 0; i < plot.lines.size(); ++i) {
     const PlotLine& line = plot.lines[i];
     for (const QPointF value : line.values.size() > 1 ? line.values : QList<QPointF>())
-      marks.push_back({.kind = "line", .name = line.name, .x = value.x(), .y = value.y(), .line = i + 1, .bound = line.bound});
+      marks.push_back({.kind = "line",
+                       .name = line.name,
+                       .x = value.x(),
+                       .y = value.y(),
+                       .line = i + 1,
+                       .bound = line.bound});
   }
   for (const PlotBox& box : plot.boxes)
-    marks.push_back({"box", box.name, nameAt(box.x, plot.x), nameAt(box.y, plot.y), box.x, box.y, box.text, 0, box.bound});
+    marks.push_back({"box", box.name, nameAt(box.x, plot.x), nameAt(box.y, plot.y), box.x, box.y, box.text, 0,
+                     box.bound});
   for (const PlotRule& rule : plot.rules) {
     Mark& mark = marks.emplace_back(Mark{"level", rule.label});
     (rule.direction == Qt::Horizontal ? mark.y : mark.x) = rule.value;
   }
   if (const auto& image = plot.image)
-    marks.push_back({"image", plot.title, {}, {}, image->x, image->y,
-                     QString("colours from %1 to %2").arg(image->values.low, 0, 'g', 9).arg(image->values.high, 0, 'g', 9), 0, image->bound});
+    marks.push_back({"image",
+                     plot.title,
+                     {},
+                     {},
+                     image->x,
+                     image->y,
+                     QString("colours from %1 to %2")
+                         .arg(image->values.low, 0, 'g', 9)
+                         .arg(image->values.high, 0, 'g', 9),
+                     0,
+                     image->bound});
   return marks;
 }
 
@@ -90,7 +106,7 @@ Table drawnTable(const Figure& figure) {
                                        {"note", [](Of mark) { return mark.note.toStdString(); }},
                                        {"x_axis", [&](Of) { return describe(plot.x); }},
                                        {"y_axis", [&](Of) { return describe(plot.y); }},
-{"error_bound", [](Of mark) { return mark.bound.text(); }}}));
+                                       {"error_bound", [](Of mark) { return mark.bound.text(); }}}));
   }
   return table;
 }

@@ -69,7 +69,7 @@ PlotPanel::PlotPanel(QGraphicsScene& scene, Medium medium)
       xTitle_(scene.addSimpleText({}, uiFont(12, QFont::Medium))),
       yTitle_(scene.addSimpleText({}, uiFont(12, QFont::Medium))),
       layer_(new PlotLayer),
- colorBar_(new ColorBar) {
+      colorBar_(new ColorBar) {
   yTitle_->setRotation(-90);
   content_.medium = medium;
   chart_->legend()->hide();
@@ -151,7 +151,9 @@ void PlotPanel::redraw() {
   setTicks(*yAxis_, content_.y, namedRows ? QList<Tick>() : yTicks);
   const QMargins margins(
       (namedRows ? qCeil(widest(yTicks)) + 4 : 2) + (plot.y.title.isEmpty() ? 0 : axisTitlePixels),
-      plot.title.isEmpty() ? 6 : 24, plot.image ? colorBar_->setImage(*plot.image, content_.theme, content_.medium) : 18, plot.x.title.isEmpty() ? 2 : 2 + axisTitlePixels);
+      plot.title.isEmpty() ? 6 : 24,
+      plot.image ? colorBar_->setImage(*plot.image, content_.theme, content_.medium) : 18,
+      plot.x.title.isEmpty() ? 2 : 2 + axisTitlePixels);
   if (chart_->margins() != margins) chart_->setMargins(margins);
   chart_->setGeometry(frame_);
   chart_->layout()->activate();

@@ -22,7 +22,9 @@ class Scale {
 
   // 0 at the low end and 1 at the high one.
   double fraction(double value) const { return (position(value) - shown_.low) / (shown_.high - shown_.low); }
-  double valueAtFraction(double fraction) const { return valueAt(std::lerp(shown_.low, shown_.high, fraction)); }
+  double valueAtFraction(double fraction) const {
+    return valueAt(std::lerp(shown_.low, shown_.high, fraction));
+  }
 
   // Round values, as many as fit in `pixels` with `gapPixels` between them.
   QList<Tick> ticks(double pixels, double gapPixels) const;

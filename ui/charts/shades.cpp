@@ -60,7 +60,8 @@ void paintHatch(QPainter& painter, const QRectF& box, const Theme& theme) {
   for (int along = spacing; along < box.width() + box.height(); along += spacing) {
     const double right = std::min<double>(along, box.width());
     const double down = std::min<double>(along, box.height());
-    painter.drawLine(box.topLeft() + QPointF(right, along - right), box.topLeft() + QPointF(along - down, down));
+    painter.drawLine(box.topLeft() + QPointF(right, along - right),
+                     box.topLeft() + QPointF(along - down, down));
   }
 }
 

@@ -60,7 +60,8 @@ std::vector<ColumnOf<Entry>> columnsFor(const RunChanges& changes) {
     });
   };
   std::vector<ColumnOf<Entry>> columns{
-      {codecHeader(changes.entries, [](const Entry& entry) { return entry.match->before.label(); }), [](const Entry& entry) { return codecCell(entry.match->after); }}};
+      {codecHeader(changes.entries, [](const Entry& entry) { return entry.match->before.label(); }),
+       [](const Entry& entry) { return codecCell(entry.match->after); }}};
   if (differ(&Result::dataset))
     columns.push_back({{"Dataset", 120, false},
                        [](const Entry& entry) { return GridCell{qt(entry.match->before.dataset->title)}; }});

@@ -29,8 +29,10 @@ PlotAxis chunkAxis(const ChunkSweep& sweep) {
 }
 
 Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenCodecs, const Theme& theme) {
-  const bool isLossy = std::ranges::any_of(sweep.series, [](const ChunkSweep::Series& one) { return one[0].isLossy(); });
-  return seriesPlot({.x = chunkAxis(sweep), .y = axisFor({metric, isBestLogarithmic(metric, isLossy)}, {})}, sweep.series, hiddenCodecs, theme,
+  const bool isLossy =
+      std::ranges::any_of(sweep.series, [](const ChunkSweep::Series& one) { return one[0].isLossy(); });
+  return seriesPlot({.x = chunkAxis(sweep), .y = axisFor({metric, isBestLogarithmic(metric, isLossy)}, {})},
+                    sweep.series, hiddenCodecs, theme,
                     [&](const ChunkSweep::Series& /*series*/, const Result& result) {
                       PlotPoint point = pointOf(result, metric, metric, theme);
                       point.value.setX(static_cast<double>(sweep.sizeOf(result)));
@@ -67,7 +69,8 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
   const auto muted = [](const QString& text, std::optional<double> value = {}) {
     return GridCell{.text = text, .sortValue = value, .color = currentTheme().muted};
   };
-  std::vector<ColumnOf<Line>> columns{{codecHeader(*lines, [](Of line) { return line.result.label(); }), [](Of line) { return codecCell(line.result); }},
+  std::vector<ColumnOf<Line>> columns{{codecHeader(*lines, [](Of line) { return line.result.label(); }),
+                                       [](Of line) { return codecCell(line.result); }},
                                       {{"Chunk", 76}, [](Of line) { return chunkCell(line.result); }}};
   for (const auto& [metric, width] :
        {std::pair{Metric::Ratio, 76}, {Metric::CompressSpeed, 124}, {Metric::DecompressSpeed, 138}}) {

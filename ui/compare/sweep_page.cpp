@@ -41,7 +41,8 @@ std::vector<RowKey> SweepPage::wantedRows() const {
   const DatasetPtr dataset = workbench().subject();
   if (workbench().savedRun() || !dataset) return {};
   const std::vector<Spec>& specs = workbench().codecs.specs();
-  return workbench().loss().addTo(kind_.plan(workbench(), dataset, allLevels_->isChecked() ? specs : oneLevelEach(specs)));
+  return workbench().loss().addTo(
+      kind_.plan(workbench(), dataset, allLevels_->isChecked() ? specs : oneLevelEach(specs)));
 }
 
 Run SweepPage::runOfDataset() const {

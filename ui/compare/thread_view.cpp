@@ -94,7 +94,8 @@ Grid ThreadView::grid() const {
   }
   using Of = const Line&;
   std::vector<ColumnOf<Line>> columns{
-      {codecHeader(*lines, [](Of line) { return line.result.label(); }), [](Of line) { return codecCell(line.result); }},
+      {codecHeader(*lines, [](Of line) { return line.result.label(); }),
+       [](Of line) { return codecCell(line.result); }},
       {{"Threads", 76}, [](Of line) { return threadsCell(line.result); }},
       {{"Ratio", 76}, [](Of line) { return valueCell(line.result, Metric::Ratio); }}};
   for (const auto& [speed, width] : {std::pair{Metric::CompressSpeed, 124}, {Metric::DecompressSpeed, 138}}) {

@@ -132,7 +132,8 @@ void DataPage::refresh() {
   if (!dataset) return present(std::shared_ptr<const DataStudy>());
   std::optional<Row> row;
   for (const Row& other : run().rows) {
-    if (other.dataset == dataset && !other.isLossy() && qt(other.spec.text) == codec_->currentText()) row = other;
+    if (other.dataset == dataset && !other.isLossy() && qt(other.spec.text) == codec_->currentText())
+      row = other;
   }
   if (showsItems()) {
     return analyse(

@@ -30,9 +30,11 @@ void addFrontier(Plot& plot, const ErrorBound& bound, bool isAboveTheBeaten, con
   std::ranges::sort(frontier.values, {}, &QPointF::x);
   plot.lines << frontier;
   if (frontier.values.size() > 1)
-    plot.legend << LegendEntry{.name = frontier.name, .marker = {frontier.color}, .kind = Kind::Line, .style = frontier.style};
+    plot.legend << LegendEntry{
+        .name = frontier.name, .marker = {frontier.color}, .kind = Kind::Line, .style = frontier.style};
   if (frontier.shadeBelow)
-    plot.legend << LegendEntry{"beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
+    plot.legend << LegendEntry{
+        "beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
 }
 
 // The levels of one codec whose other settings are the same lie on one line.
@@ -59,17 +61,22 @@ QList<PlotLine> levelLines(const std::vector<Result>& results, const QList<PlotP
 QList<PlotLine> variantLines(const std::vector<Result>& results, const QList<PlotPoint>& points,
                              const Theme& theme) {
   std::map<std::pair<std::string, ErrorBound>, QPointF> plain;
-  for (qsizetype i = 0; i < points.size(); ++i) plain[{results[i].spec.text, results[i].bound}] = points[i].value;
+  for (qsizetype i = 0; i < points.size(); ++i)
+    plain[{results[i].spec.text, results[i].bound}] = points[i].value;
   QList<PlotLine> lines;
   for (qsizetype i = 0; i < points.size(); ++i) {
     const Spec& spec = results[i].spec;
-    const auto from = plain.find({spec.steps.isEmpty() ? spec.textWithoutBuild() : spec.textWithoutSteps(), results[i].bound});
+    const auto from = plain.find(
+        {spec.steps.isEmpty() ? spec.textWithoutBuild() : spec.textWithoutSteps(), results[i].bound});
     if (from != plain.end() && from->first.first != spec.text)
       lines << PlotLine{"plain to variant",
                         {from->second, points[i].value},
                         theme.tinted(points[i].marker.color, 0.8),
                         1,
-                        Qt::DotLine, false, false, results[i].bound};
+                        Qt::DotLine,
+                        false,
+                        false,
+                        results[i].bound};
   }
   return lines;
 }

@@ -13,7 +13,7 @@ inline const std::vector<std::string> errorMeasureNames{"bound", "max-error", "p
 
 // Ratio against error, of a sweep with a series. Absolute bounds and shares of the range get a chart each.
 // A point's id is its result's key.
-Figure errorFigure(const ErrorSweep& sweep, const Run& run, ErrorMeasure measure, const QSet<QString>& hiddenCodecs,
-                   const Theme& theme);
+Figure errorFigure(const ErrorSweep& sweep, const Run& run, ErrorMeasure measure,
+                   const QSet<QString>& hiddenCodecs, const Theme& theme);
 
 }  // namespace packscope

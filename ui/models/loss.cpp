@@ -28,7 +28,8 @@ std::vector<ErrorBound> parseBounds(const std::string& text) {
   // Read as two bounds, "1,5%" would allow over three times the error that was meant.
   static const QRegularExpression decimalComma(R"((?<![\d.-])\d+,\d+(?![\d.e])%?)");
   if (const auto found = decimalComma.match(qt(text)); found.hasMatch())
-    throw UsageError("write '{}' with a decimal point, or with a space between two bounds", found.captured().toStdString());
+    throw UsageError("write '{}' with a decimal point, or with a space between two bounds",
+                     found.captured().toStdString());
   std::vector<ErrorBound> bounds;
   if (lowercase(trimmed(text)) == "none") return bounds;
   for (const QString& word : qt(text).remove(ornament).split(separator, Qt::SkipEmptyParts)) {

@@ -7,7 +7,7 @@ namespace packscope {
 // What the user allows to be lost. Without a bound, that is nothing.
 struct Loss {
   std::vector<ErrorBound> bounds{};  // The headlines are about the first.
-  bool rounds = false;  // round+ goes before the codecs that take no bound themselves.
+  bool rounds = false;               // round+ goes before the codecs that take no bound themselves.
 
   // `keys` with their lossy rows.
   std::vector<RowKey> addTo(const std::vector<RowKey>& keys) const;

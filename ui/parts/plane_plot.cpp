@@ -10,7 +10,9 @@ Plot planePlot(const Slice& slice, const Shades& shades, const Theme& theme) {
   const auto index = [](double value) {
     return value == std::floor(value) ? QString::number(std::abs(value), 'f', 0) : QString();
   };
-  Plot plot{.x = {{}, false, across, index}, .y = {{}, false, down, index}, .image = shades.image(across, down, theme)};
+  Plot plot{.x = {{}, false, across, index},
+            .y = {{}, false, down, index},
+            .image = shades.image(across, down, theme)};
   if (plot.image->hasGaps) plot.legend << LegendEntry{gapName, {}, LegendEntry::Kind::Hatch};
   return plot;
 }

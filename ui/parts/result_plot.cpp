@@ -21,7 +21,8 @@ QList<std::pair<QString, QString>> lossRows(const Result& result) {
   QList<std::pair<QString, QString>> rows{{"Values", qt(boundPhrase(result.bound))}};
   for (const char* name : {"max_error", "psnr_db"}) {
     const ResultColumn& column = resultColumn(name);
-    if (const std::string figure = column.rounded(result).text; !figure.empty()) rows.emplace_back(qt(column.heading), qt(figure));
+    if (const std::string figure = column.rounded(result).text; !figure.empty())
+      rows.emplace_back(qt(column.heading), qt(figure));
   }
   return rows;
 }
@@ -54,7 +55,10 @@ PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) 
           marker,
           qt(result.label()),
           qt(result.id()),
-          {across.isSingle ? 0 : across.interval, up.isSingle ? 0 : up.interval}, true, {}, result.bound};
+          {across.isSingle ? 0 : across.interval, up.isSingle ? 0 : up.interval},
+          true,
+          {},
+          result.bound};
 }
 
 QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
@@ -77,8 +81,12 @@ QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme) {
     key << LegendEntry{"range of a second run", {theme.muted}, LegendEntry::Kind::Whisker};
   if (std::ranges::any_of(plot.points, [](const PlotPoint& point) { return point.marker.hollow; }))
     key << LegendEntry{"provisional speed", {theme.muted, 0, true}};
-  for (const auto& [sign, name] : {std::pair{Marker::Dictionary, "dict+"}, {Marker::Stream, "stream+"}, {Marker::Earlier, "prev+"}, {Marker::Filtered, "with a filter"}}) {
-    if (std::ranges::any_of(plot.points, [sign = sign](const PlotPoint& point) { return point.marker.signs & sign; }))
+  for (const auto& [sign, name] : {std::pair{Marker::Dictionary, "dict+"},
+                                   {Marker::Stream, "stream+"},
+                                   {Marker::Earlier, "prev+"},
+                                   {Marker::Filtered, "with a filter"}}) {
+    if (std::ranges::any_of(plot.points,
+                            [sign = sign](const PlotPoint& point) { return point.marker.signs & sign; }))
       key << LegendEntry{name, {theme.muted, 0, false, sign}};
   }
   std::vector<ErrorBound> bounds = distinct(plot.points, &PlotPoint::bound);
@@ -87,7 +95,9 @@ QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme) {
   std::vector<std::string> amounts;
   for (const ErrorBound& bound : bounds) amounts.push_back(bound.text());
   if (!bounds.empty())
-    key << LegendEntry{qt(bounds.size() == 1 ? boundPhrase(bounds[0]) : "lossy within " + firstFew(amounts, ", ", 4)), {theme.muted, 0, false, Marker::Lossy}};
+    key << LegendEntry{
+        qt(bounds.size() == 1 ? boundPhrase(bounds[0]) : "lossy within " + firstFew(amounts, ", ", 4)),
+        {theme.muted, 0, false, Marker::Lossy}};
   return key;
 }
 

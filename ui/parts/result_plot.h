@@ -15,7 +15,9 @@ struct AxisChoice {
 };
 
 // Lossy ratios can be many times the lossless ones, which a linear axis would press flat.
-inline bool isBestLogarithmic(Metric metric, bool hasLossyRows) { return hasLossyRows || infoOf(metric).usuallyLogarithmic(); }
+inline bool isBestLogarithmic(Metric metric, bool hasLossyRows) {
+  return hasLossyRows || infoOf(metric).usuallyLogarithmic();
+}
 
 PlotAxis axisFor(const AxisChoice& choice, const Route& route);
 // A lossy result's bound and how far its values moved, for a tooltip.

@@ -11,15 +11,17 @@ namespace packscope {
 LossControls::LossControls(Workbench& workbench)
     : workbench_(workbench),
       bounds_(makeCombo("Error bounds", {"none", "1%", "0.1%", "0.01%", "1%, 0.1%, 0.01%"})),
-      round_(makeToggle("round+", "Also round within the bound before each ticked codec that takes none itself")),
+      round_(makeToggle("round+",
+                        "Also round within the bound before each ticked codec that takes none itself")),
       problem_(named(makeWrappedLabel({}, "problem"), "Bound problem")) {
   bounds_->setEditable(true);
   bounds_->setInsertPolicy(QComboBox::NoInsert);
   bounds_->setCompleter(nullptr);
   bounds_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  bounds_->setToolTip(plainTooltip(
-      "Also measure lossy rows, in which no float moves by more than this: 0.01 in the data's own unit, or 0.1% of "
-      "its array's range. Type several with spaces between."));
+  bounds_->setToolTip(
+      plainTooltip("Also measure lossy rows, in which no float moves by more than this: 0.01 in the data's "
+                   "own unit, or 0.1% of "
+                   "its array's range. Type several with spaces between."));
   QHBoxLayout* row = makeRow({makeLabel("Max error", "muted"), bounds_, round_});
   row->setStretchFactor(bounds_, 1);
   auto* layout = new QVBoxLayout(this);
@@ -29,7 +31,9 @@ LossControls::LossControls(Workbench& workbench)
 
   connect(bounds_, &QComboBox::activated, this, &LossControls::takeBounds);
   connect(bounds_->lineEdit(), &QLineEdit::editingFinished, this, &LossControls::takeBounds);
-  connect(round_, &QToolButton::clicked, this, [this](bool on) { workbench_.setLoss({workbench_.loss().bounds, on}); });
+  connect(round_, &QToolButton::clicked, this, [this](bool on) {
+    workbench_.setLoss({workbench_.loss().bounds, on});
+  });
   connect(&workbench, &Workbench::selectionChanged, this, &LossControls::showLoss);
   problem_->hide();
   hide();

@@ -55,7 +55,8 @@ Sidebar::Sidebar(Workbench& workbench, QMenu* addMenu)
   layout_->addWidget(showingRow);
   layout_->addLayout(stack_, 1);
   auto* codecs = new CodecPicker(workbench.codecs);
-  stack_->addWidget(makeColumn({new DatasetPicker(workbench.datasets, addMenu), codecs, new LossControls(workbench)}, codecs, 10));
+  stack_->addWidget(makeColumn(
+      {new DatasetPicker(workbench.datasets, addMenu), codecs, new LossControls(workbench)}, codecs, 10));
   stack_->addWidget(makeSavedRunPanel());
 
   connect(&runs_, &RunList::shownChanged, this, &Sidebar::showRuns);

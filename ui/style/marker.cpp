@@ -49,7 +49,8 @@ void paintSteps(QPainter& painter, QPointF centre, double radius, unsigned signs
   painter.setPen(QPen(color, radius * 0.28, Qt::SolidLine, Qt::FlatCap));
   for (const auto& [sign, half] : {std::pair{Marker::Stream, QPointF(1.15, 0)},
                                    {Marker::Earlier, {0, 1.15}},
-                                   {Marker::Filtered, {0.8, -0.8}}, {Marker::Dictionary, {0.8, 0.8}}}) {
+                                   {Marker::Filtered, {0.8, -0.8}},
+                                   {Marker::Dictionary, {0.8, 0.8}}}) {
     if (signs & sign) painter.drawLine(centre - half * radius, centre + half * radius);
   }
 }
@@ -100,11 +101,14 @@ void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker&
         QTransform(radius, 0, 0, radius, centre.x(), centre.y()).map(shapes().at(marker.shape)));
   }
   paintSteps(painter, centre, radius, marker.signs,
-             marker.hollow ? marker.color : background.alpha() ? background : currentTheme().surface);
+             marker.hollow        ? marker.color
+             : background.alpha() ? background
+                                  : currentTheme().surface);
 }
 
 QPixmap markerSprite(const Marker& marker, double radius, const QColor& background, double pixelRatio) {
-  const QString key = QString::asprintf("marker %llx %g %x %g", marker.key(), radius, background.rgba(), pixelRatio);
+  const QString key =
+      QString::asprintf("marker %llx %g %x %g", marker.key(), radius, background.rgba(), pixelRatio);
   QPixmap sprite;
   if (QPixmapCache::find(key, &sprite)) return sprite;
   const double side = std::ceil(radius * (2 * marker.reach() + 0.1));

@@ -28,8 +28,8 @@ class CellDelegate : public QStyledItemDelegate {
     QRect box = option.rect.adjusted(7, 0, -7, 0);
     painter->setRenderHint(QPainter::Antialiasing);
     if (cell.marker) {
-      paintMarker(*painter, QPointF(box.left() + 7, QRectF(box).center().y()), cell.marker->isLossy() ? 4.6 : 5.2, *cell.marker,
-                  theme.surface);
+      paintMarker(*painter, QPointF(box.left() + 7, QRectF(box).center().y()),
+                  cell.marker->isLossy() ? 4.6 : 5.2, *cell.marker, theme.surface);
       box.setLeft(box.left() + 21);
     }
     if (cell.bar > 0) {

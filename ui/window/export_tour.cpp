@@ -23,7 +23,9 @@ constexpr const char* commandsName = "commands.sh";
 
 QList<Page*> viewsOf(const QWidget& window) {
   QList<Page*> views = window.findChildren<Page*>();
-  views.removeIf([](Page* page) { return qobject_cast<PageGroup*>(page) || !page->isAboutTheData() || !page->isCalledFor(); });
+  views.removeIf([](Page* page) {
+    return qobject_cast<PageGroup*>(page) || !page->isAboutTheData() || !page->isCalledFor();
+  });
   return views;
 }
 
