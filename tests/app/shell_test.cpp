@@ -7,7 +7,7 @@ TEST_F(Cli, CompletionKnowsCommandsOptionsAndTheirValues) {
   const auto offered = [&](const std::string& words) {
     return split(trimmed(run("--complete " + words).output), '\n');
   };
-  EXPECT_THAT(offered("rec"), ElementsAre("recommend", "record"));
+  EXPECT_THAT(offered("rec"), ElementsAre("recommend", "recipe", "record"));
   EXPECT_THAT(offered("bench --ti"), ElementsAre("--time", "--timeout"));
   EXPECT_THAT(offered("bench x -c snappy,lz4"), ElementsAre("snappy,lz4", "snappy,lz4hc"));
   EXPECT_THAT(offered("transfer x --link 10g"), Contains("10gbe"));
