@@ -21,6 +21,10 @@ def by_spec(rows):
     return {(row["spec"], row["error_bound"]): row for row in rows}
 
 
+def has_window():
+    return Path(shutil.which("packscope-cli")).with_name("packscope").exists()
+
+
 def workers_in_session(session):
     found = []
     for process in Path("/proc").glob("[0-9]*"):
@@ -106,11 +110,31 @@ class Commands(unittest.TestCase):
         self.assertIn("<td>&lt;b&gt;7.bin</td>", run._repr_html_())
         run.save(self.folder / "run.json")
         self.assertIn('"lz4"', (self.folder / "run.json").read_text())
-        if not Path(shutil.which("packscope-cli")).with_name("packscope").exists():
+        if not has_window():
             self.assertIn("without Qt", run._repr_html_())
             return
         self.assertTrue(packscope.bench(FIELD, "lz4", time=0)._repr_png_().startswith(b"\x89PNG"))
         self.assertIn("data:image/png", run._repr_html_())
+
+    def test_a_run_saves_a_report(self):
+        run = packscope.bench({"<b>": FIELD}, ["lz4", "tensor:2"], time=0)
+        path = self.folder / "report.html"
+        if not has_window():
+            self.assertRaisesRegex(packscope.NotInstalled, "without Qt", run.save, path)
+            return
+        run.save(path, title="A <b> field", link="10gbe")
+        self.assertEqual(list(self.folder.iterdir()), [path])
+        for part in "<h1>A &lt;b&gt; field</h1>", "tensor 2", "Best on 10 GbE":
+            self.assertTrue(part in path.read_text("utf-8"), part)
+        self.assertRaisesRegex(packscope.UsageError, "--dpi is for PNG", run.save, path, dpi=300)
+
+    def test_a_recipe_runs_and_the_nearest_is_an_error(self):
+        (self.folder / "in").write_bytes(FIELD.tobytes())
+        subprocess.run([sys.executable, "-c", packscope.recipe("zlib:9"), "in", "out"], cwd=self.folder, check=True)
+        self.assertEqual((self.folder / "out").read_bytes(), zlib.compress(FIELD.tobytes(), 9))
+        self.assertRegex(packscope.recipe("zstd:5", "zarr", chunk=(4, 30, 35)), r"\[4, ?30, ?35\]")
+        self.assertRaisesRegex(packscope.Error, r"for shuffle\+zstd:9", packscope.recipe, "bitshuffle+zstd:9", "h5py")
+        self.assertRaisesRegex(packscope.UsageError, "cobol", packscope.recipe, "zstd", "cobol")
 
     def test_ctrl_c_stops_the_workers(self):
         code = "import os, packscope; packscope.bench(os.urandom(30_000_000), 'brotli:11')"
