@@ -58,6 +58,24 @@ class RecipeTest : public QObject {
     QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(0)).center());
     QVERIFY(codeFor(driver, 1).contains("ZSTD_c_compressionLevel, 3"));
   }
+
+  void aTotalAndASweepGiveTheirOwn() {
+    WindowDriver driver({scratch_.write("one", prose(20'000)), scratch_.write("two", records(200))});
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    driver.click("Total");
+    driver.settle();
+    driver.clickPoint(driver.find<FigureView>("Explore chart"), "zstd 3");
+    driver.click("Use this…");
+    QCOMPARE(driver.find<QPlainTextEdit>("Recipe")->window()->windowTitle(), "Use zstd:3");
+    driver.click("Close");
+
+    driver.openView("Compare", "Chunk size");
+    driver.settle();
+    auto* grid = driver.find<GridView>("Chunk results");
+    QTest::mouseDClick(grid->viewport(), Qt::LeftButton, {}, rowOf(grid, "lz4"));
+    QVERIFY2(codeFor(driver, 0).contains("split -b 256 "), qPrintable(codeFor(driver, 0)));
+  }
 };
 
 QTEST_MAIN(RecipeTest)

@@ -163,8 +163,8 @@ void ExplorePage::showComparison() {
       comparing ? qt(compareInWords(*second, *first))
       : first   ? "Ctrl-click a second point or row to compare it with " + qt(first->label()) +
                     (pinned_ ? ". The others are timed back to back with it, as their baseline." : ".")
-              : "Click a point to pin it, and Ctrl-click another to compare. Drag or scroll "
-                "to zoom; right-drag to pan.");
+              : "Click a point to pin it, Ctrl-click another to compare, or double-click for its code. "
+                "Drag or scroll to zoom; right-drag to pan.");
   setRole(comparison_, comparing ? "emphasis" : "small");
 }
 
