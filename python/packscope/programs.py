@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -42,8 +43,8 @@ def run(name: str, arguments: Sequence[str], descriptors: Sequence[int] = ()) ->
 
 
 def messages_of(finished: subprocess.CompletedProcess[str]) -> list[str]:
-    """Errors and warnings, without the notes on progress."""
-    return [line.removeprefix("packscope: ") for line in finished.stderr.splitlines() if line.startswith("packscope: ")]
+    """Errors and warnings with their indented details, without the notes on progress."""
+    return re.findall(r"^packscope: (.*(?:\n  .*)*)", finished.stderr, re.MULTILINE)
 
 
 def failure_of(finished: subprocess.CompletedProcess[str]) -> Error:

@@ -133,7 +133,8 @@ class Commands(unittest.TestCase):
         subprocess.run([sys.executable, "-c", packscope.recipe("zlib:9"), "in", "out"], cwd=self.folder, check=True)
         self.assertEqual((self.folder / "out").read_bytes(), zlib.compress(FIELD.tobytes(), 9))
         self.assertRegex(packscope.recipe("zstd:5", "zarr", chunk=(4, 30, 35)), r"\[4, ?30, ?35\]")
-        self.assertRaisesRegex(packscope.Error, r"for shuffle\+zstd:9", packscope.recipe, "bitshuffle+zstd:9", "h5py")
+        with self.assertRaisesRegex(packscope.Error, r"for shuffle\+zstd:9.\n  h5py has no bitshuffle"):
+            packscope.recipe("bitshuffle+zstd:9", "h5py")
         self.assertRaisesRegex(packscope.UsageError, "cobol", packscope.recipe, "zstd", "cobol")
 
     def test_ctrl_c_stops_the_workers(self):
