@@ -1,4 +1,8 @@
 #include <QClipboard>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTabBar>
 
 #include "tests/support/window_driver.h"
 
