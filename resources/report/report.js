@@ -95,6 +95,12 @@ function makeButton(text) {
   return Object.assign(document.createElement("button"), {type: "button", textContent: text});
 }
 
+function makeHint(text) {
+  return Object.assign(document.createElement("p"), {className: "lead hint", textContent: text});
+}
+
+document.querySelector("figure")?.before(makeHint("Hover over a point, or tap it, for its details."));
+document.querySelector(".results")?.before(makeHint("Click a heading to sort by it."));
 document.querySelectorAll("figure svg").forEach(enliven);
 document.addEventListener("keydown", (event) => event.key === "Escape" && show(null));
 document.addEventListener("pointerdown", (event) => event.target.closest("figure svg") || show(null));

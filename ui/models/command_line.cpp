@@ -30,7 +30,6 @@ void addModules(CommandLine& command, const std::vector<RowKey>& keys) {
 std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetPtr& dataset) {
   std::vector<std::string> words;
   const OpeningOptions opening = workbench.datasets.readingOf(dataset->source).opening;
-
   if (workbench.datasets.isOneItem(dataset)) {
     words = {"--each", "--select", patternFor(dataset->items[0].name)};
   } else if (opening.opensAll && dataset->isOpened) {

@@ -2,6 +2,7 @@
 
 #include <QCryptographicHash>
 #include <QFile>
+#include <QRegularExpression>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -67,6 +68,12 @@ Html verdictHtml(const Report::Part& part) {
          cautions.ifAnyIn("ul", "cautions");
 }
 
+// A browser would break a line after an option's dashes.
+Html commandHtml(const QString& command) {
+  static const QRegularExpression options(" (--?[a-z-]+)");
+  return Html::trusted(command.toHtmlEscaped().replace(options, " <span>\\1</span>")).in("code").in("pre");
+}
+
 // The page's body, and the links to its parts or, if it has only one, to that one's sections.
 class Body {
  public:
@@ -111,8 +118,8 @@ class Body {
     if (!part.data.empty()) html += section("Data", factsHtml(part.data));
     if (!part.machine.empty()) html += section("Machine", factsHtml(part.machine));
     if (!part.command.isEmpty()) {
-      html += section("Repeat it", Html::text(part.howToRepeat).ifAnyIn("p", "lead") +
-                                       Html::text(part.command).in("code").in("pre"));
+      html +=
+          section("Repeat it", Html::text(part.howToRepeat).ifAnyIn("p", "lead") + commandHtml(part.command));
     }
     return html;
   }

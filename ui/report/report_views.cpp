@@ -96,6 +96,7 @@ std::optional<Chart> transferChart(const Subject& subject, const Report::Options
   if (!answer->study().bestCodec()) return {};
   Figure figure =
       answer->joined(answer->curves(options.showTime, options.theme), answer->timelineOrWait(options.theme));
+  figure.notice.remove("Simulated. ");  // So say its title and the note below.
   figure.details = [answer, details = figure.details](const QString& id) { return details(id); };
   return Chart{std::move(figure), verdictOn(answer->study())};
 }
@@ -110,8 +111,11 @@ std::optional<Chart> heatChart(const Run& run, std::span<const Subject> subjects
   if (map->isBlank()) return {};
   Figure figure = heatFigure(*map, run, options.explore.route, options.theme);
   figure.details = [map](const QString& id) { return resultTooltip(resultInCell(*map, id)); };
-
-  return Chart{std::move(figure), verdictOn(*map), 130 + 76 * static_cast<int>(map->columns.size())};
+  // The names of one file's items differ only near their ends, so they need room.
+  size_t columnWidth = 76;
+  for (const DatasetPtr& dataset : datasetsOf(results))
+    columnWidth = std::clamp<size_t>(7 * dataset->title.size(), columnWidth, 170);
+  return Chart{std::move(figure), verdictOn(*map), static_cast<int>(130 + columnWidth * map->columns.size())};
 }
 
 }  // namespace
