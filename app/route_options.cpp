@@ -37,7 +37,11 @@ std::vector<Option> RouteOptions::options() {
         choices::links}},
       figureOptions(),
       {{"--bus", "NAME", "A bus from 'packscope-cli links --buses', or none from host to host (h100)",
-        [this](const std::string& text) { route_.bus = findBus(text); }, Option::Value, choices::buses},
+        [this](const std::string& text) {
+          route_.bus = findBus(text);
+          namesBus_ = true;
+        },
+        Option::Value, choices::buses},
        {"--pageable", "", "Host memory is not pinned", setFlag(route_.pageable), Option::Flag},
        threadsOption(),
        scheduleOption(),
@@ -60,7 +64,7 @@ Link RouteOptions::link() const {
 
 Route RouteOptions::routeOrDefault() const {
   RouteOptions named = *this;
-  if (linkName_.empty() && !bandwidth_) named.linkName_ = Route().link.name;
+  if (!namesLink()) named.linkName_ = Route().link.name;
   return named.route();
 }
 

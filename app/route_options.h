@@ -21,6 +21,9 @@ class RouteOptions {
   Link link() const;
   Route route() const;
 
+  bool namesLink() const { return !linkName_.empty() || bandwidth_; }
+  bool namesBus() const { return namesBus_; }
+
   // The same, with the default link if the options name none.
   Route routeOrDefault() const;
   const Route& withoutLink() const { return route_; }
@@ -28,6 +31,7 @@ class RouteOptions {
  private:
   Route route_;
   std::string linkName_;
+  bool namesBus_ = false;
   std::optional<double> bandwidth_;
   std::optional<double> latency_;
   std::optional<double> messageCost_;

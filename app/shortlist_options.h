@@ -6,12 +6,16 @@
 
 namespace packscope {
 
+inline Option requireOption(std::vector<Requirement>& requirements) {
+  return {"--require", "RULE", "Only rows that meet it, such as 'decompress>=1GB/s' or 'memory<=10MB'",
+          [&requirements](const std::string& text) { requirements.push_back(parseRequirement(text)); },
+          Option::Repeated};
+}
+
 // --require, --top and --by, which bench and plot share.
 inline std::vector<Option> shortlistOptions(Shortlist& shortlist) {
   return {
-      {"--require", "RULE", "Show only rows that meet it, such as 'decompress>=1GB/s' or 'memory<=10MB'",
-       [&shortlist](const std::string& text) { shortlist.requirements.push_back(parseRequirement(text)); },
-       Option::Repeated},
+      requireOption(shortlist.requirements),
       {"--top", "N", "Show only the best N rows of each dataset, and memcpy",
        [&shortlist](const std::string& text) { shortlist.top = parseCount(text, 1'000'000); }},
       {"--by", "METRIC", "What --top ranks by: " + metricNames() + " (ratio)",

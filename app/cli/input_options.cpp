@@ -40,7 +40,7 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
        "Read files as plain int8..int64, uint8..uint64, float16, bfloat16, float32, float64 or bytes",
        [this](Text text) { given_.opening.type = parsePlainType(text); }, Option::Value, oneOf(plainTypes())},
       {"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)",
-       [this](Text text) { given_.sampleBytes = parseSampleSize(text); }},
+       [this](Text text) { sampleBytes_ = parseSampleSize(text); }},
   };
 }
 
@@ -49,6 +49,7 @@ LoadOptions InputOptions::loadOptions(const ReaderLimits& limits) const {
     throw UsageError("lines, a chunk's shape and default pages are for different data; choose one");
   LoadOptions options = given_;
   options.limits = limits;
+  options.sampleBytes = sampleBytes_.value_or(usualSampleBytes);
   options.base = base;
   options.opening.opensAll = opensAll || !base.empty() || !given_.patterns.empty() || given_.isEachAlone ||
                              !unshaped_.isWhole() || !shapes_.empty() ||

@@ -24,10 +24,12 @@ class InputOptions {
   bool opensAll = false;
   bool wantsFloats = false;  // They are inside the files, unless --type says that the files are floats.
   std::string base;
+  uint64_t usualSampleBytes = defaultSampleBytes;
 
  private:
   std::vector<std::string> inputs_;
   LoadOptions given_;
+  std::optional<uint64_t> sampleBytes_;
   std::vector<Cutting> shapes_;
   Cutting unshaped_;
   bool sweepsSizes_ = false;

@@ -44,7 +44,10 @@ std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefa
 std::vector<Option> MeasuringOptions::engineOptions(std::string_view budgetIsFor) {
   return {
       {"--time", "TIME", fmt::format("Budget for {} ({:g}s)", budgetIsFor, engine.refineBudget.count()),
-       [this](const std::string& text) { engine.refineBudget = parseDuration(text); }},
+       [this](const std::string& text) {
+         engine.refineBudget = parseDuration(text);
+         isTimeGiven = true;
+       }},
       {"--timeout", "TIME", "Limit for each job (60s)",
        [this](const std::string& text) {
          engine.timeout = parseDuration(text);

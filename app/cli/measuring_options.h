@@ -24,6 +24,7 @@ struct MeasuringOptions {
   std::vector<ErrorBound> bounds;
   uint64_t chunkBytes = 0;
   EngineSettings engine;
+  bool isTimeGiven = false;
 
   // For one input, with one chunk size or shape.
   std::vector<Option> inputOptions();

@@ -26,7 +26,8 @@ struct Saving {
   }
   double share() const { return 1 - bytesThen() / bytesNow(); }
   // Less would not pay for writing the files again.
-  bool isWorthIt() const { return share() >= 0.05; }
+  static constexpr double worthRewriting = 0.05;
+  bool isWorthIt() const { return share() >= worthRewriting; }
 };
 
 // `results` are under the same conditions. Nothing for a trace, or until a codec is measured.

@@ -22,12 +22,6 @@ double parseValue(Metric metric, std::string_view text) {
   return parseRate(text) / bytesPerMB;
 }
 
-bool meets(const Result& result, const Requirement& requirement) {
-  const auto value = valueOf(result, requirement.metric);
-  return value && (infoOf(requirement.metric).higherIsBetter() ? value->median >= requirement.value
-                                                               : value->median <= requirement.value);
-}
-
 // The frontier is that of the results which met the requirements.
 void keepFrontiers(const Shortlist& shortlist, const std::vector<Result>& results,
                    std::vector<size_t>& kept) {
@@ -58,6 +52,12 @@ void keepTop(const Shortlist& shortlist, const std::vector<Result>& results, std
 
 }  // namespace
 
+double Requirement::shortfallOf(const Result& result) const {
+  const auto figure = valueOf(result, metric);
+  if (!figure) return HUGE_VAL;
+  return infoOf(metric).higherIsBetter() ? value / figure->median : figure->median / value;
+}
+
 Requirement parseRequirement(std::string_view text) {
   const size_t sign = text.find_first_of("<>");
   if (sign == std::string_view::npos) throw UsageError("'{}' should look like decompress>=1GB/s", text);
@@ -71,8 +71,9 @@ std::vector<size_t> Shortlist::apply(const std::vector<Result>& results) const {
   std::vector<size_t> kept(results.size());
   std::iota(kept.begin(), kept.end(), 0);
   for (const Requirement& requirement : requirements) {
-    std::erase_if(
-        kept, [&](size_t i) { return !results[i].spec.isPlainCopy() && !meets(results[i], requirement); });
+    std::erase_if(kept, [&](size_t i) {
+      return !results[i].spec.isPlainCopy() && requirement.shortfallOf(results[i]) > 1;
+    });
   }
   if (!frontiers.empty()) keepFrontiers(*this, results, kept);
   if (top) keepTop(*this, results, kept);

@@ -8,6 +8,9 @@ namespace packscope {
 struct Requirement {
   Metric metric;
   double value;  // In the metric's unit.
+
+  // The factor by which a result misses it: at most 1 if it meets it, and infinite if it lacks the figure.
+  double shortfallOf(const Result& result) const;
 };
 
 // "decompress>=1GB/s", "ratio>=1.5", "memory<=10MB", "link-time<=50ms". Throws UsageError.

@@ -36,6 +36,11 @@ struct Table {
 template <class Item>
 using Columns = std::vector<std::pair<std::string, std::function<Cell(const Item&)>>>;
 
+// For a column that is the same in every row.
+inline auto always(Cell cell) {
+  return [cell = std::move(cell)](const auto& /*item*/) { return cell; };
+}
+
 template <class Item>
 Table tabulate(const auto& items, const Columns<Item>& columns) {
   Table table;

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/codecs/filter.h"
 #include "core/items/element_type.h"
 #include "core/os/host.h"
@@ -171,10 +172,10 @@ std::span<const RecipeTarget> recipeTargets() {
   static constexpr std::array<RecipeTarget, 7> all{{{"shell", "Shell"},
                                                     {"c", "C"},
                                                     {"python", "Python"},
-                                                    {"h5py", "h5py"},
-                                                    {"netcdf", "netCDF"},
-                                                    {"zarr", "Zarr"},
-                                                    {"parquet", "Parquet"}}};
+                                                    {"h5py", "h5py", true},
+                                                    {"netcdf", "netCDF", true},
+                                                    {"zarr", "Zarr", true},
+                                                    {"parquet", "Parquet", true}}};
   return all;
 }
 
@@ -194,6 +195,25 @@ RecipeTarget parseRecipeTarget(std::string_view text) {
 
 std::string RecipeRequest::name() const {
   return inertWord(spellSpec(spec)) + (bound ? " ±" + bound.text() : "");
+}
+
+std::string RecipeRequest::commandFor(const RecipeTarget& target) const {
+  std::string command = fmt::format("packscope-cli recipe {} --for {}", shellWord(spec.text), target.name);
+  if (bytesOfType(type) > 1 && std::ranges::count(plainTypes(), type) > 0) command += " --type " + type;
+  if (chunkBytes) command += " --chunk " + replaced(formatExactSize(chunkBytes), {{" ", ""}});
+  if (!cutting.chunkShape.empty()) command += " --chunk " + cutting.text();
+  if (cutting.linesPerMessage) command += fmt::format(" --batch {}", cutting.linesPerMessage);
+  return bound ? command + " --error " + bound.text() : command;
+}
+
+RecipeRequest recipeRequestOf(const std::vector<RowKey>& keys) {
+  std::map<std::string, uint64_t> bytesByType{{"", 0}};
+  for (const RowKey& key : keys) {
+    for (const DatasetItem& item : key.dataset->items) bytesByType[item.type] += item.measuredBytes;
+  }
+  const auto most = std::ranges::max_element(bytesByType, {}, [](const auto& entry) { return entry.second; });
+  const RowKey& key = keys.front();
+  return {key.spec, most->first, key.chunkBytes, key.dataset->cutting, key.bound};
 }
 
 Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, const Catalog& catalog) {

@@ -2,9 +2,7 @@
 
 #include <span>
 
-#include "core/codecs/spec.h"
-#include "core/datasets/cutting.h"
-#include "core/results/error_bound.h"
+#include "core/results/row_key.h"
 
 namespace packscope {
 
@@ -12,6 +10,7 @@ namespace packscope {
 struct RecipeTarget {
   std::string_view name;
   std::string_view title;
+  bool isFileFormat = false;
 };
 
 std::span<const RecipeTarget> recipeTargets();
@@ -27,7 +26,11 @@ struct RecipeRequest {
   ErrorBound bound{};
 
   std::string name() const;  // "tensor:2 ±0.1%"
+  std::string commandFor(const RecipeTarget& target) const;
 };
+
+// A total has a key for each of its datasets. The type is the one that has most of the bytes.
+RecipeRequest recipeRequestOf(const std::vector<RowKey>& keys);
 
 struct Recipe {
   std::string code;                      // A whole program. Its opening comment says all that is below.

@@ -2,55 +2,145 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <set>
 
-#include "core/transfer/sweep.h"
+#include "core/analysis/ranking.h"
+#include "core/recommend/as_stored.h"
 
 namespace packscope {
 namespace {
 
-// Goes from the link's bandwidth towards `limit` for as long as `lane` wins.
-double edgeOfLead(const Study& study, size_t lane, double limit) {
-  double bandwidth = study.route.link.bytesPerSecond;
-  const double step = limit > bandwidth ? 1.04 : 1 / 1.04;
-  for (; (bandwidth < limit) == (step > 1); bandwidth *= step) {
-    if (winnerOn(study, study.route.withBandwidth(bandwidth * step)).lane != lane) return bandwidth;
+constexpr double modelError = 0.02;
+
+// Goes from `value` towards `limit` for as long as the best stays the best, or level with another codec.
+double edgeOfLead(const Recommendation& found, double value, double limit,
+                  const std::function<Route(double)>& routeAt) {
+  const double step = limit > value ? 1.04 : 1 / 1.04;
+  for (; (value < limit) == (step > 1); value *= step) {
+    const Route route = routeAt(value * step);
+    const Winner winner = found.winnerOn(route);
+    if (winner.lane == found.ranking[0]) continue;
+    if (winner.lane == 0 || !found.best().row ||
+        found.best().simulate(route, {.mayTakeExcerpt = true}) > winner.seconds * (1 + modelError))
+      return value;
   }
   return limit;
-}
-
-std::vector<Row> rowsOf(const Study& study) {
-  std::vector<Row> rows;
-  for (const Lane& lane : std::span(study.lanes).subspan(1)) rows.push_back(*lane.row);
-  return rows;
 }
 
 }  // namespace
 
 bool isTooCloseToCall(const Lane& lane, const Lane& best) {
-  constexpr double modelError = 0.02;
   return lane.seconds.low() <= best.seconds.high() * (1 + modelError);
 }
 
-Recommendation::Recommendation(Study finalists, size_t screenedCount, std::vector<Row> failedRows)
-    : study(std::move(finalists)),
-      screened(screenedCount),
-      failed(std::move(failedRows)),
-      steadiness(rowsOf(study)) {
-  std::ranges::stable_sort(study.lanes.begin() + 1, study.lanes.end(), {},
-                           [](const Lane& lane) { return lane.seconds.proven(&Estimate::high); });
-  std::set<std::string> seen;
-  std::erase_if(study.lanes, [&](const Lane& lane) { return !seen.insert(lane.name()).second; });
+Result resultOf(const Lane& lane, const DatasetPtr& dataset) {
+  Result result{{dataset, {}}, Status::Ok, dataset->measuredBytes, static_cast<uint64_t>(lane.wireBytes)};
+  result.decompressSeconds = lane.decompressSeconds;
+  result.peakMemoryBytes = 0;
+  if (lane.row) result = resultOf(*lane.row);
+  result.onLink = {lane.seconds};
+  return result;
+}
 
-  const size_t first = &study.best() - study.lanes.data();
-  ranking.resize(study.lanes.size());
-  std::iota(ranking.begin(), ranking.end(), 0);
+Recommendation::Recommendation(Question asked, Findings measured)
+    : Recommendation(asked, measured,
+                     Study(measured.dataset, measured.rawChunkBytes, measured.rows, asked.modelled())) {}
+
+Recommendation::Recommendation(Question asked, Findings measured, Study finalists)
+    : question(std::move(asked)),
+      findings(std::move(measured)),
+      study(std::move(finalists)),
+      steadiness(findings.rows) {
+  rank();
+  if (!hasAnswer()) return;
+  findRanges();
+  compareWithStored();
+}
+
+bool Recommendation::meetsRules(const Lane& lane) const {
+  return question.shortfallOf(resultOf(lane, study.dataset)) <= 1;
+}
+
+void Recommendation::rank() {
+  std::vector<Lane> codecs(study.lanes.begin() + 1, study.lanes.end());
+  study.lanes.resize(1);
+  std::ranges::stable_sort(codecs, {}, [](const Lane& lane) { return lane.seconds.proven(&Estimate::high); });
+  std::set<std::string> seen;
+  for (const Lane& lane : codecs) {
+    if (question.allows(*lane.row) && meetsRules(lane) && seen.insert(lane.name()).second)
+      study.lanes.push_back(lane);
+  }
+  for (const Lane& lane : codecs) {
+    if (question.allows(*lane.row) && seen.insert(lane.name()).second) ruledOut.push_back(lane);
+  }
+  if (seen.empty()) return;
+  const bool rawCounts = meetsRules(study.raw());
+  const size_t first = rawCounts ? &study.best() - study.lanes.data() : 1;
+  for (size_t lane = rawCounts ? 0 : 1; lane < study.lanes.size(); ++lane) ranking.push_back(lane);
   std::ranges::stable_sort(
       ranking, {}, [&](size_t lane) { return std::pair(lane != first, study.lanes[lane].seconds.median); });
-  const double bandwidth = study.route.link.bytesPerSecond;
-  holdsFrom = edgeOfLead(study, first, bandwidth / reachBelow);
-  holdsTo = first == 0 ? HUGE_VAL : edgeOfLead(study, first, bandwidth * 1e6);
+}
+
+Winner Recommendation::winnerOn(const Route& route) const {
+  return packscope::winnerOn(study, route, std::ranges::count(ranking, 0) > 0);
+}
+
+void Recommendation::findRanges() {
+  if (question.goal != Goal::Storage) {
+    const double now = study.route.link.bytesPerSecond;
+    const auto routeAt = [this](double bandwidth) { return study.route.withBandwidth(bandwidth); };
+    bandwidths = {edgeOfLead(*this, now, now / reachBelow, routeAt),
+                  best().row ? edgeOfLead(*this, now, now * reachAbove, routeAt) : HUGE_VAL};
+    return;
+  }
+  const auto varying = [this](double StorageTerms::*term) {
+    return [this, term](double value) {
+      Question other = question;
+      other.storage.*term = value;
+      return other.modelled();
+    };
+  };
+  const StorageTerms& now = question.storage;
+  months = {
+      best().row ? edgeOfLead(*this, now.months, now.months / reachAbove, varying(&StorageTerms::months)) : 0,
+      edgeOfLead(*this, now.months, now.months * reachBelow, varying(&StorageTerms::months))};
+  constexpr double almostNone = 0.5;
+  const double from = std::max(now.reads, almostNone);
+  reads = {edgeOfLead(*this, from, almostNone * 0.9, varying(&StorageTerms::reads)),
+           best().row ? edgeOfLead(*this, from, from * reachAbove, varying(&StorageTerms::reads)) : HUGE_VAL};
+  reads = {reads.from <= almostNone ? 0 : std::min(std::ceil(reads.from), now.reads),
+           std::max(std::floor(reads.to), now.reads)};
+}
+
+void Recommendation::compareWithStored() {
+  if (storedMethodOf(*study.dataset).empty()) return;
+  Workloads workloads(study.dataset, study.route);
+  const std::optional<Row>& decoding = findings.storedDecoding;
+  // Files are decoded as they arrive, whatever their chunks.
+  asStored = laneAsStored(workloads, defaultTransferChunk, decoding);
+  const bool isAllowed = decoding ? question.allows({study.dataset, decoding->spec}) && meetsRules(*asStored)
+                                  : !question.format && question.requirements.empty();
+  isFineAsStored = isAllowed && savingOf(best()) < Saving::worthRewriting;
+}
+
+uint64_t Recommendation::costBytes() const {
+  return study.route.volumeBytes ? study.route.volumeBytes : study.dataset->measuredBytes;
+}
+
+double Recommendation::costOf(const Lane& lane) const {
+  return lane.seconds.median * static_cast<double>(costBytes()) /
+         static_cast<double>(study.dataset->measuredBytes);
+}
+
+Recommendation::StorageCost Recommendation::storageCostOf(const Lane& lane) const {
+  const Route& route = study.route;
+  const double scale = static_cast<double>(costBytes()) / static_cast<double>(study.dataset->measuredBytes);
+  StorageCost cost{lane.wireBytes / route.link.bytesPerSecond * scale};
+  for (const CodedChunk& chunk : lane.coding->chunks) {
+    cost.writing += chunk.compressSeconds * route.codecWeights.compress * scale;
+    cost.reading += chunk.decompressSeconds * route.codecWeights.decompress * scale;
+  }
+  return cost;
 }
 
 }  // namespace packscope

@@ -1,35 +1,89 @@
 #pragma once
 
 #include "core/analysis/steadiness.h"
-#include "core/transfer/study.h"
+#include "core/recommend/question.h"
+#include "core/transfer/sweep.h"
 
 namespace packscope {
 
-// Whether `lane` could be as fast as `best`, given their intervals and the model's own error.
+// Whether `lane` could be as good as `best`, given their intervals and the model's own error.
 bool isTooCloseToCall(const Lane& lane, const Lane& best);
 
-// What a search found.
+// The figures that requirements are held against. Raw takes no time and no memory.
+Result resultOf(const Lane& lane, const DatasetPtr& dataset);
+
+// What a search measured.
+struct Findings {
+  DatasetPtr dataset;
+  std::vector<Row> rows{};  // The finalists, some also on more threads.
+  uint64_t rawChunkBytes = 0;
+  size_t screened = 0;
+  size_t unreached = 0;       // Those that the time did not allow even a sample of.
+  std::vector<Row> failed{};  // One for each configuration that is ruled out by a failure.
+  std::optional<Row> storedDecoding{};
+
+  // It led on the sample, and was too slow to be measured in full.
+  struct Untried {
+    Spec spec;
+    double gain;  // Its share of the cost of the best finalist.
+    Seconds budget;
+  };
+  std::optional<Untried> untried{};
+};
+
+struct Range {
+  double from = 0;
+  double to = 0;  // It may be infinite.
+};
+
+// The answer to a question. The "seconds" of a lane are money if the goal is storage.
 struct Recommendation {
-  // The search looks at links down to this many times slower, so it claims nothing below that.
+  // The search looks at links this many times slower and faster, and at as many more and fewer months.
   static constexpr double reachBelow = 4;
+  static constexpr double reachAbove = 16;
 
-  // Keeps each configuration at its best chunk size.
-  Recommendation(Study finalists, size_t screenedCount, std::vector<Row> failedRows = {});
+  // Ranks the finalists again, also for other figures than they were sought for.
+  Recommendation(Question asked, Findings measured);
+  Recommendation(Question asked, Findings measured, Study finalists);
 
-  Study study;
-  size_t screened;
-  std::vector<Row> failed;  // One for each configuration that is ruled out.
+  Question question;
+  Findings findings;
+  Study study;  // Those that meet the requirements and raw, each at its best chunk size.
   Steadiness steadiness;
 
-  // The bandwidths between which the best stays the fastest of the finalists; `to` may be infinite.
-  double holdsFrom = 0;
-  double holdsTo = 0;
+  std::vector<size_t> ranking{};   // The best first, which may be raw.
+  std::vector<Lane> ruledOut{};    // By the requirements, the cheapest first.
+  std::optional<Lane> asStored{};  // Unless the user's files hold the data raw.
+  bool isFineAsStored = false;     // The best would not pay for writing the files again.
 
-  // The best first, which may be raw, and then by time.
-  std::vector<size_t> ranking{};
+  // Where no other finalist is surely better: bytes a second or, for storage, months and reads.
+  Range bandwidths{};
+  Range months{};
+  Range reads{};
 
+  // Not if no codec could be measured, or nothing meets the requirements. Then there is no best.
+  bool hasAnswer() const { return !ranking.empty(); }
   const Lane& best() const { return study.lanes[ranking[0]]; }
   const Lane* runnerUp() const { return ranking.size() > 1 ? &study.lanes[ranking[1]] : nullptr; }
+  const Lane& today() const { return asStored ? *asStored : study.raw(); }
+  double savingOf(const Lane& lane) const { return 1 - lane.seconds.median / today().seconds.median; }
+  Winner winnerOn(const Route& route) const;
+
+  // Seconds or money, for the volume or else for the measured bytes.
+  uint64_t costBytes() const;
+  double costOf(const Lane& lane) const;
+  struct StorageCost {
+    double keeping = 0;
+    double writing = 0;
+    double reading = 0;
+  };
+  StorageCost storageCostOf(const Lane& lane) const;
+
+ private:
+  void rank();
+  void findRanges();
+  void compareWithStored();
+  bool meetsRules(const Lane& lane) const;
 };
 
 }  // namespace packscope

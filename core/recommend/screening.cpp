@@ -63,4 +63,40 @@ double projectedSeconds(const Row& row, const Workload& workload, const Route& r
   return simulateRemote(workload, coding, route.forCodec());
 }
 
+std::vector<Row> finalistsAmong(const std::vector<Scored>& screened, size_t count, const Question& question,
+                                const Workload& workload) {
+  std::vector<Row> rows;
+  const auto choose = [&](const Scored& scored) {
+    if (std::ranges::count(rows, scored.row.key(), &Row::key) == 0) rows.push_back(scored.row);
+  };
+  const bool isCompressedOnce = question.goal != Goal::Transfer;
+  std::map<CodecPtr, size_t> taken;
+  for (const Scored& scored : screened) {
+    // Small pieces hide what a long window gains, so there each codec has few places, one for its top level.
+    if (rows.size() >= count ||
+        (isCompressedOnce && ++taken[scored.row.spec.codec] > 2 && screened.size() > count))
+      continue;
+    choose(scored);
+    if (!isCompressedOnce || taken.size() > 3) continue;
+    choose(*std::ranges::max_element(screened, {}, [&](const Scored& other) {
+      const Spec& spec = other.row.spec;
+      return std::tuple(spec.codec == scored.row.spec.codec && spec.steps == scored.row.spec.steps,
+                        -other.rank().first, spec.level);
+    }));
+  }
+  std::vector<Scored> meeting;
+  std::ranges::copy_if(screened, std::back_inserter(meeting),
+                       [](const Scored& one) { return one.shortfall <= 1; });
+  for (size_t i = 0; i < std::min(meeting.size(), count / 4); ++i) choose(meeting[i]);
+  if (meeting.empty()) return rows;
+  const Route route = question.modelled();
+  for (const double factor : {1 / Recommendation::reachBelow, 0.5, 2.0, 4.0, Recommendation::reachAbove}) {
+    const Route other = route.withBandwidth(route.link.bytesPerSecond * factor);
+    std::vector<double> seconds;
+    for (const Scored& scored : meeting) seconds.push_back(projectedSeconds(scored.row, workload, other));
+    choose(meeting[std::ranges::min_element(seconds) - seconds.begin()]);
+  }
+  return rows;
+}
+
 }  // namespace packscope

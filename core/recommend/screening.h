@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/transfer/study.h"
+#include "core/recommend/recommendation.h"
 
 namespace packscope {
 
@@ -12,5 +12,20 @@ Workload thinned(const Workload& workload);
 
 // The time on a route if every chunk of `workload` fared as the sample did in `row`, at its quickest.
 double projectedSeconds(const Row& row, const Workload& workload, const Route& route);
+
+// A configuration on the sample.
+struct Scored {
+  Row row;
+  double seconds;
+  double shortfall;  // Against the requirements.
+
+  // A sample is too rough to rule out one that misses by little.
+  std::pair<double, double> rank() const { return {shortfall < 1.3 ? 0 : shortfall, seconds}; }
+};
+
+// Of `screened`, which is in order of rank: about `count` of the best, and the best on slower and faster
+// links, which mark where the answer ends. The most promising come first.
+std::vector<Row> finalistsAmong(const std::vector<Scored>& screened, size_t count, const Question& question,
+                                const Workload& workload);
 
 }  // namespace packscope

@@ -8,7 +8,7 @@ namespace packscope {
 struct SearchRequest {
   DatasetPtr dataset;
   Catalog catalog;
-  Route route;
+  Question question;
   Seconds budget{10};
   EngineSettings engine{};                     // For its time limit and workers.
   std::vector<Spec> specs{};                   // In place of all codecs.

@@ -9,12 +9,6 @@
 #include "core/words/transfer_words.h"
 
 namespace packscope {
-namespace {
-
-auto always(Cell cell) {
-  return [cell = std::move(cell)](const auto& /*item*/) { return cell; };
-}
-
 Columns<Lane> laneColumns(const Study& study) {
   using Of = const Lane&;
   const Route& route = study.route;
@@ -54,30 +48,8 @@ Columns<Lane> withLastColumns(Columns<Lane> columns, const Study& study) {
   return columns;
 }
 
-}  // namespace
-
 Table transferTable(const Study& study) {
   return tabulate(study.lanes, withLastColumns(laneColumns(study), study));
-}
-
-Table recommendationTable(const Recommendation& found) {
-  std::vector<std::reference_wrapper<const Lane>> ranked;
-  for (const size_t lane : found.ranking) ranked.emplace_back(found.study.lanes[lane]);
-  const auto ofBest = [&](double bytesPerSecond) {
-    return [&, bytesPerSecond](const Lane& lane) {
-      return &lane == &found.best() && std::isfinite(bytesPerSecond) ? Cell(bytesPerSecond / bytesPerMB)
-                                                                     : Cell();
-    };
-  };
-  Columns<Lane> columns = laneColumns(found.study);
-  columns.insert(
-      columns.end(),
-      {{"margin_pct",
-        [&](const Lane& lane) { return (lane.seconds.median / found.best().seconds.median - 1) * 100; }},
-       {"holds_from_mb_s", ofBest(found.holdsFrom)},
-       {"holds_to_mb_s", ofBest(found.holdsTo)},
-       {"too_close_to_call", [&](const Lane& lane) { return isTooCloseToCall(lane, found.best()); }}});
-  return tabulate(ranked, withLastColumns(columns, found.study));
 }
 
 Table haloTable(const HaloStudy& study) {

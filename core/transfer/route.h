@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/units.h"
+#include "core/results/outcome.h"
 #include "core/results/row_key.h"
 #include "core/transfer/hardware.h"
 #include "core/transfer/pipeline.h"
@@ -21,6 +22,8 @@ struct Route {
   Path path = Path::Staged;
   // What the user really has to send, if the dataset only stands for it. Times are then its share of that.
   uint64_t volumeBytes = 0;
+  Timing codecWeights{1, 1};  // What a second of the codec's counts for.
+  bool isOneWay = false;      // All messages are one upload, also those of a trace.
 
   double busBytesPerSecond(bool returning) const;
 

@@ -40,8 +40,8 @@ class Replay {
         up_(pipelineOf(wayUp())),
         down_(pipelineOf(wayDown())),
         across_(pipelineOf(wayAcross())) {
-    factors_[Stage::Compress] *= options.codecFactors.compress;
-    factors_[Stage::Decompress] *= options.codecFactors.decompress;
+    factors_[Stage::Compress] *= options.codecFactors.compress * route.codecWeights.compress;
+    factors_[Stage::Decompress] *= options.codecFactors.decompress * route.codecWeights.decompress;
   }
 
   double run() {

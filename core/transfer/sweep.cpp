@@ -78,9 +78,10 @@ Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
   }
 }
 
-Winner winnerOn(const Study& study, const Route& route) {
+Winner winnerOn(const Study& study, const Route& route, bool rawCounts) {
   std::vector<double> medians;
   for (const Lane& lane : study.lanes) medians.push_back(lane.simulate(route, {.mayTakeExcerpt = true}));
+  if (!rawCounts) medians[0] = HUGE_VAL;
   return winnerGiven(study, route, medians);
 }
 

@@ -29,6 +29,6 @@ struct Winner {
   double rawSeconds;
 };
 
-Winner winnerOn(const Study& study, const Route& route);
+Winner winnerOn(const Study& study, const Route& route, bool rawCounts = true);
 
 }  // namespace packscope

@@ -37,6 +37,13 @@ std::vector<Step> excerptOf(const std::vector<Step>& steps, size_t stretches = 5
   return excerpt;
 }
 
+Workload asOneUpload(const Dataset& dataset, std::vector<double> chunkBytes) {
+  const Step upload{.kind = Step::Kind::Upload,
+                    .count = chunkBytes.size(),
+                    .bytes = static_cast<double>(dataset.measuredBytes)};
+  return {{upload}, std::move(chunkBytes)};
+}
+
 }  // namespace
 
 void checkCanBeSimulated(const Dataset& dataset) {
@@ -55,12 +62,7 @@ Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes) {
     chunkBytes = 0;  // No codec was measured either.
   for (const Chunk& chunk : cutIntoChunks(dataset.messages, chunkBytes))
     workload.chunkBytes.push_back(static_cast<double>(chunk.bytes));
-  if (!dataset.isTrace()) {
-    workload.steps = {{.kind = Step::Kind::Upload,
-                       .count = workload.chunkBytes.size(),
-                       .bytes = static_cast<double>(dataset.measuredBytes)}};
-    return workload;
-  }
+  if (!dataset.isTrace()) return asOneUpload(dataset, std::move(workload.chunkBytes));
 
   // A recorded gap is the application's own time and what the call cost on the recording's bus.
   const Bus& bus = h100Bus();
@@ -90,6 +92,7 @@ Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes) {
 
 Workload workloadOf(const Dataset& dataset, uint64_t chunkBytes, const Route& route) {
   Workload workload = workloadOf(dataset, chunkBytes);
+  if (route.isOneWay) workload = asOneUpload(dataset, std::move(workload.chunkBytes));
   if (route.bus.hasGpu()) return workload;
   std::vector<Step> steps;
   const auto afterUpload = [&] { return !steps.empty() && steps.back().kind == Step::Kind::Upload; };

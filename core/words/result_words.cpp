@@ -225,13 +225,15 @@ std::string compareInWords(const Result& a, const Result& b) {
                      provisional ? " Speeds are provisional." : "");
 }
 
+std::string describe(const Requirement& requirement) {
+  const MetricInfo& info = infoOf(requirement.metric);
+  return std::string(trimmed(fmt::format("{} {} {:g} {}", lowercase(info.title),
+                                         info.higherIsBetter() ? "≥" : "≤", requirement.value, info.unit())));
+}
+
 std::string describe(const Shortlist& shortlist) {
   std::vector<std::string> parts;
-  for (const auto& [metric, value] : shortlist.requirements) {
-    const MetricInfo& info = infoOf(metric);
-    parts.emplace_back(trimmed(fmt::format("{} {} {:g} {}", lowercase(info.title),
-                                           info.higherIsBetter() ? "≥" : "≤", value, info.unit())));
-  }
+  for (const Requirement& requirement : shortlist.requirements) parts.push_back(describe(requirement));
   if (!shortlist.frontiers.empty()) parts.emplace_back("the frontier");
   if (shortlist.top)
     parts.push_back(fmt::format("the top {} by {}", shortlist.top, lowercase(infoOf(shortlist.by).title)));

@@ -46,6 +46,8 @@ std::string describe(const Saving& saving);
 // "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and ..."
 std::string compareInWords(const Result& a, const Result& b);
 
+// "ratio ≥ 2"
+std::string describe(const Requirement& requirement);
 // "Shown: the frontier.", or empty.
 std::string describe(const Shortlist& shortlist);
 

@@ -12,10 +12,6 @@
 namespace packscope {
 namespace {
 
-std::string nameWithChunks(const Lane& lane) {
-  return lane.row ? lane.label() + ' ' + chunkPhrase(lane.chunkBytes) : "raw";
-}
-
 // Well ahead of raw in the median, but within the interval.
 bool isUnsureLead(const Study& study, const Lane& codec) {
   return study.verdictOn(&codec) == Study::Verdict::Tie && study.speedup(codec) >= Study::worthTheTrouble;
@@ -54,6 +50,21 @@ std::string bestInWords(const Study& study) {
   }
 }
 
+// What the model knows of so many threads. Empty for one.
+std::string threadsNoteOn(const Lane& lane, unsigned threads) {
+  if (!lane.row || threads == 1) return "";
+  if (lane.coding->isSequential) return "on one thread, since each message needs those before it";
+  const size_t measured = lane.coding->slowdowns.size();
+  if (!lane.extrapolatesTo(threads)) return "with measured scaling";
+  return fmt::format("extrapolated from {} to {}", counted(measured, "thread", "threads"), threads);
+}
+
+}  // namespace
+
+std::string nameWithChunks(const Lane& lane) {
+  return lane.row ? lane.label() + ' ' + chunkPhrase(lane.chunkBytes) : "raw";
+}
+
 std::string projectionOf(const Study& study, const Lane& lane) {
   const Dataset& dataset = *study.dataset;
   if (!study.route.volumeBytes && !dataset.isSample()) return "";
@@ -67,7 +78,6 @@ std::string projectionOf(const Study& study, const Lane& lane) {
                      lane.row ? ", against " + time(study.raw()) + " raw" : "");
 }
 
-// For where raw wins.
 std::string turnaroundOf(const Study& study) {
   if (study.best().row || !study.bestCodec()) return "";
   if (isUnsureLead(study, *study.bestCodec())) return " More samples could settle it.";
@@ -92,25 +102,16 @@ std::string turnaroundOf(const Study& study) {
                      turn.threads ? "" : "; more threads would not help here");
 }
 
-// What the model knows of so many threads. Empty for one.
-std::string threadsNoteOn(const Lane& lane, unsigned threads) {
-  if (!lane.row || threads == 1) return "";
-  if (lane.coding->isSequential) return "on one thread, since each message needs those before it";
-  const size_t measured = lane.coding->slowdowns.size();
-  if (!lane.extrapolatesTo(threads)) return "with measured scaling";
-  return fmt::format("extrapolated from {} to {}", counted(measured, "thread", "threads"), threads);
-}
-
-// For where a lossy row wins: what it loses, and what keeping every bit would take.
-std::string lossOf(const Study& study, const Lane& winner) {
+std::string lossOf(const Study& study, const Lane& winner,
+                   const std::function<std::string(const Lane&)>& costOf) {
   if (!winner.isLossy()) return "";
   const Lane* exact = &study.raw();
   for (const Lane& lane : study.lanes) {
     if (!lane.isLossy() && study.beatsRaw(lane) && lane.seconds.median < exact->seconds.median) exact = &lane;
   }
-  return fmt::format(" That is {}, and moves values by up to {:.3g}; the best without loss, {}, takes {}.",
+  return fmt::format(" That is {}, and moves values by up to {:.3g}; the best without loss, {}, {}.",
                      boundPhrase(winner.row->bound), winner.row->distortion.maxError, exact->label(),
-                     formatDuration(exact->seconds.median));
+                     costOf(*exact));
 }
 
 std::string extrapolationOf(const Study& study) {
@@ -119,8 +120,6 @@ std::string extrapolationOf(const Study& study) {
   return fmt::format(" It extrapolates from {} to {}.",
                      counted(codec->coding->slowdowns.size(), "thread", "threads"), study.route.threads);
 }
-
-}  // namespace
 
 std::string describe(const Route& route) {
   const Link& link = route.link;
@@ -136,7 +135,8 @@ std::string describe(const Route& route) {
 }
 
 std::string verdictOn(const Study& study) {
-  return bestInWords(study) + projectionOf(study, study.best()) + lossOf(study, study.best()) +
+  const auto takes = [](const Lane& lane) { return "takes " + formatDuration(lane.seconds.median); };
+  return bestInWords(study) + projectionOf(study, study.best()) + lossOf(study, study.best(), takes) +
          turnaroundOf(study) + extrapolationOf(study);
 }
 
@@ -168,30 +168,6 @@ std::string headlineOn(const Study& study, const Lane& codec) {
     return fmt::format("On {}, round trips decide: codecs barely help", link);
   return fmt::format("On {}, compression makes {} difference", link,
                      verdict == Study::Verdict::Tie ? "no sure" : "little");
-}
-
-std::string verdictOn(const Recommendation& found) {
-  const Study& study = found.study;
-  const Lane& winner = found.best();
-  const std::string time = formatDuration(winner.seconds.median);
-  std::string text = winner.row
-                         ? fmt::format("Use {}: {} on {}, {} times as fast as raw.", nameWithChunks(winner),
-                                       time, study.route.link.title, formatNumber(study.speedup(winner)))
-                         : fmt::format("Send raw (none): {} on {}.", time, study.route.link.title);
-  text += projectionOf(study, winner) + lossOf(study, winner) + turnaroundOf(study);
-  std::vector<std::string> close;
-  for (const size_t lane : std::span(found.ranking).subspan(1)) {
-    if (isTooCloseToCall(study.lanes[lane], winner)) close.push_back(study.lanes[lane].label());
-  }
-  if (!close.empty()) {
-    text += fmt::format(" Too close to call: {}.", firstFew(close, ", ", 6));
-  } else if (const Lane* second = found.runnerUp()) {
-    text += fmt::format(" The runner-up, {}, takes {}% longer.", nameWithChunks(*second),
-                        formatNumber((second->seconds.median / winner.seconds.median - 1) * 100, 2));
-  }
-  text += fmt::format(" This holds from {} {}.", formatBitRate(found.holdsFrom),
-                      std::isinf(found.holdsTo) ? "up" : "to " + formatBitRate(found.holdsTo));
-  return text + extrapolationOf(study);
 }
 
 std::string wayOf(const HaloStudy::Series& series) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/recommend/recommendation.h"
 #include "core/scenarios/halo_study.h"
+#include "core/transfer/study.h"
 #include "core/wire/link_check.h"
 
 namespace packscope {
@@ -15,7 +15,15 @@ std::string noteOn(const Study& study, const Lane& lane);
 // Short enough for the demo's stage.
 std::string headlineOn(const Study& study, const Lane& codec);
 
-std::string verdictOn(const Recommendation& found);
+// "lz4 in 256 KiB chunks", or "raw".
+std::string nameWithChunks(const Lane& lane);
+// Parts of a verdict. Each starts with a space, or is empty where it does not apply.
+std::string projectionOf(const Study& study, const Lane& lane);
+std::string turnaroundOf(const Study& study);  // Where raw wins.
+std::string extrapolationOf(const Study& study);
+// Where a lossy row wins: what it loses, and what keeping every bit "takes" or "costs".
+std::string lossOf(const Study& study, const Lane& winner,
+                   const std::function<std::string(const Lane&)>& costOf);
 
 // "staged, overlap, lz4"
 std::string wayOf(const HaloStudy::Series& series);

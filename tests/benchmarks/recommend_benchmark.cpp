@@ -86,7 +86,7 @@ std::vector<Row> searchExhaustively(const DatasetPtr& dataset, const Catalog& ca
 // The answer and the exhaustive search's leaders are timed afresh, side by side.
 void judge(const DatasetPtr& dataset, const Catalog& catalog, const std::vector<Row>& all, const char* link) {
   const Route route = routeOver(link);
-  const Recommendation found = recommend({dataset, catalog, route});
+  const Recommendation found = recommend({dataset, catalog, {route}});
   std::vector<RowKey> rivals;
   for (const Row& row : bestOf(all, route, 5)) rivals.push_back({dataset, row.spec, row.chunkBytes});
   if (found.best().row) rivals.push_back({dataset, found.best().row->spec, found.best().chunkBytes});

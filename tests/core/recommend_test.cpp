@@ -4,7 +4,7 @@
 #include "core/analysis/data_profile.h"
 #include "core/codecs/filter.h"
 #include "core/recommend/search.h"
-#include "core/words/transfer_words.h"
+#include "core/words/advice_words.h"
 #include "tests/support/cli_test.h"
 
 namespace {
@@ -42,23 +42,21 @@ TEST(DataProfile, FindsThePlanesAndTheZeros) {
 TEST(Recommendation, NamesTheRunnerUpTheMarginAndTheRange) {
   const DatasetPtr data = datasetOf(prose(1'000'000));
   const Recommendation found(
+      {{customLink(1e7, 0)}},
       {data,
-       0,
-       {scriptedRow(data, "xz", 200'000, {0.2}), scriptedRow(data, "lz4", 500'000, {0.004, 0.004, 0.004})},
-       {customLink(1e7, 0)}},
-      2);
+       {scriptedRow(data, "xz", 200'000, {0.2}), scriptedRow(data, "lz4", 500'000, {0.004, 0.004, 0.004})}});
   EXPECT_EQ(found.best().spec(), "lz4");
   EXPECT_EQ(found.runnerUp()->spec(), "none");
-  EXPECT_THAT(verdictOn(found), HasSubstr("takes 82% longer"));
-  EXPECT_NEAR(found.holdsTo, 0.95e8, 4e6);
-  EXPECT_DOUBLE_EQ(found.holdsFrom, 2.5e6);
+  EXPECT_THAT(limitsOf(found), HasSubstr("takes 82% longer"));
+  EXPECT_NEAR(found.bandwidths.to, 0.95e8, 4e6);
+  EXPECT_DOUBLE_EQ(found.bandwidths.from, 2.5e6);
 }
 
 // On this link a byte saved outweighs any codec's time, so the answer does not depend on the clock.
 TEST(Recommend, ASlowLinkGetsTheSmallest) {
   const Recommendation found = recommend({.dataset = datasetOf(counter(20'000)),
                                           .catalog = catalog(),
-                                          .route = {customLink(10, 0)},
+                                          .question = {{customLink(10, 0)}},
                                           .budget = Seconds(600),
                                           .specs = specs("lz4,zlib:1,delta4+zlib:9,faulty:fault=crash"),
                                           .chunkBytes = 0});
@@ -71,12 +69,9 @@ TEST(Recommendation, SaysWhatIsTooCloseToCallAndWhatIsExtrapolated) {
   const auto row = [&](const char* spec, double seconds) {
     return scriptedRow(data, spec, 100'000, {seconds, seconds, seconds});
   };
-  const Recommendation found({data,
-                              0,
-                              {row("lz4", 0.1), row("snappy", 0.102), row("xz", 0.2)},
-                              {.link = customLink(1e6, 0), .threads = 100'000}},
-                             3);
-  EXPECT_THAT(verdictOn(found), AllOf(HasSubstr("Too close to call: snappy."), HasSubstr("extrapolates")));
+  const Recommendation found({{.link = customLink(1e6, 0), .threads = 100'000}},
+                             {data, {row("lz4", 0.1), row("snappy", 0.102), row("xz", 0.2)}});
+  EXPECT_THAT(limitsOf(found), AllOf(HasSubstr("Too close to call: snappy."), HasSubstr("extrapolates")));
 }
 
 TEST(Recommend, LeavesOutWhatOnlyStoresAndWhatFailsLater) {
@@ -84,7 +79,7 @@ TEST(Recommend, LeavesOutWhatOnlyStoresAndWhatFailsLater) {
                          const std::function<void(const Progress&)>& onProgress) {
     return recommend({.dataset = datasetOf(bytes),
                       .catalog = catalog(),
-                      .route = {customLink(1e6, 0)},
+                      .question = {{customLink(1e6, 0)}},
                       .budget = Seconds(4),
                       .specs = specs(specText),
                       .chunkBytes = 0},
@@ -98,7 +93,7 @@ TEST(Recommend, LeavesOutWhatOnlyStoresAndWhatFailsLater) {
         if (progress.done == 2) std::ofstream{signal};
       });
   std::filesystem::remove(signal);
-  EXPECT_EQ(found.failed.at(0).spec.text, "faulty:fault=later");
+  EXPECT_EQ(found.findings.failed.at(0).spec.text, "faulty:fault=later");
   EXPECT_EQ(found.study.lanes.size(), 2);
 }
 

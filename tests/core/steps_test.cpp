@@ -119,7 +119,7 @@ TEST(Steps, ALinkPaysForADictionaryOnceAndAStreamTakesOneThread) {
 }
 
 TEST(Steps, ARecommendationTriesThem) {
-  SearchRequest request{linesOf(records(2000)), catalog(), {.link = customLink(1e4, 0)}};
+  SearchRequest request{linesOf(records(2000)), catalog(), {{.link = customLink(1e4, 0)}}};
   request.specs = specs("zstd,stream+zstd,dict+snappy");
   request.budget = Seconds(2);
   const Recommendation found = recommend(request, {}, {});

@@ -61,7 +61,7 @@ void DemoPage::findTheBest() {
   view_->setCaptions(searching);
   workbench().measurer.search({.dataset = race->work.dataset,
                                .catalog = workbench().codecs.catalog(),
-                               .route = race->study.route,
+                               .question = {race->study.route},
                                .budget = Seconds(5),
                                .chunkBytes = race->work.chunkBytes(),
                                .workload = race->study.raw().workload},

@@ -136,7 +136,7 @@ void RemoteGpuPage::findTheBest() {
   const DatasetPtr dataset = workbench().subject();
   workbench().measurer.search({.dataset = dataset,
                                .catalog = workbench().codecs.catalog(),
-                               .route = workbench().route.route(),
+                               .question = {workbench().route.route()},
                                .bounds = workbench().loss().bounds},
                               [this](const Recommendation& found) { adopt(found); });
 }
@@ -192,7 +192,7 @@ QString RemoteGpuPage::searchNote() const {
                               (!lane.row || lane.chunkBytes == best.chunkBytes) &&
                               isTooCloseToCall(lane, found_->best());
                      });
-  return holds ? QString(" None of %1 tried is surely better.").arg(found_->screened) : QString();
+  return holds ? QString(" None of %1 tried is surely better.").arg(found_->findings.screened) : QString();
 }
 
 void RemoteGpuPage::present(AnswerPtr answer) {

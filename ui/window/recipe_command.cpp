@@ -9,20 +9,6 @@
 #include "ui/window/recipe_dialog.h"
 
 namespace packscope {
-namespace {
-
-// A total has a key for each of its datasets. The type is the one that has most of the bytes.
-RecipeRequest recipeRequestOf(const std::vector<RowKey>& keys) {
-  std::map<std::string, uint64_t> bytesByType{{"", 0}};
-  for (const RowKey& key : keys) {
-    for (const DatasetItem& item : key.dataset->items) bytesByType[item.type] += item.measuredBytes;
-  }
-  const auto most = std::ranges::max_element(bytesByType, {}, [](const auto& entry) { return entry.second; });
-  const RowKey& key = keys.front();
-  return {key.spec, most->first, key.chunkBytes, key.dataset->cutting, key.bound};
-}
-
-}  // namespace
 
 RecipeCommand::RecipeCommand(Workbench& workbench, QWidget* pages, std::function<Page*()> currentPage)
     : QObject(pages),

@@ -1,0 +1,97 @@
+#include "core/recommend/question.h"
+
+#include <regex>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/items/element_type.h"
+
+namespace packscope {
+namespace {
+
+constexpr double bytesPerTB = 1e12;
+
+double aboveZero(double amount) {
+  if (amount == 0) throw UsageError("keeping data has to cost something, so this cannot be zero");
+  return amount;
+}
+
+}  // namespace
+
+std::string_view nameOf(Goal goal) {
+  return std::array{"transfer", "download", "storage"}.at(static_cast<size_t>(goal));
+}
+
+Goal parseGoal(std::string_view text) {
+  for (const Goal goal : {Goal::Transfer, Goal::Download, Goal::Storage}) {
+    if (lowercase(trimmed(text)) == nameOf(goal)) return goal;
+  }
+  throw UsageError("unknown goal '{}'; there are transfer, download and storage", text);
+}
+
+Seconds usualBudgetOf(Goal goal) { return Seconds(goal == Goal::Transfer ? 10 : 30); }
+
+double parseAmount(std::string_view text) {
+  constexpr double most = 1e12;
+  std::string digits(trimmed(replaced(text, {{"$", ""}, {"€", ""}, {"£", ""}})));
+  // Any other comma may be a decimal one.
+  if (digits.size() < 20 && std::regex_match(digits, std::regex("[1-9][0-9]{0,2}(,[0-9]{3})+")))
+    std::erase(digits, ',');
+  const auto amount = parseNumber<double>(digits);
+  if (!amount || !(*amount >= 0 && *amount <= most))
+    throw UsageError("'{}' should be a number from 0 to {:g}, such as 20 or 0.05", text, most);
+  return *amount;
+}
+
+double parseMonths(std::string_view text) { return aboveZero(parseAmount(text)); }
+
+double parseStoragePrice(std::string_view text) {
+  const size_t slash = text.find('/');
+  const double bytes = slash == text.npos
+                           ? bytesPerTB
+                           : static_cast<double>(parseSize(fmt::format("1{}", text.substr(slash + 1))));
+  return aboveZero(parseAmount(text.substr(0, slash))) * bytesPerTB / bytes;
+}
+
+Route Question::modelled() const {
+  if (goal == Goal::Transfer) return route;
+  Route way = route;
+  way.codecWeights = {0, 1};
+  if (goal == Goal::Storage) {
+    const double perSecond = storage.pricePerCoreHour / 3600;
+    way = {.link = customLink(bytesPerTB / (storage.pricePerTBMonth * storage.months), 0),
+           .bus = findBus("none"),
+           .schedule = Schedule::Serial,
+           .volumeBytes = route.volumeBytes ? route.volumeBytes : static_cast<uint64_t>(bytesPerTB),
+           .codecWeights = {perSecond, perSecond * storage.reads}};
+  }
+  way.isOneWay = true;
+  return way;
+}
+
+// A format applies its one setting to each array by that array's type, and cannot shuffle what has none.
+bool Question::allows(const RowKey& key) const {
+  if (!format) return true;
+  RecipeRequest request = recipeRequestOf({key});
+  std::vector<std::string> types = distinct(key.dataset->items, &Item::type);
+  if (types.empty()) types = {request.type};
+  return std::ranges::all_of(types, [&](const std::string& type) {
+    request.type = type;
+    const bool isTyped = bytesOfType(type) > 0;
+    return canApply(request, *format) && (isTyped || key.spec.steps.filter.empty() || !format->isFileFormat);
+  });
+}
+
+double Question::shortfallOf(const Result& result) const {
+  double worst = 0;
+  for (const Requirement& requirement : requirements)
+    worst = std::max(worst, requirement.shortfallOf(result));
+  return worst;
+}
+
+void Question::check() const {
+  if (goal == Goal::Storage && std::ranges::count(requirements, Metric::LinkTime, &Requirement::metric) > 0)
+    throw UsageError("storage knows no link, so it takes no rule on link-time");
+}
+
+}  // namespace packscope

@@ -1,0 +1,127 @@
+#include "core/tables/advice_tables.h"
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "core/recommend/as_stored.h"
+#include "core/tables/transfer_tables.h"
+#include "core/words/advice_words.h"
+
+namespace packscope {
+namespace {
+
+using LaneList = std::vector<std::reference_wrapper<const Lane>>;
+
+LaneList rankedLanes(const Recommendation& found) {
+  LaneList lanes;
+  for (const size_t lane : found.ranking) lanes.emplace_back(found.study.lanes[lane]);
+  return lanes;
+}
+
+double ratioOf(const Recommendation& found, const Lane& lane) {
+  return resultOf(lane, found.study.dataset).ratio();
+}
+
+auto ofBest(const Recommendation& found, double value) {
+  return [&found, value](const Lane& lane) {
+    return &lane == &found.best() && std::isfinite(value) ? Cell(value) : Cell();
+  };
+}
+
+Columns<Lane> goalColumns(const Recommendation& found) {
+  using Of = const Lane&;
+  const Question& question = found.question;
+  return {{"goal", always(std::string(nameOf(question.goal)))},
+          {"format", always(question.format ? lowercase(titleOf(*question.format)) : "")},
+          {"ratio", [&](Of lane) { return ratioOf(found, lane); }},
+          {"cost", [&](Of lane) { return found.costOf(lane); }},
+          {"cost_for_bytes", always(found.costBytes())},
+          {"stored_as", always(found.asStored ? storedMethodOf(*found.study.dataset) : "raw")},
+          {"stored_cost", always(found.costOf(found.today()))},
+          {"saving_pct", [&](Of lane) { return found.savingOf(lane) * 100; }},
+          {"leave_as_stored", always(found.isFineAsStored)}};
+}
+
+Columns<Lane> storageColumns(const Recommendation& found) {
+  using Of = const Lane&;
+  const StorageTerms& terms = found.question.storage;
+  return {{"keeping_cost", [&](Of lane) { return found.storageCostOf(lane).keeping; }},
+          {"writing_cost", [&](Of lane) { return found.storageCostOf(lane).writing; }},
+          {"reading_cost", [&](Of lane) { return found.storageCostOf(lane).reading; }},
+          {"months", always(terms.months)},
+          {"reads", always(terms.reads)},
+          {"storage_price", always(terms.pricePerTBMonth)},
+          {"cpu_price", always(terms.pricePerCoreHour)},
+          {"holds_from_months", ofBest(found, found.months.from)},
+          {"holds_to_months", ofBest(found, found.months.to)},
+          {"holds_from_reads", ofBest(found, found.reads.from)},
+          {"holds_to_reads", ofBest(found, found.reads.to)}};
+}
+
+}  // namespace
+
+Table recommendationTable(const Recommendation& found) {
+  using Of = const Lane&;
+  Columns<Lane> columns = laneColumns(found.study);
+  columns.insert(
+      columns.end(),
+      {{"margin_pct", [&](Of lane) { return (lane.seconds.median / found.best().seconds.median - 1) * 100; }},
+       {"holds_from_mb_s", ofBest(found, found.bandwidths.from / bytesPerMB)},
+       {"holds_to_mb_s", ofBest(found, found.bandwidths.to / bytesPerMB)},
+       {"too_close_to_call", [&](Of lane) { return isTooCloseToCall(lane, found.best()); }}});
+  columns = withLastColumns(columns, found.study);
+  const bool isStorage = found.question.goal == Goal::Storage;
+  const std::set<std::string> withoutLink{
+      "dataset",    "spec",      "chunk_bytes", "original_bytes",    "note",
+      "margin_pct", "max_error", "psnr_db",     "too_close_to_call", "error_bound"};
+  if (isStorage)
+    std::erase_if(columns, [&](const auto& column) { return !withoutLink.contains(column.first); });
+  std::ranges::move(goalColumns(found), std::back_inserter(columns));
+  if (isStorage) std::ranges::move(storageColumns(found), std::back_inserter(columns));
+  return tabulate(rankedLanes(found), columns);
+}
+
+Table readableTable(const Recommendation& found) {
+  using Of = const Lane&;
+  const auto number = &Cell::number;
+  const auto speed = [&](Estimate Lane::*seconds) {
+    return [&, seconds](Of lane) {
+      const double megabytes = static_cast<double>(found.study.dataset->measuredBytes) / bytesPerMB;
+      return number((lane.*seconds).median > 0 ? formatNumber(megabytes / (lane.*seconds).median) : "");
+    };
+  };
+  const auto part = [&](double Recommendation::StorageCost::*cost) {
+    return [&, cost](Of lane) { return number(formatMoney(found.storageCostOf(lane).*cost)); };
+  };
+  const bool isStorage = found.question.goal == Goal::Storage;
+  Columns<Lane> columns{{"spec",
+                         [&](Of lane) {
+                           return &lane == &found.today() && found.asStored ? labelOf(found, lane)
+                                                                            : lane.name();
+                         }},
+                        {"ratio", [&](Of lane) { return number(formatNumber(ratioOf(found, lane))); }},
+                        {"compress MB/s", speed(&Lane::compressSeconds)},
+                        {"decompress MB/s", speed(&Lane::decompressSeconds)}};
+  if (isStorage) {
+    columns.insert(columns.end(), {{"keeping", part(&Recommendation::StorageCost::keeping)},
+                                   {"writing", part(&Recommendation::StorageCost::writing)},
+                                   {"reading", part(&Recommendation::StorageCost::reading)}});
+  } else {
+    columns.insert(columns.begin() + 1,
+                   {"chunk", [&](Of lane) { return number(lane.row ? chunkText(lane.chunkBytes) : ""); }});
+  }
+  columns.insert(
+      columns.end(),
+      {{isStorage ? "cost" : "time", [&](Of lane) { return number(costText(found, lane)); }},
+       {"± %",
+        [&](Of lane) { return number(lane.row ? fmt::format("{:.1f}", lane.seconds.interval * 100) : ""); }},
+       {"saves", [&](Of lane) { return number(fmt::format("{:.1f}%", found.savingOf(lane) * 100)); }}});
+  LaneList lanes = rankedLanes(found);
+  if (found.asStored) {
+    lanes.insert(std::ranges::find_if(lanes, [&](Of lane) { return found.savingOf(lane) < 0; }),
+                 *found.asStored);
+  }
+  return tabulate(lanes, columns);
+}
+
+}  // namespace packscope

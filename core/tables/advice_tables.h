@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/base/table.h"
+#include "core/recommend/recommendation.h"
+
+namespace packscope {
+
+// The columns that scripts rely on; docs/command-line.md lists them.
+Table recommendationTable(const Recommendation& found);
+
+// The same for people, with the data as it is stored now as one more row.
+Table readableTable(const Recommendation& found);
+
+}  // namespace packscope

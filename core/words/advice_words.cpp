@@ -1,0 +1,201 @@
+#include "core/words/advice_words.h"
+
+#include <fmt/ranges.h>
+
+#include "core/base/text.h"
+#include "core/recommend/as_stored.h"
+#include "core/words/result_words.h"
+#include "core/words/transfer_words.h"
+
+namespace packscope {
+namespace {
+
+bool isStorage(const Recommendation& found) { return found.question.goal == Goal::Storage; }
+
+std::string amountOf(double amount, std::string_view one, std::string_view many) {
+  const std::string number = amount < 1000 ? fmt::format("{:.3g}", amount) : formatNumber(amount);
+  return fmt::format("{} {}", number, amount == 1 ? one : many);
+}
+
+std::string shareText(double share) { return formatNumber(std::abs(share) * 100, 2) + '%'; }
+
+// "costs $12.0" or, for the measured bytes, "takes 3.40 ms".
+std::string costPhrase(const Recommendation& found, const Lane& lane) {
+  return isStorage(found) ? "costs " + costText(found, lane) : "takes " + formatDuration(lane.seconds.median);
+}
+
+std::string nameOf(const Recommendation& found, const Lane& lane) {
+  return lane.chunkBytes || found.question.goal == Goal::Transfer ? nameWithChunks(lane) : lane.label();
+}
+
+std::string storagePhrase(const Question& question) {
+  return fmt::format("{} for {}", formatBytes(static_cast<double>(question.modelled().volumeBytes)),
+                     amountOf(question.storage.months, "month", "months"));
+}
+
+std::string storageAdviceOn(const Recommendation& found) {
+  const Lane& best = found.best();
+  if (!best.row)
+    return fmt::format("Keep it raw: {} {}.", storagePhrase(found.question), costPhrase(found, best));
+  return fmt::format("Use {}: {} {} at a ratio of {}, against {} raw.", nameOf(found, best),
+                     storagePhrase(found.question), costPhrase(found, best),
+                     formatNumber(resultOf(*best.row).ratio()), costText(found, found.study.raw()));
+}
+
+std::string timeAdviceOn(const Recommendation& found) {
+  const Study& study = found.study;
+  const Lane& best = found.best();
+  const bool isDownload = found.question.goal == Goal::Download;
+  const std::string time = fmt::format("{}{} on {}", isDownload ? "a reader waits " : "",
+                                       formatDuration(best.seconds.median), study.route.link.title);
+  if (!best.row)
+    return fmt::format("{} raw (none): {}.", isDownload ? "Offer it" : "Send", time) +
+           projectionOf(study, best);
+  std::string text = fmt::format("Use {}: {}, {} times as fast as raw.", nameOf(found, best), time,
+                                 formatNumber(study.speedup(best)));
+  if (isDownload)
+    text += fmt::format(" Compressing takes {}, once.", formatDuration(best.compressSeconds.median));
+  return text + projectionOf(study, best);
+}
+
+std::string storedCostOf(const Recommendation& found) {
+  return costPhrase(found, *found.asStored) +
+         (found.findings.storedDecoding ? "" : " without its decoding, which is not measured");
+}
+
+std::string ruleMissedBy(const Recommendation& found, const Lane& lane) {
+  const Result result = resultOf(lane, found.study.dataset);
+  const Requirement missed = std::ranges::max(
+      found.question.requirements, {}, [&](const Requirement& rule) { return rule.shortfallOf(result); });
+  return fmt::format("{} with {}", describe(missed), describeValue(result, missed.metric));
+}
+
+std::string whyNoAdvice(const Recommendation& found) {
+  if (const auto& format = found.question.format;
+      format && found.findings.screened == 0 && found.findings.failed.empty())
+    return fmt::format("{} offers none of these configurations for this data, cut as it is.",
+                       titleOf(*format));
+  if (found.ruledOut.empty()) return "No codec could be measured.";
+  const Lane& nearest = *std::ranges::min_element(found.ruledOut, {}, [&](const Lane& lane) {
+    return found.question.shortfallOf(resultOf(lane, found.study.dataset));
+  });
+  return fmt::format("Nothing that was tried meets the rules. The nearest, {}, misses {}.", nearest.label(),
+                     ruleMissedBy(found, nearest));
+}
+
+std::string rivalsOf(const Recommendation& found) {
+  const Lane& best = found.best();
+  std::vector<std::string> close;
+  for (const size_t lane : std::span(found.ranking).subspan(1)) {
+    if (isTooCloseToCall(found.study.lanes[lane], best)) close.push_back(found.study.lanes[lane].label());
+  }
+  if (!close.empty()) return fmt::format("Too close to call: {}. ", firstFew(close, ", ", 6));
+  const Lane* second = found.runnerUp();
+  if (!second) return "";
+  const std::string margin = shareText(second->seconds.median / best.seconds.median - 1);
+  return fmt::format("The runner-up, {}, {}. ", nameOf(found, *second),
+                     isStorage(found) ? "costs " + margin + " more" : "takes " + margin + " longer");
+}
+
+std::string rangeOf(const Recommendation& found) {
+  if (!isStorage(found)) {
+    const auto [from, to] = found.bandwidths;
+    return fmt::format("This holds from {} {}.", formatBitRate(from),
+                       std::isinf(to) ? "up" : "to " + formatBitRate(to));
+  }
+  const auto [from, to] = found.reads;
+  return fmt::format("This holds for {} to {} months, or for {} {}.", formatNumber(found.months.from, 2),
+                     formatNumber(found.months.to, 2), formatCount(std::llround(from)),
+                     std::isinf(to) ? "reads or more" : "to " + amountOf(to, "read", "reads"));
+}
+
+}  // namespace
+
+std::string formatMoney(double amount) { return '$' + formatNumber(amount); }
+
+std::string costText(const Recommendation& found, const Lane& lane) {
+  return isStorage(found) ? formatMoney(found.costOf(lane)) : formatWait(found.costOf(lane));
+}
+
+std::string labelOf(const Recommendation& found, const Lane& lane) {
+  return found.asStored && &lane == &*found.asStored ? "as stored now" : lane.label();
+}
+
+std::string titleOf(const RecipeTarget& format) {
+  return format.name == "h5py" ? "HDF5" : std::string(format.title);
+}
+
+std::string describe(const Question& question) {
+  const StorageTerms& terms = question.storage;
+  return question.goal == Goal::Storage
+             ? fmt::format(
+                   "Keeping {}, written once and read {}, at ${:g} a TB a month and ${:g} a core-hour.",
+                   storagePhrase(question), amountOf(terms.reads, "time", "times"), terms.pricePerTBMonth,
+                   terms.pricePerCoreHour)
+             : fmt::format("Simulated on {}{}.", describe(question.route),
+                           question.goal == Goal::Download ? ", with the data compressed beforehand" : "");
+}
+
+std::string describeRules(const Question& question) {
+  std::string text;
+  if (question.format) text = fmt::format(" Only what {} offers.", titleOf(*question.format));
+  std::vector<std::string> rules;
+  for (const Requirement& requirement : question.requirements) rules.push_back(describe(requirement));
+  return rules.empty() ? text : text + fmt::format(" Only with {}.", fmt::join(rules, " and "));
+}
+
+std::string describeSearch(const Findings& findings) {
+  return fmt::format(
+      "{} tried on a sample, and {} in full{}.",
+      counted(findings.screened, "configuration was", "configurations were"),
+      distinct(findings.rows, &Row::name).size(),
+      findings.unreached ? fmt::format("; the time ran out for {} slower ones", findings.unreached) : "");
+}
+
+std::string adviceOn(const Recommendation& found) {
+  if (!found.hasAnswer()) return whyNoAdvice(found);
+  const Lane& best = found.best();
+  const auto costOf = [&](const Lane& lane) { return costPhrase(found, lane); };
+  const std::string loss = lossOf(found.study, best, costOf);
+  const std::string method = storedMethodOf(*found.study.dataset);
+  if (found.isFineAsStored) {
+    return fmt::format("Leave it as it is stored ({}): that {}. The best found, {}, {}.{}", method,
+                       storedCostOf(found), nameOf(found, best), costOf(best), loss);
+  }
+  std::string text = isStorage(found) ? storageAdviceOn(found) : timeAdviceOn(found);
+  if (found.asStored) {
+    const double saving = found.savingOf(best);
+    text += fmt::format(" As it is stored now ({}) it {}, so this {}.", method, storedCostOf(found),
+                        saving > 0 ? "saves " + shareText(saving) : "adds " + shareText(saving));
+  }
+  return text + loss + (isStorage(found) ? "" : turnaroundOf(found.study));
+}
+
+std::string limitsOf(const Recommendation& found) {
+  if (!found.hasAnswer()) return "";
+  std::string text = rivalsOf(found) + rangeOf(found) + extrapolationOf(found.study);
+  if (!found.ruledOut.empty() && !isTooCloseToCall(found.best(), found.ruledOut[0])) {
+    const Lane& better = found.ruledOut[0];
+    text += fmt::format(" {} {}, but misses {}.", better.label(), costPhrase(found, better),
+                        ruleMissedBy(found, better));
+  }
+  if (const auto& untried = found.findings.untried) {
+    text += fmt::format(" On a sample {} was {} better still, but measuring it takes a search of about {}.",
+                        untried->spec.label(), shareText(untried->gain), formatWait(untried->budget.count()));
+  }
+  return text;
+}
+
+std::string howToApply(const Recommendation& found, const Catalog& catalog) {
+  if (!found.hasAnswer() || found.isFineAsStored || !found.best().row) return "";
+  const RecipeRequest request = recipeRequestOf({*found.best().row});
+  for (const RecipeTarget& target : recipeTargets()) {
+    if (found.question.format ? target.name != found.question.format->name : !canApply(request, target))
+      continue;
+    return fmt::format("To apply it, with {}:\n  {}\n", makeRecipe(request, target, catalog).needs,
+                       request.commandFor(target));
+  }
+  return "";
+}
+
+}  // namespace packscope
