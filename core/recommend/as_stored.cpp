@@ -9,10 +9,8 @@ namespace {
 // Without "in chunks of", "pages of" and such.
 std::string methodOf(const Item& item) { return item.storedAs.substr(0, item.storedAs.find_first_of(" ,")); }
 
-// Tensors of a type that only their format knows name it here, and take what they take in memory.
-bool isCompressed(const Item& item) {
-  return item.storedBytes != item.bytes && methodOf(item) != "raw" && methodOf(item) != "uncompressed";
-}
+// By its size, since a method may be at level 0, and some readers name a tensor's type in its place.
+bool isCompressed(const Item& item) { return item.storedBytes < item.bytes - item.bytes / 100; }
 
 }  // namespace
 

@@ -10,8 +10,6 @@
 namespace packscope {
 namespace {
 
-constexpr double modelError = 0.02;
-
 // Goes from `value` towards `limit` for as long as the best stays the best, or level with another codec.
 double edgeOfLead(const Recommendation& found, double value, double limit,
                   const std::function<Route(double)>& routeAt) {
@@ -21,7 +19,8 @@ double edgeOfLead(const Recommendation& found, double value, double limit,
     const Winner winner = found.winnerOn(route);
     if (winner.lane == found.ranking[0]) continue;
     if (winner.lane == 0 || !found.best().row ||
-        found.best().simulate(route, {.mayTakeExcerpt = true}) > winner.seconds * (1 + modelError))
+        found.best().simulate(route, {.mayTakeExcerpt = true}) >
+            winner.seconds * (1 + Recommendation::modelError))
       return value;
   }
   return limit;
@@ -30,7 +29,7 @@ double edgeOfLead(const Recommendation& found, double value, double limit,
 }  // namespace
 
 bool isTooCloseToCall(const Lane& lane, const Lane& best) {
-  return lane.seconds.low() <= best.seconds.high() * (1 + modelError);
+  return lane.seconds.low() <= best.seconds.high() * (1 + Recommendation::modelError);
 }
 
 Result resultOf(const Lane& lane, const DatasetPtr& dataset) {

@@ -41,6 +41,7 @@ struct Recommendation {
   // The search looks at links this many times slower and faster, and at as many more and fewer months.
   static constexpr double reachBelow = 4;
   static constexpr double reachAbove = 16;
+  static constexpr double modelError = 0.02;
 
   // Ranks the finalists again, also for other figures than they were sought for.
   Recommendation(Question asked, Findings measured);

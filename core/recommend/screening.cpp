@@ -1,102 +1,188 @@
 #include "core/recommend/screening.h"
 
-#include <cmath>
-#include <numbers>
-#include <utility>
-
-#include "core/datasets/dataset_builder.h"
+#include "core/recommend/as_stored.h"
+#include "core/recommend/candidates.h"
+#include "core/recommend/projection.h"
 
 namespace packscope {
 
-DatasetPtr screeningSample(const DatasetPtr& dataset) {
-  constexpr uint64_t pieces = 16;
-  constexpr uint64_t pieceBytes = 32 * KiB;
-  const uint64_t stride = dataset->measuredBytes / pieces;
-  if (stride < 2 * pieceBytes) return dataset;
-  std::vector<uint8_t> bytes;
-  std::vector<Message> messages;
-  MessageCursor cursor(dataset->messages);
-  for (uint64_t i = 0; i < pieces; ++i) {
-    // Uneven steps keep the pieces from falling in step with data that repeats.
-    const double within = std::fmod(static_cast<double>(i + 1) * std::numbers::phi, 1.0);
-    const uint64_t at = i * stride + static_cast<uint64_t>(within * static_cast<double>(stride));
-    const Message* message = &cursor.moveTo(at);
-    uint64_t size = std::min(pieceBytes, message->bytes);
-    const uint64_t start = cursor.start() + std::min(at - cursor.start(), message->bytes - size) / 8 * 8;
-    messages.push_back({size, message->shape});
-    // One line is too little to go by.
-    while (!dataset->cutting.isWhole() && message != &dataset->messages.back() &&
-           size + (++message)->bytes <= pieceBytes)
-      size += messages.emplace_back(*message).bytes;
-    bytes.resize(bytes.size() + size);
-    dataset->read(start, std::span(bytes).last(size));
-  }
-  return std::make_shared<const Dataset>(datasetFromMemory(dataset->name, bytes, messages));
+Screening::Screening(Trials& trials)
+    : trials_(trials),
+      request_(trials.request),
+      sample_(screeningSample(request_.dataset)),
+      thinned_(thinned(*trials.workloads.at(trials.usualChunk))) {
+  screenCodecs();
+  timeStoredMethod();
+  for (const Scored& scored : screened_) plainRanking_.push_back(scored.row.spec);
+  if (request_.specs.empty()) screenFilters();
+  dropThoseThatOnlyStore();
+  screenLeadersAgain();
 }
 
-Workload thinned(const Workload& workload) {
-  if (workload.excerpt.empty()) return workload;
-  Workload thin{workload.excerpt, {}};
-  for (Step& step : thin.steps) {
-    const auto chunks = std::span(workload.chunkBytes)
-                            .subspan(std::exchange(step.firstChunk, thin.chunkBytes.size()), step.count);
-    thin.chunkBytes.insert(thin.chunkBytes.end(), chunks.begin(), chunks.end());
+void Screening::add(std::vector<Row> rows) {
+  for (Row& row : rows) {
+    std::erase_if(screened_, [&](const Scored& old) { return old.row == row; });
+    Result result = resultOf(row);
+    const double seconds = projectedSeconds(row, thinned_, trials_.route);
+    result.onLink = {{seconds}};
+    screened_.push_back({std::move(row), seconds, request_.question.shortfallOf(result)});
   }
-  return thin;
+  std::erase_if(screened_, [this](const Scored& scored) { return trials_.hasFailed(scored.row); });
+  std::ranges::stable_sort(screened_, {}, &Scored::rank);
 }
 
-double projectedSeconds(const Row& row, const Workload& workload, const Route& route) {
-  const std::vector<Chunk> chunks = cutIntoChunks(row.dataset->messages, row.chunkBytes);
-  CodedChunk sum;
-  for (size_t i = 0; i < chunks.size(); ++i) {
-    const ChunkCost& cost = row.chunks->at(i);
-    sum.wireBytes += static_cast<double>(std::min(cost.compressedBytes, chunks[i].bytes));
-    sum.compressSeconds += cost.compressSeconds;
-    if (cost.compressedBytes < chunks[i].bytes) sum.decompressSeconds += cost.decompressSeconds;
-  }
-  Coding coding;
-  for (const double bytes : workload.chunkBytes) {
-    const double share = bytes / static_cast<double>(row.dataset->measuredBytes);
-    coding.chunks.push_back(
-        {sum.wireBytes * share, sum.compressSeconds * share, sum.decompressSeconds * share});
-  }
-  return simulateRemote(workload, coding, route.forCodec());
+void Screening::screen(double share, const std::vector<RowKey>& keys) {
+  std::vector<RowKey> fresh;
+  std::ranges::copy_if(keys, std::back_inserter(fresh),
+                       [this](const RowKey& key) { return tried_.insert(key).second; });
+  add(trials_.measureUntil(share, fresh));
 }
 
-std::vector<Row> finalistsAmong(const std::vector<Scored>& screened, size_t count, const Question& question,
-                                const Workload& workload) {
+// No codec wins if compressing alone takes longer than sending raw, unless a rule forbids raw. The bound is
+// for a slower link, so that the answer can say how far down it holds.
+void Screening::screenCodecs() {
+  const bool isOpen = request_.specs.empty();
+  std::vector<RowKey> keys =
+      trials_.plan(sample_, isOpen ? plainCandidates(request_.catalog) : trials_.askedSpecs(false));
+  if (keys.empty()) return;
+  const auto roughSpeed = [](const RowKey& key) {
+    return key.spec.codec->roughBytesPerSecond(key.spec.level);
+  };
+  std::ranges::stable_sort(keys, std::greater(), roughSpeed);
+  if (isOpen && request_.question.requirements.empty()) {
+    constexpr double slack = 3;   // A descriptor's speed is a rough guess.
+    constexpr size_t fewest = 8;  // So that "none" is measured, and has a runner-up.
+    const Route& route = trials_.route;
+    const double bound = trials_.rawSeconds(
+        trials_.usualChunk, route.withBandwidth(route.link.bytesPerSecond / Recommendation::reachBelow));
+    const double work = static_cast<double>(request_.dataset->measuredBytes) * route.codecWeights.compress;
+    while (keys.size() > fewest && work / (roughSpeed(keys.back()) * slack * route.threads) > bound)
+      keys.pop_back();
+  }
+  screen(HUGE_VAL, {keys[0]});  // The cheapest is measured whatever the budget.
+  screen(trials_.deadlines.codecs, keys);
+}
+
+void Screening::timeStoredMethod() {
+  const std::optional<Spec> spec = likeStoredMethod(*request_.dataset, request_.catalog);
+  if (!spec) return;
+  const std::vector<RowKey> keys = planRows({sample_}, {*spec}, trials_.usualChunk);
+  const double share = std::min(Seconds(0.5) / request_.budget, 0.03);
+  for (const Row& row : trials_.measureUntil(HUGE_VAL, keys)) storedDecoding_ = row;
+  for (const Row& row : trials_.measureUntil(trials_.shareSpent() + share, keys, true)) storedDecoding_ = row;
+}
+
+// Every filter goes on the best codec of each family, and the two best filters then on many codecs.
+void Screening::screenFilters() {
+  const std::vector<Steps> candidates = candidateFilters(*request_.dataset);
+  std::vector<Spec> plain;
+  std::set<std::string> families;
+  std::vector<Spec> probes;
+  for (const Scored& scored : screened_) {
+    const Spec& spec = scored.row.spec;
+    if (!spec.codec->gainsFromFilters()) continue;
+    plain.push_back(spec);
+    if (!families.insert(spec.codec->family).second) continue;
+    for (const Steps& filter : candidates) probes.push_back(spec.after(filter));
+  }
+  screen(trials_.deadlines.filterProbes, trials_.plan(sample_, probes));
+  std::set<std::string> filters;
+  std::vector<Spec> followUps;
+  plain.resize(std::min<size_t>(plain.size(), 24));
+  for (const Scored& scored : screened_) {
+    const std::string& filter = scored.row.spec.steps.filter;
+    if (filter.empty() || filters.size() == 2 || !filters.insert(filter).second) continue;
+    for (const Spec& spec : plain) followUps.push_back(spec.after({.filter = filter}));
+  }
+  screen(trials_.deadlines.filters, trials_.plan(sample_, followUps));
+}
+
+// They can at best tie with raw. If nothing shrinks the data, default levels stay to show that.
+void Screening::dropThoseThatOnlyStore() {
+  const auto shrinks = [](const Scored& scored) { return resultOf(scored.row).shrinks(); };
+  const auto isDefault = [](const Scored& scored) {
+    return scored.row.spec.level == scored.row.spec.codec->defaultLevel;
+  };
+  if (std::ranges::any_of(screened_, shrinks)) {
+    std::erase_if(screened_, std::not_fn(shrinks));
+  } else if (std::ranges::any_of(screened_, isDefault)) {
+    std::erase_if(screened_, std::not_fn(isDefault));
+  }
+}
+
+// One pass beside other jobs can take twice its time, which would cost a winner its place in the final.
+void Screening::screenLeadersAgain() {
+  constexpr size_t leaders = 36;
+  std::vector<RowKey> keys;
+  for (size_t i = 0; i < std::min(screened_.size(), leaders); ++i) keys.push_back(screened_[i].row);
+  if (screened_.size() > finalistCount())
+    add(trials_.measureUntil(std::min(trials_.deadlines.leadersAgain, trials_.shareSpent() + 0.15), keys,
+                             true));
+}
+
+bool Screening::goOnUntil(double share) {
+  std::vector<RowKey> keys(tried_.begin(), tried_.end());
+  std::erase_if(keys, [this](const RowKey& key) { return !trials_.isPending(key); });
+  const std::vector<Row> rows = trials_.measureUntil(share, keys);
+  add(rows);
+  dropThoseThatOnlyStore();
+  return !rows.empty();
+}
+
+std::vector<Row> Screening::finalists() const {
   std::vector<Row> rows;
   const auto choose = [&](const Scored& scored) {
     if (std::ranges::count(rows, scored.row.key(), &Row::key) == 0) rows.push_back(scored.row);
   };
-  const bool isCompressedOnce = question.goal != Goal::Transfer;
-  std::map<CodecPtr, size_t> taken;
-  for (const Scored& scored : screened) {
-    // Small pieces hide what a long window gains, so there each codec has few places, one for its top level.
-    if (rows.size() >= count ||
-        (isCompressedOnce && ++taken[scored.row.spec.codec] > 2 && screened.size() > count))
-      continue;
+  // Small pieces hide what a long window or an array's shape gains. Where sizes decide, no codec takes many
+  // places, and the leading ones also go in at their top level.
+  const bool isSpread = request_.question.goal != Goal::Transfer && screened_.size() > finalistCount();
+  std::map<CodecPtr, size_t> places;
+  for (const Scored& scored : screened_) {
+    const Spec& spec = scored.row.spec;
+    if (rows.size() >= finalistCount() || (isSpread && ++places[spec.codec] > 2)) continue;
     choose(scored);
-    if (!isCompressedOnce || taken.size() > 3) continue;
-    choose(*std::ranges::max_element(screened, {}, [&](const Scored& other) {
-      const Spec& spec = other.row.spec;
-      return std::tuple(spec.codec == scored.row.spec.codec && spec.steps == scored.row.spec.steps,
-                        -other.rank().first, spec.level);
+    if (!isSpread || places.size() > 4 || places[spec.codec]++ > 1) continue;
+    choose(*std::ranges::max_element(screened_, {}, [&](const Scored& other) {
+      return std::tuple(other.row.spec.codec == spec.codec && other.row.spec.steps == spec.steps,
+                        -other.rank().first, other.row.spec.level);
     }));
   }
-  std::vector<Scored> meeting;
-  std::ranges::copy_if(screened, std::back_inserter(meeting),
-                       [](const Scored& one) { return one.shortfall <= 1; });
-  for (size_t i = 0; i < std::min(meeting.size(), count / 4); ++i) choose(meeting[i]);
+  std::vector<Scored> meeting = screened_;
+  std::erase_if(meeting, [](const Scored& scored) { return scored.shortfall > 1; });
   if (meeting.empty()) return rows;
-  const Route route = question.modelled();
+  if (meeting.size() < screened_.size())
+    std::for_each_n(meeting.begin(), std::min<size_t>(meeting.size(), 3), choose);
+  const Route& route = trials_.route;
   for (const double factor : {1 / Recommendation::reachBelow, 0.5, 2.0, 4.0, Recommendation::reachAbove}) {
     const Route other = route.withBandwidth(route.link.bytesPerSecond * factor);
     std::vector<double> seconds;
-    for (const Scored& scored : meeting) seconds.push_back(projectedSeconds(scored.row, workload, other));
+    for (const Scored& scored : meeting) seconds.push_back(projectedSeconds(scored.row, thinned_, other));
     choose(meeting[std::ranges::min_element(seconds) - seconds.begin()]);
   }
   return rows;
+}
+
+Seconds Screening::timeToMeasure(const Row& row) const {
+  return Seconds(row.compressSeconds().median + row.decompressSeconds().median) *
+         (static_cast<double>(request_.dataset->measuredBytes) / static_cast<double>(sample_->measuredBytes));
+}
+
+void Screening::reportTo(Findings& found) const {
+  found.storedDecoding = storedDecoding_;
+  found.unreached =
+      std::ranges::count_if(tried_, [this](const RowKey& key) { return trials_.isPending(key); });
+  found.screened += tried_.size() - found.unreached;
+  const auto measured = std::ranges::find_if(screened_, [this](const Scored& scored) {
+    return !trials_.isPending(scored.row.with(request_.dataset));
+  });
+  if (measured == screened_.end() || screened_[0].shortfall > 1) return;
+  const double gain = 1 - screened_[0].seconds / measured->seconds;
+  const Deadlines& deadlines = trials_.deadlines;
+  const Seconds needed =
+      timeToMeasure(screened_[0].row) * 1.5 / (deadlines.finalists - deadlines.leadersAgain);
+  if (gain > Recommendation::modelError && needed > request_.budget)
+    found.untried = {screened_[0].row.spec, gain, needed};
 }
 
 }  // namespace packscope

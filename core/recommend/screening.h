@@ -1,31 +1,53 @@
 #pragma once
 
-#include "core/recommend/recommendation.h"
+#include "core/recommend/trials.h"
 
 namespace packscope {
 
-// Small pieces from all over a dataset, each a message. A dataset that is small itself is its own.
-DatasetPtr screeningSample(const DatasetPtr& dataset);
+// The first half of a search: many configurations on a small sample.
+class Screening {
+ public:
+  explicit Screening(Trials& trials);
 
-// Only the excerpt of a very long workload, with its chunks.
-Workload thinned(const Workload& workload);
+  // On little data the finalists leave time for the slowest codecs. Returns whether any came through.
+  bool goOnUntil(double share);
 
-// The time on a route if every chunk of `workload` fared as the sample did in `row`, at its quickest.
-double projectedSeconds(const Row& row, const Workload& workload, const Route& route);
+  // About a dozen of the best, and the best on slower and faster links, which mark where the answer ends. The
+  // most promising come first.
+  std::vector<Row> finalists() const;
+  // One pass over all the data, going by a row on the sample.
+  Seconds timeToMeasure(const Row& row) const;
+  const std::vector<Spec>& plainRanking() const { return plainRanking_; }
 
-// A configuration on the sample.
-struct Scored {
-  Row row;
-  double seconds;
-  double shortfall;  // Against the requirements.
+  void reportTo(Findings& found) const;
 
-  // A sample is too rough to rule out one that misses by little.
-  std::pair<double, double> rank() const { return {shortfall < 1.3 ? 0 : shortfall, seconds}; }
+ private:
+  struct Scored {
+    Row row;
+    double seconds;
+    double shortfall;  // Against the requirements.
+
+    // A sample is too rough to rule out one that misses by little.
+    std::pair<double, double> rank() const { return {shortfall < 1.3 ? 0 : shortfall, seconds}; }
+  };
+
+  void screenCodecs();
+  void timeStoredMethod();
+  void screenFilters();
+  void dropThoseThatOnlyStore();
+  void screenLeadersAgain();
+  void screen(double share, const std::vector<RowKey>& keys);
+  void add(std::vector<Row> rows);
+  size_t finalistCount() const { return request_.specs.empty() ? 12 : 32; }
+
+  Trials& trials_;
+  const SearchRequest& request_;
+  DatasetPtr sample_;
+  Workload thinned_;
+  std::set<RowKey> tried_;
+  std::vector<Scored> screened_;  // By rank.
+  std::vector<Spec> plainRanking_;
+  std::optional<Row> storedDecoding_;
 };
-
-// Of `screened`, which is in order of rank: about `count` of the best, and the best on slower and faster
-// links, which mark where the answer ends. The most promising come first.
-std::vector<Row> finalistsAmong(const std::vector<Scored>& screened, size_t count, const Question& question,
-                                const Workload& workload);
 
 }  // namespace packscope

@@ -9,7 +9,7 @@
 #include "core/codecs/filter.h"
 #include "core/datasets/loader.h"
 #include "core/recommend/candidates.h"
-#include "core/recommend/screening.h"
+#include "core/recommend/projection.h"
 #include "core/recommend/search.h"
 #include "core/worker/installed_codecs.h"
 #include "tests/benchmarks/report.h"

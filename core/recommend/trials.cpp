@@ -1,0 +1,87 @@
+#include "core/recommend/trials.h"
+
+#include <condition_variable>
+#include <thread>
+
+namespace packscope {
+namespace {
+
+// Where compressing is done once, the finalists are slow, and their sizes matter more than their speeds.
+Deadlines deadlinesFor(Goal goal) {
+  return goal == Goal::Transfer ? Deadlines{0.2, 0.28, 0.35, 0.47, 0.56, 0.63, 0.75}
+                                : Deadlines{0.17, 0.23, 0.3, 0.33, 0.78, 0.88, 0.9};
+}
+
+// A format has chunks of its own, and a store gains nothing from any.
+std::optional<uint64_t> fixedChunkOf(const SearchRequest& request) {
+  const bool isUncut = request.question.format || request.question.goal == Goal::Storage;
+  return isUncut && !request.chunkBytes ? std::optional<uint64_t>(0) : request.chunkBytes;
+}
+
+}  // namespace
+
+Trials::Trials(const SearchRequest& request, const std::function<void(const Progress&)>& onProgress,
+               const std::stop_token& stop)
+    : request(request),
+      route(request.question.modelled()),
+      deadlines(deadlinesFor(request.question.goal)),
+      fixedChunk(fixedChunkOf(request)),
+      usualChunk(fixedChunk.value_or(request.question.goal == Goal::Download ? MiB : defaultTransferChunk)),
+      workloads(request.dataset, route, request.workload),
+      onProgress_(onProgress),
+      stop_(stop) {}
+
+std::vector<RowKey> Trials::plan(const DatasetPtr& dataset, const std::vector<Spec>& specs) const {
+  std::vector<RowKey> keys = planRows({dataset}, specs, usualChunk);
+  std::erase_if(keys,
+                [this](const RowKey& key) { return !request.question.allows(key.with(request.dataset)); });
+  return keys;
+}
+
+std::vector<Spec> Trials::askedSpecs(bool spanningMessages) const {
+  std::vector<Spec> specs;
+  for (const RowKey& key : planBounds(planRows({request.dataset}, request.specs, 0), {})) {
+    if (key.spec.steps.spansMessages() == spanningMessages) specs.push_back(key.spec);
+  }
+  return specs;
+}
+
+double Trials::rawSeconds(uint64_t chunkBytes, const Route& over) {
+  const Workload& workload = *workloads.at(chunkBytes);
+  return simulateRemote(workload, rawCoding(workload), over, {.mayTakeExcerpt = true});
+}
+
+std::vector<Row> Trials::measureUntil(double share, const std::vector<RowKey>& keys, bool refine) {
+  const Seconds left = timeUntil(share);
+  if (left.count() <= 0 || keys.empty()) return {};
+  std::stop_source deadline;
+  const std::stop_callback passOn(stop_, [&] { deadline.request_stop(); });
+  const std::jthread timer([&](const std::stop_token& done) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, done, std::min(left, Seconds(1e6)), [] { return false; });
+    deadline.request_stop();
+  });
+  EngineSettings settings = request.engine;
+  settings.refineBudget = refine ? left : Seconds(0);
+  const EngineListener listener{.onRow = [this](const Row& /*row*/) {
+    if (onProgress_)
+      onProgress_({Progress::Phase::Search, ++measurements_, 0, Clock::now() - start_,
+                   std::max(timeUntil(1), Seconds(0))});
+  }};
+  measureInto(store_, keys, settings, listener, deadline.get_token());
+  std::vector<Row> rows = store_.rowsOf(keys);
+  for (const Row& row : rows) {
+    const bool wasAskedFor = row.isLossy() || (row.spec.steps.spansMessages() && !request.specs.empty());
+    const bool isRefused = row.status == Status::Unsupported && wasAskedFor && row.chunkBytes == usualChunk;
+    if ((row.status == Status::Failed || isRefused) && !hasFailed(row)) failed_.push_back(row);
+  }
+  std::erase_if(rows, [this](const Row& row) { return !canSimulate(row) || hasFailed(row); });
+  return rows;
+}
+
+bool Trials::hasFailed(const Row& row) const {
+  return std::ranges::any_of(failed_, [&](const Row& failed) { return failed.name() == row.name(); });
+}
+
+}  // namespace packscope

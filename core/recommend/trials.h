@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/recommend/search.h"
+
+namespace packscope {
+
+// The share of the budget by which each stage of a search ends.
+struct Deadlines {
+  double codecs, filterProbes, filters, leadersAgain, finalists, chunkSizes, extras;
+};
+
+// What the stages of a search share: its clock, and all that it has measured.
+class Trials {
+ public:
+  Trials(const SearchRequest& request, const std::function<void(const Progress&)>& onProgress,
+         const std::stop_token& stop);
+
+  const SearchRequest& request;
+  const Route route;
+  const Deadlines deadlines;
+  const std::optional<uint64_t> fixedChunk;  // If no other size is to be tried.
+  const uint64_t usualChunk;
+  Workloads workloads;
+
+  double shareSpent() const { return (Clock::now() - start_) / request.budget; }
+  Seconds timeUntil(double share) const { return request.budget * (share - shareSpent()); }
+
+  // Those that the format allows, at the usual chunk size.
+  std::vector<RowKey> plan(const DatasetPtr& dataset, const std::vector<Spec>& specs) const;
+  // The request's own, without their rounding.
+  std::vector<Spec> askedSpecs(bool spanningMessages) const;
+  double rawSeconds(uint64_t chunkBytes, const Route& over);
+
+  // Measures until `share` of the budget is spent, and returns the rows that came through.
+  std::vector<Row> measureUntil(double share, const std::vector<RowKey>& keys, bool refine = false);
+  bool isPending(const RowKey& key) const { return store_.find(key)->status == Status::Pending; }
+  std::vector<Row> scalingOf(const Row& row) const {
+    return store_.rowsOf(planScaling({row}, route.threads));
+  }
+
+  // One failure, at any stage or chunk size, rules a configuration out.
+  bool hasFailed(const Row& row) const;
+  const std::vector<Row>& failed() const { return failed_; }
+
+ private:
+  const std::function<void(const Progress&)>& onProgress_;
+  const std::stop_token& stop_;
+  Clock::time_point start_ = Clock::now();
+  ResultStore store_;
+  std::vector<Row> failed_;
+  size_t measurements_ = 0;
+};
+
+}  // namespace packscope
