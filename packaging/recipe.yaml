@@ -2,7 +2,7 @@
 #   rattler-build build --recipe packaging/recipe.yaml --channel conda-forge --output-dir build-package
 package:
   name: packscope
-  version: 0.2.0
+  version: 0.3.0
 
 source:
   path: ..

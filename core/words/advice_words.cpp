@@ -145,11 +145,12 @@ std::string describeRules(const Question& question) {
 }
 
 std::string describeSearch(const Findings& findings) {
-  return fmt::format(
-      "{} tried on a sample, and {} in full{}.",
-      counted(findings.screened, "configuration was", "configurations were"),
-      distinct(findings.rows, &Row::name).size(),
-      findings.unreached ? fmt::format("; the time ran out for {} slower ones", findings.unreached) : "");
+  return fmt::format("{} tried on a sample, and {} in full{}.",
+                     counted(findings.screened, "configuration was", "configurations were"),
+                     distinct(findings.rows, &Row::name).size(),
+                     findings.unreached ? "; the time ran out for " +
+                                              counted(findings.unreached, "slower one", "slower ones")
+                                        : "");
 }
 
 std::string adviceOn(const Recommendation& found) {

@@ -103,6 +103,13 @@ class Commands(unittest.TestCase):
         self.assertIn("tensor", str(found))
         self.assertIn("tensor:2", found._repr_html_())
 
+    def test_recommend_takes_a_goal_and_prices(self):
+        found = packscope.recommend(FIELD, "storage", codecs=["lz4", "tensor:2"], format="zarr", months=6, cpu_price=0, time=1)
+        self.assertEqual(found.best["spec"], "tensor:2")
+        self.assertAlmostEqual(found.best["cost"] * found.best["ratio"], 6 * 20, places=1)
+        with self.assertRaisesRegex(packscope.Error, "Nothing that was tried meets"):
+            packscope.recommend(FIELD, "storage", codecs="lz4", require=["ratio>=1000"], time=1)
+
     def test_a_notebook_gets_the_chart_and_names_as_text(self):
         path = self.folder / "<b>7.bin"
         path.write_bytes(FIELD.tobytes())

@@ -52,7 +52,7 @@ class Outside(unittest.TestCase):
 
     def test_find_package_gives_the_library(self):
         self.call(CMAKE, "--install", BUILD / "codecs/tensor", "--prefix", self.folder / "prefix")
-        self.configure("find_package(Packscope 0.2 REQUIRED)", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
+        self.configure("find_package(Packscope 0.3 REQUIRED)", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
         self.call(CMAKE, "--build", "build")
         self.assertEqual(self.call("build/program"), "no error\n")
 
