@@ -128,6 +128,7 @@ struct Plot {
   QList<LegendEntry> legend{};                        // What no other plot of its figure needs.
   std::function<QString(QPointF value)> idOfPlace{};  // Where there is no point or box.
   bool fillsRow = false;
+  bool pointsEndBars = false;  // Their labels then go to the right.
 };
 
 struct Figure {

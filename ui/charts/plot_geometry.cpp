@@ -164,6 +164,11 @@ QList<qsizetype> PlotGeometry::placeInOrder(const QList<qsizetype>& order, Label
   for (const qsizetype i : order) {
     const QFontMetricsF metrics(fontOf(i));
     const QSizeF size(metrics.horizontalAdvance(content_.plot.points.at(i).label), metrics.ascent() + 2);
+    const QRectF toTheRight({markerBoxOf(i).right() + 3, pixels_[i].y() - size.height() / 2}, size);
+    if (content_.plot.pointsEndBars && content_.area.contains(toTheRight)) {
+      labels_ << Label{{toTheRight, {}}, i};
+      continue;
+    }
     const auto found = layout.place(pixels_[i], markerBoxOf(i).width() / 2, size,
                                     standsOut(i) ? anywhere : 30, standsOut(i));
     if (found) labels_ << Label{*found, i};

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/words/advice_words.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -18,11 +19,11 @@ std::string withoutSpace(std::string quantity) {
   return quantity;
 }
 
-void addModules(CommandLine& command, const std::vector<RowKey>& keys) {
-  for (const CodecPtr& codec : codecsOf(keys)) {
+void addModules(CommandLine& command, const std::vector<CodecPtr>& codecs) {
+  for (const CodecPtr& codec : codecs) {
     if (codec->isPlugin) command.add("--plugin", codec->module.string());
   }
-  for (const Build& build : buildsIn(codecsOf(keys)))
+  for (const Build& build : buildsIn(codecs))
     command.add("--library", build.name + '=' + build.prefix.string());
 }
 
@@ -42,18 +43,23 @@ std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetP
   return words;
 }
 
-void addMeasuring(CommandLine& command, const Workbench& workbench, const std::vector<RowKey>& keys) {
-  const std::vector<DatasetPtr> datasets = datasetsOf(keys);
-  for (const DatasetPtr& dataset : datasets) command.add(inputFor(dataset->source));
-  addModules(command.addSpecs(keys), keys);
-  for (const std::string& word : readingFlags(workbench, datasets[0])) command.add(word);
-  command.addSample(workbench.datasets.sampleBytes());
-  const EngineSettings& settings = workbench.measurer.settings;
-  command.add("--time", fmt::format("{}s", settings.refineBudget.count()));
+void addLimits(CommandLine& command, const EngineSettings& settings, Seconds time) {
+  command.add("--time", fmt::format("{}s", time.count()));
   if (settings.timeout != EngineSettings().timeout)
     command.add("--timeout", fmt::format("{}s", settings.timeout.count()));
   if (settings.memoryBytes) command.add("--memory", withoutSpace(formatExactSize(settings.memoryBytes)));
   if (settings.jobs) command.add("--jobs", std::to_string(settings.jobs));
+}
+
+std::string volumeText(uint64_t bytes) { return fmt::format("{}GB", static_cast<double>(bytes) / 1e9); }
+
+void addMeasuring(CommandLine& command, const Workbench& workbench, const std::vector<RowKey>& keys) {
+  const std::vector<DatasetPtr> datasets = datasetsOf(keys);
+  for (const DatasetPtr& dataset : datasets) command.add(inputFor(dataset->source));
+  addModules(command.addSpecs(keys), codecsOf(keys));
+  for (const std::string& word : readingFlags(workbench, datasets[0])) command.add(word);
+  command.addSample(workbench.datasets.sampleBytes());
+  addLimits(command, workbench.measurer.settings, workbench.measurer.settings.refineBudget);
 }
 
 }  // namespace
@@ -88,9 +94,26 @@ CommandLine& CommandLine::add(const Route& route, const std::vector<Link>& links
   addIf(route.pageable, "--pageable");
   if (route.threads != usual.threads) add("--threads", std::to_string(route.threads));
   if (route.schedule != usual.schedule) add("--schedule", nameOf(route.schedule));
-  if (route.volumeBytes) add("--volume", fmt::format("{}GB", static_cast<double>(route.volumeBytes) / 1e9));
+  if (route.volumeBytes) add("--volume", volumeText(route.volumeBytes));
   if (route.path != usual.path) add("--path", nameOf(route.path));
   return *this;
+}
+
+CommandLine& CommandLine::add(const Question& question, const std::vector<Link>& links) {
+  add("--for", nameOf(question.goal));
+  if (question.goal == Goal::Storage) {
+    const StorageTerms& terms = question.storage;
+    if (question.route.volumeBytes) add("--volume", volumeText(question.route.volumeBytes));
+    for (const auto& [option, value] : {std::pair{"--months", terms.months},
+                                        {"--reads", terms.reads},
+                                        {"--storage-price", terms.pricePerTBMonth},
+                                        {"--cpu-price", terms.pricePerCoreHour}})
+      add(option, fmt::format("{:.12g}", value));
+  } else {
+    add(question.route, links);
+  }
+  if (question.format) add("--format", lowercase(titleOf(*question.format)));
+  return add(Shortlist{question.requirements});
 }
 
 CommandLine& CommandLine::addSpecs(const std::vector<RowKey>& keys) {
@@ -162,6 +185,20 @@ QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>
   addMeasuring(command, workbench, rows);
   command.add(workbench.route);
   return command.add("--chunk", withoutSpace(chunkText(rows[0].chunkBytes))).text();
+}
+
+QString recommendCommandFor(const Workbench& workbench, const SearchRequest& request) {
+  CommandLine command("packscope-cli recommend");
+  command.add(inputFor(request.dataset->source));
+  for (const std::string& word : readingFlags(workbench, request.dataset)) command.add(word);
+  command.add(request.question, workbench.route.links());
+  for (const ErrorBound& bound : request.bounds) command.add("--error", bound.text());
+  addModules(command, request.catalog.codecs());
+  // For some goals the command would take a smaller sample than the window has.
+  const uint64_t sample = workbench.datasets.sampleBytes();
+  command.add("--sample", request.dataset->isSample() ? withoutSpace(formatExactSize(sample)) : "all");
+  addLimits(command, workbench.measurer.settings, request.budget);
+  return command.text();
 }
 
 }  // namespace packscope

@@ -20,6 +20,9 @@ class CommandLine {
   CommandLine& add(const Route& route, const std::vector<Link>& links);
   CommandLine& add(const RouteChoice& choice) { return add(choice.route(), choice.links()); }
 
+  // Its goal, figures, format and rules.
+  CommandLine& add(const Question& question, const std::vector<Link>& links);
+
   // Their configurations and bounds.
   CommandLine& addSpecs(const std::vector<RowKey>& keys);
   // Their chunk sizes and numbers of threads.
@@ -41,5 +44,7 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& r
 
 // `rows` are of one dataset, at one chunk size.
 QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows);
+
+QString recommendCommandFor(const Workbench& workbench, const SearchRequest& request);
 
 }  // namespace packscope

@@ -99,6 +99,7 @@ class Workbench : public QObject {
   void noticed(const QString& message);
   void offered(const QString& message, const QString& actionText, const std::function<void()>& action);
   void withdrawn(const QString& actionText);
+  void adviceWanted(packscope::Goal goal);
 
  private:
   void loadEach(Paths plugins, const std::function<void()>& then);

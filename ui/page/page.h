@@ -55,8 +55,11 @@ class Page : public QWidget {
   virtual LazyTable readableTable() const;
 
   // The open saved run, or the wanted rows as far as they are measured.
-  StoredRun shownRun() const;
+  virtual StoredRun shownRun() const;
   Run run() const { return shownRun().read(); }
+
+  // Where its results are meant to be used, if it knows.
+  virtual std::optional<RecipeTarget> recipeTarget() const { return std::nullopt; }
 
   // Settings of its own for the foot of the sidebar, or null.
   virtual QWidget* sideControls() const { return nullptr; }

@@ -2,6 +2,7 @@
 
 #include <QAbstractButton>
 #include <QComboBox>
+#include <QLineEdit>
 #include <QSplitter>
 #include <QTabBar>
 
@@ -20,6 +21,7 @@ QVariant valueOf(const QWidget& widget) {
   if (const auto* tabs = qobject_cast<const QTabBar*>(&widget)) return tabs->tabText(tabs->currentIndex());
   if (const auto* combo = qobject_cast<const QComboBox*>(&widget)) return combo->currentText();
   if (const auto* button = qobject_cast<const QAbstractButton*>(&widget)) return button->isChecked();
+  if (const auto* field = qobject_cast<const QLineEdit*>(&widget)) return field->text();
   return widget.property("value");
 }
 
@@ -35,6 +37,8 @@ void setValue(QWidget& widget, const QVariant& value) {
     if (auto* size = qobject_cast<SizeBox*>(combo)) size->takeText();
   } else if (auto* button = qobject_cast<QAbstractButton*>(&widget)) {
     button->setChecked(value.toBool());
+  } else if (auto* field = qobject_cast<QLineEdit*>(&widget)) {
+    field->setText(value.toString());
   } else {
     widget.setProperty("value", value);
   }

@@ -7,10 +7,6 @@
 namespace packscope {
 namespace {
 
-constexpr double bitsPerByte = 8;
-
-ErrorBound boundOf(const Lane& lane) { return lane.row ? lane.row->bound : ErrorBound(); }
-
 // Builds the plot; x is in bits a second.
 class BandwidthPlot {
  public:
@@ -37,11 +33,8 @@ class BandwidthPlot {
   void addCurves(const Lane& selected) {
     for (size_t i = 0; i < study_.lanes.size(); ++i) {
       const Lane& lane = study_.lanes[i];
-      const QColor color = laneMarker(lane, theme_).color;
       const bool wins = std::ranges::count(sweep_.leads, i, &Sweep::Lead::lane) > 0;
-      PlotLine line{qt(lane.label()), {}, theme_.tinted(color, wins ? 0.85 : 0.3), 1};
-      if (&lane == &selected || !lane.row) line = {line.name, {}, color, lane.row ? 2.6 : 1.6};
-      line.drawFor(boundOf(lane));
+      PlotLine line = laneCurve(lane, &lane == &selected, wins, theme_);
       for (size_t step = 0; step < sweep_.bandwidths.size(); ++step) {
         line.values << QPointF(sweep_.bandwidths[step] * bitsPerByte,
                                valueOf(sweep_.seconds[i][step], sweep_.seconds[0][step]));
@@ -92,16 +85,12 @@ class BandwidthPlot {
       const Lane& lane = study_.lanes[lead.lane];
       const double from = lead.from * bitsPerByte;
       const bool rawFromHere = !lane.row && &lead == &sweep_.leads.back();
-      plot_.boxes << PlotBox{
-          "fastest",
+      plot_.boxes << winnerBox(
+          "fastest", lane,
           {from, &lead == &sweep_.leads.back() ? plot_.x.range->high : lead.to * bitsPerByte},
-          {atHeight(1.14), atHeight(1.26)},
-          theme_.tinted(laneMarker(lane, theme_).color, lane.row ? 0.3 : 0.14),
-          rawFromHere && sweep_.leads.size() > 1 ? "no sure gain from " + qt(formatBitRate(lead.from))
-                                                 : qt(lane.label()),
-          qt(lane.name()),
-          lane.row ? "" : "raw",
-          boundOf(lane)};
+          {atHeight(1.14), atHeight(1.26)}, theme_);
+      if (rawFromHere && sweep_.leads.size() > 1)
+        plot_.boxes.back().text = "no sure gain from " + qt(formatBitRate(lead.from));
       if (rawFromHere)
         plot_.lines << PlotLine{
             "raw from here", {{from, low}, {from, atHeight(1.14)}}, theme_.muted, 1.1, Qt::DashLine};
@@ -141,26 +130,6 @@ SweptStudy::SweptStudy(Study measured, std::vector<Link> links) : study(std::mov
   inParallel(links.size(), [&](size_t i) {
     namedLinks[i] = {links[i], winnerOn(study, study.route.withLink(links[i]))};
   });
-}
-
-PlotAxis bandwidthAxis() {
-  return {"Link bandwidth (payload, log)",
-          true,
-          {},
-          [](double bits) { return withoutTrailingZeros(qt(formatBitRate(bits / bitsPerByte))); },
-          {},
-          "b/s"};
-}
-
-PlotAxis timeAxis() {
-  return {"Time (log)", true,
-          {},           [](double seconds) {
-            return withoutTrailingZeros(qt(formatDuration(seconds))); },
-          {},           "s"};
-}
-
-Marker laneMarker(const Lane& lane, const Theme& theme) {
-  return lane.row ? markerOf(*lane.row, theme) : Marker{theme.muted};
 }
 
 Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showTime, const Theme& theme) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/transfer/sweep.h"
-#include "ui/charts/figure.h"
+#include "ui/parts/lane_plot.h"
 
 namespace packscope {
 
@@ -16,9 +16,5 @@ struct SweptStudy {
 
 // Time or speed-up against bandwidth. A named link's id is "link:" and its name; a winner's is its spec.
 Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showTime, const Theme& theme);
-
-PlotAxis bandwidthAxis();  // In bits a second.
-PlotAxis timeAxis();
-Marker laneMarker(const Lane& lane, const Theme& theme);
 
 }  // namespace packscope

@@ -11,7 +11,7 @@ namespace {
 
 GridCell nameCell(const Study& study, const Lane& lane) {
   Marker marker = laneMarker(lane, currentTheme());
-  marker.hollow = lane.row && lane.row->status != Status::Ok;
+  marker.hollow = isProvisional(lane);
   return {.text = qt(lane.label()), .marker = marker, .bold = &lane == &study.best()};
 }
 

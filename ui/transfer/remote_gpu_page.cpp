@@ -1,5 +1,6 @@
 #include "ui/transfer/remote_gpu_page.h"
 
+#include <QMenu>
 #include <QPushButton>
 #include <QSplitter>
 
@@ -8,12 +9,12 @@
 #include "core/words/transfer_words.h"
 #include "ui/charts/figure_view.h"
 #include "ui/models/command_line.h"
+#include "ui/parts/route_controls.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
 #include "ui/transfer/lane_grid.h"
 #include "ui/transfer/link_check_dialog.h"
-#include "ui/transfer/route_controls.h"
 
 namespace packscope {
 namespace {
@@ -21,6 +22,22 @@ namespace {
 bool asksTheSame(const TransferAnswer::Question& a, const TransferAnswer::Question& b) {
   return a.dataset == b.dataset && a.chunkBytes == b.chunkBytes && a.spec == b.spec &&
          a.route.volumeBytes == b.route.volumeBytes && describe(a.route) == describe(b.route);
+}
+
+QToolButton* makeOtherGoalsButton(Workbench& workbench) {
+  QToolButton* button =
+      makeButton("Other goals", "Find the best for a download, for storage or within rules");
+  button->setIcon(QIcon(":/icons/down.svg"));
+  button->setIconSize({12, 12});
+  button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+  button->setPopupMode(QToolButton::InstantPopup);
+  button->setMenu(new QMenu(button));
+  for (const auto& [text, goal] : {std::pair{"For a &download…", Goal::Download},
+                                   {"For &storage…", Goal::Storage},
+                                   {"With &rules or a format…", Goal::Transfer}})
+    button->menu()->addAction(text, &workbench,
+                              [&workbench, goal = goal] { emit workbench.adviceWanted(goal); });
+  return button;
 }
 
 }  // namespace
@@ -42,7 +59,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   find->setToolTip("Search all codecs, levels, steps and chunk sizes for this link, for 10 s");
   connect(find, &QPushButton::clicked, this, &RemoteGpuPage::findTheBest);
   auto* actions = new QWidget;
-  actions->setLayout(makeRow({check_, find}));
+  actions->setLayout(makeRow({check_, find, makeOtherGoalsButton(workbench)}, 4));
   auto* chunk = new QWidget;
   chunk->setLayout(makeRow({makeLabel(" Chunk", "muted"), chunk_, savedChunk_, showTime_, datasets_}));
   chunk_->setMinimumWidth(96);

@@ -28,7 +28,7 @@ QString keys() {
         {"Tables",
          "The arrows select and pin a point, Ctrl+Space adds one to compare, S sorts by the column, Ctrl+C "
          "copies, Ctrl+U gives the code that applies the row"},
-        {"Views", "Ctrl+1 to Ctrl+6 or Ctrl+Tab. In Compare, Tab to its views and use ← →"},
+        {"Views", "Ctrl+1 to Ctrl+7 or Ctrl+Tab. In Compare, Tab to its views and use ← →"},
         {"Demo",
          "← → the link, + − the threads, ↑ ↓ the work, C the codec, F find the best, T details, Space again, "
          "Page Down the next scene, B blank, Esc leave"}}) {

@@ -12,6 +12,7 @@
 #include <QTabBar>
 #include <algorithm>
 
+#include "ui/advice/advice_page.h"
 #include "ui/compare/heat_page.h"
 #include "ui/compare/runs_page.h"
 #include "ui/compare/sweep_page.h"
@@ -103,6 +104,7 @@ void MainWindow::addPages() {
                     {new RunsPage(workbench_, opening_->openRunsAction()), new HeatPage(workbench_),
                      new SweepPage(workbench_, chunkSizeSweep()), new SweepPage(workbench_, threadSweep())},
                     makeChunkAndLinkRow(workbench_)));
+  addTab(new AdvicePage(workbench_));
   addTab(new LossyPage(workbench_));
   offerTabs();
   connect(&workbench_, &Workbench::selectionChanged, this, &MainWindow::offerTabs);

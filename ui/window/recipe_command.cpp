@@ -65,7 +65,8 @@ bool RecipeCommand::open(const QString& id) {
         return recipes;
       },
       [this, request](std::vector<Recipe> recipes) {
-        makeRecipeDialog(request, std::move(recipes), pages_->window())->open();
+        makeRecipeDialog(request, std::move(recipes), pages_->window(), currentPage_()->recipeTarget())
+            ->open();
       },
       [this](const QString& message) { emit workbench_.failed(message); });
   return true;

@@ -28,7 +28,8 @@ class CommentFader : public QSyntaxHighlighter {
 
 }  // namespace
 
-QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> recipes, QWidget* parent) {
+QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> recipes, QWidget* parent,
+                          const std::optional<RecipeTarget>& first) {
   auto* dialog = new QDialog(parent);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle("Use " + qt(request.name()));
@@ -61,6 +62,9 @@ QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> reci
 
   // Whoever works in one format comes back for the same.
   static int lastTab = 0;
+  if (first)
+    lastTab = static_cast<int>(std::ranges::find(recipeTargets(), first->name, &RecipeTarget::name) -
+                               recipeTargets().begin());
   const auto show = [=, recipes = std::move(recipes)](int tab) {
     const Recipe& recipe = recipes[lastTab = tab];
     QStringList sentences{qt(recipe.headline)};

@@ -7,6 +7,7 @@
 namespace packscope {
 
 // A tab for each target, with its recipe from `recipes` in the same order. It deletes itself when closed.
-QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> recipes, QWidget* parent);
+QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> recipes, QWidget* parent,
+                          const std::optional<RecipeTarget>& first = {});
 
 }  // namespace packscope

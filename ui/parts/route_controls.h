@@ -11,14 +11,19 @@ class QToolButton;
 
 namespace packscope {
 
-// Two rows of controls for the shared route. Each row can end in widgets of the page's.
+// Controls for the shared route.
 class RouteControls : public QWidget {
   Q_OBJECT
 
  public:
+  // All of them, in two rows that end in widgets of the page's.
   RouteControls(RouteChoice& choice, QWidget* firstRowEnd, QWidget* secondRowEnd);
+  // The link, the volume and the threads, and perhaps the bus, in one row.
+  RouteControls(RouteChoice& choice, bool withBus);
 
  private:
+  explicit RouteControls(RouteChoice& choice);
+
   void showRoute();
   void takeFigures();
   void takeVolume();

@@ -1,4 +1,4 @@
-#include "ui/transfer/route_controls.h"
+#include "ui/parts/route_controls.h"
 
 #include <QInputDialog>
 #include <QLineEdit>
@@ -11,7 +11,7 @@
 
 namespace packscope {
 
-RouteControls::RouteControls(RouteChoice& choice, QWidget* firstRowEnd, QWidget* secondRowEnd)
+RouteControls::RouteControls(RouteChoice& choice)
     : choice_(choice),
       bandwidth_(named(new QLineEdit, "Bandwidth")),
       latency_(named(new QLineEdit, "Latency")),
@@ -43,14 +43,6 @@ RouteControls::RouteControls(RouteChoice& choice, QWidget* firstRowEnd, QWidget*
   threads_->setToolTip("For the codec, at each end");
   schedule_->setToolTip("Pipelined stages overlap, as on CUDA streams. Serial ones do not.");
   path_->setToolTip("Staged goes through host memory. Direct goes from link to GPU, which only raw can.");
-  const auto caption = [](const char* text) { return makeLabel(text, "muted"); };
-  auto* rows = new QVBoxLayout(this);
-  rows->setContentsMargins(6, 2, 2, 2);
-  rows->setSpacing(5);
-  rows->addLayout(makeRow({caption("Link"), makeLinkBox(choice), bandwidth_, caption("latency"), latency_,
-                           keep_, caption(" Volume"), volume_, nullptr, firstRowEnd}));
-  rows->addLayout(makeRow({caption("Bus "), bus_, memory_, path_, schedule_, caption(" Threads"), threads_,
-                           secondRowEnd, nullptr}));
 
   for (QLineEdit* field : {bandwidth_, latency_}) {
     field->setFixedWidth(92);
@@ -62,6 +54,29 @@ RouteControls::RouteControls(RouteChoice& choice, QWidget* firstRowEnd, QWidget*
   connect(keep_, &QToolButton::clicked, this, &RouteControls::keepOrForget);
   connect(&choice, &RouteChoice::changed, this, &RouteControls::showRoute);
   showRoute();
+}
+
+RouteControls::RouteControls(RouteChoice& choice, QWidget* firstRowEnd, QWidget* secondRowEnd)
+    : RouteControls(choice) {
+  const auto caption = [](const char* text) { return makeLabel(text, "muted"); };
+  auto* rows = new QVBoxLayout(this);
+  rows->setContentsMargins(6, 2, 2, 2);
+  rows->setSpacing(5);
+  rows->addLayout(makeRow({caption("Link"), makeLinkBox(choice), bandwidth_, caption("latency"), latency_,
+                           keep_, caption(" Volume"), volume_, nullptr, firstRowEnd}));
+  rows->addLayout(makeRow({caption("Bus "), bus_, memory_, path_, schedule_, caption(" Threads"), threads_,
+                           secondRowEnd, nullptr}));
+}
+
+RouteControls::RouteControls(RouteChoice& choice, bool withBus) : RouteControls(choice) {
+  QLabel* busCaption = makeLabel(" Bus", "muted");
+  setLayout(
+      makeRow({makeLabel("Link", "muted"), makeLinkBox(choice), bandwidth_, makeLabel("latency", "muted"),
+               latency_, makeLabel(" Volume", "muted"), volume_, makeLabel(" Threads", "muted"), threads_,
+               busCaption, bus_, keep_, memory_, path_, schedule_, nullptr}));
+  for (QWidget* unused : std::initializer_list<QWidget*>{keep_, memory_, path_, schedule_}) unused->hide();
+  busCaption->setVisible(withBus);
+  bus_->setVisible(withBus);
 }
 
 void RouteControls::showRoute() {

@@ -1,0 +1,158 @@
+#include <QClipboard>
+#include <QLabel>
+#include <QMenu>
+#include <QTabBar>
+#include <QToolButton>
+
+#include "tests/support/window_driver.h"
+
+class AdviceTest : public QObject {
+  Q_OBJECT
+
+  Scratch scratch_;
+  // Whichever codecs a short search gets to, they shrink this.
+  const Paths text_{scratch_.write("text", QString::fromStdString(prose(200)).repeated(200).toStdString())};
+
+  static void enter(WindowDriver& driver, const QString& field, const QString& text) {
+    driver.type(field, text);
+    QTest::keyClick(driver.find(field), Qt::Key_Enter);
+    driver.settle();
+  }
+
+  static void chooseGoal(WindowDriver& driver, Goal goal) {
+    auto* pills = driver.find<QTabBar>("Goal");
+    QTest::mouseClick(pills, Qt::LeftButton, {}, pills->tabRect(static_cast<int>(goal)).center());
+    driver.settle();
+  }
+
+  // With the CPU for free, only sizes count.
+  static void askForStorage(WindowDriver& driver) {
+    driver.openTab("Advice");
+    chooseGoal(driver, Goal::Storage);
+    enter(driver, "CPU price", "0");
+    enter(driver, "Search time", "1 s");
+  }
+
+  static void search(WindowDriver& driver) {
+    driver.click("Find the best");
+    driver.settle();
+  }
+
+  static double cheapest(WindowDriver& driver) {
+    return driver.find<GridView>("Finalists")
+        ->gridModel()
+        .cellAt(driver.find<GridView>("Finalists")->model()->index(0, 1))
+        .sortValue.value_or(0);
+  }
+
+ private slots:
+  void otherFiguresRankAgainAndAnotherGoalOrDatasetHasNoAnswer() {
+    WindowDriver driver(text_);
+    askForStorage(driver);
+    QCOMPARE(driver.textOf("Invitation"), "What is the cheapest way to keep text?");
+    driver.click("Start the search");
+    driver.settle();
+    QVERIFY(driver.textOf("Verdict").contains("for 12 months"));
+    const QList<PlotPoint> bars = driver.find<FigureView>("Cost chart")->figure().plots[0].points;
+    const auto raw = std::ranges::find(bars, QString("raw"), &PlotPoint::series);
+    QVERIFY(raw != bars.end());
+    QCOMPARE(raw->label, "$240");
+    const auto* note = driver.window.findChild<QLabel*>("Other figures");
+    QVERIFY(!note->isVisible());
+
+    const double forAYear = cheapest(driver);
+    enter(driver, "Months", "24");
+    QVERIFY(qAbs(cheapest(driver) / forAYear - 2) < 1e-6);
+    QVERIFY(note->isVisible());
+    const Plot& range = driver.find<FigureView>("Range chart")->figure().plots[0];
+    QCOMPARE(range.points[0].value.x(), 24);
+    QCOMPARE(range.boxes.size(), 1);
+    QVERIFY(driver.textOf("Verdict").contains("Use " + range.boxes[0].text));
+
+    enter(driver, "Require", "ratio>=1.1, ratio>=900");
+    QVERIFY(driver.textOf("Verdict").contains("Nothing that was tried meets the rules"));
+    enter(driver, "Require", "");
+    chooseGoal(driver, Goal::Download);
+    QVERIFY(driver.textOf("Invitation").contains("readers"));
+    QVERIFY(!driver.window.currentPage()->hasResults());
+    chooseGoal(driver, Goal::Storage);
+    QVERIFY(driver.window.currentPage()->hasResults());
+    driver.drop(scratch_.write("other", prose(1000)));
+    driver.settle();
+    QCOMPARE(driver.textOf("Invitation"), "What is the cheapest way to keep other?");
+  }
+
+  void aFormatOpensTheFileAndGivesItsRecipeAndItsCommand() {
+    QCOMPARE(runCommand("gzip -1 <text >text.gz", scratch_).status, 0);
+    WindowDriver driver({scratch_.path("text.gz")});
+    driver.click("Bytes");
+    askForStorage(driver);
+    driver.choose("File format", "Zarr");
+    search(driver);
+    QVERIFY(driver.workbench.subject()->isOpened);
+    QVERIFY(columnOf(driver.find<GridView>("Finalists"), 0).contains("as stored now"));
+    QCOMPARE(driver.window.currentPage()->figure(Theme::light()).plots.size(), 2);
+
+    driver.trigger("Copy command");
+    const Finished again =
+        runCommand(QGuiApplication::clipboard()->text().toStdString() + " --csv -", scratch_);
+    QVERIFY2(again.status == 0, again.errors.c_str());
+    const CsvRow shown = parseCsv(toCsv(driver.window.currentPage()->table()())).at(0);
+    for (const char* column : {"goal", "format", "cpu_price", "stored_as", "stored_cost"})
+      QCOMPARE(parseCsv(again.output).at(0).at(column), shown.at(column));
+
+    driver.click("Use this…");
+    QVERIFY(driver.textOf("Recipe fit").startsWith("The Zarr recipe"));
+  }
+
+  void theTransferViewLeadsToADownloadWhichCanBeStopped() {
+    WindowDriver driver(text_);
+    driver.openTab("Transfer");
+    QMenu* menu = driver.find<QToolButton>("Other goals")->menu();
+    menu->popup({});
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(0)).center());
+    driver.choose("Link", "100 Mb");
+    driver.click("Find the best");
+    driver.trigger("Stop");
+    driver.settle();
+    QVERIFY(driver.textOf("Advice problem").contains("stopped"));
+    enter(driver, "Search time", "1 s");
+    search(driver);
+    QVERIFY(driver.textOf("Verdict").contains("a reader waits"));
+    QVERIFY(driver.window.currentPage()->command().contains("--for download --link 100mbe --bus none"));
+  }
+
+  void aBadFieldIsNamedAndTheQuestionComesBack() {
+    const PrivateHome home;
+    {
+      WindowDriver driver(home, text_);
+      askForStorage(driver);
+      enter(driver, "Months", "many");
+      QVERIFY(driver.textOf("Advice problem").startsWith("Months: 'many'"));
+      enter(driver, "Months", "60");
+      enter(driver, "Require", "link-time<=1s");
+      driver.click("Find the best");
+      QVERIFY(!driver.workbench.measurer.isRunning());
+      QVERIFY(driver.textOf("Advice problem").startsWith("Require: storage knows no link"));
+      enter(driver, "Require", "ratio>=2");
+      driver.window.close();
+    }
+    WindowDriver driver(home, {});
+    driver.settle();
+    const QString command = driver.window.currentPage()->command();
+    QVERIFY2(command.contains("--for storage --months 60") && command.contains("ratio>=2"),
+             qPrintable(command));
+  }
+
+  void aSavedRunCannotBeSearched() {
+    QCOMPARE(runCommand("packscope-cli bench text -c lz4 --time 0 --json run.json", scratch_).status, 0);
+    WindowDriver driver({scratch_.path("run.json")});
+    driver.openTab("Advice");
+    driver.settle();
+    QCOMPARE(driver.textOf("Invitation"), "A saved run has no bytes to search");
+    QVERIFY(!driver.find("Find the best")->isEnabled());
+  }
+};
+
+QTEST_MAIN(AdviceTest)
+#include "advice_test.moc"
