@@ -59,7 +59,10 @@ void Screening::screenCodecs() {
     while (keys.size() > fewest && work / (roughSpeed(keys.back()) * slack * route.threads) > bound)
       keys.pop_back();
   }
-  screen(HUGE_VAL, {keys[0]});  // The cheapest is measured whatever the budget.
+  // One is measured whatever the budget: the cheapest at its default level, since a lower one may only store.
+  const auto usual = std::ranges::find_if(
+      keys, [](const RowKey& key) { return key.spec.level == key.spec.codec->defaultLevel; });
+  screen(HUGE_VAL, {usual == keys.end() ? keys[0] : *usual});
   screen(trials_.deadlines.codecs, keys);
 }
 
