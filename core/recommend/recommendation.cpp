@@ -10,18 +10,23 @@
 namespace packscope {
 namespace {
 
-// Goes from `value` towards `limit` for as long as the best stays the best, or level with another codec.
+// Goes from `value` towards `limit` for as long as the best stays the best, or level with another codec. One that
+// only seems better is enough to end that, unless it seemed so from the start.
 double edgeOfLead(const Recommendation& found, double value, double limit,
                   const std::function<Route(double)>& routeAt) {
+  const Lane& best = found.best();
+  const auto isLost = [&](const Route& route) {
+    if (!best.row) return found.winnerOn(route).lane != 0;
+    const double level = best.simulate(route, {.mayTakeExcerpt = true}) / (1 + Recommendation::modelError);
+    return std::ranges::any_of(found.ranking, [&](size_t index) {
+      const Lane& lane = found.study.lanes[index];
+      if (!lane.row) return !isSurelyLess(best.secondsOn(route, true), lane.secondsOn(route, true));
+      return lane.seconds.median > best.seconds.median && lane.simulate(route, {.mayTakeExcerpt = true}) < level;
+    });
+  };
   const double step = limit > value ? 1.04 : 1 / 1.04;
   for (; (value < limit) == (step > 1); value *= step) {
-    const Route route = routeAt(value * step);
-    const Winner winner = found.winnerOn(route);
-    if (winner.lane == found.ranking[0]) continue;
-    if (winner.lane == 0 || !found.best().row ||
-        found.best().simulate(route, {.mayTakeExcerpt = true}) >
-            winner.seconds * (1 + Recommendation::modelError))
-      return value;
+    if (isLost(routeAt(value * step))) return value;
   }
   return limit;
 }

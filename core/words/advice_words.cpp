@@ -169,7 +169,7 @@ std::string adviceOn(const Recommendation& found) {
     text += fmt::format(" As it is stored now ({}) it {}, so this {}.", method, storedCostOf(found),
                         saving > 0 ? "saves " + shareText(saving) : "adds " + shareText(saving));
   }
-  return text + loss + (isStorage(found) ? "" : turnaroundOf(found.study));
+  return text + loss + (isStorage(found) || best.row ? "" : turnaroundOf(found.study));
 }
 
 std::string limitsOf(const Recommendation& found) {
