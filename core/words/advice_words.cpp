@@ -190,13 +190,14 @@ std::string limitsOf(const Recommendation& found) {
 std::string howToApply(const Recommendation& found, const Catalog& catalog) {
   if (!found.hasAnswer() || found.isFineAsStored || !found.best().row) return "";
   const RecipeRequest request = recipeRequestOf({*found.best().row});
-  for (const RecipeTarget& target : recipeTargets()) {
-    if (found.question.format ? target.name != found.question.format->name : !canApply(request, target))
-      continue;
-    return fmt::format("To apply it, with {}:\n  {}\n", makeRecipe(request, target, catalog).needs,
-                       request.commandFor(target));
-  }
-  return "";
+  const auto targets = recipeTargets();
+  const auto exact =
+      std::ranges::find_if(targets, [&](const RecipeTarget& one) { return canApply(request, one); });
+  const RecipeTarget target =
+      found.question.format.value_or(exact == targets.end() ? parseRecipeTarget("c") : *exact);
+  const Recipe recipe = makeRecipe(request, target, catalog);
+  return fmt::format("To apply it{}, with {}:\n  {}\n", recipe.isExact() ? "" : " as nearly as a recipe can",
+                     recipe.needs, request.commandFor(target));
 }
 
 }  // namespace packscope
