@@ -94,7 +94,7 @@ TEST_F(TensorProgram, WritesIntoPipesAndThenKeepsTheInput) {
 
 TEST_F(TensorProgram, KeepsCompressedDataOffATerminal) {
   const Descriptor terminal(posix_openpt(O_RDWR | O_NOCTTY));
-  ASSERT_EQ(unlockpt(terminal.number()), 0);
+  if (unlockpt(terminal.number()) != 0) GTEST_SKIP() << "this system has no pseudo-terminals";
   const std::string name = ptsname(terminal.number());
   EXPECT_THAT(failing("pst -c text >" + name), HasSubstr("not written to a terminal"));
   EXPECT_THAT(failing("pst <" + name), HasSubstr("standard input: it is a terminal"));
