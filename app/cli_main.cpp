@@ -1,7 +1,10 @@
 #include "app/cli/commands.h"
+#include "core/remote/far_end.h"
 
 int main(int argc, char** argv) {
   using namespace packscope;
+  // What --on starts on the other machine. Nobody types it, so the help leaves it out.
+  if (argc == 2 && argv[1] == std::string_view("far-end")) serveAsFarEnd();
   const Command program{
       "packscope-cli",
       "Measures which codec, at which level, is best for your data.",

@@ -2,7 +2,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
-#include "app/cli/progress_bar.h"
 #include "app/named_files.h"
 #include "app/shortlist_options.h"
 #include "core/base/error.h"
@@ -110,13 +109,16 @@ bool Bench::saveDictionary(const RowKey& key, const std::stop_token& stop) const
 
 int Bench::run() {
   const std::stop_token stop = stopOnInterrupt();
-  const Catalog catalog = measuring.sources.catalog();
+  const Catalog catalog = measuring.catalog(stop);
   std::vector<Spec> specs = withPlainCopy(measuring.specs(catalog), catalog);
   if (!baseline.empty()) measuring.engine.baseline = findOrAdd(specs, baseline, catalog);
   if (!baseline.empty() && measuring.engine.refineBudget.count() == 0)
     throw UsageError("--baseline needs some --time for its pairs");
   if (jsonPath == "-") throw UsageError("--json needs a file's name");
   if (dictionaryPath == "-") throw UsageError("--save-dictionary needs a file's name");
+  if (!dictionaryPath.empty() && measuring.inputs.on)
+    throw UsageError(
+        "--save-dictionary: a dictionary is pieces of the data, and with --on the data never travels");
   if (shortlist.by == Metric::LinkTime ||
       std::ranges::count(shortlist.requirements, Metric::LinkTime, &Requirement::metric) > 0) {
     throw UsageError("bench knows no link; transfer and recommend rank by time on one");
@@ -136,7 +138,7 @@ int Bench::run() {
   if (!threadCounts.empty()) plan = planThreads(plan, threadCounts);
   plan = planBounds(plan, measuring.bounds);
   const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan));
-  const Run run{measure(plan, measuring.engine, ProgressBar().listener(), stop)};
+  const Run run{measuring.measure(plan, stop, failed)};
 
   std::vector<Result> results = resultsOf(run.rows);
   if (const std::optional<Spec>& spec = measuring.engine.baseline) keepPairsWith(spec->text, results);

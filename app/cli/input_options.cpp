@@ -25,6 +25,7 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
   return {
       reading({"INPUT", "", "A file, a folder, a trace, a pipe, - for standard input, or a dataset's name",
                appendTo(inputs_), inputKind, choices::inputs}),
+      onOption(on),
       {"--contents", "", "Open the files: their arrays, tensors, columns and members", setFlag(opensAll),
        Option::Flag},
       {"--select", "GLOB", "Only these items; it may be repeated", appendTo(given_.patterns),
@@ -47,6 +48,8 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
 LoadOptions InputOptions::loadOptions(const ReaderLimits& limits) const {
   if ((unshaped_.linesPerMessage > 0) + unshaped_.rewritesPages + !shapes_.empty() > 1)
     throw UsageError("lines, a chunk's shape and default pages are for different data; choose one");
+  if (on && (std::ranges::count(inputs_, "-") > 0 || base == "-"))
+    throw UsageError("with --on the data never travels, so it cannot come from standard input");
   LoadOptions options = given_;
   options.limits = limits;
   options.sampleBytes = sampleBytes_.value_or(usualSampleBytes);
@@ -59,23 +62,32 @@ LoadOptions InputOptions::loadOptions(const ReaderLimits& limits) const {
   return options;
 }
 
-std::vector<std::pair<std::string, std::string>> InputOptions::namedInputs() const {
-  std::vector<std::pair<std::string, std::string>> named;
-  std::set<std::filesystem::path> sources;
-  std::set<std::string> names;
-  for (const std::string& input : inputs_) {
-    if (sources.insert(locateInput(input)).second)
-      named.emplace_back(input, *names.insert(nameInput(input, names)).first);
-  }
-  return named;
+InputOptions InputOptions::elsewhere(std::shared_ptr<RemoteMachine> machine,
+                                     const std::string& otherInput) const {
+  InputOptions other = *this;
+  other.on = std::move(machine);
+  if (!otherInput.empty()) other.inputs_ = {otherInput};
+  return other;
+}
+
+std::vector<NamedInput> InputOptions::namedInputs(const std::stop_token& stop) const {
+  return on ? on->nameInputs(inputs_, stop) : nameInputs(inputs_);
+}
+
+ContentsPtr InputOptions::list(const std::string& input, const LoadOptions& options) const {
+  return on ? on->listInput(input, options) : listInput(input, options);
+}
+
+Loaded InputOptions::load(const NamedInput& named, const LoadOptions& options) const {
+  return on ? on->loadInput(named.input, options, named.name) : loadInput(named.input, options, named.name);
 }
 
 std::vector<DatasetPtr> InputOptions::load(const ReaderLimits& limits, bool& anyFailed) const {
   const LoadOptions options = loadOptions(limits);
   std::vector<DatasetPtr> datasets;
-  for (const auto& [input, name] : namedInputs()) {
+  for (const NamedInput& named : namedInputs(limits.stop)) {
     try {
-      Loaded loaded = loadInput(input, options, name);
+      Loaded loaded = load(named, options);
       if (loaded.contents) {
         anyFailed |= reportLeftOut(*loaded.contents, loaded.problems);
         if (const std::string hint = hintOn(*loaded.contents, options); !hint.empty()) printError(hint);

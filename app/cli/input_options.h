@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/arguments.h"
-#include "core/datasets/loader.h"
+#include "app/cli/host_option.h"
 
 namespace packscope {
 
@@ -13,14 +12,21 @@ class InputOptions {
   std::vector<Option> options(Option::Kind inputKind, const std::string& chunkHelp,
                               std::function<void(uint64_t)> takeChunkSize, bool isSweep = false);
 
-  // Each once, with the name of its dataset.
-  std::vector<std::pair<std::string, std::string>> namedInputs() const;
+  // The same options for the same data on another machine, which is this one if it is null.
+  InputOptions elsewhere(std::shared_ptr<RemoteMachine> machine, const std::string& otherInput) const;
+
+  // These work on the machine of --on, if there is one.
+  std::vector<NamedInput> namedInputs(const std::stop_token& stop) const;
+  ContentsPtr list(const std::string& input, const LoadOptions& options) const;
+  Loaded load(const NamedInput& named, const LoadOptions& options) const;
+
   // Throws a UsageError if the options do not go together.
   LoadOptions loadOptions(const ReaderLimits& limits) const;
 
   // Reports each input or file that cannot be read, and goes on with the others.
   std::vector<DatasetPtr> load(const ReaderLimits& limits, bool& anyFailed) const;
 
+  std::shared_ptr<RemoteMachine> on;
   bool opensAll = false;
   bool wantsFloats = false;  // They are inside the files, unless --type says that the files are floats.
   std::string base;

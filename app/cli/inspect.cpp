@@ -31,7 +31,7 @@ Table itemTable(const std::string& name, bool isEachAlone,
 }
 
 void Inspect::add(const std::string& input, const std::string& name, LoadOptions options) {
-  const ContentsPtr contents = options.earlier = listInput(input, options);
+  const ContentsPtr contents = options.earlier = inputs.list(input, options);
   const std::vector<size_t> chosen = selectItems(*contents, options.patterns);
   failed |= reportLeftOut(*contents, contents->problems);
   std::vector<std::reference_wrapper<const Item>> items;
@@ -48,7 +48,7 @@ void Inspect::add(const std::string& input, const std::string& name, LoadOptions
                       summaryOf(*contents, chosen));
   if (!items.empty()) text += toAligned(tabulate(items, readableItemColumns()));
   if (options.cuttings.back().isWhole()) return;
-  for (const Dataset& dataset : loadInput(input, options, name).datasets)
+  for (const Dataset& dataset : inputs.load({input, name}, options).datasets)
     text += fmt::format("{}: {}\n", printable(dataset.label()), dataset.sizeText());
 }
 
@@ -57,7 +57,7 @@ int Inspect::run() {
   inputs.opensAll = true;
   const LoadOptions options = inputs.loadOptions(limits);
   table = itemTable("", false, {});
-  for (const auto& [input, name] : inputs.namedInputs()) {
+  for (const auto& [input, name] : inputs.namedInputs(limits.stop)) {
     try {
       add(input, name, options);
     } catch (const Error& failure) {

@@ -54,14 +54,16 @@ Overview listDatasets() {
 
 Command codecsCommand() {
   const auto sources = std::make_shared<CodecSources>();
+  const auto on = std::make_shared<std::shared_ptr<RemoteMachine>>();
   const auto markdown = std::make_shared<bool>();
   Command command = listingCommand("codecs", "List the codecs, with their levels and parameters", [=] {
-    const Catalog catalog = sources->catalog();
+    const Catalog catalog = sources->catalog(*on);
     Overview listing{codecTable(catalog), readableTable(catalog)};
     if (*markdown) listing.text = toMarkdown(documentationTable(catalog));
     return listing;
   });
   std::ranges::move(sources->options(), std::back_inserter(command.options));
+  command.options.push_back(onOption(*on));
   command.options.push_back(
       {"--markdown", "", "A table with each parameter's range", setFlag(*markdown), Option::Flag});
   return command;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "app/choices.h"
+#include "app/cli/progress_bar.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
@@ -115,6 +116,14 @@ std::vector<DatasetPtr> MeasuringOptions::loadInputs(const std::stop_token& stop
   const Seconds silence = engine.timeout == EngineSettings().timeout ? ReaderLimits().silence
                                                                      : std::max(engine.timeout, Seconds(2));
   return inputs.load({silence, stop}, anyFailed);
+}
+
+std::vector<Row> MeasuringOptions::measure(const std::vector<RowKey>& plan, const std::stop_token& stop,
+                                           bool& anyFailed) const {
+  ProgressBar bar;
+  std::vector<Row> rows = packscope::measure(plan, engine, bar.listener(), stop);
+  anyFailed |= bar.hasLostMachine();
+  return rows;
 }
 
 void MeasuringOptions::hintOnBounds(const std::vector<DatasetPtr>& datasets,

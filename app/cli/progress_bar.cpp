@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "app/arguments.h"
 #include "core/os/host.h"
 #include "core/words/run_words.h"
 
@@ -21,8 +22,14 @@ void ProgressBar::show(double fraction, const std::string& text) const {
   std::fprintf(stderr, "\r%s %s\033[K", bar.c_str(), text.c_str());
 }
 
-EngineListener ProgressBar::listener() const {
-  return {.onProgress = [this](const Progress& progress) { show(progress.fraction(), describe(progress)); }};
+EngineListener ProgressBar::listener() {
+  return {.onProgress = [this](const Progress& progress) { show(progress.fraction(), describe(progress)); },
+          .onLost =
+              [this](const std::string& why) {
+                hasLostMachine_ = true;
+                if (visible_) std::fputs("\r\033[K", stderr);
+                printError(why);
+              }};
 }
 
 }  // namespace packscope

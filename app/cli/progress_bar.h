@@ -14,10 +14,13 @@ class ProgressBar {
   ~ProgressBar();
 
   void show(double fraction, const std::string& text) const;
-  EngineListener listener() const;
+  // It also says why another machine was lost.
+  EngineListener listener();
+  bool hasLostMachine() const { return hasLostMachine_; }
 
  private:
   bool visible_;
+  bool hasLostMachine_ = false;
 };
 
 }  // namespace packscope

@@ -89,7 +89,7 @@ int Recommend::run() {
   const std::stop_token stop = stopOnInterrupt();
   SearchRequest request{
       .dataset = nullptr,
-      .catalog = measuring.sources.catalog(),
+      .catalog = measuring.catalog(stop),
       .question = question(),
       .budget = measuring.isTimeGiven ? measuring.engine.refineBudget : usualBudgetOf(asked.goal),
       .engine = measuring.engine,

@@ -67,6 +67,12 @@ struct Send {
 int Send::run() {
   const std::stop_token stop = stopOnInterrupt();
   checkToken(settings.hello.token);
+  if (const auto& on = measuring.inputs.on) {
+    throw UsageError(
+        "--on: send times this machine's own link. To time another's, run it there: ssh {} packscope-cli "
+        "send ...",
+        on->host().name);
+  }
   if (!measuring.bounds.empty()) {
     throw UsageError(
         "--error: send checks each chunk by its hash, so it is lossless only; transfer and recommend take a "

@@ -106,16 +106,18 @@ void keepPairsWith(const std::string& baseline, std::vector<Result>& results) {
 
 std::vector<Result> totals(const std::vector<Result>& results) {
   const std::vector<DatasetPtr> datasets = datasetsOf(results);
-  const bool isByCutting = distinct(datasets, &Dataset::name).size() < datasets.size();
+  const bool isByCutting = distinct(datasets, [](const DatasetPtr& dataset) {
+                             return std::pair(dataset->name, dataset->siteName());
+                           }).size() < datasets.size();
   struct Sum {
     DatasetPtr all;
     size_t datasets = 0;
     size_t withFloats = 0;
   };
-  std::map<Cutting, Sum> sumsOf;
+  std::map<std::pair<Cutting, std::string>, Sum> sumsOf;
   const bool isAnyLossy = hasLossyRows(results);
   const auto sumOf = [&](const Dataset& dataset) -> auto& {
-    return sumsOf[isByCutting ? dataset.cutting : Cutting()];
+    return sumsOf[{isByCutting ? dataset.cutting : Cutting(), dataset.siteName()}];
   };
   for (const DatasetPtr& dataset : datasets) {
     sumOf(*dataset).withFloats += isAnyLossy && dataset->hasFloats();
@@ -123,6 +125,7 @@ std::vector<Result> totals(const std::vector<Result>& results) {
     Dataset total;
     total.name = "Total";
     if (isByCutting) total.cutting = dataset->cutting;
+    if (dataset->site) total.site = {dataset->site->name, dataset->site->machine};
     total.title = total.label();
     total.isTotal = true;
     sumOf(*dataset).all = std::make_shared<const Dataset>(std::move(total));

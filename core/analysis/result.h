@@ -81,8 +81,8 @@ std::vector<Result> resultsOf(const std::vector<Row>& rows);
 void keepPairsWith(const std::string& baseline, std::vector<Result>& results);
 
 // For each configuration, total bytes over total time. It has figures only once every dataset has. Where an
-// input is measured in several cuttings, each has its own total. So has each bound, over the datasets with
-// floats.
+// input is measured in several cuttings, each has its own total. So has each machine, and each bound over the
+// datasets with floats.
 std::vector<Result> totals(const std::vector<Result>& results);
 
 // The results under each of the conditions, in the order of their first appearance.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/datasets/cutting.h"
+#include "core/datasets/site.h"
 #include "core/items/item.h"
 #include "core/os/files.h"
 #include "core/os/shared_bytes.h"
@@ -69,7 +70,7 @@ struct Dataset {
   uint64_t containerBytes =
       0;                  // What those files take besides, which no codec changes. 0 for some of their items.
   bool isOpened = false;  // Whether a reader gave any of them.
-  bool isTotal = false;   // It stands for several, and has nothing else but a name and a cutting.
+  bool isTotal = false;   // It stands for several, and has nothing else but a name, a cutting and a site.
 
   // An earlier version, for prev+. Its bytes follow the measured ones in `copy`, laid out alike, with zeros
   // for an item that has no namesake.
@@ -96,10 +97,17 @@ struct Dataset {
 
   std::shared_ptr<const Contents> contents;  // Of the whole input.
 
-  // Its name and, since an input may be measured in several, its cutting.
-  std::string label() const { return cutting.isWhole() ? name : name + ", " + cutting.text(); }
+  std::optional<Site> site;  // Without one, it is measured on its run's own machine.
+
+  // Its name and, since an input may be measured in several and on several, its cutting and its machine.
+  std::string label() const;
+  std::string siteName() const { return site ? site->name : ""; }
+  // For measuring it now. Those of a saved run without a site were on that run's machine.
+  const Machine& machine() const { return site ? site->machine : thisMachine(); }
 
   bool hasBytes() const { return copy || isInPlace; }
+  bool isRemote() const { return site && site->source; }
+  bool canBeMeasured() const { return hasBytes() || isRemote(); }
   FilePlace open() const;
   void read(uint64_t offset, std::span<uint8_t> into) const;
 

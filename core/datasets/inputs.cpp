@@ -81,4 +81,15 @@ std::string nameInput(const std::string& input, const std::set<std::string>& tak
   return name;
 }
 
+std::vector<NamedInput> nameInputs(const std::vector<std::string>& inputs) {
+  std::vector<NamedInput> named;
+  std::set<fs::path> sources;
+  std::set<std::string> names;
+  for (const std::string& input : inputs) {
+    if (sources.insert(locateInput(input)).second)
+      named.push_back({input, *names.insert(nameInput(input, names)).first});
+  }
+  return named;
+}
+
 }  // namespace packscope

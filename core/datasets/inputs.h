@@ -23,4 +23,11 @@ std::filesystem::path locateInput(const std::string& input);
 // The input's last part in UTF-8, with as many of its folders as it takes to differ from the names `taken`.
 std::string nameInput(const std::string& input, const std::set<std::string>& taken = {});
 
+struct NamedInput {
+  std::string input;
+  std::string name;
+};
+// Each once, however it is spelt, and no two with one name.
+std::vector<NamedInput> nameInputs(const std::vector<std::string>& inputs);
+
 }  // namespace packscope

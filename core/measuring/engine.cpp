@@ -8,6 +8,7 @@
 #include <mutex>
 #include <thread>
 
+#include "core/measuring/row_source.h"
 #include "core/measuring/schedule.h"
 #include "core/measuring/solitude.h"
 #include "core/os/host.h"
@@ -188,7 +189,7 @@ class Engine {
 
 double Progress::fraction() const { return elapsed.count() > 0 ? elapsed / (elapsed + left) : 0; }
 
-void measureInto(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
+void measureHere(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
                  const EngineListener& listener, const std::stop_token& stop) {
   Engine engine(store, keys, settings, listener, stop);
   engine.survey();

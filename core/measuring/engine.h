@@ -37,10 +37,12 @@ struct Progress {
 struct EngineListener {
   std::function<void(const Row& row)> onRow{};
   std::function<void(const Progress&)> onProgress{};
+  // Another machine cannot go on. Its rows stay as they have arrived, and the other machines' go on.
+  std::function<void(const std::string& why)> onLost{};
 };
 
-// Surveys those of `keys` that are pending in `store`, and refines those that are not steady. After a stop
-// it returns at once, and writes nothing more.
+// Surveys those of `keys` that are pending in `store`, and refines those that are not steady, each on its
+// dataset's machine. After a stop it returns at once, and writes nothing more.
 void measureInto(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
                  const EngineListener& listener = {}, const std::stop_token& stop = {});
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
@@ -31,11 +32,12 @@ Machine describeMachine() {
     machine.cores = static_cast<unsigned>(std::clamp<double>(*limits.cores, 1, machine.cores));
   machine.memoryBytes = std::min(machine.memoryBytes, limits.memoryBytes.value_or(UINT64_MAX));
   std::ifstream cpuInfo("/proc/cpuinfo");
-  for (std::string line; std::getline(cpuInfo, line);) {
-    if (line.starts_with("model name")) {
-      machine.cpu = split(line, ':').back();
-      break;
-    }
+  const std::set<std::string> partsOfModel{"vendor_id", "cpu family", "model", "CPU implementer", "CPU part"};
+  for (std::string line; std::getline(cpuInfo, line) && !line.empty();) {
+    const std::vector<std::string> parts = split(line, ':');
+    if (parts[0] == "model name") machine.cpu = parts.back();
+    if (partsOfModel.contains(parts[0]))
+      machine.cpuModel += (machine.cpuModel.empty() ? "" : " ") + parts.back();
   }
   return machine;
 }

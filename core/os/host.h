@@ -11,7 +11,16 @@ struct Machine {
   unsigned cores = 0;
   uint64_t memoryBytes = 0;
   std::string system;
+  std::string cpuModel{};  // Such as "AuthenticAMD 25 1". Virtual machines give many generations one name.
 
+  // Older runs do not tell the model.
+  bool hasCpuOf(const Machine& other) const {
+    return cpu == other.cpu && (cpuModel == other.cpuModel || cpuModel.empty() || other.cpuModel.empty());
+  }
+  // Its name, with the model if that is all that tells it from the other's.
+  std::string cpuBeside(const Machine& other) const {
+    return cpu == other.cpu && !hasCpuOf(other) ? cpu + " (" + cpuModel + ')' : cpu;
+  }
   bool operator==(const Machine&) const = default;
 };
 

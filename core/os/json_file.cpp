@@ -4,10 +4,8 @@
 #include "core/os/files.h"
 
 namespace packscope {
-namespace {
 
-// Copying a value recurses, so unbounded nesting would overflow the stack. The parser's callback could
-// tell too, but with one it takes quadratic time on a list of objects.
+// The parser's callback could tell too, but with one it takes quadratic time on a list of objects.
 bool nestsTooDeeply(std::string_view text) {
   int depth = 0;
   for (size_t i = 0; i < text.size() && depth <= 32; ++i) {
@@ -22,8 +20,6 @@ bool nestsTooDeeply(std::string_view text) {
   }
   return depth > 32;
 }
-
-}  // namespace
 
 void readVersionedJson(const std::filesystem::path& path, uint64_t mostBytes, int newestFormat,
                        const std::function<void(const Json&)>& read) {

@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 
-#include "core/analysis/promising_steps.h"
 #include "core/codecs/filter.h"
 
 namespace packscope {
@@ -39,12 +38,11 @@ std::vector<Steps> candidateFilters(const Dataset& dataset) {
   return filters;
 }
 
-std::vector<Spec> steppedCandidates(const Dataset& dataset, uint64_t chunkBytes,
-                                    const std::vector<Spec>& ranking) {
+std::vector<Spec> steppedCandidates(const std::vector<Steps>& promising, const std::vector<Spec>& ranking) {
   constexpr size_t codecs = 4;
   constexpr size_t levelsOfEach = 3;
   std::vector<Spec> specs;
-  for (const Steps& steps : promisingSteps(dataset, chunkBytes)) {
+  for (const Steps& steps : promising) {
     std::map<CodecPtr, size_t> taken;
     for (const Spec& spec : ranking) {
       if (steps.suit(*spec.codec) && (taken.size() < codecs || taken.contains(spec.codec)) &&

@@ -15,8 +15,7 @@ constexpr std::array<uint64_t, 5> candidateChunkSizes{16 * KiB, 64 * KiB, 256 * 
 std::vector<Spec> plainCandidates(const Catalog& catalog);
 // The filters that differ from each other on this data.
 std::vector<Steps> candidateFilters(const Dataset& dataset);
-// Each step that the data promises a gain from, on the first few codecs of `ranking` that take it.
-std::vector<Spec> steppedCandidates(const Dataset& dataset, uint64_t chunkBytes,
-                                    const std::vector<Spec>& ranking);
+// Each of those steps on the first few codecs of `ranking` that take it.
+std::vector<Spec> steppedCandidates(const std::vector<Steps>& promising, const std::vector<Spec>& ranking);
 
 }  // namespace packscope

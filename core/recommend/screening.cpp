@@ -9,7 +9,7 @@ namespace packscope {
 Screening::Screening(Trials& trials)
     : trials_(trials),
       request_(trials.request),
-      sample_(screeningSample(request_.dataset)),
+      sample_(trials.sample()),
       thinned_(thinned(*trials.workloads.at(trials.usualChunk))) {
   screenCodecs();
   timeStoredMethod();

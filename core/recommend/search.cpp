@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "core/codecs/presets.h"
-#include "core/os/host.h"
 #include "core/recommend/candidates.h"
 #include "core/recommend/screening.h"
 
@@ -92,7 +91,7 @@ class Final {
       if (first == rows.end()) first = std::ranges::min_element(rows, {}, timeOf);
       std::rotate(rows.begin(), first, first + 1);
     }
-    Seconds room = left * (request_.engine.jobs ? request_.engine.jobs : thisMachine().cores);
+    Seconds room = left * (request_.engine.jobs ? request_.engine.jobs : request_.dataset->machine().cores);
     std::vector<Spec> specs;
     for (const Row& row : rows) {
       const bool fits = timeOf(row) <= std::min({left, room, request_.engine.timeout});
@@ -126,9 +125,8 @@ class Final {
   // A sample's pieces tell nothing of these, so they go straight to the final.
   void trySteps() {
     const std::vector<Spec> specs =
-        request_.specs.empty()
-            ? steppedCandidates(*request_.dataset, trials_.usualChunk, screening_.plainRanking())
-            : trials_.askedSpecs(true);
+        request_.specs.empty() ? steppedCandidates(trials_.promisingSteps(), screening_.plainRanking())
+                               : trials_.askedSpecs(true);
     found_.screened += trials_.plan(request_.dataset, specs).size();
     measureInFull(deadlineOfExtras(), specs);
   }

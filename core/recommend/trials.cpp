@@ -3,6 +3,11 @@
 #include <condition_variable>
 #include <thread>
 
+#include "core/analysis/promising_steps.h"
+#include "core/base/error.h"
+#include "core/measuring/row_source.h"
+#include "core/recommend/projection.h"
+
 namespace packscope {
 namespace {
 
@@ -30,6 +35,19 @@ Trials::Trials(const SearchRequest& request, const std::function<void(const Prog
       workloads(request.dataset, route, request.workload),
       onProgress_(onProgress),
       stop_(stop) {}
+
+DatasetPtr Trials::sample() const {
+  const DatasetPtr& dataset = request.dataset;
+  return dataset->isRemote() ? dataset->site->source->screeningSample(dataset, stop_)
+                             : screeningSample(dataset);
+}
+
+std::vector<Steps> Trials::promisingSteps() const {
+  const DatasetPtr& dataset = request.dataset;
+  if (stop_.stop_requested()) return {};
+  return dataset->isRemote() ? dataset->site->source->promisingSteps(dataset, usualChunk, stop_)
+                             : packscope::promisingSteps(*dataset, usualChunk);
+}
 
 std::vector<RowKey> Trials::plan(const DatasetPtr& dataset, const std::vector<Spec>& specs) const {
   std::vector<RowKey> keys = planRows({dataset}, specs, usualChunk);
@@ -64,12 +82,15 @@ std::vector<Row> Trials::measureUntil(double share, const std::vector<RowKey>& k
   });
   EngineSettings settings = request.engine;
   settings.refineBudget = refine ? left : Seconds(0);
-  const EngineListener listener{.onRow = [this](const Row& /*row*/) {
+  EngineListener listener{.onRow = [this](const Row& /*row*/) {
     if (onProgress_)
       onProgress_({Progress::Phase::Search, ++measurements_, 0, Clock::now() - start_,
                    std::max(timeUntil(1), Seconds(0))});
   }};
+  std::string whyLost;
+  listener.onLost = [&](const std::string& why) { whyLost = why; };
   measureInto(store_, keys, settings, listener, deadline.get_token());
+  if (!whyLost.empty()) throw Error("{}", whyLost);
   std::vector<Row> rows = store_.rowsOf(keys);
   for (const Row& row : rows) {
     const bool wasAskedFor = row.isLossy() || (row.spec.steps.spansMessages() && !request.specs.empty());

@@ -25,6 +25,10 @@ class Trials {
   double shareSpent() const { return (Clock::now() - start_) / request.budget; }
   Seconds timeUntil(double share) const { return request.budget * (share - shareSpent()); }
 
+  // These are worked out where the bytes are.
+  DatasetPtr sample() const;
+  std::vector<Steps> promisingSteps() const;
+
   // Those that the format allows, at the usual chunk size.
   std::vector<RowKey> plan(const DatasetPtr& dataset, const std::vector<Spec>& specs) const;
   // The request's own, without their rounding.

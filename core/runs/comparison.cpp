@@ -47,12 +47,15 @@ std::optional<Match::Drift> Match::drift() const {
 
 Counterparts::Counterparts(const std::vector<DatasetPtr>& datasets) {
   for (const DatasetPtr& dataset : datasets) {
+    byLabel_.try_emplace(dataset->label(), dataset);
     byName_.try_emplace({dataset->name, dataset->cutting}, dataset);
     if (dataset->hash) byHash_.try_emplace({dataset->hash, dataset->cutting}, dataset);
   }
 }
 
 DatasetPtr Counterparts::of(const Dataset& old) const {
+  if (const auto there = byLabel_.find(old.label()); old.site && there != byLabel_.end())
+    return there->second;
   if (const auto named = byName_.find({old.name, old.cutting}); named != byName_.end()) return named->second;
   const auto same = byHash_.find({old.hash, old.cutting});
   return same == byHash_.end() ? nullptr : same->second;
@@ -61,13 +64,15 @@ DatasetPtr Counterparts::of(const Dataset& old) const {
 Comparison::Comparison(const Run& before, const Run& after)
     : hasImportedRun(before.isImported() || after.isImported()) {
   const Counterparts counterparts(after.datasets());
+  const auto isOnOneCpu = [&](const Dataset& old, const Dataset& now) {
+    return hasImportedRun || before.machineFor(old).hasCpuOf(after.machineFor(now));
+  };
   for (const DatasetPtr& old : before.datasets()) {
     const DatasetPtr now = counterparts.of(*old);
+    if (now && !isOnOneCpu(*old, *now)) changedCpu = {before.machineFor(*old), after.machineFor(*now)};
     if (now && (old->hash && now->hash ? old->hash != now->hash : old->measuredBytes != now->measuredBytes))
       changedDatasets.emplace_back(old, now);
   }
-  if (!hasImportedRun && before.machine.cpu != after.machine.cpu)
-    changedCpu = {before.machine.cpu, after.machine.cpu};
 
   // Two rows of one run may be the same configuration, spelled differently.
   std::multimap<RowKey, const Row*> later;
@@ -80,7 +85,8 @@ Comparison::Comparison(const Run& before, const Run& after)
     rowsWithOtherBase += hasOtherBase;
     const Row* now = first == last || hasOtherBase ? nullptr : later.extract(first).mapped();
     if (!isMeasured(old.status)) continue;
-    matches.push_back({resultOf(old), resultOf(now ? *now : Row{old.key()}), !now, !changedCpu});
+    matches.push_back({resultOf(old), resultOf(now ? *now : Row{old.key()}), !now,
+                       !now || isOnOneCpu(*old.dataset, *now->dataset)});
     if (!now) continue;
     provisionalRows += old.status == Status::Provisional || now->status == Status::Provisional;
     const CodecPtr& codec = old.spec.codec;

@@ -36,13 +36,14 @@ struct Match {
   std::optional<Drift> drift() const;
 };
 
-// Finds the dataset of the same name or, failing that, of the same bytes.
+// Finds the dataset of the same name, if possible on the same machine, or failing that of the same bytes.
 class Counterparts {
  public:
   explicit Counterparts(const std::vector<DatasetPtr>& datasets);
   DatasetPtr of(const Dataset& old) const;  // Null if there is none.
 
  private:
+  std::map<std::string, DatasetPtr> byLabel_;
   std::map<std::pair<std::string, Cutting>, DatasetPtr> byName_;
   std::map<std::pair<uint64_t, Cutting>, DatasetPtr> byHash_;
 };
@@ -70,7 +71,7 @@ struct Comparison {
   // What else differs, or limits the verdicts.
   std::vector<std::pair<DatasetPtr, DatasetPtr>> changedDatasets;
   std::vector<std::pair<CodecPtr, CodecPtr>> changedLibraries;
-  std::optional<std::pair<std::string, std::string>> changedCpu;
+  std::optional<std::pair<Machine, Machine>> changedCpu;
   bool hasImportedRun;
   size_t provisionalRows = 0;
   size_t rowsWithOtherBase = 0;  // They do not match.

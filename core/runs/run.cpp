@@ -6,8 +6,21 @@ namespace packscope {
 
 std::string timeText(std::time_t time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
 
+std::vector<Run> Run::byMachine() const {
+  std::vector<Run> runs;
+  std::map<std::string, size_t> places;
+  for (const Row& row : rows) {
+    const auto [place, isNew] = places.try_emplace(row.dataset->siteName(), runs.size());
+    if (isNew) runs.push_back({{}, machineFor(*row.dataset), created, packscopeVersion});
+    runs[place->second].rows.push_back(row);
+  }
+  return runs;
+}
+
 StoredRun::StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys)
-    : store_(std::move(store)), keys_(std::make_shared<const std::vector<RowKey>>(std::move(keys))) {}
+    : store_(std::move(store)),
+      keys_(std::make_shared<const std::vector<RowKey>>(std::move(keys))),
+      withoutRows_{{}, mainMachineOf(*keys_)} {}
 
 StoredRun::StoredRun(const std::shared_ptr<ResultStore>& store, Run run)
     : store_(store), withoutRows_(std::move(run)) {

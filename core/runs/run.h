@@ -8,14 +8,25 @@ namespace packscope {
 // UTC, in ISO 8601.
 std::string timeText(std::time_t time);
 
+// This machine, unless all of these datasets name their own: then the first of those.
+Machine mainMachineOf(const auto& keys) {
+  const bool isAnyHere = std::ranges::any_of(keys, [](const RowKey& key) { return !key.dataset->site; });
+  return isAnyHere || keys.empty() ? thisMachine() : keys[0].dataset->site->machine;
+}
+
 // Rows, and where and when they were measured.
 struct Run {
   std::vector<Row> rows{};
-  Machine machine = thisMachine();
+  Machine machine = mainMachineOf(rows);  // Of the datasets without a site.
   std::string created = timeText(std::time(nullptr));
   std::string packscopeVersion = PACKSCOPE_VERSION;
 
   std::vector<DatasetPtr> datasets() const { return datasetsOf(rows); }
+  const Machine& machineFor(const Dataset& dataset) const {
+    return dataset.site ? dataset.site->machine : machine;
+  }
+  // A run for each machine, in the order of their first rows.
+  std::vector<Run> byMachine() const;
 
   bool isImported() const { return !rows.empty() && rows[0].isImported; }
 };
@@ -23,7 +34,7 @@ struct Run {
 // A run whose rows stay in a store, live or saved. It is cheap to copy, and any thread may read it.
 class StoredRun {
  public:
-  // As far as this machine has measured `keys` at each reading.
+  // As far as `keys` are measured at each reading.
   StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys);
   // Puts the rows into `store`, which forgets them once the last copy of this is gone.
   StoredRun(const std::shared_ptr<ResultStore>& store, Run run);

@@ -1,7 +1,6 @@
 #include "core/runs/run_file.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "core/base/error.h"
@@ -10,6 +9,7 @@
 #include "core/codecs/codec_json.h"
 #include "core/os/json_file.h"
 #include "core/runs/dataset_json.h"
+#include "core/runs/row_json.h"
 
 namespace packscope {
 namespace {
@@ -17,112 +17,57 @@ namespace {
 constexpr uint64_t largestRunFile = 512 * MiB;
 constexpr size_t mostChunksInARow = 16384;
 
-Json toJson(const Timing& timing) {
-  return {{"compress_s", timing.compress}, {"decompress_s", timing.decompress}};
-}
-
-Timing timingFromJson(const Json& json) {
-  const Timing timing{amountAt(json, "compress_s"), amountAt(json, "decompress_s")};
-  for (const double seconds : {timing.compress, timing.decompress}) {
-    if (seconds < 1e-12 || seconds > 1e9) throw Error("it is damaged: a pass cannot take {} s", seconds);
-  }
-  return timing;
-}
-
-Json toJson(const std::vector<TimingSample>& samples) {
-  Json list = Json::array();
-  for (const TimingSample& sample : samples) {
-    Json& json = list.emplace_back(toJson(Timing(sample)));
-    const Pace& pace = sample.pace;
-    if (pace.clockSeconds > 0) json["pace"] = {pace.clockSeconds, pace.crowding, pace.lostShare};
-    if (pace.isBesidePackscope) json["beside_packscope"] = true;
-  }
-  return list;
-}
-
-std::vector<TimingSample> samplesAt(const Json& object, const char* key) {
-  std::vector<TimingSample> samples;
-  for (const Json& json : arrayAt(object, key)) {
-    const auto pace =
-        json.contains("pace") ? valueAt<std::array<double, 3>>(json, "pace") : std::array<double, 3>{};
-    if (std::ranges::any_of(pace, [](double value) { return value != 0 && !(value > 1e-30 && value < 1e6); }))
-      throw Error("it is damaged: a sample's pace is out of range");
-    samples.push_back({timingFromJson(json), {pace[0], pace[1], pace[2], json.contains("beside_packscope")}});
-  }
-  return samples;
-}
-
-void addSamples(Json& json, const Samples& samples) {
-  json["samples"] = toJson(samples.counted);
-  if (!samples.setAside.empty()) json["set_aside"] = toJson(samples.setAside);
-  if (samples.calmCrowding > 0) json["calm_crowding"] = samples.calmCrowding;
-}
-
-Samples samplesFromJson(const Json& json) {
-  return {samplesAt(json, "samples"),
-          json.contains("set_aside") ? samplesAt(json, "set_aside") : std::vector<TimingSample>(),
-          amountOrZeroAt(json, "calm_crowding")};
-}
-
-Json toJson(const std::vector<ChunkCost>& chunks) {
-  Json json = Json::array();
-  for (const ChunkCost& cost : chunks) {
-    json.push_back({cost.compressedBytes, std::llround(cost.compressSeconds * 1e9),
-                    std::llround(cost.decompressSeconds * 1e9)});
-  }
-  return json;
-}
-
-std::vector<ChunkCost> chunksFromJson(const Json& json, const Row& row) {
-  if (json.size() != countChunks(row.dataset->messages, row.chunkBytes))
-    throw Error("it is damaged: a row's chunks do not fit its dataset");
-  std::vector<ChunkCost> chunks;
-  for (const Json& chunk : json) {
-    const auto [bytes, compressNs, decompressNs] = countsOf<3>(chunk);
-    chunks.push_back(
-        {bytes, static_cast<float>(compressNs) * 1e-9F, static_cast<float>(decompressNs) * 1e-9F});
-  }
-  return chunks;
-}
-
-Json toJson(const Row& row) {
+Json toJson(const Row& row, bool withChunks) {
   Json json{{"dataset", row.dataset->name},
             {"spec", row.spec.text},
             {"codec", row.spec.codec->name},
             {"level", row.spec.level},
-            {"values", row.spec.values},
-            {"chunk_bytes", row.chunkBytes},
-            {"status", nameOf(row.status == Status::Pending ? Status::Cancelled : row.status)},
-            {"problem", row.problem}};
+            {"values", row.spec.values}};
   if (!row.dataset->cutting.isWhole()) json["cutting"] = row.dataset->cutting.text();
-  if (row.contexts) json["contexts"] = row.contexts;
-  if (row.bound) json["error_bound"] = row.bound.text();
-  if (row.isImported) json["imported"] = true;
-  if (!isMeasured(row.status)) return json;
-  if (row.surveyedAt) json["surveyed_at"] = row.surveyedAt;
-  json["compressed_bytes"] = row.compressedBytes;
-  json["peak_memory_bytes"] = row.peakMemoryBytes;
-  json["survey"] = toJson(row.survey);
-  addSamples(json, row.samples);
-  if (row.pairs.taken() > 0) addSamples(json["pairs"] = {{"baseline", row.baseline}}, row.pairs);
-  if (row.isPairedWithTwin) json["pairs"]["with_twin"] = true;
-  if (row.contexts) json["contexts_at_once"] = row.contextsAtOnce;
-  if (row.setup.bytes) json["setup_bytes"] = row.setup.bytes;
-  if (row.setup.trainingSeconds > 0) json["training_s"] = row.setup.trainingSeconds;
-  if (const auto& [maxError, maxShare, squaredShares, values] = row.distortion; row.bound) {
-    json["error"] = {
-        {"max", maxError}, {"max_share", maxShare}, {"squared_shares", squaredShares}, {"values", values}};
-  }
+  if (row.dataset->site) json["machine"] = row.dataset->site->name;
+  addRow(json, row, withChunks);
   return json;
 }
 
-Status parseStatus(const std::string& name) {
-  for (const Status status : {Status::Provisional, Status::Ok, Status::Unsupported, Status::Failed,
-                              Status::Timeout, Status::Cancelled}) {
-    if (nameOf(status) == name) return status;
-  }
-  throw Error("it is damaged: '{}' is not a status", name);
+Json withSite(const Dataset& dataset) {
+  Json json = toJson(dataset);
+  if (dataset.site) (json["machine"] = toJson(dataset.site->machine))["name"] = dataset.site->name;
+  return json;
 }
+
+Dataset datasetWithSite(const Json& json) {
+  Dataset dataset = datasetFromJson(json);
+  if (json.contains("machine"))
+    dataset.site = {textAt(json["machine"], "name"), machineFromJson(json["machine"])};
+  return dataset;
+}
+
+std::string textOrEmptyAt(const Json& object, const char* key) {
+  return object.contains(key) ? textAt(object, key) : "";
+}
+
+// Each version of each once. A row names the version only where the run has several.
+class SavedCodecs {
+ public:
+  void add(const CodecPtr& codec) {
+    if (!byVersion_[codec->version].try_emplace(codec->name, codec).second) return;
+    all_.push_back(codec);
+    if (!byName_.try_emplace(codec->name, codec).second) ambiguous_.insert(codec->name);
+  }
+
+  const std::vector<CodecPtr>& all() const { return all_; }
+  bool hasSeveralVersions() const { return !ambiguous_.empty(); }
+  bool hasSeveralVersions(const CodecInfo& codec) const { return ambiguous_.contains(codec.name); }
+  const std::map<std::string, CodecPtr>& choicesFor(const Json& row) {
+    return row.contains("codec_version") ? byVersion_[textAt(row, "codec_version")] : byName_;
+  }
+
+ private:
+  std::vector<CodecPtr> all_;
+  std::map<std::string, CodecPtr> byName_;
+  std::map<std::string, std::map<std::string, CodecPtr>> byVersion_;
+  std::set<std::string> ambiguous_;
+};
 
 template <class Value>
 const Value& lookUp(const std::map<std::string, Value>& known, const Json& row, const char* key) {
@@ -137,81 +82,37 @@ const Value& lookUp(const std::map<std::string, Value>& known, const Json& row, 
 class SavedDatasets {
  public:
   void add(Dataset dataset) {
-    std::vector<DatasetPtr>& namesakes = byCutting_[dataset.cutting.text()][dataset.name];
+    std::vector<DatasetPtr>& namesakes = byKind_[{dataset.cutting.text(), dataset.siteName()}][dataset.name];
     if (!namesakes.empty()) dataset.name += fmt::format(" ({})", namesakes.size() + 1);
     namesakes.push_back(std::make_shared<const Dataset>(std::move(dataset)));
   }
 
   DatasetPtr takeFor(const Json& row) {
     const std::vector<DatasetPtr>& namesakes =
-        lookUp(byCutting_[row.contains("cutting") ? textAt(row, "cutting") : ""], row, "dataset");
+        lookUp(byKind_[{textOrEmptyAt(row, "cutting"), textOrEmptyAt(row, "machine")}], row, "dataset");
     if (namesakes.size() == 1) return namesakes[0];
     return namesakes[taken_[{textAt(row, "dataset"), textAt(row, "spec"), countAt(row, "chunk_bytes")}]++ %
                      namesakes.size()];
   }
 
  private:
-  std::map<std::string, std::map<std::string, std::vector<DatasetPtr>>> byCutting_;  // And then by name.
+  // By cutting and machine, and then by name.
+  std::map<std::pair<std::string, std::string>, std::map<std::string, std::vector<DatasetPtr>>> byKind_;
   std::map<std::tuple<std::string, std::string, uint64_t>, size_t> taken_;
 };
 
-unsigned contextsAt(const Json& row, const char* key, unsigned least) {
-  const uint64_t count = row.contains(key) ? countAt(row, key) : least;
-  if (count < least || count > mostThreads)
-    throw Error("it is damaged: a row cannot have {} contexts", count);
-  return static_cast<unsigned>(count);
-}
-
-ErrorBound boundOf(const Json& row) try {
-  return row.contains("error_bound") ? ErrorBound::parse(textAt(row, "error_bound")) : ErrorBound();
-} catch (const UsageError& wrong) {
-  throw Error("it is damaged: {}", wrong.what());
-}
-
-Row rowFromJson(const Json& json, DatasetPtr dataset, const std::map<std::string, CodecPtr>& codecs) {
-  Row row{{std::move(dataset),
-           {textAt(json, "spec"), lookUp(codecs, json, "codec"), valueAt<int>(json, "level"),
-            valueAt<std::vector<int64_t>>(json, "values")},
-           countAt(json, "chunk_bytes"),
-           contextsAt(json, "contexts", 0),
-           boundOf(json)},
-          parseStatus(textAt(json, "status")),
-          textAt(json, "problem")};
+Spec specFromJson(const Json& row, SavedCodecs& codecs) {
+  Spec spec{textAt(row, "spec"), lookUp(codecs.choicesFor(row), row, "codec"), valueAt<int>(row, "level"),
+            valueAt<std::vector<int64_t>>(row, "values")};
   try {
-    const std::string& text = row.spec.text;
-    if (const size_t length = text.size() - row.spec.textWithoutSteps().size())
-      row.spec.steps = Steps::parse(text.substr(0, length - 1));
+    if (const size_t length = spec.text.size() - spec.textWithoutSteps().size())
+      spec.steps = Steps::parse(spec.text.substr(0, length - 1));
   } catch (const UsageError& wrong) {
     throw Error("it is damaged: {}", wrong.what());
   }
-  if (row.spec.values.size() != row.spec.codec->parameters.size())
+  if (spec.values.size() != spec.codec->parameters.size())
     throw Error("it is damaged: a row's values do not fit its codec");
-  row.isImported = json.contains("imported") && valueAt<bool>(json, "imported");
-  if (!isMeasured(row.status)) return row;
-  constexpr uint64_t lastYearOfFourDigits = 253'402'300'799;
-  if (json.contains("surveyed_at"))
-    row.surveyedAt = static_cast<std::time_t>(std::min(countAt(json, "surveyed_at"), lastYearOfFourDigits));
-  row.compressedBytes = countAt(json, "compressed_bytes");
-  if (row.compressedBytes == 0) throw Error("it is damaged: compressed_bytes is 0");
-  row.peakMemoryBytes = countAt(json, "peak_memory_bytes");
-  row.survey = timingFromJson(memberAt(json, "survey"));
-  row.samples = samplesFromJson(json);
-  row.contextsAtOnce = contextsAt(json, "contexts_at_once", 1);
-  row.setup = {json.contains("setup_bytes") ? countAt(json, "setup_bytes") : 0,
-               amountOrZeroAt(json, "training_s")};
-  if (row.bound) {
-    const Json& error = memberAt(json, "error");
-    row.distortion = {amountAt(error, "max"), amountAt(error, "max_share"), amountAt(error, "squared_shares"),
-                      countAt(error, "values")};
-  }
-  if (json.contains("pairs")) {
-    row.baseline = textAt(json["pairs"], "baseline");
-    row.pairs = samplesFromJson(json["pairs"]);
-    row.isPairedWithTwin = json["pairs"].contains("with_twin");
-  }
-  if (json.contains("chunks"))
-    row.chunks = std::make_shared<const std::vector<ChunkCost>>(chunksFromJson(arrayAt(json, "chunks"), row));
-  return row;
+  return spec;
 }
 
 // One item a line: short enough to read and to compare, unlike either extreme.
@@ -227,21 +128,18 @@ std::string listText(const char* key, const Items& items, Convert convert) {
 RunText toJsonText(const Run& run, size_t mostChunksInAll) {
   size_t chunksKept = 0;
   size_t crowdedOut = 0;
+  SavedCodecs codecs;
+  for (const CodecPtr& codec : codecsOf(run.rows)) codecs.add(codec);
   const auto withChunksThatFit = [&](const Row& row) {
-    Json json = toJson(row);
-    if (!row.chunks || row.chunks->size() > mostChunksInARow) return json;
-    if (chunksKept + row.chunks->size() > mostChunksInAll) {
-      ++crowdedOut;
-    } else {
-      chunksKept += row.chunks->size();
-      json["chunks"] = toJson(*row.chunks);
-    }
+    const size_t chunks = row.chunks && row.chunks->size() <= mostChunksInARow ? row.chunks->size() : 0;
+    const bool fits = chunksKept + chunks <= mostChunksInAll;
+    (fits ? chunksKept : crowdedOut) += fits ? chunks : 1;
+    Json json = toJson(row, fits && chunks > 0);
+    if (codecs.hasSeveralVersions(*row.spec.codec)) json["codec_version"] = row.spec.codec->version;
     return json;
   };
-  const Json machine{{"cpu", run.machine.cpu},
-                     {"cores", run.machine.cores},
-                     {"memory_bytes", run.machine.memoryBytes},
-                     {"system", run.machine.system}};
+  // A release that reads only format 1 would take all rows for one machine's and one version's.
+  const bool isMixed = codecs.hasSeveralVersions() || distinct(run.datasets(), &Dataset::siteName).size() > 1;
   // A release that knows no bounds would take lossy rows for lossless ones, so it is not to find them.
   std::array<std::vector<std::reference_wrapper<const Row>>, 2> rows;
   for (const Row& row : run.rows) rows[row.isLossy()].emplace_back(row);
@@ -251,9 +149,10 @@ RunText toJsonText(const Run& run, size_t mostChunksInAll) {
   text.json = fmt::format(
       "{{\n  \"kind\": \"{}\",\n  \"format\": {},\n  \"packscope\": {},\n  \"created\": {},\n  \"machine\": "
       "{},\n{},\n{},\n{}\n}}\n",
-      runKind, runFormat, toText(Json(run.packscopeVersion)), toText(Json(run.created)), toText(machine),
-      listText("datasets", run.datasets(), [](const DatasetPtr& dataset) { return toJson(*dataset); }),
-      listText("codecs", codecsOf(run.rows), [](const CodecPtr& codec) { return toJson(*codec); }), rowsText);
+      runKind, isMixed ? 2 : 1, toText(Json(run.packscopeVersion)), toText(Json(run.created)),
+      toText(toJson(run.machine)),
+      listText("datasets", run.datasets(), [](const DatasetPtr& dataset) { return withSite(*dataset); }),
+      listText("codecs", codecs.all(), [](const CodecPtr& codec) { return toJson(*codec); }), rowsText);
   if (text.json.size() > largestRunFile && chunksKept > 0) return toJsonText(run, 0);
   checkCanBeOpened(text.json, largestRunFile, "the saved run");
   if (crowdedOut) {
@@ -269,21 +168,19 @@ Run readRunFile(const std::filesystem::path& path) {
   Run run;
   readVersionedJson(path, largestRunFile, runFormat, [&](const Json& json) {
     if (json.value("kind", Json()) != runKind) throw Error("it is not a run that Packscope saved");
-    const Json& machine = memberAt(json, "machine");
-    run.machine = {textAt(machine, "cpu"), valueAt<unsigned>(machine, "cores"),
-                   countAt(machine, "memory_bytes"), textAt(machine, "system")};
+    run.machine = machineFromJson(memberAt(json, "machine"));
     run.created = textAt(json, "created");
     run.packscopeVersion = textAt(json, "packscope");
     SavedDatasets datasets;
-    for (const Json& item : arrayAt(json, "datasets")) datasets.add(datasetFromJson(item));
-    std::map<std::string, CodecPtr> codecs;
+    for (const Json& item : arrayAt(json, "datasets")) datasets.add(datasetWithSite(item));
+    SavedCodecs codecs;
     for (const Json& item : arrayAt(json, "codecs"))
-      codecs[textAt(item, "name")] = std::make_shared<const CodecInfo>(codecFromJson(item));
+      codecs.add(std::make_shared<const CodecInfo>(codecFromJson(item)));
     for (const Json& item : arrayAt(json, "rows"))
-      run.rows.push_back(rowFromJson(item, datasets.takeFor(item), codecs));
+      run.rows.push_back(rowFromJson(item, datasets.takeFor(item), specFromJson(item, codecs)));
     if (!json.contains("lossy_rows")) return;
     for (const Json& item : arrayAt(json, "lossy_rows")) {
-      if (!run.rows.emplace_back(rowFromJson(item, datasets.takeFor(item), codecs)).bound)
+      if (!run.rows.emplace_back(rowFromJson(item, datasets.takeFor(item), specFromJson(item, codecs))).bound)
         throw Error("it is damaged: a lossy row has no error_bound");
     }
   });

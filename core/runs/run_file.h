@@ -6,7 +6,7 @@
 namespace packscope {
 
 constexpr std::string_view runKind = "packscope-run";
-constexpr int runFormat = 1;
+constexpr int runFormat = 2;  // Only a run of several machines or versions of a library needs more than 1.
 
 struct RunText {
   std::string json;

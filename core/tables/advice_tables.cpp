@@ -78,6 +78,7 @@ Table recommendationTable(const Recommendation& found) {
     std::erase_if(columns, [&](const auto& column) { return !withoutLink.contains(column.first); });
   std::ranges::move(goalColumns(found), std::back_inserter(columns));
   if (isStorage) std::ranges::move(storageColumns(found), std::back_inserter(columns));
+  columns.emplace_back("machine", always(found.study.dataset->siteName()));
   return tabulate(rankedLanes(found), columns);
 }
 

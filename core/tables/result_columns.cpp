@@ -63,6 +63,7 @@ std::vector<ResultColumn> allColumns() {
       {"chunk_bytes", "Chunk", [](Of result) { return result.chunkBytes; },
        [](Of result) { return chunkText(result.chunkBytes); }},
       {"cutting", "Cutting", [](Of result) { return result.dataset->cutting.text(); }},
+      {"machine", "Machine", [](Of result) { return result.dataset->siteName(); }},
       {"stored_bytes", "Stored",
        [](Of result) { return result.storedBytes ? Cell(*result.storedBytes) : Cell(); }},
       {"container_bytes", "Container",

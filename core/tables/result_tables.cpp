@@ -66,7 +66,7 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
     columns.emplace_back(name, resultColumn(name).exact);
   for (const std::string_view name : baselineColumnsFor(results))
     columns.emplace_back(name, resultColumn(name).exact);
-  for (const char* name : {"error_bound", "max_error", "psnr_db"})
+  for (const char* name : {"error_bound", "max_error", "psnr_db", "machine"})
     columns.emplace_back(name, resultColumn(name).exact);
   return tabulate(markedAndNarrowed(results, shortlist), columns);
 }
@@ -140,7 +140,8 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
               {"noise_pct", percent(&Change::noise)},
               ofKey("cutting"),
               ofKey("contexts"),
-              ofKey("error_bound")});
+              ofKey("error_bound"),
+              ofKey("machine")});
 }
 
 Table heatTable(const HeatMap& map) {

@@ -49,7 +49,11 @@ Columns<Lane> withLastColumns(Columns<Lane> columns, const Study& study) {
 }
 
 Table transferTable(const Study& study) {
-  return tabulate(study.lanes, withLastColumns(laneColumns(study), study));
+  Columns<Lane> columns = withLastColumns(laneColumns(study), study);
+  const Route& route = study.route;
+  columns.emplace_back("machine", always(study.dataset->siteName()));
+  columns.emplace_back("far_machine", always(route.farEnd ? placeOf(*route.farEnd) : ""));
+  return tabulate(study.lanes, columns);
 }
 
 Table haloTable(const HaloStudy& study) {

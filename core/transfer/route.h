@@ -24,6 +24,8 @@ struct Route {
   uint64_t volumeBytes = 0;
   Timing codecWeights{1, 1};  // What a second of the codec's counts for.
   bool isOneWay = false;      // All messages are one upload, also those of a trace.
+  // The same messages on the machine at the far end. Without them, that is taken to be like the near one.
+  DatasetPtr farEnd{};
 
   double busBytesPerSecond(bool returning) const;
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/os/host.h"
 #include "core/os/parallel.h"
 
 namespace packscope {
@@ -50,7 +49,7 @@ Lane Workloads::rawLane(uint64_t chunkBytes) {
       route_);
 }
 
-Lane Workloads::laneOf(const Row& row, const std::vector<Row>& others) {
+Lane Workloads::untimedLaneOf(const Row& row, const std::vector<Row>& others) {
   Lane lane{row, row.chunkBytes, at(row.chunkBytes), {}, row.compressSeconds(), row.decompressSeconds()};
   // Only those whose contexts all had a core, and that were timed alone.
   std::vector<const Row*> onMore;
@@ -70,6 +69,20 @@ Lane Workloads::laneOf(const Row& row, const std::vector<Row>& others) {
     lane.compressSeconds = nearest.compressSeconds().at(lane.compressSeconds.median);
     lane.decompressSeconds = nearest.decompressSeconds().at(lane.decompressSeconds.median);
   }
+  return lane;
+}
+
+Lane Workloads::laneOf(const Row& row, const std::vector<Row>& others) {
+  return timed(untimedLaneOf(row, others), route_);
+}
+
+Lane Workloads::laneBetween(const Row& near, const Row& far, const std::vector<Row>& others) {
+  Lane lane = untimedLaneOf(near, others);
+  const Lane there = untimedLaneOf(far, others);
+  lane.coding = std::make_shared<const Coding>(joinedCoding(*lane.coding, *there.coding, *lane.workload));
+  lane.decompressSeconds = there.decompressSeconds;
+  lane.compressSeconds.isSingle |= there.compressSeconds.isSingle;
+  if (far.status != Status::Ok) lane.row->status = Status::Provisional;
   return timed(std::move(lane), route_);
 }
 
@@ -77,7 +90,8 @@ std::vector<RowKey> planScaling(const std::vector<RowKey>& keys, unsigned thread
   std::vector<RowKey> rows;
   for (const RowKey& key : keys) {
     const uint64_t chunks = threads > 1 ? countChunks(key.dataset->messages, key.chunkBytes) : 0;
-    const uint64_t busy = std::min<uint64_t>({threads, thisMachine().cores, chunks / chunksForAnEvenShare});
+    const uint64_t busy =
+        std::min<uint64_t>({threads, key.dataset->machine().cores, chunks / chunksForAnEvenShare});
     if (busy > 1 && !key.isSequential()) rows.push_back(key.onThreads(busy));
   }
   return rows;
@@ -98,17 +112,21 @@ Study::Study(DatasetPtr data, uint64_t chunkBytes, const std::vector<Row>& rows,
     : dataset(std::move(data)), route(std::move(path)) {
   Workloads workloads(dataset, route, std::move(workload));
   // A configuration has one lane, from its row on the fewest threads.
-  std::map<RowKey, unsigned> fewest;
+  std::map<RowKey, const Row*> fewest;
   std::vector<Row> onSeveral;
   for (const Row& row : rows) {
-    if (row.dataset != dataset || !canSimulate(row)) continue;
-    unsigned& contexts = fewest.try_emplace(row.onThreads(0), row.contexts).first->second;
-    contexts = std::min(contexts, row.contexts);
+    if ((row.dataset != dataset && row.dataset != route.farEnd) || !canSimulate(row)) continue;
+    const Row*& known = fewest[row.onThreads(0)];
+    if (!known || row.contexts < known->contexts) known = &row;
     if (row.contexts > 1) onSeveral.push_back(row);
   }
   for (const Row& row : rows) {
-    if (row.dataset == dataset && canSimulate(row) && fewest[row.onThreads(0)] == row.contexts)
+    if (row.dataset != dataset || fewest[row.onThreads(0)] != &row) continue;
+    if (!route.farEnd) {
       lanes.push_back(workloads.laneOf(row, onSeveral));
+    } else if (const Row* far = fewest[row.onThreads(0).with(route.farEnd)]) {
+      lanes.push_back(workloads.laneBetween(row, *far, onSeveral));
+    }
   }
   complete(workloads, chunkBytes);
 }

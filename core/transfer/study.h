@@ -46,8 +46,12 @@ class Workloads {
   Lane rawLane(uint64_t chunkBytes);
   // Of `others`, those that are the same on more threads give its scaling.
   Lane laneOf(const Row& row, const std::vector<Row>& others = {});
+  // With `far` for what the far end does.
+  Lane laneBetween(const Row& near, const Row& far, const std::vector<Row>& others);
 
  private:
+  Lane untimedLaneOf(const Row& row, const std::vector<Row>& others);
+
   DatasetPtr dataset_;
   Route route_;
   std::shared_ptr<const Workload> given_;
@@ -62,7 +66,8 @@ size_t winnerAmong(const std::vector<Estimate>& seconds);
 
 // One dataset on one route: with a local GPU, raw, and through each measured row.
 struct Study {
-  // `workload` replaces the dataset's own, and then all rows share it.
+  // `workload` replaces the dataset's own, and then all rows share it. On a route with a far end, a lane
+  // needs a row of that too.
   Study(DatasetPtr dataset, uint64_t chunkBytes, const std::vector<Row>& rows, Route route,
         std::shared_ptr<const Workload> workload = nullptr);
   Study(Workloads& workloads, uint64_t chunkBytes, std::vector<Lane> codecs);

@@ -162,6 +162,21 @@ Coding codingOf(const Row& row, const Workload& workload) {
   return coding;
 }
 
+Coding joinedCoding(const Coding& near, const Coding& far, const Workload& workload) {
+  Coding joined = near;
+  for (const Step& step : workload.steps) {
+    const bool returns = step.kind == Step::Kind::Download;
+    for (size_t i = step.firstChunk; i < step.firstChunk + step.count; ++i) {
+      joined.chunks[i] = (returns ? far : near).chunks[i];
+      joined.chunks[i].decompressSeconds = (returns ? near : far).chunks[i].decompressSeconds;
+    }
+  }
+  joined.slowdowns.resize(std::min(near.slowdowns.size(), far.slowdowns.size()));
+  for (size_t i = 0; i < joined.slowdowns.size(); ++i)
+    joined.slowdowns[i].decompress = far.slowdowns[i].decompress;
+  return joined;
+}
+
 std::vector<Timing> slowdownsOf(const Row& row, const std::vector<const Row*>& onMore) {
   std::vector<Timing> slowdowns(row.contextsAtOnce, {1, 1});
   for (const Row* more : onMore) {

@@ -74,6 +74,8 @@ Coding rawCoding(const Workload& workload);
 
 // Each chunk's measured size and times, the times scaled so that they add up to the row's medians.
 Coding codingOf(const Row& row, const Workload& workload);
+// Each machine compresses what it sends, and decompresses what it gets.
+Coding joinedCoding(const Coding& near, const Coding& far, const Workload& workload);
 // `onMore` is the same configuration on more threads, in ascending order. Counts between are interpolated.
 std::vector<Timing> slowdownsOf(const Row& row, const std::vector<const Row*>& onMore);
 

@@ -89,6 +89,8 @@ std::string describeBriefly(const Dataset& dataset) {
                      dataset.base ? "; prev+ against " + dataset.base->name : "");
 }
 
+std::string placeOf(const Dataset& dataset) { return dataset.site ? dataset.site->name : "this machine"; }
+
 std::string baselineOf(const Result::Paired& paired) {
   return paired.isWithTwin ? "the same configuration with the system's library" : paired.baseline;
 }

@@ -15,6 +15,8 @@ std::string titleOf(const RowKey& conditions, bool namesChunks);
 std::string labelOf(const RowKey& conditions, bool namesChunks);
 // "model.bin (5.73 MB)", and its base if it has one.
 std::string describeBriefly(const Dataset& dataset);
+// Its host, or "this machine".
+std::string placeOf(const Dataset& dataset);
 std::string baselineOf(const Result::Paired& paired);
 // "in 4 KiB chunks" or "unchunked".
 std::string chunkPhrase(uint64_t chunkBytes);

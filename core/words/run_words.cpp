@@ -33,11 +33,16 @@ std::string captionOf(const Run& run) {
   std::set<std::string> libraries;
   for (const CodecPtr& codec : codecsOf(run.rows))
     libraries.emplace(trimmed(codec->library + ' ' + codec->versionText()));
+  const auto cpus = distinct(run.datasets(), [&](const DatasetPtr& dataset) {
+    const std::string& cpu = run.machineFor(*dataset).cpu;
+    const std::string name = dataset->siteName();
+    return name.empty() ? cpu : name.starts_with(cpu) ? name : fmt::format("{} on {}", cpu, name);
+  });
   if (run.isImported())
     return fmt::format("Data: {}. Measured by lzbench, with {}.", firstFew(data, ", "),
                        fmt::join(libraries, ", "));
   return fmt::format("Data: {}, {}.{} CPU: {}. Libraries: {}. Packscope {}, {}.", firstFew(data, ", "),
-                     fmt::join(chunks, ", "), lossy, run.machine.cpu, fmt::join(libraries, ", "),
+                     fmt::join(chunks, ", "), lossy, firstFew(cpus, ", "), fmt::join(libraries, ", "),
                      run.packscopeVersion, daysMeasured(run));
 }
 
@@ -131,7 +136,8 @@ std::vector<std::string> warningsOn(const Comparison& comparison) {
     warnings.push_back(
         fmt::format("the version of {} changed from {} to {}", old->library, old->version, now->version));
   if (const auto& cpus = comparison.changedCpu)
-    warnings.push_back(fmt::format("the CPUs differ: {} and {}", cpus->first, cpus->second));
+    warnings.push_back(fmt::format("the CPUs differ: {} and {}", cpus->first.cpuBeside(cpus->second),
+                                   cpus->second.cpuBeside(cpus->first)));
   constexpr double worthAWord = 0.05;
   if (const double change = comparison.paceChange(); std::abs(change) > worthAWord)
     warnings.push_back(

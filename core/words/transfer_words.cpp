@@ -129,9 +129,10 @@ std::string describe(const Route& route) {
           : fmt::format("the {} bus with {} memory, {}, {}", route.bus.name,
                         route.pageable ? "pageable" : "pinned", nameOf(route.schedule),
                         route.path == Path::Direct ? "direct for raw and staged for codecs" : "staged");
-  return fmt::format("{} ({}, {} one way), {}, {} at each end", link.title,
+  return fmt::format("{} ({}, {} one way), {}, {} at each end{}", link.title,
                      formatBitRate(link.bytesPerSecond), formatDuration(link.latencySeconds), end,
-                     counted(route.threads, "thread", "threads"));
+                     counted(route.threads, "thread", "threads"),
+                     route.farEnd ? ", and the far end's speeds from " + placeOf(*route.farEnd) : "");
 }
 
 std::string verdictOn(const Study& study) {

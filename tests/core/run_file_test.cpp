@@ -61,7 +61,7 @@ TEST(RunFile, DamageIsRefusedWithItsCause) {
   EXPECT_REFUSED(load(""), "empty");
   EXPECT_REFUSED(load(std::string(100'000, '[')), "nested");
   EXPECT_REFUSED(load(R"({"format": 1})"), "not a run");
-  EXPECT_REFUSED(load(replaced(good, "\"format\": 1", "\"format\": 2")), "newer version");
+  EXPECT_REFUSED(load(replaced(good, "\"format\": 1", "\"format\": 3")), "newer version");
   EXPECT_REFUSED(load(replaced(good, "\"compressed_bytes\":", "\"compressed_bytes\":-")), "compressed_bytes");
   EXPECT_REFUSED(load(replaced(good, "\"messages\":[", "\"messages\":[1,")), "do not add up");
   EXPECT_REFUSED(load(replaced(good, "\"rows\"", "\"lines\"")), "'rows'");

@@ -1,0 +1,89 @@
+#include "core/remote/ssh.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace packscope {
+namespace {
+
+constexpr int notFound = 127;
+
+// In quotes that the login shell leaves alone, whether it is bash, csh or fish.
+constexpr const char* farCommand =
+    R"(sh -c 'IFS= read -r p; PATH=$PATH:$HOME/.local/bin; command -v "$p" >/dev/null || exit 127; )"
+    R"(echo; "$p" --version && exec "$p" far-end')";
+
+}  // namespace
+
+Host Host::parse(std::string_view text) {
+  const size_t sign = text.find('=');
+  Host host{std::string(trimmed(text.substr(0, sign)))};
+  if (sign != text.npos) host.program = trimmed(text.substr(sign + 1));
+  if (host.program.starts_with("~/")) host.program.replace(0, 1, ".");  // ssh starts in the home folder.
+  const auto isPlain = [](unsigned char letter) {
+    return std::isalnum(letter) ||
+           std::string_view("._-@:/[]").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  constexpr size_t longest = 1024;
+  if (host.name.empty() || text.size() > longest || !std::ranges::all_of(host.name, isPlain) ||
+      host.name[0] == '-' || host.name.find("@-") != std::string::npos) {
+    throw UsageError(
+        "'{}' is not a host; give one as ssh takes it, such as node7, me@node7 or ssh://node7:2222",
+        printable(host.name.substr(0, 100)));
+  }
+  if (host.program.empty() || printable(host.program) != host.program)
+    throw UsageError("after '{}=' comes the path of packscope-cli on that machine", host.name);
+  return host;
+}
+
+std::string Host::text() const { return program == Host().program ? name : name + '=' + program; }
+
+PipedProcess startSsh(const Host& host) try {
+  // Batch mode fails where ssh would ask. It does not reach a jump host's ssh, which finds no way to ask.
+  return PipedProcess({"ssh", "-T", "-oBatchMode=yes", "-oConnectTimeout=15", "-oRemoteCommand=none",
+                       "-oClearAllForwardings=yes", "-oControlMaster=no", "--", host.name, farCommand},
+                      {"SSH_ASKPASS_REQUIRE=never"});
+} catch (const Error& failure) {
+  throw Error("{}; it comes with OpenSSH, which Debian has as openssh-client", failure.what());
+}
+
+std::string lastWordsOf(const PipedProcess::Ending& ending) {
+  const std::string last = split(trimmed(ending.errors), '\n').back();
+  return last.empty() ? "" : ": " + printable(last.substr(0, 300));
+}
+
+std::string whyNoAnswer(const Host& host, const PipedProcess::Ending& ending) {
+  const auto says = [&](const char* words) { return ending.errors.find(words) != std::string::npos; };
+  const std::string& name = host.name;
+  if (ending.status == notFound && ending.errors.find("error while loading") == std::string::npos) {
+    return fmt::format(
+        "{0} has no {1}. Install Packscope {2} there, or name its program as in {0}=/opt/bin/packscope-cli",
+        name, host.program == Host().program ? "packscope-cli on the PATH that ssh gives it" : host.program,
+        PACKSCOPE_VERSION);
+  }
+  if (says("Could not resolve"))
+    return fmt::format("ssh knows no host {}. Check its spelling, or give it an entry in ~/.ssh/config",
+                       name);
+  if (says("HOST IDENTIFICATION HAS CHANGED") || says("has changed and you have requested strict")) {
+    return fmt::format(
+        "the host key of {0} is not the one that ssh knows, so this may be another machine. Ask its "
+        "administrator; 'ssh {0}' shows the key, and how to replace the old one",
+        name);
+  }
+  if (says("Host key verification failed"))
+    return fmt::format(
+        "ssh does not know the host key of {0} yet. Run 'ssh {0}' once, to check it and accept it", name);
+  if (says("Permission denied (") || says("Too many authentication failures")) {
+    return fmt::format(
+        "{0} wants a password or another key, and Packscope asks for neither. Give it your key with "
+        "'ssh-copy-id {0}', unlock that with ssh-add, or log in first with ssh's ControlMaster",
+        name);
+  }
+  if (!ending.status)
+    return fmt::format("{0} does not answer{1}. Check that 'ssh {0} true' ends by itself", name,
+                       lastWordsOf(ending));
+  return fmt::format("cannot start Packscope on {0}{1}. Check that 'ssh {0} {2} --version' works", name,
+                     lastWordsOf(ending), shellWord(host.program));
+}
+
+}  // namespace packscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/os/piped_process.h"
+
+namespace packscope {
+
+struct Host {
+  std::string name;                       // As ssh takes it.
+  std::string program = "packscope-cli";  // There.
+
+  // "node7", "me@node7" or "node7=/opt/bin/packscope-cli". Throws a UsageError if ssh, or a command in its
+  // configuration, could take it for anything but a host.
+  static Host parse(std::string_view text);
+  std::string text() const;
+
+  bool operator==(const Host&) const = default;
+};
+
+// Starts the user's ssh. The other end reads a line with the program's path, prints that program's version,
+// and then runs it as the far end. So nothing of the user's is ever in a command.
+PipedProcess startSsh(const Host& host);
+
+// Why no Packscope answered, with the remedy.
+std::string whyNoAnswer(const Host& host, const PipedProcess::Ending& ending);
+// The last thing that ssh or the far end said, after ": ", or nothing.
+std::string lastWordsOf(const PipedProcess::Ending& ending);
+
+}  // namespace packscope
