@@ -50,6 +50,11 @@ std::shared_ptr<Connection> RemoteMachine::connect(const std::stop_token& stop) 
   return connection_;
 }
 
+bool RemoteMachine::isConnected() {
+  const std::lock_guard lock(mutex_);
+  return connection_ && !connection_->isLost();
+}
+
 template <class Read>
 auto RemoteMachine::ask(Json request, const std::stop_token& stop, Read read) {
   const std::shared_ptr<Connection> connection = connect(stop);

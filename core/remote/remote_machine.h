@@ -17,6 +17,8 @@ class RemoteMachine : public RowSource, public std::enable_shared_from_this<Remo
       : host_(std::move(host)), silence_(silence) {}
 
   const Host& host() const { return host_; }
+  // After a failure, this tells whether the host or the request was at fault. It does not wait.
+  bool isConnected();
 
   struct Description {
     Machine machine;
