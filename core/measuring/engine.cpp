@@ -94,6 +94,8 @@ class Engine {
 
   Outcome runJob(Worker& worker, const Row& row, bool alone) const {
     if (stop_.stop_requested()) return {Status::Cancelled, "stopped before it was measured"};
+    if (row.spec.codec->module.empty())
+      return {Status::Unsupported, fmt::format("only another machine has {}", row.spec.codec->name)};
     if (const uint64_t most = row.dataset->hasFewMessages() ? mostChunks : mostMessages;
         countChunks(row.dataset->messages, row.chunkBytes) > most) {
       return {Status::Unsupported,
