@@ -31,6 +31,18 @@ StoredRun::StoredRun(const std::shared_ptr<ResultStore>& store, Run run)
   for (Row& row : std::exchange(withoutRows_.rows, {})) store->put(std::move(row));
 }
 
+std::vector<StoredRun> StoredRun::byMachine() const {
+  std::vector<StoredRun> runs;
+  for (const std::string& site : distinct(datasetsOf(*keys_), &Dataset::siteName)) {
+    const auto part = std::make_shared<std::pair<decltype(keys_), std::vector<RowKey>>>(keys_, *keys_);
+    std::erase_if(part->second, [&](const RowKey& key) { return key.dataset->siteName() != site; });
+    StoredRun& run = runs.emplace_back(*this);
+    run.keys_ = {part, &part->second};
+    run.withoutRows_.machine = withoutRows_.machineFor(*part->second[0].dataset);
+  }
+  return runs;
+}
+
 Run StoredRun::read() const {
   Run run = withoutRows_;
   run.rows = store_->rowsOf(*keys_);

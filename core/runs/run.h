@@ -42,6 +42,8 @@ class StoredRun {
   const std::vector<RowKey>& keys() const { return *keys_; }
   const std::string& created() const { return withoutRows_.created; }
   Run read() const;
+  // As Run::byMachine. Each keeps the rows in the store as this does.
+  std::vector<StoredRun> byMachine() const;
 
  private:
   std::shared_ptr<const ResultStore> store_;
