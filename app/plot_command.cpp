@@ -43,8 +43,11 @@ std::vector<Option> PlotOptions::contentOptions() {
   return {
       {"--view", "NAME",
        "explore, transfer, heat-map of --y, chunk-size or threads with the speed --x, or lossy (explore)",
-       [this](const std::string& text) { view = viewNames[indexAmong(viewNames, text)]; }, Option::Value,
-       oneOf(viewNames)},
+       [this](const std::string& text) {
+         view = viewNames[indexAmong(viewNames, text)];
+         choosesView = true;
+       },
+       Option::Value, oneOf(viewNames)},
       {"--panel", "N", "Only that panel of the view, counted from 1",
        [this](const std::string& text) { panel = parseCount(text, mostPlots); }},
       {"--dataset", "NAME", "Only this dataset of the run", appendTo(datasets), Option::Repeated},

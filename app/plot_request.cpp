@@ -30,6 +30,8 @@ struct Plotter : PlotRequest {
  private:
   std::vector<OpenRun> chosenRuns() const;
   Figure figureOf(const Run& run, const Theme& theme) const;
+  bool asksForArrows() const;
+  bool overlays(const std::vector<OpenRun>& machines) const;
   Figure changesOf(const std::vector<OpenRun>& runs) const;
 };
 
@@ -121,11 +123,21 @@ Figure Plotter::figureOf(const Run& run, const Theme& theme) const {
   return answer.joined(answer.curves(showTime, theme), answer.timelineOrWait(theme));
 }
 
+bool Plotter::asksForArrows() const {
+  return view == "explore" && explore.y.metric == Metric::Ratio &&
+         infoOf(explore.x.metric).kind == MetricInfo::Speed && !explore.total &&
+         describe(explore.fullShortlist()).empty() && !yLogarithmic && !xLogarithmic;
+}
+
+// Otherwise the machines of one run get a panel each.
+bool Plotter::overlays(const std::vector<OpenRun>& machines) const {
+  return machines.size() > 1 && !choosesView && asksForArrows() &&
+         !RunChanges(machines[0], {machines.begin() + 1, machines.end()}).entries.empty();
+}
+
 // Runs may be of different machines, so no frontier or ranking spans them.
 Figure Plotter::changesOf(const std::vector<OpenRun>& runs) const {
-  if (view != "explore" || explore.y.metric != Metric::Ratio ||
-      infoOf(explore.x.metric).kind != MetricInfo::Speed || explore.total ||
-      !describe(explore.fullShortlist()).empty() || yLogarithmic || xLogarithmic)
+  if (!asksForArrows())
     throw UsageError(
         "several runs are drawn as arrows from the first, with all rows' ratio against a speed; "
         "for another chart, give one run, or write a report with -o NAME.html");
@@ -134,7 +146,8 @@ Figure Plotter::changesOf(const std::vector<OpenRun>& runs) const {
     throw Error("{} has no dataset, codec and chunk size in common with the other runs", runPaths[0]);
   for (size_t step = 0; step < changes.later.size(); ++step) {
     if (changes.comparisons[step].matches.empty())
-      printNote(runPaths[step + 1] + " has no row in common with the first run, and is left out.");
+      printNote(printable(changes.later[step].name.toStdString()) +
+                " has no row in common with the first run, and is left out.");
   }
   if (!changes.warnings().isEmpty()) printNote(printable(changes.warnings().toStdString()));
   std::vector<Metric> speeds;
@@ -170,7 +183,8 @@ void Plotter::writeImage() {
   explore.y.logarithmic = yLogarithmic.value_or(isBestLogarithmic(explore.y.metric, hasLossyRows(run.rows)));
 
   const OffscreenApplication application;
-  Figure figure = runs.size() > 1 ? changesOf(runs) : figureOf(run, theme());
+  const std::vector<OpenRun> machines = byMachine(runs);
+  Figure figure = runs.size() > 1 || overlays(machines) ? changesOf(machines) : figureOf(run, theme());
   if (panel) figure = figure.withOnlyPanel(panel - 1);
   if (title || preset->isForAPaper) figure.title = qt(title.value_or(""));
   if (noCaption || preset->isForAPaper) figure.caption.clear();

@@ -19,6 +19,7 @@ struct PlotRequest {
   ErrorBound bound;
   unsigned panel = 0;
   ExploreOptions explore;
+  bool choosesView = false;
   bool choosesX = false;
   ErrorMeasure errorMeasure = ErrorMeasure::Bound;
   RouteOptions routing;

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/os/signals.h"
 #include "ui/demo/demo_page.h"
+#include "ui/machines/machine_dialog.h"
 #include "ui/session/session.h"
 #include "ui/window/kiosk.h"
 #include "ui/window/main_window.h"
@@ -19,13 +20,18 @@ using namespace packscope;
 struct Request {
   Paths inputs;
   Paths plugins;
+  std::optional<Host> on;
   std::vector<ErrorBound> bounds;
   std::string boothPath;
   bool demo = false;
   bool kiosk = false;
+
+  bool showsDemo() const { return demo || kiosk || !boothPath.empty(); }
 };
 
 int showWindow(const Request& request, char** argv) {
+  if (request.on && request.showsDemo())
+    throw UsageError("the demo races data on this machine, so it takes no --on");
   if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
       qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     throw Error("there is no display to open a window on; packscope-cli and 'packscope plot' need none");
@@ -41,7 +47,7 @@ int showWindow(const Request& request, char** argv) {
   workbench.setLoss({request.bounds});
   MainWindow window(workbench);
   std::optional<Session> session;
-  if (request.demo || request.kiosk || !request.boothPath.empty()) {
+  if (request.showsDemo()) {
     const Booth booth = request.boothPath.empty() ? usualBooth() : readBooth(request.boothPath);
     const QImage logo = logoOf(booth);
     workbench.start(request.inputs, request.plugins);
@@ -50,9 +56,10 @@ int showWindow(const Request& request, char** argv) {
     window.setGeometry(window.screen()->geometry());  // A kiosk has no window manager to size it.
     window.setPresenting(true);
   } else {
-    session.emplace(workbench, window).start(request.inputs, request.plugins);
+    session.emplace(workbench, window).start(request.inputs, request.plugins, request.on);
   }
   window.show();
+  if (request.on && request.inputs.empty()) (new MachineDialog(workbench, &window, request.on))->open();
   // An orderly end, in which the session is saved.
   const std::stop_callback quit(stop, [] {
     QMetaObject::invokeMethod(
@@ -74,10 +81,13 @@ int main(int argc, char** argv) {
       "  packscope\n"
       "  packscope model.bin logs/\n"
       "  packscope field.nc --error 0.1%\n"
+      "  packscope --on node7 /data/model.bin\n"
       "  packscope old.json new.json\n"
       "  packscope --kiosk --booth booth.json",
       {{"INPUT", "", "Files, folders, traces, datasets' names, saved runs or lzbench's CSV",
         addTo(request.inputs), Option::Repeated, choices::inputs},
+       {"--on", "HOST", "INPUT lies on that machine, and is measured there through ssh",
+        [&](const std::string& text) { request.on = Host::parse(text); }},
        {"--plugin", "FILE", "Load a codec of your own", addTo(request.plugins), Option::Repeated},
        {"--error", "BOUND",
         "Also measure lossy rows: no float moves by more than this, as 0.01 or 0.1% of the range",

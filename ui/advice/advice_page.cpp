@@ -73,7 +73,7 @@ AdvicePage::AdvicePage(Workbench& workbench)
 
 bool AdvicePage::hasData() const {
   const DatasetPtr dataset = workbench().subject();
-  return dataset && dataset->hasBytes() && !workbench().codecs.catalog().codecs().empty();
+  return dataset && dataset->canBeMeasured() && !workbench().codecs.catalog().codecs().empty();
 }
 
 void AdvicePage::search() {
@@ -202,7 +202,7 @@ QString AdvicePage::command() const {
   const DatasetPtr dataset = workbench().subject();
   return recommendCommandFor(
       workbench(), {.dataset = dataset,
-                    .catalog = workbench().codecs.catalog(),
+                    .catalog = workbench().codecs.catalogFor(*dataset),
                     .question = controls_->question(),
                     .budget = controls_->budget(),
                     .bounds = dataset->hasFloats() ? workbench().loss().bounds : std::vector<ErrorBound>()});

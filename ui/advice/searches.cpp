@@ -28,13 +28,13 @@ Searches::Searches(Workbench& workbench) : workbench_(workbench) {
 }
 
 void Searches::start(const Question& question, Seconds budget) {
-  last_ = {workbench_.subject(), workbench_.codecs.catalog(), question, budget};
-  Reading reading = workbench_.datasets.readingOf(last_.dataset->source);
+  last_ = {workbench_.subject(), workbench_.codecs.catalogFor(*workbench_.subject()), question, budget};
+  Reading reading = workbench_.datasets.readingOf(Input::of(*last_.dataset));
   if (!question.format || reading.opening.opensAll || last_.dataset->isTrace()) return search();
   if (reading.opening == Reading::ofBytes().opening) reading.opening = {};
   reading.opening.opensAll = true;
   state_ = State::Opening;
-  opening_ = last_.dataset->source;
+  opening_ = Input::of(*last_.dataset);
   workbench_.datasets.setReading(opening_, reading);
   emit changed();
 }
@@ -42,7 +42,7 @@ void Searches::start(const Question& question, Seconds budget) {
 void Searches::goOnIfOpened() {
   if (state_ != State::Opening || workbench_.datasets.isLoading()) return;
   const DatasetPtr subject = workbench_.subject();
-  if (!subject || !subject->hasBytes() || subject->source != opening_) return end({});
+  if (!subject || !subject->canBeMeasured() || Input::of(*subject) != opening_) return end({});
   last_.dataset = subject;
   if (!workbench_.datasets.readingOf(opening_).opening.opensAll)
     return end("A format stores what is inside the file, and the file could not be opened.");

@@ -45,7 +45,7 @@ class Searches : public QObject {
   Workbench& workbench_;
   State state_ = State::Idle;
   SearchRequest last_;
-  std::filesystem::path opening_;
+  Input opening_;
   QString failure_;
   std::vector<DonePtr> done_;
 };

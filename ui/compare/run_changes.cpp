@@ -12,7 +12,7 @@ namespace {
 
 Run readWhatIsThere(const OpenRun& open) {
   Run run = open.run.read();
-  if (open.name == liveRunName)
+  if (open.isLive)
     std::erase_if(run.rows, [](const Row& row) {
       return row.status == Status::Pending || row.status == Status::Cancelled;
     });
@@ -29,8 +29,8 @@ RunChanges::RunChanges(OpenRun from, std::vector<OpenRun> to)
     const Run after = readWhatIsThere(run);
     captions << qt(captionOf(after));
     Comparison& comparison = comparisons.emplace_back(before, after);
-    // This machine measures what is ticked, so nothing has gone missing from it.
-    if (run.name == liveRunName) std::erase_if(comparison.matches, std::mem_fn(&Match::isAbsent));
+    // A live run measures what is ticked, so nothing has gone missing from it.
+    if (run.isLive) std::erase_if(comparison.matches, std::mem_fn(&Match::isAbsent));
     if (!comparison.hasCommonRows()) comparison.matches.clear();
   }
   for (size_t step = 0; step < later.size(); ++step) {

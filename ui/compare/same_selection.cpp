@@ -23,9 +23,11 @@ void addTo(CodecChoice& choice, const Spec& spec) {
 
 }  // namespace
 
-SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& keys) {
+SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& keys, const std::string& host) {
   QStringList missing;
-  const Counterparts loaded(workbench.datasets.loaded());
+  std::vector<DatasetPtr> there = workbench.datasets.loaded();
+  std::erase_if(there, [&](const DatasetPtr& dataset) { return dataset->siteName() != host; });
+  const Counterparts loaded(there);
   std::vector<DatasetPtr> datasets;
   for (const DatasetPtr& theirs : datasetsOf(keys)) {
     if (const DatasetPtr ours = loaded.of(*theirs)) {
@@ -46,7 +48,7 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
     if (plain.isPlainCopy()) continue;
     loss.rounds |= row.spec.steps.rounds;
     try {
-      for (const Spec& spec : parseSpecs(plain.text, workbench.codecs.catalog()))
+      for (const Spec& spec : parseSpecs(plain.text, workbench.codecs.offered()))
         addTo(codecs[spec.codec->name], spec);
       if (!plain.steps.isEmpty()) variants.insert(plain.steps.text());
     } catch (const UsageError&) {
@@ -71,6 +73,22 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
   }
   missing.removeDuplicates();
   return {true, missing};
+}
+
+void tickTheSame(DatasetList& datasets, const std::string& from, const std::string& to) {
+  const std::vector<DatasetChoice> listed = datasets.choices();
+  std::vector<DatasetChoice> wanted = listed;
+  for (DatasetChoice choice : listed) {
+    if (choice.source.host != from || !choice.hasTicks()) continue;
+    const auto namesake = std::ranges::find_if(listed, [&](const DatasetChoice& other) {
+      return other.source.host == to && other.source.path.filename() == choice.source.path.filename();
+    });
+    choice.source = datasets.contains(choice.source.on(to)) || namesake == listed.end() ? choice.source.on(to)
+                                                                                        : namesake->source;
+    datasets.open({choice.source}, choice.reading);
+    wanted.push_back(choice);
+  }
+  datasets.setTicks(wanted);
 }
 
 }  // namespace packscope

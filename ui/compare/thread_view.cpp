@@ -123,11 +123,12 @@ std::vector<RowKey> planForThreads(const Workbench& workbench, const DatasetPtr&
   if (specs.empty()) return {};
   uint64_t chunkBytes = workbench.chunkBytes();
   if (!chunkBytes && dataset->cutting.isWhole()) {
-    const uint64_t even = dataset->measuredBytes / (chunksForAnEvenShare * std::max(thisMachine().cores, 2U));
+    const uint64_t even =
+        dataset->measuredBytes / (chunksForAnEvenShare * std::max(dataset->machine().cores, 2U));
     chunkBytes = std::clamp(std::bit_floor(even), 4 * KiB, defaultTransferChunk);
   }
   return planThreads(planRows({dataset}, withPlainCopy(specs, workbench.codecs.catalog()), chunkBytes),
-                     threadCountsFor(thisMachine().cores));
+                     threadCountsFor(dataset->machine().cores));
 }
 
 }  // namespace

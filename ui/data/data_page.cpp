@@ -65,12 +65,18 @@ DataPage::DataPage(Workbench& workbench)
 void DataPage::setType(const std::string& type) {
   const DatasetPtr dataset = workbench().subject();
   // Numbers without a header may come in an archive. Any other file is read as it lies.
-  const bool isWrapped =
-      dataset->isOpened && std::ranges::none_of(dataset->contents->items,
-                                                [](const FoundItem& item) { return item.origin.format; });
+  const DatasetList& list = workbench().datasets;
+  const auto hasHeader = [&,
+                          given = list.readingOf(Input::of(*dataset)).opening.type](const FoundItem& item) {
+    // Another machine does not tell an item's format, but only a header gives it a type of its own.
+    return dataset->isRemote() ? !item.dimensions.empty() && item.type != given
+                               : item.origin.format != nullptr;
+  };
+  const ContentsPtr contents = list.contentsAt(list.indexOf(dataset));
+  const bool isWrapped = dataset->isOpened && contents && std::ranges::none_of(contents->items, hasHeader);
   workbench().datasets.setReading(
-      dataset->source,
-      {{type.empty() || isWrapped, type}, {}, workbench().datasets.readingOf(dataset->source).base});
+      Input::of(*dataset),
+      {{type.empty() || isWrapped, type}, {}, workbench().datasets.readingOf(Input::of(*dataset)).base});
 }
 
 void DataPage::showItem(const QString& id) {
@@ -107,11 +113,11 @@ void DataPage::listChoices() {
   codec_->setCurrentText(before);
 
   const DatasetPtr dataset = workbench().subject();
-  element_->setEnabled(dataset && dataset->hasBytes() && !dataset->isTrace());
+  element_->setEnabled(dataset && dataset->canBeMeasured() && !dataset->isTrace());
   if (std::exchange(listedFor_, dataset) == dataset || !dataset) return;
   chosenItem_.reset();
   plane_->setValue(0);
-  const auto type = workbench().datasets.readingOf(dataset->source).opening.type;
+  const auto type = workbench().datasets.readingOf(Input::of(*dataset)).opening.type;
   element_->setCurrentIndex(std::max(element_->findText(qt(type)), 0));
   const packscope_element typed =
       dataset->items.empty()
@@ -161,7 +167,9 @@ void DataPage::present(std::shared_ptr<const DataStudy> study) {
   chart_->setFigure(std::move(figure));
   verdict_->setText(!study           ? "There is no data to look at yet."
                     : study->profile ? qt(about(*study->dataset) + verdictOn(*study->profile))
-                                     : "A saved run keeps sizes, but not the bytes that entropy needs.");
+                    : study->dataset->isRemote()
+                        ? qt("Entropy needs the bytes, which stay on " + study->dataset->siteName() + '.')
+                        : "A saved run keeps sizes, but not the bytes that entropy needs.");
   study_ = std::move(study);
   itemStudy_.reset();
   showControls();

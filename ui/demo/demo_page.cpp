@@ -41,6 +41,13 @@ DemoPage::DemoPage(Workbench& workbench)
   goToScene(0);
 }
 
+void DemoPage::showEvent(QShowEvent* event) {
+  Page::showEvent(event);
+  if (const DatasetPtr subject = workbench().subject(); subject && subject->isRemote())
+    emit workbench().noticed(
+        qt("The demo races the data on this machine, so " + subject->title + " is not in it."));
+}
+
 void DemoPage::setBooth(Booth booth, QImage logo) {
   logo_ = std::move(logo);
   tour_.setBooth(std::move(booth));

@@ -29,6 +29,7 @@ class DemoPage : public Page {
   void setIdleTime(std::chrono::milliseconds time) { idleTime_ = time; }
 
  protected:
+  void showEvent(QShowEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
 

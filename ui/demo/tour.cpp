@@ -8,8 +8,8 @@ Tour::Tour(Workbench& workbench, QObject* parent) : QObject(parent), workbench_(
   DatasetList& datasets = workbench.datasets;
   connect(&datasets, &DatasetList::picked, this, [this, &datasets](const QModelIndex& index) {
     constexpr size_t mostOwn = 12;  // Each is measured, and a picture takes memory.
-    const std::filesystem::path source = datasets.sourceAt(index);
-    if (inputFor(source) != source) return;
+    const auto [source, host] = datasets.sourceAt(index);
+    if (!host.empty() || inputFor(source) != source) return;
     leftOut_.erase(source);
     std::erase(own_, source);
     own_.insert(own_.begin(), source);
@@ -19,8 +19,9 @@ Tour::Tour(Workbench& workbench, QObject* parent) : QObject(parent), workbench_(
     }
     emit joined(source);
   });
-  connect(&datasets, &DatasetList::dropped, this,
-          [this](const DatasetPtr& dataset) { forget(dataset->source); });
+  connect(&datasets, &DatasetList::dropped, this, [this](const DatasetPtr& dataset) {
+    if (!dataset->isRemote()) forget(dataset->source);
+  });
 }
 
 void Tour::setBooth(Booth booth) {
@@ -56,7 +57,8 @@ std::vector<Work> Tour::works() const {
       all.insert(all.end(), read->second->begin(), read->second->end());
   }
   for (const DatasetPtr& dataset : workbench_.datasets.loaded()) {
-    if (sources.contains(dataset->source) && std::ranges::count(all, dataset->source, &Work::source) == 0)
+    if (!dataset->isRemote() && sources.contains(dataset->source) &&
+        std::ranges::count(all, dataset->source, &Work::source) == 0)
       std::ranges::move(datasetWorks(dataset), std::back_inserter(all));
   }
   return all;

@@ -10,6 +10,7 @@
 #include "core/words/result_words.h"
 #include "core/words/run_words.h"
 #include "core/words/transfer_words.h"
+#include "ui/models/input.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -171,9 +172,11 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const E
   const auto groups = acrossBounds(results);
   const bool namesChunks = hasSeveralChunkSizes(results);
   const auto titleFor = [&](const Result& result) {
-    return qt(result.dataset->isTotal && result.dataset->cutting.isWhole()
-                  ? "Total of " + counted(run.datasets().size(), "dataset", "datasets")
-                  : result.dataset->title);
+    if (!result.dataset->isTotal || !result.dataset->cutting.isWhole()) return qt(result.dataset->title);
+    const std::string site = result.dataset->siteName();
+    return qt(onHost("Total of " + counted(std::ranges::count(run.datasets(), site, &Dataset::siteName),
+                                           "dataset", "datasets"),
+                     site));
   };
   for (const auto& group : groups) {
     for (const AxisChoice& x : options.xAxes()) {

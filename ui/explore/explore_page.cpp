@@ -68,6 +68,7 @@ QString ExplorePage::command() const {
   const ExploreOptions chosen = options();
   CommandLine command("packscope plot");
   command.add(saved->path.string()).add("-o", "figure.png");
+  if (saved->run.byMachine().size() > 1) command.add("--view", "explore");
   for (const auto& [name, axis] : {std::pair{std::string("--x"), chosen.x}, {"--y", chosen.y}}) {
     command.add(name, infoOf(axis.metric).name);
     if (axis.logarithmic != isBestLogarithmic(axis.metric, hasLossyRows(saved->run.keys())))

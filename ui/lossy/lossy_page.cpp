@@ -60,7 +60,7 @@ bool LossyPage::isCalledFor() const {
 
 bool LossyPage::hasCodecsToOffer() const {
   return !workbench().savedRun() && isCalledFor() &&
-         std::ranges::any_of(boundedSpecs(workbench().codecs.catalog()), [this](const Spec& bounded) {
+         std::ranges::any_of(boundedSpecs(workbench().codecs.offered()), [this](const Spec& bounded) {
            return std::ranges::none_of(workbench().codecs.specs(), [&](const Spec& spec) {
              return spec.codec == bounded.codec && spec.takesBound();
            });

@@ -46,6 +46,8 @@ void SlicePane::showRow(const std::optional<RowKey>& row, const QString& whyNone
   stop_.request_stop();
   present(nullptr,
           !row ? whyNone
+          : row->dataset->isRemote()
+              ? qt("A slice needs the values, which stay on " + row->dataset->siteName() + '.')
           : !row->dataset->hasBytes()
               ? "A saved run keeps sizes and errors, but not the values. Open the data itself to see a slice."
               : "It has no array to draw.");

@@ -20,10 +20,37 @@ std::set<std::pair<std::string, int>> levelsOf(const std::vector<Spec>& specs) {
 
 void CodecSelection::setCatalog(Catalog catalog) {
   catalog_ = std::move(catalog);
-  // A plug-in that was built again may have other levels.
+  offer();
+}
+
+void CodecSelection::setOtherCatalogs(std::map<std::string, Catalog> others) {
+  if (others.empty() && others_.empty()) return;
+  others_ = std::move(others);
+  if (catalog_.codecs().empty()) return;
+  offer();
+  update();
+}
+
+const Catalog& CodecSelection::catalogFor(const Dataset& dataset) const {
+  const auto found = others_.find(dataset.siteName());
+  return found == others_.end() ? catalog_ : found->second;
+}
+
+void CodecSelection::offer() {
+  offered_ = catalog_;
+  for (const auto& [host, catalog] : others_) {
+    for (const CodecPtr& codec : catalog.codecs()) {
+      const CodecPtr known = offered_.find(codec->name);
+      if (!codec->available() || (known && known->available())) continue;
+      offered_.add(*codec);
+      if (auto before = leftOut_.extract(codec->name)) choices_[codec->name] = before.mapped();
+    }
+  }
+  // A plug-in that was built again may have other levels, and so may another machine's codec.
   std::erase_if(choices_, [this](const auto& choice) {
-    const CodecPtr codec = catalog_.find(choice.first);
-    return !codec || (codec->isPlugin && !fits(*codec, choice.second));
+    const CodecPtr codec = offered_.find(choice.first);
+    const bool mayDiffer = codec && (codec->isPlugin || (codec->available() && codec->module.empty()));
+    return !codec || (mayDiffer && !fits(*codec, choice.second));
   });
   emit catalogChanged();
 }
@@ -36,12 +63,13 @@ CodecChoice CodecSelection::choice(const CodecInfo& codec) const {
 void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> variants) {
   // A codec was stored with level 0 before it had levels.
   for (auto& [name, choice] : choices) {
-    const CodecPtr codec = catalog_.find(name);
+    const CodecPtr codec = offered_.find(name);
     if (codec && codec->minLevel > 0 && choice.levels == std::vector{0})
       choice.levels = {codec->defaultLevel};
   }
+  leftOut_ = choices;
   std::erase_if(choices, [this](const auto& choice) {
-    const CodecPtr codec = catalog_.find(choice.first);
+    const CodecPtr codec = offered_.find(choice.first);
     return !codec || !fits(*codec, choice.second);
   });
   std::erase_if(variants, [](const std::string& steps) {
@@ -52,6 +80,7 @@ void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::ve
     }
   });
   choices_ = std::move(choices);
+  for (const auto& [name, choice] : choices_) leftOut_.erase(name);
   setVariants(std::move(variants));
 }
 
@@ -79,15 +108,15 @@ void CodecSelection::addVariants(const std::vector<Steps>& more) {
 }
 
 void CodecSelection::tickTwinsIn(const Build& build) {
-  for (const CodecPtr& codec : catalog_.codecs()) {
+  for (const CodecPtr& codec : offered_.codecs()) {
     if (codec->name == codec->plainName() + '@' + build.name && codec->available())
-      choices_[codec->name] = choice(*catalog_.find(codec->plainName()));
+      choices_[codec->name] = choice(*offered_.find(codec->plainName()));
   }
   update();
 }
 
 void CodecSelection::tickThoseThatTakeBounds() {
-  for (const Spec& spec : boundedSpecs(catalog_)) {
+  for (const Spec& spec : boundedSpecs(offered_)) {
     CodecChoice& chosen = choices_[spec.codec->name];
     if (!std::exchange(chosen.ticked, true)) chosen.levels.clear();
     if (chosen.levels.empty() || !spec.codec->takesBoundAt(chosen.levels.back()))
@@ -98,7 +127,8 @@ void CodecSelection::tickThoseThatTakeBounds() {
 
 void CodecSelection::applyPreset(const std::string& name) {
   choices_.clear();
-  for (const Spec& spec : presetSpecs(name, catalog_)) {
+  leftOut_.clear();
+  for (const Spec& spec : presetSpecs(name, offered_)) {
     CodecChoice& choice = choices_[spec.codec->name];
     choice.ticked = true;
     choice.levels.push_back(spec.level);
@@ -111,15 +141,15 @@ std::string CodecSelection::preset() const {
         return entry.second.ticked && !entry.second.parameters.empty();
       }))
     return {};
-  for (const Preset& preset : presets(catalog_)) {
-    if (!specs_.empty() && levelsOf(parseSpecs(preset.specs, catalog_)) == levelsOf(specs_))
+  for (const Preset& preset : presets(offered_)) {
+    if (!specs_.empty() && levelsOf(parseSpecs(preset.specs, offered_)) == levelsOf(specs_))
       return preset.name;
   }
   return {};
 }
 
 std::vector<Spec> CodecSelection::specsWithCopy() const {
-  return specs_.empty() ? specs_ : withPlainCopy(specs_, catalog_);
+  return specs_.empty() ? specs_ : withPlainCopy(specs_, offered_);
 }
 
 std::vector<Spec> CodecSelection::expand(const CodecInfo& codec, const CodecChoice& choice) const {
@@ -133,7 +163,7 @@ std::vector<Spec> CodecSelection::expand(const CodecInfo& codec, const CodecChoi
   for (const int level : choice.levels) {
     text += codec.specAt(level) + parameters + ',';
   }
-  return parseSpecs(text, catalog_);
+  return parseSpecs(text, offered_);
 }
 
 bool CodecSelection::fits(const CodecInfo& codec, const CodecChoice& choice) const {
@@ -146,7 +176,7 @@ bool CodecSelection::fits(const CodecInfo& codec, const CodecChoice& choice) con
 
 void CodecSelection::update() {
   specs_.clear();
-  for (const CodecPtr& codec : inListOrder(catalog_.codecs())) {
+  for (const CodecPtr& codec : inListOrder(offered_.codecs())) {
     const CodecChoice chosen = choice(*codec);
     if (!chosen.ticked || !codec->available()) continue;
     for (const Spec& spec : expand(*codec, chosen)) {

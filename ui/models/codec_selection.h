@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/codecs/spec.h"
+#include "core/datasets/dataset.h"
 #include "core/worker/other_builds.h"
 
 namespace packscope {
@@ -19,12 +20,19 @@ class CodecSelection : public QObject {
   Q_OBJECT
 
  public:
+  // This machine's.
   const Catalog& catalog() const { return catalog_; }
   void setCatalog(Catalog catalog);
+  // The other machines', by host.
+  const std::map<std::string, Catalog>& otherCatalogs() const { return others_; }
+  void setOtherCatalogs(std::map<std::string, Catalog> others);
+  const Catalog& catalogFor(const Dataset& dataset) const;
+  // What can be ticked: this machine's codecs, and those that only another has.
+  const Catalog& offered() const { return offered_; }
 
   CodecChoice choice(const CodecInfo& codec) const;
   const std::map<std::string, CodecChoice>& choices() const { return choices_; }
-  // Leaves out what the catalog no longer has or allows.
+  // Leaves out what is not offered or allowed, until a machine that has it answers.
   void restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> variants);
   void setChoice(const CodecInfo& codec, CodecChoice choice);
   void setTicked(const std::vector<CodecPtr>& codecs, bool ticked);
@@ -57,10 +65,14 @@ class CodecSelection : public QObject {
 
  private:
   bool fits(const CodecInfo& codec, const CodecChoice& choice) const;
+  void offer();
   void update();
 
   Catalog catalog_;
+  std::map<std::string, Catalog> others_;
+  Catalog offered_;
   std::map<std::string, CodecChoice> choices_;
+  std::map<std::string, CodecChoice> leftOut_;
   std::vector<std::string> variants_;
   std::vector<Spec> specs_;
 };

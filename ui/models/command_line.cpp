@@ -27,19 +27,21 @@ void addModules(CommandLine& command, const std::vector<CodecPtr>& codecs) {
     command.add("--library", build.name + '=' + build.prefix.string());
 }
 
-// What has the command line read a dataset as the window does.
+// What has the command line read a dataset where and as the window does.
 std::vector<std::string> readingFlags(const Workbench& workbench, const DatasetPtr& dataset) {
   std::vector<std::string> words;
-  const OpeningOptions opening = workbench.datasets.readingOf(dataset->source).opening;
+  const OpeningOptions opening = workbench.datasets.readingOf(Input::of(*dataset)).opening;
+  if (const KnownMachine* machine = workbench.machines.find(dataset->siteName()))
+    words = {"--on", machine->remote->host().text()};
   if (workbench.datasets.isOneItem(dataset)) {
-    words = {"--each", "--select", patternFor(dataset->items[0].name)};
+    words.insert(words.end(), {"--each", "--select", patternFor(dataset->items[0].name)});
   } else if (opening.opensAll && dataset->isOpened) {
-    words = {"--contents"};
+    words.emplace_back("--contents");
   }
   if (!opening.type.empty()) words.insert(words.end(), {"--type", opening.type});
   std::ranges::move(flagsFor(dataset->cutting), std::back_inserter(words));
   if (dataset->base)
-    words.insert(words.end(), {"--base", workbench.datasets.readingOf(dataset->source).base});
+    words.insert(words.end(), {"--base", workbench.datasets.readingOf(Input::of(*dataset)).base});
   return words;
 }
 
@@ -53,9 +55,15 @@ void addLimits(CommandLine& command, const EngineSettings& settings, Seconds tim
 
 std::string volumeText(uint64_t bytes) { return fmt::format("{}GB", static_cast<double>(bytes) / 1e9); }
 
-void addMeasuring(CommandLine& command, const Workbench& workbench, const std::vector<RowKey>& keys) {
+// The keys are of one machine.
+void addMeasuring(CommandLine& command, const Workbench& workbench, std::vector<RowKey> keys) {
   const std::vector<DatasetPtr> datasets = datasetsOf(keys);
-  for (const DatasetPtr& dataset : datasets) command.add(inputFor(dataset->source));
+  for (const DatasetPtr& dataset : datasets) command.add(Input::of(*dataset).argument());
+  // The command would refuse a codec that its machine lacks.
+  std::erase_if(keys, [&catalog = workbench.codecs.catalogFor(*datasets[0])](const RowKey& key) {
+    const CodecPtr codec = catalog.find(key.spec.codec->name);
+    return !codec || !codec->available();
+  });
   addModules(command.addSpecs(keys), codecsOf(keys));
   for (const std::string& word : readingFlags(workbench, datasets[0])) command.add(word);
   command.addSample(workbench.datasets.sampleBytes());
@@ -179,17 +187,25 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& r
   return lines.join('\n');
 }
 
-QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows) {
+QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows,
+                           const DatasetPtr& farEnd) {
   if (rows.empty()) return {};
   CommandLine command("packscope-cli transfer");
   addMeasuring(command, workbench, rows);
   command.add(workbench.route);
+  if (farEnd) {
+    const KnownMachine* machine = workbench.machines.find(farEnd->siteName());
+    command.add("--far-end", machine ? machine->remote->host().text() : "here");
+    if (const std::string input = Input::of(*farEnd).argument();
+        input != Input::of(*rows[0].dataset).argument())
+      command.add("--far-input", input);
+  }
   return command.add("--chunk", withoutSpace(chunkText(rows[0].chunkBytes))).text();
 }
 
 QString recommendCommandFor(const Workbench& workbench, const SearchRequest& request) {
   CommandLine command("packscope-cli recommend");
-  command.add(inputFor(request.dataset->source));
+  command.add(Input::of(*request.dataset).argument());
   for (const std::string& word : readingFlags(workbench, request.dataset)) command.add(word);
   command.add(request.question, workbench.route.links());
   for (const ErrorBound& bound : request.bounds) command.add("--error", bound.text());

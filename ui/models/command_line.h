@@ -37,13 +37,14 @@ class CommandLine {
 
 std::vector<std::string> flagsFor(const Cutting& cutting);
 
-// Measures `rows` again with the workbench's settings: a line for each type that files are read as.
+// Measures `rows` again with the workbench's settings: a line for each machine and each way to read files.
 // Empty if there are no rows.
 QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist = {},
                         const std::optional<Spec>& baseline = {});
 
 // `rows` are of one dataset, at one chunk size.
-QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows);
+QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows,
+                           const DatasetPtr& farEnd = nullptr);
 
 QString recommendCommandFor(const Workbench& workbench, const SearchRequest& request);
 

@@ -5,6 +5,23 @@
 #include "ui/support/text.h"
 
 namespace packscope {
+namespace {
+
+// The same for all ways to spell it, as far as this machine can tell.
+Input located(const Input& input) {
+  if (!input.isRemote()) return locateInput(input.path);
+  std::string path = input.path;
+  while (path.size() > 1 && path.ends_with('/')) path.pop_back();
+  return {path.empty() || path == "." ? "~" : path, input.host};
+}
+
+}  // namespace
+
+DatasetList::DatasetList(MachineList& machines) : machines_(machines) {
+  connect(&machines, &MachineList::answered, this, &DatasetList::loadWaiting);
+  connect(&machines, &MachineList::unreachable, this, &DatasetList::stopWaiting);
+  connect(&machines, &MachineList::forgotten, this, &DatasetList::removeAllOn);
+}
 
 DatasetList::~DatasetList() {
   for (const auto& entry : entries_) {
@@ -13,7 +30,7 @@ DatasetList::~DatasetList() {
   }
 }
 
-int DatasetList::rowOf(const std::filesystem::path& source) const {
+int DatasetList::rowOf(const Input& source) const {
   const auto found = rows_.find(source);
   return found == rows_.end() ? rowCount() : found->second;
 }
@@ -22,13 +39,13 @@ DatasetList::Entry& DatasetList::entryAt(const QModelIndex& index) const {
   return index.internalPointer() ? *static_cast<Entry*>(index.internalPointer()) : *entries_[index.row()];
 }
 
-void DatasetList::open(const Paths& inputs, const std::optional<Reading>& reading) {
-  for (const std::filesystem::path& input : inputs) {
-    const std::filesystem::path source = locateInput(input);
+void DatasetList::open(const Inputs& inputs, const std::optional<Reading>& reading) {
+  for (const Input& input : inputs) {
+    const Input source = located(input);
     const int row = rowOf(source);
     if (row == rowCount()) {
       // Published figures for a corpus are of its files as they are, archives included.
-      const bool isCorpus = source.string().starts_with((corporaFolder() / "").string());
+      const bool isCorpus = source.path.string().starts_with((corporaFolder() / "").string());
       add({source, false, reading.value_or(isCorpus ? Reading() : Reading::ofContents())});
     } else {
       if (reading) entries_[row]->choice.reading = *reading;
@@ -41,7 +58,7 @@ void DatasetList::open(const Paths& inputs, const std::optional<Reading>& readin
   emit changed();
 }
 
-void DatasetList::openAlone(const Paths& inputs, const std::optional<Reading>& reading) {
+void DatasetList::openAlone(const Inputs& inputs, const std::optional<Reading>& reading) {
   if (displaced_.empty()) displaced_ = choices();
   for (const auto& entry : entries_) setTicks(*entry, false, {});
   open(inputs, reading);
@@ -57,11 +74,12 @@ void DatasetList::list(const std::vector<DatasetChoice>& choices) {
 void DatasetList::add(const DatasetChoice& choice) {
   const int row = rowCount();
   beginInsertRows({}, row, row);
+  const auto& [path, host] = choice.source;
   Entry& entry = *entries_.emplace_back(new Entry{{choice.source, false, choice.reading, {}, choice.title},
-                                                  nameInput(choice.source, names_),
-                                                  isStream(choice.source)});
+                                                  nameInput(host.empty() ? path : "/" / path, names_[host]),
+                                                  host.empty() && isStream(path)});
   rows_[choice.source] = row;
-  names_.insert(entry.name);
+  names_[host].insert(entry.name);
   endInsertRows();
   load(entry, {});
   setTicks(entry, choice.ticked, choice.tickedItems);
@@ -78,7 +96,8 @@ void DatasetList::setTicks(Entry& entry, bool ticked, std::set<std::string> item
     emit dataChanged(at, at);
     if (ticked) emit picked(at);
   }
-  if (ticked && !entry.whole.dataset && !entry.whole.isPending) load(entry, {});
+  const bool isMissing = entry.awaitsMachine ? entry.choice.hasTicks() : ticked && !entry.whole.dataset;
+  if (isMissing && !entry.whole.isPending) load(entry, {});
 }
 
 std::vector<DatasetChoice> DatasetList::choices() const {
@@ -99,7 +118,7 @@ void DatasetList::tickOnly(const std::vector<DatasetPtr>& datasets) {
   std::vector<DatasetChoice> all = choices();
   for (DatasetChoice& choice : all) choice = {choice.source};
   for (const DatasetPtr& dataset : datasets) {
-    DatasetChoice& choice = all.at(rowOf(dataset->source));
+    DatasetChoice& choice = all.at(rowOf(Input::of(*dataset)));
     choice.ticked |= !isOneItem(dataset);
     if (isOneItem(dataset)) choice.tickedItems.insert(dataset->items[0].name);
   }
@@ -116,7 +135,7 @@ void DatasetList::tickOnly(const QModelIndex& index) {
 void DatasetList::remove(int row) {
   beginRemoveRows({}, row, row);
   const std::unique_ptr<Entry> entry = std::move(entries_[row]);
-  names_.erase(entry->name);
+  names_[entry->choice.source.host].erase(entry->name);
   rows_.erase(entry->choice.source);
   entries_.erase(entries_.begin() + row);
   for (auto& [source, other] : rows_) other -= other > row;
@@ -127,7 +146,7 @@ void DatasetList::remove(int row) {
 }
 
 bool DatasetList::isBundled(int row) const {
-  return inputFor(entries_[row]->choice.source) != entries_[row]->choice.source;
+  return entries_[row]->choice.source.argument() != entries_[row]->choice.source.path.string();
 }
 
 void DatasetList::setSampleBytes(uint64_t bytes) {
@@ -137,25 +156,31 @@ void DatasetList::setSampleBytes(uint64_t bytes) {
 
 std::string DatasetList::nameAt(const QModelIndex& index) const {
   const Entry& entry = entryAt(index);
-  return index.internalPointer() ? entry.name + '/' + entry.contents->items[index.row()].name : entry.name;
+  return onHost(
+      index.internalPointer() ? entry.name + '/' + entry.contents->items[index.row()].name : entry.name,
+      entry.choice.source.host);
 }
 
 QModelIndex DatasetList::indexOf(const DatasetPtr& dataset) const {
-  const QModelIndex input = index(rowOf(dataset->source));
-  return isOneItem(dataset) ? index(static_cast<int>(dataset->items[0].index), 0, input) : input;
+  const QModelIndex input = index(rowOf(Input::of(*dataset)));
+  for (int row = 0, rows = isOneItem(dataset) ? rowCount(input) : 0; row < rows; ++row) {
+    if (contentsAt(input)->items[row].name == dataset->items[0].name) return index(row, 0, input);
+  }
+  return input;
 }
 
-Reading DatasetList::readingOf(const std::filesystem::path& source) const {
+Reading DatasetList::readingOf(const Input& source) const {
   return rowOf(source) < rowCount() ? entries_[rowOf(source)]->choice.reading : Reading();
 }
 
-void DatasetList::setReading(const std::filesystem::path& source, const Reading& reading) {
+void DatasetList::setReading(const Input& source, const Reading& reading) {
   Entry& entry = *entries_.at(rowOf(source));
   if (std::exchange(entry.choice.reading, reading) != reading) load(entry, {});
 }
 
 bool DatasetList::isOneItem(const DatasetPtr& dataset) const {
-  return rowOf(dataset->source) < rowCount() && dataset->name != entries_[rowOf(dataset->source)]->name;
+  const int row = rowOf(Input::of(*dataset));
+  return row < rowCount() && !dataset->items.empty() && dataset->name != entries_[row]->name;
 }
 
 std::vector<DatasetPtr> DatasetList::datasets(bool onlyTicked) const {
@@ -172,17 +197,21 @@ std::vector<DatasetPtr> DatasetList::datasets(bool onlyTicked) const {
 
 bool DatasetList::isLoading() const {
   return !arrivals_.empty() || std::ranges::any_of(entries_, [](const auto& entry) {
-    return (entry->whole.isPending && (entry->choice.ticked || !entry->choice.tickedItems.empty())) ||
+    return (entry->whole.isPending && entry->choice.hasTicks()) ||
            std::ranges::any_of(entry->items, [](const auto& named) { return named.second.isPending; });
   });
 }
 
-std::set<std::string> DatasetList::namesLoading() const {
+std::set<std::string> DatasetList::namesLoading(bool withWaiting) const {
   std::set<std::string> names;
   for (const auto& entry : entries_) {
-    if (entry->whole.isPending && !entry->whole.dataset) names.insert(entry->name);
+    if (entry->awaitsMachine && !withWaiting) continue;
+    const std::string& host = entry->choice.source.host;
+    if ((entry->whole.isPending || entry->awaitsMachine) && !entry->whole.dataset)
+      names.insert(onHost(entry->name, host));
     for (const std::string& item : entry->choice.tickedItems) {
-      if (!entry->items.contains(item) || !entry->items[item].dataset) names.insert(entry->name + '/' + item);
+      if (!entry->items.contains(item) || !entry->items[item].dataset)
+        names.insert(onHost(entry->name + '/' + item, host));
     }
   }
   return names;
@@ -206,10 +235,11 @@ QVariant DatasetList::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
   const Entry& entry = entryAt(index);
   if (role == Qt::ToolTipRole) {
-    return detailsTooltip(
-        index.internalPointer() || isBundled(index.row()) ? data(index, Qt::DisplayRole).toString()
-                                                          : qt(entry.choice.source.string()),
-        {}, data(index, SizeRole).toString() + ". " + data(index, DescriptionRole).toString());
+    return detailsTooltip(index.internalPointer() || isBundled(index.row())
+                              ? data(index, Qt::DisplayRole).toString()
+                              : qt(onHost(entry.choice.source.path, entry.choice.source.host)),
+                          {},
+                          data(index, SizeRole).toString() + ". " + data(index, DescriptionRole).toString());
   }
   if (index.internalPointer()) {
     const FoundItem& item = entry.contents->items[index.row()];
@@ -230,13 +260,11 @@ QVariant DatasetList::data(const QModelIndex& index, int role) const {
     case Qt::EditRole:
     case Qt::DisplayRole:
       return qt(!entry.choice.title.empty()     ? entry.choice.title
-                : dataset && dataset->isTrace() ? dataset->title
+                : dataset && dataset->isTrace() ? entry.whole.ownTitle
                                                 : entry.name);
     case Qt::CheckStateRole: return entry.choice.ticked ? Qt::Checked : Qt::Unchecked;
-    case SizeRole:
-      return entry.whole.isPending ? "Reading…"
-             : dataset             ? qt(dataset->sizeText())
-                                   : "Not all of it can be read";
+    case SizeRole: return sizeTextOf(entry);
+    case HostRole: return qt(entry.choice.source.host);
     case DescriptionRole: return dataset ? qt(dataset->description) : QString();
     default: return {};
   }

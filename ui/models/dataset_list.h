@@ -4,6 +4,8 @@
 #include <map>
 
 #include "core/datasets/loader.h"
+#include "ui/models/input.h"
+#include "ui/models/machine_list.h"
 #include "ui/support/paths.h"
 #include "ui/support/throttle.h"
 
@@ -13,7 +15,7 @@ namespace packscope {
 struct Reading {
   OpeningOptions opening{};
   Cutting cutting{};
-  std::filesystem::path base{};  // An earlier version, for prev+.
+  std::filesystem::path base{};  // An earlier version on the same machine, for prev+.
 
   static Reading ofContents() { return {{true}}; }
   static Reading ofBytes() { return {{false, untyped}}; }
@@ -21,27 +23,31 @@ struct Reading {
 };
 
 struct DatasetChoice {
-  std::filesystem::path source;
+  Input source;
   bool ticked = false;
   Reading reading{};
   std::set<std::string> tickedItems{};  // Each is a dataset of its own.
   std::string title{};                  // The user's, for views and figures.
+
+  bool hasTicks() const { return ticked || !tickedItems.empty(); }
 };
 
 // The inputs on offer with their items below them, and which are ticked. They load beside the GUI thread.
+// Those of a machine that has not answered wait for it, and stay listed if it never does.
 class DatasetList : public QAbstractItemModel {
   Q_OBJECT
 
  public:
-  enum Role { SizeRole = Qt::UserRole, DescriptionRole };
+  enum Role { SizeRole = Qt::UserRole, DescriptionRole, HostRole };
 
+  explicit DatasetList(MachineList& machines);
   ~DatasetList() override;
 
   // Adds and ticks them, by default as their contents. An input that is there already is read again, and
   // measured again if it has changed.
-  void open(const Paths& inputs, const std::optional<Reading>& reading = {});
+  void open(const Inputs& inputs, const std::optional<Reading>& reading = {});
   // The same, in place of what is ticked. That comes back if none of them can be read.
-  void openAlone(const Paths& inputs, const std::optional<Reading>& reading = {});
+  void openAlone(const Inputs& inputs, const std::optional<Reading>& reading = {});
 
   // Adds those that are not there, without counting them as opened.
   void list(const std::vector<DatasetChoice>& choices);
@@ -51,28 +57,31 @@ class DatasetList : public QAbstractItemModel {
   void tickOnly(const std::vector<DatasetPtr>& datasets);
   void tickOnly(const QModelIndex& index);
   void remove(int row);
-  bool contains(const std::filesystem::path& source) const { return rows_.contains(source); }
+  // Calls that machine again, for the inputs that wait for it.
+  void retry(const std::string& host);
+  bool contains(const Input& source) const { return rows_.contains(source); }
   bool isBundled(int row) const;
 
   uint64_t sampleBytes() const { return sampleBytes_; }
   void setSampleBytes(uint64_t bytes);
 
   // These are of the input, also for one of its items. Without contents it is a trace, or still loading.
-  const std::filesystem::path& sourceAt(const QModelIndex& index) const {
-    return entryAt(index).choice.source;
-  }
-  std::string nameAt(const QModelIndex& index) const;  // Of its dataset.
+  const Input& sourceAt(const QModelIndex& index) const { return entryAt(index).choice.source; }
+  std::string nameAt(const QModelIndex& index) const;  // The full name of its dataset.
   QModelIndex indexOf(const DatasetPtr& dataset) const;
   ContentsPtr contentsAt(const QModelIndex& index) const { return entryAt(index).contents; }
-  Reading readingOf(const std::filesystem::path& source) const;
-  void setReading(const std::filesystem::path& source, const Reading& reading);
-  bool isPipe(const std::filesystem::path& source) const { return entries_[rowOf(source)]->isPipe; }
+  Reading readingOf(const Input& source) const;
+  void setReading(const Input& source, const Reading& reading);
+  bool isPipe(const Input& source) const { return entries_[rowOf(source)]->isPipe; }
   bool isOneItem(const DatasetPtr& dataset) const;
 
   std::vector<DatasetPtr> loaded() const { return datasets(false); }
   std::vector<DatasetPtr> ticked() const { return datasets(true); }
   bool isLoading() const;  // One that is ticked.
-  std::set<std::string> namesLoading() const;
+  // The full names of those that are being read, or also of those that wait for their machine.
+  std::set<std::string> namesLoading(bool withWaiting = false) const;
+  // The machine that a ticked input waits for, or nothing.
+  std::string awaitedHost() const;
 
   QModelIndex index(int row, int column = 0, const QModelIndex& parent = {}) const override;
   QModelIndex parent(const QModelIndex& child) const override;
@@ -91,15 +100,15 @@ class DatasetList : public QAbstractItemModel {
   void mended(const QString& message);  // What failed with it has now been read.
   void noticed(const QString& message);
   void opened(const std::filesystem::path& path);
-  void couldNotOpen(const std::filesystem::path& path);  // Its bytes can still be measured.
-  void lost();                                           // One that was listed could not be read.
+  void couldNotOpen(const packscope::Input& input);  // Its bytes can still be measured.
+  void lost();                                       // One that was listed could not be read.
 
  private:
   struct Slot {
     DatasetPtr dataset{};
     std::stop_source loading{};
     bool isPending = false;
-    std::string ownTitle{};
+    std::string ownTitle{};  // Without its host.
   };
 
   struct Entry {
@@ -111,16 +120,18 @@ class DatasetList : public QAbstractItemModel {
     Slot whole{};
     std::map<std::string, Slot> items{};  // Those that have been ticked.
     bool isBeingOpened = false;
+    bool awaitsMachine = false;
     QStringList failures{};  // Since it was last read.
   };
 
   struct Arrival {
-    std::filesystem::path source;
+    Input source;
     std::optional<std::string> item;
     std::stop_token stop;
     Loaded loaded{};
     std::string failure{};
     bool hasBytes = false;
+    bool isUnreachable = false;
   };
 
   static int itemRowsOf(const ContentsPtr& contents) {
@@ -128,14 +139,16 @@ class DatasetList : public QAbstractItemModel {
                ? static_cast<int>(contents->items.size())
                : 0;
   }
-  int rowOf(const std::filesystem::path& source) const;
+  int rowOf(const Input& source) const;
   Entry& entryAt(const QModelIndex& index) const;
   void add(const DatasetChoice& choice);
   void setTicks(Entry& entry, bool ticked, std::set<std::string> items);
   std::vector<DatasetPtr> datasets(bool onlyTicked) const;
+  QString sizeTextOf(const Entry& entry) const;
 
   // In dataset_loading.cpp.
   void load(Entry& entry, const std::optional<std::string>& item, bool listsAgain = false);
+  static Arrival read(Arrival arrival, LoadOptions options, const std::string& name, RemoteMachine* machine);
   void takeArrivals();
   bool take(Arrival arrival);
   void takeContents(Entry& entry, ContentsPtr contents);
@@ -145,9 +158,16 @@ class DatasetList : public QAbstractItemModel {
   void takeFailure(Entry& entry, const Arrival& arrival);
   void clear(Slot& slot);
 
+  // In dataset_machines.cpp.
+  void awaitMachine(Entry& entry);
+  void loadWaiting(const std::string& host);
+  void stopWaiting(const std::string& host);
+  void removeAllOn(const std::string& host);
+
+  MachineList& machines_;
   std::vector<std::unique_ptr<Entry>> entries_;
-  std::map<std::filesystem::path, int> rows_;  // By source.
-  std::set<std::string> names_;
+  std::map<Input, int> rows_;
+  std::map<std::string, std::set<std::string>> names_;  // By host.
   std::vector<DatasetChoice> displaced_;  // The ticks before openAlone, until it has brought something.
   uint64_t sampleBytes_ = defaultSampleBytes;
   // Each change has every view plan again, so datasets that are read close together make one.

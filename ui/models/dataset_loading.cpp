@@ -6,8 +6,41 @@
 #include "ui/support/text.h"
 
 namespace packscope {
+namespace {
+
+bool hasBytesOn(RemoteMachine& machine, const std::filesystem::path& path, const std::stop_token& stop) try {
+  return !machine.listInput(path, {.limits = {.stop = stop}, .opening = Reading::ofBytes().opening})
+              ->items.empty();
+} catch (const Error&) {
+  return false;
+}
+
+}  // namespace
+
+DatasetList::Arrival DatasetList::read(Arrival arrival, LoadOptions options, const std::string& name,
+                                       RemoteMachine* machine) {
+  const std::filesystem::path& path = arrival.source.path;
+  options.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
+  if (arrival.item && !appliesTo(options.cuttings[0],
+                                 options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
+    options.cuttings = {{.rewritesPages = options.cuttings[0].rewritesPages}};
+  try {
+    arrival.loaded = machine ? machine->loadInput(path, options, name) : loadInput(path, options, name);
+    if (machine) arrival.loaded.datasets[0].source = path;  // The list knows it by this spelling.
+  } catch (const Error& failure) {
+    arrival.failure = failure.what();
+    arrival.isUnreachable = machine && !machine->isConnected();
+    if (!arrival.isUnreachable && !arrival.item)
+      arrival.hasBytes =
+          machine ? hasBytesOn(*machine, path, arrival.stop) : stampOf(path).value_or(FileStamp()).bytes > 0;
+  }
+  return arrival;
+}
 
 void DatasetList::load(Entry& entry, const std::optional<std::string>& item, bool listsAgain) {
+  const KnownMachine* machine = machines_.find(entry.choice.source.host);
+  if (entry.choice.source.isRemote() && !(machine && machine->isReady())) return awaitMachine(entry);
+  if (!item) entry.awaitsMachine = false;
   Slot& slot = item ? entry.items[*item] : entry.whole;
   slot.loading.request_stop();
   slot.loading = {};
@@ -22,21 +55,8 @@ void DatasetList::load(Entry& entry, const std::optional<std::string>& item, boo
   const Arrival asked{entry.choice.source, item, options.limits.stop};
   computeInBackground(
       this,
-      [asked, given = options, name = entry.name] {
-        Arrival arrival = asked;
-        LoadOptions options = given;
-        options.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
-        if (asked.item &&
-            !appliesTo(options.cuttings[0],
-                       options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
-          options.cuttings = {{.rewritesPages = options.cuttings[0].rewritesPages}};
-        try {
-          arrival.loaded = loadInput(asked.source, options, name);
-        } catch (const Error& failure) {
-          arrival.failure = failure.what();
-          arrival.hasBytes = stampOf(asked.source).value_or(FileStamp()).bytes > 0;
-        }
-        return arrival;
+      [asked, options, name = entry.name, remote = machine ? machine->remote : nullptr] {
+        return read(asked, options, name, remote.get());
       },
       [this](Arrival arrival) {
         arrivals_.push_back(std::move(arrival));
@@ -66,6 +86,11 @@ bool DatasetList::take(Arrival arrival) {
   Entry& entry = *entries_[row];
   Slot& slot = arrival.item ? entry.items[*arrival.item] : entry.whole;
   slot.isPending = false;
+  if (arrival.isUnreachable) {
+    entry.awaitsMachine = true;
+    machines_.noteUnreachable(arrival.source.host, qt(arrival.failure));
+    return true;
+  }
   if (!arrival.failure.empty()) {
     takeFailure(entry, arrival);
     return true;
@@ -76,7 +101,7 @@ bool DatasetList::take(Arrival arrival) {
   for (const QString& failure : std::exchange(entry.failures, {})) emit mended(failure);
   if (entry.isBeingOpened) displaced_.clear();
   if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) {
-    if (!entry.isPipe) emit opened(arrival.source);
+    if (!entry.isPipe && !arrival.source.isRemote()) emit opened(arrival.source.path);
     if (loaded.contents && !loaded.contents->notes.empty())
       emit noticed(qt(firstFew(loaded.contents->notes, ". ", 3)));
   }
@@ -118,7 +143,8 @@ DatasetPtr DatasetList::titled(Dataset dataset, const Entry& entry, const Slot& 
   // What follows the input's name tells of an item or a cutting.
   const std::string rest =
       slot.ownTitle.starts_with(entry.name) ? slot.ownTitle.substr(entry.name.size()) : "";
-  dataset.title = entry.choice.title.empty() ? slot.ownTitle : entry.choice.title + rest;
+  dataset.title =
+      onHost(entry.choice.title.empty() ? slot.ownTitle : entry.choice.title + rest, dataset.siteName());
   return std::make_shared<const Dataset>(std::move(dataset));
 }
 
@@ -142,9 +168,10 @@ bool DatasetList::takeDataset(const Entry& entry, Slot& slot, Dataset dataset) {
   if (const DatasetPtr& old = slot.dataset;
       old && old->hasSameMessages(dataset) && old->calls == dataset.calls &&
       old->cutting == dataset.cutting && old->isOpened == dataset.isOpened &&
+      old->machine().hasCpuOf(dataset.machine()) &&
       (!(dataset.isInPlace || dataset.isOpened) || old->stamp == dataset.stamp))
     return false;
-  slot.ownTitle = dataset.title;
+  slot.ownTitle = dataset.title.substr(0, dataset.title.size() - onHost({}, dataset.siteName()).size());
   if (const DatasetPtr old = std::exchange(slot.dataset, titled(std::move(dataset), entry, slot)))
     emit dropped(old);
   return true;

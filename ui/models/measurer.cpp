@@ -35,8 +35,15 @@ void Measurer::adopt(const Row& row, bool settled) {
   if (settled) settled_.insert(row);
 }
 
-void Measurer::reopenAdopted() {
-  for (const RowPtr& row : store_->findAll(adopted_)) {
+void Measurer::reopenAdopted() { reopen(adopted_); }
+
+void Measurer::reopenLost() {
+  if (isMeasuring()) abandonRun();  // The other machines' part goes on in the next.
+  reopen(std::exchange(lost_, {}));
+}
+
+void Measurer::reopen(const std::vector<RowKey>& keys) {
+  for (const RowPtr& row : store_->findAll(keys)) {
     if (row->status == Status::Cancelled) store_->forget({row->key()});
     if (row->status == Status::Cancelled || row->status == Status::Pending || isMeasured(row->status))
       settled_.erase(*row);
@@ -105,7 +112,8 @@ void Measurer::forget(const DatasetPtr& dataset) {
   store_->forget(dataset);
   for (auto key = firstIn(settled_); key != settled_.end() && key->dataset == dataset;)
     key = settled_.erase(key);
-  std::erase_if(adopted_, [&](const RowKey& key) { return key.dataset == dataset; });
+  for (std::vector<RowKey>* keys : {&adopted_, &lost_})
+    std::erase_if(*keys, [&](const RowKey& key) { return key.dataset == dataset; });
 }
 
 void Measurer::moveRows(const DatasetPtr& from, const DatasetPtr& to) {
@@ -201,7 +209,13 @@ void Measurer::start(std::vector<RowKey> keys) {
     const auto onProgress = [&](const Progress& progress) {
       post(stop, [this, progress] { emit progressed(progress); });
     };
-    measureInto(*store_, keys, settings, {onRow, onProgress}, stop);
+    const auto onLost = [&](const std::string& why) {
+      post(stop, [this, why = qt(why)] {
+        std::ranges::copy_if(running_, std::back_inserter(lost_), &Dataset::isRemote, &RowKey::dataset);
+        emit lost(why);
+      });
+    };
+    measureInto(*store_, keys, settings, {onRow, onProgress, onLost}, stop);
     post(stop, [this] {
       this->stop();
       emit finished();

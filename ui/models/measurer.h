@@ -25,6 +25,9 @@ class Measurer : public QObject {
   // Has the next measureNew take up the adopted rows where they were left.
   void reopenAdopted();
 
+  // The same for those that a lost connection left.
+  void reopenLost();
+
   // Turns to those of `keys` that no run has finished with, and leaves any others.
   void measureNew(const std::vector<RowKey>& keys);
   // From the next measureNew on, the other rows are timed in pairs with this configuration.
@@ -60,12 +63,14 @@ class Measurer : public QObject {
   void freed();
   void finished();  // A run has come to its end by itself.
   void rowFailed(const QString& message);
+  void lost(const QString& why);  // Another machine's part of the run has ended early.
 
  private:
   void start(std::vector<RowKey> keys);
   // What arrives after its run was abandoned is dropped.
   void post(const std::stop_token& stop, std::function<void()> deliver);
   void abandonRun();
+  void reopen(const std::vector<RowKey>& keys);
   void forgetRows(const std::vector<RowKey>& keys);
 
   std::shared_ptr<ResultStore> store_;
@@ -74,6 +79,7 @@ class Measurer : public QObject {
   std::optional<Spec> baseline_;
   std::set<RowKey> paired_;  // Settled with that baseline.
   std::vector<RowKey> adopted_;
+  std::vector<RowKey> lost_;
   bool isBusyOtherwise_ = false;  // With runAlone's work.
   QTimer news_;  // Gathers changes, since a view that is being worked out holds up the samples.
   std::stop_source stop_;

@@ -5,10 +5,29 @@
 
 #include "core/datasets/loader.h"
 #include "core/runs/run_source.h"
+#include "ui/models/input.h"
 #include "ui/support/background.h"
 #include "ui/support/text.h"
 
 namespace packscope {
+
+QString liveRunName(const std::string& host) { return (host.empty() ? "this machine" : qt(host)) + ", now"; }
+
+std::vector<OpenRun> byMachine(const std::vector<OpenRun>& runs) {
+  std::vector<OpenRun> all;
+  for (const OpenRun& whole : runs) {
+    const std::vector<StoredRun> parts = whole.run.byMachine();
+    if (parts.empty()) all.push_back(whole);
+    for (const StoredRun& part : parts) {
+      const std::string site = part.keys()[0].dataset->siteName();
+      const QString name = whole.isLive       ? liveRunName(site)
+                           : parts.size() > 1 ? qt(onHost(whole.name.toStdString(), site))
+                                              : whole.name;
+      all.push_back({name, whole.path, part, whole.isLive});
+    }
+  }
+  return all;
+}
 
 const OpenRun* RunList::shown() const {
   const auto found = std::ranges::find(runs_, shown_, &OpenRun::name);

@@ -7,13 +7,18 @@
 
 namespace packscope {
 
-constexpr const char* liveRunName = "this machine, now";
+// "this machine, now" or "node7, now".
+QString liveRunName(const std::string& host = {});
 
 struct OpenRun {
   QString name;
   std::filesystem::path path;  // Empty if it is in no file of the user's.
   StoredRun run;
+  bool isLive = false;
 };
+
+// Each machine's rows as a run of their own.
+std::vector<OpenRun> byMachine(const std::vector<OpenRun>& runs);
 
 // The saved runs that are open, as a source of the store's rows. One of them may be shown in place of the
 // live results.

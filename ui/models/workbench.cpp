@@ -22,11 +22,15 @@ Workbench::Workbench()
     emit selectionChanged();
   });
   connect(&datasets, &DatasetList::failed, this, &Workbench::failed);
+  connect(&datasets, &DatasetList::mended, this, &Workbench::mended);
   connect(&datasets, &DatasetList::noticed, this, &Workbench::noticed);
-  connect(&datasets, &DatasetList::couldNotOpen, this, [this](const std::filesystem::path& path) {
-    emit offered(
-        qt(path.filename().string()) + " could not be opened, but its bytes can be measured as they lie.",
-        "Measure its bytes", [this, path] { datasets.openAlone({path}, Reading::ofBytes()); });
+  connect(&datasets, &DatasetList::couldNotOpen, this, [this](const Input& input) {
+    emit offered(qt(onHost(input.path.filename(), input.host)) +
+                     " could not be opened, but its bytes can be measured as they lie.",
+                 "Measure its bytes", [this, input] {
+                   if (!input.isRemote() || machines.find(input.host))
+                     datasets.openAlone({input}, Reading::ofBytes());
+                 });
   });
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
   connect(&datasets, &DatasetList::renamed, &measurer, &Measurer::moveRows);
@@ -42,9 +46,27 @@ Workbench::Workbench()
   connect(&runs, &RunList::failed, this, &Workbench::failed);
   connect(this, &Workbench::selectionChanged, this, &Workbench::offerSteps);
   connect(this, &Workbench::selectionChanged, this, &Workbench::offerBoundedCodecs);
+  watchMachines();
 }
 
-void Workbench::start(const Paths& inputs, const Paths& plugins, const std::optional<Selection>& before) {
+Workbench::~Workbench() { judging_.request_stop(); }
+
+void Workbench::watchMachines() {
+  const auto retryText = [](const std::string& host) { return "Connect to " + qt(host); };
+  connect(&machines, &MachineList::changed, this, [this] { codecs.setOtherCatalogs(machines.catalogs()); });
+  connect(&machines, &MachineList::unreachable, this, [=, this](const std::string& host, const QString& why) {
+    emit failed(why);
+    emit offered("The datasets on " + qt(host) + " stay in the list, and wait for it.", retryText(host),
+                 [this, host] { datasets.retry(host); });
+  });
+  connect(&machines, &MachineList::mended, this, [=, this](const std::string& host, const QString& why) {
+    emit mended(why);
+    emit withdrawn(retryText(host));
+  });
+}
+
+void Workbench::start(const Paths& inputs, const Paths& plugins, const std::optional<Selection>& before,
+                      const std::optional<Host>& on) {
   const auto choose = [this, plugins, before] {
     if (before) {
       codecs.restore(before->codecs, before->variants);
@@ -69,6 +91,7 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
   if (const std::vector<std::string> names = bundledDatasets(); !names.empty())
     first.datasets = {{bundledPath(names[0]), true}};
   if (before) {
+    for (const Host& host : before->machines) machines.add(host);
     measurer.settings = before->engine;
     route.setRoute(before->route);
     setChunkBytes(before->chunkBytes);
@@ -79,8 +102,9 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
     for (const std::filesystem::path& path : inputs.empty() ? before->runs : Paths())
       runs.open(path, path == before->shownRun ? RunList::Then::Show : RunList::Then::Keep);
   }
+  if (on) machines.add(*on);
   listDatasets(before.value_or(first), inputs.empty());
-  open(inputs);
+  open(inputs, on ? on->name : "");
   route.loadLinks();
 }
 
@@ -115,6 +139,7 @@ Selection Workbench::selection() const {
     if (codec->isPlugin && codecs.choice(*codec).ticked) now.plugins.push_back(codec->module);
   }
   now.loss = loss_;
+  now.machines = machines.hosts();
   now.builds = buildsIn(distinct(codecs.specs(), &Spec::codec));
   for (const OpenRun& run : runs.all()) {
     if (!run.path.empty()) now.runs.push_back(run.path);
@@ -125,7 +150,8 @@ Selection Workbench::selection() const {
 Paths Workbench::inputs() const {
   Paths paths;
   for (const DatasetChoice& choice : datasets.choices()) {
-    paths.push_back(choice.source);
+    if (choice.source.isRemote()) continue;
+    paths.push_back(choice.source.path);
     if (!choice.reading.base.empty()) paths.push_back(choice.reading.base);
   }
   for (const OpenRun& run : runs.all()) {
@@ -137,13 +163,13 @@ Paths Workbench::inputs() const {
   return paths;
 }
 
-void Workbench::open(const Paths& inputs) {
-  Paths data;
+void Workbench::open(const Paths& inputs, const std::string& host) {
+  Inputs data;
   for (const std::filesystem::path& input : inputs) {
-    if (looksLikeRun(input)) {
+    if (host.empty() && looksLikeRun(input)) {
       runs.open(input, RunList::Then::Announce);
     } else {
-      data.push_back(input);
+      data.emplace_back(input, host);
     }
   }
   if (data.empty()) return;
@@ -166,14 +192,15 @@ std::vector<DatasetPtr> Workbench::shownDatasets() const {
 DatasetPtr Workbench::subject() const {
   const std::vector<DatasetPtr> shown = shownDatasets();
   auto found = std::ranges::find(shown, subjectName_, &Dataset::label);
-  if (found == shown.end()) found = std::ranges::find(shown, subjectName_, &Dataset::name);
+  if (found == shown.end())
+    found = std::ranges::find(shown, subjectName_, [](const DatasetPtr& one) { return fullNameOf(*one); });
   if (found != shown.end()) return *found;
   return shown.empty() || (!savedRun() && datasets.isLoading()) ? nullptr : shown[0];
 }
 
 void Workbench::setSubject(const DatasetPtr& dataset) {
   if (!savedRun()) emit datasets.picked(datasets.indexOf(dataset));
-  subjectName_ = savedRun() ? dataset->label() : dataset->name;
+  subjectName_ = savedRun() ? dataset->label() : fullNameOf(*dataset);
   emit selectionChanged();
 }
 
@@ -197,7 +224,7 @@ void Workbench::clearRecent() {
 void Workbench::noticeChangedInputs() {
   std::set<std::filesystem::path> sources;
   for (const DatasetPtr& dataset : datasets.ticked()) {
-    if (!sources.insert(dataset->source).second) continue;
+    if (dataset->isRemote() || !sources.insert(dataset->source).second) continue;
     computeInBackground(
         this, [dataset] { return std::pair(changeSinceReading(*dataset), stampOf(dataset->source)); },
         [this, dataset](const std::pair<std::optional<std::string>, std::optional<FileStamp>>& now) {
@@ -212,6 +239,10 @@ void Workbench::noticeChangedInputs() {
 
 QString Workbench::whyEmpty() const {
   if (savedRun()) return "This run has no results to show here. Choose another under Showing, or close it.";
+  if (const QString host = qt(datasets.awaitedHost()); !host.isEmpty() && datasets.ticked().empty())
+    return datasets.isLoading()
+               ? "Connecting to " + host + "…"
+               : host + " cannot be reached. Click its dataset to try again, or tick another.";
   if (datasets.rowCount() == 0 || datasets.isLoading()) return "Reading the data…";
   if (datasets.ticked().empty()) return "Tick a dataset, or drop a file or folder here.";
   if (codecs.catalog().codecs().empty()) return "Looking for codecs…";

@@ -29,6 +29,7 @@ struct Selection {
   Paths recent{};
   std::vector<Build> builds{};
   Loss loss{};
+  std::vector<Host> machines{};
 };
 
 // The state that the pages share. They know it, and not each other.
@@ -37,17 +38,20 @@ class Workbench : public QObject {
 
  public:
   Workbench();
+  ~Workbench() override;
 
   const std::shared_ptr<ResultStore> results = std::make_shared<ResultStore>();
-  DatasetList datasets;
+  MachineList machines;
+  DatasetList datasets{machines};
   CodecSelection codecs;
   RouteChoice route;
   Measurer measurer{results};
   RunList runs{results};
 
   // Lists the codecs and loads the datasets. With no `inputs`, those that were ticked `before` are
-  // ticked again, or else the first bundled one.
-  void start(const Paths& inputs, const Paths& plugins = {}, const std::optional<Selection>& before = {});
+  // ticked again, or else the first bundled one. The `inputs` lie `on` that machine, if one is named.
+  void start(const Paths& inputs, const Paths& plugins = {}, const std::optional<Selection>& before = {},
+             const std::optional<Host>& on = {});
   // Whether all that `start` began has arrived, apart from the datasets' bytes.
   bool hasStarted() const { return hasCodecs_ && !runs.isLoading(); }
   Selection selection() const;
@@ -56,8 +60,8 @@ class Workbench : public QObject {
   void loadPlugins(const Paths& paths);
   // Adds its codecs, and ticks those whose namesakes are ticked.
   void addBuild(const std::filesystem::path& prefix);
-  // Each input is a dataset, a saved run or lzbench's results.
-  void open(const Paths& inputs);
+  // Each input is a dataset or, on this machine, a saved run or lzbench's results.
+  void open(const Paths& inputs, const std::string& host = {});
 
   uint64_t chunkBytes() const { return chunkBytes_; }
   void setChunkBytes(uint64_t bytes);
@@ -96,6 +100,7 @@ class Workbench : public QObject {
   void selectionChanged();
   void recentChanged();
   void failed(const QString& message);
+  void mended(const QString& failure);
   void noticed(const QString& message);
   void offered(const QString& message, const QString& actionText, const std::function<void()>& action);
   void withdrawn(const QString& actionText);
@@ -104,6 +109,7 @@ class Workbench : public QObject {
  private:
   void loadEach(Paths plugins, const std::function<void()>& then);
   void loadEach(std::vector<Build> builds, const std::function<void()>& then);
+  void watchMachines();
   void offerSteps();
   void offerBoundedCodecs();
   void listDatasets(const Selection& before, bool keepTicks);
@@ -113,6 +119,7 @@ class Workbench : public QObject {
   std::string subjectName_;
   std::pair<std::weak_ptr<const Dataset>, uint64_t> judgedForSteps_;  // With its chunk size.
   std::vector<Steps> offeredSteps_;
+  std::stop_source judging_;
   bool hasCodecs_ = false;
   bool hasFloats_ = false;
   bool lacksBoundedCodecs_ = false;

@@ -93,11 +93,16 @@ void Workbench::offerSteps() {
     return;
   judgedForSteps_ = {dataset, chunkBytes_};
   emit withdrawn(take);
+  std::exchange(judging_, {}).request_stop();
   if (!dataset) return;
   // Nothing else uses a base.
   if (dataset->base) return codecs.addVariants({{.usesEarlier = true}});
   computeInBackground(
-      this, [dataset, chunkBytes = chunkBytes_] { return promisingSteps(*dataset, chunkBytes); },
+      this,
+      [dataset, chunkBytes = chunkBytes_, stop = judging_.get_token()] {
+        return dataset->isRemote() ? dataset->site->source->promisingSteps(dataset, chunkBytes, stop)
+                                   : promisingSteps(*dataset, chunkBytes);
+      },
       [this, dataset, isAdded, chunkBytes = chunkBytes_](const std::vector<Steps>& steps) {
         if (steps.empty() || dataset != subject() || chunkBytes != chunkBytes_ ||
             std::ranges::any_of(steps, isAdded))

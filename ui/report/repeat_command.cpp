@@ -35,6 +35,9 @@ QString optionsFor(const std::vector<RowKey>& keys, const std::string& baseline,
   const Dataset& dataset = *keys[0].dataset;
   const Dataset::Asked& asked = dataset.asked;
   CommandLine command("");
+  // A merged run's sites are kinds of CPU, and no hosts.
+  if (dataset.site && !dataset.site->name.starts_with(dataset.site->machine.cpu))
+    command.add("--on", dataset.site->name);
   command.addIf(asked.opensAll, "--contents").addIf(asked.isEachAlone, "--each");
   for (const std::string& pattern : asked.patterns) command.add("--select", pattern);
   if (!asked.type.empty()) command.add("--type", asked.type);

@@ -68,10 +68,27 @@ Report::Part partOnChanges(const std::vector<OpenRun>& runs, const Report::Optio
   return part;
 }
 
+// A machine that has given nothing does not cost the others their report.
+std::vector<OpenRun> measuredByMachine(const std::vector<OpenRun>& runs) {
+  std::vector<OpenRun> all;
+  for (const OpenRun& whole : runs) {
+    std::vector<OpenRun> parts = byMachine({whole});
+    std::erase_if(parts, [](const OpenRun& part) {
+      return std::ranges::none_of(part.run.read().rows, isMeasured, &Row::status);
+    });
+    if (parts.empty()) parts = {whole};
+    std::ranges::move(parts, std::back_inserter(all));
+  }
+  return all;
+}
+
 }  // namespace
 
-Report::Report(const std::vector<OpenRun>& runs, const Options& options) : theme(options.theme) {
+Report::Report(const std::vector<OpenRun>& given, const Options& options) : theme(options.theme) {
+  const std::vector<OpenRun> runs = measuredByMachine(given);
   if (runs.size() > 1) parts.push_back(partOnChanges(runs, options));
+  // The machines of one run may well have measured different data.
+  if (given.size() == 1 && !parts.empty() && parts[0].views.empty()) parts.clear();
   Run all;  // Only to name the data and the method, never for figures.
   for (const OpenRun& open : runs) {
     Run run = open.run.read();

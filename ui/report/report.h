@@ -44,8 +44,9 @@ struct Report {
     QString command{};
   };
 
-  // The first run is the one that the others are compared with. Throws an Error if one has no figures.
-  Report(const std::vector<OpenRun>& runs, const Options& options);
+  // The first run is the one that the others are compared with. Each machine's rows are a run of their own.
+  // Throws an Error if one has no figures.
+  Report(const std::vector<OpenRun>& given, const Options& options);
 
   Theme theme;
   std::string title;

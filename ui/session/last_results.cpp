@@ -40,9 +40,11 @@ Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool wi
 }
 
 void addRowsOfLoadingDatasets(Run& run, const Run& earlier, const Workbench& workbench) {
-  const std::set<std::string> loading = workbench.datasets.namesLoading();
+  const std::set<std::string> loading = workbench.datasets.namesLoading(true);
   for (Row row : earlier.rows) {
-    if (loading.contains(row.dataset->name) && takeUpSpec(row.spec, workbench.codecs.catalog()))
+    // Another machine's libraries are not known until it answers.
+    if (loading.contains(fullNameOf(*row.dataset)) &&
+        (row.dataset->site || takeUpSpec(row.spec, workbench.codecs.catalog())))
       run.rows.push_back(std::move(row));
   }
 }
@@ -52,7 +54,7 @@ bool isFromHere(const Run& run) {
 }
 
 std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr>& datasets,
-                                   const Catalog& catalog) {
+                                   const CodecSelection& codecs) {
   std::multimap<uint64_t, DatasetPtr> byHash;
   for (const DatasetPtr& dataset : datasets) byHash.emplace(dataset->hash, dataset);
   std::vector<Row> rows;
@@ -60,7 +62,10 @@ std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr
     for (auto [same, end] = byHash.equal_range(old.dataset->hash); same != end; ++same) {
       Row row = old;
       row.dataset = same->second;
-      if (old.dataset->hasSameMessages(*row.dataset) && takeUpSpec(row.spec, catalog))
+      const bool isSameMachine = old.dataset->siteName() == row.dataset->siteName() &&
+                                 old.dataset->machine().hasCpuOf(row.dataset->machine());
+      if (isSameMachine && old.dataset->hasSameMessages(*row.dataset) &&
+          takeUpSpec(row.spec, codecs.catalogFor(*row.dataset)))
         rows.push_back(std::move(row));
     }
   }

@@ -9,15 +9,16 @@ namespace packscope {
 // quick to write. Those that wait in a run that is under way are among them only `withWaiting`.
 Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool withWaiting);
 
-// Adds the rows of `earlier` that cannot be taken up yet, since their dataset is still being read.
+// Adds the rows of `earlier` that cannot be taken up yet, since their dataset is still being read or waits
+// for its machine.
 void addRowsOfLoadingDatasets(Run& run, const Run& earlier, const Workbench& workbench);
 
 // Whether this Packscope on this machine could have measured `run`.
 bool isFromHere(const Run& run);
 
-// Those of `kept` that were measured on the same bytes as one of `datasets` and with the libraries of
-// `catalog`, made ready to be measured further.
+// Those of `kept` that were measured on the same bytes and machine as one of `datasets`, and with the
+// libraries that it has now, made ready to be measured further.
 std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr>& datasets,
-                                   const Catalog& catalog);
+                                   const CodecSelection& codecs);
 
 }  // namespace packscope

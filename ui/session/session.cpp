@@ -48,7 +48,7 @@ Session::~Session() {
   writer_.waitForDone();
 }
 
-void Session::start(const Paths& inputs, const Paths& plugins) {
+void Session::start(const Paths& inputs, const Paths& plugins, const std::optional<Host>& on) {
   std::optional<Selection> before;
   try {
     if (isThere(statePath())) {
@@ -61,8 +61,8 @@ void Session::start(const Paths& inputs, const Paths& plugins) {
     setAside(statePath(), failure.what());
   }
 
-  const auto begin = [this, inputs, plugins, before] {
-    workbench_.start(inputs, plugins, before);
+  const auto begin = [this, inputs, plugins, before, on] {
+    workbench_.start(inputs, plugins, before, on);
     timer_.start(1s);
   };
   if (!isThere(resultsPath())) return begin();
@@ -128,10 +128,10 @@ void Session::adoptRows() {
   if (!lastResults_ || !isFromHere(*lastResults_) || workbench_.codecs.catalog().codecs().empty()) return;
   std::vector<DatasetPtr> arrived = workbench_.datasets.loaded();
   std::erase_if(arrived,
-                [this](const DatasetPtr& dataset) { return !adopted_.insert(dataset->name).second; });
+                [this](const DatasetPtr& dataset) { return !adopted_.insert(fullNameOf(*dataset)).second; });
   if (arrived.empty()) return;
   // One more pass brings back the chunks that were too many to save. After a crash nothing starts unasked.
-  for (const Row& row : rowsThatStillHold(*lastResults_, arrived, workbench_.codecs.catalog()))
+  for (const Row& row : rowsThatStillHold(*lastResults_, arrived, workbench_.codecs))
     workbench_.measurer.adopt(
         row, wasInterrupted_ || row.chunks || !row.dataset->hasFewMessages() || !isMeasured(row.status));
 }

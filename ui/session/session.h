@@ -21,7 +21,7 @@ class Session : public QObject {
   ~Session() override;
 
   // In place of Workbench::start. Call it before the window is shown.
-  void start(const Paths& inputs, const Paths& plugins = {});
+  void start(const Paths& inputs, const Paths& plugins = {}, const std::optional<Host>& on = {});
 
  private:
   void takeLastResults(Run run);
@@ -37,7 +37,7 @@ class Session : public QObject {
   Descriptor lock_;
   bool wasInterrupted_ = false;
   std::shared_ptr<const Run> lastResults_;
-  std::set<std::string> adopted_;  // By name.
+  std::set<std::string> adopted_;  // By full name.
   bool resultsChanged_ = false;
   bool hasComplained_ = false;
   bool hasOfferedResults_ = false;

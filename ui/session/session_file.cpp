@@ -22,7 +22,7 @@ Paths pathsAt(const Json& object, const char* key) {
 }
 
 Json toJson(const DatasetChoice& choice) {
-  Json json{{"input", pathToJson(inputFor(choice.source))}, {"ticked", choice.ticked}};
+  Json json{{"input", pathToJson(choice.source.argument())}, {"ticked", choice.ticked}};
   const auto& [opening, cutting, base] = choice.reading;
   if (!base.empty()) json["base"] = pathToJson(base);
   if (!opening.type.empty()) json["type"] = opening.type;
@@ -33,8 +33,9 @@ Json toJson(const DatasetChoice& choice) {
   return json;
 }
 
-DatasetChoice datasetChoiceFrom(const Json& json) {
-  DatasetChoice choice{bundledPath(pathFromJson(json.at("input"))),
+DatasetChoice datasetChoiceFrom(const Json& json, const std::string& host) {
+  const std::filesystem::path path = pathFromJson(json.at("input"));
+  DatasetChoice choice{{host.empty() ? bundledPath(path) : path, host},
                        valueAt<bool>(json, "ticked"),
                        {{json.contains("contents")}}};
   if (json.contains("type")) choice.reading.opening.type = parsePlainType(textAt(json, "type"));
@@ -43,6 +44,14 @@ DatasetChoice datasetChoiceFrom(const Json& json) {
   if (json.contains("title")) choice.title = textAt(json, "title");
   if (json.contains("items")) choice.tickedItems = valueAt<std::set<std::string>>(json, "items");
   return choice;
+}
+
+Json datasetsOn(const std::string& host, const Selection& selection) {
+  Json json = Json::array();
+  for (const DatasetChoice& choice : selection.datasets) {
+    if (choice.source.host == host) json.push_back(toJson(choice));
+  }
+  return json;
 }
 
 Json toJson(const Route& route) {
@@ -122,7 +131,12 @@ Selection selectionFrom(const Json& json) {
                       .shownRun = pathFromJson(json.at("shown_run")),
                       .recent = pathsAt(json, "recent")};
   for (const Json& dataset : arrayAt(json, "datasets"))
-    selection.datasets.push_back(datasetChoiceFrom(dataset));
+    selection.datasets.push_back(datasetChoiceFrom(dataset, {}));
+  for (const Json& machine : json.contains("machines") ? arrayAt(json, "machines") : Json::array()) {
+    const Host& host = selection.machines.emplace_back(Host::parse(textAt(machine, "host")));
+    for (const Json& dataset : arrayAt(machine, "datasets"))
+      selection.datasets.push_back(datasetChoiceFrom(dataset, host.name));
+  }
   for (const Json& build : json.contains("builds") ? arrayAt(json, "builds") : Json::array())
     selection.builds.push_back({textAt(build, "name"), pathFromJson(build.at("prefix"))});
   for (const auto& [name, choice] : json.at("codecs").items())
@@ -143,14 +157,12 @@ Selection selectionFrom(const Json& json) {
 
 std::string toJsonText(const SessionState& state) {
   const Selection& selection = state.selection;
-  Json datasets = Json::array();
-  for (const DatasetChoice& choice : selection.datasets) datasets.push_back(toJson(choice));
   Json codecs = Json::object();
   for (const auto& [name, choice] : selection.codecs)
     codecs[name] = {{"ticked", choice.ticked}, {"levels", choice.levels}, {"parameters", choice.parameters}};
   Json json{{"format", sessionFormat},
             {"running", state.wasRunning},
-            {"datasets", datasets},
+            {"datasets", datasetsOn({}, selection)},
             {"plugins", toJson(selection.plugins)},
             {"codecs", codecs},
             {"filters", selection.variants},
@@ -165,6 +177,9 @@ std::string toJsonText(const SessionState& state) {
             {"shown_run", pathToJson(selection.shownRun)},
             {"recent", toJson(selection.recent)},
             {"layout", toJson(state.layout)}};
+  // Apart from the others, which a release that knows no machines takes for its own.
+  for (const Host& host : selection.machines)
+    json["machines"].push_back({{"host", host.text()}, {"datasets", datasetsOn(host.name, selection)}});
   for (const Build& build : selection.builds)
     json["builds"].push_back({{"name", build.name}, {"prefix", pathToJson(build.prefix)}});
   if (!selection.loss.bounds.empty()) json["error_bounds"] = textOf(selection.loss.bounds);

@@ -33,10 +33,18 @@ QString settingsText(const CodecInfo& codec, const CodecChoice& choice) {
   return parts.isEmpty() && hasSettings(codec) ? "default" : parts.join(' ');
 }
 
-QString tooltipOf(const CodecInfo& codec) {
+QString libraryIn(const Catalog& catalog, const std::string& name) {
+  const CodecPtr codec = catalog.find(name);
+  return codec && codec->available() ? qt(codec->library + ' ' + codec->versionText()) : "not installed";
+}
+
+QString tooltipOf(const CodecInfo& codec, const CodecSelection& selection) {
   if (!codec.available())
     return detailsTooltip(qt(codec.name), {}, "Not available: " + qt(codec.whyUnavailable));
-  QList<std::pair<QString, QString>> rows{{"Library", qt(codec.library + ' ' + codec.versionText())}};
+  QList<std::pair<QString, QString>> rows{
+      {selection.otherCatalogs().empty() ? "Library" : "Here", libraryIn(selection.catalog(), codec.name)}};
+  for (const auto& [host, catalog] : selection.otherCatalogs())
+    rows.emplace_back("On " + qt(host), libraryIn(catalog, codec.name));
   if (codec.hasLevels()) rows.emplace_back("Levels", qt(codec.levelsText()));
   if (codec.maxDictionary || codec.takesStreams)
     rows.emplace_back("Takes", codec.maxDictionary && codec.takesStreams ? "dict+ and stream+"
@@ -97,13 +105,13 @@ CodecPicker::CodecPicker(CodecSelection& selection)
 void CodecPicker::listCodecs() {
   const QSignalBlocker quiet(tree_);
   preset_->clear();
-  for (const Preset& preset : presets(selection_.catalog())) {
+  for (const Preset& preset : presets(selection_.offered())) {
     preset_->addItem(qt(preset.name));
     preset_->setItemData(preset_->count() - 1, qt(preset.description), Qt::ToolTipRole);
   }
   tree_->clear();
   QTreeWidgetItem* family = nullptr;
-  for (const CodecPtr& codec : inListOrder(selection_.catalog().codecs())) {
+  for (const CodecPtr& codec : inListOrder(selection_.offered().codecs())) {
     if (codec->name == copyCodec || (codec->isOtherBuild() && !codec->available())) continue;
     if (!family || family->text(0) != familyOf(*codec)) {
       family = new QTreeWidgetItem(tree_, {familyOf(*codec)});
@@ -112,10 +120,15 @@ void CodecPicker::listCodecs() {
     }
     auto* item = new QTreeWidgetItem(family, {qt(codec->name)});
     item->setDisabled(!codec->available());
-    item->setToolTip(0, tooltipOf(*codec));
+    item->setToolTip(0, tooltipOf(*codec, selection_));
+    if (codec->available() && codec->module.empty()) {  // Only another machine has it.
+      QFont slanted = tree_->font();
+      slanted.setItalic(true);
+      item->setFont(0, slanted);
+    }
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
   }
-  tree_->setColumnWidth(0, buildsIn(selection_.catalog().codecs()).empty() ? 126 : 176);
+  tree_->setColumnWidth(0, buildsIn(selection_.offered().codecs()).empty() ? 126 : 176);
   tree_->expandAll();
   applySearch();
 }
@@ -196,7 +209,7 @@ void CodecPicker::edit(const QTreeWidgetItem* item) {
 }
 
 CodecPtr CodecPicker::codecOf(const QTreeWidgetItem* item) const {
-  return item->parent() ? selection_.catalog().find(item->text(0).toStdString()) : nullptr;
+  return item->parent() ? selection_.offered().find(item->text(0).toStdString()) : nullptr;
 }
 
 void CodecPicker::changeEvent(QEvent* event) {

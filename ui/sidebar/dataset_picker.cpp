@@ -15,6 +15,24 @@ namespace {
 
 constexpr int rowHeight = 38;
 
+// A tag before the size. Returns the width that it takes.
+int paintHost(QPainter& painter, const QRect& box, const QString& host) {
+  if (host.isEmpty()) return 0;
+  const Theme& theme = currentTheme();
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setFont(uiFont(11, QFont::DemiBold));
+  const QString text = painter.fontMetrics().elidedText(host, Qt::ElideRight, box.width() / 3);
+  const QRect tag(box.left(), box.bottom() - 13, painter.fontMetrics().horizontalAdvance(text) + 10, 15);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme.tinted(theme.accent, 0.22));
+  painter.drawRoundedRect(tag, 4, 4);
+  painter.setPen(theme.text);
+  painter.drawText(tag, Qt::AlignCenter, text);
+  painter.restore();
+  return tag.width() + 5;
+}
+
 // The title over the size. A click on the box ticks one more; a click on the text ticks only that one.
 // An arrow at the end unfolds the items.
 class DatasetDelegate : public QStyledItemDelegate {
@@ -36,14 +54,16 @@ class DatasetDelegate : public QStyledItemDelegate {
       QIcon(view_->isExpanded(index) ? ":/icons/down.svg" : ":/icons/right.svg")
           .paint(painter, QRect(box.right() + 6, box.center().y() - 7, 14, 14));
     }
+    const int taken = paintHost(*painter, box, index.data(DatasetList::HostRole).toString());
     const auto line = [&](int role, Qt::AlignmentFlag side, int pixels, const QColor& color) {
       QFont font = option.font;
       font.setPixelSize(pixels);
       painter->setFont(font);
       painter->setPen(color);
       painter->drawText(
-          box, side | Qt::TextSingleLine,
-          painter->fontMetrics().elidedText(index.data(role).toString(), Qt::ElideMiddle, box.width()));
+          box.adjusted(side == Qt::AlignBottom ? taken : 0, 0, 0, 0), side | Qt::TextSingleLine,
+          painter->fontMetrics().elidedText(index.data(role).toString(), Qt::ElideMiddle,
+                                            box.width() - (side == Qt::AlignBottom ? taken : 0)));
     };
     line(Qt::DisplayRole, Qt::AlignTop, 13, currentTheme().text);
     line(DatasetList::SizeRole, Qt::AlignBottom, 11, currentTheme().muted);

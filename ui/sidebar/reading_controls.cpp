@@ -66,7 +66,7 @@ ReadingControls::ReadingControls(DatasetList& datasets)
 
 void ReadingControls::showFor(const QModelIndex& index) {
   const ContentsPtr contents = index.isValid() ? datasets_.contentsAt(index) : nullptr;
-  if (!contents) return hide();
+  if (!contents || contents->items.empty()) return hide();
   source_ = datasets_.sourceAt(index);
   const Reading reading = datasets_.readingOf(source_);
   const bool isBytes = !reading.opening.opensAll && (!reading.opening.type.empty() || !contents->isOpened);

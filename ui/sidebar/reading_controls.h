@@ -25,7 +25,7 @@ class ReadingControls : public QWidget {
   QToolButton* bytes_;
   QLabel* label_;  // Where there is room.
   QComboBox* cutting_;
-  std::filesystem::path source_;
+  Input source_;
   std::weak_ptr<const Contents> listedFor_;
 };
 

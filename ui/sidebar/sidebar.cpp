@@ -20,12 +20,17 @@ namespace packscope {
 namespace {
 
 std::string factsOf(const Run& run) {
-  std::string facts =
-      run.isImported()
-          ? "Measured by lzbench, which does not tell on what machine.\n"
-          : fmt::format("Measured {}\nwith Packscope {}\n\n{}\n{}, {}\n{}\n", daysMeasured(run),
-                        run.packscopeVersion, run.machine.cpu, counted(run.machine.cores, "core", "cores"),
-                        formatBytes(static_cast<double>(run.machine.memoryBytes)), run.machine.system);
+  std::string facts = run.isImported() ? "Measured by lzbench, which does not tell on what machine.\n"
+                                       : fmt::format("Measured {}\nwith Packscope {}\n", daysMeasured(run),
+                                                     run.packscopeVersion);
+  for (const Run& part : run.isImported() ? std::vector<Run>() : run.byMachine()) {
+    const Machine& machine = part.machine;
+    const std::string site = part.rows[0].dataset->siteName();
+    facts +=
+        fmt::format("\n{}\n{}, {}\n{}\n", site.starts_with(machine.cpu) ? site : onHost(machine.cpu, site),
+                    counted(machine.cores, "core", "cores"),
+                    formatBytes(static_cast<double>(machine.memoryBytes)), machine.system);
+  }
   const std::vector<DatasetPtr> datasets = run.datasets();
   constexpr size_t mostNamed = 6;
   for (const DatasetPtr& dataset : std::span(datasets).first(std::min(datasets.size(), mostNamed)))
@@ -38,6 +43,7 @@ std::string factsOf(const Run& run) {
 
 Sidebar::Sidebar(Workbench& workbench, QMenu* addMenu)
     : runs_(workbench.runs),
+      machines_(workbench.machines),
       layout_(new QVBoxLayout(this)),
       stack_(new QStackedLayout),
       showing_(makeCombo("Showing")),
@@ -60,6 +66,7 @@ Sidebar::Sidebar(Workbench& workbench, QMenu* addMenu)
   stack_->addWidget(makeSavedRunPanel());
 
   connect(&runs_, &RunList::shownChanged, this, &Sidebar::showRuns);
+  connect(&machines_, &MachineList::changed, this, &Sidebar::showRuns);
   connect(showing_, &QComboBox::activated, this,
           [this](int index) { runs_.show(index ? &runs_.all().at(index - 1) : nullptr); });
   showRuns();
@@ -84,7 +91,7 @@ QWidget* Sidebar::makeSavedRunPanel() {
 void Sidebar::showRuns() {
   const OpenRun* shown = runs_.shown();
   showing_->clear();
-  showing_->addItem(liveRunName);
+  showing_->addItem(liveRunName(machines_.all().empty() ? "" : "all machines"));
   for (const OpenRun& run : runs_.all()) showing_->addItem(run.name);
   showing_->setCurrentIndex(shown ? static_cast<int>(shown - runs_.all().data()) + 1 : 0);
   showing_->parentWidget()->setHidden(runs_.all().empty());

@@ -27,6 +27,7 @@ class Sidebar : public QFrame {
   void showRuns();
 
   RunList& runs_;
+  const MachineList& machines_;
   QVBoxLayout* layout_;
   QStackedLayout* stack_;
   QComboBox* showing_;

@@ -21,7 +21,8 @@ namespace {
 
 bool asksTheSame(const TransferAnswer::Question& a, const TransferAnswer::Question& b) {
   return a.dataset == b.dataset && a.chunkBytes == b.chunkBytes && a.spec == b.spec &&
-         a.route.volumeBytes == b.route.volumeBytes && describe(a.route) == describe(b.route);
+         a.route.farEnd == b.route.farEnd && a.route.volumeBytes == b.route.volumeBytes &&
+         describe(a.route) == describe(b.route);
 }
 
 QToolButton* makeOtherGoalsButton(Workbench& workbench) {
@@ -45,6 +46,7 @@ QToolButton* makeOtherGoalsButton(Workbench& workbench) {
 RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
     : Page("Remote GPU", workbench),
       datasets_(new DatasetBox(workbench)),
+      farEnd_(new FarEndRow(workbench)),
       chunk_(remembered(new SizeBox("Transfer chunk size", defaultTransferChunk))),
       savedChunk_(makeLabel()),
       showTime_(remembered(makeToggle("Show time", "Time instead of speed-up"))),
@@ -72,9 +74,10 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   middle->addWidget(makeCard(lanes_));
   middle->setHandleWidth(8);
   middle->setSizes({6200, 3800});
-  layOutPage(makeColumn({makeCard(new RouteControls(workbench.route, actions, chunk)), verdict_}, nullptr, 8),
-             middle, makeCard(timeline_), 0.6);
+  QWidget* route = makeColumn({new RouteControls(workbench.route, actions, chunk), farEnd_}, nullptr);
+  layOutPage(makeColumn({makeCard(route), verdict_}, nullptr, 8), middle, makeCard(timeline_), 0.6);
 
+  connect(farEnd_, &FarEndRow::changed, this, &Page::wantedRowsChanged);
   connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
   connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
   connect(showTime_, &QToolButton::toggled, this, &RemoteGpuPage::refreshSoon);
@@ -86,6 +89,9 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   });
   connect(check_, &QToolButton::clicked, this, [this](bool on) {
     showCheck(nullptr);
+    if (const DatasetPtr dataset = this->workbench().subject(); on && dataset && dataset->isRemote())
+      return emit this->workbench().noticed(qt("A real link is checked with the bytes, which stay on " +
+                                               dataset->siteName() + ". Run 'packscope-cli send' there."));
     if (on && hasLiveData())
       makeLinkCheckDialog(this, [this](const wire::ClientSettings& settings) {
         checkOnRealLink(settings);
@@ -95,7 +101,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   connect(lanes_, &GridView::selectedByUser, this, [this](const QStringList& ids) { pick(ids.value(0)); });
 }
 
-std::vector<RowKey> RemoteGpuPage::wantedRows() const {
+std::vector<RowKey> RemoteGpuPage::nearRows() const {
   if (workbench().savedRun() || !workbench().subject()) return {};
   std::vector<RowKey> rows = workbench().loss().addTo(
       planRows({workbench().subject()}, workbench().codecs.specs(), chunk_->bytes()));
@@ -107,19 +113,26 @@ std::vector<RowKey> RemoteGpuPage::wantedRows() const {
       if (isAllowed && std::ranges::count(rows, key) == 0) rows.push_back(key);
     }
   }
+  return rows;
+}
+
+std::vector<RowKey> RemoteGpuPage::wantedRows() const {
+  std::vector<RowKey> rows = nearRows();
+  for (size_t i = 0, near = farEnd_->dataset() ? rows.size() : 0; i < near; ++i)
+    rows.push_back(rows[i].with(farEnd_->dataset()));
   std::ranges::move(planScaling(rows, workbench().route.route().threads), std::back_inserter(rows));
   return rows;
 }
 
 bool RemoteGpuPage::hasLiveData() {
   const DatasetPtr dataset = workbench().subject();
-  if (dataset && dataset->hasBytes() && !workbench().codecs.catalog().codecs().empty()) return true;
+  if (dataset && dataset->canBeMeasured() && !workbench().codecs.catalog().codecs().empty()) return true;
   emit workbench().noticed("That needs the data itself: tick a dataset, and close any saved run.");
   return false;
 }
 
 void RemoteGpuPage::checkOnRealLink(wire::ClientSettings settings) {
-  if (!hasLiveData()) return;
+  if (!hasLiveData() || !workbench().subject()->hasBytes()) return;
   const Route& route = workbench().route.route();
   settings.hello.threads = route.threads;
   settings.hello.schedule = route.schedule;
@@ -151,8 +164,10 @@ void RemoteGpuPage::findTheBest() {
   if (!hasLiveData()) return;
   showCheck(nullptr);
   const DatasetPtr dataset = workbench().subject();
+  if (farEnd_->dataset())
+    emit workbench().noticed("The search times the near end alone. Its best are then measured at both ends.");
   workbench().measurer.search({.dataset = dataset,
-                               .catalog = workbench().codecs.catalog(),
+                               .catalog = workbench().codecs.catalogFor(*dataset),
                                .question = {workbench().route.route()},
                                .bounds = workbench().loss().bounds},
                               [this](const Recommendation& found) { adopt(found); });
@@ -166,8 +181,9 @@ void RemoteGpuPage::adopt(const Recommendation& found) {
 }
 
 TransferAnswer::Question RemoteGpuPage::question() const {
-  return {workbench().subject(), chunk_->bytes(), workbench().route.route(), workbench().route.links(),
-          selectedSpec_};
+  Route route = workbench().route.route();
+  route.farEnd = farEnd_->dataset();
+  return {workbench().subject(), chunk_->bytes(), route, workbench().route.links(), selectedSpec_};
 }
 
 void RemoteGpuPage::refresh() {
@@ -275,7 +291,7 @@ LazyTable RemoteGpuPage::readableTable() const { return checked_ ? table() : Pag
 
 QString RemoteGpuPage::command() const {
   const OpenRun* saved = workbench().runs.shown();
-  if (!saved) return transferCommandFor(workbench(), wantedRows());
+  if (!saved) return transferCommandFor(workbench(), nearRows(), farEnd_->dataset());
   if (saved->path.empty() || !shown_) return {};
   return CommandLine("packscope plot")
       .add(saved->path.string())

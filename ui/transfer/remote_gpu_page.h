@@ -2,6 +2,7 @@
 
 #include "ui/page/page.h"
 #include "ui/parts/dataset_box.h"
+#include "ui/transfer/far_end_row.h"
 #include "ui/transfer/link_check_plot.h"
 #include "ui/transfer/transfer_answer.h"
 
@@ -28,7 +29,9 @@ class RemoteGpuPage : public Page {
   LazyTable table() const override;
   LazyTable readableTable() const override;
   bool hasResults() const override { return checked_ || shown_; }
-  bool isComplete() const override { return Page::isComplete() && !replayer_.isWaiting(); }
+  bool isComplete() const override {
+    return Page::isComplete() && !replayer_.isWaiting() && !farEnd_->isLooking();
+  }
   QString command() const override;
 
  private:
@@ -40,6 +43,7 @@ class RemoteGpuPage : public Page {
   void present(AnswerPtr answer);
   QString searchNote() const;
   void presentNothing();
+  std::vector<RowKey> nearRows() const;
   bool hasLiveData();
   void checkOnRealLink(wire::ClientSettings settings);
   void showCheck(std::shared_ptr<const CheckedLink> checked);
@@ -48,6 +52,7 @@ class RemoteGpuPage : public Page {
   void pick(const QString& id);
 
   DatasetBox* datasets_;
+  FarEndRow* farEnd_;
   SizeBox* chunk_;
   QLabel* savedChunk_;
   QToolButton* showTime_;

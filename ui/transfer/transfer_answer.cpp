@@ -12,8 +12,10 @@ TransferAnswer::TransferAnswer(Question asked, Run run, Depth depth, const Trans
     : question(std::move(asked)) {
   const auto& [dataset, wantedChunk, route, links, spec] = question;
   std::vector<Row>& rows = run.rows;
-  std::erase_if(rows,
-                [this](const Row& row) { return row.dataset != question.dataset || row.spec.isPlainCopy(); });
+  std::erase_if(rows, [this](const Row& row) {
+    return (row.dataset != question.dataset && row.dataset != question.route.farEnd) ||
+           row.spec.isPlainCopy();
+  });
   const bool hasSize = rows.empty() || std::ranges::count(rows, wantedChunk, &Row::chunkBytes) > 0;
   const uint64_t chunkBytes = hasSize ? wantedChunk : rows[0].chunkBytes;
   std::erase_if(rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });

@@ -107,6 +107,9 @@ void ExportCommands::saveRun() {
 
 // That of the pinned point or else of the smallest result, on the data that the views are about.
 void ExportCommands::saveDictionary() {
+  if (const DatasetPtr subject = workbench_.subject(); subject && subject->isRemote())
+    return emit workbench_.noticed(
+        qt("A dictionary is made of the bytes, which stay on " + subject->siteName() + '.'));
   std::vector<Row> rows = currentPage_()->run().rows;
   std::erase_if(rows, [subject = workbench_.subject()](const Row& row) {
     return !row.spec.steps.dictionaryBytes || !isMeasured(row.status) || row.dataset != subject ||
@@ -147,7 +150,7 @@ std::vector<OpenRun> ExportCommands::runsToReport() const {
   std::vector<RowKey> keys = workbench_.plannedRows();
   if (!hasFigures(workbench_.liveRun(keys))) keys.clear();
   if (page->isAboutTheData()) std::ranges::move(page->wantedRows(), std::back_inserter(keys));
-  return {{liveRunName, {}, workbench_.liveRun(distinct(keys, std::identity()))}};
+  return {{liveRunName(), {}, workbench_.liveRun(distinct(keys, std::identity())), true}};
 }
 
 void ExportCommands::exportReport() {

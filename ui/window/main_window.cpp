@@ -31,6 +31,7 @@
 #include "ui/window/banner.h"
 #include "ui/window/export_commands.h"
 #include "ui/window/help_menu.h"
+#include "ui/window/machine_commands.h"
 #include "ui/window/offer_bar.h"
 #include "ui/window/open_commands.h"
 #include "ui/window/recipe_command.h"
@@ -76,7 +77,7 @@ MainWindow::MainWindow(Workbench& workbench)
   qApp->installEventFilter(this);
 
   connect(&workbench, &Workbench::failed, banner, &Banner::showProblem);
-  connect(&workbench.datasets, &DatasetList::mended, banner, &Banner::withdraw);
+  connect(&workbench, &Workbench::mended, banner, &Banner::withdraw);
   connect(&workbench, &Workbench::noticed, new Toast(this), &Toast::showNotice);
   connect(&workbench, &Workbench::offered, offers_, &OfferBar::offer);
   connect(&workbench, &Workbench::withdrawn, offers_, &OfferBar::withdraw);
@@ -84,6 +85,7 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
   connect(&workbench.measurer, &Measurer::freed, &planner_, &Throttle::request);
   connect(run_, &QAction::triggered, offers_, [this] { offers_->withdraw(resumeText); });
+  offerToResumeWhenLost(workbench, *run_, planner_);
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showTab);
   addPages();
   QAction* use = (new RecipeCommand(workbench, pages_, [this] { return currentPage(); }))->action();

@@ -3,8 +3,10 @@
 #include <QDir>
 #include <QMenu>
 
+#include "ui/machines/folder_browser.h"
 #include "ui/sidebar/corpus_dialog.h"
 #include "ui/support/text.h"
+#include "ui/window/machine_commands.h"
 
 namespace packscope {
 
@@ -26,6 +28,7 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
   addMenu_->addAction("&Get datasets…", QKeySequence("Ctrl+D"), this,
                       [&workbench, &dialogs] { (new CorpusDialog(workbench, dialogs.window()))->open(); });
   menu.addActions(addMenu_->actions());
+  addMachineActions(workbench, dialogs.window(), {addMenu_, &menu});
   menu.addAction("Load a codec &plug-in…", this,
                  ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
                      [&workbench](const Paths& paths) { workbench.loadPlugins(paths); }));
@@ -55,7 +58,7 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
 }
 
 void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
-  const auto setBase = [this](const std::filesystem::path& source, const std::filesystem::path& base) {
+  const auto setBase = [this](const Input& source, const std::filesystem::path& base) {
     if (!workbench_.datasets.contains(source)) return;
     Reading reading = workbench_.datasets.readingOf(source);
     reading.opening.opensAll |= !base.empty();  // As on the command line.
@@ -64,19 +67,22 @@ void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
   };
   QAction* action = menu.addAction("Code &against an earlier version…", this, [this, &dialogs, setBase] {
     const DatasetPtr dataset = workbench_.subject();
-    if (dataset->base) return setBase(dataset->source, {});
+    const Input source = Input::of(*dataset);
+    if (dataset->base) return setBase(source, {});
+    const QString title = "Choose the version before " + qt(dataset->title);
+    if (const KnownMachine* machine = workbench_.machines.find(source.host))
+      return askForPathOn(machine->remote, source.path.parent_path(), title, dialogs.window(),
+                          std::bind_front(setBase, source));
     std::error_code unknown;
     const bool isFolder = is_directory(dataset->source, unknown);
-    connect(dialogs.make("Choose the version before " + qt(dataset->title),
-                         isFolder ? QFileDialog::Directory : QFileDialog::ExistingFile),
-            &QFileDialog::fileSelected, this, [setBase, source = dataset->source](const QString& name) {
-              setBase(source, pathsOf({name})[0]);
-            });
+    connect(dialogs.make(title, isFolder ? QFileDialog::Directory : QFileDialog::ExistingFile),
+            &QFileDialog::fileSelected, this,
+            [setBase, source](const QString& name) { setBase(source, pathsOf({name})[0]); });
   });
   action->setCheckable(true);
   const auto show = [this, action] {
     const DatasetPtr dataset = workbench_.subject();
-    action->setEnabled(dataset && dataset->contents);
+    action->setEnabled(dataset && dataset->canBeMeasured() && !dataset->isTrace());
     action->setChecked(dataset && dataset->base);
   };
   connect(&workbench_, &Workbench::selectionChanged, action, show);

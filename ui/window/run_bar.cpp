@@ -25,6 +25,22 @@ QPushButton* buttonFor(QAction* action, const QString& icon) {
   return button;
 }
 
+std::string steadinessOf(const Run& run) {
+  const std::vector<Run> parts = run.byMachine();
+  std::string text;
+  for (const Run& part : parts) {
+    const std::string sentence = describe(Steadiness(part.rows));
+    if (sentence.empty()) continue;
+    const std::string site = part.rows[0].dataset->siteName();
+    text += (text.empty() ? "" : " ") +
+            (!site.empty()      ? site + ": "
+             : parts.size() > 1 ? "Here: "
+                                : "") +
+            sentence;
+  }
+  return text;
+}
+
 }  // namespace
 
 RunBar::RunBar(QAction* run, QAction* stop)
@@ -87,7 +103,7 @@ void RunBar::showIdle(const std::vector<RowPtr>& rows, const StoredRun& shown) {
     parts << "Run goes on with them";
   status_->setText(parts.join(" · "));
   computeInBackground(
-      this, [shown] { return describe(Steadiness(shown.read().rows)); },
+      this, [shown] { return steadinessOf(shown.read()); },
       [this, parts, state = ++statesShown_](const std::string& steadiness) {
         if (state == statesShown_ && !steadiness.empty())
           status_->setText((parts + QStringList(qt(steadiness))).join(" · "));

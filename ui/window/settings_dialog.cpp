@@ -3,7 +3,6 @@
 #include <QFormLayout>
 #include <QSpinBox>
 
-#include "core/os/host.h"
 #include "ui/support/widgets.h"
 
 namespace packscope {
@@ -31,9 +30,9 @@ QDialog* makeSettingsDialog(Workbench& workbench, QWidget* parent) {
   QSpinBox* timeout = addNumber("Time limit", 1, day, settings.timeout.count(), " s", "For each job.");
   QSpinBox* memory = addNumber("Memory limit", 0, 1 << 24, static_cast<double>(settings.memoryBytes) / MiB,
                                " MiB", "For a codec in each job.");
-  memory->setSpecialValueText("half of this machine's");
-  QSpinBox* jobs = addNumber("Workers", 1, 1024, settings.jobs ? settings.jobs : thisMachine().cores, {},
-                             "In the survey. Refining uses one.");
+  memory->setSpecialValueText("half of the machine's");
+  QSpinBox* jobs = addNumber("Workers", 0, 1024, settings.jobs, {}, "In the survey. Refining uses one.");
+  jobs->setSpecialValueText("one for each core");
   QSpinBox* sample =
       addNumber("Sample", 0, 1 << 20, sampleBytes == wholeInput ? 0 : static_cast<double>(sampleBytes) / MiB,
                 " MiB", "Larger inputs are sampled evenly. 0 measures all of them.");

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/models/workbench.h"
+
+class QComboBox;
+class QToolButton;
+
+namespace packscope {
+
+// Which runs are compared: saved ones and those being measured, with each machine as a run of its own.
+class RunChoice : public QWidget {
+  Q_OBJECT
+
+ public:
+  RunChoice(Workbench& workbench, QAction* openRuns);
+
+  // The names that the user chose, a line each. The runs themselves arrive after the layout is restored.
+  QString chosen;
+
+  bool hasChoice() const { return saved_.size() + hosts_.size() > 1; }
+  // The first is the one that the others are compared with.
+  std::vector<OpenRun> runs() const;
+  bool usesLive() const;
+  // Of the live runs among them, the rows that have something to be compared with.
+  std::vector<RowKey> wantedRows() const;
+  QString repeatText() const;  // Of the button that makes them comparable.
+
+ signals:
+  void changed();
+
+ private:
+  // An index counts the saved runs, and then the hosts.
+  bool isLive(int index) const { return index >= std::ssize(saved_) && index < count(); }
+  int count() const { return static_cast<int>(saved_.size() + hosts_.size()); }
+  std::vector<int> indices() const;
+  OpenRun runAt(int index) const;
+  int liveTarget() const;
+  void listRuns();
+  void keepChoice();
+  void measureTheSame();
+
+  Workbench& workbench_;
+  QComboBox* from_;
+  QComboBox* to_;
+  QToolButton* repeat_;
+  std::vector<OpenRun> saved_;
+  std::vector<std::string> hosts_;  // This machine, as "", and then the others.
+};
+
+}  // namespace packscope
