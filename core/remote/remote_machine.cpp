@@ -55,6 +55,13 @@ bool RemoteMachine::isConnected() {
   return connection_ && !connection_->isLost();
 }
 
+void RemoteMachine::disconnect() {
+  std::shared_ptr<Connection> old;  // It ends once the locks are free again.
+  const std::lock_guard turn(connecting_);
+  const std::lock_guard lock(mutex_);
+  connection_.swap(old);
+}
+
 template <class Read>
 auto RemoteMachine::ask(Json request, const std::stop_token& stop, Read read) {
   const std::shared_ptr<Connection> connection = connect(stop);

@@ -19,6 +19,8 @@ class RemoteMachine : public RowSource, public std::enable_shared_from_this<Remo
   const Host& host() const { return host_; }
   // After a failure, this tells whether the host or the request was at fault. It does not wait.
   bool isConnected();
+  // Ends the far end once the calls under way have, though datasets of it are still held.
+  void disconnect();
 
   struct Description {
     Machine machine;
