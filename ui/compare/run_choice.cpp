@@ -54,7 +54,9 @@ RunChoice::RunChoice(Workbench& workbench, QAction* openRuns)
     listRuns();
   });
   for (QComboBox* box : {from_, to_}) connect(box, &QComboBox::activated, this, &RunChoice::keepChoice);
-  connect(this, &RunChoice::changed, repeat_, [this] { repeat_->setText(repeatText()); });
+  const auto nameTarget = [this] { repeat_->setText(repeatText()); };
+  connect(this, &RunChoice::changed, repeat_, nameTarget);
+  connect(&workbench.datasets, &DatasetList::changed, repeat_, nameTarget);
   listRuns();
 }
 
@@ -89,9 +91,19 @@ void RunChoice::keepChoice() {
   emit changed();
 }
 
-// The run that "Measure the same" fills.
+// Of live runs alone, "Measure the same" starts from the first that has any data ticked.
+std::vector<int> RunChoice::sourceFirst() const {
+  std::vector<int> all = indices();
+  if (!std::ranges::all_of(all, [this](int index) { return isLive(index); })) return all;
+  const std::vector<std::string> ticked = distinct(workbench_.datasets.ticked(), &Dataset::siteName);
+  std::ranges::stable_partition(
+      all, [&](int index) { return std::ranges::count(ticked, hosts_[index - saved_.size()]) > 0; });
+  return all;
+}
+
+// The run that it fills.
 int RunChoice::liveTarget() const {
-  const std::vector<int> all = indices();
+  const std::vector<int> all = sourceFirst();
   const auto found =
       std::ranges::find_if(all.begin() + 1, all.end(), [this](int index) { return isLive(index); });
   return found != all.end() ? *found : isLive(all[0]) ? all[0] : static_cast<int>(saved_.size());
@@ -103,12 +115,11 @@ QString RunChoice::repeatText() const {
 }
 
 void RunChoice::measureTheSame() {
-  const std::vector<int> all = indices();
+  const std::vector<int> all = sourceFirst();
   if (all.size() > 1 && isLive(all[0]) && isLive(all[1])) {
     const std::string from = hosts_[all[0] - saved_.size()];
     if (runAt(all[0]).run.keys().empty())
-      return emit workbench_.noticed("First tick a dataset on " + (from.empty() ? "this machine" : qt(from)) +
-                                     ", or compare the other way round.");
+      return emit workbench_.noticed("First tick a dataset on one of these machines.");
     workbench_.runs.show(nullptr);
     for (const int to : std::span(all).subspan(1))
       tickTheSame(workbench_.datasets, from, hosts_[to - saved_.size()]);

@@ -36,6 +36,7 @@ class RunChoice : public QWidget {
   int count() const { return static_cast<int>(saved_.size() + hosts_.size()); }
   std::vector<int> indices() const;
   OpenRun runAt(int index) const;
+  std::vector<int> sourceFirst() const;
   int liveTarget() const;
   void listRuns();
   void keepChoice();

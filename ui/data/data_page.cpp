@@ -178,6 +178,7 @@ void DataPage::present(std::shared_ptr<const DataStudy> study) {
 void DataPage::present(std::shared_ptr<const ItemStudy> study) {
   Figure figure = study->figure(currentTheme());
   figure.notice = qt(sampleNotice({study->dataset}));
+  if (study->dataset->isRemote()) figure.notice = (figure.notice + ' ' + study->whyNoSlice).trimmed();
   chart_->setFigure(std::move(figure));
   verdict_->setText(
       qt(about(*study->dataset) + verdictOn(study->shares, study->spec ? study->spec->label() : "")));

@@ -73,7 +73,7 @@ ItemStudy::ItemStudy(DatasetPtr data, const std::optional<Row>& row, std::option
   shown = found == shares.end() ? 0 : found - shares.begin();
   const ItemShare& item = shares[shown];
   if (dataset->isRemote()) {
-    whyNoSlice = qt("A picture needs the values, which stay on " + dataset->siteName() + '.');
+    whyNoSlice = qt("Drawing an array needs its values, which stay on " + dataset->siteName() + '.');
   } else if (!dataset->contents) {
     whyNoSlice = "A saved run keeps sizes, but not the values.";
   } else if (Slice::planesOf(item) == 0) {

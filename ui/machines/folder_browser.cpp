@@ -57,6 +57,7 @@ FolderBrowser::FolderBrowser(bool takesSeveral)
   entries_->headerItem()->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
   entries_->setRootIsDecorated(false);
   entries_->setUniformRowHeights(true);
+  entries_->setAllColumnsShowFocus(true);
   entries_->setTextElideMode(Qt::ElideMiddle);
   entries_->setSelectionMode(takesSeveral ? QAbstractItemView::ExtendedSelection
                                           : QAbstractItemView::SingleSelection);

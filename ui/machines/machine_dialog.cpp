@@ -92,6 +92,7 @@ MachineDialog::~MachineDialog() { connecting_.request_stop(); }
 QWidget* MachineDialog::makeWaitingPane() {
   for (QLabel* label : {title_, advice_}) label->setAlignment(Qt::AlignCenter);
   advice_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  advice_->setMargin(12);
   busy_->setRange(0, 0);
   busy_->setTextVisible(false);
   auto* pane = new QWidget;

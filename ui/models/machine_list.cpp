@@ -62,6 +62,9 @@ void MachineList::forget(const std::string& name) {
   if (machine == machines_.end()) return;
   reset(*machine);
   emit forgotten(name);
+  // A view that is not in front may hold its datasets for long.
+  runInBackground(
+      this, [remote = machine->remote] { remote->disconnect(); }, [] {}, [](const QString& /*why*/) {});
   machines_.erase(machine);
   emit changed();
 }

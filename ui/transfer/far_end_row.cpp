@@ -25,7 +25,7 @@ LoadOptions optionsOf(const Dataset& dataset, const DatasetList& list, const std
 FarEndRow::FarEndRow(Workbench& workbench)
     : workbench_(workbench),
       ends_(makeCombo("Far end")),
-      note_(named(new ElidedLabel("muted"), "Far end note")) {
+      note_(named(makeWrappedLabel({}, "muted"), "Far end note")) {
   remembered(named(this, "Far end choice"));
   ends_->setToolTip(
       "Each machine is timed on what it would compress and decompress. Both need the data, which never "
@@ -116,7 +116,7 @@ void FarEndRow::read(const Input& input) {
         const QString advice = remote && !remote->isConnected()
                                    ? "Choose " + placeName() + " again once it answers."
                                    : "Add a copy of this data on " + placeName() + " to the list.";
-        settle(nullptr, advice + fallback + " (" + why + ')', "problem");
+        settle(nullptr, "Not found: " + why + ". " + advice + fallback, "problem");
       });
 }
 

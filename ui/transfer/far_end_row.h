@@ -5,10 +5,9 @@
 #include "ui/models/workbench.h"
 
 class QComboBox;
+class QLabel;
 
 namespace packscope {
-
-class ElidedLabel;
 
 // Chooses the machine at the far end of a transfer, and finds the subject's bytes there. It shows once there
 // is another machine.
@@ -40,7 +39,7 @@ class FarEndRow : public QWidget {
 
   Workbench& workbench_;
   QComboBox* ends_;
-  ElidedLabel* note_;
+  QLabel* note_;
   QString chosen_;
   DatasetPtr near_;
   std::optional<std::string> host_;  // Where `near_` was looked for.
