@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Sequence
 
 from . import programs
+from .errors import UsageError
 from .inputs import inputs_of
 from .results import Recommendation, Row, Rows, Run, parse_rows
 
@@ -19,6 +20,8 @@ def _measure(command: str, data: Any, options: dict[str, object]) -> tuple[list[
     """Returns the rows, what the command printed for people, and the saved run of a bench."""
     with tempfile.TemporaryDirectory() as folder, inputs_of(data, Path(folder)) as inputs:
         table, saved = Path(folder, "rows.csv"), Path(folder, "run.json")
+        if inputs.descriptors and options.get("on"):
+            raise UsageError("with on= the data never travels, so it has to be a path on that machine")
         options = {**inputs.options, **options, "csv": table, "json": command == "bench" and saved}
         if command == "inspect":
             options.pop("contents", None)

@@ -17,7 +17,8 @@ from .errors import Error
 Row = Dict[str, Any]
 
 # These may look like numbers.
-_TEXT_COLUMNS = {"dataset", "item", "shape", "spec", "codec", "library_version", "note", "cutting", "link", "bus", "machine"}
+_TEXT_COLUMNS = {"dataset", "item", "shape", "spec", "codec", "library_version", "note", "cutting", "link", "bus", "machine",
+                 "far_machine"}
 
 
 def _value_of(column: str, cell: str) -> Any:

@@ -8,8 +8,10 @@ foreach(name before after)
   target_link_libraries(codec_${name} PRIVATE snappy)
 endforeach()
 
-add_executable(recommend_benchmark recommend_benchmark.cpp)
-target_link_libraries(recommend_benchmark PRIVATE test_support)
+foreach(name recommend_benchmark remote_benchmark)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE test_support)
+endforeach()
 
 add_executable(tensor_benchmark tensor_benchmark.cpp)
 target_link_libraries(tensor_benchmark PRIVATE test_support packscope_tensor)

@@ -110,6 +110,10 @@ class Commands(unittest.TestCase):
         with self.assertRaisesRegex(packscope.Error, "Nothing that was tried meets"):
             packscope.recommend(FIELD, "storage", codecs="lz4", require=["ratio>=1000"], time=1)
 
+    def test_an_array_stays_on_this_machine(self):
+        with self.assertRaisesRegex(packscope.UsageError, "never travels"):
+            packscope.bench(FIELD, on="far")
+
     def test_a_notebook_gets_the_chart_and_names_as_text(self):
         path = self.folder / "<b>7.bin"
         path.write_bytes(FIELD.tobytes())
