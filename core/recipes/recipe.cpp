@@ -202,7 +202,8 @@ std::string RecipeRequest::commandFor(const RecipeTarget& target) const {
   if (bytesOfType(type) > 1 && std::ranges::count(plainTypes(), type) > 0) command += " --type " + type;
   if (chunkBytes) command += " --chunk " + replaced(formatExactSize(chunkBytes), {{" ", ""}});
   if (!cutting.chunkShape.empty()) command += " --chunk " + cutting.text();
-  if (cutting.linesPerMessage) command += fmt::format(" --batch {}", cutting.linesPerMessage);
+  if (cutting.linesPerMessage == 1) command += " --records lines";
+  if (cutting.linesPerMessage > 1) command += fmt::format(" --batch {}", cutting.linesPerMessage);
   return bound ? command + " --error " + bound.text() : command;
 }
 

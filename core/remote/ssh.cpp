@@ -79,6 +79,9 @@ std::string whyNoAnswer(const Host& host, const PipedProcess::Ending& ending) {
         "'ssh-copy-id {0}', unlock that with ssh-add, or log in first with ssh's ControlMaster",
         name);
   }
+  if (says("ssh: connect to host"))
+    return fmt::format("cannot reach {}{}. Check that it is up, and that you are on its network", name,
+                       lastWordsOf(ending));
   if (!ending.status)
     return fmt::format("{0} does not answer{1}. Check that 'ssh {0} true' ends by itself", name,
                        lastWordsOf(ending));
