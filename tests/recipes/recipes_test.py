@@ -254,8 +254,8 @@ class Zarr(Recipes):
 
     def apply(self, code, data):
         shutil.rmtree("out.zarr", ignore_errors=True)
-        if "zfpy" in code:
-            self.need("zfpy")
+        if "ZFPY" in code and not hasattr(importlib.import_module("numcodecs"), "ZFPY"):
+            self.skipTest("numcodecs has no zfp")
         self.run_module(code, data, "out.zarr")
         import zarr
         self.assertRestores(zarr.open("out.zarr", mode="r")[...])

@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
+#include <QMenu>
 #include <QMimeData>
 #include <QTabBar>
 #include <QTreeWidget>
@@ -150,6 +151,12 @@ void WindowDriver::clickPoint(FigureView* chart, const QString& label, Qt::Keybo
 }
 
 QString WindowDriver::textOf(const QString& labelName) { return find<QLabel>(labelName)->text(); }
+
+// Qt 6.8 takes no click on a menu that the pointer has not moved over.
+void chooseFirstIn(QMenu* menu) {
+  menu->setActiveAction(menu->actions().at(0));
+  QTest::keyClick(menu, Qt::Key_Enter);
+}
 
 QStringList columnOf(GridView* grid, int column) {
   QStringList texts;

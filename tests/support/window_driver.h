@@ -8,6 +8,8 @@
 #include "ui/tables/grid_view.h"
 #include "ui/window/main_window.h"
 
+class QMenu;
+
 namespace packscope::test {
 
 // Keeps what the window stores out of the user's own folders.
@@ -69,6 +71,7 @@ class WindowDriver {
   void clickTab(const QString& barName, const QString& title);
 };
 
+void chooseFirstIn(QMenu* menu);
 QStringList columnOf(GridView* grid, int column);
 
 }  // namespace packscope::test

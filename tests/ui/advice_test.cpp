@@ -110,7 +110,7 @@ class AdviceTest : public QObject {
     driver.openTab("Transfer");
     QMenu* menu = driver.find<QToolButton>("Other goals")->menu();
     menu->popup({});
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(0)).center());
+    chooseFirstIn(menu);
     driver.choose("Link", "100 Mb");
     driver.click("Find the best");
     driver.trigger("Stop");

@@ -59,7 +59,7 @@ class RecipeTest : public QObject {
     QApplication::sendEvent(grid->viewport(), &asked);
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
     QVERIFY(menu);
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(0)).center());
+    chooseFirstIn(menu);
     QVERIFY(codeFor(driver, 1).contains("ZSTD_c_compressionLevel, 3"));
   }
 
