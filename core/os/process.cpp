@@ -109,6 +109,9 @@ std::string ChildProcess::finish() {
 
 Channel attachToParent() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Slurm and systemd signal all processes of a job. A worker that died of it would look like a codec's
+  // crash.
+  signal(SIGTERM, SIG_IGN);
   // The parent may have died before that call, with a job already in the channel.
   ucred parent{};
   socklen_t size = sizeof parent;
