@@ -15,14 +15,22 @@ constexpr size_t usualSamples = 10;
 Seconds shortestSpan(Seconds budget) { return std::min(budget / 2, Seconds(5)); }
 
 // Follows timePass: a long pass is timed as it is, a short one after a warm-up and in a batch.
-Seconds sampleCost(const Row& row) {
-  Seconds cost{0.002 + static_cast<double>(row.dataset->measuredBytes) / 1e9};
-  for (const Seconds pass :
-       {Seconds(row.compressSeconds().median), Seconds(row.decompressSeconds().median)}) {
+Seconds sampleCost(const Dataset& dataset, const Timing& timing) {
+  Seconds cost{0.002 + static_cast<double>(dataset.measuredBytes) / 1e9};
+  for (const Seconds pass : {Seconds(timing.compress), Seconds(timing.decompress)}) {
     cost +=
         pass >= refineRule.keepFirstPassAbove ? pass : pass + std::max(pass, 1.5 * refineRule.shortestBatch);
   }
   return cost;
+}
+
+Seconds sampleCost(const Row& row) {
+  return sampleCost(*row.dataset, {row.compressSeconds().median, row.decompressSeconds().median});
+}
+
+double roughPassSeconds(const RowKey& key) {
+  return static_cast<double>(key.dataset->measuredBytes) /
+         key.spec.codec->roughBytesPerSecond(key.spec.level);
 }
 
 size_t samplesLacking(const Row& row, size_t wanted) {
@@ -50,9 +58,10 @@ std::vector<double> distancesToFrontier(const std::vector<RowPtr>& rows) {
 
 }  // namespace
 
-Seconds roughSurveyCost(const Row& row) {
-  return Seconds(0.005 + static_cast<double>(row.dataset->measuredBytes) /
-                             row.spec.codec->roughBytesPerSecond(row.spec.level));
+Seconds roughSurveyCost(const RowKey& key) { return Seconds(0.005 + roughPassSeconds(key)); }
+
+Seconds roughRefineCost(const RowKey& key) {
+  return usualSamples * sampleCost(*key.dataset, {roughPassSeconds(key), 0});
 }
 
 std::vector<size_t> surveyOrder(const std::vector<RowPtr>& rows) {
@@ -83,23 +92,30 @@ bool isSteady(const Samples& samples, double passSeconds) {
   });
 }
 
-RefineSchedule::RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget,
-                               const std::optional<Spec>& baseline)
-    : rows_(rows), budget_(budget), offered_(rows.size()) {
+std::map<size_t, size_t> partnersOf(const std::vector<RowKey>& keys, const std::optional<Spec>& baseline) {
+  std::map<size_t, size_t> partners;
   if (!baseline &&
-      std::ranges::none_of(rows, [](const RowPtr& row) { return row->spec.codec->isOtherBuild(); }))
-    return;
+      std::ranges::none_of(keys, [](const RowKey& key) { return key.spec.codec->isOtherBuild(); }))
+    return partners;
   std::map<RowKey, size_t> indices;
-  for (size_t i = 0; i < rows.size(); ++i)
-    indices.try_emplace(baseline ? rows[i]->key() : rows[i]->canonical(), i);
-  for (size_t i = 0; i < rows.size(); ++i) {
-    RowKey other = baseline ? rows[i]->with(*baseline).within({}) : rows[i]->canonical();
+  for (size_t i = 0; i < keys.size(); ++i) indices.try_emplace(baseline ? keys[i] : keys[i].canonical(), i);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    RowKey other = baseline ? keys[i].with(*baseline).within({}) : keys[i].canonical();
     if (!baseline && !other.spec.codec->isOtherBuild()) continue;
     if (!baseline) other.spec.text = other.spec.textWithoutBuild();
     if (const auto found = indices.find(other);
-        found != indices.end() && found->second != i && !rows[i]->spec.isPlainCopy())
-      baselines_[i] = found->second;
+        found != indices.end() && found->second != i && !keys[i].spec.isPlainCopy())
+      partners[i] = found->second;
   }
+  return partners;
+}
+
+RefineSchedule::RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget,
+                               const std::optional<Spec>& baseline)
+    : rows_(rows), budget_(budget), offered_(rows.size()) {
+  std::vector<RowKey> keys;
+  for (const RowPtr& row : rows) keys.push_back(row->key());
+  baselines_ = partnersOf(keys, baseline);
 }
 
 std::optional<size_t> RefineSchedule::baselineOf(size_t index) const {

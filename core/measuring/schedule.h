@@ -11,8 +11,9 @@ namespace packscope {
 
 constexpr size_t mostSamples = 100;
 
-// A guess from the codec's descriptor, before anything is measured.
-Seconds roughSurveyCost(const Row& row);
+// Guesses from the codec's descriptor, before anything is measured.
+Seconds roughSurveyCost(const RowKey& key);
+Seconds roughRefineCost(const RowKey& key);
 
 // The indices of the rows that await their survey, cheapest first.
 std::vector<size_t> surveyOrder(const std::vector<RowPtr>& rows);
@@ -24,11 +25,14 @@ bool lastJobDominates(const std::vector<RowPtr>& rows, const std::vector<size_t>
 // Whether more of these would no longer move their medians.
 bool isSteady(const Samples& samples, double passSeconds);
 
+// For each row that is timed in pairs, the index of the other. That is the `baseline` or, without one and for
+// a row of another build, the system's.
+std::map<size_t, size_t> partnersOf(const std::vector<RowKey>& keys, const std::optional<Spec>& baseline);
+
 // Interleaved rounds of one sample a row, those near the frontier first.
 class RefineSchedule {
  public:
-  // `rows` is read again at each call, as results arrive. With a `baseline`, rows want pairs with it too.
-  // Without, those of another build want pairs with the system's.
+  // `rows` is read again at each call, as results arrive. Rows want pairs with their partners too.
   RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget, const std::optional<Spec>& baseline = {});
 
   struct Turn {
