@@ -9,7 +9,10 @@
 #include <cctype>
 #include <numeric>
 
+#include <utility>
 #include "core/base/units.h"
+
+#include "core/base/error.h"
 
 namespace packscope {
 namespace {
@@ -101,6 +104,39 @@ std::string printable(std::string_view bytes) {
   std::string text = validUtf8(bytes);
   std::ranges::replace_if(
       text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
+  return text;
+}
+
+std::vector<std::string> shellWords(std::string_view text) {
+  std::vector<std::string> words;
+  bool isInWord = false;
+  char quote = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (!quote && std::isspace(static_cast<unsigned char>(letter))) {
+      isInWord = false;
+      continue;
+    }
+    if (!std::exchange(isInWord, true)) words.emplace_back();
+    if (quote ? letter == quote : letter == '\'' || letter == '"') {
+      quote = quote ? '\0' : letter;
+      continue;
+    }
+    const bool escapes = letter == '\\' && i + 1 < text.size() &&
+                         (!quote || (quote == '"' && (text[i + 1] == '"' || text[i + 1] == '\\')));
+    words.back() += escapes ? text[++i] : letter;
+  }
+  if (quote) throw UsageError("a {} is not closed", quote);
+  return words;
+}
+
+std::string rangesText(const std::vector<unsigned>& numbers) {
+  std::string text;
+  for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    text += fmt::format("{}{}", first ? "," : "", numbers[first]);
+    if (last > first) text += fmt::format("-{}", numbers[last]);
+  }
   return text;
 }
 

@@ -33,6 +33,12 @@ std::string printable(std::string_view bytes);
 // As one word of a shell's command line, in quotes where it needs them.
 std::string shellWord(std::string_view text);
 
+// The words that a shell would make of it, with quotes and backslashes but no expansion. Throws a UsageError.
+std::vector<std::string> shellWords(std::string_view text);
+
+// Ascending numbers, with runs of them as in "1-4,7".
+std::string rangesText(const std::vector<unsigned>& numbers);
+
 // The whole of `text` as a number, in any locale.
 template <class Number>
 std::optional<Number> parseNumber(std::string_view text) {

@@ -27,17 +27,6 @@ void checkConsistent(const Dataset& dataset) {
   }
 }
 
-std::string hashText(uint64_t hash) { return fmt::format("{:016x}", hash); }
-
-uint64_t hashAt(const Json& json) {
-  const std::string text = textAt(json, "xxh3");
-  const char* end = text.data() + text.size();
-  uint64_t hash = 0;
-  if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end)
-    throw Error("it is damaged: '{}' is not a hash", text);
-  return hash;
-}
-
 // A view lists them, and no figure depends on them.
 constexpr size_t mostSavedItems = 20'000;
 
@@ -118,6 +107,17 @@ void readItems(const Json& list, Dataset& dataset) {
 }
 
 }  // namespace
+
+std::string hashText(uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+uint64_t hashAt(const Json& json, const char* key) {
+  const std::string text = textAt(json, key);
+  const char* end = text.data() + text.size();
+  uint64_t hash = 0;
+  if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end)
+    throw Error("it is damaged: '{}' is not a hash", text);
+  return hash;
+}
 
 Json toJson(const Dataset& dataset) {
   Json messages = Json::array();

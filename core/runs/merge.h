@@ -13,6 +13,6 @@ struct MergedRun {
 // plan. Of a row that is there twice the better is kept, and each kind of CPU gets datasets of its own.
 // `names` are what the messages call the runs, such as their files. Throws an Error if one name stands for
 // different bytes, or if lzbench's rows would lie among Packscope's.
-MergedRun mergeRuns(std::vector<Run> runs, const std::vector<std::string>& names = {});
+MergedRun mergeRuns(std::vector<Run> runs, std::vector<std::string> names = {});
 
 }  // namespace packscope

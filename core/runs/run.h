@@ -14,12 +14,26 @@ Machine mainMachineOf(const auto& keys) {
   return isAnyHere || keys.empty() ? thisMachine() : keys[0].dataset->site->machine;
 }
 
+// One of the shares of a plan.
+struct Shard {
+  unsigned index = 1;  // From 1.
+  unsigned count = 1;
+  uint64_t plan = 0;  // Its hash.
+  bool isUnfinished = false;
+
+  bool operator==(const Shard&) const = default;
+};
+
+constexpr unsigned mostShards = 100'000;
+
 // Rows, and where and when they were measured.
 struct Run {
   std::vector<Row> rows{};
   Machine machine = mainMachineOf(rows);  // Of the datasets without a site.
   std::string created = timeText(std::time(nullptr));
   std::string packscopeVersion = PACKSCOPE_VERSION;
+  std::vector<Shard> shards{};  // The one that it is, or those that it was merged from.
+  bool isUnfinished = false;    // Measuring was cut short, or still goes on.
 
   std::vector<DatasetPtr> datasets() const { return datasetsOf(rows); }
   const Machine& machineFor(const Dataset& dataset) const {

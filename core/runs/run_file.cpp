@@ -1,5 +1,7 @@
 #include "core/runs/run_file.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 
@@ -14,7 +16,6 @@
 namespace packscope {
 namespace {
 
-constexpr uint64_t largestRunFile = 512 * MiB;
 constexpr size_t mostChunksInARow = 16384;
 
 Json toJson(const Row& row, bool withChunks) {
@@ -115,27 +116,65 @@ Spec specFromJson(const Json& row, SavedCodecs& codecs) {
   return spec;
 }
 
-// One item a line: short enough to read and to compare, unlike either extreme.
-template <class Items, class Convert>
-std::string listText(const char* key, const Items& items, Convert convert) {
-  std::string text = fmt::format("  \"{}\": [", key);
-  for (const auto& item : items) text += (text.back() == '[' ? "\n    " : ",\n    ") + toText(convert(item));
-  return text + "\n  ]";
+Json toJson(const Shard& shard) {
+  Json json{{"index", shard.index}, {"count", shard.count}, {"plan", hashText(shard.plan)}};
+  if (shard.isUnfinished) json["unfinished"] = true;
+  return json;
 }
 
-}  // namespace
+Shard shardFromJson(const Json& json) {
+  const uint64_t index = countAt(json, "index");
+  const uint64_t count = countAt(json, "count");
+  if (index < 1 || index > count || count > mostShards)
+    throw Error("it is damaged: there is no shard {} of {}", index, count);
+  return {static_cast<unsigned>(index), static_cast<unsigned>(count), hashAt(json, "plan"),
+          json.contains("unfinished")};
+}
 
-RunText toJsonText(const Run& run, size_t mostChunksInAll) {
+// The middles of equal parts of the counted samples, in the order of their times, so the medians move little.
+void thinOut(Samples& samples, size_t most) {
+  samples.setAside.clear();
+  if (samples.counted.size() <= most) return;
+  std::vector<TimingSample> all = std::exchange(samples.counted, {});
+  std::ranges::sort(all, {}, &Timing::compress);
+  for (size_t i = 0; i < most; ++i) samples.counted.push_back(all[(2 * i + 1) * all.size() / (2 * most)]);
+}
+
+// One item a line: short enough to read and to compare, unlike either extreme.
+template <class Items, class Convert>
+void addList(std::string& text, uint64_t mostBytes, const char* key, const Items& items, Convert convert) {
+  text += fmt::format(",\n  \"{}\": [", key);
+  for (const auto& item : items) {
+    if (text.size() > mostBytes) return;
+    text += (text.back() == '[' ? "\n    " : ",\n    ") + toText(convert(item));
+  }
+  text += "\n  ]";
+}
+
+struct Detail {
+  size_t chunksInAll;
+  std::optional<size_t> samplesInARow{};  // With this, none that were set aside.
+};
+
+// None if it would pass `mostBytes`.
+std::optional<RunText> textWith(const Detail& detail, const Run& run, uint64_t mostBytes) {
   size_t chunksKept = 0;
   size_t crowdedOut = 0;
+  size_t thinned = 0;
   SavedCodecs codecs;
   for (const CodecPtr& codec : codecsOf(run.rows)) codecs.add(codec);
-  const auto withChunksThatFit = [&](const Row& row) {
+  const auto withWhatFits = [&](Row row) {
     const size_t chunks = row.chunks && row.chunks->size() <= mostChunksInARow ? row.chunks->size() : 0;
-    const bool fits = chunksKept + chunks <= mostChunksInAll;
+    const bool fits = chunksKept + chunks <= detail.chunksInAll;
     (fits ? chunksKept : crowdedOut) += fits ? chunks : 1;
+    if (const std::optional<size_t>& most = detail.samplesInARow) {
+      thinned += std::max(row.samples.counted.size(), row.pairs.counted.size()) > *most;
+      thinOut(row.samples, *most);
+      thinOut(row.pairs, *most);
+    }
     Json json = toJson(row, fits && chunks > 0);
     if (codecs.hasSeveralVersions(*row.spec.codec)) json["codec_version"] = row.spec.codec->version;
+    if (row.place && !run.shards.empty()) json["place"] = row.place;
     return json;
   };
   // A release that reads only format 1 would take all rows for one machine's and one version's.
@@ -143,25 +182,44 @@ RunText toJsonText(const Run& run, size_t mostChunksInAll) {
   // A release that knows no bounds would take lossy rows for lossless ones, so it is not to find them.
   std::array<std::vector<std::reference_wrapper<const Row>>, 2> rows;
   for (const Row& row : run.rows) rows[row.isLossy()].emplace_back(row);
-  std::string rowsText = listText("rows", rows[0], withChunksThatFit);
-  if (!rows[1].empty()) rowsText += ",\n" + listText("lossy_rows", rows[1], withChunksThatFit);
-  RunText text;
-  text.json = fmt::format(
+  std::string json = fmt::format(
       "{{\n  \"kind\": \"{}\",\n  \"format\": {},\n  \"packscope\": {},\n  \"created\": {},\n  \"machine\": "
-      "{},\n{},\n{},\n{}\n}}\n",
+      "{}",
       runKind, isMixed ? 2 : 1, toText(Json(run.packscopeVersion)), toText(Json(run.created)),
-      toText(toJson(run.machine)),
-      listText("datasets", run.datasets(), [](const DatasetPtr& dataset) { return withSite(*dataset); }),
-      listText("codecs", codecs.all(), [](const CodecPtr& codec) { return toJson(*codec); }), rowsText);
-  if (text.json.size() > largestRunFile && chunksKept > 0) return toJsonText(run, 0);
-  checkCanBeOpened(text.json, largestRunFile, "the saved run");
-  if (crowdedOut) {
-    text.notice = fmt::format(
-        "To stay small enough to open, the saved run has {} without each chunk's figures. Only the transfer "
-        "model needs those.",
-        counted(crowdedOut, "row", "rows"));
+      toText(toJson(run.machine)));
+  if (run.isUnfinished) json += ",\n  \"unfinished\": true";
+  if (!run.shards.empty())
+    addList(json, mostBytes, "shards", run.shards, [](const Shard& shard) { return toJson(shard); });
+  addList(json, mostBytes, "datasets", run.datasets(), [](const DatasetPtr& one) { return withSite(*one); });
+  addList(json, mostBytes, "codecs", codecs.all(), [](const CodecPtr& codec) { return toJson(*codec); });
+  addList(json, mostBytes, "rows", rows[0], withWhatFits);
+  if (!rows[1].empty()) addList(json, mostBytes, "lossy_rows", rows[1], withWhatFits);
+  json += "\n}\n";
+  if (json.size() > mostBytes) return std::nullopt;
+
+  std::vector<std::string> lacks;
+  if (crowdedOut)
+    lacks.push_back(counted(crowdedOut, "row", "rows") +
+                    " without each chunk's figures. Only the transfer model needs those.");
+  if (detail.samplesInARow) lacks.emplace_back("none of the samples that were set aside.");
+  if (thinned)
+    lacks.push_back(fmt::format("only {} of the others in {}, whose speeds may move a little.",
+                                *detail.samplesInARow, counted(thinned, "row", "rows")));
+  return RunText{std::move(json), lacks.empty()
+                                      ? ""
+                                      : fmt::format("To stay small enough to open, the saved run has {}",
+                                                    fmt::join(lacks, " It has "))};
+}
+
+}  // namespace
+
+RunText toJsonText(const Run& run, size_t mostChunksInAll, uint64_t mostBytes) {
+  for (const Detail& detail :
+       {Detail{mostChunksInAll}, {0}, {0, SIZE_MAX}, {0, 21}, {0, 9}, {0, samplesForOk}}) {
+    if (std::optional<RunText> text = textWith(detail, run, mostBytes)) return std::move(*text);
   }
-  return text;
+  throw Error("the saved run would take more than {}, and no larger one can be opened",
+              formatExactSize(mostBytes));
 }
 
 Run readRunFile(const std::filesystem::path& path) {
@@ -176,12 +234,19 @@ Run readRunFile(const std::filesystem::path& path) {
     SavedCodecs codecs;
     for (const Json& item : arrayAt(json, "codecs"))
       codecs.add(std::make_shared<const CodecInfo>(codecFromJson(item)));
-    for (const Json& item : arrayAt(json, "rows"))
-      run.rows.push_back(rowFromJson(item, datasets.takeFor(item), specFromJson(item, codecs)));
+    run.isUnfinished = json.contains("unfinished");
+    if (json.contains("shards")) {
+      for (const Json& item : arrayAt(json, "shards")) run.shards.push_back(shardFromJson(item));
+    }
+    const auto add = [&](const Json& item) -> const Row& {
+      Row& row = run.rows.emplace_back(rowFromJson(item, datasets.takeFor(item), specFromJson(item, codecs)));
+      if (item.contains("place")) row.place = countAt(item, "place");
+      return row;
+    };
+    for (const Json& item : arrayAt(json, "rows")) add(item);
     if (!json.contains("lossy_rows")) return;
     for (const Json& item : arrayAt(json, "lossy_rows")) {
-      if (!run.rows.emplace_back(rowFromJson(item, datasets.takeFor(item), specFromJson(item, codecs))).bound)
-        throw Error("it is damaged: a lossy row has no error_bound");
+      if (!add(item).bound) throw Error("it is damaged: a lossy row has no error_bound");
     }
   });
   return run;

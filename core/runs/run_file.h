@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/units.h"
 #include "core/runs/run.h"
 
 // A run as versioned JSON; docs/formats.md describes it.
@@ -8,14 +9,17 @@ namespace packscope {
 constexpr std::string_view runKind = "packscope-run";
 constexpr int runFormat = 2;  // Only a run of several machines or versions of a library needs more than 1.
 
+constexpr uint64_t largestRunFile = 512 * MiB;
+
 struct RunText {
   std::string json;
   std::string notice;  // What it leaves out, if anything.
 };
 
-// Rows keep their lists of chunks, in order, as far as `mostChunksInAll` goes. Throws an Error if the
-// text would still be too large to open.
-RunText toJsonText(const Run& run, size_t mostChunksInAll = 8'000'000);
+// Rows keep their lists of chunks, in order, as far as `mostChunksInAll` goes. To fit `mostBytes` they
+// lose those, then the samples that were set aside, then some of the others. Throws an Error if that is not
+// enough.
+RunText toJsonText(const Run& run, size_t mostChunksInAll = 8'000'000, uint64_t mostBytes = largestRunFile);
 
 // Throws an Error that names the file and the cause.
 Run readRunFile(const std::filesystem::path& path);

@@ -158,6 +158,18 @@ std::vector<std::string> warningsOn(const Comparison& comparison) {
   return warnings;
 }
 
+std::string summaryOfMerge(const Run& run, size_t inputs) {
+  std::map<Status, size_t> counts;
+  for (const Row& row : run.rows) ++counts[row.status];
+  std::vector<std::string> parts;
+  for (const auto& [status, count] : counts)
+    parts.push_back(fmt::format("{} {}", formatCount(count), nameOf(status)));
+  return fmt::format("Merged {} into {} of {}{}{}.", counted(inputs, "run", "runs"),
+                     counted(run.rows.size(), "row", "rows"),
+                     counted(distinct(run.datasets(), &Dataset::name).size(), "dataset", "datasets"),
+                     parts.empty() ? "" : ": ", fmt::join(parts, ", "));
+}
+
 std::string describe(const Progress& progress) {
   using Phase = Progress::Phase;
   const auto& [phase, done, total, elapsed, left] = progress;

@@ -31,6 +31,9 @@ std::string_view verdictOn(const Match& match, Metric metric);
 std::string summaryOf(const Comparison& comparison, const std::vector<Metric>& metrics = usuallyCompared);
 std::vector<std::string> warningsOn(const Comparison& comparison);
 
+// "Merged 3 runs into 96 rows of 2 datasets: 90 ok, 6 provisional."
+std::string summaryOfMerge(const Run& run, size_t inputs);
+
 // "Surveyed 41 of 62 · 12 s left"
 std::string describe(const Progress& progress);
 
