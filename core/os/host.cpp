@@ -43,7 +43,7 @@ Machine describeMachine() {
 }
 
 std::filesystem::path prefix() {
-  static const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  static const auto folder = runningProgram().parent_path().parent_path();
   return folder;
 }
 
@@ -63,6 +63,8 @@ const Machine& thisMachine() {
   return machine;
 }
 
+std::filesystem::path runningProgram() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
 std::filesystem::path libraryFolder() { return prefix() / "lib/packscope"; }
 
 std::filesystem::path dataFolder() { return prefix() / "share/packscope"; }
@@ -77,6 +79,8 @@ uint64_t machineIdentity() {
   std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
   return xxh3({reinterpret_cast<const uint8_t*>(boot.data()), boot.size()});
 }
+
+unsigned userId() { return getuid(); }
 
 bool standardErrorIsTerminal() { return isatty(STDERR_FILENO) == 1; }
 

@@ -26,6 +26,8 @@ struct Machine {
 
 const Machine& thisMachine();
 
+std::filesystem::path runningProgram();
+
 // Packscope's own parts lie relative to the running program, in a build tree as in an installation.
 std::filesystem::path libraryFolder();
 std::filesystem::path dataFolder();
@@ -37,6 +39,8 @@ std::filesystem::path cacheFolder();
 
 // The same for all processes under one running kernel.
 uint64_t machineIdentity();
+
+unsigned userId();
 
 bool standardErrorIsTerminal();
 

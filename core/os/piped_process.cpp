@@ -1,5 +1,6 @@
 #include "core/os/piped_process.h"
 
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -41,8 +42,9 @@ PipedProcess::PipedProcess(std::vector<std::string> arguments, std::vector<std::
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-  const int failure = posix_spawnp(&id_, arguments[0].c_str(), &files, &attributes,
-                                   argumentListOf(arguments).data(), argumentListOf(settings, environ).data());
+  const int failure =
+      posix_spawnp(&id_, arguments[0].c_str(), &files, &attributes, argumentListOf(arguments).data(),
+                   argumentListOf(settings, environ).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   if (failure) {
@@ -61,6 +63,19 @@ PipedProcess::PipedProcess(std::vector<std::string> arguments, std::vector<std::
 }
 
 PipedProcess::~PipedProcess() { finish(Seconds(0)); }
+
+std::optional<std::string> PipedProcess::readAll(size_t mostBytes, Seconds patience) const {
+  shutdown(socket_.number(), SHUT_WR);  // One that asks a question gets no answer.
+  std::string output;
+  std::array<char, 16384> piece{};
+  for (const auto start = Clock::now(); Clock::now() - start < patience && output.size() <= mostBytes;) {
+    if (pollfd watched{socket_.number(), POLLIN, 0}; poll(&watched, 1, 100) <= 0) continue;
+    const ssize_t got = TEMP_FAILURE_RETRY(read(socket_.number(), piece.data(), piece.size()));
+    if (got <= 0) return output;
+    output.append(piece.data(), got);
+  }
+  return std::nullopt;
+}
 
 PipedProcess::Ending PipedProcess::finish(Seconds patience) {
   if (!id_) return ending_;

@@ -21,6 +21,9 @@ class PipedProcess {
 
   const Descriptor& socket() const { return socket_; }
 
+  // Its output, to the end. None if there is too much, or if it takes too long.
+  std::optional<std::string> readAll(size_t mostBytes, Seconds patience) const;
+
   struct Ending {
     std::optional<int> status;  // None if it had to be killed, or died of a signal.
     std::string errors;         // The last of what it printed to standard error.

@@ -1,0 +1,194 @@
+#include "core/cluster/shard_folder.h"
+
+#include <fmt/ranges.h>
+
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/cluster/slurm.h"
+#include "core/os/lock.h"
+#include "core/os/output_files.h"
+#include "core/runs/run_file.h"
+
+namespace packscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string lastWordsOf(const fs::path& log) try {
+  const InputFile file(log);
+  std::string end(std::min<uint64_t>(file.size(), 600), '\0');
+  file.read(file.size() - end.size(), {reinterpret_cast<uint8_t*>(end.data()), end.size()});
+  std::vector<std::string> lines = split(trimmed(end), '\n');
+  lines.erase(lines.begin(), lines.end() - std::min<ptrdiff_t>(std::ssize(lines), 3));
+  return fmt::format("{} ends: {}", log.string(), fmt::join(lines, " / "));
+} catch (const Error& failure) {
+  return failure.what();
+}
+
+bool holdsLock(Descriptor& lock, const fs::path& path) try {
+  return static_cast<bool>(lock = tryLock(path));
+} catch (const Error&) {
+  return true;  // Many clusters' file systems have no locks. The queue still tells of another's array.
+}
+
+}  // namespace
+
+ShardFolder::ShardFolder(const fs::path& path, const Plan& plan, unsigned shards)
+    : path_(fs::absolute(path)), plan_(plan), index_(plan), hash_(plan.hash()), count_(shards) {
+  createFolder(path_);
+  if (!holdsLock(lock_, path_ / "lock"))
+    throw Error("another Packscope is measuring into {}; wait for it, or choose another --json",
+                path.string());
+  stem_ = path_ / fmt::format("{:016x}-{}-shard-", hash_, count_);
+  const std::string where = fs::canonical(path_);
+  script_ = path_ / fmt::format("job-{:016x}.sh",
+                                xxh3({reinterpret_cast<const uint8_t*>(where.data()), where.size()}));
+}
+
+void ShardFolder::writeScript(const std::vector<std::string>& command,
+                              const std::vector<std::string>& inputs) const {
+  const auto spelt = [](std::vector<std::string> words) {
+    for (std::string& word : words) word = shellWord(word);
+    return fmt::format("{}", fmt::join(words, " "));
+  };
+  writeFileAtomically(
+      script_,
+      fmt::format(
+          "#!/bin/sh\n"
+          "stem={}$SLURM_ARRAY_TASK_ID\n"
+          "{}"
+          "echo \"Started on $(uname -n).\" >&2\n"
+          "cd {} || exit\n"
+          "exec {} --shard \"$SLURM_ARRAY_TASK_ID/{}\" --json \"$stem.json\" --resume -- {} >/dev/null\n",
+          shellWord(stem_), canNameLog(stem_) ? "" : "exec 2>\"$stem.log\"\n",
+          shellWord(fs::current_path().string()), spelt(command), count_, spelt(inputs)));
+}
+
+bool ShardFolder::mayHaveArray() const { return fs::exists(path_ / "submitted"); }
+
+void ShardFolder::setMayHaveArray(bool may) const {
+  if (may) return writeFileAtomically(path_ / "submitted", "");
+  fs::remove(path_ / "submitted");
+}
+
+void ShardFolder::update() {
+  std::error_code ignored;
+  for (const fs::directory_entry& file : fs::directory_iterator(path_, ignored)) {
+    if (file.path().extension() != ".json") continue;
+    const std::optional<FileStamp> stamp = stampOf(file);
+    if (stamp == entries_[file].stamp) continue;
+    try {
+      add(file, readRunFile(file));
+      entries_[file].stamp = stamp;
+      shardsFinished_ += !entries_[file].run.isUnfinished;
+    } catch (const Error& failure) {
+      // It is tried again, since NFS fails a read of a file that is replaced meanwhile.
+      entries_[file].problem = failure.what();
+    }
+  }
+}
+
+void ShardFolder::add(const fs::path& name, Run run) {
+  index_.place(run);
+  std::erase_if(run.rows, [](const Row& row) { return !row.place || row.status == Status::Cancelled; });
+  entries_[name] = {{}, std::move(run)};
+}
+
+size_t ShardFolder::rowsDone() const {
+  std::vector<bool> isDone(plan_.keys().size());
+  for (const auto& [name, entry] : entries_) {
+    for (const Row& row : entry.run.rows) isDone[row.place - 1] = true;
+  }
+  return std::ranges::count(isDone, true);
+}
+
+std::vector<bool> ShardFolder::settledRows() const {
+  std::vector<bool> settled(plan_.keys().size());
+  for (const auto& [name, entry] : entries_) {
+    for (const Row& row : entry.run.rows) {
+      if (isSettled(row, entry.run)) settled[row.place - 1] = true;
+    }
+  }
+  return settled;
+}
+
+std::vector<std::string> ShardFolder::problems() const {
+  std::vector<std::string> problems;
+  for (const auto& [name, entry] : entries_) {
+    if (!entry.problem.empty()) problems.push_back(entry.problem);
+  }
+  return problems;
+}
+
+std::vector<unsigned> ShardFolder::prepareMissing() {
+  const std::vector<bool> settled = settledRows();
+  const Run all = merged().run;
+  const std::vector<std::vector<size_t>> shards = plan_.shards(count_);
+  std::vector<unsigned> missing;
+  for (unsigned index = 1; index <= count_; ++index) {
+    if (std::ranges::all_of(shards[index - 1], [&](size_t row) { return settled[row]; })) continue;
+    missing.push_back(index);
+    // The task goes on refining only if it finds its file unfinished.
+    Run start{{}, all.machine, all.created, all.packscopeVersion, {{index, count_, hash_, true}}};
+    for (const size_t row : shards[index - 1]) {
+      for (auto known = std::ranges::lower_bound(all.rows, row + 1, {}, &Row::place);
+           known != all.rows.end() && known->place == row + 1; ++known) {
+        start.rows.push_back(*known);
+        start.isUnfinished |= known->status == Status::Provisional && !settled[row];
+      }
+    }
+    const std::string file = fileOf(index, ".json");
+    writeFileAtomically(file, toJsonText(start).json);
+    fs::remove(fileOf(index, ".log"));
+    add(file, std::move(start));
+    entries_[file].stamp = stampOf(file);
+    entries_[file].isAsPrepared = true;
+  }
+  return missing;
+}
+
+std::string ShardFolder::obituaryOf(unsigned index) const {
+  const Entry& entry = entries_.at(fileOf(index, ".json"));
+  const std::string log = fileOf(index, ".log");
+  const std::string shard = fmt::format("shard {} of {}", index, count_);
+  if (!entry.run.shards.empty() && entry.run.shards[0].plan != hash_)
+    return fmt::format("{} found other data or codecs on its node than there are here; {}", shard,
+                       lastWordsOf(log));
+  if (!entry.isAsPrepared && !entry.run.isUnfinished) return "";
+  if (fs::exists(log)) return fmt::format("{} did not finish; {}", shard, lastWordsOf(log));
+  return fmt::format(
+      "{} left no log: it was cancelled before it started, or the nodes cannot see {}. Put the output on a "
+      "file "
+      "system that they share",
+      shard, path_.string());
+}
+
+MergedRun ShardFolder::merged() const {
+  std::vector<Run> runs;
+  std::vector<std::string> names;
+  std::vector<bool> isThere(plan_.keys().size());
+  for (const auto& [name, entry] : entries_) {
+    if (entry.run.rows.empty()) continue;
+    // The places are this plan's now, and the rows tell what is missing.
+    runs.push_back({entry.run.rows, entry.run.machine, entry.run.created, entry.run.packscopeVersion});
+    names.push_back(name);
+    for (const Row& row : entry.run.rows) isThere[row.place - 1] = true;
+  }
+  // This machine's CPU has measured nothing, so it must not count as a kind.
+  Run unreached{{}, runs.empty() ? thisMachine() : runs[0].machineFor(*runs[0].rows[0].dataset)};
+  for (size_t i = 0; i < isThere.size(); ++i) {
+    if (!isThere[i])
+      unreached.rows.emplace_back(Row{plan_.keys()[i], Status::Cancelled, "stopped before it was measured"})
+          .place = i + 1;
+  }
+  if (!unreached.rows.empty()) runs.push_back(std::move(unreached));
+  MergedRun all = mergeRuns(std::move(runs), names);
+  const std::vector<bool> settled = settledRows();
+  all.run.isUnfinished = std::ranges::any_of(all.run.rows, [&](const Row& row) {
+    return !settled[row.place - 1] && (row.status == Status::Provisional || row.status == Status::Cancelled);
+  });
+  return all;
+}
+
+}  // namespace packscope
