@@ -19,6 +19,6 @@ int main(int argc, char** argv) {
   return runProgram(program,
                     {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(),
                      benchCommand(), transferCommand(), recommendCommand(), recipeCommand(), recordCommand(),
-                     compareCommand(), serveCommand(), sendCommand()},
+                     compareCommand(), mergeCommand(), serveCommand(), sendCommand()},
                     argc, argv);
 }

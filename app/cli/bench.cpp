@@ -2,13 +2,14 @@
 #include "app/cli/commands.h"
 #include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
+#include "app/cli/slurm_sweep.h"
+#include "app/cli/sweep.h"
 #include "app/named_files.h"
 #include "app/shortlist_options.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "core/os/signals.h"
-#include "core/runs/run_file.h"
 #include "core/tables/result_tables.h"
 #include "core/words/result_words.h"
 #include "core/words/run_words.h"
@@ -21,7 +22,8 @@ namespace {
 struct Bench {
   MeasuringOptions measuring;
   Output output;
-  std::string jsonPath;
+  SweepOptions sweep;
+  SlurmOptions slurm;
   std::string baseline;
   Shortlist shortlist;
   std::vector<uint64_t> chunkSizes;
@@ -29,7 +31,7 @@ struct Bench {
   std::string dictionaryPath;
 
   int run();
-  bool save(const Run& run) const;
+  std::vector<RowKey> planFor(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs) const;
   bool saveDictionary(const RowKey& key, const std::stop_token& stop) const;
 };
 
@@ -90,15 +92,6 @@ std::string report(const Run& run, const std::vector<Result>& results, const Sho
   return text + printable(captionOf(run)) + '\n';
 }
 
-bool Bench::save(const Run& run) const try {
-  const RunText text = toJsonText(run);
-  if (!text.notice.empty()) printNote(text.notice);
-  return tryWrite(jsonPath, text.json);
-} catch (const Error& failure) {
-  printError(jsonPath + ": " + failure.what());
-  return false;
-}
-
 bool Bench::saveDictionary(const RowKey& key, const std::stop_token& stop) const try {
   const std::vector<uint8_t> bytes = Worker().dictionaryToKeep(nextJobOf({key}), *key.dataset, stop);
   return tryWrite(dictionaryPath, std::string(bytes.begin(), bytes.end()));
@@ -107,14 +100,28 @@ bool Bench::saveDictionary(const RowKey& key, const std::stop_token& stop) const
   return false;
 }
 
+std::vector<RowKey> Bench::planFor(const std::vector<DatasetPtr>& datasets,
+                                   const std::vector<Spec>& specs) const {
+  std::vector<DatasetPtr> shaped;
+  std::vector<DatasetPtr> others;
+  for (const DatasetPtr& dataset : datasets)
+    (dataset->cutting.chunkShape.empty() ? others : shaped).push_back(dataset);
+  std::vector<RowKey> keys =
+      planSweep(others, specs, chunkSizes.empty() ? std::vector<uint64_t>{0} : chunkSizes);
+  std::ranges::move(planRows(shaped, specs, 0), std::back_inserter(keys));
+  if (!threadCounts.empty()) keys = planThreads(keys, threadCounts);
+  return planBounds(keys, measuring.bounds);
+}
+
 int Bench::run() {
+  sweep.check();
+  slurm.check(measuring, sweep, output.csvPath());
   const std::stop_token stop = stopOnInterrupt();
   const Catalog catalog = measuring.catalog(stop);
   std::vector<Spec> specs = withPlainCopy(measuring.specs(catalog), catalog);
   if (!baseline.empty()) measuring.engine.baseline = findOrAdd(specs, baseline, catalog);
   if (!baseline.empty() && measuring.engine.refineBudget.count() == 0)
     throw UsageError("--baseline needs some --time for its pairs");
-  if (jsonPath == "-") throw UsageError("--json needs a file's name");
   if (dictionaryPath == "-") throw UsageError("--save-dictionary needs a file's name");
   if (!dictionaryPath.empty() && measuring.inputs.on)
     throw UsageError(
@@ -128,26 +135,23 @@ int Bench::run() {
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
   if (datasets.empty()) return somethingFailed;
   measuring.hintOnBounds(datasets, specs);
-  if (chunkSizes.empty()) chunkSizes = {0};
-  std::vector<DatasetPtr> shaped;
-  std::vector<DatasetPtr> others;
-  for (const DatasetPtr& dataset : datasets)
-    (dataset->cutting.chunkShape.empty() ? others : shaped).push_back(dataset);
-  std::vector<RowKey> plan = planSweep(others, specs, chunkSizes);
-  std::ranges::move(planRows(shaped, specs, 0), std::back_inserter(plan));
-  if (!threadCounts.empty()) plan = planThreads(plan, threadCounts);
-  plan = planBounds(plan, measuring.bounds);
-  const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan));
-  const Run run{measuring.measure(plan, stop, failed)};
+  const Plan plan(planFor(datasets, specs), measuring.engine.baseline);
+  const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan.keys()));
+  const Swept swept =
+      slurm.shards ? slurm.measure(plan, sweep, stop) : sweep.measure(plan, measuring.engine, stop);
+  const Run& run = swept.run;
+  failed |= swept.hasFailed;
 
   std::vector<Result> results = resultsOf(run.rows);
   if (const std::optional<Spec>& spec = measuring.engine.baseline) keepPairsWith(spec->text, results);
-  failed |= !jsonPath.empty() && !save(run);
+  failed |=
+      !sweep.jsonPath.empty() && !trySave(sweep.jsonPath, swept.withOtherRows ? *swept.withOtherRows : run);
   failed |= toSave && !saveDictionary(*toSave, stop);
   failed |= reportFailures(run.rows);
-  failed |=
-      !output.write(benchTable(results, shortlist),
-                    isStandardOutput(jsonPath) ? "" : report(run, results, shortlist), Steadiness(run.rows));
+  failed |= !output.write(
+      benchTable(results, shortlist),
+      isStandardOutput(sweep.jsonPath) || run.rows.empty() ? "" : report(run, results, shortlist),
+      Steadiness(run.rows));
 
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
@@ -168,31 +172,35 @@ Command benchCommand() {
       "  packscope-cli bench model.bin --chunk 1MiB --threads 1,2,4,8\n"
       "  packscope-cli bench model.bin -c zstd:3,zstd@new:3 --library new=/opt/zstd\n"
       "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json\n"
+      "  packscope-cli bench data/ --preset All --slurm 20 --sbatch '-p short -t 30' --json run.json\n"
       "  packscope-cli bench model.bin --plugin old.so --plugin new.so -c new --baseline old",
       joined(
-          {measuring.inputs.options(
-               Option::RequiredList,
-               "Compress in independent chunks of this size or shape; it may be repeated (whole)",
-               [bench](uint64_t bytes) {
-                 if (std::ranges::count(bench->chunkSizes, bytes) == 0) bench->chunkSizes.push_back(bytes);
-               },
-               true),
-           measuring.codecOptions(defaultPreset),
-           {{"--threads", "K", "Run K contexts over the chunks at once; also 1,2,4 or 1..8",
-             [bench](const std::string& text) { addThreadCounts(bench->threadCounts, text); },
-             Option::Repeated},
-            {"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples",
-             storeIn(bench->baseline), Option::Value, choices::codecs}},
-           measuring.engineOptions(),
+          {bench->slurm.passedOn(joined(
+               {measuring.inputs.options(
+                    Option::RequiredList,
+                    "Compress in independent chunks of this size or shape; it may be repeated (whole)",
+                    [bench](uint64_t bytes) {
+                      if (std::ranges::count(bench->chunkSizes, bytes) == 0)
+                        bench->chunkSizes.push_back(bytes);
+                    },
+                    true),
+                measuring.codecOptions(defaultPreset),
+                {{"--threads", "K", "Run K contexts over the chunks at once; also 1,2,4 or 1..8",
+                  [bench](const std::string& text) { addThreadCounts(bench->threadCounts, text); },
+                  Option::Repeated},
+                 {"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples",
+                  storeIn(bench->baseline), Option::Value, choices::codecs}},
+                measuring.engineOptions()})),
            shortlistOptions(bench->shortlist),
            {{"--frontier", "", "Show only the frontier of ratio and compression speed",
              [bench](const std::string& /*flag*/) {
                bench->shortlist.frontiers = {{Metric::Ratio, Metric::CompressSpeed}};
              },
              Option::Flag}},
-           {bench->output.csvOption(),
-            writing({"--json", "RUN.json", "Save the run, for the window to open", storeIn(bench->jsonPath)}),
-            writing({"--save-dictionary", "FILE",
+           {bench->output.csvOption()},
+           bench->sweep.options(),
+           bench->slurm.options(),
+           {writing({"--save-dictionary", "FILE",
                      "Train a dict+ spec's dictionary on all messages, and keep it",
                      storeIn(bench->dictionaryPath)})}}),
       [bench] { return bench->run(); },

@@ -15,6 +15,7 @@ Command recommendCommand();
 Command recipeCommand();
 Command recordCommand();
 Command compareCommand();
+Command mergeCommand();
 Command serveCommand();
 Command sendCommand();
 

@@ -47,7 +47,7 @@ struct Compare {
 
   int run() const {
     const Comparison comparison(loadRun(before), loadRun(after));
-    for (const std::string& warning : warningsOn(comparison)) printError("warning: " + warning);
+    printWarnings(warningsOn(comparison));
     if (!comparison.hasCommonRows()) throw Error("{} and {} have no measured row in common", before, after);
     Gate gate = watched.value_or(Gate());
     gate.allowed = allowed.value_or(0);

@@ -3,6 +3,7 @@
 #include "app/named_files.h"
 #include "core/base/error.h"
 #include "core/os/output_files.h"
+#include "core/runs/run_file.h"
 #include "core/words/run_words.h"
 
 namespace packscope {
@@ -23,6 +24,19 @@ bool Output::write(const Table& table, const std::string& textForPeople, const S
     return write(table, words.empty() ? textForPeople : textForPeople + words + '\n');
   if (steadiness.cause != Steadiness::Cause::None) printError(words);
   return write(table, textForPeople);
+}
+
+bool trySave(const std::string& path, const Run& run) try {
+  const RunText text = toJsonText(run);
+  if (!text.notice.empty()) printNote(text.notice);
+  return tryWrite(path, text.json);
+} catch (const Error& failure) {
+  printError(path + ": " + failure.what());
+  return false;
+}
+
+void printWarnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) printError("warning: " + warning);
 }
 
 bool tryWrite(const std::string& path, const std::string& content) {

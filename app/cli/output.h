@@ -3,6 +3,7 @@
 #include "app/arguments.h"
 #include "core/analysis/steadiness.h"
 #include "core/base/table.h"
+#include "core/runs/run.h"
 
 namespace packscope {
 
@@ -10,6 +11,7 @@ namespace packscope {
 class Output {
  public:
   Option csvOption();
+  const std::string& csvPath() const { return csvPath_; }
 
   // Returns false, having said why, if either could not be written; the other still is.
   bool write(const Table& table, const std::string& textForPeople) const;
@@ -19,6 +21,11 @@ class Output {
  private:
   std::string csvPath_;
 };
+
+// Says what it leaves out. Returns false, having said why, if it could not be written.
+bool trySave(const std::string& path, const Run& run);
+
+void printWarnings(const std::vector<std::string>& warnings);
 
 // Writes to a file, or to standard output for "-". Returns false, having said why, if it could not.
 bool tryWrite(const std::string& path, const std::string& content);

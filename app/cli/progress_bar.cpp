@@ -10,7 +10,9 @@ namespace packscope {
 
 ProgressBar::ProgressBar() : visible_(standardErrorIsTerminal()) {}
 
-ProgressBar::~ProgressBar() {
+ProgressBar::~ProgressBar() { clear(); }
+
+void ProgressBar::clear() const {
   if (visible_) std::fputs("\r\033[K", stderr);
 }
 
@@ -27,7 +29,7 @@ EngineListener ProgressBar::listener() {
           .onLost =
               [this](const std::string& why) {
                 hasLostMachine_ = true;
-                if (visible_) std::fputs("\r\033[K", stderr);
+                clear();
                 printError(why);
               }};
 }

@@ -14,6 +14,8 @@ class ProgressBar {
   ~ProgressBar();
 
   void show(double fraction, const std::string& text) const;
+  // Before a message.
+  void clear() const;
   // It also says why another machine was lost.
   EngineListener listener();
   bool hasLostMachine() const { return hasLostMachine_; }

@@ -1,0 +1,107 @@
+#include "app/cli/array_watch.h"
+
+#include <fmt/ranges.h>
+
+#include <condition_variable>
+#include <thread>
+
+#include "app/arguments.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace packscope {
+namespace {
+
+void sleepUnlessStopped(Seconds time, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+}
+
+}  // namespace
+
+bool ArrayWatch::awaitEarlier() {
+  const Slurm::Queue queue = slurm_.queueOf(folder_.script(), "");
+  if (!queue.jobs.empty())
+    printNote(fmt::format("Job {} of an earlier call is still in the queue; waiting for it.",
+                          fmt::join(queue.jobs, ", ")));
+  return await(queue);
+}
+
+bool ArrayWatch::await(Slurm::Queue queue) {
+  queue_ = std::move(queue);
+  try {
+    follow();
+    bar_.clear();
+    if (!queue_.jobs.empty()) cancel();
+  } catch (const Error& failure) {
+    bar_.clear();
+    printError(fmt::format("{}. Job {} may still be running; the same command waits for it", failure.what(),
+                           fmt::join(queue_.jobs, ", ")));
+  }
+  folder_.update();
+  if (queue_.jobs.empty()) folder_.setMayHaveArray(false);
+  return queue_.jobs.empty();
+}
+
+void ArrayWatch::ask() { queue_ = slurm_.queueOf(folder_.script(), *queue_.jobs.begin()); }
+
+// All users share the controller, so it is asked ever less often. The files tell sooner when all is done.
+void ArrayWatch::follow() {
+  constexpr Seconds shortestPause{1};
+  constexpr Seconds longestPause{60};
+  constexpr int mostFailuresInARow = 12;
+  size_t allFinished = folder_.shardsFinished() + queue_.waiting + queue_.running;
+  Seconds pause = shortestPause;
+  Seconds reading{0};
+  int failures = 0;
+  for (auto asked = Clock::now(); !queue_.jobs.empty() && !stop_.stop_requested();) {
+    sleepUnlessStopped(std::max(std::clamp(pause / 4, Seconds(0.25), Seconds(5)), 10 * reading), stop_);
+    const auto start = Clock::now();
+    folder_.update();
+    reading = Clock::now() - start;
+    if (folder_.shardsFinished() >= allFinished) {
+      allFinished = SIZE_MAX;
+      pause = shortestPause;
+    }
+    if (Clock::now() - asked >= pause && !stop_.stop_requested()) {
+      try {
+        ask();
+        failures = 0;
+      } catch (const Error& failure) {
+        if (++failures == mostFailuresInARow) throw;
+        bar_.clear();
+        if (failures == 1) printError(fmt::format("{}; trying again", failure.what()));
+      }
+      asked = Clock::now();
+      pause = std::min(pause * 1.3, longestPause);
+    }
+    if (!queue_.jobs.empty()) show();
+  }
+}
+
+void ArrayWatch::cancel() {
+  slurm_.cancel(queue_.jobs);
+  printNote(fmt::format("Cancelled job {}; waiting for its shards to save what they have.",
+                        fmt::join(queue_.jobs, ", ")));
+  // Slurm kills a task that takes over 30 s to end.
+  for (Seconds pause{0.25}; !queue_.jobs.empty() && pause < Seconds(15); pause *= 1.5) {
+    std::this_thread::sleep_for(pause);
+    ask();
+  }
+}
+
+void ArrayWatch::show() {
+  const size_t done = folder_.rowsDone();
+  const std::string text = fmt::format(
+      "Surveyed {} of {} · {} running, {} waiting{}", formatCount(done), counted(rows_, "row", "rows"),
+      counted(queue_.running, "shard", "shards"), formatCount(queue_.waiting),
+      queue_.reason.empty() ? "" : " (" + printable(queue_.reason) + ')');
+  bar_.show(static_cast<double>(done) / static_cast<double>(rows_), text);
+  const Seconds elapsed = Clock::now() - start_;
+  if (standardErrorIsTerminal() || elapsed < nextLine_ || text == printed_) return;
+  printNote(printed_ = text);
+  nextLine_ = elapsed + std::clamp(elapsed / 4, Seconds(2), Seconds(300));
+}
+
+}  // namespace packscope

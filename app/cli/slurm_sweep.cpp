@@ -1,0 +1,132 @@
+#include "app/cli/slurm_sweep.h"
+
+#include "app/cli/array_watch.h"
+#include "app/cli/output.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/os/output_files.h"
+
+namespace packscope {
+namespace {
+
+std::filesystem::path folderBeside(const std::vector<std::string>& outputs) {
+  for (const std::string& output : outputs) {
+    if (!output.empty() && output != "-" && !isWrittenInPlace(output)) return output + ".shards";
+  }
+  return "packscope.shards";
+}
+
+bool liesIn(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (auto above = weakly_canonical(absolute(path), ignored); above.has_relative_path();
+       above = above.parent_path()) {
+    if (equivalent(above, folder, ignored)) return true;
+  }
+  return false;
+}
+
+// An sbatch that fails may still have submitted, if only the controller's answer was lost.
+std::string submit(const Slurm& slurm, const ShardFolder& folder, const std::vector<unsigned>& tasks) try {
+  folder.setMayHaveArray(true);
+  return slurm.submit(folder.script(), tasks, folder.stem());
+} catch (const NoSlurm&) {
+  folder.setMayHaveArray(false);
+  throw;
+}
+
+void reportDeadShards(const ShardFolder& folder, const std::vector<unsigned>& tasks, bool& anyFailed) {
+  constexpr size_t mostNamed = 5;
+  std::vector<unsigned> dead;
+  for (const unsigned index : tasks) {
+    const std::string obituary = folder.obituaryOf(index);
+    if (obituary.empty()) continue;
+    dead.push_back(index);
+    if (dead.size() <= mostNamed) printError(obituary);
+  }
+  if (dead.size() > mostNamed) printError("in all, these shards failed: " + rangesText(dead));
+  anyFailed |= !dead.empty();
+}
+
+}  // namespace
+
+std::vector<Option> SlurmOptions::options() {
+  return {
+      {"--slurm", "N", "Measure N shards as a Slurm job array, and merge them",
+       [this](const std::string& text) { shards = parseCount(text, mostShards); }},
+      {"--sbatch", "'OPTIONS'", "More options for sbatch, such as '-p short -t 30'",
+       [this](const std::string& text) { std::ranges::move(shellWords(text), std::back_inserter(sbatch_)); },
+       Option::Repeated},
+      {"--share-nodes", "", "Do not ask for whole nodes, although other jobs spoil timings",
+       setFlag(sharesNodes_), Option::Flag}};
+}
+
+std::vector<Option> SlurmOptions::passedOn(std::vector<Option> options) {
+  for (Option& option : options) {
+    option.take = [this, plain = option](const std::string& value) {
+      plain.take(value);
+      if (plain.access == Option::Reads) filesRead_.push_back(value);
+      if (!plain.names.starts_with('-')) return inputs_.push_back(value);
+      arguments_.push_back(split(plain.names, ',').back());
+      if (plain.kind != Option::Flag) arguments_.push_back(value);
+    };
+  }
+  return options;
+}
+
+void SlurmOptions::check(const MeasuringOptions& measuring, const SweepOptions& sweep,
+                         const std::string& csvPath) {
+  if (!shards) {
+    if (sharesNodes_ || !sbatch_.empty()) throw UsageError("--sbatch and --share-nodes need --slurm N");
+    return;
+  }
+  if (sweep.shard) throw UsageError("--slurm measures all shards, so it takes no --shard");
+  if (measuring.inputs.on)
+    throw UsageError(
+        "--slurm submits from this machine, so it takes no --on; run it on the cluster's login node");
+  slurm_ = Slurm(sbatch_, sharesNodes_);
+  folder_ = folderBeside({sweep.jsonPath, csvPath});
+  for (const std::string& input : filesRead_) {
+    if (input == "-" || isWrittenInPlace(input))
+      throw UsageError("--slurm: the nodes cannot read {}; save it to a file that they see",
+                       input == "-" ? "standard input" : "the pipe or device " + input);
+    if (!input.empty() && liesIn(folder_, locateInput(input)))
+      throw UsageError("--slurm: the shards in {} would change the input {}; put --json outside it",
+                       folder_.string(), input);
+  }
+}
+
+Swept SlurmOptions::measure(const Plan& plan, const SweepOptions& sweep, const std::stop_token& stop) const {
+  std::optional<Run> earlier = sweep.earlierRun();
+  ShardFolder folder(folder_, plan, shards);
+  if (earlier) folder.add(sweep.jsonPath, std::move(*earlier));
+  folder.update();
+  ArrayWatch watch(slurm_, folder, plan.keys().size(), stop);
+  bool failed = folder.mayHaveArray() && !watch.awaitEarlier();
+
+  if (!failed && !stop.stop_requested()) {
+    for (const std::string& problem : folder.problems())
+      printError(problem + "; its rows are measured again");
+    const std::vector<unsigned> tasks = folder.prepareMissing();
+    if (tasks.empty()) {
+      printNote(fmt::format("{} has every row, so nothing is submitted. Delete it to measure afresh.",
+                            folder_.string()));
+    } else {
+      std::vector<std::string> command{runningProgram(), "bench"};
+      command.insert(command.end(), arguments_.begin(), arguments_.end());
+      folder.writeScript(command, inputs_);
+      const std::string job = submit(slurm_, folder, tasks);
+      printNote(fmt::format("Submitted {} of {} as job {}. Their files and logs go to {}.",
+                            formatCount(tasks.size()), counted(shards, "shard", "shards"), job,
+                            folder_.string()));
+      failed = !watch.await({{job}, tasks.size(), 0, ""});
+      if (!failed && !stop.stop_requested()) reportDeadShards(folder, tasks, failed);
+    }
+  }
+  MergedRun all = folder.merged();
+  printWarnings(all.warnings);
+  if (all.run.isUnfinished) printError("the same command measures what is missing");
+  const bool isIncomplete = failed || all.run.isUnfinished;
+  return {std::move(all.run), isIncomplete};
+}
+
+}  // namespace packscope
