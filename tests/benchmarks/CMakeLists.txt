@@ -13,6 +13,9 @@ foreach(name recommend_benchmark remote_benchmark)
   target_link_libraries(${name} PRIVATE test_support)
 endforeach()
 
+add_executable(merge_benchmark merge_benchmark.cpp)
+target_link_libraries(merge_benchmark PRIVATE test_support)
+
 add_executable(tensor_benchmark tensor_benchmark.cpp)
 target_link_libraries(tensor_benchmark PRIVATE test_support packscope_tensor)
 if(TARGET codec_blosc)
