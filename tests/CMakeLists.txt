@@ -16,7 +16,7 @@ packscope_add_module(faulty support/faulty_codec.cpp ${PROJECT_BINARY_DIR}/tests
 
 packscope_add_module(runs ${PROJECT_SOURCE_DIR}/codecs/example/runs.c ${PROJECT_BINARY_DIR}/tests/modules)
 
-add_library(test_support STATIC support/fixtures.cpp support/ssh_server.cpp support/web_server.cpp)
+add_library(test_support STATIC support/fixtures.cpp support/slurm_cluster.cpp support/ssh_server.cpp support/web_server.cpp)
 target_link_libraries(test_support PUBLIC packscope_core)
 target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_dependencies(test_support packscope-cli packscope-tensor codec_faulty codec_runs)

@@ -6,6 +6,7 @@
 #include "core/transfer/study.h"
 #include "tests/support/cli_test.h"
 #include "tests/support/ssh_server.h"
+#include "tests/support/sweep_test.h"
 
 namespace {
 
@@ -143,6 +144,41 @@ TEST_F(Remote, ADroppedConnectionKeepsWhatArrivedLeavesNothingAndResumes) {
     EXPECT_EQ(store.find(keys[0])->survey.compress, surveyed);
     EXPECT_EQ(store.find(keys[1])->status, Status::Provisional);
   }
+}
+
+TEST_F(Remote, BenchResumesAfterADroppedConnection) {
+  const auto saved = [&] { return measuredIn(scratch.path("run.json")); };
+  const std::string hold = scratch.write("far/wait-now", "");
+  // The far end takes its temporary folder from a wrapper, since ssh passes no variable on.
+  const std::string host = pretender(fmt::format("TMPDIR={} exec packscope-cli \"$@\"", scratch.path("far")));
+  const std::string command = fmt::format(
+      "bench $PWD/text --on {} --time 0 --json run.json --resume --csv - {}", host, waitingSweep("lz4"));
+  auto first = std::async(std::launch::async, [&] { return run(command); });
+  EXPECT_TRUE(eventually([&] { return saved().size() == 2; }));
+  kill(server.clients().at(0), SIGKILL);
+  const Finished dropped = first.get();
+  EXPECT_EQ(dropped.status, 1);
+  EXPECT_THAT(dropped.errors, AllOf(HasSubstr("was lost"), HasSubstr("--resume")));
+  const std::map<std::string, double> arrived = saved();
+
+  std::filesystem::remove(hold);
+  const Finished resumed = run(command);
+  EXPECT_EQ(resumed.status, 0) << resumed.errors;
+  EXPECT_EQ(saved().size(), 3);
+  EXPECT_THAT(saved(), testing::IsSupersetOf(arrived));
+  for (const CsvRow& row : parseCsv(resumed.output)) EXPECT_EQ(row.at("machine"), "far");
+}
+
+TEST_F(Remote, ShardsOfTwoHostsJoinAndWholeRunsStayApart) {
+  const std::string bench = "bench $PWD/text -c lz4,zstd --time 0 ";
+  run(bench + "--on one --shard 1/2 --json 1.json");
+  run(bench + "--on two --shard 2/2 --json 2.json");
+  EXPECT_EQ(sizesIn(run("merge 1.json 2.json --csv -")), sizesIn(run(bench + "--csv -")));
+  run(bench + "--on one --json 1.json");
+  run(bench + "--on two --json 2.json");
+  const std::vector<CsvRow> apart = parseCsv(run("merge 1.json 2.json --csv -").output);
+  ASSERT_EQ(apart.size(), 6);
+  EXPECT_EQ(apart[0].at("machine") + apart[3].at("machine"), "onetwo");
 }
 
 TEST_F(Remote, DoesNotResumeOnOtherBytes) {

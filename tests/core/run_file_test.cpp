@@ -53,6 +53,47 @@ TEST(RunFile, Format1OpensWhole) {
   EXPECT_EQ(toJsonText(run).json, sampleRun());
 }
 
+TEST(RunFile, AShardOpensWhole) {
+  const std::string path = sourceFolder() / "tests/samples/run-shard.json";
+  const packscope::Run run = loadRun(path);
+  ASSERT_EQ(run.shards.size(), 1);
+  EXPECT_EQ(std::pair(run.shards[0].index, run.shards[0].count), std::pair(2U, 2U));
+  EXPECT_GT(run.rows.at(1).place, run.rows[0].place);
+  EXPECT_EQ(toJsonText(run).json, contentOf(path));
+  const Scratch scratch;
+  EXPECT_REFUSED(loadRun(scratch.write("run.json", replaced(contentOf(path), "\"index\":2", "\"index\":3"))),
+                 "no shard 3 of 2");
+}
+
+TEST(RunFile, Format2OpensWithItsTwoCpus) {
+  const std::string path = sourceFolder() / "tests/samples/run-format-2.json";
+  const packscope::Run run = loadRun(path);
+  const std::vector<packscope::Run> parts = run.byMachine();
+  ASSERT_EQ(parts.size(), 2);
+  EXPECT_FALSE(parts[0].machine.hasCpuOf(parts[1].machine));
+  EXPECT_THAT(captionOf(run), HasSubstr("zstd 1.5.4, zstd 1.5.7"));
+  EXPECT_EQ(toJsonText(run).json, contentOf(path));
+}
+
+TEST(RunFile, SamplesGiveWayBeforeItGrowsTooLarge) {
+  std::vector<double> seconds;
+  for (int i = 0; i < 99; ++i) seconds.push_back(1 + i * 37 % 99 / 1000.0);
+  packscope::Run run{{scriptedRow(datasetOf("abc"), "lz4", 2, seconds)}};
+  run.rows[0].samples.setAside = run.rows[0].samples.counted;
+  const Scratch scratch;
+  size_t bytes = toJsonText(run, 0).json.size();
+  for (const auto& [words, samples] :
+       {std::pair{"set aside", 99}, {"only 21", 21}, {"only 9", 9}, {"only 3", 3}}) {
+    const RunText text = toJsonText(run, 0, bytes - 1);
+    bytes = text.json.size();
+    EXPECT_THAT(text.notice, HasSubstr(words));
+    const Row opened = loadRun(scratch.write("run.json", text.json)).rows.at(0);
+    EXPECT_EQ(opened.samples.taken(), samples);
+    EXPECT_EQ(opened.compressSeconds().median, run.rows[0].compressSeconds().median);
+  }
+  EXPECT_REFUSED(toJsonText(run, 0, bytes - 1), "would take more than");
+}
+
 TEST(RunFile, DamageIsRefusedWithItsCause) {
   const Scratch scratch;
   const auto load = [&](const std::string& text) { loadRun(scratch.write("run.json", text)); };

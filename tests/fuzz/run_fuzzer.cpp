@@ -3,6 +3,7 @@
 #include "core/analysis/heat_map.h"
 #include "core/runs/comparison.h"
 #include "core/runs/lzbench.h"
+#include "core/runs/merge.h"
 #include "core/runs/run_file.h"
 #include "core/tables/result_tables.h"
 #include "core/tables/transfer_tables.h"
@@ -37,5 +38,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       reportOn(Study(dataset, rows[0].chunkBytes, rows, {}));
   }
   require(readRunFile(folder.write("again.json", toJsonText(*run).json)).rows.size() == run->rows.size());
+  if (const auto merged = unlessRefused([&] { return mergeRuns({*run, *run}).run; }))
+    require(readRunFile(folder.write("merged.json", toJsonText(*merged).json)).rows.size() ==
+            merged->rows.size());
   return 0;
 }

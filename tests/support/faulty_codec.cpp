@@ -23,7 +23,8 @@ enum Fault {
   Closes,
   FailsLater,
   Overshoots,
-  LosesNan
+  LosesNan,
+  Waits
 };
 
 class Faulty {
@@ -38,6 +39,8 @@ class Faulty {
     if (fault_ == Hungry && hoards_.empty()) hoards_.emplace_back(32'000'000, 1);
     while (fault_ == Insatiable) hoards_.emplace_back(1'000'000, 1);
     if (fault_ == Hang) sleep(3600);
+    while (fault_ == Waits && std::filesystem::exists(std::filesystem::temp_directory_path() / "wait-now"))
+      usleep(10'000);
     if (fault_ == Closes) close(3);
     if (fault_ == FailsLater && std::filesystem::exists(std::filesystem::temp_directory_path() / "fail-now"))
       raise(SIGABRT);
@@ -76,9 +79,9 @@ const packscope_codec* packscope_codec_entry() {
       .family = "Tests",
       .marker = 0,
       .roughSpeed = {100000},
-      .parameters = {{"fault", "What goes wrong", None, LosesNan, None,
+      .parameters = {{"fault", "What goes wrong", None, Waits, None,
                       "none|crash|hang|wrong|nothing|refuse|exit|hungry|insatiable|cheat|overrun|close|later|"
-                      "overshoot|nan"}},
+                      "overshoot|nan|wait"}},
       .maxInput = 4'000'000,
       .flags = PACKSCOPE_TAKES_ERROR_BOUND,
   });

@@ -168,6 +168,21 @@ std::vector<CsvRow> parseCsv(std::string_view text) {
   return rows;
 }
 
+std::vector<int> processesWith(const char* command, const char* file, const std::string& mark) {
+  const auto has = [](const fs::path& path, const std::string& text) {
+    std::string all;
+    std::getline(std::ifstream(path), all, '\1');
+    return all.find(text) != std::string::npos;
+  };
+  std::vector<int> ids;
+  for (const auto& entry : fs::directory_iterator("/proc")) {
+    if (std::isdigit(entry.path().filename().string()[0]) && has(entry.path() / "comm", command) &&
+        has(entry.path() / file, mark))
+      ids.push_back(std::stoi(entry.path().filename()));
+  }
+  return ids;
+}
+
 std::vector<int> workersOf(int parent) {
   std::vector<int> workers;
   for (const auto& entry : fs::directory_iterator("/proc")) {

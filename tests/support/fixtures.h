@@ -67,6 +67,8 @@ Finished runCommand(const std::string& command, const Scratch& in);
 using CsvRow = std::map<std::string, std::string>;
 std::vector<CsvRow> parseCsv(std::string_view text);
 
+// Those whose name has `command`, and whose `file` in /proc has `mark`.
+std::vector<int> processesWith(const char* command, const char* file, const std::string& mark);
 // The worker processes that `parent` has started.
 std::vector<int> workersOf(int parent);
 

@@ -4,8 +4,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <fstream>
-
 namespace packscope::test {
 namespace {
 
@@ -19,21 +17,6 @@ int freePort() {
   return bind(probe.number(), general, size) == 0 && getsockname(probe.number(), general, &size) == 0
              ? ntohs(address.sin_port)
              : 0;
-}
-
-std::vector<int> processesWith(const char* command, const char* file, const std::string& mark) {
-  const auto has = [](const fs::path& path, const std::string& text) {
-    std::string all;
-    std::getline(std::ifstream(path), all, '\1');
-    return all.find(text) != std::string::npos;
-  };
-  std::vector<int> ids;
-  for (const auto& entry : fs::directory_iterator("/proc")) {
-    if (std::isdigit(entry.path().filename().string()[0]) && has(entry.path() / "comm", command) &&
-        has(entry.path() / file, mark))
-      ids.push_back(std::stoi(entry.path().filename()));
-  }
-  return ids;
 }
 
 }  // namespace
