@@ -151,7 +151,7 @@ Catalog catalogFromJson(const Json& json) {
              (one.choices.empty() || (one.min >= 0 && one.max - one.min < std::ssize(one.choices)));
     };
     if (codec.minLevel > codec.defaultLevel || codec.defaultLevel > codec.maxLevel ||
- int64_t{codec.maxLevel} - codec.minLevel > 1'000'000 ||
+        int64_t{codec.maxLevel} - codec.minLevel > 1'000'000 ||
         !std::ranges::all_of(codec.parameters, isSound))
       throw Error("the levels or parameters of {} make no sense", codec.name);
     catalog.add(std::move(codec));

@@ -22,6 +22,29 @@ class CompareTest : public QObject {
   }
 
  private slots:
+  void shardsAreMergedOnOffer() {
+    const Scratch folder;
+    folder.write("text", prose(50'000));
+    const std::string bench = "packscope-cli bench text -c zstd:1..6 --time 0 ";
+    QCOMPARE(runCommand("for i in 1 2 3; do " + bench + "--shard $i/3 --json $i.json; done", folder).status,
+             0);
+    WindowDriver driver({folder.path("1.json"), folder.path("2.json")});
+    QVERIFY(driver.textOf("Offer").startsWith("2 of the open runs are shards"));
+    driver.click("Take the offer");
+    QVERIFY(driver.textOf("Message").startsWith("In the merged run: "));
+    driver.click("Dismiss");
+
+    driver.drop(folder.path("3.json"));
+    driver.settle();
+    driver.trigger("Merge the open runs");
+    driver.settle();
+    QVERIFY(driver.window.findChild<QWidget*>("banner")->isHidden());
+    driver.trigger("Save the run");
+    driver.answerFileDialog(folder.path("all.json"));
+    driver.settle();
+    QCOMPARE(readRunFile(folder.path("all.json")).rows.size(), 7);
+  }
+
   void initTestCase() { applyTheme(Theme::light()); }
 
   void twoRunsOpenAsArrowsFromOldToNew() {

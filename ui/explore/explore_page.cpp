@@ -30,6 +30,7 @@ ExplorePage::ExplorePage(Workbench& workbench)
   layOutPage(makeColumn({saving_, headlines_}, nullptr, 8),
              makeCard(makeColumn({controls_, chart_, comparison_}, chart_)), makeCard(grid_));
 
+  connect(&workbench.runs, &RunList::merged, this, &Page::frontWanted);
   connect(controls_, &ChartControls::changed, this, &ExplorePage::refreshSoon);
   connect(controls_, &ChartControls::zoomResetWanted, chart_, &FigureView::resetZoom);
   connect(chart_, &FigureView::zoomChanged, controls_, &ChartControls::setZoomed);

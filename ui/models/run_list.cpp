@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/datasets/loader.h"
+#include "core/runs/merge.h"
 #include "core/runs/run_source.h"
 #include "ui/models/input.h"
 #include "ui/support/background.h"
@@ -38,20 +39,60 @@ void RunList::open(const std::filesystem::path& given, Then then) {
   const std::filesystem::path path = locateInput(given);
   ++loading_;
   computeInBackground(
-      this, [store = store_, path] { return StoredRun(store, loadRun(path)); },
-      [this, path, then](StoredRun run) {
+      this,
+      [store = store_, path] {
+        Run run = loadRun(path);
+        std::optional<uint64_t> plan;
+        if (!run.shards.empty() && run.shards.size() < run.shards[0].count) plan = run.shards[0].plan;
+        return OpenRun{{}, path, StoredRun(store, std::move(run)), false, plan};
+      },
+      [this, path, then](OpenRun run) {
         --loading_;
         std::set<std::string> names;
         for (const OpenRun& other : runs_) {
           if (other.path != path) names.insert(other.name.toStdString());
         }
-        add({qt(nameInput(path, names)), path, std::move(run)}, then != Then::Keep);
+        run.name = qt(nameInput(path, names));
+        if (then == Then::Announce && run.plan) newPlan_ = run.plan;
+        add(std::move(run), then != Then::Keep);
         if (then == Then::Announce) emit opened(path);
+        announceShards();
       },
       [this](const QString& message) {
         --loading_;
         emit failed(message);
+        announceShards();
       });
+}
+
+void RunList::announceShards() {
+  if (isLoading() || !newPlan_) return;
+  std::vector<OpenRun> shards = runs_;
+  std::erase_if(shards,
+                [plan = std::exchange(newPlan_, {})](const OpenRun& run) { return run.plan != plan; });
+  if (shards.size() > 1) emit shardsOpened(shards);
+}
+
+void RunList::merge(const std::vector<OpenRun>& runs) {
+  computeInBackground(
+      this,
+      [store = store_, runs] {
+        std::vector<Run> parts;
+        std::vector<std::string> names;
+        for (const OpenRun& open : runs) {
+          parts.push_back(open.run.read());
+          names.push_back(open.name.toStdString());
+        }
+        MergedRun whole = mergeRuns(std::move(parts), std::move(names));
+        QStringList warnings;
+        for (const std::string& warning : whole.warnings) warnings << qt(warning);
+        return std::pair(StoredRun(store, std::move(whole.run)), warnings);
+      },
+      [this](const std::pair<StoredRun, QStringList>& whole) {
+        add({mergedRunName, {}, whole.first}, true);
+        emit merged(whole.second);
+      },
+      [this](const QString& message) { emit failed("The runs cannot be merged: " + message); });
 }
 
 void RunList::add(OpenRun run, bool thenShow) {

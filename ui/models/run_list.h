@@ -10,11 +10,14 @@ namespace packscope {
 // "this machine, now" or "node7, now".
 QString liveRunName(const std::string& host = {});
 
+constexpr const char* mergedRunName = "The merged run";
+
 struct OpenRun {
   QString name;
   std::filesystem::path path;  // Empty if it is in no file of the user's.
   StoredRun run;
   bool isLive = false;
+  std::optional<uint64_t> plan{};  // That it holds only some shards of.
 };
 
 // Each machine's rows as a run of their own.
@@ -39,6 +42,8 @@ class RunList : public QObject {
   // Reads a run or lzbench's CSV beside the GUI thread. It takes the place of one from the same file.
   void open(const std::filesystem::path& path, Then then);
   void add(OpenRun run, bool thenShow);
+  // Beside the GUI thread. The result is shown, and takes the place of the last such.
+  void merge(const std::vector<OpenRun>& runs);
   // Null for the live results.
   void show(const OpenRun* run);
   void closeShown();
@@ -48,13 +53,18 @@ class RunList : public QObject {
   void shownChanged();
 
   void opened(const std::filesystem::path& path);
+  void shardsOpened(const std::vector<packscope::OpenRun>& shards);  // Several of one plan are now open.
+  void merged(const QStringList& warnings);
   void failed(const QString& message);
 
  private:
+  void announceShards();
+
   std::vector<OpenRun> runs_;
   std::shared_ptr<ResultStore> store_;
   QString shown_;  // Its name.
   int loading_ = 0;
+  std::optional<uint64_t> newPlan_;  // Of a shard among the runs that are arriving.
 };
 
 }  // namespace packscope

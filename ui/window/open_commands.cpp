@@ -46,6 +46,7 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
               workbench.runs.open(path, RunList::Then::Announce);
           }));
   recentMenu_ = menu.addMenu("Rece&nt");
+  addMergeAction(menu);
   QAction* close =
       menu.addAction("C&lose the run", QKeySequence("Ctrl+W"), &workbench.runs, &RunList::closeShown);
   close->setEnabled(false);
@@ -88,6 +89,31 @@ void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
   connect(&workbench_, &Workbench::selectionChanged, action, show);
   connect(action, &QAction::triggered, action, show);
   show();
+}
+
+void OpenCommands::addMergeAction(QMenu& menu) {
+  static const QString take = "Merge them";
+  RunList& runs = workbench_.runs;
+  const auto unmerged = [&runs] {
+    std::vector<OpenRun> parts = runs.all();
+    std::erase_if(parts, [](const OpenRun& run) { return run.name == mergedRunName; });
+    return parts;
+  };
+  QAction* action =
+      menu.addAction("Merge the open runs", this, [&runs, unmerged] { runs.merge(unmerged()); });
+  action->setVisible(false);
+  connect(&runs, &RunList::changed, action, [this, action, unmerged] {
+    action->setVisible(unmerged().size() > 1);
+    emit workbench_.withdrawn(take);
+  });
+  connect(&runs, &RunList::shardsOpened, this, [this, &runs](const std::vector<OpenRun>& shards) {
+    emit workbench_.offered(QString("%1 of the open runs are shards of one sweep.").arg(shards.size()), take,
+                            [&runs, shards] { runs.merge(shards); });
+  });
+  connect(&runs, &RunList::merged, this, [this](const QStringList& warnings) {
+    for (const QString& warning : warnings) emit workbench_.failed("In the merged run: " + warning + '.');
+    emit workbench_.noticed("The runs are merged. File > Save the run keeps the result.");
+  });
 }
 
 void OpenCommands::setLastResults(std::shared_ptr<const Run> run) {

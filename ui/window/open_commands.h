@@ -24,6 +24,7 @@ class OpenCommands : public QObject {
 
  private:
   void addBaseAction(FileDialogs& dialogs, QMenu& menu);
+  void addMergeAction(QMenu& menu);
   void listRecent();
 
   Workbench& workbench_;
