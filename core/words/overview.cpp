@@ -38,7 +38,10 @@ std::string subjectOf(std::vector<Result> results, const Run& run) {
   const Dataset& data = *results[0].dataset;
   const std::optional<Saving> saving = savingOf(results);
   std::vector<std::string> titles;
-  for (const DatasetPtr& dataset : run.datasets()) titles.push_back(dataset->title);
+  for (const DatasetPtr& dataset : run.datasets()) {
+    if (dataset->siteName() == data.siteName())
+      titles.push_back(dataset->title);  // A total is one machine's.
+  }
   if (data.isTotal)
     return "The total of " + firstFew(titles, ", ", 4) + (saving ? ". " + describe(*saving) : ".");
   return saving ? describe(*saving) : about(data) + data.sizeText() + '.';
