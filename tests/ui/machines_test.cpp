@@ -169,6 +169,10 @@ class MachinesTest : public QObject {
                            std::string(nameOf(row.status)));
     }
     QCOMPARE(unsupported, (std::set<std::string>{"lz4 text on far unsupported", "runs text unsupported"}));
+    QStringList legend;
+    for (const LegendEntry& entry : driver.window.currentPage()->figure(currentTheme()).legend)
+      legend << entry.name;
+    QCOMPARE(legend.count("zstd"), 1);
     const QStringList lines = commandOf(driver).split('\n');
     QCOMPARE(lines.size(), 2);
     for (const QString& line : lines) QCOMPARE(runCommand(line.toStdString(), scratch_).status, 0);

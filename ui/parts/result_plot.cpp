@@ -64,11 +64,10 @@ PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) 
 QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
                                const Theme& theme) {
   QList<LegendEntry> legend;
-  QSet<const CodecInfo*> listed;
+  std::set<std::string> listed;  // Each machine has its own descriptor of a codec.
   for (const Result& result : results) {
     const CodecInfo& codec = *result.spec.codec;
-    if (listed.contains(&codec) || result.spec.isPlainCopy()) continue;
-    listed << &codec;
+    if (result.spec.isPlainCopy() || !listed.insert(codec.name).second) continue;
     legend << LegendEntry{qt(codec.name), markerOf(codec, theme), LegendEntry::Kind::Marker, true,
                           hidden.contains(qt(codec.name))};
   }

@@ -4,6 +4,7 @@
 
 #include "ui/machines/machine_dialog.h"
 #include "ui/support/text.h"
+#include "ui/window/offer_bar.h"
 
 namespace packscope {
 
@@ -26,7 +27,7 @@ void addMachineActions(Workbench& workbench, QWidget* window, const QList<QMenu*
                    });
 }
 
-void offerToResumeWhenLost(Workbench& workbench, QAction& run, Throttle& planner) {
+void offerToResumeWhenLost(Workbench& workbench, OfferBar& offers, QAction& run, Throttle& planner) {
   static const QString resume = "Resume";
   const auto reasons = std::make_shared<QStringList>();
   const auto withdraw = [&workbench, reasons] {
@@ -36,10 +37,10 @@ void offerToResumeWhenLost(Workbench& workbench, QAction& run, Throttle& planner
   QObject::connect(&run, &QAction::triggered, &planner, withdraw);
   QObject::connect(&workbench.machines, &MachineList::forgotten, &planner, withdraw);
   QObject::connect(
-      &workbench.measurer, &Measurer::lost, &planner, [=, &workbench, &planner](const QString& why) {
+      &workbench.measurer, &Measurer::lost, &planner, [=, &workbench, &offers, &planner](const QString& why) {
         *reasons << why;
         emit workbench.failed(why);
-        emit workbench.offered(
+        offers.offerFirst(
             "The points that have arrived are kept. Resume connects again, and measures the rest.", resume,
             [=, &workbench, &planner] {
               withdraw();

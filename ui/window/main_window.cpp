@@ -85,7 +85,7 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
   connect(&workbench.measurer, &Measurer::freed, &planner_, &Throttle::request);
   connect(run_, &QAction::triggered, offers_, [this] { offers_->withdraw(resumeText); });
-  offerToResumeWhenLost(workbench, *run_, planner_);
+  offerToResumeWhenLost(workbench, *offers_, *run_, planner_);
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showTab);
   addPages();
   QAction* use = (new RecipeCommand(workbench, pages_, [this] { return currentPage(); }))->action();

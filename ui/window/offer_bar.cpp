@@ -33,6 +33,12 @@ void OfferBar::offer(const QString& message, const QString& actionText, std::fun
   showFirst();
 }
 
+void OfferBar::offerFirst(const QString& message, const QString& actionText, std::function<void()> action) {
+  withdraw(actionText);
+  offers_.push_front({message, actionText, std::move(action)});
+  showFirst();
+}
+
 void OfferBar::withdraw(const QString& actionText) {
   std::erase_if(offers_, [&](const Offer& offer) { return offer.actionText == actionText; });
   showFirst();

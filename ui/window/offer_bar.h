@@ -17,6 +17,8 @@ class OfferBar : public QFrame {
   OfferBar();
 
   void offer(const QString& message, const QString& actionText, std::function<void()> action);
+  // Ahead of those that wait.
+  void offerFirst(const QString& message, const QString& actionText, std::function<void()> action);
   void withdraw(const QString& actionText);
 
  private:
