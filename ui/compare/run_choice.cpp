@@ -96,8 +96,9 @@ std::vector<int> RunChoice::sourceFirst() const {
   std::vector<int> all = indices();
   if (!std::ranges::all_of(all, [this](int index) { return isLive(index); })) return all;
   const std::vector<std::string> ticked = distinct(workbench_.datasets.ticked(), &Dataset::siteName);
-  std::ranges::stable_partition(
-      all, [&](int index) { return std::ranges::count(ticked, hosts_[index - saved_.size()]) > 0; });
+  std::stable_partition(all.begin(), all.end(), [&](int index) {
+    return std::ranges::count(ticked, hosts_[index - saved_.size()]) > 0;
+  });
   return all;
 }
 

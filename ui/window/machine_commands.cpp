@@ -8,7 +8,7 @@
 
 namespace packscope {
 
-void addMachineActions(Workbench& workbench, QWidget* window, const QList<QMenu*>& menus) {
+void addMachineActions(Workbench& workbench, QWidget* window, QMenu* addMenu, QMenu* fileMenu) {
   const auto actionFor = [&workbench, window](const QString& text, const std::optional<Host>& host) {
     auto* action = new QAction(text, window);
     QObject::connect(action, &QAction::triggered, window,
@@ -17,13 +17,13 @@ void addMachineActions(Workbench& workbench, QWidget* window, const QList<QMenu*
   };
   QAction* add = actionFor("Add a machine…", {});
   add->setShortcut(QKeySequence("Ctrl+M"));
-  for (QMenu* menu : menus) menu->addAction(add);
+  for (QMenu* menu : {addMenu, fileMenu}) menu->addAction(add);
   QObject::connect(&workbench.machines, &MachineList::changed, add,
                    [=, &workbench, known = QList<QAction*>()]() mutable {
                      qDeleteAll(std::exchange(known, {}));
                      for (const Host& host : workbench.machines.hosts())
                        known << actionFor("Add from " + qt(host.name) + "…", host);
-                     for (QMenu* menu : menus) menu->insertActions(add, known);
+                     addMenu->insertActions(add, known);
                    });
 }
 

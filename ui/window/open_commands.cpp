@@ -28,7 +28,7 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
   addMenu_->addAction("&Get datasets…", QKeySequence("Ctrl+D"), this,
                       [&workbench, &dialogs] { (new CorpusDialog(workbench, dialogs.window()))->open(); });
   menu.addActions(addMenu_->actions());
-  addMachineActions(workbench, dialogs.window(), {addMenu_, &menu});
+  addMachineActions(workbench, dialogs.window(), addMenu_, &menu);
   menu.addAction("Load a codec &plug-in…", this,
                  ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
                      [&workbench](const Paths& paths) { workbench.loadPlugins(paths); }));
