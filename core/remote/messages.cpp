@@ -71,7 +71,7 @@ Reading readingFromJson(const Json& json) {
 
 Json toJson(const Contents& contents) {
   Json items = Json::array();
-  for (const FoundItem& item : contents.items) items.push_back({toJson(Item(item)), item.problem});
+  for (const FoundItem& item : contents.items) items.push_back({toJson(Item(item)), item.problem, !item.parts.empty()});
   return {{"path", pathToJson(contents.path)},
           {"opening", toJson(contents.options)},
           {"items", items},
@@ -97,6 +97,7 @@ ContentsPtr contentsFromJson(const Json& json) {
     FoundItem& item = contents->items.emplace_back();
     static_cast<Item&>(item) = itemFromJson(listed.at(0));
     item.problem = listed.at(1);
+    if (listed.at(2).get<bool>()) item.parts = {item.bytes};  // Here it only matters that its format cuts it.
   }
   contents->format = formatAt(json, "format");
   contents->hasSeveralFiles = valueAt<bool>(json, "several_files");
