@@ -10,8 +10,8 @@
 namespace packscope {
 namespace {
 
-// Goes from `value` towards `limit` for as long as the best stays the best, or level with another codec. One that
-// only seems better is enough to end that, unless it seemed so from the start.
+// Goes from `value` towards `limit` for as long as the best stays the best, or level with another codec. One
+// that only seems better is enough to end that, unless it seemed so from the start.
 double edgeOfLead(const Recommendation& found, double value, double limit,
                   const std::function<Route(double)>& routeAt) {
   const Lane& best = found.best();
@@ -21,7 +21,8 @@ double edgeOfLead(const Recommendation& found, double value, double limit,
     return std::ranges::any_of(found.ranking, [&](size_t index) {
       const Lane& lane = found.study.lanes[index];
       if (!lane.row) return !isSurelyLess(best.secondsOn(route, true), lane.secondsOn(route, true));
-      return lane.seconds.median > best.seconds.median && lane.simulate(route, {.mayTakeExcerpt = true}) < level;
+      return lane.seconds.median > best.seconds.median &&
+             lane.simulate(route, {.mayTakeExcerpt = true}) < level;
     });
   };
   const double step = limit > value ? 1.04 : 1 / 1.04;

@@ -71,7 +71,8 @@ Reading readingFromJson(const Json& json) {
 
 Json toJson(const Contents& contents) {
   Json items = Json::array();
-  for (const FoundItem& item : contents.items) items.push_back({toJson(Item(item)), item.problem, !item.parts.empty()});
+  for (const FoundItem& item : contents.items)
+    items.push_back({toJson(Item(item)), item.problem, !item.parts.empty()});
   return {{"path", pathToJson(contents.path)},
           {"opening", toJson(contents.options)},
           {"items", items},
