@@ -90,8 +90,9 @@ Json toJson(const Contents& contents) {
 }
 
 ContentsPtr contentsFromJson(const Json& json) {
-  const auto contents =
-      std::make_shared<Contents>(pathAt(json, "path"), openingFromJson(memberAt(json, "opening")));
+  const auto contents = std::make_shared<Contents>();
+  contents->path = pathAt(json, "path");
+  contents->options = openingFromJson(memberAt(json, "opening"));
   if (arrayAt(json, "items").size() > mostItems)
     throw Error("it lists more than {} items", formatCount(mostItems));
   for (const Json& listed : arrayAt(json, "items")) {
