@@ -16,7 +16,10 @@ class Final {
 
   Recommendation run() {
     measureFinalists();
-    if (screening_.goOnUntil(std::midpoint(trials_.shareSpent(), deadlines_.finalists))) measureFinalists();
+    // The slowest codecs seldom win a transfer, whose time is better spent on chunk sizes.
+    if (request_.question.goal != Goal::Transfer &&
+        screening_.goOnUntil(std::midpoint(trials_.shareSpent(), deadlines_.finalists)))
+      measureFinalists();
     tryBounds();
     trySteps();
     searchChunkSizes();
@@ -137,7 +140,7 @@ class Final {
     for (size_t i = 0; i < std::min(finalists_.size(), leaders); ++i) {
       for (const uint64_t bytes : otherChunkSizes()) keys.push_back(finalists_[i].row->inChunksOf(bytes));
     }
-    measureUntil(deadlines_.chunkSizes, keys);
+    measureUntil(std::max(deadlines_.chunkSizes, trials_.shareSpent() + 0.05), keys);
   }
 
   // Each heat times those that could still be the best and have time for a pass, the likeliest first.

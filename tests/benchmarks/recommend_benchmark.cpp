@@ -92,7 +92,10 @@ void judge(const DatasetPtr& dataset, const Catalog& catalog, const std::vector<
   if (found.best().row) rivals.push_back({dataset, found.best().row->spec, found.best().chunkBytes});
   const Study side(dataset, found.study.raw().chunkBytes, measure(rivals, {.refineBudget = Seconds(1.5)}),
                    route);
-  const double answer = (found.best().row ? side.lanes.back() : side.raw()).seconds.median;
+  const auto isAnswer = [&](const Lane& lane) {
+    return lane.name() == found.best().name() && lane.chunkBytes == found.best().chunkBytes;
+  };
+  const double answer = std::ranges::find_if(side.lanes, isAnswer)->seconds.median;
   const Lane& best =
       *std::ranges::min_element(side.lanes, {}, [](const Lane& lane) { return lane.seconds.median; });
   test::reportAtMost(
