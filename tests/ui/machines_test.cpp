@@ -65,6 +65,15 @@ class MachinesTest : public QObject {
     return "far=" + path;
   }
 
+  std::string hostWithInPlaceOfLz4(const std::string& testCodec) const {
+    runCommand(fmt::format("mkdir -p {0}/bin {0}/lib && cd {0} && cp {1}/bin/packscope-cli bin && "
+                           "cp -rs {1}/lib/packscope lib && cd lib/packscope/codecs && rm lz4.so && "
+                           "cp {1}/tests/modules/{0}.so .",
+                           testCodec, buildFolder().string()),
+               scratch_);
+    return "far=" + scratch_.path(testCodec + "/bin/packscope-cli");
+  }
+
  private slots:
   void initTestCase() {
     if (!server_.whyNot().empty()) QSKIP(server_.whyNot().c_str());
@@ -151,14 +160,9 @@ class MachinesTest : public QObject {
   }
 
   void eachMachineMeasuresTheCodecsThatItHas() {
-    runCommand(
-        "mkdir -p other/bin other/lib && B=" + buildFolder().string() +
-            " && cp $B/bin/packscope-cli other/bin && cp -rs $B/lib/packscope other/lib && "
-            "cp $B/tests/modules/runs.so other/lib/packscope/codecs && rm other/lib/packscope/codecs/lz4.so",
-        scratch_);
     WindowDriver driver({text_});
     const int local = driver.workbench.datasets.rowCount() - 1;
-    addFrom(driver, "far=" + scratch_.path("other/bin/packscope-cli"), text_);
+    addFrom(driver, hostWithInPlaceOfLz4("runs"), text_);
     driver.clickDataset(local, true);
     driver.clickCodec("runs", 0);
     driver.settle();
@@ -178,6 +182,21 @@ class MachinesTest : public QObject {
     for (const QString& line : lines) QCOMPARE(runCommand(line.toStdString(), scratch_).status, 0);
     driver.trigger("Add from far");
     QVERIFY(driver.textOf("Codec differences").startsWith("2 of"));
+  }
+
+  void stopEndsTheWorkerThereAndKeepsThePoints() {
+    WindowDriver driver({text_});
+    addFrom(driver, hostWithInPlaceOfLz4("faulty"), text_);
+    const size_t before = countMeasured(driver, "far");
+    driver.clickCodec("faulty", 1);
+    driver.type("fault", "hang");
+    driver.click("Measure");
+    WindowDriver::waitUntil([&] { return server_.farEnds().size() > 1; }, "a worker there");
+    driver.click("Stop");
+    driver.settle();
+    QCOMPARE(columnOf(driver.find<GridView>("Results"), 8).count("cancelled"), 1);
+    QCOMPARE(countMeasured(driver, "far"), before);
+    QVERIFY(eventually([&] { return server_.farEnds().size() == 1; }));
   }
 
   void aDroppedConnectionKeepsItsPointsAndResumes() {
