@@ -28,11 +28,8 @@ class Inspecting : public ContentsTest {
     std::filesystem::remove(scratch.path(reader));
     script.empty() ? scratch.write(reader + ".missing", "it comes in libodd")
                    : scratch.write(reader, "#!/bin/sh\n" + script);
-    return runCommand(fmt::format("chmod -f +x {1}; mkdir -p own/bin; cp -n '{0}/bin/packscope-cli' own/bin; "
-                                  "ln -sf '{0}'/lib/packscope/codecs '{0}'/lib/packscope/packscope-worker "
-                                  "own/lib/packscope; own/bin/packscope-cli {2}",
-                                  buildFolder().string(), reader, arguments),
-                      scratch);
+    installProgram(scratch, "own", "codecs");
+    return runCommand(fmt::format("chmod -f +x {}; own/bin/packscope-cli {}", reader, arguments), scratch);
   }
 };
 

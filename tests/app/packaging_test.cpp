@@ -45,15 +45,14 @@ TEST_F(Packaging, OneCondaPackageThatCannotBeHadCostsNoOther) {
 }
 
 TEST_F(Packaging, ALibraryThatDoesNotFitCostsItsCodecAndSaysWhy) {
+  installProgram(scratch, ".");
   const auto build = [&](const std::string& code) {
     scratch.write("odd.c", code);
-    return shell(fmt::format(
-        "[ -d bin ] || {{ mkdir -p bin lib/packscope/codecs; cp '{0}/bin/packscope-cli' bin; "
-        "cp '{0}/lib/packscope/packscope-worker' lib/packscope; }}; odd=lib/packscope/codecs/odd; "
+    return shell(
+        "odd=lib/packscope/codecs/odd; "
         "$source/cmake/try-step $odd cc -fPIC -I$source/codecs/include -o odd.o -c odd.c && "
         "$source/cmake/try-step $odd cc -shared -Wl,--no-undefined -o $odd.so odd.o && "
-        "$source/cmake/list-left-out . >&2 && bin/packscope-cli codecs --csv -",
-        buildFolder().string()));
+        "$source/cmake/list-left-out . >&2 && bin/packscope-cli codecs --csv -");
   };
   for (const auto& [code, reason] :
        {std::pair{"int f(int, int); int g() { return f(1); }", "too few arguments"},

@@ -158,6 +158,16 @@ Finished runCommand(const std::string& command, const Scratch& in) {
   return {WEXITSTATUS(status), contentOf(streams.path("out")), contentOf(streams.path("err"))};
 }
 
+void installProgram(const Scratch& in, const std::string& prefix, const std::string& parts) {
+  // A copy, since the program looks for its parts beside its real path.
+  runCommand(
+      fmt::format("mkdir -p {0}/bin {0}/lib/packscope/codecs && cp -n '{1}/bin/packscope-cli' {0}/bin; "
+                  "for part in packscope-worker {2}; do "
+                  "cp -rsf '{1}/lib/packscope/'$part {0}/lib/packscope; done",
+                  prefix, buildFolder().string(), parts),
+      in);
+}
+
 std::vector<CsvRow> parseCsv(std::string_view text) {
   const std::vector<std::string> columns = split(text.substr(0, text.find('\n')), ',');
   std::vector<CsvRow> rows;

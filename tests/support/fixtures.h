@@ -64,6 +64,9 @@ struct Finished {
 // Runs a shell command with the built programs on its path.
 Finished runCommand(const std::string& command, const Scratch& in);
 
+// Puts packscope-cli and its worker under `prefix`, with links to only these `parts` of lib/packscope.
+void installProgram(const Scratch& in, const std::string& prefix, const std::string& parts = "");
+
 using CsvRow = std::map<std::string, std::string>;
 std::vector<CsvRow> parseCsv(std::string_view text);
 

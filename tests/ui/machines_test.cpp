@@ -66,11 +66,10 @@ class MachinesTest : public QObject {
   }
 
   std::string hostWithInPlaceOfLz4(const std::string& testCodec) const {
-    runCommand(fmt::format("mkdir -p {0}/bin {0}/lib && cd {0} && cp {1}/bin/packscope-cli bin && "
-                           "cp -rs {1}/lib/packscope lib && cd lib/packscope/codecs && rm lz4.so && "
-                           "cp {1}/tests/modules/{0}.so .",
-                           testCodec, buildFolder().string()),
-               scratch_);
+    installProgram(scratch_, testCodec, "codecs readers");
+    const fs::path codecs = scratch_.path(testCodec + "/lib/packscope/codecs");
+    fs::remove(codecs / "lz4.so");
+    fs::copy(buildFolder() / "tests/modules" / (testCodec + ".so"), codecs);
     return "far=" + scratch_.path(testCodec + "/bin/packscope-cli");
   }
 
