@@ -7,6 +7,21 @@
 
 namespace packscope {
 
+// What a file declares about an item's values, beyond its fill value.
+struct Meaning {
+  // Only plain values may move within an error bound. The bounds of a coordinate's cells are a coordinate
+  // too.
+  enum class Role : uint8_t { Values, Coordinate, Flags };
+
+  Role role = Role::Values;
+  std::string unit{};
+  std::vector<double> missing{};  // Further values that stand for "no value".
+  double lowestValid = -HUGE_VAL;
+  double highestValid = HUGE_VAL;
+
+  bool operator==(const Meaning&) const = default;
+};
+
 // One array, text or column inside an input.
 struct Item {
   std::string name{};
@@ -19,6 +34,7 @@ struct Item {
   uint64_t bytes = 0;
   uint64_t storedBytes = 0;
   std::string storedAs = "raw";
+  Meaning meaning{};
 
   // Its elements as they arrive, the last dimension changing fastest. Bytes without a layout are one row.
   Dimensions grid() const;

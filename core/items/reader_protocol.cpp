@@ -24,7 +24,9 @@ void pass(Archive& archive, Value& value) {
   } else if constexpr (requires { value.where; }) {
     all(value.name, value.type, value.dimensions, value.elementBytes, value.isFortranOrder, value.fill,
         value.bytes, value.storedBytes, value.storedAs, value.where, value.offset, value.locator,
-        value.swappedWordBytes, value.storedChunk, value.parts, value.problem);
+        value.swappedWordBytes, value.storedChunk, value.parts, value.problem, value.meaning);
+  } else if constexpr (requires { value.role; }) {
+    all(value.role, value.unit, value.missing, value.lowestValid, value.highestValid);
   } else {
     all(value.name, value.bytes);
   }
