@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "core/base/units.h"
 #include "core/items/box.h"
 #include "core/items/element_type.h"
