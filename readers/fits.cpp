@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "readers/support/conventions.h"
 #include "readers/support/reader.h"
 
 namespace packscope {
@@ -107,6 +108,9 @@ class Fits : public Reader {
                                                    std::abs(bits) / 8),
                                         dimensions);
     if (bits > 0) item.fill = elementFromText(item.type, keyword("BLANK"));
+    // The standard has it for integers only, but some writers mark floats with it too.
+    if (const auto blank = parseNumber<double>(keyword("BLANK"))) addMissing(item, *blank);
+    item.meaning.unit = validUtf8(keyword("BUNIT"));
     if (fits_is_compressed_image(file_, &status_)) {
       Dimensions tile;
       for (int axis = rank; axis > 0; --axis) {
@@ -140,6 +144,8 @@ class Fits : public Reader {
           table + '/' + (name.empty() ? std::to_string(column) : name), type,
           repeat == 1 ? Dimensions{rows} : Dimensions{rows, static_cast<uint64_t>(repeat)}, type == untyped);
       item.fill = elementFromText(type, keyword(fmt::format("TNULL{}", column)));
+      item.meaning.unit = validUtf8(keyword(fmt::format("TUNIT{}", column)));
+      if (!keyword(fmt::format("TCTYP{}", column)).empty()) item.meaning.role = Meaning::Role::Coordinate;
       item.setDecoded(keyword("NAXIS1"), {"rows of a table"});
       item.setBigEndian();
       item.offset = std::exchange(start, start + repeat * item.elementBytes);

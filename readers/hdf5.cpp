@@ -1,42 +1,15 @@
 // Needs: PACKAGE libhdf5-dev CONDA hdf5 HEADER hdf5.h SUBFOLDER hdf5/serial LINK hdf5
 // HDF5, and NetCDF 4, which is written in it. Nothing that leads to another file is followed.
-#include <hdf5.h>
-
 #include <set>
 
+#include "readers/hdf5/attributes.h"
+#include "readers/support/conventions.h"
 #include "readers/support/reader.h"
 
 namespace packscope {
 namespace {
 
-[[noreturn]] void fail() {
-  std::string cause;
-  H5Ewalk2(
-      H5E_DEFAULT, H5E_WALK_UPWARD,
-      [](unsigned depth, const H5E_error2_t* error, void* text) {
-        if (depth == 0 && error->desc) *static_cast<std::string*>(text) = error->desc;
-        return herr_t{0};
-      },
-      &cause);
-  throw Error("it is cut short or damaged: {}", cause);
-}
-
-template <class Status>
-Status checked(Status status) {
-  if (status < 0) fail();
-  return status;
-}
-
-class Handle {
- public:
-  explicit Handle(hid_t id) : id_(checked(id)) {}
-  Handle(const Handle&) = delete;
-  ~Handle() { H5Idec_ref(id_); }
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
-};
+using namespace hdf5;
 
 std::string memberName(hid_t type, unsigned index) {
   const std::unique_ptr<char, herr_t (*)(void*)> name(H5Tget_member_name(type, index), H5free_memory);
@@ -70,23 +43,34 @@ bool isSelfContained(hid_t type) {
   return kind != H5T_VLEN && kind != H5T_REFERENCE && H5Tis_variable_str(type) <= 0;
 }
 
-// Empty unless it is one element that converts to `type`, or to its own.
-std::string attributeOf(hid_t dataset, const char* name, std::optional<hid_t> type) {
-  if (H5Aexists(dataset, name) <= 0) return {};
-  const Handle attribute(H5Aopen(dataset, name, H5P_DEFAULT));
-  const Handle own(H5Aget_type(attribute));
-  if (!isSelfContained(own) || H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) return {};
-  std::string value(H5Tget_size(type.value_or(own)), '\0');
-  return H5Aread(attribute, type.value_or(own), value.data()) < 0 ? "" : value;
+// Empty unless it is one element that converts to `type`.
+std::string fillAttributeOf(hid_t dataset, hid_t type) {
+  if (H5Aexists(dataset, "_FillValue") <= 0) return {};
+  const Handle attribute(H5Aopen(dataset, "_FillValue", H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) return {};
+  std::string value(H5Tget_size(type), '\0');
+  return H5Aread(attribute, type, value.data()) < 0 ? "" : value;
 }
 
-std::string fillOf(hid_t dataset, hid_t creation, hid_t type) {
-  std::string fill = attributeOf(dataset, "_FillValue", type);
+// What the library gives for places that were never written, if the writer chose it.
+std::string fillPropertyOf(hid_t creation, hid_t type) {
   H5D_fill_value_t state = H5D_FILL_VALUE_UNDEFINED;
-  if (!fill.empty() || H5Pfill_value_defined(creation, &state) < 0 || state != H5D_FILL_VALUE_USER_DEFINED)
-    return fill;
-  fill.resize(H5Tget_size(type));
+  if (H5Pfill_value_defined(creation, &state) < 0 || state != H5D_FILL_VALUE_USER_DEFINED) return {};
+  std::string fill(H5Tget_size(type), '\0');
   return H5Pget_fill_value(creation, type, fill.data()) < 0 ? "" : fill;
+}
+
+void setFill(ListedItem& item, hid_t dataset, hid_t creation, hid_t type) {
+  for (std::string fill : {fillAttributeOf(dataset, type), fillPropertyOf(creation, type)}) {
+    const std::span bytes(reinterpret_cast<uint8_t*>(fill.data()), fill.size());
+    swapWords(bytes, item.swappedWordBytes);
+    if (item.fill.empty()) item.fill = fill;
+    if (!fill.empty()) addMissing(item, valueOfElement(item.type, bytes.data()));
+  }
+}
+
+bool firstTextStartsWith(const JsonHeader& attribute, std::string_view start) {
+  return !attribute.empty() && attribute[0].is_string() && attribute[0].get<std::string>().starts_with(start);
 }
 
 std::vector<std::string> filtersOf(hid_t creation, std::string& problem) {
@@ -143,10 +127,15 @@ class Hdf5 : public Reader {
       return herr_t{0};
     };
     checked(H5Lvisit(file_, H5_INDEX_NAME, H5_ITER_INC, visit, this));
+    const JsonHeader global = attributesOf(file_);
+    isNetCdf_ = global.contains("_NCProperties") || global.contains("_nc3_strict");
+    conventions_.noteReferences("", global);
     for (const std::string& path : paths_) {
       const Handle object(H5Oopen(file_, path.c_str(), H5P_DEFAULT));
       if (H5Iget_type(object) == H5I_DATASET) about("dataset", path, [&] { listDataset(object, path); });
+      if (H5Iget_type(object) == H5I_GROUP) conventions_.noteReferences(path + '/', attributesOf(object));
     }
+    conventions_.resolveReferences(source.listing.items);
   }
 
   void read(const ListedItem& item, const Box& box, std::span<uint8_t> into) override {
@@ -172,7 +161,9 @@ class Hdf5 : public Reader {
     // Even asking for a virtual dataset's shape may open its sources.
     if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0)
       return source.leaveOut(path, "its data lies in other files");
-    if (attributeOf(dataset, "NAME", {}).starts_with("This is a netCDF dimension but not a netCDF variable"))
+    const JsonHeader attributes = attributesOf(dataset);
+    if (firstTextStartsWith(memberOf(attributes, "NAME"),
+                            "This is a netCDF dimension but not a netCDF variable"))
       return;
     const Handle space(H5Dget_space(dataset));
     if (H5Sget_simple_extent_npoints(space) == 0) return;
@@ -192,15 +183,19 @@ class Hdf5 : public Reader {
     item.storedBytes = H5Dget_storage_size(dataset);
     source.file.need(0, item.storedBytes);
     if (item.type != untyped) {
-      item.fill = fillOf(dataset, creation, type);
       if (H5Tget_order(type) == H5T_ORDER_BE) item.setBigEndian();
-      swapWords({reinterpret_cast<uint8_t*>(item.fill.data()), item.fill.size()}, item.swappedWordBytes);
+      setFill(item, dataset, creation, type);
     } else if (H5Tis_variable_str(type) > 0 ||
                (H5Tget_class(type) == H5T_VLEN && isSelfContained(Handle(H5Tget_super(type))))) {
       if (item.problem.empty()) joinSequences(dataset, type, item);
     } else if (!isSelfContained(type)) {
       return source.leaveOut(path, "it holds references, or records with fields of varying length");
     }
+    if ((isNetCdf_ || attributes.contains("DIMENSION_LIST")) && !attributes.contains("_FillValue"))
+      addNetCdfDefaultFill(item);
+    if (firstTextStartsWith(memberOf(attributes, "CLASS"), "DIMENSION_SCALE"))
+      item.meaning.role = Meaning::Role::Coordinate;
+    conventions_.describe(item, attributes);
     source.add(std::move(item));
   }
 
@@ -236,6 +231,8 @@ class Hdf5 : public Reader {
   std::vector<std::string> paths_;
   std::string openPath_;
   std::optional<Handle> dataset_;
+  Conventions conventions_;
+  bool isNetCdf_ = false;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "readers/support/conventions.h"
 #include "readers/support/reader.h"
 
 namespace packscope {
@@ -43,6 +44,8 @@ class NetCdf : public Reader {
     header_.skip(4 + countBytes_);
     for (int i = 0; i < variables; ++i) listVariable(i, version == 1 ? 4 : 8);
     checkRecords();
+    conventions_.noteReferences("", attributesOf(NC_GLOBAL));
+    conventions_.resolveReferences(source.listing.items);
   }
 
   void read(const ListedItem& item, const Box& box, std::span<uint8_t> into) override {
@@ -50,13 +53,15 @@ class NetCdf : public Reader {
   }
 
  private:
+  using Name = std::array<char, NC_MAX_NAME + 1>;
+
   struct RecordVariable {
     uint64_t start;
     uint64_t bytes;  // In one record.
   };
 
   void listVariable(int id, uint64_t offsetBytes) {
-    std::array<char, NC_MAX_NAME + 1> name{};
+    Name name{};
     std::array<int, NC_MAX_VAR_DIMS> axes{};
     nc_type type = NC_NAT;
     int rank = 0;
@@ -64,7 +69,12 @@ class NetCdf : public Reader {
     if (rank > static_cast<int>(mostDimensions)) throw Error("a variable claims {} dimensions", rank);
     check(nc_inq_var(file_, id, name.data(), &type, nullptr, axes.data(), nullptr));
     Dimensions sizes(rank);
-    for (int i = 0; i < rank; ++i) check(nc_inq_dimlen(file_, axes[i], &sizes[i]));
+    std::vector<std::string> axisNames;
+    for (int i = 0; i < rank; ++i) {
+      Name axis{};
+      check(nc_inq_dim(file_, axes[i], axis.data(), &sizes[i]));
+      axisNames.emplace_back(axis.data());
+    }
     ListedItem item = ListedItem::array(name.data(), typeNames.at(type), sizes, bytesOfElement(type));
     item.setDecoded(std::to_string(id), {});
     if (item.elementBytes > 1) item.storedAs += ", big-endian";
@@ -74,7 +84,10 @@ class NetCdf : public Reader {
         fills == 1) {
       item.fill.resize(item.elementBytes);
       check(nc_get_att(file_, id, "_FillValue", item.fill.data()));
+    } else {
+      addNetCdfDefaultFill(item);
     }
+    conventions_.describe(item, attributesOf(id), axisNames);
 
     // The library makes up zeros past the end of a file, and does not tell where a variable starts.
     skipName();
@@ -88,6 +101,30 @@ class NetCdf : public Reader {
       about("variable", item.name, [&] { source.file.need(start, item.bytes); });
     }
     source.add(std::move(item));
+  }
+
+  JsonHeader attributesOf(int id) const {
+    JsonHeader attributes = JsonHeader::object();
+    int count = 0;
+    check(nc_inq_varnatts(file_, id, &count));
+    for (int i = 0; i < count; ++i) {
+      Name name{};
+      nc_type type = NC_NAT;
+      size_t length = 0;
+      check(nc_inq_attname(file_, id, i, name.data()));
+      check(nc_inq_att(file_, id, name.data(), &type, &length));
+      source.file.need(0, length);
+      if (type == NC_CHAR) {
+        std::string text(length, '\0');
+        check(nc_get_att_text(file_, id, name.data(), text.data()));
+        attributes[name.data()] = text.substr(0, text.find('\0'));
+      } else {
+        std::vector<double> numbers(length);
+        check(nc_get_att_double(file_, id, name.data(), numbers.data()));
+        attributes[name.data()] = numbers;
+      }
+    }
+    return attributes;
   }
 
   void checkRecords() const {
@@ -121,6 +158,7 @@ class NetCdf : public Reader {
   uint64_t countBytes_ = 4;
   std::vector<RecordVariable> inRecords_;
   uint64_t records_ = 0;
+  Conventions conventions_;
 };
 
 }  // namespace

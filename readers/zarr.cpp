@@ -3,6 +3,7 @@
 // chunk is absent.
 #include <map>
 
+#include "readers/support/conventions.h"
 #include "readers/support/reader.h"
 #include "readers/zarr/metadata.h"
 
@@ -44,12 +45,24 @@ class Zarr : public Reader {
   using Reader::Reader;
 
   void list() override {
+    Conventions conventions;
     for (const auto& [name, bytes] : source.folder) {
       const std::string folder = name.substr(0, name.rfind('/') + 1);
-      if (name != folder + ".zarray" && name != folder + "zarr.json") continue;
-      about("file", name, [&, &name = name] { turnTo(name); });
-      if (array_) source.add(about("array", folder, [&] { return itemOf(*array_); }));
+      if (name != folder + ".zarray" && name != folder + ".zgroup" && name != folder + "zarr.json") continue;
+      const JsonHeader metadata = jsonIn(name);
+      const JsonHeader attributes = zarr::withPlainFill(
+          name.ends_with("zarr.json") ? memberOf(metadata, "attributes") : jsonIn(folder + ".zattrs"));
+      if (name.ends_with(".zgroup") || textOf(metadata, "node_type") == "group") {
+        conventions.noteReferences(folder, attributes);
+        continue;
+      }
+      turnTo(name);
+      if (!array_) continue;
+      ListedItem item = about("array", folder, [&] { return itemOf(*array_); });
+      conventions.describe(item, attributes, zarr::dimensionNamesIn(metadata, attributes));
+      source.add(std::move(item));
     }
+    conventions.resolveReferences(source.listing.items);
   }
 
   void read(const ListedItem& item, const Box& box, std::span<uint8_t> into) override {
@@ -64,11 +77,19 @@ class Zarr : public Reader {
   }
 
  private:
+  // Null if there is no such file.
+  JsonHeader jsonIn(const std::string& name) {
+    const std::optional<FileView> file = source.open(name);
+    return about("file", name, [&] {
+      return file ? parseJsonObject(file->wholeText("it", largestMetadata), "it") : JsonHeader();
+    });
+  }
+
   void turnTo(const std::string& metadata) {
     if (std::exchange(metadata_, metadata) == metadata) return;
     folder_ = metadata.substr(0, metadata.rfind('/') + 1);
-    const std::optional<FileView> file = source.open(metadata);
-    array_ = zarr::parseArray(parseJsonObject(file ? file->wholeText("it", largestMetadata) : "", "it"));
+    const JsonHeader json = jsonIn(metadata);
+    array_ = about("file", metadata, [&] { return zarr::parseArray(json); });
     shardKey_.clear();
   }
 

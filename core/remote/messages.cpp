@@ -22,16 +22,35 @@ Json toJson(const OpeningOptions& options) { return {options.opensAll, options.t
 
 OpeningOptions openingFromJson(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
 
+// JSON has no infinity, so a side without a limit travels as null.
+Json toJson(const Meaning& meaning) {
+  const auto limit = [](double value) { return std::isfinite(value) ? Json(value) : Json(); };
+  return {meaning.role, meaning.unit, meaning.missing, limit(meaning.lowestValid),
+          limit(meaning.highestValid)};
+}
+
+Meaning meaningFromJson(const Json& json) {
+  const auto limit = [](const Json& value, double none) {
+    return value.is_null() ? none : value.get<double>();
+  };
+  return {std::min(json.at(0).get<Meaning::Role>(), Meaning::Role::Flags), json.at(1), json.at(2),
+          limit(json.at(3), -HUGE_VAL), limit(json.at(4), HUGE_VAL)};
+}
+
 Json toJson(const Item& item) {
-  return {item.name,         item.type,           item.dimensions,
-          item.elementBytes, item.isFortranOrder, item.bytes,
-          item.storedBytes,  item.storedAs,       std::vector<uint8_t>(item.fill.begin(), item.fill.end())};
+  return {item.name,           item.type,           item.dimensions,
+          item.elementBytes,   item.isFortranOrder, item.bytes,
+          item.storedBytes,    item.storedAs,       std::vector<uint8_t>(item.fill.begin(), item.fill.end()),
+          toJson(item.meaning)};
 }
 
 Item itemFromJson(const Json& json) {
   const std::vector<uint8_t> fill = json.at(8);
-  Item item{json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), {fill.begin(), fill.end()},
-            json.at(5), json.at(6), json.at(7)};
+  Item item{json.at(0), json.at(1),
+            json.at(2), json.at(3),
+            json.at(4), {fill.begin(), fill.end()},
+            json.at(5), json.at(6),
+            json.at(7), meaningFromJson(json.at(9))};
   if (item.bytes == 0) throw Error("an item is empty");
   if (fill.size() != bytesOfType(item.type)) item.fill.clear();
   return item;

@@ -1,6 +1,7 @@
 #include "readers/zarr/metadata.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <numeric>
 
@@ -108,7 +109,6 @@ std::string Array::keyOf(const Dimensions& position) const {
 }
 
 std::optional<Array> parseArray(const JsonHeader& metadata) {
-  if (textOf(metadata, "node_type") == "group") return std::nullopt;
   const JsonHeader& version = memberOf(metadata, "zarr_format");
   if (version != 2 && version != 3) throw Error("its zarr_format is neither 2 nor 3");
   Array array{countsAt(metadata, "shape")};
@@ -118,6 +118,31 @@ std::optional<Array> parseArray(const JsonHeader& metadata) {
   array.fill = fillOf(memberOf(metadata, "fill_value"), array.type);
   if (array.fill.size() != array.elementBytes) array.fill.clear();
   return array;
+}
+
+std::vector<std::string> dimensionNamesIn(const JsonHeader& metadata, const JsonHeader& attributes) {
+  std::vector<std::string> names;
+  for (const JsonHeader* list :
+       {&memberOf(metadata, "dimension_names"), &memberOf(attributes, "_ARRAY_DIMENSIONS"),
+        &memberOf(memberOf(attributes, "_nczarr_array"), "dimension_references"),
+        &memberOf(memberOf(metadata, "_nczarr_array"), "dimrefs"),
+        &memberOf(memberOf(metadata, "_NCZARR_ARRAY"), "dimrefs")}) {
+    for (const JsonHeader& name : *list) {
+      if (name.is_string()) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+JsonHeader withPlainFill(JsonHeader attributes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const std::string text = textOf(attributes, "_FillValue");
+  if (text.size() != 12 || text.find_first_not_of(digits) != 11 || text[11] != '=') return attributes;
+  // Eleven digits of six bits are a little-endian double and two bits to spare.
+  uint64_t bits = 0;
+  for (size_t i = 0; i < 10; ++i) bits = bits << 6 | digits.find(text[i]);
+  attributes["_FillValue"] = std::bit_cast<double>(__builtin_bswap64(bits << 4 | digits.find(text[10]) >> 2));
+  return attributes;
 }
 
 }  // namespace packscope::zarr

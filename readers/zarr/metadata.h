@@ -28,7 +28,13 @@ struct Array {
   std::string keyOf(const Dimensions& position) const;
 };
 
-// From `.zarray` or `zarr.json`. Nothing for a group.
+// From `.zarray` or `zarr.json`. Nothing if it has no elements.
 std::optional<Array> parseArray(const JsonHeader& metadata);
+
+// As any of Zarr 3, xarray and NetCDF's library name them.
+std::vector<std::string> dimensionNamesIn(const JsonHeader& metadata, const JsonHeader& attributes);
+
+// With xarray's _FillValue as a number, which it writes in base64 for floats.
+JsonHeader withPlainFill(JsonHeader attributes);
 
 }  // namespace packscope::zarr

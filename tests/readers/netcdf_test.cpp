@@ -35,3 +35,38 @@ TEST_F(NetCdf, EveryVersionGivesTheSameVariablesWithoutScaling) {
     expectRefusedIfCut("f", 1);
   }
 }
+
+TEST_F(NetCdf, AttributesSayWhatValuesMeanInEveryVersion) {
+  for (const int version : {0, NC_NETCDF4}) {
+    int file = 0;
+    int axis = 0;
+    int id = 0;
+    ASSERT_EQ(nc_create(scratch.path("f").c_str(), version, &file), NC_NOERR);
+    nc_def_dim(file, "x", 2, &axis);
+    const auto define = [&](const char* name, nc_type type, const std::map<std::string, std::string>& texts) {
+      nc_def_var(file, name, type, 1, &axis, &id);
+      nc_def_var_fill(file, id, NC_NOFILL, nullptr);
+      for (const auto& [key, text] : texts) nc_put_att_text(file, id, key.c_str(), text.size(), text.data());
+    };
+    define("a", NC_FLOAT, {{"units", "K"}, {"coordinates", "c nothing"}});
+    nc_put_att_float(file, id, "_FillValue", NC_FLOAT, 1, std::array{-1.0F}.data());
+    nc_put_att_double(file, id, "missing_value", NC_DOUBLE, 3, std::array{-1.0, 1e20, -5.0}.data());
+    nc_put_att_double(file, id, "valid_range", NC_DOUBLE, 2, std::array{0.0, 400.0}.data());
+    define("b", NC_FLOAT, {{"missing_value", "-999.f"}, {"valid_min", "2"}});
+    define("c", NC_BYTE, {});
+    define("d", NC_BYTE, {{"units", "degrees_east"}});
+    define("e", NC_BYTE, {{"flag_meanings", "good bad"}});
+    define("f", NC_BYTE, {});
+    define("x", NC_BYTE, {{"bounds", "f"}});
+    nc_enddef(file);
+    for (; id >= 0; --id) nc_put_var_int(file, id, std::array{1, 2}.data());
+    nc_close(file);
+
+    using enum Meaning::Role;
+    EXPECT_THAT(meaningsOf("f"), ElementsAre(Meaning{Values, "K", {1e20F, -5}, 0, 400},
+                                             Meaning{Values, "", {NC_FILL_FLOAT, -999}, 2},
+                                             Meaning{Coordinate}, Meaning{Coordinate, "degrees_east"},
+                                             Meaning{Flags}, Meaning{Coordinate}, Meaning{Coordinate}))
+        << version;
+  }
+}

@@ -62,3 +62,24 @@ TEST_F(Zarr, RefusesFiltersThatWeLackAndChunksThatExpand) {
   scratch.write("z/g/a/0.0", zstd(std::string(MiB, 'a')));
   EXPECT_REFUSED(open("z"), "too long");
 }
+
+TEST_F(Zarr, AttributesSayWhatValuesMeanInBothVersions) {
+  const auto writeArray = [&](const std::string& name, const std::string& rest) {
+    scratch.write(name + "/zarr.json", R"({"zarr_format": 3, "shape": [1], "data_type": "float32",
+      "fill_value": 0, "chunk_grid": {"configuration": {"chunk_shape": [1]}}, )" +
+                                           rest + '}');
+    scratch.write(name + "/c/0", "1234");
+  };
+  scratch.write("y/zarr.json", R"({"zarr_format": 3, "node_type": "group"})");
+  writeArray("y/g/a", R"("attributes": {"_FillValue": "AAAAAICHw8A=", "coordinates": "b"})");
+  writeArray("y/b", R"("attributes": {"units": "m"})");
+  writeArray("y/x", R"("dimension_names": ["x"])");
+  using enum Meaning::Role;
+  EXPECT_THAT(meaningsOf("y"),
+              ElementsAre(Meaning{Coordinate, "m"}, Meaning{Values, "", {-9999}}, Meaning{Coordinate}));
+
+  writeVersion2(R"("dtype": "<i2")");
+  scratch.write("z/g/a/0.0", "12345678");
+  scratch.write("z/g/a/.zattrs", R"({"_ARRAY_DIMENSIONS": ["a", "b"], "missing_value": [7, 8, NaN]})");
+  EXPECT_THAT(meaningsOf("z"), ElementsAre(Meaning{Coordinate, "", {8}}));
+}

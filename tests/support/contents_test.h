@@ -79,6 +79,13 @@ class ContentsTest : public Cli {
     return lines;
   }
 
+  std::vector<Meaning> meaningsOf(const std::string& name) const {
+    std::vector<Meaning> meanings;
+    for (const ContentsPtr contents = list(name); const Item& item : contents->items)
+      meanings.push_back(item.meaning);
+    return meanings;
+  }
+
   Dataset open(const std::string& name, const std::string& pattern = "*", const std::string& cutting = "",
                uint64_t sampleBytes = wholeInput) const {
     return loadDataset(scratch.path(name),

@@ -1,0 +1,156 @@
+#include "readers/support/conventions.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+
+#include "core/base/text.h"
+
+namespace packscope {
+namespace {
+
+constexpr size_t mostMissingValues = 256;
+
+std::vector<std::string> wordsIn(const JsonHeader& attribute) {
+  std::vector<std::string> words;
+  for (const JsonHeader& part : attribute) {
+    if (!part.is_string()) continue;
+    for (std::string& word : split(replaced(part.get<std::string>(), {{",", " "}, {"\n", " "}}), ' ')) {
+      if (!word.empty()) words.push_back(std::move(word));
+    }
+  }
+  return words;
+}
+
+// Numbers that are written as text too, such as "-999.f".
+std::vector<double> numbersIn(const JsonHeader& attribute) {
+  std::vector<double> numbers;
+  for (const JsonHeader& part : attribute) {
+    if (part.is_number()) numbers.push_back(part.get<double>());
+  }
+  for (const std::string& word : wordsIn(attribute)) {
+    const char* start = word.data() + word.starts_with('+');
+    if (double number = 0; std::from_chars(start, word.data() + word.size(), number).ec == std::errc())
+      numbers.push_back(number);
+  }
+  return numbers;
+}
+
+std::string firstTextIn(const JsonHeader& attributes, const char* key) {
+  const JsonHeader& attribute = memberOf(attributes, key);
+  const JsonHeader& first = attribute.is_array() && !attribute.empty() ? attribute[0] : attribute;
+  constexpr size_t longest = 200;
+  return first.is_string() ? validUtf8(trimmed(first.get<std::string>()).substr(0, longest)) : "";
+}
+
+double valueIn(const Item& item, const std::string& element) {
+  return valueOfElement(item.type, reinterpret_cast<const uint8_t*>(element.data()));
+}
+
+// The value that a writer gets when it stores this one in the item's type.
+double asStoredIn(const Item& item, double value) {
+  return isFloat(elementOfType(item.type))
+             ? valueIn(item, elementFromText(item.type, fmt::format("{}", value)))
+             : value;
+}
+
+bool isCoordinate(const Item& item, const JsonHeader& attributes) {
+  static const std::set<std::string> axes{"x", "y", "z", "t"};
+  static const std::set<std::string> degrees{"degreenorth", "degreen", "degreeeast", "degreee"};
+  static const std::set<std::string> names{
+      "latitude",        "longitude",   "grid_latitude",           "grid_longitude",    "time",
+      "forecast_period", "realization", "forecast_reference_time", "model_level_number"};
+  // With more dimensions these are measurements.
+  static const std::set<std::string> levels{"air_pressure", "altitude", "depth", "height"};
+  const std::string name = firstTextIn(attributes, "standard_name");
+  const std::string unit = lowercase(item.meaning.unit);
+  return axes.contains(lowercase(firstTextIn(attributes, "axis"))) ||
+         attributes.contains("_CoordinateAxisType") || names.contains(name) ||
+         name.ends_with("_coordinate") || (levels.contains(name) && item.dimensions.size() < 2) ||
+         degrees.contains(replaced(unit, {{"degrees", "degree"}, {"_", ""}, {" ", ""}})) ||
+         unit.find(" since ") != std::string::npos;
+}
+
+void readValidRange(Item& item, const JsonHeader& attributes) {
+  std::vector<double> range = numbersIn(memberOf(attributes, "valid_range"));
+  if (range.size() != 2) range = {-HUGE_VAL, HUGE_VAL};
+  for (const double lowest : numbersIn(memberOf(attributes, "valid_min"))) range[0] = lowest;
+  for (const double highest : numbersIn(memberOf(attributes, "valid_max"))) range[1] = highest;
+  if (!(range[0] <= range[1])) return;
+  item.meaning.lowestValid = asStoredIn(item, range[0]);
+  item.meaning.highestValid = asStoredIn(item, range[1]);
+}
+
+}  // namespace
+
+void addMissing(Item& item, double value) {
+  if (elementOfType(item.type) == PACKSCOPE_UNTYPED) return;
+  std::vector<double>& missing = item.meaning.missing;
+  const auto add = [&](double stored) {
+    const bool isFill = item.fill.size() == bytesOfType(item.type) && valueIn(item, item.fill) == stored;
+    if (std::isfinite(stored) && !isFill && missing.size() < mostMissingValues &&
+        std::ranges::count(missing, stored) == 0)
+      missing.push_back(stored);
+  };
+  add(asStoredIn(item, value));
+  // A float32 attribute of -999.9 beside float64 values may mean either of two numbers.
+  if (const auto narrow = static_cast<float>(value); item.type == "float64" && narrow == value)
+    add(parseNumber<double>(fmt::format("{}", narrow)).value_or(value));
+}
+
+void addNetCdfDefaultFill(Item& item) {
+  // Bytes have none that readers honour.
+  static const std::map<std::string, double> fills{
+      {"int16", -32767},  {"uint16", 65535},  {"int32", -2147483647}, {"uint32", 4294967295},
+      {"int64", -0x1p63}, {"uint64", 0x1p64}, {"float32", 0x1.ep122}, {"float64", 0x1.ep122}};
+  if (fills.contains(item.type)) addMissing(item, fills.at(item.type));
+}
+
+void Conventions::describe(ListedItem& item, const JsonHeader& attributes,
+                           const std::vector<std::string>& dimensionNames) {
+  noteReferences(item.name, attributes);
+  Meaning& meaning = item.meaning;
+  for (const char* key : {"unit", "Units", "units"}) {
+    if (std::string unit = firstTextIn(attributes, key); !unit.empty()) meaning.unit = std::move(unit);
+  }
+  // Besides CF's two, the spellings of HDF-EOS, NASA's precipitation products and rasterio.
+  for (const char* key :
+       {"_FillValue", "missing_value", "MissingValue", "CodeMissingValue", "nodata", "nodatavals"}) {
+    for (const double value : numbersIn(memberOf(attributes, key))) addMissing(item, value);
+  }
+  readValidRange(item, attributes);
+
+  const auto lastPart = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
+  if (std::ranges::count(dimensionNames, lastPart(item.name), lastPart) > 0 || isCoordinate(item, attributes))
+    meaning.role = Meaning::Role::Coordinate;
+  for (const char* key : {"flag_values", "flag_masks", "flag_meanings"}) {
+    if (attributes.contains(key)) meaning.role = Meaning::Role::Flags;
+  }
+}
+
+void Conventions::noteReferences(const std::string& path, const JsonHeader& attributes) {
+  namespace fs = std::filesystem;
+  for (const char* key : {"coordinates", "bounds", "climatology", "formula_terms", "node_coordinates",
+                          "edge_coordinates", "face_coordinates"}) {
+    for (const std::string& name : wordsIn(memberOf(attributes, key))) {
+      if (name.ends_with(':')) continue;  // A term of a formula, which the variable follows.
+      // A bare name may be in any group from here up to the root.
+      for (fs::path group = fs::path('/' + path).parent_path();; group = group.parent_path()) {
+        coordinatePaths_.insert((group / name).lexically_normal().relative_path());
+        if (!group.has_relative_path() || name.find('/') != std::string::npos) break;
+      }
+    }
+  }
+}
+
+void Conventions::resolveReferences(std::vector<ListedItem>& items) const {
+  for (ListedItem& item : items) {
+    if (item.meaning.role == Meaning::Role::Values && coordinatePaths_.contains(item.name))
+      item.meaning.role = Meaning::Role::Coordinate;
+  }
+}
+
+}  // namespace packscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+
+#include "core/items/item.h"
+#include "readers/support/json_header.h"
+
+namespace packscope {
+
+// Gives items their Meaning by the CF conventions, whichever format holds the attributes. Those come as a
+// JSON object of texts, numbers and lists of them.
+class Conventions {
+ public:
+  // `item` has its path as its name, and its fill value.
+  void describe(ListedItem& item, const JsonHeader& attributes,
+                const std::vector<std::string>& dimensionNames = {});
+  // `path` is a variable's, or a group's with a slash at its end.
+  void noteReferences(const std::string& path, const JsonHeader& attributes);
+  // Marks the coordinates that other variables named, once all are described.
+  void resolveReferences(std::vector<ListedItem>& items) const;
+
+ private:
+  std::set<std::string> coordinatePaths_;
+};
+
+// Declares one more value that stands for "no value", in whatever type it was written down.
+void addMissing(Item& item, double value);
+
+// What NetCDF leaves in the unwritten places of a variable that has no _FillValue.
+void addNetCdfDefaultFill(Item& item);
+
+}  // namespace packscope
