@@ -55,14 +55,14 @@ class Parquet : public Reader {
       for (const int leaf : leaves) {
         const std::unique_ptr<parquet::ColumnChunkMetaData> chunk = rows->ColumnChunk(leaf);
         if (!chunk->file_path().empty()) return source.leaveOut(name, "its data lies in other files");
-        item.storedBytes +=
-            source.rewritesPages ? bytesWithIndexes(*chunk) : takeOwnPages(*chunk, group, leaf, item);
+        item.storedBytes += source.newPages != NewPages() ? bytesWithIndexes(*chunk)
+                                                          : takeOwnPages(*chunk, group, leaf, item);
         item.storedAs = fmt::format(
             "{} pages of {}", arrow::util::Codec::GetCodecAsString(chunk->compression()),
             leaves.size() > 1 ? "nested values" : lowercase(parquet::TypeToString(chunk->type())));
       }
     }
-    if (source.rewritesPages) {
+    if (source.newPages != NewPages()) {
       const std::unique_ptr<arrow::RecordBatchReader> batches =
           checked(file_->GetRecordBatchReader(groups, leaves));
       while (rewriteRowGroup(*batches, item)) continue;

@@ -41,6 +41,11 @@ std::optional<Box> overlapOf(const Box& a, const Box& b) {
   return both;
 }
 
+uint64_t indexWithAxesReversed(uint64_t index, const Dimensions& size) {
+  const Dimensions position = positionAt(index, size);
+  return indexAt({position.rbegin(), position.rend()}, {size.rbegin(), size.rend()});
+}
+
 // How an item's grid is cut into slices.
 struct Tiling {
   explicit Tiling(const DatasetItem& item) : grid(item.grid()), tile(grid.size(), 1) {
@@ -53,7 +58,7 @@ struct Tiling {
       tile[across] = longestCurve;
     }
     tiles = cellsAcross(grid, tile);
-    if (item.measuredBytes == item.bytes) return;
+    if (item.measuredBytes == item.bytes && !item.isPadded) return;
     std::map<uint64_t, uint64_t> met;
     for (const Box& box : item.boxes)
       forEachCell(box, tile, [&](const Dimensions& position, const Box& part) {
@@ -180,10 +185,15 @@ void SliceChange::read(const Box& box, const Restore& restore, std::span<uint8_t
       continue;
     }
     forEachCell(measured, array.cell.empty() ? grid : array.cell,
-                [&](const Dimensions& /*position*/, const Box& cell) {
-                  if (const std::optional<Box> part = overlapOf(cell, box)) {
+                [&](const Dimensions& /*position*/, const Box& held) {
+                  const Box cell{held.start, array.isPadded ? array.cell : held.size};
+                  if (const std::optional<Box> part = overlapOf(held, box)) {
                     forEachRun(*part, cell, box, [&](uint64_t from, uint64_t to, uint64_t run) {
-                      copy((passed + from) * unit, to * unit, run * unit);
+                      if (!array.isPadded || !array.isFortranOrder)
+                        return copy((passed + from) * unit, to * unit, run * unit);
+                      for (uint64_t i = 0; i < run; ++i)
+                        copy((passed + indexWithAxesReversed(from + i, cell.size)) * unit, (to + i) * unit,
+                             unit);
                     });
                     found += part->count();
                   }

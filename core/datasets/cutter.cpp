@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "core/datasets/chunk_shapes.h"
 #include "core/datasets/dataset_builder.h"
 #include "core/datasets/sample.h"
 
@@ -13,14 +14,21 @@ namespace {
 
 bool isText(const Item& item) { return item.type == untyped; }
 
-// The chunk's last sides go with the array's last dimensions. Dimensions before them get 1.
-Dimensions chunkOnGrid(const Item& item, const Dimensions& shape) {
-  if (shape.empty() || item.elementBytes == 0 || item.dimensions.empty()) return {};
-  Dimensions chunk(item.dimensions.size(), 1);
-  for (size_t i = 1; i <= std::min(shape.size(), chunk.size()); ++i)
-    chunk[chunk.size() - i] = std::min(shape[shape.size() - i], item.dimensions[chunk.size() - i]);
-  if (item.isFortranOrder) std::ranges::reverse(chunk);
-  return chunk;
+// In place, for an array of that shape.
+void reverseAxes(std::span<uint8_t> bytes, const Dimensions& size) {
+  const std::vector<uint8_t> before(bytes.begin(), bytes.end());
+  const uint64_t unit = bytes.size() / arrayBytes(size, 1);
+  Dimensions strides(size.size(), unit);
+  for (size_t i = size.size() - 1; i-- > 0;) strides[i] = strides[i + 1] * size[i + 1];
+  Dimensions position(size.size());
+  for (uint64_t to = 0, from = 0; to < bytes.size(); to += unit) {
+    std::memcpy(&bytes[to], &before[from], unit);
+    for (size_t i = 0; i < size.size(); position[i++] = 0) {
+      from += strides[i];
+      if (++position[i] < size[i]) break;
+      from -= strides[i] * size[i];
+    }
+  }
 }
 
 // A window of an array that is stored in deep chunks would decode many times its own size. The sample then
@@ -44,8 +52,9 @@ class Cutter {
   void cut(const FoundItem& item, const std::vector<Extent>& windows, const FoundItem* source) {
     source_ = source;
     boxes.clear();
-    const bool isSampled = windows[0].bytes < item.bytes;
-    cell = chunkOnGrid(item, cutting_.chunkShape);
+    const bool isSampled = windows[0].bytes < bytesWhenCut(item, cutting_);
+    cell = chunkOnGrid(item, cutting_);
+    isPadded = cutting_.padsChunks() && !cell.empty();
     if (cell.empty() && isSampled) cell = blocksForSampling(item);
     if (!item.parts.empty()) return takeParts(item, windows);
     if (cutting_.linesPerMessage && isText(item)) {
@@ -62,6 +71,7 @@ class Cutter {
   // Of the item that was cut last.
   std::vector<Box> boxes;
   Dimensions cell;
+  bool isPadded = false;
 
  private:
   void add(const Message& message) {
@@ -105,15 +115,16 @@ class Cutter {
 
   // Takes whole units from where each window starts, for as long as the windows so far have bytes to spare.
   // `takeUnits` gets the first and how many bytes are wanted, and returns the next.
-  void takeWholeUnits(const Item& item, const std::vector<Extent>& windows, uint64_t units,
+  void takeWholeUnits(const ListedItem& item, const std::vector<Extent>& windows, uint64_t units,
                       const std::function<uint64_t(uint64_t first, uint64_t bytes)>& takeUnits) {
+    const uint64_t itemBytes = bytesWhenCut(item, cutting_);
     uint64_t next = 0;
     for (const Extent& window : windows) {
       next =
-          std::max(next, static_cast<uint64_t>(static_cast<long double>(window.offset) / item.bytes * units));
+          std::max(next, static_cast<uint64_t>(static_cast<long double>(window.offset) / itemBytes * units));
       // An item that the sample holds whole stays whole, whatever the others took.
       const uint64_t goal = builder.size() + window.bytes -
-                            (window.bytes == item.bytes ? 0 : std::min(overdrawn_, window.bytes));
+                            (window.bytes == itemBytes ? 0 : std::min(overdrawn_, window.bytes));
       overdrawn_ -= builder.size() + window.bytes - goal;
       while (next < units && builder.size() < goal) next = takeUnits(next, goal - builder.size());
       overdrawn_ += builder.size() - std::min(goal, builder.size());
@@ -129,7 +140,23 @@ class Cutter {
     });
   }
 
-  // Chunks at the array's edges are cut short.
+  // As HDF5 and Zarr store it: in C order, and filled up to the whole shape.
+  void addPadded(const Item& item, const Box& part, const Box& from, std::span<const uint8_t> source) {
+    Dimensions size = cell;
+    const std::span<uint8_t> room = builder.append(arrayBytes(size, item.elementBytes));
+    if (part.size != size) {
+      const std::string fill = item.fill.size() == item.elementBytes ? item.fill : std::string(1, '\0');
+      for (size_t i = 0; i < room.size(); ++i) room[i] = fill[i % fill.size()];
+    }
+    copyPart(part, from, source, {part.start, size}, room);
+    if (item.isFortranOrder) {
+      reverseAxes(room, size);
+      std::ranges::reverse(size);
+    }
+    add({room.size(), item.shapeOf(size)});
+  }
+
+  // Unless a format pads them, chunks at the array's edges are cut short.
   void takeChunks(const FoundItem& item, const std::vector<Extent>& windows, const Dimensions& chunk) {
     const Dimensions grid = item.grid();
     const Dimensions across = cellsAcross(grid, chunk);
@@ -149,6 +176,7 @@ class Cutter {
       read(box, stretch);
       boxes.push_back(box);
       forEachCell(box, chunk, [&](const Dimensions& /*position*/, const Box& part) {
+        if (isPadded) return addPadded(item, part, box, stretch);
         const std::span<uint8_t> room = builder.append(part.count() * item.elementBytes);
         copyPart(part, box, stretch, part, room);
         add({room.size(), item.shapeOf(part.size)});
@@ -214,16 +242,17 @@ std::optional<Dataset::Base> appendBase(BaseInput& base, const Contents& content
 
 uint64_t largestUnit(const FoundItem& item, const Cutting& cutting) {
   if (!item.parts.empty()) return std::ranges::max(item.parts);
-  const Dimensions chunk = chunkOnGrid(item, cutting.chunkShape);
+  const Dimensions chunk = chunkOnGrid(item, cutting);
   return arrayBytes(chunk.empty() ? blocksForSampling(item) : chunk, item.gridUnitBytes());
 }
 
 }  // namespace
 
 bool appliesTo(const Cutting& cutting, const ListedItem& item) {
+  if (cutting.writtenAs != FileFormat::None && cutting.chunkShape.empty()) return true;
   if (cutting.rewritesPages) return !item.parts.empty();
   if (cutting.linesPerMessage) return isText(item) && item.parts.empty();
-  return cutting.isWhole() || !chunkOnGrid(item, cutting.chunkShape).empty();
+  return cutting.isWhole() || !chunkOnGrid(item, cutting).empty();
 }
 
 Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen, const Cutting& cutting,
@@ -231,8 +260,8 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
                         BaseInput* base) {
   uint64_t totalBytes = 0;
   for (const size_t i : chosen) {
-    if (__builtin_add_overflow(totalBytes, contents.items[i].bytes, &totalBytes) || totalBytes > uint64_t{1}
-                                                                                                     << 62)
+    if (__builtin_add_overflow(totalBytes, bytesWhenCut(contents.items[i], cutting), &totalBytes) ||
+        totalBytes > uint64_t{1} << 62)
       throw Error("its items claim more bytes than any disk holds");
   }
   const Sample sample(totalBytes, sampleBytes);
@@ -255,9 +284,10 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
   uint64_t offset = 0;
   for (const size_t index : chosen) {
     const FoundItem& item = contents.items[index];
-    std::vector<Extent> windows = sample.within({offset, item.bytes});
+    const uint64_t itemBytes = bytesWhenCut(item, cutting);
+    std::vector<Extent> windows = sample.within({offset, itemBytes});
     for (Extent& window : windows) window.offset -= offset;
-    offset += item.bytes;
+    offset += itemBytes;
     const size_t messages = cutter.messages.size();
     const uint64_t bytes = builder.size();
     try {
@@ -276,14 +306,16 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
       }
       cutter.messages.resize(messages);
       builder.shrinkTo(bytes);
-      totalBytes -= item.bytes;
+      totalBytes -= itemBytes;
       continue;
     }
     DatasetItem& taken = items.emplace_back(
         DatasetItem{item, index, cutter.messages.size() - messages, builder.size() - bytes});
-    if (taken.messages) std::tie(taken.boxes, taken.cell) = std::tie(cutter.boxes, cutter.cell);
+    if (taken.messages)
+      std::tie(taken.boxes, taken.cell, taken.isPadded) =
+          std::tie(cutter.boxes, cutter.cell, cutter.isPadded);
     storedBytes += static_cast<double>(item.storedBytes) *
-                   (static_cast<double>(taken.measuredBytes) / static_cast<double>(item.bytes));
+                   (static_cast<double>(taken.measuredBytes) / static_cast<double>(itemBytes));
   }
   if (cutter.messages.empty()) {
     if (failedFile) problems.pop_back();

@@ -1,7 +1,10 @@
 #include "core/datasets/cutting.h"
 
+#include <array>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 
 namespace packscope {
 namespace {
@@ -12,7 +15,41 @@ std::vector<std::string> sidesIn(std::string_view text) {
 
 }  // namespace
 
+std::string_view titleOf(FileFormat format) {
+  return std::array{"", "HDF5", "netCDF", "Zarr", "Parquet"}.at(static_cast<size_t>(format));
+}
+
+FileFormat parseFileFormat(std::string_view text) {
+  using enum FileFormat;
+  for (const FileFormat format : {Hdf5, NetCdf, Zarr, Parquet}) {
+    if (lowercase(trimmed(text)) == lowercase(titleOf(format))) return format;
+  }
+  throw UsageError("unknown format '{}'; there are hdf5, netcdf, zarr and parquet", text);
+}
+
+NewPages Cutting::newPages() const {
+  if (rewritesPages) return {NewPages::Layout::Default};
+  return writtenAs == FileFormat::Parquet ? NewPages{NewPages::Layout::Kept, mostChunkBytes} : NewPages();
+}
+
+Cutting Cutting::in(FileFormat format, std::optional<uint64_t> chunkBytes) const {
+  Cutting cutting{.writtenAs = format};
+  if (format == FileFormat::Parquet) {
+    cutting.mostChunkBytes = chunkBytes.value_or(0);
+  } else if (!chunkShape.empty()) {
+    cutting.chunkShape = chunkShape;
+  } else if (chunkBytes) {
+    cutting.mostChunkBytes = *chunkBytes ? *chunkBytes : wholeArrays;
+  }
+  return cutting;
+}
+
 std::string Cutting::text() const {
+  if (writtenAs != FileFormat::None) {
+    std::string text = shapeText(chunkShape);
+    if (mostChunkBytes) text = mostChunkBytes == wholeArrays ? "whole" : formatExactSize(mostChunkBytes);
+    return fmt::format("{}{}as {}", text, text.empty() ? "" : " ", titleOf(writtenAs));
+  }
   if (rewritesPages) return "default pages";
   if (linesPerMessage == 0) return shapeText(chunkShape);
   return linesPerMessage == 1 ? "lines" : fmt::format("{} lines", linesPerMessage);
@@ -23,6 +60,12 @@ bool looksLikeShape(std::string_view text) { return sidesIn(text).size() > 1; }
 Cutting parseCutting(std::string_view text) {
   const std::string word = lowercase(trimmed(text));
   if (word.empty() || word == "whole" || word == "uncut") return {};
+  if (const size_t as = (' ' + word).rfind(" as "); as != word.npos) {
+    const FileFormat format = parseFileFormat(word.substr(as + 3));
+    const std::string cut(trimmed(word.substr(0, as)));
+    if (cut == "whole") return Cutting().in(format, 0);
+    return cut.ends_with('b') ? Cutting().in(format, parseSize(cut)) : parseCutting(cut).in(format);
+  }
   if (word == "default pages") return {.rewritesPages = true};
   const auto countIn = [&](std::string_view part) {
     const uint32_t count = parseNumber<uint32_t>(trimmed(part)).value_or(0);

@@ -42,7 +42,8 @@ std::string Dataset::sizeText() const {
   if (isTrace()) return size + " in " + counted(messages.size(), "transfer", "transfers");
   if (cutting.linesPerMessage == 1) return size + " in " + counted(messages.size(), "line", "lines");
   if (cutting.linesPerMessage) return size + " in " + counted(messages.size(), "batch", "batches");
-  if (cutting.rewritesPages) return size + " in " + counted(messages.size(), "page", "pages");
+  if (cutting.rewritesPages || cutting.writtenAs == FileFormat::Parquet)
+    return size + " in " + counted(messages.size(), "page", "pages");
   if (!cutting.isWhole()) return size + " in " + counted(messages.size(), "chunk", "chunks");
   if (isOpened && items.size() > 1) return size + " in " + counted(items.size(), "item", "items");
   return messages.size() == 1 ? size : size + " in " + counted(messages.size(), "part", "parts");

@@ -33,6 +33,8 @@ struct DatasetItem : Item {
   // in each cell after cell. A saved run does not keep them.
   std::vector<Box> boxes{};
   Dimensions cell{};
+  // Then each message is a whole cell in C order, with the fill value or zeros beyond the array's edges.
+  bool isPadded = false;
 };
 
 constexpr uint64_t mostMessages = uint64_t{1} << 24;
@@ -80,6 +82,14 @@ struct Dataset {
     uint64_t hash;
   };
   std::optional<Base> base;
+
+  // Set if it stands for whole files that the recipe of its cutting's format takes.
+  struct Rewriting {
+    std::string source;     // What they are: "npy", "hdf5", "netcdf3", "zarr2", "zarr3" or "parquet".
+    uint64_t bytesNow;      // What they take.
+    uint64_t framingBytes;  // What the recipe writes besides the compressed chunks or pages.
+  };
+  std::optional<Rewriting> rewriting;
 
   // The options that it was read with, so that a saved run can be measured again.
   struct Asked {

@@ -149,7 +149,7 @@ Loaded loadAsTrace(const fs::path& path, const LoadOptions& options, const std::
 
 ContentsPtr listInput(const std::string& input, const LoadOptions& options) {
   OpeningOptions opening = options.opening;
-  opening.rewritesPages = options.cuttings[0].rewritesPages;
+  opening.newPages = options.cuttings[0].newPages();
   if (options.earlier && options.earlier->options == opening) return options.earlier;
   return namingTheFile(input, [&] {
     return listContents(pathOfInput(input), opening, options.limits, options.earlier.get());

@@ -58,10 +58,11 @@ struct ListedItem : Item {
   uint64_t offset = 0;
   // In a file: the name of that file, if it is one beside the reader's. Decoded: whatever the reader needs.
   std::string locator{};
-  uint64_t swappedWordBytes = 0;  // Above 1 if the bytes come big-endian.
-  Dimensions storedChunk{};       // Of the grid: what has to be decoded whole.
-  std::vector<uint64_t> parts{};  // The sizes of its messages, if the format cuts it.
-  std::string problem{};          // Why it cannot be read.
+  uint64_t swappedWordBytes = 0;   // Above 1 if the bytes come big-endian.
+  Dimensions storedChunk{};        // Of the grid: what has to be decoded whole.
+  std::vector<uint64_t> parts{};   // The sizes of its messages, if the format cuts it.
+  uint64_t framingOfNewPages = 0;  // What a file in those pages would hold for it besides their bodies.
+  std::string problem{};           // Why it cannot be read.
 
   // Uncompressed, at the start of the reader's file. A type without a size of its own needs `elementBytes`.
   static ListedItem array(std::string name, std::string type, Dimensions dimensions,
@@ -71,6 +72,16 @@ struct ListedItem : Item {
   void setBigEndian();
   // For a reader that decodes it. `filters` are named in the order in which they were applied.
   void setDecoded(std::string key, const std::vector<std::string>& filters, Dimensions chunk = {});
+};
+
+// How a Parquet file is written again before its pages are listed.
+struct NewPages {
+  enum class Layout : uint8_t { None, Default, Kept };
+
+  Layout layout = Layout::None;  // Of row groups and encodings.
+  uint64_t pageBytes = 0;        // 0 for the library's default.
+
+  bool operator==(const NewPages&) const = default;
 };
 
 struct Listing {

@@ -20,11 +20,13 @@ void pass(Archive& archive, Value& value) {
     }
   } else if constexpr (requires { value.kind; }) {
     all(value.kind, value.text, value.offset, value.bytes, value.folder, value.inputBytes,
-        value.rewritesPages, value.listing.items, value.listing.notes, value.box.start, value.box.size);
+        value.newPages.layout, value.newPages.pageBytes, value.listing.items, value.listing.notes,
+        value.box.start, value.box.size);
   } else if constexpr (requires { value.where; }) {
     all(value.name, value.type, value.dimensions, value.elementBytes, value.isFortranOrder, value.fill,
         value.bytes, value.storedBytes, value.storedAs, value.where, value.offset, value.locator,
-        value.swappedWordBytes, value.storedChunk, value.parts, value.problem, value.meaning);
+        value.swappedWordBytes, value.storedChunk, value.parts, value.framingOfNewPages, value.problem,
+        value.meaning);
   } else if constexpr (requires { value.role; }) {
     all(value.role, value.unit, value.missing, value.lowestValid, value.highestValid);
   } else {

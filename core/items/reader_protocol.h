@@ -41,7 +41,7 @@ struct Frame {
   uint64_t bytes = 0;
   std::vector<NamedSize> folder{};
   uint64_t inputBytes = 0;
-  bool rewritesPages = false;
+  NewPages newPages{};
 
   Listing listing{};  // Done after List. Read has its one item here.
   Box box{};          // Read. The bytes follow Data, as a frame of their own.

@@ -16,7 +16,7 @@ struct OpeningOptions {
   bool opensAll = false;
   // The type of the files that are not opened, if one is named. Then, without `opensAll`, none is.
   std::string type{};
-  bool rewritesPages = false;  // The loader sets it from the cutting.
+  NewPages newPages{};  // The loader sets it from the cutting.
 
   bool operator==(const OpeningOptions&) const = default;
 };

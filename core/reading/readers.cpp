@@ -30,9 +30,8 @@ std::string whyNoReader(const Format& format) {
          (stampOf(note) ? readFile(note, KiB) : "build or install Packscope again");
 }
 
-Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes, bool rewritesPages) {
-  Process& process =
-      open(origin, {.kind = FrameKind::Open, .inputBytes = inputBytes, .rewritesPages = rewritesPages});
+Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages) {
+  Process& process = open(origin, {.kind = FrameKind::Open, .inputBytes = inputBytes, .newPages = newPages});
   Listing listing = ask(process, origin, {FrameKind::List}, nullptr, &spool).listing;
   process.open = {};  // It may be one that is not kept, whose address another gets.
   return listing;

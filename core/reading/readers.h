@@ -30,7 +30,7 @@ class Readers {
   explicit Readers(ReaderLimits limits) : limits_(std::move(limits)) {}
 
   // `inputBytes` is the size of the user's whole input, by which unpacking into `spool` is limited.
-  Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes, bool rewritesPages);
+  Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages);
   std::vector<uint8_t> read(const Origin& origin, const ListedItem& item, const Box& box);
 
  private:

@@ -117,8 +117,7 @@ Unwrapper::Yield Unwrapper::fromFile(const Level& level, const StoredFile& file,
 }
 
 Unwrapper::Yield Unwrapper::fromReader(const Level& level, const Origin& origin) {
-  Listing listing =
-      readers_.list(origin, contents_.spool, contents_.inputBytes, contents_.options.rewritesPages);
+  Listing listing = readers_.list(origin, contents_.spool, contents_.inputBytes, contents_.options.newPages);
   contents_.isOpened = true;
   if ((listed_ += listing.items.size()) > 2 * mostItems)
     throw PastLimit("it holds more than the limit of {} items", formatCount(mostItems));

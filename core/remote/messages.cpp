@@ -18,9 +18,13 @@ const Format* formatAt(const Json& json, const char* key) {
   return found == formats().end() ? nullptr : &*found;
 }
 
-Json toJson(const OpeningOptions& options) { return {options.opensAll, options.type, options.rewritesPages}; }
+Json toJson(const OpeningOptions& options) {
+  return {options.opensAll, options.type, options.newPages.layout, options.newPages.pageBytes};
+}
 
-OpeningOptions openingFromJson(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
+OpeningOptions openingFromJson(const Json& json) {
+  return {json.at(0), json.at(1), {json.at(2), json.at(3)}};
+}
 
 // JSON has no infinity, so a side without a limit travels as null.
 Json toJson(const Meaning& meaning) {

@@ -102,6 +102,8 @@ std::string chunkPhrase(uint64_t chunkBytes) {
 std::string chunkPhrase(const RowKey& conditions) {
   const Cutting& cutting = conditions.dataset->cutting;
   if (conditions.chunkBytes || cutting.isWhole()) return chunkPhrase(conditions.chunkBytes);
+  if (cutting.writtenAs != FileFormat::None)
+    return "cut " + (cutting.text().starts_with("as") ? "" : std::string("into ")) + cutting.text();
   if (cutting.rewritesPages) return "in default pages";
   if (cutting.linesPerMessage == 1) return "line by line";
   return cutting.linesPerMessage ? "in batches of " + cutting.text() : "in " + cutting.text() + " chunks";

@@ -20,7 +20,7 @@ class Source {
   FileView file;
   std::vector<reader_protocol::NamedSize> folder;  // In the order of their names.
   uint64_t inputBytes = 0;                         // Of the user's whole input.
-  bool rewritesPages = false;
+  NewPages newPages;
   Listing listing;
 
   // For a library that insists on a name. It is never the user's, in which some would see a URL or options.

@@ -52,7 +52,7 @@ class Server {
       source_->file = {std::move(file), request.offset, request.bytes};
       source_->folder = std::move(request.folder);
       source_->inputBytes = request.inputBytes;
-      source_->rewritesPages = request.rewritesPages;
+      source_->newPages = request.newPages;
       reader_ = makeReader(*source_);
       return {};
     }
