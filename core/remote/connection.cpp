@@ -15,18 +15,23 @@ Connection::Connection(const Host& host, Seconds silence, const std::stop_token&
       reader_([this](const std::stop_token& done) { keepReading(done); }) {}
 
 Json Connection::greet(const std::stop_token& stop) {
-  channel_.send(host_.program);
   const auto deadline = Clock::now() + silence_;
   std::string line;
+  bool isLoggedIn = false;
   const auto next = [&] {
     using Event = LineChannel::Event;
     const Seconds left = deadline - Clock::now();
     const Event event = left.count() > 0 ? channel_.receive(line, 64 * KiB, left, stop) : Event::Silent;
     if (event == Event::Stopped) throw Error("stopped before {} answered", host_.name);
     if (event != Event::Line)
-      throw Error("{}", whyNoAnswer(host_, ssh_.finish(Seconds(event == Event::Closed ? 2 : 0))));
+      throw Error("{}", (isLoggedIn ? whyNoAnswer : whyNoLogin)(
+                            host_, ssh_.finish(Seconds(event == Event::Closed ? 2 : 0))));
   };
-  // A login script may print anything first.
+  do next();
+  while (!line.ends_with(loginIsOver));
+  isLoggedIn = true;
+  channel_.send(host_.program);  // Not before, since a login script may read its input.
+  // A wrapper may print anything first.
   constexpr std::string_view beforeVersion = "Packscope ";
   do next();
   while (!line.starts_with(beforeVersion) ||

@@ -92,6 +92,23 @@ TEST_F(Remote, NamesTheRemedyForAHostThatDoesNotWork) {
                  "does not answer");
 }
 
+TEST_F(Remote, TakesNoBannerOrLoginScriptForTheCause) {
+  const std::string banner = "Chatter: Permission denied (publickey) means that your key has expired\n";
+  const std::string chatter =
+      "echo Packscope 9 is chatter; echo 'Chatter: error while loading modules' >&2; printf Chatter\n";
+  const auto expectCause = [&](const std::string& host, const char* cause) {
+    EXPECT_THAT(run("bench text --on " + host).errors, AllOf(HasSubstr(cause), Not(HasSubstr("hatter"))));
+  };
+  server.setBannerAndLoginScript(banner, chatter);
+  EXPECT_EQ(run("codecs --on far").status, 0);
+  expectCause("far=no-such-program", "Install Packscope");
+  expectCause("far=/bin/false", "ended with status 1");
+  expectCause(pretender("echo out of luck >&2; exit 1"), "out of luck");
+  expectCause(pretender("echo '{\"protocol\": 1}'; read request; kill -9 $$"), "was lost");
+  server.setBannerAndLoginScript(banner, chatter + "exit 3");
+  expectCause("far", "login on far ended with status 3");
+}
+
 TEST_F(Remote, KeepsHostsAndPathsAsText) {
   for (const char* host : {"-oProxyCommand=id", "'far;id'", "'$(id)'", "me@-far", "'far far'"})
     EXPECT_EQ(run(fmt::format("bench text --on={}", host)).status, 2) << host;

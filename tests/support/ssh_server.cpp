@@ -31,7 +31,8 @@ SshServer::SshServer() : path_(std::getenv("PATH")) {
   const std::string folder = folder_.path();
   folder_.write("sshd_config",
                 fmt::format("ListenAddress 127.0.0.1:{0}\nHostKey {1}/host\nAuthorizedKeysFile {1}/user.pub\n"
-                            "PidFile none\nStrictModes no\nUsePAM no\nPermitUserRC no\n"
+                            "PidFile none\nStrictModes no\nUsePAM no\nPermitUserRC no\nBanner {1}/banner\n"
+                            "ForceCommand . {1}/login; eval exec \"$SSH_ORIGINAL_COMMAND\"\n"
                             "SetEnv HOME={1} PATH={2}:/usr/bin:/bin PACKSCOPE_TEST_SERVER={1}\n",
                             port, folder, (buildFolder() / "bin").string()));
   folder_.write(
@@ -49,6 +50,7 @@ SshServer::SshServer() : path_(std::getenv("PATH")) {
       "mkdir bin && printf '#!/bin/sh\\nexec %s -F %s \"$@\"\\n' $(command -v ssh) $PWD/ssh_config >bin/ssh\n"
       "chmod +x bin/ssh",
       folder_);
+  setBannerAndLoginScript("", "");
   std::error_code ignored;
   if (geteuid() == 0) fs::create_directories("/run/sshd", ignored);  // As root it confines itself there.
   sshd_.emplace(std::vector<std::string>{"setpriv", "--pdeathsig=KILL", sshd, "-D", "-e", "-f",
@@ -60,6 +62,11 @@ SshServer::SshServer() : path_(std::getenv("PATH")) {
 }
 
 SshServer::~SshServer() { setenv("PATH", path_.c_str(), 1); }
+
+void SshServer::setBannerAndLoginScript(const std::string& banner, const std::string& script) const {
+  folder_.write("banner", banner);
+  folder_.write("login", script);
+}
 
 std::vector<int> SshServer::clients() const {
   return processesWith("ssh\n", "cmdline", folder_.path("ssh_config"));

@@ -18,6 +18,9 @@ class SshServer {
   // Empty if it runs.
   const std::string& whyNot() const { return whyNot_; }
 
+  // It shows this before each login, and runs that before each command.
+  void setBannerAndLoginScript(const std::string& banner, const std::string& script) const;
+
   // The ssh clients that are connected to it, and the far ends that it has started.
   std::vector<int> clients() const;
   std::vector<int> farEnds() const;
