@@ -115,6 +115,8 @@ class SessionTest : public QObject {
     driver.settle();
     QVERIFY(driver.textOf("Offer").contains("in the middle of a run"));
     QCOMPARE(parseCsv(resultsOn(driver)).size(), 3);
+    driver.workbench.datasets.setData(driver.workbench.datasets.index(4), "Renamed meanwhile", Qt::EditRole);
+    driver.settle();
     driver.workbench.measurer.settings.refineBudget = Seconds(0);
     QSignalSpy finished(&driver.workbench.measurer, &Measurer::finished);
     driver.click("Take the offer");

@@ -121,8 +121,15 @@ void Measurer::moveRows(const DatasetPtr& from, const DatasetPtr& to) {
     if (key.dataset != from) continue;
     Row row = *store_->find(key);
     row.dataset = to;
-    if (settled_.contains(key)) settled_.insert(row.key());
+    for (std::set<RowKey>* keys : {&settled_, &paired_}) {
+      if (keys->erase(key)) keys->insert(row.key());
+    }
     store_->put(std::move(row));
+  }
+  for (std::vector<RowKey>* keys : {&adopted_, &lost_}) {
+    for (RowKey& key : *keys) {
+      if (key.dataset == from) key.dataset = to;
+    }
   }
   forget(from);
 }
