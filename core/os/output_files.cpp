@@ -32,7 +32,8 @@ bool isOwnDescriptor(const fs::path& target) {
   return fs::equivalent(target.parent_path(), "/proc/self/fd", ignored);
 }
 
-// A link stays a link, even to a file that is not there yet: the file that it names is written.
+}  // namespace
+
 fs::path targetOf(const fs::path& path) {
   constexpr int mostLinks = 40;
   std::error_code ignored;
@@ -41,8 +42,6 @@ fs::path targetOf(const fs::path& path) {
     target = target.parent_path() / fs::read_symlink(target, ignored);
   return target;
 }
-
-}  // namespace
 
 std::optional<int> ownDescriptorAt(const fs::path& path) {
   const fs::path target = targetOf(path);
@@ -97,9 +96,10 @@ OutputFile::OutputFile(fs::path path, const Options& options) : path_(std::move(
     draft_ = targetOf(path_).parent_path() / fmt::format(".packscope-{:08x}.part", std::random_device()());
     if (options_.endsOnInterrupt) removal_.emplace(draft_);
     // Nobody else may open it before it has the rights that it is meant to have.
-    const mode_t mode = options_.original || exists ? 0600 : 0666;
+    const mode_t mode = options_.original || options_.isSecret || exists ? 0600 : 0666;
     file_ = Descriptor(open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    if (file_ && exists && !options_.original) fchmod(file_.number(), old.st_mode & 0777);
+    if (file_ && exists && !options_.original && !options_.isSecret)
+      fchmod(file_.number(), old.st_mode & 0777);
   }
   if (!file_) cannotWrite(path_);
 }

@@ -24,6 +24,7 @@ class OutputFile {
     bool isDurable = true;                  // commit() waits for the disk, as it does whenever it replaces.
     bool endsOnInterrupt = false;           // See RemovalOnInterrupt.
     std::optional<struct stat> original{};  // Whose owner, mode and times it gets.
+    bool isSecret = false;                  // Only its owner may read it.
   };
 
   OutputFile(std::filesystem::path path, const Options& options);
@@ -50,6 +51,9 @@ void checkWritable(const std::filesystem::path& path);
 
 // With its parents, unless it is there.
 void createFolder(const std::filesystem::path& path);
+
+// The file that writing to `path` replaces. A link stays a link, even to a file that is not there yet.
+std::filesystem::path targetOf(const std::filesystem::path& path);
 
 // 1 for /dev/stdout, /dev/fd/1 and links to them.
 std::optional<int> ownDescriptorAt(const std::filesystem::path& path);

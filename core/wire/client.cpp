@@ -11,6 +11,7 @@
 #include "core/os/scheduling.h"
 #include "core/wire/rounds.h"
 #include "core/wire/sessions.h"
+#include "core/wire/token.h"
 #include "core/worker/worker.h"
 
 namespace packscope::wire {
@@ -90,6 +91,7 @@ Descriptor Client::greet(Hello hello, Welcome& welcome) const {
   constexpr Seconds greetingTime{10};
   const Seconds patience = std::min(settings_.patience, greetingTime);
   Descriptor socket = connectTo(settings_.to, patience, stop_);
+  if (hello.token.empty()) hello.token = ownTokenFor(peerOf(socket));
   FrameStream stream(socket.duplicate(), patience, Patience::InAll);
   const std::stop_callback onStop(stop_, [&] { socket.shutDown(); });
   stream.send(FrameType::Hello, hello.encode());

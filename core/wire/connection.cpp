@@ -138,6 +138,14 @@ Descriptor connectTo(const Address& address, Seconds patience, const std::stop_t
   return takeFrom(socket);
 }
 
+Address peerOf(const Descriptor& socket) {
+  tcp::endpoint peer;
+  auto size = static_cast<socklen_t>(peer.capacity());
+  if (getpeername(socket.number(), peer.data(), &size) != 0)
+    throwSystemError("the connection to the peer was lost");
+  return addressOf(peer);
+}
+
 bool isLoopback(const Address& address) {
   asio::io_context context;
   return resolve(context, address).begin()->endpoint().address().is_loopback();

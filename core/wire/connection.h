@@ -47,6 +47,9 @@ class Connection {
 
 Descriptor connectTo(const Address& address, Seconds patience, const std::stop_token& stop);
 
+// The numeric address that a socket is connected to.
+Address peerOf(const Descriptor& socket);
+
 bool isLoopback(const Address& address);
 
 class Listener {

@@ -1,12 +1,10 @@
 #include "core/wire/link_check.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <random>
 #include <thread>
 
 #include "core/wire/server.h"
+#include "core/wire/token.h"
 
 namespace packscope::wire {
 
@@ -18,8 +16,7 @@ LinkCheck::LinkCheck(Request asked, const std::function<void(const Progress&)>& 
   std::jthread serving;
   std::vector<double> paces{1e9 / 8, 300e6 / 8, 100e6 / 8};
   if (isLoopback()) {
-    std::random_device random;
-    settings.hello.token = fmt::format("{:x}{:x}{:x}", random(), random(), random());
+    settings.hello.token = randomToken();
     settings.to =
         server.emplace(ServerSettings{{"127.0.0.1", 0}, settings.hello.token}, request.catalog).address();
     serving = std::jthread([&](const std::stop_token& done) { server->run(done); });

@@ -46,7 +46,11 @@ const Address& permittedAddress(const ServerSettings& settings) {
 }  // namespace
 
 Server::Server(ServerSettings settings, Catalog catalog)
-    : settings_(std::move(settings)), catalog_(std::move(catalog)), listener_(permittedAddress(settings_)) {}
+    : settings_(std::move(settings)), catalog_(std::move(catalog)), listener_(permittedAddress(settings_)) {
+  if (!settings_.token.empty()) return;
+  settings_.token = randomToken();
+  tokenFile_.emplace(address(), settings_.token);
+}
 
 void Server::run(const std::stop_token& stop) {
   std::list<std::future<void>> served;
@@ -80,8 +84,13 @@ void Server::attend(const Descriptor& socket, const std::string& peer, bool over
 
 std::string Server::serve(const Descriptor& socket, FrameStream& stream, const std::stop_token& stop) const {
   const Hello hello = Hello::parse(stream.receive(FrameType::Hello, largestHello));
-  if (!settings_.token.empty() && !sameToken(hello.token, settings_.token))
-    throw Error("the token is {}", hello.token.empty() ? "missing" : "wrong");
+  if (!sameToken(hello.token, settings_.token)) {
+    throw Error(
+        "the token is {}{}", hello.token.empty() ? "missing" : "wrong",
+        tokenFile_ ? ". This server has made its own, which only its user finds, on its machine. For another "
+                     "user or a tunnel, set PACKSCOPE_TOKEN at both ends"
+                   : "");
+  }
   const Session session{hello, coderNamed(hello.spec, catalog_), settings_.idle, settings_.memoryBytes,
                         hello.machine == machineIdentity()};
   stream.send(FrameType::Welcome, Welcome{machineIdentity(), hello.revision}.encode());

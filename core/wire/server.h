@@ -2,6 +2,7 @@
 
 #include "core/codecs/catalog.h"
 #include "core/wire/frames.h"
+#include "core/wire/token.h"
 
 namespace packscope::wire {
 
@@ -16,11 +17,11 @@ struct ServerSettings {
   std::function<void(const std::string&)> log{};
 };
 
-// Receives what `send` sends. It writes no files, uses only the codecs of `catalog`, and gives each
+// Receives what `send` sends. It keeps none of it, uses only the codecs of `catalog`, and gives each
 // connection a worker of its own.
 class Server {
  public:
-  // Throws a UsageError for an address other than loopback without a token.
+  // Without a token it makes one, which only its user finds, or throws a UsageError if it is not on loopback.
   Server(ServerSettings settings, Catalog catalog);
 
   Address address() const { return listener_.address(); }
@@ -34,6 +35,7 @@ class Server {
   ServerSettings settings_;
   Catalog catalog_;
   Listener listener_;
+  std::optional<TokenFile> tokenFile_;
 };
 
 }  // namespace packscope::wire

@@ -22,6 +22,7 @@ class Wire : public testing::Test {
  protected:
   void serve(ServerSettings settings = {}, const Catalog& codecs = catalog()) {
     settings.address = anyLoopbackPort;
+    if (settings.token.empty()) settings.token = settings_.hello.token = "shared";
     settings_.to = server_.emplace(settings, codecs).address();
     serving_ = std::jthread([this](const std::stop_token& stop) { server_->run(stop); });
   }
@@ -36,7 +37,7 @@ class Wire : public testing::Test {
 
   std::unique_ptr<FrameStream> greet(const std::string& spec) {
     auto stream = connect();
-    stream->send(FrameType::Hello, Hello{"", spec}.encode());
+    stream->send(FrameType::Hello, Hello{settings_.hello.token, spec}.encode());
     stream->receive(FrameType::Welcome, largestHello);
     return stream;
   }
@@ -276,4 +277,18 @@ TEST_F(Cli, ServeNeedsATokenBeyondLoopback) {
   const Finished finished = runCommand("PACKSCOPE_TOKEN= packscope-cli serve --listen 0.0.0.0:0", scratch);
   EXPECT_EQ(finished.status, 2);
   EXPECT_THAT(finished.errors, HasSubstr("token"));
+}
+
+TEST_F(Cli, ServeOnLoopbackHasATokenThatOnlyItsUserFinds) {
+  const Finished finished = runCommand(R"(unset PACKSCOPE_TOKEN
+packscope-cli serve --listen 127.0.0.1:0 >address 2>log &
+while ! grep -q Listening address; do sleep 0.05; done
+send() { packscope-cli send text --to localhost:$(cut -d: -f2 address) -c lz4 --pace 400Mb/s --time 0 >/dev/null; echo $?; }
+stat -c %a .local/state/packscope/*
+send
+(HOME=$PWD/another; send)
+kill $!; wait; ls .local/state/packscope)",
+                                       scratch);
+  EXPECT_EQ(finished.output, "600\n0\n1\n") << finished.errors;
+  EXPECT_THAT(finished.errors, AllOf(HasSubstr("token is missing"), HasSubstr("PACKSCOPE_TOKEN")));
 }

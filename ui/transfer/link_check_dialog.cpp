@@ -17,6 +17,7 @@ QDialog* makeLinkCheckDialog(QWidget* parent, const std::function<void(const wir
   auto* address = named(new QLineEdit, "Server");
   address->setPlaceholderText("HOST:PORT, or empty for paced loopback");
   auto* token = named(new QLineEdit(qEnvironmentVariable("PACKSCOPE_TOKEN")), "Token");
+  token->setPlaceholderText("Empty for a server of yours on this machine");
   token->setEchoMode(QLineEdit::Password);
   token->setMaxLength(wire::longestToken / 4);
   QLabel* problem = makeWrappedLabel({}, "problem");
