@@ -177,7 +177,7 @@ void Plotter::writeImage() {
   const double resolution = dotsPerInch.value_or(preset->dotsPerInch);
   const FigureSize image{parseFigureSize(qt(size.value_or(preset->size)), resolution), resolution,
                          fontPoints ? *fontPoints : preset->fontPoints};
-  const std::vector<OpenRun> runs = chosenRuns();
+  const std::vector<OpenRun> runs = withoutHosts(chosenRuns());
   const Run run = runs[0].run.read();
   explore.x.logarithmic = xLogarithmic.value_or(isBestLogarithmic(explore.x.metric, hasLossyRows(run.rows)));
   explore.y.logarithmic = yLogarithmic.value_or(isBestLogarithmic(explore.y.metric, hasLossyRows(run.rows)));

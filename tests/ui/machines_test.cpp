@@ -210,6 +210,9 @@ class MachinesTest : public QObject {
     QVERIFY(driver.textOf("Message").contains("the connection to far was lost"));
     driver.settle();
     QCOMPARE(countMeasured(driver, "far"), before);
+    DatasetList& datasets = driver.workbench.datasets;
+    datasets.setData(datasets.index(datasets.rowCount() - 1), "Renamed meanwhile", Qt::EditRole);
+    driver.settle();
     driver.click("Take the offer");
     driver.settle();
     QCOMPARE(countMeasured(driver, "far"), before + 1);
@@ -240,9 +243,61 @@ class MachinesTest : public QObject {
     QCOMPARE(runCommand("packscope plot two.json -o two.svg && packscope plot two.json -o two.html", scratch_)
                  .status,
              0);
-    QVERIFY(
-        QString::fromStdString(contentOf(scratch_.path("two.svg"))).contains("two.json → two.json on far"));
-    QVERIFY(QString::fromStdString(contentOf(scratch_.path("two.html"))).contains("</span> far"));
+    for (const char* name : {"two.svg", "two.html"})
+      QVERIFY(QString::fromStdString(contentOf(scratch_.path(name)))
+                  .contains("two.json → two.json on machine 1"));
+  }
+
+  void whatIsMadeForOthersNamesNoLoginOrHost() {
+    const std::string host = runCommand("printf %s@node-7.lab $(id -un)", scratch_).output;
+    const auto isDiscreet = [](const QString& text) { return !text.isEmpty() && !text.contains("node-7"); };
+    const auto file = [&](const char* name) {
+      return QString::fromStdString(contentOf(scratch_.path(name)));
+    };
+    WindowDriver driver({text_});
+    const int local = driver.workbench.datasets.rowCount() - 1;
+    driver.choose("Preset", "Quick");
+    addFrom(driver, host, text_);
+    driver.clickDataset(local, true);
+    const auto saveAs = [&](const char* name) {
+      driver.answerFileDialog(scratch_.path(name));
+      WindowDriver::waitUntil(
+          [&] { return driver.textOf("Notice").startsWith(("Saved " + scratch_.path(name)).c_str()); }, name);
+    };
+    const auto checkExports = [&] {
+      driver.settle();
+      driver.trigger("Export the chart");
+      driver.find<QCheckBox>("Numbers")->setChecked(true);
+      driver.click("Save…");
+      saveAs("chart.svg");
+      driver.trigger("Export a report");
+      saveAs("report.html");
+      for (const char* name : {"chart.svg", "chart.svg.csv", "report.html"}) {
+        QVERIFY2(isDiscreet(file(name)), name);
+        QVERIFY2(file(name).contains("machine 1") || QString(name).endsWith(".csv"), name);
+        fs::remove(scratch_.path(name));
+      }
+      QGuiApplication::clipboard()->clear();
+      driver.trigger("Copy the table as Markdown");
+      QTRY_VERIFY(isDiscreet(QGuiApplication::clipboard()->text()));
+    };
+    checkExports();
+    driver.trigger("Save the run");
+    saveAs("both.json");
+    driver.openView("Compare", "Heat map");
+    checkExports();
+    driver.openView("Compare", "Runs");
+    checkExports();
+    driver.openTab("Transfer");
+    driver.choose("Far end", host.c_str());
+    checkExports();
+
+    QCOMPARE(runCommand("packscope plot both.json -o both.html --rename text=Words && "
+                        "packscope plot both.json -o both.svg --view explore --csv both.csv",
+                        scratch_)
+                 .status,
+             0);
+    for (const char* name : {"both.html", "both.svg", "both.csv"}) QVERIFY2(isDiscreet(file(name)), name);
   }
 
   void aTransferEndsOnEitherMachine() {

@@ -15,6 +15,26 @@ QList<LegendEntry> Figure::fullLegend() const {
   return entries;
 }
 
+void Figure::forEachText(const std::function<void(QString&)>& change) {
+  const auto inEach = [&](auto& list, auto... texts) {
+    for (auto& item : list) (change(item.*texts), ...);
+  };
+  for (QString* text : {&title, &caption, &notice}) change(*text);
+  inEach(legend, &LegendEntry::name);
+  inEach(plots, &Plot::title, &Plot::emptyText);
+  for (Plot& plot : plots) {
+    for (PlotAxis* axis : {&plot.x, &plot.y}) {
+      change(axis->title);
+      inEach(axis->names, &Tick::label);
+    }
+    inEach(plot.points, &PlotPoint::label, &PlotPoint::series);
+    inEach(plot.lines, &PlotLine::name);
+    inEach(plot.boxes, &PlotBox::name, &PlotBox::text, &PlotBox::shortText);
+    inEach(plot.rules, &PlotRule::label);
+    inEach(plot.legend, &LegendEntry::name);
+  }
+}
+
 QStringList Figure::panelNames() const {
   QStringList names;
   for (const Plot& plot : plots) {

@@ -145,6 +145,8 @@ struct Figure {
 
   QList<LegendEntry> fullLegend() const;
   QStringList panelNames() const;
+  // Everything that is drawn as text, or that names a mark in its CSV.
+  void forEachText(const std::function<void(QString&)>& change);
   // Throws a UsageError that lists them if there is none such.
   Figure withOnlyPanel(qsizetype index) const;
 };

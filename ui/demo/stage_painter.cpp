@@ -160,8 +160,10 @@ void paintTechnicalPanel(QPainter& painter, const Race& race) {
       [](const Race::Track& track) { return track.bottleneck.empty() ? "–" : qt(track.bottleneck); });
 
   const Row& codec = *race.study.lanes[race.lane].row;
+  const std::string& basis = race.study.route.link.basis;  // An audience need not learn the server's name.
   const QStringList assumptions{
-      qt(describe(race.study.route) + ". The link's figures: " + race.study.route.link.basis + '.'),
+      qt(describe(race.study.route) +
+         ". The link's figures: " + (basis.starts_with("measured to ") ? "measured" : basis) + '.'),
       QString("Each of the %1 chunks was compressed and timed on this CPU, with %2%3. One that does not "
               "shrink travels raw.")
           .arg(race.study.raw().workload->chunkBytes.size())

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/datasets/loader.h"
+#include "core/runs/host_aliases.h"
 #include "core/runs/merge.h"
 #include "core/runs/run_source.h"
 #include "ui/models/input.h"
@@ -28,6 +29,16 @@ std::vector<OpenRun> byMachine(const std::vector<OpenRun>& runs) {
     }
   }
   return all;
+}
+
+std::vector<OpenRun> withoutHosts(std::vector<OpenRun> runs) {
+  HostAliases aliases;
+  for (const OpenRun& open : runs) aliases.add(datasetsOf(open.run.keys()));
+  for (OpenRun& open : runs) {
+    open.name = qt(aliases.hiddenIn(open.name.toStdString()));
+    open.run = StoredRun(std::make_shared<ResultStore>(), aliases.hiddenIn(open.run.read()));
+  }
+  return runs;
 }
 
 const OpenRun* RunList::shown() const {

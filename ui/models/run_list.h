@@ -23,6 +23,9 @@ struct OpenRun {
 // Each machine's rows as a run of their own.
 std::vector<OpenRun> byMachine(const std::vector<OpenRun>& runs);
 
+// With "machine 1" and so on in place of the hosts of --on.
+std::vector<OpenRun> withoutHosts(std::vector<OpenRun> runs);
+
 // The saved runs that are open, as a source of the store's rows. One of them may be shown in place of the
 // live results.
 class RunList : public QObject {

@@ -5,11 +5,22 @@
 #include <QSplitter>
 #include <algorithm>
 
+#include "core/runs/host_aliases.h"
 #include "ui/charts/figure_view.h"
 #include "ui/support/widgets.h"
 #include "ui/tables/grid_view.h"
 
 namespace packscope {
+namespace {
+
+HostAliases aliasesIn(const Workbench& workbench) {
+  HostAliases aliases;
+  for (const Host& host : workbench.machines.hosts()) aliases.add(host.name);
+  for (const OpenRun& open : workbench.runs.all()) aliases.add(datasetsOf(open.run.keys()));
+  return aliases;
+}
+
+}  // namespace
 
 Page::Page(const QString& title, Workbench& workbench)
     : workbench_(workbench), busy_(makeLabel("Working out this view…", "busy")) {
@@ -26,6 +37,25 @@ Page::Page(const QString& title, Workbench& workbench)
 
 StoredRun Page::shownRun() const {
   return workbench_.savedRun() ? *workbench_.savedRun() : workbench_.liveRun(wantedRows());
+}
+
+Figure Page::figureToShare(const Theme& theme) const {
+  Figure shared = figure(theme);
+  const HostAliases aliases = aliasesIn(workbench_);
+  shared.forEachText(
+      [&](QString& text) { text = QString::fromStdString(aliases.hiddenIn(text.toStdString())); });
+  return shared;
+}
+
+LazyTable Page::tableToShare() const {
+  return [readable = readableTable(), aliases = aliasesIn(workbench_)] {
+    Table shared = readable();
+    for (std::string& heading : shared.columns) heading = aliases.hiddenIn(heading);
+    for (std::vector<Cell>& row : shared.rows) {
+      for (Cell& cell : row) cell.text = aliases.hiddenIn(cell.text);
+    }
+    return shared;
+  };
 }
 
 LazyTable Page::readableTable() const {

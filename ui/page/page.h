@@ -36,6 +36,9 @@ class Page : public QWidget {
   // What the exports write. A figure without plots means that there is nothing yet.
   virtual Figure figure(const Theme& theme) const = 0;
   virtual LazyTable table() const = 0;
+  // figure() and readableTable() without the names of hosts, for what others get to see.
+  Figure figureToShare(const Theme& theme) const;
+  LazyTable tableToShare() const;
   virtual bool hasResults() const = 0;
   // What to do about having none.
   virtual QString whyEmpty() const { return workbench_.whyEmpty(); }

@@ -85,7 +85,7 @@ std::vector<OpenRun> measuredByMachine(const std::vector<OpenRun>& runs) {
 }  // namespace
 
 Report::Report(const std::vector<OpenRun>& given, const Options& options) : theme(options.theme) {
-  const std::vector<OpenRun> runs = measuredByMachine(given);
+  const std::vector<OpenRun> runs = measuredByMachine(withoutHosts(given));
   if (runs.size() > 1) parts.push_back(partOnChanges(runs, options));
   // The machines of one run may well have measured different data.
   if (given.size() == 1 && !parts.empty() && parts[0].views.empty()) parts.clear();

@@ -181,8 +181,8 @@ void ExportCommands::drawAndSave(const std::shared_ptr<ReportPage>& report,
 
 void ExportCommands::exportChart() {
   if (!hasResults()) return;
-  auto* dialog = new ExportDialog([page = currentPage_()](const Theme& theme) { return page->figure(theme); },
-                                  dialogs_.window());
+  auto* dialog = new ExportDialog(
+      [page = currentPage_()](const Theme& theme) { return page->figureToShare(theme); }, dialogs_.window());
   restoreControls(*dialog, figureSettings_);
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
     figureSettings_ = controlsOf(*dialog);
@@ -234,8 +234,8 @@ void ExportCommands::copyTable(std::string (*render)(const Table&, const std::st
   if (!hasResults()) return;
   computeInBackground(
       this,
-      [render, table = currentPage_()->readableTable(),
-       caption = currentPage_()->figure(currentTheme()).caption.replace('\n', ' ').toStdString()] {
+      [render, table = currentPage_()->tableToShare(),
+       caption = currentPage_()->figureToShare(currentTheme()).caption.replace('\n', ' ').toStdString()] {
         return QString::fromStdString(render(table(), caption));
       },
       [this](const QString& text) {
@@ -248,7 +248,8 @@ void ExportCommands::copyTable(std::string (*render)(const Table&, const std::st
 void ExportCommands::copyChart() {
   if (!hasResults()) return;
   computeInBackground(
-      this, [drawing = Drawing(currentPage_()->figure(currentTheme()), {})] { return drawing.toImage(); },
+      this,
+      [drawing = Drawing(currentPage_()->figureToShare(currentTheme()), {})] { return drawing.toImage(); },
       [this](const QImage& image) {
         QGuiApplication::clipboard()->setImage(image);
         emit workbench_.noticed("Copied the chart.");

@@ -95,7 +95,7 @@ void ExportTour::writeWhenComplete() {
   }
   if (const QString command = view.command(); !command.isEmpty())
     commands_ += "\n# " + view.objectName() + '\n' + command + '\n';
-  const Figure figure = view.figure(Theme::light());
+  const Figure figure = view.figureToShare(Theme::light());
   runInBackground(
       this,
       [drawing = Drawing(figure, {}), figure, table = view.table(), run = view.run(), commands = commands_,
