@@ -21,7 +21,9 @@ void sleepUnlessStopped(Seconds time, const std::stop_token& stop) {
 }  // namespace
 
 bool ArrayWatch::awaitEarlier() {
-  const Slurm::Queue queue = slurm_.queueOf(folder_.script(), "");
+  const std::optional<std::string> clusters = folder_.clustersOfArray();
+  if (!clusters) return true;
+  const Slurm::Queue queue = Slurm::queueOf(folder_.script(), {*clusters});
   if (!queue.jobs.empty())
     printNote(fmt::format("Job {} of an earlier call is still in the queue; waiting for it.",
                           fmt::join(queue.jobs, ", ")));
@@ -40,11 +42,11 @@ bool ArrayWatch::await(Slurm::Queue queue) {
                            fmt::join(queue_.jobs, ", ")));
   }
   folder_.update();
-  if (queue_.jobs.empty()) folder_.setMayHaveArray(false);
+  if (queue_.jobs.empty()) folder_.setClustersOfArray(std::nullopt);
   return queue_.jobs.empty();
 }
 
-void ArrayWatch::ask() { queue_ = slurm_.queueOf(folder_.script(), *queue_.jobs.begin()); }
+void ArrayWatch::ask() { queue_ = Slurm::queueOf(folder_.script(), queue_); }
 
 // All users share the controller, so it is asked ever less often. The files tell sooner when all is done.
 void ArrayWatch::follow() {
@@ -81,7 +83,7 @@ void ArrayWatch::follow() {
 }
 
 void ArrayWatch::cancel() {
-  slurm_.cancel(queue_.jobs);
+  Slurm::cancel(queue_);
   printNote(fmt::format("Cancelled job {}; waiting for its shards to save what they have.",
                         fmt::join(queue_.jobs, ", ")));
   // Slurm kills a task that takes over 30 s to end.

@@ -11,8 +11,8 @@ namespace packscope {
 // Shows the progress of a folder's job array until it has left the queue. A stop cancels it.
 class ArrayWatch {
  public:
-  ArrayWatch(const Slurm& slurm, ShardFolder& folder, size_t rows, std::stop_token stop)
-      : slurm_(slurm), folder_(folder), rows_(rows), stop_(std::move(stop)) {}
+  ArrayWatch(ShardFolder& folder, size_t rows, std::stop_token stop)
+      : folder_(folder), rows_(rows), stop_(std::move(stop)) {}
 
   // These return false, having said why, if it may still be running.
   bool await(Slurm::Queue queue);
@@ -25,7 +25,6 @@ class ArrayWatch {
   void ask();
   void show();
 
-  const Slurm& slurm_;
   ShardFolder& folder_;
   size_t rows_;
   std::stop_token stop_;

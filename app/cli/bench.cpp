@@ -88,6 +88,9 @@ std::string report(const Run& run, const std::vector<Result>& results, const Sho
       paired != results.end())
     text += fmt::format("× is the speed over that of {}, from samples taken back to back.\n",
                         baselineOf(*paired->paired));
+  for (const DatasetPtr& dataset : run.datasets()) {
+    if (!dataset->notRecorded.empty()) text += printable(trimmed(gapsOf(*dataset))) + '\n';
+  }
   if (const std::string disclosure = disclosureOn(run); !disclosure.empty()) text += disclosure + '\n';
   return text + printable(captionOf(run)) + '\n';
 }
@@ -137,6 +140,7 @@ int Bench::run() {
   measuring.hintOnBounds(datasets, specs);
   const Plan plan(planFor(datasets, specs), measuring.engine.baseline);
   const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan.keys()));
+  const std::unique_ptr<WriteLock> lock = lockRunFile(sweep.jsonPath);
   const Swept swept =
       slurm.shards ? slurm.measure(plan, sweep, stop) : sweep.measure(plan, measuring.engine, stop);
   const Run& run = swept.run;

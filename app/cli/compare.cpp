@@ -29,11 +29,8 @@ Gate parseWatched(const std::string& text) {
   for (const std::string& name : split(lowercase(text), ',')) {
     if (std::ranges::count(watchable, name) == 0)
       throw UsageError("'{}' is not one of {}", name, fmt::join(watchable, ", "));
-    if (name == "absent") {
-      gate.failsOnAbsent = true;
-    } else if (std::ranges::count(gate.metrics, parseMetric(name)) == 0) {
+    if (name != "absent" && std::ranges::count(gate.metrics, parseMetric(name)) == 0)
       gate.metrics.push_back(parseMetric(name));
-    }
   }
   return gate;
 }
@@ -43,6 +40,7 @@ struct Compare {
   std::string after;
   std::optional<double> allowed;
   std::optional<Gate> watched;
+  bool allowsAbsent = false;
   Output output;
 
   int run() const {
@@ -51,6 +49,7 @@ struct Compare {
     if (!comparison.hasCommonRows()) throw Error("{} and {} have no measured row in common", before, after);
     Gate gate = watched.value_or(Gate());
     gate.allowed = allowed.value_or(0);
+    gate.allowsAbsent = allowsAbsent;
     std::vector<Metric> shown = usuallyCompared;
     if (std::ranges::count(gate.metrics, Metric::Memory) > 0) shown.push_back(Metric::Memory);
     const Table table = comparisonTable(comparison, shown);
@@ -63,7 +62,17 @@ struct Compare {
     if (failures)
       printError(fmt::format("{} worse by more than {:g}%, or gone",
                              counted(failures, "figure is", "figures are"), gate.allowed * 100));
-    return written && failures == 0 ? success : somethingFailed;
+    const std::vector<std::string> broken(comparison.brokenCodecs.begin(), comparison.brokenCodecs.end());
+    if (!broken.empty()) printError(fmt::format("{} has no figures for {}", after, firstFew(broken, ", ")));
+    std::vector<std::string> absent;
+    for (const Match& match : comparison.matches) {
+      if (match.isAbsent && !allowsAbsent && !match.before.spec.isPlainCopy())
+        absent.push_back(match.before.name());
+    }
+    if (!absent.empty())
+      printError(fmt::format("{} lacks rows of {}; if that is meant, add --allow-absent", after,
+                             firstFew(distinct(absent, std::identity()), ", ")));
+    return written && failures == 0 && broken.empty() ? success : somethingFailed;
   }
 };
 
@@ -76,15 +85,18 @@ Command compareCommand() {
       "Show what changed between two saved runs",
       "  packscope-cli compare old.json new.json\n"
       "  packscope-cli compare main.json branch.json --fail-over 5%\n"
-      "  packscope-cli compare main.json branch.json --fail-over 1% --fail-on ratio,memory,absent",
+      "  packscope-cli compare main.json branch.json --fail-over 1% --fail-on ratio,memory",
       {reading({"BEFORE", "", "A saved run, or the CSV of lzbench -o4", storeIn(compare->before),
                 Option::Required}),
        reading({"AFTER", "", "A later one", storeIn(compare->after), Option::Required}),
        {"--fail-over", "PERCENT", "Exit with 1 if a figure gets worse by more than this and the noise",
         [compare](const std::string& text) { compare->allowed = parsePercent(text); }},
-       {"--fail-on", "WHAT,...", "Of ratio, compress, decompress, memory and absent (the first three)",
+       {"--fail-on", "WHAT,...",
+        "Of ratio, compress, decompress and memory (the first three), or only absent rows",
         [compare](const std::string& text) { compare->watched = parseWatched(text); }, Option::Value,
         oneOf(watchable)},
+       {"--allow-absent", "", "Pass although AFTER lacks rows of BEFORE", setFlag(compare->allowsAbsent),
+        Option::Flag},
        compare->output.csvOption()},
       [compare] { return compare->run(); },
   };

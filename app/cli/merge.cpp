@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
+#include "app/cli/sweep.h"
 #include "app/named_files.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -32,6 +33,7 @@ struct Merge {
     if (jsonPath == "-") throw UsageError("--json needs a file's name");
     if (jsonPath.empty() && output.csvPath().empty())
       throw UsageError("merge needs --json RUN.json or --csv FILE");
+    const std::unique_ptr<WriteLock> lock = lockRunFile(jsonPath);
     std::vector<Run> runs;
     std::vector<std::string> names;
     for (const std::string& input : inputs) {

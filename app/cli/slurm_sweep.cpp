@@ -1,5 +1,7 @@
 #include "app/cli/slurm_sweep.h"
 
+#include <fmt/ranges.h>
+
 #include "app/cli/array_watch.h"
 #include "app/cli/output.h"
 #include "core/base/error.h"
@@ -26,11 +28,13 @@ bool liesIn(const std::filesystem::path& path, const std::filesystem::path& fold
 }
 
 // An sbatch that fails may still have submitted, if only the controller's answer was lost.
-std::string submit(const Slurm& slurm, const ShardFolder& folder, const std::vector<unsigned>& tasks) try {
-  folder.setMayHaveArray(true);
-  return slurm.submit(folder.script(), tasks, folder.stem());
+Slurm::Queue submit(const Slurm& slurm, const ShardFolder& folder, const std::vector<unsigned>& tasks) try {
+  folder.setClustersOfArray(slurm.clusters());
+  Slurm::Queue queue = slurm.submit(folder.script(), tasks, folder.stem());
+  folder.setClustersOfArray(queue.clusters);
+  return queue;
 } catch (const NoSlurm&) {
-  folder.setMayHaveArray(false);
+  folder.setClustersOfArray(std::nullopt);
   throw;
 }
 
@@ -98,10 +102,16 @@ void SlurmOptions::check(const MeasuringOptions& measuring, const SweepOptions& 
 Swept SlurmOptions::measure(const Plan& plan, const SweepOptions& sweep, const std::stop_token& stop) const {
   std::optional<Run> earlier = sweep.earlierRun();
   ShardFolder folder(folder_, plan, shards);
-  if (earlier) folder.add(sweep.jsonPath, std::move(*earlier));
+  if (earlier) {
+    folder.add(sweep.jsonPath, *earlier);
+    if (const auto renamed = PlanIndex(plan).place(*earlier); !renamed.empty())
+      printError(firstFew(renamed, "; ", 3));
+    std::erase_if(earlier->rows, [](const Row& row) { return row.place || row.status == Status::Cancelled; });
+    earlier->shards.clear();
+  }
   folder.update();
-  ArrayWatch watch(slurm_, folder, plan.keys().size(), stop);
-  bool failed = folder.mayHaveArray() && !watch.awaitEarlier();
+  ArrayWatch watch(folder, plan.keys().size(), stop);
+  bool failed = !watch.awaitEarlier();
 
   if (!failed && !stop.stop_requested()) {
     for (const std::string& problem : folder.problems())
@@ -114,19 +124,23 @@ Swept SlurmOptions::measure(const Plan& plan, const SweepOptions& sweep, const s
       std::vector<std::string> command{runningProgram(), "bench"};
       command.insert(command.end(), arguments_.begin(), arguments_.end());
       folder.writeScript(command, inputs_);
-      const std::string job = submit(slurm_, folder, tasks);
+      const Slurm::Queue queue = submit(slurm_, folder, tasks);
       printNote(fmt::format("Submitted {} of {} as job {}. Their files and logs go to {}.",
-                            formatCount(tasks.size()), counted(shards, "shard", "shards"), job,
-                            folder_.string()));
-      failed = !watch.await({{job}, tasks.size(), 0, ""});
+                            formatCount(tasks.size()), counted(shards, "shard", "shards"),
+                            fmt::join(queue.jobs, ", "), folder_.string()));
+      failed = !watch.await(queue);
       if (!failed && !stop.stop_requested()) reportDeadShards(folder, tasks, failed);
     }
   }
   MergedRun all = folder.merged();
   printWarnings(all.warnings);
   if (all.run.isUnfinished) printError("the same command measures what is missing");
-  const bool isIncomplete = failed || all.run.isUnfinished;
-  return {std::move(all.run), isIncomplete};
+  Swept swept{all.run, failed || all.run.isUnfinished};
+  if (earlier && !earlier->rows.empty()) {
+    earlier->isUnfinished = false;
+    swept.keepOtherRows(mergeRuns({std::move(all.run), std::move(*earlier)}).run, sweep.jsonPath);
+  }
+  return swept;
 }
 
 }  // namespace packscope

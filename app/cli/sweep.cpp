@@ -21,6 +21,21 @@ Shard parseShard(const std::string& text) {
 
 }  // namespace
 
+std::unique_ptr<WriteLock> lockRunFile(const std::string& jsonPath) {
+  if (jsonPath.empty() || isWrittenInPlace(jsonPath)) return nullptr;
+  auto lock = std::make_unique<WriteLock>(jsonPath);
+  if (lock->isRefused())
+    throw Error("another Packscope is measuring into {}; wait for it, or choose another --json", jsonPath);
+  return lock;
+}
+
+void Swept::keepOtherRows(Run all, const std::string& jsonPath) {
+  if (all.rows.size() <= run.rows.size()) return;
+  printNote(fmt::format("{} also keeps {} not asked for this time.", jsonPath,
+                        counted(all.rows.size() - run.rows.size(), "row that was", "rows that were")));
+  withOtherRows = std::move(all);
+}
+
 std::vector<Option> SweepOptions::options() {
   return {writing({"--json", "RUN.json", "Save the run, for the window to open", storeIn(jsonPath)}),
           {"--resume", "", "Keep the rows that RUN.json has, and measure only what is missing",
@@ -83,14 +98,9 @@ Swept SweepOptions::measure(const Plan& plan, const EngineSettings& settings,
 
   MergedRun all = resumed.read(swept.hasFailed || (stop.stop_requested() && !resumed.toMeasure().empty()));
   printWarnings(all.warnings);
-  swept.run = std::move(all.run);
-  const auto isOther = [&](const Row& row) { return !resumed.isAskedFor(row); };
-  if (const size_t others = std::ranges::count_if(swept.run.rows, isOther)) {
-    printNote(fmt::format("{} also keeps {} not asked for this time.", jsonPath,
-                          counted(others, "row that was", "rows that were")));
-    swept.withOtherRows = swept.run;
-    std::erase_if(swept.run.rows, isOther);
-  }
+  swept.run = all.run;
+  std::erase_if(swept.run.rows, [&](const Row& row) { return !resumed.isAskedFor(row); });
+  swept.keepOtherRows(std::move(all.run), jsonPath);
   return swept;
 }
 

@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "app/route_options.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/os/signals.h"
 #include "core/tables/transfer_tables.h"
 #include "core/transfer/study.h"
@@ -70,7 +71,7 @@ int Transfer::run() {
     if (farEnd) route.farEnd = far[i];
     const Study study(datasets[i], measuring.chunkBytes, rows, route);
     table.append(transferTable(study));
-    text += (i ? "\n" : "") + reportOn(study) + verdictOn(study) + '\n';
+    text += (i ? "\n" : "") + reportOn(study) + printable(verdictOn(study)) + '\n';
   }
   if (const std::string disclosure = disclosureOn({rows}); !disclosure.empty()) text += disclosure + '\n';
   reportUnsupported(rows);

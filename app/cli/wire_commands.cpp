@@ -21,7 +21,7 @@ namespace {
 
 Option tokenOption(std::string& token) {
   if (const char* shared = std::getenv("PACKSCOPE_TOKEN")) token = shared;
-  return {"--token", "TEXT", "The shared token; PACKSCOPE_TOKEN keeps it out of the process list",
+  return {"--token", "TEXT", "The shared token, or set PACKSCOPE_TOKEN (on loopback, one that only you find)",
           storeIn(token)};
 }
 
@@ -95,6 +95,7 @@ int Send::run() {
     const std::vector<wire::Trial> trials = tryEach(datasets[i], specs, stop, failed);
     table.append(sendTable(trials, *datasets[i], settings));
     text += printable(describeBriefly(*datasets[i])) + '\n' + toAligned(readableTable(trials));
+    if (!datasets[i]->notRecorded.empty()) text += printable(trimmed(gapsOf(*datasets[i]))) + '\n';
     if (const std::string warning = warningOn(trials); !warning.empty()) printError(warning);
   }
   failed |= !output.write(table, text);

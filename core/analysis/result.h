@@ -59,7 +59,7 @@ struct Result : RowKey {
 
     bool any() const {
       return !problem.empty() || isImported || isSmall || isSurveyOnly || onlyAtOnce ||
-             (dataset && dataset->isSample());
+             (dataset && (dataset->isSample() || !dataset->notRecorded.empty()));
     }
   } caveats{};
 

@@ -1,5 +1,7 @@
 #include "core/base/json.h"
 
+#include <charconv>
+
 #include "core/base/text.h"
 
 namespace packscope {
@@ -46,6 +48,17 @@ const Json& arrayAt(const Json& object, const char* key) {
   const Json& value = memberAt(object, key);
   if (!value.is_array()) throw Error("it is damaged: {} must be a list", key);
   return value;
+}
+
+std::string hashText(uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+uint64_t hashAt(const Json& json, const char* key) {
+  const std::string text = textAt(json, key);
+  const char* end = text.data() + text.size();
+  uint64_t hash = 0;
+  if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end)
+    throw Error("it is damaged: '{}' is not a hash", text);
+  return hash;
 }
 
 }  // namespace packscope

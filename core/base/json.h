@@ -41,4 +41,7 @@ uint64_t countAt(const Json& object, const char* key);
 // The member `key`, which must be an array.
 const Json& arrayAt(const Json& object, const char* key);
 
+std::string hashText(uint64_t hash);
+uint64_t hashAt(const Json& json, const char* key = "xxh3");
+
 }  // namespace packscope

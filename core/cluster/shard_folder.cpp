@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/cluster/slurm.h"
 #include "core/os/lock.h"
@@ -32,6 +33,16 @@ bool holdsLock(Descriptor& lock, const fs::path& path) try {
   return true;  // Many clusters' file systems have no locks. The queue still tells of another's array.
 }
 
+// The plan's own hash leaves out what the nodes need not share, and what does not change the shares.
+uint64_t hashWithBuilds(const Plan& plan) {
+  std::string text = hashText(plan.hash());
+  for (const CodecPtr& codec : codecsOf(plan.keys())) text += hashText(codec->buildHash);
+  for (const DatasetPtr& dataset : datasetsOf(plan.keys()))
+    text += fmt::format(" {} {} {}", dataset->asked.type, dataset->messages.size(),
+                        dataset->base.value_or(Dataset::Base()).hash);
+  return xxh3(text);
+}
+
 }  // namespace
 
 ShardFolder::ShardFolder(const fs::path& path, const Plan& plan, unsigned shards)
@@ -40,10 +51,8 @@ ShardFolder::ShardFolder(const fs::path& path, const Plan& plan, unsigned shards
   if (!holdsLock(lock_, path_ / "lock"))
     throw Error("another Packscope is measuring into {}; wait for it, or choose another --json",
                 path.string());
-  stem_ = path_ / fmt::format("{:016x}-{}-shard-", hash_, count_);
-  const std::string where = fs::canonical(path_);
-  script_ = path_ / fmt::format("job-{:016x}.sh",
-                                xxh3({reinterpret_cast<const uint8_t*>(where.data()), where.size()}));
+  stem_ = path_ / fmt::format("{:016x}-{}-shard-", hashWithBuilds(plan), count_);
+  script_ = path_ / fmt::format("job-{:016x}.sh", xxh3(fs::canonical(path_).string()));
 }
 
 void ShardFolder::writeScript(const std::vector<std::string>& command,
@@ -65,10 +74,13 @@ void ShardFolder::writeScript(const std::vector<std::string>& command,
           shellWord(fs::current_path().string()), spelt(command), count_, spelt(inputs)));
 }
 
-bool ShardFolder::mayHaveArray() const { return fs::exists(path_ / "submitted"); }
+std::optional<std::string> ShardFolder::clustersOfArray() const {
+  if (!fs::exists(path_ / "submitted")) return std::nullopt;
+  return readFile(path_ / "submitted", MiB);
+}
 
-void ShardFolder::setMayHaveArray(bool may) const {
-  if (may) return writeFileAtomically(path_ / "submitted", "");
+void ShardFolder::setClustersOfArray(const std::optional<std::string>& clusters) const {
+  if (clusters) return writeFileAtomically(path_ / "submitted", *clusters);
   fs::remove(path_ / "submitted");
 }
 
@@ -91,6 +103,8 @@ void ShardFolder::update() {
 
 void ShardFolder::add(const fs::path& name, Run run) {
   index_.place(run);
+  // What was measured for this very sweep counts even if a node has other libraries than this machine.
+  if (!name.native().starts_with(stem_)) index_.dropOutdated(run);
   std::erase_if(run.rows, [](const Row& row) { return !row.place || row.status == Status::Cancelled; });
   entries_[name] = {{}, std::move(run)};
 }

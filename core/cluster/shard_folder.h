@@ -5,8 +5,9 @@
 
 namespace packscope {
 
-// Where the tasks of a job array keep their shards and logs. Files are named after their plan and their
-// number of shards, so those of earlier sweeps stay, and any of their rows that fit the plan count.
+// Where the tasks of a job array keep their shards and logs. Files are named after their plan, its codecs'
+// builds and their number of shards, so those of earlier sweeps stay, and any of their rows that fit the plan
+// count.
 class ShardFolder {
  public:
   // Makes it. Throws an Error if it cannot, or if another Packscope is using it.
@@ -20,9 +21,9 @@ class ShardFolder {
   // `command` is a bench that lacks only its shard and its file, and its inputs, which come last.
   void writeScript(const std::vector<std::string>& command, const std::vector<std::string>& inputs) const;
 
-  // From before sbatch is called until the array is known to have ended.
-  bool mayHaveArray() const;
-  void setMayHaveArray(bool may) const;
+  // Where an array may be, as in Slurm::Queue, from before sbatch is called until it is known to have ended.
+  std::optional<std::string> clustersOfArray() const;
+  void setClustersOfArray(const std::optional<std::string>& clusters) const;
 
   // Reads what has changed. One that is damaged is skipped, and named in problems().
   void update();

@@ -22,23 +22,27 @@ class Slurm {
   // A task's log is `logStem`, its index and ".log".
   std::vector<std::string> sbatchCall(const std::filesystem::path& script, const std::vector<unsigned>& tasks,
                                       const std::string& logStem) const;
-  // Returns the job's id.
-  std::string submit(const std::filesystem::path& script, const std::vector<unsigned>& tasks,
-                     const std::string& logStem) const;
 
   struct Queue {
-    std::set<std::string> jobs;
+    // As --clusters takes them. It is one as soon as there are jobs, whose ids mean others on another.
+    // Empty for the local cluster.
+    std::string clusters{};
+    std::set<std::string> jobs{};
     size_t waiting = 0;
     size_t running = 0;
-    std::string reason;  // Why one of them waits.
+    std::string reason{};  // Why one of them waits.
   };
-  // The user's tasks that run a script of this name, or belong to `job`.
-  Queue queueOf(const std::filesystem::path& script, const std::string& job) const;
-  void cancel(const std::set<std::string>& jobs) const;
+  // Among which sbatch will choose.
+  const std::string& clusters() const { return clusters_; }
+  Queue submit(const std::filesystem::path& script, const std::vector<unsigned>& tasks,
+               const std::string& logStem) const;
+  // The user's tasks on the clusters of `known` that run a script of this name, or belong to its jobs.
+  static Queue queueOf(const std::filesystem::path& script, const Queue& known);
+  static void cancel(const Queue& queue);
 
  private:
   std::vector<std::string> options_;
-  std::vector<std::string> cluster_;  // What the other programs need to find the job.
+  std::string clusters_;
   bool asksForWholeNodes_;
 };
 

@@ -41,6 +41,9 @@ struct CodecInfo {
   uint64_t maxDictionary = 0;
   bool takesStreams = false;
   int lowestBoundedLevel = 0;
+  // XXH3 of its module and its libraries, since a new build often keeps its version. 0 if a run does not
+  // tell.
+  uint64_t buildHash = 0;
 
   std::filesystem::path module;  // Empty in a saved run, which never loads code.
   bool isPlugin = false;

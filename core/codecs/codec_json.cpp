@@ -38,6 +38,7 @@ Json toJson(const CodecInfo& codec) {
   if (codec.maxDictionary) json["max_dictionary"] = codec.maxDictionary;
   if (codec.takesStreams) json["streams"] = true;
   if (codec.lowestBoundedLevel) json["lowest_bounded_level"] = codec.lowestBoundedLevel;
+  if (codec.buildHash) json["xxh3"] = hashText(codec.buildHash);
   return json;
 }
 
@@ -60,6 +61,7 @@ CodecInfo codecFromJson(const Json& json) {
   if (json.contains("max_dictionary")) read(json, "max_dictionary", codec.maxDictionary);
   if (json.contains("streams")) read(json, "streams", codec.takesStreams);
   if (json.contains("lowest_bounded_level")) read(json, "lowest_bounded_level", codec.lowestBoundedLevel);
+  if (json.contains("xxh3")) codec.buildHash = hashAt(json);
   for (const Json& parameter : arrayAt(json, "parameters")) {
     Parameter& added = codec.parameters.emplace_back();
     read(parameter, "name", added.name);

@@ -57,6 +57,7 @@ struct Call {
 // The bytes to measure, as messages that lie end to end. Of a large input it holds a sample.
 struct Dataset {
   std::string name;
+  std::string formerName;  // In a saved run, where --resume has given its name to other bytes.
   std::string title;
   std::string description;
   std::filesystem::path source;
@@ -65,6 +66,7 @@ struct Dataset {
   uint64_t hash = 0;  // XXH3 of the measured bytes; 0 if another program measured them.
   std::vector<Message> messages;
   std::vector<Call> calls;  // Of a trace. The calls with bytes are the messages, in order.
+  std::string notRecorded;  // What the recorder of a trace has missed, in words.
 
   Cutting cutting;
   std::vector<DatasetItem> items;       // In the order of their messages. A trace has none.
@@ -111,6 +113,7 @@ struct Dataset {
 
   // Its name and, since an input may be measured in several and on several, its cutting and its machine.
   std::string label() const;
+  const std::string& inputName() const { return formerName.empty() ? name : formerName; }
   std::string siteName() const { return site ? site->name : ""; }
   // For measuring it now. Those of a saved run without a site were on that run's machine.
   const Machine& machine() const { return site ? site->machine : thisMachine(); }

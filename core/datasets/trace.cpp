@@ -24,7 +24,23 @@ struct About {
   std::string title;
   std::string description;
   double wallSeconds = 0;
+  std::string notRecorded;
 };
+
+// `record` writes counts by their names. Another recorder may write a list or a sentence.
+std::string gapsInWords(const Json& gaps) {
+  std::vector<std::string> parts;
+  for (const auto& gap : gaps.items()) {
+    const Json& value = gap.value();
+    if (value.is_null() || value == 0 || value == false) continue;
+    const std::string text = value.is_number_unsigned() ? formatCount(value.get<uint64_t>())
+                             : value.is_string()        ? value.get<std::string>()
+                                                        : toText(value);
+    constexpr size_t longest = 200;
+    parts.push_back(validUtf8((gaps.is_object() ? gap.key() + " (" + text + ')' : text).substr(0, longest)));
+  }
+  return firstFew(std::move(parts), "; ");
+}
 
 About readAbout(const fs::path& path) {
   About about;
@@ -32,6 +48,7 @@ About readAbout(const fs::path& path) {
     about.title = json.value("title", "");
     about.description = json.value("description", "");
     if (json.contains("unrecorded_wall_us")) about.wallSeconds = amountAt(json, "unrecorded_wall_us") / 1e6;
+    if (json.contains("not_recorded")) about.notRecorded = gapsInWords(json["not_recorded"]);
   });
   return about;
 }
@@ -185,6 +202,7 @@ Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_
   dataset.calls = std::move(sampled);
   dataset.title = about.title;
   dataset.description = about.description;
+  dataset.notRecorded = about.notRecorded;
   return dataset;
 }
 

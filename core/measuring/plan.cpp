@@ -28,7 +28,7 @@ uint64_t Plan::hash() const {
     text += fmt::format("{}\n{}\n{}\n{} {} {} {}\n", key.dataset->name, key.dataset->cutting.text(),
                         key.name(), key.dataset->hash, key.chunkBytes, key.contexts, costOf(i));
   }
-  return xxh3({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+  return xxh3(text);
 }
 
 std::vector<std::vector<size_t>> Plan::shards(unsigned count) const {

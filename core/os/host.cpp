@@ -77,7 +77,7 @@ std::filesystem::path cacheFolder() { return userFolder("XDG_CACHE_HOME", ".cach
 uint64_t machineIdentity() {
   std::string boot;
   std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
-  return xxh3({reinterpret_cast<const uint8_t*>(boot.data()), boot.size()});
+  return xxh3(boot);
 }
 
 unsigned userId() { return getuid(); }

@@ -68,8 +68,8 @@ std::vector<NeededLibrary> librariesNeededBy(const std::filesystem::path& librar
     if (!seen.insert(name).second) return;
     const link_map& map = mapOf(dlopen(name.c_str(), RTLD_NOW | RTLD_NOLOAD));
     for (const std::string& deeper : namesNeededBy(map)) self(self, deeper);
-    all.push_back(
-        {std::filesystem::path(map.l_name).replace_filename(name), std::ranges::count(direct, name) > 0});
+    all.push_back({std::filesystem::path(map.l_name).replace_filename(std::filesystem::path(name).filename()),
+                   std::ranges::count(direct, name) > 0});
   };
   for (const std::string& name : direct) add(add, name);
   return all;

@@ -84,7 +84,8 @@ Recording::Recording(const RecordingSettings& settings, std::string program, std
   try {
     writeFileAtomically(folder_ / "calls.csv", callsHeader);
     writeFileAtomically(folder_ / "payload.bin", {});
-    writeAbout({});  // Now, because the disk may be full afterwards.
+    // Now, because the disk may be full afterwards.
+    writeAbout({.missing = {{"whatever was missed by a recording that broke off before it could tell", 1}}});
   } catch (const Error&) {
     removeFiles();
     throw;
@@ -123,7 +124,7 @@ Recorded Recording::finish() {
   try {
     writeAbout(recorded);
   } catch (const Error&) {
-    // The first version stays. It lacks only what the report tells.
+    // The first version stays, which says that it does not know.
   }
   return recorded;
 }

@@ -14,7 +14,8 @@ Change Match::change(Metric metric) const {
   const Estimate to = exactValueOf(after, metric).value_or(from);
   if (to.median == from.median || !exactValueOf(before, metric)) return {Change::Kind::Same};
   const double fraction = valueOf(after, metric)->median / valueOf(before, metric)->median - 1;
-  const std::optional<Drift> allowed = infoOf(metric).kind == MetricInfo::Speed ? drift() : std::nullopt;
+  const bool isSpeed = infoOf(metric).kind == MetricInfo::Speed;
+  const std::optional<Drift> allowed = isSpeed && !from.isSingle && !to.isSingle ? drift() : std::nullopt;
   // The yardsticks have measured what the intervals allow for the machine's pace.
   const double change = std::log1p(fraction) + (allowed ? allowed->slowing : 0);
   const double noise = allowed ? from.ownError() + to.ownError() + allowed->error
@@ -23,7 +24,8 @@ Change Match::change(Metric metric) const {
   // Memory is counted in pages, and moves with where the allocator and the stack happen to lie.
   const bool isMemoryNoise =
       metric == Metric::Memory && std::abs(to.median - from.median) <= 256 * KiB + 0.02 * from.median;
-  const bool isNoise = from.isSingle || to.isSingle || std::abs(change) <= noise || isMemoryNoise;
+  const bool isNoise = (isSpeed && (before.caveats.isImported || after.caveats.isImported)) ||
+                       std::abs(change) <= noise || isMemoryNoise;
   return {isNoise    ? Change::Kind::WithinNoise
           : gain > 0 ? Change::Kind::Better
                      : Change::Kind::Worse,
@@ -72,6 +74,8 @@ Comparison::Comparison(const Run& before, const Run& after)
     if (now && !isOnOneCpu(*old, *now)) changedCpu = {before.machineFor(*old), after.machineFor(*now)};
     if (now && (old->hash && now->hash ? old->hash != now->hash : old->measuredBytes != now->measuredBytes))
       changedDatasets.emplace_back(old, now);
+    if (now && !(old->notRecorded + now->notRecorded).empty())
+      tracesWithGaps.push_back(now->notRecorded.empty() ? old : now);
   }
 
   // Two rows of one run may be the same configuration, spelled differently.
@@ -95,6 +99,13 @@ Comparison::Comparison(const Run& before, const Run& after)
       changedLibraries.emplace_back(codec, now->spec.codec);
   }
   newRows = later.size();
+  for (const Row& row : after.rows) {
+    if (row.status != Status::Unsupported && !row.spec.isPlainCopy())
+      brokenCodecs.insert(row.spec.codec->name);
+  }
+  for (const Row& row : after.rows) {
+    if (isMeasured(row.status)) brokenCodecs.erase(row.spec.codec->name);
+  }
 }
 
 bool Comparison::hasCommonRows() const { return !std::ranges::all_of(matches, &Match::isAbsent); }
@@ -116,7 +127,7 @@ size_t Comparison::countFailures(const Gate& gate) const {
   size_t count = 0;
   for (const Match& match : matches) {
     if (match.before.spec.isPlainCopy()) continue;
-    count += match.isAbsent && gate.failsOnAbsent;
+    count += match.isAbsent && !gate.allowsAbsent;
     for (const Metric metric : gate.metrics) {
       const Change change = match.change(metric);
       // A gate sees many figures, of which some lie just past the noise by chance.

@@ -52,7 +52,7 @@ class Counterparts {
 struct Gate {
   double allowed = 0;  // The fraction by which a figure may surely get worse.
   std::vector<Metric> metrics = usuallyCompared;
-  bool failsOnAbsent = false;
+  bool allowsAbsent = false;
 };
 
 // What changed from one run to another.
@@ -70,12 +70,15 @@ struct Comparison {
 
   // What else differs, or limits the verdicts.
   std::vector<std::pair<DatasetPtr, DatasetPtr>> changedDatasets;
+  std::vector<DatasetPtr> tracesWithGaps;
   std::vector<std::pair<CodecPtr, CodecPtr>> changedLibraries;
   std::optional<std::pair<Machine, Machine>> changedCpu;
   bool hasImportedRun;
   size_t provisionalRows = 0;
   size_t rowsWithOtherBase = 0;  // They do not match.
   size_t newRows = 0;
+  // The later run has tried them and measured nothing, whatever the earlier one did.
+  std::set<std::string> brokenCodecs;
 };
 
 }  // namespace packscope

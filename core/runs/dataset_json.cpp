@@ -1,7 +1,6 @@
 #include "core/runs/dataset_json.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 
@@ -108,17 +107,6 @@ void readItems(const Json& list, Dataset& dataset) {
 
 }  // namespace
 
-std::string hashText(uint64_t hash) { return fmt::format("{:016x}", hash); }
-
-uint64_t hashAt(const Json& json, const char* key) {
-  const std::string text = textAt(json, key);
-  const char* end = text.data() + text.size();
-  uint64_t hash = 0;
-  if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end)
-    throw Error("it is damaged: '{}' is not a hash", text);
-  return hash;
-}
-
 Json toJson(const Dataset& dataset) {
   Json messages = Json::array();
   for (const Message& message : dataset.messages) messages.push_back(message.bytes);
@@ -150,6 +138,8 @@ Json toJson(const Dataset& dataset) {
   if (!dataset.cutting.isWhole()) json["cutting"] = dataset.cutting.text();
   if (dataset.storedBytes) json["stored_bytes"] = *dataset.storedBytes;
   if (dataset.containerBytes) json["container_bytes"] = dataset.containerBytes;
+  if (!dataset.formerName.empty()) json["former_name"] = dataset.formerName;
+  if (!dataset.notRecorded.empty()) json["not_recorded"] = dataset.notRecorded;
   if (dataset.isOpened) json["opened"] = true;
   if (dataset.asked.sampleBytes) json["asked"] = toJson(dataset.asked);
   if ((dataset.isOpened || dataset.asked.isEachAlone || dataset.items.size() > 1) &&
@@ -198,6 +188,8 @@ Dataset datasetFromJson(const Json& json) {
   }
   if (json.contains("stored_bytes")) dataset.storedBytes = countAt(json, "stored_bytes");
   if (json.contains("container_bytes")) dataset.containerBytes = countAt(json, "container_bytes");
+  if (json.contains("former_name")) dataset.formerName = textAt(json, "former_name");
+  if (json.contains("not_recorded")) dataset.notRecorded = textAt(json, "not_recorded");
   dataset.isOpened = json.contains("opened");
   dataset.asked = json.contains("asked") ? askedFromJson(json["asked"]) : Dataset::Asked{dataset.isOpened};
   if (json.contains("items")) readItems(arrayAt(json, "items"), dataset);

@@ -12,9 +12,6 @@ namespace packscope {
 Json toJson(const Dataset& dataset);
 Dataset datasetFromJson(const Json& json);
 
-std::string hashText(uint64_t hash);
-uint64_t hashAt(const Json& json, const char* key = "xxh3");
-
 // Long lists are saved as short arrays of whole numbers.
 template <size_t Count>
 std::array<uint64_t, Count> countsOf(const Json& json) {

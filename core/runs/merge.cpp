@@ -29,26 +29,34 @@ void checkOneOrigin(const std::vector<Run>& runs, const std::vector<std::string>
         names[imported - runs.begin()], names[own - runs.begin()]);
 }
 
-// Each version of each codec once.
+// Each build of each codec once.
 class MergedCodecs {
  public:
   CodecPtr of(const CodecPtr& codec) {
-    const CodecPtr& first = known_.try_emplace({codec->name, codec->version}, codec).first->second;
+    const CodecPtr& first =
+        known_.try_emplace({codec->name, codec->version, codec->buildHash}, codec).first->second;
     if (first->parameters.size() != codec->parameters.size())
       throw Error("two codecs with different parameters are both called {} {}", codec->name, codec->version);
     return first;
   }
 
  private:
-  std::map<std::pair<std::string, std::string>, CodecPtr> known_;
+  std::map<std::tuple<std::string, std::string, uint64_t>, CodecPtr> known_;
 };
 
 void warnOfVersions(MergedRun& merged) {
   std::map<std::string, std::set<std::string>> versions;
+  std::set<std::pair<std::string, std::string>> hashed;
+  std::vector<std::string> rebuilt;
   for (const CodecPtr& codec : codecsOf(merged.run.rows)) {
-    if (codec->name != copyCodec)
-      versions[codec->library + codec->name.substr(codec->plainName().size())].insert(codec->version);
+    if (codec->name == copyCodec) continue;
+    versions[codec->library + codec->name.substr(codec->plainName().size())].insert(codec->version);
+    if (codec->buildHash && !hashed.emplace(codec->name, codec->version).second)
+      rebuilt.push_back(codec->name);
   }
+  if (!rebuilt.empty())
+    merged.warnings.push_back(fmt::format("the rows of {} are from different builds of one version",
+                                          firstFew(distinct(rebuilt, std::identity()), ", ")));
   for (const auto& [library, all] : versions) {
     if (all.size() > 1)
       merged.warnings.push_back(fmt::format("the rows of {} are from the versions {}; each keeps its own",

@@ -8,6 +8,31 @@
 #include "core/runs/merged_datasets.h"
 
 namespace packscope {
+namespace {
+
+bool hasSameBytes(const Dataset& one, const Dataset& other) {
+  return one.hasSameMessages(other) && one.totalBytes == other.totalBytes;
+}
+
+// Such as "climate.nc (earlier, --select tas)".
+std::string nameBeside(const Dataset& dataset, unsigned number) {
+  std::string name = dataset.inputName() + (number == 1 ? " (earlier" : fmt::format(" (earlier {}", number));
+  for (const std::string& pattern : dataset.asked.patterns) name += ", --select " + pattern;
+  if (!dataset.asked.type.empty()) name += ", --type " + dataset.asked.type;
+  if (dataset.base) name += ", --base " + dataset.base->name;
+  if (dataset.isSample()) name += ", " + dataset.sampleText();
+  return name + ')';
+}
+
+DatasetPtr named(const std::string& name, Dataset dataset) {
+  const std::string input = dataset.inputName();
+  dataset.name = name;
+  dataset.formerName = name == input ? "" : input;
+  dataset.title = dataset.label();
+  return std::make_shared<const Dataset>(std::move(dataset));
+}
+
+}  // namespace
 
 PlanIndex::PlanIndex(const Plan& plan) : plan_(plan) {
   for (size_t i = 0; i < plan.keys().size(); ++i) {
@@ -18,22 +43,45 @@ PlanIndex::PlanIndex(const Plan& plan) : plan_(plan) {
   }
 }
 
+std::vector<std::string> PlanIndex::rename(Run& run) const {
+  const std::vector<DatasetPtr> datasets = run.datasets();
+  std::set<std::pair<std::string, Cutting>> taken;
+  for (const auto& [identity, dataset] : datasets_) taken.insert(identity);
+  for (const DatasetPtr& dataset : datasets) taken.emplace(dataset->name, dataset->cutting);
+  std::map<std::pair<std::string, Cutting>, std::string>
+      newNames;  // The same for all of a dataset's machines.
+  std::map<DatasetPtr, DatasetPtr> renamed;
+  std::vector<std::string> notes;
+  for (const DatasetPtr& dataset : datasets) {
+    const auto again = datasets_.find({dataset->inputName(), dataset->cutting});
+    const bool isPlanned = again != datasets_.end() && hasSameBytes(*again->second, *dataset);
+    if (isPlanned ? dataset->formerName.empty() : !datasets_.contains({dataset->name, dataset->cutting}))
+      continue;
+    std::string& name = newNames[{dataset->name, dataset->cutting}];
+    if (isPlanned) name = dataset->formerName;
+    if (name.empty()) {
+      unsigned number = 1;
+      do name = nameBeside(*dataset, number++);
+      while (!taken.emplace(name, dataset->cutting).second);
+      notes.push_back(fmt::format("the earlier rows of {} are for other bytes, and are kept as '{}'",
+                                  dataset->name, name));
+    }
+    renamed[dataset] = named(name, *dataset);
+  }
+  for (Row& row : run.rows) {
+    if (const auto found = renamed.find(row.dataset); found != renamed.end()) row.dataset = found->second;
+  }
+  return notes;
+}
+
 std::vector<std::string> PlanIndex::place(Run& run) const {
+  std::vector<std::string> notes = rename(run);
   std::map<DatasetPtr, DatasetPtr> planned;
-  std::set<DatasetPtr> changed;
-  std::set<std::string> names;
   for (const DatasetPtr& dataset : run.datasets()) {
     const auto found = datasets_.find({dataset->name, dataset->cutting});
-    if (found == datasets_.end()) continue;
-    const Dataset& now = *found->second;
-    if (!now.hasSameMessages(*dataset) || now.totalBytes != dataset->totalBytes) {
-      changed.insert(dataset);
-      names.insert(dataset->name);
-    } else if (!run.shards.empty() || hostOf(now) == hostOf(*dataset)) {
+    if (found != datasets_.end() && (!run.shards.empty() || hostOf(*found->second) == hostOf(*dataset)))
       planned[dataset] = found->second;
-    }
   }
-  std::erase_if(run.rows, [&](const Row& row) { return changed.contains(row.dataset); });
   for (Row& row : run.rows) {
     row.place = 0;
     const RowKey key = row.with(planned[row.dataset]);
@@ -45,7 +93,22 @@ std::vector<std::string> PlanIndex::place(Run& run) const {
       row.contexts = plan_.keys()[alike->second].contexts;
     }
   }
-  return {names.begin(), names.end()};
+  return notes;
+}
+
+std::vector<std::string> PlanIndex::dropOutdated(Run& run) const {
+  std::set<std::string> codecs;
+  std::set<std::pair<DatasetPtr, std::string>> baselines;
+  std::erase_if(run.rows, [&](const Row& row) {
+    if (!row.place || isStillSameCodec(row, plan_.keys()[row.place - 1].spec)) return false;
+    codecs.insert(row.spec.codec->name);
+    baselines.emplace(row.dataset, row.name());
+    return true;
+  });
+  std::erase_if(run.rows, [&](const Row& row) {
+    return row.place && baselines.contains({row.dataset, row.baseline});
+  });
+  return {codecs.begin(), codecs.end()};
 }
 
 bool isSettled(const Row& row, const Run& run) {
@@ -75,11 +138,14 @@ ResumedRun::ResumedRun(const Plan& plan, std::optional<Shard> shard, std::option
 }
 
 void ResumedRun::takeOver(Run earlier, std::vector<bool>& isWanted) {
-  if (const std::vector<std::string> changed = PlanIndex(plan_).place(earlier); !changed.empty())
+  const PlanIndex planned(plan_);
+  if (const std::vector<std::string> renamed = planned.place(earlier); !renamed.empty())
+    notes_.push_back(firstFew(renamed, "; ", 3));
+  if (const std::vector<std::string> codecs = planned.dropOutdated(earlier); !codecs.empty())
     notes_.push_back(
-        fmt::format("the earlier rows of {} are for other bytes, and are not kept", firstFew(changed, ", ")));
+        fmt::format("the earlier rows of {} are from another version or build, and are measured again",
+                    firstFew(codecs, ", ")));
   others_ = {{}, earlier.machine, earlier.created, earlier.packscopeVersion};
-  std::set<std::string> changedCodecs;
   std::set<size_t> kept;
   for (Row& row : earlier.rows) {
     if (!isAskedFor(row)) {
@@ -89,10 +155,6 @@ void ResumedRun::takeOver(Run earlier, std::vector<bool>& isWanted) {
     if (!isMeasured(row.status) && row.status != Status::Unsupported) continue;
     const size_t index = row.place - 1;
     const RowKey& key = plan_.keys()[index];
-    if (row.spec.codec->version != key.spec.codec->version || row.spec.values != key.spec.values) {
-      changedCodecs.insert(key.spec.codec->name);
-      continue;
-    }
     kept.insert(index);
     // Samples of two kinds of CPU never share a row.
     const bool isOfThisCpu = earlier.machineFor(*row.dataset).hasCpuOf(key.dataset->machine());
@@ -105,9 +167,6 @@ void ResumedRun::takeOver(Run earlier, std::vector<bool>& isWanted) {
     }
   }
   rowsKept_ = kept.size();
-  if (!changedCodecs.empty())
-    notes_.push_back(fmt::format("the earlier rows of {} are from another version, and are measured again",
-                                 firstFew({changedCodecs.begin(), changedCodecs.end()}, ", ")));
 }
 
 MergedRun ResumedRun::read(bool isUnfinished) const {

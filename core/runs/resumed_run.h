@@ -11,11 +11,17 @@ class PlanIndex {
  public:
   explicit PlanIndex(const Plan& plan);
 
-  // Gives each row its place in the plan and the plan's spelling, or no place. Rows of other bytes than the
-  // plan's are removed, and the names of their datasets returned.
+  // Gives each row its place in the plan and the plan's spelling, or no place. A dataset of other bytes than
+  // its namesake in the plan gets a new name, until a plan has its bytes again. Returns a clause on each
+  // such.
   std::vector<std::string> place(Run& run) const;
+  // Removes the placed rows whose codec has changed, with those that were timed against such a row. Returns
+  // the names of those codecs.
+  std::vector<std::string> dropOutdated(Run& run) const;
 
  private:
+  std::vector<std::string> rename(Run& run) const;
+
   const Plan& plan_;
   std::map<std::pair<std::string, Cutting>, DatasetPtr> datasets_;
   std::map<RowKey, size_t> asSpelt_;
@@ -36,7 +42,7 @@ class ResumedRun {
 
   size_t rowsKept() const { return rowsKept_; }
   size_t rowsAsked() const { return asked_.size(); }
-  // Why earlier rows are not kept.
+  // Why earlier rows do not count.
   const std::vector<std::string>& notes() const { return notes_; }
 
   // As far as it has come, with the earlier rows that were not asked for this time. Any thread may call it.

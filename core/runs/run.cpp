@@ -6,6 +6,15 @@ namespace packscope {
 
 std::string timeText(std::time_t time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
 
+bool isStillSameCodec(const RowKey& saved, const Spec& now) {
+  const CodecInfo& before = *saved.spec.codec;
+  const CodecInfo& codec = *now.codec;
+  return before.version == codec.version && saved.spec.level == now.level &&
+         saved.spec.values == now.values &&
+         (before.buildHash ? before.buildHash == codec.buildHash
+                           : !codec.isPlugin && !codec.isOtherBuild() && !saved.isLossy());
+}
+
 std::vector<Run> Run::byMachine() const {
   std::vector<Run> runs;
   std::map<std::string, size_t> places;

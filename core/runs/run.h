@@ -14,6 +14,10 @@ Machine mainMachineOf(const auto& keys) {
   return isAnyHere || keys.empty() ? thisMachine() : keys[0].dataset->site->machine;
 }
 
+// Whether `now` still means what `saved` was measured with. Runs of 0.3.0 and before know a codec only by its
+// version, which is not enough for the user's own builds, and their bounds were reckoned in another way.
+bool isStillSameCodec(const RowKey& saved, const Spec& now);
+
 // One of the shares of a plan.
 struct Shard {
   unsigned index = 1;  // From 1.

@@ -47,11 +47,11 @@ std::string textOrEmptyAt(const Json& object, const char* key) {
   return object.contains(key) ? textAt(object, key) : "";
 }
 
-// Each version of each once. A row names the version only where the run has several.
+// Each build of each once. A row names its build only where the run has several.
 class SavedCodecs {
  public:
   void add(const CodecPtr& codec) {
-    if (!byVersion_[codec->version].try_emplace(codec->name, codec).second) return;
+    if (!byBuild_[{codec->version, codec->buildHash}].try_emplace(codec->name, codec).second) return;
     all_.push_back(codec);
     if (!byName_.try_emplace(codec->name, codec).second) ambiguous_.insert(codec->name);
   }
@@ -60,13 +60,15 @@ class SavedCodecs {
   bool hasSeveralVersions() const { return !ambiguous_.empty(); }
   bool hasSeveralVersions(const CodecInfo& codec) const { return ambiguous_.contains(codec.name); }
   const std::map<std::string, CodecPtr>& choicesFor(const Json& row) {
-    return row.contains("codec_version") ? byVersion_[textAt(row, "codec_version")] : byName_;
+    if (!row.contains("codec_version")) return byName_;
+    return byBuild_[{textAt(row, "codec_version"),
+                     row.contains("codec_xxh3") ? hashAt(row, "codec_xxh3") : 0}];
   }
 
  private:
   std::vector<CodecPtr> all_;
   std::map<std::string, CodecPtr> byName_;
-  std::map<std::string, std::map<std::string, CodecPtr>> byVersion_;
+  std::map<std::pair<std::string, uint64_t>, std::map<std::string, CodecPtr>> byBuild_;
   std::set<std::string> ambiguous_;
 };
 
@@ -173,7 +175,10 @@ std::optional<RunText> textWith(const Detail& detail, const Run& run, uint64_t m
       thinOut(row.pairs, *most);
     }
     Json json = toJson(row, fits && chunks > 0);
-    if (codecs.hasSeveralVersions(*row.spec.codec)) json["codec_version"] = row.spec.codec->version;
+    if (const CodecInfo& codec = *row.spec.codec; codecs.hasSeveralVersions(codec)) {
+      json["codec_version"] = codec.version;
+      if (codec.buildHash) json["codec_xxh3"] = hashText(codec.buildHash);
+    }
     if (row.place && !run.shards.empty()) json["place"] = row.place;
     return json;
   };

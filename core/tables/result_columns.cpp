@@ -93,7 +93,7 @@ std::vector<ResultColumn> allColumns() {
          return std::string(nameOf(result.status == Status::Pending ? Status::Cancelled : result.status));
        },
        [](Of result) { return std::string(nameOf(result.status)); }},
-      {"note", "Note", noteOn},
+      {"note", "Note", noteOn, briefNoteOn},
   };
   for (const auto& [name, heading, part] : {std::tuple{"compress", "Compress ×", &Result::Paired::compress},
                                             {"decompress", "Decompress ×", &Result::Paired::decompress}}) {

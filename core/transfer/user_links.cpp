@@ -5,6 +5,7 @@
 #include "core/base/units.h"
 #include "core/os/host.h"
 #include "core/os/json_file.h"
+#include "core/os/lock.h"
 #include "core/os/output_files.h"
 
 namespace packscope {
@@ -38,7 +39,13 @@ std::vector<Link> readLinks() {
   return links;
 }
 
-void writeLinks(const std::vector<Link>& links) {
+void editLinks(const std::function<void(std::vector<Link>&)>& edit) {
+  createFolder(configFolder());
+  const WriteLock lock(linksPath(), Seconds(60));
+  if (lock.isRefused())
+    throw Error("another Packscope holds {}; try again once it has ended", linksPath().string());
+  std::vector<Link> links = readLinks();
+  edit(links);
   Json list = Json::array();
   for (const Link& link : links) {
     list.push_back({{"name", link.name},
@@ -51,7 +58,6 @@ void writeLinks(const std::vector<Link>& links) {
   }
   const std::string text = toText({{"format", linksFormat}, {"links", list}}, 2) + '\n';
   checkCanBeOpened(text, largestLinksFile, "the list of links");
-  createFolder(configFolder());
   writeFileAtomically(linksPath(), text);
 }
 
@@ -74,16 +80,16 @@ void saveLink(Link link) {
   if (std::ranges::any_of(linkPresets(), isNamed(link.name)) || isNamed("custom")(link)) {
     throw UsageError("the name '{}' is taken by a preset", link.name);
   }
-  std::vector<Link> links = readLinks();
-  std::erase_if(links, isNamed(link.name));
-  links.push_back(std::move(link));
-  writeLinks(links);
+  editLinks([&](std::vector<Link>& links) {
+    std::erase_if(links, isNamed(link.name));
+    links.push_back(std::move(link));
+  });
 }
 
 void removeLink(std::string_view name) {
-  std::vector<Link> links = readLinks();
-  if (std::erase_if(links, isNamed(name)) == 0) throw UsageError("you have no link named '{}'", name);
-  writeLinks(links);
+  editLinks([&](std::vector<Link>& links) {
+    if (std::erase_if(links, isNamed(name)) == 0) throw UsageError("you have no link named '{}'", name);
+  });
 }
 
 }  // namespace packscope

@@ -184,7 +184,7 @@ std::string limitsOf(const Recommendation& found) {
     text += fmt::format(" On a sample {} was {} better still, but measuring it takes a search of about {}.",
                         untried->spec.label(), shareText(untried->gain), formatWait(untried->budget.count()));
   }
-  return text;
+  return text + gapsOf(*found.study.dataset);
 }
 
 std::string howToApply(const Recommendation& found, const Catalog& catalog) {

@@ -89,6 +89,13 @@ std::string describeBriefly(const Dataset& dataset) {
                      dataset.base ? "; prev+ against " + dataset.base->name : "");
 }
 
+std::string gapsOf(const Dataset& dataset) {
+  if (dataset.notRecorded.empty()) return "";
+  return fmt::format(" Not recorded in {}, and so in no figure: {}.", dataset.title, dataset.notRecorded);
+}
+
+std::string noteOnGaps(const Dataset& dataset) { return "not recorded: " + dataset.notRecorded; }
+
 std::string placeOf(const Dataset& dataset) { return dataset.site ? dataset.site->name : "this machine"; }
 
 std::string baselineOf(const Result::Paired& paired) {
@@ -143,6 +150,7 @@ std::string noteOn(const Result& result) {
     notes.push_back(fmt::format("only {} at work at once, for want of chunks or cores",
                                 counted(caveats.onlyAtOnce, "thread was", "threads were")));
   if (caveats.dataset->isSample()) notes.push_back("measured on " + caveats.dataset->sampleText());
+  if (!caveats.dataset->notRecorded.empty()) notes.push_back(noteOnGaps(*caveats.dataset));
   if (caveats.isImported) notes.emplace_back("measured by lzbench");
   if (caveats.isSmall)
     notes.emplace_back("small dataset: it stays in the CPU's caches, so speeds may read too high");
@@ -150,6 +158,12 @@ std::string noteOn(const Result& result) {
   return fmt::format("{}{}{}{}", ofSteps, ofSteps.empty() ? "" : "; ",
                      caveats.dataset == result.dataset ? "" : caveats.dataset->name + ": ",
                      fmt::join(notes, "; "));
+}
+
+std::string briefNoteOn(const Result& result) {
+  const DatasetPtr& dataset = result.caveats.dataset;
+  if (!dataset || dataset->notRecorded.empty()) return noteOn(result);
+  return replaced(noteOn(result), {{noteOnGaps(*dataset), "not all was recorded"}});
 }
 
 std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::string& linkTitle) {

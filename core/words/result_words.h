@@ -15,6 +15,10 @@ std::string titleOf(const RowKey& conditions, bool namesChunks);
 std::string labelOf(const RowKey& conditions, bool namesChunks);
 // "model.bin (5.73 MB)", and its base if it has one.
 std::string describeBriefly(const Dataset& dataset);
+// To follow a verdict: " Not recorded in …, and so in no figure: ….", or empty.
+std::string gapsOf(const Dataset& dataset);
+// The same for a note: "not recorded: …".
+std::string noteOnGaps(const Dataset& dataset);
 // Its host, or "this machine".
 std::string placeOf(const Dataset& dataset);
 std::string baselineOf(const Result::Paired& paired);
@@ -29,6 +33,8 @@ std::string figureOf(const Result& result, Metric metric);
 std::string describeValue(const Result& result, Metric metric);
 
 std::string noteOn(const Result& result);
+// Without the list of what a trace lacks, for a table that has that beside it.
+std::string briefNoteOn(const Result& result);
 
 struct Headline {
   std::string title;   // "Smallest"

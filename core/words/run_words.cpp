@@ -46,11 +46,12 @@ std::string captionOf(const Run& run) {
                      run.packscopeVersion, daysMeasured(run));
 }
 
-std::string sampleNotice(const std::vector<DatasetPtr>& datasets) {
+std::string dataNotice(const std::vector<DatasetPtr>& datasets) {
   std::vector<std::string> sentences;
   for (const DatasetPtr& dataset : datasets) {
     if (dataset->isSample())
       sentences.push_back(fmt::format("{} is measured on {}.", dataset->title, dataset->sampleText()));
+    if (!dataset->notRecorded.empty()) sentences.emplace_back(trimmed(gapsOf(*dataset)));
   }
   return firstFew(sentences, " ");
 }
@@ -65,7 +66,7 @@ std::string disclosureOn(const Run& run) {
 }
 
 std::string noticeOn(const Run& run) {
-  return std::string(trimmed(sampleNotice(run.datasets()) + ' ' + disclosureOn(run)));
+  return std::string(trimmed(dataNotice(run.datasets()) + ' ' + disclosureOn(run)));
 }
 
 std::string about(const Dataset& dataset, bool isEarly) {
@@ -129,6 +130,8 @@ std::vector<std::string> warningsOn(const Comparison& comparison) {
   for (const auto& [old, now] : comparison.changedDatasets)
     warnings.push_back(fmt::format("the {} of {} differ, so the runs measured different bytes",
                                    old->hash && now->hash ? "hashes" : "sizes", old->name));
+  for (const DatasetPtr& dataset : comparison.tracesWithGaps)
+    warnings.push_back(fmt::format("in {}, these were {}", dataset->name, noteOnGaps(*dataset)));
   if (comparison.rowsWithOtherBase)
     warnings.push_back(counted(comparison.rowsWithOtherBase, "row of prev+ has", "rows of prev+ have") +
                        " another base, and so no match");

@@ -12,8 +12,8 @@ std::string daysMeasured(const Run& run);
 // What a reader needs to trust a figure: the data, the CPU and the libraries' versions.
 std::string captionOf(const Run& run);
 
-// Names the datasets that are samples, or is empty.
-std::string sampleNotice(const std::vector<DatasetPtr>& datasets);
+// Names the datasets that are samples and says what traces lack, or is empty.
+std::string dataNotice(const std::vector<DatasetPtr>& datasets);
 // Where `tensor` is measured on the data that it was made for, a sentence that says so.
 std::string disclosureOn(const Run& run);
 // Both of those.

@@ -138,13 +138,14 @@ std::string describe(const Route& route) {
 std::string verdictOn(const Study& study) {
   const auto takes = [](const Lane& lane) { return "takes " + formatDuration(lane.seconds.median); };
   return bestInWords(study) + projectionOf(study, study.best()) + lossOf(study, study.best(), takes) +
-         turnaroundOf(study) + extrapolationOf(study);
+         turnaroundOf(study) + extrapolationOf(study) + gapsOf(*study.dataset);
 }
 
 std::string noteOn(const Study& study, const Lane& lane) {
   std::string note = "simulated";
   if (lane.isLossy()) note += "; " + boundPhrase(lane.row->bound);
   if (study.dataset->isSample()) note += "; on " + study.dataset->sampleText();
+  if (!study.dataset->notRecorded.empty()) note += "; " + noteOnGaps(*study.dataset);
   if (lane.row && lane.row->status != Status::Ok) note += "; the codec's speeds are provisional";
   if (const std::string threads = threadsNoteOn(lane, study.route.threads); !threads.empty())
     note += "; " + threads;
@@ -198,6 +199,7 @@ std::string verdictOn(const HaloStudy& study, int side, int gpus) {
 std::string noteOn(const wire::Trial& trial, const Dataset& dataset) {
   std::vector<std::string> notes;
   if (dataset.isSample()) notes.push_back("on " + dataset.sampleText());
+  if (!dataset.notRecorded.empty()) notes.push_back(noteOnGaps(dataset));
   if (trial.isDisturbed) notes.emplace_back("disturbed");
   return fmt::format("{}", fmt::join(notes, "; "));
 }
@@ -216,9 +218,10 @@ std::string verdictOn(const wire::LinkCheck& check) {
   for (const wire::Trial& trial : check.trials()) errors.push_back(std::abs(trial.errorPercent()));
   std::string text = fmt::format(
       "Over {} transfers {}, the prediction was off by {:.1f}% in the median and {:.1f}% at worst.",
-      errors.size(), check.isLoopback() ? "on paced loopback" : "to " + check.request.client.to.text(),
-      estimate(errors).median, std::ranges::max(errors));
+      errors.size(), check.isLoopback() ? "on paced loopback" : "to the server", estimate(errors).median,
+      std::ranges::max(errors));
   if (const std::string warning = warningOn(check.trials()); !warning.empty()) text += ' ' + warning;
+  text += gapsOf(*check.request.dataset);
   const std::vector<wire::Trial>& fastest = check.rates[0].trials;
   if (fastest.size() == 1) return text;
   const wire::Trial& best =

@@ -3,12 +3,35 @@
 #include <mutex>
 
 #include "core/base/error.h"
+#include "core/base/hash.h"
 #include "core/codecs/codec_json.h"
 #include "core/os/host.h"
 #include "core/worker/protocol.h"
 #include "core/worker/yardstick.h"
 
 namespace packscope {
+namespace {
+
+bool isInstalledModule(const std::filesystem::path& path) {
+  return path.parent_path() == libraryFolder() / "codecs";
+}
+
+uint64_t hashOfFiles(const std::vector<std::string>& paths) {
+  std::string hashes;
+  std::vector<uint8_t> piece;
+  for (const std::string& path : paths) {
+    const InputFile file(path);
+    uint64_t offset = 0;
+    hashes += hashText(xxh3OfPieces([&]() -> std::span<const uint8_t> {
+      piece.resize(std::min<uint64_t>(file.size() - offset, 256 * KiB));
+      file.read(std::exchange(offset, offset + piece.size()), piece);
+      return piece;
+    }));
+  }
+  return xxh3(hashes);
+}
+
+}  // namespace
 
 Json Worker::ask(const Json& request, const Descriptor* file, const JobLimits& limits,
                  const std::stop_token& stop) {
@@ -20,7 +43,7 @@ Json Worker::ask(const Json& request, const Descriptor* file, const JobLimits& l
   } catch (const Error& failure) {
     throw Lost(Status::Failed, failure.what());
   }
-  process_->channel().send(protocol::encode(request), file);
+  process_->channel().startSending(protocol::encode(request), file);
   return await(limits, stop);
 }
 
@@ -39,7 +62,12 @@ Json Worker::await(const JobLimits& limits, const std::stop_token& stop) {
                 fmt::format("{} of {}", pastMemoryLimit, formatBytes(static_cast<double>(memoryBytes))));
       case Channel::Event::Frame: break;
     }
-    Json answer = protocol::decode(received.frame);
+    Json answer;
+    try {
+      answer = protocol::decode(received.frame);
+    } catch (const Json::exception&) {
+      abandon(Status::Failed, "the codec wrote into its worker's connection to Packscope");
+    }
     if (answer.contains("unsupported")) throw Lost(Status::Unsupported, answer["error"]);
     // A codec that failed may have damaged the process for the next one.
     if (answer.contains("error")) abandon(Status::Failed, answer["error"]);
@@ -60,10 +88,8 @@ Json Worker::call(const Json& request, const Descriptor* file, const std::stop_t
 // A process has one library of each name. Another build, or a module from elsewhere, may bring its own zstd,
 // which would then be measured in place of the system's, so it shares a process with no other.
 void Worker::turnTo(const std::filesystem::path& module, const std::vector<std::string>& libraries) {
-  const auto isShared = [](const std::filesystem::path& path) {
-    return path.parent_path() == libraryFolder() / "codecs";
-  };
-  if (libraries != libraries_ || (module != module_ && !(isShared(module) && isShared(module_))))
+  if (libraries != libraries_ ||
+      (module != module_ && !(isInstalledModule(module) && isInstalledModule(module_))))
     process_.reset();
   module_ = module;
   libraries_ = libraries;
@@ -84,6 +110,14 @@ CodecInfo Worker::describe(const std::filesystem::path& module, const std::vecto
   CodecInfo codec = codecFromJson(askAbout("describe", module, libraries));
   codec.module = module;
   codec.libraries = libraries;
+  std::vector<std::string> files = libraries;
+  // What the system's libraries need in turn is large, and seldom compresses.
+  for (const NeededLibrary& needed : libraries.empty() ? librariesOf(module) : std::vector<NeededLibrary>()) {
+    // One that is preloaded may lie under another name.
+    if ((needed.isDirect || !isInstalledModule(module)) && stampOf(needed.file)) files.push_back(needed.file);
+  }
+  files.push_back(module);
+  codec.buildHash = hashOfFiles(files);
   return codec;
 }
 

@@ -43,21 +43,28 @@ TEST_F(Cli, CompareNamesWhatIsAbsentAndWatchesWhatItIsTold) {
   hungry.spec.codec = std::make_shared<const CodecInfo>(newer);
   save("hungry.json", {hungry});
   save("slow.json", {row("lz4", 2), row("zstd", 1)});
-  Row surveyed = row("lz4", 9);
-  surveyed.samples = {};
-  surveyed.status = Status::Provisional;
-  save("surveyed.json", {surveyed});
+  for (const auto& [name, seconds] : {std::pair{"surveyed.json", 2}, {"crawling.json", 9}}) {
+    Row surveyed = row("lz4", seconds);
+    surveyed.samples = {};
+    surveyed.status = Status::Provisional;
+    save(name, {surveyed});
+  }
+  save("broken.json", {row("lz4", 1), row("zstd", 1), {{data, specs("xz")[0]}, Status::Failed, "crashed"}});
   save("copy.json", {row("memcpy", 1)});
 
   const Finished compared = run("compare old.json hungry.json --csv -");
   EXPECT_EQ(parseCsv(compared.output).at(3).at("verdict"), "absent");
   EXPECT_THAT(compared.errors, AllOf(HasSubstr("2 rows are absent"), HasSubstr("to 99")));
-  for (const auto& [rest, status] : {std::pair{"hungry.json --fail-over 5%", 0},
-                                     {"hungry.json --fail-on memory", 1},
+  for (const auto& [rest, status] : {std::pair{"hungry.json --fail-over 5%", 1},
+                                     {"hungry.json --fail-on ratio", 1},
+                                     {"hungry.json --fail-over 5% --allow-absent", 0},
+                                     {"hungry.json --fail-on memory --allow-absent", 1},
+                                     {"broken.json --fail-over 5%", 1},
                                      {"hungry.json --fail-on absent", 1},
                                      {"slow.json --fail-on ratio,absent", 0},
                                      {"slow.json --fail-on compress", 1},
-                                     {"surveyed.json --fail-over 5%", 0},
+                                     {"surveyed.json --fail-over 5% --allow-absent", 0},
+                                     {"crawling.json --fail-over 5% --allow-absent", 1},
                                      {"copy.json --fail-over 5%", 1},
                                      {"slow.json --fail-on speed", 2}}) {
     EXPECT_EQ(run(std::string("compare old.json ") + rest).status, status) << rest;

@@ -1,6 +1,7 @@
 #include <csignal>
 #include <future>
 
+#include "core/base/text.h"
 #include "core/runs/run_source.h"
 #include "tests/support/sweep_test.h"
 
@@ -73,12 +74,86 @@ TEST_F(Cli, ResumeKeepsTheRowsOfTheSameBytes) {
   EXPECT_THAT(measuredIn(file), AllOf(testing::SizeIs(4), testing::IsSupersetOf(first)));
 
   scratch.write("text", noise(50'000));
-  EXPECT_THAT(run(bench + "lz4").errors, HasSubstr("for other bytes"));
-  EXPECT_EQ(measuredIn(file).size(), 2);
+  EXPECT_THAT(run(bench + "lz4").errors, HasSubstr("for other bytes, and are kept as 'text (earlier)'"));
+  EXPECT_EQ(measuredIn(file).size(), 6);
 
   scratch.write("run.json", "{");
   EXPECT_THAT(run(bench + "lz4").errors, HasSubstr("cannot resume from run.json"));
   EXPECT_EQ(contentOf(file), "{");
+}
+
+TEST_F(Cli, ResumeKeepsTheRowsOfEachWayToReadAnInputAndFindsThemAgain) {
+  scratch.write("data/a", prose(40'000));
+  scratch.write("data/b", noise(40'000));
+  scratch.write("old/a", noise(40'000));
+  const std::string bench = "bench data -c lz4 --time 0 --json run.json --resume --csv - ";
+  const std::vector<std::string> ways{"",
+                                      "--select a",
+                                      "--select b",
+                                      "--sample 8KiB",
+                                      "--sample 16KiB",
+                                      "--type float32",
+                                      "--type int32",
+                                      "--base old"};
+  const auto surveys = [&] {
+    std::multiset<double> times;
+    for (const auto& [id, seconds] : measuredIn(scratch.path("run.json"))) times.insert(seconds);
+    return times;
+  };
+  std::vector<std::string> tables;
+  size_t rows = 0;
+  for (const std::string& way : ways) {
+    rows += parseCsv(tables.emplace_back(run(bench + way).output)).size();
+    EXPECT_EQ(surveys().size(), rows) << way;
+  }
+  const std::multiset<double> all = surveys();
+  for (size_t i = 0; i < ways.size(); ++i) {
+    EXPECT_EQ(run(bench + ways[i]).output, tables[i]);
+    EXPECT_EQ(surveys(), all) << ways[i];
+  }
+  EXPECT_THAT(run("merge run.json --csv -").output, HasSubstr("data (earlier, --select a)"));
+}
+
+TEST_F(Cli, ResumeKnowsACodecByItsBytes) {
+  writeOtherZstd(scratch);
+  std::filesystem::copy(buildFolder() / "tests/modules/runs.so", scratch.path());
+  const std::string bench =
+      "bench text --plugin runs.so --library new=other --time 0 --json run.json --resume -c ";
+  const auto measuredAgainBy = [&](const std::string& codecs) {
+    const std::map<std::string, double> before = measuredIn(scratch.path("run.json"));
+    EXPECT_EQ(run(bench + codecs).status, 0);
+    std::vector<std::string> again;
+    for (const auto& [id, seconds] : measuredIn(scratch.path("run.json"))) {
+      if (before.at(id) != seconds) again.push_back(split(id, '\n')[1]);
+    }
+    return again;
+  };
+  run(bench + "runs,runs:shortest=5,zstd@new,lz4");
+  EXPECT_THAT(measuredAgainBy("runs,zstd@new,lz4"), ElementsAre());
+  runCommand("echo >>runs.so", scratch);
+  EXPECT_THAT(measuredAgainBy("runs,zstd@new,lz4"), ElementsAre("runs"));
+  // The file now has rows of both builds.
+  EXPECT_THAT(measuredAgainBy("runs,runs:shortest=5,zstd@new"), ElementsAre("runs:shortest=5"));
+  runCommand("echo >>$(ls other/lib/*)", scratch);
+  EXPECT_THAT(measuredAgainBy("runs,zstd@new,lz4"), ElementsAre("zstd@new"));
+}
+
+TEST_F(Cli, ASecondWriterOfARunIsRefused) {
+  const HeldCodec held;
+  auto first = std::async(std::launch::async, [&] {
+    return run("bench text --time 0 --json run.json --resume " + waitingSweep("lz4"));
+  });
+  EXPECT_TRUE(eventually([&] { return measuredIn(scratch.path("run.json")).size() == 2; }));
+  runCommand("ln -s run.json link.json; cp run.json copy.json", scratch);
+  for (const char* call : {"bench text -c xz --time 0 --resume --json link.json",
+                           "bench text --time 0 --json run.json", "merge copy.json --json run.json"}) {
+    const Finished second = run(call);
+    EXPECT_EQ(second.status, 1);
+    EXPECT_THAT(second.errors, HasSubstr("another Packscope is measuring"));
+  }
+  held.release();
+  EXPECT_EQ(first.get().status, 0);
+  EXPECT_EQ(runCommand("ls -A | grep lock", scratch).output, "");
 }
 
 TEST_F(Cli, SharingOutASweepRefusesWhatCannotWork) {

@@ -68,6 +68,24 @@ TEST_F(OnSlurm, GivesTheRowsOfOneRunAndThenMeasuresOnlyWhatIsMissing) {
   EXPECT_THAT(measuredIn(scratch.path(output)), testing::IsSupersetOf(measured));
 }
 
+TEST_F(OnSlurm, MeasuresARebuiltPluginAgainAndKeepsTheFilesOtherRows) {
+  std::filesystem::copy(buildFolder() / "tests/modules/runs.so", scratch.path());
+  const std::string bench = "bench text --plugin runs.so --time 0 --json run.json --resume ";
+  run(bench + "-c lz4 --sample 8KiB");
+  const std::map<std::string, double> ofSample = measuredIn(file);
+  run(bench + "-c xz");
+  EXPECT_EQ(run(bench + "-c runs --slurm 1").status, 0);
+  std::map<std::string, double> before = measuredIn(file);
+  EXPECT_EQ(before.size(), ofSample.size() + 3);
+
+  runCommand("echo >>runs.so", scratch);
+  EXPECT_EQ(run(bench + "-c runs --slurm 1").status, 0);
+  EXPECT_EQ(cluster.submissions().size(), 2);
+  std::erase_if(before,
+                [now = measuredIn(file)](const auto& row) { return now.at(row.first) == row.second; });
+  EXPECT_THAT(before, ElementsAre(testing::Key(HasSubstr("\nruns\n"))));
+}
+
 TEST_F(OnSlurm, AKilledShardIsNamedAndMeasuredAgain) {
   const HeldCodec held;
   std::future<Finished> running = start();
@@ -132,6 +150,33 @@ TEST_F(OnSlurm, NamesTheCauseOfAFailure) {
   std::filesystem::copy(scratch.path("text"), cluster.hiddenFolder());
   EXPECT_THAT(run(bench + cluster.hiddenFolder() + "/text --json 'a\\b.json'").errors,
               AllOf(HasSubstr(".log ends"), HasSubstr("hidden/text")));
+}
+
+// Several clusters need Slurm's database, so scripts stand in for it. The array lands on beta, and alpha has
+// another job of the same number.
+TEST_F(Cli, SlurmsProgramsAreToldTheClusterThatHasTheArray) {
+  scratch.write("bin/sbatch", R"(#!/bin/sh
+for script; do :; done
+echo "$script" >queued; echo sbatch >>calls
+[ -e answer-is-lost ] && exit 1
+echo '7;beta')");
+  scratch.write("bin/squeue", R"sh(#!/bin/sh
+case "$*" in *alpha*) echo 'CLUSTER: alpha'; echo '7|RUNNING|None|other.sh';; esac
+case "$*" in *beta*) echo 'CLUSTER: beta'; [ -e queued ] && echo "7|RUNNING|None|$(cat queued)";; esac
+true)sh");
+  scratch.write("bin/scancel", "#!/bin/sh\necho scancel \"$@\" >>calls; rm queued");
+  const std::string start = R"(chmod +x bin/*; PATH=$PWD/bin:$PATH; rm -rf calls *.shards
+until_it() { signal=$1 words=$2; shift 2; : >errors
+  packscope-cli bench text -c lz4 --slurm 1 "$@" >/dev/null 2>errors &
+  while kill -0 $! && ! grep -q "$words" errors; do sleep 0.02; done; kill -$signal $!; wait; }
+)";
+  for (const char* first :
+       {"until_it KILL Submitted --sbatch=--cluster=beta", "until_it KILL Submitted --sbatch='-M alpha,beta'",
+        "touch answer-is-lost; until_it KILL never --sbatch='--cluster alpha,beta'"}) {
+    EXPECT_EQ(runCommand(start + first + "; until_it TERM 'waiting for it'; cat calls", scratch).output,
+              "sbatch\nscancel --clusters=beta 7\n")
+        << first;
+  }
 }
 
 TEST(Sbatch, GetsWordsAsAShellWouldSplitThem) {

@@ -35,7 +35,7 @@ TEST_F(Cli, ACheckpointIsCodedAgainstItsBaseTensorByTensor) {
   }
   for (const char* base : {"old", "new"})
     run(fmt::format("bench new.safetensors --base {0}.safetensors -c lz4 --time 0 --json {0}.json", base));
-  const Finished compared = run("compare new.json old.json --fail-over 5% --fail-on ratio");
+  const Finished compared = run("compare new.json old.json --fail-over 5% --fail-on ratio --allow-absent");
   EXPECT_EQ(compared.status, 0);
   EXPECT_THAT(compared.output + compared.errors, HasSubstr("another base"));
   EXPECT_THAT(run("bench new.safetensors --base text").errors, HasSubstr("no item with the name"));

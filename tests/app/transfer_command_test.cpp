@@ -42,6 +42,28 @@ TEST_F(Cli, UsersKeepLinksOfTheirOwn) {
   EXPECT_EQ(parseCsv(run("links --remove lab --csv -").output).size(), 15);
 }
 
+TEST_F(Cli, LinksThatAreChangedAtOnceAreAllChanged) {
+  const Finished finished = runCommand(R"(add() { packscope-cli links --add $1 --bandwidth 1Gb/s >/dev/null; }
+for i in 1 2 3 4; do add old$i; done
+for i in $(seq 16); do add new$i & done
+for i in 1 2 3 4; do packscope-cli links --remove old$i >/dev/null & done
+wait; grep -c '"new' .config/packscope/links.json; grep -c '"old' .config/packscope/links.json; ls -A .config/packscope)",
+                                       scratch);
+  EXPECT_EQ(finished.output, "16\n0\nlinks.json\n") << finished.errors;
+}
+
+TEST_F(Cli, EveryVerdictOnATraceSaysWhatWasNotRecorded) {
+  scratch.writeTrace("t", "end_us,call,bytes\n1,h2d,50000\n", prose(50'000),
+                     R"({"format": 1, "not_recorded": {"copies in a graph": 1200, "nothing": 0}})");
+  for (const char* call :
+       {"bench t -c lz4 --time 0 --json t.json", "bench t text -c lz4 --time 0 --csv -",
+        "merge t.json --csv -", "compare t.json t.json 2>&1", "transfer t -c lz4 --link 1gbe --time 0",
+        "transfer t -c lz4 --link 1gbe --time 0 --csv -", "recommend t -c lz4 --link 1gbe --time 1s",
+        "recommend t -c lz4 --for storage --time 1s --csv -"})
+    EXPECT_THAT(run(call).output, AllOf(HasSubstr("copies in a graph (1,200)"), Not(HasSubstr("nothing ("))))
+        << call;
+}
+
 TEST_F(Cli, LinksFormat1OpensWholeAndADamagedFileIsLeftAlone) {
   scratch.write(".config/packscope/links.json",
                 contentOf(sourceFolder() / "tests/samples/links-format-1.json"));

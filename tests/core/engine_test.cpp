@@ -1,9 +1,11 @@
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <thread>
 
 #include "core/analysis/result.h"
+#include "core/os/channel.h"
 #include "core/words/result_words.h"
 #include "tests/support/core_test.h"
 
@@ -33,6 +35,31 @@ TEST(Engine, EachFaultCostsOneRow) {
   EXPECT_THAT(rows[5].problem, HasSubstr("status 3"));
   EXPECT_EQ(rows[6].problem, "not today");
   EXPECT_TRUE(workersOf(getpid()).empty());
+}
+
+TEST(Engine, AWorkerThatStallsInsideAFrameOrSendsNonsenseCostsOneRow) {
+  const std::vector<Row> rows =
+      measure(planRows({datasetOf(prose(5000))}, specs("faulty:fault=stall..babble"), 0),
+              {.refineBudget = Seconds(0), .timeout = Seconds(2)});
+  EXPECT_THAT(statusesOf(rows), ElementsAre(Status::Timeout, Status::Failed));
+}
+
+TEST(Channels, TimeOutInsideAFrameInEitherDirectionAndThenGoOn) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
+  Channel sender{Descriptor(ends[0])};
+  Channel receiver{Descriptor(ends[1])};
+  const std::string bytes = noise(4'000'000);
+  const std::vector<uint8_t> frame(bytes.begin(), bytes.end());
+  sender.startSending(frame, nullptr);
+  Channel::Received received{Channel::Event::TimedOut};
+  int turns = 0;
+  for (; received.event == Channel::Event::TimedOut; ++turns) {
+    ASSERT_EQ(sender.receive(Seconds(0.001)).event, Channel::Event::TimedOut);
+    received = receiver.receive(Seconds(0.001));
+  }
+  EXPECT_GT(turns, 1);
+  EXPECT_TRUE(received.frame == frame);
 }
 
 TEST(Engine, ADecoderThatWritesNothingFailsEvenOnZeros) {

@@ -186,4 +186,18 @@ TEST_F(Merging, ResumingMeasuresOnlyWhatIsMissing) {
   older.version = "0.1";
   earlier.rows[0].spec.codec = std::make_shared<const CodecInfo>(older);
   EXPECT_THAT(missing(), ElementsAre("lz4", "xz", "snappy"));
+  earlier.rows[1].recordPair({.timing = {1, 1}}, earlier.rows[0].spec, {.timing = {2, 2}});
+  EXPECT_THAT(missing(), ElementsAre("lz4", "zstd:3", "xz", "snappy"));
+}
+
+TEST_F(Merging, RowsThatTellNoBuildAreTrustedOnlyOfInstalledCodecs) {
+  SavedRun released{{rowOf("lz4"), rowOf("runs")}};
+  for (Row& row : released.rows) {
+    CodecInfo codec = *row.spec.codec;
+    codec.buildHash = 0;
+    row.spec.codec = std::make_shared<const CodecInfo>(codec);
+  }
+  const Plan plan(planRows({datasetOf("abcdef")}, specs("lz4,runs"), 0));
+  EXPECT_THAT(distinct(ResumedRun(plan, {}, reopened(released)).toMeasure(), &RowKey::name),
+              ElementsAre("runs"));
 }

@@ -24,7 +24,9 @@ enum Fault {
   FailsLater,
   Overshoots,
   LosesNan,
-  Waits
+  Waits,
+  Stalls,
+  Babbles
 };
 
 class Faulty {
@@ -42,6 +44,9 @@ class Faulty {
     while (fault_ == Waits && std::filesystem::exists(std::filesystem::temp_directory_path() / "wait-now"))
       usleep(10'000);
     if (fault_ == Closes) close(3);
+    // Half of a frame's length, or a frame of one byte that means nothing.
+    if (fault_ == Stalls && write(3, "\1\0\0\0", 4) > 0) sleep(3600);
+    if (fault_ == Babbles && write(3, "\1\0\0\0\0\0\0\0\xFF", 9) > 0) sleep(3600);
     if (fault_ == FailsLater && std::filesystem::exists(std::filesystem::temp_directory_path() / "fail-now"))
       raise(SIGABRT);
     std::memcpy(block.output, block.input, block.input_size);
@@ -79,9 +84,9 @@ const packscope_codec* packscope_codec_entry() {
       .family = "Tests",
       .marker = 0,
       .roughSpeed = {100000},
-      .parameters = {{"fault", "What goes wrong", None, Waits, None,
+      .parameters = {{"fault", "What goes wrong", None, Babbles, None,
                       "none|crash|hang|wrong|nothing|refuse|exit|hungry|insatiable|cheat|overrun|close|later|"
-                      "overshoot|nan|wait"}},
+                      "overshoot|nan|wait|stall|babble"}},
       .maxInput = 4'000'000,
       .flags = PACKSCOPE_TAKES_ERROR_BOUND,
   });

@@ -56,6 +56,24 @@ class ExportTest : public QObject {
     QCOMPARE(toCsv(driver.window.currentPage()->table()()), csv);
   }
 
+  void viewsAndReportsOfATraceSayWhatWasNotRecorded() {
+    WindowDriver driver({scratch_.writeTrace("gaps", "end_us,call,bytes\n1,h2d,30000\n", prose(30'000),
+                                             R"({"format": 1, "not_recorded": {"copies in a graph": 12}})")});
+    driver.choose("Preset", "Quick");
+    for (const char* tab : {"Explore", "Data", "Transfer"}) {
+      driver.openTab(tab);
+      driver.settle();
+      QVERIFY2(driver.window.currentPage()->figure(Theme::light()).notice.contains("copies in a graph (12)"),
+               tab);
+    }
+    driver.trigger("Save the run");
+    save(driver, "gaps.json");
+    QCOMPARE(runCommand("packscope plot gaps.json -o gaps.html && grep -q 'copies in a graph (12)' gaps.html",
+                        scratch_)
+                 .status,
+             0);
+  }
+
   void anExportNeverReplacesAnInput() {
     const std::string data = scratch_.write("data.csv", prose(9000));
     WindowDriver driver({data});

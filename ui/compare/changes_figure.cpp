@@ -117,7 +117,7 @@ Figure changesFigure(const RunChanges& changes, const std::vector<Metric>& speed
   }
   figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme);
   for (Plot& plot : figure.plots) plot.legend = keyToMarks(plot, theme);
-  figure.notice = qt(sampleNotice(datasetsOf(results)));
+  figure.notice = qt(dataNotice(datasetsOf(results)));
   if (positions.size() == 1) {
     figure.title.prepend(figure.plots[0].title + ": ");
     for (Plot& plot : figure.plots) plot.title.clear();

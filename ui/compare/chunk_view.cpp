@@ -82,7 +82,7 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
            return share ? muted(QString::number(*share * 100, 'f', 0) + '%', share) : GridCell();
          }});
   }
-  columns.push_back({{"Note", 50, false}, [muted](Of line) { return muted(qt(noteOn(line.result))); }});
+  columns.push_back({{"Note", 50, false}, [muted](Of line) { return muted(qt(briefNoteOn(line.result))); }});
   return gridOf<Line>(
       lines, columns, [](Of line) { return qt(line.result.id()); },
       [](Of line) { return resultTooltip(line.result); });

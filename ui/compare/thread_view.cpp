@@ -110,7 +110,7 @@ Grid ThreadView::grid() const {
   }
   columns.push_back({{"Memory", 78}, [](Of line) { return valueCell(line.result, Metric::Memory); }});
   columns.push_back({{"Note", 50, false}, [](Of line) {
-                       return GridCell{.text = qt(noteOn(line.result)), .color = currentTheme().muted};
+                       return GridCell{.text = qt(briefNoteOn(line.result)), .color = currentTheme().muted};
                      }});
   return gridOf<Line>(
       lines, columns, [](Of line) { return qt(line.result.id()); },

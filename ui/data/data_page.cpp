@@ -163,7 +163,7 @@ void DataPage::refresh() {
 
 void DataPage::present(std::shared_ptr<const DataStudy> study) {
   Figure figure = study ? study->figure(currentTheme()) : emptyFigure(workbench().whyEmpty());
-  if (study) figure.notice = qt(sampleNotice({study->dataset}));
+  if (study) figure.notice = qt(dataNotice({study->dataset}));
   chart_->setFigure(std::move(figure));
   verdict_->setText(!study           ? "There is no data to look at yet."
                     : study->profile ? qt(about(*study->dataset) + verdictOn(*study->profile))
@@ -177,7 +177,7 @@ void DataPage::present(std::shared_ptr<const DataStudy> study) {
 
 void DataPage::present(std::shared_ptr<const ItemStudy> study) {
   Figure figure = study->figure(currentTheme());
-  figure.notice = qt(sampleNotice({study->dataset}));
+  figure.notice = qt(dataNotice({study->dataset}));
   if (study->dataset->isRemote()) figure.notice = (figure.notice + ' ' + study->whyNoSlice).trimmed();
   chart_->setFigure(std::move(figure));
   verdict_->setText(

@@ -5,6 +5,7 @@
 #include <QPainter>
 
 #include "core/base/error.h"
+#include "core/words/result_words.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -87,11 +88,12 @@ std::vector<Work> datasetWorks(const DatasetPtr& dataset) {
     return {{title,
              title + qt(": " + (dataset->isSample() ? dataset->sampleText() : dataset->sizeText()) + '.'),
              dataset->source, dataset}};
-  return {
-      {title, title + qt(", recorded on a real GPU: " + dataset->sizeText() + '.'), dataset->source, dataset},
-      {title + ", in bulk",
-       title + qt(": its " + formatBytes(static_cast<double>(dataset->measuredBytes)) + " as one upload."),
-       dataset->source, dataset, Treatment::Bulk}};
+  return {{title, title + qt(", recorded on a real GPU: " + dataset->sizeText() + '.' + gapsOf(*dataset)),
+           dataset->source, dataset},
+          {title + ", in bulk",
+           title + qt(": its " + formatBytes(static_cast<double>(dataset->measuredBytes)) +
+                      " as one upload." + gapsOf(*dataset)),
+           dataset->source, dataset, Treatment::Bulk}};
 }
 
 QImage logoOf(const Booth& booth) {

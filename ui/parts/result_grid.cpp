@@ -88,7 +88,7 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
       {{"Status", 96, false}, statusCell},
       {{"Note", 50, false},
        [](const Result& result) {
-         return GridCell{.text = qt(noteOn(result)), .color = currentTheme().muted};
+         return GridCell{.text = qt(briefNoteOn(result)), .color = currentTheme().muted};
        }},
   };
   // Only another build's rows have these, so the others keep their intervals.

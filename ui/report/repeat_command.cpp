@@ -16,8 +16,8 @@ std::string asFile(const std::string& name) {
 std::string inputOf(const Dataset& dataset) {
   const std::string item =
       dataset.asked.isEachAlone && !dataset.items.empty() ? '/' + dataset.items[0].name : "";
-  return asFile(dataset.name.ends_with(item) ? dataset.name.substr(0, dataset.name.size() - item.size())
-                                             : dataset.name);
+  const std::string& name = dataset.inputName();
+  return asFile(name.ends_with(item) ? name.substr(0, name.size() - item.size()) : name);
 }
 
 // For a run that does not tell.
@@ -35,9 +35,6 @@ QString optionsFor(const std::vector<RowKey>& keys, const std::string& baseline,
   const Dataset& dataset = *keys[0].dataset;
   const Dataset::Asked& asked = dataset.asked;
   CommandLine command("");
-  // A merged run's sites are kinds of CPU, and no hosts.
-  if (dataset.site && !dataset.site->name.starts_with(dataset.site->machine.cpu))
-    command.add("--on", dataset.site->name);
   command.addIf(asked.opensAll, "--contents").addIf(asked.isEachAlone, "--each");
   for (const std::string& pattern : asked.patterns) command.add("--select", pattern);
   if (!asked.type.empty()) command.add("--type", asked.type);

@@ -10,14 +10,13 @@ namespace packscope {
 namespace {
 
 // Binds a saved spec to the codec in `catalog`, if that still means the same.
-bool takeUpSpec(Spec& spec, const Catalog& catalog) try {
-  const std::vector<Spec> now = parseSpecs(spec.text, catalog);
-  // A plug-in or a local library is often built again under the same version.
+bool takeUpSpec(Row& row, const Catalog& catalog) try {
+  const std::vector<Spec> now = parseSpecs(row.spec.text, catalog);
+  // A plug-in or a local library may have been built again while the window was open.
   if (now.size() != 1 || now[0].codec->isPlugin || now[0].codec->isOtherBuild() ||
-      now[0].codec->version != spec.codec->version || now[0].level != spec.level ||
-      now[0].values != spec.values)
+      !isStillSameCodec(row, now[0]))
     return false;
-  spec = now[0];
+  row.spec = now[0];
   return true;
 } catch (const UsageError&) {
   return false;
@@ -44,13 +43,13 @@ void addRowsOfLoadingDatasets(Run& run, const Run& earlier, const Workbench& wor
   for (Row row : earlier.rows) {
     // Another machine's libraries are not known until it answers.
     if (loading.contains(fullNameOf(*row.dataset)) &&
-        (row.dataset->site || takeUpSpec(row.spec, workbench.codecs.catalog())))
+        (row.dataset->site || takeUpSpec(row, workbench.codecs.catalog())))
       run.rows.push_back(std::move(row));
   }
 }
 
 bool isFromHere(const Run& run) {
-  return run.machine.cpu == thisMachine().cpu && run.packscopeVersion == PACKSCOPE_VERSION;
+  return run.machine.hasCpuOf(thisMachine()) && run.packscopeVersion == PACKSCOPE_VERSION;
 }
 
 std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr>& datasets,
@@ -65,7 +64,7 @@ std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr
       const bool isSameMachine = old.dataset->siteName() == row.dataset->siteName() &&
                                  old.dataset->machine().hasCpuOf(row.dataset->machine());
       if (isSameMachine && old.dataset->hasSameMessages(*row.dataset) &&
-          takeUpSpec(row.spec, codecs.catalogFor(*row.dataset)))
+          takeUpSpec(row, codecs.catalogFor(*row.dataset)))
         rows.push_back(std::move(row));
     }
   }

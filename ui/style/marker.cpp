@@ -61,7 +61,7 @@ Marker markerOf(const CodecInfo& codec, const Theme& theme) {
   // Markers up to here belong to the codecs that come with Packscope.
   constexpr unsigned reserved = 66;
   constexpr unsigned distinct = 110;
-  const uint64_t hash = xxh3({reinterpret_cast<const uint8_t*>(codec.name.data()), codec.name.size()});
+  const uint64_t hash = xxh3(codec.name);
   const unsigned index = codec.marker ? codec.marker - 1 : reserved + hash % (distinct - reserved);
   // Another build keeps the codec's colour.
   const uint64_t shape = index + (codec.isOtherBuild() ? 1 + hash % (shapes().size() - 1) : 0);

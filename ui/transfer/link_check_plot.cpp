@@ -1,5 +1,6 @@
 #include "ui/transfer/link_check_plot.h"
 
+#include "core/words/result_words.h"
 #include "ui/support/text.h"
 #include "ui/transfer/bandwidth_plot.h"
 
@@ -20,7 +21,8 @@ Figure CheckedLink::figure(const Theme& theme) const {
   Figure figure{
       .theme = theme,
       .title = qt(check.request.dataset->title) + " on a real link",
-      .notice = "Lines are predicted, points measured. Neither has bus, kernel or application time.",
+      .notice = "Lines are predicted, points measured. Neither has bus, kernel or application time." +
+                qt(gapsOf(*check.request.dataset)),
       .details = [](const QString& id) { return id; }};
   for (size_t i = 0; i < curves.size(); ++i) {
     const Lane lane{check.rates[0].trials[i].row};
