@@ -72,8 +72,7 @@ std::string whyNoLogin(const Host& host, const PipedProcess::Ending& ending) {
   if (ending.status != sshFailed) {
     return fmt::format(
         "the login on {0} ended with status {1} before it ran any command, as when a login script exits or "
-        "the "
-        "account is closed. Check that 'ssh {0} echo ok' prints ok",
+        "the account is closed. Check that 'ssh {0} echo ok' prints ok",
         name, *ending.status);
   }
   if (says("ssh: Could not resolve"))

@@ -48,8 +48,8 @@ std::vector<std::string> PlanIndex::rename(Run& run) const {
   std::set<std::pair<std::string, Cutting>> taken;
   for (const auto& [identity, dataset] : datasets_) taken.insert(identity);
   for (const DatasetPtr& dataset : datasets) taken.emplace(dataset->name, dataset->cutting);
-  std::map<std::pair<std::string, Cutting>, std::string>
-      newNames;  // The same for all of a dataset's machines.
+  // The same for all of a dataset's machines.
+  std::map<std::pair<std::string, Cutting>, std::string> newNames;
   std::map<DatasetPtr, DatasetPtr> renamed;
   std::vector<std::string> notes;
   for (const DatasetPtr& dataset : datasets) {

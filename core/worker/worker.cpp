@@ -1,5 +1,6 @@
 #include "core/worker/worker.h"
 
+#include <map>
 #include <mutex>
 
 #include "core/base/error.h"
@@ -29,6 +30,36 @@ uint64_t hashOfFiles(const std::vector<std::string>& paths) {
     }));
   }
   return xxh3(hashes);
+}
+
+// The files of the user's own codecs, as they were when last described. Each new process loads them afresh,
+// so a build in between would mix two codecs' samples.
+class DescribedFiles {
+ public:
+  using Codec = std::pair<std::filesystem::path, std::vector<std::string>>;  // Its module and its libraries.
+
+  void note(const Codec& codec, const std::vector<std::string>& files) {
+    const std::lock_guard lock(mutex_);
+    stamps_[codec].clear();
+    for (const std::string& file : files) stamps_[codec][file] = stampOf(file);
+  }
+
+  std::optional<std::string> changedFileOf(const Codec& codec) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [file, stamp] : stamps_[codec]) {
+      if (stampOf(file) != stamp) return file;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<Codec, std::map<std::string, std::optional<FileStamp>>> stamps_;
+};
+
+DescribedFiles& describedFiles() {
+  static DescribedFiles files;
+  return files;
 }
 
 }  // namespace
@@ -117,6 +148,7 @@ CodecInfo Worker::describe(const std::filesystem::path& module, const std::vecto
     if ((needed.isDirect || !isInstalledModule(module)) && stampOf(needed.file)) files.push_back(needed.file);
   }
   files.push_back(module);
+  if (!libraries.empty() || !isInstalledModule(module)) describedFiles().note({module, libraries}, files);
   codec.buildHash = hashOfFiles(files);
   return codec;
 }
@@ -131,6 +163,9 @@ std::vector<NeededLibrary> Worker::librariesOf(const std::filesystem::path& modu
 
 Json Worker::askAbout(const char* operation, const Job& job, const Dataset& dataset, const JobLimits& limits,
                       const std::stop_token& stop, Extent extent) {
+  if (const auto file = describedFiles().changedFileOf({job.coder.module, job.coder.libraries}))
+    throw Lost(Status::Failed,
+               *file + " has changed since it was loaded; load it again to measure the new build");
   turnTo(job.coder.module, job.coder.libraries);
   const FilePlace data = dataset.open();
   return ask({{"op", operation},

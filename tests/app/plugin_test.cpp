@@ -32,6 +32,18 @@ TEST_F(Cli, TheExamplePluginBuildsWithOneLineAndIsMeasured) {
   EXPECT_THAT(run("bench text --plugin runs.so --time 0").output, HasSubstr("\nruns "));
 }
 
+TEST_F(Cli, APluginThatIsRebuiltIsNotMeasuredUntilItIsLoadedAgain) {
+  const auto load = [&] { return parseSpecs("runs", installedCodecs({scratch.path("runs.so")})); };
+  const auto rowOf = [](const std::vector<Spec>& loaded) {
+    return measure(planRows({datasetOf(prose(5000))}, loaded, 0), {Seconds(0)}).at(0);
+  };
+  std::filesystem::copy(buildFolder() / "tests/modules/runs.so", scratch.path());
+  const std::vector<Spec> first = load();
+  runCommand("echo >>runs.so", scratch);
+  EXPECT_THAT(rowOf(first).problem, HasSubstr("runs.so has changed since it was loaded"));
+  EXPECT_EQ(rowOf(load()).status, Status::Provisional);
+}
+
 TEST_F(Cli, APluginBuiltForInterface1LoadsUnchanged) {
   const auto rows = [&] {
     return parseCsv(

@@ -12,7 +12,7 @@ namespace {
 // Binds a saved spec to the codec in `catalog`, if that still means the same.
 bool takeUpSpec(Row& row, const Catalog& catalog) try {
   const std::vector<Spec> now = parseSpecs(row.spec.text, catalog);
-  // A plug-in or a local library may have been built again while the window was open.
+  // Loading a plug-in or a build starts its rows afresh.
   if (now.size() != 1 || now[0].codec->isPlugin || now[0].codec->isOtherBuild() ||
       !isStillSameCodec(row, now[0]))
     return false;
