@@ -59,7 +59,8 @@ int main(int argc, char** argv) {
           flag("-1,--fast", "Level 1, the default", setTo(level, 1)),
           flag("-2,--best", "Level 2, which uses type and shape: smaller and slower", setTo(level, 2)),
           {"--error", "BOUND",
-           "Lossy: floats move by at most 0.01, or 0.1% of their finite range; implies -2",
+           "Lossy: floats move by at most 0.01, or 0.1% of their range, or by tensor: 0.1%,*norm*=0; implies "
+           "-2",
            [&](Text text) { settings.bound = ErrorBound::parse(text); }},
           {"--type", "NAME",
            "Unless it is an .npy: int8..int64, uint8..uint64, float16, bfloat16, float32 or float64",

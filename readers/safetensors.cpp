@@ -4,42 +4,10 @@
 
 #include "readers/support/json_header.h"
 #include "readers/support/reader.h"
+#include "readers/support/safetensors_header.h"
 
 namespace packscope {
 namespace {
-
-constexpr uint64_t largestHeader = 100'000'000;
-
-std::string typeOf(const std::string& dtype) {
-  static const std::map<char, char> kinds{{'I', 'i'}, {'U', 'u'}, {'F', 'f'}, {'C', 'c'}};
-  if (dtype == "BOOL") return "bool";
-  if (dtype == "BF16") return "bfloat16";
-  const auto bits = parseNumber<unsigned>(dtype.substr(1));
-  return bits && *bits % 8 == 0 && kinds.contains(dtype[0]) ? typeOfKind(kinds.at(dtype[0]), *bits / 8)
-                                                            : untyped;
-}
-
-ListedItem tensorOf(const std::string& name, const JsonHeader& entry, uint64_t dataBytes) {
-  const std::string dtype = textOf(entry, "dtype").substr(0, 20);
-  if (dtype.empty()) throw Error("it has no dtype");
-  ListedItem item =
-      ListedItem::array(name, typeOf(dtype), countsAt(entry, "shape"), dtype.starts_with("F8_"));
-  const Dimensions offsets = countsAt(entry, "data_offsets");
-  if (offsets.size() != 2 || offsets[0] > offsets[1])
-    throw Error("its data_offsets must be a start and an end, in that order");
-  if (offsets[1] > dataBytes) {
-    throw Error("it ends at byte {}, but only {} follow the header, so the file is cut short",
-                formatCount(offsets[1]), formatCount(dataBytes));
-  }
-  item.offset = offsets[0];
-  if (item.type == untyped) item.storedAs = dtype;
-  if (item.elementBytes == 0) item.bytes = item.storedBytes = offsets[1] - offsets[0];
-  if (item.bytes != offsets[1] - offsets[0]) {
-    throw Error("its type and shape ({}) need {} bytes, but its data_offsets span {}", item.typeAndShape(),
-                formatCount(item.bytes), formatCount(offsets[1] - offsets[0]));
-  }
-  return item;
-}
 
 struct Safetensors : Reader {
   using Reader::Reader;
@@ -52,7 +20,8 @@ struct Safetensors : Reader {
   }
 
   void listShards() {
-    const JsonHeader index = parseJsonObject(source.file.wholeText("the index", largestHeader), "the index");
+    const JsonHeader index =
+        parseJsonObject(source.file.wholeText("the index", largestSafetensorsHeader), "the index");
     const JsonHeader& shardByTensor = memberOf(index, "weight_map");
     if (!shardByTensor.is_object() || !std::ranges::all_of(shardByTensor, &JsonHeader::is_string))
       throw Error("the index has no weight_map of names");
@@ -71,25 +40,9 @@ struct Safetensors : Reader {
                   formatCount(headerBytes), formatCount(source.file.size()),
                   isText ? "not a safetensors file" : "cut short");
     }
-    if (headerBytes > largestHeader) throw Error("its header is longer than the limit of 100 MB");
-    const JsonHeader header = parseJsonObject(cursor.take(headerBytes), "its header");
-    std::vector<ListedItem> tensors;
-    for (const auto& entry : header.items()) {
-      if (entry.key() == "__metadata__") continue;
-      tensors.push_back(
-          about("tensor", entry.key(), [&] { return tensorOf(entry.key(), entry.value(), cursor.left()); }));
-      if (tensors.back().bytes == 0) tensors.pop_back();
-    }
-    std::ranges::stable_sort(tensors, {}, &ListedItem::offset);
-    uint64_t covered = 0;
-    for (size_t i = 0; i < tensors.size(); ++i) {
-      if (i > 0 && tensors[i].offset < tensors[i - 1].offset + tensors[i - 1].bytes)
-        throw Error("the tensors '{:.100}' and '{:.100}' overlap", tensors[i - 1].name, tensors[i].name);
-      covered += tensors[i].bytes;
-    }
-    if (covered != cursor.left())
-      throw Error("its tensors cover {} bytes, but {} follow the header", formatCount(covered),
-                  formatCount(cursor.left()));
+    if (headerBytes > largestSafetensorsHeader) throw Error("its header is longer than the limit of 100 MB");
+    const std::string header(cursor.take(headerBytes));
+    std::vector<ListedItem> tensors = tensorsIn(header, cursor.left());
     for (ListedItem& tensor : tensors) {
       tensor.offset += cursor.position();
       source.add(std::move(tensor));

@@ -2,8 +2,10 @@
 #include "app/cli/input_options.h"
 #include "app/cli/output.h"
 #include "core/base/text.h"
+#include "core/datasets/spreads.h"
 #include "core/os/signals.h"
 #include "core/tables/item_tables.h"
+#include "core/words/bound_words.h"
 #include "core/words/contents_words.h"
 
 namespace packscope {
@@ -12,6 +14,7 @@ namespace {
 struct Inspect {
   InputOptions inputs;
   ReaderLimits limits;
+  ErrorBound bound;
   Output output;
 
   Table table;
@@ -19,12 +22,20 @@ struct Inspect {
   bool failed = false;
 
   int run();
+  Table itemTable(const std::string& name, bool isEachAlone, const std::vector<DatasetItem>& items) const;
   void add(const std::string& input, const std::string& name, LoadOptions options);
 };
 
-Table itemTable(const std::string& name, bool isEachAlone,
-                const std::vector<std::reference_wrapper<const Item>>& items) {
-  Columns<Item> columns = itemColumns();
+Columns<DatasetItem> joinedColumns(const Columns<Item>& ofItem, const Columns<DatasetItem>& ofBound) {
+  Columns<DatasetItem> columns(ofItem.begin(), ofItem.end());
+  columns.insert(columns.end(), ofBound.begin(), ofBound.end());
+  return columns;
+}
+
+Table Inspect::itemTable(const std::string& name, bool isEachAlone,
+                         const std::vector<DatasetItem>& items) const {
+  Columns<DatasetItem> columns =
+      joinedColumns(itemColumns(), bound ? boundColumns(bound) : Columns<DatasetItem>());
   columns.emplace(columns.begin(), "dataset",
                   [&](const Item& item) { return isEachAlone ? name + '/' + item.name : name; });
   return tabulate(items, columns);
@@ -34,25 +45,32 @@ void Inspect::add(const std::string& input, const std::string& name, LoadOptions
   const ContentsPtr contents = options.earlier = inputs.list(input, options);
   const std::vector<size_t> chosen = selectItems(*contents, options.patterns);
   failed |= reportLeftOut(*contents, contents->problems);
-  std::vector<std::reference_wrapper<const Item>> items;
+  ItemReader reader(*contents, limits);
+  std::vector<DatasetItem> items;
   for (const size_t i : chosen) {
     const FoundItem& item = contents->items[i];
-    items.emplace_back(item);
+    items.push_back(bound && item.problem.empty() ? withSpread(item, reader) : DatasetItem{item});
     if (!item.problem.empty())
       printError(fmt::format("{}: '{}': {}", contents->path.string(), item.name, item.problem));
     failed |= !item.problem.empty();
   }
+  bound.checkRules(items);
+  if (const std::string outliers = describeOutliers(items); !outliers.empty())
+    printError(name + ": " + outliers);
   table.append(itemTable(name, options.isEachAlone, items));
   text += fmt::format("{}{}{}: {}\n", text.empty() ? "" : "\n", printable(name),
                       contents->format ? fmt::format(", {}", contents->format->title) : "",
                       summaryOf(*contents, chosen));
-  if (!items.empty()) text += toAligned(tabulate(items, readableItemColumns()));
+  if (!items.empty())
+    text += toAligned(tabulate(items, joinedColumns(readableItemColumns(), bound ? readableBoundColumns(bound)
+                                                                                 : Columns<DatasetItem>())));
   if (options.cuttings.back().isWhole()) return;
   for (const Dataset& dataset : inputs.load({input, name}, options).datasets)
     text += fmt::format("{}: {}\n", printable(dataset.label()), dataset.sizeText());
 }
 
 int Inspect::run() {
+  if (bound && inputs.on) throw UsageError("inspect --error reads the values, so run it on their machine");
   limits.stop = stopOnInterrupt();
   inputs.opensAll = true;
   const LoadOptions options = inputs.loadOptions(limits);
@@ -81,7 +99,9 @@ Command inspectCommand() {
                                       [](uint64_t /*bytes*/) {
                                         throw UsageError("inspect takes only a shape, such as 17x16x16");
                                       }),
-              {{"--timeout", "TIME", "How long a reader may show no sign of life (20s)",
+              {{"--error", "BOUND", "Read all floats, and say how far this bound lets each item move",
+                [inspect](const std::string& text) { inspect->bound = ErrorBound::parse(text); }},
+               {"--timeout", "TIME", "How long a reader may show no sign of life (20s)",
                 [inspect](const std::string& text) { inspect->limits.silence = parseDuration(text); }},
                inspect->output.csvOption()}}),
       [inspect] { return inspect->run(); },

@@ -7,7 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
-#include "core/words/contents_words.h"
+#include "core/words/bound_words.h"
 #include "core/worker/worker.h"
 
 namespace packscope {
@@ -37,8 +37,9 @@ std::vector<Option> MeasuringOptions::codecOptions(std::string_view presetByDefa
                  "An earlier version, such as the checkpoint before, for prev+ to code against",
                  storeIn(inputs.base), Option::Value, choices::inputs}),
         {"--error", "BOUND",
-         "Also measure lossy rows, within 0.01 or 0.1% of each item's range; it may be repeated", takeBound,
-         Option::Repeated}},
+         "Also measure lossy rows, within 0.01 or 0.1% of the range, or by item: 0.1%,pr=1e-8,T*=0; it may "
+         "be repeated",
+         takeBound, Option::Repeated}},
        sources.options()});
 }
 
@@ -129,8 +130,19 @@ std::vector<Row> MeasuringOptions::measure(const std::vector<RowKey>& plan, cons
 void MeasuringOptions::hintOnBounds(const std::vector<DatasetPtr>& datasets,
                                     const std::vector<Spec>& specs) const {
   if (bounds.empty()) return;
-  for (const std::string& hint : hintsOnBound(datasets, std::ranges::any_of(specs, &Spec::takesBound)))
-    printError(hint);
+  for (const ErrorBound& bound : bounds) bound.checkRules(datasets);
+  if (std::ranges::none_of(specs, &Spec::takesBound)) {
+    return printError(
+        "--error adds no lossy row, since none of these specs takes a bound; tensor:2 and zfp do, and round+ "
+        "before any codec");
+  }
+  for (const std::string& warning : warningsOn(bounds, datasets)) printError(warning);
+  for (const ErrorBound& bound : bounds) {
+    for (const DatasetPtr& dataset : std::span(datasets).first(std::min<size_t>(datasets.size(), 4))) {
+      if (bound.reaches(*dataset))
+        printNote(printable(dataset->label() + ": " + describeBound(bound, *dataset)));
+    }
+  }
 }
 
 std::vector<Option> CodecSources::options() {

@@ -6,7 +6,8 @@
 #include <memory>
 
 #include "core/base/error.h"
-#include "core/items/extremes.h"
+#include "core/datasets/spreads.h"
+#include "core/words/bound_words.h"
 
 namespace packscope::pst {
 namespace {
@@ -40,46 +41,64 @@ packscope_tensor_type libraryTypeOf(const std::string& type) {
 
 class Compressor {
  public:
-  Compressor(InputStream& input, OutputFile& output, const Settings& settings, Layout layout)
-      : input_(input),
-        settings_(settings),
-        layout_(std::move(layout)),
-        elementBytes_(bytesOf(elementOfType(layout_.array.type))),
-        shape_(pieceShape(layout_.array.dimensions, pieceBytes / elementBytes_)),
-        frame_(output, settings.hasChecksum) {}
+  Compressor(InputStream& input, OutputFile& output, const Settings& settings)
+      : input_(input), settings_(settings), frame_(output, settings.hasChecksum) {}
 
-  Summary run(const Note& note) {
-    addPlain(layout_.headerBytes);
-    const double bound = addArray();
-    const uint64_t found = input_.position() - layout_.headerBytes;
-    const uint64_t trailing = addPlain(UINT64_MAX);
-
-    if (layout_.arrayBytes != UINT64_MAX && found < layout_.arrayBytes)
-      note(fmt::format("it lacks {} bytes of {}", formatCount(layout_.arrayBytes - found), layout_.contents));
-    if (trailing > 0)
+  Summary run(Layout layout, const Note& note) {
+    std::vector<DatasetItem> items(layout.arrays.begin(), layout.arrays.end());
+    try {
+      settings_.bound.checkRules(items);
+    } catch (const UsageError& wrong) {
+      throw Error("{}", wrong.what());
+    }
+    double bound = 0;
+    for (size_t i = 0; i < items.size(); ++i) {
+      Layout::Array& array = layout.arrays[i];
+      addPlain(array.offset - std::min(array.offset, input_.position()));
+      bound = std::max(bound, addArray(array));
+      items[i].spread = array.spread;
+    }
+    const uint64_t found = input_.position();
+    if (!items.empty() && items.back().bytes != Layout::allTheRest) {
+      if (const uint64_t end = layout.arrays.back().offset + items.back().bytes; found < end)
+        note(fmt::format("it lacks {} bytes of {}", formatCount(end - found), layout.contents));
+    }
+    if (const uint64_t trailing = addPlain(UINT64_MAX))
       note(fmt::format("the {} bytes after its array are kept exactly, as plain bytes",
                        formatCount(trailing)));
-    if (settings_.bound && bound == 0) note("kept lossless: " + whyLossless());
-    return frame_.finish({settings_.level, bound, layout_.contents});
+    if (settings_.bound && bound == 0) note("kept lossless: " + whyLossless(layout));
+    if (const std::string outliers = describeOutliers(items); !outliers.empty()) note(outliers);
+    return frame_.finish({settings_.level, bound, layout.contents});
   }
 
  private:
-  bool hasFloats() const { return isFloat(elementOfType(layout_.array.type)); }
-
-  std::string whyLossless() const {
-    if (hasFloats()) return "its finite values have no range";
-    if (layout_.arrayBytes == 0) return "its array is empty";
-    if (layout_.array.type == untyped) return "--error needs floats, from an .npy's header or --type";
-    return "--error applies to floats, and it holds " + layout_.contents;
+  static std::string whyLossless(const Layout& layout) {
+    if (std::ranges::any_of(layout.arrays,
+                            [](const Item& array) { return isFloat(elementOfType(array.type)); }))
+      return "its finite values have no range";
+    if (std::ranges::all_of(layout.arrays, [](const Item& array) { return array.bytes == 0; }))
+      return "its array is empty";
+    if (layout.contents == untyped)
+      return "--error needs an .npy, a safetensors file, or a file of nothing but floats with their --type";
+    return "--error applies to floats, and it holds " + layout.contents;
   }
 
-  void add(std::span<const uint8_t> bytes, packscope_tensor_options options, size_t swappedWordBytes) {
+  void add(std::span<const uint8_t> bytes, packscope_tensor_options options = {},
+           const packscope_tensor_limits& limits = {}, size_t swappedWordBytes = 0) {
     if (bytes.empty()) return;
+    const auto check = [](packscope_tensor_status status) {
+      if (status) throw Error("{}", packscope_tensor_status_text(status));
+    };
     options.level = settings_.level;
     size_t written = 0;
-    if (const auto status = packscope_tensor_compress_with(
-            context_.get(), &options, bytes.data(), bytes.size(), packed_.get(), packedCapacity_, &written))
-      throw Error("{}", packscope_tensor_status_text(status));
+    check(packscope_tensor_compress_within(context_.get(), &options, &limits, false, bytes.data(),
+                                           bytes.size(), packed_.get(), packedCapacity_, &written));
+    // No checksum of the original could tell later that a lossy piece is right.
+    if (size_t unused = 0; options.error_bound > 0) {
+      check(packscope_tensor_decompress(context_.get(), packed_.get(), written, restored_.get(), bytes.size(),
+                                        &unused));
+      check(packscope_tensor_check(&options, &limits, bytes.data(), restored_.get(), bytes.size(), &unused));
+    }
     frame_.addPiece({packed_.get(), written}, bytes.size(), swappedWordBytes);
   }
 
@@ -95,63 +114,68 @@ class Compressor {
   }
 
   uint64_t addPlain(uint64_t most) {
-    return forEachPiece(most, pieceBytes, [&](std::span<uint8_t> bytes) { add(bytes, {}, 0); });
-  }
-
-  // Visits whole little-endian elements, with the stump of one if the input ends within it.
-  void forEachPieceOfArray(
-      const std::function<void(std::span<uint8_t> elements, std::span<uint8_t> stump)>& visit) {
-    forEachPiece(layout_.arrayBytes, arrayBytes(shape_, elementBytes_), [&](std::span<uint8_t> bytes) {
-      const std::span elements = bytes.first(bytes.size() - bytes.size() % elementBytes_);
-      swapWords(elements, layout_.swappedWordBytes);
-      visit(elements, bytes.subspan(elements.size()));
-    });
+    return forEachPiece(most, pieceBytes, [&](std::span<uint8_t> bytes) { add(bytes); });
   }
 
   // Returns the largest bound that a piece was given.
-  double addArray() {
-    const Item& array = layout_.array;
-    const bool needsRange = hasFloats() && settings_.bound.isPercent;
-    const Shape floats = array.shapeOf({});
-    Extremes extremes;
-    if (needsRange && input_.regular()) {
-      forEachPieceOfArray([&](auto elements, auto /*stump*/) { extremes.take(floats, elements); });
-      input_.seek(layout_.headerBytes);
+  double addArray(Layout::Array& array) {
+    const size_t elementBytes = bytesOf(elementOfType(array.type));
+    const Dimensions shape = pieceShape(array.dimensions, pieceBytes / elementBytes);
+    const uint64_t step = arrayBytes(shape, elementBytes);
+    // Whole little-endian elements, with the stump of one if the input ends within it.
+    const auto forEachPieceOfArray = [&](auto visit) {
+      forEachPiece(array.bytes, step, [&](std::span<uint8_t> bytes) {
+        const std::span elements = bytes.first(bytes.size() - bytes.size() % elementBytes);
+        swapWords(elements, array.swappedWordBytes);
+        visit(elements, bytes.subspan(elements.size()));
+      });
+    };
+
+    const ErrorBound asked = settings_.bound.askedOf(array);
+    std::optional<filters::SpreadFinder> finder;
+    if (asked) finder = spreadFinderFor(array);
+    // A pipe has to go by its values so far.
+    const bool isReadTwice = finder && input_.regular() && array.bytes > step;
+    if (isReadTwice) {
+      forEachPieceOfArray([&](auto elements, auto /*stump*/) { finder->take(elements); });
+      input_.seek(array.offset);
     }
+
     packscope_tensor_options options{};
     options.type = libraryTypeOf(array.type);
     options.fill = array.fill.empty() ? nullptr : array.fill.data();
-    const uint64_t planeBytes = arrayBytes(shape_, elementBytes_) / shape_[0];
+    const uint64_t planeBytes = step / shape[0];
+    double largest = 0;
     forEachPieceOfArray([&](std::span<uint8_t> elements, std::span<uint8_t> stump) {
-      // The range so far is never more than the whole.
-      if (needsRange && !input_.regular()) extremes.take(floats, elements);
-      if (hasFloats()) options.error_bound = settings_.bound.forRange(extremes.range());
-      Dimensions dimensions = shape_;
+      if (finder && !isReadTwice) finder->take(elements);
+      if (finder) array.spread = finder->spread();
+      largest = std::max(largest, options.error_bound = asked.forRange(array.spread.range()));
+      Dimensions dimensions = shape;
       dimensions[0] = (elements.size() + planeBytes - 1) / planeBytes;
       options.dimension_count = dimensions.size();
       options.dimensions = dimensions.data();
-      add(elements, options, layout_.swappedWordBytes);
-      add(stump, {}, 0);
+      add(elements, options, std::bit_cast<packscope_tensor_limits>(array.spread.limits),
+          array.swappedWordBytes);
+      add(stump);
     });
-    return options.error_bound;
+    return largest;
   }
 
   InputStream& input_;
   const Settings& settings_;
-  const Layout layout_;
-  const size_t elementBytes_;
-  const Dimensions shape_;
   const Context context_ = createContext();
   const size_t packedCapacity_ = packscope_tensor_bound(pieceBytes);
   const std::unique_ptr<uint8_t[]> piece_ = createBuffer(pieceBytes);
   const std::unique_ptr<uint8_t[]> packed_ = createBuffer(packedCapacity_);
+  const std::unique_ptr<uint8_t[]> restored_ = createBuffer(pieceBytes);
   FrameWriter frame_;
 };
 
 }  // namespace
 
 Summary compressFrame(InputStream& input, OutputFile& output, const Settings& settings, const Note& note) {
-  return Compressor(input, output, settings, layoutOf(input, settings.hints, note)).run(note);
+  Layout layout = layoutOf(input, settings.hints, static_cast<bool>(settings.bound), note);
+  return Compressor(input, output, settings).run(std::move(layout), note);
 }
 
 Summary restoreFrame(InputStream& input, OutputFile* output) {

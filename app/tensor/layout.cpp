@@ -1,7 +1,10 @@
 #include "app/tensor/layout.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/datasets/spreads.h"
 #include "readers/support/npy_header.h"
+#include "readers/support/safetensors_header.h"
 
 namespace packscope::pst {
 namespace {
@@ -21,67 +24,93 @@ std::string described(const std::string& type, const Dimensions& dimensions) {
   return dimensions.empty() ? type : type + ' ' + shapeText(dimensions);
 }
 
+Layout::Array arrayOf(const ListedItem& item, const std::string& type) {
+  Layout::Array array{{{.name = item.name, .bytes = item.bytes}}, item.offset, item.swappedWordBytes};
+  if (type == untyped || item.bytes == 0) return array;
+  array.dimensions = item.grid();
+  if (type.starts_with("complex")) {
+    array.type = typeOfKind('f', item.elementBytes / 2);
+    array.dimensions.push_back(2);
+  } else if (isFloat(elementOfType(type))) {
+    array.type = type;
+  } else {  // Times and truth values too.
+    array.type = typeOfKind(signOfType(type) == PACKSCOPE_SIGNED ? 'i' : 'u', item.elementBytes);
+  }
+  return array;
+}
+
 Layout layoutOfNpy(const ListedItem& item, const Hints& hints, const Note& note) {
-  Layout layout{
-      .headerBytes = item.offset, .arrayBytes = item.bytes, .swappedWordBytes = item.swappedWordBytes};
   // NumPy has no bfloat16, and saves it as two nameless bytes.
   const bool takesType =
       item.type == untyped && item.elementBytes == bytesOfType(hints.type) && item.elementBytes;
   const std::string type = takesType ? hints.type : item.type;
-  layout.contents = described(type, item.dimensions);
+  const Layout layout{{arrayOf(item, type)}, described(type, item.dimensions)};
   if ((!hints.type.empty() && hints.type != type) || (!hints.shape.empty() && hints.shape != item.dimensions))
     note(fmt::format("its header says {}, which overrides --type and --shape", layout.contents));
-  if (type == untyped || item.bytes == 0) return layout;
-
-  layout.array.dimensions = item.grid();
-  if (type.starts_with("complex")) {
-    layout.array.type = typeOfKind('f', item.elementBytes / 2);
-    layout.array.dimensions.push_back(2);
-  } else if (isFloat(elementOfType(type))) {
-    layout.array.type = type;
-  } else {  // Times and truth values too.
-    layout.array.type = typeOfKind(signOfType(type) == PACKSCOPE_SIGNED ? 'i' : 'u', item.elementBytes);
-  }
   return layout;
 }
 
-Layout layoutOfRaw(const InputStream& input, const Hints& hints) {
+Layout layoutOfSafetensors(InputStream& input, const Hints& hints, const Note& note) {
+  uint64_t headerBytes = 0;
+  std::memcpy(&headerBytes, input.peek(sizeof headerBytes).data(), sizeof headerBytes);
+  if (headerBytes > largestSafetensorsHeader) throw Error("its header is longer than the limit of 100 MB");
+  const uint64_t start = sizeof headerBytes + headerBytes;
+  const std::string_view header = input.peek(start);
+  if (header.size() < start) throw Error("its header is cut short");
+
   Layout layout;
+  const auto dataBytes = input.regular() ? std::optional(input.size() - start) : std::nullopt;
+  for (const ListedItem& tensor : tensorsIn(header.substr(sizeof headerBytes), dataBytes))
+    layout.arrays.emplace_back(arrayOf(tensor, tensor.type)).offset += start;
+  layout.contents = counted(layout.arrays.size(), "tensor", "tensors");
+  if (!hints.type.empty() || !hints.shape.empty())
+    note("its header names each tensor's type and shape, which overrides --type and --shape");
+  return layout;
+}
+
+Layout layoutOfRaw(InputStream& input, const Hints& hints, bool isLossy) {
+  Layout::Array array{{{.bytes = Layout::allTheRest}}};
   if (hints.type.empty()) {
     if (!hints.shape.empty() || !hints.fill.empty())
       throw Error("it is not an .npy, so --shape and --fill need --type");
-    return layout;
+    return {{array}};
   }
-  layout.array.type = hints.type;
-  layout.array.dimensions = hints.shape;
-  layout.contents = described(hints.type, hints.shape);
-  if (hints.shape.empty()) return layout;
-  layout.arrayBytes = arrayBytes(hints.shape, bytesOf(elementOfType(hints.type)));
-  // With a wrong type, a bound would let the data be ruined.
-  if (input.regular() && input.size() != layout.arrayBytes) {
-    throw Error("it has {} bytes, but {} takes {}", formatCount(input.size()), layout.contents,
-                formatCount(layout.arrayBytes));
+  array.type = hints.type;
+  array.dimensions = hints.shape;
+  const std::string contents = described(hints.type, hints.shape);
+  const auto bytes = input.regular() ? std::optional(input.size()) : std::nullopt;
+  if (!hints.shape.empty()) array.bytes = arrayBytes(hints.shape, bytesOf(elementOfType(hints.type)));
+  if (bytes && !hints.shape.empty()) {
+    if (bytes != array.bytes)
+      throw Error("it has {} bytes, but {} takes {}", formatCount(*bytes), contents,
+                  formatCount(array.bytes));
+  } else if (isLossy && isFloat(elementOfType(hints.type))) {
+    if (const std::string why = whyNotPlainFloats(hints.type, input.peek(signatureBytes), bytes);
+        !why.empty())
+      throw Error("--error would ruin it: {}. If it holds only values, give a file and its --shape", why);
   }
-  return layout;
+  return {{array}, contents};
 }
 
-Layout layoutWithoutFill(InputStream& input, const Hints& hints, const Note& note) {
-  if (input.peek(npyMagic.size()) != npyMagic) return layoutOfRaw(input, hints);
+Layout layoutWithoutFill(InputStream& input, const Hints& hints, bool isLossy, const Note& note) {
+  const Format* format = isLossy ? formatOfFile("", input.peek(signatureBytes)) : nullptr;
+  if (format && format->kind == Format::Kind::Items && format->reader == std::string_view("safetensors"))
+    return layoutOfSafetensors(input, hints, note);
+  if (input.peek(npyMagic.size()) != npyMagic) return layoutOfRaw(input, hints, isLossy);
   const std::string_view start = input.peek(largestNpyHeader + KiB);
   try {
     return layoutOfNpy(npyHeaderIn(start), hints, note);
   } catch (const Error& failure) {
     note(fmt::format("taken as plain bytes: {}", failure.what()));
-    return {};
+    return layoutOfRaw(input, {}, isLossy);
   }
 }
 
 }  // namespace
 
-Layout layoutOf(InputStream& input, const Hints& hints, const Note& note) {
-  Layout layout = layoutWithoutFill(input, hints, note);
-  if (!hints.fill.empty() && layout.array.type != untyped)
-    layout.array.fill = elementFromText(layout.array.type, hints.fill);
+Layout layoutOf(InputStream& input, const Hints& hints, bool isLossy, const Note& note) {
+  Layout layout = layoutWithoutFill(input, hints, isLossy, note);
+  for (Layout::Array& array : layout.arrays) array.fill = elementFromText(array.type, hints.fill);
   return layout;
 }
 

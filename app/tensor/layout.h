@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/items/item.h"
+#include <functional>
+
+#include "core/datasets/dataset.h"
 #include "core/os/input_stream.h"
 
 namespace packscope::pst {
@@ -12,20 +14,24 @@ struct Hints {
   std::string fill;
 };
 
-// An input is a header, an array, and whatever follows. The first and last are plain bytes.
+// An input is arrays, with plain bytes before, between and after them.
 struct Layout {
-  uint64_t headerBytes = 0;
-  uint64_t arrayBytes = UINT64_MAX;  // That stands for all the rest.
-  // One of plainTypes(), with the last dimension changing fastest, and its fill value little-endian.
-  Item array{};
-  size_t swappedWordBytes = 0;
+  // Its type is one of plainTypes(), its last dimension changes fastest, and its fill value is little-endian.
+  struct Array : DatasetItem {
+    uint64_t offset = 0;
+    size_t swappedWordBytes = 0;
+  };
+  static constexpr uint64_t allTheRest = UINT64_MAX;  // As an array's bytes.
+
+  std::vector<Array> arrays{};
   std::string contents = untyped;  // As the user knows it.
 };
 
 using Note = std::function<void(const std::string&)>;
 
-// From an .npy's header, or else from the hints. It consumes nothing of the input.
-Layout layoutOf(InputStream& input, const Hints& hints, const Note& note);
+// From the header of an .npy or, within a bound, of a safetensors file, or else from the hints. It consumes
+// nothing of the input. Throws an Error if a bound could take other bytes for floats.
+Layout layoutOf(InputStream& input, const Hints& hints, bool isLossy, const Note& note);
 
 // The shape of the largest stack of whole planes, or else rows, that has at most so many elements.
 Dimensions pieceShape(const Dimensions& dimensions, uint64_t mostElements);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <bit>
+
 #include "codecs/support/number_view.h"
 
 namespace {
@@ -25,14 +27,17 @@ packscope_tensor_type typeOf(packscope_shape shape) {
 
 class Tensor {
  public:
-  explicit Tensor(const Settings& settings) : level_(settings.level), checksum_(settings.values[0]) {}
+  explicit Tensor(const Settings& settings)
+      : level_(settings.level), checksum_(settings.values[0]), isRewritable_(settings.values[1]) {}
 
   static size_t bound(size_t size) { return packscope_tensor_bound(size); }
 
   size_t compress(const Block& block) {
     if (level_ == 1 && !checksum_) return run(block, packscope_tensor_compress);
     const packscope_tensor_options options = optionsFor(block);
-    return run(block, packscope_tensor_compress_with, &options);
+    if (options.error_bound == 0) return run(block, packscope_tensor_compress_with, &options);
+    const auto limits = std::bit_cast<packscope_tensor_limits>(block.shape.array->limits);
+    return run(block, packscope_tensor_compress_within, &options, &limits, isRewritable_);
   }
 
   size_t decompress(const Block& block) const { return run(block, packscope_tensor_decompress); }
@@ -65,6 +70,7 @@ class Tensor {
 
   uint32_t level_;
   uint32_t checksum_;
+  bool isRewritable_;
   std::array<uint64_t, 3> picture_{};
   Handle<packscope_tensor_context, packscope_tensor_destroy> context_{packscope_tensor_create()};
 };
@@ -81,7 +87,10 @@ const packscope_codec* packscope_codec_entry() {
       .marker = 9,
       .roughSpeed = {3000, 600},
       .levels = {1, 2, 1},
-      .parameters = {{"checksum", "Add a checksum, so that damage is noticed", 0, 1, 0, "off|on"}},
+      .parameters = {{"checksum", "Add a checksum, so that damage is noticed", 0, 1, 0, "off|on"},
+                     {"rewritable",
+                      "Keep an error bound however often the values are compressed again, as in Zarr", 0, 1,
+                      0, "off|on"}},
       .flags = PACKSCOPE_TAKES_ERROR_BOUND | PACKSCOPE_DEFAULT_LEVEL_IS_UNNAMED,
       .lowestBoundedLevel = 2,
   });

@@ -23,9 +23,9 @@ void unbitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* outp
 void delta(size_t stride, const uint8_t* input, size_t size, uint8_t* output);
 void undelta(size_t stride, const uint8_t* input, size_t size, uint8_t* output);
 
-// The only one that cannot be undone. The shape is of floats, and has an error bound. Each becomes the
-// nearest multiple of the largest power of two that keeps it within that, so its low bits are zero. NaN,
-// infinities and the fill value stay.
+// The only one that cannot be undone. The shape is of floats, and has an error bound. Each that its limits
+// allow becomes the nearest multiple of the largest power of two that keeps it within that, so its low bits
+// are zero.
 void roundFloats(const packscope_shape& shape, const uint8_t* input, size_t size, uint8_t* output);
 
 }  // namespace packscope::filters

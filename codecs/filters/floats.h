@@ -26,11 +26,6 @@ struct FloatFormat {
   }
 
   static bool isFinite(Bits bits) { return (bits & infinity) != infinity; }
-  // Without a fill value, one that is kept exactly anyway.
-  static Bits fillOf(const packscope_array* array) {
-    return array && array->has_fill ? at(array->fill) : infinity;
-  }
-
   static double valueOf(Bits bits) {
     if constexpr (bytes == 8) {
       return std::bit_cast<double>(bits);
@@ -75,6 +70,10 @@ auto withFormatOf(uint32_t element, auto visit) {
     case PACKSCOPE_FLOAT32: return visit(Float32());
     default: return visit(Float64());
   }
+}
+
+inline double floatAt(uint32_t element, const uint8_t* bytes) {
+  return withFormatOf(element, [&]<class Format>(Format) { return Format::valueOf(Format::at(bytes)); });
 }
 
 }  // namespace packscope::filters

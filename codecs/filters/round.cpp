@@ -2,7 +2,7 @@
 #include <array>
 
 #include "codecs/filters/filters.h"
-#include "codecs/filters/floats.h"
+#include "codecs/filters/limits.h"
 #include "codecs/filters/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,7 +18,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // It works on the bits, so that all four formats take one path and no denormal is slow.
 template <class Format>
-void roundAs(const packscope_array& array, const uint8_t* input, size_t size, uint8_t* output) {
+void roundAs(const packscope_shape& shape, const uint8_t* input, size_t size, uint8_t* output) {
   using Lane = std::make_signed_t<typename Format::Bits>;
   constexpr int mantissa = Format::mantissaBits;
   constexpr hn::ScalableTag<Lane> tag;
@@ -26,16 +26,23 @@ void roundAs(const packscope_array& array, const uint8_t* input, size_t size, ui
   const auto all = [&](auto value) HWY_ATTR { return hn::Set(tag, static_cast<Lane>(value)); };
 
   // The exponent field of the step, which is the largest power of two up to twice the bound.
-  const int field = std::min(std::ilogb(array.error_bound) + 1 + Format::bias, 2 * Format::bias);
+  const int field = std::min(std::ilogb(shape.array->error_bound) + 1 + Format::bias, 2 * Format::bias);
   const auto step = all(field > 1 ? int64_t{field} << mantissa : 0);
   const auto halfStep = all(field > 1 ? int64_t{field - 1} << mantissa : 0);
   const auto finestExponent = all(field + mantissa);
-  const auto fill = all(Format::fillOf(&array));
-  // No value may turn into "no value". A fill of 0 is mostly data, as in Zarr.
-  const auto forbidden = all(Format::fillOf(&array) ? Format::fillOf(&array) : Format::infinity);
+  const RankLimits limits(shape.element, shape.array->limits);
   const auto sign = all(Format::sign);
   const auto largest = all(Format::infinity - 1);
   const auto zero = hn::Zero(tag);
+
+  const auto allows = [&](auto magnitude, auto bits) HWY_ATTR {
+    const auto rank = hn::IfThenElse(hn::Lt(bits, zero), hn::Neg(magnitude), magnitude);
+    auto isOut = hn::Or(hn::Lt(rank, all(limits.low)), hn::Gt(rank, all(limits.high)));
+    for (const int64_t marker : limits.missing) isOut = hn::Or(isOut, hn::Eq(rank, all(marker)));
+    return hn::Not(isOut);
+  };
+  // Where zero means "no value", what is nearly zero goes to half a step.
+  const auto nought = limits.allows(typename Format::Bits{0}) ? zero : halfStep;
 
   const auto roundVector = [&](const uint8_t* from, uint8_t* to) HWY_ATTR {
     const auto bits = hn::LoadU(tag, reinterpret_cast<const Lane*>(from));
@@ -44,12 +51,11 @@ void roundAs(const packscope_array& array, const uint8_t* input, size_t size, ui
     const auto dropped = hn::Min(hn::Max(hn::Sub(finestExponent, exponent), zero), all(mantissa));
     const auto unit = hn::Shl(all(1), dropped);
     auto rounded = hn::And(hn::Add(hn::Min(magnitude, largest), hn::ShiftRight<1>(unit)), hn::Neg(unit));
-    rounded = hn::IfThenElse(hn::Lt(magnitude, step), hn::IfThenZeroElse(hn::Lt(magnitude, halfStep), step),
-                             rounded);
+    rounded = hn::IfThenElse(hn::Lt(magnitude, step),
+                             hn::IfThenElse(hn::Lt(magnitude, halfStep), nought, step), rounded);
     const auto result = hn::IfThenZeroElse(hn::Eq(rounded, zero), hn::Or(rounded, hn::And(bits, sign)));
-    const auto stays = hn::Or(hn::Gt(hn::Max(magnitude, rounded), largest),
-                              hn::Or(hn::Eq(bits, fill), hn::Eq(result, forbidden)));
-    hn::StoreU(hn::IfThenElse(stays, bits, result), tag, reinterpret_cast<Lane*>(to));
+    const auto moves = hn::And(allows(magnitude, bits), allows(rounded, bits));
+    hn::StoreU(hn::IfThenElse(moves, result, bits), tag, reinterpret_cast<Lane*>(to));
   };
 
   size_t done = 0;
@@ -63,8 +69,7 @@ void roundAs(const packscope_array& array, const uint8_t* input, size_t size, ui
 }
 
 void roundFloats(const packscope_shape& shape, const uint8_t* input, size_t size, uint8_t* output) {
-  withFormatOf(shape.element,
-               [&](auto format) { roundAs<decltype(format)>(*shape.array, input, size, output); });
+  withFormatOf(shape.element, [&](auto format) { roundAs<decltype(format)>(shape, input, size, output); });
 }
 
 }  // namespace

@@ -3,23 +3,24 @@
 #include <span>
 #include <utility>
 
-#include "codecs/filters/floats.h"
+#include "codecs/filters/limits.h"
 #include "codecs/support/number_view.h"
 
-// The elements that have to come back exactly: NaN, infinities and the fill value. Each run of equal ones is
+// The elements that have to come back exactly, such as NaN and markers. Each run of equal ones is
 // written as the distance from the run before, its length and, unless they repeat that run's, its bits.
 template <class Format>
 struct ExactRuns {
-  static std::vector<uint8_t> of(const uint8_t* elements, size_t count, typename Format::Bits fill) {
+  static std::vector<uint8_t> of(const uint8_t* elements, size_t count,
+                                 const packscope::filters::RankLimits& limits) {
     std::vector<uint8_t> runs;
     const auto put = [&](size_t number) {
       for (; number >= 128; number >>= 7) runs.push_back(static_cast<uint8_t>(number | 128));
       runs.push_back(static_cast<uint8_t>(number));
     };
-    auto last = fill;
+    auto last = Format::infinity;
     for (size_t end = 0, start = 0; start < count;) {
       const auto bits = Format::at(elements, start);
-      if (Format::isFinite(bits) && bits != fill) {
+      if (limits.allows(bits)) {
         ++start;
         continue;
       }
@@ -32,8 +33,8 @@ struct ExactRuns {
     return runs;
   }
 
-  static void restore(std::span<const uint8_t> runs, uint8_t* elements, size_t count,
-                      typename Format::Bits bits) {
+  static void restore(std::span<const uint8_t> runs, uint8_t* elements, size_t count) {
+    auto bits = Format::infinity;
     const auto take = [&] {
       uint64_t number = 0;
       for (int shift = 0;; shift += 7) {
@@ -108,8 +109,8 @@ class WithBound : public Finite {
   size_t compressAs(const Block& block) {
     setToleranceFor(block.shape);
     const size_t count = block.input_size / Format::bytes;
-    const auto fill = Format::fillOf(block.shape.array);
-    const std::vector<uint8_t> runs = ExactRuns<Format>::of(block.input, count, fill);
+    const packscope::filters::RankLimits limits(block.shape.element, block.shape.array->limits);
+    const std::vector<uint8_t> runs = ExactRuns<Format>::of(block.input, count, limits);
     block.output[0] = runs.empty() ? Plain : WithRuns;
     if (runs.empty() && Format::bytes > 2)
       return 1 + Finite::compress({block.input, block.input_size, block.output + 1, block.output_capacity - 1,
@@ -120,7 +121,7 @@ class WithBound : public Finite {
     uint8_t* wide = roomIn(numbers_, wideBytes);
     Wide<Format> value = 0;
     for (size_t i = 0; i < count; ++i) {
-      if (const auto bits = Format::at(block.input, i); Format::isFinite(bits) && bits != fill)
+      if (const auto bits = Format::at(block.input, i); limits.allows(bits))
         value = static_cast<Wide<Format>>(Format::valueOf(bits));
       std::memcpy(wide + i * sizeof value, &value, sizeof value);
     }
@@ -171,7 +172,23 @@ class WithBound : public Finite {
         std::memcpy(block.output + 2 * i, &bits, 2);
       }
     }
-    ExactRuns<Format>::restore(runs, block.output, count, Format::fillOf(block.shape.array));
+    keepWithinLimits<Format>(block);
+    ExactRuns<Format>::restore(runs, block.output, count);
+  }
+
+  // The library knows nothing of a valid range, or of values that mean "no value".
+  template <class Format>
+  static void keepWithinLimits(const Block& block) {
+    using namespace packscope::filters;
+    using Bits = typename Format::Bits;
+    const RankLimits limits(block.shape.element, block.shape.array->limits);
+    for (size_t i = 0; limits.low <= limits.high && i < block.output_capacity / Format::bytes; ++i) {
+      Bits bits = Format::at(block.output, i);
+      if (limits.allows(bits)) continue;
+      const int64_t rank = std::clamp<int64_t>(rankOf(bits), limits.low, limits.high);
+      bits = floatOfRank<Bits>(limits.allows(floatOfRank<Bits>(rank)) ? rank : rank + 1);
+      std::memcpy(block.output + i * Format::bytes, &bits, Format::bytes);
+    }
   }
 
   std::vector<uint8_t> numbers_;

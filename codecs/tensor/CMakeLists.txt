@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
-set(tensor_version 1.1.0)
+set(tensor_version 1.2.0)
 
 # The static library goes into the codec's module and the tests; the shared one is for other programs.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp numbers/*.cpp)

@@ -1,5 +1,4 @@
 // Level 2: gives each part of an array to the numbers or to level 1. SPDX-License-Identifier: MIT
-#include "codecs/tensor/numbers/floats.h"
 #include "codecs/tensor/workspace.h"
 
 namespace packscope::tensor {
@@ -152,7 +151,6 @@ class ArrayEncoder {
 
 uint8_t* encodeArray(Workspace& workspace, const Array& array, const uint8_t* input, size_t size,
                      uint8_t* output) {
-  const DefaultArithmetic arithmetic;
   return ArrayEncoder(workspace, array, input, size, output).encode();
 }
 

@@ -5,9 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codecs/filters/filters.h"
+#include "codecs/filters/spread.h"
+#include "codecs/tensor/numbers/floats.h"
 #include "codecs/tensor/workspace.h"
 
 using namespace packscope::tensor;
+namespace filters = packscope::filters;
 
 struct packscope_tensor_context : Workspace {};
 
@@ -20,7 +24,7 @@ template <class Work>
 packscope_tensor_status withStream(const void* input, size_t size, Work work) try {
   Reader reader(static_cast<const uint8_t*>(input), size);
   const auto format = reader.get<uint8_t>();
-  if (format != PACKSCOPE_TENSOR_FORMAT && format != PACKSCOPE_TENSOR_FORMAT_2)
+  if (format < PACKSCOPE_TENSOR_FORMAT || format > PACKSCOPE_TENSOR_FORMAT_3)
     return PACKSCOPE_TENSOR_UNKNOWN_FORMAT;
   const size_t original = reader.varint(SIZE_MAX);
   return work(reader, original, format == PACKSCOPE_TENSOR_FORMAT ? 0 : reader.varint(hasChecksum));
@@ -45,7 +49,31 @@ bool areValid(const packscope_tensor_options& options) {
          (options.error_bound == 0 || (options.error_bound > 0 && options.level == 2));
 }
 
-Array arrayOf(const packscope_tensor_options& options) {
+// Untyped unless they are floats.
+uint32_t floatsOf(const packscope_tensor_options& options) {
+  return options.type < PACKSCOPE_TENSOR_FLOAT16
+             ? 0
+             : options.type - PACKSCOPE_TENSOR_FLOAT16 + PACKSCOPE_FLOAT16;
+}
+
+// Hands `work` the floats as the filters know them.
+template <class Work>
+packscope_tensor_status withFloats(packscope_tensor_options options, const packscope_tensor_limits& limits,
+                                   Work work) try {
+  options.level = 2;
+  if (!areValid(options) || !floatsOf(options) || limits.missing_count > PACKSCOPE_MOST_MISSING)
+    return PACKSCOPE_TENSOR_BAD_OPTIONS;
+  packscope_array array{};
+  array.error_bound = options.error_bound;
+  array.limits = std::bit_cast<packscope_limits>(limits);
+  const DefaultArithmetic arithmetic;
+  return work(packscope_shape{floatsOf(options), 0, 0, &array});
+} catch (const std::bad_alloc&) {
+  return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
+}
+
+Array arrayOf(const packscope_tensor_options& options, const packscope_tensor_limits& limits,
+              bool isRewritable) {
   using enum Kind;
   constexpr NumberType types[] = {{Signed, 1}, {Unsigned, 1},   {Signed, 2}, {Unsigned, 2},
                                   {Signed, 4}, {Unsigned, 4},   {Signed, 8}, {Unsigned, 8},
@@ -55,6 +83,9 @@ Array arrayOf(const packscope_tensor_options& options) {
   Array array{
       type, {options.dimensions, options.dimension_count}, {type.isFloat() ? options.error_bound : 0}};
   if (options.fill) std::memcpy(&array.tolerance.fill.emplace(), options.fill, type.width);
+  if (array.tolerance.bound == 0) return array;
+  array.tolerance.limits = {floatsOf(options), std::bit_cast<packscope_limits>(limits)};
+  array.tolerance.isRewritable = isRewritable;
   return array;
 }
 
@@ -93,20 +124,79 @@ packscope_tensor_status packscope_tensor_compress(packscope_tensor_context* cont
 packscope_tensor_status packscope_tensor_compress_with(packscope_tensor_context* context,
                                                        const packscope_tensor_options* options,
                                                        const void* input, size_t size, void* output,
-                                                       size_t capacity, size_t* written) try {
-  if (!areValid(*options)) return PACKSCOPE_TENSOR_BAD_OPTIONS;
+                                                       size_t capacity, size_t* written) {
+  packscope_tensor_limits limits{};
+  if (double range = 0; options->error_bound > 0 && floatsOf(*options)) {
+    if (const auto status = packscope_tensor_find_limits(options, nullptr, input, size, &limits, &range))
+      return status;
+  }
+  return packscope_tensor_compress_within(context, options, &limits, false, input, size, output, capacity,
+                                          written);
+}
+
+packscope_tensor_status packscope_tensor_compress_within(packscope_tensor_context* context,
+                                                         const packscope_tensor_options* options,
+                                                         const packscope_tensor_limits* limits,
+                                                         int isRewritable, const void* input, size_t size,
+                                                         void* output, size_t capacity, size_t* written) try {
+  if (!areValid(*options) || limits->missing_count > PACKSCOPE_MOST_MISSING)
+    return PACKSCOPE_TENSOR_BAD_OPTIONS;
+  const DefaultArithmetic arithmetic;
+  const Array array = arrayOf(*options, *limits, isRewritable);
   if (capacity < packscope_tensor_bound(size)) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
   auto* const start = static_cast<uint8_t*>(output);
-  uint8_t* end = putVarint(put<uint8_t>(start, PACKSCOPE_TENSOR_FORMAT_2), size);
+  uint8_t* end = putVarint(
+      put<uint8_t>(start, array.tolerance.bound > 0 ? PACKSCOPE_TENSOR_FORMAT_3 : PACKSCOPE_TENSOR_FORMAT_2),
+      size);
   end = put<uint8_t>(end, options->checksum ? hasChecksum : 0);
-  end = options->level == 2
-            ? encodeArray(*context, arrayOf(*options), static_cast<const uint8_t*>(input), size, end)
-            : encodeBytes(*context, input, size, end);
+  end = options->level == 2 ? encodeArray(*context, array, static_cast<const uint8_t*>(input), size, end)
+                            : encodeBytes(*context, input, size, end);
   if (options->checksum) end = put<uint64_t>(end, XXH3_64bits(start, end - start));
   *written = end - start;
   return PACKSCOPE_TENSOR_OK;
 } catch (const std::bad_alloc&) {
   return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
+}
+
+packscope_tensor_status packscope_tensor_find_limits(const packscope_tensor_options* options,
+                                                     const packscope_tensor_limits* declared,
+                                                     const void* input, size_t size,
+                                                     packscope_tensor_limits* found, double* range) {
+  const auto known = declared ? *declared : packscope_tensor_limits{-HUGE_VAL, HUGE_VAL, 0, {}};
+  return withFloats(*options, known, [&](const packscope_shape& shape) {
+    std::vector<double> missing(known.missing, known.missing + known.missing_count);
+    if (options->fill)
+      missing.push_back(filters::floatAt(shape.element, static_cast<const uint8_t*>(options->fill)));
+    filters::SpreadFinder finder(shape.element, std::move(missing), known.low, known.high);
+    finder.take({static_cast<const uint8_t*>(input), size});
+    const filters::Spread spread = finder.spread();
+    *found = std::bit_cast<packscope_tensor_limits>(spread.limits);
+    *range = static_cast<double>(std::min<long double>(spread.range(), std::numeric_limits<double>::max()));
+    return PACKSCOPE_TENSOR_OK;
+  });
+}
+
+packscope_tensor_status packscope_tensor_round(const packscope_tensor_options* options,
+                                               const packscope_tensor_limits* limits, const void* input,
+                                               size_t size, void* output) {
+  return withFloats(*options, *limits, [&](const packscope_shape& shape) {
+    const auto* from = static_cast<const uint8_t*>(input);
+    auto* to = static_cast<uint8_t*>(output);
+    options->error_bound > 0 ? filters::roundFloats(shape, from, size, to)
+                             : void(std::copy_n(from, size, to));
+    return PACKSCOPE_TENSOR_OK;
+  });
+}
+
+packscope_tensor_status packscope_tensor_check(const packscope_tensor_options* options,
+                                               const packscope_tensor_limits* limits, const void* original,
+                                               const void* restored, size_t size, size_t* broken) {
+  return withFloats(*options, *limits, [&](const packscope_shape& shape) {
+    const filters::Movement moved = filters::compareFloats(shape, static_cast<const uint8_t*>(original),
+                                                           static_cast<const uint8_t*>(restored), size);
+    *broken = moved.broken.value_or(0);
+    return moved.broken ? PACKSCOPE_TENSOR_OUTSIDE_BOUND : PACKSCOPE_TENSOR_OK;
+  });
 }
 
 packscope_tensor_status packscope_tensor_original_size(const void* input, size_t size, size_t* original) {
@@ -136,6 +226,7 @@ const char* packscope_tensor_status_text(packscope_tensor_status status) {
     case PACKSCOPE_TENSOR_DAMAGED: return "damaged tensor stream";
     case PACKSCOPE_TENSOR_OUT_OF_MEMORY: return "out of memory";
     case PACKSCOPE_TENSOR_BAD_OPTIONS: return "a level, type or error bound that tensor does not have";
+    case PACKSCOPE_TENSOR_OUTSIDE_BOUND: return "a value did not come back within the error bound";
   }
   return "unknown status";
 }

@@ -47,7 +47,7 @@ struct Array {
   Tolerance tolerance;
 };
 
-// Level 2.
+// Level 2. It needs DefaultArithmetic.
 uint8_t* encodeArray(Workspace& workspace, const Array& array, const uint8_t* input, size_t size,
                      uint8_t* output);
 

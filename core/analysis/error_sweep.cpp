@@ -10,12 +10,14 @@
 namespace packscope {
 
 std::vector<ErrorBound> ladderWith(std::vector<ErrorBound> given) {
-  const ErrorBound middle = given.empty() || given[0].isPercent ? ErrorBound{true, 0.1} : given[0];
+  ErrorBound middle = given.empty() ? ErrorBound{true} : given[0];
+  if (middle.isPercent) middle.amount = 0.1;
   for (const double factor : {10.0, 1.0, 0.1, 0.01}) {
-    // A tenth of 0.05 is to read 0.005.
-    const ErrorBound rung{middle.isPercent,
-                          parseNumber<double>(fmt::format("{:.14g}", middle.amount * factor)).value_or(0)};
-    if (rung && std::isfinite(rung.amount) && std::ranges::count(given, rung) == 0) given.push_back(rung);
+    // A tenth of 0.05 is to read 0.005. Items with a bound of their own keep it.
+    ErrorBound rung = middle;
+    rung.amount = parseNumber<double>(fmt::format("{:.14g}", middle.amount * factor)).value_or(0);
+    if (rung.amount > 0 && std::isfinite(rung.amount) && std::ranges::count(given, rung) == 0)
+      given.push_back(rung);
   }
   return given;
 }

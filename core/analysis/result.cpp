@@ -42,6 +42,7 @@ void addTo(Result& total, const Result& part) {
   total.compressedBytes += part.compressedBytes;
   total.setup = {total.setup.bytes + part.setup.bytes,
                  total.setup.trainingSeconds + part.setup.trainingSeconds};
+  if (part.distortion.maxError > total.distortion.maxError) total.worst = part.worst;
   total.distortion.add(part.distortion);
   total.compressSeconds = total.compressSeconds + part.compressSeconds;
   total.decompressSeconds = total.decompressSeconds + part.decompressSeconds;
@@ -80,6 +81,7 @@ Result resultOf(const Row& row) {
                      row.pairs.estimate(&Timing::decompress), row.isPairedWithTwin};
   result.setup = row.setup;
   result.distortion = row.distortion;
+  result.worst = row.worst;
   result.pace = {row.samples.medianClockSeconds(), row.samples.medianDisturbance(), row.samples.calmCrowding};
   result.caveats = {row.dataset, row.problem, row.isImported,
                     measured && row.dataset->measuredBytes < smallDatasetBytes,
@@ -112,15 +114,15 @@ std::vector<Result> totals(const std::vector<Result>& results) {
   struct Sum {
     DatasetPtr all;
     size_t datasets = 0;
-    size_t withFloats = 0;
+    std::map<ErrorBound, size_t> reached{};
   };
   std::map<std::pair<Cutting, std::string>, Sum> sumsOf;
-  const bool isAnyLossy = hasLossyRows(results);
+  const std::vector<ErrorBound> bounds = distinct(results, &RowKey::bound);
   const auto sumOf = [&](const Dataset& dataset) -> auto& {
     return sumsOf[{isByCutting ? dataset.cutting : Cutting(), dataset.siteName()}];
   };
   for (const DatasetPtr& dataset : datasets) {
-    sumOf(*dataset).withFloats += isAnyLossy && dataset->hasFloats();
+    for (const ErrorBound& bound : bounds) sumOf(*dataset).reached[bound] += bound && bound.reaches(*dataset);
     if (sumOf(*dataset).datasets++ > 0) continue;
     Dataset total;
     total.name = "Total";
@@ -133,13 +135,13 @@ std::vector<Result> totals(const std::vector<Result>& results) {
   std::vector<Result> sums;
   for (const std::vector<Result>& parts :
        groupedBy(results, [&](const RowKey& key) { return key.with(sumOf(*key.dataset).all); })) {
-    const auto& [all, count, withFloats] = sumOf(*parts[0].dataset);
+    const auto& [all, count, reached] = sumOf(*parts[0].dataset);
     Result& total = sums.emplace_back(parts[0]);
     total.dataset = all;
     for (size_t i = 1; i < parts.size(); ++i) addTo(total, parts[i]);
     if (parts.size() == count || !total.measured()) continue;
-    if (total.bound && parts.size() == withFloats) {
-      total.caveats.withoutFloats = count - withFloats;
+    if (total.bound && parts.size() == reached.at(total.bound)) {
+      total.caveats.withoutFloats = count - parts.size();
       continue;
     }
     total.status = Status::Cancelled;

@@ -29,6 +29,7 @@ struct Result : RowKey {
 
   SetupCost setup{};
   Distortion distortion{};
+  ErrorPlace worst{};
 
   // Its speeds over a baseline's, from pairs of samples.
   struct Paired {

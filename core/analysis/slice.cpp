@@ -66,8 +66,14 @@ void Slice::takeValues(const Item& item, std::span<const uint8_t> bytes) {
         &bytes[(item.isFortranOrder ? i % width * height + i / width : i) * item.elementBytes];
     // Zarr has a fill value for every array, and 0 is then mostly data.
     const double value = valueOfElement(item.type, element);
-    const bool isFill = value != 0 && item.fill.size() == item.elementBytes &&
-                        std::memcmp(element, item.fill.data(), item.fill.size()) == 0;
+    const Meaning& meaning = item.meaning;
+    const auto isSame = [&](double marker) {
+      return static_cast<float>(marker) == static_cast<float>(value);
+    };
+    const bool isFill = value != 0 && (value < meaning.lowestValid || value > meaning.highestValid ||
+                                       std::ranges::any_of(meaning.missing, isSame) ||
+                                       (item.fill.size() == item.elementBytes &&
+                                        std::memcmp(element, item.fill.data(), item.fill.size()) == 0));
     if (std::isfinite(values.emplace_back(isFill ? NAN : value))) finite.push_back(value);
   }
   if (finite.empty()) return;

@@ -6,8 +6,6 @@
 #include <cstring>
 #include <map>
 
-#include "core/items/extremes.h"
-
 namespace packscope {
 namespace {
 
@@ -15,19 +13,6 @@ uint64_t offsetOfItem(const Dataset& dataset, size_t item) {
   uint64_t offset = 0;
   for (const DatasetItem& earlier : std::span(dataset.items).first(item)) offset += earlier.measuredBytes;
   return offset;
-}
-
-long double finiteRangeOf(const Dataset& dataset, size_t index) {
-  const DatasetItem& item = dataset.items[index];
-  const uint64_t offset = offsetOfItem(dataset, index);
-  Extremes extremes;
-  std::vector<uint8_t> bytes;
-  for (uint64_t done = 0; done < item.measuredBytes; done += bytes.size()) {
-    bytes.resize(std::min(MiB, item.measuredBytes - done));
-    dataset.read(offset + done, bytes);
-    extremes.take(item.shape(), bytes);
-  }
-  return extremes.range();
 }
 
 std::optional<Box> overlapOf(const Box& a, const Box& b) {
@@ -119,7 +104,7 @@ std::vector<size_t> SliceChange::largestArraysOf(const Dataset& dataset, size_t 
   for (size_t i = 0; dataset.hasBytes() && i < dataset.items.size(); message += dataset.items[i++].messages) {
     const DatasetItem& item = dataset.items[i];
     if (item.messages && isFloat(dataset.messages[message].shape.element) &&
-        item.elementBytes == bytesOfType(item.type))
+        item.meaning.role == Meaning::Role::Values && item.elementBytes == bytesOfType(item.type))
       arrays.push_back(i);
   }
   std::ranges::stable_sort(arrays, std::greater(), [&](size_t i) { return dataset.items[i].bytes; });
@@ -131,12 +116,8 @@ SliceChange::SliceChange(RowKey key, size_t index, std::optional<uint64_t> numbe
                          const Restore& restore)
     : row(std::move(key)), item(index) {
   const DatasetItem& array = row.dataset->items.at(item);
-  if (earlier && earlier->row == row && earlier->item == item) {
-    page_ = earlier->page_;
-    bound = earlier->bound;
-  } else {
-    bound = row.bound.forRange(row.bound.isPercent ? finiteRangeOf(*row.dataset, item) : 0);
-  }
+  bound = row.bound.forItem(array);
+  if (earlier && earlier->row == row && earlier->item == item) page_ = earlier->page_;
   const Tiling tiling(array);
   count = tiling.count();
   const uint64_t chosen = number.value_or(tiling.usual()) % count;
@@ -150,8 +131,12 @@ SliceChange::SliceChange(RowKey key, size_t index, std::optional<uint64_t> numbe
   std::vector<uint8_t> was(box.count() * array.elementBytes, 0xFF);
   std::vector<uint8_t> is = was;
   read(box, restore, was, is);
-  before.takeValues(array, was);
-  after.takeValues(array, is);
+  // Markers and outliers would take up the whole scale of colours.
+  Item marked = array;
+  std::tie(marked.meaning.lowestValid, marked.meaning.highestValid) =
+      std::tie(array.spread.limits.low, array.spread.limits.high);
+  before.takeValues(marked, was);
+  after.takeValues(marked, is);
   compare();
 }
 

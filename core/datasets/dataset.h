@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "codecs/filters/spread.h"
 #include "core/datasets/cutting.h"
 #include "core/datasets/site.h"
 #include "core/items/item.h"
@@ -35,6 +36,8 @@ struct DatasetItem : Item {
   Dimensions cell{};
   // Then each message is a whole cell in C order, with the fill value or zeros beyond the array's edges.
   bool isPadded = false;
+  filters::Spread spread{};    // Of its floats. A saved run does not keep their limits.
+  std::string whyNotFloats{};  // If the user named that type for a file that is more than its values.
 };
 
 constexpr uint64_t mostMessages = uint64_t{1} << 24;

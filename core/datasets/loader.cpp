@@ -10,6 +10,7 @@
 #include "core/datasets/cutter.h"
 #include "core/datasets/dataset_builder.h"
 #include "core/datasets/description.h"
+#include "core/datasets/spreads.h"
 #include "core/datasets/trace.h"
 #include "core/os/temporary_file.h"
 
@@ -88,6 +89,7 @@ class Loader {
                           ? inPlace()
                           : cutIntoMessages(contents_, chosen, cutting, options_.sampleBytes, reader_,
                                             loaded_.problems, base_ ? &*base_ : nullptr);
+    findSpreads(dataset, contents_);
     dataset.name = name;
     dataset.title = dataset.label();
     dataset.isOpened = contents_.isOpened;

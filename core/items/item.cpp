@@ -6,6 +6,10 @@
 
 namespace packscope {
 
+std::string_view nameOf(Meaning::Role role) {
+  return std::array{"", "coordinate", "flags"}.at(static_cast<size_t>(role));
+}
+
 Dimensions Item::grid() const {
   if (elementBytes == 0 || dimensions.empty()) return {bytes / gridUnitBytes()};
   return isFortranOrder ? Dimensions(dimensions.rbegin(), dimensions.rend()) : dimensions;

@@ -24,6 +24,8 @@ struct Meaning {
   bool operator==(const Meaning&) const = default;
 };
 
+std::string_view nameOf(Meaning::Role role);  // Empty for plain values.
+
 // One array, text or column inside an input.
 struct Item {
   std::string name{};

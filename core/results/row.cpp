@@ -47,6 +47,12 @@ void Row::record(Outcome outcome) {
     contextsAtOnce = outcome.contextsAtOnce;
     setup = outcome.setup;
     distortion = outcome.distortion;
+    // Where nothing moved, the first item that was allowed to stands for all.
+    for (size_t i = distortion.item; bound && i < dataset->items.size() && worst.bound == 0; ++i) {
+      const DatasetItem& item = dataset->items[i];
+      if (const double amount = bound.forItem(item); amount > 0)
+        worst = {item.name, item.meaning.unit, amount};
+    }
     for (const ChunkCost& cost : outcome.chunks) compressedBytes += cost.compressedBytes;
   }
   status = samples.countAlone() >= samplesForOk ? Status::Ok : Status::Provisional;

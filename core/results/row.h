@@ -36,6 +36,7 @@ struct Row : RowKey {
   unsigned contextsAtOnce = 1;
   SetupCost setup{};
   Distortion distortion{};
+  ErrorPlace worst{};
   size_t place = 0;  // In the plan that its run is a shard of, from 1. 0 if it has none.
 
   // From the samples or, until there is one, from the survey.

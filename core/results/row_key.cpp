@@ -50,15 +50,16 @@ std::vector<RowKey> planThreads(const std::vector<RowKey>& keys, const std::vect
 std::vector<RowKey> planBounds(const std::vector<RowKey>& keys, const std::vector<ErrorBound>& bounds) {
   std::set<RowKey> planned;
   for (const RowKey& key : keys) planned.insert(key.canonical());
-  std::map<DatasetPtr, bool> hasFloats;
+  std::map<DatasetPtr, std::vector<ErrorBound>> reaching;
   for (const DatasetPtr& dataset : datasetsOf(keys))
-    hasFloats[dataset] = !bounds.empty() && dataset->hasFloats();
+    std::ranges::copy_if(bounds, std::back_inserter(reaching[dataset]),
+                         [&](const ErrorBound& bound) { return bound.reaches(*dataset); });
   std::vector<RowKey> rows;
   for (const RowKey& key : keys) {
     const RowKey lossless = key.with(key.spec.withoutRounding());
     if (!key.spec.steps.rounds || planned.insert(lossless.canonical()).second) rows.push_back(lossless);
-    if (!key.spec.takesBound() || !hasFloats[key.dataset]) continue;
-    for (const ErrorBound& bound : bounds) rows.push_back(key.within(bound));
+    if (!key.spec.takesBound()) continue;
+    for (const ErrorBound& bound : reaching[key.dataset]) rows.push_back(key.within(bound));
   }
   return rows;
 }

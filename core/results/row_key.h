@@ -65,7 +65,7 @@ std::vector<RowKey> planSweep(const std::vector<DatasetPtr>& datasets, const std
 // Each key on each number of threads in turn.
 std::vector<RowKey> planThreads(const std::vector<RowKey>& keys, const std::vector<unsigned>& counts);
 
-// Each key and after it, if its spec takes a bound and its dataset has floats, a lossy row for each bound.
+// Each key and after it, if its spec takes one, a lossy row for each bound that reaches its dataset.
 // The lossless row of round+zstd is zstd's.
 std::vector<RowKey> planBounds(const std::vector<RowKey>& keys, const std::vector<ErrorBound>& bounds);
 

@@ -30,13 +30,35 @@ void checkConsistent(const Dataset& dataset) {
 constexpr size_t mostSavedItems = 20'000;
 
 Json toJson(const DatasetItem& item) {
-  return {{"name", item.name},
-          {"type", item.type},
-          {"shape", item.dimensions},
-          {"bytes", item.bytes},
-          {"stored_bytes", item.storedBytes},
-          {"stored_as", item.storedAs},
-          {"messages", item.messages}};
+  Json json{{"name", item.name},
+            {"type", item.type},
+            {"shape", item.dimensions},
+            {"bytes", item.bytes},
+            {"stored_bytes", item.storedBytes},
+            {"stored_as", item.storedAs},
+            {"messages", item.messages}};
+  if (!item.meaning.unit.empty()) json["unit"] = item.meaning.unit;
+  if (item.meaning.role != Meaning::Role::Values) json["role"] = nameOf(item.meaning.role);
+  const filters::Spread& spread = item.spread;
+  if (spread.least <= spread.most) json["range"] = {spread.least, spread.most};
+  if (spread.outliers) json["outliers"] = {{"count", spread.outliers}, {"commonest", spread.outlier}};
+  if (!item.whyNotFloats.empty()) json["not_floats"] = item.whyNotFloats;
+  return json;
+}
+
+void readMeaning(const Json& json, DatasetItem& item) {
+  if (json.contains("unit")) item.meaning.unit = textAt(json, "unit");
+  if (json.contains("role"))
+    item.meaning.role = textAt(json, "role") == nameOf(Meaning::Role::Flags) ? Meaning::Role::Flags
+                                                                             : Meaning::Role::Coordinate;
+  filters::Spread& spread = item.spread;
+  if (json.contains("range"))
+    std::tie(spread.least, spread.most) = valueAt<std::pair<double, double>>(json, "range");
+  if (json.contains("outliers")) {
+    spread.outliers = countAt(json["outliers"], "count");
+    spread.outlier = valueAt<double>(json["outliers"], "commonest");
+  }
+  if (json.contains("not_floats")) item.whyNotFloats = textAt(json, "not_floats");
 }
 
 // Each different one once, and for each message its number from 1, or 0.
@@ -61,7 +83,7 @@ void readArrays(const Json& json, std::vector<Message>& messages) {
     if (dimensions.size() > PACKSCOPE_MAX_DIMENSIONS)
       throw Error("it is damaged: an array has too many dimensions");
     packscope_array array{
-        valueAt<uint32_t>(given, "sign"), given.contains("fill"), {}, 0, dimensions.size(), {}};
+        valueAt<uint32_t>(given, "sign"), given.contains("fill"), {}, 0, dimensions.size(), {}, {}};
     std::ranges::copy(dimensions, array.dimensions);
     if (array.has_fill) std::ranges::copy(valueAt<std::array<uint8_t, 8>>(given, "fill"), array.fill);
     arrays.push_back(Shape().in(array).array);
@@ -98,6 +120,7 @@ void readItems(const Json& list, Dataset& dataset) {
                                                 .storedAs = textAt(json, "stored_as")},
                                                dataset.items.size(),
                                                countAt(json, "messages")});
+    readMeaning(json, item);
     if (item.bytes == 0 || item.messages > dataset.messages.size() - next)
       throw Error("it is damaged: the items of the dataset {} do not fit its messages", dataset.name);
     for (const size_t end = next + item.messages; next < end; ++next)
@@ -142,7 +165,7 @@ Json toJson(const Dataset& dataset) {
   if (!dataset.notRecorded.empty()) json["not_recorded"] = dataset.notRecorded;
   if (dataset.isOpened) json["opened"] = true;
   if (dataset.asked.sampleBytes) json["asked"] = toJson(dataset.asked);
-  if ((dataset.isOpened || dataset.asked.isEachAlone || dataset.items.size() > 1) &&
+  if ((dataset.isOpened || dataset.asked.isEachAlone || dataset.items.size() > 1 || dataset.hasFloats()) &&
       dataset.items.size() <= mostSavedItems) {
     for (const DatasetItem& item : dataset.items) json["items"].push_back(toJson(item));
   }

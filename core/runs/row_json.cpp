@@ -130,9 +130,13 @@ void addRow(Json& json, const Row& row, bool withChunks) {
   if (row.contexts) json["contexts_at_once"] = row.contextsAtOnce;
   if (row.setup.bytes) json["setup_bytes"] = row.setup.bytes;
   if (row.setup.trainingSeconds > 0) json["training_s"] = row.setup.trainingSeconds;
-  if (const auto& [maxError, maxShare, squaredShares, values] = row.distortion; row.bound) {
-    json["error"] = {
-        {"max", maxError}, {"max_share", maxShare}, {"squared_shares", squaredShares}, {"values", values}};
+  if (const Distortion& moved = row.distortion; row.bound) {
+    json["error"] = {{"max", moved.maxError},
+                     {"max_share", moved.maxShare},
+                     {"squared_shares", moved.squaredShares},
+                     {"values", moved.values}};
+    if (row.worst.bound > 0)
+      json["error"].update({{"item", row.worst.item}, {"unit", row.worst.unit}, {"bound", row.worst.bound}});
   }
   if (withChunks && row.chunks) json["chunks"] = toJson(*row.chunks);
 }
@@ -159,6 +163,8 @@ Row rowFromJson(const Json& json, DatasetPtr dataset, Spec spec) {
     const Json& error = memberAt(json, "error");
     row.distortion = {amountAt(error, "max"), amountAt(error, "max_share"), amountAt(error, "squared_shares"),
                       countAt(error, "values")};
+    if (error.contains("item"))
+      row.worst = {textAt(error, "item"), textAt(error, "unit"), amountAt(error, "bound")};
   }
   if (json.contains("pairs")) {
     row.baseline = textAt(json["pairs"], "baseline");

@@ -34,15 +34,21 @@ ResultColumn percentColumn(const MetricInfo& info, std::string_view what, double
 }
 
 // The exact figure has all its digits: rounded up, it could seem to pass the bound.
-ResultColumn errorColumn(const char* name, const char* heading, const char* forPeople,
-                         std::optional<double> (*figureOf)(const Distortion&)) {
-  const auto printed = [figureOf](const char* format) {
-    return [=](const Result& result) {
-      const auto figure = result.bound && result.measured() ? figureOf(result.distortion) : std::nullopt;
-      return Cell::number(figure ? fmt::format(fmt::runtime(format), *figure) : "");
+template <class Exact, class Rounded>
+ResultColumn errorColumn(const char* name, const char* heading, Exact exact, Rounded rounded) {
+  const auto ifLossy = [](auto cellOf) {
+    return [cellOf](const Result& result) {
+      return result.bound && result.measured() ? Cell(cellOf(result)) : Cell();
     };
   };
-  return {name, heading, printed("{}"), printed(forPeople)};
+  return {name, heading, ifLossy(exact), ifLossy(rounded)};
+}
+
+auto psnrCell(const char* format) {
+  return [format](const Result& result) {
+    const std::optional<double> psnr = result.distortion.psnrDb();
+    return Cell::number(psnr ? fmt::format(fmt::runtime(format), *psnr) : "");
+  };
 }
 
 std::vector<ResultColumn> allColumns() {
@@ -71,9 +77,22 @@ std::vector<ResultColumn> allColumns() {
       {"threads", "Threads", [](Of result) { return result.spec.threads(); }},
       {"contexts", "Threads", [](Of result) { return result.contexts ? Cell(result.contexts) : Cell(); }},
       {"error_bound", "Error bound", [](Of result) { return result.bound.text(); }},
-      errorColumn("max_error", "Max error", "{:.3g}",
-                  [](const Distortion& moved) { return std::optional(moved.maxError); }),
-      errorColumn("psnr_db", "PSNR dB", "{:.1f}", [](const Distortion& moved) { return moved.psnrDb(); }),
+      errorColumn(
+          "max_error", "Max error",
+          [](Of result) { return Cell::number(fmt::format("{}", result.distortion.maxError)); },
+          [](Of result) {
+            return Cell::number(errorText(result.distortion.maxError, result.worst, *result.dataset));
+          }),
+      errorColumn("psnr_db", "PSNR dB", psnrCell("{}"), psnrCell("{:.1f}")),
+      {"error_item", "Item", [](Of result) { return result.worst.item; }},
+      {"error_unit", "Unit", [](Of result) { return result.worst.unit; }},
+      {"absolute_bound", "Its bound",
+       [](Of result) {
+         return Cell::number(result.worst.bound > 0 ? fmt::format("{}", result.worst.bound) : "");
+       },
+       [](Of result) {
+         return Cell::number(result.worst.bound > 0 ? amountText(result.worst.bound, result.worst.unit) : "");
+       }},
       {"setup_bytes", "Set-up",
        [](Of result) { return result.measured() ? Cell(result.setup.bytes) : Cell(); }},
       {"training_seconds", "Training",

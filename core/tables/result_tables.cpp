@@ -66,7 +66,8 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
     columns.emplace_back(name, resultColumn(name).exact);
   for (const std::string_view name : baselineColumnsFor(results))
     columns.emplace_back(name, resultColumn(name).exact);
-  for (const char* name : {"error_bound", "max_error", "psnr_db", "machine"})
+  for (const char* name :
+       {"error_bound", "max_error", "psnr_db", "machine", "error_item", "error_unit", "absolute_bound"})
     columns.emplace_back(name, resultColumn(name).exact);
   return tabulate(markedAndNarrowed(results, shortlist), columns);
 }
@@ -95,7 +96,7 @@ Table paperTable(const std::vector<Result>& results) {
                                       "decompress_mb_s",
                                       "decompress_interval_pct",
                                       "peak_memory_bytes"};
-  if (hasLossyRows(results)) names.insert(names.begin() + 2, {"max_error", "psnr_db"});
+  if (hasLossyRows(results)) names.insert(names.begin() + 2, {"max_error", "absolute_bound", "psnr_db"});
   if (std::ranges::any_of(results, &Result::contexts)) names.insert(names.begin(), "contexts");
   if (hasSeveralChunkSizes(results)) names.insert(names.begin(), "chunk_bytes");
   if (datasetsOf(results).size() > 1) names.insert(names.begin(), "dataset");

@@ -40,7 +40,8 @@ Columns<Lane> withLastColumns(Columns<Lane> columns, const Study& study) {
       return secondsForVolume(study, lane, static_cast<double>(bytes));
     });
   }
-  for (const char* name : {"error_bound", "max_error", "psnr_db"}) {
+  for (const char* name :
+       {"error_bound", "max_error", "psnr_db", "error_item", "error_unit", "absolute_bound"}) {
     columns.emplace_back(name, [name](const Lane& lane) {
       return lane.isLossy() ? resultColumn(name).exact(resultOf(*lane.row)) : Cell();
     });

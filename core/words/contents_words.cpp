@@ -26,27 +26,6 @@ std::string hintOn(const Contents& contents, const LoadOptions& options) {
   return {};
 }
 
-std::vector<std::string> hintsOnBound(const std::vector<DatasetPtr>& datasets, bool doesAnySpecTakeIt) {
-  std::vector<std::string> hints;
-  if (!doesAnySpecTakeIt) {
-    hints.emplace_back(
-        "--error adds no lossy row, since none of these specs takes a bound; tensor:2 and zfp do, and round+ "
-        "before any codec");
-  }
-  std::vector<std::string> names;
-  bool mayBeFloats = false;
-  for (const DatasetPtr& dataset : datasets) {
-    if (dataset->hasFloats() || (!names.empty() && names.back() == dataset->name)) continue;
-    names.push_back(dataset->name);
-    mayBeFloats |= !dataset->isOpened && !dataset->isTrace() && !dataset->messages[0].shape.element;
-  }
-  if (names.empty()) return hints;
-  hints.push_back(fmt::format(
-      "--error finds no floats in {}; integers and untyped bytes stay lossless{}", firstFew(names, ", ", 4),
-      mayBeFloats ? ". If they are plain floats, say so, as with --type float32" : ""));
-  return hints;
-}
-
 std::string summaryOf(const Contents& contents, const std::vector<size_t>& chosen) {
   if (chosen.empty()) return "no items";
   double bytes = 0;

@@ -11,7 +11,4 @@ std::string hintOn(const Contents& contents, const LoadOptions& options);
 // "8 items of 25.0 MB, stored in 1.30 MB (ratio 19.2)"
 std::string summaryOf(const Contents& contents, const std::vector<size_t>& chosen);
 
-// Why --error adds no lossy row for some of these datasets, or for any.
-std::vector<std::string> hintsOnBound(const std::vector<DatasetPtr>& datasets, bool doesAnySpecTakeIt);
-
 }  // namespace packscope

@@ -12,15 +12,16 @@ std::string verdictOn(const ErrorSweep::Gain& gain) {
                                   ? "gains nothing"
                                   : "gives " + formatBytes(static_cast<double>(best.compressedBytes)) +
                                         (best.dataset->isSample() ? " for the sample" : "");
-  return fmt::format("{}, {}, {}: a ratio of {}{}.", best.spec.label(), boundPhrase(best.bound), outcome,
-                     formatNumber(best.ratio()),
+  return fmt::format("{}, {}, {}: a ratio of {}{}.", best.spec.label(),
+                     boundPhrase(best.bound, *best.dataset), outcome, formatNumber(best.ratio()),
                      gain.lossless ? ", against " + formatNumber(gain.lossless->ratio()) + " lossless" : "");
 }
 
 std::string describe(const SliceChange& change) {
   if (change.largestDifference == 0) return "No value of this slice moves.";
-  return fmt::format("Values here move by up to {:.3g}, of the {:.3g} allowed.", change.largestDifference,
-                     change.bound);
+  const std::string& unit = change.row.dataset->items[change.item].meaning.unit;
+  return fmt::format("Values here move by up to {}, of the {} allowed.",
+                     amountText(change.largestDifference, unit), amountText(change.bound, unit));
 }
 
 }  // namespace packscope

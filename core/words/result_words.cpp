@@ -66,14 +66,10 @@ std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::
 
 }  // namespace
 
-std::string boundPhrase(const ErrorBound& bound) {
-  return "lossy within " + bound.text() + (bound.isPercent ? " of the range" : "");
-}
-
 std::string suffixOf(const RowKey& conditions, bool namesChunks) {
   return (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "") +
          (conditions.contexts ? ", " + counted(conditions.contexts, "thread", "threads") : "") +
-         (conditions.bound ? ", " + boundPhrase(conditions.bound) : "");
+         (conditions.bound ? ", " + boundPhrase(conditions.bound, *conditions.dataset) : "");
 }
 
 std::string titleOf(const RowKey& conditions, bool namesChunks) {

@@ -2,11 +2,10 @@
 
 #include "core/analysis/ranking.h"
 #include "core/analysis/shortlist.h"
+#include "core/words/bound_words.h"
 
 namespace packscope {
 
-// "lossy within 0.1% of the range"
-std::string boundPhrase(const ErrorBound& bound);
 // ", 4 KiB, 2 threads, lossy within 0.01", or empty.
 std::string suffixOf(const RowKey& conditions, bool namesChunks);
 // "data, 4 KiB", with the chunk size only if the others differ in theirs.

@@ -28,7 +28,9 @@ std::string captionOf(const Run& run) {
   });
   std::string lossy;
   for (const ErrorBound& bound : distinct(run.rows, &Row::bound)) {
-    if (bound) lossy += fmt::format(" ±{} is {}.", bound.text(), boundPhrase(bound));
+    if (bound)
+      lossy += fmt::format(" ±{} is {}.", bound.text(),
+                           data.size() == 1 ? boundPhrase(bound, *run.datasets()[0]) : boundPhrase(bound));
   }
   std::set<std::string> libraries;
   for (const CodecPtr& codec : codecsOf(run.rows))

@@ -109,9 +109,10 @@ std::string lossOf(const Study& study, const Lane& winner,
   for (const Lane& lane : study.lanes) {
     if (!lane.isLossy() && study.beatsRaw(lane) && lane.seconds.median < exact->seconds.median) exact = &lane;
   }
-  return fmt::format(" That is {}, and moves values by up to {:.3g}; the best without loss, {}, {}.",
-                     boundPhrase(winner.row->bound), winner.row->distortion.maxError, exact->label(),
-                     costOf(*exact));
+  return fmt::format(" That is {}, and moves values by up to {}; the best without loss, {}, {}.",
+                     boundPhrase(winner.row->bound, *study.dataset),
+                     errorText(winner.row->distortion.maxError, winner.row->worst, *study.dataset),
+                     exact->label(), costOf(*exact));
 }
 
 std::string extrapolationOf(const Study& study) {

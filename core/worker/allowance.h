@@ -21,7 +21,8 @@ class Allowance {
  private:
   std::span<const uint8_t> data_;
   std::shared_ptr<const std::vector<Message>> messages_;
-  std::vector<double> halfRanges_;  // Of each message's item. A whole range could overflow.
+  std::vector<Leeway> leeways_;
+  std::vector<uint32_t> itemOfMessage_;
 };
 
 }  // namespace packscope

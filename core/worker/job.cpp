@@ -29,7 +29,8 @@ Job nextJobOf(const Row& row, bool alone) {
           .hasBase = row.usesBase(),
           .bound = row.bound};
   if (row.bound) {
-    for (const DatasetItem& item : row.dataset->items) job.messagesOfItems.push_back(item.messages);
+    for (const DatasetItem& item : row.dataset->items)
+      job.leeways.push_back({item.messages, row.bound.forItem(item), item.spread});
   }
   if (!row.isSequential()) return job;
   for (const Call& call : row.dataset->calls) {

@@ -31,6 +31,13 @@ struct Dictionaries {
   const std::vector<uint8_t>& larger() const { return forHalf[forHalf[1].size() > forHalf[0].size()]; }
 };
 
+// What a bound lets the messages of one item do.
+struct Leeway {
+  uint64_t messages = 1;
+  double bound = 0;
+  filters::Spread spread{};
+};
+
 // One verified pass of one configuration over one dataset.
 struct Job {
   CoderSetup coder;
@@ -45,7 +52,7 @@ struct Job {
   std::vector<uint8_t> comesBack{};  // For each message of a trace, if its two directions are coded apart.
   std::shared_ptr<const Dictionaries> dictionaries{};
   ErrorBound bound{};
-  std::vector<uint64_t> messagesOfItems{};  // For their ranges. Without items, each message has its own.
+  std::vector<Leeway> leeways{};  // With a bound, for each item.
 
   uint64_t dataBytes() const;
 };

@@ -92,8 +92,8 @@ Json toJson(const Job& job) {
           {"base", job.hasBase},
           {"back", packArray(job.comesBack)},
           {"dictionaries", job.dictionaries ? toJson(*job.dictionaries) : Json()},
-          {"bound", {job.bound.isPercent, job.bound.amount}},
-          {"items", packArray(job.messagesOfItems)}};
+          {"bound", job.bound.text()},
+          {"items", packArray(job.leeways)}};
 }
 
 Job jobFromJson(const Json& json) {
@@ -108,8 +108,8 @@ Job jobFromJson(const Json& json) {
           json.at("base"),
           json.at("back").get_binary(),
           dictionariesFromJson(json.at("dictionaries")),
-          {json.at("bound").at(0), json.at("bound").at(1)},
-          unpackArray<uint64_t>(json.at("items"))};
+          json.at("bound") == "" ? ErrorBound() : ErrorBound::parse(json.at("bound").get<std::string>()),
+          unpackArray<Leeway>(json.at("items"))};
 }
 
 Json toJson(const Outcome& outcome) {

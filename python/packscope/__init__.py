@@ -1,6 +1,7 @@
 """Packscope from Python: measure codecs on arrays and files, and compress with the tensor codec."""
 from typing import TYPE_CHECKING, Any
 
+from .bounds import Bound, bound, bounds
 from .commands import bench, inspect, recipe, recommend
 from .errors import Error, NotInstalled, UsageError
 from .results import Recommendation, Rows, Run
@@ -8,8 +9,8 @@ from .results import Recommendation, Rows, Run
 if TYPE_CHECKING:
     from .tensor import Tensor
 
-__all__ = ["Error", "NotInstalled", "Recommendation", "Rows", "Run", "Tensor", "UsageError", "bench", "inspect", "recipe",
-           "recommend"]
+__all__ = ["Bound", "Error", "NotInstalled", "Recommendation", "Rows", "Run", "Tensor", "UsageError", "bench", "bound",
+           "bounds", "inspect", "recipe", "recommend"]
 
 
 def __getattr__(name: str) -> Any:

@@ -18,7 +18,7 @@ Row = Dict[str, Any]
 
 # These may look like numbers.
 _TEXT_COLUMNS = {"dataset", "item", "shape", "spec", "codec", "library_version", "note", "cutting", "link", "bus", "machine",
-                 "far_machine"}
+                 "far_machine", "unit", "role", "missing_values", "unmovable", "error_item", "error_unit"}
 
 
 def _value_of(column: str, cell: str) -> Any:

@@ -2,14 +2,13 @@
 from __future__ import annotations
 
 import ctypes
-import functools
 import math
 import threading
 import weakref
-from typing import Any
+from typing import Any, Sequence
 
+from . import library
 from .errors import Error, NotInstalled, UsageError
-from .programs import find_library
 
 try:
     import numpy
@@ -19,51 +18,14 @@ try:
 except ImportError as missing:
     raise NotInstalled(f"packscope.Tensor needs {missing.name}: install python3-numcodecs, or numcodecs with conda or pip.")
 
-# In the order of packscope_tensor_type.
-_TYPES = ["bytes", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float16", "bfloat16", "float32",
-          "float64"]
-
-
-class _Options(ctypes.Structure):
-    _fields_ = [("level", ctypes.c_uint32), ("checksum", ctypes.c_uint32), ("type", ctypes.c_uint32),
-                ("dimension_count", ctypes.c_uint32), ("dimensions", ctypes.c_void_p), ("fill", ctypes.c_void_p),
-                ("error_bound", ctypes.c_double)]
-
-
-@functools.lru_cache(maxsize=None)
-def _library() -> ctypes.CDLL:
-    path = find_library()
-    pointer, size, status = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
-    signatures: dict[str, list[Any]] = {
-        "create": [pointer], "destroy": [None, pointer], "bound": [size, size], "status_text": [ctypes.c_char_p, status],
-        "compress_with": [status, pointer, pointer, pointer, size, pointer, size, pointer],
-        "original_size": [status, pointer, size, pointer], "decompress": [status, pointer, pointer, size, pointer, size, pointer]}
-    try:
-        library = ctypes.CDLL(str(path))
-        for name, (result, *arguments) in signatures.items():
-            function = getattr(library, "packscope_tensor_" + name)
-            function.restype, function.argtypes = result, arguments
-    except (OSError, AttributeError) as failure:
-        raise NotInstalled(f"{path} cannot be used: {failure}. Install Packscope 0.3 or later.") from None
-    return library
-
-
-def _call(name: str, *arguments: Any) -> int:
-    """Returns the size that the function leaves in its last argument."""
-    size = ctypes.c_size_t()
-    status = getattr(_library(), "packscope_tensor_" + name)(*arguments, ctypes.byref(size))
-    if status:
-        raise Error(_library().packscope_tensor_status_text(status).decode())
-    return size.value
-
 
 class _Context:
     def __init__(self) -> None:
-        self.pointer = _library().packscope_tensor_create()
+        self.pointer = library.function("create")()
         if not self.pointer:
             raise MemoryError
         # At exit a daemon thread may still be using it.
-        weakref.finalize(self, _library().packscope_tensor_destroy, self.pointer).atexit = False
+        weakref.finalize(self, library.function("destroy"), self.pointer).atexit = False
 
 
 _threads = threading.local()
@@ -75,48 +37,64 @@ def _context() -> int:
     return _threads.context.pointer
 
 
+def _is_share(error: object) -> bool:
+    return str(error).strip().endswith("%")
+
+
+def _amount_of(error: float | str) -> float:
+    if _is_share(error):
+        raise UsageError(f"a codec sees one chunk, so it cannot keep {error} of an array's range; "
+                         f"packscope.bound(data, {error!r}).tensor() gives one that does")
+    try:
+        amount = float(error)
+    except ValueError:
+        amount = math.nan
+    if not 0 < amount < math.inf:
+        raise UsageError(f"{error!r} is no error bound; give one such as 0.01")
+    return amount
+
+
 class Tensor(Codec):
     """Packscope's codec for arrays of numbers: zarr.array(data, compressor=Tensor(level=2)).
 
-    With `error`, such as 0.01 or "0.1%", no float moves by more than that, or than that share of its chunk's range. NaN,
-    infinities, `fill` and integers come back exactly.
+    With `error`, no float ever moves by more than that from the value that was written, however often its chunk is
+    written again. NaN, infinities, the values in `fill`, those outside `valid`, outliers and integers come back exactly.
+    packscope.bound(data, "0.1%").tensor() gives the codec for a share of an array's range.
     """
 
     codec_id = "packscope_tensor"
 
     def __init__(self, level: int = 2, error: float | str | None = None, checksum: bool = True,
-                 fill: float | None = None) -> None:
+                 fill: float | Sequence[float] | None = None, valid: tuple[float, float] | None = None) -> None:
         self.level, self.checksum = level, bool(checksum)
-        # Zarr keeps these as JSON, which has neither NumPy's scalars nor NaN.
-        self.error = error if error is None or isinstance(error, str) else float(error)
-        self.fill = float(fill) if fill is not None and math.isfinite(fill) else None
         if level not in (1, 2):
             raise UsageError(f"tensor has levels 1 and 2, not {level!r}")
         if error is not None and level != 2:
             raise UsageError("an error bound needs level 2")
-        self._amount()
+        # Zarr keeps these as JSON, which has neither NumPy's scalars nor NaN and infinities.
+        self.error = None if error is None else _amount_of(error)
+        fills = [] if fill is None else [float(value) for value in numpy.ravel(fill) if math.isfinite(value)]
+        if len(fills) > library.MOST_MISSING:
+            raise UsageError(f"fill takes up to {library.MOST_MISSING} values; valid can rule out any number of them")
+        self.fill = fills[0] if len(fills) == 1 else fills or None
+        if valid is not None:
+            self.valid = numpy.nan_to_num(numpy.array(valid, float)).tolist()
 
-    def _amount(self) -> tuple[float, bool]:
-        """The bound, and whether it is a share of the range."""
-        if self.error is None:
-            return 0, False
-        text = str(self.error).strip()
-        is_share = text.endswith("%")
-        try:
-            amount = float(text.removesuffix("%")) / (100 if is_share else 1)
-        except ValueError:
-            amount = math.nan
-        if not 0 < amount < (1 if is_share else math.inf):
-            raise UsageError(f"{self.error!r} is no error bound; give one such as 0.01 or '0.1%'")
-        return amount, is_share
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Tensor:
+        """An array that was stored within a share of each chunk's range opens, and loses nothing more when it is written."""
+        return cls(**{**config, "error": None} if _is_share(config.get("error")) else config)
 
-    def _bound_for(self, array: Any, fill: Any) -> float:
-        amount, is_share = self._amount()
-        if not is_share:
-            return amount
-        # Zarr pads the chunks at an array's edges with zeros unless it is told otherwise, which must not widen the range.
-        values = array[numpy.isfinite(array) & (array != 0) & (array != (0 if fill is None else fill))]
-        return amount * float(values.max()) - amount * float(values.min()) if values.size else 0
+    def _limits_for(self, array: Any, options: library.Options, masked: Any) -> library.Limits:
+        missing = [*([] if self.fill is None else numpy.ravel(self.fill)), *numpy.unique(masked[numpy.isfinite(masked)])]
+        found = library.Limits()
+        if len(missing) > library.MOST_MISSING:
+            options.error_bound = 0
+        else:
+            low, high = getattr(self, "valid", (-math.inf, math.inf))
+            library.call("find_limits", ctypes.byref(options), ctypes.byref(library.Limits(low, high, missing)),
+                         array.ctypes.data, array.nbytes, ctypes.byref(found), ctypes.byref(ctypes.c_double()))
+        return found
 
     def encode(self, buf: Any) -> bytes:
         array = ensure_ndarray(buf)
@@ -125,35 +103,37 @@ class Tensor(Codec):
         if array.dtype.hasobject:
             raise UsageError("tensor cannot compress an array of objects")
         name, shape = array.dtype.name, array.shape
-        is_float = name in _TYPES[_TYPES.index("float16"):]
+        is_float = name in library.FLOATS
         if array.dtype.kind == "c":
             name, shape = f"float{4 * array.itemsize}", shape + (2,)
         name = {"b": "uint8", "M": "int64", "m": "int64"}.get(array.dtype.kind, name)
-        if name not in _TYPES or not array.dtype.isnative or isinstance(buf, (bytes, bytearray)):
+        if name not in library.TYPES or not array.dtype.isnative or isinstance(buf, (bytes, bytearray)):
             if is_float and self.error is not None:
                 raise UsageError("an error bound needs little-endian floats")
             name, shape = "bytes", ()
 
         dimensions = numpy.array(shape, numpy.uint64)
-        options = _Options(self.level, self.checksum, _TYPES.index(name), len(shape), dimensions.ctypes.data)
+        options = library.Options(self.level, self.checksum, library.TYPES.index(name), len(shape), dimensions.ctypes.data)
         fill = None if self.fill is None or not is_float else numpy.array(self.fill, array.dtype)
         if fill is not None:
             options.fill = fill.ctypes.data
-        if is_float:
-            options.error_bound = self._bound_for(array, fill)
-        packed = numpy.empty(_library().packscope_tensor_bound(array.nbytes), numpy.uint8)
-        size = _call("compress_with", _context(), ctypes.byref(options), array.ctypes.data, array.nbytes, packed.ctypes.data,
-                     packed.size)
+        limits = library.Limits()
+        if is_float and self.error is not None:
+            options.error_bound = self.error
+            limits = self._limits_for(array, options, buf.data[buf.mask] if numpy.ma.isMaskedArray(buf) else numpy.empty(0))
+        packed = numpy.empty(library.function("bound")(array.nbytes), numpy.uint8)
+        size = library.size_from("compress_within", _context(), ctypes.byref(options), ctypes.byref(limits), True,
+                                 array.ctypes.data, array.nbytes, packed.ctypes.data, packed.size)
         return packed[:size].tobytes()
 
     def decode(self, buf: Any, out: Any = None) -> Any:
         packed = ensure_contiguous_ndarray(buf)
-        size = _call("original_size", packed.ctypes.data, packed.nbytes)
+        size = library.size_from("original_size", packed.ctypes.data, packed.nbytes)
         try:
             restored = numpy.empty(size, numpy.uint8)
         except (MemoryError, ValueError):
             raise Error(f"the tensor stream claims {size:,} bytes, which is damage or more than fits in memory") from None
-        _call("decompress", _context(), packed.ctypes.data, packed.nbytes, restored.ctypes.data, size)
+        library.size_from("decompress", _context(), packed.ctypes.data, packed.nbytes, restored.ctypes.data, size)
         return ndarray_copy(restored, out)
 
 

@@ -34,10 +34,11 @@ class Inspecting : public ContentsTest {
 };
 
 TEST_F(Inspecting, ListsItemsBySignatureWhateverTheName) {
-  EXPECT_EQ(run("inspect model.bin text --csv -").output,
-            "dataset,item,type,shape,bytes,stored_bytes,stored_as,fill_value\n"
-            "model.bin,'=a,float32,40x50,8000,8000,raw,\nmodel.bin,b[0],uint8,9,9,9,raw,\ntext,text,bytes,,"
-            "50000,50000,raw,\n");
+  EXPECT_EQ(
+      run("inspect model.bin text --csv -").output,
+      "dataset,item,type,shape,bytes,stored_bytes,stored_as,fill_value,unit,role,missing_values\n"
+      "model.bin,'=a,float32,40x50,8000,8000,raw,,,,\nmodel.bin,b[0],uint8,9,9,9,raw,,,,\ntext,text,bytes,,"
+      "50000,50000,raw,,,,\n");
   EXPECT_THAT(run("inspect model.bin --select '=*' --chunk 10x25").output,
               AllOf(HasSubstr("a safetensors file: 1 item of 8.00 kB"), HasSubstr("in 8 chunks")));
 }

@@ -1,4 +1,5 @@
 #include "core/items/element_type.h"
+#include "tests/support/contents_test.h"
 #include "tests/support/tensor_program_test.h"
 
 namespace {
@@ -100,13 +101,13 @@ TEST_F(TensorArrays, ABoundHoldsAndSparesHeaderAndTail) {
   }
 }
 
-TEST_F(TensorArrays, APercentageIsOfTheFiniteRangeOfAllPieces) {
+TEST_F(TensorArrays, APercentageIsOfTheRangeOfAllPieces) {
   std::vector<float> values = waves(4'500'000);
   values[1] = NAN;
   values[2] = INFINITY;
   values[3] = -1e30F;
-  values[3'000'000] = -50;
-  values.back() = 150;
+  values[4] = 7777;
+  for (int i = 0; i <= 200'000; ++i) values[3'000'000 + i] = static_cast<float>(i) / 1000 - 50;
   scratch.write("a", raw(values));
   const std::string call = "pst --error 1% --type float32 --shape 450x100x100 --fill -1e30 ";
   succeeding(call + "a -o file && cat a | " + call + "-o pipe");
@@ -123,12 +124,39 @@ TEST_F(TensorArrays, WhatCannotBeLossyStaysExactAndSaysWhy) {
   scratch.write("integers", npy("'<i2'", "500,", noise(1000)));
   scratch.write("constant", npy("'<f4'", "500,", raw(std::vector(500, 1.1F))));
   for (const auto& [name, words] :
-       {std::pair{"integers", "it holds int16"}, {"text", "needs floats"}, {"constant", "no range"}}) {
+       {std::pair{"integers", "it holds int16"}, {"text", "nothing but floats"}, {"constant", "no range"}}) {
     EXPECT_THAT(succeeding(fmt::format("pst --error 10% {0} && pst -dc {0}.pst | cmp - {0}", name)),
                 AllOf(HasSubstr("kept lossless"), HasSubstr(words)));
     EXPECT_THAT(succeeding(fmt::format("pst -l {}.pst", name)), HasSubstr("lossless"));
   }
   EXPECT_EQ(succeeding("pst -qf --error 1 text"), "");
+}
+
+TEST_F(TensorArrays, ABoundTouchesOnlyTheFloatsOfACheckpoint) {
+  const std::vector<float> values = waves(20'000);
+  const std::string exact = counting<int32_t>(500) + raw(waves(500));
+  const std::string file = safetensors(entry("w", "F32", "[200,100]", 0, 80'000) + ',' +
+                                           entry("ids", "I32", "[500]", 80'000, 82'000) + ',' +
+                                           entry("a.norm", "F32", "[500]", 82'000, 84'000),
+                                       raw(values) + exact);
+  scratch.write("model", file);
+  succeeding(
+      "pst --error '1%,*norm=0' --type bfloat16 model && cat model | pst --error '1%,*norm=0' | cmp - "
+      "model.pst");
+  const std::string back = succeeding("pst -dc model.pst");
+  const size_t start = file.size() - 84'000;
+  EXPECT_TRUE(back.starts_with(file.substr(0, start)) && back.ends_with(exact));
+  EXPECT_THAT(largestError(values, back.substr(start, 80'000)), AllOf(testing::Gt(0.01), testing::Le(0.02)));
+  EXPECT_THAT(succeeding("! pst -c --error 1%,nrom=0 model"), HasSubstr("'nrom' matches no item"));
+}
+
+TEST_F(TensorArrays, ABoundRefusesAFileThatIsMoreThanItsFloats) {
+  scratch.write("counted", counting<int32_t>(3) + raw(waves(999)));
+  scratch.write("netcdf", "CDF\1" + raw(waves(999)));
+  for (const auto& [name, words] : {std::pair{"counted", "looks like a header"}, {"netcdf", "NetCDF 3"}}) {
+    EXPECT_THAT(succeeding(fmt::format("! pst --error 1% --type float32 {0} && test ! -e {0}.pst", name)),
+                HasSubstr(words));
+  }
 }
 
 TEST_F(TensorArrays, RowsLongerThanAPieceComeBack) {

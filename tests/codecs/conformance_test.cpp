@@ -141,11 +141,11 @@ TEST_P(Conformance, TakesAnySignAndDimensions) {
   for (uint32_t element = PACKSCOPE_INT8; element <= PACKSCOPE_FLOAT64; ++element) {
     for (const uint32_t sign : {PACKSCOPE_SIGNED, PACKSCOPE_UNSIGNED}) {
       const size_t whole = bytesOf(static_cast<packscope_element>(element)) * 17 * 18 * 19;
-      const Shape shape = Shape(element, 1, 19).in({sign, 0, {}, 0, 3, {17, 18, 19}});
+      const Shape shape = Shape(element, 1, 19).in({sign, 0, {}, 0, 3, {17, 18, 19}, {}});
       for (const std::string& bytes : {mixed(whole), noise(whole), noise(whole / 2 + 1)})
         roundTrip(coder, bytes, shape);
       roundTrip(coder, mixed(999),
-                Shape(element, 1, 19).in({sign, 1, {1}, 0, 4, {0, UINT64_MAX, 1ULL << 61, 0}}));
+                Shape(element, 1, 19).in({sign, 1, {1}, 0, 4, {0, UINT64_MAX, 1ULL << 61, 0}, {}}));
     }
   }
 }

@@ -12,7 +12,7 @@ bool lacks(const std::string& name) {
 }
 
 Shape inArray(uint32_t element, uint32_t channels, uint32_t width, uint64_t rows = 0) {
-  return Shape(element, channels, width).in({PACKSCOPE_SIGNED, 0, {}, 0, 3, {1000, rows, width}});
+  return Shape(element, channels, width).in({PACKSCOPE_SIGNED, 0, {}, 0, 3, {1000, rows, width}, {}});
 }
 
 // Returns the compressed size. The receiver is another context, by default of the same spec.

@@ -43,8 +43,7 @@ class Rounding : public testing::TestWithParam<int64_t> {
         numbers.push_back(static_cast<Bits>(random()));
         numbers.push_back(Format::nearestTo(bound * (i - 1500) / 32));
       }
-      packscope_array array{0, 1, {}, bound, 0, {}};
-      std::memcpy(array.fill, &fill, sizeof fill);
+      packscope_array array{0, 0, {}, bound, 0, {}, {-HUGE_VAL, HUGE_VAL, 1, {-96}}};
       // At an odd address, and with a byte after the last element.
       std::vector<uint8_t> input(numbers.size() * sizeof(Bits) + 2, 0x5B);
       for (size_t i = 0; i < numbers.size(); ++i)
@@ -65,6 +64,15 @@ class Rounding : public testing::TestWithParam<int64_t> {
 TEST_P(Rounding, GivesTheNearestMultipleOfAPowerOfTwoWithinTheBound) {
   for (const uint32_t element : {PACKSCOPE_FLOAT16, PACKSCOPE_BFLOAT16, PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64})
     withFormatOf(element, [&]<class Format>(Format) { check<Format>(element); });
+}
+
+TEST_P(Rounding, KeepsToItsLimits) {
+  const packscope_array array{0, 0, {}, 0.25, 0, {}, {-7.4, 9.9, 1, {0}}};
+  const std::vector<float> values{-999.9, -7.3, -7.1, -0.1, 0, 0.2, 9.8, 1234.56};
+  std::vector<float> rounded(values.size());
+  roundFloats({PACKSCOPE_FLOAT32, 0, 0, &array}, reinterpret_cast<const uint8_t*>(values.data()),
+              4 * values.size(), reinterpret_cast<uint8_t*>(rounded.data()));
+  EXPECT_EQ(rounded, (std::vector<float>{-999.9, -7.3, -7, -0.25, 0, 0.25, 9.8, 1234.56}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, Rounding, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),

@@ -160,7 +160,7 @@ TEST(Tensor, RefusesSmallBuffersAndOtherFormats) {
       PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL);
   EXPECT_EQ(decompress(stream, 999), "the output buffer is too small");
   EXPECT_EQ(decompress(stream + "x", 1000), "damaged tensor stream");
-  stream[0] = 3;
+  stream[0] = 4;
   EXPECT_THAT(decompress(stream, 1000), testing::HasSubstr("newer format"));
 }
 

@@ -24,7 +24,7 @@ std::vector<double> waves(size_t count, double height = 1) {
 DatasetPtr floatsOf(const std::vector<std::vector<double>>& lists, uint32_t element = PACKSCOPE_FLOAT32,
                     double fill = NAN) {
   return filters::withFormatOf(element, [&]<class Format>(Format) {
-    packscope_array array{0, !std::isnan(fill), {}, 0, 0, {}};
+    packscope_array array{0, !std::isnan(fill), {}, 0, 0, {}, {}};
     const auto fillBits = Format::nearestTo(fill);
     std::memcpy(array.fill, &fillBits, sizeof fillBits);
     std::string bytes;
@@ -56,12 +56,18 @@ std::vector<std::string> namesOfRows(const auto& keys) { return distinct(keys, &
 }  // namespace
 
 TEST(ErrorBound, IsReadAsPeopleTypeIt) {
-  for (const auto& [typed, text] :
-       {std::pair{"0.01", "0.01"}, {"1e-3", "0.001"}, {" 1 %", "1%"}, {"0.10%", "0.1%"}, {"200", "200"}})
+  for (const auto& [typed, text] : {std::pair{"0.01", "0.01"},
+                                    {"1e-3", "0.001"},
+                                    {" 1 %", "1%"},
+                                    {"0.10%", "0.1%"},
+                                    {"200", "200"},
+                                    {"0.1%, pr = 1e-8,T*=0%", "0.1%,pr=1e-08,T*=0"},
+                                    {"0,a=1%", "a=1%"}})
     EXPECT_EQ(ErrorBound::parse(typed).text(), text);
-  for (const char* wrong : {"", "%", "nan", "inf", "1e999", "1%%", "1,5%"})
+  for (const char* wrong : {"", "%", "nan", "inf", "1e999", "1%%", "1,5%", "a=1,2", "=1"})
     EXPECT_REFUSED(ErrorBound::parse(wrong), "not an error bound");
-  for (const char* wrong : {"0", "-0", "-1", "0%"}) EXPECT_REFUSED(ErrorBound::parse(wrong), "above 0");
+  for (const char* wrong : {"0", "-0", "-1", "0%", "a=0"})
+    EXPECT_REFUSED(ErrorBound::parse(wrong), "above 0");
   EXPECT_REFUSED(ErrorBound::parse("200%"), "leave nothing");
   EXPECT_EQ(ErrorBound::parse("50%").forRange(2.0L * DBL_MAX), DBL_MAX);
 }
@@ -140,6 +146,21 @@ TEST(ErrorBound, APercentageIsOfTheWholeItemHoweverItIsCut) {
               HasSubstr("multiple of 4 bytes"));
 }
 
+TEST(ErrorBound, EachItemGetsItsOwnAndCoordinatesNone) {
+  const ErrorBound bound = ErrorBound::parse("1%,T*=0,Tmax=2,l*=5,lev=0.5");
+  const auto boundOf = [&](const char* name, Meaning::Role role = {}, const char* type = "float32") {
+    return bound.forItem(
+        {{.name = name, .type = type, .meaning = {role}}, 0, 0, 0, {}, {}, false, {100, 400}});
+  };
+  EXPECT_THAT((std::vector{boundOf("pr"), boundOf("Tmin"), boundOf("1990.nc/Tmin"), boundOf("Tmax"),
+                           boundOf("pr", {}, "int32")}),
+              ElementsAre(3, 0, 0, 2, 0));
+  using enum Meaning::Role;
+  EXPECT_THAT((std::vector{boundOf("x", Coordinate), boundOf("qc", Flags), boundOf("lon", Coordinate),
+                           boundOf("lev", Coordinate)}),
+              ElementsAre(0, 0, 0, 0.5));
+}
+
 TEST(ErrorBound, RoundingGoesWithTheOtherSteps) {
   const DatasetPtr data = floatsOf(std::vector(200, waves(100)));
   const uint64_t alone = surveyWithin(data, "round+zstd", "0.001").compressedBytes;
@@ -156,10 +177,10 @@ TEST(ErrorBound, ARowThatBreaksItFails) {
   const Row past = surveyWithin(floatsOf({{1, 2, 3}}), "faulty:fault=overshoot", "0.5");
   EXPECT_EQ(past.status, Status::Failed);
   EXPECT_THAT(past.problem, HasSubstr("1 came back as 1.75, which is 0.25 too far"));
-  EXPECT_THAT(surveyWithin(floatsOf({{NAN, 2, 3}}), "faulty:fault=nan", "9").problem,
+  EXPECT_THAT(surveyWithin(floatsOf({{NAN, 2, 3, 4}}), "faulty:fault=nan", "9").problem,
               HasSubstr("bit for bit"));
-  EXPECT_THAT(surveyWithin(floatsOf({{-1, 2, 3}}, PACKSCOPE_FLOAT32, -1), "faulty:fault=nan", "9").problem,
-              HasSubstr("the fill value -1"));
+  EXPECT_THAT(surveyWithin(floatsOf({{-1, 2, 3, 4}}, PACKSCOPE_FLOAT32, -1), "faulty:fault=nan", "9").problem,
+              HasSubstr("-1 has to come back"));
   EXPECT_EQ(surveyWithin(datasetOf(prose(100)), "faulty:fault=wrong", "9").status, Status::Failed);
 }
 

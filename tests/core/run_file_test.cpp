@@ -30,7 +30,7 @@ TEST(RunFile, OpensWithEverythingThatWasSaved) {
 TEST(RunFile, KeepsArraysStepsThreadsAndABase) {
   Dataset data = *datasetOf(prose(1000));
   data.messages[0].shape =
-      Shape(PACKSCOPE_INT16, 1, 10).in({PACKSCOPE_UNSIGNED, 1, {7, 1}, 0, 3, {5, 10, 10}});
+      Shape(PACKSCOPE_INT16, 1, 10).in({PACKSCOPE_UNSIGNED, 1, {7, 1}, 0, 3, {5, 10, 10}, {}});
   data.base = {"before", 500, 123};
   Row row = scriptedRow(std::make_shared<const Dataset>(data), "prev+shuffle+lz4", 400, {0.1});
   row.contexts = 4;

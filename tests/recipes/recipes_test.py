@@ -198,7 +198,7 @@ class Python(Programs, Recipes):
 
     def test_arrays(self):
         self.check(FIELD, "tensor:2 shuffle4+zlib:1", "--chunk 20x50")
-        self.check(FIELD, "zfp:planes=on tensor:2 round+shuffle4+zlib:1", "--error 0.1%")
+        self.check(FIELD, "zfp:planes=on tensor:2:rewritable=on round+shuffle4+zlib:1", "--error 0.1%")
         self.check(FIELD, "zfp:planes=on")
 
 
@@ -266,7 +266,7 @@ class Zarr(Recipes):
                    "blosc:3:inner=lz4:shuffle=bit zfp:planes=on tensor:2 memcpy", "--chunk 4x32x48")
 
     def test_bounds(self):
-        self.check(FIELD, "round+shuffle+zstd:1 zfp:planes=on tensor:2", "--error 0.1% --chunk 4x32x48")
+        self.check(FIELD, "round+shuffle+zstd:1 zfp:planes=on tensor:2:rewritable=on", "--error 0.1% --chunk 4x32x48")
 
 
 class Parquet(Recipes):

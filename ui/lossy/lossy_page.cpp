@@ -5,6 +5,7 @@
 #include "core/analysis/chunk_sweep.h"
 #include "core/codecs/presets.h"
 #include "core/tables/result_tables.h"
+#include "core/words/bound_words.h"
 #include "core/words/error_words.h"
 #include "core/words/run_words.h"
 #include "ui/charts/figure_view.h"
@@ -28,6 +29,7 @@ LossyPage::LossyPage(Workbench& workbench)
           "All ticked levels within bounds"))),
       tickCodecs_(makeButton("Tick all that take a bound", "Such as tensor 2 and zfp")),
       verdict_(named(new VerdictLabel, "Lossy verdict")),
+      allowed_(named(makeWrappedLabel({}, "muted"), "What may move")),
       chart_(named(new FigureView, "Error chart")),
       grid_(mainGrid(new GridView("Lossy results"))),
       slices_(new SlicePane) {
@@ -43,7 +45,8 @@ LossyPage::LossyPage(Workbench& workbench)
   middle->addWidget(makeCard(grid_));
   middle->setHandleWidth(8);
   middle->setSizes({5000, 5000});
-  layOutPage(makeColumn({makeCard(controls, 6), verdict_}, nullptr, 8), middle, makeCard(slices_), 0.52);
+  layOutPage(makeColumn({makeCard(controls, 6), verdict_, allowed_}, nullptr, 8), middle, makeCard(slices_),
+             0.52);
 
   for (QToolButton* toggle : {ladder_, allLevels_})
     connect(toggle, &QToolButton::toggled, this, &Page::wantedRowsChanged);
@@ -101,6 +104,7 @@ QString LossyPage::whyEmpty() const {
   if (!dataset->hasFloats())
     return "Only floats can move within a bound, and this has none. If it is a plain file of them, name "
            "their type in the Data view.";
+  if (!ErrorBound{true, 1}.reaches(*dataset)) return qt(whyNoLoss(*dataset));
   if (!workbench().canLose())
     return "No ticked codec takes an error bound. Tick those that do, or put round+ before the others.";
   if (!ladder_->isChecked() && workbench().loss().bounds.empty())
@@ -157,6 +161,11 @@ void LossyPage::showPicked() {
                    : hasResults() ? "Nothing is measured within that bound."
                                   : "There is nothing lossy to show yet.",
                    isEarly || !gain);
+
+  const bool knowsRanges = gain && gain->smallest.worst.bound > 0;
+  allowed_->setVisible(knowsRanges);
+  if (const Dataset* data = knowsRanges ? gain->smallest.dataset.get() : nullptr)
+    allowed_->setText(qt(describeBound(gain->smallest.bound, *data) + ' ' + describeOutliers(data->items)));
 
   const Result* row = isPicked ? &*picked : gain ? &gain->smallest : nullptr;
   const QStringList ids = row ? QStringList(qt(row->id())) : QStringList();

@@ -46,6 +46,7 @@ class LossyPage : public Page {
   QToolButton* allLevels_;
   QToolButton* tickCodecs_;
   VerdictLabel* verdict_;
+  QLabel* allowed_;
   FigureView* chart_;
   GridView* grid_;
   SlicePane* slices_;

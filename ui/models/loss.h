@@ -14,7 +14,8 @@ struct Loss {
   bool operator==(const Loss&) const = default;
 };
 
-// As people type them: "0.1%, 1e-3" or "±1 % 0.5", or "none". Throws a UsageError that names a bad one.
+// As people type them: "0.1%, 1e-3", "±1 % 0.5", "0.1%, pr=1e-8" or "none". Throws a UsageError that names a
+// bad one.
 std::vector<ErrorBound> parseBounds(const std::string& text);
 std::string textOf(const std::vector<ErrorBound>& bounds);
 

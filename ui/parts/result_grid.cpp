@@ -53,7 +53,9 @@ GridCell statusCell(const Result& result) {
           .bold = failed};
 }
 
-ShownColumn maxErrorColumn() { return shown("max_error", 80, "The furthest that any value moved"); }
+ShownColumn maxErrorColumn() {
+  return shown("max_error", 118, "The furthest that any value moved, and in which item");
+}
 ShownColumn psnrColumn() {
   return shown("psnr_db", 74, "Each array's range over the root of the mean squared error");
 }

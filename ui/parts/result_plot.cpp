@@ -19,7 +19,7 @@ PlotAxis axisFor(const AxisChoice& choice, const Route& route) {
 
 QList<std::pair<QString, QString>> lossRows(const Result& result) {
   QList<std::pair<QString, QString>> rows{{"Values", qt(boundPhrase(result.bound))}};
-  for (const char* name : {"max_error", "psnr_db"}) {
+  for (const char* name : {"max_error", "absolute_bound", "psnr_db"}) {
     const ResultColumn& column = resultColumn(name);
     if (const std::string figure = column.rounded(result).text; !figure.empty())
       rows.emplace_back(qt(column.heading), qt(figure));

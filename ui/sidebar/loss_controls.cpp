@@ -21,7 +21,8 @@ LossControls::LossControls(Workbench& workbench)
   bounds_->setToolTip(
       plainTooltip("Also measure lossy rows, in which no float moves by more than this: 0.01 in the data's "
                    "own unit, or 0.1% of "
-                   "its array's range. Type several with spaces between."));
+                   "its array's range. Type several with spaces between, and give items their own as in "
+                   "0.1%, pr=1e-8, T*=0."));
   QHBoxLayout* row = makeRow({makeLabel("Max error", "muted"), bounds_, round_});
   row->setStretchFactor(bounds_, 1);
   auto* layout = new QVBoxLayout(this);
@@ -53,7 +54,9 @@ void LossControls::showLoss() {
 }
 
 void LossControls::takeBounds() try {
-  workbench_.setLoss({parseBounds(bounds_->currentText().toStdString()), workbench_.loss().rounds});
+  const std::vector<ErrorBound> bounds = parseBounds(bounds_->currentText().toStdString());
+  for (const ErrorBound& bound : bounds) bound.checkRules(workbench_.datasets.ticked());
+  workbench_.setLoss({bounds, workbench_.loss().rounds});
   shown_.reset();
   showLoss();
 } catch (const UsageError& wrong) {

@@ -19,9 +19,9 @@
 extern "C" {
 #endif
 
-/* Modules built for version 1 load too, since version 2 only adds fields at the ends of structures. One
+/* Modules built for earlier versions load too, since each only adds fields at the ends of structures. One
  * built for a later version is refused. */
-#define PACKSCOPE_CODEC_ABI 2
+#define PACKSCOPE_CODEC_ABI 3
 
 /* This many bytes after every input can be read, because several libraries read a word too far. */
 #define PACKSCOPE_INPUT_SLACK 64
@@ -52,9 +52,20 @@ typedef enum packscope_sign {
 
 #define PACKSCOPE_MAX_DIMENSIONS 8
 
+#define PACKSCOPE_MOST_MISSING 4
+
+/* The floats that an error bound may touch: the finite ones from `low` to `high`, but for those in `missing`.
+ * All others, such as NaN, fill values and outliers, come back bit for bit, and no value may turn into one.
+ */
+typedef struct packscope_limits {
+  double low;
+  double high;
+  uint64_t missing_count;
+  double missing[PACKSCOPE_MOST_MISSING];
+} packscope_limits;
+
 /* The array, or the chunk of one, that a block is all or a part of. Only floats get an error bound, and
- * their block then starts with a whole element. NaN, infinities, the fill value and any bytes after the last
- * whole element still have to come back bit for bit. */
+ * their block then starts with a whole element. Any bytes after the last have to come back as they were. */
 typedef struct packscope_array {
   uint32_t sign; /* A packscope_sign, for integers. */
   uint32_t has_fill;
@@ -62,6 +73,7 @@ typedef struct packscope_array {
   double error_bound;       /* How far a value may move. At 0, every bit has to come back. */
   uint64_t dimension_count; /* 0 if they are not known. Any beyond the most are folded into the first. */
   uint64_t dimensions[PACKSCOPE_MAX_DIMENSIONS]; /* The last changes fastest. */
+  packscope_limits limits;                       /* With an error bound. */
 } packscope_array;
 
 /* What the dataset knows about a block; 0 where it knows nothing. It is a hint: a block may start or

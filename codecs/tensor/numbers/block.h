@@ -18,11 +18,14 @@ struct NumbersHeader {
   Kind kind;
   Mapping mapping;
   bool isMasked;
+  bool isConfined = false;  // Its grid has a floor or a ceiling.
 
   uint8_t byte() const {
-    return static_cast<uint8_t>(kind) | static_cast<uint8_t>(mapping) << 2 | isMasked << 4;
+    return static_cast<uint8_t>(kind) | static_cast<uint8_t>(mapping) << 2 | isMasked << 4 | isConfined << 5;
   }
-  static NumbersHeader of(size_t byte) { return {Kind(byte & 3), Mapping(byte >> 2 & 3), bool(byte >> 4)}; }
+  static NumbersHeader of(size_t byte) {
+    return {Kind(byte & 3), Mapping(byte >> 2 & 3), bool(byte & 16), bool(byte & 32)};
+  }
 };
 
 inline uint64_t foldSign(uint64_t value) { return value << 1 ^ -(value >> 63); }
@@ -59,12 +62,15 @@ class NumbersEncoder {
   };
 
   void tryMasks(const Survey& survey, std::optional<NumbersHeader> only);
+  bool mayInterpolate() const;
   void tryMappings(const Survey& survey, bool isMasked, std::optional<Mapping> only);
   Draft begin(NumbersHeader header, size_t count, size_t integerWidth);
   void tryOrdered(Elements elements, const Ordering& ordering, bool isMasked);
   void tryTable(Elements elements, const Ordering& ordering, size_t distinct, bool isMasked);
   void tryGrid(Elements elements, const Grid& grid, bool isMasked);
   void tryInterpolating(Elements elements, Grid grid, bool isMasked);
+  void interpolate(Elements elements, const Grid& grid, bool isMasked, uint32_t pointOfMasked);
+  Draft beginOnGrid(Elements elements, const Grid& grid, Mapping mapping, bool isMasked);
   uint8_t* putGrid(Elements elements, const Grid& grid, Integers points, uint8_t* output);
   void finish(Draft& draft);
   uint8_t* encodeAside(Integers integers, uint8_t* output);

@@ -39,15 +39,22 @@ class NumbersDecoder {
       unorder(read(memory_.extra, size, type.integerWidth()), ordering, type, table);
       lookUp(readValues(4), placeOfZero, {table, size, type}, output);
     } else {
-      decodeOnGrid(header.mapping == Mapping::InterpolatedGrid, type, count, mask, output);
+      decodeOnGrid(header, type, count, mask, output);
     }
   }
 
  private:
-  void decodeOnGrid(bool isInterpolated, NumberType type, size_t count, Mask* mask, uint8_t* output) {
+  void decodeOnGrid(NumbersHeader header, NumberType type, size_t count, Mask* mask, uint8_t* output) {
+    const bool isInterpolated = header.mapping == Mapping::InterpolatedGrid;
+    Grid grid;
+    for (std::optional<int64_t>* rank : {&grid.floor, &grid.ceiling}) {
+      if (const uint64_t number = header.isConfined ? reader_.varint(UINT64_MAX) : 0)
+        *rank = unfoldSign(number - 1);
+    }
     const size_t all = mask ? mask->count() : count;
     if (isInterpolated) memory_.interpolator.read(reader_, all);
-    Grid grid{.offset = reader_.get<double>(), .step = reader_.get<double>()};
+    grid.offset = reader_.get<double>();
+    grid.step = reader_.get<double>();
     const uint64_t rest = reader_.varint(uint64_t{UINT32_MAX} << 3 | 7);
     grid.divides = rest & 1;
     grid.isWide = rest & 2;
@@ -94,7 +101,7 @@ class NumbersDecoder {
 void decodeNumbers(NumbersMemory& memory, PlaneCoder& planes, Reader& reader, size_t width, size_t count,
                    uint8_t* output) {
   check(count > 0 && count <= mostNumbers);
-  const NumbersHeader header = NumbersHeader::of(reader.varint(31));
+  const NumbersHeader header = NumbersHeader::of(reader.varint(63));
   NumbersDecoder decoder(memory, planes, reader);
   if (!header.isMasked) return decoder.decode(header, width, count, output);
   const size_t kept = memory.mask.read(planes, reader, count, width);

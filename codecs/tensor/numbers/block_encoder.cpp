@@ -59,13 +59,25 @@ void NumbersEncoder::tryMasks(const Survey& survey, std::optional<NumbersHeader>
   const auto mapping = only ? std::optional(only->mapping) : std::nullopt;
   if (kept.count) tryMappings(Survey(kept), true, mapping);
   if (!kept.count || !(only || filler->standsApart)) tryMappings(survey, false, mapping);
+
+  // Interpolation misses every zero, and even those too few for the sample cost more to correct than to mask.
+  const bool interpolates = only ? only->isMasked && mapping == Mapping::InterpolatedGrid : mayInterpolate();
+  if (filler || !interpolates) return;
+  const Elements others = memory_.mask.takeOut(0, survey.elements);
+  if (others.count && others.count < count_) tryMappings(Survey(others), true, Mapping::InterpolatedGrid);
+}
+
+// Above about three bits a value, differences do as well.
+bool NumbersEncoder::mayInterpolate() const {
+  return tolerance_.bound > 0 && !tolerance_.isRewritable && best_.bits < count_ * 13 / 4;
 }
 
 void NumbersEncoder::tryMappings(const Survey& survey, bool isMasked, std::optional<Mapping> only) {
   const Elements elements = survey.elements;
   const Ordering ordering = survey.findOrdering();
   if (only == Mapping::Ordered) return tryOrdered(elements, ordering, isMasked);
-  const RatedGrid grid = findGrid(survey, ordering.shift, tolerance_);
+  RatedGrid grid = findGrid(survey, ordering.shift, tolerance_);
+  if (tolerance_.bound > 0 && !tolerance_.isRewritable) confine(elements, tolerance_, grid.grid);
   if (only == Mapping::InterpolatedGrid && grid.isAllowed)
     return tryInterpolating(elements, grid.grid, isMasked);
 
@@ -82,8 +94,7 @@ void NumbersEncoder::tryMappings(const Survey& survey, bool isMasked, std::optio
   if (only == Mapping::Table) return;
   // Neither gain counts what prediction makes of the values.
   if (grid.gain < 2 * wholeBit) tryOrdered(elements, ordering, isMasked);
-  // Above about three bits a value, differences do as well.
-  if (grid.isAllowed && best_.bits < elements.count * 13 / 4) tryInterpolating(elements, grid.grid, isMasked);
+  if (grid.isAllowed && mayInterpolate()) tryInterpolating(elements, grid.grid, isMasked);
 }
 
 NumbersEncoder::Draft NumbersEncoder::begin(NumbersHeader header, size_t count, size_t integerWidth) {
@@ -118,9 +129,19 @@ void NumbersEncoder::tryTable(Elements elements, const Ordering& ordering, size_
   predictAndWeigh(draft, isMasked);
 }
 
+NumbersEncoder::Draft NumbersEncoder::beginOnGrid(Elements elements, const Grid& grid, Mapping mapping,
+                                                  bool isMasked) {
+  Draft draft = begin({elements.type.kind, mapping, isMasked, grid.floor || grid.ceiling},
+                      mapping == Mapping::Grid ? elements.count : count_, grid.integerWidth());
+  if (!draft.header.isConfined) return draft;
+  for (const std::optional<int64_t>& rank : {grid.floor, grid.ceiling})
+    draft.end = putVarint(draft.end, rank ? foldSign(*rank) + 1 : 0);
+  return draft;
+}
+
 void NumbersEncoder::tryGrid(Elements elements, const Grid& grid, bool isMasked) {
-  Draft draft = begin({elements.type.kind, Mapping::Grid, isMasked}, elements.count, grid.integerWidth());
-  snap(elements, grid, draft.residuals);
+  Draft draft = beginOnGrid(elements, grid, Mapping::Grid, isMasked);
+  snap(elements, grid, tolerance_, draft.residuals);
   draft.end = putGrid(elements, grid, draft.residuals, draft.end);
   predictAndWeigh(draft, isMasked);
 }
@@ -128,11 +149,24 @@ void NumbersEncoder::tryGrid(Elements elements, const Grid& grid, bool isMasked)
 void NumbersEncoder::tryInterpolating(Elements elements, Grid grid, bool isMasked) {
   // An element moves by half a step to this finer grid, and then by the interpolator's rounding.
   constexpr int32_t finer = (1 << Interpolator::roundingBits) + 1;
-  grid = {.offset = grid.offset + grid.centre * grid.step, .step = grid.step / finer};
-  Draft draft = begin({elements.type.kind, Mapping::InterpolatedGrid, isMasked}, count_, 4);
+  grid = {.offset = grid.offset + grid.centre * grid.step,
+          .step = grid.step / finer,
+          .floor = grid.floor,
+          .ceiling = grid.ceiling};
+  // Masked zeros may be holes in the field, or a part of it that the values beside them are best guessed
+  // from.
+  const double stepsToZero = -grid.offset / grid.step;
+  if (isMasked && memory_.mask.filler() == 0 && tolerance_.limits.allows(uint64_t{0}) &&
+      std::abs(stepsToZero) < 0x1p30)
+    interpolate(elements, grid, isMasked, static_cast<uint32_t>(std::lrint(stepsToZero)));
+  interpolate(elements, grid, isMasked, Interpolator::absent);
+}
+
+void NumbersEncoder::interpolate(Elements elements, const Grid& grid, bool isMasked, uint32_t pointOfMasked) {
+  Draft draft = beginOnGrid(elements, grid, Mapping::InterpolatedGrid, isMasked);
   const Integers points = Integers::in(memory_.points, elements.count, 4);
-  snap(elements, grid, points);
-  const Integers all = isMasked ? memory_.mask.spreadOut(points, Interpolator::absent) : points;
+  snap(elements, grid, tolerance_, points);
+  const Integers all = isMasked ? memory_.mask.spreadOut(points, pointOfMasked) : points;
   draft.end = memory_.interpolator.encode(all, strides_, draft.residuals, draft.end);
   if (isMasked) memory_.mask.gatherUp(all, points);
   draft.end = putStages(putGrid(elements, grid, points, draft.end), {});

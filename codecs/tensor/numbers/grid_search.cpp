@@ -12,11 +12,12 @@ class GridSearch {
  public:
   using Bits = typename Format::Bits;
 
-  GridSearch(const Survey& survey, unsigned shift, const Tolerance& tolerance) : bound_(tolerance.bound) {
+  GridSearch(const Survey& survey, unsigned shift, const Tolerance& tolerance)
+      : bound_(tolerance.bound), isRewritable_(tolerance.isRewritable) {
     for (size_t i = 0; i < survey.distinct; ++i) {
       const auto bits = static_cast<Bits>(survey.bitsOf(survey.keys[i]));
       // Zero has no precision to save, and is often put in afterwards.
-      if (!Format::isFinite(bits) || !(bits & Format::magnitudeMask) || bits == tolerance.fill) continue;
+      if (!Format::isFinite(bits) || !(bits & Format::magnitudeMask) || tolerance.isMarker(bits)) continue;
       bits_[size_] = bits;
       spacings_[size_] = Format::spacingAt(bits) * static_cast<double>(uint64_t{1} << shift);
       values_[size_++] = Format::valueOf(bits);
@@ -25,11 +26,11 @@ class GridSearch {
 
   RatedGrid find() {
     const double allowed = allowedStep();
-    if (size_ >= 16) tryOwnGrids(allowed);
+    if (size_ >= 16 && !isRewritable_) tryOwnGrids(allowed);
     if (bound_ > 0 && (!best_.gain || best_.grid.spacing() < allowed)) {
       best_ = {{.offset = size_ ? values_[size_ / 2] : 0, .step = allowed}, 1, true};
       // Zero is often common, and should stay zero.
-      if (std::abs(best_.grid.offset) < allowed * 0x1p19) best_.grid.offset = 0;
+      if (isRewritable_ || std::abs(best_.grid.offset) < allowed * 0x1p19) best_.grid.offset = 0;
       int64_t sum = 0;
       for (size_t i = 0; i < size_; ++i) sum += roughLog2(allowed) - roughLog2(spacings_[i]);
       if (size_) best_.gain = std::max<int64_t>(1, sum / static_cast<int64_t>(size_));
@@ -46,6 +47,7 @@ class GridSearch {
  private:
   // A point moves once more when it becomes a float: by half their spacing, and at most as far again.
   double allowedStep() const {
+    if (isRewritable_) return std::min(bound_, 0x1p1022) * (2 - 0x1p-5);
     if (!size_) return bound_;
     const double spacing =
         std::max(Format::spacingAt(bits_[size_ / 64]), Format::spacingAt(bits_[size_ - 1 - size_ / 64]));
@@ -141,6 +143,7 @@ class GridSearch {
   }
 
   double bound_;
+  bool isRewritable_;
   size_t size_ = 0;
   Bits bits_[Survey::mostSampled];
   double spacings_[Survey::mostSampled];  // Of the floats that have the low bits of all.

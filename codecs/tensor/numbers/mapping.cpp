@@ -64,10 +64,43 @@ void unorderAs(Integers integers, Kind kind, Ordering ordering, uint8_t* HWY_RES
 // Added to a smaller double, this rounds it and leaves the integer in the low bits.
 constexpr double rounder = 0x1.8p52;
 
+template <class Format>
+void confineAs(const uint8_t* elements, size_t count, const Tolerance& tolerance, Grid& grid) {
+  using Bits = typename Format::Bits;
+  using Rank = std::make_signed_t<Bits>;
+  const Rank low = tolerance.limits.low, high = tolerance.limits.high;
+  Rank least = high, most = low;
+  for (size_t i = 0; i < count; ++i) {
+    const Rank rank = filters::rankOf(load<Bits>(elements + i * sizeof(Bits)));
+    const Rank counts = -((rank >= low) & (rank <= high));
+    least = std::min<Rank>(least, (rank & counts) | (high & ~counts));
+    most = std::max<Rank>(most, (rank & counts) | (low & ~counts));
+  }
+  const auto valueOf = [](Rank rank) { return Format::valueOf(filters::floatOfRank<Bits>(rank)); };
+  const Rank floor = least < 0 ? low : std::max<Rank>(low, 0);
+  if (valueOf(least) - tolerance.bound < valueOf(floor)) grid.floor = floor;
+  if (valueOf(most) + tolerance.bound > valueOf(high)) grid.ceiling = high;
+}
+
 template <class Format, class U, bool Divides>
 struct OnGrid {
   using Bits = typename Format::Bits;
   using Correction = Wide<Bits>;
+  using Order = std::make_signed_t<Bits>;
+
+  static Order orderOf(std::optional<int64_t> rank, Order otherwise) {
+    return rank ? ordered(filters::floatOfRank<Bits>(*rank)) : otherwise;
+  }
+
+  struct Confines {
+    explicit Confines(const Grid& grid)
+        : floor(orderOf(grid.floor, std::numeric_limits<Order>::min())),
+          ceiling(orderOf(grid.ceiling, std::numeric_limits<Order>::max())) {}
+    HWY_INLINE Bits clamp(Bits point) const {
+      return ordered<Bits>(std::min(std::max<Order>(ordered(point), floor), ceiling));
+    }
+    Order floor, ceiling;
+  };
 
   static HWY_INLINE Bits pointOf(const Grid& grid, U integer) {
     const U k = integer + grid.centre;
@@ -77,13 +110,18 @@ struct OnGrid {
     return Format::nearest(grid.offset + (Divides ? steps / grid.step : steps * grid.step));
   }
 
-  static void snap(const uint8_t* HWY_RESTRICT elements, Grid grid, Integers integers) {
+  static void snap(const uint8_t* HWY_RESTRICT elements, Grid grid, Tolerance tolerance, Integers integers) {
     U* HWY_RESTRICT const output = reinterpret_cast<U*>(integers.bytes);
     const double perStep = 1 / grid.spacing(), farthest = sizeof(U) == 8 ? 0x1p50 : 0x1p30;
     const double zero = rounder + grid.centre;
+    const auto stepsTo = [&](int64_t rank) {
+      return (Format::valueOf(filters::floatOfRank<Bits>(rank)) - grid.offset) * perStep;
+    };
+    const double from = tolerance.bound > 0 ? std::max(stepsTo(tolerance.limits.low), -farthest) : -farthest;
+    const double to = tolerance.bound > 0 ? std::min(stepsTo(tolerance.limits.high), farthest) : farthest;
     for (size_t i = 0; i < integers.count; ++i) {
       const double steps = (Format::valueOf(load<Bits>(elements + i * sizeof(Bits))) - grid.offset) * perStep;
-      const double rounded = std::abs(steps) < farthest ? steps + rounder : zero;
+      const double rounded = (steps >= from) & (steps <= to) ? steps + rounder : zero;
       output[i] = std::bit_cast<uint64_t>(rounded) - std::bit_cast<uint64_t>(zero);
     }
   }
@@ -92,10 +130,7 @@ struct OnGrid {
                               Integers integers, uint8_t* corrections) {
     const U* HWY_RESTRICT const input = reinterpret_cast<U*>(integers.bytes);
     const double bound = tolerance.bound;
-    const Bits fill = tolerance.fill.value_or(Format::infinity);
-    // The two zeros are equal, so either would pass for a fill value of zero.
-    const Bits fillMask = fill & Format::magnitudeMask ? Bits(-1) : Format::magnitudeMask;
-
+    const Confines confines(grid);
     constexpr size_t batch = 512, width = sizeof(Correction);
     alignas(64) Correction found[batch];
     size_t written = 0;
@@ -104,11 +139,11 @@ struct OnGrid {
       Correction any = 0;
       for (size_t i = 0; i < size; ++i) {
         const Bits bits = load<Bits>(elements + (start + i) * sizeof(Bits)),
-                   point = pointOf(grid, input[start + i]);
+                   point = confines.clamp(pointOf(grid, input[start + i]));
         // A difference that was rounded down to the bound is not less than it.
         const bool isNear = (std::abs(Format::valueOf(point) - Format::valueOf(bits)) < bound) &
-                            Format::isFinite(bits) & Format::isFinite(point) &
-                            (((bits ^ fill) & fillMask) != 0) & (((point ^ fill) & fillMask) != 0);
+                            tolerance.limits.allows(bits) & tolerance.limits.allows(point) &
+                            (((bits & Format::magnitudeMask) != 0) | ((point & Format::magnitudeMask) == 0));
         const Correction distance = std::make_signed_t<Bits>(ordered(bits) - ordered(point));
         any |= found[i] = distance & (Correction(isNear) - 1);
       }
@@ -123,7 +158,9 @@ struct OnGrid {
 
   static void unsnap(Integers integers, Grid grid, Integers corrections, uint8_t* HWY_RESTRICT elements) {
     const U* HWY_RESTRICT const input = reinterpret_cast<U*>(integers.bytes);
-    for (size_t i = 0; i < integers.count; ++i) put(elements + i * sizeof(Bits), pointOf(grid, input[i]));
+    const Confines confines(grid);
+    for (size_t i = 0; i < integers.count; ++i)
+      put(elements + i * sizeof(Bits), confines.clamp(pointOf(grid, input[i])));
     const Correction* HWY_RESTRICT const moves = reinterpret_cast<Correction*>(corrections.bytes);
     for (size_t i = 0; i < corrections.count; ++i) {
       uint8_t* const element = elements + i * sizeof(Bits);
@@ -157,8 +194,13 @@ void unorder(Integers integers, const Ordering& ordering, NumberType type, uint8
                                                                                 elements);
 }
 
-void snap(Elements elements, const Grid& grid, Integers integers) {
-  onGrid(elements.type, grid, [](auto on) { return &on.snap; })(elements.bytes, grid, integers);
+void confine(Elements elements, const Tolerance& tolerance, Grid& grid) {
+  withFloat(elements.type, [](auto format) { return &confineAs<decltype(format)>; })(
+      elements.bytes, elements.count, tolerance, grid);
+}
+
+void snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers) {
+  onGrid(elements.type, grid, [](auto on) { return &on.snap; })(elements.bytes, grid, tolerance, integers);
 }
 
 bool findCorrections(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
@@ -180,6 +222,7 @@ namespace packscope::tensor {
 HWY_EXPORT(varyingBits);
 HWY_EXPORT(order);
 HWY_EXPORT(unorder);
+HWY_EXPORT(confine);
 HWY_EXPORT(snap);
 HWY_EXPORT(findCorrections);
 HWY_EXPORT(unsnap);
@@ -194,8 +237,11 @@ void unorder(Integers integers, const Ordering& ordering, NumberType type, uint8
   HWY_DYNAMIC_DISPATCH(unorder)(integers, ordering, type, elements);
 }
 
-void snap(Elements elements, const Grid& grid, Integers integers) {
-  HWY_DYNAMIC_DISPATCH(snap)(elements, grid, integers);
+void confine(Elements elements, const Tolerance& tolerance, Grid& grid) {
+  HWY_DYNAMIC_DISPATCH(confine)(elements, tolerance, grid);
+}
+void snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers) {
+  HWY_DYNAMIC_DISPATCH(snap)(elements, grid, tolerance, integers);
 }
 
 bool findCorrections(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "codecs/filters/limits.h"
 #include "codecs/tensor/numbers/integers.h"
 
 namespace packscope::tensor {
@@ -27,6 +28,8 @@ struct Grid {
   bool divides = false;  // By `step`, as decimals were made.
   int32_t centre = 0;
   bool isWide = false;  // Its integers have 8 bytes. Only for doubles.
+  // A point beyond one of these ranks stands for the float of that rank.
+  std::optional<int64_t> floor{}, ceiling{};
 
   size_t integerWidth() const { return isWide ? 8 : 4; }
   double spacing() const { return divides ? 1 / step : step; }
@@ -35,11 +38,23 @@ struct Grid {
 // What may be lost.
 struct Tolerance {
   double bound = 0;
-  std::optional<uint64_t> fill{};  // It neither moves, nor does another value turn into it.
+  std::optional<uint64_t> fill{};
+  filters::RankLimits limits{};
+  bool isRewritable = false;  // Then a value's point depends on nothing but the value and the bound.
+
+  template <class Bits>
+  bool isMarker(Bits bits) const {
+    return bits == fill || (bound > 0 && !limits.allows(bits));
+  }
 };
 
-// The nearest points. One that is too far for the integers' width gives zero.
-void snap(Elements elements, const Grid& grid, Integers integers);
+// Gives the grid a floor and a ceiling where its points could pass the limits, or make the first negative
+// value.
+void confine(Elements elements, const Tolerance& tolerance, Grid& grid);
+
+// The nearest points. An outlier, or one that is too far for the integers' width, gives zero.
+void snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers);
+
 // A correction is how many floats lie between an element and its point; 0 where the point is near enough.
 // Returns whether there are any, and only then are they written.
 bool findCorrections(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,

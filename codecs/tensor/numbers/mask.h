@@ -24,6 +24,7 @@ class Mask {
                                          std::vector<Stage>& stages);
   void undoInPlace(Integers kept, std::span<const Stage> stages);
 
+  uint64_t filler() const { return filler_; }
   size_t count() const { return count_; }
   Integers spreadOut(Integers kept, uint64_t between);
   void gatherUp(Integers all, Integers kept) const;

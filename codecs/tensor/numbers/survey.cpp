@@ -48,7 +48,6 @@ uint64_t Survey::bitsOf(uint64_t key) const {
 }
 
 std::optional<Survey::Filler> Survey::findFiller(const Tolerance& tolerance) const {
-  const std::optional<uint64_t> declared = tolerance.fill;
   const NumberType type = elements.type;
   std::optional<Filler> found;
   size_t most = 0;
@@ -58,10 +57,11 @@ std::optional<Survey::Filler> Survey::findFiller(const Tolerance& tolerance) con
     const bool isCommon =
         counts[i] > 2 && counts[i] * (isAtAnEnd ? 64u : 12u) >= sampled && counts[i] * distinct > 4 * sampled;
     const uint64_t bits = bitsOf(keys[i]);
-    if (!isCommon && !isAtAnEnd && bits != declared) continue;
+    if (!isCommon && !isAtAnEnd && bits != tolerance.fill) continue;
     const bool isNoValue =
-        bits == declared ||
-        (type.isFloat() && !withFloat(type, [&](auto format) { return format.isFinite(bits); }));
+        !type.isFloat() ? bits == tolerance.fill : withFloat(type, [&]<class Format>(Format) {
+          return !Format::isFinite(bits) || tolerance.isMarker(static_cast<typename Format::Bits>(bits));
+        });
     const size_t weight = counts[i] * (isNoValue ? 8 : isCommon);
     if (weight <= most) continue;
     most = weight;

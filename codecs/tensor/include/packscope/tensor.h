@@ -14,9 +14,11 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* The first byte of a stream from packscope_tensor_compress(), and from packscope_tensor_compress_with(). */
+/* The first byte of a stream from packscope_tensor_compress(), of any other lossless one, and of a lossy one.
+ */
 #define PACKSCOPE_TENSOR_FORMAT 1
 #define PACKSCOPE_TENSOR_FORMAT_2 2
+#define PACKSCOPE_TENSOR_FORMAT_3 3
 
 typedef enum packscope_tensor_status {
   PACKSCOPE_TENSOR_OK = 0,
@@ -24,7 +26,8 @@ typedef enum packscope_tensor_status {
   PACKSCOPE_TENSOR_UNKNOWN_FORMAT = 2,
   PACKSCOPE_TENSOR_DAMAGED = 3,
   PACKSCOPE_TENSOR_OUT_OF_MEMORY = 4,
-  PACKSCOPE_TENSOR_BAD_OPTIONS = 5
+  PACKSCOPE_TENSOR_BAD_OPTIONS = 5,
+  PACKSCOPE_TENSOR_OUTSIDE_BOUND = 6
 } packscope_tensor_status;
 
 /* All are little-endian. */
@@ -54,9 +57,19 @@ typedef struct packscope_tensor_options {
   const uint64_t* dimensions; /* The last changes fastest. */
   const void* fill;           /* NULL, or the element that stands for "no value". */
   /* How far a finite float may move; at 0 every bit comes back. Above 0 it needs level 2. NaN, infinities,
-   * the fill value and integers always come back exactly, and no other value turns into one of them. */
+   * the fill value, outliers and integers always come back exactly, and no other value turns into one of
+   * them. Zero stays zero, and floats of which none is negative come back so. */
   double error_bound;
 } packscope_tensor_options;
+
+/* The floats that an error bound may touch: the finite ones from `low` to `high`, but for those in `missing`.
+ */
+typedef struct packscope_tensor_limits {
+  double low;
+  double high;
+  uint64_t missing_count;
+  double missing[4];
+} packscope_tensor_limits;
 
 /* Working memory for one thread at a time. No stream depends on an earlier call, failed or not. */
 typedef struct packscope_tensor_context packscope_tensor_context;
@@ -78,10 +91,37 @@ packscope_tensor_status packscope_tensor_compress_with(packscope_tensor_context*
                                                        const void* input, size_t size, void* output,
                                                        size_t capacity, size_t* written);
 
+/* The next four take floats. This one finds their limits and their `range`, without the fill value and
+ * without markers and outliers, which stand far from the rest. `declared` is NULL, or what else is known of
+ * them. */
+packscope_tensor_status packscope_tensor_find_limits(const packscope_tensor_options* options,
+                                                     const packscope_tensor_limits* declared,
+                                                     const void* input, size_t size,
+                                                     packscope_tensor_limits* found, double* range);
+
+/* For a part of an array whose limits are known. With `is_rewritable` all values go to one grid, so they stay
+ * within the bound however often what came back is compressed again. That costs ratio on smooth fields. */
+packscope_tensor_status packscope_tensor_compress_within(packscope_tensor_context* context,
+                                                         const packscope_tensor_options* options,
+                                                         const packscope_tensor_limits* limits,
+                                                         int is_rewritable, const void* input, size_t size,
+                                                         void* output, size_t capacity, size_t* written);
+
+/* Rounds within the bound to multiples of a power of two, for any lossless codec. `output` has `size` bytes.
+ */
+packscope_tensor_status packscope_tensor_round(const packscope_tensor_options* options,
+                                               const packscope_tensor_limits* limits, const void* input,
+                                               size_t size, void* output);
+
+/* With PACKSCOPE_TENSOR_OUTSIDE_BOUND, `broken` is the first element that did what it must not. */
+packscope_tensor_status packscope_tensor_check(const packscope_tensor_options* options,
+                                               const packscope_tensor_limits* limits, const void* original,
+                                               const void* restored, size_t size, size_t* broken);
+
 /* What a stream says that it holds. Compare it with a limit of your own before you allocate that much. */
 packscope_tensor_status packscope_tensor_original_size(const void* input, size_t size, size_t* original);
 
-/* Takes either format, and is safe on any input. Without a checksum, damage may go unnoticed. */
+/* Takes every format, and is safe on any input. Without a checksum, damage may go unnoticed. */
 packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input,
                                                     size_t size, void* output, size_t capacity,
                                                     size_t* written);
