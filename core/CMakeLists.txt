@@ -20,7 +20,7 @@ target_compile_options(packscope_core PRIVATE ${untimed_options} -ffunction-sect
 
 # A worker leaves these out, with the code that calls them: the zstd and zlib that they bring would take the
 # place of those that a codec is meant to have. packscope-tensor starts sooner without them.
-foreach(library PkgConfig::zstd PkgConfig::curl PkgConfig::md)
+foreach(library PkgConfig::zstd PkgConfig::zlib PkgConfig::curl PkgConfig::md)
   target_include_directories(packscope_core SYSTEM PRIVATE $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(packscope_core INTERFACE
     $<$<NOT:$<IN_LIST:$<TARGET_PROPERTY:NAME>,packscope-worker$<SEMICOLON>packscope-tensor>>:$<LINK_ONLY:${library}>>)

@@ -1,118 +1,137 @@
 // Needs: PACKAGE libarchive-dev CONDA libarchive HEADER archive.h LINK archive
 // gzip, zstd, xz, bzip2, zip and tar. Its items are files, which Packscope opens in turn. One without a name
 // is all that a compressed file holds.
-#include <archive.h>
-#include <archive_entry.h>
+#include <numeric>
 
-#include <clocale>
-
-#include "readers/support/reader.h"
+#include "readers/archive/members.h"
+#include "readers/archive/unpacked_stream.h"
+#include "readers/archive/zip_directory.h"
 
 namespace packscope {
 namespace {
+
+// By its first header's checksum, since old tars have no signature. That field counts as spaces.
+bool startsLikeTar(std::span<const uint8_t> start) {
+  if (start.size() < 512) return false;
+  const std::string field(&start[148], &start[156]);
+  const unsigned sum = std::accumulate(&start[0], &start[148], 8U * ' ') +
+                       std::accumulate(&start[156], start.data() + 512, 0U);
+  return std::strtoul(field.c_str(), nullptr, 8) == sum;
+}
 
 class Archive : public Reader {
  public:
   using Reader::Reader;
 
   void list() override {
-    std::setlocale(LC_CTYPE, "C.UTF-8");  // Otherwise names beyond ASCII are lost.
-    const bool isZip = source.file.text(0, 2) == "PK";
-    // Any data that starts with a block of zeros passes for an empty tar.
-    if (!listMembers(isZip, true)) listMembers(isZip, false);
+    const std::string start = source.file.text(0, std::min<uint64_t>(source.file.size(), 512));
+    const bool isTar = startsLikeTar(asBytes(start));
+    if (!isTar && start.starts_with("PK")) return listZips();
+    if (!isTar && !UnpackedStream::methodAt(source.file, 0).empty()) return listStream();
+    Members members(source.file, source.file.size(), false);
+    while (std::optional<ListedItem> member = members.next()) add(std::move(*member), members);
   }
 
  private:
-  // Returns false for a compressed tar without entries.
-  bool listMembers(bool isZip, bool mayBeTar) {
-    archive_.reset(archive_read_new());
-    if (isZip) {
-      archive_read_support_format_zip_seekable(archive());
-    } else {
-      for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_zstd,
-                                 archive_read_support_filter_xz, archive_read_support_filter_bzip2,
-                                 archive_read_support_format_raw})
-        support(archive());
-      if (mayBeTar) archive_read_support_format_tar(archive());
+  void add(ListedItem member, Members& members) {
+    if (member.storedAs != "raw") {
+      const uint64_t start = members.position();
+      ListedItem read;
+      std::span<const uint8_t> piece;
+      do {
+        piece = members.unpack();
+        source.spool(member, piece, members.position());
+        read.marks.push_back({member.bytes, read.storedBytes = members.position() - start});
+      } while (!piece.empty());
+      member.takeShareOf(read, 0);
     }
-    const int opened = archive_read_open_filename(archive(), source.path().c_str(), 64 * KiB);
-    if (isZip && opened != ARCHIVE_OK)
-      throw Error("it is cut short or damaged: the zip has no directory at its end");
-    const int filters = archive_filter_count(archive()) - 1;
-    if (filters > static_cast<int>(deepestNesting) || cause().find("too many filters") != std::string::npos)
-      throw reader_protocol::PastLimit("it is nested past the limit of {} levels", deepestNesting);
-    check(opened);
-    size_t entries = 0;
-    for (archive_entry* entry = nullptr; next(entry); ++entries) {
-      const bool isRaw = archive_format(archive()) == ARCHIVE_FORMAT_RAW;
-      if (isRaw && filters == 0) throw Error("it is cut short, or does not start like an archive");
-      if (archive_entry_filetype(entry) != AE_IFREG) continue;
-      const char* name = archive_entry_pathname(entry);
-      ListedItem member = ListedItem::bytesAt(isRaw  ? ""
-                                              : name ? name
-                                                     : "?",
-                                              position(), archive_entry_size(entry));
-      if (isZip) member.storedAs = zipMethod();
-      if (filters > 0) member.storedAs = archive_filter_name(archive(), 0);
-      if (archive_entry_is_encrypted(entry)) throw Error("'{}' in it is encrypted", member.name);
-      if (member.storedAs != "raw" || archive_entry_sparse_count(entry) > 0) unpack(member);
+    source.add(std::move(member));
+  }
+
+  // A shard of PyTorch's distributed checkpoints is a zip for each tensor, end to end.
+  void listZips() {
+    const ZipDirectory last(source.file, source.file.size());
+    if (last.start == 0) return listZip(last);
+    std::vector<uint64_t> starts{source.file.size(), last.start};
+    for (; starts.back() > 0; source.keepAlive())
+      starts.push_back(ZipDirectory(source.file, starts.back()).start);
+    std::ranges::reverse(starts);
+    const size_t digits = std::to_string(starts.size() - 2).size();
+    for (size_t i = 0; i + 1 < starts.size(); ++i)
+      source.add(ListedItem::bytesAt(fmt::format("{:0{}}", i, digits), starts[i], starts[i + 1] - starts[i]));
+  }
+
+  void listZip(const ZipDirectory& directory) {
+    const std::map<uint64_t, uint32_t> checksums = directory.checksums(source.file);
+    if (checksums.empty()) return;
+    Members members(source.file, directory.end, true);
+    while (std::optional<ListedItem> member = members.next()) {
+      // The library verifies those that it unpacks.
+      if (const auto after = checksums.lower_bound(member->offset);
+          member->storedAs == "raw" && after != checksums.begin())
+        member->checksum.value = std::prev(after)->second;
+      add(std::move(*member), members);
+    }
+  }
+
+  void listStream() {
+    UnpackedStream stream(source.file);
+    std::span<const uint8_t> unread = stream.next();
+    uint64_t unpackedBytes = unread.size();
+    std::vector<StoredMark> marks;
+    const auto nextPiece = [&] {
+      if (!unread.empty()) return std::exchange(unread, {});
+      const StoredMark before{unpackedBytes, stream.packedBytes()};
+      const std::span<const uint8_t> piece = stream.next();
+      unpackedBytes += piece.size();
+      // A decoder takes a whole block at once, and then gives it out in several pieces.
+      if (stream.packedBytes() > before.storedBytes) marks.push_back(before);
+      source.keepAlive();
+      return piece;
+    };
+    std::vector<uint64_t> starts;
+    const auto spool = [&](ListedItem member, const Members::NextPiece& next) {
+      starts.push_back(member.offset);
+      std::span<const uint8_t> piece;
+      do {
+        piece = next();
+        source.spool(member, piece, stream.packedBytes());
+      } while (!piece.empty());
+      member.storedAs = stream.method();
       source.add(std::move(member));
+    };
+
+    if (startsLikeTar(unread)) {
+      Members members(nextPiece);
+      while (std::optional<ListedItem> member = members.next())
+        spool(std::move(*member), [&] { return members.unpack(); });
+    } else {
+      spool({}, nextPiece);
     }
-    if (filters > 0) shareOutTheStream();
-    return filters == 0 || entries > 0;
+    // The checksum comes last. What follows the end of a tar is in no member, unless it only pads it.
+    const uint64_t end = stream.packedBytes();
+    bool isPadding = true;
+    for (std::span<const uint8_t> piece; !(piece = stream.next()).empty(); source.keepAlive())
+      isPadding &= std::ranges::max(piece) == 0;
+    source.noteBytesAfter(stream.packedBytes());
+    shareOut(isPadding ? stream.packedBytes() : end, marks, starts);
   }
 
-  struct archive* archive() const {
-    return archive_.get();
-  }
-  uint64_t position() const { return archive_filter_bytes(archive(), -1); }
-
-  std::string cause() const {
-    const char* text = archive_error_string(archive());
-    return text ? std::string(trimmed(text)) : "it ends too soon";
-  }
-
-  void check(la_ssize_t status) const {
-    if (status < 0) throw Error("it is cut short or damaged: {}", cause());
-  }
-
-  bool next(archive_entry*& entry) const {
-    const int status = archive_read_next_header(archive(), &entry);
-    // A warning is about a name's encoding or an attribute, except for one of a zip's two sizes.
-    if (status != ARCHIVE_WARN || cause().find("Inconsistent") != std::string::npos) check(status);
-    return status != ARCHIVE_EOF;
-  }
-
-  // From "ZIP 2.0 (deflation)".
-  std::string zipMethod() const {
-    const std::string format = archive_format_name(archive());
-    const size_t start = format.find('(') + 1;
-    const std::string method = format.substr(start, format.find(')') - start);
-    return method == "uncompressed" ? "raw" : method == "deflation" ? "deflate" : method;
-  }
-
-  void unpack(ListedItem& member) {
-    const uint64_t start = position();
-    la_ssize_t got = 0;
-    do {
-      check(got = archive_read_data(archive(), piece_.data(), piece_.size()));
-      source.spool(member, std::span(piece_).first(got), position());
-    } while (got > 0);
-    member.storedBytes = position() - start;
-  }
-
-  // Members of one compressed stream have no sizes of their own.
-  void shareOutTheStream() {
-    double total = 0;
-    for (const ListedItem& member : source.listing.items) total += static_cast<double>(member.bytes);
-    for (ListedItem& member : source.listing.items) {
-      member.storedBytes = static_cast<uint64_t>(static_cast<double>(source.file.size()) *
-                                                 (static_cast<double>(member.bytes) / std::max(total, 1.0)));
+  // Members of one stream have no sizes of their own, so each gets what was decoded for it. `marks` and
+  // `starts` count the headers between them too.
+  void shareOut(uint64_t storedBytes, const std::vector<StoredMark>& marks,
+                const std::vector<uint64_t>& starts) {
+    std::vector<ListedItem>& members = source.listing.items;
+    ListedItem all;  // Without those headers.
+    auto mark = marks.begin();
+    for (size_t i = 0; i < members.size(); all.bytes += members[i++].bytes) {
+      for (; mark != marks.end() && mark->bytes < starts[i] + members[i].bytes; ++mark)
+        all.marks.push_back({all.bytes + mark->bytes - std::min(mark->bytes, starts[i]), mark->storedBytes});
     }
+    all.marks.push_back({all.bytes, all.storedBytes = storedBytes});
+    uint64_t offset = 0;
+    for (ListedItem& member : members) member.takeShareOf(all, std::exchange(offset, offset + member.bytes));
   }
-
-  std::unique_ptr<struct archive, int (*)(struct archive*)> archive_{nullptr, archive_read_free};
-  std::vector<uint8_t> piece_ = std::vector<uint8_t>(256 * KiB);
 };
 
 }  // namespace

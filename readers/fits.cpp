@@ -19,6 +19,20 @@ const std::map<int, std::string> columnTypes{
 const std::map<std::string, int> pixelCodes{{"uint8", TBYTE},     {"int16", TSHORT},   {"int32", TINT},
                                             {"int64", TLONGLONG}, {"float32", TFLOAT}, {"float64", TDOUBLE}};
 
+std::string typeOfPixels(int bits) {
+  return typeOfKind(bits < 0 ? 'f' : bits == 8 ? 'u' : 'i', std::abs(bits) / 8);
+}
+
+// A TDIM such as "(3,2)" starts with the fastest dimension. It may leave the end of the cell unused.
+Dimensions shapeOfCell(const std::string& text, uint64_t repeat) {
+  Dimensions shape;
+  for (const std::string& side : split(replaced(text, {{"(", ""}, {")", ""}}), ','))
+    shape.insert(shape.begin(), parseNumber<uint32_t>(side).value_or(0));
+  if (const uint64_t count = arrayBytes(shape, 1); !shape.empty() && count > 0 && count <= repeat)
+    return shape;
+  return repeat == 1 ? Dimensions() : Dimensions{repeat};
+}
+
 class Fits : public Reader {
  public:
   explicit Fits(Source& opened) : Reader(opened) {
@@ -30,18 +44,20 @@ class Fits : public Reader {
   void list() override {
     for (int unit = 1;; ++unit) {
       int kind = 0;
+      LONGLONG header = 0;
       LONGLONG start = 0;
       LONGLONG end = 0;
       fits_movabs_hdu(file_, unit, &kind, &status_);
-      fits_get_hduaddrll(file_, nullptr, &start, &end, &status_);
+      fits_get_hduaddrll(file_, &header, &start, &end, &status_);
       check();
       std::string name = keyword("EXTNAME");
       if (name.empty()) name = unit == 1 ? "PRIMARY" : fmt::format("HDU{}", unit - 1);
       const uint64_t rowsBytes = arrayBytes({count("NAXIS1"), count("NAXIS2")}, 1);
       if (kind != IMAGE_HDU || fits_is_compressed_image(file_, &status_))
         source.file.need(start, rowsBytes + count("PCOUNT"));
+      const size_t listed = source.listing.items.size();
       if (keyword("GROUPS") == "T") {
-        source.add(ListedItem::bytesAt(name, start, end - start));
+        listGroups(name, start);
       } else if (kind == IMAGE_HDU) {
         listImage(name, unit, start, rowsBytes + count("PCOUNT"));
       } else if (kind == ASCII_TBL) {
@@ -51,8 +67,10 @@ class Fits : public Reader {
         source.add(ListedItem::bytesAt(name + "/heap", start + rowsBytes, count("PCOUNT")));
       }
       const uint64_t next = std::min<uint64_t>(end, source.file.size());
+      for (ListedItem& item : std::span(source.listing.items).subspan(listed))
+        item.checksum = checksumOfUnit(header, start, next);
       if (!source.file.text(next, std::min<uint64_t>(source.file.size() - next, 4)).starts_with("XTEN"))
-        return;
+        return checkWhatFollows(next);
     }
   }
 
@@ -75,12 +93,61 @@ class Fits : public Reader {
     check();
   }
 
+  uint64_t storedBytesOfChunk(const ListedItem& item, const Dimensions& position) override {
+    fits_movabs_hdu(file_, std::stoi(item.locator), nullptr, &status_);
+    const auto row = static_cast<LONGLONG>(indexAt(position, cellsAcross(item.dimensions, item.storedChunk)));
+    uint64_t bytes = count("NAXIS1");
+    for (int column = 1; column <= static_cast<int>(count("TFIELDS")); ++column) {
+      int code = 0;
+      long width = 0;
+      LONGLONG length = 0;
+      fits_get_coltype(file_, column, &code, nullptr, &width, &status_);
+      if (code < 0) fits_read_descriptll(file_, column, row + 1, &length, nullptr, &status_);
+      bytes += length * width;
+    }
+    check();
+    return bytes;
+  }
+
+  // The sum of big-endian words, with each carry added back.
+  void verify(const ListedItem& item) override {
+    uint64_t sum = 0;
+    for (uint64_t done = 0; done < item.checksum.bytes; done += MiB) {
+      const std::string piece =
+          source.file.text(item.checksum.offset + done, std::min(item.checksum.bytes - done, MiB));
+      for (size_t i = 0; i < piece.size(); ++i) sum += uint64_t{asBytes(piece)[i]} << (24 - i % 4 * 8);
+      while (sum > UINT32_MAX) sum = (sum & UINT32_MAX) + (sum >> 32);
+      source.keepAlive();
+    }
+    if (sum != item.checksum.value) throw Error("it is damaged: its checksum is wrong");
+  }
+
  private:
+  // DATASUM comes first, since CHECKSUM goes stale with any edit of the header.
+  ListedItem::Checksum checksumOfUnit(uint64_t header, uint64_t start, uint64_t end) const {
+    if (!keyword("DATASUM").empty()) return {count("DATASUM"), start, end - start};
+    if (keyword("CHECKSUM").find_first_not_of('0') == std::string::npos) return {};
+    return {UINT32_MAX, header, end - header};
+  }
+
+  // Some writers add a block of zeros. Room for a header and its data was meant to hold more.
+  void checkWhatFollows(uint64_t end) {
+    constexpr uint64_t blockBytes = 2880;
+    const uint64_t rest = source.file.size() - end;
+    if (rest >= 2 * blockBytes &&
+        source.file.text(end, 2 * blockBytes).find_first_not_of('\0') == std::string::npos) {
+      throw Error(
+          "it is damaged: its last {} bytes start with zeros where a header should be, as if never written",
+          formatCount(rest));
+    }
+    source.noteBytesAfter(end);
+  }
+
   void check() {
     if (status_ == 0) return;
     char cause[FLEN_STATUS];
     fits_get_errstatus(status_, cause);
-    throw Error("it is cut short or damaged: {}", cause);
+    throwLibraryError("CFITSIO", cause);
   }
 
   // Empty if the header lacks it.
@@ -101,12 +168,7 @@ class Fits : public Reader {
     if (rank == 0) return;
     Dimensions dimensions(sizes, sizes + std::min<size_t>(rank, std::size(sizes)));
     std::ranges::reverse(dimensions);
-    ListedItem item = ListedItem::array(name,
-                                        typeOfKind(bits < 0    ? 'f'
-                                                   : bits == 8 ? 'u'
-                                                               : 'i',
-                                                   std::abs(bits) / 8),
-                                        dimensions);
+    ListedItem item = ListedItem::array(name, typeOfPixels(bits), dimensions);
     if (bits > 0) item.fill = elementFromText(item.type, keyword("BLANK"));
     // The standard has it for integers only, but some writers mark floats with it too.
     if (const auto blank = parseNumber<double>(keyword("BLANK"))) addMissing(item, *blank);
@@ -126,6 +188,30 @@ class Fits : public Reader {
     source.add(std::move(item));
   }
 
+  // Each of the random groups is its parameters and then its array.
+  void listGroups(const std::string& name, uint64_t start) {
+    const std::string type = typeOfPixels(parseNumber<int8_t>(keyword("BITPIX")).value_or(8));
+    const uint64_t groups = count("GCOUNT");
+    Dimensions shape{groups};
+    for (uint64_t axis = count("NAXIS"); axis > 1; --axis)
+      shape.push_back(count(fmt::format("NAXIS{}", axis)));
+    if (groups == 0) return;
+    ListedItem parameters = ListedItem::array(name + "/parameters", type, {groups, count("PCOUNT")});
+    ListedItem arrays = ListedItem::array(name, type, shape.size() > 1 ? shape : Dimensions{0});
+    source.file.need(start, parameters.bytes);
+    source.file.need(start + parameters.bytes, arrays.bytes);
+    const uint64_t groupBytes = (parameters.bytes + arrays.bytes) / groups;
+    parameters.meaning.role = Meaning::Role::Coordinate;
+    parameters.offset = start;
+    arrays.offset = start + parameters.bytes / groups;
+    arrays.meaning.unit = validUtf8(keyword("BUNIT"));
+    for (ListedItem* item : {&arrays, &parameters}) {
+      item->setDecoded(std::to_string(groupBytes), {"random groups"});
+      item->setBigEndian();
+      source.add(std::move(*item));
+    }
+  }
+
   void listColumns(const std::string& table, uint64_t start) {
     const uint64_t rows = count("NAXIS2");
     for (int column = 1; column <= static_cast<int>(count("TFIELDS")); ++column) {
@@ -140,9 +226,11 @@ class Fits : public Reader {
       if (code == TBIT) repeat = (repeat + 7) / 8;
       const std::string type = columnTypes.contains(code) ? columnTypes.at(code) : untyped;
       const std::string name = keyword(fmt::format("TTYPE{}", column));
-      ListedItem item = ListedItem::array(
-          table + '/' + (name.empty() ? std::to_string(column) : name), type,
-          repeat == 1 ? Dimensions{rows} : Dimensions{rows, static_cast<uint64_t>(repeat)}, type == untyped);
+      Dimensions shape =
+          shapeOfCell(code < 0 || code == TBIT ? "" : keyword(fmt::format("TDIM{}", column)), repeat);
+      shape.insert(shape.begin(), rows);
+      ListedItem item = ListedItem::array(table + '/' + (name.empty() ? std::to_string(column) : name), type,
+                                          shape, type == untyped);
       item.fill = elementFromText(type, keyword(fmt::format("TNULL{}", column)));
       item.meaning.unit = validUtf8(keyword(fmt::format("TUNIT{}", column)));
       if (!keyword(fmt::format("TCTYP{}", column)).empty()) item.meaning.role = Meaning::Role::Coordinate;
@@ -156,14 +244,17 @@ class Fits : public Reader {
   // The locator is the length of a row.
   void readColumn(const ListedItem& item, const Box& box, std::span<uint8_t> into) const {
     const uint64_t rowBytes = std::stoull(item.locator);
-    const uint64_t wanted = into.size() / box.size[0];
+    const uint64_t inCell = item.bytes / item.dimensions[0];
     Cursor cursor(source.file);
-    cursor.skip(item.offset + box.start[0] * rowBytes +
-                (box.start.size() > 1 ? box.start[1] * item.elementBytes : 0));
-    for (uint64_t row = 0; row < box.size[0]; ++row) {
-      if (row > 0) cursor.skip(rowBytes - wanted);
-      std::memcpy(&into[row * wanted], cursor.take(wanted).data(), wanted);
-    }
+    forEachRun(box, Box::whole(item.dimensions), box, [&](uint64_t from, uint64_t to, uint64_t elements) {
+      uint8_t* target = &into[to * item.elementBytes];
+      for (uint64_t at = from * item.elementBytes, end = at + elements * item.elementBytes; at < end;) {
+        cursor.skip(item.offset + at / inCell * rowBytes + at % inCell - cursor.position());
+        const std::string_view bytes = cursor.take(std::min(end - at, inCell - at % inCell));
+        target = std::ranges::copy(bytes, target).out;
+        at += bytes.size();
+      }
+    });
   }
 
   fitsfile* file_ = nullptr;

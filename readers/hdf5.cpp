@@ -3,8 +3,10 @@
 #include <set>
 
 #include "readers/hdf5/attributes.h"
+#include "readers/hdf5/chunks.h"
+#include "readers/hdf5/filters.h"
 #include "readers/support/conventions.h"
-#include "readers/support/reader.h"
+#include "readers/support/numpy_type.h"
 
 namespace packscope {
 namespace {
@@ -14,6 +16,15 @@ using namespace hdf5;
 std::string memberName(hid_t type, unsigned index) {
   const std::unique_ptr<char, herr_t (*)(void*)> name(H5Tget_member_name(type, index), H5free_memory);
   return name ? name.get() : "";
+}
+
+// h5py writes dates as opaque bytes, with NumPy's code as their tag.
+NumpyType taggedTypeOf(hid_t type) {
+  const std::unique_ptr<char, herr_t (*)(void*)> tag(
+      H5Tget_class(type) == H5T_OPAQUE ? H5Tget_tag(type) : nullptr, H5free_memory);
+  const std::string text = tag ? tag.get() : "";
+  if (!text.starts_with("NUMPY:") || H5Tget_size(type) != 8 || text.find("8[") != 8) return {untyped};
+  return numpyTypeOf(text.substr(6));
 }
 
 // h5py writes booleans as an enumeration, and complex numbers as a pair.
@@ -29,8 +40,17 @@ std::string typeNameOf(hid_t type) {
     case H5T_ENUM: return bytes == 1 && startsWith("FALSE") ? "bool" : typeNameOf(Handle(H5Tget_super(type)));
     case H5T_COMPOUND:
       return startsWith("r") && H5Tget_member_class(type, 0) == H5T_FLOAT ? typeOfKind('c', bytes) : untyped;
-    default: return untyped;
+    default: return taggedTypeOf(type).name;
   }
+}
+
+// An element may be an array itself. Returns the type of its numbers, and appends its dimensions.
+hid_t innermostOf(hid_t type, Dimensions& dimensions) {
+  if (H5Tget_class(type) != H5T_ARRAY) return H5Tcopy(type);
+  std::vector<hsize_t> sizes(checked(H5Tget_array_ndims(type)));
+  checked(H5Tget_array_dims2(type, sizes.data()));
+  dimensions.insert(dimensions.end(), sizes.begin(), sizes.end());
+  return innermostOf(Handle(H5Tget_super(type)), dimensions);
 }
 
 // Otherwise its elements hold addresses.
@@ -73,37 +93,15 @@ bool firstTextStartsWith(const JsonHeader& attribute, std::string_view start) {
   return !attribute.empty() && attribute[0].is_string() && attribute[0].get<std::string>().starts_with(start);
 }
 
-std::vector<std::string> filtersOf(hid_t creation, std::string& problem) {
-  std::vector<std::string> filters;
-  for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
-    unsigned flags = 0;
-    unsigned level = 0;
-    size_t values = 1;
-    char name[40] = {};
-    const H5Z_filter_t id =
-        checked(H5Pget_filter2(creation, i, &flags, &values, &level, sizeof name - 1, name, nullptr));
-    filters.push_back(id == H5Z_FILTER_DEFLATE ? fmt::format("deflate:{}", level)
-                      : *name                  ? name
-                                               : fmt::format("filter {}", id));
-    if (H5Zfilter_avail(id) <= 0) {
-      problem = fmt::format(
-          "it needs HDF5's filter {} ({}), which is not installed; HDF5_PLUGIN_PATH can name a folder that "
-          "has it",
-          id, *name ? name : "unnamed");
-    }
-  }
-  return filters;
-}
-
+// Any further dimensions of `box` are those of whole elements.
 void readBox(hid_t dataset, hid_t type, const Box& box, void* into) {
   const Handle space(H5Dget_space(dataset));
   const std::vector<hsize_t> start(box.start.begin(), box.start.end());
   const std::vector<hsize_t> size(box.size.begin(), box.size.end());
   const int rank = H5Sget_simple_extent_ndims(space);
-  if (rank > 0) {
-    if (rank != std::ssize(size)) throw Error("it changed while it was read");
+  if (rank > std::ssize(size)) throw Error("it changed while it was read");
+  if (rank > 0)
     checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr));
-  }
   checked(
       H5Dread(dataset, type, Handle(H5Screate_simple(rank, size.data(), nullptr)), space, H5P_DEFAULT, into));
 }
@@ -111,6 +109,7 @@ void readBox(hid_t dataset, hid_t type, const Box& box, void* into) {
 hid_t openFile(const std::string& path) {
   setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  registerFilters();
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_fapl_stdio(access);  // The usual driver resolves the path, which a temporary file does not have.
   H5Pset_cache(access, 0, 10007, 64 * MiB, 1);
@@ -127,6 +126,11 @@ class Hdf5 : public Reader {
       return herr_t{0};
     };
     checked(H5Lvisit(file_, H5_INDEX_NAME, H5_ITER_INC, visit, this));
+    hsize_t userBlock = 0;
+    H5Pget_userblock(Handle(H5Fget_create_plist(file_)), &userBlock);
+    if (userBlock > 0)
+      source.listing.notes.push_back(
+          fmt::format("left out: a user block of {} bytes", formatCount(userBlock)));
     const JsonHeader global = attributesOf(file_);
     isNetCdf_ = global.contains("_NCProperties") || global.contains("_nc3_strict");
     conventions_.noteReferences("", global);
@@ -139,15 +143,39 @@ class Hdf5 : public Reader {
   }
 
   void read(const ListedItem& item, const Box& box, std::span<uint8_t> into) override {
-    if (std::exchange(openPath_, item.locator) != item.locator)
-      dataset_.emplace(H5Dopen2(file_, item.locator.c_str(), H5P_DEFAULT));
-    const Handle type(H5Dget_type(*dataset_));
-    if (H5Tget_size(type) != item.elementBytes) throw Error("it changed while it was read");
-    std::ranges::fill(into, 0);  // What was never written may be left untouched.
-    readBox(*dataset_, type, box, into.data());
+    const Handle type(H5Dget_type(datasetOf(item)));
+    Dimensions inner;
+    if (H5Tget_size(Handle(innermostOf(type, inner))) != item.elementBytes)
+      throw Error("it changed while it was read");
+    // The library takes kilobytes of memory for each chunk in one request.
+    constexpr uint64_t mostChunks = 512;
+    const Dimensions grid = item.grid();
+    const Dimensions step = item.storedChunk.empty() ? grid
+                                                     : joinedCells(grid, item.storedChunk,
+                                                                   arrayBytes(item.storedChunk, mostChunks));
+    std::vector<uint8_t> bytes;
+    forEachCell(box, step, [&](const Dimensions& /*position*/, const Box& part) {
+      Box whole = part;
+      std::ranges::fill(std::span(whole.start).last(inner.size()), 0);
+      std::ranges::copy(inner, std::span(whole.size).last(inner.size()).begin());
+      bytes.assign(whole.count() * item.elementBytes, 0);  // What was never written may be left untouched.
+      readBox(*dataset_, type, whole, bytes.data());
+      copyPart(part, whole, bytes, box, into);
+      source.keepAlive();
+    });
+  }
+
+  uint64_t storedBytesOfChunk(const ListedItem& item, const Dimensions& position) override {
+    return hdf5::storedBytesOfChunk(datasetOf(item), item.storedChunk, position);
   }
 
  private:
+  hid_t datasetOf(const ListedItem& item) {
+    if (std::exchange(openPath_, item.locator) != item.locator)
+      dataset_.emplace(H5Dopen2(file_, item.locator.c_str(), H5P_DEFAULT));
+    return *dataset_;
+  }
+
   void noteLink(const char* name, const H5L_info_t& link) {
     if (link.type == H5L_TYPE_EXTERNAL) source.leaveOut(name, "it is a link to another file");
     if (link.type == H5L_TYPE_HARD &&
@@ -170,21 +198,31 @@ class Hdf5 : public Reader {
     std::vector<hsize_t> sizes(checked(H5Sget_simple_extent_ndims(space)));
     H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
     const Handle type(H5Dget_type(dataset));
-    ListedItem item =
-        ListedItem::array(path, typeNameOf(type), {sizes.begin(), sizes.end()}, H5Tget_size(type));
+    Dimensions inner;
+    const Handle number(innermostOf(type, inner));
+    const auto withInner = [&] {
+      Dimensions all(sizes.begin(), sizes.end());
+      all.insert(all.end(), inner.begin(), inner.end());
+      return all;
+    };
+    ListedItem item = ListedItem::array(path, typeNameOf(number), withInner(), H5Tget_size(number));
     if (constexpr std::string_view mark = "_nc4_non_coord_"; path.find(mark) != std::string::npos)
       item.name.erase(path.find(mark), mark.size());
     const bool isChunked = H5Pget_layout(creation) == H5D_CHUNKED;
     if (isChunked &&
         H5Pget_chunk(creation, static_cast<int>(sizes.size()), sizes.data()) != std::ssize(sizes))
       fail();
-    item.setDecoded(path, filtersOf(creation, item.problem),
-                    isChunked ? Dimensions(sizes.begin(), sizes.end()) : Dimensions());
+    item.setDecoded(path, filtersOf(creation, item.problem), isChunked ? withInner() : Dimensions());
     item.storedBytes = H5Dget_storage_size(dataset);
     source.file.need(0, item.storedBytes);
+    if (item.storedBytes == 0) {
+      item.bytes = 0;
+      return source.add(std::move(item));
+    }
+    if (!item.storedChunk.empty()) findWrittenChunks(dataset, item, source);
     if (item.type != untyped) {
-      if (H5Tget_order(type) == H5T_ORDER_BE) item.setBigEndian();
-      setFill(item, dataset, creation, type);
+      if (H5Tget_order(number) == H5T_ORDER_BE || taggedTypeOf(number).isBigEndian) item.setBigEndian();
+      if (inner.empty()) setFill(item, dataset, creation, type);
     } else if (H5Tis_variable_str(type) > 0 ||
                (H5Tget_class(type) == H5T_VLEN && isSelfContained(Handle(H5Tget_super(type))))) {
       if (item.problem.empty()) joinSequences(dataset, type, item);
@@ -204,23 +242,25 @@ class Hdf5 : public Reader {
     constexpr uint64_t mostSequences = 100'000'000;
     const bool isText = H5Tget_class(type) != H5T_VLEN;
     const size_t unit = isText ? 1 : H5Tget_size(Handle(H5Tget_super(type)));
-    const Box all = Box::whole(item.grid());
-    if (all.count() > mostSequences)
+    if (item.bytes / item.elementBytes > mostSequences)
       throw Error("it has more than the limit of {} texts", formatCount(mostSequences));
-    forEachCell(all, joinedCells(all.size, Dimensions(all.size.size(), 1), 4096),
-                [&](const Dimensions&, const Box& part) {
-                  std::vector<char*> texts(part.count());
-                  std::vector<hvl_t> sequences(part.count());
-                  readBox(dataset, type, part, isText ? static_cast<void*>(texts.data()) : sequences.data());
-                  std::string joined;
-                  for (size_t i = 0; i < texts.size(); ++i) {
-                    if (texts[i]) joined += texts[i];
-                    if (sequences[i].p)
-                      joined.append(static_cast<const char*>(sequences[i].p), sequences[i].len * unit);
-                    std::free(isText ? texts[i] : sequences[i].p);
-                  }
-                  source.spool(item, asBytes(joined));
-                });
+    const Dimensions step = joinedCells(item.grid(), Dimensions(item.grid().size(), 1), 4096);
+    for (const Box& written : item.writtenBoxes()) {
+      forEachCell(written, step, [&](const Dimensions& /*position*/, const Box& part) {
+        std::vector<char*> texts(part.count());
+        std::vector<hvl_t> sequences(part.count());
+        readBox(dataset, type, part, isText ? static_cast<void*>(texts.data()) : sequences.data());
+        std::string joined;
+        for (size_t i = 0; i < texts.size(); ++i) {
+          if (texts[i]) joined += texts[i];
+          if (sequences[i].p)
+            joined.append(static_cast<const char*>(sequences[i].p), sequences[i].len * unit);
+          std::free(isText ? texts[i] : sequences[i].p);
+        }
+        source.spool(item, asBytes(joined));
+      });
+    }
+    item.written.clear();
     item.elementBytes = 0;
     item.storedChunk.clear();
     item.storedBytes += item.bytes;  // They lie in a heap, which no filter touches.

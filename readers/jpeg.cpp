@@ -25,7 +25,7 @@ struct JpegState {
   static void fail(j_common_ptr common) {
     char cause[JMSG_LENGTH_MAX];
     common->err->format_message(common, cause);
-    throw Error("the JPEG is cut short, damaged or of a kind that libjpeg lacks: {}", cause);
+    throwLibraryError("libjpeg", cause, "the JPEG");
   }
 
   // After any other warning libjpeg makes up the pixels that it could not read.
@@ -50,6 +50,30 @@ struct JpegState {
 
 struct Jpeg : ImageReader {
   using ImageReader::ImageReader;
+
+  // Cameras put further pictures or a film behind the end of the first.
+  void list() override {
+    ListedItem item = decodePicture("", nullptr);
+    constexpr uint8_t startOfScan = 0xDA;
+    constexpr uint8_t endOfImage = 0xD9;
+    uint64_t metadataBytes = 0;
+    Cursor cursor(source.file);
+    for (uint8_t before = 0, code = 0; cursor.left() > 0; before = code) {
+      code = cursor.number<uint8_t>();
+      if (before != 0xFF) continue;
+      if (code == endOfImage) break;
+      // These have no length: padding, a byte of data, and the marks for starting and restarting.
+      if (code == 0xFF || code < 0xC0 || (code >= JPEG_RST0 && code < endOfImage) || cursor.left() < 2)
+        continue;
+      const uint64_t bytes = std::max<uint64_t>(bigEndian(asBytes(cursor.take(2))), 2) - 2;
+      const bool isLastScan = code == startOfScan && isTakenToEndIn("\xFF\xD9");
+      cursor.skip(isLastScan ? cursor.left() : std::min(bytes, cursor.left()));
+      if (code >= JPEG_APP0 && bytes >= leastMetadataBytes) metadataBytes += bytes;
+    }
+    item.storedBytes = cursor.position() - std::min(metadataBytes, cursor.position());
+    source.noteBytesAfter(cursor.position());
+    source.add(std::move(item));
+  }
 
   ListedItem decode(FILE* file, std::vector<uint8_t>* pixels) override {
     JpegState reader;

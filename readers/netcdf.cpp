@@ -11,7 +11,7 @@ namespace packscope {
 namespace {
 
 void check(int status) {
-  if (status != NC_NOERR) throw Error("it is cut short or damaged: {}", nc_strerror(status));
+  if (status != NC_NOERR) throwLibraryError("netCDF", nc_strerror(status));
 }
 
 // By nc_type, of which NC_CHAR is text.
@@ -94,7 +94,7 @@ class NetCdf : public Reader {
     header_.skip(countBytes_ * (1 + rank));
     skipAttributes();
     header_.skip(4 + countBytes_);
-    const uint64_t start = bigEndian(offsetBytes);
+    const uint64_t start = takeNumber(offsetBytes);
     if (item.bytes > 0 && rank > 0 && axes[0] == recordDimension_) {
       inRecords_.push_back({start, item.bytes / (records_ = sizes[0])});
     } else if (item.bytes > 0) {
@@ -135,20 +135,16 @@ class NetCdf : public Reader {
       source.file.need(start, arrayBytes({records_ - 1}, recordBytes) + bytes);
   }
 
-  uint64_t bigEndian(uint64_t bytes) {
-    uint64_t value = 0;
-    for (const unsigned char byte : header_.take(bytes)) value = value << 8 | byte;
-    return value;
-  }
+  uint64_t takeNumber(uint64_t bytes) { return bigEndian(asBytes(header_.take(bytes))); }
 
-  void skipName() { header_.skip(padded(bigEndian(countBytes_))); }
+  void skipName() { header_.skip(padded(takeNumber(countBytes_))); }
 
   void skipAttributes() {
     header_.skip(4);
-    for (uint64_t count = bigEndian(countBytes_); count > 0; --count) {
+    for (uint64_t count = takeNumber(countBytes_); count > 0; --count) {
       skipName();
-      const uint64_t elementBytes = bytesOfElement(static_cast<nc_type>(bigEndian(4)));
-      header_.skip(padded(bigEndian(countBytes_) * elementBytes));
+      const uint64_t elementBytes = bytesOfElement(static_cast<nc_type>(takeNumber(4)));
+      header_.skip(padded(takeNumber(countBytes_) * elementBytes));
     }
   }
 

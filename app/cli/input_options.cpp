@@ -26,8 +26,8 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
       reading({"INPUT", "", "A file, a folder, a trace, a pipe, - for standard input, or a dataset's name",
                appendTo(inputs_), inputKind, choices::inputs}),
       onOption(on),
-      {"--contents", "", "Open the files: their arrays, tensors, columns and members", setFlag(opensAll),
-       Option::Flag},
+      {"--contents", "", "Open a plain tar and the public corpora too, which otherwise lie as they are",
+       setFlag(opensAll), Option::Flag},
       {"--select", "GLOB", "Only these items; it may be repeated", appendTo(given_.patterns),
        Option::Repeated},
       {"--each", "", "A dataset for each item", setFlag(given_.isEachAlone), Option::Flag},
@@ -38,7 +38,8 @@ std::vector<Option> InputOptions::options(Option::Kind inputKind, const std::str
        setFlag(unshaped_.rewritesPages), Option::Flag},
       {"--chunk", "SIZE|SHAPE", chunkHelp, takeChunk, Option::Repeated},
       {"--type", "NAME",
-       "Read files as plain int8..int64, uint8..uint64, float16, bfloat16, float32, float64 or bytes",
+       "Read files unopened, as plain bytes, int8..int64, uint8..uint64, float16, bfloat16, float32 or "
+       "float64",
        [this](Text text) { given_.opening.type = parsePlainType(text); }, Option::Value, oneOf(plainTypes())},
       {"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)",
        [this](Text text) { sampleBytes_ = parseSampleSize(text); }},
@@ -96,6 +97,9 @@ std::vector<DatasetPtr> InputOptions::load(const ReaderLimits& limits, bool& any
         dataset.contents.reset();  // With it goes whatever was unpacked.
         datasets.push_back(std::make_shared<const Dataset>(std::move(dataset)));
       }
+    } catch (const CannotOpen& failure) {
+      printError(fmt::format("{}; --type bytes measures it as it lies", failure.what()));
+      anyFailed = true;
     } catch (const Error& failure) {
       printError(failure.what());
       anyFailed = true;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/tensor/container.h"
 #include "app/tensor/layout.h"
 #include "core/results/error_bound.h"
+#include "readers/support/pst_container.h"
 
 // Between an original and a frame, a piece at a time.
 namespace packscope::pst {

@@ -43,7 +43,7 @@ struct Tiling {
       tile[across] = longestCurve;
     }
     tiles = cellsAcross(grid, tile);
-    if (item.measuredBytes == item.bytes && !item.isPadded) return;
+    if (item.measuredBytes == arrayBytes(item.grid(), item.gridUnitBytes()) && !item.isPadded) return;
     std::map<uint64_t, uint64_t> met;
     for (const Box& box : item.boxes)
       forEachCell(box, tile, [&](const Dimensions& position, const Box& part) {

@@ -23,8 +23,8 @@ const FoundItem* BaseInput::namesakeOf(const FoundItem& item, const Contents& am
   const FoundItem* found = lookUp(byName_, item.name);
   if (!found) found = lookUp(byLastPart_, lastPartOf(item.name));
   if (among.items.size() == 1 && contents->items.size() == 1) found = contents->items.data();
-  return found && found->problem.empty() && found->bytes == item.bytes && found->type == item.type &&
-                 found->grid() == item.grid()
+  return found && found->problem.empty() && found->gridUnitBytes() == item.gridUnitBytes() &&
+                 found->type == item.type && found->grid() == item.grid()
              ? found
              : nullptr;
 }

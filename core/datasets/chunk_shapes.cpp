@@ -35,10 +35,34 @@ Dimensions chunkOnGrid(const ListedItem& item, const Cutting& cutting) {
   return chunk;
 }
 
+std::vector<ChunkRun> cellsWithData(const ListedItem& item, const Dimensions& cell) {
+  const Box all = Box::whole(cellsAcross(item.grid(), cell));
+  std::vector<ChunkRun> parts;
+  for (const Box& box : item.writtenBoxes()) {
+    const Box cells = cellsMeeting(box, cell);
+    forEachRun(cells, all, cells, [&](uint64_t first, uint64_t /*within*/, uint64_t count) {
+      parts.push_back({first, count});
+    });
+  }
+  std::ranges::sort(parts, {}, &ChunkRun::first);
+  std::vector<ChunkRun> runs;
+  for (const ChunkRun& part : parts) {
+    if (runs.empty() || runs.back().first + runs.back().count < part.first) runs.push_back(part);
+    runs.back().count = std::max(runs.back().count, part.first + part.count - runs.back().first);
+  }
+  return runs;
+}
+
 uint64_t bytesWhenCut(const ListedItem& item, const Cutting& cutting) {
-  const Dimensions chunk = cutting.padsChunks() ? chunkOnGrid(item, cutting) : Dimensions();
-  if (chunk.empty()) return item.bytes;
-  return arrayBytes(cellsAcross(item.grid(), chunk), arrayBytes(chunk, item.elementBytes));
+  const Dimensions chunk = chunkOnGrid(item, cutting);
+  if (chunk.empty() || (item.written.empty() && !cutting.padsChunks())) return item.bytes;
+  uint64_t bytes = 0;
+  for (const Box& box : boxesOf(cellsWithData(item, chunk), item.grid(), chunk)) {
+    bytes += cutting.padsChunks()
+                 ? arrayBytes(cellsAcross(box.size, chunk), arrayBytes(chunk, item.elementBytes))
+                 : box.count() * item.elementBytes;
+  }
+  return bytes;
 }
 
 }  // namespace packscope

@@ -13,6 +13,9 @@ constexpr uint64_t leastCompressedBytes = 4 * KiB;
 // Of the item's grid. Empty if the cutting leaves the item whole.
 Dimensions chunkOnGrid(const ListedItem& item, const Cutting& cutting);
 
+// The cells of that shape which meet a chunk that was written. Only those are data.
+std::vector<ChunkRun> cellsWithData(const ListedItem& item, const Dimensions& cell);
+
 // With the padding of the chunks at its edges, if the cutting has any.
 uint64_t bytesWhenCut(const ListedItem& item, const Cutting& cutting);
 

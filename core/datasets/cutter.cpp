@@ -36,6 +36,7 @@ void reverseAxes(std::span<uint8_t> bytes, const Dimensions& size) {
 Dimensions blocksForSampling(const ListedItem& item) {
   const Dimensions grid = item.grid();
   if (item.storedChunk.size() != grid.size()) return {};
+  if (!item.written.empty()) return joinedCells(grid, item.storedChunk, 1);
   const Dimensions block = joinedCells(grid, item.storedChunk, 4 * MiB / item.gridUnitBytes());
   Dimensions slab = block;
   const size_t deepest = std::ranges::find_if(block, [](uint64_t side) { return side > 1; }) - block.begin();
@@ -52,9 +53,12 @@ class Cutter {
   void cut(const FoundItem& item, const std::vector<Extent>& windows, const FoundItem* source) {
     source_ = source;
     boxes.clear();
-    const bool isSampled = windows[0].bytes < bytesWhenCut(item, cutting_);
+    isSampled = windows[0].bytes < bytesWhenCut(item, cutting_);
+    weighs_ = isSampled && source == &item;
+    storedBytes = isSampled ? 0 : static_cast<double>(item.storedBytes);
     cell = chunkOnGrid(item, cutting_);
     isPadded = cutting_.padsChunks() && !cell.empty();
+    if (cell.empty() && !item.written.empty()) return takeChunks(item, windows, item.storedChunk);
     if (cell.empty() && isSampled) cell = blocksForSampling(item);
     if (!item.parts.empty()) return takeParts(item, windows);
     if (cutting_.linesPerMessage && isText(item)) {
@@ -72,6 +76,8 @@ class Cutter {
   std::vector<Box> boxes;
   Dimensions cell;
   bool isPadded = false;
+  bool isSampled = false;
+  double storedBytes = 0;
 
  private:
   void add(const Message& message) {
@@ -87,9 +93,18 @@ class Cutter {
     source_ ? reader_.read(*source_, place, into) : void(std::ranges::fill(into, 0));
   }
 
+  // A sample is held against what its own bytes take in the file.
+  void weigh(const Box& box) { storedBytes += weighs_ ? reader_.storedBytesOf(*source_, box) : 0; }
+  void weigh(uint64_t start, uint64_t end) {
+    if (!weighs_) return;
+    const uint64_t unit = source_->gridUnitBytes();
+    for (const Box& box : boxesOf(source_->grid(), start / unit, (end - start) / unit)) weigh(box);
+  }
+
   std::span<const uint8_t> take(uint64_t start, uint64_t end) {
     const std::span<uint8_t> bytes = builder.append(end - start);
     read(start, bytes);
+    weigh(start, end);
     return bytes;
   }
 
@@ -156,26 +171,28 @@ class Cutter {
     add({room.size(), item.shapeOf(size)});
   }
 
-  // Unless a format pads them, chunks at the array's edges are cut short.
+  // Unless a format pads them, chunks at the array's edges are cut short. Without a `cell`, neighbours stay
+  // together as one message.
   void takeChunks(const FoundItem& item, const std::vector<Extent>& windows, const Dimensions& chunk) {
     const Dimensions grid = item.grid();
     const Dimensions across = cellsAcross(grid, chunk);
-    const uint64_t chunks = arrayBytes(across, 1);
     const uint64_t chunkBytes = arrayBytes(chunk, item.elementBytes);
+    const std::vector<ChunkRun> runs = cellsWithData(item, chunk);
+    std::vector<uint64_t> ends;  // Counted among the chunks with data.
+    for (const ChunkRun& run : runs) ends.push_back((ends.empty() ? 0 : ends.back()) + run.count);
     std::vector<uint8_t> stretch;
-    takeWholeUnits(item, windows, chunks, [&](uint64_t first, uint64_t bytes) {
-      const uint64_t wanted =
-          std::clamp<uint64_t>(std::min(bytes, 4 * pieceBytes) / chunkBytes, 1, chunks - first);
-      const Box cells = boxesOf(across, first, wanted)[0];
-      Box box = cells;
-      for (size_t i = 0; i < grid.size(); ++i) {
-        box.start[i] *= chunk[i];
-        box.size[i] = std::min(box.size[i] * chunk[i], grid[i] - box.start[i]);
-      }
+    takeWholeUnits(item, windows, ends.back(), [&](uint64_t first, uint64_t bytes) {
+      const size_t run = std::ranges::upper_bound(ends, first) - ends.begin();
+      const uint64_t left = ends[run] - first;
+      const uint64_t mostBytes = isSampled ? std::min(bytes, 4 * pieceBytes) : 4 * pieceBytes;
+      const Box cells = boxesOf(across, runs[run].first + runs[run].count - left,
+                                std::clamp<uint64_t>(mostBytes / chunkBytes, 1, left))[0];
+      const Box box = boxOfCells(cells, grid, chunk);
       stretch.resize(box.count() * item.elementBytes);
       read(box, stretch);
+      weigh(box);
       boxes.push_back(box);
-      forEachCell(box, chunk, [&](const Dimensions& /*position*/, const Box& part) {
+      forEachCell(box, cell.empty() ? grid : cell, [&](const Dimensions& /*position*/, const Box& part) {
         if (isPadded) return addPadded(item, part, box, stretch);
         const std::span<uint8_t> room = builder.append(part.count() * item.elementBytes);
         copyPart(part, box, stretch, part, room);
@@ -199,6 +216,8 @@ class Cutter {
       builder.shrinkTo(builder.size() - text.size() + last - first);
       text = text.substr(0, last - first);
     }
+    const uint64_t start = part.offset + (first < last ? first : 0);
+    weigh(start, start + text.size());
     while (!text.empty()) {
       size_t end = 0;
       for (uint64_t lines = 0; lines < cutting_.linesPerMessage && end < text.size(); ++lines)
@@ -211,6 +230,7 @@ class Cutter {
   const Cutting& cutting_;
   ItemReader& reader_;
   const FoundItem* source_ = nullptr;
+  bool weighs_ = false;
   uint64_t overdrawn_ = 0;
 };
 
@@ -294,6 +314,7 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
       if (item.origin.file == failedFile) throw Error("");
       if (!item.problem.empty()) throw Error("{}", item.problem);
       if (!windows.empty()) cutter.cut(item, windows, &item);
+      if (!windows.empty() && !cutter.isSampled) reader.verifyChecksums(item);
       if (!windows.empty() && base) cuts.push_back({&item, windows});
     } catch (const reader_protocol::PastLimit&) {
       throw;
@@ -311,11 +332,9 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
     }
     DatasetItem& taken = items.emplace_back(
         DatasetItem{item, index, cutter.messages.size() - messages, builder.size() - bytes});
-    if (taken.messages)
-      std::tie(taken.boxes, taken.cell, taken.isPadded) =
-          std::tie(cutter.boxes, cutter.cell, cutter.isPadded);
-    storedBytes += static_cast<double>(item.storedBytes) *
-                   (static_cast<double>(taken.measuredBytes) / static_cast<double>(itemBytes));
+    if (taken.messages == 0) continue;
+    std::tie(taken.boxes, taken.cell, taken.isPadded) = std::tie(cutter.boxes, cutter.cell, cutter.isPadded);
+    storedBytes += cutter.storedBytes;
   }
   if (cutter.messages.empty()) {
     if (failedFile) problems.pop_back();

@@ -102,7 +102,8 @@ struct Dataset {
     bool isEachAlone = false;
     std::vector<std::string> patterns{};
     std::string type{};
-    uint64_t sampleBytes = 0;  // 0 if it is not known.
+    uint64_t sampleBytes = 0;   // 0 if it is not known.
+    bool opensUnasked = false;  // Up to release 0.3, most files lay as they were without `opensAll`.
   } asked;
 
   // Where the measured bytes are. A saved run has neither.

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/corpora/corpus.h"
 #include "core/datasets/cutter.h"
 #include "core/datasets/dataset_builder.h"
 #include "core/datasets/description.h"
@@ -39,8 +40,13 @@ class Loader {
   Loaded load(const std::string& name) {
     if (options_.onListed) options_.onListed(loaded_.contents);
     const std::vector<size_t> chosen = selectItems(contents_, options_.patterns);
+    if (chosen.empty()) {
+      const std::string path = contents_.path.string() + ": ";
+      std::vector<std::string> causes{path + "it holds no array or other item that is not empty"};
+      for (const std::string& note : contents_.notes) causes.push_back(note.substr(path.size()));
+      throw CannotOpen("{}", firstFew(causes, "; ", 4));
+    }
     try {
-      if (chosen.empty()) throw Error("it holds no array or other item that is not empty");
       if (!options_.base.empty()) openBase(chosen);
       for (const Cutting& cutting : options_.cuttings) {
         if (std::ranges::none_of(chosen, [&](size_t i) { return appliesTo(cutting, contents_.items[i]); }))
@@ -152,6 +158,9 @@ Loaded loadAsTrace(const fs::path& path, const LoadOptions& options, const std::
 ContentsPtr listInput(const std::string& input, const LoadOptions& options) {
   OpeningOptions opening = options.opening;
   opening.newPages = options.cuttings[0].newPages();
+  if (opening == OpeningOptions{.newPages = opening.newPages} &&
+      locateInput(input).string().starts_with((corporaFolder() / "").string()))
+    opening.unasked = OpeningOptions::Unasked::None;
   if (options.earlier && options.earlier->options == opening) return options.earlier;
   return namingTheFile(input, [&] {
     return listContents(pathOfInput(input), opening, options.limits, options.earlier.get());
@@ -170,8 +179,12 @@ Loaded loadInput(const std::string& input, const LoadOptions& options, std::stri
     if (isFolder) stamp = stampOf(path);
     for (const fs::path source = locateInput(input); Dataset & dataset : loaded.datasets) {
       dataset.source = source;
-      dataset.asked = {options.opening.opensAll && !dataset.isTrace(), options.isEachAlone, options.patterns,
-                       options.opening.type, options.sampleBytes};
+      dataset.asked = {options.opening.opensAll && !dataset.isTrace(),
+                       options.isEachAlone,
+                       options.patterns,
+                       options.opening.type,
+                       options.sampleBytes,
+                       options.opening.unasked != OpeningOptions::Unasked::FiveEndings};
       dataset.stamp = stamp.value_or(FileStamp());
     }
     return loaded;

@@ -114,12 +114,14 @@ DatasetItem withSpread(const FoundItem& found, ItemReader& reader) {
   const Dimensions grid = item.grid();
   const Dimensions chunk = found.storedChunk.empty() ? Dimensions(grid.size(), 1) : found.storedChunk;
   std::vector<uint8_t> bytes;
-  forEachCell(Box::whole(grid), joinedCells(grid, chunk, pieceBytes / item.gridUnitBytes()),
-              [&](const Dimensions& /*position*/, const Box& part) {
-                bytes.resize(part.count() * item.gridUnitBytes());
-                reader.read(found, part, bytes);
-                finder.take(bytes);
-              });
+  for (const Box& written : found.writtenBoxes()) {
+    forEachCell(written, joinedCells(grid, chunk, pieceBytes / item.gridUnitBytes()),
+                [&](const Dimensions& /*position*/, const Box& part) {
+                  bytes.resize(part.count() * item.gridUnitBytes());
+                  reader.read(found, part, bytes);
+                  finder.take(bytes);
+                });
+  }
   item.spread = finder.spread();
   return item;
 }

@@ -75,13 +75,26 @@ Dimensions cellsAcross(const Dimensions& dimensions, const Dimensions& cell) {
   return counts;
 }
 
-void forEachCell(const Box& box, const Dimensions& cell,
-                 const std::function<void(const Dimensions&, const Box&)>& visit) {
+Box cellsMeeting(const Box& box, const Dimensions& cell) {
   Box cells = box;
   for (size_t i = 0; i < cell.size(); ++i) {
     cells.start[i] = box.start[i] / cell[i];
     cells.size[i] = (box.start[i] + box.size[i] - 1) / cell[i] + 1 - cells.start[i];
   }
+  return cells;
+}
+
+Box boxOfCells(Box cells, const Dimensions& dimensions, const Dimensions& cell) {
+  for (size_t i = 0; i < cell.size(); ++i) {
+    cells.start[i] *= cell[i];
+    cells.size[i] = std::min(cells.size[i] * cell[i], dimensions[i] - cells.start[i]);
+  }
+  return cells;
+}
+
+void forEachCell(const Box& box, const Dimensions& cell,
+                 const std::function<void(const Dimensions&, const Box&)>& visit) {
+  const Box cells = cellsMeeting(box, cell);
   Dimensions position = cells.start;
   Box part = box;
   do {

@@ -37,6 +37,10 @@ std::vector<Box> boxesOf(const Dimensions& dimensions, uint64_t first, uint64_t 
 // How many cells of that shape it takes to cover the array, along each dimension.
 Dimensions cellsAcross(const Dimensions& dimensions, const Dimensions& cell);
 
+// The positions of the cells that meet `box`, and the part of an array that such cells cover.
+Box cellsMeeting(const Box& box, const Dimensions& cell);
+Box boxOfCells(Box cells, const Dimensions& dimensions, const Dimensions& cell);
+
 // Visits the cells that meet `box` in order, with the cell's position among cells and the part of `box` in
 // it.
 void forEachCell(const Box& box, const Dimensions& cell,

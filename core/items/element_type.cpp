@@ -129,6 +129,12 @@ std::string elementFromText(std::string_view typeName, std::string_view text) {
   return {reinterpret_cast<const char*>(&bits), type.bytes};
 }
 
+uint64_t bigEndian(std::span<const uint8_t> bytes) {
+  uint64_t value = 0;
+  for (const uint8_t byte : bytes) value = value << 8 | byte;
+  return value;
+}
+
 void swapWords(std::span<uint8_t> bytes, size_t wordBytes) {
   const auto swapEach = [bytes]<class Word>(Word word) {
     for (size_t i = 0; i + sizeof word <= bytes.size(); i += sizeof word) {

@@ -34,6 +34,9 @@ double valueOfElement(std::string_view type, const uint8_t* element);
 // The little-endian element nearest to the number in `text`, or nothing if that is none of this type.
 std::string elementFromText(std::string_view type, std::string_view text);
 
+// Of at most 8 bytes.
+uint64_t bigEndian(std::span<const uint8_t> bytes);
+
 // Reverses the bytes of each word.
 void swapWords(std::span<uint8_t> bytes, size_t wordBytes);
 

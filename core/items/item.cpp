@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace packscope {
 
@@ -84,6 +85,64 @@ void ListedItem::setDecoded(std::string key, const std::vector<std::string>& fil
   } else {
     storedChunk = std::move(chunk);
   }
+}
+
+void ListedItem::setWrittenChunks(std::vector<uint64_t> numbers) {
+  std::ranges::sort(numbers);
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+  const uint64_t places = arrayBytes(cellsAcross(grid(), storedChunk), 1);
+  if (numbers.size() == places) return;
+  for (const uint64_t number : numbers) {
+    if (written.empty() || written.back().first + written.back().count < number)
+      written.push_back({number, 0});
+    ++written.back().count;
+  }
+  uint64_t elements = 0;
+  for (const Box& box : boxesOf(written, grid(), storedChunk)) elements += box.count();
+  bytes = elements * elementBytes;
+  storedAs += fmt::format(", {} of {} written", formatCount(numbers.size()), formatCount(places));
+}
+
+std::vector<Box> ListedItem::writtenBoxes() const {
+  return written.empty() ? std::vector{Box::whole(grid())} : boxesOf(written, grid(), storedChunk);
+}
+
+double ListedItem::storedBytesUpTo(uint64_t place) const {
+  const StoredMark end = marks.empty() ? StoredMark{bytes, storedBytes} : marks.back();
+  if (place == 0 || end.storedBytes == 0) return 0;
+  if (place >= end.bytes) return static_cast<double>(storedBytes);
+  const auto next = std::ranges::lower_bound(marks, place, {}, &StoredMark::bytes);
+  const StoredMark from = next == marks.begin() ? StoredMark{} : next[-1];
+  const StoredMark to = next == marks.end() ? end : *next;
+  const double stored =
+      std::lerp(static_cast<double>(from.storedBytes), static_cast<double>(to.storedBytes),
+                static_cast<double>(place - from.bytes) / static_cast<double>(to.bytes - from.bytes));
+  // An archive around its file may have scaled its size since.
+  return stored * (static_cast<double>(storedBytes) / static_cast<double>(end.storedBytes));
+}
+
+void ListedItem::takeShareOf(const ListedItem& whole, uint64_t start) {
+  const auto upTo = [&](uint64_t place) -> uint64_t { return std::llround(whole.storedBytesUpTo(place)); };
+  const uint64_t before = upTo(start);
+  storedBytes = upTo(start + bytes) - before;
+  marks.clear();
+  constexpr uint64_t leastStep = 256 * KiB;
+  for (auto mark = std::ranges::upper_bound(whole.marks, start, {}, &StoredMark::bytes);
+       mark != whole.marks.end() && mark->bytes < start + bytes; ++mark) {
+    if (mark->bytes - start >= (marks.empty() ? 0 : marks.back().bytes) + leastStep)
+      marks.push_back({mark->bytes - start, upTo(mark->bytes) - before});
+  }
+  if (!marks.empty()) marks.push_back({bytes, storedBytes});
+}
+
+std::vector<Box> boxesOf(std::span<const ChunkRun> runs, const Dimensions& grid, const Dimensions& chunk) {
+  const Dimensions across = cellsAcross(grid, chunk);
+  std::vector<Box> boxes;
+  for (const ChunkRun& run : runs) {
+    for (const Box& cells : boxesOf(across, run.first, run.count))
+      boxes.push_back(boxOfCells(cells, grid, chunk));
+  }
+  return boxes;
 }
 
 }  // namespace packscope

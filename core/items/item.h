@@ -35,7 +35,7 @@ struct Item {
       0;  // 0 if the bytes are not laid out by `dimensions`, as those of a quantised tensor.
   bool isFortranOrder = false;
   std::string fill{};  // One element, if the file declares a fill value.
-  uint64_t bytes = 0;
+  uint64_t bytes = 0;  // Without the chunks that were never written.
   uint64_t storedBytes = 0;
   std::string storedAs = "raw";
   Meaning meaning{};
@@ -52,6 +52,18 @@ struct Item {
   std::string typeAndShape() const;  // "float32, 3 × 4"
 };
 
+// Chunks that follow each other in C order.
+struct ChunkRun {
+  uint64_t first;
+  uint64_t count;
+};
+
+// So many bytes from an item's start take so many in its file.
+struct StoredMark {
+  uint64_t bytes;
+  uint64_t storedBytes;
+};
+
 // An item with the way to its bytes, as a reader lists it.
 struct ListedItem : Item {
   enum class Where { InFile, InSpool, Decoded };
@@ -66,6 +78,16 @@ struct ListedItem : Item {
   uint64_t framingOfNewPages = 0;  // What a file in those pages would hold for it besides their bodies.
   std::string problem{};           // Why it cannot be read.
 
+  std::vector<ChunkRun> written{};  // Of its stored chunks, unless all were.
+  std::vector<StoredMark> marks{};  // If it is known where its stored bytes go. The last is its end.
+
+  // One that reading does not verify. Of a zip's member, its CRC-32. Otherwise its reader knows the kind.
+  struct Checksum {
+    uint64_t value = 0;  // 0 if there is none.
+    uint64_t offset = 0;
+    uint64_t bytes = 0;  // What it covers of the file, which may be other items too.
+  } checksum{};
+
   // Uncompressed, at the start of the reader's file. A type without a size of its own needs `elementBytes`.
   static ListedItem array(std::string name, std::string type, Dimensions dimensions,
                           uint64_t elementBytes = 0);
@@ -74,7 +96,24 @@ struct ListedItem : Item {
   void setBigEndian();
   // For a reader that decodes it. `filters` are named in the order in which they were applied.
   void setDecoded(std::string key, const std::vector<std::string>& filters, Dimensions chunk = {});
+
+  // By their numbers in C order, which need not be sorted.
+  void setWrittenChunks(std::vector<uint64_t> numbers);
+  // The parts of its grid that were written.
+  std::vector<Box> writtenBoxes() const;
+
+  double storedBytesUpTo(uint64_t place) const;
+  // Its stored size and its marks are those of its bytes within `whole`, from `start` on.
+  void takeShareOf(const ListedItem& whole, uint64_t start);
 };
+
+// The parts of `grid` that these chunks cover.
+std::vector<Box> boxesOf(std::span<const ChunkRun> runs, const Dimensions& grid, const Dimensions& chunk);
+
+// Whether so many of a file's bytes, which belong to no item, are too many to judge the file without them.
+constexpr bool isMuchInNoItem(double bytes, double fileBytes) {
+  return bytes >= 32 * KiB && bytes >= fileBytes / 10;
+}
 
 // How a Parquet file is written again before its pages are listed.
 struct NewPages {

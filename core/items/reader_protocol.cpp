@@ -26,7 +26,7 @@ void pass(Archive& archive, Value& value) {
     all(value.name, value.type, value.dimensions, value.elementBytes, value.isFortranOrder, value.fill,
         value.bytes, value.storedBytes, value.storedAs, value.where, value.offset, value.locator,
         value.swappedWordBytes, value.storedChunk, value.parts, value.framingOfNewPages, value.problem,
-        value.meaning);
+        value.meaning, value.written, value.marks, value.checksum);
   } else if constexpr (requires { value.role; }) {
     all(value.role, value.unit, value.missing, value.lowestValid, value.highestValid);
   } else {

@@ -17,6 +17,8 @@ enum class Kind : uint8_t {
   Open,
   List,
   Read,
+  Weigh,   // Done then has in `bytes` what the box takes of its stored chunks.
+  Verify,  // The item's checksum.
   File,
   Alive,
   WantFile,
@@ -43,8 +45,8 @@ struct Frame {
   uint64_t inputBytes = 0;
   NewPages newPages{};
 
-  Listing listing{};  // Done after List. Read has its one item here.
-  Box box{};          // Read. The bytes follow Data, as a frame of their own.
+  Listing listing{};  // Done after List. A request about an item has it here.
+  Box box{};          // Read and Weigh. The bytes follow Data, as a frame of their own.
 
   std::vector<uint8_t> encode() const;
   static Frame decode(std::span<const uint8_t> bytes);

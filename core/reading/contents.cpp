@@ -58,13 +58,15 @@ ContentsPtr listContents(const fs::path& path, const OpeningOptions& options, co
     throw Error("the folder {} is empty, or has only empty files", path.string());
   if (inputBytes == 0) throw Error("{} is empty, so there is nothing to compress", path.string());
 
+  Unwrapper unwrapper(*contents, limits);
   try {
-    Unwrapper unwrapper(*contents, limits);
     isFolder ? unwrapper.listFolder(tree, walk.isAlias) : unwrapper.listFile(tree);
     if (contents->items.size() > mostItems)
       throw Error("it holds more than the limit of {} items", formatCount(mostItems));
     contents->spool.settle();
   } catch (const Error& failure) {
+    if (unwrapper.hasAskedReader() && !limits.stop.stop_requested())
+      throw CannotOpen("{}: {}", path.string(), failure.what());
     throw Error("{}: {}", path.string(), failure.what());
   }
   makeNamesDistinct(contents->items);

@@ -9,14 +9,22 @@ namespace packscope {
 // An item with the file that holds it. Unless it is decoded, it lies in that file from `offset` on.
 struct FoundItem : ListedItem {
   Origin origin;
+  double storedPerFileByte = 1;  // Less if that file is compressed in an archive.
 };
 
 struct OpeningOptions {
-  // Otherwise only NumPy, safetensors, PNG and JPEG files are opened, by the endings of their names.
+  // Which files are opened without `opensAll`.
+  enum class Unasked : uint8_t {
+    AllButTars,
+    None,         // The loader sets it for a public corpus, whose published figures are of its files.
+    FiveEndings,  // As a session of release 0.3 was read.
+  };
+
   bool opensAll = false;
   // The type of the files that are not opened, if one is named. Then, without `opensAll`, none is.
   std::string type{};
   NewPages newPages{};  // The loader sets it from the cutting.
+  Unasked unasked = Unasked::AllButTars;
 
   bool operator==(const OpeningOptions&) const = default;
 };
@@ -52,6 +60,11 @@ struct Contents {
 };
 
 using ContentsPtr = std::shared_ptr<const Contents>;
+
+// A reader refused the file, which could still be measured as bytes.
+struct CannotOpen : Error {
+  using Error::Error;
+};
 
 constexpr uint64_t largestPipe = 32 * GiB;
 

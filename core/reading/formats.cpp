@@ -1,6 +1,7 @@
 #include "core/reading/formats.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/base/text.h"
 
@@ -69,30 +70,20 @@ std::span<const Format> formats() {
        Wrapper},
       {"a bzip2 file", "archive",
        [](Start start) { return start.starts_with("BZh") && hasAt(start, 4, "1AY&SY"); }, Wrapper},
-      {"a NumPy file",
-       "npy",
-       [](Start start) { return start.starts_with("\x93NUMPY"); },
-       Items,
-       {".npy"},
-       true},
+      {"a file of packscope-tensor", "pst", [](Start start) { return start.starts_with("\x89PST"); },
+       Wrapper},
+      {"a NumPy file", "npy", [](Start start) { return start.starts_with("\x93NUMPY"); }, Items, {".npy"}},
       {"a safetensors file",
        "safetensors",
        [](Start start) { return hasAt(start, 4, "\0\0\0\0{\""sv); },
        Items,
-       {".safetensors"},
-       true},
-      {"a PNG image",
-       "png",
-       [](Start start) { return start.starts_with("\x89PNG\r\n"); },
-       Items,
-       {".png"},
-       true},
+       {".safetensors"}},
+      {"a PNG image", "png", [](Start start) { return start.starts_with("\x89PNG\r\n"); }, Items, {".png"}},
       {"a JPEG image",
        "jpeg",
        [](Start start) { return start.starts_with("\xFF\xD8\xFF"); },
        Items,
-       {".jpg", ".jpeg"},
-       true},
+       {".jpg", ".jpeg"}},
       {"an index of shards",
        "safetensors",
        [](Start start) {
@@ -103,8 +94,10 @@ std::span<const Format> formats() {
        {".safetensors.index.json", ".bin.index.json"}},
       {"a PyTorch file", "pytorch",
        [](Start start) {
-         return start.starts_with('\x80') &&
-                start.substr(0, 24).find("\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8") != Start::npos;
+         // One number, as the newer and the older protocols pickle it.
+         return (start.starts_with('\x80') &&
+                 start.substr(0, 24).find("\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8") != Start::npos) ||
+                start.starts_with("L119547037146038801333356L\n");
        }},
       {"a PyTorch file", "pytorch", nullptr, Folder, {"data.pkl"}},
       {"a GGUF file", "gguf",
@@ -143,10 +136,11 @@ const Format* formatOfFile(std::string_view name, std::string_view start) {
   return named == formats().end() ? nullptr : &*named;
 }
 
-bool opensUnasked(std::string_view name) {
-  return std::ranges::any_of(formats(), [name = lowercase(name)](const Format& format) {
-    return format.opensUnasked && hasEnding(format, name);
-  });
+const Format* formatBehindUserBlock(uint64_t fileBytes, const std::function<std::string(uint64_t)>& textAt) {
+  for (uint64_t offset = std::bit_ceil(signatureBytes); offset < fileBytes; offset *= 2) {
+    if (isHdf5(textAt(offset))) return &*std::ranges::find(formats(), &isHdf5, &Format::hasSignature);
+  }
+  return nullptr;
 }
 
 bool isGitLfsPointer(std::string_view start) {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,10 +23,11 @@ struct Format {
   bool (*hasSignature)(std::string_view start);
   Kind kind = Kind::Items;
   std::vector<std::string_view> names{};  // Endings that are enough if no signature is found.
-  bool opensUnasked = false;              // By such an ending, even without --contents.
+
+  bool isTar() const { return kind == Kind::Wrapper && !names.empty(); }
 };
 
-// Every signature lies within so many bytes.
+// Every signature lies within so many bytes, but for that of HDF5 behind a large user block.
 constexpr size_t signatureBytes = 4096 + 8;
 
 std::span<const Format> formats();
@@ -31,7 +35,9 @@ std::span<const Format> formats();
 // By the signature before the name. Null for a file of no known format.
 const Format* formatOfFile(std::string_view name, std::string_view start);
 
-bool opensUnasked(std::string_view name);
+// HDF5, if `textAt` gives its signature at a power of two. Otherwise null.
+const Format* formatBehindUserBlock(uint64_t fileBytes, const std::function<std::string(uint64_t)>& textAt);
+
 bool isGitLfsPointer(std::string_view start);
 
 }  // namespace packscope

@@ -37,4 +37,33 @@ void ItemReader::read(const FoundItem& item, uint64_t offset, std::span<uint8_t>
   }
 }
 
+double ItemReader::storedBytesOf(const FoundItem& item, const Box& box) {
+  if (item.where == ListedItem::Where::Decoded && !item.storedChunk.empty())
+    return static_cast<double>(readers_.weigh(item.origin, item, box)) * item.storedPerFileByte;
+  const uint64_t unit = item.gridUnitBytes();
+  if (item.marks.empty()) return item.storedBytesUpTo(box.count() * unit);
+  double stored = 0;
+  forEachRun(box, Box::whole(item.grid()), box, [&](uint64_t from, uint64_t /*to*/, uint64_t count) {
+    stored += item.storedBytesUpTo((from + count) * unit) - item.storedBytesUpTo(from * unit);
+  });
+  return stored;
+}
+
+void ItemReader::verifyChecksums(const FoundItem& item) {
+  const StoredFile& file = *item.origin.file;
+  // Once for each checksum. A small one is always worth it.
+  const auto verifyIfDue = [&](uint64_t place, uint64_t coveredBytes, const auto& verify) {
+    constexpr uint64_t done = UINT64_MAX;
+    uint64_t& left =
+        untilVerified_.try_emplace({&file, place}, coveredBytes <= pieceBytes ? 0 : coveredBytes / 2)
+            .first->second;
+    if (left == done || (left -= std::min(left, item.bytes)) > 0) return;
+    verify();
+    left = done;
+  };
+  if (file.crc32) verifyIfDue(file.bytes, file.bytes, [&] { readers_.verify(file); });
+  if (item.checksum.value)
+    verifyIfDue(item.checksum.offset, item.checksum.bytes, [&] { readers_.verify(item.origin, item); });
+}
+
 }  // namespace packscope

@@ -15,6 +15,12 @@ class ItemReader {
   // Whole elements, from a byte on.
   void read(const FoundItem& item, uint64_t offset, std::span<uint8_t> into);
 
+  // What a box takes in the user's files.
+  double storedBytesOf(const FoundItem& item, const Box& box);
+
+  // For an item that was read whole. A checksum that covers more is verified once half of that is read.
+  void verifyChecksums(const FoundItem& item);
+
   bool isStopped() const { return stop_.stop_requested(); }
 
  private:
@@ -23,6 +29,8 @@ class ItemReader {
   Readers readers_;
   const void* openFor_ = nullptr;
   FilePlace open_;
+  // By its file and its place there, how much more has to be read first.
+  std::map<std::pair<const StoredFile*, uint64_t>, uint64_t> untilVerified_;
 };
 
 // So much is read at a time.

@@ -38,12 +38,34 @@ Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes, N
 }
 
 std::vector<uint8_t> Readers::read(const Origin& origin, const ListedItem& item, const Box& box) {
-  Process& process = open(origin, {FrameKind::Open});
-  ask(process, origin, {.kind = FrameKind::Read, .listing = {{item}, {}}, .box = box}, nullptr, nullptr);
-  std::vector<uint8_t> bytes = receive(process);
+  askAbout(FrameKind::Read, origin, item, box);
+  std::vector<uint8_t> bytes = receive(processes_[origin.format->reader]);
   if (bytes.size() != arrayBytes(box.size, item.gridUnitBytes()))
     throw Error("its reader gave the wrong number of bytes");
   return bytes;
+}
+
+uint64_t Readers::weigh(const Origin& origin, const ListedItem& item, const Box& box) {
+  return askAbout(FrameKind::Weigh, origin, item, box).bytes;
+}
+
+void Readers::verify(const Origin& origin, const ListedItem& item) {
+  askAbout(FrameKind::Verify, origin, item, {});
+}
+
+void Readers::verify(const StoredFile& file) {
+  if (file.crc32 == 0 || verified_.contains(&file)) return;
+  file.verify(limits_.stop);
+  verified_.insert(&file);
+}
+
+Frame Readers::askAbout(FrameKind kind, const Origin& origin, const ListedItem& item, const Box& box) {
+  // Without its lists, which may be long.
+  ListedItem brief{Item(item),      item.where, item.offset, item.locator, item.swappedWordBytes,
+                   item.storedChunk};
+  brief.checksum = item.checksum;
+  return ask(open(origin, {FrameKind::Open}), origin,
+             {.kind = kind, .listing = {{std::move(brief)}, {}}, .box = box}, nullptr, nullptr);
 }
 
 Readers::Process& Readers::open(const Origin& origin, Frame request) {
@@ -78,8 +100,13 @@ Frame Readers::ask(Process& process, const Origin& origin, const Frame& request,
     if (answer.kind == FrameKind::Done || answer.kind == FrameKind::Data) return answer;
     if (answer.kind == FrameKind::Failed) throw Error("{}", answer.text);
     if (answer.kind == FrameKind::PastLimit) throw reader_protocol::PastLimit("{}", answer.text);
-    if (answer.kind == FrameKind::WantFile)
-      sendFile(channel, origin.tree->find(origin.file->name + answer.text));
+    if (answer.kind == FrameKind::WantFile) {
+      const StoredFile* wanted = origin.tree->find(origin.file->name + answer.text);
+      // Chunks and metadata are read whole. Of a larger file it may need only an index.
+      if (wanted && wanted->bytes <= (request.kind == FrameKind::Read ? largestStoredChunk : MiB))
+        verify(*wanted);
+      sendFile(channel, wanted);
+    }
     if (answer.kind == FrameKind::WantSpool && spool)
       channel.send(Frame{FrameKind::File}.encode(), &spool->forAppending());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/items/reader_protocol.h"
 #include "core/os/process.h"
@@ -32,6 +33,11 @@ class Readers {
   // `inputBytes` is the size of the user's whole input, by which unpacking into `spool` is limited.
   Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages);
   std::vector<uint8_t> read(const Origin& origin, const ListedItem& item, const Box& box);
+  // What a box of a decoded item takes of its stored chunks.
+  uint64_t weigh(const Origin& origin, const ListedItem& item, const Box& box);
+  void verify(const Origin& origin, const ListedItem& item);
+  // Unless it has no CRC, or was verified before.
+  void verify(const StoredFile& file);
 
  private:
   struct Process {
@@ -42,10 +48,13 @@ class Readers {
   Process& open(const Origin& origin, reader_protocol::Frame request);
   reader_protocol::Frame ask(Process& process, const Origin& origin, const reader_protocol::Frame& request,
                              const Descriptor* file, Spool* spool);
+  reader_protocol::Frame askAbout(reader_protocol::Kind kind, const Origin& origin, const ListedItem& item,
+                                  const Box& box);
   std::vector<uint8_t> receive(Process& process);
 
   ReaderLimits limits_;
   std::map<std::string, Process> processes_;
+  std::set<const StoredFile*> verified_;
 };
 
 // Empty if its reader is installed.

@@ -1,6 +1,7 @@
 #include "core/reading/stored_file.h"
 
 #include <sys/stat.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <map>
@@ -45,11 +46,21 @@ FilePlace StoredFile::open() const {
   return place;
 }
 
-std::string StoredFile::start(uint64_t mostBytes) const {
-  std::string text(std::min(bytes, mostBytes), '\0');
-  const FilePlace place = open();
-  readAt(place.file, place.offset, {reinterpret_cast<uint8_t*>(text.data()), text.size()}, "it");
+std::string StoredFile::textAt(uint64_t place, uint64_t mostBytes) const {
+  std::string text(std::min(bytes - place, mostBytes), '\0');
+  const FilePlace opened = open();
+  readAt(opened.file, opened.offset + place, {reinterpret_cast<uint8_t*>(text.data()), text.size()}, "it");
   return text;
+}
+
+void StoredFile::verify(const std::stop_token& stop) const {
+  uLong sum = 0;
+  for (uint64_t place = 0; place < bytes; place += MiB) {
+    if (stop.stop_requested()) throw Error("reading it was stopped");
+    const std::string piece = textAt(place, MiB);
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+  }
+  if (sum != crc32) throw Error("it is damaged: the checksum of '{}' in the zip is wrong", name);
 }
 
 const StoredFile* FileTree::find(std::string_view name) const {

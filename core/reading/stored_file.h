@@ -31,9 +31,13 @@ struct StoredFile {
   const Spool* spool = nullptr;
   uint64_t offset = 0;
   uint64_t bytes = 0;
+  uint32_t crc32 = 0;  // Of a member that a zip stores as it is. PyTorch may leave it 0.
 
   FilePlace open() const;
-  std::string start(uint64_t mostBytes) const;
+  std::string textAt(uint64_t place, uint64_t mostBytes) const;
+  std::string start(uint64_t mostBytes) const { return textAt(0, mostBytes); }
+  // Reads all of it, and throws an Error if that does not match its CRC.
+  void verify(const std::stop_token& stop) const;
 };
 
 // The files of a folder or an archive, in the order of their names.

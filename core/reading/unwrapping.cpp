@@ -34,6 +34,25 @@ void checkPlaces(const Listing& listing, uint64_t fileBytes) {
   }
 }
 
+uint64_t storedBytesOf(const auto& items) {
+  uint64_t bytes = 0;
+  for (const Item& item : items) bytes += item.storedBytes;
+  return bytes;
+}
+
+// Sorts them too. A member is replaced by adding another of its name.
+void keepLastOfEachName(Listing& members) {
+  std::vector<ListedItem>& items = members.items;
+  std::ranges::reverse(items);
+  std::ranges::stable_sort(items, {}, &Item::name);
+  const auto earlier = std::ranges::unique(items, {}, &Item::name);
+  if (!earlier.empty()) {
+    members.notes.push_back(fmt::format("left out: {} that a later one of the same name replaces",
+                                        counted(earlier.size(), "member", "members")));
+  }
+  items.erase(earlier.begin(), earlier.end());
+}
+
 }  // namespace
 
 void Unwrapper::Yield::take(Yield other, const std::string& name) {
@@ -46,7 +65,7 @@ void Unwrapper::Yield::take(Yield other, const std::string& name) {
     problems.push_back(name.empty() ? problem : name + ": " + problem);
 }
 
-// Where the items lie in several files, they get those files' mean.
+// Items that are decoded get the mean of their files.
 void Unwrapper::Level::addWrapping(Yield& yield, std::span<const StoredFile> own) const {
   if (wrapping.empty()) return;
   std::set<const StoredFile*> files(yield.claimed.begin(), yield.claimed.end());
@@ -62,7 +81,12 @@ void Unwrapper::Level::addWrapping(Yield& yield, std::span<const StoredFile> own
   }
   for (FoundItem& item : yield.items) {
     if (method == "raw") return;
-    item.storedBytes = std::llround(static_cast<double>(item.storedBytes) * (stored / std::max(bytes, 1.0)));
+    if (item.where == Where::InFile && item.origin.tree == &tree) {
+      item.takeShareOf(wrapping[item.origin.file - tree.files.data()], item.offset);
+    } else {
+      item.storedPerFileByte *= stored / std::max(bytes, 1.0);
+      item.storedBytes = std::llround(static_cast<double>(item.storedBytes) * stored / std::max(bytes, 1.0));
+    }
     item.storedAs = item.storedAs.starts_with("raw") ? method + item.storedAs.substr(3)
                                                      : item.storedAs + ", then " + method;
   }
@@ -96,6 +120,26 @@ Unwrapper::Yield Unwrapper::plain(const Level& level, const StoredFile& file) co
   return {{std::move(item)}};
 }
 
+bool Unwrapper::opens(const Format& format, const std::string& name) const {
+  const OpeningOptions& options = contents_.options;
+  if (options.opensAll || !options.type.empty()) return options.opensAll;
+  if (options.unasked != OpeningOptions::Unasked::FiveEndings)
+    return options.unasked == OpeningOptions::Unasked::AllButTars && !format.isTar();
+  static const std::set<std::string> endings{".npy", ".safetensors", ".png", ".jpg", ".jpeg"};
+  return endings.contains(lowercase(std::filesystem::path(name).extension().string()));
+}
+
+void Unwrapper::noteBytesInNoItem(Yield& yield, uint64_t fileBytes, uint64_t storedBytes) {
+  const auto whole = static_cast<double>(fileBytes);
+  const double rest = whole - static_cast<double>(storedBytes);
+  constexpr size_t mostNamed = 5;
+  if (!isMuchInNoItem(rest, whole) || ++filesWithMuchInNoItem_ > mostNamed) return;
+  yield.notes.push_back(
+      fmt::format("{} of its {} are in no item, and are not measured: headers, attributes, free space or "
+                  "what is left out",
+                  formatBytes(rest), formatBytes(whole)));
+}
+
 void Unwrapper::noteUnopened(const std::string& name, const Format& format) {
   if (contents_.unopened.count++ == 0) contents_.unopened = {1, name, &format};
 }
@@ -107,8 +151,10 @@ Unwrapper::Yield Unwrapper::fromFile(const Level& level, const StoredFile& file,
   if (isGitLfsPointer(start))
     throw Error("it is a Git LFS pointer, not the data; 'git lfs pull' gets the file");
   const Format* format = formatOfFile(file.name, start);
+  if (!format)
+    format = formatBehindUserBlock(file.bytes, [&](uint64_t offset) { return file.textAt(offset, 8); });
   if (!format) return plain(level, file);
-  if (!options.opensAll && !(format->opensUnasked && opensUnasked(file.name))) {
+  if (!opens(*format, file.name)) {
     noteUnopened(file.name, *format);
     return plain(level, file);
   }
@@ -117,6 +163,7 @@ Unwrapper::Yield Unwrapper::fromFile(const Level& level, const StoredFile& file,
 }
 
 Unwrapper::Yield Unwrapper::fromReader(const Level& level, const Origin& origin) {
+  hasAskedReader_ = true;
   Listing listing = readers_.list(origin, contents_.spool, contents_.inputBytes, contents_.options.newPages);
   contents_.isOpened = true;
   if ((listed_ += listing.items.size()) > 2 * mostItems)
@@ -135,6 +182,14 @@ Unwrapper::Yield Unwrapper::fromReader(const Level& level, const Origin& origin)
       checkWithin(item, item.origin.file->bytes);
     }
   }
+  std::set<const StoredFile*> files(yield.claimed.begin(), yield.claimed.end());
+  files.insert(origin.file);
+  if (origin.format->kind == Format::Kind::Folder) {
+    for (const StoredFile& file : level.tree.under(origin.file->name)) files.insert(&file);
+  }
+  uint64_t fileBytes = 0;
+  for (const StoredFile* file : files) fileBytes += file->bytes;
+  noteBytesInNoItem(yield, fileBytes, storedBytesOf(yield.items));
   return yield;
 }
 
@@ -174,7 +229,8 @@ Unwrapper::Yield Unwrapper::fromWrapper(const Level& level, const Origin& origin
     if (member.name.starts_with("./")) member.name.erase(0, 2);
     if (member.name.empty()) member.name = unwrappedName(origin.file->name);
   }
-  std::ranges::stable_sort(members.items, {}, &Item::name);
+  keepLastOfEachName(members);
+  const uint64_t storedBytes = storedBytesOf(members.items);
   FileTree& tree = contents_.trees.emplace_back();
   for (const ListedItem& member : members.items) {
     const StoredFile& outer = *origin.file;
@@ -182,11 +238,20 @@ Unwrapper::Yield Unwrapper::fromWrapper(const Level& level, const Origin& origin
         member.where == Where::InSpool
             ? StoredFile{member.name, {}, &contents_.spool, member.offset, member.bytes}
             : StoredFile{member.name, outer.path, outer.spool, outer.offset + member.offset, member.bytes});
+    tree.files.back().crc32 = member.checksum.value;
   }
   const Level inner{tree, level.depth + 1, std::move(members.items)};
   Yield yield = isLone ? fromFile(inner, tree.files[0]) : fromTree(inner, {});
-  if (isLone) inner.addWrapping(yield, tree.files);
+  if (isLone) {
+    // The wrapper may know which array its plain bytes are.
+    if (const Item& array = inner.wrapping[0]; array.type != untyped && !yield.format && !yield.items.empty())
+      std::tie(yield.items[0].type, yield.items[0].dimensions, yield.items[0].elementBytes) =
+          std::tie(array.type, array.dimensions, array.elementBytes);
+    inner.addWrapping(yield, tree.files);
+  }
   yield.claimed.clear();
+  std::ranges::move(members.notes, std::back_inserter(yield.notes));
+  noteBytesInNoItem(yield, origin.file->bytes, storedBytes);
   if (!yield.format) yield.format = origin.format;
   return yield;
 }
@@ -194,11 +259,11 @@ Unwrapper::Yield Unwrapper::fromWrapper(const Level& level, const Origin& origin
 Unwrapper::Yield Unwrapper::fromTree(const Level& level, const std::vector<bool>& isAlias) {
   const std::vector<StoredFile>& files = level.tree.files;
   std::vector<Origin> stores = storesIn(level.tree);
-  if (!contents_.options.opensAll) {
-    for (const Origin& store : std::exchange(stores, {})) {
-      if (contents_.options.type.empty()) noteUnopened(store.file->name, *store.format);
-    }
-  }
+  std::erase_if(stores, [this](const Origin& store) {
+    if (opens(*store.format, store.file->name)) return false;
+    if (contents_.options.type.empty()) noteUnopened(store.file->name, *store.format);
+    return true;
+  });
   // A store that is all there is counts as the file or folder itself.
   if (stores.size() == 1 && level.tree.under(stores[0].file->name).size() == files.size()) {
     Yield yield = fromReader(level, stores[0]);

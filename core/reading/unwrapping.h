@@ -14,6 +14,8 @@ class Unwrapper {
   void listFile(const FileTree& lone);
   void listFolder(const FileTree& tree, const std::vector<bool>& isAlias);
 
+  bool hasAskedReader() const { return hasAskedReader_; }
+
  private:
   // What a file, a folder or an archive gave.
   struct Yield {
@@ -45,6 +47,8 @@ class Unwrapper {
   Yield unlessItFails(const Level& level, const Origin& entry);
   Yield plain(const Level& level, const StoredFile& file) const;
 
+  bool opens(const Format& format, const std::string& name) const;
+  void noteBytesInNoItem(Yield& yield, uint64_t fileBytes, uint64_t storedBytes);
   std::vector<Origin> storesIn(const FileTree& tree);
   const StoredFile& sibling(const Origin& origin, const std::string& name);
   void noteUnopened(const std::string& name, const Format& format);
@@ -55,6 +59,8 @@ class Unwrapper {
   Readers readers_;
   const FileTree* lone_ = nullptr;  // Its file's siblings are on the disk.
   size_t listed_ = 0;
+  size_t filesWithMuchInNoItem_ = 0;
+  bool hasAskedReader_ = false;
 };
 
 }  // namespace packscope

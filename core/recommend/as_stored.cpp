@@ -1,13 +1,69 @@
 #include "core/recommend/as_stored.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/filter.h"
 
 namespace packscope {
 namespace {
 
-// Without "in chunks of", "pages of" and such.
-std::string methodOf(const Item& item) { return item.storedAs.substr(0, item.storedAs.find_first_of(" ,")); }
+// The spec of ours that decodes as a file's method does, such as "shuffle+deflate:4" or "RICE_1".
+std::optional<std::string> codecLike(std::string_view method) {
+  static const std::map<std::string, std::string> specs{{"blosc", "blosc"},
+                                                        {"blosc2", "blosc2"},
+                                                        {"brotli", "brotli"},
+                                                        {"bz2", "bzip2"},
+                                                        {"bzip", "bzip2"},
+                                                        {"bzip2", "bzip2"},
+                                                        {"deflate", "zlib"},
+                                                        {"flac", "flac"},
+                                                        {"gzip", "zlib"},
+                                                        {"gzip_1", "zlib"},
+                                                        {"gzip_2", "shuffle+zlib"},
+                                                        {"jbig", "jbig"},
+                                                        {"lerc", "lerc"},
+                                                        {"lz4", "lz4"},
+                                                        {"lz4_raw", "lz4"},
+                                                        {"lzf", "lzf"},
+                                                        {"lzma", "xz"},
+                                                        {"lzo", "lzo"},
+                                                        {"lzw", "tiff"},
+                                                        {"packbits", "tiff:mode=packbits"},
+                                                        {"packscope_tensor", "tensor"},
+                                                        {"png", "png"},
+                                                        {"rice_1", "rice"},
+                                                        {"rice_one", "rice"},
+                                                        {"snappy", "snappy"},
+                                                        {"szip", "aec"},
+                                                        {"tensor", "tensor"},
+                                                        {"webp", "webp"},
+                                                        {"xz", "xz"},
+                                                        {"zfp", "zfp"},
+                                                        {"zfpy", "zfp"},
+                                                        {"zlib", "zlib"},
+                                                        {"zstd", "zstd"}};
+  std::string filter;
+  std::optional<std::string> found;
+  for (const std::string& part : split(lowercase(method.substr(0, method.find_first_of(" ,("))), '+')) {
+    const std::vector<std::string> words = split(part + ':', ':');
+    if (words[0].ends_with("shuffle") && findFilter(words[0])) filter = words[0] + '+';
+    if (!specs.contains(words[0])) continue;
+    // Blosc shuffles by itself. Only tensor's level changes how fast it decodes.
+    const std::string& name = specs.at(words[0]);
+    found = name == "blosc" && !words[1].empty()  ? "blosc:inner=" + words[1]
+            : name == "tensor" && words[1] == "2" ? "tensor:2"
+                                                  : filter + name;
+  }
+  return found;
+}
+
+// Without "in chunks of", "pages of" and such. An archive's method counts if its file has none of its own.
+std::string methodOf(const Item& item) {
+  std::string_view text = item.storedAs;
+  if (constexpr std::string_view then = ", then "; text.find(then) != text.npos && !codecLike(text))
+    text.remove_prefix(text.rfind(then) + then.size());
+  return std::string(text.substr(0, text.find_first_of(" ,")));
+}
 
 // By its size, since a method may be at level 0, and some readers name a tensor's type in its place.
 bool isCompressed(const Item& item) { return item.storedBytes < item.bytes - item.bytes / 100; }
@@ -22,17 +78,13 @@ std::string storedMethodOf(const Dataset& dataset) {
   return std::ranges::max_element(bytesByMethod, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
-std::optional<Spec> likeStoredMethod(const Dataset& dataset, const Catalog& catalog) {
-  std::string filter;
-  for (const std::string& part : split(lowercase(storedMethodOf(dataset)), '+')) {
-    const std::string name =
-        replaced(part.substr(0, part.find_first_of(":(")),
-                 {{"deflate", "zlib"}, {"gzip", "zlib"}, {"lzma", "xz"}, {"bz2", "bzip2"}, {"_raw", ""}});
-    if (name.ends_with("shuffle") && findFilter(name)) filter = name + '+';
-    if (const CodecPtr codec = catalog.find(name); codec && codec->available())
-      return parseSpecs(filter + name, catalog)[0];
-  }
-  return std::nullopt;
+std::optional<Spec> likeStoredMethod(const Dataset& dataset, const Catalog& catalog) try {
+  const std::optional<std::string> text = codecLike(storedMethodOf(dataset));
+  if (!text) return std::nullopt;
+  const Spec spec = parseSpecs(*text, catalog)[0];
+  return spec.codec->available() ? std::optional(spec) : std::nullopt;
+} catch (const UsageError&) {
+  return std::nullopt;  // That codec is not installed.
 }
 
 Lane laneAsStored(Workloads& workloads, uint64_t chunkBytes, const std::optional<Row>& decoding) {

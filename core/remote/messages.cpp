@@ -19,11 +19,12 @@ const Format* formatAt(const Json& json, const char* key) {
 }
 
 Json toJson(const OpeningOptions& options) {
-  return {options.opensAll, options.type, options.newPages.layout, options.newPages.pageBytes};
+  return {options.opensAll, options.type, options.newPages.layout, options.newPages.pageBytes,
+          options.unasked};
 }
 
 OpeningOptions openingFromJson(const Json& json) {
-  return {json.at(0), json.at(1), {json.at(2), json.at(3)}};
+  return {json.at(0), json.at(1), {json.at(2), json.at(3)}, json.at(4)};
 }
 
 // JSON has no infinity, so a side without a limit travels as null.

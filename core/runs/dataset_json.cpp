@@ -95,17 +95,22 @@ void readArrays(const Json& json, std::vector<Message>& messages) {
 }
 
 Json toJson(const Dataset::Asked& asked) {
-  return {{"contents", asked.opensAll},
-          {"each", asked.isEachAlone},
-          {"select", asked.patterns},
-          {"type", asked.type},
-          {"sample_bytes", asked.sampleBytes}};
+  Json json{{"contents", asked.opensAll},
+            {"each", asked.isEachAlone},
+            {"select", asked.patterns},
+            {"type", asked.type},
+            {"sample_bytes", asked.sampleBytes}};
+  if (asked.opensUnasked) json["opens_unasked"] = true;
+  return json;
 }
 
 Dataset::Asked askedFromJson(const Json& json) {
-  return {valueAt<bool>(json, "contents"), valueAt<bool>(json, "each"),
-          valueAt<std::vector<std::string>>(json, "select"), textAt(json, "type"),
-          countAt(json, "sample_bytes")};
+  return {valueAt<bool>(json, "contents"),
+          valueAt<bool>(json, "each"),
+          valueAt<std::vector<std::string>>(json, "select"),
+          textAt(json, "type"),
+          countAt(json, "sample_bytes"),
+          json.contains("opens_unasked")};
 }
 
 void readItems(const Json& list, Dataset& dataset) {

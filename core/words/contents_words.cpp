@@ -34,9 +34,13 @@ std::string summaryOf(const Contents& contents, const std::vector<size_t>& chose
     bytes += static_cast<double>(contents.items[i].bytes);
     stored += static_cast<double>(contents.items[i].storedBytes);
   }
-  return fmt::format("{} of {}, stored in {}{}", counted(chosen.size(), "item", "items"), formatBytes(bytes),
-                     formatBytes(stored),
-                     stored > 0 ? fmt::format(" (ratio {})", formatNumber(bytes / stored)) : "");
+  const double rest = chosen.size() == contents.items.size() && contents.problems.empty()
+                          ? static_cast<double>(contents.inputBytes) - stored
+                          : 0;
+  return fmt::format("{} of {}, stored in {}{}{}", counted(chosen.size(), "item", "items"),
+                     formatBytes(bytes), formatBytes(stored),
+                     stored > 0 ? fmt::format(" (ratio {})", formatNumber(bytes / stored)) : "",
+                     rest > 0 ? fmt::format("; {} in no item", formatBytes(rest)) : "");
 }
 
 }  // namespace packscope

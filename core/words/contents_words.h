@@ -8,7 +8,7 @@ namespace packscope {
 // empty.
 std::string hintOn(const Contents& contents, const LoadOptions& options);
 
-// "8 items of 25.0 MB, stored in 1.30 MB (ratio 19.2)"
+// "8 items of 25.0 MB, stored in 1.30 MB (ratio 19.2); 20.1 kB in no item"
 std::string summaryOf(const Contents& contents, const std::vector<size_t>& chosen);
 
 }  // namespace packscope

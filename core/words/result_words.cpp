@@ -221,6 +221,11 @@ std::string describe(const Saving& saving) {
     return fmt::format("{} would save {} of {} as it is stored now: {}.", codec, percent(saving.share()),
                        data.isTotal ? "the data" : data.title, sizes);
   }
+  if (const auto rest = static_cast<double>(best.containerBytes); isMuchInNoItem(rest, saving.bytesNow())) {
+    return fmt::format("{} of {} is in no item, and was not measured. With the rest, {} gives {}.",
+                       percent(rest / saving.bytesNow()), data.isTotal ? "the data" : data.title, codec,
+                       sizes);
+  }
   return fmt::format("{} is fine as it is stored. The smallest here, {}, gives {}.",
                      data.isTotal ? "The data" : data.title, codec, sizes);
 }

@@ -1,7 +1,7 @@
 """packscope-cli's commands as functions.
 
 `data` is a path, a list of paths, a dataset's name, bytes, anything that NumPy makes an array of, or a dict of arrays. Other
-keywords are the command's options: time="30s", contents=True, chunk=(17, 16, 16), error=["1%", "0.1%"].
+keywords are the command's options: time="30s", each=True, chunk=(17, 16, 16), error=["1%", "0.1%"].
 """
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def _measure(command: str, data: Any, options: dict[str, object]) -> tuple[list[
     """Returns the rows, what the command printed for people, and the saved run of a bench."""
     with tempfile.TemporaryDirectory() as folder, inputs_of(data, Path(folder)) as inputs:
         table, saved = Path(folder, "rows.csv"), Path(folder, "run.json")
-        if inputs.descriptors and options.get("on"):
+        if inputs.is_from_memory and options.get("on"):
             raise UsageError("with on= the data never travels, so it has to be a path on that machine")
         options = {**inputs.options, **options, "csv": table, "json": command == "bench" and saved}
         if command == "inspect":

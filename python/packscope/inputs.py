@@ -3,14 +3,15 @@ from __future__ import annotations
 
 import ctypes
 import os
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZipFile
 
-from .errors import UsageError
+from .columns import BYTES, array_of, bytes_of, named_parts_of
 
 
 @dataclass
@@ -18,6 +19,7 @@ class Inputs:
     paths: list[str]
     descriptors: list[int] = field(default_factory=list)
     options: dict[str, object] = field(default_factory=dict)
+    is_from_memory: bool = False
 
 
 def _file_in_memory() -> IO[bytes]:
@@ -28,31 +30,37 @@ def _file_in_memory() -> IO[bytes]:
     return open(descriptor, "wb")
 
 
-def _array_of(value: Any) -> Any:
+def _save(array: Any, file: IO[bytes]) -> None:
     import numpy
-    array = numpy.asarray(value)
-    if array.dtype.hasobject:
-        raise UsageError(f"expected a path, bytes, an array or a dict of arrays, but this {type(value).__name__} holds objects")
-    return array
+    if array.dtype.name != "bfloat16":
+        return numpy.save(file, array)
+    # NumPy would save it as two nameless bytes.
+    numpy.lib.format.write_array_header_1_0(file, {"descr": "bfloat16", "fortran_order": False, "shape": array.shape})
+    file.write(array.tobytes())
 
 
-def _write(data: Any, file: IO[bytes]) -> dict[str, object]:
-    """Returns the options that read it again."""
+def _write(data: Any, file: IO[bytes]) -> str:
+    """Returns a name for it."""
     if isinstance(data, (bytes, bytearray)):
         file.write(data)
-        return {}
-    import numpy
-    if isinstance(data, Mapping):
-        with ZipFile(file, "w") as archive:
-            for name, value in data.items():
-                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                    numpy.save(member, _array_of(value))
-    elif (array := _array_of(data)).dtype.name == "bfloat16":  # An .npy has no name for it.
-        array.tofile(file)
-        return {"type": "bfloat16"}
-    else:
-        numpy.save(file, array)
-    return {"contents": True}
+        return "bytes"
+    if (parts := named_parts_of(data)) is None:
+        _save(array_of(data), file)
+        return "array"
+    uses: Counter[str] = Counter()
+    with ZipFile(file, "w") as archive:
+        for name, value in parts:
+            uses[name] += 1
+            with archive.open(name + (f" ({uses[name]})" if uses[name] > 1 else "") + ".npy", "w", force_zip64=True) as member:
+                _save(array_of(value, name), member)
+    return "arrays"
+
+
+def _write_messages(messages: Sequence[Any], folder: Path) -> None:
+    """A file for each, since a container's headers would count as what short messages take now."""
+    folder.mkdir()
+    for number, message in enumerate(messages):
+        (folder / str(number).zfill(len(str(len(messages) - 1)))).write_bytes(bytes_of(message))
 
 
 @contextmanager
@@ -62,9 +70,13 @@ def inputs_of(data: Any, folder: Path) -> Iterator[Inputs]:
     if all(isinstance(each, (str, os.PathLike)) for each in several):
         yield Inputs([os.fsdecode(each) for each in several])
         return
+    if several is data and all(isinstance(each, (str, *BYTES)) for each in data):
+        _write_messages(data, folder / "messages")
+        yield Inputs([str(folder / "messages")], is_from_memory=True, options={"type": "bytes"})
+        return
     with _file_in_memory() as file:
-        options = _write(data, file)
+        link = folder / _write(data, file)
         file.flush()
-        link = folder / ("arrays" if isinstance(data, Mapping) else "array" if options else "bytes")
         link.symlink_to(f"/proc/self/fd/{file.fileno()}")
-        yield Inputs([str(link)], [file.fileno()], options)
+        # An array is opened whatever its type= says.
+        yield Inputs([str(link)], [file.fileno()], {"contents": link.name != "bytes"}, is_from_memory=True)

@@ -8,6 +8,7 @@ namespace packscope {
 namespace {
 
 NumpyType simpleType(std::string_view code) {
+  if (const size_t bytes = bytesOfType(code)) return {std::string(code.substr(0, 30)), bytes};
   const bool isBigEndian = code.starts_with('>');
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
   if (code.starts_with('O'))

@@ -10,7 +10,8 @@ struct NumpyType {
   bool isBigEndian = false;
 };
 
-// From a code such as "<f4" or ">M8[ns]", or from a record's list of (name, type) or (name, type, shape).
+// From a name such as "bfloat16", a code such as "<f4" or ">M8[ns]", or a record's list of (name, type) or
+// (name, type, shape).
 NumpyType numpyTypeOf(const JsonHeader& description);
 
 }  // namespace packscope

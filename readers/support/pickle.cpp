@@ -12,7 +12,7 @@ namespace {
 using Value = Pickle::Value;
 using Kind = Value::Kind;
 
-// The stack machine of protocols 2 to 5.
+// The stack machine of protocols 1 to 5.
 class Unpickler {
  public:
   Unpickler(Cursor& cursor, std::deque<Value>& values) : cursor_(cursor), values_(values) {}
@@ -45,7 +45,7 @@ class Unpickler {
       case 'J': push({Kind::Integer, cursor_.number<int32_t>()}); break;
       case 0x8A: pushLong(cursor_.take(cursor_.number<uint8_t>())); break;
       case 'I':
-      case 'L': push({Kind::Integer, parseNumber<int64_t>(line()).value_or(0)}); break;
+      case 'L': push({Kind::Integer, parseNumber<int64_t>(replaced(line(), {{"L", ""}})).value_or(0)}); break;
       case 'U':
       case 0x8C: pushText(cursor_.number<uint8_t>()); break;
       case 'T':

@@ -26,12 +26,21 @@ void Source::add(ListedItem item) {
     throw reader_protocol::PastLimit("it holds more than the limit of {} items", formatCount(mostItems));
   constexpr size_t longestName = 1000;
   item.name.resize(std::min(item.name.size(), longestName));
+  if (item.bytes == 0 && item.elementBytes > 0 && arrayBytes(item.dimensions, 1) > 1)
+    leaveOut(item.name, "nothing was ever written to it");
   listing.items.push_back(std::move(item));
   keepAlive();
 }
 
 void Source::leaveOut(std::string_view name, std::string_view why) {
-  listing.notes.push_back(fmt::format("'{}' is left out: {}", name.substr(0, 100), why));
+  listing.notes.push_back(name.empty() ? std::string(why)
+                                       : fmt::format("'{}' is left out: {}", name.substr(0, 100), why));
+}
+
+void Source::noteBytesAfter(uint64_t end) {
+  if (end < file.size())
+    listing.notes.push_back(
+        fmt::format("left out: {} after its end", counted(file.size() - end, "byte", "bytes")));
 }
 
 void Source::spool(ListedItem& item, std::span<const uint8_t> bytes, uint64_t packedBytes) {
@@ -51,6 +60,19 @@ void Source::spool(ListedItem& item, std::span<const uint8_t> bytes, uint64_t pa
   }
   appendToTemporary(spool_, bytes);
   keepAlive();
+}
+
+void throwLibraryError(std::string_view library, std::string_view cause, std::string_view subject) {
+  if (cause.empty()) throw Error("{} cannot read {}, and does not say why", library, subject);
+  const auto says = [words = lowercase(cause)](std::initializer_list<const char*> phrases) {
+    return std::ranges::any_of(phrases, [&](const char* phrase) { return words.find(phrase) != words.npos; });
+  };
+  if (says({"unsupported", "not supported", "unimplemented", "not implemented", "not handle",
+            "not configured", "no support", "not compiled"}))
+    throw Error("{} has something that {} does not read: {}", subject, library, cause);
+  if (says({"out of memory", "insufficient memory", "memory allocation", "not allocate", "can't allocate"}))
+    throw std::bad_alloc();
+  throw Error("{} is cut short or damaged: {}", subject, cause);
 }
 
 void readFromChunks(const Box& box, const Dimensions& chunk, std::span<uint8_t> into,

@@ -31,6 +31,8 @@ class Source {
 
   void add(ListedItem item);
   void leaveOut(std::string_view name, std::string_view why);
+  // Names what the file has beyond the end of its format.
+  void noteBytesAfter(uint64_t end);
 
   // Appends to an item that is known only once it is decoded. Until `item` is added, no other may be spooled.
   // `packedBytes` is how much of the file it took so far.
@@ -61,6 +63,14 @@ class Reader {
   // Fills `into` with a box of the grid of an item that it listed as decoded, perhaps in another process.
   virtual void read(const ListedItem& /*item*/, const Box& /*box*/, std::span<uint8_t> /*into*/) {}
 
+  // Of an item that it listed with stored chunks. 0 for one that was never written.
+  virtual uint64_t storedBytesOfChunk(const ListedItem& /*item*/, const Dimensions& /*position*/) {
+    return 0;
+  }
+
+  // Of an item that it listed with a checksum. Throws an Error if that is wrong.
+  virtual void verify(const ListedItem& /*item*/) {}
+
  protected:
   Source& source;
 };
@@ -79,6 +89,10 @@ auto about(std::string_view kind, std::string_view name, Work work) try {
 } catch (const Error& failure) {
   throw Error("the {} '{}': {}", kind, name.substr(0, 100), failure.what());
 }
+
+// Libraries report damage and what they do not support in the same way. Only their words tell which it is.
+[[noreturn]] void throwLibraryError(std::string_view library, std::string_view cause,
+                                    std::string_view subject = "it");
 
 // Fills `into` from the chunks that `box` meets. `decode` gives a whole chunk, even at the array's edge.
 void readFromChunks(const Box& box, const Dimensions& chunk, std::span<uint8_t> into,

@@ -1,4 +1,5 @@
 // The process around each reader. It answers the requests of core/items/reader_protocol.h.
+#include <cmath>
 #include <cstdio>
 
 #include "core/os/process.h"
@@ -61,6 +62,11 @@ class Server {
       return {.listing = std::move(source_->listing)};
     }
     const ListedItem& item = request.listing.items.at(0);
+    if (request.kind == Kind::Weigh) return {.bytes = storedBytesOf(item, request.box)};
+    if (request.kind == Kind::Verify) {
+      reader_->verify(item);
+      return {};
+    }
     data_.resize(arrayBytes(request.box.size, item.gridUnitBytes()));
     reader_->read(item, request.box, data_);
     return {Kind::Data};
@@ -70,6 +76,19 @@ class Server {
     return {Kind::Failed, "it asks for more memory than there is"};
   } catch (const std::exception& failure) {
     return {Kind::Failed, failure.what()};
+  }
+
+  // A part of a chunk gets its share.
+  uint64_t storedBytesOf(const ListedItem& item, const Box& box) {
+    const Dimensions grid = item.grid();
+    double bytes = 0;
+    forEachCell(box, item.storedChunk, [&](const Dimensions& position, const Box& part) {
+      const Box chunk = boxOfCells({position, Dimensions(grid.size(), 1)}, grid, item.storedChunk);
+      bytes += static_cast<double>(reader_->storedBytesOfChunk(item, position)) *
+               static_cast<double>(part.count()) / static_cast<double>(chunk.count());
+      source_->keepAlive();
+    });
+    return std::llround(bytes);
   }
 
   Channel channel_ = attachToParent();

@@ -1,73 +1,25 @@
 #include "readers/zarr/codecs.h"
 
-#include <blosc.h>
-#include <bzlib.h>
-#include <lz4.h>
-#include <lzma.h>
 #include <zlib.h>
-#include <zstd.h>
 
 #include <array>
 #include <map>
 
 #include "readers/support/reader.h"
+#include "readers/unpackers/chunk_decoder.h"
+#include "readers/zarr/number_filters.h"
 
 namespace packscope::zarr {
 namespace {
 
-// Each returns the bytes that it wrote, or a negative number.
-using Decompress = int64_t (*)(std::string& packed, std::span<char> room);
+const std::map<std::string, std::string> compressors{
+    {"zlib", "gzip"}, {"gzip", "gzip"}, {"blosc", "blosc"},
+    {"zstd", "zstd"}, {"lz4", "lz4"},   {"bz2", "bzip2"},
+    {"lzma", "xz"},   {"zfpy", "zfp"},  {"packscope_tensor", "tensor"}};
 
-int64_t inflateEither(std::string& packed, std::span<char> room) {
-  z_stream stream{};
-  stream.next_in = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_in = packed.size();
-  stream.next_out = reinterpret_cast<Bytef*>(room.data());
-  stream.avail_out = room.size();
-  constexpr int zlibOrGzip = 32;
-  const bool isWhole =
-      inflateInit2(&stream, MAX_WBITS + zlibOrGzip) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
-  inflateEnd(&stream);
-  return isWhole ? static_cast<int64_t>(stream.total_out) : -1;
-}
+using Bytes = std::span<const uint8_t>;
 
-const std::map<std::string, Decompress> compressors{
-    {"zlib", inflateEither},
-    {"gzip", inflateEither},
-    {"blosc",
-     [](std::string& packed, std::span<char> room) -> int64_t {
-       size_t bytes = 0;
-       if (blosc_cbuffer_validate(packed.data(), packed.size(), &bytes) != 0) return -1;
-       return blosc_decompress_ctx(packed.data(), room.data(), room.size(), 1);
-     }},
-    {"zstd",
-     [](std::string& packed, std::span<char> room) -> int64_t {
-       const size_t bytes = ZSTD_decompress(room.data(), room.size(), packed.data(), packed.size());
-       return ZSTD_isError(bytes) ? -1 : static_cast<int64_t>(bytes);
-     }},
-    {"lz4",
-     [](std::string& packed, std::span<char> room) -> int64_t {
-       if (packed.size() < 4) return -1;  // Its size comes first.
-       return LZ4_decompress_safe(packed.data() + 4, room.data(), static_cast<int>(packed.size() - 4),
-                                  static_cast<int>(room.size()));
-     }},
-    {"bz2",
-     [](std::string& packed, std::span<char> room) -> int64_t {
-       auto bytes = static_cast<unsigned>(room.size());
-       const int status = BZ2_bzBuffToBuffDecompress(room.data(), &bytes, packed.data(), packed.size(), 0, 0);
-       return status == BZ_OK ? int64_t{bytes} : -1;
-     }},
-    {"lzma", [](std::string& packed, std::span<char> room) -> int64_t {
-       uint64_t memory = GiB;
-       size_t taken = 0;
-       size_t bytes = 0;
-       const lzma_ret status =
-           lzma_stream_buffer_decode(&memory, 0, nullptr, asBytes(packed).data(), &taken, packed.size(),
-                                     reinterpret_cast<uint8_t*>(room.data()), &bytes, room.size());
-       return status == LZMA_OK ? static_cast<int64_t>(bytes) : -1;
-     }}};
-
-uint32_t crc32c(std::string_view bytes) {
+uint32_t crc32c(Bytes bytes) {
   static const std::array<uint32_t, 256> table = [] {
     std::array<uint32_t, 256> sums{};
     for (uint32_t i = 0; i < sums.size(); ++i) {
@@ -77,29 +29,42 @@ uint32_t crc32c(std::string_view bytes) {
     return sums;
   }();
   uint32_t sum = UINT32_MAX;
-  for (const unsigned char byte : bytes) sum = sum >> 8 ^ table[(sum ^ byte) & 0xFF];
+  for (const uint8_t byte : bytes) sum = sum >> 8 ^ table[(sum ^ byte) & 0xFF];
   return ~sum;
 }
 
-template <class Number>
-void addUp(std::string& bytes) {
-  Number sum{};
-  for (size_t i = 0; i + sizeof sum <= bytes.size(); i += sizeof sum) {
-    Number step{};
-    std::memcpy(&step, &bytes[i], sizeof step);
-    sum = i ? static_cast<Number>(sum + step) : step;
-    std::memcpy(&bytes[i], &sum, sizeof sum);
+// As HDF5 has it: over big-endian words, with each carry added back.
+uint32_t fletcher32(Bytes bytes) {
+  const auto folded = [](uint32_t sum) { return (sum & 0xFFFF) + (sum >> 16); };
+  uint32_t low = 0;
+  uint32_t high = 0;
+  for (size_t i = 0; i < bytes.size(); i += 2) {
+    low = folded(low + (bytes[i] << 8 | (i + 1 < bytes.size() ? bytes[i + 1] : 0)));
+    high = folded(high + low);
   }
+  return high << 16 | low;
 }
 
-void undoDelta(std::string& bytes, const std::string& type) {
-  static const std::map<packscope_element, void (*)(std::string&)> sums{
-      {PACKSCOPE_INT8, addUp<uint8_t>},   {PACKSCOPE_INT16, addUp<uint16_t>},
-      {PACKSCOPE_INT32, addUp<uint32_t>}, {PACKSCOPE_INT64, addUp<uint64_t>},
-      {PACKSCOPE_FLOAT32, addUp<float>},  {PACKSCOPE_FLOAT64, addUp<double>}};
-  if (!sums.contains(elementOfType(type)))
-    throw Error("it needs the filter 'delta' on {}, which Packscope lacks", type);
-  sums.at(elementOfType(type))(bytes);
+struct Checksum {
+  uint32_t (*of)(Bytes);
+  const char* usualLocation;
+};
+
+const std::map<std::string, Checksum> checksums{
+    {"crc32c", {crc32c, "end"}},
+    {"fletcher32", {fletcher32, "end"}},
+    {"crc32", {[](Bytes bytes) -> uint32_t { return crc32_z(0, bytes.data(), bytes.size()); }, "start"}},
+    {"adler32", {[](Bytes bytes) -> uint32_t { return adler32_z(1, bytes.data(), bytes.size()); }, "start"}}};
+
+std::string verified(std::string bytes, const Checksum& checksum, std::string location) {
+  if (location.empty()) location = checksum.usualLocation;
+  uint32_t sum = 0;
+  if (bytes.size() < sizeof sum) throw Error("it is cut short");
+  const size_t place = location == "start" ? 0 : bytes.size() - sizeof sum;
+  std::memcpy(&sum, &bytes[place], sizeof sum);
+  bytes.erase(place, sizeof sum);
+  if (sum != checksum.of(asBytes(bytes))) throw Error("it is cut short or damaged: its checksum is wrong");
+  return bytes;
 }
 
 std::string unshuffled(const std::string& planes, uint64_t width) {
@@ -109,24 +74,27 @@ std::string unshuffled(const std::string& planes, uint64_t width) {
   return bytes;
 }
 
+// NetCDF's library writes its filters' numbers as text.
+std::optional<int64_t> integerIn(const JsonHeader& settings, const char* key) {
+  const JsonHeader& value = memberOf(settings, key);
+  return value.is_number_integer() ? value.get<int64_t>() : parseNumber<int64_t>(textOf(settings, key));
+}
+
 }  // namespace
 
 bool Codec::isKnown() const {
-  if (name == "delta") {
-    const std::string type = textOf(settings, "dtype");
-    return !type.starts_with('>') &&
-           (textOf(settings, "astype").empty() || textOf(settings, "astype") == type);
-  }
-  // The last two lose their bits on the way in, and leave nothing to undo.
-  return compressors.contains(name) || name == "shuffle" || name == "crc32c" || name == "fletcher32" ||
-         name == "bitround" || name == "quantize";
+  constexpr int withoutHeader = 3;  // Python's lzma.FORMAT_RAW.
+  if (name == "lzma" && integerIn(settings, "format") == withoutHeader) return false;
+  if (compressors.contains(name)) return canDecodeChunks(compressors.at(name));
+  // Rounding loses its bits on the way in, and leaves nothing to undo.
+  return checksums.contains(name) || name == "shuffle" || name == "bitround" || canUndoOnNumbers(*this);
 }
 
 std::string Codec::text() const {
   std::string text = name;
   if (settings.contains("cname")) text += ':' + textOf(settings, "cname").substr(0, 20);
   for (const char* key : {"clevel", "level"}) {
-    if (memberOf(settings, key).is_number()) text += ':' + settings[key].dump();
+    if (const std::optional<int64_t> level = integerIn(settings, key)) text += fmt::format(":{}", *level);
   }
   const JsonHeader& shuffle = memberOf(settings, "shuffle");
   return (shuffle == 1 || shuffle == "shuffle"      ? "shuffle+"
@@ -135,25 +103,21 @@ std::string Codec::text() const {
          text;
 }
 
-std::string Codec::decode(std::string bytes, uint64_t mostBytes, const std::string& type) const {
+std::string Codec::decode(std::string bytes, uint64_t mostBytes, uint64_t elementBytes) const {
   if (compressors.contains(name)) {
-    const std::unique_ptr<char[]> room(new char[mostBytes]);  // Untouched, since it may be far too much.
-    const int64_t written = compressors.at(name)(bytes, {room.get(), mostBytes});
-    if (written < 0) throw Error("{} finds it cut short, damaged or too long", name);
-    return {room.get(), static_cast<size_t>(written)};
+    if (name == "lz4") bytes.erase(0, 4);                                    // Its size comes first.
+    const auto room = std::make_unique_for_overwrite<uint8_t[]>(mostBytes);  // It may be far too much.
+    const size_t written = decodeChunk(compressors.at(name), {asBytes(bytes)}, {room.get(), mostBytes});
+    return {reinterpret_cast<const char*>(room.get()), written};
   }
-  if (name == "crc32c" || name == "fletcher32") {
-    uint32_t sum = 0;
-    if (bytes.size() < sizeof sum) throw Error("it is cut short");
-    std::memcpy(&sum, &bytes[bytes.size() - sizeof sum], sizeof sum);
-    bytes.resize(bytes.size() - sizeof sum);
-    if (name == "crc32c" && sum != crc32c(bytes))
-      throw Error("it is cut short or damaged: its checksum is wrong");
+  if (checksums.contains(name))
+    return verified(std::move(bytes), checksums.at(name), textOf(settings, "location"));
+  if (name == "shuffle") {
+    // NetCDF's library writes 0 for the size of the array's type.
+    const int64_t width = integerIn(settings, "elementsize").value_or(4);
+    return unshuffled(bytes, width > 0 ? width : elementBytes);
   }
-  if (name == "delta") undoDelta(bytes, type);
-  const JsonHeader& width = memberOf(settings, "elementsize");
-  return name == "shuffle" ? unshuffled(bytes, width.is_number_unsigned() ? width.get<uint64_t>() : 4)
-                           : bytes;
+  return name == "bitround" ? bytes : undoOnNumbers(*this, std::move(bytes));
 }
 
 }  // namespace packscope::zarr

@@ -10,10 +10,10 @@ struct Codec {
   JsonHeader settings;
 
   bool isKnown() const;
-  std::string text() const;  // "blosc:lz4:5+shuffle"
+  std::string text() const;  // "shuffle+blosc:lz4:5"
 
-  // Throws an Error if they are damaged, or would be more than `mostBytes`.
-  std::string decode(std::string bytes, uint64_t mostBytes, const std::string& type) const;
+  // Throws an Error if they are damaged, or would be more than `mostBytes`. `elementBytes` is the array's.
+  std::string decode(std::string bytes, uint64_t mostBytes, uint64_t elementBytes) const;
 };
 
 }  // namespace packscope::zarr

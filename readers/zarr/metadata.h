@@ -16,16 +16,20 @@ struct Array {
   Dimensions chunk{};
   Dimensions order{};           // Of a stored chunk's dimensions, if they are transposed.
   std::vector<Codec> codecs{};  // In the order in which they were applied.
+  std::string textCodec{};      // What turns texts into the bytes that those get.
   std::string problem{};
 
   // A file holds one chunk, or one shard of them.
   std::string keyStart{};
   std::string separator{};
   Dimensions shard{};
-  std::vector<Codec> indexCodecs{};
+  std::vector<Codec> indexCodecs{};  // Checksums.
+  bool isIndexBigEndian = false;
   bool indexComesFirst = false;
 
   std::string keyOf(const Dimensions& position) const;
+  // Nothing for any other file.
+  std::optional<Dimensions> positionOf(const std::string& key) const;
 };
 
 // From `.zarray` or `zarr.json`. Nothing if it has no elements.

@@ -43,15 +43,59 @@ TEST_F(Inspecting, ListsItemsBySignatureWhateverTheName) {
               AllOf(HasSubstr("a safetensors file: 1 item of 8.00 kB"), HasSubstr("in 8 chunks")));
 }
 
-TEST_F(Inspecting, WithoutTheFlagAFileIsItsBytesAndOneLineNamesTheFlag) {
-  EXPECT_THAT(column("bench model.bin", "original_bytes"),
+TEST_F(Inspecting, AFileOfArraysIsOpenedUnlessItsBytesAreAskedFor) {
+  for (const char* flag : {"", " --contents"})
+    EXPECT_THAT(column(std::string("bench model.bin") + flag, "original_bytes"), ElementsAre("8009"));
+  const Finished opened = run("bench model.bin text -c zstd --time 0");
+  EXPECT_THAT(opened.output, HasSubstr("% of model.bin as it is stored now"));
+  EXPECT_EQ(opened.errors, "");
+  EXPECT_THAT(column("bench model.bin --type bytes", "original_bytes"),
               ElementsAre(std::to_string(contentOf(scratch.path("model.bin")).size())));
-  EXPECT_THAT(run("bench model.bin text -c lz4 --time 0").errors,
-              testing::MatchesRegex("[^\n]*model.bin is a safetensors file[^\n]*--contents[^\n]*\n"));
-  EXPECT_EQ(run("bench model.bin --type bytes -c lz4 --time 0").errors, "");
-  EXPECT_THAT(column("bench model.bin --contents", "original_bytes"), ElementsAre("8009"));
-  EXPECT_THAT(run("bench model.bin --contents -c zstd --time 0").output,
-              HasSubstr("% of model.bin as it is stored now"));
+}
+
+TEST_F(Inspecting, APublicCorpusLiesAsItIs) {
+  const std::string model = contentOf(scratch.path("model.bin"));
+  const std::string cache = fmt::format("XDG_CACHE_HOME={} ", scratch.path("cache"));
+  scratch.write("cache/packscope/corpora/some/model.safetensors", model);
+  EXPECT_THAT(column("bench cache/packscope/corpora/some", "original_bytes", cache),
+              ElementsAre(std::to_string(model.size())));
+  EXPECT_THAT(column("bench cache/packscope/corpora/some --contents", "original_bytes", cache),
+              ElementsAre("8009"));
+}
+
+TEST_F(Inspecting, ASessionOfAnEarlierReleaseOpensOnlyFiveEndings) {
+  const LoadOptions earlier{.opening = {.unasked = OpeningOptions::Unasked::FiveEndings}};
+  EXPECT_FALSE(loadDataset(scratch.path("model.bin"), earlier).isOpened);
+  EXPECT_TRUE(load("model.safetensors", contentOf(scratch.path("model.bin")), earlier).isOpened);
+}
+
+TEST_F(Inspecting, MuchThatIsInNoItemIsNamedAndRulesOutFineAsItIsStored) {
+  const std::string array = entry("a", "U8", "[50000]", 0, 50'000);
+  scratch.write("tight", safetensors(array, noise(50'000)));
+  EXPECT_THAT(run("bench tight -c zstd --time 0").output, HasSubstr("fine as it is stored"));
+  scratch.write("loose", safetensors(array + std::string(50'000, ' '), noise(50'000)));
+  const Finished loose = run("bench loose -c zstd --time 0");
+  EXPECT_THAT(loose.errors, HasSubstr("50.1 kB of its 100 kB are in no item"));
+  EXPECT_THAT(loose.output, AllOf(HasSubstr("50% of loose is in no item"), Not(HasSubstr("fine as"))));
+  EXPECT_THAT(run("inspect loose").output, HasSubstr("50.1 kB in no item"));
+}
+
+TEST_F(Inspecting, WhatOurOwnCodecWritesIsOpened) {
+  const std::string values = counting<float>(2000);
+  scratch.write("a.npy", npy("'>f4'", "(40, 50)", swapped(values, 4)));
+  scratch.write("raw", values);
+  ASSERT_EQ(
+      runCommand("packscope-tensor -2 a.npy && packscope-tensor --type float32 --shape 40x50 raw", scratch)
+          .status,
+      0);
+  for (const char* name : {"a.npy.pst", "raw.pst"}) {
+    const Dataset opened = loadDataset(scratch.path(name));
+    EXPECT_EQ(bytesOf(opened), values);
+    EXPECT_EQ(opened.items.at(0).typeAndShape(), "float32, 40 × 50");
+    EXPECT_THAT(opened.items[0].storedAs, testing::StartsWith("tensor:"));
+    EXPECT_EQ(*opened.storedBytes + opened.containerBytes, contentOf(scratch.path(name)).size());
+    expectRefusedIfCut(name, 1);
+  }
 }
 
 TEST_F(Inspecting, ItemsAreSelectedAndMeasuredAloneInEveryCommand) {
@@ -127,7 +171,7 @@ TEST_F(Inspecting, AReaderThatCrashesHangsOrIsMissingCostsOnlyItsInput) {
     EXPECT_EQ(parseCsv(finished.output).at(0).at("dataset"), "text");
   }
   EXPECT_THAT(withReader("", "bench model.bin -c lz4 --time 0").errors,
-              AllOf(HasSubstr("--contents"), HasSubstr("it comes in libodd")));
+              AllOf(HasSubstr("--type bytes"), HasSubstr("it comes in libodd")));
 }
 
 TEST_F(Inspecting, MoreLinesThanATransferTakesAreStillMeasured) {

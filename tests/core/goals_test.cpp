@@ -106,6 +106,10 @@ TEST(Goals, TheFilesAsTheyAreStoredAreARival) {
   const DatasetPtr tight = storedAs("shuffle+deflate:9 in chunks of 10x10", 210'000);
   EXPECT_EQ(storedMethodOf(*tight), "shuffle+deflate:9");
   EXPECT_EQ(likeStoredMethod(*tight, catalog()).value_or(Spec()).text, "shuffle+zlib");
+  for (const auto& [method, like] : {std::pair{"GZIP_2 in chunks of 1x9", "shuffle+zlib"},
+                                     {"rows of a table, big-endian, then gzip", "zlib"},
+                                     {"packscope_tensor:2+crc32c", "tensor:2"}})
+    EXPECT_EQ(likeStoredMethod(*storedAs(method, 1000), catalog()).value_or(Spec()).text, like);
   Findings measured = threeCodecsOn(tight);
   measured.storedDecoding = scriptedRow(tight, "zlib", 1, {1, 1, 1}, 0.004);
   EXPECT_TRUE(Recommendation(storage, measured).isFineAsStored);

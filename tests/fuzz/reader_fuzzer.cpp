@@ -41,7 +41,7 @@ class FuzzSource : public Source {
 };
 
 void readItsStart(Reader& reader, const ListedItem& item) {
-  require(item.elementBytes == 0 || item.bytes == arrayBytes(item.dimensions, item.elementBytes));
+  require(item.elementBytes == 0 || item.bytes <= arrayBytes(item.dimensions, item.elementBytes));
   item.fillText();
   if (item.where != ListedItem::Where::Decoded || item.bytes == 0 || !item.problem.empty() ||
       arrayBytes(item.storedChunk, item.gridUnitBytes()) > 64 * KiB)

@@ -1,3 +1,4 @@
+import gzip
 import os
 import shutil
 import signal
@@ -12,6 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy
+import pandas
 import packscope
 
 FIELD = numpy.sin(numpy.arange(8 * 60 * 70).reshape(8, 60, 70) / 50).astype("float32")
@@ -64,6 +66,27 @@ class Commands(unittest.TestCase):
         several = {"a": FIELD, "b": numpy.arange(9)}
         self.assertEqual([(row["item"], row["shape"]) for row in packscope.inspect(several)], [("a", "8x60x70"), ("b", "9")])
         self.assertEqual({row["dataset"] for row in packscope.bench(several, "lz4", each=True, time=0)}, {"arrays/a", "arrays/b"})
+
+    def test_a_table_keeps_the_type_of_each_column(self):
+        table = pandas.DataFrame({"n": numpy.arange(3, dtype="int8"), "x": numpy.float32(1), "text": ["a", None, "long"],
+                                  "some": pandas.array([1, None, 3], "Int16"), "kind": pandas.Categorical(["u", "vw", "u"])})
+        self.assertEqual([(row["item"], row["type"], row["bytes"]) for row in packscope.inspect(table)],
+                         [("kind", "int8", 3), ("kind/categories", "bytes", 3), ("n", "int8", 3), ("some", "int16", 6),
+                          ("some/missing", "bool", 3), ("text", "bytes", 5), ("x", "float32", 12)])
+        self.assertEqual(len(packscope.inspect(table[["n", "n"]])), 2)
+
+    def test_a_list_is_its_messages(self):
+        messages = [b"a\0", gzip.compress(b"b" * 999), b"c" * 500]
+        row = packscope.bench(messages, "zlib:6", time=0)[0]
+        self.assertEqual((row["original_bytes"], row["container_bytes"]), (sum(map(len, messages)), 0))
+        self.assertEqual(row["compressed_bytes"], sum(packscope.bench(each, "zlib:6", type="bytes", time=0)[0]["compressed_bytes"]
+                                                      for each in messages))
+        self.assertEqual([(row["type"], row["shape"]) for row in packscope.inspect([FIELD, numpy.zeros((2, 3), "int8")])],
+                         [("float32", "8x60x70"), ("int8", "2x3")])
+
+    def test_masked_floats_stay_out_of_the_range(self):
+        masked = numpy.ma.masked_equal(numpy.where(FIELD > 0.5, 5, FIELD), 5)
+        self.assertLess(by_spec(packscope.bench(masked, "tensor:2", error="1%", time=0))["tensor:2", "1%"]["max_error"], 0.0151)
 
     def test_an_array_touches_no_disk(self):
         large = numpy.tile(FIELD, 40)

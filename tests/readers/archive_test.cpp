@@ -91,3 +91,76 @@ TEST_F(Archives, RefusesWhatNestsOrExpandsPastTheLimit) {
   scratch.write("bomb", bomb);
   EXPECT_REFUSED(list("bomb"), "more than 200 times its size");
 }
+
+TEST_F(Archives, OnlyAPlainTarLiesAsItIs) {
+  const std::string tar = pack("ustar", nullptr, {{"a.npy", array}});
+  EXPECT_EQ(bytesOf(load("a.tar", tar)), tar);
+  EXPECT_THAT(run("bench a.tar -c lz4 --time 0").errors, HasSubstr("--contents measures what is inside"));
+  EXPECT_EQ(bytesOf(load("a.tgz", compressed("gzip", tar))), values);
+}
+
+TEST_F(Archives, EveryChecksumIsVerified) {
+  const auto flipped = [](std::string bytes, size_t place) { return bytes[place] ^= 1, bytes; };
+  const std::string tar = pack("ustar", nullptr, {{"a.npy", array}}) + std::string(MiB, '\0');
+  for (const std::string& content : {array, tar}) {
+    const std::string gzip = compressed("gzip", content);
+    const size_t end = gzip.rfind(lengthField(content.size(), 4));
+    EXPECT_REFUSED(load("a.gz", flipped(gzip, end - 1)), "checksum is wrong");
+  }
+  const std::string zip = pack("zip", nullptr, {{"a.npy", array}}, "compression=store");
+  EXPECT_REFUSED(load("a.npz", flipped(zip, 5000)), "checksum of 'a.npy' in the zip is wrong");
+  const std::string store =
+      pack("zip", nullptr,
+           {{".zarray", R"({"zarr_format": 2, "shape": [6000], "chunks": [6000], "dtype": "<f4"})"},
+            {"0", values}},
+           "compression=store");
+  EXPECT_REFUSED(load("z.zip", flipped(store, 5000)), "checksum of '0' in the zip is wrong");
+}
+
+TEST_F(Archives, ATarThatEndsBetweenTwoMembersIsCutShort) {
+  const std::string cut = pack("ustar", nullptr, {{"a", "one"}, {"b", "two"}}).substr(0, 1024);
+  scratch.write("plain", cut);
+  EXPECT_REFUSED(open("plain"), "cut short");
+  EXPECT_REFUSED(load("packed", compressed("gzip", cut)), "cut short");
+}
+
+TEST_F(Archives, TheLastMemberOfANameCounts) {
+  for (const char* format : {"zip", "ustar"}) {
+    scratch.write("twice", pack(format, nullptr, {{"a", "old"}, {"b", "+"}, {"a", "new"}}));
+    EXPECT_EQ(valuesOf("twice"), "new+");
+    EXPECT_THAT(list("twice")->notes, ElementsAre(HasSubstr("1 member that a later one")));
+  }
+}
+
+TEST_F(Archives, JoinedZipsAndStreamsAreAllRead) {
+  const auto zip = [](const char* text) {
+    const std::string padded = pack("zip", nullptr, {{"a", text}}, "zip64");
+    return padded.substr(0, padded.rfind("PK\5\6") + 22);
+  };
+  scratch.write("zips", zip("one") + zip("two") + zip("three"));
+  EXPECT_EQ(valuesOf("zips"), "onetwothree");
+  expectRefusedIfCut("zips", 30);
+  for (const char* filter : {"gzip", "zstd", "xz", "bzip2"}) {
+    scratch.write("streams", compressed(filter, "one") + compressed(filter, "two") + "signed");
+    EXPECT_EQ(valuesOf("streams"), "onetwo");
+    EXPECT_THAT(list("streams")->notes, ElementsAre(HasSubstr("6 bytes after its end")));
+  }
+}
+
+TEST_F(Archives, ZstdMayHaveALongWindow) {
+  // A frame that asks for 256 MiB, with one block that is stored as it is.
+  EXPECT_EQ(bytesOf(load("long",
+                         packed<uint8_t>({0x28, 0xB5, 0x2F, 0xFD, 0, 18 << 3, 2 << 3 | 1, 0, 0, 'o', 'k'}))),
+            "ok");
+}
+
+TEST_F(Archives, MembersAndSamplesOfAStreamGetWhatTheyTakeOfIt) {
+  const std::string zeros(2 * MiB, '\0');
+  for (const char* filter : {"gzip", "zstd"}) {
+    scratch.write("tar", pack("ustar", filter, {{"noise", noise(MiB)}, {"zeros", zeros}}));
+    EXPECT_NEAR(*open("tar", "noise").storedBytes, MiB, 0.05 * MiB);
+    EXPECT_LT(*open("tar", "zeros").storedBytes, 0.05 * MiB);
+    scratch.write("one", compressed(filter, zeros + noise(MiB)));
+    EXPECT_LT(*open("one", "*", "", 4 * KiB).storedBytes, 100);
+  }
+}

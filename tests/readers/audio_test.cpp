@@ -21,3 +21,12 @@ TEST_F(Audio, SamplesKeepTheirValuesInWavAndFlac) {
     }
   }
 }
+
+TEST_F(Audio, IntegersOfMoreThan32BitsBecomeInt64) {
+  const std::string format = packed<uint16_t>({1, 2, 8000, 0, 0, 0, 10, 36});
+  scratch.write("f", "RIFF" + lengthField(46, 4) + "WAVEfmt " + lengthField(16, 4) + format + "data" +
+                         lengthField(10, 4) + lengthField(-16, 5) + lengthField(int64_t{1} << 38, 5));
+  EXPECT_THAT(itemsOf("f"), ElementsAre("f int64 1x2"));
+  EXPECT_EQ(valuesOf("f"), packed<int64_t>({-16, int64_t{1} << 38}));
+  expectRefusedIfCut("f", 1);
+}

@@ -31,3 +31,34 @@ TEST_F(Fits, ImagesComeAsStoredAndTablesByColumn) {
   EXPECT_EQ(valuesOf("f[1]", "STARS/*"), counting<int32_t>(3) + counting<float>(6));
   expectRefusedIfCut("f[1]", 2880 - 10);
 }
+
+TEST_F(Fits, GroupsAndCellsHaveTheirShapesAndDamageIsRefused) {
+  fitsfile* file = nullptr;
+  int status = 0;
+  fits_create_diskfile(&file, scratch.path("f").c_str(), &status);
+  fits_write_grphdr(file, TRUE, SHORT_IMG, 3, std::array<long, 3>{0, 3, 1}.data(), 1, 2, TRUE, &status);
+  for (int16_t group = 1; group <= 2; ++group) {
+    fits_write_grppar_sht(file, group, 1, 1, &group, &status);
+    fits_write_img_sht(file, group, 1, 3, std::array<int16_t, 3>{7, 8, group}.data(), &status);
+  }
+  std::array<std::string, 3> words{"at", "7E", "m"};
+  std::array<char*, 3> texts{words[0].data(), words[1].data(), words[2].data()};
+  fits_create_tbl(file, BINARY_TBL, 2, 1, texts.data(), &texts[1], &texts[2], "T", &status);
+  fits_write_key_str(file, "TDIM1", "(3,2)", nullptr, &status);
+  fits_write_col(file, TFLOAT, 1, 1, 1, 6, counting<float>(6).data(), &status);
+  fits_write_col(file, TFLOAT, 1, 2, 1, 6, counting<float>(6, 6).data(), &status);
+  fits_write_chksum(file, &status);
+  fits_close_file(file, &status);
+  ASSERT_EQ(status, 0);
+
+  EXPECT_THAT(itemsOf("f"),
+              ElementsAre("PRIMARY int16 2x1x3", "PRIMARY/parameters int16 2x1", "T/at float32 2x2x3"));
+  EXPECT_EQ(valuesOf("f", "PRIMARY*"), packed<int16_t>({7, 8, 1, 7, 8, 2, 1, 2}));
+  expectLikeNpy("f", "T/at", npy("'<f4'", "(2, 2, 3)", counting<float>(12)), "2x1x2");
+  EXPECT_EQ(meaningsOf("f").back().unit, "m");
+
+  std::string bytes = contentOf(scratch.path("f"));
+  EXPECT_REFUSED(load("unwritten", bytes + std::string(2 * 2880, '\0')), "zeros where a header should be");
+  bytes[bytes.size() - 2875] ^= 1;
+  EXPECT_REFUSED(load("flipped", bytes), "checksum is wrong");
+}

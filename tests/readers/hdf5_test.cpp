@@ -1,4 +1,5 @@
 #include <hdf5.h>
+#include <zstd.h>
 
 #include "tests/support/contents_test.h"
 
@@ -17,6 +18,16 @@ class Hdf5 : public ContentsTest {
                    links, creation, H5P_DEFAULT);
     if (data) H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data);
     return dataset;
+  }
+  static auto inChunks(const std::vector<hsize_t>& chunk, H5Z_filter_t filter = H5Z_FILTER_NONE) {
+    return [=](hid_t creation) {
+      H5Pset_chunk(creation, static_cast<int>(chunk.size()), chunk.data());
+      if (filter == H5Z_FILTER_DEFLATE) H5Pset_deflate(creation, 1);
+      if (filter > H5Z_FILTER_RESERVED) H5Pset_filter(creation, filter, H5Z_FLAG_OPTIONAL, 0, nullptr);
+    };
+  }
+  static void putChunk(hid_t dataset, const std::vector<hsize_t>& start, const std::string& stored) {
+    ASSERT_GE(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, start.data(), stored.size(), stored.data()), 0);
   }
   static void close() { H5close(); }
 
@@ -75,12 +86,77 @@ TEST_F(Hdf5, AFilterThatWeLackIsNamedAndOtherItemsCanBeSelected) {
 }
 
 TEST_F(Hdf5, ASampleOfDeepChunksTakesWholeOnes) {
-  add("vast", H5T_IEEE_F32LE, {1000, 64'000, 64'000}, nullptr, [](hid_t creation) {
+  add("deep", H5T_IEEE_F32LE, {1000, 128, 128}, nullptr, [](hid_t creation) {
     H5Pset_chunk(creation, 3, std::array<hsize_t, 3>{1000, 32, 32}.data());
+    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
+    H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
   });
   close();
   const Dataset sample = open("f", "*", "", 8 * MiB);
-  EXPECT_EQ(sample.totalBytes, 16'384'000'000'000);
+  EXPECT_EQ(sample.totalBytes, 65'536'000);
   EXPECT_THAT(shapesOf(sample), testing::Each("4096000 float32 1 32"));
   EXPECT_LE(sample.messages.size(), 3);
+}
+
+TEST_F(Hdf5, ChunksThatWereNeverWrittenAreNotData) {
+  const hid_t vast = add("vast", H5T_STD_U8LE, {1'000'000'000, 6}, nullptr, inChunks({1, 4}));
+  putChunk(vast, {5, 0}, "abcd");
+  putChunk(vast, {5, 4}, "ef--");
+  putChunk(vast, {999'999'999, 4}, "gh--");
+  const hid_t half = add("half", H5T_STD_U8LE, {400}, nullptr, inChunks({1}));
+  for (hsize_t i = 0; i < 400; i += 2) putChunk(half, {i}, "x");
+  add("none", H5T_STD_U8LE, {9}, nullptr);
+  close();
+  EXPECT_THAT(shapesOf(open("f", "vast")), ElementsAre("6 int8 1 6", "2 int8 1 2"));
+  EXPECT_EQ(valuesOf("f"), std::string(200, 'x') + "abcdefgh");
+  EXPECT_EQ(open("f", "vast", "1x4 as HDF5").totalBytes, 12);
+  const Dataset sample = open("f", "half", "", 20);
+  EXPECT_EQ(bytesOf(sample), std::string(20, 'x'));
+  EXPECT_EQ(sample.storedBytes, 20);
+  EXPECT_THAT(list("f")->notes, ElementsAre(HasSubstr("'none' is left out: nothing was ever written")));
+}
+
+TEST_F(Hdf5, ASampleIsHeldAgainstItsOwnChunks) {
+  const std::string values = std::string(40'000, '\0') + noise(360'000);
+  add("a", H5T_STD_U8LE, {100, 4000}, values.data(), inChunks({1, 4000}, H5Z_FILTER_DEFLATE));
+  close();
+  for (const char* cutting : {"", "1x4000", "2x1000"}) {
+    const Dataset sample = open("f", "a", cutting, 4000);
+    ASSERT_EQ(bytesOf(sample), std::string(4000, '\0'));
+    EXPECT_THAT(*sample.storedBytes, AllOf(testing::Gt(10), testing::Lt(100))) << cutting;
+  }
+}
+
+TEST_F(Hdf5, TheRecipesPlugInsNeedNotBeInstalled) {
+  setenv("HDF5_PLUGIN_PRELOAD", "::", 1);  // The readers then load none.
+  const std::string values(12, 'a');
+  std::string frame(100, '\0');
+  frame.resize(ZSTD_compress(frame.data(), frame.size(), values.data(), values.size(), 1));
+  const auto field = [](uint64_t value, int bytes) { return swapped(lengthField(value, bytes), bytes); };
+  putChunk(add("zstd", H5T_STD_U8LE, {12}, nullptr, inChunks({12}, 32015)), {0}, frame);
+  putChunk(add("lz4", H5T_STD_U8LE, {12}, nullptr, inChunks({12}, 32004)), {0},
+           field(12, 8) + field(8, 4) + field(9, 4) + '\x80' + values.substr(4) + field(4, 4) + "aaaa");
+  putChunk(add("cut", H5T_STD_U8LE, {12}, nullptr, inChunks({12}, 32015)), {0}, frame.substr(0, 9));
+  close();
+  EXPECT_EQ(valuesOf("f", "*z*"), values + values);
+  EXPECT_REFUSED(open("f", "cut"), "zstd finds it cut short");
+  unsetenv("HDF5_PLUGIN_PRELOAD");
+}
+
+TEST_F(Hdf5, ArraysAsElementsAndDatesKeepTheirTypes) {
+  const std::string values = counting<int32_t>(4 * 2 * 3);
+  add("a", H5Tarray_create2(H5T_STD_I32BE, 2, std::array<hsize_t, 2>{2, 3}.data()), {4},
+      swapped(values, 4).data(), inChunks({3}));
+  const hid_t date = H5Tcreate(H5T_OPAQUE, 8);
+  H5Tset_tag(date, "NUMPY:<M8[s]");
+  add("d", date, {1}, "12345678");
+  close();
+  EXPECT_THAT(itemsOf("f"), ElementsAre("a int32 4x2x3", "d datetime64[s] 1"));
+  expectLikeNpy("f", "a", npy("'<i4'", "(4, 2, 3)", values), "3x1x2");
+}
+
+TEST_F(Hdf5, ItIsFoundBehindAUserBlockOfAnySize) {
+  add("a", H5T_STD_I8LE, {2}, "ab");
+  close();
+  EXPECT_EQ(bytesOf(load("behind", std::string(32 * KiB, 'u') + contentOf(scratch.path("f")))), "ab");
 }

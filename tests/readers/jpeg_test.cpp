@@ -43,3 +43,9 @@ TEST_F(Jpeg, RefusesBadJpegs) {
   EXPECT_REFUSED(load("a.jpg", file.replace(sides, 4, "\x04\x04\x04\x04")), "premature end");
   EXPECT_REFUSED(load("a.jpg", file.replace(sides, 4, "\x70\x70\x70\x70")), "limit of 100,000,000 pixels");
 }
+
+TEST_F(Jpeg, WhatFollowsItsEndIsNamedAndIsNotThePictures) {
+  const std::string picture = greyJpeg(21, 10, 3);
+  EXPECT_EQ(load("a.jpg", picture + picture).storedBytes, picture.size());
+  EXPECT_THAT(list("a.jpg")->notes, ElementsAre(HasSubstr("bytes after its end")));
+}

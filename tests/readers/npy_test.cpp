@@ -148,10 +148,8 @@ TEST_F(TypedData, ShardsAreOneModelByTheirIndexOrTheirFolder) {
                   R"({"weight_map": {"a": "1.safetensors", "b": ")" + second + "\"}}");
     return "m/model.safetensors.index.json";
   };
-  for (const char* input : {index("2.safetensors"), "m"}) {
+  for (const char* input : {index("2.safetensors"), "m"})
     EXPECT_THAT(itemsOf(input), ElementsAre("a float16 1", "b float16 1"));
-    EXPECT_THAT(run(fmt::format("bench {} -c lz4 --time 0", input)).errors, HasSubstr("--contents"));
-  }
   std::filesystem::create_symlink(scratch.write("secret", "x"), scratch.path("m/link"));
   for (const std::string& outside : {std::string("../secret"), scratch.path("secret"), std::string("link")})
     EXPECT_REFUSED(list(index(outside)), "outside its folder");

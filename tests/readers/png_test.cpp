@@ -1,4 +1,5 @@
 #include <png.h>
+#include <zlib.h>
 
 #include "tests/support/contents_test.h"
 
@@ -61,4 +62,23 @@ TEST_F(Png, RefusesBadPngs) {
   EXPECT_REFUSED(load("a.png", png(20, 20, 8, PNG_COLOR_TYPE_GRAY, noise(400)).substr(0, 200)),
                  "a.png: the PNG is cut short");
   EXPECT_REFUSED(load("a.png", prose(100)), "Not a PNG");
+}
+
+TEST_F(Png, EachFrameOfAnAnimationIsAnItem) {
+  const auto field = [](uint32_t number) { return swapped(lengthField(number, 4), 4); };
+  const auto chunk = [&](const std::string& body) {
+    return field(body.size() - 4) + body +
+           field(crc32(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
+  };
+  std::string file = png(3, 1, 8, PNG_COLOR_TYPE_GRAY, "abc");
+  const std::string other = png(1, 2, 8, PNG_COLOR_TYPE_GRAY, "de");
+  const size_t pixels = other.find("IDAT") + 4;
+  file.insert(file.find("IEND") - 4,
+              chunk("fcTL" + field(0) + field(1) + field(2) + std::string(14, '\0')) +
+                  chunk("fdAT" + field(1) + other.substr(pixels, other.size() - 16 - pixels)));
+  file.insert(file.find("IDAT") - 4, chunk("acTL" + field(1) + field(0)));
+  const Dataset frames = load("a.png", file + "more");
+  EXPECT_EQ(bytesOf(frames), "abcde");
+  EXPECT_EQ(frames.storedBytes, file.size());
+  EXPECT_THAT(list("a.png")->notes, ElementsAre(HasSubstr("4 bytes after its end")));
 }

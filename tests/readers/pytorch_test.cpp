@@ -46,4 +46,6 @@ TEST_F(PyTorch, ALegacyFileHasItsStoragesBehindItsPickles) {
   EXPECT_EQ(valuesOf("m", "net.*"), noise(24));
   EXPECT_EQ(valuesOf("m", "turned"), noise(12, 2));
   expectRefusedIfCut("m", 1);
+  scratch.write("older", "L119547037146038801333356L\n." + contentOf(scratch.path("m")).substr(15));
+  EXPECT_EQ(valuesOf("older"), valuesOf("m"));
 }

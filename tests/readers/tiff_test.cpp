@@ -2,7 +2,16 @@
 
 #include "tests/support/contents_test.h"
 
-using Tiff = ContentsTest;
+class Tiff : public ContentsTest {
+ protected:
+  static void addRow(TIFF* tiff, std::string pixels) {
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, static_cast<uint32_t>(pixels.size()));
+    for (const int tag : {TIFFTAG_IMAGELENGTH, TIFFTAG_PHOTOMETRIC}) TIFFSetField(tiff, tag, 1);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8);
+    TIFFWriteScanline(tiff, pixels.data(), 0);
+    TIFFWriteDirectory(tiff);
+  }
+};
 
 TEST_F(Tiff, PagesOfOneKindAreAStackInStripsOrTiles) {
   constexpr uint32_t height = 20;
@@ -36,4 +45,25 @@ TEST_F(Tiff, PagesOfOneKindAreAStackInStripsOrTiles) {
     expectLikeNpy("f", "*", npy("'<i2'", "(2, 20, 40)", values), "2x9x9");
     expectRefusedIfCut("f", 300);
   }
+}
+
+TEST_F(Tiff, EachLevelOfAPyramidIsAStack) {
+  TIFF* tiff = TIFFOpen(scratch.path("f").c_str(), "w");
+  for (const char* page : {"abcd,ab,a", "efgh,ef,e"}) {
+    TIFFSetField(tiff, TIFFTAG_SUBIFD, 2, std::array<uint64_t, 2>{}.data());
+    for (const std::string& level : split(page, ',')) addRow(tiff, level);
+  }
+  TIFFClose(tiff);
+  EXPECT_THAT(itemsOf("f"), ElementsAre("0 uint8 2x1x4", "1 uint8 2x1x2", "2 uint8 2x1x1"));
+  EXPECT_EQ(valuesOf("f"), "abcdefghabefae");
+}
+
+TEST_F(Tiff, AStackOfImageJMayHaveOneDirectory) {
+  TIFF* tiff = TIFFOpen(scratch.path("f").c_str(), "w");
+  TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.5\nimages=3\n");
+  addRow(tiff, "abcd");
+  TIFFClose(tiff);
+  // The planes start with the first strip, whatever follows it.
+  EXPECT_THAT(itemsOf("f"), ElementsAre("f uint8 3x1x4"));
+  EXPECT_EQ(valuesOf("f"), contentOf(scratch.path("f")).substr(8, 12));
 }

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "core/base/text.h"
 #include "core/datasets/loader.h"
 #include "tests/support/cli_test.h"
 

@@ -46,11 +46,12 @@ class ContentsTest : public QObject {
     QVERIFY(driver.find<QToolButton>("Contents")->isChecked());
     QVERIFY(driver.textOf("Saving").contains("% of model.bin as it is stored now"));
     QCOMPARE(driver.find<FigureView>("Explore chart")->figure().plots.at(0).rules.at(0).value, 1.0);
-    QVERIFY(driver.window.currentPage()->command().contains(" --contents"));
+    QVERIFY(!driver.window.currentPage()->command().contains(" --type"));
 
     driver.click("Bytes");
     QCOMPARE(subject(driver)->totalBytes, std::filesystem::file_size(model_));
     QCOMPARE(driver.workbench.datasets.rowCount(lastInput(driver)), 0);
+    QVERIFY(driver.window.currentPage()->command().contains(" --type bytes"));
     driver.click("Contents");
     QCOMPARE(subject(driver)->items.size(), 2);
   }

@@ -121,6 +121,9 @@ class MachinesTest : public QObject {
   void opensItemsAndTakesABaseThere() {
     WindowDriver driver({text_});
     addFrom(driver, "far", scratch_.path("data/both.tar"));
+    QVERIFY(driver.find<QToolButton>("Bytes")->isChecked());
+    driver.click("Contents");
+    driver.settle();
     auto* list = driver.find<QTreeView>("Datasets");
     const QModelIndex second = list->model()->index(1, 0, list->currentIndex());
     list->setCurrentIndex(second);

@@ -1,6 +1,5 @@
 #include "ui/models/dataset_list.h"
 
-#include "core/corpora/corpus.h"
 #include "core/os/temporary_file.h"
 #include "ui/support/text.h"
 
@@ -44,9 +43,7 @@ void DatasetList::open(const Inputs& inputs, const std::optional<Reading>& readi
     const Input source = located(input);
     const int row = rowOf(source);
     if (row == rowCount()) {
-      // Published figures for a corpus are of its files as they are, archives included.
-      const bool isCorpus = source.path.string().starts_with((corporaFolder() / "").string());
-      add({source, false, reading.value_or(isCorpus ? Reading() : Reading::ofContents())});
+      add({source, false, reading.value_or(Reading())});
     } else {
       if (reading) entries_[row]->choice.reading = *reading;
       load(*entries_[row], {}, true);

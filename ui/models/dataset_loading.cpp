@@ -179,7 +179,8 @@ bool DatasetList::takeDataset(const Entry& entry, Slot& slot, Dataset dataset) {
 
 void DatasetList::takeFailure(Entry& entry, const Arrival& arrival) {
   const int row = rowOf(arrival.source);
-  const bool wasContents = entry.choice.reading.opening.opensAll;
+  const OpeningOptions& opening = entry.choice.reading.opening;
+  const bool wasContents = opening.opensAll || opening.type.empty();
   if (arrival.item) {
     clear(entry.items[*arrival.item]);
     entry.items.erase(*arrival.item);

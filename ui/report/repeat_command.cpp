@@ -37,7 +37,8 @@ QString optionsFor(const std::vector<RowKey>& keys, const std::string& baseline,
   CommandLine command("");
   command.addIf(asked.opensAll, "--contents").addIf(asked.isEachAlone, "--each");
   for (const std::string& pattern : asked.patterns) command.add("--select", pattern);
-  if (!asked.type.empty()) command.add("--type", asked.type);
+  const bool layAsItWas = !asked.opensUnasked && !asked.opensAll && !dataset.isOpened && !dataset.isTrace();
+  if (!asked.type.empty() || layAsItWas) command.add("--type", asked.type.empty() ? untyped : asked.type);
   for (const std::string& word : flagsFor(dataset.cutting)) command.add(word);
   if (dataset.base) command.add("--base", asFile(dataset.base->name));
   command.addSample(asked.sampleBytes ? asked.sampleBytes : likelySample);

@@ -26,7 +26,7 @@ Json toJson(const DatasetChoice& choice) {
   const auto& [opening, cutting, base] = choice.reading;
   if (!base.empty()) json["base"] = pathToJson(base);
   if (!opening.type.empty()) json["type"] = opening.type;
-  if (opening.opensAll) json["contents"] = true;
+  if (opening.opensAll || opening == OpeningOptions()) json["contents"] = opening.opensAll;
   if (!cutting.isWhole()) json["cutting"] = cutting.text();
   if (!choice.title.empty()) json["title"] = choice.title;
   if (!choice.tickedItems.empty()) json["items"] = choice.tickedItems;
@@ -37,7 +37,9 @@ DatasetChoice datasetChoiceFrom(const Json& json, const std::string& host) {
   const std::filesystem::path path = pathFromJson(json.at("input"));
   DatasetChoice choice{{host.empty() ? bundledPath(path) : path, host},
                        valueAt<bool>(json, "ticked"),
-                       {{json.contains("contents")}}};
+                       {{json.contains("contents") && valueAt<bool>(json, "contents")}}};
+  if (!json.contains("contents") && !json.contains("type"))
+    choice.reading.opening.unasked = OpeningOptions::Unasked::FiveEndings;
   if (json.contains("type")) choice.reading.opening.type = parsePlainType(textAt(json, "type"));
   if (json.contains("cutting")) choice.reading.cutting = parseCutting(textAt(json, "cutting"));
   if (json.contains("base")) choice.reading.base = pathFromJson(json["base"]);

@@ -1,4 +1,4 @@
-#include "app/tensor/container.h"
+#include "readers/support/pst_container.h"
 
 #include <array>
 #include <cstring>

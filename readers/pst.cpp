@@ -1,0 +1,55 @@
+// The files of packscope-tensor. Its one item is the original, which Packscope opens in turn.
+#include "readers/support/pst_container.h"
+#include "readers/support/reader.h"
+#include "readers/unpackers/chunk_decoder.h"
+
+namespace packscope {
+namespace {
+
+// A raw array has its type and shape only in the summary, as in "float32 17x96x192".
+void describeRawArray(ListedItem& original, const std::string& contents) {
+  const std::vector<std::string> words = split(contents, ' ');
+  const uint64_t elementBytes = words.empty() ? 0 : bytesOfType(words[0]);
+  if (elementBytes == 0) return;
+  Dimensions shape{original.bytes / elementBytes};
+  if (words.size() > 1) {
+    shape.clear();
+    for (const std::string& side : split(words[1], 'x'))
+      shape.push_back(parseNumber<uint64_t>(side).value_or(0));
+  }
+  if (arrayBytes(shape, elementBytes) != original.bytes) return;
+  original.type = words[0];
+  original.elementBytes = elementBytes;
+  original.dimensions = shape;
+}
+
+struct Pst : Reader {
+  using Reader::Reader;
+
+  void list() override {
+    InputStream input(source.path());
+    const auto room = std::make_unique_for_overwrite<uint8_t[]>(pst::largestPieceBytes);
+    ListedItem original;
+    pst::Summary summary;
+    do {
+      summary = pst::readFrame(input, [&](const pst::RecordHead& head, std::span<const uint8_t> packed) {
+        const std::span piece(room.get(), head.originalBytes);
+        if (decodeChunk("tensor", {packed}, piece) != piece.size())
+          throw Error("it is damaged: the piece before byte {} is too short", formatCount(input.position()));
+        swapWords(piece, head.swappedWordBytes);
+        source.spool(original, piece, input.position());
+        original.marks.push_back({original.bytes, input.position()});
+      });
+    } while (!input.peek(1).empty());
+    original.storedBytes = input.position();
+    original.storedAs = fmt::format("tensor:{}", summary.level);
+    describeRawArray(original, summary.contents);
+    source.add(std::move(original));
+  }
+};
+
+}  // namespace
+
+PACKSCOPE_READER(Pst)
+
+}  // namespace packscope
