@@ -67,8 +67,8 @@ class Fits : public Reader {
         source.add(ListedItem::bytesAt(name + "/heap", start + rowsBytes, count("PCOUNT")));
       }
       const uint64_t next = std::min<uint64_t>(end, source.file.size());
-      for (ListedItem& item : std::span(source.listing.items).subspan(listed))
-        item.checksum = checksumOfUnit(header, start, next);
+      const ListedItem::Checksum checksum = checksumOfUnit(name, header, start, next);
+      for (ListedItem& item : std::span(source.listing.items).subspan(listed)) item.checksum = checksum;
       if (!source.file.text(next, std::min<uint64_t>(source.file.size() - next, 4)).starts_with("XTEN"))
         return checkWhatFollows(next);
     }
@@ -109,25 +109,33 @@ class Fits : public Reader {
     return bytes;
   }
 
-  // The sum of big-endian words, with each carry added back.
   void verify(const ListedItem& item) override {
-    uint64_t sum = 0;
-    for (uint64_t done = 0; done < item.checksum.bytes; done += MiB) {
-      const std::string piece =
-          source.file.text(item.checksum.offset + done, std::min(item.checksum.bytes - done, MiB));
+    if (sumOf(item.checksum.offset, item.checksum.bytes) != item.checksum.value)
+      throw Error("it is damaged: its checksum is wrong");
+  }
+
+ private:
+  // Of big-endian words, with each carry added back.
+  uint64_t sumOf(uint64_t offset, uint64_t bytes, uint64_t sum = 0) {
+    for (uint64_t done = 0; done < bytes; done += MiB) {
+      const std::string piece = source.file.text(offset + done, std::min(bytes - done, MiB));
       for (size_t i = 0; i < piece.size(); ++i) sum += uint64_t{asBytes(piece)[i]} << (24 - i % 4 * 8);
       while (sum > UINT32_MAX) sum = (sum & UINT32_MAX) + (sum >> 32);
       source.keepAlive();
     }
-    if (sum != item.checksum.value) throw Error("it is damaged: its checksum is wrong");
+    return sum;
   }
 
- private:
-  // DATASUM comes first, since CHECKSUM goes stale with any edit of the header.
-  ListedItem::Checksum checksumOfUnit(uint64_t header, uint64_t start, uint64_t end) const {
-    if (!keyword("DATASUM").empty()) return {count("DATASUM"), start, end - start};
-    if (keyword("CHECKSUM").find_first_not_of('0') == std::string::npos) return {};
-    return {UINT32_MAX, header, end - header};
+  // Many programs keep the sums of a unit that they crop or edit. CHECKSUM tells that from damage, since it
+  // brings the header that it was made for and its DATASUM to all ones.
+  ListedItem::Checksum checksumOfUnit(const std::string& name, uint64_t header, uint64_t start,
+                                      uint64_t end) {
+    const uint64_t sum = count("DATASUM");
+    if (sum == 0 || keyword("CHECKSUM").empty() || sumOf(header, start - header, sum) == UINT32_MAX)
+      return {sum, start, end - start};
+    source.listing.notes.push_back(
+        fmt::format("'{}' is not verified: its header was changed after its checksum was written", name));
+    return {};
   }
 
   // Some writers add a block of zeros. Room for a header and its data was meant to hold more.

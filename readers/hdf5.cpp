@@ -106,14 +106,19 @@ void readBox(hid_t dataset, hid_t type, const Box& box, void* into) {
       H5Dread(dataset, type, Handle(H5Screate_simple(rank, size.data(), nullptr)), space, H5P_DEFAULT, into));
 }
 
-hid_t openFile(const std::string& path) {
+hid_t openFile(Source& source) {
+  // The library refuses such a file, and with this driver does not say why.
+  constexpr int openForWriting = 0b101;
+  if (const std::string start = source.file.text(0, 12);
+      start.starts_with("\x89HDF") && start[8] >= 3 && (start[11] & openForWriting))
+    throw Error("it is being written, or its writer never closed it; 'h5clear -s' mends the second");
   setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   registerFilters();
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_fapl_stdio(access);  // The usual driver resolves the path, which a temporary file does not have.
   H5Pset_cache(access, 0, 10007, 64 * MiB, 1);
-  return checked(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+  return checked(H5Fopen(source.path().c_str(), H5F_ACC_RDONLY, access));
 }
 
 class Hdf5 : public Reader {
@@ -266,7 +271,7 @@ class Hdf5 : public Reader {
     item.storedBytes += item.bytes;  // They lie in a heap, which no filter touches.
   }
 
-  Handle file_{openFile(source.path())};
+  Handle file_{openFile(source)};
   std::set<std::string> addresses_;
   std::vector<std::string> paths_;
   std::string openPath_;

@@ -11,18 +11,14 @@ inline std::exception_ptr filterFailure;
 
 [[noreturn]] inline void fail() {
   if (filterFailure) std::rethrow_exception(std::exchange(filterFailure, {}));
-  static constexpr std::string_view unclosed = "already open for write";
   std::string cause;
   H5Ewalk2(
       H5E_DEFAULT, H5E_WALK_UPWARD,
       [](unsigned depth, const H5E_error2_t* error, void* text) {
-        const std::string_view said = error->desc ? error->desc : "";
-        if (depth == 0 || said.find(unclosed) != said.npos) *static_cast<std::string*>(text) = said;
+        if (depth == 0 && error->desc) *static_cast<std::string*>(text) = error->desc;
         return herr_t{0};
       },
       &cause);
-  if (cause.find(unclosed) != std::string::npos)
-    throw Error("it is being written, or its writer never closed it; 'h5clear -s' mends the second");
   if (cause.find("version") != std::string::npos || cause.find("unknown datatype class") != std::string::npos)
     throw Error("it is damaged, or needs a newer HDF5 than {}.{}: {}", H5_VERS_MAJOR, H5_VERS_MINOR, cause);
   throwLibraryError("HDF5", cause);

@@ -153,7 +153,7 @@ void measureContents(const Scratch& scratch, const QStringList& largeFiles) {
     if (finished.status != 0) throw std::runtime_error(finished.errors);
     return millisecondsSince(start) / 1000;
   };
-  const std::string bench = "bench -c lz4 --time 0 --contents ";
+  const std::string bench = "bench -c lz4 --time 0 ";
   for (const QString& file :
        QStringList(QString::fromStdString(writeCheckpoint(scratch, 500, 40'000'000))) + largeFiles) {
     const std::string path = shellWord(std::filesystem::absolute(file.toStdString()).string());

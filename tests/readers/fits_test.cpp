@@ -61,4 +61,6 @@ TEST_F(Fits, GroupsAndCellsHaveTheirShapesAndDamageIsRefused) {
   EXPECT_REFUSED(load("unwritten", bytes + std::string(2 * 2880, '\0')), "zeros where a header should be");
   bytes[bytes.size() - 2875] ^= 1;
   EXPECT_REFUSED(load("flipped", bytes), "checksum is wrong");
+  EXPECT_TRUE(load("edited", replaced(bytes, {{"'m  ", "'km "}})).isOpened);
+  EXPECT_THAT(list("edited")->notes, ElementsAre(HasSubstr("'T' is not verified")));
 }
