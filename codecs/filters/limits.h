@@ -30,6 +30,8 @@ struct RankLimits {
   RankLimits() = default;
   RankLimits(uint32_t element, const packscope_limits& limits);
 
+  bool hasMissing() const { return std::ranges::min(missing) <= high; }
+
   // Whether a value may move from there, or to there.
   template <class Bits>
   bool allows(Bits bits) const {

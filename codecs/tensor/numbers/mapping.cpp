@@ -126,11 +126,13 @@ struct OnGrid {
     }
   }
 
+  template <bool HasMissing>
   static bool findCorrections(const uint8_t* HWY_RESTRICT elements, Grid grid, Tolerance tolerance,
                               Integers integers, uint8_t* corrections) {
     const U* HWY_RESTRICT const input = reinterpret_cast<U*>(integers.bytes);
     const double bound = tolerance.bound;
     const Confines confines(grid);
+    const Order low = orderOf(tolerance.limits.low, 0), high = orderOf(tolerance.limits.high, 0);
     constexpr size_t batch = 512, width = sizeof(Correction);
     alignas(64) Correction found[batch];
     size_t written = 0;
@@ -141,9 +143,11 @@ struct OnGrid {
         const Bits bits = load<Bits>(elements + (start + i) * sizeof(Bits)),
                    point = confines.clamp(pointOf(grid, input[start + i]));
         // A difference that was rounded down to the bound is not less than it.
+        const Order was = ordered(bits), is = ordered(point);
         const bool isNear = (std::abs(Format::valueOf(point) - Format::valueOf(bits)) < bound) &
-                            tolerance.limits.allows(bits) & tolerance.limits.allows(point) &
-                            (((bits & Format::magnitudeMask) != 0) | ((point & Format::magnitudeMask) == 0));
+                            (was >= low) & (was <= high) & (is >= low) & (is <= high) &
+                            (((bits & Format::magnitudeMask) != 0) | ((point & Format::magnitudeMask) == 0)) &
+                            (!HasMissing || (tolerance.limits.allows(bits) & tolerance.limits.allows(point)));
         const Correction distance = std::make_signed_t<Bits>(ordered(bits) - ordered(point));
         any |= found[i] = distance & (Correction(isNear) - 1);
       }
@@ -205,8 +209,10 @@ void snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integ
 
 bool findCorrections(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
                      Integers corrections) {
-  return onGrid(elements.type, grid, [](auto on) { return &on.findCorrections; })(
-      elements.bytes, grid, tolerance, integers, corrections.bytes);
+  return onGrid(elements.type, grid, [&]<class On>(On) {
+    return tolerance.limits.hasMissing() ? &On::template findCorrections<true>
+                                         : &On::template findCorrections<false>;
+  })(elements.bytes, grid, tolerance, integers, corrections.bytes);
 }
 
 void unsnap(Integers integers, const Grid& grid, Integers corrections, NumberType type, uint8_t* elements) {
