@@ -72,6 +72,7 @@ class LossyTest : public QObject {
   void boundsAreTakenAsPeopleTypeThem() {
     QCOMPARE(textOf(parseBounds(" ±1 %;0.1%,1e-3  +/-2 1%")), "1%, 0.1%, 0.001, 2");
     QCOMPARE(textOf(parseBounds("0.1,0.01")), "0.1, 0.01");
+    QCOMPARE(textOf(parseBounds("1%, a = 0,2m=1 0.1%; b=2")), "1%,a=0,2m=1, 0.1%; b=2");
     QVERIFY(parseBounds("None").empty() && parseBounds("").empty());
     QVERIFY(failureOf([] { parseBounds("1,5%"); }).find("'1,5%'") != std::string::npos);
   }
@@ -94,6 +95,17 @@ class LossyTest : public QObject {
     QVERIFY(!hasLossyRows(driver.window.currentPage()->wantedRows()));
     QVERIFY(!driver.textOf("Saving").contains("lossy"));
     QVERIFY(!driver.window.currentPage()->command().contains("round"));
+  }
+
+  void anItemTakesABoundOfItsOwn() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "1%, wav=0");
+    QVERIFY(driver.textOf("Bound problem").contains("'wav' matches no item"));
+    setBounds(driver, "1%, wave=0.25");
+    driver.openTab("Lossy");
+    driver.settle();
+    QCOMPARE(driver.textOf("What may move").trimmed(),
+             "Within 1%,wave=0.25, <b>field may move by 26, wave by 0.25.");
   }
 
   void lossyRowsStandApartInExploreAndItsExports() {

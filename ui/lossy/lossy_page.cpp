@@ -44,7 +44,7 @@ LossyPage::LossyPage(Workbench& workbench)
   middle->addWidget(makeCard(chart_));
   middle->addWidget(makeCard(grid_));
   middle->setHandleWidth(8);
-  middle->setSizes({5000, 5000});
+  middle->setSizes({4400, 5600});
   layOutPage(makeColumn({makeCard(controls, 6), verdict_, allowed_}, nullptr, 8), middle, makeCard(slices_),
              0.52);
 
