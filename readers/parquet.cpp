@@ -1,10 +1,14 @@
 // Needs: CONDA libparquet HEADER parquet/arrow/reader.h LINK parquet arrow
 // Parquet. A column's messages are the bodies of its pages, which are what a writer hands to a codec: the
-// file's own pages, or those of writing it again with the library's default pages and encodings.
+// file's own pages, those of writing it again with the library's defaults, or those that the Parquet recipe
+// writes.
 #include <arrow/io/file.h>
 #include <arrow/io/memory.h>
 #include <arrow/record_batch.h>
+#include <arrow/table.h>
+#include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
 #include <parquet/arrow/writer.h>
 #include <parquet/column_page.h>
 #include <parquet/column_reader.h>
@@ -62,7 +66,9 @@ class Parquet : public Reader {
             leaves.size() > 1 ? "nested values" : lowercase(parquet::TypeToString(chunk->type())));
       }
     }
-    if (source.newPages != NewPages()) {
+    if (source.newPages.layout == NewPages::Layout::Kept) {
+      for (const int group : groups) rewriteAsRecipe(group, leaves, item);
+    } else if (source.newPages.layout == NewPages::Layout::Default) {
       const std::unique_ptr<arrow::RecordBatchReader> batches =
           checked(file_->GetRecordBatchReader(groups, leaves));
       while (rewriteRowGroup(*batches, item)) continue;
@@ -118,13 +124,83 @@ class Parquet : public Reader {
       rows += batch->num_rows();
     }
     check(writer->Close());
+    takePagesOfCopy(checked(written->Finish()), item);
+    return rows >= mostRows;
+  }
 
-    const std::unique_ptr<parquet::ParquetFileReader> copy = parquet::ParquetFileReader::Open(
-        std::make_shared<arrow::io::BufferReader>(checked(written->Finish())));
+  // As codecs/targets/parquet.recipes does.
+  void chooseAsRecipe(const arrow::Schema& column, const std::vector<int>& leaves,
+                      parquet::WriterProperties::Builder& pages,
+                      parquet::ArrowWriterProperties::Builder& types) const {
+    const std::shared_ptr<parquet::FileMetaData> metadata = file_->parquet_reader()->metadata();
+    const std::unique_ptr<parquet::RowGroupMetaData> first = metadata->RowGroup(0);
+    pages.max_row_group_length(INT64_MAX)->enable_page_checksum()->disable_write_page_index();
+    if (source.newPages.pageBytes) pages.data_pagesize(static_cast<int64_t>(source.newPages.pageBytes));
+    for (int leaf = 0; leaf < metadata->num_columns(); ++leaf) {
+      const parquet::ColumnDescriptor& stored = *metadata->schema()->Column(leaf);
+      const parquet::Type::type type = stored.physical_type();
+      if (first->ColumnChunk(leaf)->GetOffsetIndexLocation()) pages.enable_write_page_index();
+      if (type == parquet::Type::INT96) types.enable_deprecated_int96_timestamps();
+      if (stored.logical_type()->is_decimal() &&
+          (type == parquet::Type::INT32 || type == parquet::Type::INT64))
+        pages.enable_store_decimal_as_integer();
+    }
+    std::shared_ptr<parquet::SchemaDescriptor> written;
+    check(parquet::arrow::ToParquetSchema(&column, *pages.build(), *types.build(), &written));
+    for (int i = 0; i < std::min<int>(written->num_columns(), std::ssize(leaves)); ++i) {
+      using enum parquet::Encoding::type;
+      const std::vector<parquet::Encoding::type> used = first->ColumnChunk(leaves[i])->encodings();
+      constexpr std::array kept{BYTE_STREAM_SPLIT, DELTA_BINARY_PACKED, DELTA_BYTE_ARRAY,
+                                DELTA_LENGTH_BYTE_ARRAY};
+      if (const auto encoding = std::ranges::find_first_of(kept, used); encoding != kept.end())
+        pages.disable_dictionary(written->Column(i)->path())->encoding(written->Column(i)->path(), *encoding);
+    }
+  }
+
+  void rewriteAsRecipe(int group, const std::vector<int>& leaves, ListedItem& item) {
+    const std::shared_ptr<arrow::Table> table =
+        checked(checked(file_->GetRecordBatchReader({group}, leaves))->ToTable());
+    parquet::WriterProperties::Builder pages;
+    parquet::ArrowWriterProperties::Builder types;
+    chooseAsRecipe(*table->schema(), leaves, pages, types);
+    const auto written = [&](const arrow::Schema& schema, bool hasRows) {
+      const std::shared_ptr<arrow::io::BufferOutputStream> bytes =
+          checked(arrow::io::BufferOutputStream::Create());
+      const std::unique_ptr<parquet::arrow::FileWriter> writer = checked(parquet::arrow::FileWriter::Open(
+          schema, arrow::default_memory_pool(), bytes, pages.build(), types.build()));
+      if (hasRows) check(writer->WriteTable(*table, std::max<int64_t>(table->num_rows(), 1)));
+      check(writer->Close());
+      return checked(bytes->Finish());
+    };
+    const std::shared_ptr<arrow::Buffer> copy = written(*table->schema(), true);
+    const uint64_t before = item.bytes;
+    takePagesOfCopy(copy, item);
+
+    // The column's schema counts once for the column, a row group's entry once for the group, and the rest of
+    // the footer once for the file.
+    constexpr int64_t rowGroupEntry = 16;
+    const std::shared_ptr<parquet::FileMetaData> metadata = file_->parquet_reader()->metadata();
+    int64_t framing =
+        copy->size() - static_cast<int64_t>(item.bytes - before) - (leaves[0] > 0 ? rowGroupEntry : 0);
+    if (group > 0) {
+      framing -= written(*table->schema(), false)->size();
+    } else if (leaves[0] > 0) {
+      framing -= written(*arrow::schema(arrow::FieldVector()), false)->size();
+    } else if (const auto& pairs = metadata->key_value_metadata()) {
+      for (int64_t i = 0; i < pairs->size(); ++i)
+        framing += std::ssize(pairs->key(i)) + std::ssize(pairs->value(i)) + 6;
+    }
+    for (const int leaf : leaves)
+      framing += metadata->RowGroup(group)->ColumnChunk(leaf)->bloom_filter_length().value_or(0);
+    item.framingOfNewPages += std::max<int64_t>(framing, 0);
+  }
+
+  void takePagesOfCopy(const std::shared_ptr<arrow::Buffer>& bytes, ListedItem& item) {
+    const std::unique_ptr<parquet::ParquetFileReader> copy =
+        parquet::ParquetFileReader::Open(std::make_shared<arrow::io::BufferReader>(bytes));
     for (int group = 0; group < copy->metadata()->num_row_groups(); ++group) {
       for (int leaf = 0; leaf < copy->metadata()->num_columns(); ++leaf) takePages(*copy, group, leaf, item);
     }
-    return rows >= mostRows;
   }
 
   std::unique_ptr<parquet::arrow::FileReader> file_;

@@ -108,7 +108,8 @@ std::vector<RowKey> Bench::planFor(const std::vector<DatasetPtr>& datasets,
   std::vector<DatasetPtr> shaped;
   std::vector<DatasetPtr> others;
   for (const DatasetPtr& dataset : datasets)
-    (dataset->cutting.chunkShape.empty() ? others : shaped).push_back(dataset);
+    (dataset->cutting.chunkShape.empty() && dataset->cutting.writtenAs == FileFormat::None ? others : shaped)
+        .push_back(dataset);
   std::vector<RowKey> keys =
       planSweep(others, specs, chunkSizes.empty() ? std::vector<uint64_t>{0} : chunkSizes);
   std::ranges::move(planRows(shaped, specs, 0), std::back_inserter(keys));

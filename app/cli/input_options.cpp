@@ -60,6 +60,7 @@ LoadOptions InputOptions::loadOptions(const ReaderLimits& limits) const {
                              (wantsFloats && given_.opening.type.empty());
   options.cuttings = shapes_;
   if (shapes_.empty() || sweepsSizes_) options.cuttings.insert(options.cuttings.begin(), unshaped_);
+  for (Cutting& cutting : options.cuttings) cutting = cutting.in(writtenAs, writtenChunkBytes);
   return options;
 }
 

@@ -29,6 +29,9 @@ class InputOptions {
   std::shared_ptr<RemoteMachine> on;
   bool opensAll = false;
   bool wantsFloats = false;  // They are inside the files, unless --type says that the files are floats.
+  FileFormat writtenAs =
+      FileFormat::None;  // Whatever the cutting, in that format and in chunks of this size.
+  std::optional<uint64_t> writtenChunkBytes;
   std::string base;
   uint64_t usualSampleBytes = defaultSampleBytes;
 

@@ -30,6 +30,8 @@ int printRecipe(RecipeCall& call) {
   const Spec& spec = request.spec = specs.front();
   if (const std::string why = spec.steps.whyNotFor(*spec.codec); !why.empty()) throw UsageError("{}", why);
   if (spec.steps.rounds && !request.bound) throw UsageError("round+ needs --error");
+  if (!request.base.empty() && !spec.steps.usesEarlier)
+    throw UsageError("only prev+{} takes a --base", spec.text);
   if (request.bound && !spec.takesBound())
     throw UsageError("{0} takes no error bound; round+{0} does", spec.text);
 
@@ -54,9 +56,12 @@ Command recipeCommand() {
   RecipeRequest& request = call->request;
   const auto takeChunk = [&request](Text text) {
     if (looksLikeShape(text)) {
-      request.cutting.chunkShape = parseCutting(text).chunkShape;
+      Cutting cutting = parseCutting(text);
+      cutting.linesPerMessage = request.cutting.linesPerMessage;
+      request.setCutting(cutting);
     } else {
       request.chunkBytes = parseChunkSize(text);
+      request.cutting.mostChunkBytes = request.chunkBytes ? 0 : Cutting::wholeArrays;
     }
   };
   const auto takeRecords = [&request](Text text) {
@@ -78,8 +83,8 @@ Command recipeCommand() {
                {"--for", "TARGET", "shell (the default), c, python, h5py, netcdf, zarr or parquet",
                 [call](Text text) { call->target = parseRecipeTarget(text); }, Option::Value,
                 recipeTargetNames},
-               {"--chunk", "SIZE|SHAPE", "Compress in chunks of this size, or of a shape such as 17x16x16",
-                takeChunk},
+               {"--chunk", "SIZE|SHAPE",
+                "Compress in chunks of this size, of a shape such as 17x16x16, or whole", takeChunk},
                {"--records", "lines", "A message for each line", takeRecords, Option::Value,
                 oneOf({"lines"})},
                {"--batch", "N", "A message for each N lines",
@@ -87,6 +92,8 @@ Command recipeCommand() {
                {"--type", "NAME", "The elements' type, such as float32, where the code depends on it",
                 [&request](Text text) { request.type = parsePlainType(text); }, Option::Value,
                 oneOf(plainTypes())},
+               {"--base", "INPUT", "For prev+: the program takes this earlier version as an argument",
+                storeIn(request.base)},
                {"--error", "BOUND", "No float moves by more than this, such as 0.01 or 0.1% of the range",
                 [&request](Text text) { request.bound = ErrorBound::parse(text); }},
            },

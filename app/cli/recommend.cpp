@@ -49,7 +49,8 @@ std::vector<Option> Recommend::questionOptions() {
       {"--format", "NAME", "Only what hdf5, netcdf, zarr or parquet can store; it implies --contents",
        [this](Text text) {
          asked.format = parseRecipeTarget(text);
-         measuring.inputs.opensAll |= asked.format->isFileFormat;
+         measuring.inputs.opensAll |= asked.format->isFileFormat();
+         measuring.inputs.writtenAs = asked.format->format;
        },
        Option::Value, oneOf({"hdf5", "netcdf", "zarr", "parquet"})},
       requireOption(asked.requirements),
@@ -95,6 +96,8 @@ int Recommend::run() {
       .engine = measuring.engine,
       .chunkBytes = chunkBytes,
       .bounds = measuring.bounds};
+  if (measuring.inputs.writtenAs != FileFormat::None)
+    measuring.inputs.writtenChunkBytes = std::exchange(request.chunkBytes, std::nullopt);
   if (request.budget.count() == 0) throw UsageError("--time: a search needs some time");
   if (!measuring.specLists.empty() || !measuring.preset.empty())
     request.specs = measuring.specs(request.catalog);
@@ -103,7 +106,14 @@ int Recommend::run() {
   bool failed = false;
   const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
   if (datasets.empty()) return somethingFailed;
-  measuring.hintOnBounds(datasets, request.specs.empty() ? boundedSpecs(request.catalog) : request.specs);
+  if (measuring.inputs.writtenAs != FileFormat::Parquet) {
+    measuring.hintOnBounds(
+        datasets, request.specs.empty() || asked.format ? boundedSpecs(request.catalog) : request.specs);
+  } else if (!request.bounds.empty()) {
+    printError(
+        "--error is not used: Parquet's pages are encoded before a codec sees them, so every value stays "
+        "exact");
+  }
 
   Table table;
   std::string text;

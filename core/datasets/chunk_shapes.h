@@ -7,8 +7,6 @@ namespace packscope {
 
 // An array without chunks of its own gets some of at most this size.
 constexpr uint64_t usualChunkBytes = 4 * MiB;
-// HDF5's index of a smaller array's chunks would take more than compressing saves.
-constexpr uint64_t leastCompressedBytes = 4 * KiB;
 
 // Of the item's grid. Empty if the cutting leaves the item whole.
 Dimensions chunkOnGrid(const ListedItem& item, const Cutting& cutting);

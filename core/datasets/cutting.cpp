@@ -33,7 +33,9 @@ NewPages Cutting::newPages() const {
 }
 
 Cutting Cutting::in(FileFormat format, std::optional<uint64_t> chunkBytes) const {
+  if (linesPerMessage || format == FileFormat::None) return *this;
   Cutting cutting{.writtenAs = format};
+  if (!chunkBytes && mostChunkBytes) chunkBytes = mostChunkBytes == wholeArrays ? 0 : mostChunkBytes;
   if (format == FileFormat::Parquet) {
     cutting.mostChunkBytes = chunkBytes.value_or(0);
   } else if (!chunkShape.empty()) {
@@ -55,7 +57,9 @@ std::string Cutting::text() const {
   return linesPerMessage == 1 ? "lines" : fmt::format("{} lines", linesPerMessage);
 }
 
-bool looksLikeShape(std::string_view text) { return sidesIn(text).size() > 1; }
+bool looksLikeShape(std::string_view text) {
+  return sidesIn(text).size() > 1 || (' ' + lowercase(text)).find(" as ") != text.npos;
+}
 
 Cutting parseCutting(std::string_view text) {
   const std::string word = lowercase(trimmed(text));

@@ -28,6 +28,7 @@ struct Cutting {
   bool padsChunks() const { return writtenAs != FileFormat::None && writtenAs != FileFormat::Parquet; }
   NewPages newPages() const;
   // The same shape in that format. `chunkBytes` counts where there is none, and 0 stands for whole arrays.
+  // Lines stay lines.
   Cutting in(FileFormat format, std::optional<uint64_t> chunkBytes = {}) const;
 
   // "17x16x16", "lines", "100 lines", "default pages", "as Zarr", "64 KiB as HDF5", or empty.
@@ -36,7 +37,7 @@ struct Cutting {
   auto operator<=>(const Cutting&) const = default;
 };
 
-// Whether `text` is meant as a chunk's shape and not as its size.
+// Whether `text` is meant as a chunk's shape or a format's chunks, and not as its size.
 bool looksLikeShape(std::string_view text);
 
 // Reads Cutting::text, "whole" or "uncut". Throws a UsageError.

@@ -90,9 +90,11 @@ struct Dataset {
 
   // Set if it stands for whole files that the recipe of its cutting's format takes.
   struct Rewriting {
-    std::string source;     // What they are: "npy", "hdf5", "netcdf3", "zarr2", "zarr3" or "parquet".
-    uint64_t bytesNow;      // What they take.
-    uint64_t framingBytes;  // What the recipe writes besides the compressed chunks or pages.
+    std::string source;         // What they are: "npy", "hdf5", "netcdf3", "zarr2", "zarr3" or "parquet".
+    uint64_t bytesNow = 0;      // What they take.
+    uint64_t dataBytes = 0;     // Of all their items, with no padding.
+    uint64_t framingBytes = 0;  // What the recipe writes besides the compressed chunks or pages.
+    std::vector<std::string> copied{};  // The items that it copies as they are, which the dataset is without.
   };
   std::optional<Rewriting> rewriting;
 

@@ -11,6 +11,7 @@
 #include "core/datasets/cutter.h"
 #include "core/datasets/dataset_builder.h"
 #include "core/datasets/description.h"
+#include "core/datasets/rewriting.h"
 #include "core/datasets/spreads.h"
 #include "core/datasets/trace.h"
 #include "core/os/temporary_file.h"
@@ -54,7 +55,11 @@ class Loader {
                                         : cutting.linesPerMessage
                                             ? "text to cut into lines"
                                             : "array to cut into chunks of " + cutting.text());
-        options_.isEachAlone ? addEach(name, chosen, cutting) : add(name, chosen, cutting);
+        const std::vector<size_t> cut = withoutCopiedItems(contents_, chosen, cutting);
+        options_.isEachAlone ? addEach(name, cut, cutting) : add(name, cut, cutting);
+        if (!options_.isEachAlone && chosen.size() == contents_.items.size() && loaded_.problems.empty())
+          loaded_.datasets.back().rewriting =
+              rewritingOf(contents_, loaded_.datasets.back(), options_.limits);
       }
     } catch (const Error& failure) {
       throw Error("{}: {}", contents_.path.string(), failure.what());

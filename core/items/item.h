@@ -130,6 +130,10 @@ struct Listing {
   std::vector<std::string> notes;  // On what is left out.
 };
 
+// Recipes copy a smaller array as it is, since HDF5's index of its chunks would take more than compressing
+// saves.
+constexpr uint64_t leastCompressedBytes = 4 * KiB;
+
 // The limits on one input.
 constexpr size_t mostItems = 1'000'000;
 constexpr size_t deepestNesting = 8;

@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/codecs/filter.h"
+#include "core/datasets/chunk_shapes.h"
 #include "core/items/element_type.h"
 #include "core/os/host.h"
 #include "core/recipes/recipe_file.h"
@@ -25,6 +27,24 @@ std::string inertWord(std::string text) {
       },
       '_');
   return text;
+}
+
+// For codecs that see a chunk as rows and planes. Sides of 1 do not count.
+void describeShape(Dimensions shape, RecipeValues& values) {
+  values.set("shape", shapeText(shape, ","));
+  values.set("rank", std::to_string(shape.size()));
+  if (std::erase(shape, 1) > 0) values.set("shape.has_ones", "1");
+  values.set("shape.rank", std::to_string(shape.size()));
+  if (shape.size() < 2) return;
+  const uint64_t columns = shape.back(), rows = shape.end()[-2];
+  const auto inFours = [](uint64_t side) {
+    return static_cast<double>((side + 3) / 4 * 4) / static_cast<double>(side);
+  };
+  values.set("shape.columns", std::to_string(columns));
+  values.set("shape.rows", std::to_string(rows));
+  values.set("shape.planes_past_fours", std::to_string(arrayBytes(shape, 1) / rows / columns % 4));
+  values.set("shape.padding_to_fours",
+             std::to_string(std::lround((inFours(columns) * inFours(rows) - 1) * 100)));
 }
 
 void describeRequest(const RecipeRequest& request, RecipeValues& values) {
@@ -54,19 +74,33 @@ void describeRequest(const RecipeRequest& request, RecipeValues& values) {
   number("itemsize", itemBytes);
   if (const Filter* filter = findFilter(spec.steps.filter)) {
     values.set("step", std::string(filter->name.substr(0, filter->name.find_first_of("12345678"))));
-    number("width", filter->widthFor(Shape(elementOfType(request.type))));
+    const size_t width = filter->widthFor(Shape(elementOfType(request.type)));
+    number("width", width);
+    number("width_divides", itemBytes % width == 0);
+    number("follows_type", filter->followsType);
     number("width_is_guessed", filter->followsType && !itemBytes);
   }
   const Dimensions& shape = request.cutting.chunkShape;
   number("chunk", request.chunkBytes);
+  number("whole", request.cutting.mostChunkBytes == Cutting::wholeArrays);
+  number("own_pages", request.hasOwnPages);
+  number("base", spec.steps.usesEarlier && !request.base.empty());
+  values.set("source", inertWord(request.source));
+  for (const auto& [name, bytes] : {std::pair<std::string, uint64_t>{"usual_chunk", usualChunkBytes},
+                                    {"least_compressed", leastCompressedBytes}}) {
+    number(name, bytes);
+    values.set(name + ".text", formatExactSize(bytes));
+  }
   number("lines", request.cutting.linesPerMessage);
   if (!shape.empty()) {
-    values.set("shape", shapeText(shape, ","));
-    number("rank", shape.size());
+    describeShape(shape, values);
     number("shape_bytes", arrayBytes(shape, itemBytes));
   }
   if (const ErrorBound& bound = request.bound) {
-    values.set("error", bound.text());
+    values.set("error", printable(bound.text()));
+    number("error.rules", bound.rules.size());
+    values.set("error.word", shellWord(bound.text()));
+    values.set("error.literal", toText(bound.text()));
     values.set(bound.isPercent ? "percent" : "absolute", fmt::format("{}", bound.amount));
   }
 }
@@ -82,8 +116,11 @@ RecipeValues readRecipes(const RecipeRequest& request, const RecipeTarget& targe
                        : folder / "adapters" / (values["codec"] + ".recipes");
   values.read(folder / "targets/common.recipes", target.name);
   if (std::error_code ignored; std::filesystem::exists(own, ignored)) values.read(own, target.name);
+  // The rest only builds on a codec's call, and must not make one up.
+  if (values["call"].empty()) return values;
   values.read(folder / "filters/steps.recipes", target.name);
-  values.read(folder / "targets" / fmt::format("{}.recipes", target.name), target.name);
+  values.read(folder / "targets" / fmt::format("{}.recipes", target.name == "netcdf" ? "h5py" : target.name),
+              target.name);
   return values;
 }
 
@@ -126,6 +163,8 @@ std::vector<std::string> dropWhatIsNotTaken(RecipeRequest& request, const Recipe
   drop("chunk", request.chunkBytes, 0U, "--chunk SIZE");
   drop("shape", request.cutting.chunkShape, Dimensions(), "--chunk SHAPE");
   drop("lines", request.cutting.linesPerMessage, 0U, "--records");
+  if (!request.chunkBytes && request.cutting.chunkShape.empty())
+    drop("format", request.cutting.writtenAs, FileFormat::None, "format's chunks");
   if (!steps.rounds) drop("error", request.bound, ErrorBound(), "--error");
   return sentences;
 }
@@ -151,14 +190,20 @@ void replaceCodec(RecipeRequest& request, const std::string& candidates, const C
   throw Error("the recipes of {} name no nearest codec", request.name());
 }
 
+bool isExact(RecipeRequest request, const RecipeValues& values) {
+  return !values["call"].empty() && values["differs"].empty() && dropWhatIsNotTaken(request, values).empty();
+}
+
 std::string asComment(const std::vector<std::string>& paragraphs, const std::string& mark) {
   constexpr size_t columns = 100;
   std::string comment;
   for (const std::string& paragraph : paragraphs) {
     if (paragraph.empty()) continue;
+    const bool isCommand = paragraph.starts_with("To restore: ");
     std::string line = mark;
-    for (const std::string& word : split(replaced(paragraph, {{"\n", " "}}), ' ')) {
-      if (line.size() + word.size() >= columns) comment += std::exchange(line, mark + "  ") + '\n';
+    for (const std::string& word : split(printable(replaced(paragraph, {{"\n", " "}})), ' ')) {
+      if (!isCommand && line.size() + word.size() >= columns)
+        comment += std::exchange(line, mark + "  ") + '\n';
       line += ' ' + word;
     }
     comment += line + '\n';
@@ -172,10 +217,10 @@ std::span<const RecipeTarget> recipeTargets() {
   static constexpr std::array<RecipeTarget, 7> all{{{"shell", "Shell"},
                                                     {"c", "C"},
                                                     {"python", "Python"},
-                                                    {"h5py", "h5py", true},
-                                                    {"netcdf", "netCDF", true},
-                                                    {"zarr", "Zarr", true},
-                                                    {"parquet", "Parquet", true}}};
+                                                    {"h5py", "h5py", FileFormat::Hdf5},
+                                                    {"netcdf", "netCDF", FileFormat::NetCdf},
+                                                    {"zarr", "Zarr", FileFormat::Zarr},
+                                                    {"parquet", "Parquet", FileFormat::Parquet}}};
   return all;
 }
 
@@ -193,6 +238,12 @@ RecipeTarget parseRecipeTarget(std::string_view text) {
   throw UsageError("unknown target '{}'; there are {}", text, firstFew(recipeTargetNames(), ", "));
 }
 
+void RecipeRequest::setCutting(const Cutting& given) {
+  cutting = given;
+  if (cutting.mostChunkBytes && cutting.mostChunkBytes != Cutting::wholeArrays)
+    chunkBytes = std::exchange(cutting.mostChunkBytes, 0);
+}
+
 std::string RecipeRequest::name() const {
   return inertWord(spellSpec(spec)) + (bound ? " ±" + bound.text() : "");
 }
@@ -201,10 +252,13 @@ std::string RecipeRequest::commandFor(const RecipeTarget& target) const {
   std::string command = fmt::format("packscope-cli recipe {} --for {}", shellWord(spec.text), target.name);
   if (bytesOfType(type) > 1 && std::ranges::count(plainTypes(), type) > 0) command += " --type " + type;
   if (chunkBytes) command += " --chunk " + replaced(formatExactSize(chunkBytes), {{" ", ""}});
-  if (!cutting.chunkShape.empty()) command += " --chunk " + cutting.text();
+  if (!cutting.chunkShape.empty()) command += " --chunk " + shapeText(cutting.chunkShape);
+  if (cutting.mostChunkBytes == Cutting::wholeArrays && Cutting().in(target.format).padsChunks())
+    command += " --chunk whole";
+  if (spec.steps.usesEarlier && !base.empty()) command += " --base " + shellWord(base);
   if (cutting.linesPerMessage == 1) command += " --records lines";
   if (cutting.linesPerMessage > 1) command += fmt::format(" --batch {}", cutting.linesPerMessage);
-  return bound ? command + " --error " + bound.text() : command;
+  return bound ? command + " --error " + shellWord(bound.text()) : command;
 }
 
 RecipeRequest recipeRequestOf(const std::vector<RowKey>& keys) {
@@ -214,7 +268,18 @@ RecipeRequest recipeRequestOf(const std::vector<RowKey>& keys) {
   }
   const auto most = std::ranges::max_element(bytesByType, {}, [](const auto& entry) { return entry.second; });
   const RowKey& key = keys.front();
-  return {key.spec, most->first, key.chunkBytes, key.dataset->cutting, key.bound};
+  const Dataset& dataset = *key.dataset;
+  RecipeRequest request{key.spec, most->first, key.chunkBytes, {}, key.bound};
+  request.setCutting(dataset.cutting);
+  Cutting& cutting = request.cutting;
+  if (cutting.isWhole() && !key.chunkBytes) cutting.mostChunkBytes = Cutting::wholeArrays;
+  if (dataset.base) request.base = dataset.base->name;
+  if (dataset.rewriting) request.source = dataset.rewriting->source;
+  request.hasOwnPages = cutting.writtenAs != FileFormat::Parquet && !cutting.rewritesPages &&
+                        std::ranges::any_of(dataset.items, [](const Item& item) {
+                          return item.storedAs.find(" pages of ") != std::string::npos;
+                        });
+  return request;
 }
 
 Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, const Catalog& catalog) {
@@ -249,9 +314,18 @@ Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, cons
 }
 
 bool canApply(const RecipeRequest& request, const RecipeTarget& target) {
+  return isExact(request, readRecipes(request, target));
+}
+
+bool canAdvise(const RecipeRequest& request, const RecipeTarget& target) {
   const RecipeValues values = readRecipes(request, target);
-  RecipeRequest rest = request;
-  return !values["call"].empty() && values["differs"].empty() && dropWhatIsNotTaken(rest, values).empty();
+  return isExact(request, values) && values["unsure"].empty();
+}
+
+ChunkFraming chunkFramingOf(const RecipeRequest& request, const RecipeTarget& target) {
+  const RecipeValues values = readRecipes(request, target);
+  return {parseNumber<uint64_t>(values["overhead"]).value_or(0), !values["stores_raw"].empty(),
+          values["little_endian"].empty()};
 }
 
 }  // namespace packscope

@@ -6,11 +6,13 @@
 
 namespace packscope {
 
-// Where a configuration can be put to use. Each has a file in codecs/targets.
+// Where a configuration can be put to use. Each has a file in codecs/targets, but netCDF shares h5py's.
 struct RecipeTarget {
   std::string_view name;
   std::string_view title;
-  bool isFileFormat = false;
+  FileFormat format = FileFormat::None;
+
+  bool isFileFormat() const { return format != FileFormat::None; }
 };
 
 std::span<const RecipeTarget> recipeTargets();
@@ -24,8 +26,14 @@ struct RecipeRequest {
   uint64_t chunkBytes = 0;
   Cutting cutting{};
   ErrorBound bound{};
+  std::string base{};  // The name of the earlier version that prev+ codes against.
 
-  std::string name() const;  // "tensor:2 ±0.1%"
+  // Known only of measured data.
+  std::string source{};  // As in Dataset::Rewriting.
+  bool hasOwnPages = false;
+
+  void setCutting(const Cutting& given);  // The size of a format's chunks becomes `chunkBytes`.
+  std::string name() const;               // "tensor:2 ±0.1%"
   std::string commandFor(const RecipeTarget& target) const;
 };
 
@@ -47,5 +55,15 @@ Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, cons
 
 // Whether makeRecipe would be exact.
 bool canApply(const RecipeRequest& request, const RecipeTarget& target);
+// Whether, beyond that, the recipe is sure to take the data.
+bool canAdvise(const RecipeRequest& request, const RecipeTarget& target);
+
+// What a file format does with a codec's output.
+struct ChunkFraming {
+  uint64_t bytes = 0;      // That it adds to each chunk.
+  bool storesRaw = false;  // A chunk that does not shrink.
+  bool keepsByteOrder = true;
+};
+ChunkFraming chunkFramingOf(const RecipeRequest& request, const RecipeTarget& target);
 
 }  // namespace packscope

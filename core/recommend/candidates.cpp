@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/codecs/filter.h"
+#include "core/codecs/presets.h"
 
 namespace packscope {
 
@@ -36,6 +37,24 @@ std::vector<Steps> candidateFilters(const Dataset& dataset) {
       filters.push_back({.filter = std::string(filter.name)});
   }
   return filters;
+}
+
+std::vector<Spec> boundedCandidates(const Catalog& catalog, bool mayBeRewritten) {
+  std::vector<Spec> specs = boundedSpecs(catalog);
+  for (const Spec& spec : std::vector(specs)) {
+    if (mayBeRewritten && std::ranges::count(spec.codec->parameters, "rewritable", &Parameter::name) > 0)
+      specs.push_back(parseSpecs(spec.text + ":rewritable=on", catalog)[0]);
+  }
+  return specs;
+}
+
+std::vector<Spec> roundingCandidates(const std::vector<Spec>& plain) {
+  std::vector<Spec> specs;
+  for (const Spec& spec : plain) {
+    if (spec.codec->gainsFromFilters()) specs.push_back(spec.after({.rounds = true, .filter = "shuffle"}));
+    specs.push_back(spec.after({.rounds = true}));
+  }
+  return specs;
 }
 
 std::vector<Spec> steppedCandidates(const std::vector<Steps>& promising, const std::vector<Spec>& ranking) {

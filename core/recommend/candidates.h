@@ -15,6 +15,10 @@ constexpr std::array<uint64_t, 5> candidateChunkSizes{16 * KiB, 64 * KiB, 256 * 
 std::vector<Spec> plainCandidates(const Catalog& catalog);
 // The filters that differ from each other on this data.
 std::vector<Steps> candidateFilters(const Dataset& dataset);
+// The codecs that take a bound. Where a chunk may be written again, also in the mode that holds it then.
+std::vector<Spec> boundedCandidates(const Catalog& catalog, bool mayBeRewritten);
+// round+ before each of `plain`, with a shuffle and without.
+std::vector<Spec> roundingCandidates(const std::vector<Spec>& plain);
 // Each of those steps on the first few codecs of `ranking` that take it.
 std::vector<Spec> steppedCandidates(const std::vector<Steps>& promising, const std::vector<Spec>& ranking);
 

@@ -69,16 +69,20 @@ Route Question::modelled() const {
   return way;
 }
 
-// A format applies its one setting to each array by that array's type, and cannot shuffle what has none.
+// A format applies its one setting to each array by that array's type. What has none is not shuffled as it
+// was measured, so there may be only a little of it.
 bool Question::allows(const RowKey& key) const {
   if (!format) return true;
   RecipeRequest request = recipeRequestOf({key});
-  std::vector<std::string> types = distinct(key.dataset->items, &Item::type);
-  if (types.empty()) types = {request.type};
-  return std::ranges::all_of(types, [&](const std::string& type) {
-    request.type = type;
-    const bool isTyped = bytesOfType(type) > 0;
-    return canApply(request, *format) && (isTyped || key.spec.steps.filter.empty() || !format->isFileFormat);
+  const Dataset& dataset = *key.dataset;
+  std::map<std::string, uint64_t> bytesByType;
+  for (const DatasetItem& item : dataset.items) bytesByType[item.type] += item.measuredBytes;
+  if (bytesByType.empty()) bytesByType[request.type] = dataset.measuredBytes;
+  return std::ranges::all_of(bytesByType, [&](const auto& typed) {
+    request.type = typed.first;
+    const bool isFiltered = bytesOfType(request.type) > 0 || typed.second < dataset.measuredBytes / 100;
+    return canAdvise(request, *format) &&
+           (isFiltered || key.spec.steps.filter.empty() || !format->isFileFormat());
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/analysis/ranking.h"
 #include "core/recommend/as_stored.h"
+#include "core/recommend/promise.h"
 
 namespace packscope {
 namespace {
@@ -43,8 +44,18 @@ Result resultOf(const Lane& lane, const DatasetPtr& dataset) {
   result.decompressSeconds = lane.decompressSeconds;
   result.peakMemoryBytes = 0;
   if (lane.row) result = resultOf(*lane.row);
+  if (const auto& files = dataset->rewriting) {
+    // The ratio is of the data to the files, so padding counts against it.
+    result.compressedBytes = std::llround(lane.wireBytes * static_cast<double>(dataset->totalBytes) /
+                                          static_cast<double>(files->dataBytes));
+  }
   result.onLink = {lane.seconds};
   return result;
+}
+
+const Findings::Confirmed* Findings::confirmationOf(const Lane& lane) const {
+  const auto found = std::ranges::find(confirmed, lane.name(), &Confirmed::name);
+  return found == confirmed.end() ? nullptr : &*found;
 }
 
 Recommendation::Recommendation(Question asked, Findings measured)
@@ -56,10 +67,36 @@ Recommendation::Recommendation(Question asked, Findings measured, Study finalist
       findings(std::move(measured)),
       study(std::move(finalists)),
       steadiness(findings.rows) {
+  countFraming();
   rank();
   if (!hasAnswer()) return;
   findRanges();
   compareWithStored();
+}
+
+void Recommendation::countFraming() {
+  if (!canPromise(question, *study.dataset)) return;
+  const bool isStoredRaw = storedMethodOf(*study.dataset).empty();
+  for (Lane& lane : study.lanes)
+    lane = inFilesOf(!lane.row && isStoredRaw ? study.dataset->rewriting->bytesNow : writtenBytesOf(lane),
+                     lane, study);
+}
+
+// A sample errs alike for all codecs, so what more of the input showed for one corrects the others.
+uint64_t Recommendation::writtenBytesOf(const Lane& lane) const {
+  if (const Findings::Confirmed* known = findings.confirmationOf(lane)) return known->bytes;
+  const uint64_t bytes = packscope::promisedBytesOf(question, *study.dataset, lane.row);
+  if (!lane.row || findings.confirmed.empty()) return bytes;
+  return std::llround(static_cast<double>(bytes) * findings.confirmed[0].correction);
+}
+
+std::optional<uint64_t> Recommendation::promisedBytesOf(const Lane& lane) const {
+  if (!canPromise(question, *study.dataset) || &lane == &today()) return std::nullopt;
+  return writtenBytesOf(lane);
+}
+
+uint64_t Recommendation::fileBytesOf(const Lane& lane) const {
+  return promisedBytesOf(lane).value_or(study.dataset->rewriting->bytesNow);
 }
 
 bool Recommendation::meetsRules(const Lane& lane) const {
@@ -118,28 +155,39 @@ void Recommendation::findRanges() {
 }
 
 void Recommendation::compareWithStored() {
-  if (storedMethodOf(*study.dataset).empty()) return;
+  const Dataset& dataset = *study.dataset;
+  if (storedMethodOf(dataset).empty()) {
+    isFineAsStored = question.goal == Goal::Storage && meetsRules(study.raw()) &&
+                     savingOf(best()) < Saving::worthRewriting;
+    return;
+  }
   Workloads workloads(study.dataset, study.route);
   const std::optional<Row>& decoding = findings.storedDecoding;
   // Files are decoded as they arrive, whatever their chunks.
   asStored = laneAsStored(workloads, defaultTransferChunk, decoding);
-  const bool isAllowed = decoding ? question.allows({study.dataset, decoding->spec}) && meetsRules(*asStored)
-                                  : !question.format && question.requirements.empty();
-  isFineAsStored = isAllowed && savingOf(best()) < Saving::worthRewriting;
+  const bool isInFormat = canPromise(question, dataset);
+  if (isInFormat) asStored = inFilesOf(dataset.rewriting->bytesNow, *asStored, study);
+  const bool fitsFormat =
+      !question.format || isInFormat || (decoding && question.allows({study.dataset, decoding->spec}));
+  const bool fitsRules = decoding ? meetsRules(*asStored) : question.requirements.empty();
+  isFineAsStored = fitsFormat && fitsRules && savingOf(best()) < Saving::worthRewriting;
 }
 
 uint64_t Recommendation::costBytes() const {
   return study.route.volumeBytes ? study.route.volumeBytes : study.dataset->measuredBytes;
 }
 
-double Recommendation::costOf(const Lane& lane) const {
-  return lane.seconds.median * static_cast<double>(costBytes()) /
-         static_cast<double>(study.dataset->measuredBytes);
+double Recommendation::volumeScale() const {
+  return static_cast<double>(costBytes()) / (question.goal == Goal::Storage
+                                                 ? today().wireBytes
+                                                 : static_cast<double>(study.dataset->measuredBytes));
 }
+
+double Recommendation::costOf(const Lane& lane) const { return lane.seconds.median * volumeScale(); }
 
 Recommendation::StorageCost Recommendation::storageCostOf(const Lane& lane) const {
   const Route& route = study.route;
-  const double scale = static_cast<double>(costBytes()) / static_cast<double>(study.dataset->measuredBytes);
+  const double scale = volumeScale();
   StorageCost cost{lane.wireBytes / route.link.bytesPerSecond * scale};
   for (const CodedChunk& chunk : lane.coding->chunks) {
     cost.writing += chunk.compressSeconds * route.codecWeights.compress * scale;

@@ -29,6 +29,17 @@ struct Findings {
     Seconds budget;
   };
   std::optional<Untried> untried{};
+
+  // What the format's recipe writes with a leader, going by more of the input or by its own byte order.
+  struct Confirmed {
+    std::string name;
+    uint64_t bytes;
+    double correction;  // Of what the sample gave.
+    bool isOfAll;
+  };
+  std::vector<Confirmed> confirmed{};
+
+  const Confirmed* confirmationOf(const Lane& lane) const;
 };
 
 struct Range {
@@ -70,7 +81,12 @@ struct Recommendation {
   double savingOf(const Lane& lane) const { return 1 - lane.seconds.median / today().seconds.median; }
   Winner winnerOn(const Route& route) const;
 
-  // Seconds or money, for the volume or else for the measured bytes.
+  // The size of the files that the format's recipe writes, if it takes them.
+  std::optional<uint64_t> promisedBytesOf(const Lane& lane) const;
+  uint64_t fileBytesOf(const Lane& lane) const;  // Then also of the files as they are.
+
+  // Seconds or money, for the volume or else for the measured bytes. For storage, the volume is what the data
+  // takes as it is stored now.
   uint64_t costBytes() const;
   double costOf(const Lane& lane) const;
   struct StorageCost {
@@ -81,6 +97,9 @@ struct Recommendation {
   StorageCost storageCostOf(const Lane& lane) const;
 
  private:
+  double volumeScale() const;
+  uint64_t writtenBytesOf(const Lane& lane) const;
+  void countFraming();
   void rank();
   void findRanges();
   void compareWithStored();

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "core/codecs/presets.h"
 #include "core/recommend/candidates.h"
+#include "core/recommend/promise.h"
 #include "core/recommend/screening.h"
 
 namespace packscope {
@@ -15,6 +15,8 @@ class Final {
   explicit Final(Trials& trials) : trials_(trials), request_(trials.request), screening_(trials) {}
 
   Recommendation run() {
+    // Within a bound they mostly win, so they come first.
+    if (request_.question.format) tryRounding();
     measureFinalists();
     // The slowest codecs seldom win a transfer, whose time is better spent on chunk sizes.
     if (request_.question.goal != Goal::Transfer &&
@@ -30,10 +32,39 @@ class Final {
       found_.rows.push_back(*lane.row);
       std::ranges::copy_if(trials_.scalingOf(*lane.row), std::back_inserter(found_.rows), canSimulate);
     }
-    return {request_.question, found_, Study(trials_.workloads, found_.rawChunkBytes, finalists_)};
+    while (true) {
+      Recommendation answer{request_.question, found_,
+                            Study(trials_.workloads, found_.rawChunkBytes, finalists_)};
+      if (!answer.hasAnswer() || !confirm(answer.best())) return answer;
+    }
   }
 
  private:
+  // A sample can be a tenth off and the other byte order a twentieth, so the size that is promised is
+  // measured in the file's order and on all of it, or on as much as the budget holds once more. Returns
+  // whether that gave a figure.
+  bool confirm(const Lane& best) {
+    const Question& question = request_.question;
+    const Dataset& sample = *request_.dataset;
+    if (!best.row || !canPromise(question, sample) || found_.confirmationOf(best)) return false;
+    constexpr double deadline = 2;
+    if (!more_ && sample.isSample()) {
+      const double passes = 0.7 * trials_.timeUntil(deadline).count() /
+                            (best.compressSeconds.median + best.decompressSeconds.median);
+      more_ = trials_.moreOfInput(passes * static_cast<double>(sample.measuredBytes));
+    }
+    RowKey key = best.row->with(more_ ? more_ : request_.dataset);
+    if (const DatasetPtr swapped = inWrittenByteOrder(question, key)) key.dataset = swapped;
+    if (key.dataset == request_.dataset) return false;
+    const std::vector<Row> rows = trials_.measureUntil(deadline, {key});
+    if (rows.empty()) return false;
+    const uint64_t bytes = promisedBytesOf(question, *key.dataset, rows[0]);
+    const auto bySample = static_cast<double>(promisedBytesOf(question, sample, best.row));
+    found_.confirmed.push_back(
+        {best.name(), bytes, static_cast<double>(bytes) / bySample, !key.dataset->isSample()});
+    return true;
+  }
+
   // The sizes that cut the data in another way than the usual one, and than each other.
   std::vector<uint64_t> otherChunkSizes() const {
     if (trials_.fixedChunk) return {};
@@ -72,11 +103,13 @@ class Final {
     });
   }
 
-  // There is to be one finalist whatever the budget.
+  bool hasLosslessFinalist() const { return !std::ranges::all_of(finalists_, &Lane::isLossy); }
+
+  // There is to be one lossless finalist whatever the budget.
   void measureInFull(double share, const std::vector<Spec>& specs) {
     const std::vector<RowKey> keys = trials_.plan(request_.dataset, specs);
     auto next = keys.begin();
-    while (finalists_.empty() && next != keys.end()) measureUntil(HUGE_VAL, {*next++});
+    while (!hasLosslessFinalist() && next != keys.end()) measureUntil(HUGE_VAL, {*next++});
     measureUntil(share, {next, keys.end()});
   }
 
@@ -88,7 +121,7 @@ class Final {
     if (rows.empty()) return;
     const auto timeOf = [this](const Row& row) { return screening_.timeToMeasure(row); };
     const Seconds left = trials_.timeUntil(deadlines_.finalists);
-    if (finalists_.empty()) {
+    if (!hasLosslessFinalist()) {
       // The other cores wait for the first.
       auto first = std::ranges::find_if(rows, [&](const Row& row) { return timeOf(row) < left / 8; });
       if (first == rows.end()) first = std::ranges::min_element(rows, {}, timeOf);
@@ -98,7 +131,7 @@ class Final {
     std::vector<Spec> specs;
     for (const Row& row : rows) {
       const bool fits = timeOf(row) <= std::min({left, room, request_.engine.timeout});
-      if (!fits && !(specs.empty() && finalists_.empty())) continue;
+      if (!fits && (!specs.empty() || hasLosslessFinalist())) continue;
       room -= timeOf(row);
       specs.push_back(row.spec);
     }
@@ -109,20 +142,64 @@ class Final {
     return std::clamp(trials_.shareSpent() + 0.15, deadlines_.finalists + 0.04, deadlines_.extras);
   }
 
-  // A sample's pieces have neither the items' ranges nor their shapes, so these go straight to the final. The
-  // cheapest is measured whatever the budget.
-  void tryBounds() {
-    const std::vector<Spec> specs = request_.specs.empty() ? boundedSpecs(request_.catalog) : request_.specs;
+  // A sample's pieces have neither the items' ranges nor their shapes, so lossy rows go straight to the
+  // final. These are those that are still to be measured, the quickest first.
+  std::vector<RowKey> lossyKeysOf(const std::vector<Spec>& specs) {
     std::vector<RowKey> keys =
         planBounds(planRows({request_.dataset}, specs, trials_.usualChunk), request_.bounds);
-    std::erase_if(keys,
-                  [this](const RowKey& key) { return !key.isLossy() || !request_.question.allows(key); });
-    if (keys.empty()) return;
+    std::erase_if(keys, [this](const RowKey& key) {
+      return !key.isLossy() || !request_.question.allows(key) || !triedLossy_.insert(key.canonical()).second;
+    });
+    std::ranges::stable_sort(keys, std::greater(), [](const RowKey& key) {
+      return key.spec.codec->roughBytesPerSecond(key.spec.level);
+    });
     found_.screened += keys.size();
-    measureUntil(HUGE_VAL, {std::ranges::max(keys, {}, [](const RowKey& key) {
-                   return key.spec.codec->roughBytesPerSecond(key.spec.level);
-                 })});
+    return keys;
+  }
+
+  // The cheapest is measured whatever the budget.
+  void tryBounds() {
+    const std::vector<RowKey> keys = lossyKeysOf(
+        request_.specs.empty() ? boundedCandidates(request_.catalog, request_.question.format.has_value())
+                               : request_.specs);
+    if (keys.empty()) return;
+    measureUntil(HUGE_VAL, {keys[0]});
     measureUntil(deadlineOfExtras(), keys);
+  }
+
+  // Rounded values need nothing of a reader. Every codec gets its default level, and the best then their
+  // others.
+  void tryRounding() {
+    if (request_.bounds.empty()) return;
+    std::vector<Spec> specs;
+    for (const Spec& spec : request_.specs)
+      specs.push_back(spec.takesBound() ? spec : parseSpecs("round+" + spec.text, request_.catalog)[0]);
+    const std::vector<Spec> plain =
+        request_.specs.empty() ? plainCandidates(request_.catalog) : std::vector<Spec>();
+    const auto those = [&](const auto& isWanted) {
+      std::vector<Spec> some;
+      std::ranges::copy_if(plain, std::back_inserter(some), isWanted);
+      return some;
+    };
+    if (request_.specs.empty())
+      specs =
+          roundingCandidates(those([](const Spec& spec) { return spec.level == spec.codec->defaultLevel; }));
+    std::vector<RowKey> keys = lossyKeysOf(specs);
+    if (keys.empty()) return;
+    // One is measured whatever the budget, and by choice with the codec that every format has.
+    const auto common =
+        std::ranges::find(keys, "zlib", [](const RowKey& key) { return key.spec.codec->name; });
+    measureUntil(HUGE_VAL, {common == keys.end() ? keys[0] : *common});
+    measureUntil(trials_.shareSpent() + 0.18, keys);
+
+    constexpr size_t leaders = 4;
+    specs.clear();
+    for (const Lane& lane : std::span(finalists_).first(std::min(finalists_.size(), leaders))) {
+      const Spec& leader = lane.row->spec;
+      for (const Spec& spec : those([&](const Spec& other) { return other.codec == leader.codec; }))
+        specs.push_back(spec.after(leader.steps));
+    }
+    measureUntil(trials_.shareSpent() + 0.18, lossyKeysOf(specs));
   }
 
   // A sample's pieces tell nothing of these, so they go straight to the final.
@@ -166,6 +243,8 @@ class Final {
   Findings found_{.dataset = request_.dataset, .rawChunkBytes = bestRawChunk()};
   Screening screening_;
   std::vector<Lane> finalists_;
+  std::set<RowKey> triedLossy_;
+  DatasetPtr more_;
 };
 
 }  // namespace

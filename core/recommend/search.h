@@ -18,8 +18,8 @@ struct SearchRequest {
 };
 
 // Searches codec, level, filter and chunk size: bounds first, then a sample, then the finalists in
-// full. It passes its budget only to measure one finalist. After a stop it returns what it has. It throws an
-// Error if the data's machine is lost.
+// full. It passes its budget only to measure one finalist, and the winner on more of a sampled file. After a
+// stop it returns what it has. It throws an Error if the data's machine is lost.
 Recommendation recommend(const SearchRequest& request,
                          const std::function<void(const Progress&)>& onProgress = {},
                          const std::stop_token& stop = {});

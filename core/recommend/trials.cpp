@@ -5,6 +5,7 @@
 
 #include "core/analysis/promising_steps.h"
 #include "core/base/error.h"
+#include "core/datasets/loader.h"
 #include "core/measuring/row_source.h"
 #include "core/recommend/projection.h"
 
@@ -47,6 +48,20 @@ std::vector<Steps> Trials::promisingSteps() const {
   if (stop_.stop_requested()) return {};
   return dataset->isRemote() ? dataset->site->source->promisingSteps(dataset, usualChunk, stop_)
                              : packscope::promisingSteps(*dataset, usualChunk);
+}
+
+DatasetPtr Trials::moreOfInput(double mostBytes) const try {
+  const Dataset& sample = *request.dataset;
+  const auto bytes = static_cast<uint64_t>(std::clamp<double>(mostBytes, 0, GiB));
+  if (bytes < std::min(sample.totalBytes, 2 * sample.measuredBytes) || sample.isRemote() ||
+      sample.stamp == FileStamp() || changeSinceReading(sample))
+    return nullptr;
+  Dataset more = loadDataset(
+      sample.source,
+      {.sampleBytes = bytes, .limits = {.stop = stop_}, .opening = {true}, .cuttings = {sample.cutting}});
+  return more.rewriting ? std::make_shared<const Dataset>(std::move(more)) : nullptr;
+} catch (const Error&) {
+  return nullptr;  // The answer then says that it goes by a sample.
 }
 
 std::vector<RowKey> Trials::plan(const DatasetPtr& dataset, const std::vector<Spec>& specs) const {

@@ -28,6 +28,8 @@ class Trials {
   // These are worked out where the bytes are.
   DatasetPtr sample() const;
   std::vector<Steps> promisingSteps() const;
+  // The input read again, with up to so many bytes. Null if that is little more, or it cannot be read again.
+  DatasetPtr moreOfInput(double mostBytes) const;
 
   // Those that the format allows, at the usual chunk size.
   std::vector<RowKey> plan(const DatasetPtr& dataset, const std::vector<Spec>& specs) const;

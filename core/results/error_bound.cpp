@@ -97,8 +97,11 @@ void ErrorBound::checkRules(std::span<const DatasetItem> items) const {
 void ErrorBound::checkRules(const std::vector<DatasetPtr>& datasets) const {
   if (rules.empty()) return;
   std::vector<DatasetItem> items;
-  for (const DatasetPtr& dataset : datasets)
+  for (const DatasetPtr& dataset : datasets) {
     items.insert(items.end(), dataset->items.begin(), dataset->items.end());
+    for (const std::string& name : dataset->rewriting.value_or(Dataset::Rewriting()).copied)
+      items.push_back({{name}});
+  }
   checkRules(items);
 }
 

@@ -168,6 +168,12 @@ Json toJson(const Dataset& dataset) {
   if (dataset.containerBytes) json["container_bytes"] = dataset.containerBytes;
   if (!dataset.formerName.empty()) json["former_name"] = dataset.formerName;
   if (!dataset.notRecorded.empty()) json["not_recorded"] = dataset.notRecorded;
+  if (const auto& files = dataset.rewriting)
+    json["rewriting"] = {{"source", files->source},
+                         {"bytes_now", files->bytesNow},
+                         {"data_bytes", files->dataBytes},
+                         {"framing_bytes", files->framingBytes},
+                         {"copied", files->copied}};
   if (dataset.isOpened) json["opened"] = true;
   if (dataset.asked.sampleBytes) json["asked"] = toJson(dataset.asked);
   if ((dataset.isOpened || dataset.asked.isEachAlone || dataset.items.size() > 1 || dataset.hasFloats()) &&
@@ -218,6 +224,11 @@ Dataset datasetFromJson(const Json& json) {
   if (json.contains("container_bytes")) dataset.containerBytes = countAt(json, "container_bytes");
   if (json.contains("former_name")) dataset.formerName = textAt(json, "former_name");
   if (json.contains("not_recorded")) dataset.notRecorded = textAt(json, "not_recorded");
+  if (json.contains("rewriting")) {
+    const Json& files = json["rewriting"];
+    dataset.rewriting = {textAt(files, "source"), countAt(files, "bytes_now"), countAt(files, "data_bytes"),
+                         countAt(files, "framing_bytes"), valueAt<std::vector<std::string>>(files, "copied")};
+  }
   dataset.isOpened = json.contains("opened");
   dataset.asked = json.contains("asked") ? askedFromJson(json["asked"]) : Dataset::Asked{dataset.isOpened};
   if (json.contains("items")) readItems(arrayAt(json, "items"), dataset);

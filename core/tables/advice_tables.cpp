@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/recommend/as_stored.h"
+#include "core/recommend/promise.h"
 #include "core/tables/transfer_tables.h"
 #include "core/words/advice_words.h"
 
@@ -79,6 +80,13 @@ Table recommendationTable(const Recommendation& found) {
   std::ranges::move(goalColumns(found), std::back_inserter(columns));
   if (isStorage) std::ranges::move(storageColumns(found), std::back_inserter(columns));
   columns.emplace_back("machine", always(found.study.dataset->siteName()));
+  const bool isPromised = canPromise(found.question, *found.study.dataset);
+  columns.emplace_back("promised_bytes", [&](Of lane) {
+    const std::optional<uint64_t> bytes = found.promisedBytesOf(lane);
+    return bytes ? Cell(*bytes) : Cell();
+  });
+  columns.emplace_back("input_bytes",
+                       always(isPromised ? Cell(found.study.dataset->rewriting->bytesNow) : Cell()));
   return tabulate(rankedLanes(found), columns);
 }
 
@@ -103,6 +111,10 @@ Table readableTable(const Recommendation& found) {
                         {"ratio", [&](Of lane) { return number(formatNumber(ratioOf(found, lane))); }},
                         {"compress MB/s", speed(&Lane::compressSeconds)},
                         {"decompress MB/s", speed(&Lane::decompressSeconds)}};
+  if (canPromise(found.question, *found.study.dataset)) {
+    columns.insert(columns.begin() + 1,
+                   {"bytes", [&](Of lane) { return number(formatCount(found.fileBytesOf(lane))); }});
+  }
   if (isStorage) {
     columns.insert(columns.end(), {{"keeping", part(&Recommendation::StorageCost::keeping)},
                                    {"writing", part(&Recommendation::StorageCost::writing)},

@@ -37,9 +37,11 @@ std::string storageAdviceOn(const Recommendation& found) {
   const Lane& best = found.best();
   if (!best.row)
     return fmt::format("Keep it raw: {} {}.", storagePhrase(found.question), costPhrase(found, best));
-  return fmt::format("Use {}: {} {} at a ratio of {}, against {} raw.", nameOf(found, best),
+  return fmt::format("Use {}: {} {} at a ratio of {}, against {} {}.", nameOf(found, best),
                      storagePhrase(found.question), costPhrase(found, best),
-                     formatNumber(resultOf(*best.row).ratio()), costText(found, found.study.raw()));
+                     formatNumber(resultOf(best, found.study.dataset).ratio()),
+                     costText(found, found.study.raw()),
+                     found.asStored || !found.promisedBytesOf(best) ? "raw" : "as it is stored now");
 }
 
 std::string timeAdviceOn(const Recommendation& found) {
@@ -59,8 +61,27 @@ std::string timeAdviceOn(const Recommendation& found) {
 }
 
 std::string storedCostOf(const Recommendation& found) {
-  return costPhrase(found, *found.asStored) +
-         (found.findings.storedDecoding ? "" : " without its decoding, which is not measured");
+  return costPhrase(found, found.today()) + (found.findings.storedDecoding || !found.asStored
+                                                 ? ""
+                                                 : " without its decoding, which is not measured");
+}
+
+std::string promiseOn(const Recommendation& found) {
+  const Dataset& dataset = *found.study.dataset;
+  const std::optional<RecipeTarget>& format = found.question.format;
+  if (!format || !format->isFileFormat() || &found.best() == &found.today()) return "";
+  if (const std::optional<uint64_t> bytes = found.promisedBytesOf(found.best())) {
+    const Findings::Confirmed* confirmed = found.findings.confirmationOf(found.best());
+    const bool isOfAll = !dataset.isSample() || (confirmed && confirmed->isOfAll);
+    return fmt::format(" The recipe writes {} bytes{}, in place of {}.", formatCount(*bytes),
+                       isOfAll ? "" : ", going by a sample", formatCount(dataset.rewriting->bytesNow));
+  }
+  const char* inputs =
+      format->format == FileFormat::Parquet ? "Parquet files"
+      : format->format == FileFormat::Zarr
+          ? "Zarr stores, .npy files, and HDF5 and NetCDF files without links, references or records"
+          : "HDF5, NetCDF and .npy files";
+  return fmt::format(" No size is promised, since the recipe rewrites only whole {}.", inputs);
 }
 
 std::string ruleMissedBy(const Recommendation& found, const Lane& lane) {
@@ -122,7 +143,7 @@ std::string labelOf(const Recommendation& found, const Lane& lane) {
 }
 
 std::string titleOf(const RecipeTarget& format) {
-  return format.name == "h5py" ? "HDF5" : std::string(format.title);
+  return std::string(format.isFileFormat() ? titleOf(format.format) : format.title);
 }
 
 std::string describe(const Question& question) {
@@ -158,8 +179,8 @@ std::string adviceOn(const Recommendation& found) {
   const Lane& best = found.best();
   const auto costOf = [&](const Lane& lane) { return costPhrase(found, lane); };
   const std::string loss = lossOf(found.study, best, costOf);
-  const std::string method = storedMethodOf(*found.study.dataset);
-  if (found.isFineAsStored) {
+  const std::string method = found.asStored ? storedMethodOf(*found.study.dataset) : "raw";
+  if (found.isFineAsStored && (found.asStored || best.row)) {
     return fmt::format("Leave it as it is stored ({}): that {}. The best found, {}, {}.{}", method,
                        storedCostOf(found), nameOf(found, best), costOf(best), loss);
   }
@@ -169,7 +190,7 @@ std::string adviceOn(const Recommendation& found) {
     text += fmt::format(" As it is stored now ({}) it {}, so this {}.", method, storedCostOf(found),
                         saving > 0 ? "saves " + shareText(saving) : "adds " + shareText(saving));
   }
-  return text + loss + (isStorage(found) || best.row ? "" : turnaroundOf(found.study));
+  return text + promiseOn(found) + loss + (isStorage(found) || best.row ? "" : turnaroundOf(found.study));
 }
 
 std::string limitsOf(const Recommendation& found) {
@@ -188,8 +209,11 @@ std::string limitsOf(const Recommendation& found) {
 }
 
 std::string howToApply(const Recommendation& found, const Catalog& catalog) {
-  if (!found.hasAnswer() || found.isFineAsStored || !found.best().row) return "";
-  const RecipeRequest request = recipeRequestOf({*found.best().row});
+  if (!found.hasAnswer() || found.isFineAsStored || &found.best() == &found.today()) return "";
+  const Lane& best = found.best();
+  if (!best.row && !found.promisedBytesOf(best)) return "";
+  const RecipeRequest request = recipeRequestOf(
+      {best.row ? best.row->key() : RowKey{found.study.dataset, parseSpecs(copyCodec, catalog).at(0)}});
   const auto targets = recipeTargets();
   const auto exact =
       std::ranges::find_if(targets, [&](const RecipeTarget& one) { return canApply(request, one); });

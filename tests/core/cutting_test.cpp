@@ -22,10 +22,11 @@ TEST_F(Cuttings, AFormatsChunksArePaddedAndInCOrder) {
   using namespace std::string_literals;
   scratch.write("a.npy", npy("'|u1'", "(3, 5)", "abcdefghijklmno"));
   EXPECT_EQ(bytesOf(open("a.npy", "*", "2x3 as zarr")), "abcfghde\0ij\0klm\0\0\0no\0\0\0\0"s);
-  EXPECT_EQ(bytesOf(open("a.npy", "*", "4 B as hdf5")), "abcde\0fghij\0klmno\0"s);
-  EXPECT_EQ(open("a.npy", "*", "as netcdf").messages.size(), 1);
+  EXPECT_EQ(bytesOf(open("a.npy", "*", "4 B as zarr")), "abcde\0fghij\0klmno\0"s);
+  EXPECT_EQ(open("a.npy", "*", "as zarr").messages.size(), 1);
+  EXPECT_REFUSED(open("a.npy", "*", "as netcdf"), "no array of 4 KiB or more");
   scratch.write("f.npy", npy("'|u1'", "(2, 3)", "adbecf", 1, true));
-  EXPECT_EQ(bytesOf(open("f.npy", "*", "2x2 as hdf5")), "abdec\0f\0"s);
+  EXPECT_EQ(bytesOf(open("f.npy", "*", "2x2 as zarr")), "abdec\0f\0"s);
   for (const char* text : {"as HDF5", "2x3 as Zarr", "64 KiB as netCDF", "whole as Zarr", "1 MiB as Parquet"})
     EXPECT_EQ(parseCutting(text).text(), text);
 }

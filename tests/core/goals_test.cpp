@@ -97,8 +97,11 @@ TEST(Goals, AFormatAllowsWhatItsRecipeCanApply) {
   const DatasetPtr floats = storedAs("raw", 1'000'000, "float32");
   EXPECT_THAT(allowedBy("hdf5", floats), ElementsAre("zlib", "shuffle4+zlib"));
   EXPECT_THAT(allowedBy("zarr", floats), testing::IsSupersetOf({"xz", "shuffle4+zlib"}));
-  EXPECT_THAT(allowedBy("parquet", storedAs("snappy pages of float", 900'000)),
-              ElementsAre("zlib", "snappy"));
+  Dataset pages = *storedAs("snappy pages of float", 900'000);
+  EXPECT_THAT(allowedBy("parquet", std::make_shared<const Dataset>(pages)),
+              testing::IsEmpty());  // The file's own.
+  pages.cutting = parseCutting("as parquet");
+  EXPECT_THAT(allowedBy("parquet", std::make_shared<const Dataset>(pages)), ElementsAre("zlib", "snappy"));
 }
 
 TEST(Goals, TheFilesAsTheyAreStoredAreARival) {
@@ -123,9 +126,19 @@ TEST(Goals, TheFilesAsTheyAreStoredAreARival) {
   EXPECT_FALSE(Recommendation(ruled, measured).isFineAsStored);
 
   const Recommendation loose(storage, threeCodecsOn(storedAs("JPEG 2000", 800'000)));
-  EXPECT_NEAR(loose.costOf(loose.today()), 0.8 * 20 * 12, 1e-3);
+  EXPECT_NEAR(loose.costOf(loose.today()), 20 * 12, 1e-3);  // The volume is what it takes now.
   EXPECT_THAT(adviceOn(loose), HasSubstr("without its decoding"));
   EXPECT_FALSE(Recommendation(storage, threeCodecsOn(storedAs("raw", 1'000'000))).asStored);
+}
+
+TEST(Goals, ASmallGainIsNotWorthRewritingRawFilesEither) {
+  const DatasetPtr raw = storedAs("raw", 1'000'000);
+  const Question storage{.goal = Goal::Storage, .storage = {.pricePerCoreHour = 0}};
+  const Recommendation slight(storage,
+                              {raw, {scriptedRow(raw, "lz4", 970'000, {0.001, 0.001, 0.001}, 0.001)}});
+  EXPECT_THAT(adviceOn(slight), testing::StartsWith("Leave it as it is stored (raw)"));
+  EXPECT_EQ(howToApply(slight, catalog()), "");
+  EXPECT_FALSE(Recommendation(storage, threeCodecsOn(raw)).isFineAsStored);
 }
 
 TEST(Goals, PricesAreReadAsPeopleTypeThem) {

@@ -129,7 +129,7 @@ class Commands(unittest.TestCase):
     def test_recommend_takes_a_goal_and_prices(self):
         found = packscope.recommend(FIELD, "storage", codecs=["lz4", "tensor:2"], format="zarr", months=6, cpu_price=0, time=1)
         self.assertEqual(found.best["spec"], "tensor:2")
-        self.assertAlmostEqual(found.best["cost"] * found.best["ratio"], 6 * 20, places=1)
+        self.assertAlmostEqual(found.best["cost"], 6 * 20 * found.best["promised_bytes"] / found.best["input_bytes"], places=2)
         with self.assertRaisesRegex(packscope.Error, "Nothing that was tried meets"):
             packscope.recommend(FIELD, "storage", codecs="lz4", require=["ratio>=1000"], time=1)
 

@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 from unittest import mock
 
@@ -123,7 +124,24 @@ class Shell(Recipes):
         self.check("counts.i16", "aec aec:block=5:predict=off delta+xz:1 tensor:2", "--type int16")
 
     def test_chunks(self):
-        self.check("log", "zstd:3 bzip2", "--chunk 16KiB")
+        self.check("log", "zstd:3 bzip2 xz:1 libdeflate igzip", "--chunk 16KiB")
+        self.check("log", "zlib lz4 lz4hc tensor", "--batch 200", share=0.04)
+
+    def test_one_process_takes_many_chunks(self):
+        Path("counting").mkdir()
+        Path("counting/zstd").write_text(f'#!/bin/sh\necho >> "{os.getcwd()}/starts"\nexec {shutil.which("zstd")} "$@"\n')
+        os.chmod("counting/zstd", 0o755)
+        with mock.patch.dict(os.environ, PATH=f"{os.getcwd()}/counting:{os.environ['PATH']}"):
+            self.run_script(cli("recipe", "zstd", "--records", "lines").stdout, "log", "out")
+        self.assertEqual(Path("starts").read_text(), "\n")
+
+    def test_damage_is_noticed(self):
+        for spec, program in ("zstd", "zstd"), ("lz4", "lz4"), ("tensor", "packscope-tensor"):
+            Path("noise").write_bytes(random.Random(1).randbytes(5000))
+            self.run_script(cli("recipe", spec).stdout, "noise", "out")
+            damaged = bytearray(Path("out").read_bytes())
+            damaged[2500] ^= 1
+            self.assertNotEqual(subprocess.run([program, "-d"], input=damaged, capture_output=True).returncode, 0, spec)
 
 
 class Programs:
@@ -151,6 +169,12 @@ class Programs:
     def test_the_difference_from_the_message_before_is_only_near(self):
         self.check("field.f32", "prev+shuffle4+zstd:1", "--chunk 24KiB", status=NEAREST, share=0.15)
 
+    def test_the_nearest_for_a_base_takes_the_base(self):
+        Path("dictionary").write_bytes(Path("field.f32").read_bytes()[:-8] + bytes(8))
+        recipe = cli("recipe", "prev+zstd:1", "--for", self.target, "--base", "earlier", "--chunk", "64KiB")
+        self.assertEqual(recipe.returncode, NEAREST)
+        self.assertLess(self.apply(recipe.stdout, "field.f32"), 200)
+
     def test_streams(self):
         self.check("log", "zstd:3 stream+zstd:3 stream+zlib:6", "--records lines")
 
@@ -175,7 +199,7 @@ class C(Programs, Recipes):
         if re.search(r"\.h: No such file", built.stderr):
             self.skipTest(built.stderr)
         self.assertEqual(built.returncode, 0, built.stderr)
-        subprocess.run(["./recipe", data, "out", *["dictionary"] * ("DICTIONARY" in code)], check=True)
+        subprocess.run(["./recipe", data, "out", *["dictionary"] * bool(re.search("OUT (DICTIONARY|BASE)", code))], check=True)
         return self.stored(code)
 
     def test_other_libraries(self):
@@ -186,7 +210,7 @@ class C(Programs, Recipes):
     def test_arrays(self):
         options = "--type float32 --chunk 4x64x96"
         self.check("field.f32", "zfp:planes=on tensor:2", options, bench_data=FIELD)
-        self.check("field.f32", "zfp:planes=on tensor:2 round+shuffle+zstd:1", options + " --error 0.1%", bench_data=FIELD)
+        self.check("field.f32", "zfp:planes=on tensor:2 tensor:2:rewritable=on round+shuffle+zstd:1", options + " --error 0.1%", bench_data=FIELD)
 
 
 class Python(Programs, Recipes):
@@ -198,8 +222,8 @@ class Python(Programs, Recipes):
 
     def test_arrays(self):
         self.check(FIELD, "tensor:2 shuffle4+zlib:1", "--chunk 20x50")
-        self.check(FIELD, "zfp:planes=on tensor:2:rewritable=on round+shuffle4+zlib:1", "--error 0.1%")
-        self.check(FIELD, "zfp:planes=on")
+        self.check(FIELD, "zfp:planes=on tensor:2:rewritable=on round+shuffle4+zlib:1", "--error 0.1% --chunk 8x64x96")
+        self.check(FIELD, "zfp", "--chunk 1x64x96")
 
 
 class H5py(Recipes):
@@ -224,29 +248,10 @@ class H5py(Recipes):
                    "zfp:planes=on memcpy", "--chunk 4x32x48")
 
     def test_bounds(self):
-        self.check(FIELD, "round+shuffle+zlib:4 zfp:planes=on", "--error 0.01")
+        self.check(FIELD, "round+shuffle+zlib:4 zfp:planes=on", "--error 0.01 --chunk 8x64x96")
 
     def test_szip_is_only_near(self):
         self.check(FIELD, "shuffle+aec", status=NEAREST, share=0.1)
-
-
-class Netcdf(Recipes):
-    target, overhead = "netcdf", 200
-
-    def apply(self, code, data):
-        self.need("h5py")
-        import h5py
-        # What the input was compressed with must not linger.
-        with h5py.File("in.nc", "w") as file:
-            file.create_dataset("t", data=np.load(data), compression="gzip", shuffle=True)
-        self.run_script(code, "in.nc", "out.nc", "t")
-        with h5py.File("out.nc") as file:
-            self.assertEqual(file["t"].chunks, (4, 32, 48))
-            return file["t"].id.get_storage_size()
-
-    def test_filters(self):
-        self.check(FIELD, "zlib:1 shuffle+zlib:4 shuffle+zstd:7 shuffle+lz4 bzip2:1 blosc:3:inner=lz4 memcpy",
-                   "--chunk 4x32x48")
 
 
 class Zarr(Recipes):
@@ -298,17 +303,42 @@ class Command(unittest.TestCase):
                 self.assertEqual("NOT THE SAME" in recipe.stdout, recipe.returncode == NEAREST)
                 self.assertEqual(bool(recipe.stderr), recipe.returncode == NEAREST)
 
+    def test_no_recipe_writes_over_its_input_or_leaves_half_a_file(self):
+        for target in TARGETS:
+            with self.subTest(target=target), tempfile.TemporaryDirectory() as folder:
+                Path(folder, "recipe").write_text(cli("recipe", "zlib", "--for", target).stdout)
+                shutil.copy(FIELD, Path(folder, "in"))
+                os.link(Path(folder, "in"), Path(folder, "same"))
+                start = {"shell": ["sh", "recipe"], "c": ["./program"]}.get(target, [sys.executable, "recipe"])
+                if target == "c":
+                    subprocess.run(["cc", "-xc", "recipe", "-o", "program", "-lz"], cwd=folder, check=True)
+                before = sorted(os.listdir(folder))
+                refused = subprocess.run([*start, "in", "same"], cwd=folder, capture_output=True, text=True)
+                self.assertRegex(refused.stderr, "OUT has to be|No module named 'pyarrow'")
+                full = subprocess.run(["sh", "-c", 'trap "" XFSZ; ulimit -f 20; exec "$@" in out', "sh", *start], cwd=folder,
+                                      capture_output=True)
+                self.assertNotIn(0, (refused.returncode, full.returncode))
+                self.assertEqual(sorted(os.listdir(folder)), before)
+                self.assertEqual(Path(folder, "in").read_bytes(), Path(FIELD).read_bytes())
+
     def test_the_nearest_is_the_recipe_of_what_it_names(self):
         for asked, options, nearest in [("shuffle4+zstd:3", "--for shell", "zstd:3"),
                                         ("bitshuffle+zstd:9:window=20", "--for h5py", "shuffle+zstd:9"),
                                         ("shuffle4+zlib:4", "--for netcdf --type float64", "shuffle+zlib:4"),
                                         ("dict+zstd:3", "--for parquet", "zstd:3"),
+                                        ("tensor:2", "--for zarr --error 0.5", "tensor:2:rewritable=on"),
                                         ("tensor:2", "--for h5py --error 0.5", "round+shuffle+zstd:1")]:
             with self.subTest(asked=asked):
                 near, same = (cli("recipe", spec, *options.split()) for spec in (asked, nearest))
                 self.assertEqual((near.returncode, same.returncode), (NEAREST, 0))
                 self.assertIn(f"for {nearest}", near.stderr)
                 self.assertEqual(*(re.sub(r"(?m)^#.*\n", "", recipe.stdout) for recipe in (near, same)))
+
+    def test_the_names_in_a_bound_stay_text(self):
+        np.save("a'$(b)\".npy", np.load(FIELD))
+        Path("recipe.py").write_text(cli("recipe", "round+zlib", "--for", "python", "--error", "1%,a'$(b)\"*=0").stdout)
+        run_python("a'$(b)\".npy", "out")
+        self.assertEqual(zlib.decompress(Path("out").read_bytes()), np.load(FIELD).tobytes())
 
     def test_a_wrong_call_names_its_cause_and_prints_no_code(self):
         for arguments, cause in [("zstd:1..3", "names 3"), ("round+zstd", "needs --error"), ("zstd --error 1", "round+zstd"),

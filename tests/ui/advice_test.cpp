@@ -1,10 +1,13 @@
 #include <QClipboard>
 #include <QLabel>
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QTabBar>
 #include <QToolButton>
 
+#include "core/base/text.h"
 #include "tests/support/window_driver.h"
+#include "ui/support/text.h"
 
 class AdviceTest : public QObject {
   Q_OBJECT
@@ -103,6 +106,30 @@ class AdviceTest : public QObject {
 
     driver.click("Use this…");
     QVERIFY(driver.textOf("Recipe fit").startsWith("The Zarr recipe"));
+  }
+
+  void aFormatsPromiseAndRecipeAreThoseOfTheCommandLine() {
+    const std::string header = "{'descr': '<u2', 'fortran_order': False, 'shape': (200, 100), }\n";
+    const std::string start =
+        std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header;
+    WindowDriver driver({scratch_.write("a.npy", start + contentOf(text_[0]))});
+    askForStorage(driver);
+    driver.choose("File format", "HDF5");
+    search(driver);
+    const CsvRow best = parseCsv(toCsv(driver.window.currentPage()->table()())).at(0);
+    const QString promise = qt(formatCount(std::stoull(best.at("promised_bytes"))));
+    QVERIFY2(driver.textOf("Verdict").contains("writes " + promise + " bytes"),
+             qPrintable(driver.textOf("Verdict")));
+    QVERIFY(columnOf(driver.find<GridView>("Finalists"), 3).contains(promise));
+
+    driver.trigger("Copy command");
+    const std::string again = QGuiApplication::clipboard()->text().toStdString() + " -c " + best.at("spec");
+    QCOMPARE(parseCsv(runCommand(again + " --csv -", scratch_).output).at(0).at("promised_bytes"),
+             best.at("promised_bytes"));
+    const std::string answer = runCommand(again, scratch_).output;
+    const std::string recipe = split(answer.substr(answer.find("packscope-cli recipe")), '\n')[0];
+    driver.click("Use this…");
+    QCOMPARE(driver.find<QPlainTextEdit>("Recipe")->toPlainText(), qt(runCommand(recipe, scratch_).output));
   }
 
   void theTransferViewLeadsToADownloadWhichCanBeStopped() {

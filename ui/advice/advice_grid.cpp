@@ -1,5 +1,7 @@
 #include "ui/advice/advice_grid.h"
 
+#include "core/base/text.h"
+#include "core/recommend/promise.h"
 #include "core/words/advice_words.h"
 #include "ui/parts/lane_plot.h"
 #include "ui/parts/result_grid.h"
@@ -67,6 +69,13 @@ Grid adviceGrid(const AdvicePtr& advice) {
        }},
       {{"Saves", 66, true, "Against the data as it is stored now"},
        [&found](Of entry) { return savingCell(found, *entry.lane); }}};
+  if (canPromise(found.question, *found.study.dataset)) {
+    columns.push_back({{"Bytes", 96, true, "What the format's recipe writes, or what the files take now"},
+                       [&found](Of entry) {
+                         const uint64_t bytes = found.fileBytesOf(*entry.lane);
+                         return GridCell{qt(formatCount(bytes)), static_cast<double>(bytes)};
+                       }});
+  }
   if (advice->isStorage()) {
     columns.insert(columns.end(), {{{"Keeping", 72}, part(&Recommendation::StorageCost::keeping)},
                                    {{"Writing", 72}, part(&Recommendation::StorageCost::writing)},

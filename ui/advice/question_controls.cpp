@@ -37,7 +37,7 @@ QuestionControls::QuestionControls(Workbench& workbench)
   goal_->setUsesScrollButtons(false);
   for (const auto& [title, aim] : goalsAndAims) goal_->addTab(title);
   for (const RecipeTarget& target : recipeTargets()) {
-    if (target.isFileFormat) format_->addItem(qt(titleOf(target)), qt(target.name));
+    if (target.isFileFormat()) format_->addItem(qt(titleOf(target)), qt(target.name));
   }
   format_->setToolTip("Only what this format can store is considered");
   rules_ = makeField("Require", "say, decompress>=1GB/s, memory<=100MB",
@@ -90,7 +90,7 @@ QWidget* QuestionControls::makeStorageRow() {
   };
   const auto usualVolume = static_cast<double>(Question{.goal = Goal::Storage}.modelled().volumeBytes);
   volume_ = makeField("Volume kept", withoutTrailingZeros(qt(formatBytes(usualVolume))),
-                      "How much of such data you keep, uncompressed", 76);
+                      "What all such data takes on disk now", 76);
   const auto caption = [](const char* text) { return makeLabel(text, "muted"); };
   auto* row = new QWidget;
   row->setLayout(

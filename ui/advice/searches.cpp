@@ -30,7 +30,9 @@ Searches::Searches(Workbench& workbench) : workbench_(workbench) {
 void Searches::start(const Question& question, Seconds budget) {
   last_ = {workbench_.subject(), workbench_.codecs.catalogFor(*workbench_.subject()), question, budget};
   Reading reading = workbench_.datasets.readingOf(Input::of(*last_.dataset));
-  if (!question.format || reading.opening.opensAll || last_.dataset->isTrace()) return search();
+  if (!question.format || last_.dataset->isTrace()) return search();
+  const Cutting written = reading.cutting.in(question.format->format);
+  if (std::exchange(reading.cutting, written) == written && reading.opening.opensAll) return search();
   if (reading.opening == Reading::ofBytes().opening) reading.opening = {};
   reading.opening.opensAll = true;
   state_ = State::Opening;
@@ -44,8 +46,9 @@ void Searches::goOnIfOpened() {
   const DatasetPtr subject = workbench_.subject();
   if (!subject || !subject->canBeMeasured() || Input::of(*subject) != opening_) return end({});
   last_.dataset = subject;
-  if (!workbench_.datasets.readingOf(opening_).opening.opensAll)
-    return end("A format stores what is inside the file, and the file could not be opened.");
+  const Reading reading = workbench_.datasets.readingOf(opening_);
+  if (!reading.opening.opensAll || reading.cutting != reading.cutting.in(last_.question.format->format))
+    return end("A format stores what is inside the file, and the file could not be opened and cut for it.");
   search();
 }
 

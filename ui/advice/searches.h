@@ -18,7 +18,8 @@ class Searches : public QObject {
 
   explicit Searches(Workbench& workbench);
 
-  // On the workbench's subject, within its bounds. For a file format the subject is opened first.
+  // On the workbench's subject, within its bounds. For a file format the subject is first opened, and cut as
+  // that format's recipe writes it.
   void start(const Question& question, Seconds budget);
 
   // These are about the subject, with that goal and format.

@@ -163,7 +163,8 @@ QString CommandLine::text() const { return qt(text_); }
 
 std::vector<std::string> flagsFor(const Cutting& cutting) {
   if (cutting.rewritesPages) return {"--default-pages"};
-  if (!cutting.chunkShape.empty()) return {"--chunk", cutting.text()};
+  if (!cutting.chunkShape.empty() || cutting.writtenAs != FileFormat::None)
+    return {"--chunk", cutting.text()};
   if (cutting.linesPerMessage > 1)
     return {"--records", "lines", "--batch", std::to_string(cutting.linesPerMessage)};
   if (cutting.linesPerMessage == 1) return {"--records", "lines"};

@@ -23,7 +23,8 @@ DatasetList::Arrival DatasetList::read(Arrival arrival, LoadOptions options, con
   options.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
   if (arrival.item && !appliesTo(options.cuttings[0],
                                  options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
-    options.cuttings = {{.rewritesPages = options.cuttings[0].rewritesPages}};
+    options.cuttings = {
+        {.rewritesPages = options.cuttings[0].rewritesPages, .writtenAs = options.cuttings[0].writtenAs}};
   try {
     arrival.loaded = machine ? machine->loadInput(path, options, name) : loadInput(path, options, name);
     if (machine) arrival.loaded.datasets[0].source = path;  // The list knows it by this spelling.
