@@ -45,12 +45,13 @@ void keepLastOfEachName(Listing& members) {
   std::vector<ListedItem>& items = members.items;
   std::ranges::reverse(items);
   std::ranges::stable_sort(items, {}, &Item::name);
-  const auto earlier = std::ranges::unique(items, {}, &Item::name);
-  if (!earlier.empty()) {
+  const auto earlier =
+      std::unique(items.begin(), items.end(), [](const Item& a, const Item& b) { return a.name == b.name; });
+  if (earlier != items.end()) {
     members.notes.push_back(fmt::format("left out: {} that a later one of the same name replaces",
-                                        counted(earlier.size(), "member", "members")));
+                                        counted(items.end() - earlier, "member", "members")));
   }
-  items.erase(earlier.begin(), earlier.end());
+  items.erase(earlier, items.end());
 }
 
 }  // namespace

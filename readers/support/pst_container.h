@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/base/units.h"
 #include "core/os/input_stream.h"
 #include "core/os/output_files.h"
