@@ -19,7 +19,7 @@ namespace packscope {
 namespace {
 
 void check(const arrow::Status& status) {
-  if (!status.ok()) throw Error("it is cut short or damaged: {}", status.message());
+  if (!status.ok()) throwLibraryError("Apache Parquet", status.ToString());
 }
 
 template <class Value>
@@ -36,7 +36,9 @@ class Parquet : public Reader {
     parquet::ArrowReaderProperties properties;
     properties.set_pre_buffer(false);  // It would hold the whole column.
     parquet::arrow::FileReaderBuilder builder;
-    check(builder.OpenFile(source.path()));
+    parquet::ReaderProperties pages;
+    pages.set_page_checksum_verification(true);
+    check(builder.OpenFile(source.path(), false, pages));
     file_ = checked(builder.properties(properties)->Build());
     const parquet::SchemaDescriptor& schema = *file_->parquet_reader()->metadata()->schema();
     // A nested column has several leaves.
@@ -44,7 +46,13 @@ class Parquet : public Reader {
       const parquet::schema::Node* column = schema.GetColumnRoot(leaf);
       std::vector<int> leaves;
       while (leaf < schema.num_columns() && schema.GetColumnRoot(leaf) == column) leaves.push_back(leaf++);
-      about("column", column->name(), [&] { listColumn(column->name(), leaves); });
+      about("column", column->name(), [&] {
+        try {
+          listColumn(column->name(), leaves);
+        } catch (const parquet::ParquetException& failure) {
+          throwLibraryError("Apache Parquet", failure.what());
+        }
+      });
     }
   }
 
@@ -64,8 +72,10 @@ class Parquet : public Reader {
         item.storedAs = fmt::format(
             "{} pages of {}", arrow::util::Codec::GetCodecAsString(chunk->compression()),
             leaves.size() > 1 ? "nested values" : lowercase(parquet::TypeToString(chunk->type())));
+        item.marks.push_back({item.bytes, item.storedBytes});
       }
     }
+    if (source.newPages != NewPages()) item.marks.clear();
     if (source.newPages.layout == NewPages::Layout::Kept) {
       for (const int group : groups) rewriteAsRecipe(group, leaves, item);
     } else if (source.newPages.layout == NewPages::Layout::Default) {

@@ -173,6 +173,14 @@ void Recommendation::compareWithStored() {
   isFineAsStored = fitsFormat && fitsRules && savingOf(best()) < Saving::worthRewriting;
 }
 
+double Recommendation::unmeasuredShare() const {
+  const Dataset& dataset = *study.dataset;
+  const auto rest = static_cast<double>(dataset.containerBytes);
+  const double all = rest + static_cast<double>(dataset.storedBytes.value_or(0));
+  // A promise is of whole files.
+  return !canPromise(question, dataset) && isMuchInNoItem(rest, all) ? rest / all : 0;
+}
+
 uint64_t Recommendation::costBytes() const {
   return study.route.volumeBytes ? study.route.volumeBytes : study.dataset->measuredBytes;
 }

@@ -78,6 +78,8 @@ struct Recommendation {
   const Lane& best() const { return study.lanes[ranking[0]]; }
   const Lane* runnerUp() const { return ranking.size() > 1 ? &study.lanes[ranking[1]] : nullptr; }
   const Lane& today() const { return asStored ? *asStored : study.raw(); }
+  // Of the files, if so much is in no item that they cannot be called fine. Otherwise 0.
+  double unmeasuredShare() const;
   double savingOf(const Lane& lane) const { return 1 - lane.seconds.median / today().seconds.median; }
   Winner winnerOn(const Route& route) const;
 

@@ -40,7 +40,7 @@ Columns<Lane> goalColumns(const Recommendation& found) {
           {"stored_as", always(found.asStored ? storedMethodOf(*found.study.dataset) : "raw")},
           {"stored_cost", always(found.costOf(found.today()))},
           {"saving_pct", [&](Of lane) { return found.savingOf(lane) * 100; }},
-          {"leave_as_stored", always(found.isFineAsStored)}};
+          {"leave_as_stored", always(found.isFineAsStored && found.unmeasuredShare() == 0)}};
 }
 
 Columns<Lane> storageColumns(const Recommendation& found) {

@@ -180,6 +180,14 @@ std::string adviceOn(const Recommendation& found) {
   const auto costOf = [&](const Lane& lane) { return costPhrase(found, lane); };
   const std::string loss = lossOf(found.study, best, costOf);
   const std::string method = found.asStored ? storedMethodOf(*found.study.dataset) : "raw";
+  const double unmeasured = found.unmeasuredShare();
+  const std::string rest =
+      fmt::format(" {} of the input is in no item, and was not measured; as plain bytes, all of it would be.",
+                  shareText(unmeasured));
+  if (found.isFineAsStored && unmeasured > 0) {
+    return fmt::format("No codec gains enough on the items. As they are stored ({}), that {}.{}{}", method,
+                       storedCostOf(found), rest, loss);
+  }
   if (found.isFineAsStored && (found.asStored || best.row)) {
     return fmt::format("Leave it as it is stored ({}): that {}. The best found, {}, {}.{}", method,
                        storedCostOf(found), nameOf(found, best), costOf(best), loss);
@@ -190,6 +198,7 @@ std::string adviceOn(const Recommendation& found) {
     text += fmt::format(" As it is stored now ({}) it {}, so this {}.", method, storedCostOf(found),
                         saving > 0 ? "saves " + shareText(saving) : "adds " + shareText(saving));
   }
+  if (unmeasured > 0) text += rest;
   return text + promiseOn(found) + loss + (isStorage(found) || best.row ? "" : turnaroundOf(found.study));
 }
 

@@ -68,7 +68,7 @@ void throwLibraryError(std::string_view library, std::string_view cause, std::st
     return std::ranges::any_of(phrases, [&](const char* phrase) { return words.find(phrase) != words.npos; });
   };
   if (says({"unsupported", "not supported", "unimplemented", "not implemented", "not handle",
-            "not configured", "no support", "not compiled"}))
+            "not configured", "no support", "not built", "notimplemented", "not compiled"}))
     throw Error("{} has something that {} does not read: {}", subject, library, cause);
   if (says({"out of memory", "insufficient memory", "memory allocation", "not allocate", "can't allocate"}))
     throw std::bad_alloc();

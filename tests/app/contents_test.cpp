@@ -77,6 +77,8 @@ TEST_F(Inspecting, MuchThatIsInNoItemIsNamedAndRulesOutFineAsItIsStored) {
   const Finished loose = run("bench loose -c zstd --time 0");
   EXPECT_THAT(loose.errors, HasSubstr("50.1 kB of its 100 kB are in no item"));
   EXPECT_THAT(loose.output, AllOf(HasSubstr("50% of loose is in no item"), Not(HasSubstr("fine as"))));
+  EXPECT_THAT(run("recommend loose --for storage -c lz4 --time 1s").output,
+              AllOf(HasSubstr("of the input is in no item"), Not(HasSubstr("Leave it"))));
   EXPECT_THAT(run("inspect loose").output, HasSubstr("50.1 kB in no item"));
 }
 

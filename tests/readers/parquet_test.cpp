@@ -47,3 +47,23 @@ TEST_F(Parquet, SizesAreThoseOfWritingTheFileAgainInItsOwnPagesOrInDefaultOnes) 
   }
   expectRefusedIfCut("f", 1);
 }
+
+TEST_F(Parquet, ASampleIsHeldAgainstItsRowGroupAndPagesAgainstTheirChecksums) {
+  const std::string values = std::string(80'000, '\0') + noise(80'000);
+  arrow::Int64Builder numbers;
+  ASSERT_TRUE(numbers.AppendValues(reinterpret_cast<const int64_t*>(values.data()), 20'000).ok());
+  const auto table =
+      arrow::Table::Make(arrow::schema({arrow::field("n", arrow::int64())}), {*numbers.Finish()});
+  const auto file = *arrow::io::FileOutputStream::Open(scratch.path("f"));
+  parquet::WriterProperties::Builder properties;
+  properties.compression(parquet::Compression::SNAPPY)->disable_dictionary()->enable_page_checksum();
+  ASSERT_TRUE(
+      parquet::arrow::WriteTable(*table, arrow::default_memory_pool(), file, 10'000, properties.build())
+          .ok() &&
+      file->Close().ok());
+  EXPECT_LT(*open("f", "*", "", 4 * KiB).storedBytes, 8000);
+
+  std::string flipped = contentOf(scratch.path("f"));
+  flipped[flipped.size() / 2] ^= 1;
+  EXPECT_REFUSED(load("flipped", flipped), "damaged");
+}
