@@ -151,6 +151,20 @@ void Conventions::resolveReferences(std::vector<ListedItem>& items) const {
     if (item.meaning.role == Meaning::Role::Values && coordinatePaths_.contains(item.name))
       item.meaning.role = Meaning::Role::Coordinate;
   }
+
+  // A vector along a field's coordinate describes that axis, as hybrid coefficients and weights do.
+  std::set<uint64_t> ofCoordinates, ofFields;
+  for (const Item& item : items) {
+    if (item.meaning.role == Meaning::Role::Coordinate && item.dimensions.size() == 1)
+      ofCoordinates.insert(item.dimensions[0]);
+    if (item.meaning.role == Meaning::Role::Values && item.dimensions.size() > 2)
+      ofFields.insert(item.dimensions.begin(), item.dimensions.end());
+  }
+  for (Item& item : items) {
+    if (item.meaning.role == Meaning::Role::Values && item.dimensions.size() == 1 &&
+        ofCoordinates.contains(item.dimensions[0]) && ofFields.contains(item.dimensions[0]))
+      item.meaning.role = Meaning::Role::Coordinate;
+  }
 }
 
 }  // namespace packscope

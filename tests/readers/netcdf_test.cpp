@@ -36,6 +36,22 @@ TEST_F(NetCdf, EveryVersionGivesTheSameVariablesWithoutScaling) {
   }
 }
 
+TEST_F(NetCdf, AVectorAlongTheAxisOfAFieldIsACoordinate) {
+  int file = 0;
+  int id = 0;
+  std::array<int, 3> axes{};
+  ASSERT_EQ(nc_create(scratch.path("f").c_str(), 0, &file), NC_NOERR);
+  for (int i = 0; i < 3; ++i) nc_def_dim(file, std::array{"lev", "y", "x"}[i], 2 + i, &axes[i]);
+  nc_def_var(file, "T", NC_FLOAT, 3, axes.data(), &id);
+  for (const char* name : {"lev", "hyam"}) nc_def_var(file, name, NC_FLOAT, 1, &axes[0], &id);
+  nc_def_var(file, "mean", NC_FLOAT, 1, &axes[1], &id);
+  nc_close(file);
+
+  const auto has = [](Meaning::Role role) { return testing::Field(&Meaning::role, role); };
+  using enum Meaning::Role;
+  EXPECT_THAT(meaningsOf("f"), ElementsAre(has(Values), has(Coordinate), has(Coordinate), has(Values)));
+}
+
 TEST_F(NetCdf, AttributesSayWhatValuesMeanInEveryVersion) {
   for (const int version : {0, NC_NETCDF4}) {
     int file = 0;
