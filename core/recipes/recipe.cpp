@@ -164,7 +164,7 @@ std::vector<std::string> dropWhatIsNotTaken(RecipeRequest& request, const Recipe
   drop("shape", request.cutting.chunkShape, Dimensions(), "--chunk SHAPE");
   drop("lines", request.cutting.linesPerMessage, 0U, "--records");
   if (!request.chunkBytes && request.cutting.chunkShape.empty())
-    drop("format", request.cutting.writtenAs, FileFormat::None, "format's chunks");
+    drop("written_as", request.cutting.writtenAs, FileFormat::None, "format's chunks");
   if (!steps.rounds) drop("error", request.bound, ErrorBound(), "--error");
   return sentences;
 }

@@ -268,6 +268,15 @@ class Zarr(Advice):
                 self.assertEqual(self.follow("in.zarr", f"-c {specs} --error 0.1%")["error_bound"], "0.1%")
                 self.assertSameStore(zarr, lossy=True)
 
+    def test_a_shuffle_that_netcdf_wrote_is_undone(self):
+        Path("in.zarr").mkdir()
+        Path("in.zarr/0").write_bytes(FIELD.reshape(-1, 1).view("u1").T.tobytes())
+        Path("in.zarr/.zarray").write_text(json.dumps(dict(
+            zarr_format=2, shape=[FIELD.size], chunks=[FIELD.size], dtype="<f4", fill_value=None, order="C", compressor=None,
+            filters=[{"id": "shuffle", "elementsize": 0}])))
+        self.follow("in.zarr", "-c zlib:4")
+        self.assertTrue(np.array_equal(self.need("zarr").open("out", mode="r")[...], FIELD.ravel()))
+
     def test_it_replaces_nothing(self):
         self.make(2)
         Path("recipe.py").write_text(cli("recipe", "zstd", "--for", "zarr").stdout)

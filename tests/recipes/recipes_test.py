@@ -325,6 +325,7 @@ class Command(unittest.TestCase):
         for asked, options, nearest in [("shuffle4+zstd:3", "--for shell", "zstd:3"),
                                         ("bitshuffle+zstd:9:window=20", "--for h5py", "shuffle+zstd:9"),
                                         ("shuffle4+zlib:4", "--for netcdf --type float64", "shuffle+zlib:4"),
+                                        ("zlib:4:format=gzip", "--for h5py", "zlib:4"),
                                         ("dict+zstd:3", "--for parquet", "zstd:3"),
                                         ("tensor:2", "--for zarr --error 0.5", "tensor:2:rewritable=on"),
                                         ("tensor:2", "--for h5py --error 0.5", "round+shuffle+zstd:1")]:
