@@ -159,10 +159,12 @@ class Parquet : public Reader {
     check(parquet::arrow::ToParquetSchema(&column, *pages.build(), *types.build(), &written));
     for (int i = 0; i < std::min<int>(written->num_columns(), std::ssize(leaves)); ++i) {
       using enum parquet::Encoding::type;
-      const std::vector<parquet::Encoding::type> used = first->ColumnChunk(leaves[i])->encodings();
+      const std::unique_ptr<parquet::ColumnChunkMetaData> chunk = first->ColumnChunk(leaves[i]);
+      if (!chunk->is_stats_set() && !chunk->GetColumnIndexLocation())
+        pages.disable_statistics(written->Column(i)->path());
       constexpr std::array kept{BYTE_STREAM_SPLIT, DELTA_BINARY_PACKED, DELTA_BYTE_ARRAY,
                                 DELTA_LENGTH_BYTE_ARRAY};
-      if (const auto encoding = std::ranges::find_first_of(kept, used); encoding != kept.end())
+      if (const auto encoding = std::ranges::find_first_of(kept, chunk->encodings()); encoding != kept.end())
         pages.disable_dictionary(written->Column(i)->path())->encoding(written->Column(i)->path(), *encoding);
     }
   }
@@ -188,7 +190,7 @@ class Parquet : public Reader {
 
     // The column's schema counts once for the column, a row group's entry once for the group, and the rest of
     // the footer once for the file.
-    constexpr int64_t rowGroupEntry = 16;
+    constexpr int64_t rowGroupEntry = 9;  // Less what the offsets in a whole file are longer by.
     const std::shared_ptr<parquet::FileMetaData> metadata = file_->parquet_reader()->metadata();
     int64_t framing =
         copy->size() - static_cast<int64_t>(item.bytes - before) - (leaves[0] > 0 ? rowGroupEntry : 0);
@@ -201,7 +203,7 @@ class Parquet : public Reader {
         framing += std::ssize(pairs->key(i)) + std::ssize(pairs->value(i)) + 6;
     }
     for (const int leaf : leaves)
-      framing += metadata->RowGroup(group)->ColumnChunk(leaf)->bloom_filter_length().value_or(0);
+      framing += metadata->RowGroup(0)->ColumnChunk(leaf)->bloom_filter_length().value_or(0);
     item.framingOfNewPages += std::max<int64_t>(framing, 0);
   }
 

@@ -302,7 +302,8 @@ class Parquet(Advice):
             self.assertTrue(new.read().equals(old.read(), check_metadata=True))
             self.assertEqual((new.schema, new.metadata.metadata), (old.schema, old.metadata.metadata))
             self.assertEqual(new.metadata.num_row_groups, 4)
-            self.assertIn("DELTA_BINARY_PACKED", new.metadata.row_group(0).column(0).encodings)
+            was, now = (file.metadata.row_group(0).column(0) for file in (old, new))
+            self.assertEqual((now.encodings, now.is_stats_set, now.bloom_filter_length), (was.encodings, False, was.bloom_filter_length))
 
     def made(self):
         count = FIELD.size
@@ -310,7 +311,7 @@ class Parquet(Advice):
                                "tags": [[f"tag {i % 90}"] * (i % 3) or None for i in range(count)]})
         self.pq.write_table(table.replace_schema_metadata({"origin": "made up"}), "in.parquet", row_group_size=8000,
                             compression="none", use_dictionary=False, column_encoding={"time": "DELTA_BINARY_PACKED"},
-                            write_page_index=True)
+                            write_page_index=True, write_statistics=["t"], bloom_filter_options={"time": {"ndv": 8000}})
         return "in.parquet"
 
     def test_int96_timestamps_keep_their_years_and_their_nanoseconds(self):
