@@ -183,7 +183,8 @@ class Copy {
       return herr_t{0};
     };
     checked(H5Aiterate2(old, H5_INDEX_NAME, H5_ITER_INC, nullptr, note, &names));
-    for (const auto& [order, name] : names) {
+    for (const auto& ordered : names) {
+      const std::string& name = ordered.second;
       const size_t before = ids_.size();
       const hid_t attribute = kept(H5Aopen(old, name.c_str(), H5P_DEFAULT));
       const hid_t type = kept(H5Tcopy(kept(H5Aget_type(attribute))));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "core/base/error.h"
@@ -38,7 +39,7 @@ void describeShape(Dimensions shape, RecipeValues& values) {
   if (shape.size() < 2) return;
   const uint64_t columns = shape.back(), rows = shape.end()[-2];
   const auto inFours = [](uint64_t side) {
-    return static_cast<double>((side + 3) / 4 * 4) / static_cast<double>(side);
+    return std::ceil(static_cast<double>(side) / 4) * 4 / static_cast<double>(side);
   };
   values.set("shape.columns", std::to_string(columns));
   values.set("shape.rows", std::to_string(rows));
@@ -83,6 +84,7 @@ void describeRequest(const RecipeRequest& request, RecipeValues& values) {
   const Dimensions& shape = request.cutting.chunkShape;
   number("chunk", request.chunkBytes);
   number("whole", request.cutting.mostChunkBytes == Cutting::wholeArrays);
+  number("new_pages", request.cutting.writtenAs == FileFormat::Parquet);
   number("own_pages", request.hasOwnPages);
   number("base", spec.steps.usesEarlier && !request.base.empty());
   values.set("source", inertWord(request.source));

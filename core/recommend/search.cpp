@@ -196,7 +196,8 @@ class Final {
     specs.clear();
     for (const Lane& lane : std::span(finalists_).first(std::min(finalists_.size(), leaders))) {
       const Spec& leader = lane.row->spec;
-      for (const Spec& spec : those([&](const Spec& other) { return other.codec == leader.codec; }))
+      for (const Spec& spec :
+           those([&](const Spec& other) { return other.codec == leader.codec && other.level > 0; }))
         specs.push_back(spec.after(leader.steps));
     }
     measureUntil(trials_.shareSpent() + 0.18, lossyKeysOf(specs));

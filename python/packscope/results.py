@@ -122,5 +122,6 @@ class Recommendation(Rows):
         return self.text
 
     def _repr_html_(self) -> str:
-        return (self._table(["spec", "error_bound", "chunk_bytes", "ratio", "promised_bytes", "cost", "too_close_to_call"], bars="cost")
+        columns = ["spec", "error_bound", "chunk_bytes", "ratio", "promised_bytes", "cost", "too_close_to_call"]
+        return (self._table(columns, bars="cost")
                 + f'<pre style="white-space:pre-wrap">{html.escape(self.text)}</pre>')

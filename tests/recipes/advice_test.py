@@ -57,6 +57,7 @@ class Advice(unittest.TestCase):
         command = re.search("packscope-cli (recipe .*)", advice.stdout)
         self.assertTrue(command, advice.stdout)
         self.write(cli(*shlex.split(command[1])), given)
+        self.assertEqual(cli("bench", "out", "-c", "memcpy", "--time", "0").returncode, 0)
         promise = int(best["promised_bytes"])
         self.assertIn(f"writes {promise:,} bytes", advice.stdout)
         self.assertAlmostEqual(size_of("out") / promise, 1, delta=0.03)
@@ -303,7 +304,8 @@ class Parquet(Advice):
             self.assertEqual((new.schema, new.metadata.metadata), (old.schema, old.metadata.metadata))
             self.assertEqual(new.metadata.num_row_groups, 4)
             was, now = (file.metadata.row_group(0).column(0) for file in (old, new))
-            self.assertEqual((now.encodings, now.is_stats_set, now.bloom_filter_length), (was.encodings, False, was.bloom_filter_length))
+            self.assertEqual((now.encodings, now.is_stats_set, now.bloom_filter_length),
+                             (was.encodings, False, was.bloom_filter_length))
 
     def made(self):
         count = FIELD.size

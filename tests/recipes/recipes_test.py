@@ -127,6 +127,13 @@ class Shell(Recipes):
         self.check("log", "zstd:3 bzip2 xz:1 libdeflate igzip", "--chunk 16KiB")
         self.check("log", "zlib lz4 lz4hc tensor", "--batch 200", share=0.04)
 
+    def test_a_bound(self):
+        self.run_script(cli("recipe", "tensor:2", "--error", "0.1%").stdout, FIELD, "out")
+        self.run_script("packscope-tensor -d < out > back.npy")
+        self.bound = np.ptp(np.load(FIELD)) / 1000
+        self.assertRestores(np.load("back.npy"))
+        self.assertLess(os.path.getsize("out"), os.path.getsize(FIELD) / 5)
+
     def test_one_process_takes_many_chunks(self):
         Path("counting").mkdir()
         Path("counting/zstd").write_text(f'#!/bin/sh\necho >> "{os.getcwd()}/starts"\nexec {shutil.which("zstd")} "$@"\n')
@@ -210,7 +217,8 @@ class C(Programs, Recipes):
     def test_arrays(self):
         options = "--type float32 --chunk 4x64x96"
         self.check("field.f32", "zfp:planes=on tensor:2", options, bench_data=FIELD)
-        self.check("field.f32", "zfp:planes=on tensor:2 tensor:2:rewritable=on round+shuffle+zstd:1", options + " --error 0.1%", bench_data=FIELD)
+        self.check("field.f32", "zfp:planes=on tensor:2 tensor:2:rewritable=on round+shuffle+zstd:1", options + " --error 0.1%",
+                   bench_data=FIELD)
 
 
 class Python(Programs, Recipes):

@@ -41,6 +41,7 @@ QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> reci
   QLabel* fit = named(makeWrappedLabel(), "Recipe fit");
   auto* code = named(new QPlainTextEdit, "Recipe");
   code->setReadOnly(true);
+  code->setLineWrapMode(QPlainTextEdit::NoWrap);
   code->setFrameShape(QFrame::NoFrame);
   code->setTabChangesFocus(true);
   code->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
