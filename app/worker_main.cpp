@@ -3,7 +3,7 @@
 
 #include "core/base/hash.h"
 #include "core/codecs/codec_json.h"
-#include "core/os/process.h"
+#include "core/os/child_process.h"
 #include "core/os/shared_library.h"
 #include "core/wire/sessions.h"
 #include "core/worker/coder.h"
@@ -55,8 +55,7 @@ Json perform(const Json& request, Descriptor file, State& state) {
     return Json::object();
   }
   const wire::Replayed replayed = wire::replaySession(
-      session, std::move(file),
-      wire::Script::parse(request.at("script").get_binary(), session.hello.revision), state.data.bytes());
+      session, std::move(file), wire::Script::parse(request.at("script").get_binary()), state.data.bytes());
   return {{"seconds", replayed.seconds}, {"wire", replayed.wireBytes}};
 }
 

@@ -19,10 +19,10 @@ NumberGrid gridOf(size_t size, packscope_shape shape) {
   const bool hasRows = shape.width != 0;
   if (!hasRows) shape.width = defaultWidth;
   NumberGrid grid{size, shape, bytesPerElement(shape, 1)};
-  // Bytes and floats have coders without tiles. An older peer, which is told no array, does not fold.
+  // Bytes and floats have coders without tiles.
   const bool isTiled = shape.element == PACKSCOPE_INT16 || shape.element == PACKSCOPE_INT32;
   const size_t pixels = grid.width * grid.rows;
-  if (isTiled && shape.array && (!hasRows || grid.rows == 1) && pixels >= tileSide * tileSide) {
+  if (isTiled && (!hasRows || grid.rows == 1) && pixels >= tileSide * tileSide) {
     // Folded this narrow, a tile is a run of neighbours.
     grid.width = tileSide;
     grid.rows = pixels / tileSide;

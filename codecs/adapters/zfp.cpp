@@ -159,8 +159,7 @@ class With16Bits : public Wide {
   }
 
  private:
-  // Without an array they go as floats, which is what an older peer expects.
-  static bool isNarrow(packscope_shape shape) { return shape.element == PACKSCOPE_INT16 && shape.array; }
+  static bool isNarrow(packscope_shape shape) { return shape.element == PACKSCOPE_INT16; }
   static packscope_shape widened(packscope_shape shape) {
     shape.element = PACKSCOPE_INT32;
     return shape;

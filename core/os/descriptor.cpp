@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <sys/socket.h>
+#include <array>
 #include <system_error>
 
 #include "core/base/error.h"
@@ -21,6 +22,14 @@ Descriptor Descriptor::duplicate() const {
 }
 
 void Descriptor::shutDown() const { shutdown(number_, SHUT_RDWR); }
+
+SocketPair::SocketPair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throwSystemError("cannot make a socket");
+  ours = Descriptor(ends[0]);
+  theirs = Descriptor(ends[1]);
+}
 
 void throwSystemError(std::string_view action) {
   throw Error("{}: {}", action, std::generic_category().message(errno));

@@ -30,6 +30,12 @@ class Descriptor {
   int number_;
 };
 
+struct SocketPair {
+  SocketPair();
+  Descriptor ours;
+  Descriptor theirs;
+};
+
 // Throws an Error that gives `action` and errno's reason.
 [[noreturn]] void throwSystemError(std::string_view action);
 

@@ -1,13 +1,10 @@
 #include "core/os/foreground.h"
 
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <cstring>
 
 #include "core/base/error.h"
 
@@ -55,39 +52,13 @@ class SignalForwarding {
   std::array<struct sigaction, signals.size()> before_{};
 };
 
-std::vector<std::string> environmentWith(const std::map<std::string, std::string>& variables) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry; ++entry) {
-    if (!variables.contains(std::string(*entry, std::strcspn(*entry, "=")))) entries.emplace_back(*entry);
-  }
-  for (const auto& [name, value] : variables) entries.push_back(name + '=' + value);
-  return entries;
-}
-
-std::vector<char*> pointersTo(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  for (size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
-  return pointers;
-}
-
 }  // namespace
 
-Ending runInForeground(std::vector<std::string> command,
-                       const std::map<std::string, std::string>& variables) {
-  std::vector<std::string> environment = environmentWith(variables);
+Process::Ending runInForeground(std::vector<std::string> command, Process::Variables variables) {
   SignalForwarding forwarding;
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, command.at(0).c_str(), nullptr, nullptr,
-                                   pointersTo(command).data(), pointersTo(environment).data());
-  if (failure) {
-    errno = failure;
-    throwSystemError("cannot start " + command[0]);
-  }
-  forwarding.sendTo(child);
-  int status = 0;
-  if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) throwSystemError("cannot wait for " + command[0]);
-  if (WIFEXITED(status)) return {WEXITSTATUS(status)};
-  return {128 + WTERMSIG(status), strsignal(WTERMSIG(status))};
+  Process process({std::move(command), std::move(variables)});
+  forwarding.sendTo(process.id());
+  return process.finish(std::nullopt);
 }
 
 std::filesystem::path pathForOtherProcesses(const Descriptor& file) {

@@ -1,40 +1,53 @@
 #pragma once
 
-#include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "core/os/channel.h"
+#include "core/base/units.h"
+#include "core/os/descriptor.h"
 
 namespace packscope {
 
-// A child that is reached through a channel. It must call attachToParent(), and then ends with
-// this object, with the thread that made it, or with the program, however that ends.
-class ChildProcess {
+// A program that this one has started. It is killed with this object, and so is its group if it has one.
+class Process {
  public:
-  explicit ChildProcess(const std::filesystem::path& program);
-  ChildProcess(const ChildProcess&) = delete;
-  ~ChildProcess();
+  using Variables = std::map<std::string, std::string>;
 
-  Channel& channel() { return channel_; }
+  enum class Group {
+    Ours,
+    Own,                 // Ctrl-C does not reach it.
+    OwnWithoutTerminal,  // Nor can it ask a question.
+  };
 
-  // The child's next frame, unless the time is up first or it comes to hold more than `memoryBytes`.
-  Channel::Received await(std::optional<Seconds> time, uint64_t memoryBytes, const std::stop_token& stop);
+  struct Setup {
+    std::vector<std::string> command;          // The program is looked for on the PATH.
+    Variables variables{};                     // Added to this program's environment.
+    std::map<int, const Descriptor*> files{};  // By their numbers in the child. Null is /dev/null.
+    Group group = Group::Ours;
+  };
 
-  // For when the channel has closed: ends the child and tells how it went, such as "crashed (Segmentation
-  // fault)".
-  std::string finish();
+  struct Ending {
+    std::optional<int> status;  // None if a signal ended it.
+    int signal = 0;
+    bool hadToBeKilled = false;
+  };
+
+  // Throws an Error if it cannot be started.
+  explicit Process(Setup setup);
+  Process(const Process&) = delete;
+  ~Process() { finish(Seconds(0)); }
+
+  int id() const { return id_; }
+
+  // Gives it so long to end by itself, or as long as it takes.
+  Ending finish(std::optional<Seconds> patience);
 
  private:
-  int killAndCollect();
-
   int id_ = 0;
-  Channel channel_;
+  Group group_;
+  std::optional<Ending> ending_;
 };
-
-// What a child exits with when its end of the channel no longer works.
-constexpr int statusWithoutChannel = 113;
-
-// The child's end of the channel.
-Channel attachToParent();
 
 }  // namespace packscope

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/items/reader_protocol.h"
-#include "core/os/process.h"
+#include "core/os/child_process.h"
 #include "core/reading/formats.h"
 #include "core/reading/stored_file.h"
 

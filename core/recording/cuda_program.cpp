@@ -67,7 +67,7 @@ RecordedRun recordProgram(const std::vector<std::string>& command, const CudaRec
                           const RecordingSettings& settings) {
   const std::string name = std::filesystem::path(command.at(0)).filename();
   Recording recording(settings, name, cuda.gpu);
-  const Ending ending = runInForeground(
+  const Process::Ending ending = runInForeground(
       command, {{"CUDA_INJECTION64_PATH", cuda.module}, {recorder::ledgerVariable, recording.ledgerPath()}});
   std::string report = reportOf(recording.finish(), settings);
   if (cuda.driverVersion > cuda.toolkitVersion) {
@@ -75,8 +75,9 @@ RecordedRun recordProgram(const std::vector<std::string>& command, const CudaRec
         fmt::format("The recorder was built with CUDA {}, and may miss calls that the driver's {} adds.\n",
                     formatCudaVersion(cuda.toolkitVersion), formatCudaVersion(cuda.driverVersion));
   }
-  if (!ending.signal.empty()) report += fmt::format("{} was ended by a signal ({}).\n", name, ending.signal);
-  return {ending.status, report};
+  if (ending.signal)
+    report += fmt::format("{} was ended by a signal ({}).\n", name, strsignal(ending.signal));
+  return {ending.status.value_or(128 + ending.signal), report};  // As a shell gives it.
 }
 
 }  // namespace packscope

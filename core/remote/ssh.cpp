@@ -52,7 +52,7 @@ PipedProcess startSsh(const Host& host) try {
   return PipedProcess({"ssh", "-T", "-oLogLevel=ERROR", "-oBatchMode=yes", "-oConnectTimeout=15",
                        "-oRemoteCommand=none", "-oClearAllForwardings=yes", "-oControlMaster=no", "--",
                        host.name, fmt::format(farCommand, loginIsOver)},
-                      {"SSH_ASKPASS_REQUIRE=never"});
+                      {{"SSH_ASKPASS_REQUIRE", "never"}});
 } catch (const Error& failure) {
   throw Error("{}; it comes with OpenSSH, which Debian has as openssh-client", failure.what());
 }

@@ -95,12 +95,7 @@ Descriptor Client::greet(Hello hello, Welcome& welcome) const {
   FrameStream stream(socket.duplicate(), patience, Patience::InAll);
   const std::stop_callback onStop(stop_, [&] { socket.shutDown(); });
   stream.send(FrameType::Hello, hello.encode());
-  try {
-    welcome = Welcome::parse(stream.receive(FrameType::Welcome, largestHello));
-  } catch (const Error& refusal) {
-    if (hello.revision == latestRevision) throw;
-    throw Error("{} (it is an older Packscope)", refusal.what());
-  }
+  welcome = Welcome::parse(stream.receive(FrameType::Welcome, largestHello));
   return socket;
 }
 
@@ -135,7 +130,7 @@ MeasuredLink Client::measureLink() const {
 
   const auto size = static_cast<double>(bytes);
   const double rate = large > small ? 3 * size / (large - small) : 4 * size / large;
-  MeasuredLink measured{customLink(rate, roundTrip / 2), sharedCores, welcome.revision};
+  MeasuredLink measured{customLink(rate, roundTrip / 2), sharedCores};
   // Noise in those two times looks like a burst too, so one counts only if it really passes at once.
   const double burst = std::clamp(size - (small - empty) * rate, 0.0, size);
   if (probe.leastSeconds(static_cast<uint64_t>(burst), 5, pause) - empty < 0.5 * burst / rate)
@@ -163,10 +158,6 @@ Row Client::timeCodec(Trial& trial) const {
 }
 
 Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>& onPrediction) const {
-  if (spec && spec->steps.spansMessages() && link_.revision < 2) {
-    throw Error("the server at {} is an older Packscope, which knows no dict+, stream+ or prev+; update it",
-                settings_.to.text());
-  }
   Trial trial{spec ? spec->text : "none", link_.link};
   if (spec) trial.row = Row{dataset_, *spec, settings_.chunkBytes};
   Rounds rounds;
@@ -202,7 +193,6 @@ Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>
 void Client::transfer(Trial& trial) const {
   Session session{settings_.hello, {}, settings_.patience, 0, link_.sharedCores > 0};
   session.hello.spec = trial.spec;
-  session.hello.revision = link_.revision;
   if (trial.row) {
     const Job job = nextJobOf(*trial.row);
     session.coder = job.coder;
@@ -217,10 +207,9 @@ void Client::transfer(Trial& trial) const {
                {"offset", data.offset},
                {"bytes", dataset_->measuredBytes * (session.hello.hasBase ? 2 : 1)}},
               &data.file, stop_);
-  const Json answer = worker.call({{"op", "replay"},
-                                   {"session", session.toJson()},
-                                   {"script", Json::binary(script_.encode(link_.revision))}},
-                                  &socket, stop_);
+  const Json answer = worker.call(
+      {{"op", "replay"}, {"session", session.toJson()}, {"script", Json::binary(script_.encode())}}, &socket,
+      stop_);
   trial.measuredSeconds = answer.at("seconds");
   trial.wireBytes = answer.at("wire");
 }

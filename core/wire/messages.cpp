@@ -52,8 +52,9 @@ class Reader {
                   version, protocolVersion);
     }
   }
-  unsigned revision() {
-    return atEnd() ? 1 : std::min<unsigned>(numberIn(1, 1, UINT8_MAX, "the revision"), latestRevision);
+  void revision(const char* peer) {
+    if (atEnd() || number(1) < protocolRevision)
+      throw Error("the {} is a Packscope from before 0.3.0; update it", peer);
   }
   bool atEnd() const { return rest_.empty(); }
 
@@ -103,7 +104,7 @@ std::vector<uint8_t> Hello::encode() const {
       .number(schedule == Schedule::Serial ? 1 : 0, 1)
       .number(paceBytesPerSecond, 8)
       .number(machine, 8)
-      .number(revision, 1)
+      .number(protocolRevision, 1)
       .number(hasBase, 1)
       .bytes;
 }
@@ -116,26 +117,28 @@ Hello Hello::parse(std::span<const uint8_t> bytes) {
   hello.schedule = reader.numberIn(1, 0, 1, "the schedule") ? Schedule::Serial : Schedule::Pipelined;
   hello.paceBytesPerSecond = reader.number(8);
   hello.machine = reader.number(8);
-  hello.revision = reader.revision();
-  hello.hasBase = hello.revision > 1 && reader.numberIn(1, 0, 1, "the base flag");
+  reader.revision("client");
+  hello.hasBase = reader.numberIn(1, 0, 1, "the base flag");
   return hello;
 }
 
 std::vector<uint8_t> Welcome::encode() const {
-  return Writer().greeting().number(machine, 8).number(revision, 1).bytes;
+  return Writer().greeting().number(machine, 8).number(protocolRevision, 1).bytes;
 }
 
 Welcome Welcome::parse(std::span<const uint8_t> bytes) {
   Reader reader(bytes);
   reader.greeting();
-  return {reader.number(8), reader.revision()};
+  const uint64_t machine = reader.number(8);
+  reader.revision("server");
+  return {machine};
 }
 
 uint64_t Script::largestPiece() const {
   return pieces.empty() ? 1 : std::ranges::max(pieces, {}, &Piece::bytes).bytes;
 }
 
-std::vector<uint8_t> Script::encode(unsigned revision) const {
+std::vector<uint8_t> Script::encode() const {
   Writer writer;
   const packscope_array* last = nullptr;
   forEachBurst([&](const Burst& burst, size_t first) {
@@ -146,13 +149,13 @@ std::vector<uint8_t> Script::encode(unsigned revision) const {
           .number(piece.shape.channels, 4)
           .number(piece.shape.width, 4)
           .number(piece.hash, 8);
-      if (revision > 1) writeArray(writer, piece.shape.array, std::exchange(last, piece.shape.array));
+      writeArray(writer, piece.shape.array, std::exchange(last, piece.shape.array));
     }
   });
   return std::move(writer.bytes);
 }
 
-Script Script::parse(std::span<const uint8_t> bytes, unsigned revision) {
+Script Script::parse(std::span<const uint8_t> bytes) {
   Script script;
   const packscope_array* last = nullptr;
   for (Reader reader(bytes); !reader.atEnd();) {
@@ -168,7 +171,7 @@ Script Script::parse(std::span<const uint8_t> bytes, unsigned revision) {
       piece.shape.channels = reader.number(4);
       piece.shape.width = reader.number(4);
       piece.hash = reader.number(8);
-      if (revision > 1) piece.shape.array = last = readArray(reader, last);
+      piece.shape.array = last = readArray(reader, last);
     }
   }
   return script;

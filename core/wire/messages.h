@@ -9,8 +9,7 @@
 namespace packscope::wire {
 
 constexpr uint64_t protocolVersion = 1;
-// Added at the end of a greeting, where a peer of revision 1 overlooks it. Both then speak the lower one.
-constexpr unsigned latestRevision = 2;
+constexpr uint64_t protocolRevision = 2;
 constexpr size_t largestHello = 1024;
 constexpr size_t longestToken = 256;
 constexpr unsigned mostWireThreads = 64;
@@ -22,7 +21,6 @@ struct Hello {
   Schedule schedule = Schedule::Pipelined;
   uint64_t paceBytesPerSecond = 0;
   uint64_t machine = 0;
-  unsigned revision = latestRevision;
   bool hasBase = false;
 
   std::vector<uint8_t> encode() const;
@@ -31,7 +29,6 @@ struct Hello {
 
 struct Welcome {
   uint64_t machine = 0;  // Equal at both ends if they share their cores.
-  unsigned revision = latestRevision;
 
   std::vector<uint8_t> encode() const;
   static Welcome parse(std::span<const uint8_t> bytes);
@@ -61,9 +58,8 @@ struct Script {
     for (const Burst& burst : bursts) visit(burst, std::exchange(first, first + burst.count));
   }
 
-  // Revision 1 leaves out the arrays.
-  std::vector<uint8_t> encode(unsigned revision = latestRevision) const;
-  static Script parse(std::span<const uint8_t> bytes, unsigned revision = latestRevision);
+  std::vector<uint8_t> encode() const;
+  static Script parse(std::span<const uint8_t> bytes);
 };
 
 // The steps that the transfer model takes on a route without a GPU.

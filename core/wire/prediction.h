@@ -6,8 +6,7 @@ namespace packscope::wire {
 
 struct MeasuredLink {
   Link link;
-  unsigned sharedCores = 0;            // If both ends run on this machine, each on half of them.
-  unsigned revision = latestRevision;  // Of the protocol, at its far end.
+  unsigned sharedCores = 0;  // If both ends run on this machine, each on half of them.
 };
 
 // The transfer model's time for a script, on a route without a GPU. `row` is null for raw.

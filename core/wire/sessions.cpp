@@ -126,9 +126,6 @@ Session Session::fromJson(const Json& json) {
                   protocol::dictionariesFromJson(json.at("dictionaries"))};
   if (!json.at("coder").is_null()) session.coder = protocol::coderFromJson(json["coder"]);
   if (session.coder && session.coder->steps.areSequential(session.hello.hasBase)) session.hello.threads = 1;
-  // To a peer of revision 1, that filter is always of 4 bytes.
-  if (session.coder && session.hello.revision < 2 && session.coder->steps.filter == "bitshuffle")
-    session.coder->steps.filter = "bitshuffle4";
   return session;
 }
 
@@ -148,8 +145,7 @@ void serveSession(const Session& session, Descriptor socket) {
     } else if (header.type == FrameType::Script) {
       stage.emplace(stream, session,
                     Script::parse(stream.receivePayload(
-                                      header, std::min<uint64_t>(largestFrame, session.memoryBytes / 8)),
-                                  session.hello.revision));
+                        header, std::min<uint64_t>(largestFrame, session.memoryBytes / 8))));
     } else if (header.length == 0 && header.type == FrameType::Ping) {
       stream.send(FrameType::Pong);
     } else if (header.length == 0 && header.type == FrameType::Replay && stage) {
@@ -170,7 +166,7 @@ Replayed replaySession(const Session& session, Descriptor socket, const Script& 
   Sources sources;
   for (const Script::Piece& piece : script.pieces)
     sources.push_back(std::exchange(data, data.subspan(piece.bytes)).first(piece.bytes));
-  stream.send(FrameType::Script, script.encode(session.hello.revision));
+  stream.send(FrameType::Script, script.encode());
   stream.receive(FrameType::Pong);
   forEachReply(script, [&](size_t piece) { stream.send(FrameType::Store, sources[piece]); });
   Groundwork groundwork{session.dictionaries};

@@ -1,6 +1,5 @@
 #include "core/worker/module.h"
 
-#include <cstring>
 #include <span>
 
 #include "core/base/error.h"
@@ -9,6 +8,8 @@
 
 namespace packscope {
 namespace {
+
+constexpr uint32_t oldestInterface = 2;
 
 std::string textOf(const char* text) { return text ? text : ""; }
 
@@ -28,7 +29,7 @@ packscope_codec loadCodec(const std::filesystem::path& module, const std::vector
       reinterpret_cast<decltype(&packscope_codec_entry)>(loadSymbol(module, "packscope_codec_entry"));
   const packscope_codec* codec = entry();
   if (!codec) throw Error("packscope_codec_entry returned no descriptor");
-  if (codec->abi < 1 || codec->abi > PACKSCOPE_CODEC_ABI) {
+  if (codec->abi < oldestInterface || codec->abi > PACKSCOPE_CODEC_ABI) {
     throw Error(
         "it was built for version {} of the codec interface, but this Packscope has version {}; "
         "build it again with this Packscope's header",
@@ -37,12 +38,7 @@ packscope_codec loadCodec(const std::filesystem::path& module, const std::vector
   if (!codec->version || !codec->bound || !codec->compress || !codec->decompress) {
     throw Error("its descriptor lacks one of version, bound, compress and decompress");
   }
-  packscope_codec whole{};
-  std::memcpy(&whole, codec,
-              codec->abi == 1                              ? offsetof(packscope_codec, max_dictionary)
-              : codec->flags & PACKSCOPE_TAKES_ERROR_BOUND ? sizeof whole
-                                                           : offsetof(packscope_codec, lowest_bounded_level));
-  return whole;
+  return *codec;
 }
 
 CodecInfo describeCodec(const packscope_codec& codec) {

@@ -6,7 +6,7 @@
 #include "core/base/error.h"
 #include "core/codecs/codec_info.h"
 #include "core/datasets/sample.h"
-#include "core/os/process.h"
+#include "core/os/child_process.h"
 #include "core/os/shared_library.h"
 #include "core/worker/job.h"
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "core/os/process.h"
+#include "core/os/child_process.h"
 #include "readers/support/reader.h"
 
 namespace {

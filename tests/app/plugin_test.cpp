@@ -10,11 +10,10 @@
 namespace {
 
 // Builds the example with the line that its own comment gives, after `edit` has been applied by sed.
-void buildExample(const Scratch& scratch, const std::string& edit = "",
-                  const std::string& headers = "codecs/include") {
+void buildExample(const Scratch& scratch, const std::string& edit = "") {
   const Finished built = runCommand(fmt::format("sed '{1}' '{0}/codecs/example/runs.c' >runs.c && cc -O2 "
-                                                "-shared -fPIC runs.c -o runs.so -I'{0}/{2}'",
-                                                sourceFolder().string(), edit, headers),
+                                                "-shared -fPIC runs.c -o runs.so -I'{0}/codecs/include'",
+                                                sourceFolder().string(), edit),
                                     scratch);
   ASSERT_EQ(built.status, 0) << built.errors;
 }
@@ -44,27 +43,19 @@ TEST_F(Cli, APluginThatIsRebuiltIsNotMeasuredUntilItIsLoadedAgain) {
   EXPECT_EQ(rowOf(load()).status, Status::Provisional);
 }
 
-TEST_F(Cli, APluginBuiltForInterface1LoadsUnchanged) {
-  const auto rows = [&] {
-    return parseCsv(
-        run("bench embedding-training --plugin runs.so -c runs,prev+runs,stream+runs --time 0 --csv -")
-            .output);
-  };
-  buildExample(scratch);
-  const std::vector<CsvRow> today = rows();
-  buildExample(scratch, "", "tests/samples/codec-interface-1");
-  const std::vector<CsvRow> released = rows();
-  for (const size_t i : {0, 1})
-    EXPECT_EQ(released.at(i).at("compressed_bytes"), today.at(i).at("compressed_bytes"));
-  EXPECT_LT(std::stod(released[0].at("ratio")), std::stod(released[1].at("ratio")));
-  EXPECT_THAT(released.at(2).at("note"), HasSubstr("cannot flush a stream"));
+TEST_F(Cli, APluginBuiltForInterface2Loads) {
+  buildExample(scratch, "s/.abi = PACKSCOPE_CODEC_ABI/.abi = 2/");
+  const Finished finished = run("bench embedding-training --plugin runs.so -c runs --time 0 --csv -");
+  EXPECT_GT(std::stod(parseCsv(finished.output).at(0).at("ratio")), 1.5);
 }
 
 TEST_F(Cli, ABadPluginIsRefusedWithItsCause) {
-  for (const auto& [edit, words] : {std::pair{"s/.abi = PACKSCOPE_CODEC_ABI/.abi = 99/", "version 99"},
-                                    {"s/return &codec/abort()/", "crashed"},
-                                    {"s/packscope_codec_entry/other/", "does not export"},
-                                    {"s/.name = \"runs\"/.name = \"zstd\"/", "already"}}) {
+  for (const auto& [edit, words] :
+       {std::pair{"s/.abi = PACKSCOPE_CODEC_ABI/.abi = 99/", "version 99"},
+        {"s/.abi = PACKSCOPE_CODEC_ABI/.abi = 1/", "version 1 of the codec interface"},
+        {"s/return &codec/abort()/", "crashed"},
+        {"s/packscope_codec_entry/other/", "does not export"},
+        {"s/.name = \"runs\"/.name = \"zstd\"/", "already"}}) {
     buildExample(scratch, edit);
     const Finished finished = run("codecs --plugin runs.so");
     EXPECT_EQ(finished.status, 1);

@@ -6,11 +6,6 @@
 
 namespace {
 
-bool lacks(const std::string& name) {
-  return std::ranges::none_of(
-      catalog().codecs(), [&](const CodecPtr& codec) { return codec->name == name && codec->available(); });
-}
-
 Shape inArray(uint32_t element, uint32_t channels, uint32_t width, uint64_t rows = 0) {
   return Shape(element, channels, width).in({PACKSCOPE_SIGNED, 0, {}, 0, 3, {1000, rows, width}, {}});
 }
@@ -41,14 +36,14 @@ std::string wave(size_t count) {
 }
 
 TEST(Fairness, ZfpTakes16BitIntegersAsIntegers) {
-  if (lacks("zfp")) GTEST_SKIP();
+  if (skippedWithout("zfp")) return;
   const std::string numbers = wave<int16_t>(16384);
   EXPECT_LT(roundTrip("zfp", numbers, inArray(PACKSCOPE_INT16, 1, 0)),
             roundTrip("zfp", numbers, {PACKSCOPE_INT16, 1, 0}) * 0.9);
 }
 
 TEST(Fairness, ZfpHasRoomFor16BitNoiseWithTheMostPadding) {
-  if (lacks("zfp")) GTEST_SKIP();
+  if (skippedWithout("zfp")) return;
   for (const uint32_t width : {0, 4, 6, 7, 17}) {
     for (const size_t planes : {1, 4, 7, 200}) {
       const uint64_t rows = width == 17 ? 17 : 4 + width % 2 * 3;
@@ -60,7 +55,7 @@ TEST(Fairness, ZfpHasRoomFor16BitNoiseWithTheMostPadding) {
 }
 
 TEST(Fairness, LercFillsItsTilesFromOneRow) {
-  if (lacks("lerc")) GTEST_SKIP();
+  if (skippedWithout("lerc")) return;
   const std::string row = wave<int16_t>(2048);
   EXPECT_LT(roundTrip("lerc", row, inArray(PACKSCOPE_INT16, 1, 2048)),
             roundTrip("lerc", row, {PACKSCOPE_INT16, 1, 2048}));
@@ -75,7 +70,7 @@ TEST(Fairness, LercFillsItsTilesFromOneRow) {
 }
 
 TEST(Fairness, TiffPredictsWholeNumbers) {
-  if (lacks("tiff")) GTEST_SKIP();
+  if (skippedWithout("tiff")) return;
   for (const auto& [element, numbers] :
        {std::pair{PACKSCOPE_FLOAT32, wave<float>(16384)}, {PACKSCOPE_INT32, wave<int32_t>(16384)}}) {
     EXPECT_LT(roundTrip("tiff:mode=differences", numbers, {element, 1, 128}, "tiff"),
@@ -84,7 +79,7 @@ TEST(Fairness, TiffPredictsWholeNumbers) {
 }
 
 TEST(Fairness, TiffsPredictorsKeepEveryBit) {
-  if (lacks("tiff")) GTEST_SKIP();
+  if (skippedWithout("tiff")) return;
   for (uint32_t element = PACKSCOPE_UNTYPED; element <= PACKSCOPE_FLOAT64; ++element) {
     for (const uint32_t channels : {0, 2, 3, 4, 9}) {
       for (const uint32_t width : {0U, 1U, 33U, UINT32_MAX}) {
@@ -96,14 +91,14 @@ TEST(Fairness, TiffsPredictorsKeepEveryBit) {
 }
 
 TEST(Fairness, Blosc2TakesDifferencesOfBytes) {
-  if (lacks("blosc2")) GTEST_SKIP();
+  if (skippedWithout("blosc2")) return;
   const std::string numbers = wave<float>(16384);
   EXPECT_LT(roundTrip("blosc2:coder=zstd:bytedelta=on", numbers, {}, "blosc2"),
             roundTrip("blosc2:coder=zstd", numbers) * 0.9);
 }
 
 TEST(Fairness, Blosc2KeepsAPartialElementUnderEveryFilter) {
-  if (lacks("blosc2")) GTEST_SKIP();
+  if (skippedWithout("blosc2")) return;
   for (const char* shuffle : {"none", "byte", "bit"}) {
     for (const int element : {1, 3, 4, 12, 255}) {
       for (const char* rest : {"bytedelta=off", "bytedelta=on", "bytedelta=on:block=10:threads=2"}) {
@@ -118,7 +113,7 @@ TEST(Fairness, Blosc2KeepsAPartialElementUnderEveryFilter) {
 }
 
 TEST(Fairness, ThreadsLeaveAPictureAsItIs) {
-  if (lacks("jpeg2000") || lacks("jxl")) GTEST_SKIP();
+  if (skippedWithout("jpeg2000") || skippedWithout("jxl")) return;
   const std::string picture = wave<int16_t>(256 * 300);
   for (const std::string spec : {"jpeg2000", "jxl:3"})
     EXPECT_EQ(roundTrip(spec + ":threads=2", picture), roundTrip(spec, picture));

@@ -23,13 +23,10 @@ std::string expectRoundTrip(const std::string& specText, const std::string& orig
   return {reinterpret_cast<const char*>(packed.data()), size};
 }
 
-#define SKIP_WITHOUT(name) \
-  if (!catalog().find(name)->available()) GTEST_SKIP()
-
 TEST(GeneralTraps, ZlibReadsEachFormatOfTheOtherDeflateEncoders) {
   const std::string text = prose(3000);
   for (const std::string name : {"igzip", "libdeflate", "lodepng", "miniz", "zopfli"}) {
-    if (!catalog().find(name)->available()) continue;
+    if (skippedWithout(name)) continue;
     for (const std::string format : {"zlib", "raw", "gzip"}) {
       if (format == "gzip" && (name == "lodepng" || name == "miniz")) continue;
       const std::string packed = expectRoundTrip(name + ":format=" + format, text);
@@ -42,18 +39,18 @@ TEST(GeneralTraps, ZlibReadsEachFormatOfTheOtherDeflateEncoders) {
 }
 
 TEST(GeneralTraps, Bzip3KeepsTheLastBlockWhenItIsFull) {
-  SKIP_WITHOUT("bzip3");
+  if (skippedWithout("bzip3")) return;
   for (const size_t size : {128 * KiB, 256 * KiB - 1, 256 * KiB, 256 * KiB + 1, 384 * KiB})
     expectRoundTrip("bzip3:block=17", prose(size));
 }
 
 TEST(GeneralTraps, Bzip3TakesManyBlocksOfNoise) {
-  SKIP_WITHOUT("bzip3");
+  if (skippedWithout("bzip3")) return;
   expectRoundTrip("bzip3:block=17", noise(1'000'000));
 }
 
 TEST(GeneralTraps, WimlibMixesStoredAndCompressedChunks) {
-  SKIP_WITHOUT("wimlib");
+  if (skippedWithout("wimlib")) return;
   for (const size_t tail : {0, 1, 24, 5000}) {
     expectRoundTrip("wimlib:mode=xpress", noise(64 * KiB) + prose(64 * KiB) + noise(64 * KiB + tail));
     expectRoundTrip("wimlib:1:mode=lzx", prose(2 * MiB + tail));
@@ -61,7 +58,7 @@ TEST(GeneralTraps, WimlibMixesStoredAndCompressedChunks) {
 }
 
 TEST(GeneralTraps, LibarchiveDoesNotUnpackAnOriginalThatIsCompressed) {
-  SKIP_WITHOUT("libarchive");
+  if (skippedWithout("libarchive")) return;
   const std::string once = expectRoundTrip("libarchive", prose(5000));
   ASSERT_TRUE(once.starts_with("\x1F\x9D"));
   for (const std::string& original :
@@ -70,18 +67,18 @@ TEST(GeneralTraps, LibarchiveDoesNotUnpackAnOriginalThatIsCompressed) {
 }
 
 TEST(GeneralTraps, LibarchiveSurvivesClearingItsDictionary) {
-  SKIP_WITHOUT("libarchive");
+  if (skippedWithout("libarchive")) return;
   expectRoundTrip("libarchive", prose(300'000) + noise(300'000) + prose(300'000) + noise(300'000, 2));
 }
 
 TEST(GeneralTraps, StormlibTellsStoredBlocksFromThoseThatBarelyShrink) {
-  SKIP_WITHOUT("stormlib");
+  if (skippedWithout("stormlib")) return;
   for (size_t zeros = 0; zeros < 40; ++zeros)
     expectRoundTrip("stormlib", '\x08' + noise(40) + std::string(zeros, '\0'));
 }
 
 TEST(GeneralTraps, BloscKeepsTheBytesAfterTheLastShuffledElement) {
-  SKIP_WITHOUT("blosc");
+  if (skippedWithout("blosc")) return;
   for (size_t size = 4096; size <= 4096 + 64; ++size) {
     for (const char* spec : {"blosc:shuffle=byte", "blosc:shuffle=bit"}) expectRoundTrip(spec, prose(size));
   }

@@ -6,12 +6,7 @@ namespace {
 
 class ImageTraps : public testing::TestWithParam<std::string> {
  protected:
-  void SetUp() override {
-    const auto& codecs = catalog().codecs();
-    if (std::ranges::none_of(
-            codecs, [](const CodecPtr& codec) { return codec->name == GetParam() && codec->available(); }))
-      GTEST_SKIP();
-  }
+  void SetUp() override { skippedWithout(GetParam()); }
 
   static bool comesBack(const std::string& picture, Shape shape) {
     const CodecInfo& codec = *catalog().require(GetParam());

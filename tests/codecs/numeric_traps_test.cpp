@@ -10,11 +10,6 @@ namespace {
 
 constexpr size_t largestBlock = MiB;
 
-bool isAvailable(const std::string& name) {
-  return std::ranges::any_of(
-      catalog().codecs(), [&](const CodecPtr& codec) { return codec->name == name && codec->available(); });
-}
-
 Coder coderFor(const std::string& text) {
   const Spec spec = specs(text).at(0);
   return Coder({spec.codec->module, spec.level, spec.values}, largestBlock);
@@ -61,9 +56,7 @@ void roundTripOddFloats(Coder& coder, uint32_t element) {
 
 class NumericTraps : public testing::TestWithParam<std::string> {
  protected:
-  void SetUp() override {
-    if (!isAvailable(GetParam())) GTEST_SKIP();
-  }
+  void SetUp() override { skippedWithout(GetParam()); }
 };
 
 // LERC turns -0 into 0 and masks NaN.
@@ -143,7 +136,7 @@ void expectMiddleIsCheap(const std::string& name, uint32_t element) {
 
 TEST(Signs, TheMiddleOfTheRangeIsNoEdge) {
   for (const char* name : {"aec", "flac", "htj2k", "jpeg2000", "jpegls", "jxl", "lerc", "rice", "wavpack"}) {
-    if (!isAvailable(name)) continue;
+    if (skippedWithout(name)) continue;
     expectMiddleIsCheap<int8_t>(name, PACKSCOPE_INT8);
     expectMiddleIsCheap<uint8_t>(name, PACKSCOPE_INT8);
     expectMiddleIsCheap<int16_t>(name, PACKSCOPE_INT16);
@@ -157,7 +150,7 @@ TEST(Signs, SmallUnsignedSamplesGetNoOffset) {
   for (uint16_t& number : numbers) number = static_cast<uint16_t>(random() % 32);
   constexpr Shape shape{PACKSCOPE_INT16};
   for (const char* name : {"flac", "wavpack"}) {
-    if (!isAvailable(name)) continue;
+    if (skippedWithout(name)) continue;
     Coder coder = coderFor(name);
     EXPECT_LE(roundTrip(coder, numbers, shape.in(arrayOf(PACKSCOPE_UNSIGNED))),
               roundTrip(coder, numbers, shape) + 1);
@@ -174,7 +167,7 @@ TEST(Planes, AreUsedWhereTheyAreWholeAndAlike) {
   const std::vector<float> cut(alike.begin(), alike.end() - 32);
   constexpr Shape rows{PACKSCOPE_FLOAT32, 1, 32};
   for (const std::string name : {"fpzip", "zfp"}) {
-    if (!isAvailable(name)) continue;
+    if (skippedWithout(name)) continue;
     SCOPED_TRACE(name);
     Coder coder = coderFor(name);
     Coder never = coderFor(name + ":planes=off");
@@ -192,7 +185,7 @@ TEST(Planes, AreUsedWhereTheyAreWholeAndAlike) {
 
 // zfp pads each side to a multiple of four.
 TEST(Planes, OfNoiseStayWithinZfpsBound) {
-  if (!isAvailable("zfp")) GTEST_SKIP();
+  if (skippedWithout("zfp")) return;
   Coder coder = coderFor("zfp:planes=on");
   for (const uint32_t side : {4, 5, 7, 13, 17, 32}) {
     for (const uint32_t planes : {2, 4, 7, 9}) {
@@ -204,7 +197,7 @@ TEST(Planes, OfNoiseStayWithinZfpsBound) {
 }
 
 TEST(Rans, StripesByTheElementUnlessToldOtherwise) {
-  if (!isAvailable("rans")) GTEST_SKIP();
+  if (skippedWithout("rans")) return;
   std::mt19937 random(1);
   std::vector<uint32_t> numbers(10'000);
   for (uint32_t& number : numbers) number = 0x01020300 + random() % 256;
@@ -219,7 +212,7 @@ TEST(Rans, StripesByTheElementUnlessToldOtherwise) {
 }
 
 TEST(StreamVByte, ZigzagKeepsSmallNegativesShort) {
-  if (!isAvailable("streamvbyte")) GTEST_SKIP();
+  if (skippedWithout("streamvbyte")) return;
   std::vector<int32_t> numbers(1001);
   for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = -static_cast<int32_t>(i % 50);
   for (const std::string mode : {"plain", "sparse", "delta"}) {
@@ -230,7 +223,7 @@ TEST(StreamVByte, ZigzagKeepsSmallNegativesShort) {
 
 TEST(Blosc, RemarksOnThreadsThatHadNoBlock) {
   for (const std::string name : {"blosc", "blosc2"}) {
-    if (!isAvailable(name)) continue;
+    if (skippedWithout(name)) continue;
     Coder coder = coderFor(name + ":1:threads=2");
     roundTrip(coder, std::vector<uint32_t>(500, 7), {});
     EXPECT_THAT(coder.remark(), HasSubstr("no work"));
@@ -240,7 +233,7 @@ TEST(Blosc, RemarksOnThreadsThatHadNoBlock) {
 }
 
 TEST(Blosc2, KeepsAPartialElementInABlockLargerThanTheInput) {
-  if (!isAvailable("blosc2")) GTEST_SKIP();
+  if (skippedWithout("blosc2")) return;
   const CodecInfo& codec = *catalog().require("blosc2");
   CoderSetup setup{codec.module, codec.defaultLevel, specs(codec.name)[0].values};
   const auto block = std::ranges::find(codec.parameters, "block", &Parameter::name);
@@ -251,7 +244,7 @@ TEST(Blosc2, KeepsAPartialElementInABlockLargerThanTheInput) {
 }
 
 TEST(Blosc2, IgnoresSettingsInTheEnvironment) {
-  if (!isAvailable("blosc2")) GTEST_SKIP();
+  if (skippedWithout("blosc2")) return;
   const std::vector<uint32_t> sevens(50'000, 7);
   Coder plain = coderFor("blosc2");
   const size_t expected = roundTrip(plain, sevens, {});
@@ -263,7 +256,7 @@ TEST(Blosc2, IgnoresSettingsInTheEnvironment) {
 
 // It crashes on noise of the largest size that its header allows.
 TEST(Blosc2, RefusesAnInputThatLeavesNoRoomForABlock) {
-  if (!isAvailable("blosc2")) GTEST_SKIP();
+  if (skippedWithout("blosc2")) return;
   const auto create = [](const std::string& text, size_t size) {
     const Spec spec = specs(text).at(0);
     const Coder coder({spec.codec->module, spec.level, spec.values}, size);

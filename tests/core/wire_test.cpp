@@ -97,19 +97,16 @@ TEST_F(Wire, ABaseAndAnArraysShapeReachTheFarEnd) {
   EXPECT_LT(send(data, "prev+lz4").wireBytes, 1000);
   const Script script = scriptOf(*data, KiB, Schedule::Serial);
   EXPECT_EQ(Script::parse(script.encode()).pieces.back().shape, data->messages[0].shape);
-  EXPECT_EQ(Script::parse(script.encode(1), 1).pieces.back().shape, Shape(PACKSCOPE_INT8));
 }
 
 // Its greetings end before the revision.
-TEST_F(Wire, AReleasedPeerIsServedAndIsNotAskedForSteps) {
+TEST_F(Wire, APeerOfRevision1IsToldToUpdate) {
   std::vector<uint8_t> hello = Hello{"", "lz4"}.encode();
   hello.resize(hello.size() - 2);
-  EXPECT_EQ(Hello::parse(hello).revision, 1);
-
-  serve();
-  settings_.hello.revision = 1;
-  EXPECT_LT(send(text_, "zstd").wireBytes, text_->measuredBytes);
-  EXPECT_REFUSED(send(text_, "stream+zstd"), "older Packscope");
+  EXPECT_REFUSED(Hello::parse(hello), "the client is a Packscope from before 0.3.0");
+  std::vector<uint8_t> welcome = Welcome().encode();
+  welcome.pop_back();
+  EXPECT_REFUSED(Welcome::parse(welcome), "the server is a Packscope from before 0.3.0");
 }
 
 TEST_F(Wire, NoiseTravelsRaw) {
@@ -193,7 +190,7 @@ TEST(WireMessages, AnArrayHasOnlyOneSpelling) {
   std::vector<uint8_t> bytes = once;
   bytes.insert(bytes.end(), once.begin(), once.end());
   EXPECT_REFUSED(Script::parse(bytes), "spells out");
-  bytes = script.encode(1);
+  bytes.resize(26);  // Up to the mark of its array.
   bytes.push_back(1);
   EXPECT_REFUSED(Script::parse(bytes), "there is none");
 }

@@ -17,8 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (type == FrameType::Hello && Hello::parse(payload).threads > mostWireThreads) std::abort();
     if (type == FrameType::Welcome) Welcome::parse(payload);
     if (type != FrameType::Script) return 0;
-    const unsigned revision = 1 + data[1] % 2;
-    if (!std::ranges::equal(Script::parse(payload, revision).encode(revision), payload)) std::abort();
+    if (!std::ranges::equal(Script::parse(payload).encode(), payload)) std::abort();
   } catch (const packscope::Error&) {
     return 0;
   }

@@ -19,8 +19,7 @@
 extern "C" {
 #endif
 
-/* Modules built for earlier versions load too, since each only adds fields at the ends of structures. One
- * built for a later version is refused. */
+/* A module built for version 2 loads too, and is not told a bound's limits. Any other is refused. */
 #define PACKSCOPE_CODEC_ABI 3
 
 /* This many bytes after every input can be read, because several libraries read a word too far. */
@@ -175,8 +174,7 @@ typedef struct packscope_codec {
    * The string stays valid until the context's next call. */
   const char* (*remark)(void* context);
 
-  /* Read only with PACKSCOPE_TAKES_ERROR_BOUND, so a module from before that flag may end above. */
-  int32_t lowest_bounded_level;
+  int32_t lowest_bounded_level; /* With PACKSCOPE_TAKES_ERROR_BOUND. */
 } packscope_codec;
 
 /* The descriptor and its strings stay valid while the module is loaded. */
