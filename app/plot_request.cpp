@@ -65,7 +65,6 @@ std::vector<OpenRun> Plotter::chosenRuns() const {
       renamed[dataset] = std::make_shared<const Dataset>(std::move(copy));
     }
   }
-  const auto store = std::make_shared<ResultStore>();
   std::set<std::string> names;
   std::vector<OpenRun> chosen;
   for (Run& run : runs) {
@@ -82,7 +81,7 @@ std::vector<OpenRun> Plotter::chosenRuns() const {
     }
     std::string name = nameInput(runPath, names);
     names.insert(name);
-    chosen.push_back({qt(name), runPath, StoredRun(store, std::move(run))});
+    chosen.push_back({qt(name), runPath, StoredRun(std::move(run))});
   }
   return chosen;
 }

@@ -14,10 +14,6 @@ std::string_view nameOf(CallKind kind) {
   return std::array{"h2d", "d2h", "launch", "sync"}.at(static_cast<size_t>(kind));
 }
 
-std::string Dataset::label() const {
-  return name + (cutting.isWhole() ? "" : ", " + cutting.text()) + (site ? " on " + site->name : "");
-}
-
 FilePlace Dataset::open() const { return copy ? copy->open() : FilePlace{InputFile(source).release()}; }
 
 void Dataset::read(uint64_t offset, std::span<uint8_t> into) const {

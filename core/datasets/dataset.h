@@ -8,21 +8,12 @@
 #include <vector>
 
 #include "codecs/filters/spread.h"
-#include "core/datasets/cutting.h"
-#include "core/datasets/site.h"
+#include "core/datasets/identity.h"
 #include "core/items/item.h"
 #include "core/os/files.h"
 #include "core/os/shared_bytes.h"
 
 namespace packscope {
-
-// What is compressed on its own: an item or a piece of one, or one copy of a trace.
-struct Message {
-  uint64_t bytes = 0;
-  Shape shape{};
-
-  bool operator==(const Message&) const = default;
-};
 
 // An item of a dataset. Those that a sample passes over have no messages.
 struct DatasetItem : Item {
@@ -58,35 +49,21 @@ struct Call {
 };
 
 // The bytes to measure, as messages that lie end to end. Of a large input it holds a sample.
-struct Dataset {
-  std::string name;
+struct Dataset : DatasetIdentity {
   std::string formerName;  // In a saved run, where --resume has given its name to other bytes.
   std::string title;
   std::string description;
   std::filesystem::path source;
-  uint64_t totalBytes = 0;
   uint64_t measuredBytes = 0;
-  uint64_t hash = 0;  // XXH3 of the measured bytes; 0 if another program measured them.
-  std::vector<Message> messages;
   std::vector<Call> calls;  // Of a trace. The calls with bytes are the messages, in order.
   std::string notRecorded;  // What the recorder of a trace has missed, in words.
 
-  Cutting cutting;
   std::vector<DatasetItem> items;       // In the order of their messages. A trace has none.
   std::optional<uint64_t> storedBytes;  // What the measured bytes take in the user's files.
   uint64_t containerBytes =
       0;                  // What those files take besides, which no codec changes. 0 for some of their items.
   bool isOpened = false;  // Whether a reader gave any of them.
   bool isTotal = false;   // It stands for several, and has nothing else but a name, a cutting and a site.
-
-  // An earlier version, for prev+. Its bytes follow the measured ones in `copy`, laid out alike, with zeros
-  // for an item that has no namesake.
-  struct Base {
-    std::string name;
-    uint64_t matchedBytes;
-    uint64_t hash;
-  };
-  std::optional<Base> base;
 
   // Set if it stands for whole files that the recipe of its cutting's format takes.
   struct Rewriting {
@@ -108,33 +85,20 @@ struct Dataset {
     bool opensUnasked = false;  // Up to release 0.3, most files lay as they were without `opensAll`.
   } asked;
 
-  // Where the measured bytes are. A saved run has neither.
+  // Where the measured bytes are, with the base's behind them. A saved run has neither.
   std::shared_ptr<const SharedBytes> copy;
   bool isInPlace = false;  // `source` itself is measured.
   FileStamp stamp;         // Of `source`, when it was read.
 
   std::shared_ptr<const Contents> contents;  // Of the whole input.
 
-  std::optional<Site> site;  // Without one, it is measured on its run's own machine.
-
-  // Its name and, since an input may be measured in several and on several, its cutting and its machine.
-  std::string label() const;
   const std::string& inputName() const { return formerName.empty() ? name : formerName; }
-  std::string siteName() const { return site ? site->name : ""; }
-  // For measuring it now. Those of a saved run without a site were on that run's machine.
-  const Machine& machine() const { return site ? site->machine : thisMachine(); }
 
   bool hasBytes() const { return copy || isInPlace; }
   bool isRemote() const { return site && site->source; }
   bool canBeMeasured() const { return hasBytes() || isRemote(); }
   FilePlace open() const;
   void read(uint64_t offset, std::span<uint8_t> into) const;
-
-  // Then whatever was measured of one holds for the other.
-  bool hasSameMessages(const Dataset& other) const {
-    return hash == other.hash && messages == other.messages &&
-           base.value_or(Base()).hash == other.base.value_or(Base()).hash;
-  }
 
   // With more, a row keeps only their sum, and a transfer cannot be simulated.
   bool hasFewMessages() const { return messages.size() <= mostChunks; }
@@ -146,6 +110,10 @@ struct Dataset {
 };
 
 using DatasetPtr = std::shared_ptr<const Dataset>;
+
+inline bool isSameDataset(const DatasetPtr& one, const DatasetPtr& other) {
+  return one && other ? *one == *other : one == other;
+}
 
 // A sentence, if the input has shrunk, changed or vanished since it was read.
 std::optional<std::string> changeSinceReading(const Dataset& dataset);

@@ -5,7 +5,11 @@ namespace packscope {
 RowPtr ResultStore::find(const RowKey& key) const {
   const std::lock_guard lock(mutex_);
   const auto found = rows_.find(key);
-  return found == rows_.end() ? std::make_shared<const Row>(Row{key}) : found->second;
+  if (found == rows_.end()) return std::make_shared<const Row>(Row{key});
+  if (found->second->dataset == key.dataset) return found->second;
+  const auto retitled = std::make_shared<Row>(*found->second);
+  retitled->dataset = key.dataset;
+  return retitled;
 }
 
 std::vector<RowPtr> ResultStore::findAll(const std::vector<RowKey>& keys) const {
@@ -39,6 +43,7 @@ RowPtr ResultStore::update(const RowKey& key, const std::function<void(Row&)>& c
   const std::lock_guard lock(mutex_);
   const auto found = rows_.find(key);
   const auto row = std::make_shared<Row>(found == rows_.end() ? Row{key} : *found->second);
+  row->dataset = key.dataset;
   if (stop.stop_requested()) return row;
   change(*row);
   return rows_[key] = row;
@@ -51,7 +56,7 @@ void ResultStore::forget(const std::vector<RowKey>& keys) {
 
 void ResultStore::forget(const DatasetPtr& dataset) {
   const std::lock_guard lock(mutex_);
-  for (auto row = rows_.lower_bound({dataset, {}}); row != rows_.end() && row->first.dataset == dataset;)
+  for (auto row = rows_.lower_bound({dataset, {}}); row != rows_.end() && row->first.isOf(dataset);)
     row = rows_.erase(row);
 }
 

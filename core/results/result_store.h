@@ -11,11 +11,11 @@ namespace packscope {
 
 using RowPtr = std::shared_ptr<const Row>;
 
-// The one owner of rows. Sources write to it: the engine, saved runs, the window's last results. Views read
-// from it by key, and cannot tell them apart. Any thread may do either.
+// The one owner of rows. Sources write to it: the engine, other machines, the window's last results. Views
+// read from it by key, and cannot tell them apart. Any thread may do either.
 class ResultStore {
  public:
-  // A row that no source has given is pending.
+  // A row that no source has given is pending. It has the key's dataset, and so that one's title.
   RowPtr find(const RowKey& key) const;
   std::vector<RowPtr> findAll(const std::vector<RowKey>& keys) const;
   std::vector<Row> rowsOf(const std::vector<RowKey>& keys) const;

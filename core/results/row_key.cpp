@@ -5,7 +5,23 @@
 #include <algorithm>
 #include <map>
 
+#include "core/results/row_dimensions.h"
+
 namespace packscope {
+
+std::weak_ordering RowKey::operator<=>(const RowKey& other) const {
+  if (!dataset || !other.dataset) {
+    if (dataset != other.dataset) return dataset <=> other.dataset;
+  } else if (const auto order = *dataset <=> *other.dataset; std::is_neq(order)) {
+    return order;
+  }
+  if (const auto order = spec.text <=> other.spec.text; std::is_neq(order)) return order;
+  for (const RowDimension& dimension : rowDimensions()) {
+    if (const auto order = dimension.compare(*this, other); std::is_neq(order))
+      return std::is_lt(order) ? std::weak_ordering::less : std::weak_ordering::greater;
+  }
+  return std::weak_ordering::equivalent;
+}
 
 RowKey RowKey::canonical() const {
   RowKey spelt = *this;
@@ -19,7 +35,9 @@ std::string RowKey::name() const { return bound ? spec.text + " ±" + bound.text
 std::string RowKey::label() const { return spec.label() + name().substr(spec.text.size()); }
 
 std::string RowKey::id() const {
-  return fmt::format("{}\n{}\n{}\n{}", dataset->label(), name(), chunkBytes, contexts);
+  std::string id = dataset->label() + '\n' + spec.text;
+  for (const RowDimension& dimension : rowDimensions()) id += '\n' + dimension.exact(*this).text;
+  return id;
 }
 
 std::vector<RowKey> planRows(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs,

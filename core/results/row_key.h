@@ -14,7 +14,7 @@ constexpr unsigned mostThreads = 256;
 // With fewer for each thread, waiting for the last chunk looks like poor scaling.
 constexpr uint64_t chunksForAnEvenShare = 8;
 
-// What a row measures. Whatever tells two rows apart belongs here, and nowhere else. The cutting comes with
+// What a row measures. Each member after the spec has an entry in rowDimensions(). The cutting comes with
 // the dataset, since it decides which bytes a sample takes.
 struct RowKey {
   DatasetPtr dataset;
@@ -24,12 +24,13 @@ struct RowKey {
   ErrorBound bound{};
 
   const RowKey& key() const { return *this; }
-  RowKey with(DatasetPtr other) const { return {std::move(other), spec, chunkBytes, contexts, bound}; }
-  RowKey with(Spec other) const { return {dataset, std::move(other), chunkBytes, contexts, bound}; }
-  RowKey inChunksOf(uint64_t bytes) const { return {dataset, spec, bytes, contexts, bound}; }
-  RowKey onThreads(unsigned count) const { return {dataset, spec, chunkBytes, count, bound}; }
-  RowKey within(ErrorBound other) const { return {dataset, spec, chunkBytes, contexts, other}; }
+  RowKey with(DatasetPtr other) const { return changed(&RowKey::dataset, std::move(other)); }
+  RowKey with(Spec other) const { return changed(&RowKey::spec, std::move(other)); }
+  RowKey inChunksOf(uint64_t bytes) const { return changed(&RowKey::chunkBytes, bytes); }
+  RowKey onThreads(unsigned count) const { return changed(&RowKey::contexts, count); }
+  RowKey within(ErrorBound other) const { return changed(&RowKey::bound, std::move(other)); }
 
+  bool isOf(const DatasetPtr& other) const { return isSameDataset(dataset, other); }
   bool isLossy() const { return static_cast<bool>(bound); }
   unsigned contextCount() const { return std::max(contexts, 1U); }
   bool usesBase() const { return spec.steps.usesEarlier && dataset->base; }
@@ -46,12 +47,16 @@ struct RowKey {
   // Tells it from the other rows of its run, for a view's selection.
   std::string id() const;
 
-  auto operator<=>(const RowKey& other) const { return parts() <=> other.parts(); }
-  bool operator==(const RowKey& other) const { return parts() == other.parts(); }
+  // By the dataset's identity, the spec's text and the dimensions.
+  std::weak_ordering operator<=>(const RowKey& other) const;
+  bool operator==(const RowKey& other) const { return std::is_eq(*this <=> other); }
 
  private:
-  std::tuple<const DatasetPtr&, const std::string&, uint64_t, unsigned, ErrorBound> parts() const {
-    return {dataset, spec.text, chunkBytes, contexts, bound};
+  template <class Value>
+  RowKey changed(Value RowKey::*member, Value value) const {
+    RowKey key = *this;
+    key.*member = std::move(value);
+    return key;
   }
 };
 

@@ -50,7 +50,7 @@ std::optional<Match::Drift> Match::drift() const {
 Counterparts::Counterparts(const std::vector<DatasetPtr>& datasets) {
   for (const DatasetPtr& dataset : datasets) {
     byLabel_.try_emplace(dataset->label(), dataset);
-    byName_.try_emplace({dataset->name, dataset->cutting}, dataset);
+    byName_.try_emplace(dataset->nameAndCutting(), dataset);
     if (dataset->hash) byHash_.try_emplace({dataset->hash, dataset->cutting}, dataset);
   }
 }
@@ -58,7 +58,7 @@ Counterparts::Counterparts(const std::vector<DatasetPtr>& datasets) {
 DatasetPtr Counterparts::of(const Dataset& old) const {
   if (const auto there = byLabel_.find(old.label()); old.site && there != byLabel_.end())
     return there->second;
-  if (const auto named = byName_.find({old.name, old.cutting}); named != byName_.end()) return named->second;
+  if (const auto named = byName_.find(old.nameAndCutting()); named != byName_.end()) return named->second;
   const auto same = byHash_.find({old.hash, old.cutting});
   return same == byHash_.end() ? nullptr : same->second;
 }

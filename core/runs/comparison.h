@@ -44,7 +44,7 @@ class Counterparts {
 
  private:
   std::map<std::string, DatasetPtr> byLabel_;
-  std::map<std::pair<std::string, Cutting>, DatasetPtr> byName_;
+  std::map<NameAndCutting, DatasetPtr> byName_;
   std::map<std::pair<uint64_t, Cutting>, DatasetPtr> byHash_;
 };
 

@@ -19,12 +19,11 @@ std::string whyBytesDiffer(const Dataset& one, const Dataset& other) {
 }
 
 void checkSameBytes(const std::vector<Run>& runs, const std::vector<std::string>& names) {
-  std::map<std::pair<std::string, Cutting>, std::pair<DatasetPtr, size_t>> firsts;
+  std::map<NameAndCutting, std::pair<DatasetPtr, size_t>> firsts;
   for (size_t i = 0; i < runs.size(); ++i) {
     for (const DatasetPtr& dataset : runs[i].datasets()) {
-      const auto& [first, itsRun] =
-          firsts.try_emplace({dataset->name, dataset->cutting}, dataset, i).first->second;
-      if (!first->hasSameMessages(*dataset) || first->totalBytes != dataset->totalBytes)
+      const auto& [first, itsRun] = firsts.try_emplace(dataset->nameAndCutting(), dataset, i).first->second;
+      if (!first->isSameSample(*dataset))
         throw Error("{} and {} measured different bytes as {}: {}", names[itsRun], names[i], dataset->name,
                     whyBytesDiffer(*first, *dataset));
     }

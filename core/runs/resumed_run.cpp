@@ -10,10 +10,6 @@
 namespace packscope {
 namespace {
 
-bool hasSameBytes(const Dataset& one, const Dataset& other) {
-  return one.hasSameMessages(other) && one.totalBytes == other.totalBytes;
-}
-
 // Such as "climate.nc (earlier, --select tas)".
 std::string nameBeside(const Dataset& dataset, unsigned number) {
   std::string name = dataset.inputName() + (number == 1 ? " (earlier" : fmt::format(" (earlier {}", number));
@@ -37,7 +33,7 @@ DatasetPtr named(const std::string& name, Dataset dataset) {
 PlanIndex::PlanIndex(const Plan& plan) : plan_(plan) {
   for (size_t i = 0; i < plan.keys().size(); ++i) {
     const RowKey& key = plan.keys()[i];
-    datasets_.try_emplace({key.dataset->name, key.dataset->cutting}, key.dataset);
+    datasets_.try_emplace(key.dataset->nameAndCutting(), key.dataset);
     asSpelt_.try_emplace(key, i);
     canonical_.try_emplace(key.canonical(), i);
   }
@@ -45,24 +41,23 @@ PlanIndex::PlanIndex(const Plan& plan) : plan_(plan) {
 
 std::vector<std::string> PlanIndex::rename(Run& run) const {
   const std::vector<DatasetPtr> datasets = run.datasets();
-  std::set<std::pair<std::string, Cutting>> taken;
+  std::set<NameAndCutting> taken;
   for (const auto& [identity, dataset] : datasets_) taken.insert(identity);
-  for (const DatasetPtr& dataset : datasets) taken.emplace(dataset->name, dataset->cutting);
+  for (const DatasetPtr& dataset : datasets) taken.insert(dataset->nameAndCutting());
   // The same for all of a dataset's machines.
-  std::map<std::pair<std::string, Cutting>, std::string> newNames;
+  std::map<NameAndCutting, std::string> newNames;
   std::map<DatasetPtr, DatasetPtr> renamed;
   std::vector<std::string> notes;
   for (const DatasetPtr& dataset : datasets) {
     const auto again = datasets_.find({dataset->inputName(), dataset->cutting});
-    const bool isPlanned = again != datasets_.end() && hasSameBytes(*again->second, *dataset);
-    if (isPlanned ? dataset->formerName.empty() : !datasets_.contains({dataset->name, dataset->cutting}))
-      continue;
-    std::string& name = newNames[{dataset->name, dataset->cutting}];
+    const bool isPlanned = again != datasets_.end() && again->second->isSameSample(*dataset);
+    if (isPlanned ? dataset->formerName.empty() : !datasets_.contains(dataset->nameAndCutting())) continue;
+    std::string& name = newNames[dataset->nameAndCutting()];
     if (isPlanned) name = dataset->formerName;
     if (name.empty()) {
       unsigned number = 1;
       do name = nameBeside(*dataset, number++);
-      while (!taken.emplace(name, dataset->cutting).second);
+      while (!taken.insert({name, dataset->cutting}).second);
       notes.push_back(fmt::format("the earlier rows of {} are for other bytes, and are kept as '{}'",
                                   dataset->name, name));
     }
@@ -78,7 +73,7 @@ std::vector<std::string> PlanIndex::place(Run& run) const {
   std::vector<std::string> notes = rename(run);
   std::map<DatasetPtr, DatasetPtr> planned;
   for (const DatasetPtr& dataset : run.datasets()) {
-    const auto found = datasets_.find({dataset->name, dataset->cutting});
+    const auto found = datasets_.find(dataset->nameAndCutting());
     if (found != datasets_.end() && (!run.shards.empty() || hostOf(*found->second) == hostOf(*dataset)))
       planned[dataset] = found->second;
   }

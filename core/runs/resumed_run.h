@@ -23,7 +23,7 @@ class PlanIndex {
   std::vector<std::string> rename(Run& run) const;
 
   const Plan& plan_;
-  std::map<std::pair<std::string, Cutting>, DatasetPtr> datasets_;
+  std::map<NameAndCutting, DatasetPtr> datasets_;
   std::map<RowKey, size_t> asSpelt_;
   std::map<RowKey, size_t> canonical_;
 };

@@ -31,23 +31,22 @@ StoredRun::StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKe
       keys_(std::make_shared<const std::vector<RowKey>>(std::move(keys))),
       withoutRows_{{}, mainMachineOf(*keys_)} {}
 
-StoredRun::StoredRun(const std::shared_ptr<ResultStore>& store, Run run)
-    : store_(store), withoutRows_(std::move(run)) {
-  keys_.reset(new auto(distinct(withoutRows_.rows, &RowKey::key)), [store](const std::vector<RowKey>* keys) {
-    store->forget(*keys);
-    delete keys;
-  });
-  for (Row& row : std::exchange(withoutRows_.rows, {})) store->put(std::move(row));
+StoredRun::StoredRun(Run run)
+    : keys_(std::make_shared<const std::vector<RowKey>>(distinct(run.rows, &RowKey::key))) {
+  const auto store = std::make_shared<ResultStore>();
+  for (Row& row : std::exchange(run.rows, {})) store->put(std::move(row));
+  store_ = store;
+  withoutRows_ = std::move(run);
 }
 
 std::vector<StoredRun> StoredRun::byMachine() const {
   std::vector<StoredRun> runs;
   for (const std::string& site : distinct(datasetsOf(*keys_), &Dataset::siteName)) {
-    const auto part = std::make_shared<std::pair<decltype(keys_), std::vector<RowKey>>>(keys_, *keys_);
-    std::erase_if(part->second, [&](const RowKey& key) { return key.dataset->siteName() != site; });
+    std::vector<RowKey> part = *keys_;
+    std::erase_if(part, [&](const RowKey& key) { return key.dataset->siteName() != site; });
     StoredRun& run = runs.emplace_back(*this);
-    run.keys_ = {part, &part->second};
-    run.withoutRows_.machine = withoutRows_.machineFor(*part->second[0].dataset);
+    run.withoutRows_.machine = withoutRows_.machineFor(*part[0].dataset);
+    run.keys_ = std::make_shared<const std::vector<RowKey>>(std::move(part));
   }
   return runs;
 }

@@ -54,13 +54,11 @@ class StoredRun {
  public:
   // As far as `keys` are measured at each reading.
   StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys);
-  // Puts the rows into `store`, which forgets them once the last copy of this is gone.
-  StoredRun(const std::shared_ptr<ResultStore>& store, Run run);
+  explicit StoredRun(Run run);
 
   const std::vector<RowKey>& keys() const { return *keys_; }
   const std::string& created() const { return withoutRows_.created; }
   Run read() const;
-  // As Run::byMachine. Each keeps the rows in the store as this does.
   std::vector<StoredRun> byMachine() const;
 
  private:

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/results/row_dimensions.h"
 
 namespace packscope {
 namespace {
@@ -67,9 +68,14 @@ std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::
 }  // namespace
 
 std::string suffixOf(const RowKey& conditions, bool namesChunks) {
-  return (namesChunks ? ", " + chunkText(conditions.chunkBytes) : "") +
-         (conditions.contexts ? ", " + counted(conditions.contexts, "thread", "threads") : "") +
-         (conditions.bound ? ", " + boundPhrase(conditions.bound, *conditions.dataset) : "");
+  std::string suffix;
+  for (const RowDimension& dimension : rowDimensions()) {
+    if (dimension.named == RowDimension::Named::WhereItVaries
+            ? namesChunks
+            : dimension.needsColumnFor(std::span(&conditions, 1)))
+      suffix += ", " + dimension.phrase(conditions);
+  }
+  return conditions.bound ? suffix + ", " + boundPhrase(conditions.bound, *conditions.dataset) : suffix;
 }
 
 std::string titleOf(const RowKey& conditions, bool namesChunks) {

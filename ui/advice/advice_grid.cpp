@@ -82,7 +82,7 @@ Grid adviceGrid(const AdvicePtr& advice) {
                                    {{"Reading", 72}, part(&Recommendation::StorageCost::reading)}});
   } else {
     columns.push_back({{"Chunk", 72}, [](Of entry) {
-                         return entry.lane->row ? chunkCell(resultOf(*entry.lane->row)) : GridCell{};
+                         return entry.lane->row ? dimensionCell(*entry.lane->row, "chunk_bytes") : GridCell{};
                        }});
   }
   columns.insert(columns.end(), {{{"Ratio", 54}, figure(Metric::Ratio)},

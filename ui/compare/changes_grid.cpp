@@ -66,7 +66,8 @@ std::vector<ColumnOf<Entry>> columnsFor(const RunChanges& changes) {
     columns.push_back({{"Dataset", 120, false},
                        [](const Entry& entry) { return GridCell{qt(entry.match->before.dataset->title)}; }});
   if (differ(&Result::chunkBytes))
-    columns.push_back({{"Chunk", 70}, [](const Entry& entry) { return chunkCell(entry.match->before); }});
+    columns.push_back({{"Chunk", 70},
+                       [](const Entry& entry) { return dimensionCell(entry.match->before, "chunk_bytes"); }});
   if (changes.later.size() > 1)
     columns.push_back({{"To", 124, false},
                        [&changes](const Entry& entry) { return GridCell{changes.later[entry.step].name}; }});

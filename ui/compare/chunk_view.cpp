@@ -69,9 +69,10 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
   const auto muted = [](const QString& text, std::optional<double> value = {}) {
     return GridCell{.text = text, .sortValue = value, .color = currentTheme().muted};
   };
-  std::vector<ColumnOf<Line>> columns{{codecHeader(*lines, [](Of line) { return line.result.label(); }),
-                                       [](Of line) { return codecCell(line.result); }},
-                                      {{"Chunk", 76}, [](Of line) { return chunkCell(line.result); }}};
+  std::vector<ColumnOf<Line>> columns{
+      {codecHeader(*lines, [](Of line) { return line.result.label(); }),
+       [](Of line) { return codecCell(line.result); }},
+      {{"Chunk", 76}, [](Of line) { return dimensionCell(line.result, "chunk_bytes"); }}};
   for (const auto& [metric, width] :
        {std::pair{Metric::Ratio, 76}, {Metric::CompressSpeed, 124}, {Metric::DecompressSpeed, 138}}) {
     columns.push_back({{qt(infoOf(metric).heading), width},

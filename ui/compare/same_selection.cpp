@@ -65,7 +65,7 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
   for (const RowKey& row : keys) {
     if (!ticked.contains(row.canonical().name())) missing << qt(row.label());
     if (const DatasetPtr ours = loaded.of(*row.dataset);
-        ours && row.usesBase() && (!ours->base || ours->base->hash != row.dataset->base->hash))
+        ours && row.usesBase() && ours->baseHash() != row.dataset->baseHash())
       missing << "the base " + qt(row.dataset->base->name);
     if (row.contexts > 1) missing << QString("%1 threads").arg(row.contexts);
     if (row.chunkBytes != workbench.chunkBytes())

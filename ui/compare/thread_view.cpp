@@ -96,7 +96,7 @@ Grid ThreadView::grid() const {
   std::vector<ColumnOf<Line>> columns{
       {codecHeader(*lines, [](Of line) { return line.result.label(); }),
        [](Of line) { return codecCell(line.result); }},
-      {{"Threads", 76}, [](Of line) { return threadsCell(line.result); }},
+      {{"Threads", 76}, [](Of line) { return dimensionCell(line.result, "contexts"); }},
       {{"Ratio", 76}, [](Of line) { return valueCell(line.result, Metric::Ratio); }}};
   for (const auto& [speed, width] : {std::pair{Metric::CompressSpeed, 124}, {Metric::DecompressSpeed, 138}}) {
     columns.push_back({{qt(infoOf(speed).heading), width},

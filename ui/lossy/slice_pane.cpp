@@ -43,7 +43,7 @@ void SlicePane::showRow(const std::optional<RowKey>& row, const QString& whyNone
   if (row && std::exchange(listedFor_, row->dataset) != row->dataset) listArrays();
   controls_->setVisible(row && array_->count() > 0);
   if (row && array_->count() > 0) return turnToArray();
-  stop_.request_stop();
+  slicer_.cancel();
   present(nullptr,
           !row ? whyNone
           : row->dataset->isRemote()
@@ -67,8 +67,7 @@ void SlicePane::listArrays() {
 }
 
 void SlicePane::turnToArray() {
-  stop_.request_stop();
-  stop_ = {};
+  slicer_.cancel();
   const QString waiting = "Restoring it from " + qt(row_->label()) + "…";
   if (!shown_ || shown_->change().item != array_->currentData().toULongLong()) {
     present(nullptr, waiting);
@@ -79,11 +78,11 @@ void SlicePane::turnToArray() {
 }
 
 void SlicePane::slice() {
-  if (!row_ || stop_.stop_requested()) return;
-  const std::stop_token stop = stop_.get_token();
+  if (!row_ || array_->count() == 0) return;
   slicer_.compute(
       [row = *row_, item = array_->currentData().toULongLong(),
-       number = shown_ ? std::optional<uint64_t>(number_->value()) : std::nullopt, before = shown_, stop] {
+       number = shown_ ? std::optional<uint64_t>(number_->value()) : std::nullopt,
+       before = shown_](const std::stop_token& stop) {
         static_assert(SliceChange::mostAskedFor <= Worker::mostRestoredBytes);
         Worker worker;
         const auto restore = [&](uint64_t offset, uint64_t bytes) {
@@ -92,12 +91,8 @@ void SlicePane::slice() {
         return std::make_shared<const SliceFigure>(
             SliceChange(row, item, number, before ? &before->change() : nullptr, restore));
       },
-      [this, stop](std::shared_ptr<const SliceFigure> slice) {
-        if (!stop.stop_requested()) present(std::move(slice));
-      },
-      [this, stop](const QString& message) {
-        if (!stop.stop_requested()) present(nullptr, "There is no slice: " + message + '.');
-      });
+      [this](std::shared_ptr<const SliceFigure> slice) { present(std::move(slice)); },
+      [this](const QString& message) { present(nullptr, "There is no slice: " + message + '.'); });
 }
 
 void SlicePane::present(std::shared_ptr<const SliceFigure> slice, const QString& whyNone) {

@@ -18,7 +18,6 @@ class FigureView;
 class SlicePane : public QWidget {
  public:
   SlicePane();
-  ~SlicePane() override { stop_.request_stop(); }
 
   // Without a row it says `whyNone`.
   void showRow(const std::optional<RowKey>& row, const QString& whyNone);
@@ -45,7 +44,6 @@ class SlicePane : public QWidget {
   DatasetPtr listedFor_;
   std::shared_ptr<const SliceFigure> shown_;
   QString whyNone_;
-  std::stop_source stop_;  // Of the work for this row and array.
   Throttle slicer_{this, [this] { slice(); }};
 };
 

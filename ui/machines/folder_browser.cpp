@@ -9,7 +9,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "ui/style/theme.h"
-#include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -81,8 +80,6 @@ FolderBrowser::FolderBrowser(bool takesSeveral)
   });
 }
 
-FolderBrowser::~FolderBrowser() { listing_.request_stop(); }
-
 // Enter has done its work here, and is not to close the dialog too.
 void FolderBrowser::keyPressEvent(QKeyEvent* event) {
   if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) QWidget::keyPressEvent(event);
@@ -107,18 +104,14 @@ Paths FolderBrowser::selected() const {
 }
 
 void FolderBrowser::goTo(const fs::path& path) {
-  std::exchange(listing_, {}).request_stop();
-  const std::stop_token stop = listing_.get_token();
   tell("Listing…");
-  computeInBackground(
-      this,
-      [machine = machine_, path, stop] {
+  listing_.start(
+      [machine = machine_, path](const std::stop_token& stop) {
         ListedPlace listing = listAround(*machine, path, stop);
         sortForPeople(listing.folder);
         return listing;
       },
-      [this, stop](ListedPlace listing) {
-        if (stop.stop_requested()) return;
+      [this](ListedPlace listing) {
         lastFolder_ = listing.folder.path;
         bundledButton_->setChecked(false);
         list(std::move(listing.folder), listing.selection);
@@ -127,13 +120,11 @@ void FolderBrowser::goTo(const fs::path& path) {
              : shown_.entries.empty() ? "This folder is empty."
                                       : "Select files or folders. Double-click a folder to look inside.");
       },
-      [this, stop](const QString& why) {
-        if (!stop.stop_requested()) tell(why, "problem");
-      });
+      [this](const QString& why) { tell(why, "problem"); });
 }
 
 void FolderBrowser::listBundled() {
-  listing_.request_stop();
+  listing_.cancel();
   Folder folder{};
   for (const std::string& name : bundled_) folder.entries.push_back({name, false, 0});
   list(std::move(folder), {});

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "core/remote/remote_machine.h"
+#include "ui/support/latest_job.h"
 #include "ui/support/paths.h"
 
 class QLabel;
@@ -18,7 +19,6 @@ class FolderBrowser : public QWidget {
 
  public:
   explicit FolderBrowser(bool takesSeveral);
-  ~FolderBrowser() override;
 
   // An empty `start` is the home folder.
   void browse(std::shared_ptr<RemoteMachine> machine, std::vector<std::string> bundled,
@@ -49,7 +49,7 @@ class FolderBrowser : public QWidget {
   std::vector<std::string> bundled_;
   Folder shown_{};  // The bundled datasets have no path.
   std::filesystem::path lastFolder_;
-  std::stop_source listing_;
+  LatestJob listing_;
 };
 
 // Opens a dialog for one file or folder there.

@@ -14,7 +14,6 @@
 #include "core/base/text.h"
 #include "ui/machines/codec_versions.h"
 #include "ui/machines/folder_browser.h"
-#include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -75,7 +74,7 @@ MachineDialog::MachineDialog(Workbench& workbench, QWidget* parent, const std::o
   connect(connect_, &QPushButton::clicked, this, [this] { busy_->isHidden() ? connectToHost() : invite(); });
   connect(browser_, &FolderBrowser::selectionChanged, this, &MachineDialog::showButtons);
   connect(browser_, &FolderBrowser::chosen, add_, &QPushButton::click);
-  connect(this, &QDialog::finished, this, [this] { connecting_.request_stop(); });
+  connect(this, &QDialog::finished, this, [this] { connecting_.cancel(); });
   connect(forget_, &QPushButton::clicked, this, [this] {
     workbench_.machines.forget(name_);
     reject();
@@ -86,8 +85,6 @@ MachineDialog::MachineDialog(Workbench& workbench, QWidget* parent, const std::o
   host_->setText(qt(host->text()));
   connectToHost();
 }
-
-MachineDialog::~MachineDialog() { connecting_.request_stop(); }
 
 QWidget* MachineDialog::makeWaitingPane() {
   for (QLabel* label : {title_, advice_}) label->setAlignment(Qt::AlignCenter);
@@ -132,7 +129,7 @@ void MachineDialog::keyPressEvent(QKeyEvent* event) {
 }
 
 void MachineDialog::invite() {
-  connecting_.request_stop();
+  connecting_.cancel();
   setWindowTitle("Add a machine");
   tell("Measure where the data lives",
        "Packscope starts packscope-cli on that machine through your own ssh, with your keys and "
@@ -151,7 +148,7 @@ void MachineDialog::tell(const QString& title, const QString& text, bool isProbl
 
 void MachineDialog::connectToHost() {
   if (host_->text().trimmed().isEmpty()) return;
-  std::exchange(connecting_, {}).request_stop();
+  connecting_.cancel();
   name_.clear();
   Host host;
   try {
@@ -163,20 +160,15 @@ void MachineDialog::connectToHost() {
   const KnownMachine* known = workbench_.machines.find(name_);
   const auto remote =
       known && known->remote->host() == host ? known->remote : std::make_shared<RemoteMachine>(host);
-  const std::stop_token stop = connecting_.get_token();
   tell("Connecting to " + qt(name_) + "…", "ssh logs in, and Packscope there lists its codecs.");
   busy_->show();
   showButtons();
-  computeInBackground(
-      this, [remote, stop] { return remote->describe({}, stop); },
-      [this, remote, stop](RemoteMachine::Description description) {
-        if (stop.stop_requested()) return;
-        workbench_.machines.add(remote, std::move(description));
-        showMachine();
-      },
-      [this, stop](const QString& why) {
-        if (!stop.stop_requested()) tell("Cannot measure on " + qt(name_), why + '.', true);
-      });
+  connecting_.start([remote](const std::stop_token& stop) { return remote->describe({}, stop); },
+                    [this, remote](RemoteMachine::Description description) {
+                      workbench_.machines.add(remote, std::move(description));
+                      showMachine();
+                    },
+                    [this](const QString& why) { tell("Cannot measure on " + qt(name_), why + '.', true); });
 }
 
 void MachineDialog::showMachine() {

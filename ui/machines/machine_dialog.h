@@ -3,6 +3,7 @@
 #include <QDialog>
 
 #include "ui/models/workbench.h"
+#include "ui/support/latest_job.h"
 
 class QLabel;
 class QLineEdit;
@@ -22,7 +23,6 @@ class MachineDialog : public QDialog {
  public:
   // With a `host` it connects at once.
   MachineDialog(Workbench& workbench, QWidget* parent, const std::optional<Host>& host = {});
-  ~MachineDialog() override;
 
   void accept() override;
 
@@ -53,7 +53,7 @@ class MachineDialog : public QDialog {
   QPushButton* forget_;
   QPushButton* add_ = nullptr;
   std::string name_;  // Of the machine that was last called.
-  std::stop_source connecting_;
+  LatestJob connecting_;
 };
 
 }  // namespace packscope

@@ -167,9 +167,8 @@ bool DatasetList::takeDataset(const Entry& entry, Slot& slot, Dataset dataset) {
   // Workers map a large file itself, and slices are read from it, so even with the same bytes it has to be
   // the file as it is now.
   if (const DatasetPtr& old = slot.dataset;
-      old && old->hasSameMessages(dataset) && old->calls == dataset.calls &&
-      old->cutting == dataset.cutting && old->isOpened == dataset.isOpened &&
-      old->machine().hasCpuOf(dataset.machine()) &&
+      old && old->isCopyOf(dataset) && old->hasSameResults(dataset) && old->calls == dataset.calls &&
+      old->isOpened == dataset.isOpened &&
       (!(dataset.isInPlace || dataset.isOpened) || old->stamp == dataset.stamp))
     return false;
   slot.ownTitle = dataset.title.substr(0, dataset.title.size() - onHost({}, dataset.siteName()).size());

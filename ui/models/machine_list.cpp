@@ -1,14 +1,6 @@
 #include "ui/models/machine_list.h"
 
-#include "ui/support/background.h"
-
 namespace packscope {
-
-MachineList::~MachineList() {
-  for (KnownMachine& machine : machines_) {
-    if (machine.connecting) machine.connecting->request_stop();
-  }
-}
 
 std::vector<KnownMachine>::iterator MachineList::placeOf(const std::string& name) {
   return std::ranges::find(machines_, name, &KnownMachine::name);
@@ -34,7 +26,7 @@ std::map<std::string, Catalog> MachineList::catalogs() const {
 }
 
 void MachineList::reset(KnownMachine& machine) {
-  if (auto stop = std::exchange(machine.connecting, {})) stop->request_stop();
+  machine.connecting.cancel();
   if (const QString why = std::exchange(machine.failure, {}); !why.isEmpty())
     emit mended(machine.name(), why);
 }
@@ -71,16 +63,13 @@ void MachineList::forget(const std::string& name) {
 
 void MachineList::connectTo(const std::string& name) {
   const auto machine = placeOf(name);
-  if (machine == machines_.end() || machine->connecting) return;
-  const std::stop_token stop = machine->connecting.emplace().get_token();
-  computeInBackground(
-      this, [remote = machine->remote, stop] { return remote->describe({}, stop); },
-      [this, remote = machine->remote, stop](RemoteMachine::Description description) {
-        if (!stop.stop_requested()) add(remote, std::move(description));
+  if (machine == machines_.end() || machine->connecting.isRunning()) return;
+  machine->connecting.start(
+      [remote = machine->remote](const std::stop_token& stop) { return remote->describe({}, stop); },
+      [this, remote = machine->remote](RemoteMachine::Description description) {
+        add(remote, std::move(description));
       },
-      [this, name, stop](const QString& why) {
-        if (!stop.stop_requested()) noteUnreachable(name, why);
-      });
+      [this, name](const QString& why) { noteUnreachable(name, why); });
 }
 
 void MachineList::noteUnreachable(const std::string& name, const QString& why) {

@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include "core/remote/remote_machine.h"
+#include "ui/support/latest_job.h"
 
 namespace packscope {
 
@@ -10,7 +11,7 @@ struct KnownMachine {
   std::shared_ptr<RemoteMachine> remote;
   std::optional<RemoteMachine::Description> description{};  // Since it first answered.
   QString failure{};                                        // Until it answers again.
-  std::optional<std::stop_source> connecting{};
+  LatestJob connecting{};
 
   const std::string& name() const { return remote->host().name; }
   bool isReady() const { return description && failure.isEmpty(); }
@@ -21,8 +22,6 @@ class MachineList : public QObject {
   Q_OBJECT
 
  public:
-  ~MachineList() override;
-
   const std::vector<KnownMachine>& all() const { return machines_; }
   const KnownMachine* find(const std::string& name) const;
   std::vector<Host> hosts() const;

@@ -108,30 +108,11 @@ void Measurer::pause() {
 
 void Measurer::forget(const DatasetPtr& dataset) {
   const auto firstIn = [&](const std::set<RowKey>& keys) { return keys.lower_bound({dataset, {}}); };
-  if (const auto key = firstIn(running_); key != running_.end() && key->dataset == dataset) abandonRun();
+  if (const auto key = firstIn(running_); key != running_.end() && key->isOf(dataset)) abandonRun();
   store_->forget(dataset);
-  for (auto key = firstIn(settled_); key != settled_.end() && key->dataset == dataset;)
-    key = settled_.erase(key);
+  for (auto key = firstIn(settled_); key != settled_.end() && key->isOf(dataset);) key = settled_.erase(key);
   for (std::vector<RowKey>* keys : {&adopted_, &lost_})
-    std::erase_if(*keys, [&](const RowKey& key) { return key.dataset == dataset; });
-}
-
-void Measurer::moveRows(const DatasetPtr& from, const DatasetPtr& to) {
-  for (const RowKey& key : store_->keys()) {
-    if (key.dataset != from) continue;
-    Row row = *store_->find(key);
-    row.dataset = to;
-    for (std::set<RowKey>* keys : {&settled_, &paired_}) {
-      if (keys->erase(key)) keys->insert(row.key());
-    }
-    store_->put(std::move(row));
-  }
-  for (std::vector<RowKey>* keys : {&adopted_, &lost_}) {
-    for (RowKey& key : *keys) {
-      if (key.dataset == from) key.dataset = to;
-    }
-  }
-  forget(from);
+    std::erase_if(*keys, [&](const RowKey& key) { return key.isOf(dataset); });
 }
 
 void Measurer::forgetCodec(const std::string& name) {

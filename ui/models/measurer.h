@@ -49,7 +49,6 @@ class Measurer : public QObject {
   // Until the next measureNew.
   void pause();
   void forget(const DatasetPtr& dataset);
-  void moveRows(const DatasetPtr& from, const DatasetPtr& to);
   void forgetCodec(const std::string& name);
 
   bool isRunning() const { return isMeasuring() || isBusyOtherwise_; }

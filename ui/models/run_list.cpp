@@ -36,7 +36,7 @@ std::vector<OpenRun> withoutHosts(std::vector<OpenRun> runs) {
   for (const OpenRun& open : runs) aliases.add(datasetsOf(open.run.keys()));
   for (OpenRun& open : runs) {
     open.name = qt(aliases.hiddenIn(open.name.toStdString()));
-    open.run = StoredRun(std::make_shared<ResultStore>(), aliases.hiddenIn(open.run.read()));
+    open.run = StoredRun(aliases.hiddenIn(open.run.read()));
   }
   return runs;
 }
@@ -51,11 +51,11 @@ void RunList::open(const std::filesystem::path& given, Then then) {
   ++loading_;
   computeInBackground(
       this,
-      [store = store_, path] {
+      [path] {
         Run run = loadRun(path);
         std::optional<uint64_t> plan;
         if (!run.shards.empty() && run.shards.size() < run.shards[0].count) plan = run.shards[0].plan;
-        return OpenRun{{}, path, StoredRun(store, std::move(run)), false, plan};
+        return OpenRun{{}, path, StoredRun(std::move(run)), false, plan};
       },
       [this, path, then](OpenRun run) {
         --loading_;
@@ -87,7 +87,7 @@ void RunList::announceShards() {
 void RunList::merge(const std::vector<OpenRun>& runs) {
   computeInBackground(
       this,
-      [store = store_, runs] {
+      [runs] {
         std::vector<Run> parts;
         std::vector<std::string> names;
         for (const OpenRun& open : runs) {
@@ -97,7 +97,7 @@ void RunList::merge(const std::vector<OpenRun>& runs) {
         MergedRun whole = mergeRuns(std::move(parts), std::move(names));
         QStringList warnings;
         for (const std::string& warning : whole.warnings) warnings << qt(warning);
-        return std::pair(StoredRun(store, std::move(whole.run)), warnings);
+        return std::pair(StoredRun(std::move(whole.run)), warnings);
       },
       [this](const std::pair<StoredRun, QStringList>& whole) {
         add({mergedRunName, {}, whole.first}, true);

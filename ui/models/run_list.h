@@ -26,14 +26,12 @@ std::vector<OpenRun> byMachine(const std::vector<OpenRun>& runs);
 // With "machine 1" and so on in place of the hosts of --on.
 std::vector<OpenRun> withoutHosts(std::vector<OpenRun> runs);
 
-// The saved runs that are open, as a source of the store's rows. One of them may be shown in place of the
+// The saved runs that are open. One of them may be shown in place of the
 // live results.
 class RunList : public QObject {
   Q_OBJECT
 
  public:
-  explicit RunList(std::shared_ptr<ResultStore> store) : store_(std::move(store)) {}
-
   // Announcing shows the run too, and emits `opened`.
   enum class Then { Keep, Show, Announce };
 
@@ -64,7 +62,6 @@ class RunList : public QObject {
   void announceShards();
 
   std::vector<OpenRun> runs_;
-  std::shared_ptr<ResultStore> store_;
   QString shown_;  // Its name.
   int loading_ = 0;
   std::optional<uint64_t> newPlan_;  // Of a shard among the runs that are arriving.

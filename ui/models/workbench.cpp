@@ -33,7 +33,6 @@ Workbench::Workbench()
                  });
   });
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
-  connect(&datasets, &DatasetList::renamed, &measurer, &Measurer::moveRows);
   connect(&datasets, &DatasetList::picked, this,
           [this](const QModelIndex& index) { subjectName_ = datasets.nameAt(index); });
   connect(&datasets, &DatasetList::opened, this, &Workbench::noteRecent);

@@ -46,7 +46,7 @@ class Workbench : public QObject {
   CodecSelection codecs;
   RouteChoice route;
   Measurer measurer{results};
-  RunList runs{results};
+  RunList runs;
 
   // Lists the codecs and loads the datasets. With no `inputs`, those that were ticked `before` are
   // ticked again, or else the first bundled one. The `inputs` lie `on` that machine, if one is named.

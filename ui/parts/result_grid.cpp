@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/results/row_dimensions.h"
 #include "core/tables/result_columns.h"
 #include "core/words/result_words.h"
 #include "ui/parts/result_plot.h"
@@ -99,9 +100,13 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
     columns.insert(columns.begin() + 4, besideSpeed("compress", paired));
   }
   if (hasLossyRows(results)) columns.insert(columns.begin() + 2, {maxErrorColumn(), psnrColumn()});
-  if (std::ranges::any_of(results, &Result::contexts))
-    columns.insert(columns.begin() + 1, {{"Threads", 76}, threadsCell});
-  if (hasSeveralChunkSizes(results)) columns.insert(columns.begin() + 1, {{"Chunk", 70}, chunkCell});
+  qsizetype at = 1;
+  for (const RowDimension& dimension : rowDimensions()) {
+    if (dimension.needsColumnFor(results))
+      columns.insert(columns.begin() + at++, {{dimension.heading, 76}, [&](const Result& result) {
+                                                return dimensionCell(result, dimension.column);
+                                              }});
+  }
   if (severalDatasets)
     columns.insert(columns.begin() + 1, {{"Dataset", 136, false}, [](const Result& result) {
                                            return GridCell{qt(result.dataset->title)};
@@ -126,14 +131,8 @@ GridCell valueCell(const Result& result, Metric metric) {
           .color = isSpeed && result.status != Status::Ok ? currentTheme().muted : QColor()};
 }
 
-GridCell chunkCell(const Result& result) {
-  return {qt(chunkText(result.chunkBytes)),
-          result.chunkBytes ? static_cast<double>(result.chunkBytes) : INFINITY};
-}
-
-GridCell threadsCell(const Result& result) {
-  const unsigned threads = result.contextCount();
-  return {QString::number(threads), threads};
+GridCell dimensionCell(const RowKey& key, std::string_view column) {
+  return {qt(rowDimension(column).text(key)), rowDimension(column).position(key)};
 }
 
 Grid lossGrid(const std::shared_ptr<const std::vector<Result>>& results) {

@@ -12,8 +12,7 @@ GridColumn codecHeader(const auto& rows, auto labelOf) {
   return {"Codec", std::clamp(static_cast<int>(longest) * 7 + 40, 104, 280), false};
 }
 GridCell codecCell(const Result& result);
-GridCell chunkCell(const Result& result);
-GridCell threadsCell(const Result& result);
+GridCell dimensionCell(const RowKey& key, std::string_view column);
 GridCell valueCell(const Result& result, Metric metric);
 
 // The table under the Explore chart. A row's id is its result's key.

@@ -1,6 +1,7 @@
 #include "ui/parts/result_plot.h"
 
 #include "core/base/text.h"
+#include "core/results/row_dimensions.h"
 #include "core/tables/result_columns.h"
 #include "core/words/result_words.h"
 #include "ui/support/text.h"
@@ -37,8 +38,10 @@ QString resultTooltip(const Result& result) {
     rows.emplace_back("Bytes",
                       qt(formatCount(result.originalBytes) + " → " + formatCount(result.compressedBytes)));
   if (result.isLossy()) rows << lossRows(result);
-  if (result.chunkBytes) rows.emplace_back("Chunks", qt(chunkText(result.chunkBytes)));
-  if (result.contexts) rows.emplace_back("Threads", QString::number(result.contexts));
+  for (const RowDimension& dimension : rowDimensions()) {
+    if (dimension.named != RowDimension::Named::WithTheSpec && dimension.isSetIn(result))
+      rows.emplace_back(dimension.heading, qt(dimension.text(result)));
+  }
   rows.emplace_back("Status",
                     qt(nameOf(result.status)) +
                         (result.measured() ? ", " + qt(counted(result.samples, "sample", "samples")) : ""));

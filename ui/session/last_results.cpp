@@ -26,14 +26,16 @@ bool takeUpSpec(Row& row, const Catalog& catalog) try {
 
 Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool withWaiting) {
   constexpr size_t mostRows = 50'000;
-  const std::vector<DatasetPtr> loaded = workbench.datasets.loaded();
-  const std::set<DatasetPtr> listed(loaded.begin(), loaded.end());
+  std::set<RowKey> listed;
+  for (const DatasetPtr& dataset : workbench.datasets.loaded()) listed.insert({dataset, {}});
   std::ranges::move(workbench.results->keys(), std::back_inserter(first));
+  std::erase_if(first, [&](const RowKey& key) { return !listed.contains({key.dataset, {}}); });
+  for (RowKey& key : first) key.dataset = listed.find({key.dataset, {}})->dataset;  // With its title of now.
   Run run;
   for (const RowPtr& row : workbench.results->findAll(distinct(first, &RowKey::key))) {
     const bool isWorthIt =
         row->status != Status::Pending || (withWaiting && workbench.measurer.isMeasuring(*row));
-    if (isWorthIt && run.rows.size() < mostRows && listed.contains(row->dataset)) run.rows.push_back(*row);
+    if (isWorthIt && run.rows.size() < mostRows) run.rows.push_back(*row);
   }
   return run;
 }
@@ -61,10 +63,7 @@ std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr
     for (auto [same, end] = byHash.equal_range(old.dataset->hash); same != end; ++same) {
       Row row = old;
       row.dataset = same->second;
-      const bool isSameMachine = old.dataset->siteName() == row.dataset->siteName() &&
-                                 old.dataset->machine().hasCpuOf(row.dataset->machine());
-      if (isSameMachine && old.dataset->hasSameMessages(*row.dataset) &&
-          takeUpSpec(row, codecs.catalogFor(*row.dataset)))
+      if (old.dataset->hasSameResults(*row.dataset) && takeUpSpec(row, codecs.catalogFor(*row.dataset)))
         rows.push_back(std::move(row));
     }
   }

@@ -11,7 +11,6 @@
 
 #include "core/base/text.h"
 #include "ui/style/theme.h"
-#include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -60,7 +59,7 @@ CorpusDialog::CorpusDialog(Workbench& workbench, QWidget* parent)
     const Corpus& corpus = corpora_.at(tree_->indexOfTopLevelItem(item->parent() ? item->parent() : item));
     credit_->setText(qt(corpus.credit) + " It comes from " + QUrl(qt(corpus.files[0].url)).host() + '.');
   });
-  connect(this, &QDialog::rejected, this, [this] { stop_.request_stop(); });
+  connect(this, &QDialog::rejected, this, [this] { fetching_.cancel(); });
   ticker_.setInterval(std::chrono::milliseconds(80));
   ticker_.callOnTimeout(this, [this] {
     const std::lock_guard lock(progress_->mutex);
@@ -118,9 +117,8 @@ std::vector<CorpusFile> CorpusDialog::tickedFiles() const {
 
 void CorpusDialog::accept() {
   setBusy(true);
-  runInBackground(
-      this,
-      [wanted = Corpus{{}, {}, tickedFiles()}, progress = progress_, stop = stop_.get_token()] {
+  fetching_.start(
+      [wanted = Corpus{{}, {}, tickedFiles()}, progress = progress_](const std::stop_token& stop) {
         fetch(
             wanted,
             [&](const FetchProgress& now) {
@@ -128,8 +126,9 @@ void CorpusDialog::accept() {
               progress->latest = now;
             },
             stop);
+        return std::monostate();
       },
-      [this] { addToDatasets(); }, [this](const QString& message) { showProblem(message); });
+      [this](std::monostate) { addToDatasets(); }, [this](const QString& message) { showProblem(message); });
 }
 
 void CorpusDialog::setBusy(bool busy) {
@@ -149,7 +148,6 @@ void CorpusDialog::showProblem(const QString& message) {
 }
 
 void CorpusDialog::addToDatasets() {
-  if (stop_.stop_requested()) return;
   const std::vector<CorpusFile> files = tickedFiles();
   Paths paths;
   for (int i = 0; i < tree_->topLevelItemCount(); ++i) {

@@ -3,10 +3,10 @@
 #include <QDialog>
 #include <QTimer>
 #include <mutex>
-#include <stop_token>
 
 #include "core/corpora/fetch.h"
 #include "ui/models/workbench.h"
+#include "ui/support/latest_job.h"
 
 class QCheckBox;
 class QLabel;
@@ -22,7 +22,6 @@ class CorpusDialog : public QDialog {
 
  public:
   CorpusDialog(Workbench& workbench, QWidget* parent);
-  ~CorpusDialog() override { stop_.request_stop(); }
 
   // Starts the download. The dialog closes when that has succeeded.
   void accept() override;
@@ -50,7 +49,7 @@ class CorpusDialog : public QDialog {
   QPushButton* download_ = nullptr;
   std::shared_ptr<SharedProgress> progress_ = std::make_shared<SharedProgress>();
   QTimer ticker_;
-  std::stop_source stop_;
+  LatestJob fetching_;
 };
 
 }  // namespace packscope

@@ -12,7 +12,6 @@
 #include "ui/sidebar/codec_picker.h"
 #include "ui/sidebar/dataset_picker.h"
 #include "ui/sidebar/loss_controls.h"
-#include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -97,12 +96,9 @@ void Sidebar::showRuns() {
   showing_->parentWidget()->setHidden(runs_.all().empty());
   stack_->setCurrentIndex(shown ? 1 : 0);
   if (!shown) return;
-  computeInBackground(
-      runFacts_, [run = shown->run] { return factsOf(run.read()); },
-      [this, name = shown->name](const std::string& facts) {
-        if (runs_.shown() && runs_.shown()->name == name) runFacts_->setText(qt(facts));
-      },
-      [this](const QString& message) { runFacts_->setText(message); });
+  describingRun_.start([run = shown->run](const std::stop_token& /*stop*/) { return factsOf(run.read()); },
+                       [this](const std::string& facts) { runFacts_->setText(qt(facts)); },
+                       [this](const QString& message) { runFacts_->setText(message); });
 }
 
 }  // namespace packscope

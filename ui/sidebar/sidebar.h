@@ -3,6 +3,7 @@
 #include <QFrame>
 
 #include "ui/models/workbench.h"
+#include "ui/support/latest_job.h"
 
 class QComboBox;
 class QLabel;
@@ -32,6 +33,7 @@ class Sidebar : public QFrame {
   QStackedLayout* stack_;
   QComboBox* showing_;
   QLabel* runFacts_;
+  LatestJob describingRun_;
   QWidget* pageControls_ = nullptr;
 };
 

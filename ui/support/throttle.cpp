@@ -14,6 +14,12 @@ void Throttle::requestAfter(std::chrono::milliseconds delay) {
   if (!isWaiting()) timer_.start(std::max(delay, std::chrono::milliseconds(pause_.remainingTime())));
 }
 
+void Throttle::cancel() {
+  job_.cancel();
+  timer_.stop();
+  held_ = requestedWhileHeld_ = false;
+}
+
 void Throttle::release(const std::function<void()>& finish) {
   runAndPause(finish);
   held_ = false;

@@ -4,7 +4,7 @@
 #include <QTimer>
 #include <functional>
 
-#include "ui/support/background.h"
+#include "ui/support/latest_job.h"
 
 namespace packscope {
 
@@ -21,18 +21,28 @@ class Throttle : public QObject {
   bool isWaiting() const { return timer_.isActive() || held_; }
 
   // For a call that goes on beside the GUI thread: the next waits until `present` or `failed` has run.
+  // `work` may take a stop token.
   template <class Work, class Present>
   void compute(Work work, Present present, OnFailure failed) {
-    held_ = true;
-    computeInBackground(
-        this, std::move(work), [this, present](auto value) { release([&] { present(std::move(value)); }); },
+    job_.start(
+        [work = std::move(work)](const std::stop_token& stop) {
+          if constexpr (std::is_invocable_v<Work>)
+            return work();
+          else
+            return work(stop);
+        },
+        [this, present](auto value) { release([&] { present(std::move(value)); }); },
         [this, failed](const QString& message) { release([&] { failed(message); }); });
+    held_ = true;
   }
+  // Forgets the requests, and stops what is being computed.
+  void cancel();
 
  private:
   void release(const std::function<void()>& finish);
   void runAndPause(const std::function<void()>& work);
 
+  LatestJob job_;
   bool held_ = false;
   bool requestedWhileHeld_ = false;
   std::function<void()> call_;

@@ -1,7 +1,6 @@
 #include "ui/transfer/far_end_row.h"
 
 #include "core/base/text.h"
-#include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -46,8 +45,6 @@ FarEndRow::FarEndRow(Workbench& workbench)
   connect(&workbench.machines, &MachineList::changed, this, &FarEndRow::listEnds);
 }
 
-FarEndRow::~FarEndRow() { looking_.request_stop(); }
-
 void FarEndRow::showEvent(QShowEvent* /*event*/) { look(); }
 
 void FarEndRow::listEnds() {
@@ -73,14 +70,13 @@ void FarEndRow::look() {
   std::optional<std::string> host;
   if (near && ends_->currentIndex() > 0) host = ends_->currentData().toString().toStdString();
   const std::vector<DatasetPtr> loaded = workbench_.datasets.loaded();
-  const auto listed = std::ranges::find_if(loaded, [&](const DatasetPtr& other) {
-    return other->siteName() == host && other->hasSameMessages(*near) && other->cutting == near->cutting;
-  });
+  const auto listed = std::ranges::find_if(
+      loaded, [&](const DatasetPtr& other) { return other->siteName() == host && other->isCopyOf(*near); });
   const DatasetPtr twin = listed == loaded.end() ? nullptr : *listed;
   if (near == near_ && host == host_ && (ownsFar_ || twin == far_)) return;
   near_ = near;
   host_ = host;
-  std::exchange(looking_, {}).request_stop();
+  looking_.cancel();
   if (twin) return settle(twin, {});
   if (!host) return settle(nullptr, near ? "Both ends are timed on " + endName(near->siteName()) + '.' : "");
   if (workbench_.datasets.isPipe(Input::of(*near)))
@@ -92,17 +88,15 @@ void FarEndRow::look() {
 
 void FarEndRow::read(const Input& input) {
   const KnownMachine* machine = workbench_.machines.find(input.host);
-  const std::stop_token stop = looking_.get_token();
-  isLooking_ = true;
-  computeInBackground(
-      this,
-      [input, options = optionsOf(*near_, workbench_.datasets, stop),
-       remote = machine ? machine->remote : nullptr] {
+  looking_.start(
+      [input, asked = optionsOf(*near_, workbench_.datasets, {}),
+       remote = machine ? machine->remote : nullptr](const std::stop_token& stop) {
+        LoadOptions options = asked;
+        options.limits.stop = stop;
         Loaded loaded = remote ? remote->loadInput(input.path, options) : loadInput(input.path, options);
         return std::make_shared<const Dataset>(std::move(loaded.datasets[0]));
       },
-      [this, stop](const DatasetPtr& far) {
-        if (stop.stop_requested()) return;
+      [this](const DatasetPtr& far) {
         if (!far->hasSameMessages(*near_))
           return settle(nullptr,
                         qt(far->name) + " has other bytes on " + placeName() +
@@ -111,8 +105,7 @@ void FarEndRow::read(const Input& input) {
         settle(far, {});
         ownsFar_ = true;
       },
-      [this, stop, remote = machine ? machine->remote : nullptr](const QString& why) {
-        if (stop.stop_requested()) return;
+      [this, remote = machine ? machine->remote : nullptr](const QString& why) {
         const QString advice = remote && !remote->isConnected()
                                    ? "Choose " + placeName() + " again once it answers."
                                    : "Add a copy of this data on " + placeName() + " to the list.";
@@ -123,7 +116,6 @@ void FarEndRow::read(const Input& input) {
 void FarEndRow::settle(DatasetPtr far, const QString& note, const char* role) {
   if (std::exchange(ownsFar_, false)) workbench_.measurer.forget(far_);
   far_ = std::move(far);
-  isLooking_ = false;
   const auto describeEnd = [](const Dataset& end) {
     return endName(end.siteName()) + " (" + qt(end.machine().cpu) + ')';
   };

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "ui/models/workbench.h"
+#include "ui/support/latest_job.h"
 
 class QComboBox;
 class QLabel;
@@ -18,11 +19,10 @@ class FarEndRow : public QWidget {
 
  public:
   explicit FarEndRow(Workbench& workbench);
-  ~FarEndRow() override;
 
   // Null while the far end is taken to be like the near one.
   DatasetPtr dataset() const { return near_ == workbench_.subject() ? far_ : nullptr; }
-  bool isLooking() const { return isLooking_; }
+  bool isLooking() const { return looking_.isRunning(); }
 
  signals:
   void changed();
@@ -45,8 +45,7 @@ class FarEndRow : public QWidget {
   std::optional<std::string> host_;  // Where `near_` was looked for.
   DatasetPtr far_;
   bool ownsFar_ = false;  // Otherwise the list does.
-  bool isLooking_ = false;
-  std::stop_source looking_;
+  LatestJob looking_;
 };
 
 }  // namespace packscope

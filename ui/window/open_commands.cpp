@@ -122,7 +122,7 @@ void OpenCommands::setLastResults(std::shared_ptr<const Run> run) {
 }
 
 void OpenCommands::openLastResults() {
-  workbench_.runs.add({"The last results", {}, {workbench_.results, *lastResults_}}, true);
+  workbench_.runs.add({"The last results", {}, StoredRun(*lastResults_)}, true);
 }
 
 void OpenCommands::listRecent() {

@@ -1,0 +1,53 @@
+#include "core/results/row_dimensions.h"
+
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace packscope {
+namespace {
+
+template <auto member>
+std::partial_ordering compareBy(const RowKey& one, const RowKey& other) {
+  return one.*member <=> other.*member;
+}
+
+template <auto member, uint64_t most = UINT64_MAX>
+void parseCountInto(const std::string& text, RowKey& key) {
+  const std::optional<uint64_t> count = parseNumber<uint64_t>(text);
+  if (!count || *count > most) throw UsageError("it cannot be {}", text);
+  key.*member = *count;
+}
+
+using KeyOfRow = const RowKey&;
+
+const RowDimension allDimensions[]{
+    {"chunk_bytes", "Chunk", RowDimension::Named::WhereItVaries, compareBy<&RowKey::chunkBytes>,
+     [](KeyOfRow key) { return Cell(key.chunkBytes); }, parseCountInto<&RowKey::chunkBytes>,
+     [](KeyOfRow key) { return chunkText(key.chunkBytes); },
+     [](KeyOfRow key) { return chunkText(key.chunkBytes); },
+     [](KeyOfRow key) { return key.chunkBytes ? static_cast<double>(key.chunkBytes) : HUGE_VAL; }},
+    {"contexts", "Threads", RowDimension::Named::WhereItIsSet, compareBy<&RowKey::contexts>,
+     [](KeyOfRow key) { return key.contexts ? Cell(key.contexts) : Cell(); },
+     parseCountInto<&RowKey::contexts, mostThreads>,
+     [](KeyOfRow key) { return std::to_string(key.contextCount()); },
+     [](KeyOfRow key) { return counted(key.contexts, "thread", "threads"); },
+     [](KeyOfRow key) -> double { return key.contextCount(); }},
+    {"error_bound", "Error bound", RowDimension::Named::WithTheSpec, compareBy<&RowKey::bound>,
+     [](KeyOfRow key) { return Cell(key.bound.text()); },
+     [](const std::string& text, RowKey& key) { key.bound = ErrorBound::parse(text); },
+     [](KeyOfRow key) { return key.bound.text(); }, [](KeyOfRow key) { return "±" + key.bound.text(); },
+     [](KeyOfRow key) { return key.bound.amount; }},
+};
+
+}  // namespace
+
+std::span<const RowDimension> rowDimensions() { return allDimensions; }
+
+const RowDimension& rowDimension(std::string_view column) {
+  return *std::ranges::find(allDimensions, column, &RowDimension::column);
+}
+
+}  // namespace packscope
