@@ -96,7 +96,7 @@ class MeasuringTest : public QObject {
 
   void twoPluginsLoadAtOnce() {
     WindowDriver driver(text_);
-    driver.workbench.loadPlugins(
+    driver.workbench.codecLoader.loadPlugins(
         {buildFolder() / "tests/modules/faulty.so", buildFolder() / "tests/modules/runs.so"});
     auto* grid = driver.find<GridView>("Results");
     QTRY_VERIFY_WITH_TIMEOUT(

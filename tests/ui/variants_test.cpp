@@ -50,7 +50,7 @@ class VariantsTest : public QObject {
       QVERIFY(codecsIn(driver).contains("prev+lz4"));
       QVERIFY(driver.textOf("Saving").contains("prev+"));
 
-      driver.workbench.addBuild(scratch_.path());
+      driver.workbench.codecLoader.addBuild(scratch_.path());
       QVERIFY(driver.textOf("Message").contains("only the system's libraries"));
       driver.trigger("Add another build");
       driver.answerFileDialog(writeOtherZstd(scratch_));

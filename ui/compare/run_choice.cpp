@@ -120,22 +120,22 @@ void RunChoice::measureTheSame() {
   if (all.size() > 1 && isLive(all[0]) && isLive(all[1])) {
     const std::string from = hosts_[all[0] - saved_.size()];
     if (runAt(all[0]).run.keys().empty())
-      return emit workbench_.noticed("First tick a dataset on one of these machines.");
+      return emit workbench_.messages.noticed("First tick a dataset on one of these machines.");
     workbench_.runs.show(nullptr);
     for (const int to : std::span(all).subspan(1))
       tickTheSame(workbench_.datasets, from, hosts_[to - saved_.size()]);
     return;
   }
-  if (saved_.empty()) return emit workbench_.noticed("First choose two different runs.");
+  if (saved_.empty()) return emit workbench_.messages.noticed("First choose two different runs.");
   const int live = liveTarget();
   const int from = isLive(all[0]) ? 0 : all[0];
   const OpenRun theirs = saved_.at(from);
   const SameSelection same = selectTheSame(workbench_, theirs.run.keys(), hosts_[live - saved_.size()]);
   const QString names = same.leftOut.mid(0, 12).join(", ") + (same.leftOut.size() > 12 ? "…" : ".");
   if (!same.hasData)
-    return emit workbench_.failed("First add the data that " + theirs.name + " measured: " + names);
+    return emit workbench_.messages.failed("First add the data that " + theirs.name + " measured: " + names);
   if (!same.leftOut.isEmpty())
-    emit workbench_.failed("This much of " + theirs.name + " is not measured here: " + names);
+    emit workbench_.messages.failed("This much of " + theirs.name + " is not measured here: " + names);
   from_->setCurrentIndex(from);
   to_->setCurrentIndex(live);
   workbench_.runs.show(nullptr);

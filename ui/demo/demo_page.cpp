@@ -44,7 +44,7 @@ DemoPage::DemoPage(Workbench& workbench)
 void DemoPage::showEvent(QShowEvent* event) {
   Page::showEvent(event);
   if (const DatasetPtr subject = workbench().subject(); subject && subject->isRemote())
-    emit workbench().noticed(
+    emit workbench().messages.noticed(
         qt("The demo races the data on this machine, so " + subject->title + " is not in it."));
 }
 
@@ -111,8 +111,8 @@ void DemoPage::playScene(const Work& work) {
     if (std::ranges::count(rows, Status::Cancelled, &Row::status) > 0)
       return view_->tell("Stopped before " + work.name + " was compressed. Run (Ctrl+R) goes on.",
                          captions());
-    emit workbench().noticed("The demo leaves out " + work.name +
-                             ", which no codec could measure in chunks.");
+    emit workbench().messages.noticed("The demo leaves out " + work.name +
+                                      ", which no codec could measure in chunks.");
     return passOver();
   }
   raceWanted_ = false;

@@ -75,7 +75,7 @@ void Tour::readPictures() {
     computeInBackground(
         this, [source = scene.source] { return pictureWorks(source); }, take,
         [this, take](const QString& message) {
-          emit workbench_.noticed(message + ". Its bytes race in its place.");
+          emit workbench_.messages.noticed(message + ". Its bytes race in its place.");
           take({});
         });
   }

@@ -16,17 +16,26 @@ Input located(const Input& input) {
 
 }  // namespace
 
-DatasetList::DatasetList(MachineList& machines) : machines_(machines) {
-  connect(&machines, &MachineList::answered, this, &DatasetList::loadWaiting);
-  connect(&machines, &MachineList::unreachable, this, &DatasetList::stopWaiting);
-  connect(&machines, &MachineList::forgotten, this, &DatasetList::removeAllOn);
-}
-
-DatasetList::~DatasetList() {
-  for (const auto& entry : entries_) {
-    entry->whole.loading.request_stop();
-    for (auto& [name, slot] : entry->items) slot.loading.request_stop();
-  }
+DatasetList::DatasetList(MachineList& machines, Messages& messages)
+    : machines_(machines), messages_(messages) {
+  connect(&loader_, &DatasetLoader::arrived, this, [this](Arrival& arrival) { hasNews_ |= take(arrival); });
+  connect(&loader_, &DatasetLoader::batchEnded, this, &DatasetList::endBatch);
+  connect(&waiting_, &WaitingInputs::worthATry, this, [this](const Inputs& inputs) {
+    for (const Input& input : inputs) load(*entries_[rowOf(input)], {});
+    emit changed();
+  });
+  connect(&waiting_, &WaitingInputs::gaveUp, this, [this](const Inputs& inputs) {
+    for (const Input& input : inputs) {
+      if (entries_[rowOf(input)]->isBeingOpened) displaced_.clear();  // It stays ticked, for the next try.
+      emit dataChanged(index(rowOf(input)), index(rowOf(input)), {SizeRole});
+    }
+    emit changed();
+  });
+  connect(&machines, &MachineList::forgotten, this, [this](const std::string& host) {
+    for (int row = rowCount() - 1; row >= 0; --row) {
+      if (entries_[row]->choice.source.host == host) remove(row);
+    }
+  });
 }
 
 int DatasetList::rowOf(const Input& source) const {
@@ -93,8 +102,9 @@ void DatasetList::setTicks(Entry& entry, bool ticked, std::set<std::string> item
     emit dataChanged(at, at);
     if (ticked) emit picked(at);
   }
-  const bool isMissing = entry.awaitsMachine ? entry.choice.hasTicks() : ticked && !entry.whole.dataset;
-  if (isMissing && !entry.whole.isPending) load(entry, {});
+  const bool isMissing =
+      waiting_.contains(entry.choice.source) ? entry.choice.hasTicks() : ticked && !entry.whole.dataset;
+  if (isMissing && !isPending(entry)) load(entry, {});
 }
 
 std::vector<DatasetChoice> DatasetList::choices() const {
@@ -137,8 +147,9 @@ void DatasetList::remove(int row) {
   entries_.erase(entries_.begin() + row);
   for (auto& [source, other] : rows_) other -= other > row;
   endRemoveRows();
-  clear(entry->whole);
-  for (auto& [name, slot] : entry->items) clear(slot);
+  waiting_.remove(entry->choice.source);
+  clear(*entry, {});
+  for (const auto& [name, slot] : entry->items) clear(*entry, name);
   emit changed();
 }
 
@@ -192,20 +203,40 @@ std::vector<DatasetPtr> DatasetList::datasets(bool onlyTicked) const {
   return all;
 }
 
+bool DatasetList::isPending(const Entry& entry) const {
+  return loader_.isLoading({entry.choice.source}) || waiting_.isConnecting(entry.choice.source);
+}
+
 bool DatasetList::isLoading() const {
-  return !arrivals_.empty() || std::ranges::any_of(entries_, [](const auto& entry) {
-    return (entry->whole.isPending && entry->choice.hasTicks()) ||
-           std::ranges::any_of(entry->items, [](const auto& named) { return named.second.isPending; });
+  return loader_.hasArrivals() || std::ranges::any_of(entries_, [this](const auto& entry) {
+           const auto isRead = [&](const auto& named) {
+             return loader_.isLoading({entry->choice.source, named.first});
+           };
+           return (entry->choice.hasTicks() && isPending(*entry)) ||
+                  std::ranges::any_of(entry->items, isRead);
+         });
+}
+
+std::string DatasetList::awaitedHost() const {
+  const auto found = std::ranges::find_if(entries_, [this](const auto& entry) {
+    return waiting_.contains(entry->choice.source) && entry->choice.hasTicks();
   });
+  return found == entries_.end() ? "" : (*found)->choice.source.host;
+}
+
+QString DatasetList::sizeTextOf(const Entry& entry) const {
+  if (waiting_.contains(entry.choice.source)) return waiting_.stateOf(entry.choice.source);
+  if (isPending(entry)) return "Reading…";
+  return entry.whole.dataset ? qt(entry.whole.dataset->sizeText()) : "Not all of it can be read";
 }
 
 std::set<std::string> DatasetList::namesLoading(bool withWaiting) const {
   std::set<std::string> names;
   for (const auto& entry : entries_) {
-    if (entry->awaitsMachine && !withWaiting) continue;
+    const bool isWaiting = waiting_.contains(entry->choice.source);
+    if (isWaiting && !withWaiting) continue;
     const std::string& host = entry->choice.source.host;
-    if ((entry->whole.isPending || entry->awaitsMachine) && !entry->whole.dataset)
-      names.insert(onHost(entry->name, host));
+    if ((isPending(*entry) || isWaiting) && !entry->whole.dataset) names.insert(onHost(entry->name, host));
     for (const std::string& item : entry->choice.tickedItems) {
       if (!entry->items.contains(item) || !entry->items[item].dataset)
         names.insert(onHost(entry->name + '/' + item, host));

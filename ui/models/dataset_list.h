@@ -3,11 +3,10 @@
 #include <QAbstractItemModel>
 #include <map>
 
-#include "core/datasets/loader.h"
-#include "ui/models/input.h"
-#include "ui/models/machine_list.h"
+#include "ui/models/dataset_loader.h"
+#include "ui/models/messages.h"
+#include "ui/models/waiting_inputs.h"
 #include "ui/support/paths.h"
-#include "ui/support/throttle.h"
 
 namespace packscope {
 
@@ -32,16 +31,16 @@ struct DatasetChoice {
   bool hasTicks() const { return ticked || !tickedItems.empty(); }
 };
 
-// The inputs on offer with their items below them, and which are ticked. They load beside the GUI thread.
-// Those of a machine that has not answered wait for it, and stay listed if it never does.
+// The inputs on offer with their items below them, and which are ticked.
 class DatasetList : public QAbstractItemModel {
   Q_OBJECT
 
  public:
   enum Role { SizeRole = Qt::UserRole, DescriptionRole, HostRole };
 
-  explicit DatasetList(MachineList& machines);
-  ~DatasetList() override;
+  DatasetList(MachineList& machines, Messages& messages);
+
+  Messages& messages() const { return messages_; }
 
   // Adds and ticks them, by default as their contents. An input that is there already is read again, and
   // measured again if it has changed.
@@ -58,7 +57,7 @@ class DatasetList : public QAbstractItemModel {
   void tickOnly(const QModelIndex& index);
   void remove(int row);
   // Calls that machine again, for the inputs that wait for it.
-  void retry(const std::string& host);
+  void retry(const std::string& host) { waiting_.retry(host); }
   bool contains(const Input& source) const { return rows_.contains(source); }
   bool isBundled(int row) const;
 
@@ -96,18 +95,14 @@ class DatasetList : public QAbstractItemModel {
   void dropped(const packscope::DatasetPtr& dataset);
   void renamed(const packscope::DatasetPtr& before, const packscope::DatasetPtr& now);
   void picked(const QModelIndex& index);  // It was added or ticked.
-  void failed(const QString& message);
-  void mended(const QString& message);  // What failed with it has now been read.
-  void noticed(const QString& message);
   void opened(const std::filesystem::path& path);
   void couldNotOpen(const packscope::Input& input);  // Its bytes can still be measured.
   void lost();                                       // One that was listed could not be read.
 
  private:
+  using Arrival = DatasetLoader::Arrival;
   struct Slot {
     DatasetPtr dataset{};
-    std::stop_source loading{};
-    bool isPending = false;
     std::string ownTitle{};  // Without its host.
   };
 
@@ -120,18 +115,7 @@ class DatasetList : public QAbstractItemModel {
     Slot whole{};
     std::map<std::string, Slot> items{};  // Those that have been ticked.
     bool isBeingOpened = false;
-    bool awaitsMachine = false;
     QStringList failures{};  // Since it was last read.
-  };
-
-  struct Arrival {
-    Input source;
-    std::optional<std::string> item;
-    std::stop_token stop;
-    Loaded loaded{};
-    std::string failure{};
-    bool hasBytes = false;
-    bool isUnreachable = false;
   };
 
   static int itemRowsOf(const ContentsPtr& contents) {
@@ -144,35 +128,30 @@ class DatasetList : public QAbstractItemModel {
   void add(const DatasetChoice& choice);
   void setTicks(Entry& entry, bool ticked, std::set<std::string> items);
   std::vector<DatasetPtr> datasets(bool onlyTicked) const;
+  bool isPending(const Entry& entry) const;
   QString sizeTextOf(const Entry& entry) const;
 
-  // In dataset_loading.cpp.
+  // In dataset_arrivals.cpp.
   void load(Entry& entry, const std::optional<std::string>& item, bool listsAgain = false);
-  static Arrival read(Arrival arrival, LoadOptions options, const std::string& name, RemoteMachine* machine);
-  void takeArrivals();
-  bool take(Arrival arrival);
+  void endBatch();
+  bool take(Arrival& arrival);
   void takeContents(Entry& entry, ContentsPtr contents);
   bool takeDataset(const Entry& entry, Slot& slot, Dataset dataset);
   static DatasetPtr titled(Dataset dataset, const Entry& entry, const Slot& slot);
   void rename(Entry& entry, std::string title);
   void takeFailure(Entry& entry, const Arrival& arrival);
-  void clear(Slot& slot);
-
-  // In dataset_machines.cpp.
-  void awaitMachine(Entry& entry);
-  void loadWaiting(const std::string& host);
-  void stopWaiting(const std::string& host);
-  void removeAllOn(const std::string& host);
+  void clear(Entry& entry, const std::optional<std::string>& item);
 
   MachineList& machines_;
+  Messages& messages_;
   std::vector<std::unique_ptr<Entry>> entries_;
   std::map<Input, int> rows_;
   std::map<std::string, std::set<std::string>> names_;  // By host.
   std::vector<DatasetChoice> displaced_;  // The ticks before openAlone, until it has brought something.
   uint64_t sampleBytes_ = defaultSampleBytes;
-  // Each change has every view plan again, so datasets that are read close together make one.
-  std::vector<Arrival> arrivals_;
-  Throttle taker_{this, [this] { takeArrivals(); }};
+  bool hasNews_ = false;  // In the batch that is arriving.
+  DatasetLoader loader_;
+  WaitingInputs waiting_{machines_};
 };
 
 }  // namespace packscope

@@ -11,7 +11,7 @@ void RouteChoice::setRoute(Route route) {
     checkRoute(route);
     route_ = std::move(route);
   } catch (const UsageError& wrong) {
-    emit failed(wrong.what());
+    emit messages_.failed(wrong.what());
   }
   emit changed();
 }
@@ -46,7 +46,7 @@ void RouteChoice::editLinks(const std::function<void()>& edit, const std::string
         const auto chosen = std::ranges::find(links_, thenChoose, &Link::name);
         if (chosen != links_.end()) setLink(*chosen);
       },
-      [this](const QString& message) { emit failed(message); });
+      messages_.showFailure());
 }
 
 }  // namespace packscope

@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include "core/transfer/route.h"
+#include "ui/models/messages.h"
 
 namespace packscope {
 
@@ -11,6 +12,9 @@ class RouteChoice : public QObject {
   Q_OBJECT
 
  public:
+  explicit RouteChoice(Messages& messages) : messages_(messages) {}
+
+  Messages& messages() const { return messages_; }
   const Route& route() const { return route_; }
   void setRoute(Route route);
   void setLink(Link link);
@@ -23,11 +27,11 @@ class RouteChoice : public QObject {
  signals:
   void changed();
   void linksChanged();
-  void failed(const QString& message);
 
  private:
   void editLinks(const std::function<void()>& edit, const std::string& thenChoose);
 
+  Messages& messages_;
   Route route_;
   std::vector<Link> links_{linkPresets().begin(), linkPresets().end()};
 };

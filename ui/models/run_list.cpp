@@ -71,7 +71,7 @@ void RunList::open(const std::filesystem::path& given, Then then) {
       },
       [this](const QString& message) {
         --loading_;
-        emit failed(message);
+        emit messages_.failed(message);
         announceShards();
       });
 }
@@ -103,7 +103,7 @@ void RunList::merge(const std::vector<OpenRun>& runs) {
         add({mergedRunName, {}, whole.first}, true);
         emit merged(whole.second);
       },
-      [this](const QString& message) { emit failed("The runs cannot be merged: " + message); });
+      [this](const QString& message) { emit messages_.failed("The runs cannot be merged: " + message); });
 }
 
 void RunList::add(OpenRun run, bool thenShow) {

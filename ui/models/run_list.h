@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/runs/run.h"
+#include "ui/models/messages.h"
 
 namespace packscope {
 
@@ -32,6 +33,8 @@ class RunList : public QObject {
   Q_OBJECT
 
  public:
+  explicit RunList(Messages& messages) : messages_(messages) {}
+
   // Announcing shows the run too, and emits `opened`.
   enum class Then { Keep, Show, Announce };
 
@@ -56,11 +59,11 @@ class RunList : public QObject {
   void opened(const std::filesystem::path& path);
   void shardsOpened(const std::vector<packscope::OpenRun>& shards);  // Several of one plan are now open.
   void merged(const QStringList& warnings);
-  void failed(const QString& message);
 
  private:
   void announceShards();
 
+  Messages& messages_;
   std::vector<OpenRun> runs_;
   QString shown_;  // Its name.
   int loading_ = 0;

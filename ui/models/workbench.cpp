@@ -2,89 +2,37 @@
 
 #include <algorithm>
 
-#include "core/base/error.h"
 #include "core/codecs/presets.h"
 #include "core/runs/run_source.h"
-#include "core/worker/installed_codecs.h"
-#include "ui/support/background.h"
 #include "ui/support/text.h"
 
 namespace packscope {
 
-Workbench::Workbench()
-    : listing_(std::async(std::launch::async, [] {
-        Catalog catalog = installedCodecs();
-        presetSpecs(defaultPreset, catalog);  // Throws here if a core codec is broken.
-        return catalog;
-      })) {
+Workbench::Workbench() {
   connect(&datasets, &DatasetList::changed, this, [this] {
     hasFloats_ = std::ranges::any_of(datasets.ticked(), &Dataset::hasFloats);
     emit selectionChanged();
-  });
-  connect(&datasets, &DatasetList::failed, this, &Workbench::failed);
-  connect(&datasets, &DatasetList::mended, this, &Workbench::mended);
-  connect(&datasets, &DatasetList::noticed, this, &Workbench::noticed);
-  connect(&datasets, &DatasetList::couldNotOpen, this, [this](const Input& input) {
-    emit offered(qt(onHost(input.path.filename(), input.host)) +
-                     " could not be opened, but its bytes can be measured as they lie.",
-                 "Measure its bytes", [this, input] {
-                   if (!input.isRemote() || machines.find(input.host))
-                     datasets.openAlone({input}, Reading::ofBytes());
-                 });
   });
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
   connect(&datasets, &DatasetList::picked, this,
           [this](const QModelIndex& index) { subjectName_ = datasets.nameAt(index); });
   connect(&datasets, &DatasetList::opened, this, &Workbench::noteRecent);
   connect(&codecs, &CodecSelection::changed, this, &Workbench::selectionChanged);
-  connect(&route, &RouteChoice::failed, this, &Workbench::failed);
-  connect(&measurer, &Measurer::rowFailed, this, &Workbench::failed);
-  connect(&measurer, &Measurer::finished, this, &Workbench::noticeChangedInputs);
+  connect(&codecLoader, &CodecLoader::replaced, &measurer, &Measurer::forgetCodec);
+  connect(&machines, &MachineList::changed, this, [this] { codecs.setOtherCatalogs(machines.catalogs()); });
+  connect(&measurer, &Measurer::rowFailed, &messages, &Messages::failed);
   connect(&runs, &RunList::shownChanged, this, &Workbench::selectionChanged);
   connect(&runs, &RunList::opened, this, &Workbench::noteRecent);
-  connect(&runs, &RunList::failed, this, &Workbench::failed);
-  connect(this, &Workbench::selectionChanged, this, &Workbench::offerSteps);
-  connect(this, &Workbench::selectionChanged, this, &Workbench::offerBoundedCodecs);
-  watchMachines();
-}
-
-Workbench::~Workbench() { judging_.request_stop(); }
-
-void Workbench::watchMachines() {
-  const auto retryText = [](const std::string& host) { return "Connect to " + qt(host); };
-  connect(&machines, &MachineList::changed, this, [this] { codecs.setOtherCatalogs(machines.catalogs()); });
-  connect(&machines, &MachineList::unreachable, this, [=, this](const std::string& host, const QString& why) {
-    emit failed(why);
-    emit offered("The datasets on " + qt(host) + " stay in the list, and wait for it.", retryText(host),
-                 [this, host] { datasets.retry(host); });
-  });
-  connect(&machines, &MachineList::mended, this, [=, this](const std::string& host, const QString& why) {
-    emit mended(why);
-    emit withdrawn(retryText(host));
-  });
 }
 
 void Workbench::start(const Paths& inputs, const Paths& plugins, const std::optional<Selection>& before,
                       const std::optional<Host>& on) {
-  const auto choose = [this, plugins, before] {
-    if (before) {
-      codecs.restore(before->codecs, before->variants);
-    } else {
-      codecs.applyPreset(std::string(defaultPreset));
-    }
-    hasCodecs_ = true;
-    offerSteps();
-    offerBoundedCodecs();
-    loadPlugins(plugins);
-  };
-  computeInBackground(
-      this, [listing = listing_] { return listing.get(); },
-      [this, before, choose](Catalog catalog) {
-        codecs.setCatalog(std::move(catalog));
-        loadEach(before ? before->builds : std::vector<Build>(),
-                 [this, before, choose] { loadEach(before ? before->plugins : Paths(), choose); });
-      },
-      [this](const QString& message) { emit failed(message); });
+  connect(&codecLoader, &CodecLoader::ready, this, [this, plugins] { codecLoader.loadPlugins(plugins); });
+  codecLoader.start(before.value_or(Selection()).builds, before.value_or(Selection()).plugins,
+                    [this, before] {
+                      before ? codecs.restore(before->codecs, before->variants)
+                             : codecs.applyPreset(std::string(defaultPreset));
+                    });
 
   Selection first;
   if (const std::vector<std::string> names = bundledDatasets(); !names.empty())
@@ -218,22 +166,6 @@ void Workbench::noteRecent(const std::filesystem::path& path) {
 void Workbench::clearRecent() {
   recent_.clear();
   emit recentChanged();
-}
-
-void Workbench::noticeChangedInputs() {
-  std::set<std::filesystem::path> sources;
-  for (const DatasetPtr& dataset : datasets.ticked()) {
-    if (dataset->isRemote() || !sources.insert(dataset->source).second) continue;
-    computeInBackground(
-        this, [dataset] { return std::pair(changeSinceReading(*dataset), stampOf(dataset->source)); },
-        [this, dataset](const std::pair<std::optional<std::string>, std::optional<FileStamp>>& now) {
-          const auto [noticed, isNew] = noticedChanges_.try_emplace(dataset->source, dataset->stamp);
-          if (std::exchange(noticed->second, now.second) == now.second || !now.first) return;
-          emit offered(qt(*now.first) + '.', "Read it again",
-                       [this, dataset] { datasets.open({dataset->source}); });
-        },
-        [this](const QString& message) { emit failed(message); });
-  }
 }
 
 QString Workbench::whyEmpty() const {

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <future>
 #include <map>
 
-#include "ui/models/codec_selection.h"
+#include "ui/models/codec_loader.h"
 #include "ui/models/dataset_list.h"
 #include "ui/models/loss.h"
 #include "ui/models/measurer.h"
@@ -38,28 +37,25 @@ class Workbench : public QObject {
 
  public:
   Workbench();
-  ~Workbench() override;
 
   const std::shared_ptr<ResultStore> results = std::make_shared<ResultStore>();
+  Messages messages;
   MachineList machines;
-  DatasetList datasets{machines};
+  DatasetList datasets{machines, messages};
   CodecSelection codecs;
-  RouteChoice route;
+  CodecLoader codecLoader{codecs, messages};
+  RouteChoice route{messages};
   Measurer measurer{results};
-  RunList runs;
+  RunList runs{messages};
 
   // Lists the codecs and loads the datasets. With no `inputs`, those that were ticked `before` are
   // ticked again, or else the first bundled one. The `inputs` lie `on` that machine, if one is named.
   void start(const Paths& inputs, const Paths& plugins = {}, const std::optional<Selection>& before = {},
              const std::optional<Host>& on = {});
   // Whether all that `start` began has arrived, apart from the datasets' bytes.
-  bool hasStarted() const { return hasCodecs_ && !runs.isLoading(); }
+  bool hasStarted() const { return codecLoader.isReady() && !runs.isLoading(); }
   Selection selection() const;
 
-  // Adds the codec and ticks it. Loading a file again measures its new build.
-  void loadPlugins(const Paths& paths);
-  // Adds its codecs, and ticks those whose namesakes are ticked.
-  void addBuild(const std::filesystem::path& prefix);
   // Each input is a dataset or, on this machine, a saved run or lzbench's results.
   void open(const Paths& inputs, const std::string& host = {});
 
@@ -99,34 +95,16 @@ class Workbench : public QObject {
  signals:
   void selectionChanged();
   void recentChanged();
-  void failed(const QString& message);
-  void mended(const QString& failure);
-  void noticed(const QString& message);
-  void offered(const QString& message, const QString& actionText, const std::function<void()>& action);
-  void withdrawn(const QString& actionText);
   void adviceWanted(packscope::Goal goal);
 
  private:
-  void loadEach(Paths plugins, const std::function<void()>& then);
-  void loadEach(std::vector<Build> builds, const std::function<void()>& then);
-  void watchMachines();
-  void offerSteps();
-  void offerBoundedCodecs();
   void listDatasets(const Selection& before, bool keepTicks);
-  void noticeChangedInputs();
 
-  std::shared_future<Catalog> listing_;  // Begun at once, so that it goes on while the window is built.
   std::string subjectName_;
-  std::pair<std::weak_ptr<const Dataset>, uint64_t> judgedForSteps_;  // With its chunk size.
-  std::vector<Steps> offeredSteps_;
-  std::stop_source judging_;
-  bool hasCodecs_ = false;
   bool hasFloats_ = false;
-  bool lacksBoundedCodecs_ = false;
   uint64_t chunkBytes_ = 0;
   Loss loss_;
   Paths recent_;
-  std::map<std::filesystem::path, std::optional<FileStamp>> noticedChanges_;
 };
 
 }  // namespace packscope

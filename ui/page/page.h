@@ -90,7 +90,7 @@ class Page : public QWidget {
         },
         [this](const QString& message) {
           endAnalysis();
-          emit workbench_.failed(message);
+          emit workbench_.messages.failed(message);
         });
   }
   bool isAnalysing() const { return refresher_.isWaiting(); }

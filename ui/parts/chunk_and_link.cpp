@@ -12,7 +12,7 @@ QWidget* makeChunkAndLinkRow(Workbench& workbench) {
   auto* chunk = new SizeBox("Chunk size", workbench.chunkBytes());
   chunk->setMinimumWidth(84);
   QObject::connect(chunk, &SizeBox::bytesChanged, &workbench, &Workbench::setChunkBytes);
-  QObject::connect(chunk, &SizeBox::refused, &workbench, &Workbench::failed);
+  QObject::connect(chunk, &SizeBox::refused, &workbench.messages, &Messages::failed);
   QObject::connect(&workbench, &Workbench::selectionChanged, chunk, [chunk, &workbench] {
     if (chunk->bytes() != workbench.chunkBytes()) chunk->setBytes(workbench.chunkBytes());
     chunk->setEnabled(!workbench.savedRun());

@@ -106,7 +106,7 @@ void RouteControls::takeFigures() {
         latency_->isModified() ? parseDuration(latency_->text().toStdString()).count() : old.latencySeconds));
   } catch (const UsageError& wrong) {
     showRoute();
-    emit choice_.failed(wrong.what());
+    emit choice_.messages().failed(wrong.what());
   }
 }
 
@@ -116,7 +116,7 @@ void RouteControls::takeVolume() {
   try {
     route.volumeBytes = volume_->text().trimmed().isEmpty() ? 0 : parseSize(volume_->text().toStdString());
   } catch (const UsageError& wrong) {
-    emit choice_.failed("Volume: " + qt(wrong.what()));
+    emit choice_.messages().failed("Volume: " + qt(wrong.what()));
   }
   choice_.setRoute(route);
 }

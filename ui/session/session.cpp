@@ -34,7 +34,8 @@ Session::Session(Workbench& workbench, MainWindow& window) : workbench_(workbenc
     createFolder(stateFolder());
     lock_ = tryLock(stateFolder() / "session.lock");
   } catch (const Error& failure) {
-    emit workbench.failed(failure.what() + QString(". The window will not come back as it is left."));
+    emit workbench.messages.failed(failure.what() +
+                                   QString(". The window will not come back as it is left."));
   }
 
   timer_.callOnTimeout(this, [this] { save(false); });
@@ -86,8 +87,8 @@ void Session::setAside(const fs::path& path, const QString& problem) {
   std::error_code failure;
   if (lock_) fs::rename(path, aside, failure);
   if (failure) lock_ = Descriptor();
-  emit workbench_.failed(lock_ ? problem + ". It is kept as " + qt(aside.filename().string()) + '.'
-                               : problem);
+  emit workbench_.messages.failed(lock_ ? problem + ". It is kept as " + qt(aside.filename().string()) + '.'
+                                        : problem);
 }
 
 void Session::takeLastResults(Run run) {
@@ -107,11 +108,10 @@ void Session::offerLastResults(const QString& reason) {
     const fs::path copy = stateFolder() / fmt::format("results-{}.json", std::time(nullptr));
     runInBackground(
         this, [copy, run = lastResults_] { writeFileAtomically(copy, toJsonText(*run).json); },
-        [this, copy] { workbench_.noteRecent(copy); },
-        [this](const QString& message) { emit workbench_.failed(message); });
+        [this, copy] { workbench_.noteRecent(copy); }, workbench_.messages.showFailure());
   }
-  emit workbench_.offered("The last results " + reason + '.', "Open them",
-                          [this] { window_.openLastResults(); });
+  emit workbench_.messages.offered("The last results " + reason + '.', "Open them",
+                                   [this] { window_.openLastResults(); });
 }
 
 void Session::offerToResume(const Selection& before, bool hasOtherInputs) {
@@ -175,7 +175,7 @@ void Session::finishSaving(const QString& problem, std::chrono::milliseconds pau
   if (problem.isEmpty()) return;
   savedState_.clear();
   resultsChanged_ = true;
-  if (!std::exchange(hasComplained_, true)) emit workbench_.failed(problem);
+  if (!std::exchange(hasComplained_, true)) emit workbench_.messages.failed(problem);
 }
 
 }  // namespace packscope

@@ -97,7 +97,7 @@ void ReadingControls::takeCutting() {
     datasets_.setReading(source_, reading);
   } catch (const UsageError& wrong) {
     cutting_->setCurrentText(textOf(reading.cutting));
-    emit datasets_.failed(qt(wrong.what()));
+    emit datasets_.messages().failed(qt(wrong.what()));
   }
 }
 

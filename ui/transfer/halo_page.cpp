@@ -79,7 +79,7 @@ void HaloPage::runTheSpinGlass() {
         spinPlanes_ = std::move(planes);
         emit wantedRowsChanged();
       },
-      [this](const QString& message) { emit workbench().failed(message); });
+      workbench().messages.showFailure());
 }
 
 void HaloPage::refresh() {

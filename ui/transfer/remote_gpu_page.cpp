@@ -79,7 +79,7 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
 
   connect(farEnd_, &FarEndRow::changed, this, &Page::wantedRowsChanged);
   connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
-  connect(chunk_, &SizeBox::refused, &workbench, &Workbench::failed);
+  connect(chunk_, &SizeBox::refused, &workbench.messages, &Messages::failed);
   connect(showTime_, &QToolButton::toggled, this, &RemoteGpuPage::refreshSoon);
   connect(&workbench.route, &RouteChoice::changed, this, &RemoteGpuPage::refreshSoon);
   connect(&workbench.route, &RouteChoice::changed, this, [this, threads = 1U]() mutable {
@@ -90,8 +90,9 @@ RemoteGpuPage::RemoteGpuPage(Workbench& workbench)
   connect(check_, &QToolButton::clicked, this, [this](bool on) {
     showCheck(nullptr);
     if (const DatasetPtr dataset = this->workbench().subject(); on && dataset && dataset->isRemote())
-      return emit this->workbench().noticed(qt("A real link is checked with the bytes, which stay on " +
-                                               dataset->siteName() + ". Run 'packscope-cli send' there."));
+      return emit this->workbench().messages.noticed(
+          qt("A real link is checked with the bytes, which stay on " + dataset->siteName() +
+             ". Run 'packscope-cli send' there."));
     if (on && hasLiveData())
       makeLinkCheckDialog(this, [this](const wire::ClientSettings& settings) {
         checkOnRealLink(settings);
@@ -127,7 +128,7 @@ std::vector<RowKey> RemoteGpuPage::wantedRows() const {
 bool RemoteGpuPage::hasLiveData() {
   const DatasetPtr dataset = workbench().subject();
   if (dataset && dataset->canBeMeasured() && !workbench().codecs.catalog().codecs().empty()) return true;
-  emit workbench().noticed("That needs the data itself: tick a dataset, and close any saved run.");
+  emit workbench().messages.noticed("That needs the data itself: tick a dataset, and close any saved run.");
   return false;
 }
 
@@ -141,7 +142,7 @@ void RemoteGpuPage::checkOnRealLink(wire::ClientSettings settings) {
   if (const auto& row = shown_ ? shown_->lane().row : std::nullopt) {
     request.specs = {row->spec.withoutRounding()};
     if (row->isLossy())
-      emit workbench().noticed(
+      emit workbench().messages.noticed(
           qt("A real link is checked without loss, so with " + request.specs[0].label() + '.'));
   }
   workbench().measurer.runAlone([this, request](const Measurer::OnProgress& onProgress,
@@ -165,7 +166,8 @@ void RemoteGpuPage::findTheBest() {
   showCheck(nullptr);
   const DatasetPtr dataset = workbench().subject();
   if (farEnd_->dataset())
-    emit workbench().noticed("The search times the near end alone. Its best are then measured at both ends.");
+    emit workbench().messages.noticed(
+        "The search times the near end alone. Its best are then measured at both ends.");
   workbench().measurer.search({.dataset = dataset,
                                .catalog = workbench().codecs.catalogFor(*dataset),
                                .question = {workbench().route.route()},
@@ -211,7 +213,7 @@ void RemoteGpuPage::replayInFull() {
                     [this](AnswerPtr answer) {
                       if (asksTheSame(answer->question, question())) present(std::move(answer));
                     },
-                    [this](const QString& message) { emit workbench().failed(message); });
+                    workbench().messages.showFailure());
 }
 
 // Only while what is shown is what the search found.

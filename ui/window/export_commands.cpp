@@ -62,7 +62,7 @@ void ExportCommands::askWhere(const QString& title, const QStringList& filters, 
   connect(dialog, &QFileDialog::filterSelected, dialog,
           [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixIn(filter)); });
   connect(dialog, &QFileDialog::fileSelected, this, [this, then](const QString& name) {
-    emit workbench_.noticed("Saving " + name + "…");
+    emit workbench_.messages.noticed("Saving " + name + "…");
     then(name.toStdString());
   });
 }
@@ -76,9 +76,10 @@ void ExportCommands::saveTo(const std::filesystem::path& path, const Write& writ
       },
       [this, path, isARun](const std::string& notice) {
         if (isARun) workbench_.noteRecent(path);
-        emit workbench_.noticed(qt("Saved " + path.string() + (notice.empty() ? "" : ". " + notice)));
+        emit workbench_.messages.noticed(
+            qt("Saved " + path.string() + (notice.empty() ? "" : ". " + notice)));
       },
-      [this](const QString& message) { emit workbench_.failed(message); });
+      workbench_.messages.showFailure());
 }
 
 void ExportCommands::saveAs(const QString& title, const QStringList& filters, const Write& write) {
@@ -90,14 +91,14 @@ void ExportCommands::saveAs(const QString& title, const QStringList& filters, co
 
 bool ExportCommands::hasResults() {
   if (currentPage_()->hasResults()) return true;
-  emit workbench_.noticed("There is nothing to export yet. " + currentPage_()->whyEmpty());
+  emit workbench_.messages.noticed("There is nothing to export yet. " + currentPage_()->whyEmpty());
   return false;
 }
 
 void ExportCommands::saveRun() {
   const Run run = currentPage_()->run();
   if (run.rows.empty())
-    return emit workbench_.noticed("There is no run to save here. " + workbench_.whyEmpty());
+    return emit workbench_.messages.noticed("There is no run to save here. " + workbench_.whyEmpty());
   saveAs("Save the run", {runFilter}, [run](const std::filesystem::path& path) {
     const RunText text = toJsonText(run);
     writeFileAtomically(path, text.json);
@@ -108,7 +109,7 @@ void ExportCommands::saveRun() {
 // That of the pinned point or else of the smallest result, on the data that the views are about.
 void ExportCommands::saveDictionary() {
   if (const DatasetPtr subject = workbench_.subject(); subject && subject->isRemote())
-    return emit workbench_.noticed(
+    return emit workbench_.messages.noticed(
         qt("A dictionary is made of the bytes, which stay on " + subject->siteName() + '.'));
   std::vector<Row> rows = currentPage_()->run().rows;
   std::erase_if(rows, [subject = workbench_.subject()](const Row& row) {
@@ -116,7 +117,7 @@ void ExportCommands::saveDictionary() {
            !subject->hasBytes();
   });
   if (rows.empty())
-    return emit workbench_.noticed(
+    return emit workbench_.messages.noticed(
         "No dictionary is measured here. Tick dict under Add variants, on many small messages.");
   const RowKey key =
       std::ranges::min(rows, {}, [pinned = currentPage_()->baseline().value_or(Spec()).text](const Row& row) {
@@ -156,7 +157,7 @@ std::vector<OpenRun> ExportCommands::runsToReport() const {
 void ExportCommands::exportReport() {
   const std::vector<OpenRun> runs = runsToReport();
   if (!hasFigures(runs[0].run))
-    return emit workbench_.noticed("There is nothing to report yet. " + workbench_.whyEmpty());
+    return emit workbench_.messages.noticed("There is nothing to report yet. " + workbench_.whyEmpty());
   Report::Options options{.links = workbench_.route.links()};
   options.explore.route = workbench_.route.route();
   askWhere("Export a report", {"Web page (*.html)"}, "report",
@@ -164,7 +165,7 @@ void ExportCommands::exportReport() {
              computeInBackground(
                  this, [runs, options] { return std::make_shared<ReportPage>(Report(runs, options)); },
                  [this, path](const std::shared_ptr<ReportPage>& report) { drawAndSave(report, path); },
-                 [this](const QString& message) { emit workbench_.failed(message); });
+                 workbench_.messages.showFailure());
            });
 }
 
@@ -189,7 +190,7 @@ void ExportCommands::exportChart() {
     try {
       saveFigure(dialog->figure(), dialog->figureSize(), dialog->wantsNumbers());
     } catch (const UsageError& failure) {
-      emit workbench_.failed(failure.what());
+      emit workbench_.messages.failed(failure.what());
     }
   });
   dialog->open();
@@ -211,7 +212,7 @@ void ExportCommands::saveFigure(const Figure& figure, const FigureSize& size, bo
 void ExportCommands::saveVideo() {
   const auto* demo = qobject_cast<DemoPage*>(currentPage_());
   if (!demo || !demo->hasResults())
-    return emit workbench_.noticed("A video is of the race that the Demo view shows.");
+    return emit workbench_.messages.noticed("A video is of the race that the Demo view shows.");
   try {
     saveAs("Save the race", {"MP4 video (*.mp4)", "GIF (*.gif)"},
            [ffmpeg = findFfmpeg(), showing = demo->showing()](const std::filesystem::path& path) {
@@ -219,7 +220,7 @@ void ExportCommands::saveVideo() {
              return "";
            });
   } catch (const Error& failure) {
-    emit workbench_.failed(failure.what());
+    emit workbench_.messages.failed(failure.what());
   }
 }
 
@@ -240,9 +241,9 @@ void ExportCommands::copyTable(std::string (*render)(const Table&, const std::st
       },
       [this](const QString& text) {
         QGuiApplication::clipboard()->setText(text);
-        emit workbench_.noticed("Copied the table.");
+        emit workbench_.messages.noticed("Copied the table.");
       },
-      [this](const QString& message) { emit workbench_.failed(message); });
+      workbench_.messages.showFailure());
 }
 
 void ExportCommands::copyChart() {
@@ -252,19 +253,20 @@ void ExportCommands::copyChart() {
       [drawing = Drawing(currentPage_()->figureToShare(currentTheme()), {})] { return drawing.toImage(); },
       [this](const QImage& image) {
         QGuiApplication::clipboard()->setImage(image);
-        emit workbench_.noticed("Copied the chart.");
+        emit workbench_.messages.noticed("Copied the chart.");
       },
-      [this](const QString& message) { emit workbench_.failed(message); });
+      workbench_.messages.showFailure());
 }
 
 void ExportCommands::copyCommand() {
   const QString command = currentPage_()->command();
   if (command.isEmpty())
-    return emit workbench_.noticed(
+    return emit workbench_.messages.noticed(
         "No command repeats what is shown here. Export its chart or table instead.");
   QGuiApplication::clipboard()->setText(command);
   constexpr qsizetype mostShown = 300;
-  emit workbench_.noticed("Copied: " + command.left(mostShown) + (command.size() > mostShown ? "…" : ""));
+  emit workbench_.messages.noticed("Copied: " + command.left(mostShown) +
+                                   (command.size() > mostShown ? "…" : ""));
 }
 
 }  // namespace packscope

@@ -111,13 +111,13 @@ void ExportTour::writeWhenComplete() {
         if (isVisible()) visitNext();
       },
       [this](const QString& message) {
-        emit workbench_.failed(message);
+        emit workbench_.messages.failed(message);
         reject();
       });
 }
 
 void ExportTour::finish() {
-  emit workbench_.noticed(
+  emit workbench_.messages.noticed(
       QString("Exported %1 views into ").arg(views_.size() - empty_.size()) + folder_ +
       (empty_.isEmpty() ? "." : ". These had nothing to show: " + empty_.join(", ") + '.'));
   accept();

@@ -31,15 +31,15 @@ void offerToResumeWhenLost(Workbench& workbench, OfferBar& offers, QAction& run,
   static const QString resume = "Resume";
   const auto reasons = std::make_shared<QStringList>();
   const auto withdraw = [&workbench, reasons] {
-    for (const QString& why : std::exchange(*reasons, {})) emit workbench.mended(why);
-    emit workbench.withdrawn(resume);
+    for (const QString& why : std::exchange(*reasons, {})) emit workbench.messages.mended(why);
+    emit workbench.messages.withdrawn(resume);
   };
   QObject::connect(&run, &QAction::triggered, &planner, withdraw);
   QObject::connect(&workbench.machines, &MachineList::forgotten, &planner, withdraw);
   QObject::connect(
       &workbench.measurer, &Measurer::lost, &planner, [=, &workbench, &offers, &planner](const QString& why) {
         *reasons << why;
-        emit workbench.failed(why);
+        emit workbench.messages.failed(why);
         offers.offerFirst(
             "The points that have arrived are kept. Resume connects again, and measures the rest.", resume,
             [=, &workbench, &planner] {

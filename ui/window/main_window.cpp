@@ -20,6 +20,7 @@
 #include "ui/demo/demo_page.h"
 #include "ui/explore/explore_page.h"
 #include "ui/lossy/lossy_page.h"
+#include "ui/models/suggestions.h"
 #include "ui/page/page_group.h"
 #include "ui/parts/chunk_and_link.h"
 #include "ui/sidebar/sidebar.h"
@@ -76,11 +77,12 @@ MainWindow::MainWindow(Workbench& workbench)
   if (size() != roomy) setWindowState(Qt::WindowMaximized);  // Only the window manager knows its frame.
   qApp->installEventFilter(this);
 
-  connect(&workbench, &Workbench::failed, banner, &Banner::showProblem);
-  connect(&workbench, &Workbench::mended, banner, &Banner::withdraw);
-  connect(&workbench, &Workbench::noticed, new Toast(this), &Toast::showNotice);
-  connect(&workbench, &Workbench::offered, offers_, &OfferBar::offer);
-  connect(&workbench, &Workbench::withdrawn, offers_, &OfferBar::withdraw);
+  new Suggestions(workbench, this);
+  connect(&workbench.messages, &Messages::failed, banner, &Banner::showProblem);
+  connect(&workbench.messages, &Messages::mended, banner, &Banner::withdraw);
+  connect(&workbench.messages, &Messages::noticed, new Toast(this), &Toast::showNotice);
+  connect(&workbench.messages, &Messages::offered, offers_, &OfferBar::offer);
+  connect(&workbench.messages, &Messages::withdrawn, offers_, &OfferBar::withdraw);
   connect(&workbench.measurer, &Measurer::progressed, runBar_, &RunBar::showProgress);
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
   connect(&workbench.measurer, &Measurer::freed, &planner_, &Throttle::request);
@@ -212,7 +214,7 @@ void MainWindow::openBooth(const std::filesystem::path& path) {
         findChild<DemoPage*>()->setBooth(read.first, read.second);
         emit findChild<DemoPage*>()->frontWanted();
       },
-      [this](const QString& message) { emit workbench_.failed(message); });
+      workbench_.messages.showFailure());
 }
 
 void MainWindow::setPresenting(bool presenting) {

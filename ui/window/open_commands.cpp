@@ -31,11 +31,11 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
   addMachineActions(workbench, dialogs.window(), addMenu_, &menu);
   menu.addAction("Load a codec &plug-in…", this,
                  ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
-                     [&workbench](const Paths& paths) { workbench.loadPlugins(paths); }));
+                     [&workbench](const Paths& paths) { workbench.codecLoader.loadPlugins(paths); }));
   menu.addAction(
       "Add anot&her build of the libraries…", this,
       ask("Choose a conda environment, an installation or a build's folder", QFileDialog::Directory, {},
-          [&workbench](const Paths& paths) { workbench.addBuild(paths.at(0)); }));
+          [&workbench](const Paths& paths) { workbench.codecLoader.addBuild(paths.at(0)); }));
   addBaseAction(dialogs, menu);
   menu.addSeparator();
   openRuns_ = menu.addAction(
@@ -104,15 +104,17 @@ void OpenCommands::addMergeAction(QMenu& menu) {
   action->setVisible(false);
   connect(&runs, &RunList::changed, action, [this, action, unmerged] {
     action->setVisible(unmerged().size() > 1);
-    emit workbench_.withdrawn(take);
+    emit workbench_.messages.withdrawn(take);
   });
   connect(&runs, &RunList::shardsOpened, this, [this, &runs](const std::vector<OpenRun>& shards) {
-    emit workbench_.offered(QString("%1 of the open runs are shards of one sweep.").arg(shards.size()), take,
-                            [&runs, shards] { runs.merge(shards); });
+    emit workbench_.messages.offered(
+        QString("%1 of the open runs are shards of one sweep.").arg(shards.size()), take,
+        [&runs, shards] { runs.merge(shards); });
   });
   connect(&runs, &RunList::merged, this, [this](const QStringList& warnings) {
-    for (const QString& warning : warnings) emit workbench_.failed("In the merged run: " + warning + '.');
-    emit workbench_.noticed("The runs are merged. File > Save the run keeps the result.");
+    for (const QString& warning : warnings)
+      emit workbench_.messages.failed("In the merged run: " + warning + '.');
+    emit workbench_.messages.noticed("The runs are merged. File > Save the run keeps the result.");
   });
 }
 

@@ -68,7 +68,7 @@ bool RecipeCommand::open(const QString& id) {
         makeRecipeDialog(request, std::move(recipes), pages_->window(), currentPage_()->recipeTarget())
             ->open();
       },
-      [this](const QString& message) { emit workbench_.failed(message); });
+      workbench_.messages.showFailure());
   return true;
 }
 

@@ -1,95 +1,39 @@
-// How DatasetList reads its inputs and their items.
+// How DatasetList asks for its datasets, and takes them in.
 #include "core/base/text.h"
 #include "core/datasets/cutter.h"
 #include "ui/models/dataset_list.h"
-#include "ui/support/background.h"
 #include "ui/support/text.h"
 
 namespace packscope {
-namespace {
-
-bool hasBytesOn(RemoteMachine& machine, const std::filesystem::path& path, const std::stop_token& stop) try {
-  return !machine.listInput(path, {.limits = {.stop = stop}, .opening = Reading::ofBytes().opening})
-              ->items.empty();
-} catch (const Error&) {
-  return false;
-}
-
-}  // namespace
-
-DatasetList::Arrival DatasetList::read(Arrival arrival, LoadOptions options, const std::string& name,
-                                       RemoteMachine* machine) {
-  const std::filesystem::path& path = arrival.source.path;
-  options.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
-  if (arrival.item && !appliesTo(options.cuttings[0],
-                                 options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
-    options.cuttings = {
-        {.rewritesPages = options.cuttings[0].rewritesPages, .writtenAs = options.cuttings[0].writtenAs}};
-  try {
-    arrival.loaded = machine ? machine->loadInput(path, options, name) : loadInput(path, options, name);
-    if (machine) arrival.loaded.datasets[0].source = path;  // The list knows it by this spelling.
-  } catch (const Error& failure) {
-    arrival.failure = failure.what();
-    arrival.isUnreachable = machine && !machine->isConnected();
-    if (!arrival.isUnreachable && !arrival.item)
-      arrival.hasBytes =
-          machine ? hasBytesOn(*machine, path, arrival.stop) : stampOf(path).value_or(FileStamp()).bytes > 0;
-  }
-  return arrival;
-}
-
 void DatasetList::load(Entry& entry, const std::optional<std::string>& item, bool listsAgain) {
-  const KnownMachine* machine = machines_.find(entry.choice.source.host);
-  if (entry.choice.source.isRemote() && !(machine && machine->isReady())) return awaitMachine(entry);
-  if (!item) entry.awaitsMachine = false;
-  Slot& slot = item ? entry.items[*item] : entry.whole;
-  slot.loading.request_stop();
-  slot.loading = {};
-  slot.isPending = true;
-  const Reading& reading = item ? entry.shown : entry.choice.reading;
-  LoadOptions options{sampleBytes_,     {.stop = slot.loading.get_token()},
-                      reading.opening,  {},
-                      item.has_value(), {reading.cutting}};
-  if (!listsAgain) options.earlier = entry.contents;
-  options.base = reading.base;
-  if (item) options.patterns = {patternFor(*item)};
-  const Arrival asked{entry.choice.source, item, options.limits.stop};
-  computeInBackground(
-      this,
-      [asked, options, name = entry.name, remote = machine ? machine->remote : nullptr] {
-        return read(asked, options, name, remote.get());
-      },
-      [this](Arrival arrival) {
-        arrivals_.push_back(std::move(arrival));
-        taker_.request();
-      },
-      [this, asked](const QString& message) {
-        arrivals_.emplace_back(asked).failure = message.toStdString();
-        taker_.request();
-      });
-  if (!item) emit dataChanged(index(rowOf(asked.source)), index(rowOf(asked.source)), {SizeRole});
+  const Input& source = entry.choice.source;
+  if (!waiting_.holdBack(source, entry.choice.hasTicks() || entry.whole.dataset)) {
+    item ? void(entry.items[*item]) : waiting_.remove(source);
+    const Reading& reading = item ? entry.shown : entry.choice.reading;
+    LoadOptions options{sampleBytes_, {}, reading.opening, {}, item.has_value(), {reading.cutting}};
+    if (!listsAgain) options.earlier = entry.contents;
+    options.base = reading.base;
+    if (item) options.patterns = {patternFor(*item)};
+    loader_.load({source, item}, entry.name, options,
+                 source.isRemote() ? machines_.find(source.host)->remote : nullptr);
+  }
+  emit dataChanged(index(rowOf(source)), index(rowOf(source)), {SizeRole});
 }
 
-void DatasetList::takeArrivals() {
-  bool anyIsNew = false;
-  for (Arrival& arrival : std::exchange(arrivals_, {})) {
-    if (!arrival.stop.stop_requested()) anyIsNew |= take(std::move(arrival));
-  }
+void DatasetList::endBatch() {
   if (!displaced_.empty() && !isLoading()) {
     const std::vector<DatasetChoice> before = std::exchange(displaced_, {});
     if (ticked().empty()) setTicks(before);
   }
-  if (anyIsNew) emit changed();
+  if (std::exchange(hasNews_, false)) emit changed();
 }
 
-bool DatasetList::take(Arrival arrival) {
+bool DatasetList::take(Arrival& arrival) {
   const int row = rowOf(arrival.source);
   Entry& entry = *entries_[row];
   Slot& slot = arrival.item ? entry.items[*arrival.item] : entry.whole;
-  slot.isPending = false;
   if (arrival.isUnreachable) {
-    entry.awaitsMachine = true;
-    machines_.noteUnreachable(arrival.source.host, qt(arrival.failure));
+    waiting_.noteUnreachable(arrival.source, qt(arrival.failure));
     return true;
   }
   if (!arrival.failure.empty()) {
@@ -99,14 +43,14 @@ bool DatasetList::take(Arrival arrival) {
   Loaded& loaded = arrival.loaded;
   bool isNew = takeDataset(entry, slot, std::move(loaded.datasets[0]));
   if (arrival.item) return isNew;
-  for (const QString& failure : std::exchange(entry.failures, {})) emit mended(failure);
+  for (const QString& failure : std::exchange(entry.failures, {})) emit messages_.mended(failure);
   if (entry.isBeingOpened) displaced_.clear();
   if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) {
     if (!entry.isPipe && !arrival.source.isRemote()) emit opened(arrival.source.path);
     if (loaded.contents && !loaded.contents->notes.empty())
-      emit noticed(qt(firstFew(loaded.contents->notes, ". ", 3)));
+      emit messages_.noticed(qt(firstFew(loaded.contents->notes, ". ", 3)));
   }
-  if (!loaded.problems.empty()) emit failed(qt("Left out: " + firstFew(loaded.problems, "; ", 3)));
+  if (!loaded.problems.empty()) emit messages_.failed(qt("Left out: " + firstFew(loaded.problems, "; ", 3)));
   takeContents(entry, loaded.contents);
   emit dataChanged(index(row), index(row));
   return isNew || !entry.items.empty() || !entry.choice.tickedItems.empty();
@@ -134,7 +78,7 @@ void DatasetList::takeContents(Entry& entry, ContentsPtr contents) {
   entry.choice.ticked |= stillThere.empty() && !entry.choice.tickedItems.empty() && entry.whole.dataset;
   entry.choice.tickedItems = stillThere;
   for (auto& [name, slot] : entry.items) {
-    if (!stillThere.contains(name)) clear(slot);
+    if (!stillThere.contains(name)) clear(entry, name);
   }
   std::erase_if(entry.items, [&](const auto& named) { return !stillThere.contains(named.first); });
   for (const std::string& name : stillThere) load(entry, name);
@@ -182,7 +126,7 @@ void DatasetList::takeFailure(Entry& entry, const Arrival& arrival) {
   const OpeningOptions& opening = entry.choice.reading.opening;
   const bool wasContents = opening.opensAll || opening.type.empty();
   if (arrival.item) {
-    clear(entry.items[*arrival.item]);
+    clear(entry, arrival.item);
     entry.items.erase(*arrival.item);
     std::set<std::string> others = entry.choice.tickedItems;
     others.erase(*arrival.item);
@@ -201,11 +145,12 @@ void DatasetList::takeFailure(Entry& entry, const Arrival& arrival) {
     remove(row);
     if (wasContents && arrival.hasBytes) emit couldNotOpen(arrival.source);
   }
-  emit failed(qt(arrival.failure));
+  emit messages_.failed(qt(arrival.failure));
 }
 
-void DatasetList::clear(Slot& slot) {
-  slot.loading.request_stop();
+void DatasetList::clear(Entry& entry, const std::optional<std::string>& item) {
+  loader_.cancel({entry.choice.source, item});
+  Slot& slot = item ? entry.items[*item] : entry.whole;
   if (const DatasetPtr old = std::exchange(slot.dataset, nullptr)) emit dropped(old);
 }
 

@@ -1,0 +1,63 @@
+#include "ui/models/dataset_loader.h"
+
+#include "core/datasets/cutter.h"
+
+namespace packscope {
+namespace {
+
+bool hasBytesOn(RemoteMachine& machine, const std::filesystem::path& path, const std::stop_token& stop) try {
+  return !machine.listInput(path, {.limits = {.stop = stop}, .opening = {false, untyped}})->items.empty();
+} catch (const Error&) {
+  return false;
+}
+
+DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::string& name, LoadOptions options,
+                                RemoteMachine* machine, const std::stop_token& stop) {
+  DatasetLoader::Arrival arrival{part};
+  const std::filesystem::path& path = part.source.path;
+  options.limits.stop = stop;
+  options.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
+  if (part.item && !appliesTo(options.cuttings[0],
+                              options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
+    options.cuttings = {
+        {.rewritesPages = options.cuttings[0].rewritesPages, .writtenAs = options.cuttings[0].writtenAs}};
+  try {
+    arrival.loaded = machine ? machine->loadInput(path, options, name) : loadInput(path, options, name);
+    if (machine) arrival.loaded.datasets[0].source = path;  // The list knows it by this spelling.
+  } catch (const Error& failure) {
+    arrival.failure = failure.what();
+    arrival.isUnreachable = machine && !machine->isConnected();
+    if (!arrival.isUnreachable && !part.item)
+      arrival.hasBytes =
+          machine ? hasBytesOn(*machine, path, stop) : stampOf(path).value_or(FileStamp()).bytes > 0;
+  }
+  return arrival;
+}
+
+}  // namespace
+
+void DatasetLoader::load(const Part& part, const std::string& name, LoadOptions options,
+                         std::shared_ptr<RemoteMachine> machine) {
+  const auto keep = [this, part](Arrival arrival) {
+    pending_[part].arrival = std::move(arrival);
+    arrived_.push_back(part);
+    batcher_.request();
+  };
+  cancel(part);
+  pending_[part].job.start(
+      [=](const std::stop_token& stop) { return readPart(part, name, options, machine.get(), stop); }, keep,
+      [keep, part](const QString& message) {
+        keep({part, {}, message.toStdString()});
+      });
+}
+
+void DatasetLoader::handOver() {
+  for (const Part& part : std::exchange(arrived_, {})) {
+    // An earlier one of the batch may have cancelled it, or asked for it again.
+    if (const auto found = pending_.find(part); found != pending_.end() && found->second.arrival)
+      emit arrived(*pending_.extract(found).mapped().arrival);
+  }
+  emit batchEnded();
+}
+
+}  // namespace packscope

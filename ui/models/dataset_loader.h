@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/datasets/loader.h"
+#include "core/remote/remote_machine.h"
+#include "ui/models/input.h"
+#include "ui/support/throttle.h"
+
+namespace packscope {
+
+// Reads inputs and their items beside the GUI thread. Of each, only the latest request counts.
+class DatasetLoader : public QObject {
+  Q_OBJECT
+
+ public:
+  struct Part {
+    Input source;
+    std::optional<std::string> item{};  // Without one, the whole input.
+
+    auto operator<=>(const Part&) const = default;
+  };
+  struct Arrival : Part {
+    Loaded loaded{};
+    std::string failure{};
+    bool hasBytes = false;  // In spite of the failure.
+    bool isUnreachable = false;
+  };
+
+  // `machine` is null for this one.
+  void load(const Part& part, const std::string& name, LoadOptions options,
+            std::shared_ptr<RemoteMachine> machine);
+  void cancel(const Part& part) { pending_.erase(part); }
+  bool isLoading(const Part& part) const { return pending_.contains(part); }
+  bool hasArrivals() const { return !arrived_.empty(); }
+
+ signals:
+  // Each change has every view plan again, so what is read close together arrives in one batch.
+  void arrived(packscope::DatasetLoader::Arrival& arrival);
+  void batchEnded();
+
+ private:
+  struct Pending {
+    LatestJob job;
+    std::optional<Arrival> arrival;
+  };
+
+  void handOver();
+
+  std::map<Part, Pending> pending_;
+  std::vector<Part> arrived_;
+  Throttle batcher_{this, [this] { handOver(); }};
+};
+
+}  // namespace packscope
