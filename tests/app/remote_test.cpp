@@ -220,9 +220,10 @@ TEST_F(Remote, ATransferCanEndOnTheOtherMachine) {
 
 TEST(FarEnd, EachMachineCompressesWhatItSendsAndDecompressesWhatItGets) {
   const Scratch scratch;
-  const Dataset trace =
+  Dataset trace =
       loadDataset(scratch.writeTrace("t", "end_us,call,bytes\n1,h2d,1000\n2,d2h,1000\n", prose(2000)));
   const auto near = std::make_shared<const Dataset>(trace);
+  trace.site = {"far", thisMachine()};
   const auto far = std::make_shared<const Dataset>(trace);
   const auto rowOn = [](const DatasetPtr& dataset, float up, float down) {
     Row row{{dataset, specs("lz4")[0]}};

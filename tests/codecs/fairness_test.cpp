@@ -39,7 +39,7 @@ TEST(Fairness, ZfpTakes16BitIntegersAsIntegers) {
   if (skippedWithout("zfp")) return;
   const std::string numbers = wave<int16_t>(16384);
   EXPECT_LT(roundTrip("zfp", numbers, inArray(PACKSCOPE_INT16, 1, 0)),
-            roundTrip("zfp", numbers, {PACKSCOPE_INT16, 1, 0}) * 0.9);
+            roundTrip("zfp", numbers, {PACKSCOPE_FLOAT32, 1, 0}) * 0.9);
 }
 
 TEST(Fairness, ZfpHasRoomFor16BitNoiseWithTheMostPadding) {
@@ -57,8 +57,8 @@ TEST(Fairness, ZfpHasRoomFor16BitNoiseWithTheMostPadding) {
 TEST(Fairness, LercFillsItsTilesFromOneRow) {
   if (skippedWithout("lerc")) return;
   const std::string row = wave<int16_t>(2048);
-  EXPECT_LT(roundTrip("lerc", row, inArray(PACKSCOPE_INT16, 1, 2048)),
-            roundTrip("lerc", row, {PACKSCOPE_INT16, 1, 2048}));
+  EXPECT_EQ(roundTrip("lerc", row, inArray(PACKSCOPE_INT16, 1, 2048)),
+            roundTrip("lerc", row, inArray(PACKSCOPE_INT16, 1, 8)));
   for (const size_t size : {127, 128, 143, 257, 2047, 2049, 8193, 300'001}) {
     for (const uint32_t element : {PACKSCOPE_INT16, PACKSCOPE_INT32}) {
       for (const uint32_t width : {0, 3, 100}) {
