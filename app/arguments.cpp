@@ -13,35 +13,43 @@
 namespace packscope {
 namespace {
 
-void declare(CLI::App& app, const Command& command, NamedFiles& files) {
+// What parsing leaves to be done.
+struct Found {
+  NamedFiles files;
+  std::vector<const Option*> flags;  // In the order given, so that the last of two opposites wins.
+};
+
+void take(const Option& option, const std::string& text) try {
+  option.take(text);
+} catch (const UsageError& wrong) {
+  throw UsageError("{}: {}", option.flag(), wrong.what());
+}
+
+void declare(CLI::App& app, const Command& command, Found& found) {
   if (!command.examples.empty()) app.footer("Examples:\n" + command.examples);
   for (const Option& option : command.options) {
     if (option.kind == Option::Flag) {
-      // Taken in the order given, so that the last of two opposites wins.
-      app.add_flag_callback(
-             option.names, [&option] { option.take({}); }, option.help)
-          ->trigger_on_parse();
+      CLI::Option* flag = app.add_flag_callback(
+          option.names, [&] { found.flags.push_back(&option); }, option.help);
+      flag->trigger_on_parse();
+      if (option.help.empty()) flag->group("");
       continue;
     }
     if (option.kind == Option::AfterDashes) {
       app.add_option(option.names, option.help)->type_name(option.valueName);  // For the help.
       continue;
     }
-    const auto takeAll = [&option, &files](const CLI::results_t& values) {
+    const auto takeAll = [&option, &files = found.files](const CLI::results_t& values) {
       for (const std::string& value : values) {
         if (option.access == Option::Reads) files.inputs.emplace_back(value);
         if (option.access == Option::Writes && !value.empty()) files.outputs.push_back(outputPath(value));
-      }
-      try {
-        for (const std::string& value : values) option.take(value);
-      } catch (const UsageError& wrong) {
-        throw UsageError("{}: {}", split(option.names, ',').back(), wrong.what());
+        take(option, value);
       }
       return true;
     };
     CLI::Option* declared = app.add_option(option.names, takeAll, option.help)->type_name(option.valueName);
     declared->required(option.kind == Option::Required || option.kind == Option::RequiredList);
-    if (option.kind == Option::Repeated || option.kind == Option::RequiredList) {
+    if (option.isList()) {
       declared->take_all();
       if (declared->get_positional()) declared->expected(1, -1)->allow_extra_args();
     }
@@ -77,10 +85,6 @@ std::function<void(const std::string&)> setFlag(bool& flag) {
   return [&flag](const std::string& /*value*/) { flag = true; };
 }
 
-std::function<std::vector<std::string>()> oneOf(std::vector<std::string> words) {
-  return [words = std::move(words)] { return words; };
-}
-
 Option reading(Option option) {
   option.access = Option::Reads;
   return option;
@@ -97,20 +101,13 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
   return options;
 }
 
-unsigned parseCount(const std::string& text, unsigned most) {
-  const auto count = parseNumber<unsigned>(trimmed(text));
-  if (!count || *count < 1 || *count > most)
-    throw UsageError("'{}' is not a whole number from 1 to {}", text, most);
-  return *count;
-}
-
 void printNote(const std::string& line) { std::fprintf(stderr, "%s\n", printable(line).c_str()); }
 
 void printError(const std::string& message) { printNote("packscope: " + message); }
 
 int runProgram(const Command& program, const std::vector<Command>& commands, int argc, char** argv) {
   surviveFailedWrites();
-  NamedFiles files;
+  Found found;
   CLI::App app(program.summary, program.name);
   try {
     // These two serve the shell and the build, so the help leaves them out.
@@ -126,10 +123,11 @@ int runProgram(const Command& program, const std::vector<Command>& commands, int
     app.get_formatter()->column_width(32);
     app.require_subcommand(0, 1);
     for (const Command& command : commands)
-      declare(*app.add_subcommand(command.name, command.summary), command, files);
-    declare(app, program, files);
+      declare(*app.add_subcommand(command.name, command.summary), command, found);
+    declare(app, program, found);
     parse(app, commands, argc, argv);
-    files.check();
+    for (const Option* flag : found.flags) take(*flag, {});
+    found.files.check();
     for (const Command& command : commands) {
       if (app.got_subcommand(command.name)) return command.run();
     }

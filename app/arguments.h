@@ -1,31 +1,14 @@
 #pragma once
 
-#include <algorithm>
-#include <functional>
 #include <memory>
-#include <string>
-#include <vector>
+
+#include "core/base/options.h"
 
 namespace packscope {
 
 enum ExitStatus { success = 0, somethingFailed = 1, wrongCall = 2 };
 
-// Commands and their options as data.
-struct Option {
-  // AfterDashes takes every argument after "--" untouched, and needs at least one.
-  enum Kind { Flag, Value, Required, Repeated, RequiredList, AfterDashes };
-
-  std::string names;  // "-c,--codecs", or "INPUT" for a positional.
-  std::string valueName;
-  std::string help;
-  std::function<void(const std::string&)> take;  // May throw UsageError.
-  Kind kind = Value;
-  std::function<std::vector<std::string>()> choices{};  // What the shell offers.
-  enum Access { NoFile, Reads, Writes } access = NoFile;
-};
-
-// For options that name files. Before a command runs, each output is checked: that it can be written,
-// and that it is neither an input nor another output.
+// For options that name files.
 Option reading(Option option);
 Option writing(Option option);
 
@@ -43,10 +26,6 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
 std::function<void(const std::string&)> storeIn(std::string& text);
 std::function<void(const std::string&)> appendTo(std::vector<std::string>& list);
 std::function<void(const std::string&)> setFlag(bool& flag);
-// For Option::choices.
-std::function<std::vector<std::string>()> oneOf(std::vector<std::string> words);
-
-unsigned parseCount(const std::string& text, unsigned most);
 
 // Parses, runs the program or one of its commands, and turns what it throws into a message and status.
 int runProgram(const Command& program, const std::vector<Command>& commands, int argc, char** argv);

@@ -7,13 +7,9 @@
 namespace packscope {
 namespace {
 
-using Words = std::vector<std::string>;
-
-bool isPositional(const Option& option) { return !option.names.starts_with('-'); }
-
 void addValues(const Option& option, Words& words) {
   const bool takesFile =
-      isPositional(option) ||
+      option.isPositional() ||
       std::ranges::any_of(Words{"FILE", "FIGURE", "RUN", "TRACE"},
                           [&](const std::string& name) { return option.valueName.starts_with(name); });
   const Words values = option.choices ? option.choices() : takesFile ? Words{std::string(anyFile)} : Words();
@@ -23,7 +19,7 @@ void addValues(const Option& option, Words& words) {
 Words candidates(const Command& command, const std::string& previous, const std::string& typed) {
   Words words;
   for (const Option& option : command.options) {
-    if (isPositional(option) || option.kind == Option::Flag ||
+    if (option.isPositional() || option.kind == Option::Flag ||
         std::ranges::count(split(option.names, ','), previous) == 0)
       continue;
     addValues(option, words);
@@ -35,8 +31,9 @@ Words candidates(const Command& command, const std::string& previous, const std:
   }
   if (typed.starts_with('-')) words.emplace_back("--help");
   for (const Option& option : command.options) {
-    if (isPositional(option) && !typed.starts_with('-')) addValues(option, words);
-    if (!isPositional(option) && typed.starts_with('-')) words.push_back(split(option.names, ',').back());
+    if (option.help.empty()) continue;
+    if (option.isPositional() && !typed.starts_with('-')) addValues(option, words);
+    if (!option.isPositional() && typed.starts_with('-')) words.push_back(option.flag());
   }
   return words;
 }

@@ -9,6 +9,4 @@ namespace packscope {
 std::vector<std::string> completions(const Command& program, const std::vector<Command>& commands,
                                      const std::vector<std::string>& words);
 
-constexpr std::string_view anyFile = "<file>";
-
 }  // namespace packscope

@@ -64,6 +64,7 @@ std::string usage(const std::string& call, const Command& command) {
 std::string details(const Command& command) {
   std::string text = escaped(command.summary) + (command.summary.ends_with('.') ? "\n" : ".\n");
   for (const Option& option : command.options) {
+    if (option.help.empty()) continue;
     text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n",
                         escaped(fmt::format("{}", fmt::join(split(option.names, ','), ", "))),
                         escaped(option.valueName), escaped(option.help));

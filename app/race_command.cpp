@@ -1,10 +1,10 @@
 #include "app/race_command.h"
 
-#include "app/choices.h"
 #include "app/offscreen_application.h"
 #include "core/codecs/presets.h"
 #include "core/datasets/loader.h"
 #include "core/measuring/engine.h"
+#include "core/request/choices.h"
 #include "core/transfer/user_links.h"
 #include "core/worker/installed_codecs.h"
 #include "ui/demo/race_video.h"

@@ -1,7 +1,7 @@
 #include "app/route_options.h"
 
-#include "app/choices.h"
 #include "core/base/error.h"
+#include "core/request/choices.h"
 #include "core/transfer/user_links.h"
 
 namespace packscope {

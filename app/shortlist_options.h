@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/arguments.h"
-#include "app/choices.h"
 #include "core/analysis/shortlist.h"
+#include "core/request/choices.h"
 
 namespace packscope {
 

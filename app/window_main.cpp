@@ -2,11 +2,11 @@
 #include <QLoggingCategory>
 #include <QScreen>
 
-#include "app/choices.h"
 #include "app/plot_command.h"
 #include "app/race_command.h"
 #include "core/base/error.h"
 #include "core/os/signals.h"
+#include "core/request/choices.h"
 #include "ui/demo/demo_page.h"
 #include "ui/machines/machine_dialog.h"
 #include "ui/session/session.h"

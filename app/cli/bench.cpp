@@ -1,4 +1,3 @@
-#include "app/choices.h"
 #include "app/cli/commands.h"
 #include "app/cli/measuring_options.h"
 #include "app/cli/output.h"
@@ -10,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "core/os/signals.h"
+#include "core/request/choices.h"
 #include "core/tables/result_tables.h"
 #include "core/words/result_words.h"
 #include "core/words/run_words.h"

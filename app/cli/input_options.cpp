@@ -1,7 +1,7 @@
 #include "app/cli/input_options.h"
 
-#include "app/choices.h"
 #include "core/base/text.h"
+#include "core/request/choices.h"
 #include "core/words/contents_words.h"
 
 namespace packscope {

@@ -2,11 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include "app/choices.h"
 #include "app/cli/progress_bar.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
+#include "core/request/choices.h"
 #include "core/words/bound_words.h"
 #include "core/worker/worker.h"
 

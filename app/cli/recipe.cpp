@@ -2,12 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "app/choices.h"
 #include "app/cli/commands.h"
 #include "app/cli/measuring_options.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/items/element_type.h"
+#include "core/request/choices.h"
 
 namespace packscope {
 namespace {

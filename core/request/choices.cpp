@@ -1,9 +1,9 @@
-#include "app/choices.h"
+#include "core/request/choices.h"
 
 #include <functional>
 
-#include "app/completion.h"
 #include "core/analysis/metric.h"
+#include "core/base/options.h"
 #include "core/codecs/presets.h"
 #include "core/corpora/corpus.h"
 #include "core/datasets/inputs.h"

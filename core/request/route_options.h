@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/base/options.h"
+#include "core/transfer/route.h"
+
+namespace packscope {
+
+// A link by its name or by its figures.
+Options<Link> linkOptions();
+// Those, and the rest of the route.
+Options<Route> routeOptions();
+
+}  // namespace packscope
