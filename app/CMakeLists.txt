@@ -24,7 +24,7 @@ target_link_options(packscope-tensor PRIVATE LINKER:--gc-sections)
 packscope_compile_by_folder(packscope-tensor "app tensor")
 
 if(PACKSCOPE_WINDOW)
-  add_executable(packscope window_main.cpp plot_command.cpp plot_request.cpp race_command.cpp)
+  add_executable(packscope window_main.cpp plot_command.cpp race_command.cpp)
   target_link_libraries(packscope PRIVATE packscope_ui packscope_arguments)
   packscope_compile_by_folder(packscope)
   add_dependencies(packscope packscope-worker)

@@ -1,141 +1,216 @@
 #include "app/plot_command.h"
 
+#include <map>
 #include <set>
 
-#include "app/plot_request.h"
-#include "app/shortlist_options.h"
+#include "app/named_files.h"
+#include "app/offscreen_application.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "ui/lossy/error_figure.h"
+#include "core/datasets/loader.h"
+#include "core/os/output_files.h"
+#include "core/runs/run_source.h"
+#include "core/transfer/user_links.h"
+#include "ui/charts/figure_table.h"
+#include "ui/report/report_page.h"
 #include "ui/support/text.h"
+#include "ui/views/run_changes.h"
+#include "ui/views/view_list.h"
 
 namespace packscope {
 namespace {
 
-const std::vector<std::string> viewNames{"explore", "transfer", "heat-map", "chunk-size", "threads", "lossy"};
+struct PlotRequest {
+  std::vector<std::string> runPaths;
+  std::string figurePath;
+  std::string csvPath;
+  ViewOptions options;
+  const FigurePreset* preset = figurePresets().data();
+  std::optional<std::string> size;
+  std::optional<unsigned> dotsPerInch;
+  std::optional<unsigned> fontPoints;
+  GivenFlags given;
 
-// The options, which fill in the request.
-struct PlotOptions : PlotRequest {
-  Option forImages(Option option);
-  std::vector<Option> contentOptions();
-  std::vector<Option> chartOptions();
-  std::vector<Option> imageOptions();
+  void writeImage();
+  void writeReport() const;
+
+ private:
+  const View& view() const { return viewCalled(options.view.empty() ? "explore" : options.view); }
+  std::vector<OpenRun> chosenRuns() const;
+  ViewResult drawOne(const Run& run) const;
+  ViewResult draw(const std::vector<OpenRun>& runs) const;
 };
 
-size_t indexAmong(const std::vector<std::string>& names, const std::string& text) {
-  const auto found = std::ranges::find(names, lowercase(trimmed(text)));
-  if (found == names.end()) throw UsageError("'{}' is none of {}", text, firstFew(names, ", "));
-  return found - names.begin();
+std::vector<DatasetPtr> datasetsCalled(const std::string& name, const std::vector<Run>& runs) {
+  std::vector<DatasetPtr> found;
+  std::vector<std::string> names;
+  for (const Run& run : runs) {
+    for (const DatasetPtr& dataset : run.datasets()) {
+      if (name == dataset->name || name == dataset->label() || name == dataset->title)
+        found.push_back(dataset);
+      names.push_back(dataset->label());
+    }
+  }
+  if (found.empty())
+    throw UsageError("the run has no dataset '{}', but {}", name,
+                     firstFew(distinct(names, std::identity()), "; "));
+  return found;
 }
 
-Option PlotOptions::forImages(Option option) {
-  static const std::set<std::string> names{"--view", "--panel", "--csv",  "--preset",
-                                           "--size", "--dpi",   "--font", "--no-caption"};
-  if (!names.contains(option.names)) return option;
-  option.take = [this, name = option.names, take = option.take](const std::string& text) {
-    imageOption = name;
-    take(text);
+std::vector<OpenRun> PlotRequest::chosenRuns() const {
+  std::vector<Run> runs;
+  for (const std::string& path : runPaths) runs.push_back(loadRun(path));
+  std::set<DatasetPtr> kept;
+  for (const std::string& name : options.datasets)
+    std::ranges::copy(datasetsCalled(name, runs), std::inserter(kept, kept.end()));
+  // A file's name stands for all its cuts and machines, of which a view of one takes the plain one.
+  const auto isNamedInFull = [&](const DatasetPtr& dataset) {
+    return std::ranges::count(options.datasets, dataset->label()) > 0;
   };
-  return option;
+  if (view().scope == View::Scope::OneDataset && std::ranges::any_of(kept, isNamedInFull))
+    std::erase_if(kept, std::not_fn(isNamedInFull));
+  std::map<DatasetPtr, DatasetPtr> renamed;
+  for (const auto& [name, newName] : options.newNames) {
+    for (const DatasetPtr& dataset : datasetsCalled(name, runs)) {
+      Dataset copy = *dataset;
+      copy.title = newName + (name == copy.name ? copy.label().substr(name.size()) : "");
+      renamed[dataset] = std::make_shared<const Dataset>(std::move(copy));
+    }
+  }
+  const auto store = std::make_shared<ResultStore>();
+  std::set<std::string> names;
+  std::vector<OpenRun> chosen;
+  for (Run& run : runs) {
+    const std::string& runPath = runPaths[chosen.size()];
+    std::erase_if(run.rows, [&](const Row& row) {
+      return (!kept.empty() && !kept.contains(row.dataset)) ||
+             (options.chunkBytes && row.chunkBytes != options.chunkBytes) ||
+             (options.bound && row.isLossy() && row.bound != options.bound);
+    });
+    if (options.bound && !hasLossyRows(run.rows))
+      throw UsageError("{} has no such rows within {}", runPath, options.bound.text());
+    for (Row& row : run.rows) {
+      if (renamed.contains(row.dataset)) row.dataset = renamed[row.dataset];
+    }
+    std::string name = nameInput(runPath, names);
+    names.insert(name);
+    chosen.push_back({qt(name), runPath, StoredRun(store, std::move(run))});
+  }
+  return chosen;
 }
 
-std::vector<Option> PlotOptions::contentOptions() {
+ViewResult PlotRequest::drawOne(const Run& run) const {
+  const std::vector<DatasetPtr> all = run.datasets();
+  if (view().scope == View::Scope::OneDataset && all.size() > 1)
+    throw UsageError("that view is of one dataset; choose one of the {} with --dataset", all.size());
+  const std::vector<std::string> codecs = distinct(run.rows, &RowKey::name);
+  if (!options.codec.empty() && options.codec != Lane().name() &&
+      std::ranges::count(codecs, options.codec) == 0)
+    throw UsageError("the run has no configuration '{}', but {}", options.codec, firstFew(codecs, ", "));
+  ViewResult drawn = view().of(run, {options, all.empty() ? nullptr : all[0], {}, allLinks()});
+  if (std::ranges::none_of(drawn.results->shortlisted, &Result::measured))
+    throw Error("{} has no measured results to plot", runPaths[0]);
+  return drawn;
+}
+
+// Runs may be of different machines, so no frontier or ranking spans them. The machines of one run are
+// compared too if they can be, and get a panel each otherwise.
+ViewResult PlotRequest::draw(const std::vector<OpenRun>& runs) const {
+  const View& changesView = viewCalled("changes");
+  const bool mustCompare = runs.size() > 1 || &view() == &changesView;
+  const bool asksForArrows =
+      (view().name == "explore" || &view() == &changesView) && options.y == Metric::Ratio &&
+      infoOf(options.xMetric()).kind == MetricInfo::Speed && !options.total &&
+      !options.fullShortlist().isActive() && !options.yLogarithmic && !options.xLogarithmic;
+  if (mustCompare && !asksForArrows)
+    throw UsageError(
+        "several runs are drawn as arrows from the first, with all rows' ratio against a speed; "
+        "for another chart, give one run, or write a report with -o NAME.html");
+  if (!mustCompare && (!asksForArrows || !options.view.empty())) return drawOne(runs[0].run.read());
+
+  ViewResult drawn =
+      changesView.of(Run(), {options,
+                             nullptr,
+                             byMachine(runs),
+                             {},
+                             "It has no dataset, codec and chunk size in common with another run."});
+  if (!drawn.figure) return mustCompare ? drawn : drawOne(runs[0].run.read());
+  const auto changes = studyIn<RunChanges>(drawn.study);
+  for (size_t step = 0; step < changes->later.size(); ++step) {
+    if (changes->comparisons[step].matches.empty())
+      printNote(printable(changes->later[step].name.toStdString()) +
+                " has no row in common with the first run, and is left out.");
+  }
+  if (!drawn.remark.isEmpty()) printNote(printable(drawn.remark.toStdString()));
+  return drawn;
+}
+
+void PlotRequest::writeReport() const {
+  for (const char* flag :
+       {"--view", "--panel", "--zoom", "--csv", "--preset", "--size", "--dpi", "--font", "--no-caption"}) {
+    if (given.contains(flag))
+      throw UsageError("{} is for PNG, SVG and PDF; a report has every view, at the reader's size", flag);
+  }
+  const std::vector<OpenRun> runs = chosenRuns();
+  const OffscreenApplication application;
+  Report report(runs, {.options = options, .links = allLinks()});
+  report.title = options.edits.title.value_or(report.title);
+  ReportPage page(std::move(report));
+  while (page.drawNext()) {
+  }
+  page.save(figurePath);
+}
+
+void PlotRequest::writeImage() {
+  checkFigurePath(figurePath, ", or .html for a report");
+  const double resolution = dotsPerInch.value_or(preset->dotsPerInch);
+  const FigureSize image{parseFigureSize(qt(size.value_or(preset->size)), resolution), resolution,
+                         fontPoints ? *fontPoints : preset->fontPoints};
+  const std::vector<OpenRun> runs = withoutHosts(chosenRuns());
+  const OffscreenApplication application;
+  const ViewResult drawn = draw(runs);
+  if (!drawn.figure) throw Error("{} has nothing to plot. {}", runPaths[0], drawn.whyEmpty.toStdString());
+
+  FigureEdits& edits = options.edits;
+  if (preset->isForAPaper) edits = {edits.zooms, edits.panel, edits.title.value_or(""), true};
+  Figure figure = drawn.figure(options.theme());
+  for (const Zoom& zoom : edits.zooms) {
+    if (!zoom.fits(figure))
+      throw UsageError("--zoom: there is no panel {}, or its log scale cannot show that range", zoom.panel);
+  }
+  figure = edits.appliedTo(std::move(figure));
+  const Drawing drawing(figure, image);
+  drawing.save(figurePath);
+  if (!csvPath.empty()) writeFileAtomically(outputPath(csvPath), toCsv(drawnTable(figure)));
+  if (!drawing.warning().isEmpty()) printNote(drawing.warning().toStdString());
+}
+
+Options<PlotRequest> imageOptions() {
+  const auto presetName = [](const FigurePreset* preset) { return preset->optionName().toStdString(); };
+  Words presets;
+  for (const FigurePreset& preset : figurePresets()) presets.push_back(presetName(&preset));
   return {
-      {"--view", "NAME",
-       "explore, transfer, heat-map of --y, chunk-size or threads with the speed --x, or lossy (explore)",
-       [this](const std::string& text) {
-         view = viewNames[indexAmong(viewNames, text)];
-         choosesView = true;
-       },
-       Option::Value, oneOf(viewNames)},
-      {"--panel", "N", "Only that panel of the view, counted from 1",
-       [this](const std::string& text) { panel = parseCount(text, mostPlots); }},
-      {"--dataset", "NAME", "Only this dataset of the run", appendTo(datasets), Option::Repeated},
-      {"--chunk", "SIZE", "Only this chunk size of the run",
-       [this](const std::string& text) { chunkBytes = parseChunkSize(text); }},
-      {"--error", "BOUND", "Of the lossy rows, only those within this bound; the heat map is then of them",
-       [this](const std::string& text) { bound = ErrorBound::parse(text); }},
-      {"--rename", "OLD=NEW", "Give a dataset another name in the figure",
-       [this](const std::string& text) {
-         const size_t equals = text.rfind('=');
-         if (equals == std::string::npos || equals + 1 == text.size())
-           throw UsageError("'{}' is not like model.bin=Weights", text);
-         newNames.emplace_back(text.substr(0, equals), text.substr(equals + 1));
-       },
-       Option::Repeated},
-      writing({"--csv", "FILE", "Also write the numbers that are drawn; - for standard output",
-               storeIn(csvPath)}),
-  };
-}
-
-bool parseLogarithmic(const std::string& text) {
-  const std::string name = lowercase(trimmed(text));
-  if (name != "log" && name != "linear") throw UsageError("'{}' is neither log nor linear", text);
-  return name == "log";
-}
-
-std::vector<Option> PlotOptions::chartOptions() {
-  const auto scale = [](std::optional<bool>& choice) {
-    return [&choice](const std::string& name) { choice = parseLogarithmic(name); };
-  };
-  return {
-      {"--x", "METRIC", "One of " + metricNames() + " (compress)",
-       [this](const std::string& name) {
-         explore.x = {parseMetric(name)};
-         choosesX = true;
-       },
-       Option::Value, choices::metrics},
-      {"--y", "METRIC", "The same (ratio)",
-       [this](const std::string& name) { explore.y = {parseMetric(name)}; }, Option::Value, choices::metrics},
-      {"--x-scale", "log|linear", "Log, except for the ratio of a lossless run", scale(xLogarithmic),
-       Option::Value, oneOf({"log", "linear"})},
-      {"--y-scale", "log|linear", "The same", scale(yLogarithmic), Option::Value, oneOf({"log", "linear"})},
-      {"--both-speeds", "", "Compression and decompression side by side", setFlag(explore.bothSpeeds),
-       Option::Flag},
-      {"--total", "", "One chart for the total of all datasets", setFlag(explore.total), Option::Flag},
-      {"--frontier", "", "Show only the frontier", setFlag(explore.frontierOnly), Option::Flag},
-      {"--show-time", "", "In the transfer view, time in place of speed-up", setFlag(showTime), Option::Flag},
-      {"--against", "ERROR", "In the lossy view: bound, max-error or psnr (bound)",
-       [this](const std::string& text) {
-         errorMeasure = static_cast<ErrorMeasure>(indexAmong(errorMeasureNames, text));
-       },
-       Option::Value, oneOf(errorMeasureNames)},
-      {"--hide", "CODEC", "Leave this codec out",
-       [this](const std::string& name) { explore.hiddenCodecs << qt(lowercase(name)); }, Option::Repeated,
-       choices::codecs},
-  };
-}
-
-std::vector<Option> PlotOptions::imageOptions() {
-  return {
-      {"--preset", "NAME",
-       "screen, slide, or one-column or two-columns, which have no title or caption (screen)",
-       [this](const std::string& text) { preset = &findFigurePreset(qt(text)); }, Option::Value,
-       [] {
-         std::vector<std::string> names;
-         for (const FigurePreset& one : figurePresets()) names.push_back(one.optionName().toStdString());
-         return names;
-       }},
-      {"--size", "WxH", "In pixels, or like 89x70mm or 3.5x2.9in (1600x1000)",
-       [this](const std::string& text) { size = text; }},
-      {"--dpi", "N", "The resolution, between pixels and the size in print (150)",
-       [this](const std::string& text) { dotsPerInch = parseCount(text, 2400); }},
-      {"--font", "POINTS", "The size of the usual text (to suit the figure)",
-       [this](const std::string& text) { fontPoints = parseCount(text, 72); }},
-      {"--title", "TEXT", "In place of the usual one; '' for none",
-       [this](const std::string& text) { title = text; }},
-      {"--no-caption", "", "Leave out the lines on the data, CPU and libraries", setFlag(noCaption),
-       Option::Flag},
-      {"--dark", "", "On a dark background", setFlag(dark), Option::Flag},
-      {"--gray", "", "In shades of gray, for print", setFlag(gray), Option::Flag},
-  };
+      option({"--csv", "FILE", "Also write the numbers that are drawn; - for standard output"},
+             &PlotRequest::csvPath)
+          .naming(Option::Writes),
+      option(
+          {"--preset", "NAME",
+           "screen, slide, or one-column or two-columns, which have no title or caption (screen)"},
+          &PlotRequest::preset, [](const std::string& name) { return &findFigurePreset(qt(name)); },
+          presetName)
+          .offering(oneOf(presets)),
+      option({"--size", "WxH", "In pixels, or like 89x70mm or 3.5x2.9in (1600x1000)"}, &PlotRequest::size),
+      option({"--dpi", "N", "The resolution, between pixels and the size in print (150)"},
+             &PlotRequest::dotsPerInch, countUpTo(2400), spellCount),
+      option({"--font", "POINTS", "The size of the usual text (to suit the figure)"},
+             &PlotRequest::fontPoints, countUpTo(72), spellCount)};
 }
 
 }  // namespace
 
 Command plotCommand() {
-  const auto plot = std::make_shared<PlotOptions>();
-  Command command{
+  const auto plot = std::make_shared<PlotRequest>();
+  return {
       "plot",
       "Draw saved runs as PNG, SVG or PDF, or write a report as HTML, with no display",
       "  packscope plot run.json -o report.html --link 10gbe\n"
@@ -151,18 +226,12 @@ Command plotCommand() {
                      appendTo(plot->runPaths), Option::RequiredList}),
             writing({"-o,--output", "FIGURE", "A name that ends in .png, .svg, .pdf or .html",
                      storeIn(plot->figurePath), Option::Required})},
-           plot->contentOptions(),
-           plot->chartOptions(),
-           shortlistOptions(plot->explore.shortlist),
-           plot->imageOptions(),
-           plot->routing.options()}),
+           (imageOptions() + viewOptions().within(&PlotRequest::options)).storingIn(*plot, &plot->given)}),
       [plot] {
-        writePlot(*plot);
+        isReportPath(plot->figurePath) ? plot->writeReport() : plot->writeImage();
         return success;
       },
   };
-  for (Option& option : command.options) option = plot->forImages(std::move(option));
-  return command;
 }
 
 }  // namespace packscope

@@ -69,8 +69,7 @@ void measureStalls(const char* what, const std::string& input) {
   for (const char* tab : {"Explore", "Transfer", "Data"}) {
     const StallMeter meter;
     driver.openTab(tab);
-    runEventsUntil(
-        [&] { return driver.window.currentPage()->isComplete() && !driver.workbench.measurer.isRunning(); });
+    runEventsUntil([&] { return driver.isSettled(); });
     runEventsFor(Seconds(1.5));
     reportAtMost(fmt::format("{}: the longest stall in {}", what, tab), meter.longestMs, 100, "ms");
   }

@@ -45,17 +45,16 @@ void WindowDriver::waitUntil(const std::function<bool()>& condition, const char*
     throw std::runtime_error(std::string("waited in vain for ") + what);
 }
 
+bool WindowDriver::isSettled() const {
+  return std::ranges::none_of(window.findChildren<Throttle*>(), &Throttle::isWaiting) &&
+         !workbench.measurer.isRunning() && !workbench.datasets.isLoading() &&
+         std::ranges::none_of(
+             std::initializer_list<const QObject*>{&window, &workbench, &workbench.route, &workbench.runs},
+             [](const QObject* owner) { return owner->findChild<QFutureWatcherBase*>(); });
+}
+
 void WindowDriver::settle() {
-  waitUntil(
-      [&] {
-        return std::ranges::none_of(window.findChildren<Throttle*>(), &Throttle::isWaiting) &&
-               !workbench.measurer.isRunning() && !workbench.datasets.isLoading() &&
-               std::ranges::none_of(
-                   std::initializer_list<const QObject*>{&window, &workbench, &workbench.route,
-                                                         &workbench.runs},
-                   [](const QObject* owner) { return owner->findChild<QFutureWatcherBase*>(); });
-      },
-      "the window to settle");
+  waitUntil([this] { return isSettled(); }, "the window to settle");
 }
 
 QWidget* WindowDriver::focus(const QString& name) {
@@ -96,8 +95,10 @@ void WindowDriver::openView(const QString& tab, const QString& view) {
 void WindowDriver::clickTab(const QString& barName, const QString& title) {
   auto* tabs = find<QTabBar>(barName);
   for (int i = 0; i < tabs->count(); ++i) {
-    if (tabs->tabText(i) == title) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
+    if (tabs->tabText(i) == title && tabs->isTabVisible(i))
+      return QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
   }
+  throw std::runtime_error("no such tab: " + title.toStdString());
 }
 
 void WindowDriver::trigger(const QString& menuText) {

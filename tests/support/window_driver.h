@@ -37,6 +37,7 @@ class WindowDriver {
 
   // Until the measuring and the redrawing that follow an action are over.
   void settle();
+  bool isSettled() const;
 
   // The visible widget of that name.
   template <class Widget = QWidget>

@@ -8,8 +8,7 @@
 #include "core/runs/run_file.h"
 #include "tests/support/window_driver.h"
 #include "ui/charts/figure_export.h"
-#include "ui/explore/explore_figure.h"
-#include "ui/transfer/transfer_answer.h"
+#include "ui/views/view_list.h"
 
 class ChartTest : public QObject {
   Q_OBJECT
@@ -61,6 +60,10 @@ class ChartTest : public QObject {
     return std::isinf(pixels) ? 0 : pixels * size.pixels.width() / scene.width() / size.dotsPerInch * 72;
   }
 
+  static Figure figureOf(const char* view, const Run& run, const ViewInput& input) {
+    return viewCalled(view).of(run, input).figure(Theme::light());
+  }
+
  private slots:
   void initTestCase() { applyTheme(Theme::light()); }
 
@@ -107,14 +110,12 @@ class ChartTest : public QObject {
     for (const DatasetPtr& data : all.datasets()) {
       Run run = all;
       std::erase_if(run.rows, [&](const Row& row) { return row.dataset != data; });
-      const TransferAnswer answer(
-          {data, defaultTransferChunk, {}, {linkPresets().begin(), linkPresets().end()}}, run);
       const Figure transfer =
-          answer.joined(answer.curves(false, Theme::light()), answer.timelineOrWait(Theme::light()));
+          figureOf("transfer", run, {.dataset = data, .links = {linkPresets().begin(), linkPresets().end()}});
       for (const FigurePreset& preset : figurePresets()) {
-        const ExploreOptions options{.bothSpeeds = preset.optionName() != "one-column"};
-        for (Figure figure : {exploreFigure(run, allResults(run, options), options, Theme::light()),
-                              transfer.withOnlyPanel(0), transfer.withOnlyPanel(1)}) {
+        const ViewOptions options{.bothSpeeds = preset.optionName() != "one-column"};
+        for (Figure figure :
+             {figureOf("explore", run, {options}), transfer.withOnlyPanel(0), transfer.withOnlyPanel(1)}) {
           if (preset.isForAPaper) figure.title = figure.caption = {};
           const auto scene = layOutForExport(figure, preset.figureSize());
           for (const auto& panel : scene->panels()) {
@@ -132,7 +133,7 @@ class ChartTest : public QObject {
     const std::vector<double> loose{1e-3, 1.3e-3, 0.8e-3, 1.1e-3, 0.9e-3};
     const Run run{{scriptedRow(data, "memcpy", 9000, {1e-6, 1e-6, 1e-6}),
                    scriptedRow(data, "lz4", 5000, loose), scriptedRow(data, "zstd:9", 3000, {1e-2})}};
-    const Figure figure = exploreFigure(run, allResults(run, {}), {}, Theme::light());
+    const Figure figure = figureOf("explore", run, {});
     QStringList legend;
     for (const LegendEntry& entry : figure.fullLegend()) legend << entry.name;
     for (const char* entry : {"range of a second run", "provisional speed", "beaten on both axes"})

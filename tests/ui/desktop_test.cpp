@@ -90,7 +90,7 @@ class DesktopTest : public QObject {
     driver.choose("Preset", "Quick");
     driver.click("Limits");
     for (Page* view : driver.window.findChildren<Page*>()) {
-      if (view->front() != view || !view->wantsSidebar()) continue;
+      if (view->objectName() == "Demo") continue;
       emit view->frontWanted();
       driver.click("Stop");
       checkControls(driver.window);

@@ -4,6 +4,8 @@
 #include <QDir>
 #include <QLabel>
 #include <QMessageBox>
+#include <QSignalSpy>
+#include <QTabBar>
 #include <QTimer>
 #include <QXmlStreamReader>
 
@@ -200,11 +202,12 @@ class ExportTest : public QObject {
     WindowDriver driver(input_);
     driver.choose("Preset", "Quick");
     scratch_.write("all/data.csv", "mine");
+    QSignalSpy turns(driver.find<QTabBar>("Views"), &QTabBar::currentChanged);
     driver.trigger("Export everything");
     driver.answerFileDialog(scratch_.path("all"));
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 6 views"); },
                             "the export");
-    driver.find("Explore chart");
+    QCOMPARE(turns.size(), 0);
     QCOMPARE(contentOf(scratch_.path("all/data.csv")), "mine");
     const QDir folder =
         QDir(scratch_.path("all").c_str()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).at(0).filePath();

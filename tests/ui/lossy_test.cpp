@@ -208,6 +208,18 @@ class LossyTest : public QObject {
     QCOMPARE(slices.plots.at(1).boxes.at(0).x, (Interval{599.5, 600.5}));
   }
 
+  void exportEverythingRestoresASliceForAPageThatWasNeverShown() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "1%");
+    driver.trigger("Export everything");
+    std::filesystem::create_directory(scratch_.path("all"));
+    driver.answerFileDialog(scratch_.path("all"));
+    WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 7 views"); },
+                            "the export");
+    const std::vector<CsvRow> drawn = parseCsv(contentOf(scratch_.path("all/lossy.png.csv")));
+    QCOMPARE(std::ranges::count_if(drawn, [](const CsvRow& row) { return row.at("kind") == "image"; }), 3);
+  }
+
   void aSliceIsFoundInChunksAndInASample() {
     WindowDriver driver({model_});
     roundWithin(driver, "1%");
@@ -240,6 +252,7 @@ class LossyTest : public QObject {
                 .plots.at(0)
                 .emptyText.startsWith("No codec could keep"));
     clickRow(driver.find<GridView>("Lossy results"), "faulty fault=overshoot ±1%");
+    driver.settle();
     QVERIFY(driver.find<FigureView>("Slice chart")
                 ->figure()
                 .plots.at(0)

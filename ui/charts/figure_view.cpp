@@ -54,16 +54,6 @@ void FigureView::resetZoom() {
 
 bool FigureView::isZoomed() const { return std::ranges::any_of(scene_.panels(), &PlotPanel::isZoomed); }
 
-Figure FigureView::withZoom(Figure figure) const {
-  for (qsizetype i = 0; i < std::min<qsizetype>(figure.plots.size(), std::ssize(scene_.panels())); ++i) {
-    const PlotPanel& panel = *scene_.panels()[i];
-    if (!panel.isZoomed()) continue;
-    figure.plots[i].x.range = panel.geometry().content().x.shownValues();
-    figure.plots[i].y.range = panel.geometry().content().y.shownValues();
-  }
-  return figure;
-}
-
 void FigureView::resizeEvent(QResizeEvent* event) {
   QGraphicsView::resizeEvent(event);
   layOut();

@@ -30,9 +30,6 @@ class FigureView : public QGraphicsView {
   void resetZoom();
   bool isZoomed() const;
 
-  // The figure as it is framed now, for an export.
-  Figure withZoom(Figure figure) const;
-
  signals:
   // `id` is empty for a click on nothing. `adding` is a click with Ctrl or Shift, or the right button.
   void clicked(const QString& id, bool adding);

@@ -6,19 +6,41 @@
 #include "core/tables/transfer_tables.h"
 #include "core/words/run_words.h"
 #include "core/words/transfer_words.h"
-#include "ui/parts/timeline_plot.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
+#include "ui/views/timeline_plot.h"
 
 namespace packscope {
 namespace {
 
 size_t stepped(size_t index, int step, size_t count) { return (index + count + step) % count; }
 
+// The tour says what is measured, and the page draws the race itself.
+const View& demoView() {
+  static const View view{.name = "demo",
+                         .title = "Demo",
+                         .scope = View::Scope::AllDatasets,
+                         .rows = [](const ViewInput& input) { return input.ticked.extraRows; },
+                         .isAboutTheData = false};
+  return view;
+}
+
+ViewResult exportsOf(const std::shared_ptr<const Race>& race) {
+  const auto figure = [race](const Theme& theme) {
+    const Lane& lane = race->study.lanes[race->lane];
+    Figure timeline = timelineFigure({race->study, lane}, theme);
+    timeline.title = race->headline();
+    timeline.notice = race->work.description;
+    timeline.caption = qt("Simulated on " + describe(race->study.route) + ". " + captionOf({{*lane.row}}));
+    return timeline;
+  };
+  return {.figure = figure, .table = [race] { return transferTable(race->study); }};
+}
+
 }  // namespace
 
 DemoPage::DemoPage(Workbench& workbench)
-    : Page("Demo", workbench), view_(named(new StageView, "Stage")), tour_(workbench, this) {
+    : Page(demoView(), workbench), view_(named(new StageView, "Stage")), tour_(workbench, this) {
   setLayout(makeRow({view_}));
   setFocusPolicy(Qt::StrongFocus);
   idle_.setSingleShot(true);
@@ -83,15 +105,14 @@ std::vector<RowKey> DemoPage::rowsOf(const Work& work) const {
   return planRows({work.dataset}, specs(), work.chunkBytes());
 }
 
-std::vector<RowKey> DemoPage::wantedRows() const {
+void DemoPage::ask(ViewInput& input) const {
   std::vector<Work> works = tour_.works();
   std::stable_partition(works.begin(), works.end(), [this](const Work& work) { return work.isOf(scene_); });
-  std::vector<RowKey> rows;
+  std::vector<RowKey>& rows = input.ticked.extraRows;
   std::set<DatasetPtr> planned;
   for (const Work& work : works) {
     if (planned.insert(work.dataset).second) std::ranges::move(rowsOf(work), std::back_inserter(rows));
   }
-  return rows;
 }
 
 void DemoPage::refresh() {
@@ -109,8 +130,7 @@ void DemoPage::playScene(const Work& work) {
     return await("Compressing " + work.name + "…");
   if (std::ranges::none_of(rows, canSimulate)) {
     if (std::ranges::count(rows, Status::Cancelled, &Row::status) > 0)
-      return view_->tell("Stopped before " + work.name + " was compressed. Run (Ctrl+R) goes on.",
-                         captions());
+      return tell("Stopped before " + work.name + " was compressed. Run (Ctrl+R) goes on.");
     emit workbench().noticed("The demo leaves out " + work.name +
                              ", which no codec could measure in chunks.");
     return passOver();
@@ -119,19 +139,25 @@ void DemoPage::playScene(const Work& work) {
   analyse([work, rows, scene = scene_, dial = tour_.booth().dial(),
            spec = spec_] { return std::make_shared<const Race>(work, rows, scene, dial, spec); },
           [this, captions = captions()](std::shared_ptr<const Race> race) {
+            keep(exportsOf(race));
             view_->play(std::move(race), captions);
           });
+}
+
+void DemoPage::tell(const QString& message) {
+  keep({.whyEmpty = message});
+  view_->tell(message, captions());
 }
 
 // Between two scenes of the tour, the last result is a better sight than a message.
 void DemoPage::await(const QString& message) {
   const bool staysOnTheLast = view_->race() && isTouring() && sceneNumber_ > 0;
-  if (!staysOnTheLast) view_->tell(message, captions());
+  if (!staysOnTheLast) tell(message);
 }
 
 void DemoPage::passOver() {
   tour_.leaveOut(scene_.source);
-  if (tour_.scenes().empty()) return view_->tell("None of the scenes can be shown.", captions());
+  if (tour_.scenes().empty()) return tell("None of the scenes can be shown.");
   goToScene(sceneNumber_);
 }
 
@@ -257,21 +283,6 @@ void DemoPage::keyPressEvent(QKeyEvent* event) {
 void DemoPage::wheelEvent(QWheelEvent* event) {
   yieldToUser();
   if (event->angleDelta().y() != 0) stepLink(event->angleDelta().y() > 0 ? 1 : -1);
-}
-
-Figure DemoPage::figure(const Theme& theme) const {
-  const Race* race = view_->race().get();
-  if (!race) return {theme};
-  const Lane& lane = race->study.lanes[race->lane];
-  Figure figure = timelineFigure({race->study, lane}, theme);
-  figure.title = race->headline();
-  figure.notice = race->work.description;
-  figure.caption = qt("Simulated on " + describe(race->study.route) + ". " + captionOf({{*lane.row}}));
-  return figure;
-}
-
-LazyTable DemoPage::table() const {
-  return [race = view_->race()] { return race ? transferTable(race->study) : Table(); };
 }
 
 }  // namespace packscope

@@ -2,7 +2,7 @@
 
 #include "ui/demo/stage_view.h"
 #include "ui/demo/tour.h"
-#include "ui/page/page.h"
+#include "ui/pages/page.h"
 
 namespace packscope {
 
@@ -13,14 +13,7 @@ class DemoPage : public Page {
  public:
   explicit DemoPage(Workbench& workbench);
 
-  std::vector<RowKey> wantedRows() const override;
-  Figure figure(const Theme& theme) const override;
-  LazyTable table() const override;
-  bool hasResults() const override { return view_->race() != nullptr; }
-  bool isComplete() const override { return hasResults(); }
   QString command() const override { return "packscope --demo"; }
-  bool wantsSidebar() const override { return false; }
-  bool isAboutTheData() const override { return false; }
 
   void setBooth(Booth booth, QImage logo);
   const Showing& showing() const { return view_->showing(); }
@@ -34,7 +27,9 @@ class DemoPage : public Page {
   void wheelEvent(QWheelEvent* event) override;
 
  private:
+  void ask(ViewInput& input) const override;
   void refresh() override;
+  void tell(const QString& message);
   void playScene(const Work& work);
   void await(const QString& message);
   void passOver();

@@ -4,10 +4,10 @@
 #include "core/base/text.h"
 #include "core/words/overview.h"
 #include "core/words/run_words.h"
-#include "ui/compare/run_changes.h"
-#include "ui/parts/result_grid.h"
 #include "ui/report/repeat_command.h"
 #include "ui/support/text.h"
+#include "ui/views/result_grid.h"
+#include "ui/views/view_list.h"
 
 namespace packscope {
 namespace {
@@ -23,11 +23,12 @@ Grid tableOf(const std::vector<Result>& results) {
   return resultGrid(sorted);
 }
 
-Report::Part partOn(const std::string& name, const Run& run, const Report::Options& options) {
-  ExploreOptions each = options.explore;
+Report::Part partOn(const std::string& name, const Run& run, const ViewInput& input) {
+  ViewOptions each = input.options;
   each.total = false;
-  const std::vector<Result> results = allResults(run, each);
-  const std::vector<Result> shown = narrowed(results, each);
+  const Results all(run, resultsOf(run, input, true), each);
+  const std::vector<Result>& results = all.all;
+  const std::vector<Result>& shown = all.shortlisted;
   if (std::ranges::none_of(shown, &Result::measured))
     throw Error("{} has no measured results to report", name);
   const Overview overview = overviewOf(run, results, each.route, leadingChunkOf(results));
@@ -36,14 +37,14 @@ Report::Part partOn(const std::string& name, const Run& run, const Report::Optio
                     .verdicts = {overview.sentence},
                     .headlines = overview.headlines,
                     .cautions = cautionsOn(results),
-                    .views = viewsOf(run, results, options),
+                    .sections = sectionsOf(run, results, input),
                     .table = tableOf(shown),
                     .data = dataOf(run),
                     .machine = machineOf(run),
                     .howToRepeat = howToRepeat(run),
-                    .command = commandToRepeat(run, each.route, options.links)};
+                    .command = commandToRepeat(run, each.route, input.links)};
   const std::vector<DatasetPtr> datasets = run.datasets();
-  for (const Report::View& view : part.views) {
+  for (const Report::Section& view : part.sections) {
     // A trace is not stored, so its answer is the link's.
     const bool answers =
         view.topic == ReportTopic::Lossy || (view.topic == ReportTopic::Transfer && datasets[0]->isTrace());
@@ -54,17 +55,15 @@ Report::Part partOn(const std::string& name, const Run& run, const Report::Optio
   return part;
 }
 
-Report::Part partOnChanges(const std::vector<OpenRun>& runs, const Report::Options& options) {
-  const auto changes = std::make_shared<const RunChanges>(runs[0], std::vector(runs.begin() + 1, runs.end()));
+Report::Part partOnChanges(const std::vector<OpenRun>& runs, ViewInput input) {
+  input.compared = runs;
+  input.options.bothSpeeds = true;
+  const ViewResult changes = viewCalled("changes").of(Run(), input);
   Report::Part part{.name = introductionTo(ReportTopic::Changes).name,
-                    .verdicts = split(changes->verdict().toStdString(), '\n'),
-                    .cautions = {changes->warnings().toStdString()}};
-  if (changes->entries.empty()) return part;
-  Figure figure = changesFigure(*changes, {Metric::CompressSpeed, Metric::DecompressSpeed},
-                                options.explore.hiddenCodecs, options.theme);
-  figure.details = [changes](const QString& id) { return changes->tooltipOf(id); };
-  part.views = {{ReportTopic::Changes, {{std::move(figure)}}}};
-  part.table = changesGrid(changes);
+                    .verdicts = split(changes.verdict.toStdString(), '\n'),
+                    .cautions = {changes.remark.toStdString()},
+                    .table = changes.grid};
+  if (changes.figure) part.sections = {{ReportTopic::Changes, {chartOf(changes, input.options.theme())}}};
   return part;
 }
 
@@ -84,19 +83,21 @@ std::vector<OpenRun> measuredByMachine(const std::vector<OpenRun>& runs) {
 
 }  // namespace
 
-Report::Report(const std::vector<OpenRun>& given, const Options& options) : theme(options.theme) {
+Report::Report(const std::vector<OpenRun>& given, ViewInput input) : theme(input.options.theme()) {
+  input.options.bothSpeeds |= !input.options.x;
+  input.options.bound = {};  // The heat map stays lossless.
   const std::vector<OpenRun> runs = measuredByMachine(withoutHosts(given));
-  if (runs.size() > 1) parts.push_back(partOnChanges(runs, options));
+  if (runs.size() > 1) parts.push_back(partOnChanges(runs, input));
   // The machines of one run may well have measured different data.
-  if (given.size() == 1 && !parts.empty() && parts[0].views.empty()) parts.clear();
+  if (given.size() == 1 && !parts.empty() && parts[0].sections.empty()) parts.clear();
   Run all;  // Only to name the data and the method, never for figures.
   for (const OpenRun& open : runs) {
     Run run = open.run.read();
     std::erase_if(run.rows, [&](const Row& row) {
-      return options.explore.hiddenCodecs.contains(qt(row.spec.codec->name));
+      return input.options.hiddenCodecs.contains(qt(row.spec.codec->name));
     });
     for (Row& row : run.rows) row.problem = withoutFolders(row.problem);
-    parts.push_back(partOn(open.name.toStdString(), run, options));
+    parts.push_back(partOn(open.name.toStdString(), run, input));
     std::ranges::move(run.rows, std::back_inserter(all.rows));
   }
   title = reportTitleOf(all);

@@ -105,7 +105,7 @@ class Body {
 
   Html sectionsOf(const Report::Part& part) {
     Html html;
-    for (const Report::View& view : part.views) {
+    for (const Report::Section& view : part.sections) {
       const auto [name, howToRead] = introductionTo(view.topic);
       Html content = Html::text(howToRead).ifAnyIn("p", "lead");
       for (const Report::Chart& chart : view.charts) {
@@ -136,7 +136,7 @@ class Body {
 
 ReportPage::ReportPage(Report report) : report_(std::move(report)) {
   for (const Report::Part& part : report_.parts) {
-    for (const Report::View& view : part.views) {
+    for (const Report::Section& view : part.sections) {
       for (const Report::Chart& chart : view.charts) charts_.push_back(&chart);
     }
   }

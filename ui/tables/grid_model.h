@@ -34,6 +34,11 @@ struct Grid {
   QStringList ids{};
   std::function<GridCell(int row, int column)> cell{};
   std::function<QString(int row)> tooltip{};
+
+  QString tooltipOf(const QString& id) const {
+    const auto row = static_cast<int>(ids.indexOf(id));
+    return row < 0 ? QString() : tooltip(row);
+  }
 };
 
 // A header beside the way to its cells, so that the two cannot fall out of step.

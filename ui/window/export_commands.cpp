@@ -12,15 +12,15 @@
 #include "core/runs/run_file.h"
 #include "core/worker/worker.h"
 #include "ui/charts/figure_table.h"
-#include "ui/compare/runs_page.h"
 #include "ui/demo/demo_page.h"
 #include "ui/demo/race_video.h"
 #include "ui/report/report_page.h"
 #include "ui/support/background.h"
 #include "ui/support/remembered.h"
 #include "ui/support/text.h"
+#include "ui/window/export_all.h"
 #include "ui/window/export_dialog.h"
-#include "ui/window/export_tour.h"
+#include "ui/window/sharing.h"
 
 namespace packscope {
 namespace {
@@ -82,7 +82,7 @@ void ExportCommands::saveTo(const std::filesystem::path& path, const Write& writ
 }
 
 void ExportCommands::saveAs(const QString& title, const QStringList& filters, const Write& write) {
-  askWhere(title, filters, currentPage_()->fileStem(),
+  askWhere(title, filters, currentPage_()->view().fileStem(),
            [this, write, filters](const std::filesystem::path& path) {
              saveTo(path, write, filters.contains(runFilter));
            });
@@ -90,7 +90,7 @@ void ExportCommands::saveAs(const QString& title, const QStringList& filters, co
 
 bool ExportCommands::hasResults() {
   if (currentPage_()->hasResults()) return true;
-  emit workbench_.noticed("There is nothing to export yet. " + currentPage_()->whyEmpty());
+  emit workbench_.noticed("There is nothing to export yet. " + currentPage_()->result().whyEmpty);
   return false;
 }
 
@@ -118,8 +118,8 @@ void ExportCommands::saveDictionary() {
   if (rows.empty())
     return emit workbench_.noticed(
         "No dictionary is measured here. Tick dict under Add variants, on many small messages.");
-  const RowKey key =
-      std::ranges::min(rows, {}, [pinned = currentPage_()->baseline().value_or(Spec()).text](const Row& row) {
+  const RowKey key = std::ranges::min(
+      rows, {}, [pinned = currentPage_()->input().ticked.baseline.value_or(Spec()).text](const Row& row) {
         return std::pair(row.spec.text != pinned, row.compressedBytes);
       });
   saveAs("Save the dictionary of " + qt(key.spec.label()), {"Dictionary (*.dict)"},
@@ -144,12 +144,11 @@ void ExportCommands::exportTable() {
 // the view in front.
 std::vector<OpenRun> ExportCommands::runsToReport() const {
   const Page* page = currentPage_();
-  if (const auto* compare = qobject_cast<const RunsPage*>(page); compare && compare->hasResults())
-    return compare->comparedRuns();
+  if (page->view().scope == View::Scope::SeveralRuns && page->hasResults()) return page->input().compared;
   if (const OpenRun* saved = workbench_.runs.shown()) return {*saved};
   std::vector<RowKey> keys = workbench_.plannedRows();
   if (!hasFigures(workbench_.liveRun(keys))) keys.clear();
-  if (page->isAboutTheData()) std::ranges::move(page->wantedRows(), std::back_inserter(keys));
+  if (page->view().isAboutTheData) std::ranges::move(page->wantedRows(), std::back_inserter(keys));
   return {{liveRunName(), {}, workbench_.liveRun(distinct(keys, std::identity())), true}};
 }
 
@@ -157,12 +156,11 @@ void ExportCommands::exportReport() {
   const std::vector<OpenRun> runs = runsToReport();
   if (!hasFigures(runs[0].run))
     return emit workbench_.noticed("There is nothing to report yet. " + workbench_.whyEmpty());
-  Report::Options options{.links = workbench_.route.links()};
-  options.explore.route = workbench_.route.route();
+  const ViewInput input{.options = {.route = workbench_.route.route()}, .links = workbench_.route.links()};
   askWhere("Export a report", {"Web page (*.html)"}, "report",
-           [this, runs, options](const std::filesystem::path& path) {
+           [this, runs, input](const std::filesystem::path& path) {
              computeInBackground(
-                 this, [runs, options] { return std::make_shared<ReportPage>(Report(runs, options)); },
+                 this, [runs, input] { return std::make_shared<ReportPage>(Report(runs, input)); },
                  [this, path](const std::shared_ptr<ReportPage>& report) { drawAndSave(report, path); },
                  [this](const QString& message) { emit workbench_.failed(message); });
            });
@@ -179,10 +177,13 @@ void ExportCommands::drawAndSave(const std::shared_ptr<ReportPage>& report,
   });
 }
 
+Figure ExportCommands::figureToShare(const Theme& theme) const {
+  return toShare(currentPage_()->figure(theme), aliasesIn(workbench_));
+}
+
 void ExportCommands::exportChart() {
   if (!hasResults()) return;
-  auto* dialog = new ExportDialog(
-      [page = currentPage_()](const Theme& theme) { return page->figureToShare(theme); }, dialogs_.window());
+  auto* dialog = new ExportDialog(std::bind_front(&ExportCommands::figureToShare, this), dialogs_.window());
   restoreControls(*dialog, figureSettings_);
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
     figureSettings_ = controlsOf(*dialog);
@@ -226,7 +227,7 @@ void ExportCommands::saveVideo() {
 void ExportCommands::exportEverything() {
   connect(dialogs_.make("Export every view into a folder", QFileDialog::Directory),
           &QFileDialog::fileSelected, this, [this](const QString& folder) {
-            (new ExportTour(workbench_, currentPage_(), folder, dialogs_.window()))->open();
+            (new ExportAll(workbench_, currentPage_(), folder, dialogs_.window()))->open();
           });
 }
 
@@ -234,9 +235,9 @@ void ExportCommands::copyTable(std::string (*render)(const Table&, const std::st
   if (!hasResults()) return;
   computeInBackground(
       this,
-      [render, table = currentPage_()->tableToShare(),
-       caption = currentPage_()->figureToShare(currentTheme()).caption.replace('\n', ' ').toStdString()] {
-        return QString::fromStdString(render(table(), caption));
+      [render, table = currentPage_()->readableTable(), aliases = aliasesIn(workbench_),
+       caption = figureToShare(currentTheme()).caption.replace('\n', ' ').toStdString()] {
+        return QString::fromStdString(render(toShare(table(), aliases), caption));
       },
       [this](const QString& text) {
         QGuiApplication::clipboard()->setText(text);
@@ -248,8 +249,7 @@ void ExportCommands::copyTable(std::string (*render)(const Table&, const std::st
 void ExportCommands::copyChart() {
   if (!hasResults()) return;
   computeInBackground(
-      this,
-      [drawing = Drawing(currentPage_()->figureToShare(currentTheme()), {})] { return drawing.toImage(); },
+      this, [drawing = Drawing(figureToShare(currentTheme()), {})] { return drawing.toImage(); },
       [this](const QImage& image) {
         QGuiApplication::clipboard()->setImage(image);
         emit workbench_.noticed("Copied the chart.");

@@ -3,7 +3,7 @@
 #include <QVariantMap>
 
 #include "ui/charts/figure_size.h"
-#include "ui/page/page.h"
+#include "ui/pages/page.h"
 #include "ui/window/file_dialogs.h"
 
 class QMenu;
@@ -25,6 +25,7 @@ class ExportCommands : public QObject {
 
   void saveRun();
   void saveDictionary();
+  Figure figureToShare(const Theme& theme) const;
   void exportChart();
   void saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers);
   void saveVideo();

@@ -8,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "ui/support/widgets.h"
+#include "ui/views/view_options.h"
 
 namespace packscope {
 namespace {
@@ -85,11 +86,10 @@ void ExportDialog::applyPreset(int index) {
 }
 
 Figure ExportDialog::figure() const {
-  Figure figure = styles_.at(style_->currentIndex());
-  if (panel_->currentIndex() > 0) figure = figure.withOnlyPanel(panel_->currentIndex() - 1);
-  figure.title = hasTitle_->isChecked() ? title_->text() : QString();
-  if (!caption_->isChecked()) figure.caption.clear();
-  return figure;
+  const FigureEdits edits{.panel = static_cast<unsigned>(panel_->currentIndex()),
+                          .title = hasTitle_->isChecked() ? title_->text().toStdString() : "",
+                          .noCaption = !caption_->isChecked()};
+  return edits.appliedTo(styles_.at(style_->currentIndex()));
 }
 
 FigureSize ExportDialog::figureSize() const {

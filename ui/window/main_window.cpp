@@ -12,23 +12,15 @@
 #include <QTabBar>
 #include <algorithm>
 
-#include "ui/advice/advice_page.h"
-#include "ui/compare/heat_page.h"
-#include "ui/compare/runs_page.h"
-#include "ui/compare/sweep_page.h"
-#include "ui/data/data_page.h"
 #include "ui/demo/demo_page.h"
-#include "ui/explore/explore_page.h"
-#include "ui/lossy/lossy_page.h"
-#include "ui/page/page_group.h"
-#include "ui/parts/chunk_and_link.h"
+#include "ui/pages/controls.h"
+#include "ui/pages/pages.h"
 #include "ui/sidebar/sidebar.h"
 #include "ui/style/theme_choice.h"
 #include "ui/support/remembered.h"
 #include "ui/support/widgets.h"
-#include "ui/transfer/halo_page.h"
-#include "ui/transfer/remote_gpu_page.h"
 #include "ui/window/banner.h"
+#include "ui/window/export_all.h"
 #include "ui/window/export_commands.h"
 #include "ui/window/help_menu.h"
 #include "ui/window/machine_commands.h"
@@ -37,6 +29,7 @@
 #include "ui/window/recipe_command.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/settings_dialog.h"
+#include "ui/window/tab.h"
 
 namespace packscope {
 namespace {
@@ -96,18 +89,18 @@ MainWindow::MainWindow(Workbench& workbench)
 }
 
 void MainWindow::addPages() {
-  addTab(new ExplorePage(workbench_));
-  addTab(new PageGroup("Transfer", "Scenario", workbench_,
-                       {new RemoteGpuPage(workbench_), new HaloPage(workbench_)}));
-  addTab(new DataPage(workbench_));
-  addTab(new DemoPage(workbench_));
-  addTab(
-      new PageGroup("Compare", "Comparisons", workbench_,
-                    {new RunsPage(workbench_, opening_->openRunsAction()), new HeatPage(workbench_),
-                     new SweepPage(workbench_, chunkSizeSweep()), new SweepPage(workbench_, threadSweep())},
-                    makeChunkAndLinkRow(workbench_)));
-  addTab(new AdvicePage(workbench_));
-  addTab(new LossyPage(workbench_));
+  addTab(new Tab(makeExplorePage(workbench_), makeChunkAndLinkRow(workbench_)));
+  addTab(new Tab("Transfer", "Scenario", {makeTransferPage(workbench_), makeHaloPage(workbench_)}));
+  addTab(new Tab(makeDataPage(workbench_)));
+  addTab(new Tab(new DemoPage(workbench_)));
+  addTab(new Tab("Compare", "Comparisons",
+                 {makeRunsPage(workbench_, opening_->openRunsAction()), makeHeatPage(workbench_),
+                  makeChunkPage(workbench_), makeThreadPage(workbench_)},
+                 makeChunkAndLinkRow(workbench_)));
+  addTab(new Tab(makeAdvicePage(workbench_)));
+  addTab(new Tab(makeLossyPage(workbench_)));
+  for (const Page* page : findChildren<Page*>())
+    connect(page, &Page::wantedRowsChanged, &planner_, &Throttle::request);
   offerTabs();
   connect(&workbench_, &Workbench::selectionChanged, this, &MainWindow::offerTabs);
   for (const auto& [keys, step] :
@@ -121,7 +114,9 @@ void MainWindow::addPages() {
   }
 }
 
-Page* MainWindow::currentTab() const { return static_cast<Page*>(pages_->currentWidget()); }
+Tab* MainWindow::currentTab() const { return static_cast<Tab*>(pages_->currentWidget()); }
+
+Page* MainWindow::currentPage() const { return currentTab()->front(); }
 
 void MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu("&File");
@@ -216,7 +211,7 @@ void MainWindow::openBooth(const std::filesystem::path& path) {
 }
 
 void MainWindow::setPresenting(bool presenting) {
-  if (presenting) runBar_->tabs()->setCurrentIndex(pages_->indexOf(findChild<DemoPage*>()));
+  if (presenting) emit findChild<DemoPage*>()->frontWanted();
   menuBar()->setHidden(presenting);
   runBar_->setHidden(presenting);
   offers_->parentWidget()->setHidden(presenting);
@@ -238,23 +233,24 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
   if (event->key() == Qt::Key_Escape && menuBar()->isHidden()) setPresenting(false);
 }
 
-void MainWindow::addTab(Page* page) {
-  const int index = pages_->addWidget(page);
-  if (page->sideControls()) page->sideControls()->hide();
-  runBar_->tabs()->addTab(page->objectName());
-  auto* action = new QAction(page->objectName(), this);
+void MainWindow::addTab(Tab* tab) {
+  const int index = pages_->addWidget(tab);
+  if (tab->sideControls) tab->sideControls->hide();
+  runBar_->tabs()->addTab(tab->title);
+
+  auto* action = new QAction(tab->title, this);
   action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
   viewMenu_->insertAction(viewMenu_->actions().at(index), action);
   connect(action, &QAction::triggered, this, [this, index] { runBar_->tabs()->setCurrentIndex(index); });
-  connect(page, &Page::frontWanted, action, &QAction::trigger);
-  connect(page, &Page::wantedRowsChanged, this, [this] { planner_.request(); });
+  connect(tab, &Tab::frontWanted, action, &QAction::trigger);
 }
 
 void MainWindow::showTab(int index) {
   pages_->setCurrentIndex(index);
-  sidebar_->setPageControls(currentTab()->sideControls());
-  sidebar_->setVisible(currentTab()->wantsSidebar());
-  if (!currentTab()->wantsSidebar()) currentPage()->setFocus();
+  const bool isDemo = qobject_cast<DemoPage*>(currentPage());
+  sidebar_->setPageControls(currentTab()->sideControls);
+  sidebar_->setHidden(isDemo);
+  if (isDemo) currentPage()->setFocus();
   offerTabs();
   planner_.request();
 }
@@ -262,7 +258,7 @@ void MainWindow::showTab(int index) {
 // The one in front stays, and says itself what it lacks.
 void MainWindow::offerTabs() {
   for (int i = 0; i < runBar_->tabs()->count(); ++i) {
-    const bool isWanted = i == pages_->currentIndex() || static_cast<Page*>(pages_->widget(i))->isCalledFor();
+    const bool isWanted = i == pages_->currentIndex() || static_cast<Tab*>(pages_->widget(i))->isCalledFor();
     if (runBar_->tabs()->isTabVisible(i) == isWanted) continue;
     runBar_->tabs()->setTabVisible(i, isWanted);
     runBar_->tabs()->updateGeometry();  // Qt 6.4 would keep the bar's old width.
@@ -270,8 +266,11 @@ void MainWindow::offerTabs() {
 }
 
 void MainWindow::measureForPage() {
-  workbench_.measurer.setBaseline(currentPage()->baseline());
-  workbench_.measurer.measureNew(currentPage()->wantedRows());
+  if (const auto* exporting = findChild<ExportAll*>(); exporting && exporting->isVisible())
+    return;  // It measures for itself.
+  const ViewInput input = currentPage()->input();
+  workbench_.measurer.setBaseline(input.ticked.baseline);
+  workbench_.measurer.measureNew(currentPage()->view().rows(input));
   showRunning();
 }
 

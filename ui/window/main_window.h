@@ -2,7 +2,7 @@
 
 #include <QMainWindow>
 
-#include "ui/page/page.h"
+#include "ui/pages/page.h"
 
 class QStackedWidget;
 
@@ -12,6 +12,7 @@ class OfferBar;
 class OpenCommands;
 class RunBar;
 class Sidebar;
+class Tab;
 class ThemeChoice;
 
 // Wires the parts together.
@@ -22,7 +23,7 @@ class MainWindow : public QMainWindow {
   explicit MainWindow(Workbench& workbench);
 
   // The view in front.
-  Page* currentPage() const { return currentTab()->front(); }
+  Page* currentPage() const;
 
   // The demo alone, on the whole screen.
   void setPresenting(bool presenting);
@@ -42,13 +43,13 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
-  Page* currentTab() const;
+  Tab* currentTab() const;
   void openBooth(const std::filesystem::path& path);
   void addFileMenu();
   void addRunMenu();
   void addViewMenu();
   void addPages();
-  void addTab(Page* page);
+  void addTab(Tab* tab);
   void showTab(int index);
   void offerTabs();
   void measureForPage();

@@ -6,6 +6,7 @@
 #include "ui/charts/figure_view.h"
 #include "ui/support/text.h"
 #include "ui/tables/grid_view.h"
+#include "ui/views/advice.h"
 #include "ui/window/recipe_dialog.h"
 
 namespace packscope {
@@ -65,7 +66,9 @@ bool RecipeCommand::open(const QString& id) {
         return recipes;
       },
       [this, request](std::vector<Recipe> recipes) {
-        makeRecipeDialog(request, std::move(recipes), pages_->window(), currentPage_()->recipeTarget())
+        const auto advice = currentPage_()->input().advice;
+        makeRecipeDialog(request, std::move(recipes), pages_->window(),
+                         advice ? advice->question.format : std::nullopt)
             ->open();
       },
       [this](const QString& message) { emit workbench_.failed(message); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/page/page.h"
+#include "ui/pages/page.h"
 
 class QAction;
 

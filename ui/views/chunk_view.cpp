@@ -1,0 +1,107 @@
+#include <map>
+
+#include "core/analysis/chunk_sweep.h"
+#include "core/words/analysis_words.h"
+#include "core/words/run_words.h"
+#include "ui/support/text.h"
+#include "ui/views/result_grid.h"
+#include "ui/views/result_plot.h"
+#include "ui/views/sweep.h"
+
+namespace packscope {
+namespace {
+
+PlotAxis chunkAxis(const ChunkSweep& sweep) {
+  std::map<uint64_t, QString> sizes;
+  for (const ChunkSweep::Series& series : sweep.series) {
+    for (const Result& result : series) {
+      const uint64_t bytes = sweep.sizeOf(result);
+      sizes[bytes] = qt(chunkText(bytes == sweep.largestMessage ? 0 : bytes)).remove("iB").remove(' ');
+    }
+  }
+  // The labels of the lines need room on the right.
+  PlotAxis axis{"Chunk size (log)", true,
+                Interval{static_cast<double>(sizes.begin()->first) / 1.5,
+                         static_cast<double>(sizes.rbegin()->first) * 9}};
+  axis.unit = "bytes";
+  for (const auto& [bytes, name] : sizes) axis.names << Tick{static_cast<double>(bytes), name};
+  return axis;
+}
+
+Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenCodecs, const Theme& theme) {
+  const bool isLossy =
+      std::ranges::any_of(sweep.series, [](const ChunkSweep::Series& one) { return one[0].isLossy(); });
+  return seriesPlot({.x = chunkAxis(sweep), .y = axisFor({metric, isBestLogarithmic(metric, isLossy)}, {})},
+                    sweep.series, hiddenCodecs, theme,
+                    [&](const ChunkSweep::Series& /*series*/, const Result& result) {
+                      PlotPoint point = pointOf(result, metric, metric, theme);
+                      point.value.setX(static_cast<double>(sweep.sizeOf(result)));
+                      return point;
+                    });
+}
+
+Figure chunkFigure(const ChunkSweep& sweep, const Run& run, Metric speed, const QSet<QString>& hiddenCodecs,
+                   const Theme& theme) {
+  std::vector<Result> firsts;
+  for (const ChunkSweep::Series& series : sweep.series) firsts.push_back(series[0]);
+  const auto cost = sweep.costOfSmallChunks(speed);
+  Figure figure{
+      .theme = theme,
+      .title = qt(firsts[0].dataset->title) + ": what small chunks cost",
+      .caption = qt((cost ? verdictOn(*cost) + ' ' : "") + captionOf(run)),
+      .notice = qt(noticeOn(run)),
+      .plots = {plotOf(sweep, Metric::Ratio, hiddenCodecs, theme), plotOf(sweep, speed, hiddenCodecs, theme)},
+      .columns = 2};
+  figure.legend = codecLegend(firsts, hiddenCodecs, theme);
+  return figure;
+}
+
+Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
+  using Of = const SweepLine&;
+  std::vector<ColumnOf<SweepLine>> columns{{{"Chunk", 76}, [](Of line) { return chunkCell(line.result); }}};
+  for (const auto& [metric, width] :
+       {std::pair{Metric::Ratio, 76}, {Metric::CompressSpeed, 124}, {Metric::DecompressSpeed, 138}}) {
+    columns.push_back({{qt(infoOf(metric).heading), width},
+                       [metric = metric](Of line) { return valueCell(line.result, metric); }});
+    columns.push_back(
+        {{"Kept", 60, true, "In percent of the figure at the largest size"}, [=, metric = metric](Of line) {
+           const auto share = sweep->shareKept(line.series, line.result, metric);
+           return GridCell{.text = share ? QString::number(*share * 100, 'f', 0) + '%' : "",
+                           .sortValue = share,
+                           .color = currentTheme().muted};
+         }});
+  }
+  return sweepGrid({sweep, &sweep->series}, columns);
+}
+
+std::vector<RowKey> chunkRows(const ViewInput& input) {
+  const Ticked& ticked = input.ticked;
+  if (!input.dataset) return {};
+  return ticked.loss.addTo(
+      planChunkSweep(input.dataset, ticked.allLevels ? ticked.specs : oneLevelEach(ticked.specs)));
+}
+
+ViewResult drawChunks(const ResultsPtr& results, const ViewInput& input) {
+  const QString whyNone =
+      input.isLive ? "What small chunks cost shows once a codec is measured at two sizes."
+                   : "This run has one chunk size. Repeat --chunk in 'packscope-cli bench' for several.";
+  if (!input.dataset) return {whyNone};
+  const auto sweep = std::make_shared<const ChunkSweep>(*input.dataset, results->shortlisted);
+  const auto cost = sweep->costOfSmallChunks(input.options.xMetric());
+  ViewResult result = sweepResult(results, input, cost ? verdictOn(*cost) : "", whyNone);
+  result.grid = chunkGrid(sweep);
+  if (sweep->series.empty() || (!input.isLive && !hasSeveralChunkSizes(results->all))) return result;
+  result.figure = [=, options = input.options](const Theme& theme) {
+    return chunkFigure(*sweep, results->run, options.xMetric(), options.hiddenCodecs, theme);
+  };
+  return result;
+}
+
+}  // namespace
+
+View chunkView() {
+  return {"chunk-size", "Chunk size", View::Scope::OneDataset,
+          chunkRows,    drawChunks,   {{ReportTopic::ChunkSize, 4, true}}};
+}
+
+}  // namespace packscope

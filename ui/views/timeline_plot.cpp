@@ -1,0 +1,124 @@
+#include "ui/views/timeline_plot.h"
+
+#include <algorithm>
+#include <map>
+
+#include "ui/support/text.h"
+
+namespace packscope {
+namespace {
+
+QColor colorOf(Stage stage, const Theme& theme) {
+  switch (stage) {
+    case Stage::Application: return theme.faint;
+    case Stage::Compress: return theme.series(1);
+    case Stage::Decompress: return theme.series(2);
+    case Stage::Link: return theme.series(0);
+    case Stage::Bus: return theme.series(3);
+    case Stage::Kernel: return theme.series(5);
+    default: return theme.series(4);
+  }
+}
+
+// Spans too close to tell apart are joined, so that a million calls are still few boxes.
+std::vector<Span> joinedSpans(const std::vector<Span>& spans, double finest) {
+  std::map<std::pair<Stage, bool>, std::vector<Span>> byKind;
+  for (const Span& span : spans) {
+    if (span.end == span.start) continue;
+    std::vector<Span>& same = byKind[{span.stage, span.returning}];
+    if (!same.empty() && span.start - same.back().end < finest && span.end - span.start < 4 * finest) {
+      same.back().end = std::max(same.back().end, span.end);
+    } else {
+      same.push_back(span);
+    }
+  }
+  std::vector<Span> joined;
+  for (const auto& [kind, same] : byKind) joined.insert(joined.end(), same.begin(), same.end());
+  return joined;
+}
+
+void addRow(Plot& plot, const QString& name, const std::vector<Span>& spans, const QList<Stage>& stages,
+            const Theme& theme) {
+  const double row = plot.y.names.isEmpty() ? 0 : plot.y.names.back().value - 1;
+  plot.y.names << Tick{row, name};
+  for (const Stage stage : stages) {
+    for (const Span& span : spans) {
+      if (span.stage != stage) continue;
+      plot.boxes << PlotBox{
+          qt(nameOf(stage)) + (span.returning ? ", back" : ""),
+          {span.start, span.end},
+          {row - 0.4, row + 0.4},
+          theme.tinted(colorOf(stage, theme), span.returning && stage != Stage::Latency ? 0.55 : 1)};
+    }
+  }
+}
+
+void addLane(Plot& plot, const QString& name, const Timeline::Track& track, const Theme& theme) {
+  const auto uses = [&](Stage stage) {
+    return std::ranges::any_of(
+        track.spans, [stage](const Span& span) { return span.stage == stage && span.end > span.start; });
+  };
+  const qsizetype firstRow = plot.y.names.size();
+  const qsizetype firstBox = plot.boxes.size();
+  if (uses(Stage::Compress)) addRow(plot, name + ": compress", track.spans, {Stage::Compress}, theme);
+  if (uses(Stage::Link)) addRow(plot, name + ": link", track.spans, {Stage::Latency, Stage::Link}, theme);
+  if (uses(Stage::Decompress)) addRow(plot, name + ": decompress", track.spans, {Stage::Decompress}, theme);
+  if (uses(Stage::Bus) || uses(Stage::Application))
+    addRow(plot,
+           name + (uses(Stage::Application) ? ": app, bus"
+                   : uses(Stage::Kernel)    ? ": bus, GPU"
+                                            : ": bus"),
+           track.spans, {Stage::Application, Stage::Kernel, Stage::Bus}, theme);
+
+  const Interval rows{plot.y.names.back().value - 0.5, plot.y.names[firstRow].value + 0.5};
+  plot.boxes.insert(firstBox, {name, {0, track.seconds}, rows, theme.tinted(theme.text, 0.06)});
+  plot.points << PlotPoint{{track.seconds, (rows.low + rows.high) / 2},
+                           {theme.text, 9},
+                           qt(formatDuration(track.seconds)),
+                           {},
+                           {},
+                           true,
+                           name + ", done"};
+  plot.lines << PlotLine{
+      name + ", done", {{track.seconds, rows.low}, {track.seconds, rows.high}}, theme.text, 1.4};
+}
+
+}  // namespace
+
+Timeline::Timeline(const Study& study, const Lane& lane) : codecLabel(qt(lane.label())) {
+  local.seconds = simulateLocal(*study.raw().workload, study.route, {&local.spans});
+  raw.seconds = study.raw().simulate(study.route, {&raw.spans});
+  if (lane.row) coded.seconds = lane.simulate(study.route, {&coded.spans});
+  const double finest = std::max({local.seconds, raw.seconds, coded.seconds}) / 3500;
+  for (Track* track : {&local, &raw, &coded}) track->spans = joinedSpans(track->spans, finest);
+}
+
+Figure timelineFigure(const Timeline& timeline, const Theme& theme) {
+  Plot plot{.x = {.range = Interval{0, std::max({timeline.local.seconds, timeline.raw.seconds,
+                                                 timeline.coded.seconds}) *
+                                           1.28},
+                  .format = [](double seconds) { return withoutTrailingZeros(qt(formatDuration(seconds))); },
+                  .unit = "s"}};
+  if (timeline.local.seconds > 0) addLane(plot, "local", timeline.local, theme);
+  addLane(plot, "raw", timeline.raw, theme);
+  if (!timeline.coded.spans.empty()) addLane(plot, timeline.codecLabel, timeline.coded, theme);
+  plot.y.range = {plot.y.names.back().value - 0.6, 0.6};
+
+  const auto has = [&](const auto& test) {
+    return std::ranges::any_of(
+        std::array{&timeline.local, &timeline.raw, &timeline.coded},
+        [&](const Timeline::Track* track) { return std::ranges::any_of(track->spans, test); });
+  };
+  for (const Stage stage : {Stage::Application, Stage::Compress, Stage::Link, Stage::Latency,
+                            Stage::Decompress, Stage::Bus, Stage::Kernel}) {
+    if (has([stage](const Span& span) { return span.stage == stage; }))
+      plot.legend << LegendEntry{qt(nameOf(stage)), {colorOf(stage, theme)}, LegendEntry::Kind::Box};
+  }
+  if (has([](const Span& span) { return span.returning && span.stage != Stage::Latency; })) {
+    plot.legend << LegendEntry{
+        "paler: on the way back", {theme.tinted(colorOf(Stage::Link, theme), 0.55)}, LegendEntry::Kind::Box};
+  }
+  return {.theme = theme, .plots = {plot}};
+}
+
+}  // namespace packscope

@@ -1,0 +1,55 @@
+#include "ui/views/view.h"
+
+#include "core/transfer/study.h"
+
+namespace packscope {
+
+Results::Results(Run measured, std::vector<Result> each, const ViewOptions& options)
+    : run(std::move(measured)),
+      all(options.total && hasSeveralInputs(each) ? totals(each) : std::move(each)) {
+  for (const size_t i : options.fullShortlist().apply(all)) shortlisted.push_back(all[i]);
+}
+
+std::vector<Result> resultsOf(const Run& run, const ViewInput& input, bool withLinkTimes) {
+  std::vector<Result> results =
+      withLinkTimes ? resultsOn(input.options.route, run.rows) : resultsOf(run.rows);
+  const auto paired = std::ranges::find_if(
+      run.rows, [](const Row& row) { return !row.baseline.empty() && !row.isPairedWithTwin; });
+  const bool isOwn = !input.isLive && paired != run.rows.end();
+  keepPairsWith(isOwn ? paired->baseline : input.ticked.baseline.value_or(Spec()).text, results);
+  return results;
+}
+
+Figure ViewResult::withTooltips(Figure drawn) const {
+  if (drawn.details) return drawn;
+  drawn.details = [grid = grid](const QString& id) {
+    const auto row = static_cast<int>(grid.ids.indexOf(id));
+    return row < 0 ? QString() : grid.tooltip(row);
+  };
+  return drawn;
+}
+
+ViewResult View::of(Run run, const ViewInput& input) const {
+  std::erase_if(run.rows, [&](const Row& row) {
+    return scope == Scope::OneDataset && row.dataset != input.dataset &&
+           row.dataset != input.options.route.farEnd;
+  });
+  std::vector<Result> results = resultsOf(run, input, showsLinkTimes || input.options.needsLinkTimes());
+  return of(std::make_shared<const Results>(std::move(run), std::move(results), input.options), input);
+}
+
+ViewResult View::of(const ResultsPtr& results, const ViewInput& input) const {
+  ViewResult result = draw(results, input);
+  result.results = results;
+  if (result.whyEmpty.isEmpty()) result.whyEmpty = input.whyNoRows;
+  if (result.figure && !result.charts)
+    result.charts = [figure = result.figure](const Theme& theme) { return QList{figure(theme)}; };
+  return result;
+}
+
+std::vector<RowKey> tickedRows(const ViewInput& input) {
+  const Ticked& ticked = input.ticked;
+  return ticked.loss.addTo(planRows(ticked.datasets, ticked.specsWithCopy, ticked.chunkBytes));
+}
+
+}  // namespace packscope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <QSet>
+
+#include "core/analysis/error_sweep.h"
+#include "core/analysis/shortlist.h"
+#include "core/transfer/route.h"
+#include "ui/charts/figure.h"
+
+namespace packscope {
+
+struct Zoom {
+  unsigned panel;
+  Interval x;
+  Interval y;
+
+  bool fits(const Figure& figure) const;
+  bool operator==(const Zoom&) const = default;
+};
+
+// What is done to a figure once its view has drawn it. Panels are counted from 1.
+struct FigureEdits {
+  std::vector<Zoom> zooms{};
+  unsigned panel = 0;  // 0 for all.
+  std::optional<std::string> title{};
+  bool noCaption = false;
+
+  // Throws a UsageError if `panel` is none of the figure's. A zoom that fits no panel is left out.
+  Figure appliedTo(Figure figure) const;
+};
+
+// All that decides what a figure shows of a run. A page's controls set it, and so do the flags of `plot`.
+// Each view reads the fields that it has a use for.
+struct ViewOptions {
+  std::string view{};
+  std::vector<std::string> datasets{};
+  std::vector<std::pair<std::string, std::string>> newNames{};
+  std::optional<uint64_t> chunkBytes{};
+  ErrorBound bound{};
+  QSet<QString> hiddenCodecs{};
+  Shortlist shortlist{};
+  Route route{};
+
+  std::optional<Metric> x{};
+  Metric y = Metric::Ratio;
+  std::optional<bool> xLogarithmic{};  // By default, whichever suits the metric and the rows.
+  std::optional<bool> yLogarithmic{};
+  bool bothSpeeds = false;
+  bool total = false;
+  bool frontierOnly = false;
+  bool everyLevel = false;
+  bool showTime = false;
+  ErrorMeasure errorMeasure = ErrorMeasure::Bound;
+  std::string codec{};
+  bool showsEntropy = false;
+  int latticeSide = 256;
+  int gpus = 8;
+  bool byLattice = false;
+
+  bool dark = false;
+  bool gray = false;
+  FigureEdits edits{};
+
+  Metric xMetric() const { return x.value_or(Metric::CompressSpeed); }
+  std::vector<Metric> xMetrics() const;
+  Shortlist fullShortlist() const;  // With the frontiers of the chosen axes.
+  bool needsLinkTimes() const;
+  const Theme& theme() const { return gray ? Theme::grayscale() : dark ? Theme::dark() : Theme::light(); }
+};
+
+}  // namespace packscope
