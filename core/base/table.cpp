@@ -35,6 +35,7 @@ Cell Cell::number(std::string text) {
 
 void Table::append(Table more) {
   columns = std::move(more.columns);
+  meanings = std::move(more.meanings);
   std::ranges::move(more.rows, std::back_inserter(rows));
 }
 

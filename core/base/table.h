@@ -27,14 +27,27 @@ struct Cell {
 struct Table {
   std::vector<std::string> columns;
   std::vector<std::vector<Cell>> rows{};
+  std::vector<std::string> meanings{};  // Of the columns, for the manual.
 
   // `more` has the same columns, unless this has none yet.
   void append(Table more);
 };
 
-// A column's name beside the way to its cells, so that the two cannot fall out of step.
+// A column's name beside the way to its cells and what they mean, so that they cannot fall out of step.
 template <class Item>
-using Columns = std::vector<std::pair<std::string, std::function<Cell(const Item&)>>>;
+struct TableColumn {
+  TableColumn(std::string_view name, std::function<Cell(const Item&)> cellOf, std::string meaning = {})
+      : name(name), cellOf(std::move(cellOf)), meaning(std::move(meaning)) {}
+  template <class Base>
+  TableColumn(const TableColumn<Base>& other) : TableColumn(other.name, other.cellOf, other.meaning) {}
+
+  std::string name;
+  std::function<Cell(const Item&)> cellOf;
+  std::string meaning;  // In Markdown. Only the columns of CSV need one.
+};
+
+template <class Item>
+using Columns = std::vector<TableColumn<Item>>;
 
 // For a column that is the same in every row.
 inline auto always(Cell cell) {
@@ -44,10 +57,13 @@ inline auto always(Cell cell) {
 template <class Item>
 Table tabulate(const auto& items, const Columns<Item>& columns) {
   Table table;
-  for (const auto& [name, cellOf] : columns) table.columns.push_back(name);
+  for (const TableColumn<Item>& column : columns) {
+    table.columns.push_back(column.name);
+    table.meanings.push_back(column.meaning);
+  }
   for (const Item& item : items) {
     std::vector<Cell>& row = table.rows.emplace_back();
-    for (const auto& [name, cellOf] : columns) row.push_back(cellOf(item));
+    for (const TableColumn<Item>& column : columns) row.push_back(column.cellOf(item));
   }
   return table;
 }

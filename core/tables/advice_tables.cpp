@@ -32,31 +32,41 @@ auto ofBest(const Recommendation& found, double value) {
 Columns<Lane> goalColumns(const Recommendation& found) {
   using Of = const Lane&;
   const Question& question = found.question;
-  return {{"goal", always(std::string(nameOf(question.goal)))},
-          {"format", always(question.format ? lowercase(titleOf(*question.format)) : "")},
-          {"ratio", [&](Of lane) { return ratioOf(found, lane); }},
-          {"cost", [&](Of lane) { return found.costOf(lane); }},
-          {"cost_for_bytes", always(found.costBytes())},
-          {"stored_as", always(found.asStored ? storedMethodOf(*found.study.dataset) : "raw")},
-          {"stored_cost", always(found.costOf(found.today()))},
-          {"saving_pct", [&](Of lane) { return found.savingOf(lane) * 100; }},
-          {"leave_as_stored", always(found.isFineAsStored && found.unmeasuredShare() == 0)}};
+  return {{"goal", always(std::string(nameOf(question.goal))), "`transfer`, `download` or `storage`"},
+          {"format", always(question.format ? lowercase(titleOf(*question.format)) : ""),
+           "The value of `--format`"},
+          {"ratio", [&](Of lane) { return ratioOf(found, lane); },
+           "The compression ratio. With a file format it is that of whole files."},
+          {"cost", [&](Of lane) { return found.costOf(lane); }, "Seconds, or money for storage"},
+          {"cost_for_bytes", always(found.costBytes()), "The amount of such data that the costs are for"},
+          {"stored_as", always(found.asStored ? storedMethodOf(*found.study.dataset) : "raw"),
+           "How the files hold the data now, or `raw`"},
+          {"stored_cost", always(found.costOf(found.today())), "The cost of the files as they are"},
+          {"saving_pct", [&](Of lane) { return found.savingOf(lane) * 100; },
+           "The saving against `stored_cost`, in percent"},
+          {"leave_as_stored", always(found.isFineAsStored && found.unmeasuredShare() == 0),
+           "Whether the advice is to leave the files as they are"}};
 }
 
 Columns<Lane> storageColumns(const Recommendation& found) {
   using Of = const Lane&;
   const StorageTerms& terms = found.question.storage;
-  return {{"keeping_cost", [&](Of lane) { return found.storageCostOf(lane).keeping; }},
-          {"writing_cost", [&](Of lane) { return found.storageCostOf(lane).writing; }},
-          {"reading_cost", [&](Of lane) { return found.storageCostOf(lane).reading; }},
-          {"months", always(terms.months)},
-          {"reads", always(terms.reads)},
-          {"storage_price", always(terms.pricePerTBMonth)},
-          {"cpu_price", always(terms.pricePerCoreHour)},
-          {"holds_from_months", ofBest(found, found.months.from)},
-          {"holds_to_months", ofBest(found, found.months.to)},
-          {"holds_from_reads", ofBest(found, found.reads.from)},
-          {"holds_to_reads", ofBest(found, found.reads.to)}};
+  return {{"keeping_cost", [&](Of lane) { return found.storageCostOf(lane).keeping; },
+           "The part of the cost that pays for the bytes"},
+          {"writing_cost", [&](Of lane) { return found.storageCostOf(lane).writing; },
+           "The part that pays for compressing once"},
+          {"reading_cost", [&](Of lane) { return found.storageCostOf(lane).reading; },
+           "The part that pays for decompressing"},
+          {"months", always(terms.months), "The value of `--months`"},
+          {"reads", always(terms.reads), "The value of `--reads`"},
+          {"storage_price", always(terms.pricePerTBMonth), "The price of a TB for a month"},
+          {"cpu_price", always(terms.pricePerCoreHour), "The price of a core for an hour"},
+          {"holds_from_months", ofBest(found, found.months.from),
+           "In the best row, the fewest months for which it stays the best"},
+          {"holds_to_months", ofBest(found, found.months.to), "The most such months"},
+          {"holds_from_reads", ofBest(found, found.reads.from),
+           "In the best row, the fewest reads for which it stays the best"},
+          {"holds_to_reads", ofBest(found, found.reads.to), "The most such reads"}};
 }
 
 }  // namespace
@@ -66,27 +76,36 @@ Table recommendationTable(const Recommendation& found) {
   Columns<Lane> columns = laneColumns(found.study);
   columns.insert(
       columns.end(),
-      {{"margin_pct", [&](Of lane) { return (lane.seconds.median / found.best().seconds.median - 1) * 100; }},
-       {"holds_from_mb_s", ofBest(found, found.bandwidths.from / bytesPerMB)},
-       {"holds_to_mb_s", ofBest(found, found.bandwidths.to / bytesPerMB)},
-       {"too_close_to_call", [&](Of lane) { return isTooCloseToCall(lane, found.best()); }}});
+      {{"margin_pct", [&](Of lane) { return (lane.seconds.median / found.best().seconds.median - 1) * 100; },
+        "How much more this row costs than the best, in percent"},
+       {"holds_from_mb_s", ofBest(found, found.bandwidths.from / bytesPerMB),
+        "In the best row, the lowest bandwidth at which it stays the best"},
+       {"holds_to_mb_s", ofBest(found, found.bandwidths.to / bytesPerMB),
+        "The highest such bandwidth. It is empty if there is no limit."},
+       {"too_close_to_call", [&](Of lane) { return isTooCloseToCall(lane, found.best()); },
+        "True for the best row, and for each that could be as good"}});
   columns = withLastColumns(columns, found.study);
   const bool isStorage = found.question.goal == Goal::Storage;
   const std::set<std::string> withoutLink{
       "dataset",    "spec",      "chunk_bytes", "original_bytes",    "note",
       "margin_pct", "max_error", "psnr_db",     "too_close_to_call", "error_bound"};
   if (isStorage)
-    std::erase_if(columns, [&](const auto& column) { return !withoutLink.contains(column.first); });
+    std::erase_if(columns, [&](const auto& column) { return !withoutLink.contains(column.name); });
   std::ranges::move(goalColumns(found), std::back_inserter(columns));
   if (isStorage) std::ranges::move(storageColumns(found), std::back_inserter(columns));
-  columns.emplace_back("machine", always(found.study.dataset->siteName()));
+  columns.emplace_back("machine", always(found.study.dataset->siteName()), "The host of `--on`");
   const bool isPromised = canPromise(found.question, *found.study.dataset);
-  columns.emplace_back("promised_bytes", [&](Of lane) {
-    const std::optional<uint64_t> bytes = found.promisedBytesOf(lane);
-    return bytes ? Cell(*bytes) : Cell();
-  });
+  columns.emplace_back(
+      "promised_bytes",
+      [&](Of lane) {
+        const std::optional<uint64_t> bytes = found.promisedBytesOf(lane);
+        return bytes ? Cell(*bytes) : Cell();
+      },
+      "The size of the file that the recipe will write. It is empty without a file format, or if the recipe "
+      "does not take the input.");
   columns.emplace_back("input_bytes",
-                       always(isPromised ? Cell(found.study.dataset->rewriting->bytesNow) : Cell()));
+                       always(isPromised ? Cell(found.study.dataset->rewriting->bytesNow) : Cell()),
+                       "The size of the input that this file replaces");
   return tabulate(rankedLanes(found), columns);
 }
 

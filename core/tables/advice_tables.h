@@ -5,7 +5,7 @@
 
 namespace packscope {
 
-// The columns that scripts rely on; docs/command-line.md lists them.
+// The columns that scripts rely on. docs/reference/columns.md is generated from them.
 Table recommendationTable(const Recommendation& found);
 
 // The same for people, with the data as it is stored now as one more row.

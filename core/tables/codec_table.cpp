@@ -37,17 +37,20 @@ Table codecTable(const Catalog& catalog) {
   const auto level = [](int CodecInfo::*which) {
     return [which](const CodecPtr& codec) { return codec->hasLevels() ? Cell(*codec.*which) : Cell(); };
   };
-  return tabulate<CodecPtr>(catalog.codecs(), {{"codec", &CodecInfo::name},
-                                               {"library", &CodecInfo::library},
-                                               {"library_version", &CodecInfo::versionText},
-                                               {"available", &CodecInfo::available},
-                                               {"family", &CodecInfo::family},
-                                               {"min_level", level(&CodecInfo::minLevel)},
-                                               {"max_level", level(&CodecInfo::maxLevel)},
-                                               {"default_level", level(&CodecInfo::defaultLevel)},
-                                               {"parameters", parameterNames},
-                                               {"description", descriptionOf},
-                                               {"steps", stepsOf}});
+  return tabulate<CodecPtr>(
+      catalog.codecs(),
+      {{"codec", &CodecInfo::name, "The name to use in a spec"},
+       {"library", &CodecInfo::library, "The library that it calls"},
+       {"library_version", &CodecInfo::versionText, "That library's version"},
+       {"available", &CodecInfo::available, "Whether it can be used here"},
+       {"family", &CodecInfo::family, "The group that the window lists it in"},
+       {"min_level", level(&CodecInfo::minLevel),
+        "Its lowest level. The three levels are empty for a codec that has none."},
+       {"max_level", level(&CodecInfo::maxLevel), "Its highest level"},
+       {"default_level", level(&CodecInfo::defaultLevel), "The level of a spec that names none"},
+       {"parameters", parameterNames, "The names of its parameters"},
+       {"description", descriptionOf, "What it is, or why it is not available"},
+       {"steps", stepsOf, "Which of `dict`, `stream` and `prev` it takes"}});
 }
 
 Table readableTable(const Catalog& catalog) {

@@ -8,7 +8,7 @@ namespace packscope {
 Table codecTable(const Catalog& catalog);
 Table readableTable(const Catalog& catalog);
 
-// The table in docs/codecs.md: the available codecs, from their descriptors, without versions.
+// The table in docs/reference/codecs.md: the available codecs, from their descriptors, without versions.
 Table documentationTable(const Catalog& catalog);
 
 }  // namespace packscope

@@ -9,6 +9,7 @@ namespace packscope {
 struct ResultColumn {
   std::string name;  // In CSV.
   std::string heading;
+  std::string meaning;
   std::function<Cell(const Result&)> exact;
   std::function<Cell(const Result&)> rounded = exact;  // For people.
   std::optional<Metric> metric{};                      // If it is that figure.
@@ -16,6 +17,14 @@ struct ResultColumn {
 
 // Each metric has its column among them, and each speed its spread and its interval.
 const ResultColumn& resultColumn(std::string_view name);
+
+// That column of CSV, for a table whose rows each stand for a result.
+template <class Item>
+TableColumn<Item> csvColumn(std::string_view name, auto resultOf) {
+  const ResultColumn& column = resultColumn(name);
+  return {name, [&column, resultOf](const Item& item) { return column.exact(std::invoke(resultOf, item)); },
+          column.meaning};
+}
 
 // Those of the speeds against a baseline, if any of the results has them.
 std::vector<std::string_view> baselineColumnsFor(const std::vector<Result>& results);

@@ -63,12 +63,12 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
                            "contexts",
                            "setup_bytes",
                            "training_seconds"})
-    columns.emplace_back(name, resultColumn(name).exact);
+    columns.push_back(csvColumn<Result>(name, std::identity()));
   for (const std::string_view name : baselineColumnsFor(results))
-    columns.emplace_back(name, resultColumn(name).exact);
+    columns.push_back(csvColumn<Result>(name, std::identity()));
   for (const char* name :
        {"error_bound", "max_error", "psnr_db", "machine", "error_item", "error_unit", "absolute_bound"})
-    columns.emplace_back(name, resultColumn(name).exact);
+    columns.push_back(csvColumn<Result>(name, std::identity()));
   return tabulate(markedAndNarrowed(results, shortlist), columns);
 }
 
@@ -82,8 +82,8 @@ Table readableTable(const std::vector<Result>& results, const Shortlist& shortli
     const Columns<Result> errors = forPeople({"max_error", "psnr_db"});
     columns.insert(columns.begin() + 2, errors.begin(), errors.end());
   }
-  for (auto& [heading, cellOf] : columns) {
-    if (!heading.starts_with("PSNR")) heading.replace(0, 1, lowercase(heading.substr(0, 1)));
+  for (TableColumn<Result>& column : columns) {
+    if (!column.name.starts_with("PSNR")) column.name.replace(0, 1, lowercase(column.name.substr(0, 1)));
   }
   return tabulate(markedAndNarrowed(results, shortlist), columns);
 }
@@ -114,8 +114,7 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
     for (const Metric metric : metrics) lines.push_back({match, metric});
   }
   const auto ofKey = [](const char* name) {
-    return Columns<Line>::value_type(
-        name, [&exact = resultColumn(name).exact](const Line& line) { return exact(line.match.before); });
+    return csvColumn<Line>(name, [](const Line& line) -> const Result& { return line.match.before; });
   };
   const auto figure = [](Result Match::*side) {
     return
@@ -129,20 +128,24 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
     };
   };
   return tabulate<Line>(
-      lines, {ofKey("dataset"),
-              ofKey("spec"),
-              ofKey("chunk_bytes"),
-              {"metric", [](const Line& line) { return std::string(infoOf(line.metric).column); }},
-              {"before", figure(&Match::before)},
-              {"after", figure(&Match::after)},
-              {"change_pct", percent(&Change::fraction)},
-              {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); }},
-              {"gain_pct", percent(&Change::gain)},
-              {"noise_pct", percent(&Change::noise)},
-              ofKey("cutting"),
-              ofKey("contexts"),
-              ofKey("error_bound"),
-              ofKey("machine")});
+      lines,
+      {ofKey("dataset"),
+       ofKey("spec"),
+       ofKey("chunk_bytes"),
+       {"metric", [](const Line& line) { return std::string(infoOf(line.metric).column); },
+        "The column of `bench` that this line compares"},
+       {"before", figure(&Match::before), "Its value in the earlier run"},
+       {"after", figure(&Match::after), "Its value in the later run"},
+       {"change_pct", percent(&Change::fraction), "The change as it was measured, in percent"},
+       {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); },
+        "`same`, `within noise`, `better`, `worse`, `absent`, or the status of a row that no longer works"},
+       {"gain_pct", percent(&Change::gain),
+        "The improvement in percent, after allowing for a change in the machine's own speed"},
+       {"noise_pct", percent(&Change::noise), "The gain or loss that is still within noise"},
+       ofKey("cutting"),
+       ofKey("contexts"),
+       ofKey("error_bound"),
+       ofKey("machine")});
 }
 
 Table heatTable(const HeatMap& map) {
@@ -153,31 +156,34 @@ Table heatTable(const HeatMap& map) {
       if (entry) entries.push_back(*entry);
     }
   }
-  const auto ofResult = [](const char* name, auto ResultColumn::*form) {
-    return Columns<HeatMap::Entry>::value_type(
-        name, [&cellOf = resultColumn(name).*form](Of entry) { return cellOf(entry.result); });
+  const auto ofResult = [](const char* name) {
+    return csvColumn<HeatMap::Entry>(name, &HeatMap::Entry::result);
   };
   const MetricInfo& info = infoOf(map.metric);
   const auto ifKnown = [&](Of entry, double figure) {
     return valueOf(entry.result, map.metric) ? Cell(figure) : Cell();
   };
   return tabulate<HeatMap::Entry>(
-      entries, {ofResult("dataset", &ResultColumn::exact),
-                ofResult("spec", &ResultColumn::exact),
-                ofResult("chunk_bytes", &ResultColumn::exact),
-                {"metric", [&](Of) { return std::string(info.name); }},
+      entries, {ofResult("dataset"),
+                ofResult("spec"),
+                ofResult("chunk_bytes"),
+                {"metric", [&](Of) { return std::string(info.name); }, "The figure that the map shows"},
                 {"value",
                  [&](Of entry) {
                    return ifKnown(entry, valueOf(entry.result, map.metric).value_or(Estimate()).median);
-                 }},
-                {"unit", [&](Of) { return std::string(info.unit()); }},
-                {"share_of_best_pct", [&](Of entry) { return ifKnown(entry, entry.shareOfBest * 100); }},
-                {"best", [](Of entry) { return entry.wins; }},
-                ofResult("status", &ResultColumn::rounded),
-                ofResult("note", &ResultColumn::exact),
-                ofResult("cutting", &ResultColumn::exact),
-                ofResult("contexts", &ResultColumn::exact),
-                ofResult("error_bound", &ResultColumn::exact)});
+                 },
+                 "Its value"},
+                {"unit", [&](Of) { return std::string(info.unit()); }, "Its unit"},
+                {"share_of_best_pct", [&](Of entry) { return ifKnown(entry, entry.shareOfBest * 100); },
+                 "How near it comes to the best on this dataset, in percent"},
+                {"best", [](Of entry) { return entry.wins; },
+                 "Whether it is the best on this dataset, alone or in a tie"},
+                {"status", [](Of entry) { return resultColumn("status").rounded(entry.result); },
+                 "As for `bench`, or `pending`"},
+                ofResult("note"),
+                ofResult("cutting"),
+                ofResult("contexts"),
+                ofResult("error_bound")});
 }
 
 Table readableTable(const HeatMap& map) {

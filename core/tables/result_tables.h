@@ -7,7 +7,7 @@
 
 namespace packscope {
 
-// The columns that scripts rely on; docs/command-line.md lists them.
+// The columns that scripts rely on. docs/reference/columns.md is generated from them.
 Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist = {});
 
 // Fewer columns, rounded for people.

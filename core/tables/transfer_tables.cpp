@@ -12,39 +12,53 @@ namespace packscope {
 Columns<Lane> laneColumns(const Study& study) {
   using Of = const Lane&;
   const Route& route = study.route;
-  return {{"dataset", always(study.dataset->name)},
-          {"spec", &Lane::spec},
-          {"link", always(route.link.name)},
-          {"schedule", always(std::string(nameOf(route.schedule)))},
-          {"chunk_bytes", &Lane::chunkBytes},
-          {"threads", always(route.threads)},
-          {"original_bytes", always(study.dataset->measuredBytes)},
-          {"wire_bytes", [](Of lane) { return static_cast<uint64_t>(lane.wireBytes); }},
-          {"seconds", [](Of lane) { return lane.seconds.median; }},
-          {"local_seconds", always(route.bus.hasGpu() ? Cell(study.localSeconds) : Cell())},
-          {"speedup_vs_raw", [&](Of lane) { return study.speedup(lane); }},
-          {"bottleneck", [](Of lane) { return std::string(lane.bottleneck); }},
+  return {{"dataset", always(study.dataset->name), "The input's name"},
+          {"spec", &Lane::spec, "The configuration, or `none` for sending raw"},
+          {"link", always(route.link.name), "The link's name"},
+          {"schedule", always(std::string(nameOf(route.schedule))), "`pipelined` or `serial`"},
+          {"chunk_bytes", &Lane::chunkBytes, "The chunk size, or 0 for whole messages"},
+          {"threads", always(route.threads), "The codec's threads at each end"},
+          {"original_bytes", always(study.dataset->measuredBytes), "The bytes that were measured"},
+          {"wire_bytes", [](Of lane) { return static_cast<uint64_t>(lane.wireBytes); },
+           "The bytes that cross the link"},
+          {"seconds", [](Of lane) { return lane.seconds.median; }, "The simulated time"},
+          {"local_seconds", always(route.bus.hasGpu() ? Cell(study.localSeconds) : Cell()),
+           "The time with a local GPU. It is empty with `--bus none`."},
+          {"speedup_vs_raw", [&](Of lane) { return study.speedup(lane); },
+           "The time for raw data divided by this row's"},
+          {"bottleneck", [](Of lane) { return std::string(lane.bottleneck); },
+           "The part that would save the most time if it were faster"},
           {"break_even_mb_s",
-           [](Of lane) { return lane.row ? Cell(lane.breakEvenBytesPerSecond / bytesPerMB) : Cell(); }},
-          {"bandwidth_mb_s", always(route.link.bytesPerSecond / bytesPerMB)},
-          {"latency_us", always(route.link.latencySeconds * 1e6)},
-          {"bus", always(route.bus.name)},
-          {"path", [&](Of lane) { return std::string(nameOf(lane.row ? Path::Staged : route.path)); }},
-          {"note", [&](Of lane) { return noteOn(study, lane); }}};
+           [](Of lane) { return lane.row ? Cell(lane.breakEvenBytesPerSecond / bytesPerMB) : Cell(); },
+           "The bandwidth above which raw is at least as fast. It is 0 for a codec that never beats raw."},
+          {"bandwidth_mb_s", always(route.link.bytesPerSecond / bytesPerMB), "The link's payload rate"},
+          {"latency_us", always(route.link.latencySeconds * 1e6), "The link's latency, one way"},
+          {"bus", always(route.bus.name), "The bus's name"},
+          {"path", [&](Of lane) { return std::string(nameOf(lane.row ? Path::Staged : route.path)); },
+           "`staged` or `direct`"},
+          {"note", [&](Of lane) { return noteOn(study, lane); }, "What limits the figures"}};
 }
 
 Columns<Lane> withLastColumns(Columns<Lane> columns, const Study& study) {
   if (const uint64_t bytes = study.route.volumeBytes) {
-    columns.emplace_back("volume_bytes", always(bytes));
-    columns.emplace_back("volume_seconds", [&study, bytes](const Lane& lane) {
-      return secondsForVolume(study, lane, static_cast<double>(bytes));
-    });
+    columns.emplace_back(
+        "volume_bytes", always(bytes),
+        "The value of `--volume`. This column and the next are there only with that option.");
+    columns.emplace_back(
+        "volume_seconds",
+        [&study, bytes](const Lane& lane) {
+          return secondsForVolume(study, lane, static_cast<double>(bytes));
+        },
+        "The time for that volume");
   }
   for (const char* name :
        {"error_bound", "max_error", "psnr_db", "error_item", "error_unit", "absolute_bound"}) {
-    columns.emplace_back(name, [name](const Lane& lane) {
-      return lane.isLossy() ? resultColumn(name).exact(resultOf(*lane.row)) : Cell();
-    });
+    columns.emplace_back(
+        name,
+        [name](const Lane& lane) {
+          return lane.isLossy() ? resultColumn(name).exact(resultOf(*lane.row)) : Cell();
+        },
+        resultColumn(name).meaning);
   }
   return columns;
 }
@@ -52,8 +66,9 @@ Columns<Lane> withLastColumns(Columns<Lane> columns, const Study& study) {
 Table transferTable(const Study& study) {
   Columns<Lane> columns = withLastColumns(laneColumns(study), study);
   const Route& route = study.route;
-  columns.emplace_back("machine", always(study.dataset->siteName()));
-  columns.emplace_back("far_machine", always(route.farEnd ? placeOf(*route.farEnd) : ""));
+  columns.emplace_back("machine", always(study.dataset->siteName()), "The host of `--on`");
+  columns.emplace_back("far_machine", always(route.farEnd ? placeOf(*route.farEnd) : ""),
+                       "The host of `--far-end`");
   return tabulate(study.lanes, columns);
 }
 
@@ -71,35 +86,45 @@ Table haloTable(const HaloStudy& study) {
   }
   using Of = const Point&;
   return tabulate<Point>(
-      points, {{"lattice_side", &Point::side},
-               {"gpus", &Point::gpus},
-               {"link", [](Of point) { return point.series.link.name; }},
-               {"bus", always(study.route.bus.name)},
-               {"path", [](Of point) { return std::string(nameOf(point.series.path)); }},
-               {"overlap", [](Of point) { return point.series.overlap; }},
-               {"spec", [&](Of point) { return point.series.codec ? point.series.codec->text : "none"; }},
-               {"ns_per_spin", [](Of point) { return point.timing.secondsPerSpin * 1e9; }},
-               {"efficiency", [](Of point) { return point.timing.efficiency; }},
-               {"note", always("simulated")}});
+      points,
+      {{"lattice_side", &Point::side, "The number of spins along a side of the cube"},
+       {"gpus", &Point::gpus, "The number of GPUs"},
+       {"link", [](Of point) { return point.series.link.name; }, "The link's name"},
+       {"bus", always(study.route.bus.name), "The bus's name"},
+       {"path", [](Of point) { return std::string(nameOf(point.series.path)); }, "`staged` or `direct`"},
+       {"overlap", [](Of point) { return point.series.overlap; },
+        "Whether the boundary travels while the rest is updated"},
+       {"spec", [&](Of point) { return point.series.codec ? point.series.codec->text : "none"; },
+        "The configuration, or `none` for sending raw"},
+       {"ns_per_spin", [](Of point) { return point.timing.secondsPerSpin * 1e9; },
+        "The time to update one spin, over all GPUs together"},
+       {"efficiency", [](Of point) { return point.timing.efficiency; },
+        "One GPU's time, divided by the number of GPUs and by their time"},
+       {"note", always("simulated"), "Always `simulated`"}});
 }
 
 Table sendTable(const std::vector<wire::Trial>& trials, const Dataset& dataset,
                 const wire::ClientSettings& settings) {
   using wire::Trial;
   return tabulate<Trial>(
-      trials, {{"dataset", always(dataset.name)},
-               {"spec", &Trial::spec},
-               {"chunk_bytes", always(settings.chunkBytes)},
-               {"threads", always(settings.hello.threads)},
-               {"original_bytes", always(dataset.measuredBytes)},
-               {"wire_bytes", &Trial::wireBytes},
-               {"measured_seconds", &Trial::measuredSeconds},
-               {"predicted_seconds", &Trial::predictedSeconds},
-               {"error_pct", &Trial::errorPercent},
-               {"schedule", always(std::string(nameOf(settings.hello.schedule)))},
-               {"bandwidth_mb_s", [](const Trial& trial) { return trial.link.bytesPerSecond / bytesPerMB; }},
-               {"latency_us", [](const Trial& trial) { return trial.link.latencySeconds * 1e6; }},
-               {"note", [&](const Trial& trial) { return noteOn(trial, dataset); }}});
+      trials,
+      {{"dataset", always(dataset.name), "The input's name"},
+       {"spec", &Trial::spec, "The configuration, or `none` for sending raw"},
+       {"chunk_bytes", always(settings.chunkBytes), "The chunk size"},
+       {"threads", always(settings.hello.threads), "The codec's threads at each end"},
+       {"original_bytes", always(dataset.measuredBytes), "The bytes that were sent, before compression"},
+       {"wire_bytes", &Trial::wireBytes, "The bytes that crossed the link"},
+       {"measured_seconds", &Trial::measuredSeconds, "The time that the transfer took"},
+       {"predicted_seconds", &Trial::predictedSeconds, "The time that the model predicted"},
+       {"error_pct", &Trial::errorPercent,
+        "How much longer the prediction is than the measurement, in percent"},
+       {"schedule", always(std::string(nameOf(settings.hello.schedule))), "`pipelined` or `serial`"},
+       {"bandwidth_mb_s", [](const Trial& trial) { return trial.link.bytesPerSecond / bytesPerMB; },
+        "The link's measured payload rate"},
+       {"latency_us", [](const Trial& trial) { return trial.link.latencySeconds * 1e6; },
+        "Its measured latency, one way"},
+       {"note", [&](const Trial& trial) { return noteOn(trial, dataset); },
+        "What limits the figures, such as a disturbed measurement"}});
 }
 
 std::string reportOn(const Study& study) {

@@ -7,7 +7,7 @@
 
 namespace packscope {
 
-// The columns that scripts rely on; docs/command-line.md lists them.
+// The columns that scripts rely on. docs/reference/columns.md is generated from them.
 Table transferTable(const Study& study);
 Table haloTable(const HaloStudy& study);
 Table sendTable(const std::vector<wire::Trial>& trials, const Dataset& dataset,

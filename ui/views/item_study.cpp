@@ -118,7 +118,7 @@ QString ItemStudy::tooltipOf(const ItemShare& share) const {
 
 Table ItemStudy::table() const {
   Columns<ItemShare> columns{{"dataset", [this](const ItemShare& /*share*/) { return dataset->name; }}};
-  for (const auto& [name, cellOf] : itemColumns()) columns.emplace_back(name, cellOf);
+  for (const TableColumn<Item>& column : itemColumns()) columns.emplace_back(column);
   columns.emplace_back("measured_bytes", &ItemShare::measuredBytes);
   columns.emplace_back("spec",
                        [this](const ItemShare& share) { return share.ratio ? Cell(spec->text) : Cell(); });
