@@ -4,6 +4,7 @@
 #include <packscope/codec.h>
 
 #include <cmath>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -38,10 +39,12 @@ class SpreadFinder {
     double most;
     uint64_t count = 0;
     uint64_t hashes = 0;  // A bit for each value, to tell a few markers from many values.
+    bool mayHaveUsualMarker = false;
   };
 
  private:
   bool isValue(double value) const;
+  size_t placeOf(double value) const;
 
   uint32_t element_;
   std::vector<double> missing_;
@@ -50,6 +53,7 @@ class SpreadFinder {
   double centre_ = 0;
   std::vector<uint32_t> numbers_;  // Of each distance's bin, from 1.
   std::vector<Bin> bins_;
+  std::map<double, uint64_t> usualMarkers_;  // How often each was met.
 };
 
 }  // namespace packscope::filters

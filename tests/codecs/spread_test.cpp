@@ -89,6 +89,45 @@ TEST(Spread, LeavesOutMarkersAndOutliersThatNothingDeclares) {
             50);
 }
 
+TEST(Spread, LeavesOutManyHugeValuesBesideCoarseOrFewOnes) {
+  for (const float step : {1.F, 0.1F, 8.F}) {
+    Floats coarse = temperatures();
+    for (float& value : coarse) value = std::round(value / step) * step;
+    const Spread clean = spreadOf(coarse);
+    for (const auto& [count, scale] : {std::pair{20, 1e12F}, {300, 1e12F}, {9000, 1e20F}}) {
+      Floats values = coarse;
+      for (const float share : drawn(count, std::uniform_real_distribution(0.01, 1.0)))
+        values.push_back(share * scale);
+      const Spread found = spreadOf(values);
+      EXPECT_EQ(std::tuple(found.least, found.most, found.outliers),
+                std::tuple(clean.least, clean.most, count));
+    }
+  }
+  Floats unwritten = temperatures();
+  for (std::mt19937 random(1); unwritten.size() < 21'500;)
+    unwritten.push_back(std::bit_cast<float>(static_cast<uint32_t>(random())));
+  EXPECT_LT(spreadOf(unwritten).range(), 4 * spreadOf(temperatures()).range());
+
+  Floats overNoise = drawn(9000, std::uniform_real_distribution(1e-20, 2e-20));
+  for (const float value : drawn(9000, std::uniform_real_distribution(1e-6, 1e-3)))
+    overNoise.push_back(value);
+  EXPECT_EQ(spreadOf(overNoise).outliers, 0);
+}
+
+TEST(Spread, FindsMarkersBesideALongTailAndWithinTheRange) {
+  for (const double middle : {0.0, 8.0}) {
+    const Floats tail = drawn(50'000, std::lognormal_distribution(middle, 2.5));
+    for (const auto& [count, marker] : {std::pair{1, -9999.F}, {3000, -1.F}}) {
+      const Spread found = spreadOf(with(tail, count, marker));
+      EXPECT_EQ(std::tuple(found.least, found.outliers), std::tuple(std::ranges::min(tail), count)) << middle;
+    }
+  }
+  const Floats depths = with(drawn(12'000, std::uniform_real_distribution(-11'000.0, 8000.0)), 800, -9999);
+  EXPECT_EQ(spreadOf(depths).outliers, 800);
+  const Floats restored = throughTensor(depths, 19);
+  for (size_t i = 0; i < depths.size(); ++i) ASSERT_EQ(restored[i] == -9999, depths[i] == -9999) << i;
+}
+
 TEST(Spread, KeepsTheRangeOfLongTailsCountsAndTwoKindsOfValue) {
   Floats twoKinds = temperatures();
   std::for_each_n(twoKinds.begin(), 6000, [](float& value) { value += 5000; });
