@@ -167,6 +167,11 @@ class Fits : public Reader {
   }
   uint64_t count(const std::string& name) const { return parseNumber<uint64_t>(keyword(name)).value_or(0); }
 
+  void describeUnit(Item& item, const std::string& unitKey, const std::string& scaleKey) {
+    item.meaning.unit = validUtf8(keyword(unitKey));
+    setScale(item, parseNumber<double>(replaced(keyword(scaleKey), {{"D", "E"}})).value_or(1));
+  }
+
   void listImage(const std::string& name, int unit, uint64_t start, uint64_t packedBytes) {
     int bits = 0;
     int rank = 0;
@@ -180,7 +185,7 @@ class Fits : public Reader {
     if (bits > 0) item.fill = elementFromText(item.type, keyword("BLANK"));
     // The standard has it for integers only, but some writers mark floats with it too.
     if (const auto blank = parseNumber<double>(keyword("BLANK"))) addMissing(item, *blank);
-    item.meaning.unit = validUtf8(keyword("BUNIT"));
+    describeUnit(item, "BUNIT", "BSCALE");
     if (fits_is_compressed_image(file_, &status_)) {
       Dimensions tile;
       for (int axis = rank; axis > 0; --axis) {
@@ -212,7 +217,7 @@ class Fits : public Reader {
     parameters.meaning.role = Meaning::Role::Coordinate;
     parameters.offset = start;
     arrays.offset = start + parameters.bytes / groups;
-    arrays.meaning.unit = validUtf8(keyword("BUNIT"));
+    describeUnit(arrays, "BUNIT", "BSCALE");
     for (ListedItem* item : {&arrays, &parameters}) {
       item->setDecoded(std::to_string(groupBytes), {"random groups"});
       item->setBigEndian();
@@ -240,7 +245,7 @@ class Fits : public Reader {
       ListedItem item = ListedItem::array(table + '/' + (name.empty() ? std::to_string(column) : name), type,
                                           shape, type == untyped);
       item.fill = elementFromText(type, keyword(fmt::format("TNULL{}", column)));
-      item.meaning.unit = validUtf8(keyword(fmt::format("TUNIT{}", column)));
+      describeUnit(item, fmt::format("TUNIT{}", column), fmt::format("TSCAL{}", column));
       if (!keyword(fmt::format("TCTYP{}", column)).empty()) item.meaning.role = Meaning::Role::Coordinate;
       item.setDecoded(keyword("NAXIS1"), {"rows of a table"});
       item.setBigEndian();

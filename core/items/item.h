@@ -20,6 +20,7 @@ struct Meaning {
   std::vector<double> missing{};  // Further values that stand for "no value".
   double lowestValid = -HUGE_VAL;
   double highestValid = HUGE_VAL;
+  double scale = 1;  // What readers multiply a stored float by. `unit` then names it too.
 
   bool operator==(const Meaning&) const = default;
 };

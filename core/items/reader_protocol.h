@@ -45,8 +45,9 @@ struct Frame {
   uint64_t inputBytes = 0;
   NewPages newPages{};
 
-  Listing listing{};  // Done after List. A request about an item has it here.
-  Box box{};          // Read and Weigh. The bytes follow Data, as a frame of their own.
+  Listing listing{};          // Done after List. A request about an item has it here.
+  Box box{};                  // Read and Weigh. The bytes follow Data, as a frame of their own.
+  uint64_t microseconds = 0;  // Data: the processor's time to decode them.
 
   std::vector<uint8_t> encode() const;
   static Frame decode(std::span<const uint8_t> bytes);

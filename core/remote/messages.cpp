@@ -30,16 +30,21 @@ OpeningOptions openingFromJson(const Json& json) {
 // JSON has no infinity, so a side without a limit travels as null.
 Json toJson(const Meaning& meaning) {
   const auto limit = [](double value) { return std::isfinite(value) ? Json(value) : Json(); };
-  return {meaning.role, meaning.unit, meaning.missing, limit(meaning.lowestValid),
-          limit(meaning.highestValid)};
+  return {
+      meaning.role, meaning.unit, meaning.missing, limit(meaning.lowestValid), limit(meaning.highestValid),
+      meaning.scale};
 }
 
 Meaning meaningFromJson(const Json& json) {
   const auto limit = [](const Json& value, double none) {
     return value.is_null() ? none : value.get<double>();
   };
-  return {std::min(json.at(0).get<Meaning::Role>(), Meaning::Role::Flags), json.at(1), json.at(2),
-          limit(json.at(3), -HUGE_VAL), limit(json.at(4), HUGE_VAL)};
+  return {std::min(json.at(0).get<Meaning::Role>(), Meaning::Role::Flags),
+          json.at(1),
+          json.at(2),
+          limit(json.at(3), -HUGE_VAL),
+          limit(json.at(4), HUGE_VAL),
+          json.at(5)};
 }
 
 Json toJson(const Item& item) {

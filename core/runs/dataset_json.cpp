@@ -38,6 +38,7 @@ Json toJson(const DatasetItem& item) {
             {"stored_as", item.storedAs},
             {"messages", item.messages}};
   if (!item.meaning.unit.empty()) json["unit"] = item.meaning.unit;
+  if (item.meaning.scale != 1) json["scale"] = item.meaning.scale;
   if (item.meaning.role != Meaning::Role::Values) json["role"] = nameOf(item.meaning.role);
   const filters::Spread& spread = item.spread;
   if (spread.least <= spread.most) json["range"] = {spread.least, spread.most};
@@ -48,6 +49,7 @@ Json toJson(const DatasetItem& item) {
 
 void readMeaning(const Json& json, DatasetItem& item) {
   if (json.contains("unit")) item.meaning.unit = textAt(json, "unit");
+  if (json.contains("scale")) item.meaning.scale = valueAt<double>(json, "scale");
   if (json.contains("role"))
     item.meaning.role = textAt(json, "role") == nameOf(Meaning::Role::Flags) ? Meaning::Role::Flags
                                                                              : Meaning::Role::Coordinate;

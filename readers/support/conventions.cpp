@@ -101,6 +101,12 @@ void addMissing(Item& item, double value) {
     add(parseNumber<double>(fmt::format("{}", narrow)).value_or(value));
 }
 
+void setScale(Item& item, double factor) {
+  if (!isFloat(elementOfType(item.type)) || !std::isnormal(factor) || factor == 1) return;
+  item.meaning.scale = std::abs(factor);
+  item.meaning.unit = trimmed(fmt::format("× {:g} {}", factor, item.meaning.unit));
+}
+
 void addNetCdfDefaultFill(Item& item) {
   // Bytes have none that readers honour.
   static const std::map<std::string, double> fills{
@@ -116,6 +122,8 @@ void Conventions::describe(ListedItem& item, const JsonHeader& attributes,
   for (const char* key : {"unit", "Units", "units"}) {
     if (std::string unit = firstTextIn(attributes, key); !unit.empty()) meaning.unit = std::move(unit);
   }
+  if (const std::vector<double> factors = numbersIn(memberOf(attributes, "scale_factor")); !factors.empty())
+    setScale(item, factors[0]);
   // Besides CF's two, the spellings of HDF-EOS, NASA's precipitation products and rasterio.
   for (const char* key :
        {"_FillValue", "missing_value", "MissingValue", "CodeMissingValue", "nodata", "nodatavals"}) {
@@ -126,7 +134,7 @@ void Conventions::describe(ListedItem& item, const JsonHeader& attributes,
   const auto lastPart = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
   if (std::ranges::count(dimensionNames, lastPart(item.name), lastPart) > 0 || isCoordinate(item, attributes))
     meaning.role = Meaning::Role::Coordinate;
-  for (const char* key : {"flag_values", "flag_masks", "flag_meanings"}) {
+  for (const char* key : {"flag_values", "flag_masks", "flag_meanings", "cf_role"}) {
     if (attributes.contains(key)) meaning.role = Meaning::Role::Flags;
   }
 }

@@ -26,6 +26,8 @@ class Conventions {
 // Declares one more value that stands for "no value", in whatever type it was written down.
 void addMissing(Item& item, double value);
 
+// A bound is given in the unit of the scaled values. Call it once the unit is set.
+void setScale(Item& item, double factor);
 // What NetCDF leaves in the unwritten places of a variable that has no _FillValue.
 void addNetCdfDefaultFill(Item& item);
 
