@@ -1,5 +1,5 @@
 // PyTorch's files: the folder inside a zip, TorchScript's too, or a legacy file. Each storage is an item,
-// with the name and shape of a tensor that lies in it.
+// with the name and shape of a tensor that lies in it. A distributed checkpoint's index lists such zips.
 #include <map>
 #include <numeric>
 #include <unordered_set>
@@ -137,11 +137,19 @@ class Storages {
   std::unordered_set<size_t> shaped_;
 };
 
+// Of an object whose state is a dictionary.
+const Value& fieldOf(const Value& object, std::string_view name) {
+  for (const auto& [key, member] : object[2].members) {
+    if (key->text == name) return *member;
+  }
+  return object[SIZE_MAX];
+}
+
 struct PyTorch : Reader {
   using Reader::Reader;
 
   void list() override {
-    if (source.folder.empty()) return listLegacy();
+    if (source.folder.empty()) return listPickles();
     const std::optional<FileView> order = source.open("byteorder");
     const bool isBigEndian = order && order->wholeText("its byteorder", KiB) == "big";
     for (const std::string part : {"data", "constants"}) {
@@ -158,10 +166,27 @@ struct PyTorch : Reader {
     }
   }
 
-  // Three pickles about the format, the object, the storages' keys, and then each storage behind its length.
-  void listLegacy() {
+  // The parts of a tensor that several ranks hold are named by where they start in it.
+  void listCheckpoint(const Value& places) {
+    std::map<std::string, size_t> parts;
+    for (const auto& [index, place] : places.members) ++parts[fieldOf(*index, "fqn").text];
+    for (const auto& [index, place] : places.members) {
+      std::string name = fieldOf(*index, "fqn").text;
+      if (parts[name] > 1) name += '/' + shapeText(countsIn(fieldOf(*index, "offset")[1][0]), "_");
+      ListedItem part =
+          ListedItem::bytesAt(name, fieldOf(*place, "offset").integer, fieldOf(*place, "length").integer);
+      part.locator = fieldOf(*place, "relative_path").text;
+      source.add(std::move(part));
+    }
+  }
+
+  // A legacy file has three about the format, the object, the storages' keys, and then each storage behind
+  // its length.
+  void listPickles() {
     Cursor cursor(source.file);
-    for (int i = 0; i < 3; ++i) const Pickle skipped(cursor);
+    if (const Pickle first(cursor); first.root().kind == Kind::Call)
+      return listCheckpoint(fieldOf(first.root(), "storage_data"));
+    for (int i = 0; i < 2; ++i) const Pickle skipped(cursor);
     const Storages storages{Pickle(cursor)};
     const Pickle keys(cursor);
     for (const Value* key : keys.root().parts) {

@@ -92,6 +92,12 @@ std::span<const Format> formats() {
        },
        Index,
        {".safetensors.index.json", ".bin.index.json"}},
+      {"a distributed checkpoint's index", "pytorch",
+       [](Start start) {
+         return start.starts_with('\x80') &&
+                start.substr(0, 64).find("torch.distributed.checkpoint.metadata") != Start::npos;
+       },
+       Index},
       {"a PyTorch file", "pytorch",
        [](Start start) {
          // One number, as the newer and the older protocols pickle it.

@@ -212,7 +212,14 @@ Unwrapper::Yield Unwrapper::fromIndex(const Level& level, const Origin& origin, 
     const StoredFile& file = *yield.claimed.emplace_back(&sibling(origin, shard.locator));
     try {
       if (file.bytes == 0) throw Error("it is empty");
-      yield.take(fromFile(level, file, false), "");
+      if (shard.bytes == 0) {
+        yield.take(fromFile(level, file, false), "");
+      } else {
+        checkWithin(shard, file.bytes);
+        const StoredFile& part = contents_.looseFiles.emplace_back(
+            StoredFile{file.name, file.path, file.spool, file.offset + shard.offset, shard.bytes});
+        yield.take(fromFile(level, part, false), shard.name);
+      }
     } catch (const PastLimit&) {
       throw;
     } catch (const Error& failure) {

@@ -39,6 +39,28 @@ TEST_F(PyTorch, EachStorageIsOneItemAndNothingIsCalled) {
   EXPECT_REFUSED(list("m"), "cut short: 'turned' needs 12 bytes");
 }
 
+TEST_F(PyTorch, ADistributedCheckpointsIndexNamesItsTensors) {
+  const auto object = [](const std::string& fields) {
+    return "ctorch.distributed.checkpoint.metadata\nMetadata\n)\x81}(" + fields + "ub";
+  };
+  const std::string values = npy("'<f4'", "(2,)", noise(8));
+  const auto number = [](size_t value) { return 'J' + lengthField(value, 4); };
+  const auto entry = [&](const char* name, char row, size_t place) {
+    return object(text("fqn") + text(name) + text("offset") + "ctorch\nSize\n" + tuple({row, 0}) + "\x85R") +
+           object(text("relative_path") + text("a.distcp") + text("offset") + number(place * values.size()) +
+                  text("length") + number(values.size()));
+  };
+  scratch.write("c/.metadata", "\x80\x02" +
+                                   object(text("storage_data") + "}(" + entry("bias", 0, 2) +
+                                          entry("w", 0, 0) + entry("w", 4, 1) + 'u') +
+                                   '.');
+  scratch.write("c/a.distcp", values + values + npy("'<i4'", "(2,)", noise(8, 2)));
+  EXPECT_THAT(itemsOf("c"), ElementsAre("bias int32 2", "w/0_0 float32 2", "w/4_0 float32 2"));
+  EXPECT_EQ(valuesOf("c", "bias"), noise(8, 2));
+  scratch.write("c/a.distcp", values + values);
+  EXPECT_REFUSED(list("c/.metadata"), "cut short: 'bias'");
+}
+
 TEST_F(PyTorch, ALegacyFileHasItsStoragesBehindItsPickles) {
   scratch.write("m", "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19.\x80\x02M\xE9\x03.\x80\x02}." +
                          model() + "\x80\x02](" + text("1") + text("0") + "e." + lengthField(6, 8) +
