@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from . import library
+from .columns import named_parts_of
 from .commands import inspect
 from .errors import Error, UsageError
+from .stores import has_attributes, store_of
 
 if TYPE_CHECKING:
     from .tensor import Tensor
@@ -77,6 +79,10 @@ class Bound:
 
 def bounds(data: Any, error: float | str, **options: object) -> dict[str, Bound]:
     """A Bound for each item of a file, a store or a dict of arrays: bounds("climate.nc", "0.1%,pr=1e-8")["T"].amount."""
+    parts = named_parts_of(data) or [("array", data)]
+    if any(has_attributes(value) for _, value in parts):
+        with store_of(parts) as store:
+            return bounds(store, error, **options)
     found = {}
     for row in inspect(data, error=error, **options):
         # The CSV guards a name that a spreadsheet would run.

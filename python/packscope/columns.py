@@ -22,6 +22,8 @@ def array_of(value: Any, name: str = "") -> Any:
     import numpy
     if isinstance(value, (list, tuple)) and value and _are_texts(value):
         return numpy.frombuffer(b"".join(map(bytes_of, value)), "V1")
+    if hasattr(value, "ncattrs"):  # netCDF4 masks a variable only when it is read in this way.
+        value = value[...]
     if isinstance(value, numpy.ma.MaskedArray) and (value.dtype.kind in "fc" or value.dtype.name == "bfloat16"):
         value = value.filled(numpy.nan)
     array = numpy.asarray(value)

@@ -22,7 +22,7 @@ class Inputs:
     is_from_memory: bool = False
 
 
-def _file_in_memory() -> IO[bytes]:
+def file_in_memory() -> IO[bytes]:
     # conda-forge's Python is built without os.memfd_create.
     descriptor = ctypes.CDLL(None, use_errno=True).memfd_create(b"packscope", 1)  # MFD_CLOEXEC
     if descriptor < 0:
@@ -74,7 +74,7 @@ def inputs_of(data: Any, folder: Path) -> Iterator[Inputs]:
         _write_messages(data, folder / "messages")
         yield Inputs([str(folder / "messages")], is_from_memory=True, options={"type": "bytes"})
         return
-    with _file_in_memory() as file:
+    with file_in_memory() as file:
         link = folder / _write(data, file)
         file.flush()
         link.symlink_to(f"/proc/self/fd/{file.fileno()}")

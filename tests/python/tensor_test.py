@@ -64,6 +64,16 @@ class Tensor(unittest.TestCase):
             numpy.testing.assert_array_equal(restored[data.mask], data.data[data.mask])
             self.assertGreater(abs(restored - data).max(), 0.3)
 
+    def test_a_bound_goes_by_the_attributes_of_an_array(self):
+        stored = zarr.array(FIELD.astype(">f4"), fill_value=281, **FORMAT)
+        stored.attrs.update(missing_value=[270.5, 290], valid_min=265)
+        flags = zarr.array(FIELD, **FORMAT)
+        flags.attrs["flag_values"] = [1, 2]
+        found = packscope.bounds({"T": stored, "quality": flags, "plain": FIELD}, "0.1%")
+        self.assertEqual([round(found[name].amount, 3) for name in ("T", "quality", "plain")], [0.035, 0, 0.04])
+        self.assertEqual((found["T"].low, found["T"].missing), (265, (270.5, 281, 290)))
+        self.assertEqual(packscope.bound(stored, "0.1%"), found["T"])
+
     def test_a_bound_rounds_and_checks_any_part_in_any_byte_order(self):
         data = numpy.where(FIELD > 299, -999.9, FIELD).astype(">f4")
         found = packscope.bounds({"T": data, "lon": FIELD, "count": FIELD.astype("i4")}, "0.1%")
