@@ -53,16 +53,6 @@ hid_t innermostOf(hid_t type, Dimensions& dimensions) {
   return innermostOf(Handle(H5Tget_super(type)), dimensions);
 }
 
-// Otherwise its elements hold addresses.
-bool isSelfContained(hid_t type) {
-  const H5T_class_t kind = H5Tget_class(type);
-  if (kind == H5T_ARRAY) return isSelfContained(Handle(H5Tget_super(type)));
-  for (int i = 0; kind == H5T_COMPOUND && i < H5Tget_nmembers(type); ++i) {
-    if (!isSelfContained(Handle(H5Tget_member_type(type, i)))) return false;
-  }
-  return kind != H5T_VLEN && kind != H5T_REFERENCE && H5Tis_variable_str(type) <= 0;
-}
-
 // Empty unless it is one element that converts to `type`.
 std::string fillAttributeOf(hid_t dataset, hid_t type) {
   if (H5Aexists(dataset, "_FillValue") <= 0) return {};

@@ -2,7 +2,6 @@
 // Finds what the recipes write for an HDF5 or NetCDF file besides the chunks that they compress, by making
 // the h5py recipe's copy in memory without those. Its items are that size as "hdf5", and as "zarr" if Zarr
 // can hold the file.
-#include <hdf5.h>
 #include <netcdf.h>
 
 #include <array>
@@ -10,8 +9,8 @@
 #include <map>
 #include <set>
 
+#include "readers/hdf5/handle.h"
 #include "readers/hdf5_copy/zarr_tally.h"
-#include "readers/support/reader.h"
 
 namespace packscope {
 namespace {
@@ -19,13 +18,7 @@ namespace {
 template <class Status>
 Status checked(Status status) {
   if (status >= 0) return status;
-  std::string cause;
-  const auto note = [](unsigned depth, const H5E_error2_t* error, void* text) {
-    if (depth == 0 && error->desc) *static_cast<std::string*>(text) = error->desc;
-    return herr_t{0};
-  };
-  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, note, &cause);
-  throw Error("it cannot be copied into a new HDF5 file: {}", cause);
+  throw Error("it cannot be copied into a new HDF5 file: {}", hdf5::lastCause());
 }
 
 // The identifiers are many, and all go with the files.
@@ -124,11 +117,6 @@ class Copy {
                        H5P_DEFAULT, H5P_DEFAULT));
   }
 
-  static bool holdsAddresses(hid_t type) {
-    return H5Tis_variable_str(type) > 0 || H5Tdetect_class(type, H5T_VLEN) > 0 ||
-           H5Tdetect_class(type, H5T_REFERENCE) > 0;
-  }
-
   void copyDataset(hid_t old, hid_t group, const char* name) {
     hid_t layout = kept(H5Dget_create_plist(old));
     const hid_t type = kept(H5Tcopy(kept(H5Dget_type(old))));
@@ -139,7 +127,7 @@ class Copy {
     if (isElsewhere) layout = H5P_DEFAULT;
     const bool hasValues = !isElsewhere && H5Dget_storage_size(old) > 0;
     const int rank = H5Sget_simple_extent_ndims(space);
-    const bool isCompressed = hasValues && rank > 0 && !holdsAddresses(type) &&
+    const bool isCompressed = hasValues && rank > 0 && hdf5::isSelfContained(type) &&
                               H5Sget_simple_extent_npoints(space) * H5Tget_size(type) >= leastCompressedBytes;
     zarr.addDataset(type, space);
     if (isElsewhere) zarr.addLinkOrType();

@@ -9,8 +9,7 @@ namespace packscope::hdf5 {
 // What one of our filters threw, which may not pass through the library.
 inline std::exception_ptr filterFailure;
 
-[[noreturn]] inline void fail() {
-  if (filterFailure) std::rethrow_exception(std::exchange(filterFailure, {}));
+inline std::string lastCause() {
   std::string cause;
   H5Ewalk2(
       H5E_DEFAULT, H5E_WALK_UPWARD,
@@ -19,6 +18,12 @@ inline std::exception_ptr filterFailure;
         return herr_t{0};
       },
       &cause);
+  return cause;
+}
+
+[[noreturn]] inline void fail() {
+  if (filterFailure) std::rethrow_exception(std::exchange(filterFailure, {}));
+  const std::string cause = lastCause();
   if (cause.find("version") != std::string::npos || cause.find("unknown datatype class") != std::string::npos)
     throw Error("it is damaged, or needs a newer HDF5 than {}.{}: {}", H5_VERS_MAJOR, H5_VERS_MINOR, cause);
   throwLibraryError("HDF5", cause);
@@ -40,5 +45,15 @@ class Handle {
  private:
   hid_t id_;
 };
+
+// Otherwise its elements hold addresses.
+inline bool isSelfContained(hid_t type) {
+  const H5T_class_t kind = H5Tget_class(type);
+  if (kind == H5T_ARRAY) return isSelfContained(Handle(H5Tget_super(type)));
+  for (int i = 0; kind == H5T_COMPOUND && i < H5Tget_nmembers(type); ++i) {
+    if (!isSelfContained(Handle(H5Tget_member_type(type, i)))) return false;
+  }
+  return kind != H5T_VLEN && kind != H5T_REFERENCE && H5Tis_variable_str(type) <= 0;
+}
 
 }  // namespace packscope::hdf5
