@@ -168,7 +168,9 @@ class Cutter {
       reverseAxes(room, size);
       std::ranges::reverse(size);
     }
-    add({room.size(), item.shapeOf(size)});
+    // They shuffle letters, dates and such by their size too.
+    const Shape shape = item.shapeOf(size);
+    add({room.size(), shape.element ? shape : Shape(elementOfType(typeOfKind('u', item.elementBytes)))});
   }
 
   // Unless a format pads them, chunks at the array's edges are cut short. Without a `cell`, neighbours stay

@@ -21,6 +21,7 @@ class ItemReader {
   // For an item that was read whole. A checksum that covers more is verified once half of that is read.
   void verifyChecksums(const FoundItem& item);
 
+  Seconds decodingTime() const { return readers_.decodingTime(); }
   bool isStopped() const { return stop_.stop_requested(); }
 
  private:

@@ -38,7 +38,7 @@ Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes, N
 }
 
 std::vector<uint8_t> Readers::read(const Origin& origin, const ListedItem& item, const Box& box) {
-  askAbout(FrameKind::Read, origin, item, box);
+  decodingTime_ += std::chrono::microseconds(askAbout(FrameKind::Read, origin, item, box).microseconds);
   std::vector<uint8_t> bytes = receive(processes_[origin.format->reader]);
   if (bytes.size() != arrayBytes(box.size, item.gridUnitBytes()))
     throw Error("its reader gave the wrong number of bytes");

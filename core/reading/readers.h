@@ -33,6 +33,7 @@ class Readers {
   // `inputBytes` is the size of the user's whole input, by which unpacking into `spool` is limited.
   Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages);
   std::vector<uint8_t> read(const Origin& origin, const ListedItem& item, const Box& box);
+  Seconds decodingTime() const { return decodingTime_; }  // Of all reads so far.
   // What a box of a decoded item takes of its stored chunks.
   uint64_t weigh(const Origin& origin, const ListedItem& item, const Box& box);
   void verify(const Origin& origin, const ListedItem& item);
@@ -55,6 +56,7 @@ class Readers {
   ReaderLimits limits_;
   std::map<std::string, Process> processes_;
   std::set<const StoredFile*> verified_;
+  Seconds decodingTime_{};
 };
 
 // Empty if its reader is installed.

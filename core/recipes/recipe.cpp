@@ -324,6 +324,10 @@ bool canAdvise(const RecipeRequest& request, const RecipeTarget& target) {
   return isExact(request, values) && values["unsure"].empty();
 }
 
+bool isOftenMissing(const Spec& spec, const RecipeTarget& target) {
+  return !readRecipes({spec}, target)["often_missing"].empty();
+}
+
 ChunkFraming chunkFramingOf(const RecipeRequest& request, const RecipeTarget& target) {
   const RecipeValues values = readRecipes(request, target);
   return {parseNumber<uint64_t>(values["overhead"]).value_or(0), !values["stores_raw"].empty(),

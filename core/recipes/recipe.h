@@ -57,6 +57,8 @@ Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, cons
 bool canApply(const RecipeRequest& request, const RecipeTarget& target);
 // Whether, beyond that, the recipe is sure to take the data.
 bool canAdvise(const RecipeRequest& request, const RecipeTarget& target);
+// Whether common packages of the target's libraries lack the codec.
+bool isOftenMissing(const Spec& spec, const RecipeTarget& target);
 
 // What a file format does with a codec's output.
 struct ChunkFraming {

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/filter.h"
+#include "core/reading/item_reader.h"
 
 namespace packscope {
 namespace {
@@ -87,14 +88,38 @@ std::optional<Spec> likeStoredMethod(const Dataset& dataset, const Catalog& cata
   return std::nullopt;  // That codec is not installed.
 }
 
-Lane laneAsStored(Workloads& workloads, uint64_t chunkBytes, const std::optional<Row>& decoding) {
+std::optional<double> readersSecondsPerByte(const Dataset& dataset, const std::stop_token& stop) try {
+  if (!dataset.contents) return std::nullopt;
+  constexpr uint64_t enoughBytes = 4 * MiB;
+  const std::string method = storedMethodOf(dataset);
+  ItemReader reader(*dataset.contents, {.stop = stop});
+  uint64_t bytes = 0;
+  for (const DatasetItem& measured : dataset.items) {
+    const FoundItem& item = dataset.contents->items[measured.index];
+    if (bytes >= enoughBytes || methodOf(item) != method || item.where != ListedItem::Where::Decoded)
+      continue;
+    // Whole chunks, since a part of one takes as long.
+    const Dimensions grid = item.grid();
+    Box box = item.writtenBoxes().at(0);
+    const Dimensions most = joinedCells(grid, item.storedChunk.empty() ? grid : item.storedChunk,
+                                        enoughBytes / item.gridUnitBytes());
+    for (size_t i = 0; i < grid.size(); ++i) box.size[i] = std::min(box.size[i], most[i]);
+    if (box.count() * item.gridUnitBytes() > largestStoredChunk) continue;
+    std::vector<uint8_t> values(box.count() * item.gridUnitBytes());
+    reader.read(item, box, values);
+    bytes += values.size();
+  }
+  return bytes ? std::optional(reader.decodingTime().count() / static_cast<double>(bytes)) : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;  // The file has changed, or the search was stopped.
+}
+
+Lane laneAsStored(Workloads& workloads, uint64_t chunkBytes, double secondsPerByte) {
   const Dataset& dataset = *workloads.dataset();
   const auto allBytes = static_cast<double>(dataset.measuredBytes);
   double decodeSeconds = 0;
   for (const DatasetItem& item : dataset.items) {
-    if (decoding && isCompressed(item))
-      decodeSeconds += decoding->decompressSeconds().median * static_cast<double>(item.measuredBytes) /
-                       static_cast<double>(decoding->dataset->measuredBytes);
+    if (isCompressed(item)) decodeSeconds += secondsPerByte * static_cast<double>(item.measuredBytes);
   }
   const auto storedBytes = static_cast<double>(dataset.storedBytes.value_or(dataset.measuredBytes));
   Coding coding;

@@ -11,7 +11,10 @@ std::string storedMethodOf(const Dataset& dataset);
 // A configuration that decodes about as fast as that, if the catalog has one.
 std::optional<Spec> likeStoredMethod(const Dataset& dataset, const Catalog& catalog);
 
-// Their bytes, which are compressed already, and the time to decode them at the speed of `decoding`.
-Lane laneAsStored(Workloads& workloads, uint64_t chunkBytes, const std::optional<Row>& decoding);
+// Otherwise, what Packscope's reader takes for a byte. Nothing if the files are not at hand.
+std::optional<double> readersSecondsPerByte(const Dataset& dataset, const std::stop_token& stop);
+
+// Their bytes, which are compressed already, and the time to decode them.
+Lane laneAsStored(Workloads& workloads, uint64_t chunkBytes, double secondsPerByte);
 
 }  // namespace packscope

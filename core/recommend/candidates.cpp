@@ -8,7 +8,7 @@
 
 namespace packscope {
 
-std::vector<Spec> plainCandidates(const Catalog& catalog) {
+std::vector<Spec> plainCandidates(const Catalog& catalog, const std::optional<RecipeTarget>& format) {
   std::string text;
   for (const CodecPtr& codec : catalog.codecs()) {
     if (!codec->available() || codec->name == copyCodec) continue;
@@ -18,7 +18,9 @@ std::vector<Spec> plainCandidates(const Catalog& catalog) {
     }
     for (const int level : levels) text += codec->specAt(level) + ',';
   }
-  return parseSpecs(text, catalog);
+  std::vector<Spec> specs = parseSpecs(text, catalog);
+  std::erase_if(specs, [&](const Spec& spec) { return format && isOftenMissing(spec, *format); });
+  return specs;
 }
 
 std::vector<Steps> candidateFilters(const Dataset& dataset) {

@@ -76,7 +76,10 @@ bool Question::allows(const RowKey& key) const {
   RecipeRequest request = recipeRequestOf({key});
   const Dataset& dataset = *key.dataset;
   std::map<std::string, uint64_t> bytesByType;
-  for (const DatasetItem& item : dataset.items) bytesByType[item.type] += item.measuredBytes;
+  for (const DatasetItem& item : dataset.items) {
+    const bool goesBySize = dataset.cutting.padsChunks() && bytesOfType(item.type) == 0;
+    bytesByType[goesBySize ? typeOfKind('u', item.elementBytes) : item.type] += item.measuredBytes;
+  }
   if (bytesByType.empty()) bytesByType[request.type] = dataset.measuredBytes;
   return std::ranges::all_of(bytesByType, [&](const auto& typed) {
     request.type = typed.first;

@@ -162,13 +162,13 @@ void Recommendation::compareWithStored() {
     return;
   }
   Workloads workloads(study.dataset, study.route);
-  const std::optional<Row>& decoding = findings.storedDecoding;
+  const auto& decoding = findings.storedDecoding;
   // Files are decoded as they arrive, whatever their chunks.
-  asStored = laneAsStored(workloads, defaultTransferChunk, decoding);
+  asStored = laneAsStored(workloads, defaultTransferChunk, decoding ? decoding->secondsPerByte : 0);
   const bool isInFormat = canPromise(question, dataset);
   if (isInFormat) asStored = inFilesOf(dataset.rewriting->bytesNow, *asStored, study);
-  const bool fitsFormat =
-      !question.format || isInFormat || (decoding && question.allows({study.dataset, decoding->spec}));
+  const bool fitsFormat = !question.format || isInFormat ||
+                          (decoding && decoding->like && question.allows({study.dataset, *decoding->like}));
   const bool fitsRules = decoding ? meetsRules(*asStored) : question.requirements.empty();
   isFineAsStored = fitsFormat && fitsRules && savingOf(best()) < Saving::worthRewriting;
 }

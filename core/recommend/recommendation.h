@@ -20,7 +20,12 @@ struct Findings {
   size_t screened = 0;
   size_t unreached = 0;       // Those that the time did not allow even a sample of.
   std::vector<Row> failed{};  // One for each configuration that is ruled out by a failure.
-  std::optional<Row> storedDecoding{};
+  // How fast the files' own method decodes, and the configuration that stood in for it.
+  struct StoredDecoding {
+    double secondsPerByte;
+    std::optional<Spec> like{};
+  };
+  std::optional<StoredDecoding> storedDecoding{};
 
   // It led on the sample, and was too slow to be measured in full.
   struct Untried {

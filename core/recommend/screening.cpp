@@ -43,7 +43,8 @@ void Screening::screen(double share, const std::vector<RowKey>& keys) {
 void Screening::screenCodecs() {
   const bool isOpen = request_.specs.empty();
   std::vector<RowKey> keys =
-      trials_.plan(sample_, isOpen ? plainCandidates(request_.catalog) : trials_.askedSpecs(false));
+      trials_.plan(sample_, isOpen ? plainCandidates(request_.catalog, request_.question.format)
+                                   : trials_.askedSpecs(false));
   if (keys.empty()) return;
   const auto roughSpeed = [](const RowKey& key) {
     return key.spec.codec->roughBytesPerSecond(key.spec.level);
@@ -68,11 +69,20 @@ void Screening::screenCodecs() {
 
 void Screening::timeStoredMethod() {
   const std::optional<Spec> spec = likeStoredMethod(*request_.dataset, request_.catalog);
-  if (!spec) return;
-  const std::vector<RowKey> keys = planRows({sample_}, {*spec}, trials_.usualChunk);
-  const double share = std::min(Seconds(0.5) / request_.budget, 0.03);
-  for (const Row& row : trials_.measureUntil(HUGE_VAL, keys)) storedDecoding_ = row;
-  for (const Row& row : trials_.measureUntil(trials_.shareSpent() + share, keys, true)) storedDecoding_ = row;
+  if (spec) {
+    const std::vector<RowKey> keys = planRows({sample_}, {*spec}, trials_.usualChunk);
+    const auto keep = [&](const std::vector<Row>& rows) {
+      for (const Row& row : rows)
+        storedDecoding_ = {row.decompressSeconds().median / static_cast<double>(sample_->measuredBytes),
+                           spec};
+    };
+    keep(trials_.measureUntil(HUGE_VAL, keys));
+    keep(trials_.measureUntil(trials_.shareSpent() + std::min(Seconds(0.5) / request_.budget, 0.03), keys,
+                              true));
+  }
+  if (storedDecoding_) return;
+  if (const auto secondsPerByte = readersSecondsPerByte(*request_.dataset, trials_.stop()))
+    storedDecoding_ = Findings::StoredDecoding{*secondsPerByte};
 }
 
 // Every filter goes on the best codec of each family, and the two best filters then on many codecs.

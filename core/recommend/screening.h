@@ -47,7 +47,7 @@ class Screening {
   std::set<RowKey> tried_;
   std::vector<Scored> screened_;  // By rank.
   std::vector<Spec> plainRanking_;
-  std::optional<Row> storedDecoding_;
+  std::optional<Findings::StoredDecoding> storedDecoding_;
 };
 
 }  // namespace packscope

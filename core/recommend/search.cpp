@@ -174,8 +174,9 @@ class Final {
     std::vector<Spec> specs;
     for (const Spec& spec : request_.specs)
       specs.push_back(spec.takesBound() ? spec : parseSpecs("round+" + spec.text, request_.catalog)[0]);
-    const std::vector<Spec> plain =
-        request_.specs.empty() ? plainCandidates(request_.catalog) : std::vector<Spec>();
+    const std::vector<Spec> plain = request_.specs.empty()
+                                        ? plainCandidates(request_.catalog, request_.question.format)
+                                        : std::vector<Spec>();
     const auto those = [&](const auto& isWanted) {
       std::vector<Spec> some;
       std::ranges::copy_if(plain, std::back_inserter(some), isWanted);

@@ -22,6 +22,7 @@ class Trials {
   const uint64_t usualChunk;
   Workloads workloads;
 
+  const std::stop_token& stop() const { return stop_; }
   double shareSpent() const { return (Clock::now() - start_) / request.budget; }
   Seconds timeUntil(double share) const { return request.budget * (share - shareSpent()); }
 

@@ -1,6 +1,7 @@
 // The process around each reader. It answers the requests of core/items/reader_protocol.h.
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 
 #include "core/os/process.h"
 #include "readers/support/reader.h"
@@ -68,8 +69,9 @@ class Server {
       return {};
     }
     data_.resize(arrayBytes(request.box.size, item.gridUnitBytes()));
+    const std::clock_t before = std::clock();
     reader_->read(item, request.box, data_);
-    return {Kind::Data};
+    return {.kind = Kind::Data, .microseconds = static_cast<uint64_t>(std::clock() - before)};
   } catch (const reader_protocol::PastLimit& failure) {
     return {Kind::PastLimit, failure.what()};
   } catch (const std::bad_alloc&) {

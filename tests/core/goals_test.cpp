@@ -1,4 +1,5 @@
 #include "core/recommend/as_stored.h"
+#include "core/recommend/candidates.h"
 #include "core/recommend/search.h"
 #include "core/words/advice_words.h"
 #include "tests/support/cli_test.h"
@@ -104,6 +105,13 @@ TEST(Goals, AFormatAllowsWhatItsRecipeCanApply) {
   EXPECT_THAT(allowedBy("parquet", std::make_shared<const Dataset>(pages)), ElementsAre("zlib", "snappy"));
 }
 
+TEST(Goals, AnOpenSearchKeepsToFiltersThatEveryPackageHas) {
+  for (const auto& [format, isTried] : {std::pair{"hdf5", false}, {"netcdf", false}, {"zarr", true}}) {
+    const std::vector<Spec> tried = plainCandidates(catalog(), parseRecipeTarget(format));
+    EXPECT_EQ(std::ranges::count(tried, "zstd:3", &Spec::text), isTried) << format;
+  }
+}
+
 TEST(Goals, TheFilesAsTheyAreStoredAreARival) {
   const Question storage{.goal = Goal::Storage};
   const DatasetPtr tight = storedAs("shuffle+deflate:9 in chunks of 10x10", 210'000);
@@ -114,7 +122,7 @@ TEST(Goals, TheFilesAsTheyAreStoredAreARival) {
                                      {"packscope_tensor:2+crc32c", "tensor:2"}})
     EXPECT_EQ(likeStoredMethod(*storedAs(method, 1000), catalog()).value_or(Spec()).text, like);
   Findings measured = threeCodecsOn(tight);
-  measured.storedDecoding = scriptedRow(tight, "zlib", 1, {1, 1, 1}, 0.004);
+  measured.storedDecoding = Findings::StoredDecoding{4e-9, specs("zlib")[0]};
   EXPECT_TRUE(Recommendation(storage, measured).isFineAsStored);
 
   // Where the link is quick, the time to decode them tells against them.

@@ -2,6 +2,7 @@
 
 #include <jpeglib.h>
 
+#include "core/recommend/as_stored.h"
 #include "tests/support/contents_test.h"
 
 using Jpeg = ContentsTest;
@@ -48,4 +49,11 @@ TEST_F(Jpeg, WhatFollowsItsEndIsNamedAndIsNotThePictures) {
   const std::string picture = greyJpeg(21, 10, 3);
   EXPECT_EQ(load("a.jpg", picture + picture).storedBytes, picture.size());
   EXPECT_THAT(list("a.jpg")->notes, ElementsAre(HasSubstr("bytes after its end")));
+}
+
+TEST_F(Jpeg, ItsReaderIsTimedSinceNoCodecDecodesIt) {
+  Dataset picture = load("a.jpg", greyJpeg(600, 400, 3));
+  EXPECT_TRUE(readersSecondsPerByte(picture, {}));
+  picture.contents = nullptr;
+  EXPECT_FALSE(readersSecondsPerByte(picture, {}));
 }

@@ -132,6 +132,11 @@ class Hdf5(Advice):
             file.create_dataset("t", data=np.concatenate([FIELD[:2], np.zeros((30, 50, 70), "f4"), FIELD]), chunks=(1, 50, 70))
         self.follow("in.h5", "-c shuffle+zlib:4 --sample 40kB")
 
+    def test_letters_and_truth_values_are_shuffled_by_their_size(self):
+        with self.need("h5py").File("in.h5", "w") as file:
+            file["t"], file["letters"], file["warm"] = FIELD, np.frombuffer(b"a longer name" * 4000, "S1"), FIELD > 285
+        self.follow("in.h5", "-c shuffle+zlib:4")
+
     def test_an_npy_in_any_order(self):
         h5py = self.need("h5py")
         np.save("in.npy", np.asfortranarray(FIELD.astype(">f4")))
@@ -206,6 +211,22 @@ class NetCdf(Advice):
         self.assertEqual((store["T"].fill_value, store["T"].chunks), (np.float32(1e20), (2, 32, 32)))
         self.assertTrue(np.array_equal(store["T"][...], MARKED))
         self.assertEqual((list(store["name"][:]), store["label"][:].tobytes()), (["a", "bc", "", "d"], b"abcd"))
+
+    def test_a_variable_that_ends_early_is_as_long_in_zarr_as_in_netcdf(self):
+        self.make("nc4", "float early(time, y, x);", f"early = {', '.join(map(str, FIELD.ravel()))};")
+        with self.need("h5py").File("in.nc", "r+") as file:
+            file["early"].resize(2, axis=0)
+        self.write(cli("recipe", "zlib", "--for", "zarr"), "in.nc")
+        early = self.need("zarr").open("out", mode="r")["early"]
+        self.assertTrue(np.array_equal(early[...], np.concatenate([FIELD[:2], np.full_like(FIELD[2:], early.fill_value)])))
+        self.assertGreater(early.fill_value, 9e36)
+
+    def test_an_absolute_bound_is_of_the_scaled_values(self):
+        self.make("nc4", "T:scale_factor = 8.f;")
+        self.assertRegex(cli("inspect", "in.nc", "--error", "0.4").stdout, "0.05 × 8 K")
+        self.write(cli("recipe", "round+zlib", "--for", "netcdf", "--error", "0.4"), "in.nc")
+        with self.need("h5py").File("out") as file:
+            self.assertTrue(0 < 8 * np.abs(file["T"][...] - MARKED).max() <= 0.4)
 
     def test_a_bound_rounds_and_spares_missing_values_and_coordinates(self):
         self.make("nc4", "T:_ChunkSizes = 2, 32, 32;")
