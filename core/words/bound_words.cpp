@@ -56,6 +56,8 @@ std::string describeBound(const ErrorBound& bound, const Dataset& dataset) {
   }
   std::string text = fmt::format("Within {}, {}.", bound.text(),
                                  moves.empty() ? "no value may move" : firstFew(moves, ", ", 6));
+  if (dataset.isSample() && !moves.empty() && bound.text().find('%') != std::string::npos)
+    text += " That goes by the sample's ranges; a recipe takes those of the whole items.";
   if (!coordinates.empty())
     text += fmt::format(" Coordinates stay exact: {}.", firstFew(coordinates, ", ", 6));
   if (!flags.empty()) text += fmt::format(" Flags stay exact: {}.", firstFew(flags, ", ", 6));

@@ -51,6 +51,12 @@ TEST_F(ErrorOption, OpensFilesAndSaysWhereItAddsNothing) {
               HasSubstr("none of these specs takes a bound"));
 }
 
+TEST_F(ErrorOption, SaysWhenARangeIsOnlyASamples) {
+  const std::string command = "bench field.npy -c tensor:2 --error 1% --time 0";
+  EXPECT_THAT(run(command + " --sample 40kB").errors, HasSubstr("the sample's ranges"));
+  EXPECT_THAT(run(command).errors, Not(HasSubstr("the sample's ranges")));
+}
+
 TEST_F(ErrorOption, NamesTheItemAndWhatStaysExact) {
   std::vector<float> values(4000);
   for (size_t i = 0; i < values.size(); ++i) values[i] = i % 10 ? 280 + static_cast<float>(i) / 400 : -9999;

@@ -336,7 +336,7 @@ class Command(unittest.TestCase):
                                         ("zlib:4:format=gzip", "--for h5py", "zlib:4"),
                                         ("dict+zstd:3", "--for parquet", "zstd:3"),
                                         ("tensor:2", "--for zarr --error 0.5", "tensor:2:rewritable=on"),
-                                        ("tensor:2", "--for h5py --error 0.5", "round+shuffle+zstd:1")]:
+                                        ("tensor:2", "--for h5py --error 0.5", "round+shuffle+zlib:1")]:
             with self.subTest(asked=asked):
                 near, same = (cli("recipe", spec, *options.split()) for spec in (asked, nearest))
                 self.assertEqual((near.returncode, same.returncode), (NEAREST, 0))
