@@ -7,7 +7,7 @@ set_target_properties(packscope-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PRO
 add_dependencies(packscope-worker packscope_modules)
 
 # CLI11 is slow to compile, so one file wraps it for all programs.
-add_library(packscope_arguments STATIC arguments.cpp choices.cpp completion.cpp man_page.cpp named_files.cpp route_options.cpp)
+add_library(packscope_arguments STATIC arguments.cpp completion.cpp man_page.cpp named_files.cpp route_options.cpp)
 target_link_libraries(packscope_arguments PUBLIC packscope_core PRIVATE CLI11::CLI11)
 packscope_compile_by_folder(packscope_arguments)
 
@@ -24,7 +24,7 @@ target_link_options(packscope-tensor PRIVATE LINKER:--gc-sections)
 packscope_compile_by_folder(packscope-tensor "app tensor")
 
 if(PACKSCOPE_WINDOW)
-  add_executable(packscope window_main.cpp plot_command.cpp plot_request.cpp race_command.cpp)
+  add_executable(packscope window_main.cpp plot_command.cpp race_command.cpp)
   target_link_libraries(packscope PRIVATE packscope_ui packscope_arguments)
   packscope_compile_by_folder(packscope)
   add_dependencies(packscope packscope-worker)

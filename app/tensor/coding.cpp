@@ -2,6 +2,7 @@
 
 #include <packscope/tensor.h>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 

@@ -1,5 +1,7 @@
 #include "core/codecs/steps.h"
 
+#include <utility>
+
 #include <fmt/ranges.h>
 
 #include "core/base/error.h"

@@ -1,5 +1,7 @@
 #include "core/remote/ssh.h"
 
+#include <algorithm>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 

@@ -115,13 +115,13 @@ Study::Study(DatasetPtr data, uint64_t chunkBytes, const std::vector<Row>& rows,
   std::map<RowKey, const Row*> fewest;
   std::vector<Row> onSeveral;
   for (const Row& row : rows) {
-    if ((row.dataset != dataset && row.dataset != route.farEnd) || !canSimulate(row)) continue;
+    if ((!row.isOf(dataset) && !row.isOf(route.farEnd)) || !canSimulate(row)) continue;
     const Row*& known = fewest[row.onThreads(0)];
     if (!known || row.contexts < known->contexts) known = &row;
     if (row.contexts > 1) onSeveral.push_back(row);
   }
   for (const Row& row : rows) {
-    if (row.dataset != dataset || fewest[row.onThreads(0)] != &row) continue;
+    if (!row.isOf(dataset) || fewest[row.onThreads(0)] != &row) continue;
     if (!route.farEnd) {
       lanes.push_back(workloads.laneOf(row, onSeveral));
     } else if (const Row* far = fewest[row.onThreads(0).with(route.farEnd)]) {
