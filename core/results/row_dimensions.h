@@ -14,6 +14,7 @@ struct RowDimension {
 
   const char* column;  // In CSV and in saved runs.
   const char* heading;
+  const char* meaning;
   Named named;
   std::partial_ordering (*compare)(const RowKey& one, const RowKey& other);
 

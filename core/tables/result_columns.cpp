@@ -76,8 +76,6 @@ std::vector<ResultColumn> allColumns() {
       {"library_version", "Version",
        "It ends in `(build)` where it is the package's version, because the library does not tell",
        [](Of result) { return result.spec.codec->versionText(); }},
-      {"chunk_bytes", "Chunk", "The chunk size, or 0 for whole messages",
-       [](Of result) { return result.chunkBytes; }, [](Of result) { return chunkText(result.chunkBytes); }},
       {"cutting", "Cutting",
        "How the input was split into messages, such as `17x16x16`, `lines`, `100 lines` or `default pages`. "
        "It is empty for one message an item.",
@@ -91,11 +89,6 @@ std::vector<ResultColumn> allColumns() {
        [](Of result) { return result.storedBytes ? Cell(result.containerBytes) : Cell(); }},
       {"threads", "Threads", "The codec's own `threads` parameter",
        [](Of result) { return result.spec.threads(); }},
-      {"contexts", "Threads", "The value of `--threads`: how many copies of the codec ran at once",
-       [](Of result) { return result.contexts ? Cell(result.contexts) : Cell(); }},
-      {"error_bound", "Error bound",
-       "The bound as it was given, such as `0.1%`. It is empty in a lossless row.",
-       [](Of result) { return result.bound.text(); }},
       errorColumn(
           "max_error", "Max error", "The furthest that a value moved",
           [](Of result) { return Cell::number(fmt::format("{}", result.distortion.maxError)); },
@@ -165,6 +158,9 @@ std::vector<ResultColumn> allColumns() {
     columns.push_back({fmt::format("{}_vs_baseline_interval_pct", name), "± %",
                        "The interval of that factor, in percent", interval(2), interval(1)});
   }
+  for (const RowDimension& dimension : rowDimensions())
+    columns.push_back({dimension.column, dimension.heading, dimension.meaning, dimension.exact,
+                       [&](Of result) { return Cell::number(dimension.text(result)); }});
   for (const MetricInfo& info : metrics()) {
     columns.push_back(figureColumn(info));
     if (info.kind != MetricInfo::Speed) continue;

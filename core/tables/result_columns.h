@@ -2,6 +2,7 @@
 
 #include "core/analysis/metric.h"
 #include "core/base/table.h"
+#include "core/results/row_dimensions.h"
 
 namespace packscope {
 
@@ -24,6 +25,16 @@ TableColumn<Item> csvColumn(std::string_view name, auto resultOf) {
   const ResultColumn& column = resultColumn(name);
   return {name, [&column, resultOf](const Item& item) { return column.exact(std::invoke(resultOf, item)); },
           column.meaning};
+}
+
+// With a last column for each dimension of a row that `columns` have no place for.
+template <class Item>
+Columns<Item> withDimensions(Columns<Item> columns, auto resultOf) {
+  for (const RowDimension& dimension : rowDimensions()) {
+    if (std::ranges::count(columns, dimension.column, &TableColumn<Item>::name) == 0)
+      columns.push_back(csvColumn<Item>(dimension.column, resultOf));
+  }
+  return columns;
 }
 
 // Those of the speeds against a baseline, if any of the results has them.

@@ -69,7 +69,7 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
   for (const char* name :
        {"error_bound", "max_error", "psnr_db", "machine", "error_item", "error_unit", "absolute_bound"})
     columns.push_back(csvColumn<Result>(name, std::identity()));
-  return tabulate(markedAndNarrowed(results, shortlist), columns);
+  return tabulate(markedAndNarrowed(results, shortlist), withDimensions(columns, std::identity()));
 }
 
 Table readableTable(const std::vector<Result>& results, const Shortlist& shortlist) {
@@ -97,8 +97,10 @@ Table paperTable(const std::vector<Result>& results) {
                                       "decompress_interval_pct",
                                       "peak_memory_bytes"};
   if (hasLossyRows(results)) names.insert(names.begin() + 2, {"max_error", "absolute_bound", "psnr_db"});
-  if (std::ranges::any_of(results, &Result::contexts)) names.insert(names.begin(), "contexts");
-  if (hasSeveralChunkSizes(results)) names.insert(names.begin(), "chunk_bytes");
+  size_t at = 0;
+  for (const RowDimension& dimension : rowDimensions()) {
+    if (dimension.needsColumnFor(results)) names.insert(names.begin() + at++, dimension.column);
+  }
   if (datasetsOf(results).size() > 1) names.insert(names.begin(), "dataset");
   std::ranges::copy(baselineColumnsFor(results), std::back_inserter(names));
   return tabulate(results, forPeople(names));
@@ -113,9 +115,8 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
   for (const Match& match : comparison.matches) {
     for (const Metric metric : metrics) lines.push_back({match, metric});
   }
-  const auto ofKey = [](const char* name) {
-    return csvColumn<Line>(name, [](const Line& line) -> const Result& { return line.match.before; });
-  };
+  const auto before = [](const Line& line) -> const Result& { return line.match.before; };
+  const auto ofKey = [&](const char* name) { return csvColumn<Line>(name, before); };
   const auto figure = [](Result Match::*side) {
     return
         [side](const Line& line) { return resultColumn(infoOf(line.metric).column).exact(line.match.*side); };
@@ -129,23 +130,26 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
   };
   return tabulate<Line>(
       lines,
-      {ofKey("dataset"),
-       ofKey("spec"),
-       ofKey("chunk_bytes"),
-       {"metric", [](const Line& line) { return std::string(infoOf(line.metric).column); },
-        "The column of `bench` that this line compares"},
-       {"before", figure(&Match::before), "Its value in the earlier run"},
-       {"after", figure(&Match::after), "Its value in the later run"},
-       {"change_pct", percent(&Change::fraction), "The change as it was measured, in percent"},
-       {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); },
-        "`same`, `within noise`, `better`, `worse`, `absent`, or the status of a row that no longer works"},
-       {"gain_pct", percent(&Change::gain),
-        "The improvement in percent, after allowing for a change in the machine's own speed"},
-       {"noise_pct", percent(&Change::noise), "The gain or loss that is still within noise"},
-       ofKey("cutting"),
-       ofKey("contexts"),
-       ofKey("error_bound"),
-       ofKey("machine")});
+      withDimensions<Line>(
+          {ofKey("dataset"),
+           ofKey("spec"),
+           ofKey("chunk_bytes"),
+           {"metric", [](const Line& line) { return std::string(infoOf(line.metric).column); },
+            "The column of `bench` that this line compares"},
+           {"before", figure(&Match::before), "Its value in the earlier run"},
+           {"after", figure(&Match::after), "Its value in the later run"},
+           {"change_pct", percent(&Change::fraction), "The change as it was measured, in percent"},
+           {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); },
+            "`same`, `within noise`, `better`, `worse`, `absent`, or the status of a row that no longer "
+            "works"},
+           {"gain_pct", percent(&Change::gain),
+            "The improvement in percent, after allowing for a change in the machine's own speed"},
+           {"noise_pct", percent(&Change::noise), "The gain or loss that is still within noise"},
+           ofKey("cutting"),
+           ofKey("contexts"),
+           ofKey("error_bound"),
+           ofKey("machine")},
+          before));
 }
 
 Table heatTable(const HeatMap& map) {
@@ -164,26 +168,26 @@ Table heatTable(const HeatMap& map) {
     return valueOf(entry.result, map.metric) ? Cell(figure) : Cell();
   };
   return tabulate<HeatMap::Entry>(
-      entries, {ofResult("dataset"),
-                ofResult("spec"),
-                ofResult("chunk_bytes"),
-                {"metric", [&](Of) { return std::string(info.name); }, "The figure that the map shows"},
-                {"value",
-                 [&](Of entry) {
-                   return ifKnown(entry, valueOf(entry.result, map.metric).value_or(Estimate()).median);
-                 },
-                 "Its value"},
-                {"unit", [&](Of) { return std::string(info.unit()); }, "Its unit"},
-                {"share_of_best_pct", [&](Of entry) { return ifKnown(entry, entry.shareOfBest * 100); },
-                 "How near it comes to the best on this dataset, in percent"},
-                {"best", [](Of entry) { return entry.wins; },
-                 "Whether it is the best on this dataset, alone or in a tie"},
-                {"status", [](Of entry) { return resultColumn("status").rounded(entry.result); },
-                 "As for `bench`, or `pending`"},
-                ofResult("note"),
-                ofResult("cutting"),
-                ofResult("contexts"),
-                ofResult("error_bound")});
+      entries, withDimensions<HeatMap::Entry>(
+                   {ofResult("dataset"),
+                    ofResult("spec"),
+                    ofResult("chunk_bytes"),
+                    {"metric", [&](Of) { return std::string(info.name); }, "The figure that the map shows"},
+                    {"value",
+                     [&](Of entry) {
+                       return ifKnown(entry, valueOf(entry.result, map.metric).value_or(Estimate()).median);
+                     },
+                     "Its value"},
+                    {"unit", [&](Of) { return std::string(info.unit()); }, "Its unit"},
+                    {"share_of_best_pct", [&](Of entry) { return ifKnown(entry, entry.shareOfBest * 100); },
+                     "How near it comes to the best on this dataset, in percent"},
+                    {"best", [](Of entry) { return entry.wins; },
+                     "Whether it is the best on this dataset, alone or in a tie"},
+                    {"status", [](Of entry) { return resultColumn("status").rounded(entry.result); },
+                     "As for `bench`, or `pending`"},
+                    ofResult("note"),
+                    ofResult("cutting")},
+                   &HeatMap::Entry::result));
 }
 
 Table readableTable(const HeatMap& map) {

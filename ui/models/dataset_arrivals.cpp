@@ -96,9 +96,7 @@ DatasetPtr DatasetList::titled(Dataset dataset, const Entry& entry, const Slot& 
 void DatasetList::rename(Entry& entry, std::string title) {
   entry.choice.title = std::move(title);
   const auto retitle = [&](Slot& slot) {
-    if (!slot.dataset) return;
-    const DatasetPtr before = std::exchange(slot.dataset, titled(*slot.dataset, entry, slot));
-    emit renamed(before, slot.dataset);
+    if (slot.dataset) slot.dataset = titled(*slot.dataset, entry, slot);
   };
   retitle(entry.whole);
   for (auto& [name, slot] : entry.items) retitle(slot);

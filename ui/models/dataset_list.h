@@ -93,7 +93,6 @@ class DatasetList : public QAbstractItemModel {
  signals:
   void changed();
   void dropped(const packscope::DatasetPtr& dataset);
-  void renamed(const packscope::DatasetPtr& before, const packscope::DatasetPtr& now);
   void picked(const QModelIndex& index);  // It was added or ticked.
   void opened(const std::filesystem::path& path);
   void couldNotOpen(const packscope::Input& input);  // Its bytes can still be measured.

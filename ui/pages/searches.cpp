@@ -14,7 +14,7 @@ bool hasSameAim(const Question& a, const Question& b) {
 
 Searches::Searches(Workbench& workbench) : workbench_(workbench) {
   connect(&workbench.datasets, &DatasetList::dropped, this, &Searches::forget);
-  connect(&workbench.datasets, &DatasetList::renamed, this, &Searches::rename);
+  connect(&workbench, &Workbench::selectionChanged, this, &Searches::takeNewTitle);
   // A file with nothing inside stays the dataset that it was, and only its line in the list changes.
   connect(&workbench.datasets, &DatasetList::dataChanged, this, &Searches::goOnIfOpened,
           Qt::QueuedConnection);
@@ -57,6 +57,7 @@ void Searches::search() {
   if (last_.dataset->hasFloats()) last_.bounds = workbench_.loss().bounds;
   workbench_.measurer.search(last_, [this](const Recommendation& found) {
     keep(last_, found.findings);
+    takeNewTitle();
     end({});
   });
   state_ = State::Searching;  // Only now, so that its own start is not taken for another run's.
@@ -65,16 +66,12 @@ void Searches::search() {
 
 void Searches::keep(SearchRequest request, Findings findings) {
   std::erase_if(done_, [&](const FinishedSearchPtr& old) {
-    return old->request.dataset == request.dataset && hasSameAim(old->request.question, request.question);
+    return isSameDataset(old->request.dataset, request.dataset) &&
+           hasSameAim(old->request.question, request.question);
   });
-  // The dataset may have been renamed.
-  const auto store = std::make_shared<ResultStore>();
   findings.dataset = request.dataset;
-  for (Row& row : findings.rows) {
-    row.dataset = request.dataset;
-    store->put(row);
-  }
-  StoredRun finalists{store, distinct(findings.rows, &Row::key)};
+  for (Row& row : findings.rows) row.dataset = request.dataset;
+  StoredRun finalists(Run{findings.rows});
   done_.push_back(std::make_shared<const FinishedSearch>(
       FinishedSearch{std::move(request), std::move(findings), std::move(finalists)}));
 }
@@ -86,25 +83,26 @@ void Searches::end(const QString& failure) {
 }
 
 void Searches::forget(const DatasetPtr& dataset) {
-  std::erase_if(done_, [&](const FinishedSearchPtr& done) { return done->request.dataset == dataset; });
-  if (last_.dataset != dataset) return;
+  std::erase_if(done_,
+                [&](const FinishedSearchPtr& done) { return isSameDataset(done->request.dataset, dataset); });
+  if (!isSameDataset(last_.dataset, dataset)) return;
   last_.dataset.reset();
   if (state_ == State::Searching) workbench_.measurer.stop();
 }
 
-void Searches::rename(const DatasetPtr& before, const DatasetPtr& now) {
-  if (last_.dataset == before) last_.dataset = now;
+void Searches::takeNewTitle() {
+  const DatasetPtr subject = workbench_.subject();
   for (const FinishedSearchPtr& done : std::vector(done_)) {
-    if (done->request.dataset != before) continue;
+    if (done->request.dataset == subject || !isSameDataset(done->request.dataset, subject)) continue;
     SearchRequest request = done->request;
-    request.dataset = now;
+    request.dataset = subject;
     keep(std::move(request), done->findings);
   }
-  forget(before);
 }
 
 bool Searches::isAbout(const SearchRequest& request, const Question& question) const {
-  return request.dataset && request.dataset == workbench_.subject() && hasSameAim(request.question, question);
+  return request.dataset && isSameDataset(request.dataset, workbench_.subject()) &&
+         hasSameAim(request.question, question);
 }
 
 FinishedSearchPtr Searches::find(const Question& question) const {

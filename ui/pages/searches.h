@@ -35,7 +35,7 @@ class Searches : public QObject {
   void keep(SearchRequest request, Findings findings);
   void end(const QString& failure);
   void forget(const DatasetPtr& dataset);
-  void rename(const DatasetPtr& before, const DatasetPtr& now);
+  void takeNewTitle();
 
   Workbench& workbench_;
   State state_ = State::Idle;
