@@ -7,7 +7,7 @@ set_target_properties(packscope-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PRO
 add_dependencies(packscope-worker packscope_modules)
 
 # CLI11 is slow to compile, so one file wraps it for all programs.
-add_library(packscope_arguments STATIC arguments.cpp completion.cpp man_page.cpp named_files.cpp route_options.cpp)
+add_library(packscope_arguments STATIC arguments.cpp completion.cpp man_page.cpp named_files.cpp)
 target_link_libraries(packscope_arguments PUBLIC packscope_core PRIVATE CLI11::CLI11)
 packscope_compile_by_folder(packscope_arguments)
 

@@ -110,10 +110,12 @@ int runProgram(const Command& program, const std::vector<Command>& commands, int
   Found found;
   CLI::App app(program.summary, program.name);
   try {
-    // These two serve the shell and the build, so the help leaves them out.
+    // These serve the shell and the build, so the help leaves them out.
     const std::string_view first = argc > 1 ? argv[1] : "";
-    if (first == "--man")
-      return std::fputs(manPage(program, commands).c_str(), stdout) < 0 ? somethingFailed : success;
+    if (first == "--man" || first == "--markdown") {
+      const std::string page = (first == "--man" ? manPage : markdownPage)(program, commands);
+      return std::fputs(page.c_str(), stdout) < 0 ? somethingFailed : success;
+    }
     if (first == "--complete") {
       for (const std::string& word : completions(program, commands, {argv + 2, argv + argc}))
         fmt::print("{}\n", word);

@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
   };
   return runProgram(program,
                     {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(),
-                     benchCommand(), transferCommand(), recommendCommand(), recipeCommand(), recordCommand(),
-                     compareCommand(), mergeCommand(), serveCommand(), sendCommand()},
+                     benchCommand(), repeatCommand(), transferCommand(), recommendCommand(), recipeCommand(),
+                     recordCommand(), compareCommand(), mergeCommand(), serveCommand(), sendCommand()},
                     argc, argv);
 }

@@ -75,7 +75,29 @@ std::string details(const Command& command) {
   return text + ".RE\n";
 }
 
+std::string markdownOf(const std::string& call, const Command& command) {
+  const auto inCell = [](std::string_view text) { return replaced(text, {{"|", "\\|"}}); };
+  std::string text =
+      fmt::format("## {}\n\n{}{}\n\n```sh\n{}\n```\n", call, command.summary,
+                  command.summary.ends_with('.') ? "" : ".", fmt::join(split(command.examples, '\n'), "\n"));
+  if (!command.options.empty()) text += "\n| Option | Meaning |\n|---|---|\n";
+  for (const Option& option : command.options) {
+    if (option.help.empty()) continue;
+    text += fmt::format("| `{}` | {} |\n",
+                        inCell(trimmed(replaced(option.names, {{",", ", "}}) + ' ' + option.valueName)),
+                        inCell(replaced(option.help, {{"*", "\\*"}, {"<", "\\<"}})));
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string markdownPage(const Command& program, const std::vector<Command>& commands) {
+  std::string page = markdownOf(program.name, program);
+  for (const Command& command : commands)
+    page += '\n' + markdownOf(program.name + ' ' + command.name, command);
+  return page;
+}
 
 std::string manPage(const Command& program, const std::vector<Command>& commands) {
   std::string page = fmt::format(

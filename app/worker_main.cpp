@@ -26,7 +26,8 @@ struct State {
 Json perform(const Json& request, Descriptor file, State& state) {
   const std::string operation = request.at("op");
   if (operation == "describe")
-    return toJson(describeCodec(loadCodec(request.at("module").get<std::string>(), request.at("libraries"))));
+    return writeFields(
+        describeCodec(loadCodec(request.at("module").get<std::string>(), request.at("libraries"))));
   if (operation == "libraries") {
     Json needed = Json::array();
     for (const NeededLibrary& library : librariesNeededBy(request.at("module").get<std::string>()))

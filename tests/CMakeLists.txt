@@ -23,7 +23,7 @@ add_dependencies(test_support packscope-cli packscope-tensor codec_faulty codec_
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp)
 add_executable(core_tests ${sources})
-target_link_libraries(core_tests PRIVATE test_support packscope_trace_writer GTest::gmock_main rapidcheck)
+target_link_libraries(core_tests PRIVATE test_support packscope_arguments packscope_trace_writer GTest::gmock_main rapidcheck)
 target_compile_options(core_tests PRIVATE ${quick_compile})
 packscope_compile_by_folder(core_tests)
 target_precompile_headers(core_tests PRIVATE <filesystem> <thread> <fmt/format.h> <gmock/gmock.h>)

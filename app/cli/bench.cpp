@@ -1,52 +1,27 @@
 #include "app/cli/commands.h"
-#include "app/cli/measuring_options.h"
+#include "app/cli/measuring.h"
 #include "app/cli/output.h"
 #include "app/cli/slurm_sweep.h"
 #include "app/cli/sweep.h"
-#include "app/named_files.h"
-#include "app/shortlist_options.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "core/os/signals.h"
-#include "core/request/choices.h"
-#include "core/tables/result_tables.h"
-#include "core/words/result_words.h"
-#include "core/words/run_words.h"
-#include "core/worker/installed_codecs.h"
 #include "core/worker/worker.h"
 
 namespace packscope {
 namespace {
 
 struct Bench {
-  MeasuringOptions measuring;
+  Request request;
   Output output;
   SweepOptions sweep;
   SlurmOptions slurm;
-  std::string baseline;
-  Shortlist shortlist;
-  std::vector<uint64_t> chunkSizes;
-  std::vector<unsigned> threadCounts;
   std::string dictionaryPath;
 
   int run();
   std::vector<RowKey> planFor(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs) const;
   bool saveDictionary(const RowKey& key, const std::stop_token& stop) const;
 };
-
-// "4", "1,2,4" or "1..8".
-void addThreadCounts(std::vector<unsigned>& counts, const std::string& text) {
-  for (const std::string& part : split(text, ',')) {
-    const size_t dots = part.find("..");
-    const unsigned first = parseCount(part.substr(0, dots), mostThreads);
-    const unsigned last = dots == part.npos ? first : parseCount(part.substr(dots + 2), mostThreads);
-    if (last < first) throw UsageError("the range {} runs backwards", part);
-    for (unsigned count = first; count <= last; ++count) {
-      if (std::ranges::count(counts, count) == 0) counts.push_back(count);
-    }
-  }
-}
 
 // The row whose dictionary is to be saved. Those that differ only in their levels or threads share it.
 RowKey rowWithDictionary(std::vector<RowKey> plan) {
@@ -70,31 +45,6 @@ Spec findOrAdd(std::vector<Spec>& specs, const std::string& text, const Catalog&
   return known != specs.end() ? *known : *specs.insert(specs.begin(), named[0]);
 }
 
-std::string report(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
-  std::string text;
-  const bool namesChunks = hasSeveralChunkSizes(results);
-  const bool isOpened = std::ranges::any_of(run.datasets(), &Dataset::isOpened);
-  auto groups = byConditions(results);
-  if (hasSeveralInputs(run.rows))
-    std::ranges::move(byConditions(totals(results)), std::back_inserter(groups));
-  for (const auto& group : groups) {
-    text += fmt::format("{}\n{}{}\n", printable(labelOf(group[0], namesChunks)),
-                        toAligned(readableTable(group, shortlist)), toText(headlines(leadersOf(group))));
-    if (const auto saving = savingOf(group); saving && isOpened) text += printable(describe(*saving)) + '\n';
-    text += '\n';
-  }
-  if (const auto paired =
-          std::ranges::find_if(results, [](const Result& result) { return result.paired.has_value(); });
-      paired != results.end())
-    text += fmt::format("× is the speed over that of {}, from samples taken back to back.\n",
-                        baselineOf(*paired->paired));
-  for (const DatasetPtr& dataset : run.datasets()) {
-    if (!dataset->notRecorded.empty()) text += printable(trimmed(gapsOf(*dataset))) + '\n';
-  }
-  if (const std::string disclosure = disclosureOn(run); !disclosure.empty()) text += disclosure + '\n';
-  return text + printable(captionOf(run)) + '\n';
-}
-
 bool Bench::saveDictionary(const RowKey& key, const std::stop_token& stop) const try {
   const std::vector<uint8_t> bytes = Worker().dictionaryToKeep(nextJobOf({key}), *key.dataset, stop);
   return tryWrite(dictionaryPath, std::string(bytes.begin(), bytes.end()));
@@ -110,54 +60,51 @@ std::vector<RowKey> Bench::planFor(const std::vector<DatasetPtr>& datasets,
   for (const DatasetPtr& dataset : datasets)
     (dataset->cutting.chunkShape.empty() && dataset->cutting.writtenAs == FileFormat::None ? others : shaped)
         .push_back(dataset);
-  std::vector<RowKey> keys =
-      planSweep(others, specs, chunkSizes.empty() ? std::vector<uint64_t>{0} : chunkSizes);
+  std::vector<RowKey> keys = planSweep(
+      others, specs,
+      request.chunkSizes.empty() ? std::vector<uint64_t>{0} : distinct(request.chunkSizes, std::identity()));
   std::ranges::move(planRows(shaped, specs, 0), std::back_inserter(keys));
-  if (!threadCounts.empty()) keys = planThreads(keys, threadCounts);
-  return planBounds(keys, measuring.bounds);
+  if (!request.threadCounts.empty()) keys = planThreads(keys, request.threadCounts);
+  return planBounds(keys, request.bounds);
 }
 
 int Bench::run() {
   sweep.check();
-  slurm.check(measuring, sweep, output.csvPath());
+  slurm.check(request, sweep, output.csvPath());
   const std::stop_token stop = stopOnInterrupt();
-  const Catalog catalog = measuring.catalog(stop);
-  std::vector<Spec> specs = withPlainCopy(measuring.specs(catalog), catalog);
-  if (!baseline.empty()) measuring.engine.baseline = findOrAdd(specs, baseline, catalog);
-  if (!baseline.empty() && measuring.engine.refineBudget.count() == 0)
+  const Workplace workplace(request.inputs[0].host);
+  const Catalog catalog = workplace.catalog(request.sources, stop);
+  std::vector<Spec> specs = withPlainCopy(specsOf(request, catalog, defaultPreset), catalog);
+  if (!request.baseline.empty()) request.engine.baseline = findOrAdd(specs, request.baseline, catalog);
+  if (!request.baseline.empty() && request.engine.refineBudget.count() == 0)
     throw UsageError("--baseline needs some --time for its pairs");
   if (dictionaryPath == "-") throw UsageError("--save-dictionary needs a file's name");
-  if (!dictionaryPath.empty() && measuring.inputs.on)
+  if (!dictionaryPath.empty() && !request.inputs[0].host.name.empty())
     throw UsageError(
         "--save-dictionary: a dictionary is pieces of the data, and with --on the data never travels");
-  if (shortlist.by == Metric::LinkTime ||
+  if (const Shortlist& shortlist = request.shortlist;
+      shortlist.by == Metric::LinkTime ||
       std::ranges::count(shortlist.requirements, Metric::LinkTime, &Requirement::metric) > 0) {
     throw UsageError("bench knows no link; transfer and recommend rank by time on one");
   }
 
+  // Sizes and shapes are rivals, so the sizes need the items uncut.
+  if (std::vector<Cutting>& cuttings = request.inputs[0].reading.cuttings;
+      !request.chunkSizes.empty() &&
+      (!cuttings[0].chunkShape.empty() || cuttings[0].writtenAs != FileFormat::None))
+    cuttings.emplace(cuttings.begin());
   bool failed = false;
-  const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
+  const std::vector<DatasetPtr> datasets = workplace.loadAll(request, stop, failed);
   if (datasets.empty()) return somethingFailed;
-  measuring.hintOnBounds(datasets, specs);
-  const Plan plan(planFor(datasets, specs), measuring.engine.baseline);
+  hintOnBounds(request.bounds, datasets, specs);
+  const Plan plan(planFor(datasets, specs), request.engine.baseline);
   const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan.keys()));
   const std::unique_ptr<WriteLock> lock = lockRunFile(sweep.jsonPath);
   const Swept swept =
-      slurm.shards ? slurm.measure(plan, sweep, stop) : sweep.measure(plan, measuring.engine, stop);
-  const Run& run = swept.run;
-  failed |= swept.hasFailed;
-
-  std::vector<Result> results = resultsOf(run.rows);
-  if (const std::optional<Spec>& spec = measuring.engine.baseline) keepPairsWith(spec->text, results);
-  failed |=
-      !sweep.jsonPath.empty() && !trySave(sweep.jsonPath, swept.withOtherRows ? *swept.withOtherRows : run);
+      slurm.shards ? slurm.measure(plan, request, sweep, stop) : measureSweep(plan, request, sweep, stop);
+  failed |= !swept.save(sweep.jsonPath);
   failed |= toSave && !saveDictionary(*toSave, stop);
-  failed |= reportFailures(run.rows);
-  failed |= !output.write(
-      benchTable(results, shortlist),
-      isStandardOutput(sweep.jsonPath) || run.rows.empty() ? "" : report(run, results, shortlist),
-      Steadiness(run.rows));
-
+  failed |= !swept.report(request, output, sweep.jsonPath);
   return failed || stop.stop_requested() ? somethingFailed : success;
 }
 
@@ -165,7 +112,6 @@ int Bench::run() {
 
 Command benchCommand() {
   const auto bench = std::make_shared<Bench>();
-  MeasuringOptions& measuring = bench->measuring;
   return {
       "bench",
       "Measure ratio, speed and memory",
@@ -179,35 +125,13 @@ Command benchCommand() {
       "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json\n"
       "  packscope-cli bench data/ --preset All --slurm 20 --sbatch '-p short -t 30' --json run.json\n"
       "  packscope-cli bench model.bin --plugin old.so --plugin new.so -c new --baseline old",
-      joined(
-          {bench->slurm.passedOn(joined(
-               {measuring.inputs.options(
-                    Option::RequiredList,
-                    "Compress in independent chunks of this size or shape; it may be repeated (whole)",
-                    [bench](uint64_t bytes) {
-                      if (std::ranges::count(bench->chunkSizes, bytes) == 0)
-                        bench->chunkSizes.push_back(bytes);
-                    },
-                    true),
-                measuring.codecOptions(defaultPreset),
-                {{"--threads", "K", "Run K contexts over the chunks at once; also 1,2,4 or 1..8",
-                  [bench](const std::string& text) { addThreadCounts(bench->threadCounts, text); },
-                  Option::Repeated},
-                 {"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples",
-                  storeIn(bench->baseline), Option::Value, choices::codecs}},
-                measuring.engineOptions()})),
-           shortlistOptions(bench->shortlist),
-           {{"--frontier", "", "Show only the frontier of ratio and compression speed",
-             [bench](const std::string& /*flag*/) {
-               bench->shortlist.frontiers = {{Metric::Ratio, Metric::CompressSpeed}};
-             },
-             Option::Flag}},
-           {bench->output.csvOption()},
-           bench->sweep.options(),
-           bench->slurm.options(),
-           {writing({"--save-dictionary", "FILE",
-                     "Train a dict+ spec's dictionary on all messages, and keep it",
-                     storeIn(bench->dictionaryPath)})}}),
+      joined({benchOptions().storingIn(bench->request),
+              {bench->output.csvOption()},
+              sweepOptions().storingIn(bench->sweep),
+              bench->slurm.options(),
+              {writing({"--save-dictionary", "FILE",
+                        "Train a dict+ spec's dictionary on all messages, and keep it",
+                        storeIn(bench->dictionaryPath)})}}),
       [bench] { return bench->run(); },
   };
 }

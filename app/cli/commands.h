@@ -10,6 +10,7 @@ Command linksCommand();
 Command fetchCommand();
 Command inspectCommand();
 Command benchCommand();
+Command repeatCommand();
 Command transferCommand();
 Command recommendCommand();
 Command recipeCommand();

@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "app/cli/input_options.h"
+#include "app/cli/measuring.h"
 #include "app/cli/output.h"
 #include "core/base/text.h"
 #include "core/datasets/spreads.h"
@@ -12,7 +12,8 @@ namespace packscope {
 namespace {
 
 struct Inspect {
-  InputOptions inputs;
+  Request request;
+  Workplace workplace;
   ReaderLimits limits;
   ErrorBound bound;
   Output output;
@@ -23,7 +24,7 @@ struct Inspect {
 
   int run();
   Table itemTable(const std::string& name, bool isEachAlone, const std::vector<DatasetItem>& items) const;
-  void add(const std::string& input, const std::string& name, LoadOptions options);
+  void add(const std::string& input, const std::string& name, const Reading& reading);
 };
 
 Columns<DatasetItem> joinedColumns(const Columns<Item>& ofItem, const Columns<DatasetItem>& ofBound) {
@@ -41,9 +42,9 @@ Table Inspect::itemTable(const std::string& name, bool isEachAlone,
   return tabulate(items, columns);
 }
 
-void Inspect::add(const std::string& input, const std::string& name, LoadOptions options) {
-  const ContentsPtr contents = options.earlier = inputs.list(input, options);
-  const std::vector<size_t> chosen = selectItems(*contents, options.patterns);
+void Inspect::add(const std::string& input, const std::string& name, const Reading& reading) {
+  const ContentsPtr contents = workplace.list(input, reading, {limits});
+  const std::vector<size_t> chosen = selectItems(*contents, reading.patterns);
   failed |= reportLeftOut(*contents, contents->problems);
   ItemReader reader(*contents, limits);
   std::vector<DatasetItem> items;
@@ -57,27 +58,30 @@ void Inspect::add(const std::string& input, const std::string& name, LoadOptions
   bound.checkRules(items);
   if (const std::string outliers = describeOutliers(items); !outliers.empty())
     printError(name + ": " + outliers);
-  table.append(itemTable(name, options.isEachAlone, items));
+  table.append(itemTable(name, reading.isEachAlone, items));
   text += fmt::format("{}{}{}: {}\n", text.empty() ? "" : "\n", printable(name),
                       contents->format ? fmt::format(", {}", contents->format->title) : "",
                       summaryOf(*contents, chosen));
   if (!items.empty())
     text += toAligned(tabulate(items, joinedColumns(readableItemColumns(), bound ? readableBoundColumns(bound)
                                                                                  : Columns<DatasetItem>())));
-  if (options.cuttings.back().isWhole()) return;
-  for (const Dataset& dataset : inputs.load({input, name}, options).datasets)
+  if (reading.cuttings.back().isWhole()) return;
+  for (const Dataset& dataset : workplace.load({input, name}, reading, {limits, contents}).datasets)
     text += fmt::format("{}: {}\n", printable(dataset.label()), dataset.sizeText());
 }
 
 int Inspect::run() {
-  if (bound && inputs.on) throw UsageError("inspect --error reads the values, so run it on their machine");
+  if (request.chunkBytes()) throw UsageError("--chunk: inspect takes only a shape, such as 17x16x16");
+  if (bound && !request.inputs[0].host.name.empty())
+    throw UsageError("inspect --error reads the values, so run it on their machine");
   limits.stop = stopOnInterrupt();
-  inputs.opensAll = true;
-  const LoadOptions options = inputs.loadOptions(limits);
+  workplace = Workplace(request.inputs[0].host);
+  Reading reading = impliedReading(request);
+  reading.opening.opensAll = true;
   table = itemTable("", false, {});
-  for (const auto& [input, name] : inputs.namedInputs(limits.stop)) {
+  for (const auto& [input, name] : workplace.name(request.inputs, limits.stop)) {
     try {
-      add(input, name, options);
+      add(input, name, reading);
     } catch (const Error& failure) {
       printError(failure.what());
       failed = true;
@@ -90,15 +94,15 @@ int Inspect::run() {
 
 Command inspectCommand() {
   const auto inspect = std::make_shared<Inspect>();
+  Options<Request> inputs = inputOptions();
+  inputs.at("INPUT").kind = Option::RequiredList;
+  inputs.at("--chunk").help = "Also count the chunks of this shape";
   return {
       "inspect",
       "List what is inside files, and how it is stored",
       "  packscope-cli inspect climate.nc\n"
       "  packscope-cli inspect model/ --select '*.weight' --csv -",
-      joined({inspect->inputs.options(Option::RequiredList, "Also count the chunks of this shape",
-                                      [](uint64_t /*bytes*/) {
-                                        throw UsageError("inspect takes only a shape, such as 17x16x16");
-                                      }),
+      joined({inputs.storingIn(inspect->request),
               {{"--error", "BOUND", "Read all floats, and say how far this bound lets each item move",
                 [inspect](const std::string& text) { inspect->bound = ErrorBound::parse(text); }},
                {"--timeout", "TIME", "How long a reader may show no sign of life (20s)",

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/output.h"
-#include "app/route_options.h"
+#include "core/request/route_options.h"
 #include "core/transfer/user_links.h"
 
 namespace packscope {
@@ -36,14 +36,16 @@ Table busTable() {
 
 struct Links {
   Output output;
-  RouteOptions figures;
+  Link figures;
+  GivenFlags given;
   bool buses = false;
   std::string added;
   std::string removed;
 
   int run() const {
     if (!added.empty()) {
-      Link link = figures.link();
+      requireLink(given);
+      Link link = figures;
       link.name = added;
       link.basis = "as typed";
       saveLink(link);
@@ -58,6 +60,8 @@ struct Links {
 
 Command linksCommand() {
   const auto links = std::make_shared<Links>();
+  Options<Link> figures = linkOptions();
+  std::erase_if(figures, [](const Option& option) { return option.flag() == "--link"; });
   return {
       "links",
       "List the links and buses, with their sources, or keep a link of your own",
@@ -65,7 +69,7 @@ Command linksCommand() {
       "  packscope-cli links --add lab --bandwidth 2.5Gb/s --latency 80us",
       joined({{{"--buses", "", "List the buses instead", setFlag(links->buses), Option::Flag},
                {"--add", "NAME", "Keep a link with the figures below", storeIn(links->added)}},
-              links->figures.figureOptions(),
+              figures.storingIn(links->figures, &links->given),
               {{"--remove", "NAME", "Forget a link of your own", storeIn(links->removed)},
                links->output.csvOption()}}),
       [links] { return links->run(); },

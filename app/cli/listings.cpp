@@ -2,13 +2,12 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/measuring_options.h"
+#include "app/cli/measuring.h"
 #include "app/cli/output.h"
 #include "core/base/table_markup.h"
 #include "core/codecs/catalog.h"
 #include "core/datasets/loader.h"
 #include "core/tables/codec_table.h"
-#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
@@ -53,17 +52,16 @@ Overview listDatasets() {
 }  // namespace
 
 Command codecsCommand() {
-  const auto sources = std::make_shared<CodecSources>();
-  const auto on = std::make_shared<std::shared_ptr<RemoteMachine>>();
+  const auto request = std::make_shared<Request>(Request{.inputs = {{}}});
   const auto markdown = std::make_shared<bool>();
   Command command = listingCommand("codecs", "List the codecs, with their levels and parameters", [=] {
-    const Catalog catalog = sources->catalog(*on);
+    const Catalog catalog = Workplace(request->inputs[0].host).catalog(request->sources);
     Overview listing{codecTable(catalog), readableTable(catalog)};
     if (*markdown) listing.text = toMarkdown(documentationTable(catalog));
     return listing;
   });
-  std::ranges::move(sources->options(), std::back_inserter(command.options));
-  command.options.push_back(onOption(*on));
+  command.options =
+      joined({command.options, (sourceOptions() + inputOptions().only({"--on"})).storingIn(*request)});
   command.options.push_back(
       {"--markdown", "", "A table with each parameter's range", setFlag(*markdown), Option::Flag});
   return command;

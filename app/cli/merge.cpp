@@ -16,21 +16,18 @@ namespace {
 // As the bench that had this --baseline would show them.
 Table tableOfMerged(const Run& run) {
   std::vector<Result> results = resultsOf(run.rows);
-  std::set<std::string> baselines;
-  for (const Result& result : results) {
-    if (result.paired && !result.paired->isWithTwin) baselines.insert(result.paired->baseline);
-  }
-  if (baselines.size() == 1) keepPairsWith(*baselines.begin(), results);
+  if (const std::string baseline = run.onlyBaseline(); !baseline.empty()) keepPairsWith(baseline, results);
   return benchTable(results);
 }
 
 struct Merge {
   std::vector<std::string> inputs;
-  std::string jsonPath;
+  SweepOptions sweep;
   Output output;
 
   int run() const {
-    if (jsonPath == "-") throw UsageError("--json needs a file's name");
+    sweep.check();
+    const std::string& jsonPath = sweep.jsonPath;
     if (jsonPath.empty() && output.csvPath().empty())
       throw UsageError("merge needs --json RUN.json or --csv FILE");
     const std::unique_ptr<WriteLock> lock = lockRunFile(jsonPath);
@@ -66,8 +63,7 @@ Command mergeCommand() {
       "  packscope-cli merge shard-*.json --json run.json\n"
       "  packscope-cli merge monday.json tuesday.json --json both.json --csv both.csv",
       {reading({"RUN", "", "A shard, or any saved run", appendTo(merge->inputs), Option::RequiredList}),
-       writing({"--json", "RUN.json", "Save the merged run", storeIn(merge->jsonPath)}),
-       merge->output.csvOption()},
+       sweepOptions().only({"--json"}).storingIn(merge->sweep)[0], merge->output.csvOption()},
       [merge] { return merge->run(); },
   };
 }

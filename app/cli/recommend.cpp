@@ -1,79 +1,53 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/measuring_options.h"
+#include "app/cli/measuring.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_bar.h"
-#include "app/route_options.h"
-#include "app/shortlist_options.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "core/os/signals.h"
 #include "core/recommend/search.h"
+#include "core/request/route_options.h"
 #include "core/tables/advice_tables.h"
 #include "core/tables/transfer_tables.h"
 #include "core/words/advice_words.h"
 #include "core/words/result_words.h"
-#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
 
 struct Recommend {
-  MeasuringOptions measuring;
-  RouteOptions routing;
+  Request request;
+  GivenFlags given;
   Output output;
-  std::optional<uint64_t> chunkBytes;
-  Question asked;
-  bool hasStorageTerms = false;
 
-  std::vector<Option> questionOptions();
-  Question question() const;
+  void settleDefaults();
   int run();
 };
 
-std::vector<Option> Recommend::questionOptions() {
-  using Text = const std::string&;
-  const auto term = [this](double StorageTerms::*figure, double (*parse)(std::string_view)) {
-    return [this, figure, parse](Text text) {
-      asked.storage.*figure = parse(text);
-      hasStorageTerms = true;
-    };
-  };
-  const StorageTerms usual;
-  return {
-      {"--for", "GOAL", "The least time for a transfer (the default) or a download, or the cheapest storage",
-       [this](Text text) { asked.goal = parseGoal(text); }, Option::Value,
-       oneOf({"transfer", "download", "storage"})},
-      {"--format", "NAME", "Only what hdf5, netcdf, zarr or parquet can store; it implies --contents",
-       [this](Text text) {
-         asked.format = parseRecipeTarget(text);
-         measuring.inputs.opensAll |= asked.format->isFileFormat();
-         measuring.inputs.writtenAs = asked.format->format;
-       },
-       Option::Value, oneOf({"hdf5", "netcdf", "zarr", "parquet"})},
-      requireOption(asked.requirements),
-      {"--months", "N", fmt::format("For storage: how long the data is kept ({})", usual.months),
-       term(&StorageTerms::months, parseMonths)},
-      {"--reads", "N", fmt::format("For storage: how often all of it is read in that time ({})", usual.reads),
-       term(&StorageTerms::reads, parseAmount)},
-      {"--storage-price", "PRICE",
-       fmt::format("Of a TB for a month ({}), or such as 0.02/GB", usual.pricePerTBMonth),
-       term(&StorageTerms::pricePerTBMonth, parseStoragePrice)},
-      {"--cpu-price", "PRICE", fmt::format("Of a core for an hour ({})", usual.pricePerCoreHour),
-       term(&StorageTerms::pricePerCoreHour, parseAmount)}};
-}
-
-Question Recommend::question() const {
-  Question question = asked;
-  const bool isStorage = asked.goal == Goal::Storage;
-  if (isStorage && routing.namesLink()) throw UsageError("storage knows no link; --for download does");
-  if (!isStorage && hasStorageTerms) throw UsageError("months, reads and prices go with --for storage");
-  question.route = isStorage ? routing.withoutLink() : routing.route();
-  if (asked.goal == Goal::Download && !routing.namesBus()) question.route.bus = findBus("none");
+// Many of them depend on the goal.
+void Recommend::settleDefaults() {
+  Question& question = request.question;
+  if (question.goal == Goal::Storage) {
+    if (namesLink(given)) throw UsageError("storage knows no link; --for download does");
+  } else {
+    if (storageOptions().isAnyIn(given)) throw UsageError("months, reads and prices go with --for storage");
+    requireLink(given);
+  }
   question.check();
-  return question;
+  if (question.goal == Goal::Download && !given.contains("--bus")) question.route.bus = findBus("none");
+  if (!given.contains("--time")) request.engine.refineBudget = usualBudgetOf(question.goal);
+  if (request.engine.refineBudget.count() == 0) throw UsageError("--time: a search needs some time");
+  Reading& reading = request.inputs[0].reading;
+  // On more, the slow codecs that win these goals would not be measured in the time.
+  if (question.goal != Goal::Transfer && !given.contains("--sample")) reading.sampleBytes = 16 * MiB;
+  if (!question.format || !question.format->isFileFormat()) return;
+  // Whatever the cutting, it is in that format, and in chunks of the size that was asked for.
+  for (Cutting& cutting : reading.cuttings)
+    cutting = cutting.in(question.format->format, request.chunkBytes());
+  request.chunkSizes.clear();
 }
 
 std::string reportOn(const Recommendation& found, const Catalog& catalog) {
@@ -88,27 +62,23 @@ std::string reportOn(const Recommendation& found, const Catalog& catalog) {
 
 int Recommend::run() {
   const std::stop_token stop = stopOnInterrupt();
-  SearchRequest request{
-      .dataset = nullptr,
-      .catalog = measuring.catalog(stop),
-      .question = question(),
-      .budget = measuring.isTimeGiven ? measuring.engine.refineBudget : usualBudgetOf(asked.goal),
-      .engine = measuring.engine,
-      .chunkBytes = chunkBytes,
-      .bounds = measuring.bounds};
-  if (measuring.inputs.writtenAs != FileFormat::None)
-    measuring.inputs.writtenChunkBytes = std::exchange(request.chunkBytes, std::nullopt);
-  if (request.budget.count() == 0) throw UsageError("--time: a search needs some time");
-  if (!measuring.specLists.empty() || !measuring.preset.empty())
-    request.specs = measuring.specs(request.catalog);
-  // On more, the slow codecs that win these goals would not be measured in the time.
-  if (asked.goal != Goal::Transfer) measuring.inputs.usualSampleBytes = 16 * MiB;
+  settleDefaults();
+  const Question& question = request.question;
+  const Workplace workplace(request.inputs[0].host);
+  SearchRequest search{.dataset = nullptr,
+                       .catalog = workplace.catalog(request.sources, stop),
+                       .question = question,
+                       .budget = request.engine.refineBudget,
+                       .engine = request.engine,
+                       .chunkBytes = request.chunkBytes(),
+                       .bounds = request.bounds};
+  if (!request.codecs.empty() || !request.preset.empty()) search.specs = specsOf(request, search.catalog, {});
   bool failed = false;
-  const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
+  const std::vector<DatasetPtr> datasets = workplace.loadAll(request, stop, failed);
   if (datasets.empty()) return somethingFailed;
-  if (measuring.inputs.writtenAs != FileFormat::Parquet) {
-    measuring.hintOnBounds(
-        datasets, request.specs.empty() || asked.format ? boundedSpecs(request.catalog) : request.specs);
+  if (!question.format || question.format->format != FileFormat::Parquet) {
+    hintOnBounds(request.bounds, datasets,
+                 search.specs.empty() || question.format ? boundedSpecs(search.catalog) : search.specs);
   } else if (!request.bounds.empty()) {
     printError(
         "--error is not used: Parquet's pages are encoded before a codec sees them, so every value stays "
@@ -119,17 +89,17 @@ int Recommend::run() {
   std::string text;
   Steadiness steadiness{std::vector<Row>()};
   for (size_t i = 0; i < datasets.size() && (i == 0 || !stop.stop_requested()); ++i) {
-    checkCanBeSimulated(*(request.dataset = datasets[i]));
-    const Recommendation found = recommend(request, ProgressBar().listener().onProgress, stop);
+    checkCanBeSimulated(*(search.dataset = datasets[i]));
+    const Recommendation found = recommend(search, ProgressBar().listener().onProgress, stop);
     for (const Row& row : found.findings.failed)
       printError(fmt::format("{} is left out: {}", row.name(), row.problem));
     if (!found.hasAnswer()) {
-      printError(fmt::format("{}: {}", request.dataset->name, adviceOn(found)));
+      printError(fmt::format("{}: {}", search.dataset->name, adviceOn(found)));
       failed = true;
       continue;
     }
     table.append(recommendationTable(found));
-    text += (text.empty() ? "" : "\n") + reportOn(found, request.catalog);
+    text += (text.empty() ? "" : "\n") + reportOn(found, search.catalog);
     if (steadiness.cause == Steadiness::Cause::None) steadiness = found.steadiness;
   }
   return !text.empty() && output.write(table, text, steadiness) && !failed && !stop.stop_requested()
@@ -141,7 +111,6 @@ int Recommend::run() {
 
 Command recommendCommand() {
   const auto command = std::make_shared<Recommend>();
-  MeasuringOptions& measuring = command->measuring;
   return {
       "recommend",
       "Find the best codec, level, steps and chunk size for a transfer, a download or storage",
@@ -149,14 +118,8 @@ Command recommendCommand() {
       "  packscope-cli recommend cnn-training --bandwidth 300Mb/s --latency 2ms --time 30s --csv -\n"
       "  packscope-cli recommend release.tar --for download --bandwidth 100Mb/s --require 'memory<=100MB'\n"
       "  packscope-cli recommend climate.nc --for storage --format netcdf --volume 40TB --months 60",
-      joined({measuring.inputs.options(Option::Required,
-                                       "Keep to this chunk size, or cut arrays into this shape",
-                                       [command](uint64_t bytes) { command->chunkBytes = bytes; }),
-              command->questionOptions(),
-              command->routing.options(),
-              measuring.codecOptions("every codec"),
-              measuring.engineOptions("the whole search on one dataset: 30s, or for a transfer"),
-              {command->output.csvOption()}}),
+      joined(
+          {recommendOptions().storingIn(command->request, &command->given), {command->output.csvOption()}}),
       [command] { return command->run(); },
   };
 }

@@ -6,7 +6,9 @@
 #include "app/cli/output.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/datasets/inputs.h"
 #include "core/os/output_files.h"
+#include "core/request/request_options.h"
 
 namespace packscope {
 namespace {
@@ -64,32 +66,22 @@ std::vector<Option> SlurmOptions::options() {
        setFlag(sharesNodes_), Option::Flag}};
 }
 
-std::vector<Option> SlurmOptions::passedOn(std::vector<Option> options) {
-  for (Option& option : options) {
-    option.take = [this, plain = option](const std::string& value) {
-      plain.take(value);
-      if (plain.access == Option::Reads) filesRead_.push_back(value);
-      if (!plain.names.starts_with('-')) return inputs_.push_back(value);
-      arguments_.push_back(split(plain.names, ',').back());
-      if (plain.kind != Option::Flag) arguments_.push_back(value);
-    };
-  }
-  return options;
-}
-
-void SlurmOptions::check(const MeasuringOptions& measuring, const SweepOptions& sweep,
-                         const std::string& csvPath) {
+void SlurmOptions::check(const Request& request, const SweepOptions& sweep, const std::string& csvPath) {
   if (!shards) {
     if (sharesNodes_ || !sbatch_.empty()) throw UsageError("--sbatch and --share-nodes need --slurm N");
     return;
   }
   if (sweep.shard) throw UsageError("--slurm measures all shards, so it takes no --shard");
-  if (measuring.inputs.on)
+  if (!request.inputs[0].host.name.empty())
     throw UsageError(
         "--slurm submits from this machine, so it takes no --on; run it on the cluster's login node");
   slurm_ = Slurm(sbatch_, sharesNodes_);
   folder_ = folderBeside({sweep.jsonPath, csvPath});
-  for (const std::string& input : filesRead_) {
+  Words filesRead;
+  for (const OptionOf<Request>& entry : benchOptions()) {
+    if (entry.access == Option::Reads) std::ranges::copy(entry.print(request), std::back_inserter(filesRead));
+  }
+  for (const std::string& input : filesRead) {
     if (input == "-" || isWrittenInPlace(input))
       throw UsageError("--slurm: the nodes cannot read {}; save it to a file that they see",
                        input == "-" ? "standard input" : "the pipe or device " + input);
@@ -99,8 +91,9 @@ void SlurmOptions::check(const MeasuringOptions& measuring, const SweepOptions& 
   }
 }
 
-Swept SlurmOptions::measure(const Plan& plan, const SweepOptions& sweep, const std::stop_token& stop) const {
-  std::optional<Run> earlier = sweep.earlierRun();
+Swept SlurmOptions::measure(const Plan& plan, const Request& request, const SweepOptions& sweep,
+                            const std::stop_token& stop) const {
+  std::optional<Run> earlier = earlierRun(sweep);
   ShardFolder folder(folder_, plan, shards);
   if (earlier) {
     folder.add(sweep.jsonPath, *earlier);
@@ -121,9 +114,7 @@ Swept SlurmOptions::measure(const Plan& plan, const SweepOptions& sweep, const s
       printNote(fmt::format("{} has every row, so nothing is submitted. Delete it to measure afresh.",
                             folder_.string()));
     } else {
-      std::vector<std::string> command{runningProgram(), "bench"};
-      command.insert(command.end(), arguments_.begin(), arguments_.end());
-      folder.writeScript(command, inputs_);
+      folder.writeScript(request);
       const Slurm::Queue queue = submit(slurm_, folder, tasks);
       printNote(fmt::format("Submitted {} of {} as job {}. Their files and logs go to {}.",
                             formatCount(tasks.size()), counted(shards, "shard", "shards"),
@@ -133,6 +124,7 @@ Swept SlurmOptions::measure(const Plan& plan, const SweepOptions& sweep, const s
     }
   }
   MergedRun all = folder.merged();
+  all.run.request = request;
   printWarnings(all.warnings);
   if (all.run.isUnfinished) printError("the same command measures what is missing");
   Swept swept{all.run, failed || all.run.isUnfinished};

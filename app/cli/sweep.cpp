@@ -1,22 +1,44 @@
 #include "app/cli/sweep.h"
 
-#include "app/cli/output.h"
+#include "app/cli/measuring.h"
 #include "app/cli/progress_bar.h"
+#include "app/named_files.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/os/output_files.h"
 #include "core/runs/checkpoints.h"
 #include "core/runs/resumed_run.h"
 #include "core/runs/run_file.h"
+#include "core/tables/result_tables.h"
+#include "core/words/result_words.h"
+#include "core/words/run_words.h"
 
 namespace packscope {
 namespace {
 
-Shard parseShard(const std::string& text) {
-  const std::vector<std::string> parts = split(text, '/');
-  if (parts.size() != 2) throw UsageError("'{}' is not a shard such as 2/8", text);
-  const unsigned count = parseCount(parts[1], mostShards);
-  return {parseCount(parts[0], count), count};
+std::string reportOnRun(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
+  std::string text;
+  const bool namesChunks = hasSeveralChunkSizes(results);
+  const bool isOpened = std::ranges::any_of(run.datasets(), &Dataset::isOpened);
+  auto groups = byConditions(results);
+  if (hasSeveralInputs(run.rows))
+    std::ranges::move(byConditions(totals(results)), std::back_inserter(groups));
+  for (const auto& group : groups) {
+    text += fmt::format("{}\n{}{}\n", printable(labelOf(group[0], namesChunks)),
+                        toAligned(readableTable(group, shortlist)), toText(headlines(leadersOf(group))));
+    if (const auto saving = savingOf(group); saving && isOpened) text += printable(describe(*saving)) + '\n';
+    text += '\n';
+  }
+  if (const auto paired =
+          std::ranges::find_if(results, [](const Result& result) { return result.paired.has_value(); });
+      paired != results.end())
+    text += fmt::format("× is the speed over that of {}, from samples taken back to back.\n",
+                        baselineOf(*paired->paired));
+  for (const DatasetPtr& dataset : run.datasets()) {
+    if (!dataset->notRecorded.empty()) text += printable(trimmed(gapsOf(*dataset))) + '\n';
+  }
+  if (const std::string disclosure = disclosureOn(run); !disclosure.empty()) text += disclosure + '\n';
+  return text + printable(captionOf(run)) + '\n';
 }
 
 }  // namespace
@@ -36,22 +58,25 @@ void Swept::keepOtherRows(Run all, const std::string& jsonPath) {
   withOtherRows = std::move(all);
 }
 
-std::vector<Option> SweepOptions::options() {
-  return {writing({"--json", "RUN.json", "Save the run, for the window to open", storeIn(jsonPath)}),
-          {"--resume", "", "Keep the rows that RUN.json has, and measure only what is missing",
-           setFlag(resumes), Option::Flag},
-          {"--shard", "I/N", "Measure the Ith of N fair shares, from 1; merge joins them",
-           [this](const std::string& text) { shard = parseShard(text); }}};
+bool Swept::save(const std::string& jsonPath) const {
+  return jsonPath.empty() || trySave(jsonPath, withOtherRows ? *withOtherRows : run);
 }
 
-void SweepOptions::check() const {
-  if (jsonPath == "-") throw UsageError("--json needs a file's name");
-  if (resumes && (jsonPath.empty() || isWrittenInPlace(jsonPath)))
-    throw UsageError("--resume needs --json with the file to go on from");
+bool Swept::report(const Request& request, const Output& output, const std::string& jsonPath) const {
+  std::vector<Result> results = resultsOf(run.rows);
+  if (const std::optional<Spec>& spec = request.engine.baseline) keepPairsWith(spec->text, results);
+  const bool anyFailed = reportFailures(run.rows) || hasFailed;
+  return output.write(benchTable(results, request.shortlist),
+                      isStandardOutput(jsonPath) || run.rows.empty()
+                          ? ""
+                          : reportOnRun(run, results, request.shortlist),
+                      Steadiness(run.rows)) &&
+         !anyFailed;
 }
 
-std::optional<Run> SweepOptions::earlierRun() const try {
-  if (!resumes || stampOf(jsonPath).value_or(FileStamp()).bytes == 0) return std::nullopt;
+std::optional<Run> earlierRun(const SweepOptions& sweep) try {
+  const std::string& jsonPath = sweep.jsonPath;
+  if (!sweep.resumes || stampOf(jsonPath).value_or(FileStamp()).bytes == 0) return std::nullopt;
   Run run = readRunFile(jsonPath);
   if (run.isImported()) throw Error("{}: its rows are lzbench's", jsonPath);
   return run;
@@ -59,11 +84,13 @@ std::optional<Run> SweepOptions::earlierRun() const try {
   throw Error("cannot resume from {}", failure.what());
 }
 
-Swept SweepOptions::measure(const Plan& plan, const EngineSettings& settings,
-                            const std::stop_token& stop) const {
-  std::optional<Run> earlier = earlierRun();
+Swept measureSweep(const Plan& plan, const Request& request, const SweepOptions& sweep,
+                   const std::stop_token& stop) {
+  const std::string& jsonPath = sweep.jsonPath;
+  const std::optional<Shard>& shard = sweep.shard;
+  std::optional<Run> earlier = earlierRun(sweep);
   const bool hasEarlier = earlier.has_value();
-  ResumedRun resumed(plan, shard, std::move(earlier));
+  ResumedRun resumed(plan, shard, std::move(earlier), request);
   for (const std::string& note : resumed.notes()) printError(note);
   if (shard)
     printNote(fmt::format("Shard {} of {} has {} of {}.", shard->index, shard->count,
@@ -77,7 +104,7 @@ Swept SweepOptions::measure(const Plan& plan, const EngineSettings& settings,
     ProgressBar bar;
     bool hasComplained = false;
     std::optional<Checkpoints> checkpoints;
-    if ((shard || resumes) && !jsonPath.empty() && !isWrittenInPlace(jsonPath)) {
+    if ((shard || sweep.resumes) && !jsonPath.empty() && !isWrittenInPlace(jsonPath)) {
       checkpoints.emplace([&] {
         try {
           writeFileAtomically(jsonPath, toJsonText(resumed.read(true).run).json);
@@ -88,7 +115,7 @@ Swept SweepOptions::measure(const Plan& plan, const EngineSettings& settings,
         }
       });
     }
-    measureInto(resumed.store(), resumed.toMeasure(), settings,
+    measureInto(resumed.store(), resumed.toMeasure(), request.engine,
                 checkpoints ? checkpoints->listener(bar.listener()) : bar.listener(), stop);
     swept.hasFailed = bar.hasLostMachine();
   }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "app/arguments.h"
-#include "core/measuring/engine.h"
+#include "app/cli/output.h"
 #include "core/measuring/plan.h"
 #include "core/os/lock.h"
-#include "core/runs/run.h"
+#include "core/runs/sweep_options.h"
 
 namespace packscope {
 
@@ -19,21 +18,16 @@ struct Swept {
 
   // Where the file at `jsonPath` has more rows, `all` has those too.
   void keepOtherRows(Run all, const std::string& jsonPath);
+
+  // These return false, having said why, if a row or an output has failed.
+  bool save(const std::string& jsonPath) const;
+  bool report(const Request& request, const Output& output, const std::string& jsonPath) const;
 };
 
-// How bench measures its plan on one machine: all of it or a shard, afresh or from where its file ends.
-struct SweepOptions {
-  std::string jsonPath;
-  std::optional<Shard> shard;
-  bool resumes = false;
-
-  std::vector<Option> options();
-  // Throws a UsageError if they do not go together.
-  void check() const;
-
-  // What --resume finds in the file, if there is one.
-  std::optional<Run> earlierRun() const;
-  Swept measure(const Plan& plan, const EngineSettings& settings, const std::stop_token& stop) const;
-};
+// What --resume finds in the file, if there is one.
+std::optional<Run> earlierRun(const SweepOptions& sweep);
+// On one machine: all of the plan or a shard, afresh or from where its file ends.
+Swept measureSweep(const Plan& plan, const Request& request, const SweepOptions& sweep,
+                   const std::stop_token& stop);
 
 }  // namespace packscope

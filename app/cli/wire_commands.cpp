@@ -2,9 +2,8 @@
 #include <cstdlib>
 
 #include "app/cli/commands.h"
-#include "app/cli/measuring_options.h"
+#include "app/cli/measuring.h"
 #include "app/cli/output.h"
-#include "app/route_options.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/os/signals.h"
@@ -14,7 +13,6 @@
 #include "core/wire/server.h"
 #include "core/words/result_words.h"
 #include "core/words/transfer_words.h"
-#include "core/worker/installed_codecs.h"
 
 namespace packscope {
 namespace {
@@ -39,13 +37,13 @@ Option idleOption(Seconds& idle) {
 
 struct Serve {
   wire::ServerSettings settings;
-  CodecSources sources;
+  Request request;
 
   int run() {
     const std::stop_token stop = stopOnInterrupt();
     checkToken(settings.token);
     settings.log = printNote;
-    wire::Server server(settings, sources.catalog());
+    wire::Server server(settings, Workplace().catalog(request.sources));
     tryWrite("-", "Listening on " + server.address().text() + '\n');
     server.run(stop);
     return success;
@@ -53,8 +51,7 @@ struct Serve {
 };
 
 struct Send {
-  MeasuringOptions measuring;
-  RouteOptions routing;
+  Request request;
   Output output;
   wire::ClientSettings settings;
   std::string linkName;
@@ -67,26 +64,26 @@ struct Send {
 int Send::run() {
   const std::stop_token stop = stopOnInterrupt();
   checkToken(settings.hello.token);
-  if (const auto& on = measuring.inputs.on) {
+  if (const Host& host = request.inputs[0].host; !host.name.empty()) {
     throw UsageError(
         "--on: send times this machine's own link. To time another's, run it there: ssh {} packscope-cli "
         "send ...",
-        on->host().name);
+        host.name);
   }
-  if (!measuring.bounds.empty()) {
+  if (!request.bounds.empty()) {
     throw UsageError(
         "--error: send checks each chunk by its hash, so it is lossless only; transfer and recommend take a "
         "bound, also on a link that send has kept with --save-link");
   }
-  settings.hello.threads = routing.withoutLink().threads;
+  settings.hello.threads = request.question.route.threads;
   if (settings.hello.threads > wire::mostWireThreads)
     throw UsageError("--threads: a real link takes at most {}", wire::mostWireThreads);
-  settings.hello.schedule = routing.withoutLink().schedule;
-  settings.chunkBytes = measuring.chunkBytes;
-  settings.engine = measuring.engine;
-  const std::vector<Spec> specs = measuring.specs(measuring.sources.catalog());
+  settings.hello.schedule = request.question.route.schedule;
+  settings.chunkBytes = request.chunkBytes().value_or(defaultTransferChunk);
+  settings.engine = request.engine;
+  const std::vector<Spec> specs = specsOf(request, Workplace().catalog(request.sources), linkPreset);
   bool failed = false;
-  const std::vector<DatasetPtr> datasets = measuring.loadInputs(stop, failed);
+  const std::vector<DatasetPtr> datasets = Workplace().loadAll(request, stop, failed);
   if (datasets.empty()) return somethingFailed;
 
   Table table;
@@ -147,23 +144,21 @@ Command serveCommand() {
                {"--connections", "N", "Limit on connections at once (8)",
                 [&settings](const std::string& text) { settings.connections = parseCount(text, 256); }},
                idleOption(settings.idle)},
-              serve->sources.options()}),
+              sourceOptions().storingIn(serve->request)}),
       [serve] { return serve->run(); },
   };
 }
 
 Command sendCommand() {
   const auto send = std::make_shared<Send>();
-  MeasuringOptions& measuring = send->measuring;
   wire::ClientSettings& settings = send->settings;
-  measuring.chunkBytes = defaultTransferChunk;
-  measuring.engine = settings.engine;
+  send->request.engine = settings.engine;
   return {
       "send",
       "Predict a transfer over a real link, then make it and compare",
       "  packscope-cli send cnn-training --to 127.0.0.1:7447 -c lz4,tensor --pace 1Gb/s\n"
       "  PACKSCOPE_TOKEN=secret packscope-cli send model.bin --to gpu-box:7447 --save-link lab",
-      joined({measuring.inputOptions(),
+      joined({sendOptions(settings.engine.refineBudget).storingIn(send->request),
               {{"--to", "HOST:PORT", "Where 'packscope-cli serve' listens",
                 [&settings](const std::string& text) { settings.to = wire::parseAddress(text); },
                 Option::Required},
@@ -173,11 +168,7 @@ Command sendCommand() {
                 }},
                tokenOption(settings.hello.token),
                idleOption(settings.patience),
-               {"--save-link", "NAME", "Keep the measured link as a preset", storeIn(send->linkName)},
-               send->routing.threadsOption(),
-               send->routing.scheduleOption()},
-              measuring.codecOptions("Quick"),
-              measuring.engineOptions("each codec's rounds, at most"),
+               {"--save-link", "NAME", "Keep the measured link as a preset", storeIn(send->linkName)}},
               {send->output.csvOption()}}),
       [send] { return send->run(); },
   };

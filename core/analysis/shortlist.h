@@ -11,6 +11,7 @@ struct Requirement {
 
   // The factor by which a result misses it: at most 1 if it meets it, and infinite if it lacks the figure.
   double shortfallOf(const Result& result) const;
+  bool operator==(const Requirement&) const = default;
 };
 
 // "decompress>=1GB/s", "ratio>=1.5", "memory<=10MB", "link-time<=50ms". Throws UsageError.
@@ -27,6 +28,7 @@ struct Shortlist {
 
   // The indices of the results that stay; with `top`, best first. memcpy stays as the limit.
   std::vector<size_t> apply(const std::vector<Result>& results) const;
+  bool operator==(const Shortlist&) const = default;
 };
 
 }  // namespace packscope

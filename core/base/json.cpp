@@ -4,17 +4,21 @@
 
 #include "core/base/text.h"
 
-namespace packscope {
-Json pathToJson(const std::filesystem::path& path) {
+void nlohmann::adl_serializer<std::filesystem::path>::to_json(packscope::Json& json,
+                                                              const std::filesystem::path& path) {
   const std::string& bytes = path.native();
-  return validUtf8(bytes) == bytes ? Json(bytes) : Json(std::vector<uint8_t>(bytes.begin(), bytes.end()));
+  json = bytes;
+  if (packscope::validUtf8(bytes) != bytes) json = std::vector<uint8_t>(bytes.begin(), bytes.end());
 }
 
-std::filesystem::path pathFromJson(const Json& json) {
-  if (!json.is_array()) return json.get<std::string>();
+void nlohmann::adl_serializer<std::filesystem::path>::from_json(const packscope::Json& json,
+                                                                std::filesystem::path& path) {
+  if (!json.is_array()) return void(path = json.get<std::string>());
   const std::vector<uint8_t> bytes = json;
-  return std::string(bytes.begin(), bytes.end());
+  path = std::string(bytes.begin(), bytes.end());
 }
+
+namespace packscope {
 
 std::string toText(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -52,8 +56,7 @@ const Json& arrayAt(const Json& object, const char* key) {
 
 std::string hashText(uint64_t hash) { return fmt::format("{:016x}", hash); }
 
-uint64_t hashAt(const Json& json, const char* key) {
-  const std::string text = textAt(json, key);
+uint64_t parseHash(const std::string& text) {
   const char* end = text.data() + text.size();
   uint64_t hash = 0;
   if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end)

@@ -20,7 +20,7 @@ void Option::addTo(Words& arguments, const Words& texts) const {
 void Option::addTo(Json& object, const Words& texts) const {
   for (const std::string& text : texts) {
     Json& value = isList() ? object[key()].emplace_back() : object[key()];
-    value = kind == Flag ? Json(true) : pathToJson(text);
+    value = kind == Flag ? Json(true) : Json(std::filesystem::path(text));
   }
 }
 
@@ -28,9 +28,9 @@ Words Option::textsIn(const Json& object) const try {
   const std::string name = key();
   if (!object.contains(name)) return {};
   if (kind == Flag) return Words(object[name].get<bool>());
-  if (!isList()) return {pathFromJson(object[name])};
+  if (!isList()) return {object[name].get<std::filesystem::path>()};
   Words texts;
-  for (const Json& text : arrayAt(object, name.c_str())) texts.push_back(pathFromJson(text));
+  for (const Json& text : arrayAt(object, name.c_str())) texts.push_back(text.get<std::filesystem::path>());
   return texts;
 } catch (const Json::type_error& wrong) {
   throw UsageError("the {}", reasonOf(wrong));

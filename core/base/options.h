@@ -142,6 +142,10 @@ struct Options : std::vector<OptionOf<Whole>> {
     return picked;
   }
 
+  bool isAnyIn(const GivenFlags& given) const {
+    return std::ranges::any_of(*this, [&](const Option& one) { return given.contains(one.flag()); });
+  }
+
   // The same entries for a larger value, of which theirs is a member.
   template <class Outer>
   Options<Outer> within(Whole Outer::*member) const {

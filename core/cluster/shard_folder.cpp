@@ -9,7 +9,9 @@
 #include "core/cluster/slurm.h"
 #include "core/os/lock.h"
 #include "core/os/output_files.h"
+#include "core/request/request_options.h"
 #include "core/runs/run_file.h"
+#include "core/runs/sweep_options.h"
 
 namespace packscope {
 namespace {
@@ -38,7 +40,7 @@ uint64_t hashWithBuilds(const Plan& plan) {
   std::string text = hashText(plan.hash());
   for (const CodecPtr& codec : codecsOf(plan.keys())) text += hashText(codec->buildHash);
   for (const DatasetPtr& dataset : datasetsOf(plan.keys()))
-    text += fmt::format(" {} {} {}", dataset->asked.type, dataset->messages.size(),
+    text += fmt::format(" {} {} {}", dataset->asked.reading.opening.type, dataset->messages.size(),
                         dataset->base.value_or(Dataset::Base()).hash);
   return xxh3(text);
 }
@@ -55,23 +57,23 @@ ShardFolder::ShardFolder(const fs::path& path, const Plan& plan, unsigned shards
   script_ = path_ / fmt::format("job-{:016x}.sh", xxh3(fs::canonical(path_).string()));
 }
 
-void ShardFolder::writeScript(const std::vector<std::string>& command,
-                              const std::vector<std::string>& inputs) const {
-  const auto spelt = [](std::vector<std::string> words) {
-    for (std::string& word : words) word = shellWord(word);
-    return fmt::format("{}", fmt::join(words, " "));
-  };
-  writeFileAtomically(
-      script_,
-      fmt::format(
-          "#!/bin/sh\n"
-          "stem={}$SLURM_ARRAY_TASK_ID\n"
-          "{}"
-          "echo \"Started on $(uname -n).\" >&2\n"
-          "cd {} || exit\n"
-          "exec {} --shard \"$SLURM_ARRAY_TASK_ID/{}\" --json \"$stem.json\" --resume -- {} >/dev/null\n",
-          shellWord(stem_), canNameLog(stem_) ? "" : "exec 2>\"$stem.log\"\n",
-          shellWord(fs::current_path().string()), spelt(command), count_, spelt(inputs)));
+void ShardFolder::writeScript(const Request& request) const {
+  // The shell fills in each task's file and shard, so those words must not be quoted.
+  const std::string ofATask =
+      replaced(commandLine({}, sweepOptions().arguments({"FILE", true, Shard{0, count_}})),
+               {{"FILE", "\"$stem.json\""}, {"0/", "\"$SLURM_ARRAY_TASK_ID\"/"}});
+  writeFileAtomically(script_,
+                      fmt::format("#!/bin/sh\n"
+                                  "stem={}$SLURM_ARRAY_TASK_ID\n"
+                                  "{}"
+                                  "echo \"Started on $(uname -n).\" >&2\n"
+                                  "cd {} || exit\n"
+                                  "exec {}{} >/dev/null\n",
+                                  shellWord(stem_), canNameLog(stem_) ? "" : "exec 2>\"$stem.log\"\n",
+                                  shellWord(fs::current_path().string()),
+                                  commandLine(shellWord(runningProgram().string()) + " bench",
+                                              benchOptions().arguments(request)),
+                                  ofATask));
 }
 
 std::optional<std::string> ShardFolder::clustersOfArray() const {

@@ -18,8 +18,7 @@ class ShardFolder {
   const std::string& stem() const { return stem_; }
   // No other folder's has the same name, so it tells this folder's jobs in the queue.
   const std::filesystem::path& script() const { return script_; }
-  // `command` is a bench that lacks only its shard and its file, and its inputs, which come last.
-  void writeScript(const std::vector<std::string>& command, const std::vector<std::string>& inputs) const;
+  void writeScript(const Request& request) const;
 
   // Where an array may be, as in Slurm::Queue, from before sbatch is called until it is known to have ended.
   std::optional<std::string> clustersOfArray() const;

@@ -30,6 +30,7 @@ struct Spec {
   bool showsLevel() const;
   // memcpy, which shows how fast this machine can move the bytes at all.
   bool isPlainCopy() const { return codec->name == copyCodec && steps.isEmpty(); }
+  bool operator==(const Spec&) const = default;
 };
 
 constexpr size_t mostSpecs = 10'000;

@@ -49,6 +49,12 @@ std::string Dataset::sizeText() const {
   return messages.size() == 1 ? size : size + " in " + counted(messages.size(), "part", "parts");
 }
 
+std::string nameOfInput(const Dataset& dataset, const Reading& reading) {
+  const std::string item = reading.isEachAlone && !dataset.items.empty() ? '/' + dataset.items[0].name : "";
+  const std::string& name = dataset.inputName();
+  return name.ends_with(item) ? name.substr(0, name.size() - item.size()) : name;
+}
+
 std::optional<std::string> changeSinceReading(const Dataset& dataset) {
   if (dataset.source.empty() || dataset.stamp == FileStamp()) return std::nullopt;
   const std::optional<FileStamp> now = stampOf(dataset.source);

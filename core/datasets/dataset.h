@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "codecs/filters/spread.h"
-#include "core/datasets/cutting.h"
+#include "core/datasets/input_request.h"
 #include "core/datasets/site.h"
 #include "core/items/item.h"
 #include "core/os/files.h"
@@ -98,15 +98,7 @@ struct Dataset {
   };
   std::optional<Rewriting> rewriting;
 
-  // The options that it was read with, so that a saved run can be measured again.
-  struct Asked {
-    bool opensAll = false;
-    bool isEachAlone = false;
-    std::vector<std::string> patterns{};
-    std::string type{};
-    uint64_t sampleBytes = 0;   // 0 if it is not known.
-    bool opensUnasked = false;  // Up to release 0.3, most files lay as they were without `opensAll`.
-  } asked;
+  InputRequest asked;  // What gives this dataset again, with its one cutting and from any folder.
 
   // Where the measured bytes are. A saved run has neither.
   std::shared_ptr<const SharedBytes> copy;
@@ -146,6 +138,9 @@ struct Dataset {
 };
 
 using DatasetPtr = std::shared_ptr<const Dataset>;
+
+// Without the item that a dataset of one item has in its name.
+std::string nameOfInput(const Dataset& dataset, const Reading& reading);
 
 // A sentence, if the input has shrunk, changed or vanished since it was read.
 std::optional<std::string> changeSinceReading(const Dataset& dataset);

@@ -33,14 +33,14 @@ auto namingTheFile(const std::string& input, Work work) try {
 
 class Loader {
  public:
-  Loader(ContentsPtr contents, const LoadOptions& options)
-      : contents_(*contents), options_(options), loaded_{{}, std::move(contents)} {
+  Loader(ContentsPtr contents, const Reading& reading, const LoadContext& context)
+      : contents_(*contents), reading_(reading), context_(context), loaded_{{}, std::move(contents)} {
     loaded_.problems = contents_.problems;
   }
 
   Loaded load(const std::string& name) {
-    if (options_.onListed) options_.onListed(loaded_.contents);
-    const std::vector<size_t> chosen = selectItems(contents_, options_.patterns);
+    if (context_.onListed) context_.onListed(loaded_.contents);
+    const std::vector<size_t> chosen = selectItems(contents_, reading_.patterns);
     if (chosen.empty()) {
       const std::string path = contents_.path.string() + ": ";
       std::vector<std::string> causes{path + "it holds no array or other item that is not empty"};
@@ -48,18 +48,18 @@ class Loader {
       throw CannotOpen("{}", firstFew(causes, "; ", 4));
     }
     try {
-      if (!options_.base.empty()) openBase(chosen);
-      for (const Cutting& cutting : options_.cuttings) {
+      if (!reading_.base.empty()) openBase(chosen);
+      for (const Cutting& cutting : reading_.cuttings) {
         if (std::ranges::none_of(chosen, [&](size_t i) { return appliesTo(cutting, contents_.items[i]); }))
           throw Error("it holds no {}", cutting.rewritesPages ? "Parquet pages"
                                         : cutting.linesPerMessage
                                             ? "text to cut into lines"
                                             : "array to cut into chunks of " + cutting.text());
         const std::vector<size_t> cut = withoutCopiedItems(contents_, chosen, cutting);
-        options_.isEachAlone ? addEach(name, cut, cutting) : add(name, cut, cutting);
-        if (!options_.isEachAlone && chosen.size() == contents_.items.size() && loaded_.problems.empty())
+        reading_.isEachAlone ? addEach(name, cut, cutting) : add(name, cut, cutting);
+        if (!reading_.isEachAlone && chosen.size() == contents_.items.size() && loaded_.problems.empty())
           loaded_.datasets.back().rewriting =
-              rewritingOf(contents_, loaded_.datasets.back(), options_.limits);
+              rewritingOf(contents_, loaded_.datasets.back(), context_.limits);
       }
     } catch (const Error& failure) {
       throw Error("{}: {}", contents_.path.string(), failure.what());
@@ -70,18 +70,17 @@ class Loader {
 
  private:
   void openBase(const std::vector<size_t>& chosen) {
-    if (std::ranges::any_of(options_.cuttings, &Cutting::linesPerMessage))
+    if (std::ranges::any_of(reading_.cuttings, &Cutting::linesPerMessage))
       throw Error("lines have no namesakes in a base; take whole items or chunks");
-    LoadOptions alike = options_;
-    alike.earlier.reset();
-    base_.emplace(nameInput(options_.base), listInput(options_.base, alike), options_.limits);
+    base_.emplace(nameInput(reading_.base), listInput(reading_.base, reading_, {context_.limits}),
+                  context_.limits);
     if (std::ranges::any_of(chosen,
                             [this](size_t i) { return base_->namesakeOf(contents_.items[i], contents_); }))
       return;
     const FoundItem& first = contents_.items[chosen[0]];
     throw Error(
         "the base {} has no item with the name, type and size of one here, such as '{}' ({}, {} bytes)",
-        options_.base, first.name, first.typeAndShape(), formatCount(first.bytes));
+        reading_.base, first.name, first.typeAndShape(), formatCount(first.bytes));
   }
 
   void addEach(const std::string& name, const std::vector<size_t>& chosen, const Cutting& cutting) {
@@ -98,7 +97,7 @@ class Loader {
   void add(const std::string& name, std::span<const size_t> chosen, const Cutting& cutting) {
     Dataset dataset = staysInPlace(cutting)
                           ? inPlace()
-                          : cutIntoMessages(contents_, chosen, cutting, options_.sampleBytes, reader_,
+                          : cutIntoMessages(contents_, chosen, cutting, reading_.sampleBytes, reader_,
                                             loaded_.problems, base_ ? &*base_ : nullptr);
     findSpreads(dataset, contents_);
     dataset.name = name;
@@ -127,32 +126,34 @@ class Loader {
   bool staysInPlace(const Cutting& cutting) const {
     const uint64_t bytes = contents_.items[0].bytes;
     return !base_ && !contents_.isOpened && !contents_.hasSeveralFiles && !contents_.received &&
-           cutting.isWhole() && bytes > largestCopiedFile && bytes <= options_.sampleBytes;
+           cutting.isWhole() && bytes > largestCopiedFile && bytes <= reading_.sampleBytes;
   }
 
   Dataset inPlace() const {
     const Item& whole = contents_.items[0];
-    Dataset dataset = datasetInPlace(InputFile(contents_.path), whole.shape(), options_.limits.stop);
+    Dataset dataset = datasetInPlace(InputFile(contents_.path), whole.shape(), context_.limits.stop);
     dataset.items = {{whole, 0, 1, dataset.measuredBytes}};
     dataset.storedBytes = dataset.measuredBytes;
     return dataset;
   }
 
   const Contents& contents_;
-  const LoadOptions& options_;
+  const Reading& reading_;
+  const LoadContext& context_;
   Loaded loaded_;
-  ItemReader reader_{contents_, options_.limits};
+  ItemReader reader_{contents_, context_.limits};
   std::optional<BaseInput> base_;
 };
 
-Loaded loadAsTrace(const fs::path& path, const LoadOptions& options, const std::string& name) {
-  if (!options.patterns.empty() || options.isEachAlone || !options.base.empty() ||
-      !std::ranges::all_of(options.cuttings, &Cutting::isWhole))
+Loaded loadAsTrace(const fs::path& path, const Reading& reading, const LoadContext& context,
+                   const std::string& name) {
+  if (!reading.patterns.empty() || reading.isEachAlone || !reading.base.empty() ||
+      !std::ranges::all_of(reading.cuttings, &Cutting::isWhole))
     throw Error(
         "{} is a trace, whose messages are its copies; it has no items to select, cut or find in a base",
         path.string());
   Loaded loaded;
-  Dataset& trace = loaded.datasets.emplace_back(loadTrace(path, options.sampleBytes, options.limits.stop));
+  Dataset& trace = loaded.datasets.emplace_back(loadTrace(path, reading.sampleBytes, context.limits.stop));
   trace.name = name;
   if (trace.title.empty()) trace.title = name;
   return loaded;
@@ -160,44 +161,46 @@ Loaded loadAsTrace(const fs::path& path, const LoadOptions& options, const std::
 
 }  // namespace
 
-ContentsPtr listInput(const std::string& input, const LoadOptions& options) {
-  OpeningOptions opening = options.opening;
-  opening.newPages = options.cuttings[0].newPages();
+ContentsPtr listInput(const std::string& input, const Reading& reading, const LoadContext& context) {
+  OpeningOptions opening = reading.opening;
+  opening.newPages = reading.cuttings[0].newPages();
   if (opening == OpeningOptions{.newPages = opening.newPages} &&
       locateInput(input).string().starts_with((corporaFolder() / "").string()))
     opening.unasked = OpeningOptions::Unasked::None;
-  if (options.earlier && options.earlier->options == opening) return options.earlier;
+  if (context.earlier && context.earlier->options == opening) return context.earlier;
   return namingTheFile(input, [&] {
-    return listContents(pathOfInput(input), opening, options.limits, options.earlier.get());
+    return listContents(pathOfInput(input), opening, context.limits, context.earlier.get());
   });
 }
 
-Loaded loadInput(const std::string& input, const LoadOptions& options, std::string name) {
+Loaded loadInput(const std::string& input, const Reading& reading, const LoadContext& context,
+                 std::string name) {
   const fs::path path = pathOfInput(input);
   if (name.empty()) name = nameInput(input);
   return namingTheFile(input, [&] {
     // A folder is stamped only once it has proved to be within the limits.
     const bool isFolder = fs::is_directory(path);
     std::optional<FileStamp> stamp = isFolder || isStream(path) ? std::nullopt : stampOf(path);
-    Loaded loaded = isFolder && looksLikeTrace(path) ? loadAsTrace(path, options, name)
-                                                     : Loader(listInput(input, options), options).load(name);
+    Loaded loaded = isFolder && looksLikeTrace(path)
+                        ? loadAsTrace(path, reading, context, name)
+                        : Loader(listInput(input, reading, context), reading, context).load(name);
     if (isFolder) stamp = stampOf(path);
-    for (const fs::path source = locateInput(input); Dataset & dataset : loaded.datasets) {
+    const fs::path source = locateInput(input);
+    InputRequest asked{inputFor(source), {}, reading};
+    if (!reading.base.empty()) asked.reading.base = inputFor(locateInput(reading.base));
+    asked.reading.opening.opensAll &= loaded.contents != nullptr;
+    for (Dataset& dataset : loaded.datasets) {
       dataset.source = source;
-      dataset.asked = {options.opening.opensAll && !dataset.isTrace(),
-                       options.isEachAlone,
-                       options.patterns,
-                       options.opening.type,
-                       options.sampleBytes,
-                       options.opening.unasked != OpeningOptions::Unasked::FiveEndings};
+      dataset.asked = asked;
+      dataset.asked.reading.cuttings = {dataset.cutting};
       dataset.stamp = stamp.value_or(FileStamp());
     }
     return loaded;
   });
 }
 
-Dataset loadDataset(const std::string& input, const LoadOptions& options) {
-  return std::move(loadInput(input, options).datasets[0]);
+Dataset loadDataset(const std::string& input, const Reading& reading) {
+  return std::move(loadInput(input, reading).datasets[0]);
 }
 
 std::vector<size_t> selectItems(const Contents& contents, const std::vector<std::string>& patterns) {

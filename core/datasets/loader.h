@@ -6,22 +6,12 @@
 
 namespace packscope {
 
-constexpr uint64_t defaultSampleBytes = 128 * MiB;
-constexpr uint64_t wholeInput = UINT64_MAX;
-
-// A trace heeds only the sample and the limits.
-struct LoadOptions {
-  uint64_t sampleBytes = defaultSampleBytes;
+// What loading needs, and is not the user's choice.
+struct LoadContext {
   ReaderLimits limits{};
-  OpeningOptions opening{};
-  std::vector<std::string> patterns{};  // Only the items that match one.
-  bool isEachAlone = false;             // A dataset for each item.
-  std::vector<Cutting> cuttings{{}};    // A dataset for each.
-
   // Of the same input. It is not listed again if it was opened in the same way, and a pipe is not read again.
   ContentsPtr earlier{};
   std::function<void(const ContentsPtr&)> onListed{};  // Even if reading the items then fails.
-  std::string base{};                                  // An earlier version of the input, for prev+.
 };
 
 struct Loaded {
@@ -31,9 +21,10 @@ struct Loaded {
 };
 
 // These throw an Error that names the input. `name` is by default the input's last part.
-Loaded loadInput(const std::string& input, const LoadOptions& options = {}, std::string name = {});
-Dataset loadDataset(const std::string& input, const LoadOptions& options = {});
-ContentsPtr listInput(const std::string& input, const LoadOptions& options);
+Loaded loadInput(const std::string& input, const Reading& reading = {}, const LoadContext& context = {},
+                 std::string name = {});
+Dataset loadDataset(const std::string& input, const Reading& reading = {});
+ContentsPtr listInput(const std::string& input, const Reading& reading, const LoadContext& context = {});
 
 // The items that match a pattern of the shell, in which * also passes slashes. All, if there is no pattern.
 std::vector<size_t> selectItems(const Contents& contents, const std::vector<std::string>& patterns);

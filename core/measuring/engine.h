@@ -19,6 +19,7 @@ struct EngineSettings {
       baseline{};  // The other rows, lossy ones too, are timed in pairs with its lossless one.
 
   JobLimits limits() const { return {timeout, memoryBytes}; }
+  bool operator==(const EngineSettings&) const = default;
 };
 
 struct Progress {

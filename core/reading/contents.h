@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "core/reading/opening_options.h"
 #include "core/reading/readers.h"
 
 namespace packscope {
@@ -10,23 +11,6 @@ namespace packscope {
 struct FoundItem : ListedItem {
   Origin origin;
   double storedPerFileByte = 1;  // Less if that file is compressed in an archive.
-};
-
-struct OpeningOptions {
-  // Which files are opened without `opensAll`.
-  enum class Unasked : uint8_t {
-    AllButTars,
-    None,         // The loader sets it for a public corpus, whose published figures are of its files.
-    FiveEndings,  // As a session of release 0.3 was read.
-  };
-
-  bool opensAll = false;
-  // The type of the files that are not opened, if one is named. Then, without `opensAll`, none is.
-  std::string type{};
-  NewPages newPages{};  // The loader sets it from the cutting.
-  Unasked unasked = Unasked::AllButTars;
-
-  bool operator==(const OpeningOptions&) const = default;
 };
 
 // What an input holds. Nothing changes it once it is listed, so any thread may read it.

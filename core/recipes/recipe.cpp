@@ -250,19 +250,6 @@ std::string RecipeRequest::name() const {
   return inertWord(spellSpec(spec)) + (bound ? " ±" + bound.text() : "");
 }
 
-std::string RecipeRequest::commandFor(const RecipeTarget& target) const {
-  std::string command = fmt::format("packscope-cli recipe {} --for {}", shellWord(spec.text), target.name);
-  if (bytesOfType(type) > 1 && std::ranges::count(plainTypes(), type) > 0) command += " --type " + type;
-  if (chunkBytes) command += " --chunk " + replaced(formatExactSize(chunkBytes), {{" ", ""}});
-  if (!cutting.chunkShape.empty()) command += " --chunk " + shapeText(cutting.chunkShape);
-  if (cutting.mostChunkBytes == Cutting::wholeArrays && Cutting().in(target.format).padsChunks())
-    command += " --chunk whole";
-  if (spec.steps.usesEarlier && !base.empty()) command += " --base " + shellWord(base);
-  if (cutting.linesPerMessage == 1) command += " --records lines";
-  if (cutting.linesPerMessage > 1) command += fmt::format(" --batch {}", cutting.linesPerMessage);
-  return bound ? command + " --error " + shellWord(bound.text()) : command;
-}
-
 RecipeRequest recipeRequestOf(const std::vector<RowKey>& keys) {
   std::map<std::string, uint64_t> bytesByType{{"", 0}};
   for (const RowKey& key : keys) {

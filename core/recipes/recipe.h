@@ -13,6 +13,7 @@ struct RecipeTarget {
   FileFormat format = FileFormat::None;
 
   bool isFileFormat() const { return format != FileFormat::None; }
+  bool operator==(const RecipeTarget&) const = default;
 };
 
 std::span<const RecipeTarget> recipeTargets();
@@ -34,7 +35,6 @@ struct RecipeRequest {
 
   void setCutting(const Cutting& given);  // The size of a format's chunks becomes `chunkBytes`.
   std::string name() const;               // "tensor:2 ±0.1%"
-  std::string commandFor(const RecipeTarget& target) const;
 };
 
 // A total has a key for each of its datasets. The type is the one that has most of the bytes.

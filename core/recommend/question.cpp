@@ -50,7 +50,7 @@ double parseStoragePrice(std::string_view text) {
   const double bytes = slash == text.npos
                            ? bytesPerTB
                            : static_cast<double>(parseSize(fmt::format("1{}", text.substr(slash + 1))));
-  return aboveZero(parseAmount(text.substr(0, slash))) * bytesPerTB / bytes;
+  return aboveZero(parseAmount(text.substr(0, slash))) * (bytesPerTB / bytes);
 }
 
 Route Question::modelled() const {

@@ -47,6 +47,8 @@ struct Question {
 
   // Throws a UsageError if its parts contradict each other.
   void check() const;
+
+  bool operator==(const Question&) const = default;
 };
 
 }  // namespace packscope

@@ -56,9 +56,8 @@ DatasetPtr Trials::moreOfInput(double mostBytes) const try {
   if (bytes < std::min(sample.totalBytes, 2 * sample.measuredBytes) || sample.isRemote() ||
       sample.stamp == FileStamp() || changeSinceReading(sample))
     return nullptr;
-  Dataset more = loadDataset(
-      sample.source,
-      {.sampleBytes = bytes, .limits = {.stop = stop_}, .opening = {true}, .cuttings = {sample.cutting}});
+  const Reading reading{.sampleBytes = bytes, .opening = {true}, .cuttings = {sample.cutting}};
+  Dataset more = std::move(loadInput(sample.source, reading, {{.stop = stop_}}).datasets[0]);
   return more.rewriting ? std::make_shared<const Dataset>(std::move(more)) : nullptr;
 } catch (const Error&) {
   return nullptr;  // The answer then says that it goes by a sample.

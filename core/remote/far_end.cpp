@@ -7,7 +7,6 @@
 #include "core/os/line_channel.h"
 #include "core/recommend/projection.h"
 #include "core/remote/remote_machine.h"
-#include "core/runs/dataset_json.h"
 #include "core/runs/row_json.h"
 #include "core/worker/installed_codecs.h"
 
@@ -45,9 +44,9 @@ class RowNews {
 
  private:
   void send(size_t place, bool withChunks) {
-    Json news{{"row", place}};
-    addRow(news, *store_.find(keys_[place]), withChunks);
-    tell_(std::move(news));
+    Row row = *store_.find(keys_[place]);
+    if (!withChunks) row.chunks.reset();
+    tell_(writeFields(row, {{"row", place}}));
   }
 
   const ResultStore& store_;
@@ -60,24 +59,19 @@ class RowNews {
   Clock::time_point nextSending_;
 };
 
-Json listFolder(const std::filesystem::path& given) {
+RemoteMachine::Folder listFolder(const std::filesystem::path& given) {
   namespace fs = std::filesystem;
   std::error_code failure;
-  const fs::path path = fs::absolute(given.empty() ? "." : given).lexically_normal();
-  Json answer{{"path", pathToJson(path)}, {"cut_short", false}};
-  Json entries = Json::array();
-  for (const fs::directory_entry& entry : fs::directory_iterator(path, failure)) {
-    if (entries.size() == RemoteMachine::Folder::mostEntries) {
-      answer["cut_short"] = true;
-      break;
-    }
+  RemoteMachine::Folder folder{fs::absolute(given.empty() ? "." : given).lexically_normal(), {}, false};
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder.path, failure)) {
+    folder.isCutShort = folder.entries.size() == RemoteMachine::Folder::mostEntries;
+    if (folder.isCutShort) break;
     std::error_code unknown;
-    entries.push_back({pathToJson(entry.path().filename()), entry.is_directory(unknown),
-                       entry.is_regular_file(unknown) ? entry.file_size(unknown) : 0});
+    folder.entries.push_back({entry.path().filename(), entry.is_directory(unknown),
+                              entry.is_regular_file(unknown) ? entry.file_size(unknown) : 0});
   }
-  if (failure) throw Error("cannot list {}: {}", path.string(), failure.message());
-  answer["entries"] = std::move(entries);
-  return answer;
+  if (failure) throw Error("cannot list {}: {}", folder.path.string(), failure.message());
+  return folder;
 }
 
 // ssh starts in the home folder, and no shell has seen the path.
@@ -90,22 +84,24 @@ class Answers {
  public:
   Json to(const Json& request, const Teller& tell, const std::stop_token& stop) {
     const std::string ask = textAt(request, "ask");
-    if (ask == "codecs") return remote::toJson(catalogFor(request, true));
-    if (ask == "folder") return listFolder(withoutTilde(pathFromJson(memberAt(request, "path"))));
-    if (ask == "names") return names(arrayAt(request, "inputs"));
+    const Json& about = memberAt(request, "about");
+    if (ask == "codecs") return catalogFor(remote::measuringOptions().fromJson(about).sources, true);
+    if (ask == "folder") return listFolder(withoutTilde(about.get<std::filesystem::path>()));
+    if (ask == "names") return names(about);
+    if (ask == "load") return load(about, stop);
     if (ask == "list") {
-      const remote::Reading reading = readingOf(memberAt(request, "reading"), stop);
-      return remote::toJson(*listInput(reading.input, reading.options));
+      const auto loading = about.get<remote::Loading>();
+      const InputRequest input = withoutTildes(loading.input);
+      return *listInput(input.path, input.reading, {{loading.silence, stop}});
     }
-    if (ask == "load") return load(memberAt(request, "reading"), stop);
-    const std::vector<DatasetPtr> datasets = datasetsFor(request, stop);
-    if (ask == "measure") return measure(request, datasets, tell, stop);
+    const std::vector<DatasetPtr> datasets = datasetsFor(memberAt(about, "datasets"), stop);
+    if (ask == "measure") return measure(about, datasets, tell, stop);
     if (ask == "sample") {
       const DatasetPtr sample = screeningSample(datasets.at(0));
-      return sample == datasets[0] ? Json() : toJson(*sample);
+      return sample == datasets[0] ? Json() : Json(*sample);
     }
     if (ask != "steps") throw Error("there is no request '{}'", ask);
-    return distinct(promisingSteps(*datasets.at(0), countAt(request, "chunk_bytes")), &Steps::text);
+    return distinct(promisingSteps(*datasets.at(0), countAt(about, "chunk_bytes")), &Steps::text);
   }
 
   void forget(uint64_t serial) {
@@ -114,93 +110,87 @@ class Answers {
   }
 
  private:
-  static remote::Reading readingOf(const Json& json, const std::stop_token& stop) {
-    remote::Reading reading = remote::readingFromJson(json);
-    reading.input = withoutTilde(reading.input);
-    reading.options.base = withoutTilde(reading.options.base);
-    reading.options.limits.stop = stop;
-    return reading;
+  static InputRequest withoutTildes(InputRequest input) {
+    input.path = withoutTilde(input.path);
+    input.reading.base = withoutTilde(input.reading.base);
+    return input;
   }
 
-  static Json names(const Json& list) {
+  static Json names(const std::vector<std::filesystem::path>& paths) {
     std::vector<std::string> inputs;
-    for (const Json& input : list) inputs.push_back(withoutTilde(pathFromJson(input)));
+    for (const std::filesystem::path& path : paths) inputs.push_back(withoutTilde(path));
     Json answer = Json::array();
     for (const auto& [input, name] : nameInputs(inputs))
-      answer.push_back(Json::array({pathToJson(input), name}));
+      answer.push_back(Json::array({std::filesystem::path(input), name}));
     return answer;
   }
 
-  Catalog catalogFor(const Json& request, bool afresh) {
-    const Json& named = memberAt(request, "extras");
+  Catalog catalogFor(const CodecSources& sources, bool afresh) {
     const std::lock_guard lock(catalogMutex_);
-    if (afresh || named != extras_) {
-      const remote::Extras extras = remote::extrasFromJson(named);
-      catalog_ = installedCodecs(extras.plugins, extras.builds);
-      extras_ = named;
+    if (afresh || sources != sources_) {
+      catalog_ = installedCodecs(sources.plugins, sources.builds);
+      sources_ = sources;
     }
     return catalog_;
   }
 
-  Json load(const Json& json, const std::stop_token& stop) {
-    const remote::Reading reading = readingOf(json, stop);
-    Loaded loaded = loadInput(reading.input, reading.options, reading.name);
-    Json answer{{"source", pathToJson(inputFor(locateInput(reading.input)))}, {"problems", loaded.problems}};
-    if (loaded.contents) answer["contents"] = remote::toJson(*loaded.contents);
+  remote::LoadedThere load(const remote::Loading& loading, const std::stop_token& stop) {
+    const InputRequest input = withoutTildes(loading.input);
+    Loaded loaded = loadInput(input.path, input.reading, {{loading.silence, stop}}, loading.name);
     std::vector<DatasetPtr> datasets;
     for (Dataset& dataset : loaded.datasets) {
-      answer["datasets"].push_back(toJson(dataset));
       dataset.contents.reset();  // With it goes whatever was unpacked.
-      datasets.push_back(std::make_shared<const Dataset>(std::move(dataset)));
+      datasets.push_back(std::make_shared<const Dataset>(dataset));
     }
-    const std::lock_guard lock(mutex_);
-    if (!stop.stop_requested()) loaded_[countAt(json, "serial")] = datasets;
-    return answer;
+    if (const std::lock_guard lock(mutex_); !stop.stop_requested()) loaded_[loading.serial] = datasets;
+    return {datasets[0]->asked.path, std::move(loaded.datasets),
+            loaded.contents ? Json(*loaded.contents) : Json(), loaded.problems};
   }
 
-  std::vector<DatasetPtr> loadedFor(const Json& reading) {
+  std::vector<DatasetPtr> loadedFor(const remote::Loading& loading) {
     const std::lock_guard lock(mutex_);
-    const auto found = loaded_.find(countAt(reading, "serial"));
+    const auto found = loaded_.find(loading.serial);
     return found == loaded_.end() ? std::vector<DatasetPtr>() : found->second;
   }
 
   // After a new connection they are read again, and have to be what they were.
-  std::vector<DatasetPtr> datasetsFor(const Json& request, const std::stop_token& stop) {
-    std::vector<std::vector<DatasetPtr>> readings;
-    for (const Json& reading : arrayAt(request, "readings")) {
-      if (loadedFor(reading).empty()) load(reading, stop);
-      readings.push_back(loadedFor(reading));
+  std::vector<DatasetPtr> datasetsFor(const remote::Datasets& about, const std::stop_token& stop) {
+    std::vector<std::vector<DatasetPtr>> loaded;
+    for (const remote::Loading& loading : about.loadings) {
+      if (loadedFor(loading).empty()) load(loading, stop);
+      loaded.push_back(loadedFor(loading));
     }
     std::vector<DatasetPtr> datasets;
-    for (const Json& json : arrayAt(request, "datasets")) {
-      if (const Machine before = machineFromJson(memberAt(json, "machine")); !before.hasCpuOf(thisMachine()))
+    for (const remote::FoundDataset& found : about.found) {
+      if (!found.machine.hasCpuOf(thisMachine()))
         throw Error("a machine with another CPU answers now, {}; open the data again to measure on that",
-                    thisMachine().cpuBeside(before));
-      const std::vector<DatasetPtr>& read = readings.at(countAt(json, "reading"));
-      DatasetPtr dataset = countAt(json, "index") < read.size() ? read[countAt(json, "index")] : nullptr;
-      if (dataset && valueAt<bool>(json, "sample")) dataset = screeningSample(dataset);
-      if (!dataset || dataset->hash != countAt(json, "hash"))
+                    thisMachine().cpuBeside(found.machine));
+      const std::vector<DatasetPtr>& read = loaded.at(found.loading);
+      DatasetPtr dataset = found.index < read.size() ? read[found.index] : nullptr;
+      if (dataset && found.isSample) dataset = screeningSample(dataset);
+      if (!dataset || dataset->hash != found.hash)
         throw Error("the data has changed since it was read; open it again");
       datasets.push_back(dataset);
     }
     return datasets;
   }
 
-  Json measure(const Json& request, const std::vector<DatasetPtr>& datasets, const Teller& tell,
+  Json measure(const Json& about, const std::vector<DatasetPtr>& datasets, const Teller& tell,
                const std::stop_token& stop) {
-    const Catalog catalog = catalogFor(request, false);
+    Request request = remote::measuringOptions().fromJson(about);
+    const Catalog catalog = catalogFor(request.sources, false);
+    if (!request.baseline.empty()) request.engine.baseline = remote::specIn(catalog, request.baseline);
     ResultStore store;
     std::vector<RowKey> keys;
-    for (const Json& json : arrayAt(request, "rows")) {
-      const Row row = rowFromJson(json, datasets.at(countAt(json, "dataset")),
-                                  remote::specIn(catalog, textAt(json, "spec")));
+    for (const Json& json : arrayAt(about, "rows")) {
+      const Row row = readFields(
+          json, Row{{datasets.at(countAt(json, "dataset")), remote::specIn(catalog, textAt(json, "spec"))}});
       keys.push_back(row);
       if (isMeasured(row.status)) store.put(row);
     }
     RowNews news(store, keys, tell);
-    measureHere(store, keys, remote::settingsFromJson(memberAt(request, "settings"), catalog),
-                {[&](const Row& row) { news.note(row); },
-                 [&](const Progress& progress) { tell(remote::toJson(progress)); }},
+    measureHere(store, keys, request.engine,
+                {[&](const Row& row) { news.note(row); }, [&](const Progress& progress) { tell(progress); }},
                 stop);
     if (!stop.stop_requested()) news.finish();
     return {};
@@ -209,7 +199,7 @@ class Answers {
   std::mutex mutex_;
   std::map<uint64_t, std::vector<DatasetPtr>> loaded_;  // By serial number.
   std::mutex catalogMutex_;
-  Json extras_;
+  std::optional<CodecSources> sources_;
   Catalog catalog_;
 };
 
@@ -239,8 +229,8 @@ Descriptor takeOver(int stream) {
 void serveAsFarEnd() {
   constexpr Seconds silence(30);
   LineChannel channel(takeOver(STDIN_FILENO), takeOver(STDOUT_FILENO));
-  channel.send(toText(
-      {{"protocol", remote::protocol}, {"machine", toJson(thisMachine())}, {"bundled", bundledDatasets()}}));
+  channel.send(
+      toText({{"protocol", remote::protocol}, {"machine", thisMachine()}, {"bundled", bundledDatasets()}}));
   Answers answers;
   std::map<uint64_t, std::stop_source> running;
   try {

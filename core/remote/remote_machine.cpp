@@ -2,39 +2,39 @@
 
 #include "core/base/text.h"
 #include "core/remote/connection.h"
-#include "core/runs/dataset_json.h"
 #include "core/runs/row_json.h"
 
 namespace packscope {
 
-// All that the far end needs to find a dataset, or to read it again after a new connection.
+// What the far end knows a dataset as.
 struct FarHandle {
-  std::shared_ptr<const Json> reading;  // With its serial number. The far end forgets it when this goes.
+  std::shared_ptr<const remote::Loading> loading;  // The far end forgets it when this goes.
   size_t index;
   bool isSample = false;
 };
 
 namespace {
 
-Json requestAbout(const char* ask, const std::vector<DatasetPtr>& datasets) {
-  Json request{{"ask", ask}};
-  std::map<const Json*, size_t> readings;
+remote::Datasets findable(const std::vector<DatasetPtr>& datasets) {
+  remote::Datasets about;
+  std::map<uint64_t, size_t> places;
   for (const DatasetPtr& dataset : datasets) {
     const FarHandle& handle = *dataset->site->handle;
-    const auto [reading, isNew] = readings.try_emplace(handle.reading.get(), readings.size());
-    if (isNew) request["readings"].push_back(*handle.reading);
-    request["datasets"].push_back({{"reading", reading->second},
-                                   {"index", handle.index},
-                                   {"sample", handle.isSample},
-                                   {"hash", dataset->hash},
-                                   {"machine", toJson(dataset->site->machine)}});
+    const auto [place, isNew] = places.try_emplace(handle.loading->serial, places.size());
+    if (isNew) about.loadings.push_back(*handle.loading);
+    about.found.push_back(
+        {place->second, handle.index, handle.isSample, dataset->hash, dataset->site->machine});
   }
-  return request;
+  return about;
 }
 
-Machine machineAt(const Connection& connection) {
-  return machineFromJson(memberAt(connection.greeting(), "machine"));
+ContentsPtr contentsIn(const Json& json) {
+  const auto contents = std::make_shared<Contents>();
+  json.get_to(*contents);
+  return contents;
 }
+
+Machine machineAt(const Connection& connection) { return valueAt<Machine>(connection.greeting(), "machine"); }
 
 }  // namespace
 
@@ -63,9 +63,9 @@ void RemoteMachine::disconnect() {
 }
 
 template <class Read>
-auto RemoteMachine::ask(Json request, const std::stop_token& stop, Read read) {
+auto RemoteMachine::ask(const char* what, Json about, const std::stop_token& stop, Read read) {
   const std::shared_ptr<Connection> connection = connect(stop);
-  const Json answer = connection->ask(std::move(request), stop);
+  const Json answer = connection->ask({{"ask", what}, {"about", std::move(about)}}, stop);
   try {
     return read(answer, *connection);
   } catch (const std::exception& wrong) {
@@ -78,103 +78,93 @@ void RemoteMachine::forget(uint64_t serial) {
   if (connection_) connection_->tell({{"forget", serial}});
 }
 
-RemoteMachine::Description RemoteMachine::describe(const remote::Extras& extras,
-                                                   const std::stop_token& stop) {
-  const Json named = toJson(extras);
-  Description described =
-      ask({{"ask", "codecs"}, {"extras", named}}, stop, [](const Json& answer, const Connection& from) {
-        return Description{machineAt(from), remote::catalogFromJson(answer),
-                           valueAt<std::vector<std::string>>(from.greeting(), "bundled")};
-      });
+RemoteMachine::Description RemoteMachine::describe(const CodecSources& sources, const std::stop_token& stop) {
+  Description described = ask("codecs", remote::measuringOptions().toJson({.sources = sources}), stop,
+                              [](const Json& answer, const Connection& from) {
+                                return Description{machineAt(from), answer.get<Catalog>(),
+                                                   valueAt<Words>(from.greeting(), "bundled")};
+                              });
   const std::lock_guard lock(mutex_);
-  codecs_ = {named, described.catalog};
+  codecs_ = {sources, described.catalog};
   return described;
 }
 
 RemoteMachine::Codecs RemoteMachine::codecs(const std::stop_token& stop) {
   if (const std::lock_guard lock(mutex_); codecs_) return *codecs_;
-  return {toJson(remote::Extras()), describe({}, stop).catalog};
+  return {{}, describe({}, stop).catalog};
 }
 
 std::vector<NamedInput> RemoteMachine::nameInputs(const std::vector<std::string>& inputs,
                                                   const std::stop_token& stop) {
-  Json request{{"ask", "names"}};
-  for (const std::string& input : inputs) request["inputs"].push_back(pathToJson(input));
-  return ask(request, stop, [](const Json& answer, const Connection& /*from*/) {
-    std::vector<NamedInput> named;
-    for (const Json& pair : answer) named.push_back({pathFromJson(pair.at(0)), pair.at(1)});
-    return named;
-  });
+  return ask("names", std::vector<std::filesystem::path>(inputs.begin(), inputs.end()), stop,
+             [](const Json& answer, const Connection& /*from*/) {
+               std::vector<NamedInput> named;
+               for (const Json& pair : answer)
+                 named.push_back({pair.at(0).get<std::filesystem::path>(), pair.at(1)});
+               return named;
+             });
 }
 
-ContentsPtr RemoteMachine::listInput(const std::string& input, const LoadOptions& options) {
-  return ask({{"ask", "list"}, {"reading", toJson(remote::Reading{input, "", options})}}, options.limits.stop,
-             [](const Json& answer, const Connection& /*from*/) { return remote::contentsFromJson(answer); });
+ContentsPtr RemoteMachine::listInput(const std::string& input, const Reading& reading,
+                                     const LoadContext& context) {
+  return ask("list", remote::Loading{{input, {}, reading}, "", context.limits.silence, 0},
+             context.limits.stop,
+             [](const Json& answer, const Connection& /*from*/) { return contentsIn(answer); });
 }
 
-Loaded RemoteMachine::loadInput(const std::string& input, const LoadOptions& options,
+Loaded RemoteMachine::loadInput(const std::string& input, const Reading& reading, const LoadContext& context,
                                 const std::string& name) {
-  const uint64_t serial = ++lastSerial_;
-  Json asked = toJson(remote::Reading{input, name, options});
-  asked["serial"] = serial;
-  const std::shared_ptr<const Json> reading(new Json(asked),
-                                            [machine = weak_from_this(), serial](const Json* json) {
-                                              if (const auto stillThere = machine.lock())
-                                                stillThere->forget(serial);
-                                              delete json;
-                                            });
-  return ask(
-      {{"ask", "load"}, {"reading", asked}}, options.limits.stop,
-      [&](const Json& answer, const Connection& from) {
-        Loaded loaded{{}, nullptr, valueAt<std::vector<std::string>>(answer, "problems")};
-        if (answer.contains("contents")) loaded.contents = remote::contentsFromJson(answer["contents"]);
-        for (const Json& json : arrayAt(answer, "datasets")) {
-          const auto handle = std::make_shared<const FarHandle>(FarHandle{reading, loaded.datasets.size()});
-          Dataset& dataset = loaded.datasets.emplace_back(datasetFromJson(json));
-          dataset.site = {host_.name, machineAt(from), shared_from_this(), handle};
-          dataset.title += " on " + host_.name;
-          dataset.source = pathFromJson(memberAt(answer, "source"));
-        }
-        if (loaded.datasets.empty()) throw Error("it has no dataset");
-        return loaded;
+  const std::shared_ptr<const remote::Loading> loading(
+      new remote::Loading{{input, {}, reading}, name, context.limits.silence, ++lastSerial_},
+      [machine = weak_from_this()](const remote::Loading* gone) {
+        if (const auto stillThere = machine.lock()) stillThere->forget(gone->serial);
+        delete gone;
       });
+  return ask("load", *loading, context.limits.stop, [&](const Json& answer, const Connection& from) {
+    auto there = answer.get<remote::LoadedThere>();
+    if (there.datasets.empty()) throw Error("it has no dataset");
+    for (size_t index = 0; Dataset & dataset : there.datasets) {
+      dataset.site = {host_.name, machineAt(from), shared_from_this(),
+                      std::make_shared<const FarHandle>(FarHandle{loading, index++})};
+      dataset.title += " on " + host_.name;
+      dataset.source = there.source;
+      dataset.asked = {there.source, host_, reading};
+      dataset.asked.reading.cuttings = {dataset.cutting};
+    }
+    return Loaded{std::move(there.datasets), there.contents.is_null() ? nullptr : contentsIn(there.contents),
+                  there.problems};
+  });
 }
 
 RemoteMachine::Folder RemoteMachine::listFolder(const std::filesystem::path& path,
                                                 const std::stop_token& stop) {
-  return ask({{"ask", "folder"}, {"path", pathToJson(path)}}, stop,
-             [](const Json& answer, const Connection& /*from*/) {
-               Folder folder{pathFromJson(memberAt(answer, "path")), {}, valueAt<bool>(answer, "cut_short")};
-               if (arrayAt(answer, "entries").size() > Folder::mostEntries)
-                 throw Error("it lists too many files");
-               for (const Json& entry : arrayAt(answer, "entries"))
-                 folder.entries.push_back({pathFromJson(entry.at(0)), entry.at(1), entry.at(2)});
-               return folder;
-             });
+  return ask("folder", path, stop, [](const Json& answer, const Connection& /*from*/) {
+    if (arrayAt(answer, "entries").size() > Folder::mostEntries) throw Error("it lists too many files");
+    return answer.get<Folder>();
+  });
 }
 
 DatasetPtr RemoteMachine::screeningSample(const DatasetPtr& dataset, const std::stop_token& stop) {
-  return ask(requestAbout("sample", {dataset}), stop, [&](const Json& answer, const Connection& /*from*/) {
-    if (answer.is_null()) return dataset;
-    Dataset sample = datasetFromJson(answer);
-    Site site = *dataset->site;
-    site.handle =
-        std::make_shared<const FarHandle>(FarHandle{site.handle->reading, site.handle->index, true});
-    sample.site = site;
-    return std::make_shared<const Dataset>(std::move(sample));
-  });
+  return ask("sample", {{"datasets", findable({dataset})}}, stop,
+             [&](const Json& answer, const Connection& /*from*/) {
+               if (answer.is_null()) return dataset;
+               auto sample = answer.get<Dataset>();
+               Site site = *dataset->site;
+               site.handle = std::make_shared<const FarHandle>(
+                   FarHandle{site.handle->loading, site.handle->index, true});
+               sample.site = site;
+               return std::make_shared<const Dataset>(std::move(sample));
+             });
 }
 
 std::vector<Steps> RemoteMachine::promisingSteps(const DatasetPtr& dataset, uint64_t chunkBytes,
                                                  const std::stop_token& stop) {
-  Json request = requestAbout("steps", {dataset});
-  request["chunk_bytes"] = chunkBytes;
-  return ask(request, stop, [](const Json& answer, const Connection& /*from*/) {
-    std::vector<Steps> steps;
-    for (const std::string& text : answer.get<std::vector<std::string>>())
-      steps.push_back(Steps::parse(text));
-    return steps;
-  });
+  return ask("steps", {{"datasets", findable({dataset})}, {"chunk_bytes", chunkBytes}}, stop,
+             [](const Json& answer, const Connection& /*from*/) {
+               std::vector<Steps> steps;
+               for (const std::string& text : answer.get<Words>()) steps.push_back(Steps::parse(text));
+               return steps;
+             });
 }
 
 void RemoteMachine::measureInto(ResultStore& store, const std::vector<RowKey>& keys,
@@ -194,9 +184,9 @@ void RemoteMachine::measureInto(ResultStore& store, const std::vector<RowKey>& k
   const std::vector<DatasetPtr> datasets = datasetsOf(keys);
   std::map<DatasetPtr, size_t> places;
   for (const DatasetPtr& dataset : datasets) places.try_emplace(dataset, places.size());
-  Json request = requestAbout("measure", datasets);
-  request["extras"] = there.extras;
-  request["settings"] = remote::toJson(settings);
+  Json about = remote::measuringOptions().toJson(
+      {.sources = there.sources, .baseline = settings.baseline.value_or(Spec()).text, .engine = settings});
+  about["datasets"] = findable(datasets);
   // Each has that machine's codec, with its version.
   std::vector<RowKey> asked;
   for (const RowPtr& row : store.findAll(keys)) {
@@ -207,18 +197,19 @@ void RemoteMachine::measureInto(ResultStore& store, const std::vector<RowKey>& k
       keep({row->key(), Status::Unsupported, fmt::format("on {}: {}", host_.name, lacking.what())});
       continue;
     }
-    addRow(request["rows"].emplace_back(Json{{"dataset", places[row->dataset]}, {"spec", row->spec.text}}),
-           *row, true);
+    about["rows"].push_back(writeFields(*row, {{"dataset", places[row->dataset]}, {"spec", row->spec.text}}));
   }
   if (asked.empty()) return;
-  connect(stop)->ask(std::move(request), stop, [&](const Json& news) {
+  connect(stop)->ask({{"ask", "measure"}, {"about", std::move(about)}}, stop, [&](const Json& news) {
     if (news.contains("phase")) {
-      if (listener.onProgress) listener.onProgress(remote::progressFromJson(news));
+      auto progress = news.get<Progress>();
+      progress.phase = std::clamp(progress.phase, Progress::Phase::Survey, Progress::Phase::Wait);
+      if (listener.onProgress) listener.onProgress(progress);
       return;
     }
     const uint64_t index = countAt(news, "row");
     if (index >= asked.size()) throw Error("a row was not asked for");
-    Row row = rowFromJson(news, asked[index].dataset, asked[index].spec);
+    Row row = readFields(news, Row{{asked[index].dataset, asked[index].spec}});
     if (row.key() != asked[index]) throw Error("a row was not asked for");
     row.problem = printable(row.problem.substr(0, 2000));
     keep(std::move(row));

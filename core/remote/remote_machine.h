@@ -27,14 +27,15 @@ class RemoteMachine : public RowSource, public std::enable_shared_from_this<Remo
     Catalog catalog;
     std::vector<std::string> bundledDatasets;
   };
-  // Rows are from then on measured with these codecs. The paths of `extras` are paths there.
-  Description describe(const remote::Extras& extras, const std::stop_token& stop);
+  // Rows are from then on measured with these codecs. The paths of `sources` are paths there.
+  Description describe(const CodecSources& sources, const std::stop_token& stop);
 
   // As nameInputs, listInput and loadInput are here. A relative path starts from the home folder. A dataset's
   // `source` is how that machine would name it, and no item leads to its bytes.
   std::vector<NamedInput> nameInputs(const std::vector<std::string>& inputs, const std::stop_token& stop);
-  ContentsPtr listInput(const std::string& input, const LoadOptions& options);
-  Loaded loadInput(const std::string& input, const LoadOptions& options, const std::string& name = {});
+  ContentsPtr listInput(const std::string& input, const Reading& reading, const LoadContext& context = {});
+  Loaded loadInput(const std::string& input, const Reading& reading, const LoadContext& context = {},
+                   const std::string& name = {});
 
   struct Folder {
     struct Entry {
@@ -58,14 +59,14 @@ class RemoteMachine : public RowSource, public std::enable_shared_from_this<Remo
 
  private:
   struct Codecs {
-    Json extras;
+    CodecSources sources;
     Catalog catalog;
   };
 
   std::shared_ptr<Connection> connect(const std::stop_token& stop);
   // Hands the answer to `read`, and blames the host for what that throws.
   template <class Read>
-  auto ask(Json request, const std::stop_token& stop, Read read);
+  auto ask(const char* what, Json about, const std::stop_token& stop, Read read);
   Codecs codecs(const std::stop_token& stop);
   void forget(uint64_t serial);
 
@@ -77,5 +78,8 @@ class RemoteMachine : public RowSource, public std::enable_shared_from_this<Remo
   std::optional<Codecs> codecs_;
   std::atomic<uint64_t> lastSerial_ = 0;
 };
+
+PACKSCOPE_JSON_MEMBERS(RemoteMachine::Folder::Entry, name, isFolder, bytes)
+PACKSCOPE_JSON_MEMBERS(RemoteMachine::Folder, path, entries, isCutShort)
 
 }  // namespace packscope

@@ -1,20 +1,9 @@
 #pragma once
 
+#include "core/datasets/input_request.h"
 #include "core/os/piped_process.h"
 
 namespace packscope {
-
-struct Host {
-  std::string name;                       // As ssh takes it.
-  std::string program = "packscope-cli";  // There.
-
-  // "node7", "me@node7" or "node7=/opt/bin/packscope-cli". Throws a UsageError if ssh, or a command in its
-  // configuration, could take it for anything but a host.
-  static Host parse(std::string_view text);
-  std::string text() const;
-
-  bool operator==(const Host&) const = default;
-};
 
 // The other end prints this line to both of its outputs. Whatever comes before is a banner's or a login
 // script's.

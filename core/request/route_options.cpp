@@ -6,6 +6,8 @@
 namespace packscope {
 namespace {
 
+constexpr std::string_view oneWay = "give either --link NAME, or --bandwidth and --latency";
+
 // What --link gives for its name. It has none if the link goes by its figures alone.
 Link asListed(const Link& link) {
   if (link.isUsers) return link;
@@ -40,8 +42,7 @@ Options<Link> linkOptions() {
        [](const Link& link) { return Words(asListed(link).name.empty(), spellRate(link.bytesPerSecond)); }},
       OptionOf<Link>{{"--link", "NAME", "A link from 'packscope-cli links'"},
                      [](Link& link, Text name) {
-                       if (asListed(link).name.empty())
-                         throw UsageError("give either --link NAME, or --bandwidth and --latency");
+                       if (asListed(link).name.empty()) throw UsageError("{}", oneWay);
                        link = findAnyLink(name);
                      },
                      [](const Link& link) { return Words(!asListed(link).name.empty(), link.name); }}
@@ -56,6 +57,14 @@ Options<Link> linkOptions() {
           {"--socket-cost", "TIME", "The CPU time that the socket takes for each byte, such as 0.2ns (0)"},
           &Link::coreSecondsPerByte),
   };
+}
+
+bool namesLink(const GivenFlags& given) {
+  return linkOptions().only({"--link", "--bandwidth"}).isAnyIn(given);
+}
+
+void requireLink(const GivenFlags& given) {
+  if (!namesLink(given)) throw UsageError("{}", oneWay);
 }
 
 Options<Route> routeOptions() {

@@ -10,4 +10,7 @@ Options<Link> linkOptions();
 // Those, and the rest of the route.
 Options<Route> routeOptions();
 
+bool namesLink(const GivenFlags& given);
+void requireLink(const GivenFlags& given);  // Throws a UsageError if it does not.
+
 }  // namespace packscope

@@ -12,7 +12,7 @@ OptionOf<Whole> requireOption(std::vector<Requirement> Whole::*requirements) {
       {"--require", "RULE", "Only rows that meet it, such as 'decompress>=1GB/s' or 'memory<=10MB'"},
       requirements, parseRequirement, [](const Requirement& rule) {
         const MetricInfo& info = infoOf(rule.metric);
-        return fmt::format("{}{}{:.12g}{}", info.name, info.higherIsBetter() ? ">=" : "<=", rule.value,
+        return fmt::format("{}{}{}{}", info.name, info.higherIsBetter() ? ">=" : "<=", rule.value,
                            info.unit());
       });
 }

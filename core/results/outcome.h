@@ -14,6 +14,8 @@ enum class Status { Pending, Provisional, Ok, Unsupported, Failed, Timeout, Canc
 struct Timing {
   double compress = 0;
   double decompress = 0;
+
+  bool operator==(const Timing&) const = default;
 };
 
 // How the machine was doing beside a sample. The yardsticks are 0 where they are not known.

@@ -1,14 +1,144 @@
 #include "core/runs/dataset_json.h"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 
 namespace packscope {
+
+void listFields(JsonFields& fields, Machine& machine) {
+  fields("cpu", machine.cpu);
+  fields("cores", machine.cores);
+  fields("memory_bytes", machine.memoryBytes);
+  fields("system", machine.system);
+  fields.optional("cpu_model", machine.cpuModel);
+}
+
+static void listFields(JsonFields& fields, Site& site) {
+  listFields(fields, site.machine);
+  fields("name", site.name);
+}
+
+static void listFields(JsonFields& fields, Dataset::Base& base) {
+  fields("name", base.name);
+  fields("matched_bytes", base.matchedBytes);
+  fields.hash("xxh3", base.hash);
+}
+
+static void listFields(JsonFields& fields, Dataset::Rewriting& files) {
+  fields("source", files.source);
+  fields("bytes_now", files.bytesNow);
+  fields("data_bytes", files.dataBytes);
+  fields("framing_bytes", files.framingBytes);
+  fields("copied", files.copied);
+}
+
+static void listFields(JsonFields& fields, DatasetItem& item) {
+  using enum Meaning::Role;
+  fields("name", item.name);
+  fields("type", item.type);
+  fields("shape", item.dimensions);
+  fields("bytes", item.bytes);
+  fields("stored_bytes", item.storedBytes);
+  fields("stored_as", item.storedAs);
+  fields("messages", item.messages);
+  fields.optional("unit", item.meaning.unit);
+  if (fields.has("scale", item.meaning.scale != 1)) fields.anySign("scale", item.meaning.scale);
+  if (fields.has("role", item.meaning.role != Values)) {
+    fields.as(
+        "role", item.meaning.role, [](Meaning::Role role) { return std::string(nameOf(role)); },
+        [](const std::string& name) { return name == nameOf(Flags) ? Flags : Coordinate; });
+  }
+  filters::Spread& spread = item.spread;
+  if (std::pair range(spread.least, spread.most); fields.has("range", spread.least <= spread.most)) {
+    fields.anySign("range", range);
+    if (fields.isReading()) std::tie(spread.least, spread.most) = range;
+  }
+  if (fields.has("outliers", spread.outliers)) {
+    fields.within("outliers")("count", spread.outliers);
+    fields.within("outliers").anySign("commonest", spread.outlier);
+  }
+  fields.optional("not_floats", item.whyNotFloats);
+}
+
+static void listFields(JsonFields& fields, packscope_array& array) {
+  Dimensions shape(array.dimensions, array.dimensions + array.dimension_count);
+  fields("sign", array.sign);
+  fields("shape", shape);
+  fields.check(shape.size() <= PACKSCOPE_MAX_DIMENSIONS, "an array has too many dimensions");
+  // This is a copy, so it may change in both directions.
+  array.dimension_count = std::ranges::copy(shape, array.dimensions).out - array.dimensions;
+  array.has_fill = fields.has("fill", array.has_fill);
+  if (array.has_fill) fields("fill", array.fill);
+}
+
 namespace {
 
+// A list with one figure of each message. It is left out where none has any.
+void listColumn(JsonFields& fields, const char* key, std::vector<Message>& messages, auto get, auto set) {
+  using Figure = decltype(get(Shape()));
+  std::vector<Figure> column;
+  for (const Message& message : messages) column.push_back(get(message.shape));
+  if (!fields.has(key, std::ranges::any_of(column, [](const Figure& one) { return one != Figure(); })))
+    return;
+  fields(key, column);
+  fields.check(column.size() == messages.size(), "its {} do not fit its messages", key);
+  for (size_t i = 0; fields.isReading() && i < messages.size(); ++i) set(messages[i].shape, column[i]);
+}
+
+// Each different one once, and for each message its number from 1, or 0.
+void listArrays(JsonFields& fields, std::vector<Message>& messages) {
+  std::vector<packscope_array> arrays;
+  std::map<const packscope_array*, size_t> numbers{{nullptr, 0}};
+  for (const Message& message : messages) {
+    if (numbers.try_emplace(message.shape.array, numbers.size()).second)
+      arrays.push_back(*message.shape.array);
+  }
+  fields.optional("arrays", arrays);
+  listColumn(
+      fields, "array_numbers", messages, [&](const Shape& shape) { return numbers[shape.array]; },
+      [&](Shape& shape, size_t number) {
+        fields.check(number <= arrays.size(), "its arrays do not fit its messages");
+        if (number > 0) shape = shape.in(arrays[number - 1]);
+      });
+}
+
+void listMessages(JsonFields& fields, std::vector<Message>& messages) {
+  using Sides = std::array<uint32_t, 2>;
+  fields.eachAs("messages", messages, std::mem_fn(&Message::bytes),
+                [](uint64_t bytes) { return Message{bytes}; });
+  listColumn(
+      fields, "elements", messages, [](const Shape& shape) { return shape.element; },
+      [&](Shape& shape, uint32_t element) {
+        fields.check(element <= PACKSCOPE_FLOAT64, "it names an unknown element type");
+        shape.element = element;
+      });
+  listColumn(
+      fields, "shapes", messages,
+      [](const Shape& shape) {
+        return Sides{shape.channels, shape.width};
+      },
+      [](Shape& shape, const Sides& sides) {
+        shape = {shape.element, sides[0], sides[1]};
+      });
+  listArrays(fields, messages);
+}
+
+void listCalls(JsonFields& fields, std::vector<Call>& calls) {
+  using Stored = std::array<uint64_t, 3>;
+  fields.eachAs(
+      "calls", calls,
+      [](const Call& call) {
+        return Stored{static_cast<uint64_t>(call.kind), call.bytes,
+                      static_cast<uint64_t>(std::llround(call.gapSeconds * 1e9))};
+      },
+      [&](const Stored& call) {
+        fields.check(call[0] <= static_cast<uint64_t>(CallKind::Sync), "{} is not a kind of call", call[0]);
+        return Call{static_cast<CallKind>(call[0]), call[1], static_cast<double>(call[2]) * 1e-9};
+      });
+}
+
 // The transfer model walks calls, messages and chunks together, so they have to agree.
-void checkConsistent(const Dataset& dataset) {
+bool sizesAddUp(const Dataset& dataset) {
   uint64_t left = dataset.measuredBytes;
   bool consistent = left > 0 && left <= dataset.totalBytes;
   for (const Message& message : dataset.messages) {
@@ -21,115 +151,20 @@ void checkConsistent(const Dataset& dataset) {
     consistent = consistent && call.kind <= CallKind::DeviceToHost && copies < dataset.messages.size() &&
                  dataset.messages[copies++].bytes == call.bytes;
   }
-  if (!consistent || left != 0 || (dataset.isTrace() && copies != dataset.messages.size())) {
-    throw Error("it is damaged: the sizes in the dataset {} do not add up", dataset.name);
-  }
+  return consistent && left == 0 && (!dataset.isTrace() || copies == dataset.messages.size());
 }
 
-// A view lists them, and no figure depends on them.
-constexpr size_t mostSavedItems = 20'000;
-
-Json toJson(const DatasetItem& item) {
-  Json json{{"name", item.name},
-            {"type", item.type},
-            {"shape", item.dimensions},
-            {"bytes", item.bytes},
-            {"stored_bytes", item.storedBytes},
-            {"stored_as", item.storedAs},
-            {"messages", item.messages}};
-  if (!item.meaning.unit.empty()) json["unit"] = item.meaning.unit;
-  if (item.meaning.scale != 1) json["scale"] = item.meaning.scale;
-  if (item.meaning.role != Meaning::Role::Values) json["role"] = nameOf(item.meaning.role);
-  const filters::Spread& spread = item.spread;
-  if (spread.least <= spread.most) json["range"] = {spread.least, spread.most};
-  if (spread.outliers) json["outliers"] = {{"count", spread.outliers}, {"commonest", spread.outlier}};
-  if (!item.whyNotFloats.empty()) json["not_floats"] = item.whyNotFloats;
-  return json;
-}
-
-void readMeaning(const Json& json, DatasetItem& item) {
-  if (json.contains("unit")) item.meaning.unit = textAt(json, "unit");
-  if (json.contains("scale")) item.meaning.scale = valueAt<double>(json, "scale");
-  if (json.contains("role"))
-    item.meaning.role = textAt(json, "role") == nameOf(Meaning::Role::Flags) ? Meaning::Role::Flags
-                                                                             : Meaning::Role::Coordinate;
-  filters::Spread& spread = item.spread;
-  if (json.contains("range"))
-    std::tie(spread.least, spread.most) = valueAt<std::pair<double, double>>(json, "range");
-  if (json.contains("outliers")) {
-    spread.outliers = countAt(json["outliers"], "count");
-    spread.outlier = valueAt<double>(json["outliers"], "commonest");
-  }
-  if (json.contains("not_floats")) item.whyNotFloats = textAt(json, "not_floats");
-}
-
-// Each different one once, and for each message its number from 1, or 0.
-void addArrays(Json& json, const std::vector<Message>& messages) {
-  std::map<const packscope_array*, size_t> numbers{{nullptr, 0}};
-  for (const Message& message : messages) {
-    const packscope_array* array = message.shape.array;
-    const auto [known, isNew] = numbers.try_emplace(array, numbers.size());
-    json["array_numbers"].push_back(known->second);
-    if (!isNew) continue;
-    Json& added = json["arrays"].emplace_back(
-        Json{{"sign", array->sign},
-             {"shape", Dimensions(array->dimensions, array->dimensions + array->dimension_count)}});
-    if (array->has_fill) added["fill"] = array->fill;
-  }
-}
-
-void readArrays(const Json& json, std::vector<Message>& messages) {
-  std::vector<const packscope_array*> arrays{nullptr};
-  for (const Json& given : arrayAt(json, "arrays")) {
-    const auto dimensions = valueAt<Dimensions>(given, "shape");
-    if (dimensions.size() > PACKSCOPE_MAX_DIMENSIONS)
-      throw Error("it is damaged: an array has too many dimensions");
-    packscope_array array{
-        valueAt<uint32_t>(given, "sign"), given.contains("fill"), {}, 0, dimensions.size(), {}, {}};
-    std::ranges::copy(dimensions, array.dimensions);
-    if (array.has_fill) std::ranges::copy(valueAt<std::array<uint8_t, 8>>(given, "fill"), array.fill);
-    arrays.push_back(Shape().in(array).array);
-  }
-  const auto numbers = valueAt<std::vector<size_t>>(json, "array_numbers");
-  if (numbers.size() != messages.size() || std::ranges::max(numbers) >= arrays.size())
-    throw Error("it is damaged: its arrays do not fit its messages");
-  for (size_t i = 0; i < messages.size(); ++i) messages[i].shape.array = arrays[numbers[i]];
-}
-
-Json toJson(const Dataset::Asked& asked) {
-  Json json{{"contents", asked.opensAll},
-            {"each", asked.isEachAlone},
-            {"select", asked.patterns},
-            {"type", asked.type},
-            {"sample_bytes", asked.sampleBytes}};
-  if (asked.opensUnasked) json["opens_unasked"] = true;
-  return json;
-}
-
-Dataset::Asked askedFromJson(const Json& json) {
-  return {valueAt<bool>(json, "contents"),
-          valueAt<bool>(json, "each"),
-          valueAt<std::vector<std::string>>(json, "select"),
-          textAt(json, "type"),
-          countAt(json, "sample_bytes"),
-          json.contains("opens_unasked")};
-}
-
-void readItems(const Json& list, Dataset& dataset) {
-  size_t next = 0;
-  for (const Json& json : list) {
-    DatasetItem& item =
-        dataset.items.emplace_back(DatasetItem{{.name = textAt(json, "name"),
-                                                .type = textAt(json, "type"),
-                                                .dimensions = valueAt<Dimensions>(json, "shape"),
-                                                .bytes = countAt(json, "bytes"),
-                                                .storedBytes = countAt(json, "stored_bytes"),
-                                                .storedAs = textAt(json, "stored_as")},
-                                               dataset.items.size(),
-                                               countAt(json, "messages")});
-    readMeaning(json, item);
-    if (item.bytes == 0 || item.messages > dataset.messages.size() - next)
-      throw Error("it is damaged: the items of the dataset {} do not fit its messages", dataset.name);
+void listItems(JsonFields& fields, Dataset& dataset) {
+  constexpr size_t mostSaved = 20'000;  // A view lists them, and no figure depends on them.
+  const bool areWorthIt = dataset.isOpened || dataset.asked.reading.isEachAlone || dataset.items.size() > 1 ||
+                          dataset.hasFloats();
+  if (fields.has("items", areWorthIt && dataset.items.size() <= mostSaved))
+    fields.optional("items", dataset.items);
+  for (size_t i = 0, next = 0; fields.isReading() && i < dataset.items.size(); ++i) {
+    DatasetItem& item = dataset.items[i];
+    item.index = i;
+    fields.check(item.bytes > 0 && item.messages <= dataset.messages.size() - next,
+                 "the items of the dataset {} do not fit its messages", dataset.name);
     for (const size_t end = next + item.messages; next < end; ++next)
       item.measuredBytes += dataset.messages[next].bytes;
   }
@@ -137,104 +172,27 @@ void readItems(const Json& list, Dataset& dataset) {
 
 }  // namespace
 
-Json toJson(const Dataset& dataset) {
-  Json messages = Json::array();
-  for (const Message& message : dataset.messages) messages.push_back(message.bytes);
-  Json calls = Json::array();
-  for (const Call& call : dataset.calls)
-    calls.push_back({static_cast<int>(call.kind), call.bytes, std::llround(call.gapSeconds * 1e9)});
-  Json json{{"name", dataset.name},
-            {"title", dataset.title},
-            {"description", dataset.description},
-            {"total_bytes", dataset.totalBytes},
-            {"measured_bytes", dataset.measuredBytes},
-            {"xxh3", hashText(dataset.hash)},
-            {"messages", messages},
-            {"calls", calls}};
-  if (std::ranges::any_of(dataset.messages, [](const Message& message) { return message.shape.element; })) {
-    for (const Message& message : dataset.messages) json["elements"].push_back(message.shape.element);
-  }
-  if (std::ranges::any_of(dataset.messages, [](const Message& message) {
-        return message.shape.width || message.shape.channels;
-      })) {
-    for (const Message& message : dataset.messages)
-      json["shapes"].push_back({message.shape.channels, message.shape.width});
-  }
-  if (std::ranges::any_of(dataset.messages, [](const Message& message) { return message.shape.array; }))
-    addArrays(json, dataset.messages);
-  if (const auto& base = dataset.base)
-    json["base"] = {
-        {"name", base->name}, {"matched_bytes", base->matchedBytes}, {"xxh3", hashText(base->hash)}};
-  if (!dataset.cutting.isWhole()) json["cutting"] = dataset.cutting.text();
-  if (dataset.storedBytes) json["stored_bytes"] = *dataset.storedBytes;
-  if (dataset.containerBytes) json["container_bytes"] = dataset.containerBytes;
-  if (!dataset.formerName.empty()) json["former_name"] = dataset.formerName;
-  if (!dataset.notRecorded.empty()) json["not_recorded"] = dataset.notRecorded;
-  if (const auto& files = dataset.rewriting)
-    json["rewriting"] = {{"source", files->source},
-                         {"bytes_now", files->bytesNow},
-                         {"data_bytes", files->dataBytes},
-                         {"framing_bytes", files->framingBytes},
-                         {"copied", files->copied}};
-  if (dataset.isOpened) json["opened"] = true;
-  if (dataset.asked.sampleBytes) json["asked"] = toJson(dataset.asked);
-  if ((dataset.isOpened || dataset.asked.isEachAlone || dataset.items.size() > 1 || dataset.hasFloats()) &&
-      dataset.items.size() <= mostSavedItems) {
-    for (const DatasetItem& item : dataset.items) json["items"].push_back(toJson(item));
-  }
-  return json;
-}
-
-Dataset datasetFromJson(const Json& json) {
-  Dataset dataset;
-  dataset.name = textAt(json, "name");
-  dataset.title = textAt(json, "title");
-  dataset.description = textAt(json, "description");
-  dataset.totalBytes = countAt(json, "total_bytes");
-  dataset.measuredBytes = countAt(json, "measured_bytes");
-  dataset.hash = hashAt(json);
-  for (const Json& message : arrayAt(json, "messages"))
-    dataset.messages.push_back({message.is_number_unsigned() ? message.get<uint64_t>() : 0});
-  for (size_t i = 0; json.contains("elements") && i < dataset.messages.size(); ++i) {
-    const Json& element = arrayAt(json, "elements").at(i);
-    if (!element.is_number_unsigned() || element.get<uint64_t>() > PACKSCOPE_FLOAT64)
-      throw Error("it is damaged: it names an unknown element type");
-    dataset.messages[i].shape.element = element;
-  }
-  for (size_t i = 0; json.contains("shapes") && i < dataset.messages.size(); ++i) {
-    const auto [channels, width] = countsOf<2>(arrayAt(json, "shapes").at(i));
-    dataset.messages[i].shape.channels = static_cast<uint32_t>(channels);
-    dataset.messages[i].shape.width = static_cast<uint32_t>(width);
-  }
-  for (const Json& call : arrayAt(json, "calls")) {
-    const auto [kind, bytes, gapNs] = countsOf<3>(call);
-    if (kind > static_cast<uint64_t>(CallKind::Sync))
-      throw Error("it is damaged: {} is not a kind of call", kind);
-    dataset.calls.push_back({static_cast<CallKind>(kind), bytes, static_cast<double>(gapNs) * 1e-9});
-  }
-  checkConsistent(dataset);
-  if (json.contains("arrays")) readArrays(json, dataset.messages);
-  if (json.contains("base"))
-    dataset.base = {textAt(json["base"], "name"), countAt(json["base"], "matched_bytes"),
-                    hashAt(json["base"])};
-  try {
-    if (json.contains("cutting")) dataset.cutting = parseCutting(textAt(json, "cutting"));
-  } catch (const UsageError& wrong) {
-    throw Error("it is damaged: {}", wrong.what());
-  }
-  if (json.contains("stored_bytes")) dataset.storedBytes = countAt(json, "stored_bytes");
-  if (json.contains("container_bytes")) dataset.containerBytes = countAt(json, "container_bytes");
-  if (json.contains("former_name")) dataset.formerName = textAt(json, "former_name");
-  if (json.contains("not_recorded")) dataset.notRecorded = textAt(json, "not_recorded");
-  if (json.contains("rewriting")) {
-    const Json& files = json["rewriting"];
-    dataset.rewriting = {textAt(files, "source"), countAt(files, "bytes_now"), countAt(files, "data_bytes"),
-                         countAt(files, "framing_bytes"), valueAt<std::vector<std::string>>(files, "copied")};
-  }
-  dataset.isOpened = json.contains("opened");
-  dataset.asked = json.contains("asked") ? askedFromJson(json["asked"]) : Dataset::Asked{dataset.isOpened};
-  if (json.contains("items")) readItems(arrayAt(json, "items"), dataset);
-  return dataset;
+void listFields(JsonFields& fields, Dataset& dataset) {
+  fields("name", dataset.name);
+  fields("title", dataset.title);
+  fields("description", dataset.description);
+  fields("total_bytes", dataset.totalBytes);
+  fields("measured_bytes", dataset.measuredBytes);
+  fields.hash("xxh3", dataset.hash);
+  listMessages(fields, dataset.messages);
+  listCalls(fields, dataset.calls);
+  fields.check(sizesAddUp(dataset), "the sizes in the dataset {} do not add up", dataset.name);
+  fields.optional("base", dataset.base);
+  if (fields.has("cutting", !dataset.cutting.isWhole()))
+    fields.asText("cutting", dataset.cutting, parseCutting);
+  fields.optional("stored_bytes", dataset.storedBytes);
+  fields.optional("container_bytes", dataset.containerBytes);
+  fields.optional("former_name", dataset.formerName);
+  fields.optional("not_recorded", dataset.notRecorded);
+  fields.optional("rewriting", dataset.rewriting);
+  fields.optional("opened", dataset.isOpened);
+  listItems(fields, dataset);
+  fields.optional("machine", dataset.site);
 }
 
 }  // namespace packscope

@@ -113,6 +113,16 @@ void joinShards(const std::vector<Run>& runs, const std::vector<std::string>& na
   }
 }
 
+// With all that the rows of the other runs needed.
+Request joinedRequest(const std::vector<Run>& runs, Request request) {
+  for (const Run& run : runs) {
+    request.sources.add(run.request.sources);
+    request.engine.timeout = std::max(request.engine.timeout, run.request.engine.timeout);
+    if (run.request.shortlist != request.shortlist) request.shortlist = {};
+  }
+  return request;
+}
+
 // Plan after plan, and then the rows that have no place, as they came.
 using MergeOrder = std::pair<size_t, size_t>;
 
@@ -169,6 +179,7 @@ MergedRun mergeRuns(std::vector<Run> runs, std::vector<std::string> names) {
   const MergedDatasets datasets(runs, names);
   const Run& latest = *std::ranges::max_element(runs, {}, &Run::created);
   MergedRun merged{{{}, datasets.machine(), latest.created, latest.packscopeVersion}, {}};
+  merged.run.request = joinedRequest(runs, latest.request);
   joinShards(runs, names, merged);
   merged.run.rows = joinRows(runs, datasets);
 

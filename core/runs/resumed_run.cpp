@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/text.h"
+#include "core/request/request_options.h"
 #include "core/runs/merged_datasets.h"
 
 namespace packscope {
@@ -17,9 +18,11 @@ bool hasSameBytes(const Dataset& one, const Dataset& other) {
 // Such as "climate.nc (earlier, --select tas)".
 std::string nameBeside(const Dataset& dataset, unsigned number) {
   std::string name = dataset.inputName() + (number == 1 ? " (earlier" : fmt::format(" (earlier {}", number));
-  for (const std::string& pattern : dataset.asked.patterns) name += ", --select " + pattern;
-  if (!dataset.asked.type.empty()) name += ", --type " + dataset.asked.type;
-  if (dataset.base) name += ", --base " + dataset.base->name;
+  InputRequest input = dataset.asked;
+  input.reading.base = dataset.base.value_or(Dataset::Base()).name;
+  const Words choices =
+      (inputOptions() + baseOption()).only({"--select", "--type", "--base"}).arguments({{input}});
+  for (size_t i = 0; i < choices.size(); i += 2) name += ", " + choices[i] + ' ' + choices[i + 1];
   if (dataset.isSample()) name += ", " + dataset.sampleText();
   return name + ')';
 }
@@ -116,8 +119,9 @@ bool isSettled(const Row& row, const Run& run) {
          (row.status == Status::Provisional && !run.isUnfinished);
 }
 
-ResumedRun::ResumedRun(const Plan& plan, std::optional<Shard> shard, std::optional<Run> earlier)
-    : plan_(plan), shard_(shard), asked_(plan.keys().size()) {
+ResumedRun::ResumedRun(const Plan& plan, std::optional<Shard> shard, std::optional<Run> earlier,
+                       Request request)
+    : plan_(plan), request_(std::move(request)), shard_(shard), asked_(plan.keys().size()) {
   std::iota(asked_.begin(), asked_.end(), 0);
   if (shard_) {
     asked_ = plan.shards(shard_->count).at(shard_->index - 1);
@@ -146,6 +150,7 @@ void ResumedRun::takeOver(Run earlier, std::vector<bool>& isWanted) {
         fmt::format("the earlier rows of {} are from another version or build, and are measured again",
                     firstFew(codecs, ", ")));
   others_ = {{}, earlier.machine, earlier.created, earlier.packscopeVersion};
+  others_.request = earlier.request;
   std::set<size_t> kept;
   for (Row& row : earlier.rows) {
     if (!isAskedFor(row)) {
@@ -171,6 +176,7 @@ void ResumedRun::takeOver(Run earlier, std::vector<bool>& isWanted) {
 
 MergedRun ResumedRun::read(bool isUnfinished) const {
   MergedRun all{{{}, mainMachineOf(plan_.keys())}, {}};
+  all.run.request = request_;
   for (const size_t index : stored_) {
     Row& row = all.run.rows.emplace_back(*store_.find(plan_.keys()[index]));
     row.place = index + 1;

@@ -34,7 +34,8 @@ bool isSettled(const Row& row, const Run& run);
 // A sweep or a shard of one, with what an earlier try has left.
 class ResumedRun {
  public:
-  ResumedRun(const Plan& plan, std::optional<Shard> shard, std::optional<Run> earlier = {});
+  ResumedRun(const Plan& plan, std::optional<Shard> shard, std::optional<Run> earlier = {},
+             Request request = {});
 
   // For the engine.
   ResultStore& store() { return store_; }
@@ -55,6 +56,7 @@ class ResumedRun {
   void takeOver(Run earlier, std::vector<bool>& isWanted);
 
   const Plan& plan_;
+  Request request_;
   std::optional<Shard> shard_;
   std::vector<size_t> asked_;
   ResultStore store_;

@@ -15,6 +15,20 @@ bool isStillSameCodec(const RowKey& saved, const Spec& now) {
                            : !codec.isPlugin && !codec.isOtherBuild() && !saved.isLossy());
 }
 
+std::string Run::onlyBaseline() const {
+  std::set<std::string> baselines;
+  for (const Row& row : rows) {
+    if (!row.baseline.empty() && !row.isPairedWithTwin) baselines.insert(row.baseline);
+  }
+  return baselines.size() == 1 ? *baselines.begin() : "";
+}
+
+Request Run::wholeRequest() const {
+  Request whole = requestFor({rows.begin(), rows.end()}, request);
+  if (whole.baseline.empty()) whole.baseline = onlyBaseline();
+  return whole;
+}
+
 std::vector<Run> Run::byMachine() const {
   std::vector<Run> runs;
   std::map<std::string, size_t> places;
@@ -26,10 +40,10 @@ std::vector<Run> Run::byMachine() const {
   return runs;
 }
 
-StoredRun::StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys)
+StoredRun::StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys, Request request)
     : store_(std::move(store)),
       keys_(std::make_shared<const std::vector<RowKey>>(std::move(keys))),
-      withoutRows_{{}, mainMachineOf(*keys_)} {}
+      withoutRows_{.machine = mainMachineOf(*keys_), .request = std::move(request)} {}
 
 StoredRun::StoredRun(const std::shared_ptr<ResultStore>& store, Run run)
     : store_(store), withoutRows_(std::move(run)) {

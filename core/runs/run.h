@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/os/host.h"
+#include "core/request/request.h"
 #include "core/results/result_store.h"
 
 namespace packscope {
@@ -38,6 +39,12 @@ struct Run {
   std::string packscopeVersion = PACKSCOPE_VERSION;
   std::vector<Shard> shards{};  // The one that it is, or those that it was merged from.
   bool isUnfinished = false;    // Measuring was cut short, or still goes on.
+  // Its limits, and what else the rows cannot tell. They have the last word on inputs and configurations.
+  Request request{};
+
+  Request wholeRequest() const;
+  // The spec that rows were timed against, if there is just one.
+  std::string onlyBaseline() const;
 
   std::vector<DatasetPtr> datasets() const { return datasetsOf(rows); }
   const Machine& machineFor(const Dataset& dataset) const {
@@ -53,7 +60,7 @@ struct Run {
 class StoredRun {
  public:
   // As far as `keys` are measured at each reading.
-  StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys);
+  StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys, Request request = {});
   // Puts the rows into `store`, which forgets them once the last copy of this is gone.
   StoredRun(const std::shared_ptr<ResultStore>& store, Run run);
 

@@ -2,135 +2,142 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <map>
 
-#include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/base/units.h"
 #include "core/codecs/codec_json.h"
 #include "core/os/json_file.h"
+#include "core/request/request_options.h"
 #include "core/runs/dataset_json.h"
+#include "core/runs/merged_datasets.h"
 #include "core/runs/row_json.h"
 
 namespace packscope {
+
+static void listFields(JsonFields& fields, Shard& shard) {
+  fields("index", shard.index);
+  fields("count", shard.count);
+  fields.hash("plan", shard.plan);
+  fields.optional("unfinished", shard.isUnfinished);
+  fields.check(shard.index >= 1 && shard.index <= shard.count && shard.count <= mostShards,
+               "there is no shard {} of {}", shard.index, shard.count);
+}
+
+// All but its request and its long lists.
+static void listFields(JsonFields& fields, Run& run) {
+  fields("packscope", run.packscopeVersion);
+  fields("created", run.created);
+  fields("machine", run.machine);
+  fields.optional("unfinished", run.isUnfinished);
+  fields.optional("shards", run.shards);
+}
+
 namespace {
 
-constexpr size_t mostChunksInARow = 16384;
+// How a row refers to its dataset and its codec, and where it stands in its shard's plan.
+struct RowHead {
+  std::string dataset{};
+  std::string cutting{};
+  std::string machine{};
+  Spec spec{};
+  std::string codec{};
+  std::optional<std::string> version{};  // These two only where the run has several builds of it.
+  uint64_t buildHash = 0;
+  size_t place = 0;
+};
 
-Json toJson(const Row& row, bool withChunks) {
-  Json json{{"dataset", row.dataset->name},
-            {"spec", row.spec.text},
-            {"codec", row.spec.codec->name},
-            {"level", row.spec.level},
-            {"values", row.spec.values}};
-  if (!row.dataset->cutting.isWhole()) json["cutting"] = row.dataset->cutting.text();
-  if (row.dataset->site) json["machine"] = row.dataset->site->name;
-  addRow(json, row, withChunks);
-  return json;
+void listFields(JsonFields& fields, RowHead& head) {
+  fields("dataset", head.dataset);
+  fields("spec", head.spec.text);
+  fields("codec", head.codec);
+  fields("level", head.spec.level);
+  fields("values", head.spec.values);
+  fields.optional("cutting", head.cutting);
+  fields.optional("machine", head.machine);
+  fields.optional("codec_version", head.version);
+  if (fields.has("codec_xxh3", head.buildHash)) fields.hash("codec_xxh3", head.buildHash);
+  fields.optional("place", head.place);
 }
 
-Json withSite(const Dataset& dataset) {
-  Json json = toJson(dataset);
-  if (dataset.site) (json["machine"] = toJson(dataset.site->machine))["name"] = dataset.site->name;
-  return json;
-}
-
-Dataset datasetWithSite(const Json& json) {
-  Dataset dataset = datasetFromJson(json);
-  if (json.contains("machine"))
-    dataset.site = {textAt(json["machine"], "name"), machineFromJson(json["machine"])};
-  return dataset;
-}
-
-std::string textOrEmptyAt(const Json& object, const char* key) {
-  return object.contains(key) ? textAt(object, key) : "";
-}
-
-// Each build of each once. A row names its build only where the run has several.
+// Each build of each once, by name.
 class SavedCodecs {
  public:
   void add(const CodecPtr& codec) {
-    if (!byBuild_[{codec->version, codec->buildHash}].try_emplace(codec->name, codec).second) return;
+    if (find(codec->name, codec->version, codec->buildHash)) return;
     all_.push_back(codec);
-    if (!byName_.try_emplace(codec->name, codec).second) ambiguous_.insert(codec->name);
+    builds_[codec->name].push_back(codec);
   }
 
   const std::vector<CodecPtr>& all() const { return all_; }
-  bool hasSeveralVersions() const { return !ambiguous_.empty(); }
-  bool hasSeveralVersions(const CodecInfo& codec) const { return ambiguous_.contains(codec.name); }
-  const std::map<std::string, CodecPtr>& choicesFor(const Json& row) {
-    if (!row.contains("codec_version")) return byName_;
-    return byBuild_[{textAt(row, "codec_version"),
-                     row.contains("codec_xxh3") ? hashAt(row, "codec_xxh3") : 0}];
+  bool hasSeveralBuilds(const CodecInfo& codec) { return builds_[codec.name].size() > 1; }
+
+  Spec specOf(const RowHead& head) try {
+    Spec spec = head.spec;
+    spec.codec = find(head.codec, head.version, head.buildHash);
+    if (!spec.codec) throw UsageError("a row names the codec \"{}\", which it does not describe", head.codec);
+    if (spec.values.size() != spec.codec->parameters.size())
+      throw UsageError("a row's values do not fit its codec");
+    if (const size_t length = spec.text.size() - spec.textWithoutSteps().size())
+      spec.steps = Steps::parse(spec.text.substr(0, length - 1));
+    return spec;
+  } catch (const UsageError& wrong) {
+    throw Error("it is damaged: {}", wrong.what());
   }
 
  private:
-  std::vector<CodecPtr> all_;
-  std::map<std::string, CodecPtr> byName_;
-  std::map<std::pair<std::string, uint64_t>, std::map<std::string, CodecPtr>> byBuild_;
-  std::set<std::string> ambiguous_;
-};
+  CodecPtr find(const std::string& name, const std::optional<std::string>& version, uint64_t buildHash) {
+    for (const CodecPtr& codec : builds_[name]) {
+      if (!version || (codec->version == version && codec->buildHash == buildHash)) return codec;
+    }
+    return nullptr;
+  }
 
-template <class Value>
-const Value& lookUp(const std::map<std::string, Value>& known, const Json& row, const char* key) {
-  const auto found = known.find(textAt(row, key));
-  if (found == known.end())
-    throw Error("it is damaged: a row names the {} {}, which it does not describe", key, toText(row.at(key)));
-  return found->second;
-}
+  std::vector<CodecPtr> all_;
+  std::map<std::string, std::vector<CodecPtr>> builds_;
+};
 
 // Version 0.1.0 could save two datasets under one name, if theirs were not UTF-8. Their rows are in the same
 // order.
 class SavedDatasets {
  public:
   void add(Dataset dataset) {
-    std::vector<DatasetPtr>& namesakes = byKind_[{dataset.cutting.text(), dataset.siteName()}][dataset.name];
+    std::vector<DatasetPtr>& namesakes = all_[{dataset.name, dataset.cutting.text(), dataset.siteName()}];
     if (!namesakes.empty()) dataset.name += fmt::format(" ({})", namesakes.size() + 1);
     namesakes.push_back(std::make_shared<const Dataset>(std::move(dataset)));
   }
 
-  DatasetPtr takeFor(const Json& row) {
-    const std::vector<DatasetPtr>& namesakes =
-        lookUp(byKind_[{textOrEmptyAt(row, "cutting"), textOrEmptyAt(row, "machine")}], row, "dataset");
+  DatasetPtr takeFor(const RowHead& head, uint64_t chunkBytes) {
+    const std::vector<DatasetPtr>& namesakes = all_[{head.dataset, head.cutting, head.machine}];
+    if (namesakes.empty())
+      throw Error("it is damaged: a row names the dataset \"{}\", which it does not describe", head.dataset);
     if (namesakes.size() == 1) return namesakes[0];
-    return namesakes[taken_[{textAt(row, "dataset"), textAt(row, "spec"), countAt(row, "chunk_bytes")}]++ %
-                     namesakes.size()];
+    return namesakes[taken_[{head.dataset, head.spec.text, chunkBytes}]++ % namesakes.size()];
   }
 
  private:
-  // By cutting and machine, and then by name.
-  std::map<std::pair<std::string, std::string>, std::map<std::string, std::vector<DatasetPtr>>> byKind_;
+  std::map<std::array<std::string, 3>, std::vector<DatasetPtr>> all_;
   std::map<std::tuple<std::string, std::string, uint64_t>, size_t> taken_;
 };
 
-Spec specFromJson(const Json& row, SavedCodecs& codecs) {
-  Spec spec{textAt(row, "spec"), lookUp(codecs.choicesFor(row), row, "codec"), valueAt<int>(row, "level"),
-            valueAt<std::vector<int64_t>>(row, "values")};
-  try {
-    if (const size_t length = spec.text.size() - spec.textWithoutSteps().size())
-      spec.steps = Steps::parse(spec.text.substr(0, length - 1));
-  } catch (const UsageError& wrong) {
-    throw Error("it is damaged: {}", wrong.what());
+// Formats 1 and 2 have no request. They know an input only by its name, and from release 0.3.0 on by some of
+// how it was `asked` for.
+InputRequest inputOfOlderRun(const Json& json, const Dataset& dataset) {
+  Reading reading{dataset.isSample() ? dataset.measuredBytes : wholeInput, {dataset.isOpened}};
+  bool opensUnasked = false;
+  if (json.contains("asked")) {
+    JsonFields asked = JsonFields::reading(json["asked"]);
+    asked("contents", reading.opening.opensAll);
+    asked("each", reading.isEachAlone);
+    asked("select", reading.patterns);
+    asked("type", reading.opening.type);
+    asked("sample_bytes", reading.sampleBytes);
+    asked.optional("opens_unasked", opensUnasked);
   }
-  if (spec.values.size() != spec.codec->parameters.size())
-    throw Error("it is damaged: a row's values do not fit its codec");
-  return spec;
-}
-
-Json toJson(const Shard& shard) {
-  Json json{{"index", shard.index}, {"count", shard.count}, {"plan", hashText(shard.plan)}};
-  if (shard.isUnfinished) json["unfinished"] = true;
-  return json;
-}
-
-Shard shardFromJson(const Json& json) {
-  const uint64_t index = countAt(json, "index");
-  const uint64_t count = countAt(json, "count");
-  if (index < 1 || index > count || count > mostShards)
-    throw Error("it is damaged: there is no shard {} of {}", index, count);
-  return {static_cast<unsigned>(index), static_cast<unsigned>(count), hashAt(json, "plan"),
-          json.contains("unfinished")};
+  if (!opensUnasked) reading.opening.unasked = OpeningOptions::Unasked::FiveEndings;
+  reading.cuttings = {dataset.cutting};
+  if (dataset.base) reading.base = dataset.base->name;
+  // Through its options, which refuse now what would not open once it is saved again.
+  return Json(InputRequest{nameOfInput(dataset, reading), {hostOf(dataset)}, reading}).get<InputRequest>();
 }
 
 // The middles of equal parts of the counted samples, in the order of their times, so the medians move little.
@@ -143,8 +150,7 @@ void thinOut(Samples& samples, size_t most) {
 }
 
 // One item a line: short enough to read and to compare, unlike either extreme.
-template <class Items, class Convert>
-void addList(std::string& text, uint64_t mostBytes, const char* key, const Items& items, Convert convert) {
+void addList(std::string& text, uint64_t mostBytes, const char* key, const auto& items, auto convert) {
   text += fmt::format(",\n  \"{}\": [", key);
   for (const auto& item : items) {
     if (text.size() > mostBytes) return;
@@ -160,6 +166,7 @@ struct Detail {
 
 // None if it would pass `mostBytes`.
 std::optional<RunText> textWith(const Detail& detail, const Run& run, uint64_t mostBytes) {
+  constexpr size_t mostChunksInARow = 16384;
   size_t chunksKept = 0;
   size_t crowdedOut = 0;
   size_t thinned = 0;
@@ -169,36 +176,35 @@ std::optional<RunText> textWith(const Detail& detail, const Run& run, uint64_t m
     const size_t chunks = row.chunks && row.chunks->size() <= mostChunksInARow ? row.chunks->size() : 0;
     const bool fits = chunksKept + chunks <= detail.chunksInAll;
     (fits ? chunksKept : crowdedOut) += fits ? chunks : 1;
+    if (!fits || chunks == 0) row.chunks.reset();
     if (const std::optional<size_t>& most = detail.samplesInARow) {
       thinned += std::max(row.samples.counted.size(), row.pairs.counted.size()) > *most;
       thinOut(row.samples, *most);
       thinOut(row.pairs, *most);
     }
-    Json json = toJson(row, fits && chunks > 0);
-    if (const CodecInfo& codec = *row.spec.codec; codecs.hasSeveralVersions(codec)) {
-      json["codec_version"] = codec.version;
-      if (codec.buildHash) json["codec_xxh3"] = hashText(codec.buildHash);
-    }
-    if (row.place && !run.shards.empty()) json["place"] = row.place;
-    return json;
+    const CodecInfo& codec = *row.spec.codec;
+    RowHead head{row.dataset->name, row.dataset->cutting.text(), row.dataset->siteName(), row.spec,
+                 codec.name};
+    if (codecs.hasSeveralBuilds(codec))
+      std::tie(head.version, head.buildHash) = std::tie(codec.version, codec.buildHash);
+    if (!run.shards.empty()) head.place = row.place;
+    return writeFields(row, writeFields(head));
   };
-  // A release that reads only format 1 would take all rows for one machine's and one version's.
-  const bool isMixed = codecs.hasSeveralVersions() || distinct(run.datasets(), &Dataset::siteName).size() > 1;
-  // A release that knows no bounds would take lossy rows for lossless ones, so it is not to find them.
-  std::array<std::vector<std::reference_wrapper<const Row>>, 2> rows;
-  for (const Row& row : run.rows) rows[row.isLossy()].emplace_back(row);
-  std::string json = fmt::format(
-      "{{\n  \"kind\": \"{}\",\n  \"format\": {},\n  \"packscope\": {},\n  \"created\": {},\n  \"machine\": "
-      "{}",
-      runKind, isMixed ? 2 : 1, toText(Json(run.packscopeVersion)), toText(Json(run.created)),
-      toText(toJson(run.machine)));
-  if (run.isUnfinished) json += ",\n  \"unfinished\": true";
-  if (!run.shards.empty())
-    addList(json, mostBytes, "shards", run.shards, [](const Shard& shard) { return toJson(shard); });
-  addList(json, mostBytes, "datasets", run.datasets(), [](const DatasetPtr& one) { return withSite(*one); });
-  addList(json, mostBytes, "codecs", codecs.all(), [](const CodecPtr& codec) { return toJson(*codec); });
-  addList(json, mostBytes, "rows", rows[0], withWhatFits);
-  if (!rows[1].empty()) addList(json, mostBytes, "lossy_rows", rows[1], withWhatFits);
+
+  Json head = writeFields(run, {{"kind", runKind}, {"format", runFormat}});
+  head["request"] = toJson(run.wholeRequest(), benchOptions());
+  std::map<std::string, size_t> inputs;
+  for (const Json& input : head["request"]["inputs"]) inputs.try_emplace(input.dump(), inputs.size());
+  const auto withInput = [&](const DatasetPtr& dataset) {
+    const auto input = inputs.find(Json(dataset->asked).dump());
+    return writeFields(*dataset, input == inputs.end() ? Json() : Json{{"input", input->second}});
+  };
+  std::string json = "{";
+  for (const auto& [key, value] : head.items())
+    json += fmt::format("{}\n  \"{}\": {}", json.size() > 1 ? "," : "", key, toText(value));
+  addList(json, mostBytes, "datasets", run.datasets(), withInput);
+  addList(json, mostBytes, "codecs", codecs.all(), [](const CodecPtr& codec) { return writeFields(*codec); });
+  addList(json, mostBytes, "rows", run.rows, withWhatFits);
   json += "\n}\n";
   if (json.size() > mostBytes) return std::nullopt;
 
@@ -231,28 +237,34 @@ Run readRunFile(const std::filesystem::path& path) {
   Run run;
   readVersionedJson(path, largestRunFile, runFormat, [&](const Json& json) {
     if (json.value("kind", Json()) != runKind) throw Error("it is not a run that Packscope saved");
-    run.machine = machineFromJson(memberAt(json, "machine"));
-    run.created = textAt(json, "created");
-    run.packscopeVersion = textAt(json, "packscope");
+    run = readFields(json, Run{.machine = {}});
+    if (json.contains("request")) run.request = requestFromJson(json["request"], benchOptions());
+    const std::vector<InputRequest> inputs = std::exchange(run.request.inputs, {});
     SavedDatasets datasets;
-    for (const Json& item : arrayAt(json, "datasets")) datasets.add(datasetWithSite(item));
+    for (const Json& item : arrayAt(json, "datasets")) {
+      auto dataset = readFields<Dataset>(item);
+      if (json["format"] < 3) {
+        dataset.asked = inputOfOlderRun(item, dataset);
+      } else if (item.contains("input")) {
+        if (countAt(item, "input") >= inputs.size()) throw Error("it is damaged: its request lacks an input");
+        dataset.asked = inputs[countAt(item, "input")];
+      }
+      datasets.add(std::move(dataset));
+    }
     SavedCodecs codecs;
     for (const Json& item : arrayAt(json, "codecs"))
-      codecs.add(std::make_shared<const CodecInfo>(codecFromJson(item)));
-    run.isUnfinished = json.contains("unfinished");
-    if (json.contains("shards")) {
-      for (const Json& item : arrayAt(json, "shards")) run.shards.push_back(shardFromJson(item));
-    }
-    const auto add = [&](const Json& item) -> const Row& {
-      Row& row = run.rows.emplace_back(rowFromJson(item, datasets.takeFor(item), specFromJson(item, codecs)));
-      if (item.contains("place")) row.place = countAt(item, "place");
-      return row;
+      codecs.add(std::make_shared<const CodecInfo>(readFields<CodecInfo>(item)));
+    const auto addRows = [&](const char* key) {
+      for (const Json& item : arrayAt(json, key)) {
+        const auto head = readFields<RowHead>(item);
+        const RowKey named{datasets.takeFor(head, countAt(item, "chunk_bytes")), codecs.specOf(head)};
+        run.rows.emplace_back(readFields(item, Row{named})).place = head.place;
+        if (std::string_view(key) != "rows" && !run.rows.back().bound)
+          throw Error("it is damaged: a lossy row has no error_bound");
+      }
     };
-    for (const Json& item : arrayAt(json, "rows")) add(item);
-    if (!json.contains("lossy_rows")) return;
-    for (const Json& item : arrayAt(json, "lossy_rows")) {
-      if (!add(item).bound) throw Error("it is damaged: a lossy row has no error_bound");
-    }
+    addRows("rows");
+    if (json.contains("lossy_rows")) addRows("lossy_rows");  // Formats 1 and 2 keep them apart.
   });
   return run;
 }

@@ -7,7 +7,7 @@
 namespace packscope {
 
 constexpr std::string_view runKind = "packscope-run";
-constexpr int runFormat = 2;  // Only a run of several machines or versions of a library needs more than 1.
+constexpr int runFormat = 3;
 
 constexpr uint64_t largestRunFile = 512 * MiB;
 

@@ -18,6 +18,8 @@ struct Link {
   bool isUsers = false;
   double burstBytes = 0;          // What a shaper lets through at once after a pause.
   double coreSecondsPerByte = 0;  // What the socket takes from a codec that has no core to itself.
+
+  bool operator==(const Link&) const = default;
 };
 
 // Between host memory and the GPU.
@@ -34,6 +36,7 @@ struct Bus {
 
   // Without one, data goes from host to host.
   bool hasGpu() const { return std::isfinite(pinnedBytesPerSecond); }
+  bool operator==(const Bus&) const = default;
 };
 
 // From the slowest kind to the fastest.

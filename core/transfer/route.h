@@ -33,6 +33,8 @@ struct Route {
   Route forCodec() const;
   Route withLink(Link other) const;
   Route withBandwidth(double bytesPerSecond) const;
+
+  bool operator==(const Route&) const = default;
 };
 
 std::string_view nameOf(Path path);

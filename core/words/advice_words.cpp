@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/recommend/as_stored.h"
+#include "core/request/recipe_options.h"
 #include "core/words/result_words.h"
 #include "core/words/transfer_words.h"
 
@@ -230,7 +231,7 @@ std::string howToApply(const Recommendation& found, const Catalog& catalog) {
       found.question.format.value_or(exact == targets.end() ? parseRecipeTarget("c") : *exact);
   const Recipe recipe = makeRecipe(request, target, catalog);
   return fmt::format("To apply it{}, with {}:\n  {}\n", recipe.isExact() ? "" : " as nearly as a recipe can",
-                     recipe.needs, request.commandFor(target));
+                     recipe.needs, commandForRecipe(request, target));
 }
 
 }  // namespace packscope

@@ -4,7 +4,7 @@
 
 namespace packscope {
 
-std::string hintOn(const Contents& contents, const LoadOptions& options) {
+std::string hintOn(const Contents& contents, const Reading& reading) {
   const std::string path = contents.path;
   if (const auto& [count, name, format] = contents.unopened; count > 0) {
     const std::string why = whyNoReader(*format);
@@ -16,7 +16,7 @@ std::string hintOn(const Contents& contents, const LoadOptions& options) {
                        count > 1 ? fmt::format(" and {} more are", formatCount(count - 1)) : " is",
                        count > 1 ? "they lie" : "it lies", remedy);
   }
-  if (!contents.options.type.empty() || !options.cuttings[0].isWhole() || contents.items.size() != 1)
+  if (!contents.options.type.empty() || !reading.cuttings[0].isWhole() || contents.items.size() != 1)
     return {};
   if (const std::string name = lowercase(contents.items[0].name);
       name.ends_with(".jsonl") || name.ends_with(".ndjson"))

@@ -150,8 +150,13 @@ Facts methodOf(const std::vector<Row>& rows) {
 
 std::string howToRepeat(const Run& run) {
   const bool hasBuilds = std::ranges::any_of(codecsOf(run.rows), &CodecInfo::isOtherBuild);
-  return std::string("With Packscope installed, run this in the folder that has the data.") +
-         (hasBuilds ? " PREFIX stands for the folder of the other build." : "");
+  const bool hasHosts = std::ranges::any_of(
+      run.datasets(), [](const DatasetPtr& one) { return !one->asked.host.name.empty(); });
+  return std::string(
+             "With Packscope installed, run this in the folder that has the data, with the saved run as "
+             "run.json.") +
+         (hasBuilds ? " PREFIX stands for the folder of the other build." : "") +
+         (hasHosts ? " HOST stands for a machine that the run names." : "");
 }
 
 }  // namespace packscope

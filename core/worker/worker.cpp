@@ -138,7 +138,7 @@ Json Worker::askAbout(const char* operation, const std::filesystem::path& module
 }
 
 CodecInfo Worker::describe(const std::filesystem::path& module, const std::vector<std::string>& libraries) {
-  CodecInfo codec = codecFromJson(askAbout("describe", module, libraries));
+  CodecInfo codec = readFields<CodecInfo>(askAbout("describe", module, libraries));
   codec.module = module;
   codec.libraries = libraries;
   std::vector<std::string> files = libraries;

@@ -5,10 +5,12 @@ keywords are the command's options: time="30s", each=True, chunk=(17, 16, 16), e
 """
 from __future__ import annotations
 
+import os
 import tempfile
 import warnings
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Mapping, Sequence
 
 from . import programs
 from .errors import UsageError
@@ -16,30 +18,51 @@ from .inputs import inputs_of
 from .results import Recommendation, Row, Rows, Run, parse_rows
 
 
-def _measure(command: str, data: Any, options: dict[str, object]) -> tuple[list[Row], str, bytes]:
-    """Returns the rows, what the command printed for people, and the saved run of a bench."""
-    with tempfile.TemporaryDirectory() as folder, inputs_of(data, Path(folder)) as inputs:
-        table, saved = Path(folder, "rows.csv"), Path(folder, "run.json")
-        if inputs.is_from_memory and options.get("on"):
-            raise UsageError("with on= the data never travels, so it has to be a path on that machine")
-        options = {**inputs.options, **options, "csv": table, "json": command == "bench" and saved}
-        if command == "inspect":
-            options.pop("contents", None)
-        finished = programs.run("packscope-cli", [command, *programs.flags_of(options), "--", *inputs.paths], inputs.descriptors)
-        rows = parse_rows(table.read_text("utf-8")) if table.exists() else []
-        run = saved.read_bytes() if saved.exists() else b""
+def _run(command: str, arguments: Sequence[str], descriptors: Sequence[int], folder: str) -> tuple[list[Row], str, bytes]:
+    """Returns the rows, what the command printed for people, and the run that it saved."""
+    table, saved = Path(folder, "rows.csv"), Path(folder, "run.json")
+    outputs = programs.flags_of({"csv": table, "json": command in ("bench", "repeat") and saved})
+    finished = programs.run("packscope-cli", [command, *outputs, *arguments], descriptors)
+    rows = parse_rows(table.read_text("utf-8")) if table.exists() else []
     finished.stderr = finished.stderr.replace(f"{folder}/", "")
     # A codec that fails is a result, and its row says why.
     if finished.returncode and not (finished.returncode == 1 and any(row.get("status") in ("failed", "timeout") for row in rows)):
         raise programs.failure_of(finished)
     for message in programs.messages_of(finished):
-        warnings.warn(message.removeprefix("warning: "), stacklevel=3)
-    return rows, finished.stdout.rstrip(), run
+        warnings.warn(message.removeprefix("warning: "), stacklevel=3 if command == "repeat" else 4)
+    return rows, finished.stdout.rstrip(), saved.read_bytes() if saved.exists() else b""
+
+
+def _measure(command: str, data: Any, options: dict[str, object]) -> tuple[list[Row], str, bytes]:
+    with tempfile.TemporaryDirectory() as folder, inputs_of(data, Path(folder)) as inputs:
+        if inputs.is_from_memory and options.get("on"):
+            raise UsageError("with on= the data never travels, so it has to be a path on that machine")
+        options = {**inputs.options, **options, "csv": None, "json": None}
+        if command == "inspect":
+            options.pop("contents", None)
+        return _run(command, [*programs.flags_of(options), "--", *inputs.paths], inputs.descriptors, folder)
 
 
 def bench(data: Any, codecs: str | Sequence[str] | None = None, **options: object) -> Run:
     """Measures ratio and speed: bench(array, codecs=["zstd:1..9", "tensor:2"])."""
     rows, _, saved = _measure("bench", data, {"codecs": codecs, **options})
+    return Run(rows, saved)
+
+
+def repeat(run: Run | str | os.PathLike[str], inputs: Mapping[str, Any] | None = None, **options: object) -> Run:
+    """Measures a run again. `inputs` has the data that is not where it was: repeat(run, {"array": array})."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as opened:
+        if isinstance(run, Run):
+            run.save(Path(folder, "earlier.json"))
+            run = Path(folder, "earlier.json")
+        arguments, descriptors = programs.flags_of(options), []
+        for name, data in (inputs or {}).items():
+            given = opened.enter_context(inputs_of(data, Path(tempfile.mkdtemp(dir=folder))))
+            if len(given.paths) != 1:
+                raise UsageError(f"the input {name} is one file or folder, not a list of them")
+            arguments.append(f"--input={name}={given.paths[0]}")
+            descriptors += given.descriptors
+        rows, _, saved = _run("repeat", [*arguments, "--", os.fsdecode(run)], descriptors, folder)
     return Run(rows, saved)
 
 

@@ -64,7 +64,7 @@ TEST_F(Inspecting, APublicCorpusLiesAsItIs) {
 }
 
 TEST_F(Inspecting, ASessionOfAnEarlierReleaseOpensOnlyFiveEndings) {
-  const LoadOptions earlier{.opening = {.unasked = OpeningOptions::Unasked::FiveEndings}};
+  const Reading earlier{.opening = {.unasked = OpeningOptions::Unasked::FiveEndings}};
   EXPECT_FALSE(loadDataset(scratch.path("model.bin"), earlier).isOpened);
   EXPECT_TRUE(load("model.safetensors", contentOf(scratch.path("model.bin")), earlier).isOpened);
 }
@@ -136,7 +136,7 @@ TEST_F(Inspecting, PipesAreInputs) {
   EXPECT_THAT(runCommand(": | packscope-cli bench -", scratch).errors, HasSubstr("stdin is empty"));
   const std::stop_source stopped;
   stopped.request_stop();
-  EXPECT_REFUSED(loadDataset(scratch.path("pipe"), {.limits = {.stop = stopped.get_token()}}), "was stopped");
+  EXPECT_REFUSED(loadInput(scratch.path("pipe"), {}, {{.stop = stopped.get_token()}}), "was stopped");
 }
 
 TEST_F(Inspecting, AGitLfsPointerIsRefusedWhateverItStandsFor) {

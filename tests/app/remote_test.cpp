@@ -58,6 +58,8 @@ TEST_F(Remote, GivesTheRowsThatThisMachineWould) {
   const Row saved = readRunFile(scratch.path("run.json")).rows.at(0);
   EXPECT_EQ(saved.dataset->siteName(), "far");
   EXPECT_TRUE(saved.chunks);
+  EXPECT_THAT(run("repeat run.json").errors, HasSubstr("Add --on far,"));
+  EXPECT_EQ(sizesIn(run("repeat run.json --on far --time 0 --csv -")), sizesIn(finished));
   EXPECT_TRUE(eventually([&] { return server.farEnds().empty(); }));
 }
 
@@ -104,7 +106,7 @@ TEST_F(Remote, TakesNoBannerOrLoginScriptForTheCause) {
   expectCause("far=no-such-program", "Install Packscope");
   expectCause("far=/bin/false", "ended with status 1");
   expectCause(pretender("echo out of luck >&2; exit 1"), "out of luck");
-  expectCause(pretender("echo '{\"protocol\": 1}'; read request; kill -9 $$"), "was lost");
+  expectCause(pretender("echo '{\"protocol\": 2}'; read request; kill -9 $$"), "was lost");
   server.setBannerAndLoginScript(banner, chatter + "exit 3");
   expectCause("far", "login on far ended with status 3");
 }
@@ -120,7 +122,7 @@ TEST_F(Remote, KeepsHostsAndPathsAsText) {
 TEST_F(Remote, TakesWhatTheOtherEndSendsAsInput) {
   const auto refusalOf = [&](const std::string& sends) {
     return run("bench text --on " +
-               pretender("echo '{\"protocol\": 1}'; read request; " + sends + "; cat >/dev/null"))
+               pretender("echo '{\"protocol\": 2}'; read request; " + sends + "; cat >/dev/null"))
         .errors;
   };
   EXPECT_THAT(refusalOf("echo nonsense"), HasSubstr("far sent what Packscope cannot use"));

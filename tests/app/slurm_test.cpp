@@ -57,6 +57,8 @@ TEST_F(OnSlurm, GivesTheRowsOfOneRunAndThenMeasuresOnlyWhatIsMissing) {
   EXPECT_THAT(cluster.submissions(),
               ElementsAre(AllOf(HasSubstr("--exclusive --comment=a b -t 5"), HasSubstr("--array=1-2 "))));
   EXPECT_FALSE(std::filesystem::exists(scratch.path("ran")));
+  EXPECT_EQ(sizesIn(run("repeat --csv - " + shellWord(output))), sizesIn(first));
+  EXPECT_EQ(readRunFile(scratch.path(output)).request.engine.refineBudget.count(), 0);
   const std::map<std::string, double> measured = measuredIn(scratch.path(output));
 
   EXPECT_EQ(bench("-c lz4,zstd:1..2" + slurm + "3").output, first.output);

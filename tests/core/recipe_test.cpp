@@ -29,7 +29,7 @@ TEST(Recipes, EachIsItsCodecsOwnOrIsMarkedAsTheNearest) {
     for (const CodecPtr& codec : catalog().codecs()) {
       if (!codec->available() || codec->isPlugin) continue;
       for (const RecipeRequest& request : requestsFor(parseSpecs(codec->name, catalog())[0])) {
-        SCOPED_TRACE(request.commandFor(target));
+        SCOPED_TRACE(request.name() + " for " + std::string(target.name));
         const Recipe recipe = makeRecipe(request, target, catalog());
         EXPECT_EQ(recipe.isExact(), canApply(request, target));
         EXPECT_EQ(recipe.isExact(), recipe.code.find("NOT THE SAME") == std::string::npos);

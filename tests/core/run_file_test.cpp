@@ -1,5 +1,6 @@
 #include "core/runs/run_file.h"
 
+#include "core/base/json.h"
 #include "core/runs/run_source.h"
 #include "core/tables/result_tables.h"
 #include "core/words/run_words.h"
@@ -13,7 +14,37 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
   return text.replace(text.find(from), from.size(), to);
 }
 
+// Saving it again has to give the newest format, with all that the file has.
+void expectOpensWhole(const std::string& sample) {
+  const std::string path = sourceFolder() / "tests/samples" / sample;
+  nlohmann::json before = nlohmann::json::parse(contentOf(path));
+  nlohmann::json after = nlohmann::json::parse(toJsonText(loadRun(path)).json);
+  EXPECT_EQ(std::exchange(after["format"], before["format"]), runFormat);
+  for (const nlohmann::json& row : before.value("lossy_rows", nlohmann::json()))
+    before["rows"].push_back(row);
+  before.erase("lossy_rows");
+  after.erase("request");
+  for (nlohmann::json& dataset : before["datasets"]) dataset.erase("asked");
+  for (nlohmann::json& dataset : after["datasets"]) dataset.erase("input");
+  EXPECT_EQ(nlohmann::json::diff(before, after).dump(), "[]") << sample;
+}
+
 }  // namespace
+
+TEST(RunFile, AllThatReleasesHaveSavedOpensWhole) {
+  for (const char* sample : {"run-format-1.json", "run-format-2.json", "run-shard.json",
+                             "run-with-lossy-rows.json", "run-of-release-0.3.json"})
+    expectOpensWhole(sample);
+}
+
+TEST(RunFile, Format3OpensWithItsRequest) {
+  const std::string path = sourceFolder() / "tests/samples/run-format-3.json";
+  const packscope::Run run = loadRun(path);
+  EXPECT_EQ(toJsonText(run).json, contentOf(path));
+  EXPECT_EQ(run.request.engine.timeout.count(), 30);
+  EXPECT_EQ(run.rows.at(0).dataset->asked.reading.opening.type, "float32");
+  EXPECT_TRUE(hasLossyRows(run.rows));
+}
 
 TEST(RunFile, OpensWithEverythingThatWasSaved) {
   const Scratch scratch;
@@ -43,23 +74,21 @@ TEST(RunFile, KeepsArraysStepsThreadsAndABase) {
   EXPECT_EQ(std::tuple(opened.contexts, opened.contextsAtOnce, opened.setup.bytes), std::tuple(4, 2, 500));
 }
 
-TEST(RunFile, Format1OpensWhole) {
+TEST(RunFile, Format1Opens) {
   const Scratch scratch;
   const packscope::Run run = loadRun(scratch.write("run.json", sampleRun()));
   ASSERT_EQ(run.rows.size(), 3);
   EXPECT_EQ(run.rows[1].spec.text, "zstd:3");
   EXPECT_NEAR(resultOf(run.rows[1]).ratio(), 1.835, 0.001);
   EXPECT_EQ(run.rows[1].dataset->calls.size(), 25);
-  EXPECT_EQ(toJsonText(run).json, sampleRun());
 }
 
-TEST(RunFile, AShardOpensWhole) {
+TEST(RunFile, AShardOpens) {
   const std::string path = sourceFolder() / "tests/samples/run-shard.json";
   const packscope::Run run = loadRun(path);
   ASSERT_EQ(run.shards.size(), 1);
   EXPECT_EQ(std::pair(run.shards[0].index, run.shards[0].count), std::pair(2U, 2U));
   EXPECT_GT(run.rows.at(1).place, run.rows[0].place);
-  EXPECT_EQ(toJsonText(run).json, contentOf(path));
   const Scratch scratch;
   EXPECT_REFUSED(loadRun(scratch.write("run.json", replaced(contentOf(path), "\"index\":2", "\"index\":3"))),
                  "no shard 3 of 2");
@@ -72,7 +101,6 @@ TEST(RunFile, Format2OpensWithItsTwoCpus) {
   ASSERT_EQ(parts.size(), 2);
   EXPECT_FALSE(parts[0].machine.hasCpuOf(parts[1].machine));
   EXPECT_THAT(captionOf(run), HasSubstr("zstd 1.5.4, zstd 1.5.7"));
-  EXPECT_EQ(toJsonText(run).json, contentOf(path));
 }
 
 TEST(RunFile, SamplesGiveWayBeforeItGrowsTooLarge) {
@@ -102,7 +130,7 @@ TEST(RunFile, DamageIsRefusedWithItsCause) {
   EXPECT_REFUSED(load(""), "empty");
   EXPECT_REFUSED(load(std::string(100'000, '[')), "nested");
   EXPECT_REFUSED(load(R"({"format": 1})"), "not a run");
-  EXPECT_REFUSED(load(replaced(good, "\"format\": 1", "\"format\": 3")), "newer version");
+  EXPECT_REFUSED(load(replaced(good, "\"format\": 1", "\"format\": 4")), "newer version");
   EXPECT_REFUSED(load(replaced(good, "\"compressed_bytes\":", "\"compressed_bytes\":-")), "compressed_bytes");
   EXPECT_REFUSED(load(replaced(good, "\"messages\":[", "\"messages\":[1,")), "do not add up");
   EXPECT_REFUSED(load(replaced(good, "\"rows\"", "\"lines\"")), "'rows'");

@@ -91,7 +91,7 @@ TEST_F(Wire, StepsCrossWithTheBytesThatWereMeasured) {
 TEST_F(Wire, ABaseAndAnArraysShapeReachTheFarEnd) {
   serve();
   const Scratch scratch;
-  const LoadOptions options{.opening = {true, "int8"}, .base = scratch.write("old", noise(50'000))};
+  const Reading options{.opening = {true, "int8"}, .base = scratch.write("old", noise(50'000))};
   const DatasetPtr data =
       std::make_shared<Dataset>(loadDataset(scratch.write("new", 'x' + noise(50'000).substr(1)), options));
   EXPECT_LT(send(data, "prev+lz4").wireBytes, 1000);

@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const uint64_t sampleBytes : {uint64_t{5}, 64 * KiB}) {
     auto dataset = unlessRefused([&] { return loadTrace(folder.path, sampleBytes, {}); });
     if (!dataset) return 0;
-    require(datasetFromJson(Json::parse(toText(toJson(*dataset)))).messages == dataset->messages);
+    require(readFields<Dataset>(Json::parse(toText(writeFields(*dataset)))).messages == dataset->messages);
     const Study study(std::make_shared<const Dataset>(std::move(*dataset)), 256, {}, {});
     require(study.raw().seconds.median > 0 && !reportOn(study).empty());
   }

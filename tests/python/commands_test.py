@@ -57,6 +57,19 @@ class Commands(unittest.TestCase):
         self.assertIs(row["pareto"], True)
         self.assertIsNone(rows["zstd:1", None]["max_error"])
 
+    def test_a_run_is_repeated_from_its_file_or_with_its_array(self):
+        def sizes(rows):
+            return {key: row["compressed_bytes"] for key, row in by_spec(rows).items()}
+        run = packscope.bench(FIELD, "tensor:2", error="1%", chunk=(4, 30, 35), time=0)
+        self.assertEqual(sizes(packscope.repeat(run, {"array": FIELD})), sizes(run))
+        with self.assertRaisesRegex(packscope.Error, "array=PATH"):
+            packscope.repeat(run)
+        with self.assertWarnsRegex(UserWarning, "have changed"):
+            packscope.repeat(run, {"array": FIELD + 1})
+        run = packscope.bench("lm-serving", "lz4", time=0)
+        run.save(self.folder / "run.json")
+        self.assertEqual(sizes(packscope.repeat(self.folder / "run.json")), sizes(run))
+
     def test_other_kinds_of_data(self):
         text = b"a line that comes again\n" * 999
         row = packscope.bench(text, "zlib:6", time=0)[0]

@@ -62,7 +62,7 @@ std::string counting(size_t count, Number first = 0) {
 
 class ContentsTest : public Cli {
  protected:
-  Dataset load(const std::string& name, std::string_view content, const LoadOptions& options = {}) const {
+  Dataset load(const std::string& name, std::string_view content, const Reading& options = {}) const {
     return loadDataset(scratch.write(name, content), options);
   }
 
@@ -90,7 +90,7 @@ class ContentsTest : public Cli {
   Dataset open(const std::string& name, const std::string& pattern = "*", const std::string& cutting = "",
                uint64_t sampleBytes = wholeInput) const {
     return loadDataset(scratch.path(name),
-                       {sampleBytes, {}, {true}, {pattern}, false, {parseCutting(cutting)}});
+                       {sampleBytes, {true}, {pattern}, false, {parseCutting(cutting)}});
   }
 
   std::string valuesOf(const std::string& name, const std::string& pattern = "*") const {

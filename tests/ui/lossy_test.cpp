@@ -240,7 +240,7 @@ class LossyTest : public QObject {
 
   void aRowThatBreaksItsBoundHasNoSliceAndSaysWhy() {
     WindowDriver driver({scratch_.write("floats", arrayOf(4000, [](size_t i) { return 0.5f * i; }))});
-    driver.workbench.datasets.setReading({scratch_.path("floats")}, {{false, "float32"}});
+    driver.workbench.datasets.setReading({scratch_.path("floats")}, {.opening = {false, "float32"}});
     driver.workbench.loadPlugins({catalog().find("faulty")->module});
     QTRY_VERIFY(driver.workbench.codecs.catalog().find("faulty"));
     driver.workbench.codecs.restore({{"faulty", {true, {0}, {{"fault", "overshoot"}}}}}, {});

@@ -360,8 +360,8 @@ class MachinesTest : public QObject {
       measured = firstPass(driver);
     }
     const Json state = Json::parse(contentOf(stateFolder() / "session.json"));
-    QVERIFY(
-        std::ranges::none_of(state["datasets"], [](const Json& one) { return one["ticked"].get<bool>(); }));
+    for (size_t i = 0; i < state["datasets"].size(); ++i)
+      QCOMPARE(state["datasets"][i]["ticked"].get<bool>(), state["request"]["inputs"][i].contains("on"));
     scratch_.write("down", "");
     for (const bool isMended : {false, true}) {
       WindowDriver driver(home, {});

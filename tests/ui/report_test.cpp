@@ -159,15 +159,14 @@ class ReportTest : public QObject {
               " --time 0 --json first.json; packscope plot first.json -o first.html");
       for (const QString& part : present) VERIFY_HAS(textIn("first.html"), part);
       for (const QString& part : absent) QVERIFY2(!textIn("first.html").contains(part), qPrintable(part));
-      succeed("cd secret; set -e\n" +
-              commandIn("first.html").replace(" --json", " --time 0 --json").toStdString());
+      succeed("cp first.json secret/run.json; cd secret; set -e\n" + commandIn("first.html").toStdString());
       const auto sizesIn = [&](const std::string& file) {
         std::map<std::string, std::pair<uint64_t, uint64_t>> sizes;
         for (const Row& row : readRunFile(scratch_.path(file)).rows)
           sizes[row.id()] = {row.dataset->hash, row.compressedBytes};
         return sizes;
       };
-      QVERIFY(sizesIn("first.json") == sizesIn("secret/run.json"));
+      QVERIFY(sizesIn("first.json") == sizesIn("secret/again.json"));
       QCOMPARE(commandIn("secret/report.html"), commandIn("first.html"));
     }
   }
@@ -212,7 +211,7 @@ class ReportTest : public QObject {
     driver.settle();
     const QString live = exportReport(driver, "live.html");
     VERIFY_HAS(live, driver.textOf("Saving").toHtmlEscaped());
-    VERIFY_HAS(commandIn("live.html"), "packscope-cli bench '<i>&amp;'");
+    VERIFY_HAS(commandIn("live.html"), "packscope-cli repeat run.json");
     QVERIFY(!live.contains(qt(scratch_.path())));
 
     writeRun("a.json", {"data"});

@@ -208,7 +208,33 @@ class SessionTest : public QObject {
       if (item.key() != "Window" && !item.key().endsWith("splitter"))
         QCOMPARE(layout[item.key()].toString(), item->toString());
     }
-    QCOMPARE(toJsonText({driver.workbench.selection(), before.layout}), sample);
+    const std::filesystem::path newest = sourceFolder() / "tests/samples/session-format-2.json";
+    QCOMPARE(toJsonText({driver.workbench.selection(), before.layout}), contentOf(newest));
+    QCOMPARE(toJsonText(readSessionFile(newest)), contentOf(newest));
+  }
+
+  void format1KeepsItsMachinesBoundsAndMeasuredLink() {
+    const SessionState old =
+        readSessionFile(sourceFolder() / "tests/samples/session-format-1-of-two-machines.json");
+    const Selection chosen = readSessionFile(scratch_.write("again.json", toJsonText(old))).selection;
+    QVERIFY(old.wasRunning && chosen.loss.rounds);
+    QVERIFY((chosen.route.link ==
+             Link{"custom", "94.2 Mb/s", 11775000.5, 11e-5, 2e-6, "measured", "", false, 32768, 3e-10}));
+    QVERIFY(chosen.route.volumeBytes == 2e12 && chosen.route.path == Path::Direct &&
+            !chosen.route.bus.hasGpu());
+    QVERIFY((chosen.engine == EngineSettings{Seconds(2.5), Seconds(60), 0, true, GiB}));
+    QCOMPARE(chosen.sampleBytes, wholeInput);
+    QCOMPARE(textOf(chosen.loss.bounds), "0.1%,pr=1e-08, 1%");
+    QVERIFY((chosen.machines == std::vector{Host{"me@far", "/opt/cli"}}));
+    QVERIFY((chosen.builds == std::vector{Build{"new", "/opt/zstd"}} && chosen.plugins == Paths{"/mine.so"}));
+    const DatasetChoice& first = chosen.datasets.at(0);
+    QVERIFY(first.source.path == "/\xE9" && first.title == "T" && first.tickedItems.contains("pr"));
+    QVERIFY((first.reading == Reading{.opening = {true}, .cuttings = {{{17}}}, .base = "/old.nc"}));
+    QVERIFY(chosen.datasets.at(1).reading == Reading());
+    const DatasetChoice& far = chosen.datasets.at(2);
+    QVERIFY(far.ticked && far.source == Input("~/log", "me@far") &&
+            far.reading.cuttings[0].linesPerMessage == 10);
+    QVERIFY(far.reading.opening.unasked == OpeningOptions::Unasked::FiveEndings);
   }
 };
 

@@ -11,21 +11,10 @@
 
 namespace packscope {
 
-// How the user has an input read.
-struct Reading {
-  OpeningOptions opening{};
-  Cutting cutting{};
-  std::filesystem::path base{};  // An earlier version on the same machine, for prev+.
-
-  static Reading ofContents() { return {{true}}; }
-  static Reading ofBytes() { return {{false, untyped}}; }
-  bool operator==(const Reading&) const = default;
-};
-
 struct DatasetChoice {
   Input source;
   bool ticked = false;
-  Reading reading{};
+  Reading reading{};  // With one cutting. The list has the size of the sample, and each item its pattern.
   std::set<std::string> tickedItems{};  // Each is a dataset of its own.
   std::string title{};                  // The user's, for views and figures.
 
@@ -148,7 +137,8 @@ class DatasetList : public QAbstractItemModel {
 
   // In dataset_loading.cpp.
   void load(Entry& entry, const std::optional<std::string>& item, bool listsAgain = false);
-  static Arrival read(Arrival arrival, LoadOptions options, const std::string& name, RemoteMachine* machine);
+  static Arrival read(Arrival arrival, Reading reading, LoadContext context, const std::string& name,
+                      RemoteMachine* machine);
   void takeArrivals();
   bool take(Arrival arrival);
   void takeContents(Entry& entry, ContentsPtr contents);

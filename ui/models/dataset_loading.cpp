@@ -9,24 +9,24 @@ namespace packscope {
 namespace {
 
 bool hasBytesOn(RemoteMachine& machine, const std::filesystem::path& path, const std::stop_token& stop) try {
-  return !machine.listInput(path, {.limits = {.stop = stop}, .opening = Reading::ofBytes().opening})
-              ->items.empty();
+  return !machine.listInput(path, Reading::ofBytes(), {{.stop = stop}})->items.empty();
 } catch (const Error&) {
   return false;
 }
 
 }  // namespace
 
-DatasetList::Arrival DatasetList::read(Arrival arrival, LoadOptions options, const std::string& name,
-                                       RemoteMachine* machine) {
+DatasetList::Arrival DatasetList::read(Arrival arrival, Reading reading, LoadContext context,
+                                       const std::string& name, RemoteMachine* machine) {
   const std::filesystem::path& path = arrival.source.path;
-  options.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
-  if (arrival.item && !appliesTo(options.cuttings[0],
-                                 options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
-    options.cuttings = {
-        {.rewritesPages = options.cuttings[0].rewritesPages, .writtenAs = options.cuttings[0].writtenAs}};
+  context.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
+  if (Cutting& cutting = reading.cuttings[0];
+      arrival.item &&
+      !appliesTo(cutting, context.earlier->items[selectItems(*context.earlier, reading.patterns)[0]]))
+    cutting = {.rewritesPages = cutting.rewritesPages, .writtenAs = cutting.writtenAs};
   try {
-    arrival.loaded = machine ? machine->loadInput(path, options, name) : loadInput(path, options, name);
+    arrival.loaded =
+        machine ? machine->loadInput(path, reading, context, name) : loadInput(path, reading, context, name);
     if (machine) arrival.loaded.datasets[0].source = path;  // The list knows it by this spelling.
   } catch (const Error& failure) {
     arrival.failure = failure.what();
@@ -46,18 +46,16 @@ void DatasetList::load(Entry& entry, const std::optional<std::string>& item, boo
   slot.loading.request_stop();
   slot.loading = {};
   slot.isPending = true;
-  const Reading& reading = item ? entry.shown : entry.choice.reading;
-  LoadOptions options{sampleBytes_,     {.stop = slot.loading.get_token()},
-                      reading.opening,  {},
-                      item.has_value(), {reading.cutting}};
-  if (!listsAgain) options.earlier = entry.contents;
-  options.base = reading.base;
-  if (item) options.patterns = {patternFor(*item)};
-  const Arrival asked{entry.choice.source, item, options.limits.stop};
+  Reading reading = item ? entry.shown : entry.choice.reading;
+  reading.sampleBytes = sampleBytes_;
+  reading.isEachAlone = item.has_value();
+  if (item) reading.patterns = {patternFor(*item)};
+  const LoadContext context{{.stop = slot.loading.get_token()}, listsAgain ? nullptr : entry.contents};
+  const Arrival asked{entry.choice.source, item, context.limits.stop};
   computeInBackground(
       this,
-      [asked, options, name = entry.name, remote = machine ? machine->remote : nullptr] {
-        return read(asked, options, name, remote.get());
+      [asked, reading, context, name = entry.name, remote = machine ? machine->remote : nullptr] {
+        return read(asked, reading, context, name, remote.get());
       },
       [this](Arrival arrival) {
         arrivals_.push_back(std::move(arrival));

@@ -83,7 +83,9 @@ class Workbench : public QObject {
 
   // The saved run that is shown in place of the live results, or null.
   const StoredRun* savedRun() const { return runs.shown() ? &runs.shown()->run : nullptr; }
-  StoredRun liveRun(std::vector<RowKey> keys) const { return {results, std::move(keys)}; }
+  StoredRun liveRun(std::vector<RowKey> keys) const {
+    return {results, std::move(keys), {.engine = measurer.settings}};
+  }
 
   // The latest first.
   const Paths& recent() const { return recent_; }

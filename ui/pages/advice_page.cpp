@@ -121,11 +121,9 @@ class AdvicePage : public Page {
 
   // The volume only scales the costs.
   bool isForOtherFigures(const SearchRequest& searched) const {
-    const auto flagsOf = [](Question question) {
-      question.route.volumeBytes = 0;
-      return CommandLine({}).add(question, {}).text();
-    };
-    return flagsOf(searched.question) != flagsOf(controls_->question()) ||
+    Question now = controls_->question();
+    now.route.volumeBytes = searched.question.route.volumeBytes;
+    return now != searched.question ||
            (searched.dataset->hasFloats() && searched.bounds != workbench().loss().bounds);
   }
 

@@ -72,9 +72,9 @@ class DataPage : public Page {
     };
     const ContentsPtr contents = list.contentsAt(list.indexOf(dataset));
     const bool isWrapped = dataset->isOpened && contents && std::ranges::none_of(contents->items, hasHeader);
-    workbench().datasets.setReading(
-        Input::of(*dataset),
-        {{type.empty() || isWrapped, type}, {}, workbench().datasets.readingOf(Input::of(*dataset)).base});
+    workbench().datasets.setReading(Input::of(*dataset),
+                                    {.opening = {type.empty() || isWrapped, type},
+                                     .base = workbench().datasets.readingOf(Input::of(*dataset)).base});
   }
 
   void listChoices() {

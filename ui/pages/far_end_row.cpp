@@ -12,14 +12,6 @@ constexpr const char* fallback = " Until then the far end is taken to be like th
 
 QString endName(const std::string& host) { return host.empty() ? "this machine" : qt(host); }
 
-LoadOptions optionsOf(const Dataset& dataset, const DatasetList& list, const std::stop_token& stop) {
-  const Reading reading = list.readingOf(Input::of(dataset));
-  LoadOptions options{list.sampleBytes(),        {.stop = stop},   reading.opening, dataset.asked.patterns,
-                      dataset.asked.isEachAlone, {dataset.cutting}};
-  options.base = reading.base;
-  return options;
-}
-
 }  // namespace
 
 FarEndRow::FarEndRow(Workbench& workbench)
@@ -96,9 +88,10 @@ void FarEndRow::read(const Input& input) {
   isLooking_ = true;
   computeInBackground(
       this,
-      [input, options = optionsOf(*near_, workbench_.datasets, stop),
+      [input, reading = near_->asked.reading, context = LoadContext{{.stop = stop}},
        remote = machine ? machine->remote : nullptr] {
-        Loaded loaded = remote ? remote->loadInput(input.path, options) : loadInput(input.path, options);
+        Loaded loaded = remote ? remote->loadInput(input.path, reading, context)
+                               : loadInput(input.path, reading, context);
         return std::make_shared<const Dataset>(std::move(loaded.datasets[0]));
       },
       [this, stop](const DatasetPtr& far) {

@@ -31,8 +31,8 @@ void Searches::start(const Question& question, Seconds budget) {
   last_ = {workbench_.subject(), workbench_.codecs.catalogFor(*workbench_.subject()), question, budget};
   Reading reading = workbench_.datasets.readingOf(Input::of(*last_.dataset));
   if (!question.format || last_.dataset->isTrace()) return search();
-  const Cutting written = reading.cutting.in(question.format->format);
-  if (std::exchange(reading.cutting, written) == written && reading.opening.opensAll) return search();
+  const Cutting written = reading.cuttings[0].in(question.format->format);
+  if (std::exchange(reading.cuttings[0], written) == written && reading.opening.opensAll) return search();
   if (reading.opening == Reading::ofBytes().opening) reading.opening = {};
   reading.opening.opensAll = true;
   state_ = State::Opening;
@@ -47,7 +47,8 @@ void Searches::goOnIfOpened() {
   if (!subject || !subject->canBeMeasured() || Input::of(*subject) != opening_) return end({});
   last_.dataset = subject;
   const Reading reading = workbench_.datasets.readingOf(opening_);
-  if (!reading.opening.opensAll || reading.cutting != reading.cutting.in(last_.question.format->format))
+  if (!reading.opening.opensAll ||
+      reading.cuttings[0] != reading.cuttings[0].in(last_.question.format->format))
     return end("A format stores what is inside the file, and the file could not be opened and cut for it.");
   search();
 }

@@ -7,8 +7,8 @@
 
 namespace packscope {
 
-// The lines that measure `run` again and write its report, for someone else's machine: they name files
-// without their folders. Empty for lzbench's results.
-QString commandToRepeat(const Run& run, const Route& route, const std::vector<Link>& links);
+// The lines that measure `run` again from its file and write its report, for someone else's machine: they
+// name no folder and no host. Empty for lzbench's results.
+QString commandToRepeat(const Run& run, const Route& route);
 
 }  // namespace packscope

@@ -42,7 +42,7 @@ Report::Part partOn(const std::string& name, const Run& run, const ViewInput& in
                     .data = dataOf(run),
                     .machine = machineOf(run),
                     .howToRepeat = howToRepeat(run),
-                    .command = commandToRepeat(run, each.route, input.links)};
+                    .command = commandToRepeat(run, each.route)};
   const std::vector<DatasetPtr> datasets = run.datasets();
   for (const Report::Section& view : part.sections) {
     // A trace is not stored, so its answer is the link's.

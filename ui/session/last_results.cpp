@@ -29,7 +29,7 @@ Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool wi
   const std::vector<DatasetPtr> loaded = workbench.datasets.loaded();
   const std::set<DatasetPtr> listed(loaded.begin(), loaded.end());
   std::ranges::move(workbench.results->keys(), std::back_inserter(first));
-  Run run;
+  Run run{.request = {.engine = workbench.measurer.settings}};
   for (const RowPtr& row : workbench.results->findAll(distinct(first, &RowKey::key))) {
     const bool isWorthIt =
         row->status != Status::Pending || (withWaiting && workbench.measurer.isMeasuring(*row));

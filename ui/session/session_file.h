@@ -8,7 +8,7 @@
 // What the window comes back with, as versioned JSON; docs/formats.md describes it.
 namespace packscope {
 
-constexpr int sessionFormat = 1;
+constexpr int sessionFormat = 2;
 constexpr uint64_t largestSessionFile = 16 * MiB;
 
 struct SessionState {

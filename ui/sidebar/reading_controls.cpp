@@ -56,7 +56,8 @@ ReadingControls::ReadingControls(DatasetList& datasets)
        {std::pair{contents_, Reading::ofContents()}, {bytes_, Reading::ofBytes()}}) {
     connect(button, &QToolButton::clicked, this, [this, button = button, reading = reading] {
       if (button->isChecked())
-        return datasets_.setReading(source_, {reading.opening, {}, datasets_.readingOf(source_).base});
+        return datasets_.setReading(source_,
+                                    {.opening = reading.opening, .base = datasets_.readingOf(source_).base});
       button->setChecked(true);
     });
   }
@@ -82,7 +83,7 @@ void ReadingControls::showFor(const QModelIndex& index) {
     cutting_->clear();
     if (!hasSwitch || !isBytes) cutting_->addItems(cuttingsFor(*contents));
   }
-  if (!cutting_->lineEdit()->isModified()) cutting_->setCurrentText(textOf(reading.cutting));
+  if (!cutting_->lineEdit()->isModified()) cutting_->setCurrentText(textOf(reading.cuttings[0]));
   cutting_->setVisible(cutting_->count() > 0);
   setVisible(hasSwitch || cutting_->count() > 0);
 }
@@ -92,11 +93,11 @@ void ReadingControls::takeCutting() {
   Reading reading = datasets_.readingOf(source_);
   try {
     const Cutting cutting = parseCutting(cutting_->currentText().toStdString());
-    if (!isVisible() || std::exchange(reading.cutting, cutting) == cutting) return;
+    if (!isVisible() || std::exchange(reading.cuttings[0], cutting) == cutting) return;
     reading.opening.opensAll = true;  // As on the command line.
     datasets_.setReading(source_, reading);
   } catch (const UsageError& wrong) {
-    cutting_->setCurrentText(textOf(reading.cutting));
+    cutting_->setCurrentText(textOf(reading.cuttings[0]));
     emit datasets_.failed(qt(wrong.what()));
   }
 }

@@ -1,0 +1,185 @@
+// The entries that say where and how inputs are read.
+#include "core/base/text.h"
+#include "core/datasets/loader.h"
+#include "core/request/choices.h"
+#include "core/request/request_options.h"
+
+namespace packscope {
+namespace {
+
+using Text = const std::string&;
+
+Options<Request> onEveryInput(const Options<InputRequest>& options) {
+  Options<Request> all;
+  for (const OptionOf<InputRequest>& one : options) {
+    all.push_back({one,
+                   [one](Request& request, Text text) {
+                     for (InputRequest& input : request.inputs) one.parse(input, text);
+                   },
+                   [one](const Request& request) {
+                     return one.print(request.inputs.empty() ? InputRequest() : request.inputs[0]);
+                   }});
+  }
+  return all;
+}
+
+Options<Request> onEveryReading(const Options<Reading>& options) {
+  return onEveryInput(options.within(&InputRequest::reading));
+}
+
+Options<Request> onEveryOpening(const Options<OpeningOptions>& options) {
+  return onEveryReading(options.within(&Reading::opening));
+}
+
+// Only shapes can be several.
+void addCutting(Reading& reading, const Cutting& cutting) {
+  std::vector<Cutting>& all = reading.cuttings;
+  const auto kindOf = [](const Cutting& one) {
+    return std::pair(one.linesPerMessage > 0, one.rewritesPages);
+  };
+  if (!all.back().isWhole() && kindOf(all.back()) != kindOf(cutting))
+    throw UsageError("lines, a chunk's shape and default pages are for different data; choose one");
+  if (all.back().isWhole() || cutting.linesPerMessage) all.pop_back();
+  if (std::ranges::count(all, cutting) == 0) all.insert(cutting.isWhole() ? all.begin() : all.end(), cutting);
+}
+
+Options<Reading> messageOptions() {
+  const auto linesOf = [](const Reading& reading) { return reading.cuttings[0].linesPerMessage; };
+  return {OptionOf<Reading>{{"--records", "lines", "A message for each line"},
+                            [](Reading& reading, Text text) {
+                              if (lowercase(trimmed(text)) != "lines")
+                                throw UsageError("'{}' is not a kind of record; use lines", text);
+                              addCutting(reading, {.linesPerMessage = 1});
+                            },
+                            [=](const Reading& reading) { return Words(linesOf(reading) == 1, "lines"); }}
+              .offering(oneOf({"lines"})),
+          {{"--batch", "N", "A message for each N lines"},
+           [](Reading& reading, Text text) {
+             addCutting(reading, {.linesPerMessage = parseCount(text, 1'000'000'000)});
+           },
+           [=](const Reading& reading) { return Words(linesOf(reading) > 1, spellCount(linesOf(reading))); }},
+          {{"--default-pages",
+            "",
+            "Parquet as Apache's library would write it again, not in its own pages",
+            {},
+            Option::Flag},
+           [](Reading& reading, Text /*text*/) { addCutting(reading, {.rewritesPages = true}); },
+           [](const Reading& reading) { return Words(reading.cuttings[0].rewritesPages); }}};
+}
+
+// A size is the rows', and a shape the inputs'. A shape of one side ends in an x, which tells it from a size,
+// and "uncut" keeps the items beside their shapes.
+OptionOf<Request> chunkOption() {
+  return {{"--chunk",
+           "SIZE|SHAPE",
+           "Compress in independent chunks of this size or shape; it may be repeated (whole)",
+           {},
+           Option::Repeated},
+          [](Request& request, Text text) {
+            if (!looksLikeShape(text) && text != "uncut")
+              return request.chunkSizes.push_back(parseChunkSize(text));
+            const Cutting shape = parseCutting(text.substr(0, text.size() - text.ends_with('x')));
+            for (InputRequest& input : request.inputs) addCutting(input.reading, shape);
+          },
+          [](const Request& request) {
+            Words texts;
+            const std::vector<Cutting> cuttings =
+                (request.inputs.empty() ? Reading() : request.inputs[0].reading).cuttings;
+            for (const Cutting& cutting : cuttings) {
+              if (!cutting.chunkShape.empty() || cutting.writtenAs != FileFormat::None)
+                texts.push_back(cutting.text() + (looksLikeShape(cutting.text()) ? "" : "x"));
+            }
+            if (cuttings.size() > 1 && cuttings[0].isWhole()) texts.emplace_back("uncut");
+            for (const uint64_t bytes : request.chunkSizes)
+              texts.push_back(bytes ? spellSize(bytes) : "whole");
+            return texts;
+          }};
+}
+
+const Options<Request>& allOfAnInput() {
+  static const Options<Request> options = inputOptions() + baseOption();
+  return options;
+}
+
+}  // namespace
+
+Options<Request> inputOptions() {
+  using enum OpeningOptions::Unasked;
+  const OptionOf<Request> paths{
+      {"INPUT",
+       "",
+       "A file, a folder, a trace, a pipe, - for standard input, or a dataset's name",
+       {},
+       Option::Required,
+       choices::inputs,
+       Option::Reads},
+      [](Request& request, Text path) { request.inputs.push_back({path}); },
+      [](const Request& request) {
+        Words texts;
+        for (const InputRequest& input : request.inputs) texts.push_back(input.path);
+        return texts;
+      }};
+  return Options<Request>{paths} +
+         onEveryInput({option(
+             {"--on", "HOST",
+              "Work on that machine through ssh, with its paths; HOST=PATH names packscope-cli there"},
+             &InputRequest::host, Host::parse, std::mem_fn(&Host::text))}) +
+         onEveryOpening(
+             {option({"--contents", "",
+                      "Open a plain tar and the public corpora too, which otherwise lie as they are"},
+                     &OpeningOptions::opensAll),
+              {{"--opened-as-in-0.3", "", "", {}, Option::Flag},
+               [](OpeningOptions& opening, Text /*text*/) { opening.unasked = FiveEndings; },
+               [](const OpeningOptions& opening) { return Words(opening.unasked == FiveEndings); }}}) +
+         onEveryReading(
+             Options<Reading>{
+                 option({"--each", "", "A dataset for each item"}, &Reading::isEachAlone),
+                 option({"--select", "GLOB", "Only these items; it may be repeated"}, &Reading::patterns)} +
+             messageOptions()) +
+         Options<Request>{chunkOption()} +
+         onEveryOpening(
+             {option({"--type", "NAME",
+                      "Read files unopened, as plain bytes, int8..int64, uint8..uint64, float16, bfloat16, "
+                      "float32 or float64"},
+                     &OpeningOptions::type, parsePlainType, std::identity())
+                  .offering(oneOf(plainTypes()))}) +
+         onEveryReading(
+             {option({"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)"},
+                     &Reading::sampleBytes, parseSampleSize,
+                     [](uint64_t bytes) { return bytes == wholeInput ? "all" : spellSize(bytes); })});
+}
+
+Options<Request> baseOption() {
+  return onEveryReading(
+      {option({"--base", "INPUT",
+               "An earlier version, such as the checkpoint before, for prev+ to code against"},
+              &Reading::base)
+           .offering(choices::inputs)
+           .naming(Option::Reads)});
+}
+
+void to_json(Json& json, const InputRequest& input) { json = allOfAnInput().toJson({{input}}); }
+
+void from_json(const Json& json, InputRequest& input) {
+  memberAt(json, "input");
+  input = allOfAnInput().fromJson(json).inputs[0];
+}
+
+Json toJson(const Request& request, const Options<Request>& options) {
+  Request rest = request;
+  rest.inputs.clear();
+  Json json = options.toJson(rest);
+  for (const Option& ofAnInput : allOfAnInput()) {
+    if (ofAnInput.key() != chunkOption().key()) json.erase(ofAnInput.key());
+  }
+  json["inputs"] = request.inputs;
+  return json;
+}
+
+Request requestFromJson(const Json& json, const Options<Request>& options) {
+  Request request = options.fromJson(json);
+  request.inputs = arrayAt(json, "inputs").get<std::vector<InputRequest>>();
+  return request;
+}
+
+}  // namespace packscope
