@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/os/signals.h"
+#include "core/tables/listing_tables.h"
 
 namespace packscope {
 namespace {
@@ -19,21 +20,6 @@ struct Fetch {
   int run() const;
   std::vector<Corpus> wanted(const std::vector<Corpus>& known) const;
 };
-
-Table filesTable(const std::vector<Corpus>& corpora) {
-  struct Listed : CorpusFile {
-    std::string credit;
-  };
-  std::vector<Listed> files;
-  for (const Corpus& corpus : corpora) {
-    for (const CorpusFile& file : corpus.files) files.push_back({file, corpus.credit});
-  }
-  return tabulate<Listed>(files, {{"name", &Listed::name},
-                                  {"fetched", &Listed::isFetched},
-                                  {"path", [](const Listed& file) { return file.path().string(); }},
-                                  {"url", &Listed::url},
-                                  {"credit", &Listed::credit}});
-}
 
 std::string listing(const std::vector<Corpus>& corpora) {
   const Table table =
@@ -60,7 +46,7 @@ std::vector<Corpus> Fetch::wanted(const std::vector<Corpus>& known) const {
 int Fetch::run() const {
   const std::stop_token stop = stopOnInterrupt();
   const std::vector<Corpus> known = knownCorpora();
-  if (names.empty()) return output.write(filesTable(known), listing(known)) ? success : somethingFailed;
+  if (names.empty()) return output.write(corpusFileTable(known), listing(known)) ? success : somethingFailed;
 
   const std::vector<Corpus> corpora = wanted(known);
   std::string text;
@@ -80,7 +66,7 @@ int Fetch::run() const {
     }
     if (stop.stop_requested()) break;
   }
-  return output.write(filesTable(corpora), text) && !failed ? success : somethingFailed;
+  return output.write(corpusFileTable(corpora), text) && !failed ? success : somethingFailed;
 }
 
 }  // namespace

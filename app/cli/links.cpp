@@ -2,37 +2,11 @@
 
 #include "app/cli/output.h"
 #include "core/request/route_options.h"
+#include "core/tables/listing_tables.h"
 #include "core/transfer/user_links.h"
 
 namespace packscope {
 namespace {
-
-Table linkTable() {
-  return tabulate<Link>(
-      allLinks(), {{"link", &Link::name},
-                   {"title", &Link::title},
-                   {"bandwidth_mb_s", [](const Link& link) { return link.bytesPerSecond / bytesPerMB; }},
-                   {"latency_us", [](const Link& link) { return link.latencySeconds * 1e6; }},
-                   {"message_us", [](const Link& link) { return link.messageSeconds * 1e6; }},
-                   {"basis", &Link::basis},
-                   {"source", &Link::source}});
-}
-
-Table busTable() {
-  const auto rate = [](double Bus::*which) {
-    return [which](const Bus& bus) {
-      return bus.*which > 0 && bus.hasGpu() ? Cell(bus.*which / bytesPerMB) : Cell();
-    };
-  };
-  return tabulate<Bus>(busPresets(), {{"bus", &Bus::name},
-                                      {"title", &Bus::title},
-                                      {"pinned_mb_s", rate(&Bus::pinnedBytesPerSecond)},
-                                      {"pageable_up_mb_s", rate(&Bus::pageableUpBytesPerSecond)},
-                                      {"pageable_down_mb_s", rate(&Bus::pageableDownBytesPerSecond)},
-                                      {"copy_us", [](const Bus& bus) { return bus.copySeconds * 1e6; }},
-                                      {"basis", &Bus::basis},
-                                      {"source", &Bus::source}});
-}
 
 struct Links {
   Output output;
@@ -51,7 +25,7 @@ struct Links {
       saveLink(link);
     }
     if (!removed.empty()) removeLink(removed);
-    const Table table = buses ? busTable() : linkTable();
+    const Table table = buses ? busTable(busPresets()) : linkTable(allLinks());
     return output.write(table, toAligned(table)) ? success : somethingFailed;
   }
 };

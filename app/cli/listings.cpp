@@ -8,6 +8,7 @@
 #include "core/codecs/catalog.h"
 #include "core/datasets/loader.h"
 #include "core/tables/codec_table.h"
+#include "core/tables/listing_tables.h"
 
 namespace packscope {
 namespace {
@@ -37,16 +38,9 @@ Overview listDatasets() {
   std::vector<Dataset> datasets;
   for (const std::string& name : bundledDatasets())
     datasets.emplace_back(loadDataset(bundledPath(name))).name = name;
-  return {tabulate<Dataset>(datasets,
-                            {{"dataset", &Dataset::name},
-                             {"title", &Dataset::title},
-                             {"bytes", &Dataset::totalBytes},
-                             {"messages", [](const Dataset& dataset) { return dataset.messages.size(); }},
-                             {"calls", [](const Dataset& dataset) { return dataset.calls.size(); }},
-                             {"description", &Dataset::description}}),
-          tabulate<Dataset>(datasets, {{"dataset", &Dataset::name},
-                                       {"size", &Dataset::sizeText},
-                                       {"description", &Dataset::description}})};
+  return {datasetTable(datasets), tabulate<Dataset>(datasets, {{"dataset", &Dataset::name},
+                                                               {"size", &Dataset::sizeText},
+                                                               {"description", &Dataset::description}})};
 }
 
 }  // namespace

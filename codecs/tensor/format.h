@@ -1,4 +1,5 @@
-// What the encoder and decoder share; docs/tensor.md describes the stream. SPDX-License-Identifier: MIT
+// What the encoder and decoder share; docs/reference/tensor-format.md describes the stream.
+// SPDX-License-Identifier: MIT
 #pragma once
 
 #include <bit>

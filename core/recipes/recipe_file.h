@@ -7,7 +7,7 @@
 
 namespace packscope {
 
-// The names that .recipes files read and set. docs/recipes.md has their syntax.
+// The names that .recipes files read and set. docs/reference/recipes.md has their syntax.
 class RecipeValues {
  public:
   // Empty if it was never set.

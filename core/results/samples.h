@@ -3,7 +3,7 @@
 #include "core/results/outcome.h"
 #include "core/results/statistics.h"
 
-// From samples to a figure that a second run confirms; docs/method.md gives the reasons.
+// From samples to a figure that a second run confirms; docs/reference/method.md gives the reasons.
 namespace packscope {
 
 // About the logarithm of how much longer a codec takes, at worst, than on the calm machine.

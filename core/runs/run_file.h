@@ -3,7 +3,7 @@
 #include "core/base/units.h"
 #include "core/runs/run.h"
 
-// A run as versioned JSON; docs/formats.md describes it.
+// A run as versioned JSON; docs/reference/formats.md describes it.
 namespace packscope {
 
 constexpr std::string_view runKind = "packscope-run";

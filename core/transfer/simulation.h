@@ -3,7 +3,7 @@
 #include "core/transfer/route.h"
 #include "core/transfer/workload.h"
 
-// The transfer model; docs/transfer-model.md explains it. It is deterministic.
+// The transfer model; docs/reference/transfer-model.md explains it. It is deterministic.
 namespace packscope {
 
 struct ReplayOptions {

@@ -5,7 +5,7 @@
 
 #include "core/wire/connection.h"
 
-// The framing of docs/real-link.md's protocol.
+// The framing of docs/reference/real-link.md's protocol.
 namespace packscope::wire {
 
 enum class FrameType : uint8_t {

@@ -5,7 +5,7 @@
 #include "core/transfer/pipeline.h"
 #include "core/transfer/workload.h"
 
-// The payloads of docs/real-link.md's protocol. Parsing throws an Error that names the cause.
+// The payloads of docs/reference/real-link.md's protocol. Parsing throws an Error that names the cause.
 namespace packscope::wire {
 
 constexpr uint64_t protocolVersion = 1;

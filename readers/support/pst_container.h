@@ -6,7 +6,7 @@
 #include "core/os/input_stream.h"
 #include "core/os/output_files.h"
 
-// The .pst format, as docs/packscope-tensor.md describes it. It knows nothing of what pieces hold.
+// The .pst format, as docs/reference/tensor-format.md describes it. It knows nothing of what pieces hold.
 namespace packscope::pst {
 
 // Twice what is written, so that later versions have room to tune it.

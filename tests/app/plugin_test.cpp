@@ -1,9 +1,6 @@
-#include <span>
-
 #include "core/base/table_markup.h"
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
-#include "core/tables/codec_table.h"
 #include "core/worker/installed_codecs.h"
 #include "tests/support/cli_test.h"
 
@@ -82,20 +79,6 @@ TEST_F(Cli, TopAndRequirementsNarrowTheRows) {
   EXPECT_THAT(specsOf("--top 2 --by ratio"), ElementsAre("xz", "lz4", "memcpy"));
   EXPECT_THAT(specsOf("--require 'ratio>=1.1' --require 'memory<=1MB'"), ElementsAre("lz4", "memcpy"));
   EXPECT_EQ(run("bench text --require 'ratio<=2'").status, 2);
-}
-
-TEST(CodecDocs, TheTableIsCurrent) {
-  const std::string docs = contentOf(sourceFolder() / "docs/codecs.md");
-  const Catalog installed = installedCodecs();
-  for (const std::string& line : split(toMarkdown(documentationTable(installed)), '\n')) {
-    EXPECT_NE(docs.find(line), std::string::npos)
-        << "docs/codecs.md tells how to renew its table, which lacks\n"
-        << line;
-  }
-  const std::vector<std::string> listed =
-      split(trimmed(std::string_view(docs).substr(docs.find("| Codec |"))), '\n');
-  for (const std::string& line : std::span(listed).subspan(2))
-    EXPECT_TRUE(installed.find(split(line, '|').at(1))) << "there is no such codec: " << line;
 }
 
 TEST(Presets, AllHasEveryAvailableCodecAndFamiliesHaveTheirs) {

@@ -201,7 +201,7 @@ TEST(Rates, BitsAndBytesDifferByEight) {
   EXPECT_REFUSED(parseRate("-1Gb/s"), "negative");
 }
 
-// Not a law: docs/transfer-model.md sets these beside the measured 12.6 and 8.0 ms.
+// Not a law: docs/reference/transfer-model.md sets these beside the measured 12.6 and 8.0 ms.
 TEST(Transfer, AStreamOfFramesOverlapsPerfectly) {
   Workload frames = upload(48 * 8'294'400, 8'294'400);
   frames.steps = {

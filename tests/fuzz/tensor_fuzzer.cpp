@@ -1,4 +1,4 @@
-// Takes each input as a stream to decode, and as data that has to come back. See docs/tensor.md.
+// Takes each input as a stream to decode, and as data that has to come back. See docs/reference/tensor.md.
 #include <hwy/targets.h>
 #include <packscope/tensor.h>
 

@@ -5,7 +5,7 @@
 
 #include "ui/models/workbench.h"
 
-// What the window comes back with, as versioned JSON; docs/formats.md describes it.
+// What the window comes back with, as versioned JSON; docs/reference/formats.md describes it.
 namespace packscope {
 
 constexpr int sessionFormat = 2;
