@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 
@@ -14,35 +13,35 @@ std::partial_ordering compareBy(const RowKey& one, const RowKey& other) {
   return one.*member <=> other.*member;
 }
 
-template <auto member, uint64_t most = UINT64_MAX>
-void parseCountInto(const std::string& text, RowKey& key) {
-  const std::optional<uint64_t> count = parseNumber<uint64_t>(text);
-  if (!count || *count > most) throw UsageError("it cannot be {}", text);
-  key.*member = *count;
-}
-
 using KeyOfRow = const RowKey&;
 
 const RowDimension allDimensions[]{
     {"chunk_bytes", "Chunk", "The chunk size, or 0 for whole messages", RowDimension::Named::WhereItVaries,
-     compareBy<&RowKey::chunkBytes>, [](KeyOfRow key) { return Cell(key.chunkBytes); },
-     parseCountInto<&RowKey::chunkBytes>, [](KeyOfRow key) { return chunkText(key.chunkBytes); },
+     compareBy<&RowKey::chunkBytes>,
+     [](JsonFields& fields, RowKey& key) { fields("chunk_bytes", key.chunkBytes); },
+     [](KeyOfRow key) { return Cell(key.chunkBytes); },
+     [](KeyOfRow key) { return chunkText(key.chunkBytes); },
      [](KeyOfRow key) { return chunkText(key.chunkBytes); },
      [](KeyOfRow key) { return key.chunkBytes ? static_cast<double>(key.chunkBytes) : HUGE_VAL; }},
     {"contexts", "Threads", "The value of `--threads`: how many copies of the codec ran at once",
      RowDimension::Named::WhereItIsSet, compareBy<&RowKey::contexts>,
+     [](JsonFields& fields, RowKey& key) {
+       fields.optional("contexts", key.contexts);
+       fields.check(key.contexts <= mostThreads, "a row cannot have {} contexts", key.contexts);
+     },
      [](KeyOfRow key) { return key.contexts ? Cell(key.contexts) : Cell(); },
-     parseCountInto<&RowKey::contexts, mostThreads>,
      [](KeyOfRow key) { return std::to_string(key.contextCount()); },
      [](KeyOfRow key) { return counted(key.contexts, "thread", "threads"); },
      [](KeyOfRow key) -> double { return key.contextCount(); }},
     {"error_bound", "Error bound",
      "The bound as it was given, such as `0.1%`. It is empty in a lossless row.",
      RowDimension::Named::WithTheSpec, compareBy<&RowKey::bound>,
-     [](KeyOfRow key) { return Cell(key.bound.text()); },
-     [](const std::string& text, RowKey& key) { key.bound = ErrorBound::parse(text); },
-     [](KeyOfRow key) { return key.bound.text(); }, [](KeyOfRow key) { return "±" + key.bound.text(); },
-     [](KeyOfRow key) { return key.bound.amount; }},
+     [](JsonFields& fields, RowKey& key) {
+       if (fields.has("error_bound", key.isLossy()))
+         fields.asText("error_bound", key.bound, ErrorBound::parse);
+     },
+     [](KeyOfRow key) { return Cell(key.bound.text()); }, [](KeyOfRow key) { return key.bound.text(); },
+     [](KeyOfRow key) { return "±" + key.bound.text(); }, [](KeyOfRow key) { return key.bound.amount; }},
 };
 
 }  // namespace

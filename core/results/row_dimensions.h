@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/base/json_fields.h"
 #include "core/base/table.h"
 #include "core/results/row_key.h"
 
@@ -12,17 +13,17 @@ namespace packscope {
 struct RowDimension {
   enum class Named { WhereItVaries, WhereItIsSet, WithTheSpec };
 
-  const char* column;  // In CSV and in saved runs.
+  const char* column;  // In CSV.
   const char* heading;
   const char* meaning;
   Named named;
   std::partial_ordering (*compare)(const RowKey& one, const RowKey& other);
 
+  void (*store)(JsonFields& fields, RowKey& key);
   Cell (*exact)(const RowKey& key);
-  void (*parse)(const std::string& exact, RowKey& key);  // Throws a UsageError.
-  std::string (*text)(const RowKey& key);                // Below its heading: "4".
-  std::string (*phrase)(const RowKey& key);              // In a title: "4 threads".
-  double (*position)(const RowKey& key);                 // To sort by.
+  std::string (*text)(const RowKey& key);    // Below its heading: "4".
+  std::string (*phrase)(const RowKey& key);  // In a title: "4 threads".
+  double (*position)(const RowKey& key);     // To sort by.
 
   bool isSetIn(const RowKey& key) const { return std::is_neq(compare(key, {})); }
   bool needsColumnFor(const auto& keys) const {

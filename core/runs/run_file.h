@@ -3,11 +3,11 @@
 #include "core/base/units.h"
 #include "core/runs/run.h"
 
-// A run as versioned JSON; docs/formats.md describes it.
+// A run as versioned JSON; docs/reference/formats.md describes it.
 namespace packscope {
 
 constexpr std::string_view runKind = "packscope-run";
-constexpr int runFormat = 2;  // Only a run of several machines or versions of a library needs more than 1.
+constexpr int runFormat = 3;
 
 constexpr uint64_t largestRunFile = 512 * MiB;
 

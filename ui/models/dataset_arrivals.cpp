@@ -9,12 +9,11 @@ void DatasetList::load(Entry& entry, const std::optional<std::string>& item, boo
   const Input& source = entry.choice.source;
   if (!waiting_.holdBack(source, entry.choice.hasTicks() || entry.whole.dataset)) {
     item ? void(entry.items[*item]) : waiting_.remove(source);
-    const Reading& reading = item ? entry.shown : entry.choice.reading;
-    LoadOptions options{sampleBytes_, {}, reading.opening, {}, item.has_value(), {reading.cutting}};
-    if (!listsAgain) options.earlier = entry.contents;
-    options.base = reading.base;
-    if (item) options.patterns = {patternFor(*item)};
-    loader_.load({source, item}, entry.name, options,
+    Reading reading = item ? entry.shown : entry.choice.reading;
+    reading.sampleBytes = sampleBytes_;
+    reading.isEachAlone = item.has_value();
+    if (item) reading.patterns = {patternFor(*item)};
+    loader_.load({source, item}, entry.name, reading, listsAgain ? nullptr : entry.contents,
                  source.isRemote() ? machines_.find(source.host)->remote : nullptr);
   }
   emit dataChanged(index(rowOf(source)), index(rowOf(source)), {SizeRole});

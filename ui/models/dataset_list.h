@@ -10,21 +10,10 @@
 
 namespace packscope {
 
-// How the user has an input read.
-struct Reading {
-  OpeningOptions opening{};
-  Cutting cutting{};
-  std::filesystem::path base{};  // An earlier version on the same machine, for prev+.
-
-  static Reading ofContents() { return {{true}}; }
-  static Reading ofBytes() { return {{false, untyped}}; }
-  bool operator==(const Reading&) const = default;
-};
-
 struct DatasetChoice {
   Input source;
   bool ticked = false;
-  Reading reading{};
+  Reading reading{};  // With one cutting. The list has the size of the sample, and each item its pattern.
   std::set<std::string> tickedItems{};  // Each is a dataset of its own.
   std::string title{};                  // The user's, for views and figures.
 

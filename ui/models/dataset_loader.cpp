@@ -6,23 +6,24 @@ namespace packscope {
 namespace {
 
 bool hasBytesOn(RemoteMachine& machine, const std::filesystem::path& path, const std::stop_token& stop) try {
-  return !machine.listInput(path, {.limits = {.stop = stop}, .opening = {false, untyped}})->items.empty();
+  return !machine.listInput(path, Reading::ofBytes(), {{.stop = stop}})->items.empty();
 } catch (const Error&) {
   return false;
 }
 
-DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::string& name, LoadOptions options,
-                                RemoteMachine* machine, const std::stop_token& stop) {
+DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::string& name, Reading reading,
+                                const ContentsPtr& earlier, RemoteMachine* machine,
+                                const std::stop_token& stop) {
   DatasetLoader::Arrival arrival{part};
   const std::filesystem::path& path = part.source.path;
-  options.limits.stop = stop;
-  options.onListed = [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; };
-  if (part.item && !appliesTo(options.cuttings[0],
-                              options.earlier->items[selectItems(*options.earlier, options.patterns)[0]]))
-    options.cuttings = {
-        {.rewritesPages = options.cuttings[0].rewritesPages, .writtenAs = options.cuttings[0].writtenAs}};
+  const LoadContext context{
+      {.stop = stop}, earlier, [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; }};
+  if (Cutting& cutting = reading.cuttings[0];
+      part.item && !appliesTo(cutting, earlier->items[selectItems(*earlier, reading.patterns)[0]]))
+    cutting = {.rewritesPages = cutting.rewritesPages, .writtenAs = cutting.writtenAs};
   try {
-    arrival.loaded = machine ? machine->loadInput(path, options, name) : loadInput(path, options, name);
+    arrival.loaded =
+        machine ? machine->loadInput(path, reading, context, name) : loadInput(path, reading, context, name);
     if (machine) arrival.loaded.datasets[0].source = path;  // The list knows it by this spelling.
   } catch (const Error& failure) {
     arrival.failure = failure.what();
@@ -36,8 +37,8 @@ DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::stri
 
 }  // namespace
 
-void DatasetLoader::load(const Part& part, const std::string& name, LoadOptions options,
-                         std::shared_ptr<RemoteMachine> machine) {
+void DatasetLoader::load(const Part& part, const std::string& name, const Reading& reading,
+                         const ContentsPtr& earlier, std::shared_ptr<RemoteMachine> machine) {
   const auto keep = [this, part](Arrival arrival) {
     pending_[part].arrival = std::move(arrival);
     arrived_.push_back(part);
@@ -45,7 +46,10 @@ void DatasetLoader::load(const Part& part, const std::string& name, LoadOptions 
   };
   cancel(part);
   pending_[part].job.start(
-      [=](const std::stop_token& stop) { return readPart(part, name, options, machine.get(), stop); }, keep,
+      [=](const std::stop_token& stop) {
+        return readPart(part, name, reading, earlier, machine.get(), stop);
+      },
+      keep,
       [keep, part](const QString& message) {
         keep({part, {}, message.toStdString()});
       });

@@ -26,7 +26,7 @@ class DatasetLoader : public QObject {
   };
 
   // `machine` is null for this one.
-  void load(const Part& part, const std::string& name, LoadOptions options,
+  void load(const Part& part, const std::string& name, const Reading& reading, const ContentsPtr& earlier,
             std::shared_ptr<RemoteMachine> machine);
   void cancel(const Part& part) { pending_.erase(part); }
   bool isLoading(const Part& part) const { return pending_.contains(part); }

@@ -11,14 +11,6 @@ constexpr const char* fallback = " Until then the far end is taken to be like th
 
 QString endName(const std::string& host) { return host.empty() ? "this machine" : qt(host); }
 
-LoadOptions optionsOf(const Dataset& dataset, const DatasetList& list, const std::stop_token& stop) {
-  const Reading reading = list.readingOf(Input::of(dataset));
-  LoadOptions options{list.sampleBytes(),        {.stop = stop},   reading.opening, dataset.asked.patterns,
-                      dataset.asked.isEachAlone, {dataset.cutting}};
-  options.base = reading.base;
-  return options;
-}
-
 }  // namespace
 
 FarEndRow::FarEndRow(Workbench& workbench)
@@ -89,11 +81,11 @@ void FarEndRow::look() {
 void FarEndRow::read(const Input& input) {
   const KnownMachine* machine = workbench_.machines.find(input.host);
   looking_.start(
-      [input, asked = optionsOf(*near_, workbench_.datasets, {}),
+      [input, reading = near_->asked.reading,
        remote = machine ? machine->remote : nullptr](const std::stop_token& stop) {
-        LoadOptions options = asked;
-        options.limits.stop = stop;
-        Loaded loaded = remote ? remote->loadInput(input.path, options) : loadInput(input.path, options);
+        const LoadContext context{{.stop = stop}};
+        Loaded loaded = remote ? remote->loadInput(input.path, reading, context)
+                               : loadInput(input.path, reading, context);
         return std::make_shared<const Dataset>(std::move(loaded.datasets[0]));
       },
       [this](const DatasetPtr& far) {

@@ -31,7 +31,7 @@ Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool wi
   std::ranges::move(workbench.results->keys(), std::back_inserter(first));
   std::erase_if(first, [&](const RowKey& key) { return !listed.contains({key.dataset, {}}); });
   for (RowKey& key : first) key.dataset = listed.find({key.dataset, {}})->dataset;  // With its title of now.
-  Run run;
+  Run run{.request = {.engine = workbench.measurer.settings}};
   for (const RowPtr& row : workbench.results->findAll(distinct(first, &RowKey::key))) {
     const bool isWorthIt =
         row->status != Status::Pending || (withWaiting && workbench.measurer.isMeasuring(*row));

@@ -5,10 +5,10 @@
 
 #include "ui/models/workbench.h"
 
-// What the window comes back with, as versioned JSON; docs/formats.md describes it.
+// What the window comes back with, as versioned JSON; docs/reference/formats.md describes it.
 namespace packscope {
 
-constexpr int sessionFormat = 1;
+constexpr int sessionFormat = 2;
 constexpr uint64_t largestSessionFile = 16 * MiB;
 
 struct SessionState {
