@@ -20,7 +20,7 @@ struct State {
   RoundTrip roundTrip{[this](uint64_t bytes) { announceBuffers(bytes); }};
   Mapping data;  // For a replay, whose request brings the socket.
 
-  void announceBuffers(uint64_t bytes) { channel.send(protocol::encode({{"buffers", bytes}})); }
+  void announceBuffers(uint64_t bytes) { channel.send(Json::to_cbor({{"buffers", bytes}})); }
 };
 
 Json perform(const Json& request, Descriptor file, State& state) {
@@ -35,14 +35,15 @@ Json perform(const Json& request, Descriptor file, State& state) {
     return {{"needed", needed}};
   }
   if (request.contains("job")) {
-    const Job job = protocol::jobFromJson(request["job"]);
+    const Job job = request["job"];
     const FilePlace data{std::move(file), request.at("offset")};
     const std::string zstd = request.at("zstd");
-    if (operation == "train") return {{"halves", protocol::toJson(trainOnHalves(job, data, zstd))}};
+    if (operation == "train")
+      return {{"halves", std::make_shared<const Dictionaries>(trainOnHalves(job, data, zstd))}};
     if (operation == "train on all") return {{"dictionary", Json::binary(trainOnAll(job, data, zstd))}};
     if (const Json& extent = request.at("extent"); operation == "restore")
       return {{"bytes", Json::binary(state.roundTrip.restore(job, data, {extent.at(0), extent.at(1)}))}};
-    return protocol::toJson(state.roundTrip.measure(job, data));
+    return state.roundTrip.measure(job, data);
   }
   if (operation == "map") {
     state.data = Mapping::readOnly({std::move(file), request.at("offset")}, request.at("bytes"));
@@ -50,7 +51,8 @@ Json perform(const Json& request, Descriptor file, State& state) {
     xxh3(state.data.bytes());  // Touches its pages.
     return Json::object();
   }
-  const auto session = wire::Session::fromJson(request.at("session"));
+  wire::Session session = request.at("session");
+  if (session.coder && session.coder->steps.areSequential(session.hello.hasBase)) session.hello.threads = 1;
   if (operation == "serve") {
     wire::serveSession(session, std::move(file));
     return Json::object();
@@ -81,7 +83,7 @@ int main() try {
     Channel::Received request = state.channel.receive();
     if (request.event != Channel::Event::Frame) return statusWithoutChannel;
     if (!state.channel.send(
-            protocol::encode(answer(protocol::decode(request.frame), std::move(request.file), state))))
+            Json::to_cbor(answer(Json::from_cbor(request.frame), std::move(request.file), state))))
       return statusWithoutChannel;
   }
 } catch (const std::exception& failure) {

@@ -208,8 +208,7 @@ void Client::transfer(Trial& trial) const {
                {"bytes", dataset_->measuredBytes * (session.hello.hasBase ? 2 : 1)}},
               &data.file, stop_);
   const Json answer = worker.call(
-      {{"op", "replay"}, {"session", session.toJson()}, {"script", Json::binary(script_.encode())}}, &socket,
-      stop_);
+      {{"op", "replay"}, {"session", session}, {"script", Json::binary(script_.encode())}}, &socket, stop_);
   trial.measuredSeconds = answer.at("seconds");
   trial.wireBytes = answer.at("wire");
 }

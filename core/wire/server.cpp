@@ -94,7 +94,7 @@ std::string Server::serve(const Descriptor& socket, FrameStream& stream, const s
   const Session session{hello, coderNamed(hello.spec, catalog_), settings_.idle, settings_.memoryBytes,
                         hello.machine == machineIdentity()};
   stream.send(FrameType::Welcome, Welcome{machineIdentity()}.encode());
-  Worker().call({{"op", "serve"}, {"session", session.toJson()}}, &socket, stop);
+  Worker().call({{"op", "serve"}, {"session", session}}, &socket, stop);
   return hello.spec;
 }
 

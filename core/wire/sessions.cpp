@@ -3,7 +3,6 @@
 #include "core/os/memory.h"
 #include "core/os/scheduling.h"
 #include "core/wire/endpoint.h"
-#include "core/worker/protocol.h"
 
 namespace packscope::wire {
 namespace {
@@ -107,27 +106,6 @@ Replayed playOnce(FrameStream& stream, const Script& script, Endpoint& endpoint,
 }
 
 }  // namespace
-
-Json Session::toJson() const {
-  return {{"hello", Json::binary(hello.encode())},
-          {"coder", coder ? protocol::toJson(*coder) : Json()},
-          {"patience", patience.count()},
-          {"memory", memoryBytes},
-          {"shares", sharesCores},
-          {"dictionaries", dictionaries ? protocol::toJson(*dictionaries) : Json()}};
-}
-
-Session Session::fromJson(const Json& json) {
-  Session session{Hello::parse(json.at("hello").get_binary()),
-                  {},
-                  Seconds(json.at("patience").get<double>()),
-                  json.at("memory"),
-                  json.at("shares"),
-                  protocol::dictionariesFromJson(json.at("dictionaries"))};
-  if (!json.at("coder").is_null()) session.coder = protocol::coderFromJson(json["coder"]);
-  if (session.coder && session.coder->steps.areSequential(session.hello.hasBase)) session.hello.threads = 1;
-  return session;
-}
 
 void serveSession(const Session& session, Descriptor socket) {
   if (session.sharesCores) keepToHalfTheCores(true);

@@ -2,11 +2,10 @@
 
 #include <optional>
 
-#include "core/base/json.h"
 #include "core/base/units.h"
 #include "core/os/descriptor.h"
 #include "core/wire/messages.h"
-#include "core/worker/job.h"
+#include "core/worker/protocol.h"
 
 // What the workers at the two ends do once the greeting is over. Both throw Error.
 namespace packscope::wire {
@@ -20,10 +19,11 @@ struct Session {
   // Each end then keeps to half the cores. Left alone, the kernel often runs both on one.
   bool sharesCores = false;
   std::shared_ptr<const Dictionaries> dictionaries{};  // The client's.
-
-  Json toJson() const;
-  static Session fromJson(const Json& json);
 };
+
+inline void to_json(Json& json, const Hello& hello) { json = Json::binary(hello.encode()); }
+inline void from_json(const Json& json, Hello& hello) { hello = Hello::parse(json.get_binary()); }
+PACKSCOPE_JSON_MEMBERS(Session, hello, coder, patience, memoryBytes, sharesCores, dictionaries)
 
 // Answers the client until it says goodbye.
 void serveSession(const Session& session, Descriptor socket);

@@ -1,25 +1,56 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/base/json.h"
 #include "core/worker/job.h"
 
-// What crosses the channel to a worker: a request with an "op", then one answer. Before that, the worker
-// may tell the size of its "buffers". Both ends come from one build, so arrays travel as they lie in memory.
-namespace packscope::protocol {
+// What crosses the channel to a worker, as CBOR: a request with an "op", then one answer. Before that, the
+// worker may tell the size of its "buffers".
+namespace packscope {
 
-std::vector<uint8_t> encode(const Json& message);
-Json decode(const std::vector<uint8_t>& frame);
+// Both ends come from one build, so long lists travel as they lie in memory.
+template <class Item>
+Json packed(const std::vector<Item>& items) {
+  const auto* start = reinterpret_cast<const uint8_t*>(items.data());
+  return Json::binary(std::vector<uint8_t>(start, start + items.size() * sizeof(Item)));
+}
 
-Json toJson(const CoderSetup& setup);
-CoderSetup coderFromJson(const Json& json);
+template <class Item>
+std::vector<Item> unpacked(const Json& json) {
+  std::vector<Item> items(json.get_binary().size() / sizeof(Item));
+  std::copy_n(json.get_binary().data(), items.size() * sizeof(Item),
+              reinterpret_cast<uint8_t*>(items.data()));
+  return items;
+}
 
-Json toJson(const Dictionaries& dictionaries);
-std::shared_ptr<const Dictionaries> dictionariesFromJson(const Json& json);
+inline void to_json(Json& json, const std::vector<ChunkCost>& chunks) { json = packed(chunks); }
+inline void from_json(const Json& json, std::vector<ChunkCost>& chunks) {
+  chunks = unpacked<ChunkCost>(json);
+}
+inline void to_json(Json& json, const std::vector<Leeway>& bounds) { json = packed(bounds); }
+inline void from_json(const Json& json, std::vector<Leeway>& bounds) { bounds = unpacked<Leeway>(json); }
+void to_json(Json& json, const std::shared_ptr<const std::vector<Message>>& messages);
+void from_json(const Json& json, std::shared_ptr<const std::vector<Message>>& messages);
+void to_json(Json& json, const std::shared_ptr<const Dictionaries>& dictionaries);
+void from_json(const Json& json, std::shared_ptr<const Dictionaries>& dictionaries);
 
-Json toJson(const Job& job);
-Job jobFromJson(const Json& json);
+PACKSCOPE_JSON_MEMBERS(Steps, rounds, usesEarlier, filter, dictionaryBytes, isStream)
+PACKSCOPE_JSON_MEMBERS(ErrorBound::Rule, pattern, isPercent, amount)
+PACKSCOPE_JSON_MEMBERS(ErrorBound, isPercent, amount, rules)
+PACKSCOPE_JSON_MEMBERS(Pace, clockSeconds, crowding, lostShare)
+PACKSCOPE_JSON_MEMBERS(CoderSetup, module, level, values, steps, libraries)
+inline void to_json(Json& json, const std::optional<CoderSetup>& setup) {
+  json = setup ? Json(*setup) : Json();
+}
+inline void from_json(const Json& json, std::optional<CoderSetup>& setup) {
+  if (!json.is_null()) setup = json.get<CoderSetup>();
+}
+PACKSCOPE_JSON_MEMBERS(Job, coder, messages, chunkBytes, isSurvey, isAlone, heapBytes, calm, contexts,
+                       hasBase, comesBack, dictionaries, bound, leeways)
+PACKSCOPE_JSON_MEMBERS(Timing, compress, decompress)
+PACKSCOPE_JSON_MEMBERS(Distortion, maxError, maxShare, squaredShares, values, item)
+PACKSCOPE_JSON_MEMBERS(Outcome, status, problem, timing, timedAlone, peakMemoryBytes, chunks, pace, calm,
+                       contextsAtOnce, distortion)
 
-Json toJson(const Outcome& outcome);
-Outcome outcomeFromJson(const Json& json);
-
-}  // namespace packscope::protocol
+}  // namespace packscope

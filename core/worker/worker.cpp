@@ -74,7 +74,7 @@ Json Worker::ask(const Json& request, const Descriptor* file, const JobLimits& l
   } catch (const Error& failure) {
     throw Lost(Status::Failed, failure.what());
   }
-  process_->channel().startSending(protocol::encode(request), file);
+  process_->channel().startSending(Json::to_cbor(request), file);
   return await(limits, stop);
 }
 
@@ -95,7 +95,7 @@ Json Worker::await(const JobLimits& limits, const std::stop_token& stop) {
     }
     Json answer;
     try {
-      answer = protocol::decode(received.frame);
+      answer = Json::from_cbor(received.frame);
     } catch (const Json::exception&) {
       abandon(Status::Failed, "the codec wrote into its worker's connection to Packscope");
     }
@@ -171,7 +171,7 @@ Json Worker::askAbout(const char* operation, const Job& job, const Dataset& data
   return ask({{"op", operation},
               {"offset", data.offset},
               {"extent", {extent.offset, extent.bytes}},
-              {"job", protocol::toJson(job)},
+              {"job", job},
               {"zstd", (libraryFolder() / "codecs/zstd.so").string()}},
              &data.file, limits, stop);
 }
@@ -196,8 +196,7 @@ std::shared_ptr<const Dictionaries> Worker::dictionariesFor(const Job& job, cons
     if (one.messages.lock() == job.messages && one.way == wanted.way) return one.dictionaries;
   }
   lock.unlock();
-  wanted.dictionaries =
-      protocol::dictionariesFromJson(askAbout("train", job, dataset, limits, stop).at("halves"));
+  askAbout("train", job, dataset, limits, stop).at("halves").get_to(wanted.dictionaries);
   lock.lock();
   return known.emplace_back(std::move(wanted)).dictionaries;
 }
@@ -224,7 +223,7 @@ std::vector<uint8_t> Worker::restore(const RowKey& key, Extent extent, const Job
 Outcome Worker::run(Job job, const Dataset& dataset, const JobLimits& limits,
                     const std::stop_token& stop) try {
   job.dictionaries = dictionariesFor(job, dataset, limits, stop);
-  Outcome outcome = protocol::outcomeFromJson(askAbout("measure", job, dataset, limits, stop));
+  Outcome outcome = askAbout("measure", job, dataset, limits, stop);
   outcome.calm = learnCalmPace(outcome.calm);
   if (job.dictionaries)
     outcome.setup = {job.dictionaries->larger().size(), job.dictionaries->trainingSeconds};
