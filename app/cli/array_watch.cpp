@@ -96,7 +96,7 @@ void ArrayWatch::cancel() {
 void ArrayWatch::show() {
   const size_t done = folder_.rowsDone();
   const std::string text = fmt::format(
-      "Surveyed {} of {} · {} running, {} waiting{}", formatCount(done), counted(rows_, "row", "rows"),
+      "Measured {} of {} · {} running, {} waiting{}", formatCount(done), counted(rows_, "row", "rows"),
       counted(queue_.running, "shard", "shards"), formatCount(queue_.waiting),
       queue_.reason.empty() ? "" : " (" + printable(queue_.reason) + ')');
   bar_.show(static_cast<double>(done) / static_cast<double>(rows_), text);

@@ -100,7 +100,7 @@ int Bench::run() {
   const Plan plan(planFor(datasets, specs), request.engine.baseline);
   const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan.keys()));
   const std::unique_ptr<WriteLock> lock = lockRunFile(sweep.jsonPath);
-  const Swept swept =
+  const SweepResult swept =
       slurm.shards ? slurm.measure(plan, request, sweep, stop) : measureSweep(plan, request, sweep, stop);
   failed |= !swept.save(sweep.jsonPath);
   failed |= toSave && !saveDictionary(*toSave, stop);

@@ -47,7 +47,7 @@ std::vector<DatasetPtr> Workplace::loadOrReport(const NamedInput& named, const R
   return datasets;
 } catch (const Error& failure) {
   const bool hasBytes = dynamic_cast<const CannotOpen*>(&failure);
-  printError(failure.what() + std::string(hasBytes ? "; --type bytes measures it as it lies" : ""));
+  printError(failure.what() + std::string(hasBytes ? "; --type bytes measures it unopened" : ""));
   anyFailed = true;
   return {};
 }

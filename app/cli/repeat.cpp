@@ -197,7 +197,7 @@ int Repeat::run() {
   if (baseline != keys.end()) request.engine.baseline = baseline->spec;
 
   const std::unique_ptr<WriteLock> lock = lockRunFile(sweep_.jsonPath);
-  const Swept swept = measureSweep(Plan(keys, request.engine.baseline), request, sweep_, stop);
+  const SweepResult swept = measureSweep(Plan(keys, request.engine.baseline), request, sweep_, stop);
   failed_ |= !swept.save(sweep_.jsonPath);
   failed_ |= !swept.report(request, output_, sweep_.jsonPath);
   return failed_ || stop.stop_requested() ? somethingFailed : success;

@@ -44,10 +44,10 @@ void reportDeadShards(const ShardFolder& folder, const std::vector<unsigned>& ta
   constexpr size_t mostNamed = 5;
   std::vector<unsigned> dead;
   for (const unsigned index : tasks) {
-    const std::string obituary = folder.obituaryOf(index);
-    if (obituary.empty()) continue;
+    const std::string reason = folder.failureReasonOf(index);
+    if (reason.empty()) continue;
     dead.push_back(index);
-    if (dead.size() <= mostNamed) printError(obituary);
+    if (dead.size() <= mostNamed) printError(reason);
   }
   if (dead.size() > mostNamed) printError("in all, these shards failed: " + rangesText(dead));
   anyFailed |= !dead.empty();
@@ -91,8 +91,8 @@ void SlurmOptions::check(const Request& request, const SweepOptions& sweep, cons
   }
 }
 
-Swept SlurmOptions::measure(const Plan& plan, const Request& request, const SweepOptions& sweep,
-                            const std::stop_token& stop) const {
+SweepResult SlurmOptions::measure(const Plan& plan, const Request& request, const SweepOptions& sweep,
+                                  const std::stop_token& stop) const {
   std::optional<Run> earlier = earlierRun(sweep);
   ShardFolder folder(folder_, plan, shards);
   if (earlier) {
@@ -127,7 +127,7 @@ Swept SlurmOptions::measure(const Plan& plan, const Request& request, const Swee
   all.run.request = request;
   printWarnings(all.warnings);
   if (all.run.isUnfinished) printError("the same command measures what is missing");
-  Swept swept{all.run, failed || all.run.isUnfinished};
+  SweepResult swept{all.run, failed || all.run.isUnfinished};
   if (earlier && !earlier->rows.empty()) {
     earlier->isUnfinished = false;
     swept.keepOtherRows(mergeRuns({std::move(all.run), std::move(*earlier)}).run, sweep.jsonPath);

@@ -12,8 +12,8 @@ class SlurmOptions {
 
   // Before anything is read. Throws a UsageError for what the nodes could not do.
   void check(const Request& request, const SweepOptions& sweep, const std::string& csvPath);
-  Swept measure(const Plan& plan, const Request& request, const SweepOptions& sweep,
-                const std::stop_token& stop) const;
+  SweepResult measure(const Plan& plan, const Request& request, const SweepOptions& sweep,
+                      const std::stop_token& stop) const;
 
   unsigned shards = 0;
 

@@ -51,18 +51,18 @@ std::unique_ptr<WriteLock> lockRunFile(const std::string& jsonPath) {
   return lock;
 }
 
-void Swept::keepOtherRows(Run all, const std::string& jsonPath) {
+void SweepResult::keepOtherRows(Run all, const std::string& jsonPath) {
   if (all.rows.size() <= run.rows.size()) return;
   printNote(fmt::format("{} also keeps {} not asked for this time.", jsonPath,
                         counted(all.rows.size() - run.rows.size(), "row that was", "rows that were")));
   withOtherRows = std::move(all);
 }
 
-bool Swept::save(const std::string& jsonPath) const {
+bool SweepResult::save(const std::string& jsonPath) const {
   return jsonPath.empty() || trySave(jsonPath, withOtherRows ? *withOtherRows : run);
 }
 
-bool Swept::report(const Request& request, const Output& output, const std::string& jsonPath) const {
+bool SweepResult::report(const Request& request, const Output& output, const std::string& jsonPath) const {
   std::vector<Result> results = resultsOf(run.rows);
   if (const std::optional<Spec>& spec = request.engine.baseline) keepPairsWith(spec->text, results);
   const bool anyFailed = reportFailures(run.rows) || hasFailed;
@@ -84,8 +84,8 @@ std::optional<Run> earlierRun(const SweepOptions& sweep) try {
   throw Error("cannot resume from {}", failure.what());
 }
 
-Swept measureSweep(const Plan& plan, const Request& request, const SweepOptions& sweep,
-                   const std::stop_token& stop) {
+SweepResult measureSweep(const Plan& plan, const Request& request, const SweepOptions& sweep,
+                         const std::stop_token& stop) {
   const std::string& jsonPath = sweep.jsonPath;
   const std::optional<Shard>& shard = sweep.shard;
   std::optional<Run> earlier = earlierRun(sweep);
@@ -99,7 +99,7 @@ Swept measureSweep(const Plan& plan, const Request& request, const SweepOptions&
     printNote(fmt::format("Resuming with {} of {} measured.", formatCount(resumed.rowsKept()),
                           counted(resumed.rowsAsked(), "row", "rows")));
 
-  Swept swept;
+  SweepResult swept;
   {
     ProgressBar bar;
     bool hasComplained = false;

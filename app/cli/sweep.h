@@ -11,7 +11,7 @@ namespace packscope {
 // Error if another Packscope holds it.
 std::unique_ptr<WriteLock> lockRunFile(const std::string& jsonPath);
 
-struct Swept {
+struct SweepResult {
   Run run;  // The rows that were asked for.
   bool hasFailed = false;
   std::optional<Run> withOtherRows{};  // To be saved in its place, where the file had more.
@@ -27,7 +27,7 @@ struct Swept {
 // What --resume finds in the file, if there is one.
 std::optional<Run> earlierRun(const SweepOptions& sweep);
 // On one machine: all of the plan or a shard, afresh or from where its file ends.
-Swept measureSweep(const Plan& plan, const Request& request, const SweepOptions& sweep,
-                   const std::stop_token& stop);
+SweepResult measureSweep(const Plan& plan, const Request& request, const SweepOptions& sweep,
+                         const std::stop_token& stop);
 
 }  // namespace packscope

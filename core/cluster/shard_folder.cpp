@@ -164,7 +164,7 @@ std::vector<unsigned> ShardFolder::prepareMissing() {
   return missing;
 }
 
-std::string ShardFolder::obituaryOf(unsigned index) const {
+std::string ShardFolder::failureReasonOf(unsigned index) const {
   const Entry& entry = entries_.at(fileOf(index, ".json"));
   const std::string log = fileOf(index, ".log");
   const std::string shard = fmt::format("shard {} of {}", index, count_);

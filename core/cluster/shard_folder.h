@@ -36,7 +36,7 @@ class ShardFolder {
   // Gives each shard that has rows to measure a file with those that it need not, and returns their indices.
   std::vector<unsigned> prepareMissing();
   // For one of those after its task has ended: what went wrong, with its log's last words, or nothing.
-  std::string obituaryOf(unsigned index) const;
+  std::string failureReasonOf(unsigned index) const;
 
   // Every row of the plan, and no other.
   MergedRun merged() const;

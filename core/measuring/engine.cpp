@@ -8,9 +8,9 @@
 #include <mutex>
 #include <thread>
 
+#include "core/measuring/exclusive_timing.h"
 #include "core/measuring/row_source.h"
 #include "core/measuring/schedule.h"
-#include "core/measuring/solitude.h"
 #include "core/os/host.h"
 #include "core/os/scheduling.h"
 #include "core/worker/worker.h"
@@ -61,9 +61,9 @@ class Engine {
   void refine() {
     Worker worker;
     for (const size_t index : surveyedAlone_) surveyRow(worker, index, true);
-    const auto start = Clock::now() - solitude_.waited();
+    const auto start = Clock::now() - exclusive_.waited();
     for (size_t round = 0; !stop_.stop_requested();) {
-      const auto turn = schedule_.next(Clock::now() - start - solitude_.waited());
+      const auto turn = schedule_.next(Clock::now() - start - exclusive_.waited());
       if (!turn) return;
       if (std::exchange(round, turn->round) != turn->round) worker.renew();
       report(Progress::Phase::Refine, [&] { return schedule_.timeWanted(); });
@@ -77,7 +77,7 @@ class Engine {
     Outcome other;
     // Neither of a pair always goes first.
     const bool baselineLeads = turn.round % 2 == 0;
-    const bool wasAlone = solitude_.run([&] {
+    const bool wasAlone = exclusive_.run([&] {
       if (turn.baseline && baselineLeads) other = runJob(worker, *rows_[*turn.baseline], true);
       own = runJob(worker, *rows_[turn.row], true);
       if (turn.baseline && !baselineLeads) other = runJob(worker, *rows_[*turn.baseline], true);
@@ -124,7 +124,7 @@ class Engine {
     const auto run = [&] { outcome = runJob(worker, *rows_[index], alone); };
     if (!alone) {
       run();
-    } else if (!solitude_.run(run)) {
+    } else if (!exclusive_.run(run)) {
       outcome.timedAlone = false;
     }
     const std::lock_guard lock(mutex_);
@@ -172,8 +172,9 @@ class Engine {
   const EngineListener& listener_;
   const std::stop_token& stop_;
   RefineSchedule schedule_;
-  Solitude solitude_{settings_.refineBudget, stop_,
-                     [this] { report(Progress::Phase::Wait, [this] { return schedule_.timeWanted(); }); }};
+  ExclusiveTiming exclusive_{settings_.refineBudget, stop_, [this] {
+                               report(Progress::Phase::Wait, [this] { return schedule_.timeWanted(); });
+                             }};
   std::optional<Progress::Phase> reportedPhase_;
   Clock::time_point nextReport_;
   std::mutex mutex_;
@@ -181,7 +182,7 @@ class Engine {
   std::vector<size_t> surveyedAlone_;
   Clock::time_point start_ = Clock::now();
 
-  // The guesses are corrected by how they have fared so far, starting from a second of trust.
+  // The guesses are corrected by how they have fared so far, with a one-second prior.
   Seconds roughLeft_{0};
   Seconds roughSpent_{1};
   Seconds reallySpent_{1};

@@ -12,7 +12,7 @@ namespace packscope {
 struct EngineSettings {
   Seconds refineBudget{10};   // For all rows together.
   Seconds timeout{60};        // For each job.
-  unsigned jobs = 0;          // Workers in the survey; 0 for one a core.
+  unsigned jobs = 0;          // Workers in the first pass; 0 for one a core.
   bool politeSurvey = false;  // Its workers give way to other processes, such as the window.
   uint64_t memoryBytes = 0;   // For a codec in each job; 0 for half of the machine's.
   std::optional<Spec>

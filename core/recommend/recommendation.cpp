@@ -91,7 +91,7 @@ uint64_t Recommendation::writtenBytesOf(const Lane& lane) const {
 }
 
 std::optional<uint64_t> Recommendation::promisedBytesOf(const Lane& lane) const {
-  if (!canPromise(question, *study.dataset) || &lane == &today()) return std::nullopt;
+  if (!canPromise(question, *study.dataset) || &lane == &asStored()) return std::nullopt;
   return writtenBytesOf(lane);
 }
 
@@ -164,12 +164,12 @@ void Recommendation::compareWithStored() {
   Workloads workloads(study.dataset, study.route);
   const auto& decoding = findings.storedDecoding;
   // Files are decoded as they arrive, whatever their chunks.
-  asStored = laneAsStored(workloads, defaultTransferChunk, decoding ? decoding->secondsPerByte : 0);
+  storedLane = laneAsStored(workloads, defaultTransferChunk, decoding ? decoding->secondsPerByte : 0);
   const bool isInFormat = canPromise(question, dataset);
-  if (isInFormat) asStored = inFilesOf(dataset.rewriting->bytesNow, *asStored, study);
+  if (isInFormat) storedLane = inFilesOf(dataset.rewriting->bytesNow, *storedLane, study);
   const bool fitsFormat = !question.format || isInFormat ||
                           (decoding && decoding->like && question.allows({study.dataset, *decoding->like}));
-  const bool fitsRules = decoding ? meetsRules(*asStored) : question.requirements.empty();
+  const bool fitsRules = decoding ? meetsRules(*storedLane) : question.requirements.empty();
   isFineAsStored = fitsFormat && fitsRules && savingOf(best()) < Saving::worthRewriting;
 }
 
@@ -187,7 +187,7 @@ uint64_t Recommendation::costBytes() const {
 
 double Recommendation::volumeScale() const {
   return static_cast<double>(costBytes()) / (question.goal == Goal::Storage
-                                                 ? today().wireBytes
+                                                 ? asStored().wireBytes
                                                  : static_cast<double>(study.dataset->measuredBytes));
 }
 

@@ -68,10 +68,10 @@ struct Recommendation {
   Study study;  // Those that meet the requirements and raw, each at its best chunk size.
   Steadiness steadiness;
 
-  std::vector<size_t> ranking{};   // The best first, which may be raw.
-  std::vector<Lane> ruledOut{};    // By the requirements, the cheapest first.
-  std::optional<Lane> asStored{};  // Unless the user's files hold the data raw.
-  bool isFineAsStored = false;     // The best would not pay for writing the files again.
+  std::vector<size_t> ranking{};     // The best first, which may be raw.
+  std::vector<Lane> ruledOut{};      // By the requirements, the cheapest first.
+  std::optional<Lane> storedLane{};  // Unless the user's files hold the data raw.
+  bool isFineAsStored = false;       // The best would not pay for writing the files again.
 
   // Where no other finalist is surely better: bytes a second or, for storage, months and reads.
   Range bandwidths{};
@@ -82,10 +82,10 @@ struct Recommendation {
   bool hasAnswer() const { return !ranking.empty(); }
   const Lane& best() const { return study.lanes[ranking[0]]; }
   const Lane* runnerUp() const { return ranking.size() > 1 ? &study.lanes[ranking[1]] : nullptr; }
-  const Lane& today() const { return asStored ? *asStored : study.raw(); }
+  const Lane& asStored() const { return storedLane ? *storedLane : study.raw(); }
   // Of the files, if so much is in no item that they cannot be called fine. Otherwise 0.
   double unmeasuredShare() const;
-  double savingOf(const Lane& lane) const { return 1 - lane.seconds.median / today().seconds.median; }
+  double savingOf(const Lane& lane) const { return 1 - lane.seconds.median / asStored().seconds.median; }
   Winner winnerOn(const Route& route) const;
 
   // The size of the files that the format's recipe writes, if it takes them.

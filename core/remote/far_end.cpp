@@ -16,7 +16,7 @@ namespace {
 using Teller = std::function<void(Json news)>;
 
 // Rows go back between samples, so that sending does not disturb the timing. One that only has a sample more
-// waits for company, and its chunks go with the first news of it and the last.
+// is batched, and its chunks go with the first news of it and the last.
 class RowNews {
  public:
   RowNews(const ResultStore& store, const std::vector<RowKey>& keys, const Teller& tell)

@@ -126,7 +126,7 @@ Options<Request> inputOptions() {
              &InputRequest::host, Host::parse, std::mem_fn(&Host::text))}) +
          onEveryOpening(
              {option({"--contents", "",
-                      "Open a plain tar and the public corpora too, which otherwise lie as they are"},
+                      "Open a plain tar and the public corpora too, which otherwise stay unopened"},
                      &OpeningOptions::opensAll),
               {{"--opened-as-in-0.3", "", "", {}, Option::Flag},
                [](OpeningOptions& opening, Text /*text*/) { opening.unasked = FiveEndings; },

@@ -119,8 +119,8 @@ Options<Request> limitOptions(std::string_view budgetIsFor, Seconds usualBudget)
              notZero(parseDuration, "time"), spellDuration),
       option({"--memory", "SIZE", "Limit for a codec in each job (half of this machine's)"},
              &EngineSettings::memoryBytes, notZero(parseSize, "memory"), spellSize),
-      option({"--jobs", "N", "Workers in the survey (one a core)"}, &EngineSettings::jobs, countUpTo(1024),
-             spellCount)}
+      option({"--jobs", "N", "Workers in the first pass (one a core)"}, &EngineSettings::jobs,
+             countUpTo(1024), spellCount)}
       .within(&Request::engine);
 }
 

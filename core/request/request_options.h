@@ -13,7 +13,7 @@ Options<Request> baseOption();
 Options<Request> sourceOptions();
 // The codecs, with the base, the bounds and the sources.
 Options<Request> codecOptions(std::string_view usualPreset);
-Options<Request> limitOptions(std::string_view budgetIsFor = "refining the speeds of all rows",
+Options<Request> limitOptions(std::string_view budgetIsFor = "timing all rows again",
                               Seconds usualBudget = EngineSettings().refineBudget);
 Options<StorageTerms> storageOptions();
 // Those of routeOptions().

@@ -39,9 +39,9 @@ Columns<Lane> goalColumns(const Recommendation& found) {
            "The compression ratio. With a file format it is that of whole files."},
           {"cost", [&](Of lane) { return found.costOf(lane); }, "Seconds, or money for storage"},
           {"cost_for_bytes", always(found.costBytes()), "The amount of such data that the costs are for"},
-          {"stored_as", always(found.asStored ? storedMethodOf(*found.study.dataset) : "raw"),
+          {"stored_as", always(found.storedLane ? storedMethodOf(*found.study.dataset) : "raw"),
            "How the files hold the data now, or `raw`"},
-          {"stored_cost", always(found.costOf(found.today())), "The cost of the files as they are"},
+          {"stored_cost", always(found.costOf(found.asStored())), "The cost of the files as they are"},
           {"saving_pct", [&](Of lane) { return found.savingOf(lane) * 100; },
            "The saving against `stored_cost`, in percent"},
           {"leave_as_stored", always(found.isFineAsStored && found.unmeasuredShare() == 0),
@@ -124,8 +124,8 @@ Table readableTable(const Recommendation& found) {
   const bool isStorage = found.question.goal == Goal::Storage;
   Columns<Lane> columns{{"spec",
                          [&](Of lane) {
-                           return &lane == &found.today() && found.asStored ? labelOf(found, lane)
-                                                                            : lane.name();
+                           return &lane == &found.asStored() && found.storedLane ? labelOf(found, lane)
+                                                                                 : lane.name();
                          }},
                         {"ratio", [&](Of lane) { return number(formatNumber(ratioOf(found, lane))); }},
                         {"compress MB/s", speed(&Lane::compressSeconds)},
@@ -149,9 +149,9 @@ Table readableTable(const Recommendation& found) {
         [&](Of lane) { return number(lane.row ? fmt::format("{:.1f}", lane.seconds.interval * 100) : ""); }},
        {"saves", [&](Of lane) { return number(fmt::format("{:.1f}%", found.savingOf(lane) * 100)); }}});
   LaneList lanes = rankedLanes(found);
-  if (found.asStored) {
+  if (found.storedLane) {
     lanes.insert(std::ranges::find_if(lanes, [&](Of lane) { return found.savingOf(lane) < 0; }),
-                 *found.asStored);
+                 *found.storedLane);
   }
   return tabulate(lanes, columns);
 }

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "core/base/error.h"
-#include "core/measuring/solitude.h"
+#include "core/measuring/exclusive_timing.h"
 #include "core/os/host.h"
 #include "core/os/scheduling.h"
 #include "core/wire/rounds.h"
@@ -161,12 +161,12 @@ Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>
   Trial trial{spec ? spec->text : "none", link_.link};
   if (spec) trial.row = Row{dataset_, *spec, settings_.chunkBytes};
   Rounds rounds;
-  Solitude solitude(settings_.engine.refineBudget, stop_);
+  ExclusiveTiming exclusive(settings_.engine.refineBudget, stop_);
   const auto start = Clock::now();
   do {
     Rounds::Round round;
     bool hadCores = false;
-    const bool wasAlone = solitude.run([&] {
+    const bool wasAlone = exclusive.run([&] {
       const Row latest =
           spec ? std::async(std::launch::async, &Client::timeCodec, this, std::ref(trial)).get() : Row();
       round.predictedSeconds = predictSeconds(script_, spec ? &latest : nullptr, link_, settings_.hello);
@@ -178,7 +178,7 @@ Trial Client::tryOut(const Spec* spec, const std::function<void(double seconds)>
       hadCores &= awaitIdleCores(cores);
     });
     rounds.add(round, wasAlone && hadCores);
-  } while (!rounds.areEnough() && Clock::now() - start - solitude.waited() < settings_.engine.refineBudget);
+  } while (!rounds.areEnough() && Clock::now() - start - exclusive.waited() < settings_.engine.refineBudget);
   trial.predictedSeconds = rounds.typical(&Rounds::Round::predictedSeconds);
   trial.measuredSeconds = rounds.typical(&Rounds::Round::measuredSeconds);
   // The link was measured once, perhaps in a bad spell, and may have changed since.

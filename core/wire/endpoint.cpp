@@ -28,12 +28,12 @@ std::vector<uint64_t> slotSizes(const Script& script, const Hello& hello) {
 }  // namespace
 
 Endpoint::Endpoint(FrameStream& stream, const Script& script, std::vector<std::span<const uint8_t>> sources,
-                   const Hello& hello, const std::optional<CoderSetup>& coder, Groundwork groundwork)
+                   const Hello& hello, const std::optional<CoderSetup>& coder, SharedInAdvance shared)
     : stream_(stream),
       script_(script),
       sources_(std::move(sources)),
       schedule_(hello.schedule),
-      groundwork_(std::move(groundwork)),
+      shared_(std::move(shared)),
       isSequential_(coder && coder->steps.areSequential(hello.hasBase)),
       pool_(std::make_unique<asio::thread_pool>(hello.threads)) {
   const uint64_t largest = script.largestPiece();
@@ -41,11 +41,11 @@ Endpoint::Endpoint(FrameStream& stream, const Script& script, std::vector<std::s
   for (Workplace& place : workplaces_) {
     if (!coder) break;
     place.restored.resize(largest);
-    if (!groundwork_.dictionaries) {
+    if (!shared_.dictionaries) {
       place.coders.push_back(std::make_unique<Coder>(*coder, largest));
       continue;
     }
-    for (const std::vector<uint8_t>& dictionary : groundwork_.dictionaries->forHalf)
+    for (const std::vector<uint8_t>& dictionary : shared_.dictionaries->forHalf)
       place.coders.push_back(std::make_unique<Coder>(*coder, largest, dictionary));
   }
   for (const uint64_t bytes : slotSizes(script, hello)) {
@@ -57,7 +57,7 @@ Endpoint::Endpoint(FrameStream& stream, const Script& script, std::vector<std::s
 Endpoint::~Endpoint() = default;
 
 Coder& Endpoint::coderFor(size_t piece, size_t thread) {
-  return *workplaces_[thread].coders[groundwork_.dictionaries ? Dictionaries::halfOf(piece) : 0];
+  return *workplaces_[thread].coders[shared_.dictionaries ? Dictionaries::halfOf(piece) : 0];
 }
 
 void Endpoint::restart() {

@@ -15,7 +15,7 @@ class thread_pool;
 namespace packscope::wire {
 
 // What both ends hold before the first piece.
-struct Groundwork {
+struct SharedInAdvance {
   std::shared_ptr<const Dictionaries> dictionaries{};
   std::vector<const uint8_t*> bases{};  // For each piece, if there is a base.
 };
@@ -25,7 +25,7 @@ class Endpoint {
  public:
   // `sources` has the bytes of each piece that this end sends. Without a `coder`, all travels raw.
   Endpoint(FrameStream& stream, const Script& script, std::vector<std::span<const uint8_t>> sources,
-           const Hello& hello, const std::optional<CoderSetup>& coder, Groundwork groundwork);
+           const Hello& hello, const std::optional<CoderSetup>& coder, SharedInAdvance shared);
   ~Endpoint();
 
   // About what an endpoint's buffers take.
@@ -53,9 +53,7 @@ class Endpoint {
   Slot& slotFor(size_t position) { return slots_[position % slots_.size()]; }
   bool hasCoder() const { return !workplaces_[0].coders.empty(); }
   Coder& coderFor(size_t piece, size_t thread);
-  const uint8_t* baseOf(size_t piece) const {
-    return groundwork_.bases.empty() ? nullptr : groundwork_.bases[piece];
-  }
+  const uint8_t* baseOf(size_t piece) const { return shared_.bases.empty() ? nullptr : shared_.bases[piece]; }
   void encode(Slot& slot, size_t piece, size_t thread);
   void decode(const Slot& slot, size_t piece, size_t thread);
   std::future<void> inPool(std::function<void(size_t thread)> task);
@@ -65,7 +63,7 @@ class Endpoint {
   const Script& script_;
   std::vector<std::span<const uint8_t>> sources_;
   Schedule schedule_;
-  Groundwork groundwork_;
+  SharedInAdvance shared_;
   bool isSequential_;
   std::vector<Workplace> workplaces_;
   std::vector<Slot> slots_;

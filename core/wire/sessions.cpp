@@ -45,16 +45,15 @@ class StagedReplay {
       return room;
     };
     forEachReply(script_, [&](size_t piece) { sources[piece] = store(piece); });
-    Groundwork groundwork;
+    SharedInAdvance shared;
     for (size_t piece = 0; session.hello.hasBase && piece < script_.pieces.size(); ++piece)
-      groundwork.bases.push_back(store(piece).data());
+      shared.bases.push_back(store(piece).data());
     if (dictionaryBytes_) {
-      groundwork.dictionaries = std::make_shared<const Dictionaries>(
+      shared.dictionaries = std::make_shared<const Dictionaries>(
           Dictionaries{{stream.receive(FrameType::Store, dictionaryBytes_),
                         stream.receive(FrameType::Store, dictionaryBytes_)}});
     }
-    endpoint_.emplace(stream, script_, std::move(sources), session.hello, session.coder,
-                      std::move(groundwork));
+    endpoint_.emplace(stream, script_, std::move(sources), session.hello, session.coder, std::move(shared));
   }
 
   void play() {
@@ -147,15 +146,15 @@ Replayed replaySession(const Session& session, Descriptor socket, const Script& 
   stream.send(FrameType::Script, script.encode());
   stream.receive(FrameType::Pong);
   forEachReply(script, [&](size_t piece) { stream.send(FrameType::Store, sources[piece]); });
-  Groundwork groundwork{session.dictionaries};
+  SharedInAdvance shared{session.dictionaries};
   for (size_t i = 0; session.hello.hasBase && i < script.pieces.size(); ++i) {
-    groundwork.bases.push_back(data.data());
+    shared.bases.push_back(data.data());
     stream.send(FrameType::Store,
                 std::exchange(data, data.subspan(sources[i].size())).first(sources[i].size()));
   }
   for (size_t half = 0; session.dictionaries && half < 2; ++half)
     stream.send(FrameType::Store, session.dictionaries->forHalf[half]);
-  Endpoint endpoint(stream, script, sources, session.hello, session.coder, std::move(groundwork));
+  Endpoint endpoint(stream, script, sources, session.hello, session.coder, std::move(shared));
   stream.setPace(static_cast<double>(session.hello.paceBytesPerSecond));
 
   // As in the engine, a pass so brief that a cold start shows in it is only a warm-up.

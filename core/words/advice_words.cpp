@@ -42,7 +42,7 @@ std::string storageAdviceOn(const Recommendation& found) {
                      storagePhrase(found.question), costPhrase(found, best),
                      formatNumber(resultOf(best, found.study.dataset).ratio()),
                      costText(found, found.study.raw()),
-                     found.asStored || !found.promisedBytesOf(best) ? "raw" : "as it is stored now");
+                     found.storedLane || !found.promisedBytesOf(best) ? "raw" : "as it is stored now");
 }
 
 std::string timeAdviceOn(const Recommendation& found) {
@@ -62,15 +62,15 @@ std::string timeAdviceOn(const Recommendation& found) {
 }
 
 std::string storedCostOf(const Recommendation& found) {
-  return costPhrase(found, found.today()) + (found.findings.storedDecoding || !found.asStored
-                                                 ? ""
-                                                 : " without its decoding, which is not measured");
+  return costPhrase(found, found.asStored()) + (found.findings.storedDecoding || !found.storedLane
+                                                    ? ""
+                                                    : " without its decoding, which is not measured");
 }
 
 std::string promiseOn(const Recommendation& found) {
   const Dataset& dataset = *found.study.dataset;
   const std::optional<RecipeTarget>& format = found.question.format;
-  if (!format || !format->isFileFormat() || &found.best() == &found.today()) return "";
+  if (!format || !format->isFileFormat() || &found.best() == &found.asStored()) return "";
   if (const std::optional<uint64_t> bytes = found.promisedBytesOf(found.best())) {
     const Findings::Confirmed* confirmed = found.findings.confirmationOf(found.best());
     const bool isOfAll = !dataset.isSample() || (confirmed && confirmed->isOfAll);
@@ -140,7 +140,7 @@ std::string costText(const Recommendation& found, const Lane& lane) {
 }
 
 std::string labelOf(const Recommendation& found, const Lane& lane) {
-  return found.asStored && &lane == &*found.asStored ? "as stored now" : lane.label();
+  return found.storedLane && &lane == &*found.storedLane ? "as stored now" : lane.label();
 }
 
 std::string titleOf(const RecipeTarget& format) {
@@ -180,7 +180,7 @@ std::string adviceOn(const Recommendation& found) {
   const Lane& best = found.best();
   const auto costOf = [&](const Lane& lane) { return costPhrase(found, lane); };
   const std::string loss = lossOf(found.study, best, costOf);
-  const std::string method = found.asStored ? storedMethodOf(*found.study.dataset) : "raw";
+  const std::string method = found.storedLane ? storedMethodOf(*found.study.dataset) : "raw";
   const double unmeasured = found.unmeasuredShare();
   const std::string rest =
       fmt::format(" {} of the input is in no item, and was not measured; as plain bytes, all of it would be.",
@@ -189,12 +189,12 @@ std::string adviceOn(const Recommendation& found) {
     return fmt::format("No codec gains enough on the items. As they are stored ({}), that {}.{}{}", method,
                        storedCostOf(found), rest, loss);
   }
-  if (found.isFineAsStored && (found.asStored || best.row)) {
+  if (found.isFineAsStored && (found.storedLane || best.row)) {
     return fmt::format("Leave it as it is stored ({}): that {}. The best found, {}, {}.{}", method,
                        storedCostOf(found), nameOf(found, best), costOf(best), loss);
   }
   std::string text = isStorage(found) ? storageAdviceOn(found) : timeAdviceOn(found);
-  if (found.asStored) {
+  if (found.storedLane) {
     const double saving = found.savingOf(best);
     text += fmt::format(" As it is stored now ({}) it {}, so this {}.", method, storedCostOf(found),
                         saving > 0 ? "saves " + shareText(saving) : "adds " + shareText(saving));
@@ -219,7 +219,7 @@ std::string limitsOf(const Recommendation& found) {
 }
 
 std::string howToApply(const Recommendation& found, const Catalog& catalog) {
-  if (!found.hasAnswer() || found.isFineAsStored || &found.best() == &found.today()) return "";
+  if (!found.hasAnswer() || found.isFineAsStored || &found.best() == &found.asStored()) return "";
   const Lane& best = found.best();
   if (!best.row && !found.promisedBytesOf(best)) return "";
   const RecipeRequest request = recipeRequestOf(

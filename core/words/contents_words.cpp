@@ -11,7 +11,7 @@ std::string hintOn(const Contents& contents, const Reading& reading) {
     const std::string remedy = why.empty() ? "--contents measures what is inside"
                                            : "--contents would measure what is inside, but " + why;
     if (!contents.hasSeveralFiles || name.empty())
-      return fmt::format("{} is {}, and is measured as it lies; {}", path, format->title, remedy);
+      return fmt::format("{} is {}, and is measured unopened; {}", path, format->title, remedy);
     return fmt::format("in {}, {} ({}){} measured as {}; {}", path, name, format->title,
                        count > 1 ? fmt::format(" and {} more are", formatCount(count - 1)) : " is",
                        count > 1 ? "they lie" : "it lies", remedy);

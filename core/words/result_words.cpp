@@ -105,7 +105,7 @@ std::string baselineOf(const Result::Paired& paired) {
 }
 
 std::string chunkPhrase(uint64_t chunkBytes) {
-  return chunkBytes ? "in " + chunkText(chunkBytes) + " chunks" : "unchunked";
+  return chunkBytes ? "in " + chunkText(chunkBytes) + " chunks" : "in whole messages";
 }
 
 std::string chunkPhrase(const RowKey& conditions) {
@@ -156,7 +156,7 @@ std::string noteOn(const Result& result) {
   if (caveats.isImported) notes.emplace_back("measured by lzbench");
   if (caveats.isSmall)
     notes.emplace_back("small dataset: it stays in the CPU's caches, so speeds may read too high");
-  if (caveats.isSurveyOnly) notes.emplace_back("speeds from the survey only");
+  if (caveats.isSurveyOnly) notes.emplace_back("speeds from the first pass only");
   return fmt::format("{}{}{}{}", ofSteps, ofSteps.empty() ? "" : "; ",
                      caveats.dataset == result.dataset ? "" : caveats.dataset->name + ": ",
                      fmt::join(notes, "; "));

@@ -21,7 +21,7 @@ std::string noteOnGaps(const Dataset& dataset);
 // Its host, or "this machine".
 std::string placeOf(const Dataset& dataset);
 std::string baselineOf(const Result::Paired& paired);
-// "in 4 KiB chunks" or "unchunked".
+// "in 4 KiB chunks" or "in whole messages".
 std::string chunkPhrase(uint64_t chunkBytes);
 // The same or, without a chunk size, how the dataset is cut: "line by line".
 std::string chunkPhrase(const RowKey& conditions);

@@ -34,7 +34,7 @@ std::vector<std::string> warningsOn(const Comparison& comparison);
 // "Merged 3 runs into 96 rows of 2 datasets: 90 ok, 6 provisional."
 std::string summaryOfMerge(const Run& run, size_t inputs);
 
-// "Surveyed 41 of 62 · 12 s left"
+// "Measured 41 of 62 · 12 s left"
 std::string describe(const Progress& progress);
 
 }  // namespace packscope

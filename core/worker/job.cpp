@@ -30,7 +30,7 @@ Job nextJobOf(const Row& row, bool alone) {
           .bound = row.bound};
   if (row.bound) {
     for (const DatasetItem& item : row.dataset->items)
-      job.leeways.push_back({item.messages, row.bound.forItem(item), item.spread});
+      job.itemBounds.push_back({item.messages, row.bound.forItem(item), item.spread});
   }
   if (!row.isSequential()) return job;
   for (const Call& call : row.dataset->calls) {

@@ -32,7 +32,7 @@ struct Dictionaries {
 };
 
 // What a bound lets the messages of one item do.
-struct Leeway {
+struct ItemBound {
   uint64_t messages = 1;
   double bound = 0;
   filters::Spread spread{};
@@ -52,7 +52,7 @@ struct Job {
   std::vector<uint8_t> comesBack{};  // For each message of a trace, if its two directions are coded apart.
   std::shared_ptr<const Dictionaries> dictionaries{};
   ErrorBound bound{};
-  std::vector<Leeway> leeways{};  // With a bound, for each item.
+  std::vector<ItemBound> itemBounds{};  // With a bound, for each item.
 
   uint64_t dataBytes() const;
 };

@@ -28,8 +28,10 @@ inline void to_json(Json& json, const std::vector<ChunkCost>& chunks) { json = p
 inline void from_json(const Json& json, std::vector<ChunkCost>& chunks) {
   chunks = unpacked<ChunkCost>(json);
 }
-inline void to_json(Json& json, const std::vector<Leeway>& bounds) { json = packed(bounds); }
-inline void from_json(const Json& json, std::vector<Leeway>& bounds) { bounds = unpacked<Leeway>(json); }
+inline void to_json(Json& json, const std::vector<ItemBound>& bounds) { json = packed(bounds); }
+inline void from_json(const Json& json, std::vector<ItemBound>& bounds) {
+  bounds = unpacked<ItemBound>(json);
+}
 void to_json(Json& json, const std::shared_ptr<const std::vector<Message>>& messages);
 void from_json(const Json& json, std::shared_ptr<const std::vector<Message>>& messages);
 void to_json(Json& json, const std::shared_ptr<const Dictionaries>& dictionaries);
@@ -47,7 +49,7 @@ inline void from_json(const Json& json, std::optional<CoderSetup>& setup) {
   if (!json.is_null()) setup = json.get<CoderSetup>();
 }
 PACKSCOPE_JSON_MEMBERS(Job, coder, messages, chunkBytes, isSurvey, isAlone, heapBytes, calm, contexts,
-                       hasBase, comesBack, dictionaries, bound, leeways)
+                       hasBase, comesBack, dictionaries, bound, itemBounds)
 PACKSCOPE_JSON_MEMBERS(Timing, compress, decompress)
 PACKSCOPE_JSON_MEMBERS(Distortion, maxError, maxShare, squaredShares, values, item)
 PACKSCOPE_JSON_MEMBERS(Outcome, status, problem, timing, timedAlone, peakMemoryBytes, chunks, pace, calm,

@@ -5,7 +5,7 @@
 
 #include "core/os/host.h"
 #include "core/worker/pass_timer.h"
-#include "core/worker/share.h"
+#include "core/worker/thread_chunks.h"
 #include "core/worker/thread_team.h"
 #include "core/worker/yardstick.h"
 
@@ -18,7 +18,7 @@ constexpr uint64_t stretchBytes = 128 * MiB;
 // Chunks that are timed together, and are all of one half of a dictionary's data or one direction of a trace.
 struct Stretch {
   size_t side;
-  std::vector<Share> shares;
+  std::vector<ThreadChunks> shares;
 };
 
 // Each chunk goes to the context that has the fewest bytes so far.
@@ -31,12 +31,12 @@ std::vector<Stretch> layOut(const Job& job, const std::vector<Chunk>& chunks, co
                    : job.comesBack.empty() ? 0
                                            : job.comesBack[chunk.message - chunks[0].message]))
         continue;
-      const auto lightest = [&]() -> Share& {
-        std::vector<Share>& shares = stretches.back().shares;
+      const auto lightest = [&]() -> ThreadChunks& {
+        std::vector<ThreadChunks>& shares = stretches.back().shares;
         return shares.size() < job.contexts ? shares.emplace_back()
-                                            : *std::ranges::min_element(shares, {}, &Share::bytes);
+                                            : *std::ranges::min_element(shares, {}, &ThreadChunks::bytes);
       };
-      Share* share = stretches.empty() || stretches.back().side != side ? nullptr : &lightest();
+      ThreadChunks* share = stretches.empty() || stretches.back().side != side ? nullptr : &lightest();
       if (!share || (share->size() > 0 && (share->bytes() + chunk.bytes > stretchBytes ||
                                            share->packedRoom() > 3 * stretchBytes))) {
         stretches.push_back({side, {}});
@@ -48,11 +48,11 @@ std::vector<Stretch> layOut(const Job& job, const std::vector<Chunk>& chunks, co
   return stretches;
 }
 
-uint64_t mostRoom(const std::vector<Stretch>& stretches, uint64_t (Share::*room)() const) {
+uint64_t mostRoom(const std::vector<Stretch>& stretches, uint64_t (ThreadChunks::*room)() const) {
   uint64_t most = 0;
   for (const Stretch& stretch : stretches) {
     uint64_t sum = 0;
-    for (const Share& share : stretch.shares) sum += (share.*room)();
+    for (const ThreadChunks& share : stretch.shares) sum += (share.*room)();
     most = std::max(most, sum);
   }
   return most;
@@ -88,7 +88,7 @@ class StretchTimer {
       for (Coder& coder : coders) coder.setGuarded(false);
       check();
     };
-    std::vector<Share>& shares = stretch.shares;
+    std::vector<ThreadChunks>& shares = stretch.shares;
     const TimingRule& rule = job_.isAlone ? refineRule : surveyRule;
     PassTime pass{};
     if (shares.size() == 1) {
@@ -106,7 +106,7 @@ class StretchTimer {
     yardstick.read();
     lostShare = std::max(lostShare, pass.lostShare);
 
-    for (const Share& share : shares) {
+    for (const ThreadChunks& share : shares) {
       for (size_t i = 0; i < share.size(); ++i) {
         ChunkCost& cost = costs[&share.chunk(i) - chunks_.data()];
         cost.compressedBytes = share.packedBytes(i);
@@ -156,15 +156,15 @@ void RoundTrip::reserveBeside(const Mapping& input, uint64_t packedBytes, uint64
 std::vector<uint8_t> RoundTrip::restore(const Job& job, const FilePlace& data, Extent extent) {
   const Mapping input = Mapping::readOnly(data, job.dataBytes());
   reserveBeside(input, 0, 0);
-  const Allowance allowance(job, input.bytes());
-  const std::vector<Chunk> chunks = cutIntoChunks(allowance.messages(), job.chunkBytes);
+  const ErrorBoundChecker checker(job, input.bytes());
+  const std::vector<Chunk> chunks = cutIntoChunks(checker.messages(), job.chunkBytes);
   Coder coder(job.coder, std::ranges::max(chunks, {}, &Chunk::bytes).bytes);
   std::vector<uint8_t> bytes;
   for (const Chunk& chunk : chunks) {
     const uint64_t start = std::max(chunk.offset, extent.offset);
     const uint64_t end = std::min(chunk.offset + chunk.bytes, extent.end());
     if (start >= end) continue;
-    Share share;
+    ThreadChunks share;
     share.add(chunk, coder.bound(chunk.bytes));
     reserveBeside(input, share.packedRoom(), share.restoredRoom());
     share.place(input.bytes().data(), nullptr, packed_.bytes().data(), restored_.bytes().data());
@@ -180,11 +180,12 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
   const uint64_t dataBytes = job.dataBytes();
   const Mapping input = Mapping::readOnly(data, job.hasBase ? 2 * dataBytes : dataBytes);
   if (job.bound) reserveBeside(input, 0, 0);  // Finding the ranges touches all of the data.
-  const Allowance allowance(job, input.bytes());
-  const std::vector<Chunk> chunks = cutIntoChunks(allowance.messages(), job.chunkBytes);
+  const ErrorBoundChecker checker(job, input.bytes());
+  const std::vector<Chunk> chunks = cutIntoChunks(checker.messages(), job.chunkBytes);
   const uint64_t largest = std::ranges::max(chunks, {}, &Chunk::bytes).bytes;
   std::vector<Stretch> stretches = layOut(job, chunks, Coder(job.coder, largest));
-  reserveBeside(input, mostRoom(stretches, &Share::packedRoom), mostRoom(stretches, &Share::restoredRoom));
+  reserveBeside(input, mostRoom(stretches, &ThreadChunks::packedRoom),
+                mostRoom(stretches, &ThreadChunks::restoredRoom));
 
   Outcome outcome{.timedAlone = job.isAlone, .chunks = std::vector<ChunkCost>(chunks.size())};
   StretchTimer timer(job, chunks);
@@ -203,21 +204,21 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
     while (coders.size() < stretch.shares.size()) addCoder(stretch.side);
     uint8_t* packed = packed_.bytes().data();
     uint8_t* restored = restored_.bytes().data();
-    for (Share& share : stretch.shares) {
+    for (ThreadChunks& share : stretch.shares) {
       share.place(input.bytes().data(), job.hasBase ? input.bytes().data() + dataBytes : nullptr,
                   std::exchange(packed, packed + share.packedRoom()),
                   std::exchange(restored, restored + share.restoredRoom()));
     }
-    outcome.timing.compress +=
-        timer.time<&Share::compress>(stretch, coders, outcome.chunks, &ChunkCost::compressSeconds, [] {});
-    std::ranges::for_each(stretch.shares, &Share::prepareToDecompress);
+    outcome.timing.compress += timer.time<&ThreadChunks::compress>(stretch, coders, outcome.chunks,
+                                                                   &ChunkCost::compressSeconds, [] {});
+    std::ranges::for_each(stretch.shares, &ThreadChunks::prepareToDecompress);
     const auto verify = [&] {
       Distortion distortion;
-      for (const Share& share : stretch.shares) distortion.add(share.verify(allowance));
+      for (const ThreadChunks& share : stretch.shares) distortion.add(share.verify(checker));
       return distortion;
     };
-    outcome.timing.decompress += timer.time<&Share::decompress>(stretch, coders, outcome.chunks,
-                                                                &ChunkCost::decompressSeconds, verify);
+    outcome.timing.decompress += timer.time<&ThreadChunks::decompress>(stretch, coders, outcome.chunks,
+                                                                       &ChunkCost::decompressSeconds, verify);
     outcome.distortion.add(verify());
     outcome.contextsAtOnce =
         std::clamp<unsigned>(stretch.shares.size(), outcome.contextsAtOnce, thisMachine().cores);
@@ -230,12 +231,12 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
   outcome.calm = timer.yardstick.calmest();
 
   // A decoder that copies what was kept is quick, so a slow one is spared the second pass.
-  Share& share = stretches.back().shares[0];
+  ThreadChunks& share = stretches.back().shares[0];
   const size_t i = job.coder.steps.areSequential(job.hasBase) ? 0 : share.size() - 1;
   if (job.isSurvey && outcome.chunks[&share.chunk(i) - chunks.data()].decompressSeconds <
                           0.002 + static_cast<double>(share.chunk(i).bytes) / 1e9) {
     coders.clear();
-    share.verifyWith(addCoder(stretches.back().side), i, allowance);
+    share.verifyWith(addCoder(stretches.back().side), i, checker);
   }
 
   if (job.messages->size() > mostChunks) {

@@ -9,8 +9,8 @@
 #include "core/os/memory.h"
 #include "core/os/scheduling.h"
 #include "core/os/shared_library.h"
-#include "core/worker/allowance.h"
 #include "core/worker/coder.h"
+#include "core/worker/error_bound_checker.h"
 
 namespace packscope {
 namespace {
@@ -24,8 +24,8 @@ class Trainer {
         dictionaryBytes_(std::min(job.coder.steps.dictionaryBytes, codec_.max_dictionary)),
         rounds_(job.coder.steps.rounds),
         data_(Mapping::readOnly(data, job.dataBytes())),
-        allowance_(job, data_.bytes()),
-        chunks_(cutIntoChunks(allowance_.messages(), job.chunkBytes)) {}
+        checker_(job, data_.bytes()),
+        chunks_(cutIntoChunks(checker_.messages(), job.chunkBytes)) {}
 
   std::vector<uint8_t> trainWithout(std::optional<size_t> half) const {
     // As zstd advises: about a hundred times the dictionary, and of a long message only its start.
@@ -83,7 +83,7 @@ class Trainer {
   uint64_t dictionaryBytes_;
   bool rounds_;
   Mapping data_;
-  Allowance allowance_;
+  ErrorBoundChecker checker_;
   std::vector<Chunk> chunks_;
 };
 

@@ -1,7 +1,7 @@
 #include "core/runs/run_file.h"
 #include "tests/support/cli_test.h"
 
-TEST_F(Cli, CompareFailsOnlyBeyondTheNoiseAndTheAllowance) {
+TEST_F(Cli, CompareFailsOnlyBeyondTheNoiseAndTheErrorBoundChecker) {
   const DatasetPtr data = datasetOf(prose(1000));
   const auto save = [&](const std::string& name, const Row& row) {
     scratch.write(name, toJsonText({{row}}).json);

@@ -128,15 +128,15 @@ TEST(Goals, TheFilesAsTheyAreStoredAreARival) {
   // Where the link is quick, the time to decode them tells against them.
   const Recommendation quick(onLink(Goal::Download, 1e9), measured);
   EXPECT_FALSE(quick.isFineAsStored);
-  EXPECT_NEAR(quick.costOf(quick.today()), 0.004, 1e-4);
+  EXPECT_NEAR(quick.costOf(quick.asStored()), 0.004, 1e-4);
   Question ruled = storage;
   ruled.requirements = {parseRequirement("decompress>=500MB/s")};
   EXPECT_FALSE(Recommendation(ruled, measured).isFineAsStored);
 
   const Recommendation loose(storage, threeCodecsOn(storedAs("JPEG 2000", 800'000)));
-  EXPECT_NEAR(loose.costOf(loose.today()), 20 * 12, 1e-3);  // The volume is what it takes now.
+  EXPECT_NEAR(loose.costOf(loose.asStored()), 20 * 12, 1e-3);  // The volume is what it takes now.
   EXPECT_THAT(adviceOn(loose), HasSubstr("without its decoding"));
-  EXPECT_FALSE(Recommendation(storage, threeCodecsOn(storedAs("raw", 1'000'000))).asStored);
+  EXPECT_FALSE(Recommendation(storage, threeCodecsOn(storedAs("raw", 1'000'000))).storedLane);
 }
 
 TEST(Goals, ASmallGainIsNotWorthRewritingRawFilesEither) {

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "core/analysis/ranking.h"
-#include "core/measuring/solitude.h"
+#include "core/measuring/exclusive_timing.h"
 #include "core/os/cgroup.h"
 #include "core/os/scheduling.h"
 #include "core/runs/comparison.h"
@@ -82,8 +82,8 @@ TEST(Steadiness, SamplesBesideAnotherPackscopeMakeNoRowOk) {
   EXPECT_EQ(rowTimedAt(1, beside).status, Status::Provisional);
 }
 
-TEST(Solitude, AnotherPackscopeIsWaitedForOrOwnedUpTo) {
-  Solitude impatient(Seconds(0.01), {});
+TEST(ExclusiveTiming, AnotherPackscopeIsWaitedForOrOwnedUpTo) {
+  ExclusiveTiming impatient(Seconds(0.01), {});
   {
     TimingLock other;
     ASSERT_TRUE(other.takeTurn(Clock::now(), {}));
@@ -92,14 +92,14 @@ TEST(Solitude, AnotherPackscopeIsWaitedForOrOwnedUpTo) {
     other.startSurvey(Clock::now(), {});
     EXPECT_FALSE(impatient.run([] {}));
   }
-  Solitude(Seconds(60), {}).run([] { EXPECT_FALSE(TimingLock().takeTurn(Clock::now(), {})); });
+  ExclusiveTiming(Seconds(60), {}).run([] { EXPECT_FALSE(TimingLock().takeTurn(Clock::now(), {})); });
   EXPECT_TRUE(TimingLock().takeTurn(Clock::now(), {}));
 }
 
-TEST(Solitude, OurOwnThreadsCountAsCompany) {
-  Solitude solitude(Seconds(60), {});
-  EXPECT_TRUE(solitude.run([] { std::this_thread::sleep_for(Seconds(0.02)); }));
-  EXPECT_FALSE(solitude.run([] {
+TEST(ExclusiveTiming, OurOwnThreadsCountAsCompany) {
+  ExclusiveTiming exclusive(Seconds(60), {});
+  EXPECT_TRUE(exclusive.run([] { std::this_thread::sleep_for(Seconds(0.02)); }));
+  EXPECT_FALSE(exclusive.run([] {
     std::jthread([] {
       while (threadTime() < Seconds(0.2)) continue;
     });

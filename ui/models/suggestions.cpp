@@ -21,7 +21,7 @@ Suggestions::Suggestions(Workbench& workbench, QObject* parent)
 
 void Suggestions::offerItsBytes(const Input& unopened) {
   emit messages_.offered(qt(onHost(unopened.path.filename(), unopened.host)) +
-                             " could not be opened, but its bytes can be measured as they lie.",
+                             " could not be opened, but its bytes can be measured as they are.",
                          "Measure its bytes", [this, unopened] {
                            if (!unopened.isRemote() || workbench_.machines.find(unopened.host))
                              workbench_.datasets.openAlone({unopened}, Reading::ofBytes());

@@ -37,7 +37,7 @@ ReadingControls::ReadingControls(DatasetList& datasets)
     : datasets_(datasets),
       contents_(named(makeToggle("Contents", "Measure what is inside: its arrays, tensors, columns or files"),
                       "Contents")),
-      bytes_(named(makeToggle("Bytes", "Measure the file as it lies on the disk"), "Bytes")),
+      bytes_(named(makeToggle("Bytes", "Measure the file unopened"), "Bytes")),
       label_(makeLabel("Messages", "muted")),
       cutting_(makeCombo("Cut into")) {
   cutting_->setEditable(true);

@@ -13,7 +13,7 @@ QWidget* makeVariantSwitch(CodecSelection& selection) {
   auto* on = named(new QCheckBox("Add variants"), "Add variants");
   on->setToolTip(
       "Filters help general codecs with numbers, and a dictionary or a stream with small messages");
-  QToolButton* which = makeButton("Which…", "The steps to add, each to the codecs that can take it");
+  QToolButton* which = makeButton("Choose steps…", "The steps to add, each to the codecs that can take it");
   auto* menu = new QMenu(which);
   which->setMenu(menu);
   which->setPopupMode(QToolButton::InstantPopup);

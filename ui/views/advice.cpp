@@ -24,7 +24,7 @@ Advice::Advice(const FinishedSearch& search, const Question& question, const std
   for (const size_t lane : found.ranking) add(found.study.lanes[lane], false);
   for (const Lane& lane : found.ruledOut) add(lane, true);
   if (!entries.empty() && std::ranges::count(found.ranking, 0) == 0) add(found.study.raw(), true);
-  if (found.asStored) add(*found.asStored, false);
+  if (found.storedLane) add(*found.storedLane, false);
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.lane->seconds.median; });
   if (found.hasAnswer()) reach.emplace(found);
 }
@@ -40,7 +40,7 @@ const Advice::Entry& Advice::entryOf(const Lane& lane) const {
 
 const Lane* Advice::advised() const {
   if (!found.hasAnswer()) return nullptr;
-  return found.isFineAsStored ? &found.today() : &found.best();
+  return found.isFineAsStored ? &found.asStored() : &found.best();
 }
 
 QString Advice::detailsOf(const QString& id) const {

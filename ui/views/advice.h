@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/recommend/reach.h"
 #include "core/recommend/search.h"
+#include "core/recommend/sensitivity_sweep.h"
 #include "core/runs/run.h"
 #include "ui/tables/grid_model.h"
 
@@ -48,8 +48,8 @@ struct Advice {
   QString detailsOf(const QString& id) const;  // A tooltip.
 
   Recommendation found;
-  std::optional<Reach> reach;  // If there is an answer.
-  std::vector<Entry> entries;  // The cheapest first.
+  std::optional<SensitivitySweep> reach;  // If there is an answer.
+  std::vector<Entry> entries;             // The cheapest first.
 };
 
 using AdvicePtr = std::shared_ptr<const Advice>;

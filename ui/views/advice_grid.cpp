@@ -20,13 +20,13 @@ GridCell entryCell(const Advice& advice, const Advice::Entry& entry) {
 
 GridCell savingCell(const Recommendation& found, const Lane& lane) {
   const double saving = found.savingOf(lane);
-  if (&lane == &found.today()) return {{}, saving};
+  if (&lane == &found.asStored()) return {{}, saving};
   const Theme& theme = currentTheme();
   return {.text = QString::number(saving * 100, 'f', 1) + '%',
           .sortValue = saving,
-          .color = tied(lane.seconds, found.today().seconds) ? theme.text
-                   : saving > 0                              ? theme.good
-                                                             : theme.danger};
+          .color = tied(lane.seconds, found.asStored().seconds) ? theme.text
+                   : saving > 0                                 ? theme.good
+                                                                : theme.danger};
 }
 
 QString standingOf(const Advice& advice, const Advice::Entry& entry) {

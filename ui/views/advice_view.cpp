@@ -16,7 +16,7 @@ namespace {
 std::vector<const Advice::Entry*> entriesWithBars(const Advice& advice, const QString& selected,
                                                   int mostBars) {
   const Recommendation& found = advice.found;
-  std::set<const Lane*> lanes{&found.study.raw(), &found.today()};
+  std::set<const Lane*> lanes{&found.study.raw(), &found.asStored()};
   if (found.hasAnswer()) lanes.insert(&found.best());
   if (const Advice::Entry* entry = advice.entryOf(selected)) lanes.insert(entry->lane);
   const auto lossless = std::ranges::find_if(
@@ -62,7 +62,7 @@ PlotAxis costAxis(const Advice& advice) {
 }
 
 // From a little below the least that a winner saves, or below nothing, to the most.
-Interval savingsShown(const Reach& reach) {
+Interval savingsShown(const SensitivitySweep& reach) {
   Interval shown{0, 0};
   for (const Sweep::Lead& lead : reach.leads) {
     for (size_t i = 0; i < reach.values.size(); ++i) {
@@ -105,15 +105,15 @@ Figure costFigure(const AdvicePtr& advice, const QString& selected, int mostBars
                              qt(costText(found, lane)),
                              entry->id,
                              {},
-                             &lane == advice->advised() || &lane == &found.today(),
+                             &lane == advice->advised() || &lane == &found.asStored(),
                              entry->label,
                              boundOf(lane)};
   }
   plot.y.range = {plot.y.names.back().value - 0.6, 0.6};
-  plot.rules << PlotRule{found.costOf(found.today()), Qt::Vertical, {}};
+  plot.rules << PlotRule{found.costOf(found.asStored()), Qt::Vertical, {}};
 
   if (advice->isStorage()) {
-    for (const BarPart& part : barPartsOf(*advice, found.today(), theme))
+    for (const BarPart& part : barPartsOf(*advice, found.asStored(), theme))
       plot.legend << LegendEntry{part.name, {theme.tinted(part.color, strength)}, LegendEntry::Kind::Box};
   }
   if (std::ranges::any_of(entries, &Advice::Entry::isRuledOut))
@@ -128,12 +128,12 @@ Figure costFigure(const AdvicePtr& advice, const QString& selected, int mostBars
 Figure reachFigure(const AdvicePtr& advice, const QString& selected, const Theme& theme) {
   if (!advice->reach) return emptyFigure("Without an answer there is no range over which it holds.");
   const Recommendation& found = advice->found;
-  const Reach& reach = *advice->reach;
+  const SensitivitySweep& reach = *advice->reach;
   const double unit = advice->isStorage() ? 1 : bitsPerByte;
   const Interval shown = savingsShown(reach);
   const Interval strip{shown.high, shown.high + (shown.high - shown.low) * 0.16};
   Plot plot{.x = advice->isStorage() ? PlotAxis{"Months kept (log)", true} : bandwidthAxis(),
-            .y = {.title = found.asStored ? "Saving against now" : "Saving against raw",
+            .y = {.title = found.storedLane ? "Saving against now" : "Saving against raw",
                   .range = Interval{shown.low, strip.high},
                   .format =
                       [shown](double percent) {
@@ -155,7 +155,7 @@ Figure reachFigure(const AdvicePtr& advice, const QString& selected, const Theme
       plot.legend << LegendEntry{
           .name = line.name, .marker = {line.color}, .kind = LegendEntry::Kind::Line, .style = line.style};
   }
-  if (found.asStored) plot.rules << PlotRule{0, Qt::Horizontal, advice->entryOf(found.today()).label};
+  if (found.storedLane) plot.rules << PlotRule{0, Qt::Horizontal, advice->entryOf(found.asStored()).label};
   for (const Sweep::Lead& lead : reach.leads) {
     const Lane& lane = found.study.lanes[lead.lane];
     PlotBox box = winnerBox("best", lane, {lead.from * unit, lead.to * unit}, strip, theme);

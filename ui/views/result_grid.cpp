@@ -87,7 +87,7 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
       shown("decompress_mb_s", 138),
       besideSpeed("decompress", pinned),
       shown("peak_memory_bytes", 78, "The codec's own peak, above the buffers"),
-      {{"n", 36, true, "Samples"}, shown("samples", 0).cell},
+      {{"Samples", 76, true, "How many timings count"}, shown("samples", 0).cell},
       {{"Status", 96, false}, statusCell},
       {{"Note", 50, false},
        [](const Result& result) {

@@ -59,7 +59,7 @@ ExportAll::ExportAll(Workbench& workbench, Page* front, const QString& folder, Q
   layout->addWidget(status_);
   layout->addWidget(bar_);
   layout->addWidget(
-      makeLabel("A view is written once it has all its points. Speeds that are\nnot refined by then are "
+      makeLabel("A view is written once it has all its points. Speeds that are\nnot steady by then are "
                 "marked as provisional.",
                 "small"));
   addDialogButtons(*this, {});

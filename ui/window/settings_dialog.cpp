@@ -25,13 +25,13 @@ QDialog* makeSettingsDialog(Workbench& workbench, QWidget* parent) {
   constexpr int day = 86400;
   const EngineSettings& settings = workbench.measurer.settings;
   const uint64_t sampleBytes = workbench.datasets.sampleBytes();
-  QSpinBox* budget = addNumber("Refine for", 0, day, settings.refineBudget.count(), " s",
+  QSpinBox* budget = addNumber("Time for", 0, day, settings.refineBudget.count(), " s",
                                "For all rows together. It ends sooner once they are steady.");
   QSpinBox* timeout = addNumber("Time limit", 1, day, settings.timeout.count(), " s", "For each job.");
   QSpinBox* memory = addNumber("Memory limit", 0, 1 << 24, static_cast<double>(settings.memoryBytes) / MiB,
                                " MiB", "For a codec in each job.");
   memory->setSpecialValueText("half of the machine's");
-  QSpinBox* jobs = addNumber("Workers", 0, 1024, settings.jobs, {}, "In the survey. Refining uses one.");
+  QSpinBox* jobs = addNumber("Workers", 0, 1024, settings.jobs, {}, "In the first pass. Timing uses one.");
   jobs->setSpecialValueText("one for each core");
   QSpinBox* sample =
       addNumber("Sample", 0, 1 << 20, sampleBytes == wholeInput ? 0 : static_cast<double>(sampleBytes) / MiB,

@@ -6,9 +6,9 @@
 namespace packscope {
 
 // An answer's finalists over the bandwidths or, for storage, the months that a search looks at.
-struct Reach {
+struct SensitivitySweep {
   // `found` has an answer.
-  explicit Reach(const Recommendation& found);
+  explicit SensitivitySweep(const Recommendation& found);
 
   double asked = 0;
   std::vector<double> values;

@@ -1,4 +1,4 @@
-#include "core/worker/share.h"
+#include "core/worker/thread_chunks.h"
 
 #include <algorithm>
 
@@ -13,14 +13,14 @@ void poison(std::span<const uint8_t> original, std::span<uint8_t> restored) {
 
 }  // namespace
 
-void Share::add(const Chunk& chunk, uint64_t bound) {
+void ThreadChunks::add(const Chunk& chunk, uint64_t bound) {
   parts_.push_back({&chunk, bound, std::exchange(bytes_, bytes_ + chunk.bytes)});
   const uint64_t expected = std::min(bound, 3 * chunk.bytes + 2 * KiB);
   expectedBytes_ += expected;
   spareBytes_ = std::max(spareBytes_, bound - expected);
 }
 
-void Share::place(const uint8_t* data, const uint8_t* base, uint8_t* packed, uint8_t* restored) {
+void ThreadChunks::place(const uint8_t* data, const uint8_t* base, uint8_t* packed, uint8_t* restored) {
   data_ = data;
   base_ = base;
   packed_ = packed;
@@ -32,7 +32,7 @@ void Share::place(const uint8_t* data, const uint8_t* base, uint8_t* packed, uin
   }
 }
 
-void Share::compress(Coder& coder, size_t i) {
+void ThreadChunks::compress(Coder& coder, size_t i) {
   if (i == 0) coder.restart();
   const uint64_t start = packedStart(i);
   if (start + parts_[i].bound + Coder::guardBytes > packedRoom())
@@ -41,29 +41,29 @@ void Share::compress(Coder& coder, size_t i) {
                                                chunk(i).message->shape, base(i));
 }
 
-void Share::decompress(Coder& coder, size_t i) {
+void ThreadChunks::decompress(Coder& coder, size_t i) {
   if (i == 0) coder.restart();
   coder.decompress({packed_ + packedStart(i), packedBytes(i)}, restored(i), chunk(i).message->shape, base(i));
 }
 
-void Share::prepareToDecompress() {
+void ThreadChunks::prepareToDecompress() {
   uint64_t written = 0;
   for (size_t i = 0; i < size(); ++i) written = std::max(written, packedStart(i) + parts_[i].bound);
   const std::span beyond(packed_ + parts_.back().packedEnd, packed_ + written);
   poison(beyond, beyond);
 }
 
-Distortion Share::verify(const Allowance& allowance) const {
+Distortion ThreadChunks::verify(const ErrorBoundChecker& checker) const {
   Distortion distortion;
-  for (size_t i = 0; i < size(); ++i) distortion.add(allowance.check(chunk(i), restored(i)));
+  for (size_t i = 0; i < size(); ++i) distortion.add(checker.check(chunk(i), restored(i)));
   return distortion;
 }
 
-void Share::verifyWith(Coder& fresh, size_t i, const Allowance& allowance) {
+void ThreadChunks::verifyWith(Coder& fresh, size_t i, const ErrorBoundChecker& checker) {
   poison(original(i), restored(i));
   decompress(fresh, i);
   try {
-    allowance.check(chunk(i), restored(i));
+    checker.check(chunk(i), restored(i));
   } catch (const Error&) {
     throw Error("the round trip failed: a new context cannot decode what another wrote");
   }

@@ -1,4 +1,4 @@
-#include "core/worker/allowance.h"
+#include "core/worker/error_bound_checker.h"
 
 #include <cstring>
 
@@ -24,51 +24,52 @@ std::string whyBroken(const Shape& shape, const uint8_t* original, const uint8_t
 }
 
 // Without items, each message is one.
-std::vector<Leeway> leewaysOfMessages(const Job& job, std::span<const uint8_t> data) {
-  std::vector<Leeway> leeways;
+std::vector<ItemBound> boundsOfMessages(const Job& job, std::span<const uint8_t> data) {
+  std::vector<ItemBound> itemBounds;
   for (const auto& [bytes, shape] : *job.messages) {
-    Leeway& leeway = leeways.emplace_back();
+    ItemBound& itemBound = itemBounds.emplace_back();
     if (isFloat(shape.element)) {
       const bool hasFill = shape.array && shape.array->has_fill;
       filters::SpreadFinder finder(shape.element,
                                    {hasFill ? filters::floatAt(shape.element, shape.array->fill) : NAN});
       finder.take(data.first(bytes));
-      leeway.spread = finder.spread();
-      leeway.bound = job.bound.forRange(leeway.spread.range());
+      itemBound.spread = finder.spread();
+      itemBound.bound = job.bound.forRange(itemBound.spread.range());
     }
     data = data.subspan(bytes);
   }
-  return leeways;
+  return itemBounds;
 }
 
 }  // namespace
 
-Allowance::Allowance(const Job& job, std::span<const uint8_t> data) : data_(data), messages_(job.messages) {
+ErrorBoundChecker::ErrorBoundChecker(const Job& job, std::span<const uint8_t> data)
+    : data_(data), messages_(job.messages) {
   if (job.coder.steps.rounds && !job.bound) throw UnsupportedInput("round+ needs an error bound");
   if (!job.bound) return;
 
-  leeways_ = job.leeways.empty() ? leewaysOfMessages(job, data) : job.leeways;
+  itemBounds_ = job.itemBounds.empty() ? boundsOfMessages(job, data) : job.itemBounds;
   std::vector<Message> messages = *job.messages;
-  for (uint32_t item = 0; item < leeways_.size(); ++item) {
-    const Leeway& leeway = leeways_[item];
-    const std::span parts = std::span(messages).subspan(itemOfMessage_.size(), leeway.messages);
+  for (uint32_t item = 0; item < itemBounds_.size(); ++item) {
+    const ItemBound& itemBound = itemBounds_[item];
+    const std::span parts = std::span(messages).subspan(itemOfMessage_.size(), itemBound.messages);
     itemOfMessage_.resize(itemOfMessage_.size() + parts.size(), item);
-    for (auto& [bytes, shape] : leeway.bound > 0 ? parts : parts.first(0)) {
+    for (auto& [bytes, shape] : itemBound.bound > 0 ? parts : parts.first(0)) {
       const size_t elementBytes = bytesOf(static_cast<packscope_element>(shape.element));
       if (job.chunkBytes < bytes && job.chunkBytes % elementBytes != 0)
         throw UnsupportedInput(
             "chunks of {} would cut floats apart; within a bound, use a multiple of {} bytes",
             chunkText(job.chunkBytes), elementBytes);
       packscope_array array = shape.array ? *shape.array : packscope_array{};
-      array.error_bound = leeway.bound;
-      array.limits = leeway.spread.limits;
+      array.error_bound = itemBound.bound;
+      array.limits = itemBound.spread.limits;
       shape = shape.in(array);
     }
   }
   messages_ = std::make_shared<const std::vector<Message>>(std::move(messages));
 }
 
-Distortion Allowance::check(const Chunk& chunk, std::span<const uint8_t> restored) const {
+Distortion ErrorBoundChecker::check(const Chunk& chunk, std::span<const uint8_t> restored) const {
   const Shape& shape = chunk.message->shape;
   const std::span original = data_.subspan(chunk.offset, chunk.bytes);
   const size_t elementBytes =
@@ -80,7 +81,7 @@ Distortion Allowance::check(const Chunk& chunk, std::span<const uint8_t> restore
 
   const uint32_t item = itemOfMessage_[chunk.message - messages_->data()];
   const auto halfRange =
-      static_cast<double>(leeways_[item].spread.range() / 2);  // A whole one could overflow.
+      static_cast<double>(itemBounds_[item].spread.range() / 2);  // A whole one could overflow.
   const filters::Movement moved =
       filters::compareFloats(shape, original.data(), restored.data(), movable, halfRange);
   if (const auto index = moved.broken)

@@ -7,10 +7,10 @@
 namespace packscope {
 
 // Has timed work wait until this Packscope's other threads and every other Packscope are idle.
-class Solitude {
+class ExclusiveTiming {
  public:
   // It waits for `patience` in all, and after that no more. `onLongWait` is for the user's sake.
-  Solitude(Seconds patience, std::stop_token stop, std::function<void()> onLongWait = {})
+  ExclusiveTiming(Seconds patience, std::stop_token stop, std::function<void()> onLongWait = {})
       : patience_(patience), stop_(std::move(stop)), onLongWait_(std::move(onLongWait)) {}
 
   // Returns whether `work` really was alone.

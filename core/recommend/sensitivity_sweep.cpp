@@ -1,4 +1,4 @@
-#include "core/recommend/reach.h"
+#include "core/recommend/sensitivity_sweep.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 namespace packscope {
 
-Reach::Reach(const Recommendation& found) : savings(found.study.lanes.size()) {
+SensitivitySweep::SensitivitySweep(const Recommendation& found) : savings(found.study.lanes.size()) {
   const bool isStorage = found.question.goal == Goal::Storage;
   const auto routeAt = [&](double value) {
     Question other = found.question;
@@ -31,7 +31,7 @@ Reach::Reach(const Recommendation& found) : savings(found.study.lanes.size()) {
   for (const double value : values) {
     const Route route = routeAt(value);
     today.push_back(
-        found.today().simulate(found.asStored ? route.forCodec() : route, {.mayTakeExcerpt = true}));
+        found.asStored().simulate(found.storedLane ? route.forCodec() : route, {.mayTakeExcerpt = true}));
   }
   inParallel(savings.size(), [&](size_t lane) {
     for (size_t i = 0; i < values.size(); ++i)

@@ -7,10 +7,10 @@
 namespace packscope {
 
 // What a job lets each of its values do on the round trip. Without a bound, that is nothing.
-class Allowance {
+class ErrorBoundChecker {
  public:
   // Throws UnsupportedInput if the job cannot be done within a bound.
-  Allowance(const Job& job, std::span<const uint8_t> data);
+  ErrorBoundChecker(const Job& job, std::span<const uint8_t> data);
 
   // The job's, with the bound in the shape of each that has floats.
   const std::vector<Message>& messages() const { return *messages_; }
@@ -21,7 +21,7 @@ class Allowance {
  private:
   std::span<const uint8_t> data_;
   std::shared_ptr<const std::vector<Message>> messages_;
-  std::vector<Leeway> leeways_;
+  std::vector<ItemBound> itemBounds_;
   std::vector<uint32_t> itemOfMessage_;
 };
 

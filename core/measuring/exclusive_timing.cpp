@@ -1,4 +1,4 @@
-#include "core/measuring/solitude.h"
+#include "core/measuring/exclusive_timing.h"
 
 #include <thread>
 
@@ -18,7 +18,7 @@ bool helpersWorkDuring(const std::function<void()>& work) {
 
 }  // namespace
 
-bool Solitude::awaitTurn() {
+bool ExclusiveTiming::awaitTurn() {
   const auto start = Clock::now();
   const auto after = [start](Seconds time) {
     return start + std::chrono::duration_cast<Clock::duration>(time);
@@ -35,7 +35,7 @@ bool Solitude::awaitTurn() {
   return taken;
 }
 
-bool Solitude::run(const std::function<void()>& work) {
+bool ExclusiveTiming::run(const std::function<void()>& work) {
   const bool hasTurn = awaitTurn();
   helpersWereBusy_ = helpersWorkDuring(work);
   const bool wasAlone = hasTurn && !helpersWereBusy_ && !lock_.isAnotherSurveying();

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/worker/allowance.h"
 #include "core/worker/coder.h"
+#include "core/worker/error_bound_checker.h"
 
 namespace packscope {
 
 // The chunks that one context compresses and then decompresses in one go.
-class Share {
+class ThreadChunks {
  public:
   void add(const Chunk& chunk, uint64_t bound);
   size_t size() const { return parts_.size(); }
@@ -28,8 +28,8 @@ class Share {
   // A decoder may use only the bytes that were reported, so this spoils whatever was written beyond them.
   void prepareToDecompress();
   // These throw an Error. `fresh` has seen nothing, so it cannot use what was kept from compressing.
-  Distortion verify(const Allowance& allowance) const;
-  void verifyWith(Coder& fresh, size_t i, const Allowance& allowance);
+  Distortion verify(const ErrorBoundChecker& checker) const;
+  void verifyWith(Coder& fresh, size_t i, const ErrorBoundChecker& checker);
 
  private:
   struct Part {
