@@ -89,13 +89,15 @@ std::optional<Spec> likeStoredMethod(const Dataset& dataset, const Catalog& cata
 }
 
 std::optional<double> readersSecondsPerByte(const Dataset& dataset, const std::stop_token& stop) try {
-  if (!dataset.contents) return std::nullopt;
   constexpr uint64_t enoughBytes = 4 * MiB;
   const std::string method = storedMethodOf(dataset);
-  ItemReader reader(*dataset.contents, {.stop = stop});
+  if (method.empty() || dataset.isRemote() || dataset.stamp == FileStamp()) return std::nullopt;
+  // The command line keeps nothing of what it has unpacked.
+  const ContentsPtr contents =
+      dataset.contents ? dataset.contents : listContents(dataset.source, {true}, {.stop = stop});
+  ItemReader reader(*contents, {.stop = stop});
   uint64_t bytes = 0;
-  for (const DatasetItem& measured : dataset.items) {
-    const FoundItem& item = dataset.contents->items[measured.index];
+  for (const FoundItem& item : contents->items) {
     if (bytes >= enoughBytes || methodOf(item) != method || item.where != ListedItem::Where::Decoded)
       continue;
     // Whole chunks, since a part of one takes as long.

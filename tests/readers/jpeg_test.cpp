@@ -55,5 +55,7 @@ TEST_F(Jpeg, ItsReaderIsTimedSinceNoCodecDecodesIt) {
   Dataset picture = load("a.jpg", greyJpeg(600, 400, 3));
   EXPECT_TRUE(readersSecondsPerByte(picture, {}));
   picture.contents = nullptr;
+  EXPECT_TRUE(readersSecondsPerByte(picture, {}));
+  std::filesystem::remove(picture.source);
   EXPECT_FALSE(readersSecondsPerByte(picture, {}));
 }
