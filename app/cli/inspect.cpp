@@ -95,6 +95,7 @@ int Inspect::run() {
 Command inspectCommand() {
   const auto inspect = std::make_shared<Inspect>();
   Options<Request> inputs = inputOptions();
+  std::erase_if(inputs, [](const Option& option) { return option.flag() == "--base"; });
   inputs.at("INPUT").kind = Option::RequiredList;
   inputs.at("--chunk").help = "Also count the chunks of this shape";
   return {

@@ -72,8 +72,8 @@ void Repeat::settleHosts(std::vector<RunInput>& inputs, const Request& asked) co
     Host& host = input.asked.host;
     if (!host.name.empty() && !hosts_.contains(host.name) && !newPaths_.contains(input.name))
       throw UsageError(
-          "{} was measured on another machine, which is called only if you name it. Add{}, or{} for a copy "
-          "here",
+          "{} was measured on a host, which is called only if you name it. If you trust it, add{}; or{} for "
+          "a copy here",
           input.name, commandLine({}, argumentsToNameAgain({asked.inputs}, false)),
           commandLine(" --input", {input.name + "=PATH"}));
     host = hosts_.contains(host.name) ? hosts_.at(host.name) : Host();
@@ -109,29 +109,27 @@ void Repeat::checkCodecs(const Run& saved, const std::vector<RunInput>& inputs, 
       named.empty() ? "Add --plugin FILE or --library NAME=PREFIX" : "If you trust them, add" + named);
 }
 
+// Empty, having said so, if it is not there.
 std::string Repeat::locate(const std::string& path, const std::string& name, const Host& host) const {
-  if (newPaths_.contains(name)) return newPaths_.at(name);
-  std::string found = host.name.empty() ? findAgain(path) : path;
+  std::string found = newPaths_.contains(name) ? newPaths_.at(name)
+                      : host.name.empty()      ? findAgain(path)
+                                               : path;
   if (found.empty())
-    throw Error("{} is not a file or a folder here;{} says where it lies", path.empty() ? name : path,
-                commandLine(" --input", {name + "=PATH"}));
+    printError(fmt::format("{} is not a file or a folder here;{} says where it lies",
+                           path.empty() ? name : path, commandLine(" --input", {name + "=PATH"})));
+  for (const std::string& output : {sweep_.jsonPath, output_.csvPath()}) {
+    if (!found.empty() && !output.empty() && host.name.empty())
+      NamedFiles{{found}, {outputPath(output)}}.check();
+  }
   return found;
 }
 
 void Repeat::load(RunInput input, const ReaderLimits& limits) {
   InputRequest& asked = input.asked;
   std::string& base = asked.reading.base;
-  try {
-    asked.path = locate(asked.path, input.name, asked.host);
-    if (!base.empty()) base = locate(base, nameInput(base), asked.host);
-  } catch (const Error& failure) {
-    failed_ = true;
-    return printError(failure.what());
-  }
-  for (const std::string& output : {sweep_.jsonPath, output_.csvPath()}) {
-    if (!output.empty() && asked.host.name.empty())
-      NamedFiles{{asked.path, base}, {outputPath(output)}}.check();
-  }
+  asked.path = locate(asked.path, input.name, asked.host);
+  const bool lacksBase = !base.empty() && (base = locate(base, nameInput(base), asked.host)).empty();
+  if (lacksBase || asked.path.empty()) return void(failed_ = true);
   const std::vector<DatasetPtr> loaded =
       places_.at(asked.host.name)
           .workplace.loadOrReport({asked.path, input.name}, asked.reading, limits, failed_);

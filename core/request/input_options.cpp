@@ -9,6 +9,10 @@ namespace {
 
 using Text = const std::string&;
 
+InputRequest firstInput(const Request& request) {
+  return request.inputs.empty() ? InputRequest() : request.inputs[0];
+}
+
 Options<Request> onEveryInput(const Options<InputRequest>& options) {
   Options<Request> all;
   for (const OptionOf<InputRequest>& one : options) {
@@ -16,19 +20,9 @@ Options<Request> onEveryInput(const Options<InputRequest>& options) {
                    [one](Request& request, Text text) {
                      for (InputRequest& input : request.inputs) one.parse(input, text);
                    },
-                   [one](const Request& request) {
-                     return one.print(request.inputs.empty() ? InputRequest() : request.inputs[0]);
-                   }});
+                   [one](const Request& request) { return one.print(firstInput(request)); }});
   }
   return all;
-}
-
-Options<Request> onEveryReading(const Options<Reading>& options) {
-  return onEveryInput(options.within(&InputRequest::reading));
-}
-
-Options<Request> onEveryOpening(const Options<OpeningOptions>& options) {
-  return onEveryReading(options.within(&Reading::opening));
 }
 
 // Only shapes can be several.
@@ -43,119 +37,101 @@ void addCutting(Reading& reading, const Cutting& cutting) {
   if (std::ranges::count(all, cutting) == 0) all.insert(cutting.isWhole() ? all.begin() : all.end(), cutting);
 }
 
-Options<Reading> messageOptions() {
+Options<OpeningOptions> openingOptions() {
+  constexpr auto asIn03 = OpeningOptions::Unasked::FiveEndings;
+  return {
+      option(
+          {"--contents", "", "Open a plain tar and the public corpora too, which otherwise lie as they are"},
+          &OpeningOptions::opensAll),
+      option({"--type", "NAME",
+              "Read files unopened, as plain bytes, int8..int64, uint8..uint64, float16, bfloat16, float32 "
+              "or float64"},
+             &OpeningOptions::type, parsePlainType, std::identity())
+          .offering(oneOf(plainTypes())),
+      {{"--opened-as-in-0.3", "", "", {}, Option::Flag},  // Only that release's sessions and runs have it.
+       [](OpeningOptions& opening, Text /*text*/) { opening.unasked = asIn03; },
+       [](const OpeningOptions& opening) { return Words(opening.unasked == asIn03); }}};
+}
+
+Options<Reading> readingOptions() {
   const auto linesOf = [](const Reading& reading) { return reading.cuttings[0].linesPerMessage; };
-  return {OptionOf<Reading>{{"--records", "lines", "A message for each line"},
-                            [](Reading& reading, Text text) {
-                              if (lowercase(trimmed(text)) != "lines")
-                                throw UsageError("'{}' is not a kind of record; use lines", text);
-                              addCutting(reading, {.linesPerMessage = 1});
-                            },
-                            [=](const Reading& reading) { return Words(linesOf(reading) == 1, "lines"); }}
-              .offering(oneOf({"lines"})),
-          {{"--batch", "N", "A message for each N lines"},
-           [](Reading& reading, Text text) {
-             addCutting(reading, {.linesPerMessage = parseCount(text, 1'000'000'000)});
-           },
-           [=](const Reading& reading) { return Words(linesOf(reading) > 1, spellCount(linesOf(reading))); }},
-          {{"--default-pages",
-            "",
-            "Parquet as Apache's library would write it again, not in its own pages",
-            {},
-            Option::Flag},
-           [](Reading& reading, Text /*text*/) { addCutting(reading, {.rewritesPages = true}); },
-           [](const Reading& reading) { return Words(reading.cuttings[0].rewritesPages); }}};
+  return {
+      option({"--each", "", "A dataset for each item"}, &Reading::isEachAlone),
+      option({"--select", "GLOB", "Only these items; it may be repeated"}, &Reading::patterns),
+      {{"--records", "lines", "A message for each line", {}, Option::Value, oneOf({"lines"})},
+       [](Reading& reading, Text text) {
+         if (lowercase(trimmed(text)) != "lines")
+           throw UsageError("'{}' is not a kind of record; use lines", text);
+         addCutting(reading, {.linesPerMessage = 1});
+       },
+       [=](const Reading& reading) { return Words(linesOf(reading) == 1, "lines"); }},
+      {{"--batch", "N", "A message for each N lines"},
+       [](Reading& reading, Text text) {
+         addCutting(reading, {{}, parseCount(text, 1'000'000'000)});
+       },
+       [=](const Reading& reading) { return Words(linesOf(reading) > 1, spellCount(linesOf(reading))); }},
+      OptionOf<Reading>{
+          {"--default-pages", "", "Parquet as Apache's library would write it again, not in its own pages"},
+          [](Reading& reading, Text /*text*/) { addCutting(reading, {.rewritesPages = true}); },
+          [](const Reading& reading) { return Words(reading.cuttings[0].rewritesPages); }}
+          .as(Option::Flag),
+      option({"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)"},
+             &Reading::sampleBytes, parseSampleSize,
+             [](uint64_t bytes) { return bytes == wholeInput ? "all" : spellSize(bytes); }),
+      option(
+          {"--base", "INPUT", "An earlier version, such as the checkpoint before, for prev+ to code against"},
+          &Reading::base)
+          .offering(choices::inputs)
+          .naming(Option::Reads)};
 }
 
 // A size is the rows', and a shape the inputs'. A shape of one side ends in an x, which tells it from a size,
 // and "uncut" keeps the items beside their shapes.
-OptionOf<Request> chunkOption() {
-  return {{"--chunk",
-           "SIZE|SHAPE",
-           "Compress in independent chunks of this size or shape; it may be repeated (whole)",
-           {},
-           Option::Repeated},
-          [](Request& request, Text text) {
-            if (!looksLikeShape(text) && text != "uncut")
-              return request.chunkSizes.push_back(parseChunkSize(text));
-            const Cutting shape = parseCutting(text.substr(0, text.size() - text.ends_with('x')));
-            for (InputRequest& input : request.inputs) addCutting(input.reading, shape);
-          },
-          [](const Request& request) {
-            Words texts;
-            const std::vector<Cutting> cuttings =
-                (request.inputs.empty() ? Reading() : request.inputs[0].reading).cuttings;
-            for (const Cutting& cutting : cuttings) {
-              if (!cutting.chunkShape.empty() || cutting.writtenAs != FileFormat::None)
-                texts.push_back(cutting.text() + (looksLikeShape(cutting.text()) ? "" : "x"));
-            }
-            if (cuttings.size() > 1 && cuttings[0].isWhole()) texts.emplace_back("uncut");
-            for (const uint64_t bytes : request.chunkSizes)
-              texts.push_back(bytes ? spellSize(bytes) : "whole");
-            return texts;
-          }};
+void parseChunk(Request& request, Text text) {
+  if (!looksLikeShape(text) && text != "uncut") return request.chunkSizes.push_back(parseChunkSize(text));
+  const Cutting shape = parseCutting(text.substr(0, text.size() - text.ends_with('x')));
+  for (InputRequest& input : request.inputs) addCutting(input.reading, shape);
 }
 
-const Options<Request>& allOfAnInput() {
-  static const Options<Request> options = inputOptions() + baseOption();
-  return options;
+Words printChunks(const Request& request) {
+  Words texts;
+  const std::vector<Cutting> cuttings = firstInput(request).reading.cuttings;
+  for (const Cutting& cutting : cuttings) {
+    if (!cutting.chunkShape.empty() || cutting.writtenAs != FileFormat::None)
+      texts.push_back(cutting.text() + (looksLikeShape(cutting.text()) ? "" : "x"));
+  }
+  if (cuttings.size() > 1 && cuttings[0].isWhole()) texts.emplace_back("uncut");
+  for (const uint64_t bytes : request.chunkSizes) texts.push_back(bytes ? spellSize(bytes) : "whole");
+  return texts;
 }
 
 }  // namespace
 
 Options<Request> inputOptions() {
-  using enum OpeningOptions::Unasked;
-  const OptionOf<Request> paths{
-      {"INPUT",
-       "",
-       "A file, a folder, a trace, a pipe, - for standard input, or a dataset's name",
-       {},
-       Option::Required,
-       choices::inputs,
-       Option::Reads},
-      [](Request& request, Text path) { request.inputs.push_back({path}); },
-      [](const Request& request) {
-        Words texts;
-        for (const InputRequest& input : request.inputs) texts.push_back(input.path);
-        return texts;
-      }};
-  return Options<Request>{paths} +
-         onEveryInput({option(
-             {"--on", "HOST",
+  const auto paths =
+      option(
+          {"INPUT", "", "A file, a folder, a trace, a pipe, - for standard input, or a dataset's name"},
+          &Request::inputs, [](Text path) { return InputRequest{path}; }, std::mem_fn(&InputRequest::path))
+          .as(Option::Required)
+          .offering(choices::inputs)
+          .naming(Option::Reads);
+  const Options<InputRequest> host{
+      option({"--on", "HOST",
               "Work on that machine through ssh, with its paths; HOST=PATH names packscope-cli there"},
-             &InputRequest::host, Host::parse, std::mem_fn(&Host::text))}) +
-         onEveryOpening(
-             {option({"--contents", "",
-                      "Open a plain tar and the public corpora too, which otherwise lie as they are"},
-                     &OpeningOptions::opensAll),
-              {{"--opened-as-in-0.3", "", "", {}, Option::Flag},
-               [](OpeningOptions& opening, Text /*text*/) { opening.unasked = FiveEndings; },
-               [](const OpeningOptions& opening) { return Words(opening.unasked == FiveEndings); }}}) +
-         onEveryReading(
-             Options<Reading>{
-                 option({"--each", "", "A dataset for each item"}, &Reading::isEachAlone),
-                 option({"--select", "GLOB", "Only these items; it may be repeated"}, &Reading::patterns)} +
-             messageOptions()) +
-         Options<Request>{chunkOption()} +
-         onEveryOpening(
-             {option({"--type", "NAME",
-                      "Read files unopened, as plain bytes, int8..int64, uint8..uint64, float16, bfloat16, "
-                      "float32 or float64"},
-                     &OpeningOptions::type, parsePlainType, std::identity())
-                  .offering(oneOf(plainTypes()))}) +
-         onEveryReading(
-             {option({"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)"},
-                     &Reading::sampleBytes, parseSampleSize,
-                     [](uint64_t bytes) { return bytes == wholeInput ? "all" : spellSize(bytes); })});
+             &InputRequest::host, Host::parse, std::mem_fn(&Host::text))};
+  const Options<Reading> reading = openingOptions().within(&Reading::opening) + readingOptions();
+  OptionOf<Request> chunks{
+      {"--chunk", "SIZE|SHAPE",
+       "Compress in independent chunks of this size or shape; it may be repeated (whole)"},
+      parseChunk,
+      printChunks};
+  return Options<Request>{paths} + onEveryInput(host + reading.within(&InputRequest::reading)) +
+         Options<Request>{chunks.as(Option::Repeated)};
 }
 
-Options<Request> baseOption() {
-  return onEveryReading(
-      {option({"--base", "INPUT",
-               "An earlier version, such as the checkpoint before, for prev+ to code against"},
-              &Reading::base)
-           .offering(choices::inputs)
-           .naming(Option::Reads)});
+static const Options<Request>& allOfAnInput() {
+  static const Options<Request> options = inputOptions();
+  return options;
 }
 
 void to_json(Json& json, const InputRequest& input) { json = allOfAnInput().toJson({{input}}); }
@@ -170,7 +146,7 @@ Json toJson(const Request& request, const Options<Request>& options) {
   rest.inputs.clear();
   Json json = options.toJson(rest);
   for (const Option& ofAnInput : allOfAnInput()) {
-    if (ofAnInput.key() != chunkOption().key()) json.erase(ofAnInput.key());
+    if (ofAnInput.flag() != "--chunk") json.erase(ofAnInput.key());
   }
   json["inputs"] = request.inputs;
   return json;

@@ -12,15 +12,6 @@ namespace {
 
 using Text = const std::string&;
 
-// What is given twice counts once.
-OptionOf<Request> withoutRepeats(OptionOf<Request> entry, auto list) {
-  entry.parse = [list, parse = entry.parse](Request& request, Text text) {
-    parse(request, text);
-    request.*list = distinct(request.*list, std::identity());
-  };
-  return entry;
-}
-
 // "4", "1,2,4" or "1..8".
 void addThreadCounts(Request& request, Text text) {
   for (Text part : split(text, ',')) {
@@ -30,6 +21,16 @@ void addThreadCounts(Request& request, Text text) {
     if (last < first) throw UsageError("the range {} runs backwards", part);
     for (unsigned count = first; count <= last; ++count) request.threadCounts.push_back(count);
   }
+  request.threadCounts = distinct(request.threadCounts, std::identity());
+}
+
+Words printThreadCounts(const Request& request) {
+  return Words(!request.threadCounts.empty(), fmt::format("{}", fmt::join(request.threadCounts, ",")));
+}
+
+void addBound(Request& request, Text text) {
+  request.bounds.push_back(ErrorBound::parse(text));
+  request.bounds = distinct(request.bounds, std::identity());
 }
 
 auto notZero(auto parse, const char* what) {
@@ -101,13 +102,14 @@ Options<Request> codecOptions(std::string_view usualPreset) {
                                  usualPreset)},
                     &Request::preset)
                  .offering(choices::presets),
-             withoutRepeats(option({"--error", "BOUND",
-                                    "Also measure lossy rows, within 0.01 or 0.1% of the range, or by item: "
-                                    "0.1%,pr=1e-8,T*=0; "
-                                    "it may be repeated"},
-                                   &Request::bounds, ErrorBound::parse, std::mem_fn(&ErrorBound::text)),
-                            &Request::bounds)} +
-         baseOption() + sourceOptions();
+             OptionOf<Request>{
+                 {"--error", "BOUND",
+                  "Also measure lossy rows, within 0.01 or 0.1% of the range, or by item: "
+                  "0.1%,pr=1e-8,T*=0; it may be repeated"},
+                 addBound,
+                 [](const Request& request) { return distinct(request.bounds, &ErrorBound::text); }}
+                 .as(Option::Repeated)} +
+         sourceOptions();
 }
 
 Options<Request> limitOptions(std::string_view budgetIsFor, Seconds usualBudget) {
@@ -156,22 +158,15 @@ Options<Request> benchOptions() {
         return Words(shortlist.frontiers == std::vector{std::pair(Metric::CompressSpeed, Metric::Ratio)});
       }};
   return inputs + codecOptions(defaultPreset) +
-         Options<Request>{
-             withoutRepeats({{"--threads",
-                              "K",
-                              "Run K contexts over the chunks at once; also 1,2,4 or 1..8",
-                              {},
-                              Option::Repeated},
-                             addThreadCounts,
-                             [](const Request& request) {
-                               return Words(!request.threadCounts.empty(),
-                                            fmt::format("{}", fmt::join(request.threadCounts, ",")));
-                             }},
-                            &Request::threadCounts),
-             option(
-                 {"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples"},
-                 &Request::baseline)
-                 .offering(choices::codecs)} +
+         Options<Request>{OptionOf<Request>{{"--threads", "K",
+                                             "Run K contexts over the chunks at once; also 1,2,4 or 1..8"},
+                                            addThreadCounts,
+                                            printThreadCounts}
+                              .as(Option::Repeated),
+                          option({"--baseline", "SPEC",
+                                  "Give each speed against this configuration's, from paired samples"},
+                                 &Request::baseline)
+                              .offering(choices::codecs)} +
          limitOptions() + (shortlistOptions() + Options<Shortlist>{frontier}).within(&Request::shortlist);
 }
 

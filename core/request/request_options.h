@@ -8,10 +8,9 @@ namespace packscope {
 
 // INPUT, and where and how it is read. They are parsed into every input, and printed from the first.
 Options<Request> inputOptions();
-Options<Request> baseOption();
 
 Options<Request> sourceOptions();
-// The codecs, with the base, the bounds and the sources.
+// The codecs, with the bounds and the sources.
 Options<Request> codecOptions(std::string_view usualPreset);
 Options<Request> limitOptions(std::string_view budgetIsFor = "refining the speeds of all rows",
                               Seconds usualBudget = EngineSettings().refineBudget);

@@ -20,8 +20,7 @@ std::string nameBeside(const Dataset& dataset, unsigned number) {
   std::string name = dataset.inputName() + (number == 1 ? " (earlier" : fmt::format(" (earlier {}", number));
   InputRequest input = dataset.asked;
   input.reading.base = dataset.base.value_or(Dataset::Base()).name;
-  const Words choices =
-      (inputOptions() + baseOption()).only({"--select", "--type", "--base"}).arguments({{input}});
+  const Words choices = inputOptions().only({"--select", "--type", "--base"}).arguments({{input}});
   for (size_t i = 0; i < choices.size(); i += 2) name += ", " + choices[i] + ' ' + choices[i + 1];
   if (dataset.isSample()) name += ", " + dataset.sampleText();
   return name + ')';

@@ -1,6 +1,6 @@
 #include "core/transfer/user_links.h"
 
-#include "core/base/error.h"
+#include "core/base/json_fields.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/os/host.h"
@@ -9,6 +9,18 @@
 #include "core/os/output_files.h"
 
 namespace packscope {
+
+static void listFields(JsonFields& fields, Link& link) {
+  fields("name", link.name);
+  fields("bytes_per_s", link.bytesPerSecond);
+  fields.check(link.bytesPerSecond > 0, "the bandwidth of {} is zero", link.name);
+  fields("latency_s", link.latencySeconds);
+  fields("message_s", link.messageSeconds);
+  if (fields.has("basis", true)) fields("basis", link.basis);
+  fields.optional("burst_bytes", link.burstBytes);
+  fields.optional("core_s_per_byte", link.coreSecondsPerByte);
+}
+
 namespace {
 
 constexpr int linksFormat = 1;
@@ -27,13 +39,10 @@ std::vector<Link> readLinks() {
   std::error_code ignored;
   if (!std::filesystem::exists(linksPath(), ignored)) return links;
   readVersionedJson(linksPath(), largestLinksFile, linksFormat, [&](const Json& json) {
-    for (const Json& link : arrayAt(json, "links")) {
-      links.push_back({textAt(link, "name"), textAt(link, "name"), amountAt(link, "bytes_per_s"),
-                       amountAt(link, "latency_s"), amountAt(link, "message_s"), link.value("basis", ""),
-                       "your own", true, amountOrZeroAt(link, "burst_bytes"),
-                       amountOrZeroAt(link, "core_s_per_byte")});
-      if (links.back().bytesPerSecond == 0)
-        throw Error("it is damaged: the bandwidth of {} is zero", links.back().name);
+    for (const Json& listed : arrayAt(json, "links")) {
+      Link& link = links.emplace_back(
+          readFields(listed, Link{.name = {}, .title = {}, .source = "your own", .isUsers = true}));
+      link.title = link.name;
     }
   });
   return links;
@@ -47,15 +56,7 @@ void editLinks(const std::function<void(std::vector<Link>&)>& edit) {
   std::vector<Link> links = readLinks();
   edit(links);
   Json list = Json::array();
-  for (const Link& link : links) {
-    list.push_back({{"name", link.name},
-                    {"bytes_per_s", link.bytesPerSecond},
-                    {"latency_s", link.latencySeconds},
-                    {"message_s", link.messageSeconds},
-                    {"basis", link.basis}});
-    if (link.burstBytes > 0) list.back()["burst_bytes"] = link.burstBytes;
-    if (link.coreSecondsPerByte > 0) list.back()["core_s_per_byte"] = link.coreSecondsPerByte;
-  }
+  for (const Link& link : links) list.push_back(writeFields(link));
   const std::string text = toText({{"format", linksFormat}, {"links", list}}, 2) + '\n';
   checkCanBeOpened(text, largestLinksFile, "the list of links");
   writeFileAtomically(linksPath(), text);

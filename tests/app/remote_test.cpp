@@ -58,7 +58,7 @@ TEST_F(Remote, GivesTheRowsThatThisMachineWould) {
   const Row saved = readRunFile(scratch.path("run.json")).rows.at(0);
   EXPECT_EQ(saved.dataset->siteName(), "far");
   EXPECT_TRUE(saved.chunks);
-  EXPECT_THAT(run("repeat run.json").errors, HasSubstr("Add --on far,"));
+  EXPECT_THAT(run("repeat run.json").errors, HasSubstr("add --on far;"));
   EXPECT_EQ(sizesIn(run("repeat run.json --on far --time 0 --csv -")), sizesIn(finished));
   EXPECT_TRUE(eventually([&] { return server.farEnds().empty(); }));
 }

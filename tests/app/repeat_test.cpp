@@ -88,7 +88,7 @@ TEST_F(Repeating, LoadsNoCodeAndCallsNoHostThatOnlyTheRunNames) {
   theirs["request"].update({{"json", "written"}, {"csv", "written"}, {"plugin", {"absent.so"}}});
   theirs["request"]["inputs"][0]["on"] = "far";
   scratch.write("far.json", toText(theirs));
-  expectEnd("repeat far.json", 2, "Add --on far, or --input text=PATH");
+  expectEnd("repeat far.json", 2, "add --on far; or --input text=PATH");
   EXPECT_EQ(sortedSizes("repeat far.json --input text=text").size(), 2);
   EXPECT_FALSE(std::filesystem::exists(scratch.path("written")));
 }

@@ -188,9 +188,21 @@ class ExportTest : public QObject {
     driver.type("Bandwidth", "123.4 Mb/s\r");
     driver.choose("Schedule", "serial");
     expectSame({"wire_bytes", "bandwidth_mb_s", "latency_us", "schedule"});
+    Link measured = customLink(1e7, 1e-4);
+    measured.burstBytes = 32 * KiB;
+    measured.coreSecondsPerByte = 1e-9;
+    measured.isUsers = true;  // But it is in no file.
+    driver.workbench.route.setLink(measured);
+    driver.workbench.route.loadLinks();
+    driver.settle();
+    QVERIFY(driver.window.currentPage()->command().contains("--burst 32KiB --socket-cost 1ns"));
 
     driver.openTab("Explore");
     driver.drop(scratch_.write("shown.json", toJsonText(driver.window.currentPage()->run()).json));
+    const Finished again = runCommand("packscope-cli repeat shown.json --json again.json", scratch_);
+    QVERIFY2(again.status == 0 && again.errors.empty(), again.errors.c_str());
+    QVERIFY(readRunFile(scratch_.path("again.json")).wholeRequest() ==
+            readRunFile(scratch_.path("shown.json")).wholeRequest());
     driver.choose("X axis", "Time on the link");
     driver.settle();
     driver.trigger("Copy command");

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "core/runs/run_file.h"
+#include "core/transfer/user_links.h"
 #include "tests/support/window_driver.h"
 
 namespace {
@@ -199,6 +200,7 @@ class SessionTest : public QObject {
     const PrivateHome home;
     const std::string sample = contentOf(sourceFolder() / "tests/samples/session-format-1.json");
     home.folder.write("packscope/session.json", sample);
+    saveLink({"lab", "lab", 50e6, 2e-3, 0, "as typed"});
     const SessionState before = readSessionFile(stored("session.json"));
     WindowDriver driver(home, {});
     driver.find("Chunk chart");

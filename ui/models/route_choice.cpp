@@ -42,6 +42,15 @@ void RouteChoice::editLinks(const std::function<void()>& edit, const std::string
       },
       [this, thenChoose](std::vector<Link> links) {
         links_ = std::move(links);
+        // One that is no longer kept as it is has to go by its figures in a command.
+        const auto isKept = [this](Link listed) {
+          listed.source = route_.link.source;  // A session does not keep it.
+          return listed == route_.link;
+        };
+        if (route_.link.isUsers && std::ranges::none_of(links_, isKept)) {
+          route_.link.isUsers = false;
+          emit changed();
+        }
         emit linksChanged();
         const auto chosen = std::ranges::find(links_, thenChoose, &Link::name);
         if (chosen != links_.end()) setLink(*chosen);
