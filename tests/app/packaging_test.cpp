@@ -82,11 +82,11 @@ TEST_F(Packaging, TheCondaRecipeHasTheVersionAndEveryLibrary) {
 
 TEST_F(Packaging, AnIncludeAgainstTheLayersFailsTheBuild) {
   scratch.write("core/os/fine.h", "#include \"core/base/text.h\"\n");
-  scratch.write("ui/explore/fine.h", "#include \"core/os/fine.h\"\n");
+  scratch.write("ui/sidebar/fine.h", "#include \"core/os/fine.h\"\n");
   EXPECT_EQ(shell("$source/cmake/check-layers .").status, 0);
   scratch.write("core/base/up.h", "#include \"core/os/fine.h\"\n");
-  scratch.write("ui/compare/across.h", "#include \"ui/explore/fine.h\"\n");
+  scratch.write("ui/machines/across.h", "#include \"ui/sidebar/fine.h\"\n");
   const Finished finished = shell("$source/cmake/check-layers .");
   EXPECT_EQ(finished.status, 1);
-  EXPECT_THAT(finished.output, AllOf(HasSubstr("core/base/up.h:1"), HasSubstr("ui/compare/across.h:1")));
+  EXPECT_THAT(finished.output, AllOf(HasSubstr("core/base/up.h:1"), HasSubstr("ui/machines/across.h:1")));
 }
