@@ -40,9 +40,8 @@ void addCutting(Reading& reading, const Cutting& cutting) {
 Options<OpeningOptions> openingOptions() {
   constexpr auto asIn03 = OpeningOptions::Unasked::FiveEndings;
   return {
-      option(
-          {"--contents", "", "Open a plain tar and the public corpora too, which otherwise lie as they are"},
-          &OpeningOptions::opensAll),
+      option({"--contents", "", "Open a plain tar and the public corpora too, which otherwise stay unopened"},
+             &OpeningOptions::opensAll),
       option({"--type", "NAME",
               "Read files unopened, as plain bytes, int8..int64, uint8..uint64, float16, bfloat16, float32 "
               "or float64"},
@@ -118,32 +117,6 @@ Options<Request> inputOptions() {
   const Options<InputRequest> host{
       option({"--on", "HOST",
               "Work on that machine through ssh, with its paths; HOST=PATH names packscope-cli there"},
-<<<<<<< HEAD
-             &InputRequest::host, Host::parse, std::mem_fn(&Host::text))}) +
-         onEveryOpening(
-             {option({"--contents", "",
-                      "Open a plain tar and the public corpora too, which otherwise stay unopened"},
-                     &OpeningOptions::opensAll),
-              {{"--opened-as-in-0.3", "", "", {}, Option::Flag},
-               [](OpeningOptions& opening, Text /*text*/) { opening.unasked = FiveEndings; },
-               [](const OpeningOptions& opening) { return Words(opening.unasked == FiveEndings); }}}) +
-         onEveryReading(
-             Options<Reading>{
-                 option({"--each", "", "A dataset for each item"}, &Reading::isEachAlone),
-                 option({"--select", "GLOB", "Only these items; it may be repeated"}, &Reading::patterns)} +
-             messageOptions()) +
-         Options<Request>{chunkOption()} +
-         onEveryOpening(
-             {option({"--type", "NAME",
-                      "Read files unopened, as plain bytes, int8..int64, uint8..uint64, float16, bfloat16, "
-                      "float32 or float64"},
-                     &OpeningOptions::type, parsePlainType, std::identity())
-                  .offering(oneOf(plainTypes()))}) +
-         onEveryReading(
-             {option({"--sample", "SIZE|all", "Measure a larger input on a sample of this size (128MiB)"},
-                     &Reading::sampleBytes, parseSampleSize,
-                     [](uint64_t bytes) { return bytes == wholeInput ? "all" : spellSize(bytes); })});
-=======
              &InputRequest::host, Host::parse, std::mem_fn(&Host::text))};
   const Options<Reading> reading = openingOptions().within(&Reading::opening) + readingOptions();
   OptionOf<Request> chunks{
@@ -153,7 +126,6 @@ Options<Request> inputOptions() {
       printChunks};
   return Options<Request>{paths} + onEveryInput(host + reading.within(&InputRequest::reading)) +
          Options<Request>{chunks.as(Option::Repeated)};
->>>>>>> main
 }
 
 static const Options<Request>& allOfAnInput() {
