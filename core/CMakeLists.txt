@@ -29,7 +29,7 @@ endforeach()
 set_source_files_properties(
   analysis/data_profile.cpp scenarios/picture_job.cpp transfer/simulation.cpp
   codecs/earlier_messages.cpp worker/coder.cpp
-  worker/round_trip.cpp worker/share.cpp worker/yardstick.cpp
+  worker/round_trip.cpp worker/thread_chunks.cpp worker/yardstick.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_custom_target(packscope_layers COMMAND ${PROJECT_SOURCE_DIR}/cmake/check-layers VERBATIM)
