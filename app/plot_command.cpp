@@ -10,6 +10,7 @@
 #include "core/datasets/loader.h"
 #include "core/os/output_files.h"
 #include "core/runs/run_source.h"
+#include "core/transfer/study.h"
 #include "core/transfer/user_links.h"
 #include "ui/charts/figure_table.h"
 #include "ui/report/report_page.h"

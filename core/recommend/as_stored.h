@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "core/transfer/study.h"
 
 // The user's files as they are today, as one more way to send or keep the data.

@@ -98,7 +98,7 @@ TEST(Manual, DescribesEveryColumn) {
   const DatasetPtr dataset = datasetOf(prose(10'000));
   const std::vector<Row> rows = survey(dataset, "lz4");
   Result paired = resultOf(rows.at(0));
-  paired.paired.emplace();
+  paired.paired = Result::Paired{};
   const Route route{.volumeBytes = 1'000'000};
   expectColumns("bench", benchTable({paired}));
   expectColumns("compare", comparisonTable(Comparison({}, {})));
