@@ -210,8 +210,8 @@ void snap(Elements elements, const Grid& grid, const Tolerance& tolerance, Integ
 bool findCorrections(Elements elements, const Grid& grid, const Tolerance& tolerance, Integers integers,
                      Integers corrections) {
   return onGrid(elements.type, grid, [&]<class On>(On) {
-    return tolerance.limits.hasMissing() ? &On::template findCorrections<true>
-                                         : &On::template findCorrections<false>;
+    if (tolerance.limits.hasMissing()) return &On::template findCorrections<true>;
+    return &On::template findCorrections<false>;
   })(elements.bytes, grid, tolerance, integers, corrections.bytes);
 }
 
