@@ -208,7 +208,8 @@ class MachinesTest : public QObject {
     const int client = server_.clients().at(0);
     kill(client, SIGSTOP);
     driver.clickCodec("bzip2", 0);
-    WindowDriver::waitUntil([&] { return driver.workbench.measurer.isRunning(); }, "the run");
+    // A connection that goes before it is asked anything is made anew, without a word.
+    WindowDriver::waitUntil([&] { return countMeasured(driver, "") > before; }, "the point from here");
     kill(client, SIGKILL);
     QVERIFY(driver.textOf("Message").contains("the connection to far was lost"));
     driver.settle();
