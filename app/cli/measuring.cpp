@@ -74,6 +74,13 @@ Reading impliedReading(const Request& request) {
   return reading;
 }
 
+static const Clock::time_point commandStart = Clock::now();
+
+Seconds timeLeftOf(Seconds within) {
+  constexpr Seconds toStartAndEnd{0.06};
+  return std::max(Seconds(within * 0.99 - toStartAndEnd - (Clock::now() - commandStart)), Seconds(0.001));
+}
+
 // A limit that is meant for codecs on small data would not let a reader start.
 ReaderLimits readerLimitsOf(const EngineSettings& engine, const std::stop_token& stop) {
   return {engine.timeout == EngineSettings().timeout ? ReaderLimits().silence

@@ -28,6 +28,8 @@ class Workplace {
 // That of all the inputs of a command line, with what its other options imply. Throws a UsageError if they do
 // not go together.
 Reading impliedReading(const Request& request);
+// Of a limit for the whole command, less what it takes to end.
+Seconds timeLeftOf(Seconds within);
 ReaderLimits readerLimitsOf(const EngineSettings& engine, const std::stop_token& stop);
 
 // The codecs of -c and --preset together. Without -c, the plug-ins' are among them, and with --error those

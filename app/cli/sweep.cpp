@@ -41,6 +41,14 @@ std::string reportOnRun(const Run& run, const std::vector<Result>& results, cons
   return text + printable(captionOf(run)) + '\n';
 }
 
+EngineSettings settingsFromNowOn(const Request& request) {
+  EngineSettings settings = request.engine;
+  using enum EngineSettings::Estimates;
+  settings.estimates = settings.within ? First : request.codecs.empty() ? IfTooSlow : Never;
+  if (settings.within) settings.within = timeLeftOf(*settings.within);
+  return settings;
+}
+
 }  // namespace
 
 std::unique_ptr<WriteLock> lockRunFile(const std::string& jsonPath) {
@@ -115,7 +123,7 @@ SweepResult measureSweep(const Plan& plan, const Request& request, const SweepOp
         }
       });
     }
-    measureInto(resumed.store(), resumed.toMeasure(), request.engine,
+    measureInto(resumed.store(), resumed.toMeasure(), settingsFromNowOn(request),
                 checkpoints ? checkpoints->listener(bar.listener()) : bar.listener(), stop);
     swept.hasFailed = bar.hasLostMachine();
   }

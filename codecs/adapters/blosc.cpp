@@ -75,5 +75,6 @@ const packscope_codec* packscope_codec_entry() {
                      {"threads", "Threads that compress and decompress", 1, BLOSC_MAX_THREADS, 1, nullptr}},
       .maxInput = BLOSC_MAX_BUFFERSIZE - (16 << 20),  // The output and one more block have to fit in an int.
       .elementTypes = (2U << PACKSCOPE_FLOAT64) - (1U << PACKSCOPE_INT8),  // All of them.
+      .window = 256 << 10,
   });
 }

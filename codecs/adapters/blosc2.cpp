@@ -126,5 +126,6 @@ const packscope_codec* packscope_codec_entry() {
       .maxInput = BLOSC2_MAX_BUFFERSIZE - roomForAutomaticBlock,
       .elementTypes = integersTo32Bits | elementSet(PACKSCOPE_INT64, PACKSCOPE_FLOAT16, PACKSCOPE_BFLOAT16,
                                                     PACKSCOPE_FLOAT32, PACKSCOPE_FLOAT64),
+      .window = 256 << 10,
   });
 }

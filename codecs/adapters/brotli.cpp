@@ -51,6 +51,8 @@ class Brotli {
     encoder_.reset();
     decoder_.reset();
   }
+  // The two lowest levels take a block at a time.
+  uint64_t window() const { return level_ < 2 ? 128 << 10 : uint64_t{1} << window_; }
   const char* remark() const {
     return prepared_ && level_ < 5 ? "Brotli uses a dictionary only from level 5 on" : nullptr;
   }

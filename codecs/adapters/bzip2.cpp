@@ -8,6 +8,7 @@ namespace {
 class Bzip2 {
  public:
   explicit Bzip2(const Settings& settings) : level_(settings.level) {}
+  uint64_t window() const { return level_ * 100'000; }
   static size_t bound(size_t size) { return size + size / 100 + 601; }
   size_t compress(const Block& block) const {
     unsigned written = block.output_capacity;

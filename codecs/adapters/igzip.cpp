@@ -133,5 +133,6 @@ const packscope_codec* packscope_codec_entry() {
       .maxInput = INT32_MAX,
       .flags = PACKSCOPE_VERSION_FROM_BUILD,
       .maxDictionary = ISAL_DEF_HIST_SIZE,
+      .window = 32 << 10,
   });
 }

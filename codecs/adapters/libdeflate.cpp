@@ -55,5 +55,6 @@ const packscope_codec* packscope_codec_entry() {
       .parameters = {{"format", "What goes around it: an Adler-32, nothing, or a CRC-32", 0, 2, 0,
                       "zlib|raw|gzip"}},
       .flags = PACKSCOPE_VERSION_FROM_BUILD,
+      .window = 32 << 10,
   });
 }

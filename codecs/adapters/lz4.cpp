@@ -31,5 +31,6 @@ const packscope_codec* packscope_codec_entry() {
       .parameters = {{"acceleration", "Higher is faster and larger", 1, 65537, 1, nullptr}},
       .maxInput = LZ4_MAX_INPUT_SIZE,
       .maxDictionary = Lz4Block<FastEncoder>::reach,
+      .window = 64 << 10,
   });
 }

@@ -40,5 +40,6 @@ const packscope_codec* packscope_codec_entry() {
       .levels = {1, LZ4HC_CLEVEL_MAX, LZ4HC_CLEVEL_DEFAULT},
       .maxInput = LZ4_MAX_INPUT_SIZE,
       .maxDictionary = Lz4Block<HighEncoder>::reach,
+      .window = 64 << 10,
   });
 }

@@ -32,5 +32,6 @@ const packscope_codec* packscope_codec_entry() {
       .roughSpeed = {150},
       .maxInput = 3ULL << 30,  // The bound has to fit in 32 bits.
       .flags = PACKSCOPE_VERSION_FROM_BUILD,
+      .window = 8 << 10,
   });
 }

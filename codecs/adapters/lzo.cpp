@@ -56,5 +56,6 @@ const packscope_codec* packscope_codec_entry() {
       .roughSpeed = {700, 5},
       .levels = {0, 9, 0},
       .maxDictionary = 0xBFFF,  // The farthest that a match reaches.
+      .window = 48 << 10,
   });
 }

@@ -117,5 +117,6 @@ const packscope_codec* packscope_codec_entry() {
                      {"verify", "Check the CRCs and the Adler-32 when decompressing", 0, 1, 1, "off|on"}},
       .maxInput = model.maxInput(),
       .elementTypes = model.elementTypes(),
+      .window = 32 << 10,
   });
 }

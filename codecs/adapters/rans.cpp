@@ -64,5 +64,6 @@ const packscope_codec* packscope_codec_entry() {
                      {"stripe", "Bytes in a record, each coded apart; by default the dataset's element, or 1",
                       1, mostStripes, 0, nullptr}},
       .maxInput = 1 << 30,  // The bound is worked out in an int.
+      .window = 1 << 10,
   });
 }

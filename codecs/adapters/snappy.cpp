@@ -33,5 +33,6 @@ const packscope_codec* packscope_codec_entry() {
       .roughSpeed = {900},
       .maxInput = 3ULL << 30,  // The decoder can loop for ever on a stream of 4 GiB.
       .flags = PACKSCOPE_VERSION_FROM_BUILD,
+      .window = 64 << 10,
   });
 }

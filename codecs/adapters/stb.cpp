@@ -45,5 +45,6 @@ const packscope_codec* packscope_codec_entry() {
       .levels = {5, 32, 8},
       .maxInput = 512 << 20,  // Its output doubles in an int as it grows.
       .flags = PACKSCOPE_VERSION_FROM_BUILD,
+      .window = 32 << 10,
   });
 }

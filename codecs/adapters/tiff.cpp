@@ -113,5 +113,6 @@ const packscope_codec* packscope_codec_entry() {
                       "lzw|differences|packbits"}},
       .maxInput = model.maxInput(),
       .elementTypes = model.elementTypes(),
+      .window = 32 << 10,
   });
 }

@@ -59,6 +59,7 @@ class Xz {
   // The streaming encoder can pass lzma_stream_buffer_bound() on noise.
   static size_t bound(size_t size) { return lzma_stream_buffer_bound(size) + size / 64; }
   void restart() { isEncoding_ = isDecoding_ = false; }
+  uint64_t window() const { return window_; }
   const char* remark() const {
     return largestBlock_ <= (threaded_.threads - 1) * smallestJob
                ? "a thread gets at least 64 KiB of a message, so some threads had no work"

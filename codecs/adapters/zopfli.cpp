@@ -63,5 +63,6 @@ const packscope_codec* packscope_codec_entry() {
                       "zlib|raw|gzip"}},
       .maxInput = INT32_MAX,
       .flags = PACKSCOPE_VERSION_FROM_BUILD,
+      .window = 32 << 10,
   });
 }

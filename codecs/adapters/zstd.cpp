@@ -25,13 +25,14 @@ class Zstd {
       : level_(settings.level),
         windowLog_(static_cast<int>(settings.values[Window])),
         threads_(settings.values[Threads]),
+        isLong_(settings.values[Long]),
         isStream_(settings.is_stream),
         jobsAtMost_((settings.largest_block + smallestJob - 1) / smallestJob) {
     set(ZSTD_c_compressionLevel, level_);
     set(ZSTD_c_windowLog, windowLog_);
     set(ZSTD_c_strategy, settings.values[Strategy]);
     set(ZSTD_c_checksumFlag, settings.values[Checksum]);
-    if (settings.values[Long]) set(ZSTD_c_enableLongDistanceMatching, 1);
+    if (isLong_) set(ZSTD_c_enableLongDistanceMatching, 1);
     if (threads_ > 1) set(ZSTD_c_nbWorkers, threads_);
     if (threads_ > 1 && isStream_) cutIntoJobs(settings.largest_block);
     checked(ZSTD_DCtx_setParameter(decoder_, ZSTD_d_windowLogMax, largestWindowLog));
@@ -48,6 +49,9 @@ class Zstd {
   void restart() {
     checked(ZSTD_CCtx_reset(encoder_, ZSTD_reset_session_only));
     checked(ZSTD_DCtx_reset(decoder_, ZSTD_reset_session_only));
+  }
+  uint64_t window() const {
+    return uint64_t{1} << (windowLog_ ? windowLog_ : isLong_ ? 27 : ZSTD_getCParams(level_, 0, 0).windowLog);
   }
   const char* remark() const {
     return jobsAtMost_ < threads_
@@ -104,6 +108,7 @@ class Zstd {
   int level_;
   int windowLog_;
   size_t threads_;
+  bool isLong_;
   bool isStream_;
   size_t jobsAtMost_;
   Handle<ZSTD_CCtx, ZSTD_freeCCtx> encoder_{ZSTD_createCCtx()};

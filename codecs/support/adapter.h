@@ -5,6 +5,7 @@
 //   size_t decompress(const Block&)
 //   void restart()                           optional; with it the codec takes streams
 //   const char* remark()                     optional
+//   uint64_t window()                        optional, where the description's would depend on the settings
 #pragma once
 
 #include <packscope/codec.h>
@@ -103,6 +104,8 @@ struct Description {
   uint32_t flags = 0;
   uint64_t maxDictionary = 0;
   int32_t lowestBoundedLevel = 0;
+  // One that models numbers or pictures looks only at neighbours.
+  uint64_t window = elementTypes ? 64 : 0;
 };
 
 template <class Work>
@@ -186,6 +189,11 @@ const packscope_codec* describe(const Description& description) {
       .restart = restartOf<Coder>(),
       .remark = remarkOf<Coder>(),
       .lowest_bounded_level = kept.lowestBoundedLevel,
+      .window = []([[maybe_unused]] void* context) -> uint64_t {
+        if constexpr (requires(Coder coder) { coder.window(); })
+          return static_cast<Coder*>(context)->window();
+        return kept.window;
+      },
   };
   return &codec;
 }

@@ -45,6 +45,7 @@ class ZlibCoder {
   }
   // Without a stream to ask, the library allows for any settings.
   static size_t bound(size_t size) { return ZLIB(deflateBound)(nullptr, size) + 48; }
+  static uint64_t window() { return 32 << 10; }
   void restart() {
     ZLIB(deflateReset)(&encoder_);
     ZLIB(inflateReset)(&decoder_);

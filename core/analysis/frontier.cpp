@@ -17,13 +17,20 @@ double meritOf(const Estimate& value, Metric metric) {
   return infoOf(metric).higherIsBetter() ? value.median : -value.median;
 }
 
+// Estimated ratios count as they stand. As ties they would all be on the frontier, and it would say nothing.
+std::optional<Estimate> placeOf(const Result& result, Metric metric) {
+  std::optional<Estimate> value = valueOf(result, metric);
+  if (value && metric == Metric::Ratio) value->interval = 0;
+  return value;
+}
+
 }  // namespace
 
 std::vector<bool> onFrontier(const std::vector<Result>& results, Metric first, Metric second) {
   std::map<RowKey, std::vector<Place>> groups;
   for (size_t i = 0; i < results.size(); ++i) {
-    const auto a = valueOf(results[i], first);
-    const auto b = valueOf(results[i], second);
+    const auto a = placeOf(results[i], first);
+    const auto b = placeOf(results[i], second);
     if (a && b) groups[results[i].conditions()].push_back({*a, *b, i});
   }
   const auto dominates = [&](const Place& a, const Place& b) {

@@ -18,7 +18,9 @@ Value speedOf(const Result& result, const Estimate& seconds) {
 // In the order of Metric.
 constexpr std::array<MetricInfo, 6> allMetrics{{
     {Metric::Ratio, "ratio", "ratio", "Ratio", "Ratio", MetricInfo::Factor,
-     [](const Result& result) { return Value(Estimate{result.ratio()}); }},
+     [](const Result& result) {
+       return Value(Estimate{result.ratio(), 0, result.sizeInterval});
+     }},
     {Metric::CompressSpeed, "compress", "compress_mb_s", "Compression speed", "Compress MB/s",
      MetricInfo::Speed, [](const Result& result) { return speedOf(result, result.compressSeconds); }},
     {Metric::DecompressSpeed, "decompress", "decompress_mb_s", "Decompression speed", "Decompress MB/s",
@@ -68,6 +70,11 @@ std::optional<Estimate> valueOf(const Result& result, Metric metric) {
   if (value && infoOf(metric).kind == MetricInfo::Bytes)
     value->median = std::max<double>(value->median, 4 * KiB) / bytesPerMB;
   return value;
+}
+
+bool isFinal(const Result& result, Metric metric) {
+  return metric == Metric::Ratio || metric == Metric::Memory ? hasExactSize(result.status)
+                                                             : result.status == Status::Ok;
 }
 
 bool isSurelyBetter(const Estimate& a, const Estimate& b, Metric metric) {

@@ -40,6 +40,9 @@ std::string metricNames();
 std::optional<Estimate> exactValueOf(const Result& result, Metric metric);
 std::optional<Estimate> valueOf(const Result& result, Metric metric);
 
+// Whether measuring on would leave that figure much as it is.
+bool isFinal(const Result& result, Metric metric);
+
 // Beyond both intervals. One sample is never enough for that.
 bool isSurelyBetter(const Estimate& a, const Estimate& b, Metric metric);
 

@@ -20,7 +20,7 @@ Leaders::Leaders(const std::vector<Result>& results, Metric ranked) : metric(ran
     if (tied(value, ranking[0].first)) all.push_back(*result);
   }
   isEarly = !all.empty() && ranking[0].first.isSingle && infoOf(metric).kind == MetricInfo::Speed;
-  isSettled = !all.empty() && (metric == Metric::Ratio || all[0].status == Status::Ok) &&
+  isSettled = !all.empty() && isFinal(all[0], metric) && !hasEstimates(all) &&
               std::ranges::count(results, Status::Pending, &Result::status) == 0;
 }
 

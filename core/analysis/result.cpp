@@ -34,6 +34,10 @@ void addTo(Result& total, const Result& part) {
   } else {
     total.paired.reset();
   }
+  if (const auto bytes = static_cast<double>(total.compressedBytes + part.compressedBytes); bytes > 0)
+    total.sizeInterval = (total.sizeInterval * static_cast<double>(total.compressedBytes) +
+                          part.sizeInterval * static_cast<double>(part.compressedBytes)) /
+                         bytes;
   total.originalBytes += part.originalBytes;
   total.storedBytes = total.storedBytes && part.storedBytes
                           ? std::optional(*total.storedBytes + *part.storedBytes)
@@ -47,16 +51,19 @@ void addTo(Result& total, const Result& part) {
   total.compressSeconds = total.compressSeconds + part.compressSeconds;
   total.decompressSeconds = total.decompressSeconds + part.decompressSeconds;
   total.samples = std::min(total.samples, part.samples);
-  total.peakMemoryBytes = std::max(total.peakMemoryBytes, part.peakMemoryBytes);
+  total.peakMemoryBytes = total.peakMemoryBytes && part.peakMemoryBytes
+                              ? std::max(total.peakMemoryBytes, part.peakMemoryBytes)
+                              : std::nullopt;
   if (total.onLink && part.onLink) {
     total.onLink = {total.onLink->seconds + part.onLink->seconds,
                     total.onLink->rawSeconds + part.onLink->rawSeconds};
   } else {
     total.onLink.reset();
   }
-  const bool isWorse =
-      part.measured() ? total.status == Status::Ok : total.measured() || total.status == Status::Pending;
-  if (part.caveats.any() && (!total.caveats.any() || (isWorse && !part.measured())))
+  const bool isWorse = part.measured() ? total.status == Status::Ok || (total.status == Status::Provisional &&
+                                                                        part.status == Status::Estimated)
+                                       : total.measured() || total.status == Status::Pending;
+  if (part.caveats.any() && (!total.caveats.any() || (isWorse && !hasExactSize(part.status))))
     total.caveats = part.caveats;
   if (isWorse) total.status = part.status;
 }
@@ -75,17 +82,19 @@ Result resultOf(const Row& row) {
   result.samples = measured ? std::max<size_t>(row.samples.counted.size(), 1) : 0;
   result.storedBytes = row.dataset->storedBytes;
   result.containerBytes = row.dataset->containerBytes;
-  if (!row.isImported) result.peakMemoryBytes = row.peakMemoryBytes;
+  if (!row.isImported && row.status != Status::Estimated) result.peakMemoryBytes = row.peakMemoryBytes;
   if (!row.pairs.counted.empty())
     result.paired = {row.baseline, row.pairs.estimate(&Timing::compress),
                      row.pairs.estimate(&Timing::decompress), row.isPairedWithTwin};
   result.setup = row.setup;
   result.distortion = row.distortion;
   result.worst = row.worst;
+  result.sizeInterval = row.sizeInterval;
   result.pace = {row.samples.medianClockSeconds(), row.samples.medianDisturbance(), row.samples.calmCrowding};
   result.caveats = {row.dataset, row.problem, row.isImported,
                     measured && row.dataset->measuredBytes < smallDatasetBytes,
-                    measured && row.samples.counted.empty()};
+                    hasExactSize(row.status) && row.samples.counted.empty()};
+  result.caveats.excerptBytes = row.excerptBytes;
   if (measured && row.contextsAtOnce < row.contexts) result.caveats.onlyAtOnce = row.contextsAtOnce;
   return result;
 }

@@ -30,6 +30,7 @@ struct Result : RowKey {
   SetupCost setup{};
   Distortion distortion{};
   ErrorPlace worst{};
+  double sizeInterval = 0;  // Of an estimate.
 
   // Its speeds over a baseline's, from pairs of samples.
   struct Paired {
@@ -58,8 +59,10 @@ struct Result : RowKey {
     unsigned onlyAtOnce = 0;   // If not all of its contexts were at work.
     size_t withoutFloats = 0;  // The datasets that a lossy total leaves out.
 
+    uint64_t excerptBytes = 0;  // That an estimate rests on.
+
     bool any() const {
-      return !problem.empty() || isImported || isSmall || isSurveyOnly || onlyAtOnce ||
+      return !problem.empty() || isImported || isSmall || isSurveyOnly || onlyAtOnce || excerptBytes ||
              (dataset && (dataset->isSample() || !dataset->notRecorded.empty()));
     }
   } caveats{};

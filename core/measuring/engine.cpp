@@ -8,9 +8,12 @@
 #include <mutex>
 #include <thread>
 
+#include "core/measuring/estimator.h"
 #include "core/measuring/exclusive_timing.h"
+#include "core/measuring/first_pass.h"
 #include "core/measuring/row_source.h"
 #include "core/measuring/schedule.h"
+#include "core/os/deadline.h"
 #include "core/os/host.h"
 #include "core/os/scheduling.h"
 #include "core/worker/worker.h"
@@ -19,59 +22,90 @@
 namespace packscope {
 namespace {
 
+std::optional<Outcome> refusalOf(const RowKey& row) {
+  if (row.spec.codec->module.empty())
+    return Outcome{Status::Unsupported, fmt::format("only another machine has {}", row.spec.codec->name)};
+  if (const uint64_t most = row.dataset->hasFewMessages() ? mostChunks : mostMessages;
+      countChunks(row.dataset->messages, row.chunkBytes) > most) {
+    return Outcome{Status::Unsupported,
+                   fmt::format("more than the limit of {} chunks; use larger ones or a smaller sample",
+                               formatCount(most))};
+  }
+  return std::nullopt;
+}
+
 class Engine {
  public:
   Engine(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
          const EngineListener& listener, const std::stop_token& stop)
-      : store_(store),
-        rows_(store.findAll(keys)),
-        settings_(settings),
-        listener_(listener),
-        stop_(stop),
-        schedule_(rows_, settings.refineBudget, settings.baseline) {}
+      : store_(store), rows_(store.findAll(keys)), settings_(settings), listener_(listener), stop_(stop) {}
 
-  void survey() {
-    std::vector<size_t> order = surveyOrder(rows_);
-    for (const size_t index : order) roughLeft_ += roughSurveyCost(*rows_[index]);
+  void run() {
     // Beside other jobs, several contexts would only take each other's cores.
-    const auto takesSeveralCores = [this](size_t index) { return rows_[index]->contexts > 1; };
-    std::ranges::copy_if(order, std::back_inserter(surveyedAlone_), takesSeveralCores);
-    std::erase_if(order, takesSeveralCores);
-    if (settings_.refineBudget.count() > 0 && lastJobDominates(rows_, order)) {
-      surveyedAlone_.push_back(order.back());
-      order.pop_back();
+    std::array<std::vector<size_t>, 2> indices;
+    for (size_t i = 0; i < rows_.size(); ++i) indices[rows_[i]->contexts > 1].push_back(i);
+    if (const auto slowest = dominatingRowOf(indices[0]); slowest != indices[0].end()) {
+      indices[1].push_back(*slowest);
+      indices[0].erase(slowest);
     }
-    threads_ = std::min<size_t>(settings_.jobs ? settings_.jobs : thisMachine().cores, order.size());
-    if (order.empty()) return;
-    reportSurvey();
-    TimingLock lock;
-    lock.startSurvey(Clock::now() + std::chrono::seconds(1), stop_);
-    std::atomic<size_t> next = 0;
-    std::vector<std::jthread> pool;
-    for (size_t i = 0; i < threads_; ++i) {
-      pool.emplace_back([&] {
-        if (settings_.politeSurvey) lowerThreadPriority();
-        Worker worker;
-        for (size_t position = next++; position < order.size() && !stop_.stop_requested(); position = next++)
-          surveyRow(worker, order[position], false);
-      });
+    workers_ = std::min<size_t>(settings_.jobs ? settings_.jobs : thisMachine().cores, indices[0].size());
+    together_.emplace(rows_, indices[0], settings_, workers_);
+    alone_.emplace(rows_, indices[1], settings_, 1);
+    // Someone who watches gets steady speeds for the quick rows, without waiting for the slowest sizes.
+    if (settings_.estimates == EngineSettings::Estimates::First && !settings_.within) {
+      passThroughData(Seconds(2));
+      if (together_->timeWanted() > Seconds(10) && together_->hasWorkLeft())
+        takeTimes(settings_.refineBudget / 6);
     }
+    passThroughData(Seconds(HUGE_VAL));
+    takeTimes(settings_.refineBudget);
   }
 
-  void refine() {
+ private:
+  // A row that outweighs all the others loses little by waiting until it is alone, and its pass counts as a
+  // sample.
+  std::vector<size_t>::iterator dominatingRowOf(std::vector<size_t>& indices) const {
+    if (settings_.refineBudget.count() == 0 || settings_.estimates >= EngineSettings::Estimates::First)
+      return indices.end();
+    const auto costOf = [this](size_t i) {
+      return rows_[i]->status == Status::Pending ? roughSurveyCost(*rows_[i]) : Seconds(0);
+    };
+    Seconds all{0};
+    for (const size_t index : indices) all += costOf(index);
+    const auto slowest = std::ranges::max_element(indices, {}, costOf);
+    return slowest != indices.end() && costOf(*slowest) > all / 2 && costOf(*slowest) < all ? slowest
+                                                                                            : indices.end();
+  }
+
+  void passThroughData(Seconds longestStep) {
+    if (together_->hasWorkLeft()) {
+      reportFirstPass();
+      TimingLock lock;
+      lock.startSurvey(Clock::now() + std::chrono::seconds(1), deadline_.token());
+      std::vector<std::jthread> pool;
+      for (size_t i = 0; i < workers_; ++i) {
+        pool.emplace_back([&] {
+          if (settings_.politeSurvey) lowerThreadPriority();
+          takeSteps(*together_, longestStep, false);
+        });
+      }
+    }
+    takeSteps(*alone_, longestStep, true);
+  }
+
+  void takeTimes(Seconds budget) {
     Worker worker;
-    for (const size_t index : surveyedAlone_) surveyRow(worker, index, true);
+    RefineSchedule schedule(rows_, std::min(budget, deadline_.left()), settings_.baseline);
     const auto start = Clock::now() - exclusive_.waited();
-    for (size_t round = 0; !stop_.stop_requested();) {
-      const auto turn = schedule_.next(Clock::now() - start - exclusive_.waited());
+    for (size_t round = 0; !deadline_.hasPassed();) {
+      const auto turn = schedule.next(Clock::now() - start - exclusive_.waited());
       if (!turn) return;
       if (std::exchange(round, turn->round) != turn->round) worker.renew();
-      report(Progress::Phase::Refine, [&] { return schedule_.timeWanted(); });
+      report(Progress::Phase::Refine, [&] { return schedule.timeWanted(); });
       takeSamples(worker, *turn);
     }
   }
 
- private:
   void takeSamples(Worker& worker, const RefineSchedule::Turn& turn) {
     Outcome own;
     Outcome other;
@@ -93,59 +127,83 @@ class Engine {
   }
 
   Outcome runJob(Worker& worker, const Row& row, bool alone) const {
-    if (stop_.stop_requested()) return {Status::Cancelled, "stopped before it was measured"};
-    if (row.spec.codec->module.empty())
-      return {Status::Unsupported, fmt::format("only another machine has {}", row.spec.codec->name)};
-    if (const uint64_t most = row.dataset->hasFewMessages() ? mostChunks : mostMessages;
-        countChunks(row.dataset->messages, row.chunkBytes) > most) {
-      return {Status::Unsupported,
-              fmt::format("more than the limit of {} chunks; use larger ones or a smaller sample",
-                          formatCount(most))};
-    }
+    if (deadline_.hasPassed()) return {Status::Cancelled, "stopped before it was measured"};
+    if (const std::optional<Outcome> refusal = refusalOf(row)) return *refusal;
     try {
       const Dataset& dataset = *row.dataset;
       const auto isIntact = [&] { return !dataset.isInPlace || stampOf(dataset.source) == dataset.stamp; };
       Job job = nextJobOf(row, alone);
       if (alone && !job.isSurvey) job.calm = learnCalmPace();  // A first point does not wait for calm.
       Outcome outcome =
-          isIntact() ? worker.run(std::move(job), dataset, settings_.limits(), stop_) : Outcome();
+          isIntact() ? worker.run(std::move(job), dataset, settings_.limits(), deadline_.token()) : Outcome();
       if (isIntact()) return outcome;
       // What was verified before the change stands.
-      return {isMeasured(row.status) ? Status::Cancelled : Status::Failed,
+      return {hasExactSize(row.status) ? Status::Cancelled : Status::Failed,
               "the file shrank or changed during the run"};
     } catch (const std::exception& failure) {
       return {Status::Failed, failure.what()};
     }
   }
 
-  void surveyRow(Worker& worker, size_t index, bool alone) {
-    const auto start = Clock::now();
-    Outcome outcome;
-    const auto run = [&] { outcome = runJob(worker, *rows_[index], alone); };
-    if (!alone) {
-      run();
-    } else if (!exclusive_.run(run)) {
-      outcome.timedAlone = false;
+  void takeSteps(FirstPass& pass, Seconds longestStep, bool alone) {
+    Worker worker;
+    for (std::unique_lock lock(mutex_); !deadline_.hasPassed(); reportFirstPass()) {
+      const std::optional<FirstPass::Step> step = pass.next(std::min(longestStep, deadline_.left()));
+      if (!step) return;
+      const RowPtr row = rows_[step->row];
+      lock.unlock();
+      Outcome outcome;
+      std::optional<Row> estimate;
+      const auto run = [&] { outcome = runJob(worker, *row, alone); };
+      if (step->excerptBytes) {
+        estimate = estimateOf(worker, *row, step->excerptBytes, outcome);
+      } else if (!alone) {
+        run();
+      } else if (!exclusive_.run(run)) {
+        outcome.timedAlone = false;
+      }
+      lock.lock();
+      const bool isOutcome = pass.end(*step, outcome.status);
+      if (outcome.status != Status::Ok && deadline_.hasPassed()) return;
+      if (isOutcome)
+        change(step->row,
+               [&](Row& kept) { estimate ? void(kept = *estimate) : kept.record(std::move(outcome)); });
+      if (rows_[step->row]->status == Status::Estimated && pass.isTooSlow(step->row)) {
+        change(step->row, [this](Row& kept) {
+          kept.problem = "all of it would take longer than the time limit of " +
+                         formatDuration(settings_.timeout.count());
+        });
+      }
     }
-    const std::lock_guard lock(mutex_);
-    const Seconds rough = roughSurveyCost(*rows_[index]);
-    roughLeft_ -= rough;
-    roughSpent_ += rough;
-    reallySpent_ += Clock::now() - start;
-    record(index, std::move(outcome));
-    reportSurvey();
   }
 
-  void record(size_t index, Outcome outcome) {
-    rows_[index] = store_.update(
-        *rows_[index], [&](Row& row) { row.record(std::move(outcome)); }, stop_);
+  std::optional<Row> estimateOf(Worker& worker, const Row& row, uint64_t bytes, Outcome& outcome) try {
+    const Estimator::ExcerptPtr excerpt = estimator_.excerptFor(row, bytes);
+    outcome = refusalOf(row).value_or(Outcome());
+    if (outcome.status == Status::Ok)
+      outcome = runJob(worker, {row.with(excerpt->dataset).inChunksOf(0)}, false);
+    if (outcome.status != Status::Ok) return std::nullopt;
+    return Estimator::estimateFrom(row, *excerpt, outcome);
+  } catch (const std::exception& failure) {
+    outcome = {Status::Failed, failure.what()};
+    return std::nullopt;
+  }
+
+  void change(size_t index, const std::function<void(Row&)>& how) {
+    rows_[index] = store_.update(*rows_[index], how, stop_);
     if (listener_.onRow && !stop_.stop_requested()) listener_.onRow(*rows_[index]);
   }
+  void record(size_t index, Outcome outcome) {
+    change(index, [&](Row& row) { row.record(std::move(outcome)); });
+  }
 
-  void reportSurvey() {
-    report(Progress::Phase::Survey, [&] {
-      return roughLeft_ * (reallySpent_ / roughSpent_) / std::max<size_t>(threads_, 1) +
-             schedule_.timeWanted();
+  void reportFirstPass() {
+    while (withPoints_ < rows_.size() && rows_[withPoints_]->status != Status::Pending) ++withPoints_;
+    const bool sharpens =
+        withPoints_ == rows_.size() && settings_.estimates == EngineSettings::Estimates::First;
+    report(sharpens ? Progress::Phase::Sharpen : Progress::Phase::Survey, [&] {
+      return together_->timeWanted() / std::max<size_t>(workers_, 1) + alone_->timeWanted() +
+             RefineSchedule(rows_, settings_.refineBudget).timeWanted();
     });
   }
 
@@ -158,11 +216,16 @@ class Engine {
     const auto count = [&](auto counts) {
       return static_cast<size_t>(std::ranges::count_if(rows_, counts, &Row::status));
     };
-    const bool surveying = phase == Progress::Phase::Survey;
-    listener_.onProgress({phase, count([&](Status status) {
-                            return surveying ? status != Status::Pending : status == Status::Ok;
-                          }),
-                          surveying ? rows_.size() : count(isMeasured), Clock::now() - start_, timeLeft()});
+    const auto isDone = [phase](Status status) {
+      return phase == Progress::Phase::Survey    ? status != Status::Pending
+             : phase == Progress::Phase::Sharpen ? hasExactSize(status)
+                                                 : status == Status::Ok;
+    };
+    listener_.onProgress({phase, count(isDone),
+                          phase == Progress::Phase::Survey    ? rows_.size()
+                          : phase == Progress::Phase::Sharpen ? count(isMeasured)
+                                                              : count(hasExactSize),
+                          Clock::now() - start_, std::min(timeLeft(), deadline_.left())});
     nextReport_ = start + 50 * (Clock::now() - start);
   }
 
@@ -171,21 +234,20 @@ class Engine {
   const EngineSettings& settings_;
   const EngineListener& listener_;
   const std::stop_token& stop_;
-  RefineSchedule schedule_;
-  ExclusiveTiming exclusive_{settings_.refineBudget, stop_, [this] {
-                               report(Progress::Phase::Wait, [this] { return schedule_.timeWanted(); });
+  const Deadline deadline_{settings_.within, stop_};
+  ExclusiveTiming exclusive_{settings_.refineBudget, deadline_.token(), [this] {
+                               report(Progress::Phase::Wait, [this] { return settings_.refineBudget; });
                              }};
+  Estimator estimator_;
+  std::optional<FirstPass> together_;
+  std::optional<FirstPass> alone_;
+
   std::optional<Progress::Phase> reportedPhase_;
   Clock::time_point nextReport_;
   std::mutex mutex_;
-  size_t threads_ = 0;
-  std::vector<size_t> surveyedAlone_;
+  size_t workers_ = 0;
+  size_t withPoints_ = 0;  // The rows before this one are not pending.
   Clock::time_point start_ = Clock::now();
-
-  // The guesses are corrected by how they have fared so far, with a one-second prior.
-  Seconds roughLeft_{0};
-  Seconds roughSpent_{1};
-  Seconds reallySpent_{1};
 };
 
 }  // namespace
@@ -194,9 +256,7 @@ double Progress::fraction() const { return elapsed.count() > 0 ? elapsed / (elap
 
 void measureHere(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
                  const EngineListener& listener, const std::stop_token& stop) {
-  Engine engine(store, keys, settings, listener, stop);
-  engine.survey();
-  engine.refine();
+  Engine(store, keys, settings, listener, stop).run();
 }
 
 void cancelPending(ResultStore& store, const std::vector<RowKey>& keys) {

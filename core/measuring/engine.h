@@ -18,15 +18,21 @@ struct EngineSettings {
   std::optional<Spec>
       baseline{};  // The other rows, lossy ones too, are timed in pairs with its lossless one.
 
+  // Whether a row may go through an excerpt, and be estimated from that. `Once` gives each row one
+  // step, as large as `within` allows for all.
+  enum class Estimates { Never, IfTooSlow, First, Once };
+  Estimates estimates = Estimates::Never;
+  std::optional<Seconds> within{};  // It ends by then, however far it has come.
+
   JobLimits limits() const { return {timeout, memoryBytes}; }
   bool operator==(const EngineSettings&) const = default;
 };
 
 struct Progress {
-  enum class Phase { Survey, Refine, Wait, Search, Send };
+  enum class Phase { Survey, Sharpen, Refine, Wait, Search, Send };
 
   Phase phase = Phase::Survey;
-  size_t done = 0;  // Rows surveyed, or rows that are ok.
+  size_t done = 0;  // Rows that have a point, an exact size, or are ok.
   size_t total = 0;
   Seconds elapsed{0};
   Seconds left{0};
@@ -42,8 +48,8 @@ struct EngineListener {
   std::function<void(const std::string& why)> onLost{};
 };
 
-// Surveys those of `keys` that are pending in `store`, and refines those that are not steady, each on its
-// dataset's machine. After a stop it returns at once, and writes nothing more.
+// Takes those of `keys` that have no exact size in `store` through their data, and times those that are not
+// steady, each on its dataset's machine. After a stop it returns at once, and writes nothing more.
 void measureInto(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
                  const EngineListener& listener = {}, const std::stop_token& stop = {});
 

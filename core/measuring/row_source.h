@@ -15,7 +15,6 @@ class RowSource {
                            const std::stop_token& stop) = 0;
 
   // What a search needs beside rows, and only the bytes can tell.
-  virtual DatasetPtr screeningSample(const DatasetPtr& dataset, const std::stop_token& stop) = 0;
   virtual std::vector<Steps> promisingSteps(const DatasetPtr& dataset, uint64_t chunkBytes,
                                             const std::stop_token& stop) = 0;
 };

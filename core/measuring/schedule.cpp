@@ -28,16 +28,23 @@ Seconds sampleCost(const Row& row) {
   return sampleCost(*row.dataset, {row.compressSeconds().median, row.decompressSeconds().median});
 }
 
-double roughPassSeconds(const RowKey& key) {
-  return static_cast<double>(key.dataset->measuredBytes) /
-         key.spec.codec->roughBytesPerSecond(key.spec.level);
-}
-
 size_t samplesLacking(const Row& row, size_t wanted) {
   return wanted - std::min(wanted, row.samples.countAlone());
 }
 
-// For each row, how many times faster it would have to compress to reach the frontier: 1 on it.
+}  // namespace
+
+Seconds roughPass(const RowKey& key) {
+  return Seconds(static_cast<double>(key.dataset->measuredBytes) /
+                 key.spec.codec->roughBytesPerSecond(key.spec.level));
+}
+
+Seconds roughSurveyCost(const RowKey& key) { return Seconds(0.005) + roughPass(key); }
+
+Seconds roughRefineCost(const RowKey& key) {
+  return usualSamples * sampleCost(*key.dataset, {roughPass(key).count(), 0});
+}
+
 std::vector<double> distancesToFrontier(const std::vector<RowPtr>& rows) {
   std::map<RowKey, std::vector<size_t>> groups;
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -45,7 +52,9 @@ std::vector<double> distancesToFrontier(const std::vector<RowPtr>& rows) {
   }
   std::vector<double> distances(rows.size());
   for (auto& [dataset, group] : groups) {
-    std::ranges::sort(group, {}, [&](size_t i) { return rows[i]->compressedBytes; });
+    std::ranges::sort(group, {}, [&](size_t i) {
+      return static_cast<double>(rows[i]->compressedBytes) / (1 + rows[i]->sizeInterval);
+    });
     double fastest = rows[group[0]]->compressSeconds().median;
     for (const size_t i : group) {
       const double seconds = rows[i]->compressSeconds().median;
@@ -54,29 +63,6 @@ std::vector<double> distancesToFrontier(const std::vector<RowPtr>& rows) {
     }
   }
   return distances;
-}
-
-}  // namespace
-
-Seconds roughSurveyCost(const RowKey& key) { return Seconds(0.005 + roughPassSeconds(key)); }
-
-Seconds roughRefineCost(const RowKey& key) {
-  return usualSamples * sampleCost(*key.dataset, {roughPassSeconds(key), 0});
-}
-
-std::vector<size_t> surveyOrder(const std::vector<RowPtr>& rows) {
-  std::vector<size_t> order;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i]->status == Status::Pending) order.push_back(i);
-  }
-  std::ranges::stable_sort(order, {}, [&](size_t i) { return roughSurveyCost(*rows[i]); });
-  return order;
-}
-
-bool lastJobDominates(const std::vector<RowPtr>& rows, const std::vector<size_t>& order) {
-  Seconds all{0};
-  for (const size_t index : order) all += roughSurveyCost(*rows[index]);
-  return order.size() > 1 && roughSurveyCost(*rows[order.back()]) > all / 2;
 }
 
 bool isSteady(const Samples& samples, double passSeconds) {
@@ -120,14 +106,14 @@ RefineSchedule::RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget,
 
 std::optional<size_t> RefineSchedule::baselineOf(size_t index) const {
   const auto found = baselines_.find(index);
-  if (found == baselines_.end() || !isMeasured(rows_[found->second]->status)) return std::nullopt;
+  if (found == baselines_.end() || !hasExactSize(rows_[found->second]->status)) return std::nullopt;
   return found->second;
 }
 
 bool RefineSchedule::wantsSample(size_t index) const {
   const Row& row = *rows_[index];
   const bool lastJobGaveNothing = row.samples.taken() < offered_[index];
-  if (!isMeasured(row.status) || lastJobGaveNothing) return false;
+  if (!hasExactSize(row.status) || lastJobGaveNothing) return false;
   if (!row.chunks && row.dataset->hasFewMessages()) return true;  // It was saved without them.
   // Samples that are taken close together share their luck, so even steady rows go on for a while.
   const bool isTooSoon = rounds_ > 0 && spent_ < shortestSpan(budget_);

@@ -12,15 +12,13 @@ namespace packscope {
 constexpr size_t mostSamples = 100;
 
 // Guesses from the codec's descriptor, before anything is measured.
+Seconds roughPass(const RowKey& key);
 Seconds roughSurveyCost(const RowKey& key);
 Seconds roughRefineCost(const RowKey& key);
 
-// The indices of the rows that await their survey, cheapest first.
-std::vector<size_t> surveyOrder(const std::vector<RowPtr>& rows);
-
-// Whether the last job of `order` outweighs all the others. It then loses little by waiting until
-// it is alone, and its pass counts as a sample.
-bool lastJobDominates(const std::vector<RowPtr>& rows, const std::vector<size_t>& order);
+// For each row, how many times faster it would have to compress to reach the frontier: 1 on it. An estimated
+// size counts at its best.
+std::vector<double> distancesToFrontier(const std::vector<RowPtr>& rows);
 
 // Whether more of these would no longer move their medians.
 bool isSteady(const Samples& samples, double passSeconds);

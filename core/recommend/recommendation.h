@@ -18,7 +18,7 @@ struct Findings {
   std::vector<Row> rows{};  // The finalists, some also on more threads.
   uint64_t rawChunkBytes = 0;
   size_t screened = 0;
-  size_t unreached = 0;       // Those that the time did not allow even a sample of.
+  size_t unreached = 0;       // Those that the time did not allow even an estimate of.
   std::vector<Row> failed{};  // One for each configuration that is ruled out by a failure.
   // How fast the files' own method decodes, and the configuration that stood in for it.
   struct StoredDecoding {

@@ -7,10 +7,7 @@
 namespace packscope {
 
 Screening::Screening(Trials& trials)
-    : trials_(trials),
-      request_(trials.request),
-      sample_(trials.sample()),
-      thinned_(thinned(*trials.workloads.at(trials.usualChunk))) {
+    : trials_(trials), request_(trials.request), thinned_(thinned(*trials.workloads.at(trials.usualChunk))) {
   screenCodecs();
   timeStoredMethod();
   for (const Scored& scored : screened_) plainRanking_.push_back(scored.row.spec);
@@ -19,13 +16,17 @@ Screening::Screening(Trials& trials)
   screenLeadersAgain();
 }
 
+Screening::Scored Screening::scored(Row row) const {
+  Result result = resultOf(row);
+  const double seconds = projectedSeconds(row, thinned_, trials_.route);
+  result.onLink = {{seconds}};
+  return {std::move(row), seconds, request_.question.shortfallOf(result)};
+}
+
 void Screening::add(std::vector<Row> rows) {
   for (Row& row : rows) {
     std::erase_if(screened_, [&](const Scored& old) { return old.row == row; });
-    Result result = resultOf(row);
-    const double seconds = projectedSeconds(row, thinned_, trials_.route);
-    result.onLink = {{seconds}};
-    screened_.push_back({std::move(row), seconds, request_.question.shortfallOf(result)});
+    screened_.push_back(scored(std::move(row)));
   }
   std::erase_if(screened_, [this](const Scored& scored) { return trials_.hasFailed(scored.row); });
   std::ranges::stable_sort(screened_, {}, &Scored::rank);
@@ -35,16 +36,15 @@ void Screening::screen(double share, const std::vector<RowKey>& keys) {
   std::vector<RowKey> fresh;
   std::ranges::copy_if(keys, std::back_inserter(fresh),
                        [this](const RowKey& key) { return tried_.insert(key).second; });
-  add(trials_.measureUntil(share, fresh));
+  add(trials_.estimateUntil(share, fresh));
 }
 
 // No codec wins if compressing alone takes longer than sending raw, unless a rule forbids raw. The bound is
 // for a slower link, so that the answer can say how far down it holds.
 void Screening::screenCodecs() {
   const bool isOpen = request_.specs.empty();
-  std::vector<RowKey> keys =
-      trials_.plan(sample_, isOpen ? plainCandidates(request_.catalog, request_.question.format)
-                                   : trials_.askedSpecs(false));
+  std::vector<RowKey> keys = trials_.plan(isOpen ? plainCandidates(request_.catalog, request_.question.format)
+                                                 : trials_.askedSpecs(false));
   if (keys.empty()) return;
   const auto roughSpeed = [](const RowKey& key) {
     return key.spec.codec->roughBytesPerSecond(key.spec.level);
@@ -63,22 +63,18 @@ void Screening::screenCodecs() {
   // One is measured whatever the budget: the cheapest at its default level, since a lower one may only store.
   const auto usual = std::ranges::find_if(
       keys, [](const RowKey& key) { return key.spec.level == key.spec.codec->defaultLevel; });
-  screen(HUGE_VAL, {usual == keys.end() ? keys[0] : *usual});
   screen(trials_.deadlines.codecs, keys);
+  if (screened_.empty()) add(trials_.measureUntil(HUGE_VAL, {usual == keys.end() ? keys[0] : *usual}));
 }
 
 void Screening::timeStoredMethod() {
   const std::optional<Spec> spec = likeStoredMethod(*request_.dataset, request_.catalog);
   if (spec) {
-    const std::vector<RowKey> keys = planRows({sample_}, {*spec}, trials_.usualChunk);
-    const auto keep = [&](const std::vector<Row>& rows) {
-      for (const Row& row : rows)
-        storedDecoding_ = {row.decompressSeconds().median / static_cast<double>(sample_->measuredBytes),
-                           spec};
-    };
-    keep(trials_.measureUntil(HUGE_VAL, keys));
-    keep(trials_.measureUntil(trials_.shareSpent() + std::min(Seconds(0.5) / request_.budget, 0.03), keys,
-                              true));
+    const std::vector<RowKey> keys = planRows({request_.dataset}, {*spec}, trials_.usualChunk);
+    for (const Row& row :
+         trials_.estimateUntil(trials_.shareSpent() + Seconds(0.3) / request_.budget, keys, true))
+      storedDecoding_ = {row.decompressSeconds().median / static_cast<double>(row.dataset->measuredBytes),
+                         spec};
   }
   if (storedDecoding_) return;
   if (const auto secondsPerByte = readersSecondsPerByte(*request_.dataset, trials_.stop()))
@@ -98,7 +94,7 @@ void Screening::screenFilters() {
     if (!families.insert(spec.codec->family).second) continue;
     for (const Steps& filter : candidates) probes.push_back(spec.after(filter));
   }
-  screen(trials_.deadlines.filterProbes, trials_.plan(sample_, probes));
+  screen(trials_.deadlines.filterProbes, trials_.plan(probes));
   std::set<std::string> filters;
   std::vector<Spec> followUps;
   plain.resize(std::min<size_t>(plain.size(), 24));
@@ -107,7 +103,7 @@ void Screening::screenFilters() {
     if (filter.empty() || filters.size() == 2 || !filters.insert(filter).second) continue;
     for (const Spec& spec : plain) followUps.push_back(spec.after({.filter = filter}));
   }
-  screen(trials_.deadlines.filters, trials_.plan(sample_, followUps));
+  screen(trials_.deadlines.filters, trials_.plan(followUps));
 }
 
 // They can at best tie with raw. If nothing shrinks the data, default levels stay to show that.
@@ -123,20 +119,41 @@ void Screening::dropThoseThatOnlyStore() {
   }
 }
 
-// One pass beside other jobs can take twice its time, which would cost a winner its place in the final.
+// One pass on a small excerpt and beside other jobs is rough, which would cost a winner its place in the
+// final. Those that could be the best get larger excerpts or, once they have their sizes, more samples.
 void Screening::screenLeadersAgain() {
-  constexpr size_t leaders = 36;
+  if (screened_.size() <= finalistCount()) return;
+  std::vector<Scored> leaders = screened_;
+  std::ranges::stable_sort(leaders, {}, [](const Scored& one) {
+    return std::pair(one.rank().first, one.seconds / (1 + one.row.sizeInterval));
+  });
+  constexpr size_t most = 36;
   std::vector<RowKey> keys;
-  for (size_t i = 0; i < std::min(screened_.size(), leaders); ++i) keys.push_back(screened_[i].row);
-  if (screened_.size() > finalistCount())
-    add(trials_.measureUntil(std::min(trials_.deadlines.leadersAgain, trials_.shareSpent() + 0.15), keys,
-                             true));
+  for (size_t i = 0; i < std::min(leaders.size(), most); ++i) keys.push_back(leaders[i].row);
+  add(trials_.estimateUntil(std::min(trials_.deadlines.leadersAgain, trials_.shareSpent() + 0.15), keys,
+                            true));
+}
+
+std::vector<RowKey> Screening::bestOf(double share, const std::vector<RowKey>& keys) {
+  std::vector<Scored> ranked;
+  for (Row& row : trials_.estimateUntil(std::lerp(trials_.shareSpent(), share, 0.33), keys))
+    ranked.push_back(scored(std::move(row)));
+  std::ranges::stable_sort(ranked, {}, &Scored::rank);
+  const Seconds left = std::max(trials_.timeUntil(share), Seconds(0));
+  Seconds room = left * request_.dataset->machine().cores;
+  std::vector<RowKey> best;
+  for (const Scored& one : ranked) {
+    if (timeToMeasure(one.row) > std::min(left, room)) continue;
+    room -= timeToMeasure(one.row);
+    best.push_back(one.row);
+  }
+  return best;
 }
 
 bool Screening::goOnUntil(double share) {
   std::vector<RowKey> keys(tried_.begin(), tried_.end());
   std::erase_if(keys, [this](const RowKey& key) { return !trials_.isPending(key); });
-  const std::vector<Row> rows = trials_.measureUntil(share, keys);
+  const std::vector<Row> rows = trials_.estimateUntil(share, keys);
   add(rows);
   dropThoseThatOnlyStore();
   return !rows.empty();
@@ -147,8 +164,8 @@ std::vector<Row> Screening::finalists() const {
   const auto choose = [&](const Scored& scored) {
     if (std::ranges::count(rows, scored.row.key(), &Row::key) == 0) rows.push_back(scored.row);
   };
-  // Small pieces hide what a long window or an array's shape gains. Where sizes decide, no codec takes many
-  // places, and the leading ones also go in at their top level.
+  // An excerpt hides some of what a long window or an array's shape gains. Where sizes decide, no codec takes
+  // many places, and the leading ones also go in at their top level.
   const bool isSpread = request_.question.goal != Goal::Transfer && screened_.size() > finalistCount();
   std::map<CodecPtr, size_t> places;
   for (const Scored& scored : screened_) {
@@ -176,9 +193,8 @@ std::vector<Row> Screening::finalists() const {
   return rows;
 }
 
-Seconds Screening::timeToMeasure(const Row& row) const {
-  return Seconds(row.compressSeconds().median + row.decompressSeconds().median) *
-         (static_cast<double>(request_.dataset->measuredBytes) / static_cast<double>(sample_->measuredBytes));
+Seconds timeToMeasure(const Row& row) {
+  return Seconds(hasExactSize(row.status) ? 0 : row.survey.compress + row.survey.decompress);
 }
 
 void Screening::reportTo(Findings& found) const {
@@ -186,9 +202,8 @@ void Screening::reportTo(Findings& found) const {
   found.unreached =
       std::ranges::count_if(tried_, [this](const RowKey& key) { return trials_.isPending(key); });
   found.screened += tried_.size() - found.unreached;
-  const auto measured = std::ranges::find_if(screened_, [this](const Scored& scored) {
-    return !trials_.isPending(scored.row.with(request_.dataset));
-  });
+  const auto measured =
+      std::ranges::find_if(screened_, [this](const Scored& scored) { return trials_.isExact(scored.row); });
   if (measured == screened_.end() || screened_[0].shortfall > 1) return;
   const double gain = 1 - screened_[0].seconds / measured->seconds;
   const Deadlines& deadlines = trials_.deadlines;

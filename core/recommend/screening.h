@@ -4,7 +4,7 @@
 
 namespace packscope {
 
-// The first half of a search: many configurations on a small sample.
+// The first half of a search: estimates for many configurations.
 class Screening {
  public:
   explicit Screening(Trials& trials);
@@ -15,8 +15,9 @@ class Screening {
   // About a dozen of the best, and the best on slower and faster links, which mark where the answer ends. The
   // most promising come first.
   std::vector<Row> finalists() const;
-  // One pass over all the data, going by a row on the sample.
-  Seconds timeToMeasure(const Row& row) const;
+  // Estimates these in a third of the time until `share`. Returns those with exact sizes, and the best others
+  // that the rest of the time can bring there.
+  std::vector<RowKey> bestOf(double share, const std::vector<RowKey>& keys);
   const std::vector<Spec>& plainRanking() const { return plainRanking_; }
 
   void reportTo(Findings& found) const;
@@ -27,7 +28,7 @@ class Screening {
     double seconds;
     double shortfall;  // Against the requirements.
 
-    // A sample is too rough to rule out one that misses by little.
+    // An estimate is too rough to rule out one that misses by little.
     std::pair<double, double> rank() const { return {shortfall < 1.3 ? 0 : shortfall, seconds}; }
   };
 
@@ -37,17 +38,20 @@ class Screening {
   void dropThoseThatOnlyStore();
   void screenLeadersAgain();
   void screen(double share, const std::vector<RowKey>& keys);
+  Scored scored(Row row) const;
   void add(std::vector<Row> rows);
   size_t finalistCount() const { return request_.specs.empty() ? 12 : 32; }
 
   Trials& trials_;
   const SearchRequest& request_;
-  DatasetPtr sample_;
   Workload thinned_;
   std::set<RowKey> tried_;
   std::vector<Scored> screened_;  // By rank.
   std::vector<Spec> plainRanking_;
   std::optional<Findings::StoredDecoding> storedDecoding_;
 };
+
+// What it still takes to give the row its exact size.
+Seconds timeToMeasure(const Row& row);
 
 }  // namespace packscope

@@ -103,11 +103,15 @@ class Final {
     });
   }
 
+  void measureBestUntil(double share, const std::vector<RowKey>& keys) {
+    measureUntil(share, screening_.bestOf(share, keys));
+  }
+
   bool hasLosslessFinalist() const { return !std::ranges::all_of(finalists_, &Lane::isLossy); }
 
   // There is to be one lossless finalist whatever the budget.
   void measureInFull(double share, const std::vector<Spec>& specs) {
-    const std::vector<RowKey> keys = trials_.plan(request_.dataset, specs);
+    const std::vector<RowKey> keys = trials_.plan(specs);
     auto next = keys.begin();
     while (!hasLosslessFinalist() && next != keys.end()) measureUntil(HUGE_VAL, {*next++});
     measureUntil(share, {next, keys.end()});
@@ -119,20 +123,19 @@ class Final {
     std::erase_if(
         rows, [this](const Row& row) { return std::ranges::count(finalists_, row.name(), &Lane::name) > 0; });
     if (rows.empty()) return;
-    const auto timeOf = [this](const Row& row) { return screening_.timeToMeasure(row); };
     const Seconds left = trials_.timeUntil(deadlines_.finalists);
     if (!hasLosslessFinalist()) {
       // The other cores wait for the first.
-      auto first = std::ranges::find_if(rows, [&](const Row& row) { return timeOf(row) < left / 8; });
-      if (first == rows.end()) first = std::ranges::min_element(rows, {}, timeOf);
+      auto first = std::ranges::find_if(rows, [&](const Row& row) { return timeToMeasure(row) < left / 8; });
+      if (first == rows.end()) first = std::ranges::min_element(rows, {}, timeToMeasure);
       std::rotate(rows.begin(), first, first + 1);
     }
     Seconds room = left * (request_.engine.jobs ? request_.engine.jobs : request_.dataset->machine().cores);
     std::vector<Spec> specs;
     for (const Row& row : rows) {
-      const bool fits = timeOf(row) <= std::min({left, room, request_.engine.timeout});
+      const bool fits = timeToMeasure(row) <= std::min({left, room, request_.engine.timeout});
       if (!fits && (!specs.empty() || hasLosslessFinalist())) continue;
-      room -= timeOf(row);
+      room -= timeToMeasure(row);
       specs.push_back(row.spec);
     }
     measureInFull(deadlines_.finalists, specs);
@@ -142,8 +145,7 @@ class Final {
     return std::clamp(trials_.shareSpent() + 0.15, deadlines_.finalists + 0.04, deadlines_.extras);
   }
 
-  // A sample's pieces have neither the items' ranges nor their shapes, so lossy rows go straight to the
-  // final. These are those that are still to be measured, the quickest first.
+  // Those that are still to be measured, the quickest first.
   std::vector<RowKey> lossyKeysOf(const std::vector<Spec>& specs) {
     std::vector<RowKey> keys =
         planBounds(planRows({request_.dataset}, specs, trials_.usualChunk), request_.bounds);
@@ -164,7 +166,7 @@ class Final {
                                : request_.specs);
     if (keys.empty()) return;
     measureUntil(HUGE_VAL, {keys[0]});
-    measureUntil(deadlineOfExtras(), keys);
+    measureBestUntil(deadlineOfExtras(), keys);
   }
 
   // Rounded values need nothing of a reader. Every codec gets its default level, and the best then their
@@ -191,7 +193,7 @@ class Final {
     const auto common =
         std::ranges::find(keys, "zlib", [](const RowKey& key) { return key.spec.codec->name; });
     measureUntil(HUGE_VAL, {common == keys.end() ? keys[0] : *common});
-    measureUntil(trials_.shareSpent() + 0.18, keys);
+    measureBestUntil(trials_.shareSpent() + 0.18, keys);
 
     constexpr size_t leaders = 4;
     specs.clear();
@@ -201,15 +203,15 @@ class Final {
            those([&](const Spec& other) { return other.codec == leader.codec && other.level > 0; }))
         specs.push_back(spec.after(leader.steps));
     }
-    measureUntil(trials_.shareSpent() + 0.18, lossyKeysOf(specs));
+    measureBestUntil(trials_.shareSpent() + 0.18, lossyKeysOf(specs));
   }
 
-  // A sample's pieces tell nothing of these, so they go straight to the final.
+  // An excerpt tells too little of these, so they go straight to the final.
   void trySteps() {
     const std::vector<Spec> specs =
         request_.specs.empty() ? steppedCandidates(trials_.promisingSteps(), screening_.plainRanking())
                                : trials_.askedSpecs(true);
-    found_.screened += trials_.plan(request_.dataset, specs).size();
+    found_.screened += trials_.plan(specs).size();
     measureInFull(deadlineOfExtras(), specs);
   }
 

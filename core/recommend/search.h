@@ -15,9 +15,10 @@ struct SearchRequest {
   std::optional<uint64_t> chunkBytes{};        // In place of searching for it.
   std::shared_ptr<const Workload> workload{};  // In place of the dataset's own, at that chunk size.
   std::vector<ErrorBound> bounds{};            // Only with one is a lossy row considered.
+  std::vector<Row> known{};                    // What has been measured of the dataset already.
 };
 
-// Searches codec, level, filter and chunk size: bounds first, then a sample, then the finalists in
+// Searches codec, level, filter and chunk size: bounds first, then estimates, then the finalists in
 // full. It passes its budget only to measure one finalist, and the winner on more of a sampled file. After a
 // stop it returns what it has. It throws an Error if the data's machine is lost.
 Recommendation recommend(const SearchRequest& request,

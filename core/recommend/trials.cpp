@@ -1,13 +1,9 @@
 #include "core/recommend/trials.h"
 
-#include <condition_variable>
-#include <thread>
-
 #include "core/analysis/promising_steps.h"
 #include "core/base/error.h"
 #include "core/datasets/loader.h"
 #include "core/measuring/row_source.h"
-#include "core/recommend/projection.h"
 
 namespace packscope {
 namespace {
@@ -35,12 +31,8 @@ Trials::Trials(const SearchRequest& request, const std::function<void(const Prog
       usualChunk(fixedChunk.value_or(request.question.goal == Goal::Download ? MiB : defaultTransferChunk)),
       workloads(request.dataset, route, request.workload),
       onProgress_(onProgress),
-      stop_(stop) {}
-
-DatasetPtr Trials::sample() const {
-  const DatasetPtr& dataset = request.dataset;
-  return dataset->isRemote() ? dataset->site->source->screeningSample(dataset, stop_)
-                             : screeningSample(dataset);
+      stop_(stop) {
+  for (const Row& row : request.known) store_.put(row);
 }
 
 std::vector<Steps> Trials::promisingSteps() const {
@@ -63,10 +55,9 @@ DatasetPtr Trials::moreOfInput(double mostBytes) const try {
   return nullptr;  // The answer then says that it goes by a sample.
 }
 
-std::vector<RowKey> Trials::plan(const DatasetPtr& dataset, const std::vector<Spec>& specs) const {
-  std::vector<RowKey> keys = planRows({dataset}, specs, usualChunk);
-  std::erase_if(keys,
-                [this](const RowKey& key) { return !request.question.allows(key.with(request.dataset)); });
+std::vector<RowKey> Trials::plan(const std::vector<Spec>& specs) const {
+  std::vector<RowKey> keys = planRows({request.dataset}, specs, usualChunk);
+  std::erase_if(keys, [this](const RowKey& key) { return !request.question.allows(key); });
   return keys;
 }
 
@@ -84,17 +75,21 @@ double Trials::rawSeconds(uint64_t chunkBytes, const Route& over) {
 }
 
 std::vector<Row> Trials::measureUntil(double share, const std::vector<RowKey>& keys, bool refine) {
+  std::vector<Row> rows = run(share, keys, refine, EngineSettings::Estimates::Never);
+  std::erase_if(rows, [](const Row& row) { return !hasExactSize(row.status); });
+  return rows;
+}
+
+std::vector<Row> Trials::estimateUntil(double share, const std::vector<RowKey>& keys, bool refine) {
+  return run(share, keys, refine, EngineSettings::Estimates::Once);
+}
+
+std::vector<Row> Trials::run(double share, const std::vector<RowKey>& keys, bool refine,
+                             EngineSettings::Estimates estimates) {
   const Seconds left = timeUntil(share);
-  if (left.count() <= 0 || keys.empty()) return {};
-  std::stop_source deadline;
-  const std::stop_callback passOn(stop_, [&] { deadline.request_stop(); });
-  const std::jthread timer([&](const std::stop_token& done) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, done, std::min(left, Seconds(1e6)), [] { return false; });
-    deadline.request_stop();
-  });
   EngineSettings settings = request.engine;
+  settings.estimates = estimates;
+  settings.within = std::min(left, Seconds(1e6));
   settings.refineBudget = refine ? left : Seconds(0);
   EngineListener listener{.onRow = [this](const Row& /*row*/) {
     if (onProgress_)
@@ -103,7 +98,7 @@ std::vector<Row> Trials::measureUntil(double share, const std::vector<RowKey>& k
   }};
   std::string whyLost;
   listener.onLost = [&](const std::string& why) { whyLost = why; };
-  measureInto(store_, keys, settings, listener, deadline.get_token());
+  if (left.count() > 0 && !keys.empty()) measureInto(store_, keys, settings, listener, stop_);
   if (!whyLost.empty()) throw Error("{}", whyLost);
   std::vector<Row> rows = store_.rowsOf(keys);
   for (const Row& row : rows) {

@@ -26,20 +26,22 @@ class Trials {
   double shareSpent() const { return (Clock::now() - start_) / request.budget; }
   Seconds timeUntil(double share) const { return request.budget * (share - shareSpent()); }
 
-  // These are worked out where the bytes are.
-  DatasetPtr sample() const;
+  // It is worked out where the bytes are.
   std::vector<Steps> promisingSteps() const;
   // The input read again, with up to so many bytes. Null if that is little more, or it cannot be read again.
   DatasetPtr moreOfInput(double mostBytes) const;
 
   // Those that the format allows, at the usual chunk size.
-  std::vector<RowKey> plan(const DatasetPtr& dataset, const std::vector<Spec>& specs) const;
+  std::vector<RowKey> plan(const std::vector<Spec>& specs) const;
   // The request's own, without their rounding.
   std::vector<Spec> askedSpecs(bool spanningMessages) const;
   double rawSeconds(uint64_t chunkBytes, const Route& over);
 
-  // Measures until `share` of the budget is spent, and returns the rows that came through.
+  // Measures until `share` of the budget is spent, and returns the rows that have exact sizes.
   std::vector<Row> measureUntil(double share, const std::vector<RowKey>& keys, bool refine = false);
+  // Shares out that time among the rows, and returns the estimated ones too.
+  std::vector<Row> estimateUntil(double share, const std::vector<RowKey>& keys, bool refine = false);
+  bool isExact(const RowKey& key) const { return hasExactSize(store_.find(key)->status); }
   bool isPending(const RowKey& key) const { return store_.find(key)->status == Status::Pending; }
   std::vector<Row> scalingOf(const Row& row) const {
     return store_.rowsOf(planScaling({row}, route.threads));
@@ -50,6 +52,9 @@ class Trials {
   const std::vector<Row>& failed() const { return failed_; }
 
  private:
+  std::vector<Row> run(double share, const std::vector<RowKey>& keys, bool refine,
+                       EngineSettings::Estimates estimates);
+
   const std::function<void(const Progress&)>& onProgress_;
   const std::stop_token& stop_;
   Clock::time_point start_ = Clock::now();

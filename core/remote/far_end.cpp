@@ -5,7 +5,6 @@
 
 #include "core/analysis/promising_steps.h"
 #include "core/os/line_channel.h"
-#include "core/recommend/projection.h"
 #include "core/remote/remote_machine.h"
 #include "core/runs/row_json.h"
 #include "core/worker/installed_codecs.h"
@@ -30,7 +29,7 @@ class RowNews {
   void note(const Row& row) {
     const size_t place = places_.at(row);
     const Status before = std::exchange(told_[place], row.status);
-    if (!isMeasured(before)) return send(place, true);
+    if (!hasExactSize(before)) return send(place, true);
     waiting_.insert(place);
     refined_.insert(place);
     if (before == row.status && Clock::now() < nextSending_) return;
@@ -96,10 +95,6 @@ class Answers {
     }
     const std::vector<DatasetPtr> datasets = datasetsFor(memberAt(about, "datasets"), stop);
     if (ask == "measure") return measure(about, datasets, tell, stop);
-    if (ask == "sample") {
-      const DatasetPtr sample = screeningSample(datasets.at(0));
-      return sample == datasets[0] ? Json() : Json(*sample);
-    }
     if (ask != "steps") throw Error("there is no request '{}'", ask);
     return distinct(promisingSteps(*datasets.at(0), countAt(about, "chunk_bytes")), &Steps::text);
   }
@@ -167,7 +162,6 @@ class Answers {
                     thisMachine().cpuBeside(found.machine));
       const std::vector<DatasetPtr>& read = loaded.at(found.loading);
       DatasetPtr dataset = found.index < read.size() ? read[found.index] : nullptr;
-      if (dataset && found.isSample) dataset = screeningSample(dataset);
       if (!dataset || dataset->hash != found.hash)
         throw Error("the data has changed since it was read; open it again");
       datasets.push_back(dataset);
@@ -180,6 +174,7 @@ class Answers {
     Request request = remote::measuringOptions().fromJson(about);
     const Catalog catalog = catalogFor(request.sources, false);
     if (!request.baseline.empty()) request.engine.baseline = remote::specIn(catalog, request.baseline);
+    about.at("estimates").get_to(request.engine.estimates);
     ResultStore store;
     std::vector<RowKey> keys;
     for (const Json& json : arrayAt(about, "rows")) {

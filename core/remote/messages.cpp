@@ -92,7 +92,7 @@ Json remote::parse(std::string_view line) {
 
 const Options<Request>& remote::measuringOptions() {
   static const Options<Request> options =
-      sourceOptions() + benchOptions().only({"--baseline"}) + limitOptions();
+      sourceOptions() + benchOptions().only({"--baseline", "--within"}) + limitOptions();
   return options;
 }
 

@@ -49,11 +49,10 @@ PACKSCOPE_JSON_MEMBERS(Loading, input, name, silence, serial)
 struct FoundDataset {
   size_t loading;
   size_t index;
-  bool isSample;
   uint64_t hash;
   Machine machine;
 };
-PACKSCOPE_JSON_MEMBERS(FoundDataset, loading, index, isSample, hash, machine)
+PACKSCOPE_JSON_MEMBERS(FoundDataset, loading, index, hash, machine)
 
 // All that the far end needs to find some datasets, or to read them again after a new connection.
 struct Datasets {

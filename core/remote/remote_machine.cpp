@@ -10,7 +10,6 @@ namespace packscope {
 struct FarHandle {
   std::shared_ptr<const remote::Loading> loading;  // The far end forgets it when this goes.
   size_t index;
-  bool isSample = false;
 };
 
 namespace {
@@ -22,8 +21,7 @@ remote::Datasets findable(const std::vector<DatasetPtr>& datasets) {
     const FarHandle& handle = *dataset->site->handle;
     const auto [place, isNew] = places.try_emplace(handle.loading->serial, places.size());
     if (isNew) about.loadings.push_back(*handle.loading);
-    about.found.push_back(
-        {place->second, handle.index, handle.isSample, dataset->hash, dataset->site->machine});
+    about.found.push_back({place->second, handle.index, dataset->hash, dataset->site->machine});
   }
   return about;
 }
@@ -144,19 +142,6 @@ RemoteMachine::Folder RemoteMachine::listFolder(const std::filesystem::path& pat
   });
 }
 
-DatasetPtr RemoteMachine::screeningSample(const DatasetPtr& dataset, const std::stop_token& stop) {
-  return ask("sample", {{"datasets", findable({dataset})}}, stop,
-             [&](const Json& answer, const Connection& /*from*/) {
-               if (answer.is_null()) return dataset;
-               auto sample = answer.get<Dataset>();
-               Site site = *dataset->site;
-               site.handle = std::make_shared<const FarHandle>(
-                   FarHandle{site.handle->loading, site.handle->index, true});
-               sample.site = site;
-               return std::make_shared<const Dataset>(std::move(sample));
-             });
-}
-
 std::vector<Steps> RemoteMachine::promisingSteps(const DatasetPtr& dataset, uint64_t chunkBytes,
                                                  const std::stop_token& stop) {
   return ask("steps", {{"datasets", findable({dataset})}, {"chunk_bytes", chunkBytes}}, stop,
@@ -187,6 +172,7 @@ void RemoteMachine::measureInto(ResultStore& store, const std::vector<RowKey>& k
   Json about = remote::measuringOptions().toJson(
       {.sources = there.sources, .baseline = settings.baseline.value_or(Spec()).text, .engine = settings});
   about["datasets"] = findable(datasets);
+  about["estimates"] = settings.estimates;
   // Each has that machine's codec, with its version.
   std::vector<RowKey> asked;
   for (const RowPtr& row : store.findAll(keys)) {

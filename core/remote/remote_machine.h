@@ -53,7 +53,6 @@ class RemoteMachine : public RowSource, public std::enable_shared_from_this<Remo
 
   void measureInto(ResultStore& store, const std::vector<RowKey>& keys, const EngineSettings& settings,
                    const EngineListener& listener, const std::stop_token& stop) override;
-  DatasetPtr screeningSample(const DatasetPtr& dataset, const std::stop_token& stop) override;
   std::vector<Steps> promisingSteps(const DatasetPtr& dataset, uint64_t chunkBytes,
                                     const std::stop_token& stop) override;
 

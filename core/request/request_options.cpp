@@ -167,7 +167,12 @@ Options<Request> benchOptions() {
                                   "Give each speed against this configuration's, from paired samples"},
                                  &Request::baseline)
                               .offering(choices::codecs)} +
-         limitOptions() + (shortlistOptions() + Options<Shortlist>{frontier}).within(&Request::shortlist);
+         limitOptions() +
+         Options<EngineSettings>{
+             option({"--within", "TIME", "End by then, with estimates for the rows that are not through"},
+                    &EngineSettings::within, notZero(parseDuration, "time"), spellDuration)}
+             .within(&Request::engine) +
+         (shortlistOptions() + Options<Shortlist>{frontier}).within(&Request::shortlist);
 }
 
 Options<Request> transferOptions() {

@@ -8,7 +8,7 @@
 
 namespace packscope {
 
-enum class Status { Pending, Provisional, Ok, Unsupported, Failed, Timeout, Cancelled };
+enum class Status { Pending, Provisional, Ok, Unsupported, Failed, Timeout, Cancelled, Estimated };
 
 // The seconds that one pass over a dataset takes.
 struct Timing {
@@ -55,6 +55,7 @@ struct Outcome {
   unsigned contextsAtOnce = 1;  // Those that had both chunks and a core.
   SetupCost setup{};
   Distortion distortion{};
+  uint64_t windowBytes = 0;  // How far back the codec looks for repeats. 0 if it does not tell.
 };
 
 }  // namespace packscope

@@ -13,8 +13,9 @@ Estimate estimateOf(const Row& row, double Timing::*direction) {
 }  // namespace
 
 std::string_view nameOf(Status status) {
-  return std::array{"waiting", "provisional", "ok", "unsupported", "failed", "timeout", "cancelled"}.at(
-      static_cast<size_t>(status));
+  return std::array{"waiting", "provisional", "ok",        "unsupported",
+                    "failed",  "timeout",     "cancelled", "estimated"}
+      .at(static_cast<size_t>(status));
 }
 
 Estimate Row::compressSeconds() const { return estimateOf(*this, &Timing::compress); }
@@ -29,7 +30,7 @@ void Row::record(Outcome outcome) {
     *this = {key(), outcome.status, std::move(outcome.problem)};
     return;
   }
-  if (isMeasured(status)) {
+  if (hasExactSize(status)) {
     samples.add({outcome.timing, outcome.pace}, outcome.calm);
     for (size_t i = 0; chunks && i < chunks->size(); ++i) {
       ChunkCost& cost = outcome.chunks[i];

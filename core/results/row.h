@@ -11,8 +11,10 @@ constexpr size_t samplesForOk = 3;
 
 std::string_view nameOf(Status status);
 
+// These have been through all of the measured bytes.
+constexpr bool hasExactSize(Status status) { return status == Status::Ok || status == Status::Provisional; }
 // Only these have sizes and times, and are ever ranked.
-constexpr bool isMeasured(Status status) { return status == Status::Ok || status == Status::Provisional; }
+constexpr bool isMeasured(Status status) { return hasExactSize(status) || status == Status::Estimated; }
 
 // Everything that was measured for one key.
 struct Row : RowKey {
@@ -39,6 +41,11 @@ struct Row : RowKey {
   ErrorPlace worst{};
   size_t place = 0;  // In the plan that its run is a shard of, from 1. 0 if it has none.
 
+  // An estimated row has been through so many bytes. Its size and times are scaled up from those, and it has
+  // no memory and no chunks.
+  uint64_t excerptBytes = 0;
+  double sizeInterval = 0;  // The exact size should lie within this fraction, as a factor either way.
+
   // From the samples or, until there is one, from the survey.
   Estimate compressSeconds() const;
   Estimate decompressSeconds() const;
@@ -46,5 +53,9 @@ struct Row : RowKey {
   void record(Outcome outcome);
   void recordPair(const Outcome& own, const Spec& other, const Outcome& theirs);
 };
+
+bool hasEstimates(const auto& rows) {
+  return std::ranges::any_of(rows, [](const auto& row) { return row.status == Status::Estimated; });
+}
 
 }  // namespace packscope

@@ -10,11 +10,12 @@ namespace packscope {
 namespace {
 
 auto worthOf(const Row& row) {
-  const int rank = isMeasured(row.status)                                          ? 3
+  const int rank = hasExactSize(row.status)                                        ? 4
+                   : isMeasured(row.status)                                        ? 3
                    : row.status == Status::Unsupported                             ? 2
                    : row.status == Status::Failed || row.status == Status::Timeout ? 1
                                                                                    : 0;
-  return std::tuple(rank, row.samples.taken(), row.surveyedAt);
+  return std::tuple(rank, row.samples.taken(), row.excerptBytes, row.surveyedAt);
 }
 
 void checkOneOrigin(const std::vector<Run>& runs, const std::vector<std::string>& names) {

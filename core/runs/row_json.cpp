@@ -40,7 +40,7 @@ namespace {
 
 Status parseStatus(const std::string& name) {
   for (const Status status : {Status::Provisional, Status::Ok, Status::Unsupported, Status::Failed,
-                              Status::Timeout, Status::Cancelled}) {
+                              Status::Timeout, Status::Cancelled, Status::Estimated}) {
     if (nameOf(status) == name) return status;
   }
   throw UsageError("'{}' is not a status", name);
@@ -109,6 +109,10 @@ void listFields(JsonFields& fields, Row& row) {
   if (fields.has("contexts_at_once", row.contexts)) fields("contexts_at_once", row.contextsAtOnce);
   fields.check(row.contextsAtOnce >= 1 && row.contextsAtOnce <= mostThreads, "a row cannot have {} contexts",
                row.contextsAtOnce);
+  if (row.status == Status::Estimated) {
+    fields("excerpt_bytes", row.excerptBytes);
+    fields("size_interval", row.sizeInterval);
+  }
   fields.optional("setup_bytes", row.setup.bytes);
   fields.optional("training_s", row.setup.trainingSeconds);
   if (row.isLossy()) listError(fields.within("error"), row);

@@ -51,6 +51,14 @@ ResultColumn errorColumn(const char* name, const char* heading, const char* mean
   return {name, heading, meaning, ifLossy(exact), ifLossy(rounded)};
 }
 
+auto ratioIntervalCell(int decimals) {
+  return [decimals](const Result& result) {
+    return Cell::number(result.status == Status::Estimated
+                            ? fmt::format("{:.{}f}", result.sizeInterval * 100, decimals)
+                            : "");
+  };
+}
+
 auto psnrCell(const char* format) {
   return [format](const Result& result) {
     const std::optional<double> psnr = result.distortion.psnrDb();
@@ -109,6 +117,10 @@ std::vector<ResultColumn> allColumns() {
        [](Of result) {
          return Cell::number(result.worst.bound > 0 ? amountText(result.worst.bound, result.worst.unit) : "");
        }},
+      {"ratio_interval_pct", "± %",
+       "For an `estimated` row, how far the exact ratio may lie from this one, in percent and as a factor "
+       "either way. It is empty for an exact size.",
+       ratioIntervalCell(2), ratioIntervalCell(1)},
       {"setup_bytes", "Set-up", "The size of the dictionary, or the bytes that were matched in `--base`",
        [](Of result) { return result.measured() ? Cell(result.setup.bytes) : Cell(); }},
       {"training_seconds", "Training", "The CPU time to train one dictionary",

@@ -66,8 +66,8 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
     columns.push_back(csvColumn<Result>(name, std::identity()));
   for (const std::string_view name : baselineColumnsFor(results))
     columns.push_back(csvColumn<Result>(name, std::identity()));
-  for (const char* name :
-       {"error_bound", "max_error", "psnr_db", "machine", "error_item", "error_unit", "absolute_bound"})
+  for (const char* name : {"error_bound", "max_error", "psnr_db", "machine", "error_item", "error_unit",
+                           "absolute_bound", "ratio_interval_pct"})
     columns.push_back(csvColumn<Result>(name, std::identity()));
   return tabulate(markedAndNarrowed(results, shortlist), withDimensions(columns, std::identity()));
 }
@@ -82,6 +82,7 @@ Table readableTable(const std::vector<Result>& results, const Shortlist& shortli
     const Columns<Result> errors = forPeople({"max_error", "psnr_db"});
     columns.insert(columns.begin() + 2, errors.begin(), errors.end());
   }
+  if (hasEstimates(results)) columns.insert(columns.begin() + 2, forPeople({"ratio_interval_pct"})[0]);
   for (TableColumn<Result>& column : columns) {
     if (!column.name.starts_with("PSNR")) column.name.replace(0, 1, lowercase(column.name.substr(0, 1)));
   }
@@ -97,6 +98,7 @@ Table paperTable(const std::vector<Result>& results) {
                                       "decompress_interval_pct",
                                       "peak_memory_bytes"};
   if (hasLossyRows(results)) names.insert(names.begin() + 2, {"max_error", "absolute_bound", "psnr_db"});
+  if (hasEstimates(results)) names.insert(names.begin() + 2, "ratio_interval_pct");
   size_t at = 0;
   for (const RowDimension& dimension : rowDimensions()) {
     if (dimension.needsColumnFor(results)) names.insert(names.begin() + at++, dimension.column);

@@ -34,7 +34,7 @@ Estimate Lane::secondsOn(const Route& route, bool mayTakeExcerpt) const {
   };
   const double slow =
       simulate(route, {nullptr, {slowest(compressSeconds), slowest(decompressSeconds)}, mayTakeExcerpt});
-  return {usual, 0, slow / usual - 1, compressSeconds.isSingle};
+  return {usual, 0, slow / usual * (1 + row->sizeInterval) - 1, compressSeconds.isSingle};
 }
 
 const std::shared_ptr<const Workload>& Workloads::at(uint64_t chunkBytes) {
@@ -82,7 +82,7 @@ Lane Workloads::laneBetween(const Row& near, const Row& far, const std::vector<R
   lane.coding = std::make_shared<const Coding>(joinedCoding(*lane.coding, *there.coding, *lane.workload));
   lane.decompressSeconds = there.decompressSeconds;
   lane.compressSeconds.isSingle |= there.compressSeconds.isSingle;
-  if (far.status != Status::Ok) lane.row->status = Status::Provisional;
+  if (far.status != Status::Ok && near.status != Status::Estimated) lane.row->status = far.status;
   return timed(std::move(lane), route_);
 }
 

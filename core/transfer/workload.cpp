@@ -139,8 +139,15 @@ Coding rawCoding(const Workload& workload) {
 }
 
 Coding codingOf(const Row& row, const Workload& workload) {
-  Timing least{1e-15, 1e-15};
-  for (const ChunkCost& cost : *row.chunks) {
+  // An estimate has every chunk fare alike.
+  const auto costOf = [&](size_t i) {
+    if (row.chunks) return row.chunks->at(workload.chunkNumbers.empty() ? i : workload.chunkNumbers[i]);
+    const double share = workload.chunkBytes[i] / static_cast<double>(row.dataset->measuredBytes);
+    return ChunkCost{static_cast<uint64_t>(std::llround(share * static_cast<double>(row.compressedBytes))),
+                     static_cast<float>(share), static_cast<float>(share)};
+  };
+  Timing least = row.chunks ? Timing{1e-15, 1e-15} : Timing{1, 1};
+  for (const ChunkCost& cost : row.chunks ? std::span(*row.chunks) : std::span<const ChunkCost>()) {
     least.compress += cost.compressSeconds;
     least.decompress += cost.decompressSeconds;
   }
@@ -152,7 +159,7 @@ Coding codingOf(const Row& row, const Workload& workload) {
   if (!row.usesBase()) coding.setupBytes = static_cast<double>(row.setup.bytes);
   coding.dataBytes = static_cast<double>(row.dataset->measuredBytes);
   for (size_t i = 0; i < coding.chunks.size(); ++i) {
-    const ChunkCost& cost = row.chunks->at(workload.chunkNumbers.empty() ? i : workload.chunkNumbers[i]);
+    const ChunkCost cost = costOf(i);
     CodedChunk& chunk = coding.chunks[i];
     chunk.compressSeconds = cost.compressSeconds * scale.compress;
     if (static_cast<double>(cost.compressedBytes) >= chunk.wireBytes && !coding.isSequential) continue;
@@ -193,6 +200,9 @@ std::vector<Timing> slowdownsOf(const Row& row, const std::vector<const Row*>& o
   return slowdowns;
 }
 
-bool canSimulate(const Row& row) { return isMeasured(row.status) && row.chunks; }
+bool canSimulate(const Row& row) {
+  return row.status == Status::Estimated ? row.dataset->hasFewMessages()
+                                         : isMeasured(row.status) && row.chunks;
+}
 
 }  // namespace packscope

@@ -42,7 +42,8 @@ std::string verdictOn(const HeatMap& map) {
 std::string figureOf(const HeatMap& map, const HeatMap::Entry& entry) {
   const auto value = valueOf(entry.result, map.metric);
   if (!value) return entry.result.measured() ? "no figure" : std::string(nameOf(entry.result.status));
-  return map.metric == Metric::Ratio ? formatNumber(value->median) : figureOf(entry.result, map.metric);
+  return map.metric == Metric::Ratio && value->interval == 0 ? formatNumber(value->median)
+                                                             : figureOf(entry.result, map.metric);
 }
 
 std::string verdictOn(const ChunkSweep::Cost& cost) {

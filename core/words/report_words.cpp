@@ -62,9 +62,13 @@ std::vector<std::string> cautionsOn(const std::vector<Result>& results) {
     cautions.push_back(fmt::format("{} not ranked: {}.",
                                    counted(failures.size(), "row failed and is", "rows failed and are"),
                                    firstFew(failures, "; ", 3)));
+  if (const size_t rough = std::ranges::count(results, Status::Estimated, &Result::status))
+    cautions.push_back(
+        fmt::format("{} estimated from a part of the data, with a faint point and a ratio after ≈.",
+                    counted(rough, "row is", "rows are")));
   if (const size_t early = std::ranges::count(results, Status::Provisional, &Result::status))
     cautions.push_back(
-        fmt::format("{} provisional speeds, from too few samples, and a hollow point. Sizes "
+        fmt::format("{} provisional speeds, from too few samples, and a hollow point. Those sizes "
                     "are exact.",
                     counted(early, "row has", "rows have")));
   if (const size_t open = std::ranges::count(results, Status::Pending, &Result::status) +

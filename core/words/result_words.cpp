@@ -122,7 +122,8 @@ std::string figureOf(const Result& result, Metric metric) {
   const auto value = exactValueOf(result, metric);
   if (!value) return "";
   switch (infoOf(metric).kind) {
-    case MetricInfo::Factor: return formatNumber(value->median, 4);
+    case MetricInfo::Factor:
+      return value->interval > 0 ? "≈" + formatNumber(value->median) : formatNumber(value->median, 4);
     case MetricInfo::Bytes: return formatBytes(value->median);
     case MetricInfo::Time: return formatDuration(value->median);
     default: return formatNumber(value->median);
@@ -133,6 +134,8 @@ std::string describeValue(const Result& result, Metric metric) {
   const auto value = valueOf(result, metric);
   const std::string figure = figureOf(result, metric);
   if (value && metric == Metric::LinkTime) return figure + ", simulated";
+  if (value && metric == Metric::Ratio && value->interval > 0)
+    return fmt::format("{} ± {:.1f}%", figure, value->interval * 100);
   if (!value || infoOf(metric).kind != MetricInfo::Speed) return figure;
   return figure + " MB/s" + (result.samples > 1 ? fmt::format(" ± {:.1f}%", value->interval * 100) : "");
 }
@@ -147,6 +150,8 @@ std::string noteOn(const Result& result) {
   }
   if (!caveats.any()) return ofSteps;
   std::vector<std::string> notes;
+  if (caveats.excerptBytes)
+    notes.push_back("estimated from " + formatBytes(static_cast<double>(caveats.excerptBytes)));
   if (!caveats.problem.empty()) notes.push_back(caveats.problem);
   if (caveats.onlyAtOnce)
     notes.push_back(fmt::format("only {} at work at once, for want of chunks or cores",
@@ -177,8 +182,9 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
                   best.all.size() - 1};
     if (best.metric == Metric::Ratio) {
       line.title = "Smallest";
-      line.value = fmt::format("ratio {}{}", formatNumber(first.ratio()),
-                               first.ratio() > 1 ? "" : ", so nothing shrinks it");
+      line.value =
+          fmt::format("ratio {}{}{}", hasExactSize(first.status) ? "" : "≈", formatNumber(first.ratio()),
+                      first.ratio() > 1 ? "" : ", so nothing shrinks it");
     } else if (best.metric == Metric::LinkTime) {
       // The Transfer view has a chunk size of its own, which changes the answer.
       line.title = fmt::format("Best on {} {}", linkTitle, chunkPhrase(first));
@@ -220,9 +226,9 @@ std::string describe(const Saving& saving) {
   const Dataset& data = *best.dataset;
   const std::string codec = best.label() + (best.usesBase() ? ", with " + data.base->name + " kept," : "") +
                             (data.cutting.isWhole() && !best.chunkBytes ? "" : ' ' + chunkPhrase(best));
-  const std::string sizes =
-      fmt::format("{} against {}{}", formatBytes(saving.bytesThen()), formatBytes(saving.bytesNow()),
-                  data.isSample() ? " for the sample" : "");
+  const std::string sizes = fmt::format("{}{} against {}{}", hasExactSize(best.status) ? "" : "about ",
+                                        formatBytes(saving.bytesThen()), formatBytes(saving.bytesNow()),
+                                        data.isSample() ? " for the sample" : "");
   if (saving.isWorthIt()) {
     return fmt::format("{} would save {} of {} as it is stored now: {}.", codec, percent(saving.share()),
                        data.isTotal ? "the data" : data.title, sizes);

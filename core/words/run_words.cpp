@@ -184,9 +184,10 @@ std::string describe(const Progress& progress) {
       "{} · {} left",
       phase == Phase::Search ? fmt::format("Searching: {} measurements", done)
                              : fmt::format("{} {} of {}",
-                                           phase == Phase::Survey ? "Measured"
-                                           : phase == Phase::Send ? "Sent"
-                                                                  : "Timing",
+                                           phase == Phase::Survey    ? "Measured"
+                                           : phase == Phase::Sharpen ? "Exact sizes for"
+                                           : phase == Phase::Send    ? "Sent"
+                                                                     : "Timing",
                                            done, total),
       seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60));
 }

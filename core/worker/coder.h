@@ -37,6 +37,7 @@ class Coder {
   void decompress(std::span<const uint8_t> input, std::span<uint8_t> output, Shape shape = {},
                   const uint8_t* base = nullptr);
   std::string remark() const;
+  uint64_t windowBytes() const { return codec_.window ? codec_.window(context_) : 0; }
 
   // While it is on, a codec that writes past its output fails. Outputs then need this much more room.
   static constexpr size_t guardBytes = PACKSCOPE_INPUT_SLACK;

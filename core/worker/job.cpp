@@ -22,7 +22,7 @@ Job nextJobOf(const Row& row, bool alone) {
   Job job{.coder = coderFor(row.spec),
           .messages = {row.dataset, &row.dataset->messages},
           .chunkBytes = row.chunkBytes,
-          .isSurvey = !isMeasured(row.status),
+          .isSurvey = !hasExactSize(row.status),
           .isAlone = alone,
           .heapBytes = row.peakMemoryBytes,
           .contexts = row.contextCount(),

@@ -1,5 +1,6 @@
 #include "core/worker/module.h"
 
+#include <cstring>
 #include <span>
 
 #include "core/base/error.h"
@@ -38,7 +39,9 @@ packscope_codec loadCodec(const std::filesystem::path& module, const std::vector
   if (!codec->version || !codec->bound || !codec->compress || !codec->decompress) {
     throw Error("its descriptor lacks one of version, bound, compress and decompress");
   }
-  return *codec;
+  packscope_codec whole{};
+  std::memcpy(&whole, codec, codec->abi == 2 ? offsetof(packscope_codec, window) : sizeof whole);
+  return whole;
 }
 
 CodecInfo describeCodec(const packscope_codec& codec) {

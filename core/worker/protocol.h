@@ -53,6 +53,6 @@ PACKSCOPE_JSON_MEMBERS(Job, coder, messages, chunkBytes, isSurvey, isAlone, heap
 PACKSCOPE_JSON_MEMBERS(Timing, compress, decompress)
 PACKSCOPE_JSON_MEMBERS(Distortion, maxError, maxShare, squaredShares, values, item)
 PACKSCOPE_JSON_MEMBERS(Outcome, status, problem, timing, timedAlone, peakMemoryBytes, chunks, pace, calm,
-                       contextsAtOnce, distortion)
+                       contextsAtOnce, distortion, windowBytes)
 
 }  // namespace packscope

@@ -226,6 +226,7 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
 
   if (meter) outcome.peakMemoryBytes = meter->riseBytes();
   outcome.problem = coders[0].remark();
+  outcome.windowBytes = coders[0].windowBytes();
   outcome.pace = timer.yardstick.pace();
   outcome.pace.lostShare = timer.lostShare;
   outcome.calm = timer.yardstick.calmest();

@@ -63,3 +63,25 @@ TEST_F(Cli, ListsCodecsAndDatasets) {
   EXPECT_THAT(run("datasets").output, HasSubstr("cnn-training"));
   EXPECT_THAT(run("bench --help").output, HasSubstr("Examples:"));
 }
+
+TEST_F(Cli, WithinEstimatesWhatIsNotThroughAndResumingGoesOn) {
+  scratch.write("large", records(300'000));
+  const Finished finished = run("bench large -c lz4,brotli:11 --within 3s --time 0 --csv - --json run.json");
+  EXPECT_EQ(finished.status, 0);
+  const std::vector<CsvRow> rows = parseCsv(finished.output);
+  EXPECT_THAT(rows.at(0),
+              testing::IsSupersetOf(CsvRow{{"status", "provisional"}, {"ratio_interval_pct", ""}}));
+  EXPECT_THAT(rows.at(1), testing::IsSupersetOf(CsvRow{{"status", "estimated"}, {"peak_memory_bytes", ""}}));
+  EXPECT_EQ(rows[1].at("original_bytes"), rows[0].at("original_bytes"));
+  EXPECT_GT(std::stod(rows[1].at("ratio_interval_pct")), 0);
+  const Finished resumed =
+      run("bench large -c brotli:11 --timeout 0.5s --time 0 --csv - --json run.json --resume");
+  EXPECT_THAT(parseCsv(resumed.output).at(0).at("note"), HasSubstr("longer than the time limit"));
+}
+
+TEST_F(Cli, ADefaultCodecThatIsTooSlowIsAnEstimate) {
+  scratch.write("large", noise(12'000'000));
+  const Finished finished = run("bench large --timeout 1s --time 0");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.output, AllOf(HasSubstr("≈"), HasSubstr("longer than the time limit of 1")));
+}

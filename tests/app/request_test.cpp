@@ -26,6 +26,7 @@ const std::map<std::string, Words> examplesOfOptions{
     {"--library", {"new#=/opt/a=#"}},
     {"--threads", {"#", "1,#", "1..#"}},
     {"--baseline", {"zstd:#"}},
+    {"--within", {"~s", "~min"}},
     {"--time", {"0", "~s", "~min"}},
     {"--timeout", {"~ms", "#h"}},
     {"--memory", {"#GiB", "~GB"}},

@@ -21,10 +21,6 @@ Row surveyed(std::string_view spec, uint64_t compressedBytes, double seconds) {
   return row;
 }
 
-std::vector<RowPtr> pending(const DatasetPtr& data, std::string_view specText) {
-  return ResultStore().findAll(planRows({data}, specs(specText), 0));
-}
-
 // Plays the schedule against rows that always take as long as their survey did.
 std::vector<size_t> play(std::vector<Row>& rows, Seconds budget) {
   std::vector<size_t> order;
@@ -41,17 +37,6 @@ std::vector<size_t> play(std::vector<Row>& rows, Seconds budget) {
 }
 
 }  // namespace
-
-TEST(Schedule, TheSurveyGoesCheapestFirst) {
-  EXPECT_THAT(surveyOrder(pending(datasetOf(prose(100'000)), "brotli:11,zstd:9,lz4,zstd:1")),
-              ElementsAre(2, 3, 1, 0));
-}
-
-TEST(Schedule, OnlyAJobThatOutweighsTheRestIsSurveyedAlone) {
-  const DatasetPtr data = datasetOf(prose(1'000'000));
-  EXPECT_TRUE(lastJobDominates(pending(data, "lz4,zstd:1,xz:1"), {0, 1, 2}));
-  EXPECT_FALSE(lastJobDominates(pending(data, "xz:1..3"), {0, 1, 2}));
-}
 
 TEST(Schedule, RoundsInterleaveFrontierFirstAndEndOnceSteady) {
   std::vector<Row> rows{surveyed("zlib", 600, 2), surveyed("zstd", 500, 1)};

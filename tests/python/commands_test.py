@@ -132,6 +132,12 @@ class Commands(unittest.TestCase):
             rows = packscope.bench(numpy.tile(FIELD, 40), "xz:9", timeout="1ms", time=0)
         self.assertEqual(rows[0]["status"], "timeout")
 
+    def test_within_gives_an_estimate_with_its_interval(self):
+        noise = numpy.random.default_rng(1).integers(0, 16, 30_000_000, "u1")
+        rows = packscope.bench(noise, "xz:9", within="3s", time=0)
+        self.assertEqual(rows[0]["status"], "estimated")
+        self.assertLess(abs(rows[0]["ratio"] / 1.9 - 1), rows[0]["ratio_interval_pct"] / 100)
+
     def test_recommend_puts_the_best_first(self):
         found = packscope.recommend(FIELD, link="100mbe", codecs=["lz4", "tensor:2"], time="1s")
         self.assertEqual(found.best["spec"], "tensor:2")

@@ -204,6 +204,8 @@ class MachinesTest : public QObject {
   void aDroppedConnectionKeepsItsPointsAndResumes() {
     WindowDriver driver({text_});
     addFrom(driver, "far", text_);
+    driver.clickDataset(4, true);
+    driver.settle();
     const size_t before = countMeasured(driver, "far");
     const int client = server_.clients().at(0);
     kill(client, SIGSTOP);

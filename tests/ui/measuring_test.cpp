@@ -30,6 +30,31 @@ class MeasuringTest : public QObject {
     QVERIFY(driver.workbench.measurer.isRunning());
   }
 
+  void aSlowCodecOnLargeDataGetsAFaintPointWithAWhisker() {
+    WindowDriver driver(text_);
+    driver.choose("Preset", "Quick");
+    driver.workbench.codecs.setChoice(*driver.workbench.codecs.catalog().require("brotli"), {true, {11}});
+    driver.settle();
+    driver.drop(scratch_.write("large", records(400'000)));
+    auto* chart = driver.find<FigureView>("Explore chart");
+    const auto isEstimate = [](const PlotPoint& point) {
+      return point.label == "brotli 11" && point.marker.isEstimate() && point.hasWhiskers() &&
+             point.interval.y() > 0;
+    };
+    WindowDriver::waitUntil(
+        [&] {
+          return !chart->figure().plots.isEmpty() &&
+                 std::ranges::any_of(chart->figure().plots.back().points, isEstimate);
+        },
+        "the estimate");
+    driver.click("Stop");
+    driver.settle();
+    auto* table = driver.find<GridView>("Results");
+    const qsizetype row = columnOf(table, 0).lastIndexOf("brotli 11");
+    QVERIFY(columnOf(table, 1).at(row).startsWith("≈"));
+    QCOMPARE(columnOf(table, 8).at(row), "estimated");
+  }
+
   void changingTheSelectionMeasuresOnlyWhatIsNew() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");

@@ -45,8 +45,8 @@ struct PlotPoint {
   QString series{};       // For the figure's CSV, where the label does not tell.
   ErrorBound bound{};
 
-  // A provisional point's would cover the chart.
-  bool hasWhiskers() const { return !interval.isNull() && !marker.hollow; }
+  // Those of a provisional speed would cover the chart.
+  bool hasWhiskers() const { return !interval.isNull() && (!marker.hollow || marker.isEstimate()); }
   QLineF spanOf(QPointF within) const {
     const QPointF factor = within + QPointF(1, 1);
     return {value.x() / factor.x(), value.y() / factor.y(), value.x() * factor.x(), value.y() * factor.y()};

@@ -40,9 +40,10 @@ std::vector<Mark> marksOf(const Plot& plot) {
     if (!isShown(x, plot.x) || !isShown(y, plot.y)) continue;
     marks.push_back({"point", point.series.isEmpty() ? point.label : point.series, x, y,
                      whiskerOf(point, x, point.interval.x()), whiskerOf(point, y, point.interval.y()),
-                     point.marker.hollow      ? "provisional"
-                     : point.series.isEmpty() ? ""
-                                              : point.label,
+                     point.marker.isEstimate() ? "estimated"
+                     : point.marker.hollow     ? "provisional"
+                     : point.series.isEmpty()  ? ""
+                                               : point.label,
                      0, point.bound});
   }
   for (qsizetype i = 0; i < plot.lines.size(); ++i) {

@@ -55,7 +55,7 @@ void Measurer::measureNew(const std::vector<RowKey>& keys) {
   std::vector<RowKey> open;
   std::ranges::copy_if(keys, std::back_inserter(open), [this](const RowKey& key) {
     return !settled_.contains(key) ||
-           (baseline_ && !paired_.contains(key) && isMeasured(store_->find(key)->status));
+           (baseline_ && !paired_.contains(key) && hasExactSize(store_->find(key)->status));
   });
   std::set<RowKey> wanted(open.begin(), open.end());
   if (wanted == running_ && isRunning()) return;
@@ -77,7 +77,7 @@ void Measurer::measureUnfinished(const std::vector<RowKey>& keys) {
   bool any = false;
   for (const RowPtr& row : store_->findAll(keys)) {
     if (row->status == Status::Ok || row->status == Status::Unsupported) continue;
-    if (row->status != Status::Provisional) store_->forget({row->key()});
+    if (!isMeasured(row->status)) store_->forget({row->key()});
     settled_.erase(*row);
     any = true;
   }
@@ -168,6 +168,11 @@ void Measurer::runAlone(
 
 void Measurer::search(SearchRequest request, std::function<void(const Recommendation&)> done) {
   request.engine = settings;
+  for (const RowKey& key : store_->keys()) {
+    if (const RowPtr row = key.isOf(request.dataset) ? store_->find(key.with(request.dataset)) : nullptr;
+        row && canSimulate(*row))
+      request.known.push_back(*row);
+  }
   runAlone([this, request = std::move(request), done = std::move(done)](const OnProgress& onProgress,
                                                                         const std::stop_token& stop) {
     return [this, done, found = recommend(request, onProgress, stop)] {
@@ -186,6 +191,7 @@ void Measurer::start(std::vector<RowKey> keys) {
   stop_ = {};
   EngineSettings chosen = settings;
   chosen.baseline = baseline_;
+  chosen.estimates = EngineSettings::Estimates::First;
   thread_.start([this, keys = std::move(keys), settings = chosen, stop = stop_.get_token()] {
     const auto onRow = [&](const Row& row) {
       post(stop, [this, failure = failureOf(row), isNew = row.samples.taken() == 0] {

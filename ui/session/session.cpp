@@ -132,8 +132,9 @@ void Session::adoptRows() {
   if (arrived.empty()) return;
   // One more pass brings back the chunks that were too many to save. After a crash nothing starts unasked.
   for (const Row& row : rowsThatStillHold(*lastResults_, arrived, workbench_.codecs))
-    workbench_.measurer.adopt(
-        row, wasInterrupted_ || row.chunks || !row.dataset->hasFewMessages() || !isMeasured(row.status));
+    workbench_.measurer.adopt(row, wasInterrupted_ || row.chunks ||
+                                       (!row.dataset->hasFewMessages() && hasExactSize(row.status)) ||
+                                       !isMeasured(row.status));
 }
 
 void Session::save(bool isLast) {

@@ -83,6 +83,8 @@ Marker markerOf(const RowKey& row, const Theme& theme) {
 
 void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker& marker,
                  const QColor& background) {
+  const double opacity = painter.opacity();
+  if (marker.isEstimate()) painter.setOpacity(opacity * 0.5);
   if (marker.isLossy()) {
     const double ring = radius * marker.reach() - 0.7;
     painter.setPen(QPen(marker.color, 1.2));
@@ -104,6 +106,7 @@ void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker&
              marker.hollow        ? marker.color
              : background.alpha() ? background
                                   : currentTheme().surface);
+  painter.setOpacity(opacity);
 }
 
 QPixmap markerSprite(const Marker& marker, double radius, const QColor& background, double pixelRatio) {

@@ -2,6 +2,7 @@
 
 #include <QIcon>
 
+#include "core/results/outcome.h"
 #include "core/results/row_key.h"
 #include "ui/style/theme.h"
 
@@ -11,13 +12,18 @@ namespace packscope {
 
 struct Marker {
   // Steps are cut into the codec's shape, and a lossy row has a ring around it. None depends on colour.
-  enum Sign : unsigned { Dictionary = 1, Stream = 2, Earlier = 4, Filtered = 8, Lossy = 16 };
+  enum Sign : unsigned { Dictionary = 1, Stream = 2, Earlier = 4, Filtered = 8, Lossy = 16, Faint = 32 };
 
   QColor color;
   unsigned shape = 0;
   bool hollow = false;
   unsigned signs = 0;
 
+  // Hollow until its speeds are steady, and faint too until its size is exact.
+  Marker showing(Status status) const {
+    return {color, shape, status != Status::Ok, signs | (status == Status::Estimated ? Faint : 0U)};
+  }
+  bool isEstimate() const { return signs & Faint; }
   bool isLossy() const { return signs & Lossy; }
   // How far it reaches from its centre, in radii.
   double reach() const { return isLossy() ? 1.8 : 1.45; }

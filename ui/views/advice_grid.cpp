@@ -10,10 +10,8 @@ namespace packscope {
 namespace {
 
 GridCell entryCell(const Advice& advice, const Advice::Entry& entry) {
-  Marker marker = laneMarker(*entry.lane, currentTheme());
-  marker.hollow = isProvisional(*entry.lane);
   return {.text = entry.label,
-          .marker = marker,
+          .marker = laneMarker(*entry.lane, currentTheme()).showing(statusOf(*entry.lane)),
           .color = entry.isRuledOut ? currentTheme().muted : QColor(),
           .bold = entry.lane == advice.advised()};
 }

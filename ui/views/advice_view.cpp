@@ -147,7 +147,7 @@ Figure reachFigure(const AdvicePtr& advice, const QString& selected, const Theme
     const bool isSelected = advice->entryOf(lane).id == selected;
     PlotLine line =
         laneCurve(lane, isSelected, std::ranges::count(reach.leads, i, &Sweep::Lead::lane) > 0, theme);
-    if (isProvisional(lane) && !lane.isLossy() && !isSelected) line.style = Qt::DotLine;
+    if (statusOf(lane) != Status::Ok && !lane.isLossy() && !isSelected) line.style = Qt::DotLine;
     for (size_t step = 0; step < reach.values.size(); ++step)
       line.values << QPointF(reach.values[step] * unit, reach.savings[i][step] * 100);
     plot.lines.insert(line.width > 1 ? plot.lines.size() : 0, line);

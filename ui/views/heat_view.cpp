@@ -30,8 +30,7 @@ PlotBox cellOf(const HeatMap& map, size_t line, size_t column, const Theme& them
   const auto x = static_cast<double>(column);
   const auto y = -static_cast<double>(line);
   QString figure = qt(figureOf(map, entry));
-  if (result.status == Status::Provisional && map.metric != Metric::Ratio && map.metric != Metric::Memory)
-    figure.prepend("~");
+  if (result.measured() && map.metric != Metric::Ratio && !isFinal(result, map.metric)) figure.prepend("~");
   if (entry.wins) figure.prepend("★ ");
   const bool namesSetting = entry.shareOfBest > 0 && result.label() != map.lines[line].name;
   return {qt(titleOf(map.columns[column], map.hasChunkSizes)),

@@ -28,7 +28,7 @@ QString linkTooltip(const Link& link) {
 
 ErrorBound boundOf(const Lane& lane) { return lane.row ? lane.row->bound : ErrorBound(); }
 
-bool isProvisional(const Lane& lane) { return lane.row && lane.row->status != Status::Ok; }
+Status statusOf(const Lane& lane) { return lane.row ? lane.row->status : Status::Ok; }
 
 Marker laneMarker(const Lane& lane, const Theme& theme) {
   return lane.row ? markerOf(*lane.row, theme) : Marker{theme.muted};

@@ -14,7 +14,7 @@ PlotAxis timeAxis();
 QString linkTooltip(const Link& link);
 
 ErrorBound boundOf(const Lane& lane);
-bool isProvisional(const Lane& lane);
+Status statusOf(const Lane& lane);
 Marker laneMarker(const Lane& lane, const Theme& theme);
 
 // Still without its values. That of a lane that wins nowhere recedes.

@@ -37,7 +37,8 @@ void addSeries(Plot& plot, const ErrorSweep::Series& series, ErrorMeasure measur
     if (!error) continue;
     PlotPoint point = pointOf(result, Metric::Ratio, Metric::Ratio, theme);
     point.value.setX(*error);
-    point.marker.hollow = point.prominent = false;  // No speed is shown.
+    point.marker.hollow = point.marker.isEstimate();  // No speed is shown.
+    point.prominent = false;
     point.series = std::exchange(point.label, isBoundOnAxis ? "" : qt("±" + result.bound.text()));
     plot.points << point;
     line.values << point.value;

@@ -117,18 +117,15 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
 }  // namespace
 
 GridCell codecCell(const Result& result) {
-  Marker marker = markerOf(result, currentTheme());
-  marker.hollow = result.status != Status::Ok;
-  return {.text = qt(result.label()), .marker = marker};
+  return {.text = qt(result.label()), .marker = markerOf(result, currentTheme()).showing(result.status)};
 }
 
 GridCell valueCell(const Result& result, Metric metric) {
   const auto value = valueOf(result, metric);
   if (!value) return {};
-  const bool isSpeed = infoOf(metric).kind == MetricInfo::Speed;
   return {.text = qt(figureOf(result, metric)),
           .sortValue = value->median,
-          .color = isSpeed && result.status != Status::Ok ? currentTheme().muted : QColor()};
+          .color = isFinal(result, metric) ? QColor() : currentTheme().muted};
 }
 
 GridCell dimensionCell(const RowKey& key, std::string_view column) {

@@ -52,10 +52,8 @@ QString resultTooltip(const Result& result) {
 PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme) {
   const Estimate across = valueOf(result, x).value();
   const Estimate up = valueOf(result, y).value();
-  Marker marker = markerOf(result, theme);
-  marker.hollow = result.status != Status::Ok;
   return {{across.median, up.median},
-          marker,
+          markerOf(result, theme).showing(result.status),
           qt(result.label()),
           qt(result.id()),
           {across.isSingle ? 0 : across.interval, up.isSingle ? 0 : up.interval},
@@ -79,16 +77,18 @@ QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QS
 
 QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme) {
   QList<LegendEntry> key;
-  if (std::ranges::any_of(plot.points, &PlotPoint::hasWhiskers))
+  const auto any = [&](auto is) { return std::ranges::any_of(plot.points, is); };
+  if (any([](const PlotPoint& point) { return point.hasWhiskers() && !point.marker.hollow; }))
     key << LegendEntry{"range of a second run", {theme.muted}, LegendEntry::Kind::Whisker};
-  if (std::ranges::any_of(plot.points, [](const PlotPoint& point) { return point.marker.hollow; }))
-    key << LegendEntry{"provisional speed", {theme.muted, 0, true}};
+  if (any([](const PlotPoint& point) { return point.marker.hollow && !point.marker.isEstimate(); }))
+    key << LegendEntry{"provisional speed", Marker{theme.muted}.showing(Status::Provisional)};
+  if (any([](const PlotPoint& point) { return point.marker.isEstimate(); }))
+    key << LegendEntry{"estimated ratio, with its range", Marker{theme.muted}.showing(Status::Estimated)};
   for (const auto& [sign, name] : {std::pair{Marker::Dictionary, "dict+"},
                                    {Marker::Stream, "stream+"},
                                    {Marker::Earlier, "prev+"},
                                    {Marker::Filtered, "with a filter"}}) {
-    if (std::ranges::any_of(plot.points,
-                            [sign = sign](const PlotPoint& point) { return point.marker.signs & sign; }))
+    if (any([sign = sign](const PlotPoint& point) { return point.marker.signs & sign; }))
       key << LegendEntry{name, {theme.muted, 0, false, sign}};
   }
   std::vector<ErrorBound> bounds = distinct(plot.points, &PlotPoint::bound);

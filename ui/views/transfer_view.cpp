@@ -16,9 +16,9 @@ namespace packscope {
 namespace {
 
 GridCell nameCell(const Study& study, const Lane& lane) {
-  Marker marker = laneMarker(lane, currentTheme());
-  marker.hollow = isProvisional(lane);
-  return {.text = qt(lane.label()), .marker = marker, .bold = &lane == &study.best()};
+  return {.text = qt(lane.label()),
+          .marker = laneMarker(lane, currentTheme()).showing(statusOf(lane)),
+          .bold = &lane == &study.best()};
 }
 
 GridCell speedupCell(const Study& study, const Lane& lane) {

@@ -9,7 +9,9 @@ namespace {
 constexpr const char* numbers =
     "<p><b>Ratio</b> is the original size divided by the compressed size. Both <b>speeds</b> count original "
     "bytes, and a MB is 10<sup>6</sup> of them. Only the codec's call is timed.</p>"
-    "<p>A <b>hollow</b> point has its final size and a provisional speed. It fills once enough samples were "
+    "<p>A <b>faint</b> point is an estimate from a part of the data, and its whisker is the range of its "
+    "ratio. "
+    "A <b>hollow</b> point has its final size and a provisional speed. It fills once enough samples were "
     "timed alone. Speeds are medians; <b>±</b> and the whiskers say how far a second run may differ, and "
     "results closer than that are a tie.</p><p>A point in a <b>ring</b> is lossy, within the bound after the "
     "± of its name.</p><p>Every result was decompressed and checked: bit for bit, or each value against the "

@@ -7,7 +7,6 @@
 #include <map>
 
 #include "core/words/run_words.h"
-#include "ui/support/background.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -74,7 +73,7 @@ void RunBar::showProgress(const Progress& progress) {
   progress_ = progress;
   sinceProgress_.start();
   if (ticker_.isActive()) return;
-  ++statesShown_;
+  judgingSteadiness_.cancel();
   ticker_.start(200);
   bar_->show();
   tick();
@@ -99,16 +98,16 @@ void RunBar::showIdle(const std::vector<RowPtr>& rows, const StoredRun& shown) {
   for (const auto& [status, count] : counts) {
     parts.insert(status == Status::Ok ? 0 : parts.size(), QString::number(count) + ' ' + qt(nameOf(status)));
   }
-  if (counts.contains(Status::Provisional) || counts.contains(Status::Cancelled))
+  if (counts.contains(Status::Provisional) || counts.contains(Status::Estimated) ||
+      counts.contains(Status::Cancelled))
     parts << "Run goes on with them";
   status_->setText(parts.join(" · "));
-  computeInBackground(
-      this, [shown] { return steadinessOf(shown.read()); },
-      [this, parts, state = ++statesShown_](const std::string& steadiness) {
-        if (state == statesShown_ && !steadiness.empty())
-          status_->setText((parts + QStringList(qt(steadiness))).join(" · "));
-      },
-      [](const QString& /*message*/) {});
+  judgingSteadiness_.start([shown](const std::stop_token& /*stop*/) { return steadinessOf(shown.read()); },
+                           [this, parts](const std::string& steadiness) {
+                             if (!steadiness.empty())
+                               status_->setText((parts + QStringList(qt(steadiness))).join(" · "));
+                           },
+                           [](const QString& /*message*/) {});
 }
 
 }  // namespace packscope

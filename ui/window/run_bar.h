@@ -6,6 +6,7 @@
 
 #include "core/measuring/engine.h"
 #include "core/runs/run.h"
+#include "ui/support/latest_job.h"
 
 class QLabel;
 class QProgressBar;
@@ -35,7 +36,7 @@ class RunBar : public QFrame {
   Progress progress_;
   QElapsedTimer sinceProgress_;
   QTimer ticker_;
-  size_t statesShown_ = 0;
+  LatestJob judgingSteadiness_;
 };
 
 }  // namespace packscope

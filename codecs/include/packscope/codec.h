@@ -175,6 +175,9 @@ typedef struct packscope_codec {
   const char* (*remark)(void* context);
 
   int32_t lowest_bounded_level; /* With PACKSCOPE_TAKES_ERROR_BOUND. */
+
+  /* Optional: how many bytes back it looks for repeats. It narrows the interval of an estimated ratio. */
+  uint64_t (*window)(void* context);
 } packscope_codec;
 
 /* The descriptor and its strings stay valid while the module is loaded. */
