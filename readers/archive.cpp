@@ -33,16 +33,21 @@ class Archive : public Reader {
   }
 
  private:
-  void add(ListedItem member, Members& members) {
+  // That `share` of the file ends with it.
+  void add(ListedItem member, Members& members, double share = 1) {
     if (member.storedAs != "raw") {
       const uint64_t start = members.position();
+      // A store's chunks mean nothing without its metadata.
+      const bool isMetadata = member.name.ends_with(".json") || member.name.find(".z") != std::string::npos;
+      if (!isMetadata && source.isOutOfTime(0, share)) return;
       ListedItem read;
       std::span<const uint8_t> piece;
       do {
         piece = members.unpack();
         source.spool(member, piece, members.position());
         read.marks.push_back({member.bytes, read.storedBytes = members.position() - start});
-      } while (!piece.empty());
+        member.isStartOnly = !piece.empty() && !isMetadata && source.isOutOfTime(member.bytes, share);
+      } while (!piece.empty() && !member.isStartOnly);
       member.takeShareOf(read, 0);
     }
     source.add(std::move(member));
@@ -66,11 +71,13 @@ class Archive : public Reader {
     if (checksums.empty()) return;
     Members members(source.file, directory.end, true);
     while (std::optional<ListedItem> member = members.next()) {
+      const auto after = checksums.lower_bound(member->offset);
       // The library verifies those that it unpacks.
-      if (const auto after = checksums.lower_bound(member->offset);
-          member->storedAs == "raw" && after != checksums.begin())
+      if (member->storedAs == "raw" && after != checksums.begin())
         member->checksum.value = std::prev(after)->second;
-      add(std::move(*member), members);
+      add(std::move(*member), members,
+          after == checksums.end() ? 1
+                                   : static_cast<double>(after->first) / static_cast<double>(directory.end));
     }
   }
 
@@ -96,18 +103,21 @@ class Archive : public Reader {
       do {
         piece = next();
         source.spool(member, piece, stream.packedBytes());
-      } while (!piece.empty());
+        member.isStartOnly = !piece.empty() && source.isOutOfTime(member.bytes);
+      } while (!piece.empty() && !member.isStartOnly);
       member.storedAs = stream.method();
       source.add(std::move(member));
     };
 
     if (startsLikeTar(unread)) {
       Members members(nextPiece);
-      while (std::optional<ListedItem> member = members.next())
+      for (std::optional<ListedItem> member;
+           !source.listing.isPartial && (member = members.next()) && !source.isOutOfTime();)
         spool(std::move(*member), [&] { return members.unpack(); });
     } else {
       spool({}, nextPiece);
     }
+    if (source.listing.isPartial) return shareOut(stream.packedBytes(), marks, starts);
     // The checksum comes last. What follows the end of a tar is in no member, unless it only pads it.
     const uint64_t end = stream.packedBytes();
     bool isPadding = true;

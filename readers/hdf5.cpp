@@ -130,6 +130,9 @@ class Hdf5 : public Reader {
     isNetCdf_ = global.contains("_NCProperties") || global.contains("_nc3_strict");
     conventions_.noteReferences("", global);
     for (const std::string& path : paths_) {
+      if (source.isOutOfTime(0,
+                             static_cast<double>(&path - paths_.data()) / static_cast<double>(paths_.size())))
+        continue;
       const Handle object(H5Oopen(file_, path.c_str(), H5P_DEFAULT));
       if (H5Iget_type(object) == H5I_DATASET) about("dataset", path, [&] { listDataset(object, path); });
       if (H5Iget_type(object) == H5I_GROUP) conventions_.noteReferences(path + '/', attributesOf(object));
@@ -213,6 +216,13 @@ class Hdf5 : public Reader {
     if (item.storedBytes == 0) {
       item.bytes = 0;
       return source.add(std::move(item));
+    }
+    // Then it needs no library, which takes longer to open a small dataset than to read it.
+    if (const haddr_t place = H5Dget_offset(dataset);
+        place != HADDR_UNDEF && item.type != untyped && item.storedBytes == item.bytes) {
+      item.where = ListedItem::Where::InFile;
+      item.offset = place;
+      item.locator.clear();
     }
     if (!item.storedChunk.empty()) findWrittenChunks(dataset, item, source);
     if (item.type != untyped) {

@@ -5,14 +5,14 @@
 namespace packscope {
 namespace {
 
-ListedItem takeArray(Cursor& cursor) {
+ListedItem takeArray(Cursor& cursor, bool isStartOnly) {
   ListedItem item = takeNpyHeader([&](uint64_t bytes) { return cursor.take(bytes); });
   item.offset = cursor.position();
-  if (item.bytes > cursor.left()) {
+  if (item.bytes > cursor.left() && !isStartOnly) {
     throw Error("it is cut short: its header promises {} bytes ({}), but {} follow it",
                 formatCount(item.bytes), item.typeAndShape(), formatCount(cursor.left()));
   }
-  cursor.skip(item.bytes);
+  cursor.skip(std::min(item.bytes, cursor.left()));
   return item;
 }
 
@@ -24,7 +24,7 @@ struct Npy : Reader {
     do {
       const uint64_t start = cursor.position();
       if (cursor.take(std::min(npyMagic.size(), cursor.left())) == npyMagic) {
-        source.add(takeArray(cursor));
+        source.add(takeArray(cursor, source.isStartOnly));
       } else if (start == 0) {
         throw Error("it does not start like a NumPy file");
       } else {

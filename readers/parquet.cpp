@@ -41,6 +41,7 @@ class Parquet : public Reader {
     check(builder.OpenFile(source.path(), false, pages));
     file_ = checked(builder.properties(properties)->Build());
     const parquet::SchemaDescriptor& schema = *file_->parquet_reader()->metadata()->schema();
+    if (source.time.isLimited()) planPreview();
     // A nested column has several leaves.
     for (int leaf = 0; leaf < schema.num_columns();) {
       const parquet::schema::Node* column = schema.GetColumnRoot(leaf);
@@ -57,11 +58,26 @@ class Parquet : public Reader {
   }
 
  private:
+  // Columns come one after the other, so the clock cannot tell when each has had its share.
+  void planPreview() {
+    constexpr double bytesPerSecond = 500e6;
+    const std::shared_ptr<parquet::FileMetaData> metadata = file_->parquet_reader()->metadata();
+    double bytes = 0;
+    for (int group = 0; group < metadata->num_row_groups(); ++group)
+      bytes += static_cast<double>(metadata->RowGroup(group)->total_byte_size());
+    const double wanted = std::max<double>(source.time.left().count() * bytesPerSecond, MiB);
+    if (wanted >= bytes) return;
+    source.listing.isPartial = true;
+    const int groups = metadata->num_row_groups();
+    groupStep_ = static_cast<int>(std::max(std::min(bytes / wanted, 1.0 * groups / 3), 1.0));
+    shareOfPages_ = wanted / bytes * groupStep_;
+  }
+
   void listColumn(const std::string& name, const std::vector<int>& leaves) {
     ListedItem item = ListedItem::bytesAt(name, 0, 0);
     const std::shared_ptr<parquet::FileMetaData> metadata = file_->parquet_reader()->metadata();
     std::vector<int> groups;
-    for (int group = 0; group < metadata->num_row_groups(); ++group) {
+    for (int group = groupStep_ / 2; group < metadata->num_row_groups(); group += groupStep_) {
       groups.push_back(group);
       const std::unique_ptr<parquet::RowGroupMetaData> rows = metadata->RowGroup(group);
       for (const int leaf : leaves) {
@@ -96,14 +112,20 @@ class Parquet : public Reader {
 
   // Returns what their bodies take in the file. Both of the chunk's totals count the pages' headers.
   int64_t takeOwnPages(const parquet::ColumnChunkMetaData& chunk, int group, int leaf, ListedItem& item) {
-    const int64_t headers =
-        chunk.total_uncompressed_size() - takePages(*file_->parquet_reader(), group, leaf, item);
+    const auto allBytes = static_cast<double>(chunk.total_uncompressed_size());
+    const int64_t taken = takePages(*file_->parquet_reader(), group, leaf, item,
+                                    shareOfPages_ < 1 ? allBytes * shareOfPages_ : HUGE_VAL);
+    if (shareOfPages_ < 1)
+      return std::llround(static_cast<double>(chunk.total_compressed_size()) * static_cast<double>(taken) /
+                          std::max(allBytes, 1.0));
+    const int64_t headers = chunk.total_uncompressed_size() - taken;
     return chunk.total_compressed_size() -
            std::clamp<int64_t>(headers, 0, std::max<int64_t>(chunk.total_compressed_size(), 0));
   }
 
   // Returns their bytes.
-  int64_t takePages(parquet::ParquetFileReader& file, int group, int leaf, ListedItem& item) {
+  int64_t takePages(parquet::ParquetFileReader& file, int group, int leaf, ListedItem& item,
+                    double enoughBytes = HUGE_VAL) {
     const uint64_t before = item.bytes;
     const std::unique_ptr<parquet::PageReader> pages = file.RowGroup(group)->GetColumnPageReader(leaf);
     while (const std::shared_ptr<parquet::Page> page = pages->NextPage()) {
@@ -116,6 +138,7 @@ class Parquet : public Reader {
       }
       source.spool(item, body);
       if (!body.empty()) item.parts.push_back(body.size());
+      if (static_cast<double>(item.bytes - before) >= enoughBytes) break;
     }
     return static_cast<int64_t>(item.bytes - before);
   }
@@ -216,6 +239,8 @@ class Parquet : public Reader {
   }
 
   std::unique_ptr<parquet::arrow::FileReader> file_;
+  int groupStep_ = 1;
+  double shareOfPages_ = 1;
 };
 
 }  // namespace

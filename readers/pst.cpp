@@ -31,18 +31,30 @@ struct Pst : Reader {
     const auto room = std::make_unique_for_overwrite<uint8_t[]>(pst::largestPieceBytes);
     ListedItem original;
     pst::Summary summary;
-    do {
-      summary = pst::readFrame(input, [&](const pst::RecordHead& head, std::span<const uint8_t> packed) {
-        const std::span piece(room.get(), head.originalBytes);
-        if (decodeChunk("tensor", {packed}, piece) != piece.size())
-          throw Error("it is damaged: the piece before byte {} is too short", formatCount(input.position()));
-        swapWords(piece, head.swappedWordBytes);
-        source.spool(original, piece, input.position());
-        original.marks.push_back({original.bytes, input.position()});
-      });
-    } while (!input.peek(1).empty());
-    original.storedBytes = input.position();
-    original.storedAs = fmt::format("tensor:{}", summary.level);
+    bool hasHeader = false;
+    struct OutOfTime {};
+    try {
+      do {
+        summary = pst::readFrame(input, [&](const pst::RecordHead& head, std::span<const uint8_t> packed) {
+          const std::span piece(room.get(), head.originalBytes);
+          if (decodeChunk("tensor", {packed}, piece) != piece.size())
+            throw Error("it is damaged: the piece before byte {} is too short",
+                        formatCount(input.position()));
+          swapWords(piece, head.swappedWordBytes);
+          // A raw array has its type only at the end. NumPy's and safetensors' headers come first.
+          if (original.bytes == 0) hasHeader = piece.size() > 10 && (piece[10] == '{' || piece[8] == '{');
+          if (hasHeader && source.isOutOfTime(original.bytes)) throw OutOfTime();
+          source.spool(original, piece, input.position());
+          original.marks.push_back({original.bytes, input.position()});
+        });
+      } while (!input.peek(1).empty());
+      original.storedBytes = input.position();
+      original.storedAs = fmt::format("tensor:{}", summary.level);
+    } catch (const OutOfTime&) {
+      original.isStartOnly = true;
+      original.storedBytes = original.marks.back().storedBytes;
+      original.storedAs = "tensor";
+    }
     describeRawArray(original, summary.contents);
     source.add(std::move(original));
   }

@@ -42,7 +42,8 @@ struct Safetensors : Reader {
     }
     if (headerBytes > largestSafetensorsHeader) throw Error("its header is longer than the limit of 100 MB");
     const std::string header(cursor.take(headerBytes));
-    std::vector<ListedItem> tensors = tensorsIn(header, cursor.left());
+    std::vector<ListedItem> tensors =
+        tensorsIn(header, source.isStartOnly ? std::nullopt : std::optional(cursor.left()));
     for (ListedItem& tensor : tensors) {
       tensor.offset += cursor.position();
       source.add(std::move(tensor));

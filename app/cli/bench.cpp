@@ -19,6 +19,7 @@ struct Bench {
   std::string dictionaryPath;
 
   int run();
+  TimeSlot timeToLoad() const;
   std::vector<RowKey> planFor(const std::vector<DatasetPtr>& datasets, const std::vector<Spec>& specs) const;
   bool saveDictionary(const RowKey& key, const std::stop_token& stop) const;
 };
@@ -68,6 +69,13 @@ std::vector<RowKey> Bench::planFor(const std::vector<DatasetPtr>& datasets,
   return planBounds(keys, request.bounds);
 }
 
+// No two previews are alike, so there is none where another process has to find the same bytes.
+TimeSlot Bench::timeToLoad() const {
+  if (!request.engine.within || sweep.shard || sweep.resumes || slurm.shards || !dictionaryPath.empty())
+    return {};
+  return TimeSlot::ofNext(timeLeftOf(*request.engine.within) / 5);
+}
+
 int Bench::run() {
   sweep.check();
   slurm.check(request, sweep, output.csvPath());
@@ -94,7 +102,7 @@ int Bench::run() {
       (!cuttings[0].chunkShape.empty() || cuttings[0].writtenAs != FileFormat::None))
     cuttings.emplace(cuttings.begin());
   bool failed = false;
-  const std::vector<DatasetPtr> datasets = workplace.loadAll(request, stop, failed);
+  const std::vector<DatasetPtr> datasets = workplace.loadAll(request, stop, failed, timeToLoad());
   if (datasets.empty()) return somethingFailed;
   hintOnBounds(request.bounds, datasets, specs);
   const Plan plan(planFor(datasets, specs), request.engine.baseline);

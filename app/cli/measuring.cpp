@@ -33,8 +33,8 @@ Loaded Workplace::load(const NamedInput& named, const Reading& reading, const Lo
 }
 
 std::vector<DatasetPtr> Workplace::loadOrReport(const NamedInput& named, const Reading& reading,
-                                                const ReaderLimits& limits, bool& anyFailed) const try {
-  Loaded loaded = load(named, reading, {limits});
+                                                const LoadContext& context, bool& anyFailed) const try {
+  Loaded loaded = load(named, reading, context);
   if (loaded.contents) {
     anyFailed |= reportLeftOut(*loaded.contents, loaded.problems);
     if (const std::string hint = hintOn(*loaded.contents, reading); !hint.empty()) printError(hint);
@@ -53,12 +53,16 @@ std::vector<DatasetPtr> Workplace::loadOrReport(const NamedInput& named, const R
 }
 
 std::vector<DatasetPtr> Workplace::loadAll(const Request& request, const std::stop_token& stop,
-                                           bool& anyFailed) const {
+                                           bool& anyFailed, const TimeSlot& time) const {
   const Reading reading = impliedReading(request);
   std::vector<DatasetPtr> datasets;
-  for (const NamedInput& named : name(request.inputs, stop))
-    std::ranges::move(loadOrReport(named, reading, readerLimitsOf(request.engine, stop), anyFailed),
-                      std::back_inserter(datasets));
+  const std::vector<NamedInput> inputs = name(request.inputs, stop);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const LoadContext context{
+        .limits = readerLimitsOf(request.engine, stop),
+        .time = time.first(static_cast<double>(i + 1) / static_cast<double>(inputs.size()))};
+    std::ranges::move(loadOrReport(inputs[i], reading, context, anyFailed), std::back_inserter(datasets));
+  }
   return datasets;
 }
 

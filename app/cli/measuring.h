@@ -18,8 +18,9 @@ class Workplace {
 
   // These report each input or file that cannot be read, and go on with the others.
   std::vector<DatasetPtr> loadOrReport(const NamedInput& named, const Reading& reading,
-                                       const ReaderLimits& limits, bool& anyFailed) const;
-  std::vector<DatasetPtr> loadAll(const Request& request, const std::stop_token& stop, bool& anyFailed) const;
+                                       const LoadContext& context, bool& anyFailed) const;
+  std::vector<DatasetPtr> loadAll(const Request& request, const std::stop_token& stop, bool& anyFailed,
+                                  const TimeSlot& time = {}) const;
 
  private:
   std::shared_ptr<RemoteMachine> remote_;

@@ -132,7 +132,7 @@ void Repeat::load(RunInput input, const ReaderLimits& limits) {
   if (lacksBase || asked.path.empty()) return void(failed_ = true);
   const std::vector<DatasetPtr> loaded =
       places_.at(asked.host.name)
-          .workplace.loadOrReport({asked.path, input.name}, asked.reading, limits, failed_);
+          .workplace.loadOrReport({asked.path, input.name}, asked.reading, {limits}, failed_);
   if (loaded.empty()) return;
   std::map<std::pair<std::string, Cutting>, DatasetPtr> byName;
   for (const DatasetPtr& now : loaded) byName[{now->name, now->cutting}] = now;
@@ -146,7 +146,8 @@ void Repeat::load(RunInput input, const ReaderLimits& limits) {
     }
     const auto [same, isNew] = made.try_emplace({before->name, before->cutting}, inPlaceOf(*before, *now));
     reloaded_[before] = same->second;
-    if (isNew && (!now->hasSameMessages(*before) || now->totalBytes != before->totalBytes))
+    if (isNew && !before->isPreview() &&
+        (!now->hasSameMessages(*before) || now->totalBytes != before->totalBytes))
       printWarnings({fmt::format("the bytes of {}{} have changed since the run, so its results may differ",
                                  before->label(), before->base ? " or its base" : "")});
   }

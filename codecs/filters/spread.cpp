@@ -176,13 +176,13 @@ SpreadFinder::SpreadFinder(uint32_t element, std::vector<double> missing, double
   missing_.erase(std::unique(missing_.begin(), missing_.end()), missing_.end());
 }
 
-bool SpreadFinder::isValue(double value) const {
+inline bool SpreadFinder::isValue(double value) const {
   if (!(value >= lowestValid_ && value <= highestValid_)) return false;
   return missing_.empty() || value < missing_.front() || value > missing_.back() ||
          !std::binary_search(missing_.begin(), missing_.end(), value);
 }
 
-size_t SpreadFinder::placeOf(double value) const {
+inline size_t SpreadFinder::placeOf(double value) const {
   const auto byDistance = [this](double of) {
     return std::bit_cast<uint64_t>(of - centre_ + 0.0) >> (64 - binBits);
   };
@@ -212,9 +212,9 @@ void SpreadFinder::take(std::span<const uint8_t> bytes) {
     std::array<size_t, usualMarkers.size()> markerPlaces{};
     std::ranges::transform(usualMarkers, markerPlaces.begin(),
                            [this](double marker) { return placeOf(marker); });
-    for (size_t i = 0; i < count; ++i) {
-      const double value = Format::valueOf(Format::at(bytes.data(), i));
-      if (!isValue(value)) continue;
+    const auto add = [&](typename Format::Bits bits, uint64_t times) __attribute__((always_inline)) {
+      const double value = Format::valueOf(bits);
+      if (!isValue(value)) return;
       const size_t place = placeOf(value);
       uint32_t& number = numbers_[place];
       if (number == 0) {
@@ -224,11 +224,21 @@ void SpreadFinder::take(std::span<const uint8_t> bytes) {
       Bin& bin = bins_[number - 1];
       bin.least = std::min(bin.least, value);
       bin.most = std::max(bin.most, value);
-      ++bin.count;
+      bin.count += times;
       if (bin.mayHaveUsualMarker && isUsualMarker(value) && usualMarkers_.size() < 2 * usualMarkers.size())
-        ++usualMarkers_[value];
+        usualMarkers_[value] += times;
       bin.hashes |= uint64_t{1} << (std::bit_cast<uint64_t>(value) * 0x9E3779B97F4A7C15 >> 58);
+    };
+    // There are so few values of 16 bits that counting them first is several times quicker.
+    if (constexpr size_t values = size_t{1} << 16; Format::bytes == 2 && count > values) {
+      std::vector<uint64_t> times(values);
+      for (size_t i = 0; i < count; ++i) ++times[Format::at(bytes.data(), i)];
+      for (size_t bits = 0; bits < values; ++bits) {
+        if (times[bits]) add(static_cast<typename Format::Bits>(bits), times[bits]);
+      }
+      return;
     }
+    for (size_t i = 0; i < count; ++i) add(Format::at(bytes.data(), i), 1);
   });
 }
 

@@ -278,7 +278,7 @@ bool appliesTo(const Cutting& cutting, const ListedItem& item) {
 }
 
 Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen, const Cutting& cutting,
-                        uint64_t sampleBytes, ItemReader& reader, std::vector<std::string>& problems,
+                        const SampleSize& size, ItemReader& reader, std::vector<std::string>& problems,
                         BaseInput* base) {
   uint64_t totalBytes = 0;
   for (const size_t i : chosen) {
@@ -286,7 +286,8 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
         totalBytes > uint64_t{1} << 62)
       throw Error("its items claim more bytes than any disk holds");
   }
-  const Sample sample(totalBytes, sampleBytes);
+  const Sample sample(totalBytes, size.bytes, size.windows);
+  reader.expect((base ? 2 : 1) * sample.bytes(), size.time);
   // Whole chunks and whole elements take a sample a little past its size.
   uint64_t unit = 0;
   uint64_t element = 0;
@@ -300,6 +301,7 @@ Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen
   std::vector<Taken> cuts;
 
   std::vector<DatasetItem> items;
+  items.reserve(chosen.size());
   double storedBytes = 0;
   const StoredFile* failedFile = nullptr;
   std::string failure;

@@ -2,6 +2,7 @@
 
 #include "core/datasets/base_input.h"
 #include "core/datasets/dataset.h"
+#include "core/datasets/sample.h"
 #include "core/reading/item_reader.h"
 
 namespace packscope {
@@ -11,9 +12,9 @@ bool appliesTo(const Cutting& cutting, const ListedItem& item);
 
 // Makes a dataset of the `chosen` items, reading no more of them than the sample needs. Where the input has
 // several files, one that cannot be read is added to `problems`. Otherwise, and if nothing is left, that is
-// thrown as an Error.
+// thrown as an Error. Throws TooSlow if it would not end in time.
 Dataset cutIntoMessages(const Contents& contents, std::span<const size_t> chosen, const Cutting& cutting,
-                        uint64_t sampleBytes, ItemReader& reader, std::vector<std::string>& problems,
+                        const SampleSize& size, ItemReader& reader, std::vector<std::string>& problems,
                         BaseInput* base = nullptr);
 
 }  // namespace packscope

@@ -26,9 +26,11 @@ bool Dataset::hasFloats() const {
 }
 
 std::string Dataset::sampleText() const {
-  return fmt::format("a {} sample of {}",
-                     measuredBytes % KiB == 0 ? formatExactSize(measuredBytes)
-                                              : formatBytes(static_cast<double>(measuredBytes)),
+  return fmt::format("a {} {} {}",
+                     measuredBytes % (measuredBytes < 10 * MiB && !isPreview() ? KiB : MiB) == 0
+                         ? formatExactSize(measuredBytes)
+                         : formatBytes(static_cast<double>(measuredBytes)),
+                     isPreview() ? "preview of about" : "sample of",
                      formatBytes(static_cast<double>(totalBytes)));
 }
 

@@ -66,6 +66,10 @@ struct Dataset : DatasetIdentity {
   bool isOpened = false;  // Whether a reader gave any of them.
   bool isTotal = false;   // It stands for several, and has nothing else but a name, a cutting and a site.
 
+  // Above 0 if there was no time to read the sample that was asked for. Its rows are then only estimates,
+  // whose sizes may be off by so much more, as a logarithm. `totalBytes` may be a guess.
+  double previewError = 0;
+
   // Set if it stands for whole files that the recipe of its cutting's format takes.
   struct Rewriting {
     std::string source;         // What they are: "npy", "hdf5", "netcdf3", "zarr2", "zarr3" or "parquet".
@@ -97,6 +101,7 @@ struct Dataset : DatasetIdentity {
   bool hasFewMessages() const { return messages.size() <= mostChunks; }
   bool hasFloats() const;  // Only those can move within an error bound.
   bool isTrace() const { return !calls.empty(); }
+  bool isPreview() const { return previewError > 0; }
   bool isSample() const { return measuredBytes < totalBytes; }
   std::string sampleText() const;  // "a 128 MiB sample of 5.00 GB"
   std::string sizeText() const;    // "5.73 MB in 44 transfers"

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/units.h"
+#include "core/reading/forecast.h"
 
 namespace packscope {
 
@@ -30,16 +31,19 @@ Dataset DatasetBuilder::finish(std::vector<Message> messages, uint64_t totalByte
   return std::move(dataset_);
 }
 
-Dataset datasetInPlace(const InputFile& file, Shape shape, const std::stop_token& stop) {
+Dataset datasetInPlace(const InputFile& file, Shape shape, const std::stop_token& stop,
+                       const TimeSlot& time) {
   Dataset dataset;
   dataset.totalBytes = dataset.measuredBytes = file.size();
   dataset.messages = {{file.size(), shape}};
   std::vector<uint8_t> piece(MiB);
   uint64_t offset = 0;
+  Forecast forecast(time, file.size());
   dataset.hash = xxh3OfPieces([&] {
     if (stop.stop_requested()) throw Error("reading the data was stopped");
     piece.resize(std::min<uint64_t>(piece.size(), file.size() - offset));
     file.read(std::exchange(offset, offset + piece.size()), piece);
+    forecast.noteDone(piece.size());
     return std::span<const uint8_t>(piece);
   });
   dataset.isInPlace = true;

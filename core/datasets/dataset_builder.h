@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "core/datasets/dataset.h"
+#include "core/items/time_slot.h"
 #include "core/os/files.h"
 #include "core/os/memory.h"
 
@@ -29,7 +30,8 @@ class DatasetBuilder {
 };
 
 // All of a file, which workers map as it lies. Memory then holds only as much of it as there is room for.
-Dataset datasetInPlace(const InputFile& file, Shape shape, const std::stop_token& stop);
+// Throws TooSlow if it would not be hashed in time.
+Dataset datasetInPlace(const InputFile& file, Shape shape, const std::stop_token& stop, const TimeSlot& time);
 
 // A dataset of bytes that the program made itself.
 Dataset datasetFromMemory(std::string name, std::span<const uint8_t> bytes, std::vector<Message> messages);

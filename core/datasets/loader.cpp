@@ -11,6 +11,7 @@
 #include "core/datasets/cutter.h"
 #include "core/datasets/dataset_builder.h"
 #include "core/datasets/description.h"
+#include "core/datasets/preview.h"
 #include "core/datasets/rewriting.h"
 #include "core/datasets/spreads.h"
 #include "core/datasets/trace.h"
@@ -39,7 +40,7 @@ class Loader {
   }
 
   Loaded load(const std::string& name) {
-    if (context_.onListed) context_.onListed(loaded_.contents);
+    if (context_.onListed && !contents_.isPartial) context_.onListed(loaded_.contents);
     const std::vector<size_t> chosen = selectItems(contents_, reading_.patterns);
     if (chosen.empty()) {
       const std::string path = contents_.path.string() + ": ";
@@ -47,6 +48,9 @@ class Loader {
       for (const std::string& note : contents_.notes) causes.push_back(note.substr(path.size()));
       throw CannotOpen("{}", firstFew(causes, "; ", 4));
     }
+    for (const size_t i : chosen)
+      allBytes_ +=
+          static_cast<double>(contents_.items[i].bytes) * static_cast<double>(reading_.cuttings.size());
     try {
       if (!reading_.base.empty()) openBase(chosen);
       for (const Cutting& cutting : reading_.cuttings) {
@@ -57,7 +61,8 @@ class Loader {
                                             : "array to cut into chunks of " + cutting.text());
         const std::vector<size_t> cut = withoutCopiedItems(contents_, chosen, cutting);
         reading_.isEachAlone ? addEach(name, cut, cutting) : add(name, cut, cutting);
-        if (!reading_.isEachAlone && chosen.size() == contents_.items.size() && loaded_.problems.empty())
+        if (!reading_.isEachAlone && chosen.size() == contents_.items.size() && loaded_.problems.empty() &&
+            !loaded_.datasets.back().isPreview())
           loaded_.datasets.back().rewriting =
               rewritingOf(contents_, loaded_.datasets.back(), context_.limits);
       }
@@ -95,15 +100,22 @@ class Loader {
   }
 
   void add(const std::string& name, std::span<const size_t> chosen, const Cutting& cutting) {
-    Dataset dataset = staysInPlace(cutting)
-                          ? inPlace()
-                          : cutIntoMessages(contents_, chosen, cutting, reading_.sampleBytes, reader_,
-                                            loaded_.problems, base_ ? &*base_ : nullptr);
-    findSpreads(dataset, contents_);
+    Dataset dataset = readInTime(
+        contents_, chosen, reading_.sampleBytes, nextTimeSlot(chosen), [&](const SampleSize& size) {
+          // What goes wrong in a partial listing may come of what is missing.
+          std::vector<std::string> problems;
+          Dataset read = staysInPlace(cutting, size)
+                             ? inPlace(size.time)
+                             : cutIntoMessages(contents_, chosen, cutting, size, reader_, problems,
+                                               base_ ? &*base_ : nullptr);
+          findSpreads(read, contents_, size.time);
+          if (!contents_.isPartial) std::ranges::move(problems, std::back_inserter(loaded_.problems));
+          return read;
+        });
     dataset.name = name;
     dataset.title = dataset.label();
     dataset.isOpened = contents_.isOpened;
-    if (chosen.size() == contents_.items.size() && loaded_.problems.empty())
+    if (chosen.size() == contents_.items.size() && loaded_.problems.empty() && !contents_.isPartial)
       dataset.containerBytes = containerShare(*dataset.storedBytes);
     dataset.description = describeItems(contents_, dataset);
     if (dataset.base) {
@@ -115,6 +127,12 @@ class Loader {
     loaded_.datasets.push_back(std::move(dataset));
   }
 
+  // Datasets share the time by their bytes.
+  TimeSlot nextTimeSlot(std::span<const size_t> chosen) {
+    for (const size_t i : chosen) startedBytes_ += static_cast<double>(contents_.items[i].bytes);
+    return time_.first(std::min(startedBytes_ / allBytes_, 1.0));
+  }
+
   // Of what no item accounts for, the part that goes with so many stored bytes.
   uint64_t containerShare(uint64_t storedBytes) const {
     double all = 0;
@@ -123,15 +141,15 @@ class Loader {
     return all > 0 ? std::llround(rest * static_cast<double>(storedBytes) / all) : 0;
   }
 
-  bool staysInPlace(const Cutting& cutting) const {
+  bool staysInPlace(const Cutting& cutting, const SampleSize& size) const {
     const uint64_t bytes = contents_.items[0].bytes;
     return !base_ && !contents_.isOpened && !contents_.hasSeveralFiles && !contents_.received &&
-           cutting.isWhole() && bytes > largestCopiedFile && bytes <= reading_.sampleBytes;
+           cutting.isWhole() && bytes > largestCopiedFile && bytes <= size.bytes;
   }
 
-  Dataset inPlace() const {
+  Dataset inPlace(const TimeSlot& time) const {
     const Item& whole = contents_.items[0];
-    Dataset dataset = datasetInPlace(InputFile(contents_.path), whole.shape(), context_.limits.stop);
+    Dataset dataset = datasetInPlace(InputFile(contents_.path), whole.shape(), context_.limits.stop, time);
     dataset.items = {{whole, 0, 1, dataset.measuredBytes}};
     dataset.storedBytes = dataset.measuredBytes;
     return dataset;
@@ -143,6 +161,9 @@ class Loader {
   Loaded loaded_;
   ItemReader reader_{contents_, context_.limits};
   std::optional<BaseInput> base_;
+  TimeSlot time_ = context_.time.rest();
+  double allBytes_ = 0;
+  double startedBytes_ = 0;
 };
 
 Loaded loadAsTrace(const fs::path& path, const Reading& reading, const LoadContext& context,
@@ -153,10 +174,32 @@ Loaded loadAsTrace(const fs::path& path, const Reading& reading, const LoadConte
         "{} is a trace, whose messages are its copies; it has no items to select, cut or find in a base",
         path.string());
   Loaded loaded;
-  Dataset& trace = loaded.datasets.emplace_back(loadTrace(path, reading.sampleBytes, context.limits.stop));
+  Dataset& trace =
+      loaded.datasets.emplace_back(loadTrace(path, reading.sampleBytes, context.limits.stop, context.time));
   trace.name = name;
   if (trace.title.empty()) trace.title = name;
   return loaded;
+}
+
+Loaded loadItems(const std::string& input, const Reading& reading, const LoadContext& context,
+                 const std::string& name) {
+  // Which items there are decides these datasets, and a pipe cannot be read again after a failure.
+  const bool needsAllItems = !reading.patterns.empty() || reading.isEachAlone || !reading.base.empty() ||
+                             isStream(pathOfInput(input)) ||
+                             std::ranges::any_of(reading.cuttings, [](const Cutting& cutting) {
+                               return cutting.rewritesPages || cutting.writtenAs != FileFormat::None;
+                             });
+  if (context.time.isLimited() && !needsAllItems) {
+    const ContentsPtr contents =
+        listInput(input, reading, {context.limits, context.earlier, {}, context.time.first(0.5)});
+    try {
+      return Loader(contents, reading, context).load(name);
+    } catch (const Error&) {
+      // Only all of it can tell what is wrong, if anything is.
+      if (!contents->isPartial || context.limits.stop.stop_requested()) throw;
+    }
+  }
+  return Loader(listInput(input, reading, {context.limits, context.earlier}), reading, context).load(name);
 }
 
 }  // namespace
@@ -167,9 +210,10 @@ ContentsPtr listInput(const std::string& input, const Reading& reading, const Lo
   if (opening == OpeningOptions{.newPages = opening.newPages} &&
       locateInput(input).string().starts_with((corporaFolder() / "").string()))
     opening.unasked = OpeningOptions::Unasked::None;
-  if (context.earlier && context.earlier->options == opening) return context.earlier;
+  if (context.earlier && context.earlier->options == opening && !context.earlier->isPartial)
+    return context.earlier;
   return namingTheFile(input, [&] {
-    return listContents(pathOfInput(input), opening, context.limits, context.earlier.get());
+    return listContents(pathOfInput(input), opening, context.limits, context.earlier.get(), context.time);
   });
 }
 
@@ -180,11 +224,13 @@ Loaded loadInput(const std::string& input, const Reading& reading, const LoadCon
   return namingTheFile(input, [&] {
     // A folder is stamped only once it has proved to be within the limits.
     const bool isFolder = fs::is_directory(path);
-    std::optional<FileStamp> stamp = isFolder || isStream(path) ? std::nullopt : stampOf(path);
-    Loaded loaded = isFolder && looksLikeTrace(path)
-                        ? loadAsTrace(path, reading, context, name)
-                        : Loader(listInput(input, reading, context), reading, context).load(name);
-    if (isFolder) stamp = stampOf(path);
+    const auto stampNow = [&] { return stampOf(path).value_or(FileStamp()); };
+    FileStamp stamp = isFolder || isStream(path) ? FileStamp() : stampNow();
+    Loaded loaded = isFolder && looksLikeTrace(path) ? loadAsTrace(path, reading, context, name)
+                                                     : loadItems(input, reading, context, name);
+    if (isFolder)
+      stamp =
+          loaded.contents && loaded.contents != context.earlier ? loaded.contents->folderStamp : stampNow();
     const fs::path source = locateInput(input);
     InputRequest asked{inputFor(source), {}, reading};
     if (!reading.base.empty()) asked.reading.base = inputFor(locateInput(reading.base));
@@ -193,7 +239,8 @@ Loaded loadInput(const std::string& input, const Reading& reading, const LoadCon
       dataset.source = source;
       dataset.asked = asked;
       dataset.asked.reading.cuttings = {dataset.cutting};
-      dataset.stamp = stamp.value_or(FileStamp());
+      // Looking for a change would walk the folder again, for which there is no time either.
+      dataset.stamp = isFolder && dataset.isPreview() ? FileStamp() : stamp;
     }
     return loaded;
   });

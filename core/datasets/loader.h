@@ -12,6 +12,7 @@ struct LoadContext {
   // Of the same input. It is not listed again if it was opened in the same way, and a pipe is not read again.
   ContentsPtr earlier{};
   std::function<void(const ContentsPtr&)> onListed{};  // Even if reading the items then fails.
+  TimeSlot time{};  // What cannot be loaded in about that time gives previews.
 };
 
 struct Loaded {

@@ -6,9 +6,10 @@
 
 namespace packscope {
 
-Sample::Sample(uint64_t totalBytes, uint64_t mostBytes) : bytes_(std::min(totalBytes, mostBytes)) {
+Sample::Sample(uint64_t totalBytes, uint64_t mostBytes, uint64_t windows)
+    : bytes_(std::min(totalBytes, mostBytes)) {
   constexpr uint64_t alignment = 4 * KiB;  // It keeps the numbers of a plain file whole.
-  const uint64_t count = bytes_ == totalBytes ? 1 : std::clamp<uint64_t>(bytes_ / alignment, 1, mostWindows);
+  const uint64_t count = bytes_ == totalBytes ? 1 : std::clamp<uint64_t>(bytes_ / alignment, 1, windows);
   const uint64_t length = bytes_ / count / alignment * alignment;
   const uint64_t gap = count == 1 ? 0 : (totalBytes - bytes_) / (count - 1);
   for (uint64_t i = 0; i < count; ++i) {

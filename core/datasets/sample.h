@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/items/time_slot.h"
+
 namespace packscope {
 
 struct Extent {
@@ -18,7 +20,7 @@ class Sample {
   // Few, long windows keep the repeats that codecs find.
   static constexpr uint64_t mostWindows = 32;
 
-  Sample(uint64_t totalBytes, uint64_t mostBytes);
+  Sample(uint64_t totalBytes, uint64_t mostBytes, uint64_t windows = mostWindows);
 
   uint64_t bytes() const { return bytes_; }
 
@@ -32,6 +34,13 @@ class Sample {
  private:
   uint64_t bytes_;
   std::vector<Extent> windows_;
+};
+
+// How much of an input to read, and by when.
+struct SampleSize {
+  uint64_t bytes;
+  uint64_t windows = Sample::mostWindows;
+  TimeSlot time{};
 };
 
 }  // namespace packscope

@@ -90,7 +90,7 @@ std::string whyNotPlainFloats(std::string_view type, std::string_view start, std
   return {};
 }
 
-void findSpreads(Dataset& dataset, const Contents& contents) {
+void findSpreads(Dataset& dataset, const Contents& contents, const TimeSlot& time) {
   std::vector<std::pair<DatasetItem*, uint64_t>> floats;
   uint64_t offset = 0;
   for (DatasetItem& item : dataset.items) {
@@ -99,11 +99,15 @@ void findSpreads(Dataset& dataset, const Contents& contents) {
   }
   if (floats.empty()) return;
   const Mapping measured = Mapping::readOnly(dataset.open(), dataset.measuredBytes);
+  uint64_t bytes = 0;
+  for (const auto& one : floats) bytes += one.first->measuredBytes;
+  Forecast forecast(time, bytes);
   inParallel(floats.size(), [&](size_t i) {
     const auto [item, start] = floats[i];
     filters::SpreadFinder finder = spreadFinderFor(*item);
     takeWithoutPadding(*item, measured.bytes().subspan(start, item->measuredBytes), finder);
     item->spread = finder.spread();
+    forecast.noteDone(item->measuredBytes);
   });
 }
 

@@ -12,8 +12,8 @@ filters::SpreadFinder spreadFinderFor(const Item& item);
 // Why a file that starts so cannot be floats of that type from its first byte to its last. Empty if it can.
 std::string whyNotPlainFloats(std::string_view type, std::string_view start, std::optional<uint64_t> bytes);
 
-// Of each item, from the bytes that are measured.
-void findSpreads(Dataset& dataset, const Contents& contents);
+// Of each item, from the bytes that are measured. Throws TooSlow if it would not end in time.
+void findSpreads(Dataset& dataset, const Contents& contents, const TimeSlot& time = {});
 
 // From all of its bytes. Throws an Error.
 DatasetItem withSpread(const FoundItem& item, ItemReader& reader);

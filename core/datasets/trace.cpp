@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/datasets/dataset_builder.h"
+#include "core/datasets/preview.h"
 #include "core/datasets/sample.h"
 #include "core/os/json_file.h"
 
@@ -115,8 +116,9 @@ void checkPayloadSize(const fs::path& path, uint64_t found, uint64_t expected) {
   }
 }
 
-void unpackPayload(const fs::path& path, uint64_t expected, const Sample& sample, DatasetBuilder& builder,
-                   const std::stop_token& stop) {
+// Returns how far it came in time.
+uint64_t unpackPayload(const fs::path& path, uint64_t expected, const Sample& sample, DatasetBuilder& builder,
+                       const std::stop_token& stop, const TimeSlot& time) {
   const InputFile file(path);
   const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> decoder(ZSTD_createDCtx(), ZSTD_freeDCtx);
   std::vector<uint8_t> packed(ZSTD_DStreamInSize());
@@ -135,18 +137,23 @@ void unpackPayload(const fs::path& path, uint64_t expected, const Sample& sample
       for (const Extent& part : sample.within({found, output.pos}))
         std::copy_n(&plain[part.offset - found], part.bytes, builder.append(part.bytes).begin());
       found += output.pos;
+      if (constexpr uint64_t tooMuchToWaitFor = 16 * MiB;
+          builder.size() >= MiB && found + tooMuchToWaitFor < expected && time.hasPassed())
+        return found;
     }
   }
   checkPayloadSize(path, found, expected);
   if (frameLacks) throw Error("{}: the payload is cut short inside a zstd frame", path.string());
+  return found;
 }
 
 // A sampled trace is the stretches of the timeline in which the sampled bytes were copied.
-std::vector<Call> sampleCalls(const std::vector<Call>& calls, const Sample& sample) {
+std::vector<Call> sampleCalls(const std::vector<Call>& calls, const Sample& sample, uint64_t end) {
   std::vector<Call> kept;
   uint64_t offset = 0;
   for (const Call& call : calls) {
-    const uint64_t bytes = call.bytes ? sample.bytesWithin({offset, call.bytes}) : 0;
+    if (offset > end) break;
+    const uint64_t bytes = call.bytes ? sample.bytesWithin({offset, std::min(call.bytes, end - offset)}) : 0;
     if (bytes) {
       kept.push_back({call.kind, bytes,
                       call.gapSeconds * (static_cast<double>(bytes) / static_cast<double>(call.bytes))});
@@ -169,7 +176,8 @@ bool looksLikeTrace(const fs::path& folder) {
   return int{has("calls.csv")} + int{has("about.json")} + int{hasPayload} >= 2;
 }
 
-Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_token& stop) {
+Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_token& stop,
+                  const TimeSlot& time) {
   const About about = readAbout(folder / "about.json");
   const std::vector<Call> calls = readCalls(folder / "calls.csv", about.wallSeconds);
   uint64_t totalBytes = 0;
@@ -183,8 +191,9 @@ Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_
   DatasetBuilder builder(sample.bytes());
   const fs::path plain = folder / "payload.bin";
   const fs::path packed = folder / "payload.bin.zst";
+  uint64_t reached = totalBytes;
   if (fs::exists(packed) && !fs::exists(plain)) {
-    unpackPayload(packed, totalBytes, sample, builder, stop);
+    reached = unpackPayload(packed, totalBytes, sample, builder, stop, time);
   } else {
     const InputFile file(plain);
     checkPayloadSize(plain, file.size(), totalBytes);
@@ -193,13 +202,15 @@ Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_
   }
   if (totalBytes == 0) throw Error("the trace {} is empty: it has no copies", folder.string());
 
-  std::vector<Call> sampled = sampleCalls(calls, sample);
+  std::vector<Call> sampled = sampleCalls(calls, sample, reached);
   std::vector<Message> messages;
   for (const Call& call : sampled) {
     if (call.bytes) messages.push_back({call.bytes});
   }
   Dataset dataset = builder.finish(std::move(messages), totalBytes);
   dataset.calls = std::move(sampled);
+  if (reached < totalBytes)
+    dataset.previewError = errorOfPart(static_cast<double>(reached) / static_cast<double>(totalBytes));
   dataset.title = about.title;
   dataset.description = about.description;
   dataset.notRecorded = about.notRecorded;

@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "core/datasets/dataset.h"
+#include "core/items/time_slot.h"
 
 namespace packscope {
 
@@ -15,6 +16,7 @@ inline constexpr std::array traceFileNames{"calls.csv", "about.json", "payload.b
 bool looksLikeTrace(const std::filesystem::path& folder);
 
 // Throws an Error that names the file and the cause.
-Dataset loadTrace(const std::filesystem::path& folder, uint64_t sampleBytes, const std::stop_token& stop);
+Dataset loadTrace(const std::filesystem::path& folder, uint64_t sampleBytes, const std::stop_token& stop,
+                  const TimeSlot& time = {});
 
 }  // namespace packscope

@@ -107,6 +107,15 @@ std::vector<Box> ListedItem::writtenBoxes() const {
   return written.empty() ? std::vector{Box::whole(grid())} : boxesOf(written, grid(), storedChunk);
 }
 
+void ListedItem::keepStart(uint64_t mostBytes) {
+  if (mostBytes >= bytes) return;
+  const std::vector<Box> boxes = boxesOf(grid(), 0, mostBytes / gridUnitBytes());
+  bytes = storedBytes = boxes.empty() ? 0 : boxes[0].count() * gridUnitBytes();
+  if (bytes == 0 || elementBytes == 0) return;
+  dimensions = boxes[0].size;
+  if (isFortranOrder) std::ranges::reverse(dimensions);
+}
+
 double ListedItem::storedBytesUpTo(uint64_t place) const {
   const StoredMark end = marks.empty() ? StoredMark{bytes, storedBytes} : marks.back();
   if (place == 0 || end.storedBytes == 0) return 0;

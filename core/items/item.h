@@ -78,6 +78,7 @@ struct ListedItem : Item {
   std::vector<uint64_t> parts{};   // The sizes of its messages, if the format cuts it.
   uint64_t framingOfNewPages = 0;  // What a file in those pages would hold for it besides their bodies.
   std::string problem{};           // Why it cannot be read.
+  bool isStartOnly = false;        // Of a member that there was no time to unpack whole.
 
   std::vector<ChunkRun> written{};  // Of its stored chunks, unless all were.
   std::vector<StoredMark> marks{};  // If it is known where its stored bytes go. The last is its end.
@@ -94,6 +95,10 @@ struct ListedItem : Item {
                           uint64_t elementBytes = 0);
   static ListedItem bytesAt(std::string name, uint64_t offset, uint64_t bytes);
 
+  bool isDecodedWhole() const {
+    return where == Where::Decoded && storedChunk.empty() && storedBytes < bytes;
+  }
+
   void setBigEndian();
   // For a reader that decodes it. `filters` are named in the order in which they were applied.
   void setDecoded(std::string key, const std::vector<std::string>& filters, Dimensions chunk = {});
@@ -102,6 +107,9 @@ struct ListedItem : Item {
   void setWrittenChunks(std::vector<uint64_t> numbers);
   // The parts of its grid that were written.
   std::vector<Box> writtenBoxes() const;
+
+  // It becomes the largest array within so many of its first bytes. It is not decoded.
+  void keepStart(uint64_t mostBytes);
 
   double storedBytesUpTo(uint64_t place) const;
   // Its stored size and its marks are those of its bytes within `whole`, from `start` on.
@@ -129,6 +137,7 @@ struct NewPages {
 struct Listing {
   std::vector<ListedItem> items;
   std::vector<std::string> notes;  // On what is left out.
+  bool isPartial = false;          // The time ran out.
 };
 
 // Recipes copy a smaller array as it is, since HDF5's index of its chunks would take more than compressing

@@ -20,13 +20,13 @@ void pass(Archive& archive, Value& value) {
     }
   } else if constexpr (requires { value.kind; }) {
     all(value.kind, value.text, value.offset, value.bytes, value.folder, value.inputBytes,
-        value.newPages.layout, value.newPages.pageBytes, value.listing.items, value.listing.notes,
-        value.box.start, value.box.size, value.microseconds);
+        value.newPages.layout, value.newPages.pageBytes, value.time, value.isStartOnly, value.listing.items,
+        value.listing.notes, value.listing.isPartial, value.box.start, value.box.size, value.microseconds);
   } else if constexpr (requires { value.where; }) {
     all(value.name, value.type, value.dimensions, value.elementBytes, value.isFortranOrder, value.fill,
         value.bytes, value.storedBytes, value.storedAs, value.where, value.offset, value.locator,
         value.swappedWordBytes, value.storedChunk, value.parts, value.framingOfNewPages, value.problem,
-        value.meaning, value.written, value.marks, value.checksum);
+        value.isStartOnly, value.meaning, value.written, value.marks, value.checksum);
   } else if constexpr (requires { value.role; }) {
     all(value.role, value.unit, value.missing, value.lowestValid, value.highestValid, value.scale);
   } else {

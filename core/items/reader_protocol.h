@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/items/item.h"
+#include "core/items/time_slot.h"
 #include "core/os/channel.h"
 
 // What crosses the channel to a reader. Each request gets any number of Alive, WantFile and WantSpool, and
@@ -15,7 +16,7 @@ struct PastLimit : Error {
 
 enum class Kind : uint8_t {
   Open,
-  List,
+  List,  // It opens the file too.
   Read,
   Weigh,   // Done then has in `bytes` what the box takes of its stored chunks.
   Verify,  // The item's checksum.
@@ -38,12 +39,14 @@ struct Frame {
   Kind kind = Kind::Done;
   std::string text{};  // The file that is wanted, or the cause of a failure.
 
-  // Open and File, which bring a descriptor.
+  // Open, List and File, which bring a descriptor.
   uint64_t offset = 0;
   uint64_t bytes = 0;
   std::vector<NamedSize> folder{};
   uint64_t inputBytes = 0;
   NewPages newPages{};
+  TimeSlot time{};  // For listing.
+  bool isStartOnly = false;
 
   Listing listing{};          // Done after List. A request about an item has it here.
   Box box{};                  // Read and Weigh. The bytes follow Data, as a frame of their own.

@@ -91,6 +91,7 @@ Correction correctionFor(const RowKey& key, const Estimator::Excerpt& excerpt, c
   const bool modelsValues = !key.spec.codec->gainsFromFilters() && part.messages[0].shape.element;
   if (cutsChunks) correction.shift -= (modelsValues ? 0.1 : 0.17) * std::min(gain, 0.75) * unseen;
   correction.error += 0.02 + (0.2 + (modelsValues ? 0.3 * gain : 0)) * unseen;
+  correction.error += key.dataset->previewError;
   // The crude codec knows nothing of these.
   if (key.isLossy() || key.spec.steps.dictionaryBytes || key.spec.steps.usesEarlier)
     correction.error += (0.1 + 0.5 * unseen) * std::max(-std::log(share), 0.2);

@@ -11,6 +11,8 @@ namespace {
 using Estimates = EngineSettings::Estimates;
 
 bool lacksExactSize(const Row& row) {
+  if (row.dataset->isPreview() && row.excerptBytes == row.dataset->measuredBytes)
+    return false;  // It never gets one.
   return row.status == Status::Pending || row.status == Status::Estimated;
 }
 

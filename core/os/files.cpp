@@ -1,8 +1,12 @@
 #include "core/os/files.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <memory>
+#include <vector>
 
 #include "core/base/error.h"
 #include "core/base/units.h"
@@ -18,19 +22,49 @@ FileStamp stampIn(const struct stat& status) {
 
 }  // namespace
 
+void FileStamp::add(const FileStamp& file) {
+  bytes += file.bytes;
+  std::tie(modifiedSeconds, modifiedNanoseconds) =
+      std::max(std::pair(modifiedSeconds, modifiedNanoseconds),
+               std::pair(file.modifiedSeconds, file.modifiedNanoseconds));
+}
+
+// std::filesystem would look up each file by its whole path, which takes twice as long.
+void forEachEntry(const fs::path& folder, const std::function<void(const FolderEntry&)>& visit) {
+  using enum FolderEntry::Kind;
+  for (std::vector<std::string> waiting{""}; !waiting.empty();) {
+    const std::string prefix = std::move(waiting.back());
+    waiting.pop_back();
+    const fs::path path = prefix.empty() ? folder : (folder / prefix).parent_path();
+    const std::unique_ptr<DIR, int (*)(DIR*)> open(opendir(path.c_str()), closedir);
+    if (!open) throwSystemError("cannot read " + path.string());
+    std::string name;
+    while (const dirent* entry = (errno = 0, readdir(open.get()))) {
+      if (const std::string_view own = entry->d_name; own == "." || own == "..") continue;
+      name.assign(prefix).append(entry->d_name);
+      struct stat status {};
+      fstatat(dirfd(open.get()), entry->d_name, &status, AT_SYMLINK_NOFOLLOW);
+      const bool isLink = S_ISLNK(status.st_mode);
+      if (isLink) fstatat(dirfd(open.get()), entry->d_name, &status, 0);
+      const auto kind = S_ISREG(status.st_mode) ? File : S_ISDIR(status.st_mode) && !isLink ? Folder : Other;
+      visit({kind, isLink, name, stampIn(status), {status.st_dev, status.st_ino}});
+      if (kind == Folder) waiting.push_back(name + '/');
+    }
+    if (errno) throwSystemError("cannot read " + path.string());
+  }
+}
+
 std::optional<FileStamp> stampOf(const fs::path& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) return std::nullopt;
   if (!S_ISDIR(status.st_mode)) return stampIn(status);
   FileStamp all;
-  std::error_code failure;
-  for (fs::recursive_directory_iterator entry(path, failure), end; entry != end; entry.increment(failure)) {
-    if (stat(entry->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
-    const FileStamp one = stampIn(status);
-    const bool isNewer = std::pair(one.modifiedSeconds, one.modifiedNanoseconds) >
-                         std::pair(all.modifiedSeconds, all.modifiedNanoseconds);
-    const FileStamp newest = isNewer ? one : all;
-    all = {all.bytes + one.bytes, newest.modifiedSeconds, newest.modifiedNanoseconds};
+  try {
+    forEachEntry(path, [&](const FolderEntry& entry) {
+      if (entry.kind == FolderEntry::Kind::File) all.add(entry.stamp);
+    });
+  } catch (const Error&) {
+    return FileStamp();  // What a part of it adds up to says nothing.
   }
   return all;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,8 +17,23 @@ struct FileStamp {
   int64_t modifiedSeconds = 0;
   int64_t modifiedNanoseconds = 0;
 
+  void add(const FileStamp& file);  // To that of a folder.
   bool operator==(const FileStamp&) const = default;
 };
+
+struct FolderEntry {
+  enum class Kind { File, Folder, Other };
+
+  Kind kind;  // A link to a file is one too.
+  bool isLink;
+  const std::string& name;  // With its path within the folder.
+  FileStamp stamp{};
+  std::pair<uint64_t, uint64_t> identity{};  // The same for all names of a file.
+};
+
+// Visits all that is in a folder and below it, in no order. Links to folders are not followed, so a loop
+// cannot trap it. Throws an Error that names the folder that cannot be read.
+void forEachEntry(const std::filesystem::path& folder, const std::function<void(const FolderEntry&)>& visit);
 
 // For a folder, the size of all its files and the time of the newest. None if `path` is not there.
 std::optional<FileStamp> stampOf(const std::filesystem::path& path);

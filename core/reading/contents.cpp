@@ -39,7 +39,7 @@ StoredFile loneFile(Contents& contents, const ReaderLimits& limits, const Conten
 }  // namespace
 
 ContentsPtr listContents(const fs::path& path, const OpeningOptions& options, const ReaderLimits& limits,
-                         const Contents* earlier) {
+                         const Contents* earlier, TimeSlot time) {
   const auto contents = std::make_shared<Contents>();
   contents->path = path;
   contents->options = options;
@@ -54,17 +54,22 @@ ContentsPtr listContents(const fs::path& path, const OpeningOptions& options, co
     ++contents->files;
   }
   contents->skippedLinks = walk.skipped;
+  contents->folderStamp = walk.stamp;
   if (inputBytes == 0 && isFolder)
     throw Error("the folder {} is empty, or has only empty files", path.string());
   if (inputBytes == 0) throw Error("{} is empty, so there is nothing to compress", path.string());
 
+  // A preview of so little would save nothing.
+  if (inputBytes <= MiB && contents->files <= 256) time = {};
   Unwrapper unwrapper(*contents, limits);
   try {
-    isFolder ? unwrapper.listFolder(tree, walk.isAlias) : unwrapper.listFile(tree);
+    isFolder ? unwrapper.listFolder(tree, walk.isAlias, time) : unwrapper.listFile(tree, time);
     if (contents->items.size() > mostItems)
       throw Error("it holds more than the limit of {} items", formatCount(mostItems));
     contents->spool.settle();
   } catch (const Error& failure) {
+    if (contents->isPartial && !limits.stop.stop_requested())
+      return contents;  // It may come of what is missing.
     if (unwrapper.hasAskedReader() && !limits.stop.stop_requested())
       throw CannotOpen("{}: {}", path.string(), failure.what());
     throw Error("{}: {}", path.string(), failure.what());
@@ -73,7 +78,7 @@ ContentsPtr listContents(const fs::path& path, const OpeningOptions& options, co
   for (std::vector<std::string>* messages : {&contents->notes, &contents->problems}) {
     for (std::string& message : *messages) message.insert(0, path.string() + ": ");
   }
-  if (contents->items.empty() && !contents->problems.empty())
+  if (contents->items.empty() && !contents->isPartial && !contents->problems.empty())
     throw Error("{}", firstFew(contents->problems, "; ", 3));
   return contents;
 }

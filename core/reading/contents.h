@@ -22,9 +22,11 @@ struct Contents {
   const Format* format = nullptr;  // Of an input that was opened as one file or store.
   bool hasSeveralFiles = false;    // Then one that cannot be read costs only itself.
   bool isOpened = false;           // Whether a reader listed any of it.
+  bool isPartial = false;          // The time ran out, so it is good only for a preview.
   size_t files = 0;
   uint64_t inputBytes = 0;
   size_t skippedLinks = 0;
+  FileStamp folderStamp{};
 
   // Files that are measured as they lie, though a reader knows them.
   struct Unopened {
@@ -53,8 +55,9 @@ struct CannotOpen : Error {
 constexpr uint64_t largestPipe = 32 * GiB;
 
 // `path` is a file, a folder or a pipe. What a pipe brought is taken from `earlier`, if that is given. Throws
-// an Error that names the input.
+// an Error that names the input. What is not listed within `time` is left out, which may be all of it.
 ContentsPtr listContents(const std::filesystem::path& path, const OpeningOptions& options,
-                         const ReaderLimits& limits = {}, const Contents* earlier = nullptr);
+                         const ReaderLimits& limits = {}, const Contents* earlier = nullptr,
+                         TimeSlot time = {});
 
 }  // namespace packscope

@@ -7,10 +7,11 @@ namespace packscope {
 void ItemReader::read(const FoundItem& item, const Box& box, std::span<uint8_t> into) {
   const Dimensions grid = item.grid();
   const uint64_t unit = item.gridUnitBytes();
-  // Pieces end where the stored chunks do, so that none is decoded twice.
-  const Dimensions piece = joinedCells(
-      grid, item.storedChunk.size() == grid.size() ? item.storedChunk : Dimensions(grid.size(), 1),
-      pieceBytes / unit);
+  // Pieces end where the stored chunks do, so that none is decoded twice. Small ones stay in the cache on
+  // their way, but what is compressed without chunks may be decoded again for each.
+  const bool hasChunks = item.storedChunk.size() == grid.size();
+  const Dimensions piece = joinedCells(grid, hasChunks ? item.storedChunk : Dimensions(grid.size(), 1),
+                                       (hasChunks || !item.isDecodedWhole() ? MiB : pieceBytes) / unit);
   const bool isSpooled = item.where == ListedItem::Where::InSpool;
   const void* holder = isSpooled ? static_cast<const void*>(&spool_) : item.origin.file;
   if (item.where != ListedItem::Where::Decoded && openFor_ != holder) {
@@ -19,12 +20,15 @@ void ItemReader::read(const FoundItem& item, const Box& box, std::span<uint8_t> 
   }
   forEachCell(box, piece, [&](const Dimensions& /*position*/, const Box& part) {
     if (stop_.stop_requested()) throw Error("reading it was stopped");
-    if (item.where == ListedItem::Where::Decoded)
-      return copyPart(part, part, readers_.read(item.origin, item, part), box, into);
-    forEachRun(part, Box::whole(grid), box, [&](uint64_t from, uint64_t to, uint64_t count) {
-      readAt(open_.file, open_.offset + item.offset + from * unit, into.subspan(to * unit, count * unit),
-             "it");
-    });
+    if (item.where == ListedItem::Where::Decoded) {
+      copyPart(part, part, readers_.read(item.origin, item, part), box, into);
+    } else {
+      forEachRun(part, Box::whole(grid), box, [&](uint64_t from, uint64_t to, uint64_t count) {
+        readAt(open_.file, open_.offset + item.offset + from * unit, into.subspan(to * unit, count * unit),
+               "it");
+      });
+    }
+    if (forecast_) forecast_->noteDone(part.count() * unit);
   });
   swapWords(into, item.swappedWordBytes);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/reading/contents.h"
+#include "core/reading/forecast.h"
 
 namespace packscope {
 
@@ -9,6 +10,9 @@ class ItemReader {
  public:
   explicit ItemReader(const Contents& contents, const ReaderLimits& limits = {})
       : spool_(contents.spool), stop_(limits.stop), readers_(limits) {}
+
+  // From now on, reading throws TooSlow if so many bytes would not be read in time.
+  void expect(uint64_t bytes, const TimeSlot& time) { forecast_.emplace(time, bytes); }
 
   // A box of the item's grid.
   void read(const FoundItem& item, const Box& box, std::span<uint8_t> into);
@@ -28,6 +32,7 @@ class ItemReader {
   const Spool& spool_;
   std::stop_token stop_;
   Readers readers_;
+  std::optional<Forecast> forecast_;
   const void* openFor_ = nullptr;
   FilePlace open_;
   // By its file and its place there, how much more has to be read first.

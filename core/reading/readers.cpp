@@ -30,11 +30,17 @@ std::string whyNoReader(const Format& format) {
          (stampOf(note) ? readFile(note, KiB) : "build or install Packscope again");
 }
 
-Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages) {
-  Process& process = open(origin, {.kind = FrameKind::Open, .inputBytes = inputBytes, .newPages = newPages});
-  Listing listing = ask(process, origin, {FrameKind::List}, nullptr, &spool).listing;
-  process.open = {};  // It may be one that is not kept, whose address another gets.
-  return listing;
+Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages,
+                      const TimeSlot& time) {
+  // It is not noted as open, since it may be a file that is not kept, whose address another gets.
+  return open(origin,
+              {.kind = FrameKind::List,
+               .inputBytes = inputBytes,
+               .newPages = newPages,
+               .time = time,
+               .isStartOnly = origin.file->isStartOnly},
+              &spool)
+      .listing;
 }
 
 std::vector<uint8_t> Readers::read(const Origin& origin, const ListedItem& item, const Box& box) {
@@ -64,19 +70,21 @@ Frame Readers::askAbout(FrameKind kind, const Origin& origin, const ListedItem& 
   ListedItem brief{Item(item),      item.where, item.offset, item.locator, item.swappedWordBytes,
                    item.storedChunk};
   brief.checksum = item.checksum;
-  return ask(open(origin, {FrameKind::Open}), origin,
-             {.kind = kind, .listing = {{std::move(brief)}, {}}, .box = box}, nullptr, nullptr);
+  Process& process = processes_[origin.format->reader];
+  if (!process.child || process.open != origin) open(origin, {FrameKind::Open}, nullptr);
+  process.open = origin;
+  return ask(process, origin, {.kind = kind, .listing = {{std::move(brief)}, {}}, .box = box}, nullptr,
+             nullptr);
 }
 
-Readers::Process& Readers::open(const Origin& origin, Frame request) {
+Frame Readers::open(const Origin& origin, Frame request, Spool* spool) {
   Process& process = processes_[origin.format->reader];
   if (!process.child) {
     if (const std::string why = whyNoReader(*origin.format); !why.empty())
       throw Error("it is {}, and {}", origin.format->title, why);
     process.child.emplace(programFor(*origin.format));
-    process.open = {};
   }
-  if (process.open == origin) return process;
+  process.open = {};
   FilePlace place;
   if (origin.format->kind == Format::Kind::Folder) {
     for (const StoredFile& file : origin.tree->under(origin.file->name))
@@ -86,9 +94,7 @@ Readers::Process& Readers::open(const Origin& origin, Frame request) {
     request.offset = place.offset;
     request.bytes = origin.file->bytes;
   }
-  ask(process, origin, request, place.file ? &place.file : nullptr, nullptr);
-  process.open = origin;
-  return process;
+  return ask(process, origin, request, place.file ? &place.file : nullptr, spool);
 }
 
 Frame Readers::ask(Process& process, const Origin& origin, const Frame& request, const Descriptor* file,

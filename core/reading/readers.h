@@ -31,7 +31,8 @@ class Readers {
   explicit Readers(ReaderLimits limits) : limits_(std::move(limits)) {}
 
   // `inputBytes` is the size of the user's whole input, by which unpacking into `spool` is limited.
-  Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages);
+  Listing list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages,
+               const TimeSlot& time = {});
   std::vector<uint8_t> read(const Origin& origin, const ListedItem& item, const Box& box);
   Seconds decodingTime() const { return decodingTime_; }  // Of all reads so far.
   // What a box of a decoded item takes of its stored chunks.
@@ -46,7 +47,7 @@ class Readers {
     Origin open;
   };
 
-  Process& open(const Origin& origin, reader_protocol::Frame request);
+  reader_protocol::Frame open(const Origin& origin, reader_protocol::Frame request, Spool* spool);
   reader_protocol::Frame ask(Process& process, const Origin& origin, const reader_protocol::Frame& request,
                              const Descriptor* file, Spool* spool);
   reader_protocol::Frame askAbout(reader_protocol::Kind kind, const Origin& origin, const ListedItem& item,

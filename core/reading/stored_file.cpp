@@ -1,10 +1,9 @@
 #include "core/reading/stored_file.h"
 
-#include <sys/stat.h>
 #include <zlib.h>
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 
 #include "core/base/error.h"
 #include "core/items/item.h"
@@ -77,39 +76,43 @@ std::span<const StoredFile> FileTree::under(std::string_view prefix) const {
 FolderWalk walkFolder(const fs::path& folder, const std::stop_token& stop) {
   struct Found {
     StoredFile file;
-    std::pair<dev_t, ino_t> identity;
+    std::pair<uint64_t, uint64_t> identity;
     bool isLink;
   };
   FolderWalk walk;
   std::vector<Found> found;
   size_t entries = 0;
-  const size_t prefix = (folder / "").string().size();
-  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+  const std::string prefix = folder / "";
+  forEachEntry(folder, [&](const FolderEntry& entry) {
     if (stop.stop_requested()) throw Error("reading {} was stopped", folder.string());
     if (++entries > mostItems)
       throw Error("{} holds more than the limit of {} files", folder.string(), formatCount(mostItems));
-    const std::string& path = entry.path().native();
-    if (struct stat status{}; stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
-      found.push_back({{path.substr(prefix), path, nullptr, 0, static_cast<uint64_t>(status.st_size)},
-                       {status.st_dev, status.st_ino},
-                       entry.is_symlink()});
-    } else {
-      walk.skipped += entry.is_symlink() || !entry.is_directory() ? 1 : 0;
-    }
-  }
-  std::ranges::sort(found, {}, [](const Found& one) -> const std::string& { return one.file.name; });
+    walk.skipped += entry.kind == FolderEntry::Kind::Other;
+    if (entry.kind != FolderEntry::Kind::File) return;
+    walk.stamp.add(entry.stamp);
+    found.push_back(
+        {{entry.name, prefix + entry.name, nullptr, 0, entry.stamp.bytes}, entry.identity, entry.isLink});
+  });
+  std::vector<Found*> byName;
+  for (Found& one : found) byName.push_back(&one);
+  std::ranges::sort(byName, [](const Found* a, const Found* b) { return a->file.name < b->file.name; });
 
-  // In a cache the link has the telling name, and its target a hash.
-  std::map<std::pair<dev_t, ino_t>, size_t> counting;
-  for (size_t i = 0; i < found.size(); ++i) {
-    size_t& chosen = counting.try_emplace(found[i].identity, i).first->second;
-    if (found[i].isLink && !found[chosen].isLink && !fs::path(found[chosen].file.name).has_extension())
-      chosen = i;
+  std::vector<size_t> byIdentity(found.size());
+  std::iota(byIdentity.begin(), byIdentity.end(), 0);
+  std::ranges::stable_sort(byIdentity, {}, [&](size_t i) { return byName[i]->identity; });
+  walk.isAlias.assign(found.size(), true);
+  size_t chosen = 0;
+  for (const size_t& i : byIdentity) {
+    const Found& other = *byName[chosen];
+    const bool isFirst = &i == byIdentity.data() || byName[i]->identity != other.identity;
+    // In a cache the link has the telling name, and its target a hash.
+    if (!isFirst && (!byName[i]->isLink || other.isLink || fs::path(other.file.name).has_extension()))
+      continue;
+    if (!isFirst) walk.isAlias[chosen] = true;
+    walk.isAlias[chosen = i] = false;
   }
-  for (size_t i = 0; i < found.size(); ++i) {
-    walk.isAlias.push_back(counting[found[i].identity] != i);
-    walk.tree.files.push_back(std::move(found[i].file));
-  }
+  walk.tree.files.reserve(found.size());
+  for (Found* one : byName) walk.tree.files.push_back(std::move(one->file));
   return walk;
 }
 

@@ -5,6 +5,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "core/os/files.h"
 #include "core/os/shared_bytes.h"
 
 namespace packscope {
@@ -32,7 +33,8 @@ struct StoredFile {
   const Spool* spool = nullptr;
   uint64_t offset = 0;
   uint64_t bytes = 0;
-  uint32_t crc32 = 0;  // Of a member that a zip stores as it is. PyTorch may leave it 0.
+  uint32_t crc32 = 0;        // Of a member that a zip stores as it is. PyTorch may leave it 0.
+  bool isStartOnly = false;  // The rest is not unpacked.
 
   FilePlace open() const;
   std::string textAt(uint64_t place, uint64_t mostBytes) const;
@@ -55,9 +57,10 @@ struct FolderWalk {
   // Files that are reached by another name as well, which is the one that counts.
   std::vector<bool> isAlias;
   size_t skipped = 0;  // Links to folders or to nothing, pipes and devices.
+  FileStamp stamp{};
 };
 
-// Links to folders are not followed, so a loop cannot trap the walk. Throws an Error that names the folder.
+// Throws an Error that names the folder.
 FolderWalk walkFolder(const std::filesystem::path& folder, const std::stop_token& stop);
 
 // `name` as it stands in a file, without any "./". Throws an Error if it leads out of that file's folder.

@@ -34,6 +34,13 @@ void checkPlaces(const Listing& listing, uint64_t fileBytes) {
   }
 }
 
+// What a library would decode from the start of a file cannot be trusted.
+void keepStartOf(Listing& listing, uint64_t fileBytes) {
+  std::erase_if(listing.items,
+                [](const ListedItem& item) { return item.where != Where::InFile || !item.locator.empty(); });
+  for (ListedItem& item : listing.items) item.keepStart(fileBytes - std::min(item.offset, fileBytes));
+}
+
 uint64_t storedBytesOf(const auto& items) {
   uint64_t bytes = 0;
   for (const Item& item : items) bytes += item.storedBytes;
@@ -93,12 +100,14 @@ void Unwrapper::Level::addWrapping(Yield& yield, std::span<const StoredFile> own
   }
 }
 
-void Unwrapper::listFile(const FileTree& lone) {
+void Unwrapper::listFile(const FileTree& lone, const TimeSlot& time) {
+  time_ = time;
   lone_ = &lone;
   keep(fromFile({lone}, lone.files[0]));
 }
 
-void Unwrapper::listFolder(const FileTree& tree, const std::vector<bool>& isAlias) {
+void Unwrapper::listFolder(const FileTree& tree, const std::vector<bool>& isAlias, const TimeSlot& time) {
+  time_ = time;
   keep(fromTree({tree}, isAlias));
 }
 
@@ -165,8 +174,12 @@ Unwrapper::Yield Unwrapper::fromFile(const Level& level, const StoredFile& file,
 
 Unwrapper::Yield Unwrapper::fromReader(const Level& level, const Origin& origin) {
   hasAskedReader_ = true;
-  Listing listing = readers_.list(origin, contents_.spool, contents_.inputBytes, contents_.options.newPages);
+  // What a wrapper holds needs time too.
+  Listing listing = readers_.list(origin, contents_.spool, contents_.inputBytes, contents_.options.newPages,
+                                  time_.first(origin.format->kind == Format::Kind::Wrapper ? 0.7 : 1));
   contents_.isOpened = true;
+  contents_.isPartial |= listing.isPartial;
+  if (origin.file->isStartOnly) keepStartOf(listing, origin.file->bytes);
   if ((listed_ += listing.items.size()) > 2 * mostItems)
     throw PastLimit("it holds more than the limit of {} items", formatCount(mostItems));
   if (origin.format->kind == Format::Kind::Index) return fromIndex(level, origin, listing);
@@ -247,6 +260,7 @@ Unwrapper::Yield Unwrapper::fromWrapper(const Level& level, const Origin& origin
             ? StoredFile{member.name, {}, &contents_.spool, member.offset, member.bytes}
             : StoredFile{member.name, outer.path, outer.spool, outer.offset + member.offset, member.bytes});
     tree.files.back().crc32 = member.checksum.value;
+    tree.files.back().isStartOnly = member.isStartOnly;
   }
   const Level inner{tree, level.depth + 1, std::move(members.items)};
   Yield yield = isLone ? fromFile(inner, tree.files[0]) : fromTree(inner, {});
@@ -258,6 +272,7 @@ Unwrapper::Yield Unwrapper::fromWrapper(const Level& level, const Origin& origin
     inner.addWrapping(yield, tree.files);
   }
   yield.claimed.clear();
+  if (members.isPartial) yield.problems.clear();  // They may come of what is missing.
   std::ranges::move(members.notes, std::back_inserter(yield.notes));
   noteBytesInNoItem(yield, origin.file->bytes, storedBytes);
   if (!yield.format) yield.format = origin.format;
@@ -283,6 +298,10 @@ Unwrapper::Yield Unwrapper::fromTree(const Level& level, const std::vector<bool>
   std::vector<std::pair<const StoredFile*, Yield>> yields;
   std::set<const StoredFile*> claimed;
   auto store = stores.begin();
+  const TimeSlot time = time_.rest();
+  double allBytes = 0;
+  for (const StoredFile& file : files) allBytes += static_cast<double>(file.bytes);
+  double seenBytes = 0;
   for (size_t i = 0; i < files.size();) {
     if (stop_.stop_requested()) throw Error("reading it was stopped");
     const bool isStore = store != stores.end() && files[i].name.starts_with(store->file->name);
@@ -291,7 +310,12 @@ Unwrapper::Yield Unwrapper::fromTree(const Level& level, const std::vector<bool>
         isStore ? level.tree.under(entry.file->name) : std::span(&files[i], 1);
     const bool counts = isStore || isAlias.empty() || !isAlias[i];
     i += own.size();
-    if (!counts) continue;
+    for (const StoredFile& file : own) seenBytes += static_cast<double>(file.bytes);
+    time_ = time.forWork(std::max(seenBytes / std::max(allBytes, 1.0),
+                                  static_cast<double>(i) / static_cast<double>(files.size())));
+    const bool isSkipped = counts && time_.hasPassed() && !yields.empty();
+    contents_.isPartial |= isSkipped;
+    if (!counts || isSkipped) continue;
     Yield& yield = yields.emplace_back(entry.file, unlessItFails(level, entry)).second;
     level.addWrapping(yield, own);
     for (const StoredFile* other : yield.claimed) {

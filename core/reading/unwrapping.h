@@ -11,8 +11,8 @@ class Unwrapper {
       : contents_(contents), stop_(limits.stop), readers_(limits) {}
 
   // These are for the user's input, and add to its contents. A lone file's failure is thrown.
-  void listFile(const FileTree& lone);
-  void listFolder(const FileTree& tree, const std::vector<bool>& isAlias);
+  void listFile(const FileTree& lone, const TimeSlot& time);
+  void listFolder(const FileTree& tree, const std::vector<bool>& isAlias, const TimeSlot& time);
 
   bool hasAskedReader() const { return hasAskedReader_; }
 
@@ -58,6 +58,7 @@ class Unwrapper {
   std::stop_token stop_;
   Readers readers_;
   const FileTree* lone_ = nullptr;  // Its file's siblings are on the disk.
+  TimeSlot time_;                   // For the file that is being listed.
   size_t listed_ = 0;
   size_t filesWithMuchInNoItem_ = 0;
   bool hasAskedReader_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace packscope {
 namespace {
@@ -55,6 +56,14 @@ void Row::record(Outcome outcome) {
         worst = {item.name, item.meaning.unit, amount};
     }
     for (const ChunkCost& cost : outcome.chunks) compressedBytes += cost.compressedBytes;
+  }
+  if (dataset->isPreview()) {
+    status = Status::Estimated;
+    samples = {};
+    peakMemoryBytes = 0;
+    excerptBytes = dataset->measuredBytes;
+    sizeInterval = spec.isPlainCopy() ? 0 : std::expm1(dataset->previewError);
+    return;
   }
   status = samples.countAlone() >= samplesForOk ? Status::Ok : Status::Provisional;
   if (dataset->hasFewMessages())

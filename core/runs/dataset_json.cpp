@@ -187,6 +187,7 @@ void listFields(JsonFields& fields, Dataset& dataset) {
     fields.asText("cutting", dataset.cutting, parseCutting);
   fields.optional("stored_bytes", dataset.storedBytes);
   fields.optional("container_bytes", dataset.containerBytes);
+  fields.optional("preview_error", dataset.previewError);
   fields.optional("former_name", dataset.formerName);
   fields.optional("not_recorded", dataset.notRecorded);
   fields.optional("rewriting", dataset.rewriting);

@@ -2,13 +2,15 @@
 from __future__ import annotations
 
 import ctypes
+import mmap
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from types import SimpleNamespace
+from typing import IO, Any, cast
 from zipfile import ZipFile
 
 from .columns import BYTES, array_of, bytes_of, named_parts_of
@@ -33,10 +35,28 @@ def file_in_memory() -> IO[bytes]:
 def _save(array: Any, file: IO[bytes]) -> None:
     import numpy
     if array.dtype.name != "bfloat16":
-        return numpy.save(file, array)
+        # To a real file NumPy writes a strided array one element at a time, and to anything else in blocks.
+        return numpy.save(file if array.flags.forc else cast(IO[bytes], SimpleNamespace(write=file.write)), array)
     # NumPy would save it as two nameless bytes.
     numpy.lib.format.write_array_header_1_0(file, {"descr": "bfloat16", "fortran_order": False, "shape": array.shape})
     file.write(array.tobytes())
+
+
+def _file_mapped_by(data: Any) -> str | None:
+    """The NumPy file of which it maps all, as numpy.load(mmap_mode="r") does. That may be larger than memory."""
+    if not isinstance(getattr(data, "base", None), mmap.mmap) or getattr(data, "mode", "c") == "c" or not data.filename:
+        return None
+    import numpy
+    try:
+        stored = numpy.lib.format.open_memmap(data.filename, "r")
+    except (OSError, ValueError):
+        return None
+    if any(getattr(stored, name) != getattr(data, name) for name in ("offset", "dtype", "shape", "strides")):
+        return None
+    # Another file may have taken its name since.
+    start, inode = data.ctypes.data - data.offset % mmap.ALLOCATIONGRANULARITY, os.stat(data.filename).st_ino
+    maps = Path("/proc/self/maps").read_bytes().splitlines()
+    return data.filename if any(line.startswith(b"%x-" % start) and int(line.split()[4]) == inode for line in maps) else None
 
 
 def _write(data: Any, file: IO[bytes]) -> str:
@@ -73,6 +93,10 @@ def inputs_of(data: Any, folder: Path) -> Iterator[Inputs]:
     if several is data and all(isinstance(each, (str, *BYTES)) for each in data):
         _write_messages(data, folder / "messages")
         yield Inputs([str(folder / "messages")], is_from_memory=True, options={"type": "bytes"})
+        return
+    if mapped := _file_mapped_by(data):
+        (folder / "array").symlink_to(mapped)
+        yield Inputs([str(folder / "array")], options={"contents": True}, is_from_memory=True)
         return
     with file_in_memory() as file:
         link = folder / _write(data, file)

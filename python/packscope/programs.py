@@ -59,7 +59,7 @@ def flags_of(options: dict[str, object]) -> list[str]:
         flag = "--" + name.rstrip("_").replace("_", "-")
         if isinstance(value, tuple) and name == "chunk":
             value = "x".join(map(str, value))
-        if isinstance(value, (int, float)) and name in ("time", "timeout", "latency", "message_cost", "socket_cost"):
+        if isinstance(value, (int, float)) and name in ("time", "within", "timeout", "latency", "message_cost", "socket_cost"):
             value = f"{value}s"
         for each in value if isinstance(value, (list, tuple)) else [value]:
             if each is not None and each is not False:

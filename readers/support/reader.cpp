@@ -32,6 +32,13 @@ void Source::add(ListedItem item) {
   keepAlive();
 }
 
+bool Source::isOutOfTime(uint64_t spooledBytes, double share) {
+  const bool hasEnough =
+      spooledBytes ? spooledBytes >= MiB : spooledBytes_ >= MiB || listing.items.size() >= 256;
+  if (!hasEnough || !time.forWork(share).hasPassed()) return false;
+  return listing.isPartial = true;
+}
+
 void Source::leaveOut(std::string_view name, std::string_view why) {
   listing.notes.push_back(name.empty() ? std::string(why)
                                        : fmt::format("'{}' is left out: {}", name.substr(0, 100), why));

@@ -21,6 +21,8 @@ class Source {
   std::vector<reader_protocol::NamedSize> folder;  // In the order of their names.
   uint64_t inputBytes = 0;                         // Of the user's whole input.
   NewPages newPages;
+  TimeSlot time;
+  bool isStartOnly = false;  // The rest of the file is not unpacked yet, so items may reach beyond its end.
   Listing listing;
 
   // For a library that insists on a name. It is never the user's, in which some would see a URL or options.
@@ -30,6 +32,9 @@ class Source {
   std::optional<FileView> open(const std::string& name);
 
   void add(ListedItem item);
+  // Whether to stop for a preview, having spooled so much of an item, or to pass over the next one. That
+  // `share` of the file ends with it. A yes marks the listing as partial.
+  bool isOutOfTime(uint64_t spooledBytes = 0, double share = 1);
   void leaveOut(std::string_view name, std::string_view why);
   // Names what the file has beyond the end of its format.
   void noteBytesAfter(uint64_t end);

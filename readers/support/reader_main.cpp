@@ -48,18 +48,17 @@ class Server {
 
  private:
   Frame answer(Frame request, Descriptor file) try {
-    if (request.kind == Kind::Open) {
+    if (request.kind == Kind::Open || request.kind == Kind::List) {
       reader_.reset();
       source_.emplace(channel_);
       source_->file = {std::move(file), request.offset, request.bytes};
       source_->folder = std::move(request.folder);
       source_->inputBytes = request.inputBytes;
       source_->newPages = request.newPages;
+      source_->time = request.time;
+      source_->isStartOnly = request.isStartOnly;
       reader_ = makeReader(*source_);
-      return {};
-    }
-    if (request.kind == Kind::List) {
-      reader_->list();
+      if (request.kind == Kind::List) reader_->list();
       return {.listing = std::move(source_->listing)};
     }
     const ListedItem& item = request.listing.items.at(0);

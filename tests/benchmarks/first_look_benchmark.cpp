@@ -1,11 +1,56 @@
-// Times the wait for every default point of large files:  xvfb-run first_look_benchmark INPUT...
+// Times the wait for every default point of large files:  xvfb-run first_look_benchmark [INPUT...]
+// Without inputs it writes its own, about 1.5 GB, into the temporary folder.
 #include <QApplication>
+#include <bit>
+#include <fstream>
+#include <random>
 
+#include "core/datasets/sample.h"
 #include "tests/benchmarks/event_loop.h"
 #include "tests/benchmarks/report.h"
 #include "tests/support/window_driver.h"
 
 namespace {
+
+// Of bfloat16 weights. It has holes where no sample looks.
+std::string writeModel(const Scratch& scratch, const std::string& name, uint64_t bytes) {
+  constexpr uint64_t tensors = 150;
+  constexpr uint64_t rowBytes = 2000;
+  const uint64_t bytesEach = bytes / tensors / rowBytes * rowBytes;
+  std::string header;
+  for (uint64_t i = 0; i < tensors; ++i) {
+    header += fmt::format(R"({}"t{}":{{"dtype":"BF16","shape":[{},1000],"data_offsets":[{},{}]}})",
+                          i ? ',' : '{', i, bytesEach / rowBytes, i * bytesEach, (i + 1) * bytesEach);
+  }
+  const uint64_t length = (header += '}').size();
+  const std::string path =
+      scratch.write(name, std::string(reinterpret_cast<const char*>(&length), 8) + header);
+  bytes = tensors * bytesEach;
+  std::filesystem::resize_file(path, 8 + length + bytes);
+
+  std::mt19937 random(1);
+  std::normal_distribution<float> weight(0, 0.02F);
+  std::vector<uint16_t> values(64 * KiB);
+  for (uint16_t& value : values) value = std::bit_cast<uint32_t>(weight(random)) >> 16;
+  std::fstream file(path);
+  for (const Extent& window : Sample(bytes, bytes < GiB ? bytes : defaultSampleBytes).within({0, bytes})) {
+    std::vector<uint16_t> part(window.bytes / 2);
+    for (uint16_t& value : part) value = values[random() % values.size()];
+    file.seekp(static_cast<std::streamoff>(8 + length + window.offset));
+    file.write(reinterpret_cast<const char*>(part.data()), static_cast<std::streamsize>(window.bytes));
+  }
+  return path;
+}
+
+std::vector<std::string> writeInputs(const Scratch& scratch) {
+  const std::string model = writeModel(scratch, "300MB.safetensors", 300'000'000);
+  runCommand("zstd -1 300MB.safetensors && gzip -1 -k 300MB.safetensors", scratch);
+  const std::string text = prose(4'000'000);
+  for (size_t i = 0; i < 100'000; ++i)
+    scratch.write(fmt::format("100000-files/{}/{}", i / 1000, i), text.substr(i * 37, 300));
+  return {model, writeModel(scratch, "20GB.safetensors", 20'000'000'000), model + ".zst", model + ".gz",
+          scratch.path("100000-files")};
+}
 
 void timeCommand(const std::filesystem::path& input) {
   const Scratch scratch;
@@ -48,7 +93,7 @@ void timeWindow(const std::filesystem::path& input) {
   size_t count = waitForAll(0);
   reportAtMost(fmt::format("from the drop to all {} points", count), millisecondsSince(start), 2000, "ms");
   for (const auto& [codec, level] :
-       {std::pair{"lz4", 3}, {"zstd", 6}, {"zlib", 3}, {"brotli", 7}, {"xz", 3}}) {
+       {std::pair{"lz4hc", 3}, {"zstd", 6}, {"zlib", 3}, {"brotli", 7}, {"xz", 3}}) {
     runEventsFor(Seconds(1));
     CodecSelection& codecs = driver.workbench.codecs;
     const CodecInfo& info = *codecs.catalog().require(codec);
@@ -68,7 +113,9 @@ void timeWindow(const std::filesystem::path& input) {
 int main(int argc, char** argv) {
   const QApplication application(argc, argv);
   applyTheme(Theme::light());
-  for (const char* input : std::span(argv + 1, argc - 1)) {
+  const Scratch scratch;
+  for (const std::string& input :
+       argc > 1 ? std::vector<std::string>(argv + 1, argv + argc) : writeInputs(scratch)) {
     fmt::print("{}\n", input);
     timeCommand(std::filesystem::absolute(input));
     timeWindow(std::filesystem::absolute(input));

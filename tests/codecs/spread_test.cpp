@@ -179,6 +179,20 @@ TEST(TensorWithinABound, KeepsZerosSignsAndMarkersAtLittleCost) {
   }
 }
 
+TEST(Spread, ManyHalvesAtOnceAreLikeTheSameInSmallParts) {
+  std::vector<uint16_t> halves;
+  for (const float value : drawn(200'000, std::normal_distribution<float>()))
+    halves.push_back(std::bit_cast<uint32_t>(halves.size() % 1000 == 999 ? 1e30F : value) >> 16);
+  const std::span bytes(reinterpret_cast<const uint8_t*>(halves.data()), 2 * halves.size());
+  SpreadFinder atOnce(PACKSCOPE_BFLOAT16);
+  SpreadFinder inParts(PACKSCOPE_BFLOAT16);
+  atOnce.take(bytes);
+  for (size_t i = 0; i < bytes.size(); i += 40'000) inParts.take(bytes.subspan(i, 40'000));
+  EXPECT_EQ(atOnce.spread().least, inParts.spread().least);
+  EXPECT_EQ(atOnce.spread().most, inParts.spread().most);
+  EXPECT_EQ(atOnce.spread().outliers, 200);
+}
+
 TEST(TensorWithinABound, RewritableValuesStayNearTheFirstThroughAppends) {
   for (const double height : {0.0, 285.0, 2e5}) {
     const Floats values = smooth([&](double wave) { return height + 20 * wave; });

@@ -19,12 +19,6 @@ class BigData : public Cli {
   }
 };
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SKIP_UNDER_A_SANITIZER GTEST_SKIP() << "a sanitizer's shadow memory counts against ulimit -d"
-#else
-#define SKIP_UNDER_A_SANITIZER
-#endif
-
 }  // namespace
 
 TEST_F(BigData, AFileInPlaceHasTheHashAndSizesOfItsCopy) {

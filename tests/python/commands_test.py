@@ -118,6 +118,18 @@ class Commands(unittest.TestCase):
                 self.assertEqual(packscope.bench(data, "lz4", time=0)[0]["original_bytes"], large.nbytes)
         self.assertLess(max(sizes), 50_000)
 
+    def test_a_mapped_file_is_not_copied_unless_the_array_differs_from_it(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "field.npy")
+            numpy.save(path, numpy.arange(6000.0).reshape(60, 100))
+            mapped = numpy.load(path, mmap_mode="r")
+            with mock.patch("packscope.inputs.file_in_memory", side_effect=AssertionError):
+                self.assertEqual(packscope.inspect(mapped)[0]["shape"], "60x100")
+            self.assertEqual(packscope.inspect(mapped[::2, ::5])[0]["shape"], "30x20")
+            path.unlink()
+            numpy.save(path, numpy.zeros((60, 100)))
+            self.assertEqual(packscope.inspect(mapped, error="1%")[0]["most"], 5999)
+
     def test_errors_are_exceptions_with_their_cause(self):
         self.assertRaisesRegex(packscope.UsageError, "zstf", packscope.bench, FIELD, "zstf")
         self.assertRaisesRegex(packscope.UsageError, "colour", packscope.bench, FIELD, colour=3)

@@ -9,7 +9,7 @@ class Archives : public ContentsTest {
 
   static std::string pack(const char* format, const char* filter, const Members& members,
                           const char* options = "") {
-    std::string bytes(4 * MiB, '\0');
+    std::string bytes(8 * MiB, '\0');
     size_t used = 0;
     archive* writer = archive_write_new();
     archive_write_set_format_by_name(writer, format);
@@ -163,4 +163,46 @@ TEST_F(Archives, MembersAndSamplesOfAStreamGetWhatTheyTakeOfIt) {
     scratch.write("one", compressed(filter, zeros + noise(MiB)));
     EXPECT_LT(*open("one", "*", "", 4 * KiB).storedBytes, 100);
   }
+}
+
+TEST_F(Archives, APreviewOfAStreamIsTheStartOfWhatItHolds) {
+  const std::string numbers = noise(4'000'000);
+  scratch.write("array.gz", compressed("gzip", npy("'<i4'", "(10, 100, 1000)", numbers)));
+  scratch.write("model.zst",
+                compressed("zstd", safetensors(entry("a", "I32", "[1000]", 0, 4000) + ',' +
+                                                   entry("b", "I32", "[998,1000]", 4000, 3'996'000) + ',' +
+                                                   entry("c", "I32", "[1000]", 3'996'000, 4'000'000),
+                                               numbers)));
+  scratch.write("files.tgz",
+                pack("pax", "gzip", {{"a", numbers.substr(0, 4000)}, {"b", numbers.substr(4000)}}));
+  scratch.write("files.zip", pack("zip", nullptr,
+                                  {{"a", numbers.substr(0, 2'000'000)}, {"b", numbers.substr(2'000'000)}}));
+  for (const char* name : {"array.gz", "model.zst", "files.tgz", "files.zip"}) {
+    const Loaded loaded = hurried(name);
+    const Dataset& preview = loaded.datasets[0];
+    EXPECT_TRUE(preview.isPreview()) << name;
+    EXPECT_LT(preview.measuredBytes, 1'500'000) << name;
+    EXPECT_TRUE(numbers.starts_with(bytesOf(preview))) << name;
+    EXPECT_NEAR(preview.totalBytes, 4e6, 6e5) << name;
+    EXPECT_TRUE(loaded.problems.empty());
+
+    const Dataset whole =
+        loadInput(scratch.path(name), Reading::ofContents(), {.earlier = loaded.contents}).datasets[0];
+    EXPECT_FALSE(whole.isPreview()) << name;
+    EXPECT_TRUE(bytesOf(whole) == numbers) << name;
+  }
+  EXPECT_EQ(hurried("array.gz").datasets[0].items[0].typeAndShape(), "int32, 2 × 100 × 1000");
+}
+
+TEST_F(Archives, WhatCannotBeToldFromItsStartIsUnpackedWhole) {
+  const std::string numbers = noise(2'000'000);
+  const std::string zip = pack("zip", nullptr, {{"a", numbers}}, "compression=store");
+  scratch.write("zip.gz", compressed("gzip", zip));
+  const Dataset found = hurried("zip.gz").datasets[0];
+  EXPECT_FALSE(found.isPreview());
+  EXPECT_TRUE(bytesOf(found) == numbers);
+
+  scratch.write("two.tgz", pack("pax", "gzip", {{"a", numbers}, {"b", "last"}}));
+  EXPECT_EQ(bytesOf(hurried("two.tgz", {.patterns = {"b"}}).datasets[0]), "last");
+  EXPECT_EQ(hurried("two.tgz", {.isEachAlone = true}).datasets.size(), 2);
 }

@@ -160,3 +160,13 @@ TEST_F(Hdf5, ItIsFoundBehindAUserBlockOfAnySize) {
   close();
   EXPECT_EQ(bytesOf(load("behind", std::string(32 * KiB, 'u') + contentOf(scratch.path("f")))), "ab");
 }
+
+TEST_F(Hdf5, ManySmallChunksTakeLittleMemory) {
+  SKIP_UNDER_A_SANITIZER;
+  const hid_t dataset = add("t", H5T_STD_U8LE, {50'000, 16}, nullptr, inChunks({1, 16}));
+  for (hsize_t row = 0; row < 50'000; ++row) putChunk(dataset, {row, 0}, "sixteen letters!");
+  close();
+  // In one request the library would take 330 MB.
+  const Finished finished = runCommand("ulimit -d 150000; packscope-cli bench f -c lz4 --time 0", scratch);
+  EXPECT_EQ(finished.status, 0) << finished.errors;
+}

@@ -67,3 +67,26 @@ TEST_F(Parquet, ASampleIsHeldAgainstItsRowGroupAndPagesAgainstTheirChecksums) {
   flipped[flipped.size() / 2] ^= 1;
   EXPECT_REFUSED(load("flipped", flipped), "damaged");
 }
+
+TEST_F(Parquet, APreviewHasPagesOfEveryColumnFromSeveralRowGroups) {
+  arrow::Int64Builder numbers;
+  for (int64_t row = 0; row < 600'000; ++row) ASSERT_TRUE(numbers.Append(row).ok());
+  const auto column = *numbers.Finish();
+  const auto table = arrow::Table::Make(
+      arrow::schema({arrow::field("a", arrow::int64()), arrow::field("b", arrow::int64())}),
+      {column, column});
+  const auto file = *arrow::io::FileOutputStream::Open(scratch.path("f"));
+  ASSERT_TRUE(parquet::arrow::WriteTable(
+                  *table, arrow::default_memory_pool(), file, 100'000,
+                  parquet::WriterProperties::Builder().disable_dictionary()->data_pagesize(20'000)->build())
+                  .ok() &&
+              file->Close().ok());
+
+  const Dataset preview = hurried("f").datasets[0];
+  EXPECT_TRUE(preview.isPreview());
+  EXPECT_EQ(preview.items.size(), 2);
+  EXPECT_NEAR(preview.measuredBytes, MiB, 200'000);
+  EXPECT_NEAR(preview.totalBytes, 9.6e6, 2e5);
+  for (const int64_t first : {100'000, 300'000, 500'000})
+    EXPECT_NE(bytesOf(preview).find(counting<int64_t>(10, first)), std::string::npos) << first;
+}

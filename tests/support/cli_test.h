@@ -12,3 +12,9 @@ class Cli : public testing::Test {
 
   const Scratch scratch;
 };
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SKIP_UNDER_A_SANITIZER GTEST_SKIP() << "a sanitizer's shadow memory counts against ulimit -d"
+#else
+#define SKIP_UNDER_A_SANITIZER
+#endif

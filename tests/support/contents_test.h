@@ -92,6 +92,11 @@ class ContentsTest : public Cli {
     return loadDataset(scratch.path(name), {sampleBytes, {true}, {pattern}, false, {parseCutting(cutting)}});
   }
 
+  // With no time at all, which gives the smallest preview on any machine.
+  Loaded hurried(const std::string& name, const Reading& reading = Reading::ofContents()) const {
+    return loadInput(scratch.path(name), reading, {.time = TimeSlot::ofNext(Seconds(0))});
+  }
+
   std::string valuesOf(const std::string& name, const std::string& pattern = "*") const {
     return bytesOf(open(name, pattern));
   }

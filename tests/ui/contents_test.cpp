@@ -56,6 +56,52 @@ class ContentsTest : public QObject {
     QCOMPARE(subject(driver)->items.size(), 2);
   }
 
+  void aSlowInputIsPreviewedAndItsPointsStayUntilTheyAreExact() {
+    WindowDriver driver;
+    DatasetList& datasets = driver.workbench.datasets;
+    driver.workbench.codecs.applyPreset("Quick");
+    datasets.setPatience(Seconds(0));
+    driver.drop(scratch_.write("large", prose(5'000'000)));
+    const auto statuses = [&] {
+      return distinct(driver.workbench.results->findAll(driver.workbench.plannedRows()), &Row::status);
+    };
+    // However slowly this machine measures, what the preview had is what the whole starts with.
+    int carried = -1;
+    int estimated = 0;
+    connect(&datasets, &DatasetList::previewEnded, this,
+            [&](const DatasetPtr& preview, const DatasetPtr& whole) {
+              carried = 0;
+              for (const RowKey& key : driver.workbench.plannedRows()) {
+                QVERIFY(!hasExactSize(driver.workbench.results->find(key.with(preview))->status));
+                estimated += driver.workbench.results->find(key.with(preview))->status == Status::Estimated;
+                carried += driver.workbench.results->find(key.with(whole))->status == Status::Estimated;
+              }
+            });
+    driver.waitUntil([&] { return !datasets.ticked().empty(); }, "the preview");
+    QCOMPARE(datasets.ticked()[0]->sizeText(), "a 2 MiB preview of about 5.00 MB");
+    QCOMPARE(lastInput(driver).data(DatasetList::SizeRole), "Previewed, and still reading…");
+    QCOMPARE(subject(driver)->measuredBytes, 5'000'000);
+    QVERIFY(carried >= 0 && carried <= estimated && (carried > 0 || estimated == 0));
+    QVERIFY(std::ranges::all_of(statuses(), hasExactSize));
+  }
+
+  void anInputThatFailsAfterItsPreviewIsTakenAway() {
+    scratch_.write("cut", noise(3'000'000));
+    QCOMPARE(runCommand("gzip -1 cut && truncate -s -100 cut.gz", scratch_).status, 0);
+    WindowDriver driver;
+    driver.workbench.codecs.applyPreset("Quick");
+    DatasetList& datasets = driver.workbench.datasets;
+    datasets.setPatience(Seconds(0));
+    QString failure;
+    connect(&driver.workbench.messages, &Messages::failed, this,
+            [&](const QString& text) { failure = text; });
+    driver.drop(scratch_.path("cut.gz"));
+    driver.waitUntil([&] { return !datasets.ticked().empty() && datasets.ticked()[0]->isPreview(); },
+                     "the preview");
+    QVERIFY(subject(driver)->isTrace());
+    QVERIFY(failure.contains("cut short"));
+  }
+
   void anItemIsMeasuredAloneInChunksAndComesBack() {
     const PrivateHome home;
     {

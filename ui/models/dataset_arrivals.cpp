@@ -13,8 +13,12 @@ void DatasetList::load(Entry& entry, const std::optional<std::string>& item, boo
     reading.sampleBytes = sampleBytes_;
     reading.isEachAlone = item.has_value();
     if (item) reading.patterns = {patternFor(*item)};
+    // A preview would displace what is measured already, or what the last session has kept.
+    const DatasetPtr& had = item ? entry.items[*item].dataset : entry.whole.dataset;
+    const bool mayPreview =
+        had ? had->isPreview() || entry.choice.reading != entry.shown : item || entry.isBeingOpened;
     loader_.load({source, item}, entry.name, reading, listsAgain ? nullptr : entry.contents,
-                 source.isRemote() ? machines_.find(source.host)->remote : nullptr);
+                 source.isRemote() ? machines_.find(source.host)->remote : nullptr, mayPreview);
   }
   emit dataChanged(index(rowOf(source)), index(rowOf(source)), {SizeRole});
 }
@@ -40,8 +44,10 @@ bool DatasetList::take(Arrival& arrival) {
     return true;
   }
   Loaded& loaded = arrival.loaded;
+  const bool isPreview = arrival.isPreview();
   bool isNew = takeDataset(entry, slot, std::move(loaded.datasets[0]));
-  if (arrival.item) return isNew;
+  if (isPreview) emit dataChanged(index(row), index(row));
+  if (arrival.item || isPreview) return isNew;
   for (const QString& failure : std::exchange(entry.failures, {})) emit messages_.mended(failure);
   if (entry.isBeingOpened) displaced_.clear();
   if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) {
@@ -109,12 +115,13 @@ bool DatasetList::takeDataset(const Entry& entry, Slot& slot, Dataset dataset) {
   // the file as it is now.
   if (const DatasetPtr& old = slot.dataset;
       old && old->isCopyOf(dataset) && old->hasSameResults(dataset) && old->calls == dataset.calls &&
-      old->isOpened == dataset.isOpened &&
+      old->isOpened == dataset.isOpened && old->isPreview() == dataset.isPreview() &&
       (!(dataset.isInPlace || dataset.isOpened) || old->stamp == dataset.stamp))
     return false;
   slot.ownTitle = dataset.title.substr(0, dataset.title.size() - onHost({}, dataset.siteName()).size());
-  if (const DatasetPtr old = std::exchange(slot.dataset, titled(std::move(dataset), entry, slot)))
-    emit dropped(old);
+  const DatasetPtr old = std::exchange(slot.dataset, titled(std::move(dataset), entry, slot));
+  if (old && old->isPreview() && old->asked == slot.dataset->asked) emit previewEnded(old, slot.dataset);
+  if (old) emit dropped(old);
   return true;
 }
 
@@ -122,6 +129,16 @@ void DatasetList::takeFailure(Entry& entry, const Arrival& arrival) {
   const int row = rowOf(arrival.source);
   const OpeningOptions& opening = entry.choice.reading.opening;
   const bool wasContents = opening.opensAll || opening.type.empty();
+  if (!arrival.item && entry.whole.dataset && entry.whole.dataset->isPreview()) {
+    clear(entry, {});
+    // It has displaced what was there, which comes back.
+    if (entry.contents && entry.choice.reading != entry.shown) {
+      entry.choice.reading = entry.shown;
+      load(entry, {});
+      emit messages_.failed(qt(arrival.failure));
+      return;
+    }
+  }
   if (arrival.item) {
     clear(entry, arrival.item);
     entry.items.erase(*arrival.item);

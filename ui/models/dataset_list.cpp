@@ -52,12 +52,12 @@ void DatasetList::open(const Inputs& inputs, const std::optional<Reading>& readi
     const Input source = located(input);
     const int row = rowOf(source);
     if (row == rowCount()) {
-      add({source, false, reading.value_or(Reading())});
+      add({source, false, reading.value_or(Reading())}, true);
     } else {
       if (reading) entries_[row]->choice.reading = *reading;
+      entries_[row]->isBeingOpened = true;
       load(*entries_[row], {}, true);
     }
-    entries_[row]->isBeingOpened = true;
     setTicks(*entries_[row], true, entries_[row]->choice.tickedItems);
     emit picked(index(row));
   }
@@ -77,13 +77,14 @@ void DatasetList::list(const std::vector<DatasetChoice>& choices) {
   emit changed();
 }
 
-void DatasetList::add(const DatasetChoice& choice) {
+void DatasetList::add(const DatasetChoice& choice, bool isBeingOpened) {
   const int row = rowCount();
   beginInsertRows({}, row, row);
   const auto& [path, host] = choice.source;
   Entry& entry = *entries_.emplace_back(new Entry{{choice.source, false, choice.reading, {}, choice.title},
                                                   nameInput(host.empty() ? path : "/" / path, names_[host]),
                                                   host.empty() && isStream(path)});
+  entry.isBeingOpened = isBeingOpened;
   rows_[choice.source] = row;
   names_[host].insert(entry.name);
   endInsertRows();
@@ -226,19 +227,22 @@ std::string DatasetList::awaitedHost() const {
 
 QString DatasetList::sizeTextOf(const Entry& entry) const {
   if (waiting_.contains(entry.choice.source)) return waiting_.stateOf(entry.choice.source);
-  if (isPending(entry)) return "Reading…";
+  if (isPending(entry))
+    return entry.whole.dataset && entry.whole.dataset->isPreview() ? "Previewed, and still reading…"
+                                                                   : "Reading…";
   return entry.whole.dataset ? qt(entry.whole.dataset->sizeText()) : "Not all of it can be read";
 }
 
 std::set<std::string> DatasetList::namesLoading(bool withWaiting) const {
   std::set<std::string> names;
+  const auto isThere = [](const Slot& slot) { return slot.dataset && !slot.dataset->isPreview(); };
   for (const auto& entry : entries_) {
     const bool isWaiting = waiting_.contains(entry->choice.source);
     if (isWaiting && !withWaiting) continue;
     const std::string& host = entry->choice.source.host;
-    if ((isPending(*entry) || isWaiting) && !entry->whole.dataset) names.insert(onHost(entry->name, host));
+    if ((isPending(*entry) || isWaiting) && !isThere(entry->whole)) names.insert(onHost(entry->name, host));
     for (const std::string& item : entry->choice.tickedItems) {
-      if (!entry->items.contains(item) || !entry->items[item].dataset)
+      if (!entry->items.contains(item) || !isThere(entry->items[item]))
         names.insert(onHost(entry->name + '/' + item, host));
     }
   }

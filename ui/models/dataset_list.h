@@ -52,6 +52,7 @@ class DatasetList : public QAbstractItemModel {
 
   uint64_t sampleBytes() const { return sampleBytes_; }
   void setSampleBytes(uint64_t bytes);
+  void setPatience(Seconds time) { loader_.patience = time; }
 
   // These are of the input, also for one of its items. Without contents it is a trace, or still loading.
   const Input& sourceAt(const QModelIndex& index) const { return entryAt(index).choice.source; }
@@ -66,7 +67,8 @@ class DatasetList : public QAbstractItemModel {
   std::vector<DatasetPtr> loaded() const { return datasets(false); }
   std::vector<DatasetPtr> ticked() const { return datasets(true); }
   bool isLoading() const;  // One that is ticked.
-  // The full names of those that are being read, or also of those that wait for their machine.
+  // The full names of those that are being read and have at most a preview, or also of those that wait for
+  // their machine.
   std::set<std::string> namesLoading(bool withWaiting = false) const;
   // The machine that a ticked input waits for, or nothing.
   std::string awaitedHost() const;
@@ -82,7 +84,9 @@ class DatasetList : public QAbstractItemModel {
  signals:
   void changed();
   void dropped(const packscope::DatasetPtr& dataset);
-  void picked(const QModelIndex& index);  // It was added or ticked.
+  void previewEnded(const packscope::DatasetPtr& preview,
+                    const packscope::DatasetPtr& dataset);  // Before it is dropped.
+  void picked(const QModelIndex& index);                    // It was added or ticked.
   void opened(const std::filesystem::path& path);
   void couldNotOpen(const packscope::Input& input);  // Its bytes can still be measured.
   void lost();                                       // One that was listed could not be read.
@@ -113,7 +117,7 @@ class DatasetList : public QAbstractItemModel {
   }
   int rowOf(const Input& source) const;
   Entry& entryAt(const QModelIndex& index) const;
-  void add(const DatasetChoice& choice);
+  void add(const DatasetChoice& choice, bool isBeingOpened = false);
   void setTicks(Entry& entry, bool ticked, std::set<std::string> items);
   std::vector<DatasetPtr> datasets(bool onlyTicked) const;
   bool isPending(const Entry& entry) const;

@@ -1,5 +1,7 @@
 #include "ui/models/dataset_loader.h"
 
+#include <condition_variable>
+
 #include "core/datasets/cutter.h"
 
 namespace packscope {
@@ -11,13 +13,23 @@ bool hasBytesOn(RemoteMachine& machine, const std::filesystem::path& path, const
   return false;
 }
 
+// The preview's rows take about as many seconds of one core to reach the chart.
+void leaveCoresToFirstPoints(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, Seconds(1.4) / thisMachine().cores,
+                                         [] { return false; });
+}
+
 DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::string& name, Reading reading,
-                                const ContentsPtr& earlier, RemoteMachine* machine,
+                                const ContentsPtr& earlier, RemoteMachine* machine, const TimeSlot& time,
                                 const std::stop_token& stop) {
   DatasetLoader::Arrival arrival{part};
   const std::filesystem::path& path = part.source.path;
-  const LoadContext context{
-      {.stop = stop}, earlier, [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; }};
+  const LoadContext context{{.stop = stop},
+                            earlier,
+                            [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; },
+                            time};
   if (Cutting& cutting = reading.cuttings[0];
       part.item && !appliesTo(cutting, earlier->items[selectItems(*earlier, reading.patterns)[0]]))
     cutting = {.rewritesPages = cutting.rewritesPages, .writtenAs = cutting.writtenAs};
@@ -38,28 +50,39 @@ DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::stri
 }  // namespace
 
 void DatasetLoader::load(const Part& part, const std::string& name, const Reading& reading,
-                         const ContentsPtr& earlier, std::shared_ptr<RemoteMachine> machine) {
+                         const ContentsPtr& earlier, std::shared_ptr<RemoteMachine> machine,
+                         bool mayPreview) {
+  cancel(part);
+  start(part, [=, time = mayPreview ? TimeSlot::ofNext(patience) : TimeSlot()](const std::stop_token& stop) {
+    return readPart(part, name, reading, earlier, machine.get(), time, stop);
+  });
+  pending_[part].goOn = [=, this](const Arrival& preview) {
+    start(part, [=, listed = preview.loaded.contents](const std::stop_token& stop) {
+      leaveCoresToFirstPoints(stop);
+      return readPart(part, name, reading, listed, nullptr, {}, stop);
+    });
+  };
+}
+
+void DatasetLoader::start(const Part& part, std::function<Arrival(const std::stop_token&)> read) {
   const auto keep = [this, part](Arrival arrival) {
     pending_[part].arrival = std::move(arrival);
     arrived_.push_back(part);
-    batcher_.request();
+    arrived_.size() >= pending_.size() ? batcher_.requestNow() : batcher_.request();
   };
-  cancel(part);
-  pending_[part].job.start(
-      [=](const std::stop_token& stop) {
-        return readPart(part, name, reading, earlier, machine.get(), stop);
-      },
-      keep,
-      [keep, part](const QString& message) {
-        keep({part, {}, message.toStdString()});
-      });
+  pending_[part].job.start(std::move(read), keep, [keep, part](const QString& message) {
+    keep({part, {}, message.toStdString()});
+  });
 }
 
 void DatasetLoader::handOver() {
   for (const Part& part : std::exchange(arrived_, {})) {
     // An earlier one of the batch may have cancelled it, or asked for it again.
-    if (const auto found = pending_.find(part); found != pending_.end() && found->second.arrival)
-      emit arrived(*pending_.extract(found).mapped().arrival);
+    const auto found = pending_.find(part);
+    if (found == pending_.end() || !found->second.arrival) continue;
+    Pending done = std::move(pending_.extract(found).mapped());
+    if (done.arrival->isPreview()) done.goOn(*done.arrival);
+    emit arrived(*done.arrival);
   }
   emit batchEnded();
 }

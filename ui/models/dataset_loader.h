@@ -23,11 +23,17 @@ class DatasetLoader : public QObject {
     std::string failure{};
     bool hasBytes = false;  // In spite of the failure.
     bool isUnreachable = false;
+
+    bool isPreview() const { return !loaded.datasets.empty() && loaded.datasets[0].isPreview(); }
   };
 
-  // `machine` is null for this one.
+  // What an input may take before a preview of it is shown.
+  Seconds patience{0.35};
+
+  // `machine` is null for this one. Where that takes long and `mayPreview`, a preview arrives first, and the
+  // part goes on loading.
   void load(const Part& part, const std::string& name, const Reading& reading, const ContentsPtr& earlier,
-            std::shared_ptr<RemoteMachine> machine);
+            std::shared_ptr<RemoteMachine> machine, bool mayPreview);
   void cancel(const Part& part) { pending_.erase(part); }
   bool isLoading(const Part& part) const { return pending_.contains(part); }
   bool hasArrivals() const { return !arrived_.empty(); }
@@ -41,7 +47,10 @@ class DatasetLoader : public QObject {
   struct Pending {
     LatestJob job;
     std::optional<Arrival> arrival;
+    std::function<void(const Arrival& preview)> goOn;
   };
+
+  void start(const Part& part, std::function<Arrival(const std::stop_token&)> read);
 
   void handOver();
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "core/worker/worker.h"
 #include "ui/support/text.h"
 
@@ -29,7 +31,8 @@ Measurer::~Measurer() {
 }
 
 void Measurer::adopt(const Row& row, bool settled) {
-  if (store_->find(row)->status != Status::Pending) return;
+  if (const Status now = store_->find(row)->status; now != Status::Pending && now != Status::Estimated)
+    return;
   store_->put(row);
   adopted_.push_back(row);
   if (settled) settled_.insert(row);
@@ -104,6 +107,21 @@ void Measurer::pause() {
   abandonRun();
   emit runningChanged(false);
   emit rowsChanged();
+}
+
+void Measurer::carryOver(const DatasetPtr& preview, const DatasetPtr& dataset) {
+  const double scale =
+      static_cast<double>(dataset->measuredBytes) / static_cast<double>(preview->measuredBytes);
+  for (const RowKey& key : store_->keys()) {
+    if (!key.isOf(preview)) continue;
+    Row row = *store_->find(key);
+    if (row.status != Status::Estimated) continue;
+    row.dataset = dataset;
+    row.compressedBytes = std::llround(static_cast<double>(row.compressedBytes) * scale);
+    row.survey = {row.survey.compress * scale, row.survey.decompress * scale};
+    row.excerptBytes = std::min(row.excerptBytes, 128 * KiB);  // So that an excerpt of all of it comes next.
+    store_->put(std::move(row));
+  }
 }
 
 void Measurer::forget(const DatasetPtr& dataset) {

@@ -48,6 +48,8 @@ class Measurer : public QObject {
   void stop();
   // Until the next measureNew.
   void pause();
+  // The points of a preview stay on the chart, as the first estimates for the dataset that follows it.
+  void carryOver(const DatasetPtr& preview, const DatasetPtr& dataset);
   void forget(const DatasetPtr& dataset);
   void forgetCodec(const std::string& name);
 

@@ -13,6 +13,7 @@ Workbench::Workbench() {
     hasFloats_ = std::ranges::any_of(datasets.ticked(), &Dataset::hasFloats);
     emit selectionChanged();
   });
+  connect(&datasets, &DatasetList::previewEnded, &measurer, &Measurer::carryOver);
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
   connect(&datasets, &DatasetList::picked, this,
           [this](const QModelIndex& index) { subjectName_ = datasets.nameAt(index); });

@@ -21,7 +21,9 @@ Page::Page(const View& view, Workbench& workbench)
   slowTimer_.callOnTimeout(this, &Page::showBusy);
   connect(&workbench, &Workbench::selectionChanged, this, &Page::wantedRowsChanged);
   connect(this, &Page::wantedRowsChanged, this, &Page::refreshSoon);
-  connect(&workbench.measurer, &Measurer::rowsChanged, this, &Page::refreshSoon);
+  connect(&workbench.measurer, &Measurer::rowsChanged, this, [this] {
+    if (isVisible()) hasResults() ? refresher_.request() : refresher_.requestNow();
+  });
   connect(&workbench.route, &RouteChoice::changed, this, &Page::refreshSoon);
 }
 

@@ -30,11 +30,13 @@ Searches::Searches(Workbench& workbench) : workbench_(workbench) {
 void Searches::start(const Question& question, Seconds budget) {
   last_ = {workbench_.subject(), workbench_.codecs.catalogFor(*workbench_.subject()), question, budget};
   Reading reading = workbench_.datasets.readingOf(Input::of(*last_.dataset));
-  if (!question.format || last_.dataset->isTrace()) return search();
-  const Cutting written = reading.cuttings[0].in(question.format->format);
-  if (std::exchange(reading.cuttings[0], written) == written && reading.opening.opensAll) return search();
-  if (reading.opening == Reading::ofBytes().opening) reading.opening = {};
-  reading.opening.opensAll = true;
+  const Reading before = reading;
+  if (question.format && !last_.dataset->isTrace()) {
+    reading.cuttings[0] = reading.cuttings[0].in(question.format->format);
+    if (reading.opening == Reading::ofBytes().opening) reading.opening = {};
+    reading.opening.opensAll = true;
+  }
+  if (reading == before && !last_.dataset->isPreview()) return search();
   state_ = State::Opening;
   opening_ = Input::of(*last_.dataset);
   workbench_.datasets.setReading(opening_, reading);
@@ -47,8 +49,9 @@ void Searches::goOnIfOpened() {
   if (!subject || !subject->canBeMeasured() || Input::of(*subject) != opening_) return end({});
   last_.dataset = subject;
   const Reading reading = workbench_.datasets.readingOf(opening_);
-  if (!reading.opening.opensAll ||
-      reading.cuttings[0] != reading.cuttings[0].in(last_.question.format->format))
+  if (const auto& format = last_.question.format;
+      format && !subject->isTrace() &&
+      (!reading.opening.opensAll || reading.cuttings[0] != reading.cuttings[0].in(format->format)))
     return end("A format stores what is inside the file, and the file could not be opened and cut for it.");
   search();
 }

@@ -27,7 +27,9 @@ bool takeUpSpec(Row& row, const Catalog& catalog) try {
 Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool withWaiting) {
   constexpr size_t mostRows = 50'000;
   std::set<RowKey> listed;
-  for (const DatasetPtr& dataset : workbench.datasets.loaded()) listed.insert({dataset, {}});
+  for (const DatasetPtr& dataset : workbench.datasets.loaded()) {
+    if (!dataset->isPreview()) listed.insert({dataset, {}});
+  }
   std::ranges::move(workbench.results->keys(), std::back_inserter(first));
   std::erase_if(first, [&](const RowKey& key) { return !listed.contains({key.dataset, {}}); });
   for (RowKey& key : first) key.dataset = listed.find({key.dataset, {}})->dataset;  // With its title of now.

@@ -127,8 +127,9 @@ void Session::offerToResume(const Selection& before, bool hasOtherInputs) {
 void Session::adoptRows() {
   if (!lastResults_ || !isFromHere(*lastResults_) || workbench_.codecs.catalog().codecs().empty()) return;
   std::vector<DatasetPtr> arrived = workbench_.datasets.loaded();
-  std::erase_if(arrived,
-                [this](const DatasetPtr& dataset) { return !adopted_.insert(fullNameOf(*dataset)).second; });
+  std::erase_if(arrived, [this](const DatasetPtr& dataset) {
+    return dataset->isPreview() || !adopted_.insert(fullNameOf(*dataset)).second;
+  });
   if (arrived.empty()) return;
   // One more pass brings back the chunks that were too many to save. After a crash nothing starts unasked.
   for (const Row& row : rowsThatStillHold(*lastResults_, arrived, workbench_.codecs))

@@ -1,6 +1,7 @@
 #include "ui/support/throttle.h"
 
 #include <QElapsedTimer>
+#include <utility>
 
 namespace packscope {
 
@@ -14,6 +15,13 @@ void Throttle::requestAfter(std::chrono::milliseconds delay) {
   if (!isWaiting()) timer_.start(std::max(delay, std::chrono::milliseconds(pause_.remainingTime())));
 }
 
+void Throttle::requestNow() {
+  pause_ = {};
+  timer_.stop();
+  isUrgent_ = held_;
+  request();
+}
+
 void Throttle::cancel() {
   job_.cancel();
   timer_.stop();
@@ -23,7 +31,7 @@ void Throttle::cancel() {
 void Throttle::release(const std::function<void()>& finish) {
   runAndPause(finish);
   held_ = false;
-  if (requestedWhileHeld_) request();
+  if (requestedWhileHeld_) std::exchange(isUrgent_, false) ? requestNow() : request();
 }
 
 void Throttle::runAndPause(const std::function<void()>& work) {

@@ -17,6 +17,8 @@ class Throttle : public QObject {
   Throttle(QObject* parent, std::function<void()> call);
 
   void request() { requestAfter({}); }
+  // For news that someone is waiting for, which should not sit out the pause after a call that had none.
+  void requestNow();
   void requestAfter(std::chrono::milliseconds delay);
   bool isWaiting() const { return timer_.isActive() || held_; }
 
@@ -45,6 +47,7 @@ class Throttle : public QObject {
   LatestJob job_;
   bool held_ = false;
   bool requestedWhileHeld_ = false;
+  bool isUrgent_ = false;
   std::function<void()> call_;
   QTimer timer_;
   QDeadlineTimer pause_;

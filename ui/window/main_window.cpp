@@ -79,6 +79,9 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench.measurer, &Measurer::progressed, runBar_, &RunBar::showProgress);
   connect(&workbench.measurer, &Measurer::runningChanged, this, &MainWindow::showRunning);
   connect(&workbench.measurer, &Measurer::freed, &planner_, &Throttle::request);
+  connect(&workbench.datasets, &DatasetList::changed, this, [this] {
+    if (!workbench_.measurer.isRunning() && !workbench_.datasets.ticked().empty()) planner_.requestNow();
+  });
   connect(run_, &QAction::triggered, offers_, [this] { offers_->withdraw(resumeText); });
   offerToResumeWhenLost(workbench, *offers_, *run_, planner_);
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showTab);
