@@ -143,7 +143,7 @@ void Unwrapper::noteBytesInNoItem(Yield& yield, uint64_t fileBytes, uint64_t sto
   const auto whole = static_cast<double>(fileBytes);
   const double rest = whole - static_cast<double>(storedBytes);
   constexpr size_t mostNamed = 5;
-  if (!isMuchInNoItem(rest, whole) || ++filesWithMuchInNoItem_ > mostNamed) return;
+  if (contents_.isPartial || !isMuchInNoItem(rest, whole) || ++filesWithMuchInNoItem_ > mostNamed) return;
   yield.notes.push_back(
       fmt::format("{} of its {} are in no item, and are not measured: headers, attributes, free space or "
                   "what is left out",

@@ -93,7 +93,7 @@ void timeWindow(const std::filesystem::path& input) {
   size_t count = waitForAll(0);
   reportAtMost(fmt::format("from the drop to all {} points", count), millisecondsSince(start), 2000, "ms");
   for (const auto& [codec, level] :
-       {std::pair{"lz4hc", 3}, {"zstd", 6}, {"zlib", 3}, {"brotli", 7}, {"xz", 3}}) {
+       {std::pair{"lz4hc", 6}, {"zstd", 4}, {"zlib", 3}, {"brotli", 7}, {"xz", 3}}) {
     runEventsFor(Seconds(1));
     CodecSelection& codecs = driver.workbench.codecs;
     const CodecInfo& info = *codecs.catalog().require(codec);

@@ -184,7 +184,7 @@ TEST_F(Archives, APreviewOfAStreamIsTheStartOfWhatItHolds) {
     EXPECT_LT(preview.measuredBytes, 1'500'000) << name;
     EXPECT_TRUE(numbers.starts_with(bytesOf(preview))) << name;
     EXPECT_NEAR(preview.totalBytes, 4e6, 6e5) << name;
-    EXPECT_TRUE(loaded.problems.empty());
+    EXPECT_TRUE(loaded.problems.empty() && loaded.contents->notes.empty()) << name;
 
     const Dataset whole =
         loadInput(scratch.path(name), Reading::ofContents(), {.earlier = loaded.contents}).datasets[0];
