@@ -9,6 +9,11 @@ file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
 add_library(packscope_adapter_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
 target_precompile_headers(packscope_adapter_headers PRIVATE <algorithm> <memory> <stdexcept> <string> <vector>)
 
+# Where a codec that is an HDF5 filter looks last: in the environments that the build knows.
+set(folders ${PACKSCOPE_CONDA_PREFIX} ${zstd_PREFIX} $ENV{PACKSCOPE_NEWER_PYTHON})
+list(TRANSFORM folders APPEND /lib/python3*/site-packages/hdf5plugin/plugins)
+list(JOIN folders : PACKSCOPE_HDF5_FILTERS)
+
 file(GLOB adapters CONFIGURE_DEPENDS adapters/*.cpp)
 foreach(adapter IN LISTS adapters)
   packscope_add_part(codec ${adapter})

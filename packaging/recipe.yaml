@@ -37,6 +37,7 @@ requirements:
     - fmt
     - giflib
     - hdf5
+    - hdf5plugin
     - isa-l
     - jbig
     - lerc
@@ -79,6 +80,7 @@ requirements:
   run:
     - font-inter
     - fonts-conda-forge
+    - hdf5plugin
     - python
 
 tests:

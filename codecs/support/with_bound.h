@@ -116,10 +116,13 @@ class WithBound : public Finite {
       return 1 + Finite::compress({block.input, block.input_size, block.output + 1, block.output_capacity - 1,
                                    block.shape});
 
-    // An exact element takes the value before it, which costs the library little.
+    // An exact element takes the value before it, or else the first, which costs the library little.
     const size_t wideBytes = count * sizeof(Wide<Format>);
     uint8_t* wide = roomIn(numbers_, wideBytes);
-    Wide<Format> value = 0;
+    size_t first = 0;
+    while (first < count && !limits.allows(Format::at(block.input, first))) ++first;
+    auto value =
+        static_cast<Wide<Format>>(first < count ? Format::valueOf(Format::at(block.input, first)) : 0);
     for (size_t i = 0; i < count; ++i) {
       if (const auto bits = Format::at(block.input, i); limits.allows(bits))
         value = static_cast<Wide<Format>>(Format::valueOf(bits));

@@ -35,6 +35,9 @@ class WithRemainder {
     return block.output_capacity;
   }
 
+  const char* remark() requires requires(Typed typed) { typed.remark(); }
+  { return typed_.remark(); }
+
  private:
   Typed typed_;
 };

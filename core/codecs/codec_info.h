@@ -61,6 +61,7 @@ struct CodecInfo {
   bool takesBoundAt(int level) const {
     return flags & PACKSCOPE_TAKES_ERROR_BOUND && level >= lowestBoundedLevel;
   }
+  bool needsBound() const { return flags & PACKSCOPE_NEEDS_ERROR_BOUND; }
   bool gainsFromFilters() const;  // One that models numbers or pictures has its own.
   std::vector<int> levelsBetween(int low, int high) const;
   std::string levelsText() const;

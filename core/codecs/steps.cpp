@@ -85,7 +85,8 @@ std::string Steps::whyNotFor(const CodecInfo& codec) const {
 }
 
 bool Steps::suit(const CodecInfo& codec) const {
-  return codec.name != copyCodec && whyNotFor(codec).empty() && (filter.empty() || codec.gainsFromFilters());
+  return codec.name != copyCodec && !codec.needsBound() && whyNotFor(codec).empty() &&
+         (filter.empty() || codec.gainsFromFilters());
 }
 
 }  // namespace packscope

@@ -306,6 +306,18 @@ bool canApply(const RecipeRequest& request, const RecipeTarget& target) {
   return isExact(request, readRecipes(request, target));
 }
 
+RecipeTarget bestTargetFor(const RecipeRequest& request) {
+  const auto hasCodec = [&](const RecipeTarget& target) {
+    return !readRecipes(request, target)["call"].empty();
+  };
+  for (const RecipeTarget& target : recipeTargets()) {
+    if (canApply(request, target)) return target;
+  }
+  const RecipeTarget usual = parseRecipeTarget("c");
+  const auto other = std::ranges::find_if(recipeTargets(), hasCodec);
+  return hasCodec(usual) || other == recipeTargets().end() ? usual : *other;
+}
+
 bool canAdvise(const RecipeRequest& request, const RecipeTarget& target) {
   const RecipeValues values = readRecipes(request, target);
   return isExact(request, values) && values["unsure"].empty();

@@ -53,6 +53,9 @@ struct Recipe {
 // `catalog` supplies the nearest codec. Throws an Error if a recipe file is missing or wrong.
 Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, const Catalog& catalog);
 
+// The first that can apply it. Failing that C, unless only another has its codec.
+RecipeTarget bestTargetFor(const RecipeRequest& request);
+
 // Whether makeRecipe would be exact.
 bool canApply(const RecipeRequest& request, const RecipeTarget& target);
 // Whether, beyond that, the recipe is sure to take the data.

@@ -12,7 +12,7 @@ namespace packscope {
 std::vector<Spec> plainCandidates(const Catalog& catalog, const std::optional<RecipeTarget>& format) {
   std::string text;
   for (const CodecPtr& codec : catalog.codecs()) {
-    if (!codec->available() || codec->name == copyCodec) continue;
+    if (!codec->available() || codec->name == copyCodec || codec->needsBound()) continue;
     std::set<int> levels{std::max(codec->minLevel, -100), codec->defaultLevel, codec->maxLevel};
     for (const int level : {-20, -5, -1, 1, 2, 3, 6, 9, 15, 19}) {
       if (level >= codec->minLevel && level <= codec->maxLevel) levels.insert(level);

@@ -75,7 +75,9 @@ std::vector<RowKey> planBounds(const std::vector<RowKey>& keys, const std::vecto
   std::vector<RowKey> rows;
   for (const RowKey& key : keys) {
     const RowKey lossless = key.with(key.spec.withoutRounding());
-    if (!key.spec.steps.rounds || planned.insert(lossless.canonical()).second) rows.push_back(lossless);
+    const bool isOnlyLossy = key.spec.codec->needsBound() && key.spec.takesBound() && !bounds.empty();
+    if (!isOnlyLossy && (!key.spec.steps.rounds || planned.insert(lossless.canonical()).second))
+      rows.push_back(lossless);
     if (!key.spec.takesBound()) continue;
     for (const ErrorBound& bound : reaching[key.dataset]) rows.push_back(key.within(bound));
   }

@@ -71,7 +71,7 @@ std::vector<RowKey> planSweep(const std::vector<DatasetPtr>& datasets, const std
 std::vector<RowKey> planThreads(const std::vector<RowKey>& keys, const std::vector<unsigned>& counts);
 
 // Each key and after it, if its spec takes one, a lossy row for each bound that reaches its dataset.
-// The lossless row of round+zstd is zstd's.
+// The lossless row of round+zstd is zstd's, and sz3 has none.
 std::vector<RowKey> planBounds(const std::vector<RowKey>& keys, const std::vector<ErrorBound>& bounds);
 
 // What `of` gives for keys, rows or results, each value once and in the order of its first.

@@ -23,7 +23,7 @@ std::string parameterRanges(const CodecPtr& codec) {
 }
 
 std::string stepsOf(const CodecPtr& codec) {
-  if (!codec->available()) return {};
+  if (!codec->available() || codec->needsBound()) return {};
   return fmt::format("{}{}prev", codec->maxDictionary ? "dict " : "", codec->takesStreams ? "stream " : "");
 }
 

@@ -46,6 +46,9 @@ std::vector<ItemBound> boundsOfMessages(const Job& job, std::span<const uint8_t>
 ErrorBoundChecker::ErrorBoundChecker(const Job& job, std::span<const uint8_t> data)
     : data_(data), messages_(job.messages) {
   if (job.coder.steps.rounds && !job.bound) throw UnsupportedInput("round+ needs an error bound");
+  if (const packscope_codec codec = loadCodecFor(job.coder);
+      codec.flags & PACKSCOPE_NEEDS_ERROR_BOUND && !(job.bound && job.coder.steps.isEmpty()))
+    throw UnsupportedInput("{} needs an error bound, and takes no step", codec.name);
   if (!job.bound) return;
 
   itemBounds_ = job.itemBounds.empty() ? boundsOfMessages(job, data) : job.itemBounds;

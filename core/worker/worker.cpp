@@ -141,6 +141,7 @@ CodecInfo Worker::describe(const std::filesystem::path& module, const std::vecto
   CodecInfo codec = readFields<CodecInfo>(askAbout("describe", module, libraries));
   codec.module = module;
   codec.libraries = libraries;
+  if (codec.flags & PACKSCOPE_IS_UNAVAILABLE) codec.whyUnavailable = codec.description;
   std::vector<std::string> files = libraries;
   // What the system's libraries need in turn is large, and seldom compresses.
   for (const NeededLibrary& needed : libraries.empty() ? librariesOf(module) : std::vector<NeededLibrary>()) {

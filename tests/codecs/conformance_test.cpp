@@ -10,7 +10,8 @@ namespace {
 std::vector<std::string> availableCodecs() {
   std::vector<std::string> names;
   for (const CodecPtr& codec : catalog().codecs()) {
-    if (codec->available() && codec->name != "faulty") names.push_back(codec->name);
+    // An HDF5 filter needs a process of its own, and lossy_filters_test.cpp gives it one.
+    if (codec->available() && codec->name != "faulty" && !codec->needsBound()) names.push_back(codec->name);
   }
   return names;
 }

@@ -244,7 +244,7 @@ class H5py(Recipes):
         if plugin:
             self.need("hdf5plugin")
             import hdf5plugin
-            if not h5py.h5z.filter_avail(getattr(hdf5plugin, plugin[1]).filter_id):
+            if not hasattr(hdf5plugin, plugin[1]) or not h5py.h5z.filter_avail(getattr(hdf5plugin, plugin[1]).filter_id):
                 self.skipTest(f"hdf5plugin has no {plugin[1]}")
         self.run_module(code, data, "out.h5")
         with h5py.File("out.h5") as file:
@@ -257,6 +257,12 @@ class H5py(Recipes):
 
     def test_bounds(self):
         self.check(FIELD, "round+shuffle+zlib:4 zfp:planes=on", "--error 0.01 --chunk 8x64x96")
+
+    def test_lossy_filters_are_only_near(self):
+        self.check(FIELD, "sz3:planes=on", "--error 0.01 --chunk 8x64x96", status=NEAREST, share=0.03)
+        self.check(FIELD, "sperr", "--error 0.01 --chunk 1x64x96", status=NEAREST, share=0.03)
+        self.bound = 0  # Eight planes are too few for its filter.
+        self.apply(cli("recipe", "sperr", "--for", "h5py", "--error", "0.01").stdout, FIELD)
 
     def test_szip_is_only_near(self):
         self.check(FIELD, "shuffle+aec", status=NEAREST, share=0.1)

@@ -128,7 +128,11 @@ enum {
   /* From lowest_bounded_level up it makes use of an array's error_bound. No other codec is given one. */
   PACKSCOPE_TAKES_ERROR_BOUND = 8,
   /* It once had no levels, so its name alone goes on standing for the default in every table. */
-  PACKSCOPE_DEFAULT_LEVEL_IS_UNNAMED = 16
+  PACKSCOPE_DEFAULT_LEVEL_IS_UNNAMED = 16,
+  /* It has only lossy rows. Within one, it still gets the blocks that have to come back exactly. */
+  PACKSCOPE_NEEDS_ERROR_BOUND = 32,
+  /* It lacks something on this machine, and its description says what. */
+  PACKSCOPE_IS_UNAVAILABLE = 64
 };
 
 /* Fields marked optional may be 0 or NULL. */
