@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/analysis/ranking.h"
 #include "core/base/text.h"
 
 namespace packscope {
@@ -63,12 +64,11 @@ ErrorSweep::ErrorSweep(const std::vector<Result>& results) {
 }
 
 std::optional<ErrorSweep::Gain> ErrorSweep::gainWithin(const ErrorBound& bound) const {
-  std::optional<Gain> gain;
-  for (const Result& result : lossy) {
-    if (result.bound == bound && result.measured() && (!gain || result.ratio() > gain->smallest.ratio()))
-      gain = Gain{result, lossless};
-  }
-  return gain;
+  std::vector<Result> within = lossy;
+  std::erase_if(within, [&](const Result& result) { return result.bound != bound; });
+  const Leaders smallest(within, Metric::Ratio);
+  if (smallest.all.empty()) return std::nullopt;
+  return Gain{smallest.all[0], lossless, smallest.withoutOurs};
 }
 
 ErrorBound ErrorSweep::middleBound() const {

@@ -27,6 +27,7 @@ struct ErrorSweep {
   struct Gain {
     Result smallest;
     std::optional<Result> lossless;
+    std::optional<Result> withoutOurs;
   };
   std::optional<Gain> gainWithin(const ErrorBound& bound) const;
   // The measured bound in the middle of the others. Lossless if there is none.

@@ -24,10 +24,12 @@ HeatMap::HeatMap(const std::vector<Result>& results, Metric shown, bool byCodec)
   std::erase_if(groups, [&](const std::vector<Result>& rivals) { return rivals[0].bound != bound; });
 
   std::map<std::string, size_t> positions;
+  bool oursWins = false;
   for (const std::vector<Result>& rivals : groups) {
     const size_t column = columns.size();
     columns.push_back(rivals[0].conditions());
     const Leaders best(rivals, metric);
+    oursWins |= best.withoutOurs.has_value();
     for (const Result& result : rivals) {
       if (result.spec.isPlainCopy()) continue;
       Entry entry{result, 0, !best.isEarly && std::ranges::count(best.all, result.key(), &RowKey::key) > 0};
@@ -44,6 +46,11 @@ HeatMap::HeatMap(const std::vector<Result>& results, Metric shown, bool byCodec)
     }
   }
   std::ranges::stable_sort(lines, std::greater(), averageShareOf);
+  if (!oursWins) return;
+  std::vector<Result> others = results;
+  std::erase_if(others, [](const Result& result) { return result.spec.needsOurCode(); });
+  if (const std::vector<Winner> best = HeatMap(others, metric, byCodec).winners(); !best.empty())
+    winnerWithoutOurs = best[0];
 }
 
 bool HeatMap::isBlank() const { return lines.empty() || averageShareOf(lines[0]) == 0; }

@@ -32,7 +32,8 @@ struct HeatMap {
   Metric metric;
   bool hasChunkSizes;  // A dataset then has a column for each.
   std::vector<RowKey> columns;
-  std::vector<Line> lines;  // The best first.
+  std::vector<Line> lines;                  // The best first.
+  std::optional<Winner> winnerWithoutOurs;  // If any column's needs our code.
 };
 
 }  // namespace packscope

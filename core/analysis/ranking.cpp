@@ -17,7 +17,8 @@ Leaders::Leaders(const std::vector<Result>& results, Metric ranked) : metric(ran
                      higher ? -value.proven(&Estimate::low) : value.proven(&Estimate::high));
   });
   for (const auto& [value, result] : ranking) {
-    if (tied(value, ranking[0].first)) all.push_back(*result);
+    if (all.empty() || tied(value, ranking[0].first)) all.push_back(*result);
+    if (!withoutOurs && all[0].spec.needsOurCode() && !result->spec.needsOurCode()) withoutOurs = *result;
   }
   isEarly = !all.empty() && ranking[0].first.isSingle && infoOf(metric).kind == MetricInfo::Speed;
   isSettled = !all.empty() && isFinal(all[0], metric) && !hasEstimates(all) &&
@@ -27,7 +28,7 @@ Leaders::Leaders(const std::vector<Result>& results, Metric ranked) : metric(ran
 std::optional<Saving> savingOf(const std::vector<Result>& results) {
   const Leaders smallest(results, Metric::Ratio);
   if (smallest.all.empty() || !smallest.all[0].storedBytes) return std::nullopt;
-  return Saving{smallest.all[0]};
+  return Saving{smallest.all[0], smallest.withoutOurs};
 }
 
 std::vector<Leaders> leadersOf(const std::vector<Result>& results) {

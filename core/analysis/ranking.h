@@ -10,7 +10,8 @@ struct Leaders {
 
   Metric metric;
   std::vector<Result> all;
-  bool isEarly = false;  // The first has one sample, which wins nothing on speed.
+  std::optional<Result> withoutOurs;  // The best of the others, if the first needs our code.
+  bool isEarly = false;               // The first has one sample, which wins nothing on speed.
   bool isSettled =
       false;  // No rival is still to come and, where time counts, the first is no longer provisional.
 };
@@ -18,6 +19,7 @@ struct Leaders {
 // The smallest of some results against their data as it is stored now.
 struct Saving {
   Result smallest;
+  std::optional<Result> withoutOurs{};
 
   double bytesNow() const { return static_cast<double>(*smallest.storedBytes + smallest.containerBytes); }
   double bytesThen() const {

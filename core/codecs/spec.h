@@ -26,6 +26,8 @@ struct Spec {
   int threads() const;
   // Whether it can have lossy rows. Behind a filter or prev+, a codec no longer sees the numbers.
   bool takesBound() const;
+  // Nobody could apply it, or read what it writes, without Packscope's own code.
+  bool needsOurCode() const { return codec->plainName() == ownCodec || steps.usesEarlier; }
   // A codec that once had no levels names none for its default, unless that was typed.
   bool showsLevel() const;
   // memcpy, which shows how fast this machine can move the bytes at all.

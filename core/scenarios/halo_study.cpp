@@ -21,8 +21,11 @@ HaloStudy::HaloStudy(Route given, const std::vector<Row>& rows, int side) : rout
   };
   for (const Row& row : rows) {
     // A codec that shrinks nothing is only the cost of its attempt, and would win by giving up soonest.
-    if (resultOf(row).shrinks() && (!codec || time(row) < time(*codec))) codec = row;
+    if (!resultOf(row).shrinks()) continue;
+    if (!codec || time(row) < time(*codec)) codec = row;
+    if (!row.spec.needsOurCode() && (!withoutOurs || time(row) < time(*withoutOurs))) withoutOurs = row;
   }
+  if (codec && !codec->spec.needsOurCode()) withoutOurs.reset();
 
   for (const Link& link : {route.link, findLink(linkPresets(), "apenet")}) {
     for (const Path path : {Path::Staged, Path::Direct}) {

@@ -28,6 +28,7 @@ struct HaloStudy {
   Route route;
   std::vector<Series> series;
   std::optional<Row> codec;
+  std::optional<Row> withoutOurs;  // The next best, if that needs our code.
 };
 
 }  // namespace packscope

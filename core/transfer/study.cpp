@@ -159,6 +159,16 @@ const Lane* Study::bestCodec() const {
                                     [](const Lane& lane) { return lane.seconds.median; });
 }
 
+const Lane* Study::bestWithoutOurs(const Lane& winner) const {
+  if (!winner.row || !winner.row->spec.needsOurCode()) return nullptr;
+  const Lane* best = nullptr;
+  for (const Lane& lane : lanes) {
+    if (lane.row && !lane.row->spec.needsOurCode() && (!best || lane.seconds.median < best->seconds.median))
+      best = &lane;
+  }
+  return best;
+}
+
 Study::Verdict Study::verdictOn(const Lane* codec) const {
   if (!codec) return Verdict::NoCodec;
   if (beatsRaw(*codec)) return speedup(*codec) < worthTheTrouble ? Verdict::HardlyHelps : Verdict::CodecWins;

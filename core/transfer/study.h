@@ -86,6 +86,9 @@ struct Study {
   // Null if no codec was measured.
   const Lane* bestCodec() const;
 
+  // The best codec that needs nothing of ours. Null unless `winner` does.
+  const Lane* bestWithoutOurs(const Lane& winner) const;
+
   static constexpr double worthTheTrouble = 1.05;
   enum class Verdict { NoCodec, RawWins, Tie, HardlyHelps, CodecWins };
   Verdict verdictOn(const Lane* codec) const;

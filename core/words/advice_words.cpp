@@ -200,7 +200,8 @@ std::string adviceOn(const Recommendation& found) {
                         saving > 0 ? "saves " + shareText(saving) : "adds " + shareText(saving));
   }
   if (unmeasured > 0) text += rest;
-  return text + promiseOn(found) + loss + (isStorage(found) || best.row ? "" : turnaroundOf(found.study));
+  return text + promiseOn(found) + rivalOfOurs(found.study, best, costOf) + loss +
+         (isStorage(found) || best.row ? "" : turnaroundOf(found.study));
 }
 
 std::string limitsOf(const Recommendation& found) {
@@ -224,11 +225,7 @@ std::string howToApply(const Recommendation& found, const Catalog& catalog) {
   if (!best.row && !found.promisedBytesOf(best)) return "";
   const RecipeRequest request = recipeRequestOf(
       {best.row ? best.row->key() : RowKey{found.study.dataset, parseSpecs(copyCodec, catalog).at(0)}});
-  const auto targets = recipeTargets();
-  const auto exact =
-      std::ranges::find_if(targets, [&](const RecipeTarget& one) { return canApply(request, one); });
-  const RecipeTarget target =
-      found.question.format.value_or(exact == targets.end() ? parseRecipeTarget("c") : *exact);
+  const RecipeTarget target = found.question.format ? *found.question.format : bestTargetFor(request);
   const Recipe recipe = makeRecipe(request, target, catalog);
   return fmt::format("To apply it{}, with {}:\n  {}\n", recipe.isExact() ? "" : " as nearly as a recipe can",
                      recipe.needs, commandForRecipe(request, target));

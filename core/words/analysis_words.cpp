@@ -36,7 +36,9 @@ std::string verdictOn(const HeatMap& map) {
     allWins += winners[i].wins;
   }
   if (winners.size() > mostNamed) text += fmt::format(", and {} more", winners.size() - mostNamed);
-  return text + (allWins > columns ? ". A tie counts for each." : ".");
+  text += allWins > columns ? ". A tie counts for each." : ".";
+  const auto& other = map.winnerWithoutOurs;
+  return other ? text + withoutOurCode(other->name, fmt::format("wins on {}", other->wins)) : text;
 }
 
 std::string figureOf(const HeatMap& map, const HeatMap::Entry& entry) {

@@ -12,9 +12,12 @@ std::string verdictOn(const ErrorSweep::Gain& gain) {
                                   ? "gains nothing"
                                   : "gives " + formatBytes(static_cast<double>(best.compressedBytes)) +
                                         (best.dataset->isSample() ? " for the sample" : "");
-  return fmt::format("{}, {}, {}: a ratio of {}{}.", best.spec.label(),
-                     boundPhrase(best.bound, *best.dataset), outcome, formatNumber(best.ratio()),
-                     gain.lossless ? ", against " + formatNumber(gain.lossless->ratio()) + " lossless" : "");
+  const auto& other = gain.withoutOurs;
+  return fmt::format(
+      "{}, {}, {}: a ratio of {}{}.{}", best.spec.label(), boundPhrase(best.bound, *best.dataset), outcome,
+      formatNumber(best.ratio()),
+      gain.lossless ? ", against " + formatNumber(gain.lossless->ratio()) + " lossless" : "",
+      other ? withoutOurCode(other->spec.label(), "reaches " + formatNumber(other->ratio())) : "");
 }
 
 std::string describe(const SliceChange& change) {

@@ -65,7 +65,18 @@ std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::
   return fmt::format("{}es {} faster", verb, percent(1 / longer - 1));
 }
 
+std::string headlineValueOf(const Result& result, Metric metric) {
+  if (metric == Metric::Ratio)
+    return (hasExactSize(result.status) ? "ratio " : "ratio ≈") + formatNumber(result.ratio());
+  if (metric != Metric::LinkTime) return figureOf(result, metric) + " MB/s";
+  return formatNumber(result.onLink->rawSeconds / result.onLink->seconds.median) + "× raw";
+}
+
 }  // namespace
+
+std::string withoutOurCode(const std::string& name, const std::string& does) {
+  return fmt::format(" The best without our code, {}, {}.", name, does);
+}
 
 std::string suffixOf(const RowKey& conditions, bool namesChunks) {
   std::string suffix;
@@ -178,17 +189,17 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
   for (const Leaders& best : leaders) {
     const Result& first = best.all[0];
     Headline line{best.metric == Metric::CompressSpeed ? "Fastest" : "Fastest to decompress",
-                  nameLeaders(best.all), figureOf(first, best.metric) + " MB/s", first.label(),
+                  nameLeaders(best.all), headlineValueOf(first, best.metric), first.label(),
                   best.all.size() - 1};
+    if (const auto& other = best.withoutOurs)
+      line.withoutOurs = other->label() + ", " + headlineValueOf(*other, best.metric);
     if (best.metric == Metric::Ratio) {
       line.title = "Smallest";
-      line.value =
-          fmt::format("ratio {}{}{}", hasExactSize(first.status) ? "" : "≈", formatNumber(first.ratio()),
-                      first.ratio() > 1 ? "" : ", so nothing shrinks it");
+      if (first.ratio() <= 1) line.value += ", so nothing shrinks it";
     } else if (best.metric == Metric::LinkTime) {
       // The Transfer view has a chunk size of its own, which changes the answer.
       line.title = fmt::format("Best on {} {}", linkTitle, chunkPhrase(first));
-      line.value = formatNumber(first.onLink->rawSeconds / first.onLink->seconds.median) + "× raw, simulated";
+      line.value += ", simulated";
       const bool mayYetWin = !best.isSettled && first.onLink->seconds.median < first.onLink->rawSeconds;
       if (!first.onLink->beatsRaw())
         line = mayYetWin ? Headline{line.title, "too early to call", first.label() + " leads"}
@@ -217,6 +228,7 @@ std::string toText(const std::vector<Headline>& headlines) {
   std::string text;
   for (const Headline& line : headlines) {
     text += fmt::format("{}{}: {}, {}", text.empty() ? "" : " · ", line.title, line.winner, line.value);
+    if (!line.withoutOurs.empty()) text += " (without our code: " + line.withoutOurs + ')';
   }
   return text;
 }
@@ -230,8 +242,13 @@ std::string describe(const Saving& saving) {
                                         formatBytes(saving.bytesThen()), formatBytes(saving.bytesNow()),
                                         data.isSample() ? " for the sample" : "");
   if (saving.isWorthIt()) {
-    return fmt::format("{} would save {} of {} as it is stored now: {}.", codec, percent(saving.share()),
-                       data.isTotal ? "the data" : data.title, sizes);
+    const std::string text =
+        fmt::format("{} would save {} of {} as it is stored now: {}.", codec, percent(saving.share()),
+                    data.isTotal ? "the data" : data.title, sizes);
+    if (!saving.withoutOurs) return text;
+    const double share = Saving{*saving.withoutOurs}.share();
+    return text + withoutOurCode(saving.withoutOurs->label(),
+                                 share > 0 ? "would save " + percent(share) : "saves nothing");
   }
   if (const auto rest = static_cast<double>(best.containerBytes); isMuchInNoItem(rest, saving.bytesNow())) {
     return fmt::format("{} of {} is in no item, and was not measured. With the rest, {} gives {}.",

@@ -42,7 +42,11 @@ struct Headline {
   std::string first{};  // Of those that tie.
   size_t ties = 0;
   bool isEarly = false;
+  std::string withoutOurs{};  // "xz 6, ratio 1.92", if the winner needs our code.
 };
+
+// To follow a verdict that our code wins. `does` is such as "takes 3 ms".
+std::string withoutOurCode(const std::string& name, const std::string& does);
 
 std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::string& linkTitle = {});
 std::string describeLeftOut(const std::vector<Result>& results);  // By the headlines on speed.

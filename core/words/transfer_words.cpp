@@ -115,6 +115,14 @@ std::string lossOf(const Study& study, const Lane& winner,
                      exact->label(), costOf(*exact));
 }
 
+std::string rivalOfOurs(const Study& study, const Lane& winner,
+                        const std::function<std::string(const Lane&)>& costOf) {
+  const Lane* other = study.bestWithoutOurs(winner);
+  if (!other) return "";
+  return withoutOurCode(other->label(),
+                        costOf(*other) + (study.beatsRaw(*other) ? "" : ", which does not beat raw"));
+}
+
 std::string extrapolationOf(const Study& study) {
   const Lane* codec = study.bestCodec();
   if (!codec || !codec->extrapolatesTo(study.route.threads)) return "";
@@ -138,8 +146,9 @@ std::string describe(const Route& route) {
 
 std::string verdictOn(const Study& study) {
   const auto takes = [](const Lane& lane) { return "takes " + formatDuration(lane.seconds.median); };
-  return bestInWords(study) + projectionOf(study, study.best()) + lossOf(study, study.best(), takes) +
-         turnaroundOf(study) + extrapolationOf(study) + gapsOf(*study.dataset);
+  return bestInWords(study) + projectionOf(study, study.best()) + rivalOfOurs(study, study.best(), takes) +
+         lossOf(study, study.best(), takes) + turnaroundOf(study) + extrapolationOf(study) +
+         gapsOf(*study.dataset);
 }
 
 std::string noteOn(const Study& study, const Lane& lane) {
@@ -193,6 +202,10 @@ std::string verdictOn(const HaloStudy& study, int side, int gpus) {
          fmt::format(" Compressing {}: {} saves {:.0f}% of the bytes, and gives {:.0f}%.",
                      &best == &ways.back() ? "pays" : "does not pay", study.codec->spec.label(), saved * 100,
                      efficiencyOf(ways.back())) +
+         (study.withoutOurs
+              ? withoutOurCode(study.withoutOurs->spec.label(),
+                               fmt::format("saves {:.0f}%", 100 - 100 / resultOf(*study.withoutOurs).ratio()))
+              : "") +
          (study.route.threads > 1 ? fmt::format(" It extrapolates from 1 thread to {}.", study.route.threads)
                                   : "");
 }

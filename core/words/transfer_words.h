@@ -24,6 +24,9 @@ std::string extrapolationOf(const Study& study);
 // Where a lossy row wins: what it loses, and what keeping every bit "takes" or "costs".
 std::string lossOf(const Study& study, const Lane& winner,
                    const std::function<std::string(const Lane&)>& costOf);
+// Where our code wins: the best of the others.
+std::string rivalOfOurs(const Study& study, const Lane& winner,
+                        const std::function<std::string(const Lane&)>& costOf);
 
 // "staged, overlap, lz4"
 std::string wayOf(const HaloStudy::Series& series);

@@ -44,9 +44,9 @@ def _measure(command: str, data: Any, options: dict[str, object]) -> tuple[list[
 
 
 def bench(data: Any, codecs: str | Sequence[str] | None = None, **options: object) -> Run:
-    """Measures ratio and speed: bench(array, codecs=["zstd:1..9", "tensor:2"])."""
-    rows, _, saved = _measure("bench", data, {"codecs": codecs, **options})
-    return Run(rows, saved)
+    """Measures ratio and speed: bench(array, codecs=["zstd:1..9", "tensor:2"]). Without `codecs`, the data decides."""
+    rows, text, saved = _measure("bench", data, {"codecs": codecs, **options})
+    return Run(rows, saved, text)
 
 
 def repeat(run: Run | str | os.PathLike[str], inputs: Mapping[str, Any] | None = None, **options: object) -> Run:
@@ -62,8 +62,8 @@ def repeat(run: Run | str | os.PathLike[str], inputs: Mapping[str, Any] | None =
                 raise UsageError(f"the input {name} is one file or folder, not a list of them")
             arguments.append(f"--input={name}={given.paths[0]}")
             descriptors += given.descriptors
-        rows, _, saved = _run("repeat", [*arguments, "--", os.fsdecode(run)], descriptors, folder)
-    return Run(rows, saved)
+        rows, text, saved = _run("repeat", [*arguments, "--", os.fsdecode(run)], descriptors, folder)
+    return Run(rows, saved, text)
 
 
 def recommend(data: Any, goal: str | None = None, **options: object) -> Recommendation:

@@ -65,10 +65,11 @@ class Rows(List[Row]):
 
 
 class Run(Rows):
-    """What bench() measured."""
+    """What bench() measured. `text` is what the command line prints, with the winners."""
 
-    def __init__(self, rows: Iterable[Row] = (), saved: bytes = b"") -> None:
+    def __init__(self, rows: Iterable[Row] = (), saved: bytes = b"", text: str = "") -> None:
         super().__init__(rows)
+        self.text = text
         self._saved = saved
 
     def save(self, path: str | os.PathLike[str], **options: object) -> None:

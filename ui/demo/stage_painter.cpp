@@ -161,14 +161,16 @@ void paintTechnicalPanel(QPainter& painter, const Race& race) {
 
   const Row& codec = *race.study.lanes[race.lane].row;
   const std::string& basis = race.study.route.link.basis;  // An audience need not learn the server's name.
+  const auto takes = [](const Lane& lane) { return "takes " + formatDuration(lane.seconds.median); };
   const QStringList assumptions{
       qt(describe(race.study.route) +
          ". The link's figures: " + (basis.starts_with("measured to ") ? "measured" : basis) + '.'),
       QString("Each of the %1 chunks was compressed and timed on this CPU, with %2%3. One that does not "
-              "shrink travels raw.")
+              "shrink travels raw.%4")
           .arg(race.study.raw().workload->chunkBytes.size())
           .arg(qt(codec.spec.codec->library + ' ' + codec.spec.codec->versionText()),
-               codec.status == Status::Ok ? "" : " (provisional speeds)"),
+               codec.status == Status::Ok ? "" : " (provisional speeds)",
+               qt(rivalOfOurs(race.study, race.study.lanes[race.lane], takes))),
       race.work.job
           ? "The picture was filtered on this CPU. Kernel times are an H100's. Each direction has its own "
             "threads."

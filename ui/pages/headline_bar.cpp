@@ -1,5 +1,7 @@
 #include "ui/pages/headline_bar.h"
 
+#include <algorithm>
+
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
@@ -15,7 +17,7 @@ HeadlineBar::HeadlineBar() {
 void HeadlineBar::addCard() {
   auto* content = new QWidget;
   const Card card{makeCard(content, 0), new ElidedLabel("small"), new ElidedLabel("strong"),
-                  new ElidedLabel("small")};
+                  new ElidedLabel("small"), new ElidedLabel("small")};
   card.frame->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   auto* lines = new QVBoxLayout(content);
   lines->setContentsMargins(12, 6, 10, 6);
@@ -27,6 +29,8 @@ void HeadlineBar::addCard() {
   QHBoxLayout* answer = makeRow({card.winner, card.value});
   answer->setStretchFactor(card.value, 1);
   lines->addLayout(answer);
+  card.withoutOurs->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  lines->addWidget(card.withoutOurs);
   layout()->addWidget(card.frame);
   cards_.push_back(card);
 }
@@ -39,6 +43,8 @@ void HeadlineBar::setHeadlines(std::vector<Headline> headlines) {
                  {"Fastest to decompress", "–", ""},
                  {"Best on the link", "–", ""}};
   while (cards_.size() < headlines.size()) addCard();
+  const bool oursWins =
+      std::ranges::any_of(headlines, [](const Headline& line) { return !line.withoutOurs.empty(); });
   for (size_t i = 0; i < cards_.size(); ++i) {
     cards_[i].frame->setVisible(i < headlines.size());
     if (i >= headlines.size()) continue;
@@ -53,6 +59,9 @@ void HeadlineBar::setHeadlines(std::vector<Headline> headlines) {
     cards_[i].winner->setText(qt(line.ties ? line.first : line.winner));
     cards_[i].frame->setToolTip(plainTooltip(qt(toText({line}))));
     cards_[i].value->setText(qt(headlines[i].value));
+    cards_[i].withoutOurs->setText(line.withoutOurs.empty() ? ""
+                                                            : "Without our code: " + qt(line.withoutOurs));
+    cards_[i].withoutOurs->setVisible(oursWins);
   }
 }
 

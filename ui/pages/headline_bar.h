@@ -21,6 +21,7 @@ class HeadlineBar : public QWidget {
     QLabel* title;
     QLabel* winner;
     QLabel* value;
+    QLabel* withoutOurs;
   };
 
   void addCard();
