@@ -1,7 +1,6 @@
 #include "app/race_command.h"
 
 #include "app/offscreen_application.h"
-#include "core/codecs/presets.h"
 #include "core/datasets/loader.h"
 #include "core/measuring/engine.h"
 #include "core/request/choices.h"
@@ -39,7 +38,7 @@ int RaceRequest::run() {
   booth.scenes.push_back(scene);
   const Work work = workOf(scene);
   const std::vector<Row> rows =
-      measure(planRows({work.dataset}, wireSpecs(installedCodecs()), work.chunkBytes()), {Seconds(5)});
+      measure(planRows({work.dataset}, work.specs(installedCodecs()), work.chunkBytes()), {Seconds(5)});
   const auto race = std::make_shared<const Race>(work, rows, scene, booth.dial());
   saveRaceVideo(ffmpeg, {{qt(booth.title), logo, qt(scene.lead)}, race}, videoPath);
   printNote(race->headline().toStdString());

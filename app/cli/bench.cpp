@@ -4,7 +4,6 @@
 #include "app/cli/slurm_sweep.h"
 #include "app/cli/sweep.h"
 #include "core/base/error.h"
-#include "core/codecs/presets.h"
 #include "core/os/signals.h"
 #include "core/worker/worker.h"
 
@@ -82,8 +81,9 @@ int Bench::run() {
   const std::stop_token stop = stopOnInterrupt();
   const Workplace workplace(request.inputs[0].host);
   const Catalog catalog = workplace.catalog(request.sources, stop);
-  std::vector<Spec> specs = withPlainCopy(specsOf(request, catalog, defaultPreset), catalog);
-  if (!request.baseline.empty()) request.engine.baseline = findOrAdd(specs, request.baseline, catalog);
+  checkCodecs(request, catalog);
+  // A wrong baseline too is refused before the data is read.
+  if (std::vector<Spec> none; !request.baseline.empty()) findOrAdd(none, request.baseline, catalog);
   if (!request.baseline.empty() && request.engine.refineBudget.count() == 0)
     throw UsageError("--baseline needs some --time for its pairs");
   if (dictionaryPath == "-") throw UsageError("--save-dictionary needs a file's name");
@@ -104,6 +104,8 @@ int Bench::run() {
   bool failed = false;
   const std::vector<DatasetPtr> datasets = workplace.loadAll(request, stop, failed, timeToLoad());
   if (datasets.empty()) return somethingFailed;
+  std::vector<Spec> specs = withPlainCopy(specsOf(request, catalog, datasets, SpecsFor::Chart), catalog);
+  if (!request.baseline.empty()) request.engine.baseline = findOrAdd(specs, request.baseline, catalog);
   hintOnBounds(request.bounds, datasets, specs);
   const Plan plan(planFor(datasets, specs), request.engine.baseline);
   const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan.keys()));

@@ -92,17 +92,16 @@ ReaderLimits readerLimitsOf(const EngineSettings& engine, const std::stop_token&
           stop};
 }
 
-std::vector<Spec> specsOf(const Request& request, const Catalog& catalog, std::string_view usualPreset) {
+static std::vector<Spec> askedSpecs(const Request& request, const Catalog& catalog, const DataKinds& kinds,
+                                    SpecsFor purpose) {
   const Words& specLists = request.codecs;
   const std::string& preset = request.preset;
   std::vector<std::string> lists = specLists;
-  if (lists.empty() || !preset.empty()) {
-    for (const Spec& spec : presetSpecs(preset.empty() ? usualPreset : std::string_view(preset), catalog))
+  if (specLists.empty() || !preset.empty()) {
+    const bool goesByData = preset.empty() || lowercase(preset) == lowercase(autoPreset);
+    for (const Spec& spec : goesByData ? suitedSpecs(kinds, catalog, purpose, !request.bounds.empty())
+                                       : presetSpecs(preset, catalog))
       lists.push_back(spec.text);
-  }
-  // Someone who gives a bound and names no codec wants those that take one.
-  if (!request.bounds.empty() && specLists.empty() && preset.empty()) {
-    for (const Spec& spec : boundedSpecs(catalog)) lists.push_back(spec.text);
   }
   for (const CodecPtr& codec : catalog.codecs()) {
     if (codec->isPlugin && specLists.empty()) lists.push_back(codec->name);
@@ -112,11 +111,26 @@ std::vector<Spec> specsOf(const Request& request, const Catalog& catalog, std::s
   for (const Spec& spec : specs) {
     if (spec.steps.rounds && request.bounds.empty())
       throw UsageError("{} needs a bound to round within, such as --error 0.1%", spec.text);
+    if (spec.codec->needsBound() && request.bounds.empty())
+      throw UsageError("{} is lossy only, so it needs a bound such as --error 0.1%", spec.codec->name);
   }
+  return specs;
+}
+
+void checkCodecs(const Request& request, const Catalog& catalog) {
+  askedSpecs(request, catalog, {}, SpecsFor::Chart);
+}
+
+std::vector<Spec> specsOf(const Request& request, const Catalog& catalog,
+                          const std::vector<DatasetPtr>& datasets, SpecsFor purpose) {
+  // Messages are small if they are at every size that is asked for.
+  const std::vector<uint64_t>& sizes = request.chunkSizes;
+  const uint64_t chunkBytes = sizes.empty() || std::ranges::count(sizes, 0) > 0 ? 0 : std::ranges::max(sizes);
+  std::vector<Spec> specs = askedSpecs(request, catalog, {datasets, chunkBytes}, purpose);
   if (!request.inputs[0].reading.base.empty() &&
       std::ranges::none_of(specs, [](const Spec& spec) { return spec.steps.usesEarlier; })) {
     for (const Spec& spec : std::vector(specs)) {
-      if (!spec.isPlainCopy() && !spec.steps.dictionaryBytes)
+      if (!spec.isPlainCopy() && !spec.steps.dictionaryBytes && !spec.codec->needsBound())
         specs.push_back(parseSpecs("prev+" + spec.text, catalog)[0]);
     }
   }
@@ -133,7 +147,7 @@ std::vector<Spec> specsOf(const Request& request, const Catalog& catalog, std::s
       throw UsageError("none of these codecs is in the other build: {}", has);
     printNote("The build " + has + '.');
   }
-  if (std::ranges::any_of(specLists,
+  if (std::ranges::any_of(request.codecs,
                           [](const std::string& list) { return list.find("..") != std::string::npos; })) {
     printNote("The sweep has " + counted(specs.size(), "configuration", "configurations") +
               " for each input.");
@@ -145,7 +159,7 @@ void hintOnBounds(const std::vector<ErrorBound>& bounds, const std::vector<Datas
                   const std::vector<Spec>& specs) {
   if (bounds.empty()) return;
   for (const ErrorBound& bound : bounds) bound.checkRules(datasets);
-  if (std::ranges::none_of(specs, &Spec::takesBound)) {
+  if (std::ranges::any_of(datasets, &Dataset::hasFloats) && std::ranges::none_of(specs, &Spec::takesBound)) {
     return printError(
         "--error adds no lossy row, since none of these specs takes a bound; tensor:2 and zfp do, and round+ "
         "before any codec");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/arguments.h"
+#include "core/analysis/suited_specs.h"
 #include "core/remote/remote_machine.h"
 
 namespace packscope {
@@ -33,9 +34,13 @@ Reading impliedReading(const Request& request);
 Seconds timeLeftOf(Seconds within);
 ReaderLimits readerLimitsOf(const EngineSettings& engine, const std::stop_token& stop);
 
-// The codecs of -c and --preset together. Without -c, the plug-ins' are among them, and with --error those
-// that take it. A base or a build that none of them uses adds a variant of each.
-std::vector<Spec> specsOf(const Request& request, const Catalog& catalog, std::string_view usualPreset);
+// Throws the UsageError of a wrong -c or --preset, so that nobody waits for the data first.
+void checkCodecs(const Request& request, const Catalog& catalog);
+
+// The codecs of -c and --preset together or, with neither, those that suit the data. Without -c, the
+// plug-ins' are among them. A base or a build that none of them uses adds a variant of each.
+std::vector<Spec> specsOf(const Request& request, const Catalog& catalog,
+                          const std::vector<DatasetPtr>& datasets, SpecsFor purpose);
 
 // Says where --error adds no lossy row.
 void hintOnBounds(const std::vector<ErrorBound>& bounds, const std::vector<DatasetPtr>& datasets,

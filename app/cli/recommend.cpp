@@ -72,10 +72,12 @@ int Recommend::run() {
                        .engine = request.engine,
                        .chunkBytes = request.chunkBytes(),
                        .bounds = request.bounds};
-  if (!request.codecs.empty() || !request.preset.empty()) search.specs = specsOf(request, search.catalog, {});
+  checkCodecs(request, search.catalog);
   bool failed = false;
   const std::vector<DatasetPtr> datasets = workplace.loadAll(request, stop, failed);
   if (datasets.empty()) return somethingFailed;
+  if (!request.codecs.empty() || !request.preset.empty())
+    search.specs = specsOf(request, search.catalog, datasets, SpecsFor::Chart);
   if (!question.format || question.format->format != FileFormat::Parquet) {
     hintOnBounds(request.bounds, datasets,
                  search.specs.empty() || question.format ? boundedSpecs(search.catalog) : search.specs);

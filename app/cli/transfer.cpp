@@ -53,17 +53,21 @@ int Transfer::run() {
   if (request.farEnd == "here" && request.inputs[0].host.name.empty())
     throw UsageError("--far-end here needs --on, for the near end");
   const Workplace workplace(request.inputs[0].host);
-  const std::vector<Spec> specs = specsOf(request, workplace.catalog(request.sources, stop), linkPreset);
+  const Catalog catalog = workplace.catalog(request.sources, stop);
+  checkCodecs(request, catalog);
   bool failed = false;
   const std::vector<DatasetPtr> datasets = workplace.loadAll(request, stop, failed);
   if (datasets.empty()) return somethingFailed;
   for (const DatasetPtr& dataset : datasets) checkCanBeSimulated(*dataset);
+  const std::vector<Spec> specs = specsOf(request, catalog, datasets, SpecsFor::Link);
   hintOnBounds(request.bounds, datasets, specs);
 
   const std::vector<DatasetPtr> far = hasFarEnd ? loadAtFarEnd(datasets, stop) : std::vector<DatasetPtr>();
   // Where the far end is this machine, it has only the codecs that it can load itself.
   const std::vector<Spec> farSpecs =
-      request.farEnd == "here" ? specsOf(request, Workplace().catalog(request.sources), linkPreset) : specs;
+      request.farEnd == "here"
+          ? specsOf(request, Workplace().catalog(request.sources), datasets, SpecsFor::Link)
+          : specs;
   std::vector<RowKey> plan = planRows(datasets, specs, chunkBytes);
   std::ranges::move(planRows(far, farSpecs, chunkBytes), std::back_inserter(plan));
   plan = planBounds(plan, request.bounds);

@@ -81,10 +81,13 @@ int Send::run() {
   settings.hello.schedule = request.question.route.schedule;
   settings.chunkBytes = request.chunkBytes().value_or(defaultTransferChunk);
   settings.engine = request.engine;
-  const std::vector<Spec> specs = specsOf(request, Workplace().catalog(request.sources), linkPreset);
+  if (request.codecs.empty() && request.preset.empty()) request.preset = sendPreset;
+  const Catalog catalog = Workplace().catalog(request.sources);
+  checkCodecs(request, catalog);
   bool failed = false;
   const std::vector<DatasetPtr> datasets = Workplace().loadAll(request, stop, failed);
   if (datasets.empty()) return somethingFailed;
+  const std::vector<Spec> specs = specsOf(request, catalog, datasets, SpecsFor::Link);
 
   Table table;
   std::string text;

@@ -4,6 +4,7 @@
 
 #include "core/analysis/data_profile.h"
 #include "core/codecs/earlier_messages.h"
+#include "core/datasets/data_kinds.h"
 
 namespace packscope {
 namespace {
@@ -40,9 +41,7 @@ bool repeatsItself(const Dataset& dataset, uint64_t chunkBytes) {
 std::vector<Steps> promisingSteps(const Dataset& dataset, uint64_t chunkBytes) {
   if (!dataset.hasBytes()) return {};
   if (dataset.base) return {{.usesEarlier = true}};
-  const uint64_t chunks = countChunks(dataset.messages, chunkBytes);
-  constexpr uint64_t many = 100;
-  if (chunks >= many && dataset.measuredBytes / chunks <= 8 * KiB) {
+  if (areManyAndSmall(countChunks(dataset.messages, chunkBytes), dataset.measuredBytes)) {
     // Numbers and noise have no phrases that messages could share.
     constexpr double bitsOfText = 6.5;
     if (DataProfile(dataset, 1).whole.entropy < bitsOfText) return {Steps::parse("dict"), {.isStream = true}};

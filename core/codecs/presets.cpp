@@ -16,7 +16,8 @@ std::string defaultsOf(const Catalog& catalog, std::initializer_list<std::string
   std::string specs;
   for (const CodecPtr& codec : catalog.codecs()) {
     const bool belongs = families.size() == 0 || std::ranges::count(families, codec->family) > 0;
-    if (belongs && codec->available() && codec->name != copyCodec && !codec->isOtherBuild())
+    if (belongs && codec->available() && codec->name != copyCodec && !codec->isOtherBuild() &&
+        !codec->needsBound())
       specs += codec->name + ',';
   }
   return specs;
@@ -26,23 +27,19 @@ std::string defaultsOf(const Catalog& catalog, std::initializer_list<std::string
 
 std::vector<Preset> presets(const Catalog& catalog) {
   return {
+      {std::string(autoPreset), "What suits the data, and changes with it", ""},
       {"Quick", "A level or two of each common codec", "lz4,snappy,zstd:1,zstd:3,zlib:6,brotli:1,xz:1"},
       {"Standard", "The common codecs, at the levels that people use",
        "lz4,lz4hc:3,lz4hc:9,snappy,zstd:-5,zstd:-1,zstd:1,zstd:3,zstd:6,zstd:9,zstd:15,zstd:19,zlib:1,zlib:6,"
        "brotli:1,brotli:3,brotli:5,xz:1,xz:6,tensor,tensor:2"},
       {"Thorough", "Every level of the common codecs",
        "lz4,lz4hc:1..12,snappy,zstd:-5..22,zlib:1..9,brotli:0..11,xz:0..9"},
-      {"All", "Every codec at its default level", defaultsOf(catalog, {})},
+      {"All", "Every lossless codec at its default level", defaultsOf(catalog, {})},
       {"Fast", "Codecs for fast links", defaultsOf(catalog, {"Fast", "Entropy"}) + "zstd:-5,zstd:-1,zstd:1"},
       {"Strong", "Codecs for the smallest size", defaultsOf(catalog, {"Strong"}) + "zstd:19,brotli:11"},
       {"Numeric", "Codecs for arrays of numbers, beside zstd",
        defaultsOf(catalog, {"Numeric", "Entropy"}) + "tensor:2,zstd:1"},
   };
-}
-
-std::vector<Spec> wireSpecs(const Catalog& catalog) {
-  return parseSpecs(catalog.codecs().empty() ? "" : "lz4,snappy,zstd:1,zstd:3,zlib:1,shuffle4+zstd:1,tensor",
-                    catalog);
 }
 
 std::vector<Spec> boundedSpecs(const Catalog& catalog) {

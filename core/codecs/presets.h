@@ -10,12 +10,10 @@ struct Preset {
   std::string specs;
 };
 
-constexpr std::string_view defaultPreset = "Standard";
+// It has no specs of its own, since suitedSpecs chooses them by the data.
+constexpr std::string_view autoPreset = "Auto";
 
 std::vector<Preset> presets(const Catalog& catalog);
-
-// The few codecs that are quick enough to try on any link. None until the catalog is loaded.
-std::vector<Spec> wireSpecs(const Catalog& catalog);
 
 // Each available codec that takes an error bound, at the level nearest its default that does.
 std::vector<Spec> boundedSpecs(const Catalog& catalog);

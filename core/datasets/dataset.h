@@ -62,9 +62,10 @@ struct Dataset : DatasetIdentity {
   std::vector<DatasetItem> items;       // In the order of their messages. A trace has none.
   std::optional<uint64_t> storedBytes;  // What the measured bytes take in the user's files.
   uint64_t containerBytes =
-      0;                  // What those files take besides, which no codec changes. 0 for some of their items.
-  bool isOpened = false;  // Whether a reader gave any of them.
-  bool isTotal = false;   // It stands for several, and has nothing else but a name, a cutting and a site.
+      0;  // What those files take besides, which no codec changes. 0 for some of their items.
+  unsigned numberBytes = 0;  // If its untyped bytes seem to be numbers of that size.
+  bool isOpened = false;     // Whether a reader gave any of them.
+  bool isTotal = false;      // It stands for several, and has nothing else but a name, a cutting and a site.
 
   // Above 0 if there was no time to read the sample that was asked for. Its rows are then only estimates,
   // whose sizes may be off by so much more, as a logarithm. `totalBytes` may be a guess.

@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/corpora/corpus.h"
 #include "core/datasets/cutter.h"
+#include "core/datasets/data_kinds.h"
 #include "core/datasets/dataset_builder.h"
 #include "core/datasets/description.h"
 #include "core/datasets/preview.h"
@@ -237,6 +238,7 @@ Loaded loadInput(const std::string& input, const Reading& reading, const LoadCon
     asked.reading.opening.opensAll &= loaded.contents != nullptr;
     for (Dataset& dataset : loaded.datasets) {
       dataset.source = source;
+      if (!dataset.isTrace()) dataset.numberBytes = guessNumberBytes(dataset);
       dataset.asked = asked;
       dataset.asked.reading.cuttings = {dataset.cutting};
       // Looking for a change would walk the folder again, for which there is no time either.

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "core/base/text.h"
-#include "core/codecs/presets.h"
 #include "core/request/route_options.h"
 #include "core/request/shortlist_options.h"
 
@@ -66,10 +65,10 @@ Options<Request> oneInputOptions(std::string chunkHelp) {
   return options;
 }
 
-Options<Request> overALinkOptions() {
+Options<Request> overALinkOptions(std::string_view usualPreset) {
   return oneInputOptions(fmt::format("Compress in independent chunks of this size ({}), or shape",
                                      chunkText(defaultTransferChunk))) +
-         codecOptions(linkPreset);
+         codecOptions(usualPreset);
 }
 
 }  // namespace
@@ -98,8 +97,9 @@ Options<Request> codecOptions(std::string_view usualPreset) {
                     &Request::codecs)
                  .offering(choices::codecs),
              option({"--preset", "NAME",
-                     fmt::format("Quick, Standard, Thorough, All, Fast, Strong or Numeric (without -c: {})",
-                                 usualPreset)},
+                     fmt::format(
+                         "Auto, Quick, Standard, Thorough, All, Fast, Strong or Numeric (without -c: {})",
+                         usualPreset)},
                     &Request::preset)
                  .offering(choices::presets),
              OptionOf<Request>{
@@ -157,7 +157,7 @@ Options<Request> benchOptions() {
       [](const Shortlist& shortlist) {
         return Words(shortlist.frontiers == std::vector{std::pair(Metric::CompressSpeed, Metric::Ratio)});
       }};
-  return inputs + codecOptions(defaultPreset) +
+  return inputs + codecOptions("Auto, which goes by the data") +
          Options<Request>{OptionOf<Request>{{"--threads", "K",
                                              "Run K contexts over the chunks at once; also 1,2,4 or 1..8"},
                                             addThreadCounts,
@@ -176,7 +176,7 @@ Options<Request> benchOptions() {
 }
 
 Options<Request> transferOptions() {
-  return overALinkOptions() + requestRouteOptions() +
+  return overALinkOptions("the quick ones of Auto") + requestRouteOptions() +
          Options<Request>{
              option(
                  {"--far-end", "HOST", "Time the far end's work on that machine, or 'here' with --on"},
@@ -193,7 +193,7 @@ Options<Request> recommendOptions() {
 }
 
 Options<Request> sendOptions(Seconds usualBudget) {
-  return overALinkOptions() + requestRouteOptions().only({"--threads", "--schedule"}) +
+  return overALinkOptions(sendPreset) + requestRouteOptions().only({"--threads", "--schedule"}) +
          limitOptions("each codec's rounds, at most", usualBudget);
 }
 

@@ -18,7 +18,7 @@ Options<StorageTerms> storageOptions();
 // Those of routeOptions().
 Options<Request> requestRouteOptions();
 
-constexpr std::string_view linkPreset = "Quick";  // The codecs of transfer and send, unless others are named.
+constexpr std::string_view sendPreset = "Quick";  // Every far end has these codecs.
 
 // All that each command takes of a request.
 Options<Request> benchOptions();

@@ -192,6 +192,9 @@ void listFields(JsonFields& fields, Dataset& dataset) {
   fields.optional("not_recorded", dataset.notRecorded);
   fields.optional("rewriting", dataset.rewriting);
   fields.optional("opened", dataset.isOpened);
+  fields.optional("number_bytes", dataset.numberBytes);
+  fields.check(std::ranges::count(std::array{0U, 2U, 4U, 8U}, dataset.numberBytes) > 0,
+               "no numbers have {} bytes", dataset.numberBytes);
   listItems(fields, dataset);
   fields.optional("machine", dataset.site);
 }

@@ -72,10 +72,12 @@ TEST_F(Cli, TopAndRequirementsNarrowTheRows) {
   EXPECT_EQ(run("bench text --require 'ratio<=2'").status, 2);
 }
 
-TEST(Presets, AllHasEveryAvailableCodecAndFamiliesHaveTheirs) {
+TEST(Presets, AllHasEveryLosslessCodecAndFamiliesHaveTheirs) {
   const Catalog installed = installedCodecs();
   EXPECT_EQ(std::ssize(presetSpecs("All", installed)) + 1,
-            std::ranges::count_if(installed.codecs(), &CodecInfo::available));
+            std::ranges::count_if(installed.codecs(), [](const CodecPtr& codec) {
+              return codec->available() && !codec->needsBound();
+            }));
   EXPECT_THAT(textsOf(presetSpecs("Fast", installed)),
               AllOf(testing::Contains("lz4"), Not(testing::Contains("xz"))));
   EXPECT_THAT(textsOf(presetSpecs("Strong", installed)),

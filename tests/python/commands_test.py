@@ -57,6 +57,13 @@ class Commands(unittest.TestCase):
         self.assertIs(row["pareto"], True)
         self.assertIsNone(rows["zstd:1", None]["max_error"])
 
+    def test_without_codecs_the_data_chooses_them(self):
+        run = packscope.bench(FIELD, time=0)
+        self.assertIn(("shuffle+zstd:1", None), by_spec(run))
+        self.assertIn("Smallest: ", run.text)
+        messages = [b'{"id": %d, "level": "info"}' % number for number in range(300)]
+        self.assertIn(("stream+zstd:3", None), by_spec(packscope.bench(messages, time=0)))
+
     def test_a_run_is_repeated_from_its_file_or_with_its_array(self):
         def sizes(rows):
             return {key: row["compressed_bytes"] for key, row in by_spec(rows).items()}

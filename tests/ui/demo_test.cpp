@@ -52,7 +52,7 @@ class DemoTest : public QObject {
     driver.settle();
     QVERIFY(!page->isTouring() && page->showing().isTechnical);
     QCOMPARE(view->race()->work.name, "CNN training");
-    QCOMPARE(view->race()->tracks[2].title, "Remote, lz4");
+    QCOMPARE(view->race()->tracks[2].title, "Remote, zstd -5");
     QVERIFY(!view->race()->codecWins());
 
     QTest::keyClick(page, Qt::Key_Down);

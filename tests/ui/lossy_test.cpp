@@ -243,7 +243,7 @@ class LossyTest : public QObject {
     driver.workbench.datasets.setReading({scratch_.path("floats")}, {.opening = {false, "float32"}});
     driver.workbench.codecLoader.loadPlugins({catalog().find("faulty")->module});
     QTRY_VERIFY(driver.workbench.codecs.catalog().find("faulty"));
-    driver.workbench.codecs.restore({{"faulty", {true, {0}, {{"fault", "overshoot"}}}}}, {});
+    driver.workbench.codecs.select(specs("faulty:fault=overshoot"));
     driver.settle();
     driver.openTab("Lossy");
     driver.settle();

@@ -166,6 +166,8 @@ class MachinesTest : public QObject {
     const int local = driver.workbench.datasets.rowCount() - 1;
     addFrom(driver, hostWithInPlaceOfLz4("runs"), text_);
     driver.clickDataset(local, true);
+    QVERIFY(!driver.workbench.codecs.choice(*catalog().find("lz4")).ticked);
+    driver.choose("Preset", "Quick");
     driver.clickCodec("runs", 0);
     driver.settle();
     std::set<std::string> unsupported;
@@ -203,6 +205,7 @@ class MachinesTest : public QObject {
 
   void aDroppedConnectionKeepsItsPointsAndResumes() {
     WindowDriver driver({text_});
+    driver.choose("Preset", "Quick");
     addFrom(driver, "far", text_);
     driver.clickDataset(4, true);
     driver.settle();

@@ -3,6 +3,7 @@
 #include <QAbstractItemModelTester>
 #include <fstream>
 
+#include "tests/support/tensors.h"
 #include "tests/support/window_driver.h"
 
 // The pickers and the engine behind them.
@@ -164,14 +165,16 @@ class MeasuringTest : public QObject {
   }
 
   void oneSwitchAddsFilteredVariantsLinkedToTheirPlainPoints() {
-    WindowDriver driver(text_);
+    const auto reading = [](size_t i) { return std::sin(static_cast<float>(i) / 99); };
+    WindowDriver driver({scratch_.write("floats", arrayOf(40'000, reading))});
     driver.choose("Preset", "Quick");
+    driver.settle();
     QTest::mouseClick(driver.find("Add variants"), Qt::LeftButton, {}, {8, 8});
     driver.settle();
     QVERIFY(columnOf(driver.find<GridView>("Results"), 0).contains("shuffle4+zstd 1"));
     QCOMPARE(std::ranges::count(driver.find<FigureView>("Explore chart")->figure().plots.at(0).lines,
                                 Qt::DotLine, &PlotLine::style),
-             7 * 3);
+             7);
   }
 
   void theChunkSizeIsASetting() {

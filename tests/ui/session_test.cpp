@@ -6,6 +6,8 @@
 #include <QSplitter>
 #include <csignal>
 
+#include "core/base/json.h"
+#include "core/codecs/presets.h"
 #include "core/runs/run_file.h"
 #include "core/transfer/user_links.h"
 #include "tests/support/window_driver.h"
@@ -213,6 +215,17 @@ class SessionTest : public QObject {
     const std::filesystem::path newest = sourceFolder() / "tests/samples/session-format-2.json";
     QCOMPARE(toJsonText({driver.workbench.selection(), before.layout}), contentOf(newest));
     QCOMPARE(toJsonText(readSessionFile(newest)), contentOf(newest));
+  }
+
+  void theDefaultCodecsOfFormat1BecomeThoseThatSuitTheData() {
+    Json old = Json::parse(contentOf(sourceFolder() / "tests/samples/session-format-1.json"));
+    std::map<std::string, std::vector<int>> levels;
+    for (const Spec& spec : presetSpecs("Standard", catalog()))
+      levels[spec.codec->name].push_back(spec.level);
+    old["codecs"] = Json::object();
+    for (const auto& [name, ofCodec] : levels)
+      old["codecs"][name] = {{"ticked", true}, {"levels", ofCodec}, {"parameters", Json::object()}};
+    QVERIFY(readSessionFile(scratch_.write("old.json", old.dump())).selection.codecs.empty());
   }
 
   void format1KeepsItsMachinesBoundsAndMeasuredLink() {

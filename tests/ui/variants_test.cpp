@@ -1,3 +1,7 @@
+#include <QComboBox>
+#include <QLabel>
+
+#include "tests/support/tensors.h"
 #include "tests/support/window_driver.h"
 
 class VariantsTest : public QObject {
@@ -10,7 +14,53 @@ class VariantsTest : public QObject {
     return columnOf(driver.find<GridView>("Results"), 0);
   }
 
+  std::string floats() const {
+    return scratch_.write("floats",
+                          arrayOf(40'000, [](size_t i) { return std::sin(static_cast<float>(i) / 99); }));
+  }
+
  private slots:
+  void theRowsFollowTheDataUntilTheUserChooses() {
+    const PrivateHome home;
+    {
+      WindowDriver driver(home, {scratch_.write("log", records(500))});
+      QVERIFY(codecsIn(driver).filter("+").isEmpty());
+      driver.choose("Cut into", "lines");
+      QTRY_VERIFY(codecsIn(driver).contains("dict+zstd 3"));
+    }
+    {
+      WindowDriver driver(home, {floats()});
+      QVERIFY(codecsIn(driver).contains("shuffle4+zstd 1") && codecsIn(driver).filter("dict").isEmpty());
+      QCOMPARE(driver.find<QComboBox>("Preset")->currentText(), "Auto");
+      driver.clickCodec("snappy", 0);
+    }
+    WindowDriver driver(home, {scratch_.write("text", prose(9000))});
+    QVERIFY(codecsIn(driver).contains("shuffle4+zstd 1") && !codecsIn(driver).contains("snappy"));
+    driver.choose("Preset", "Auto");
+    QVERIFY(codecsIn(driver).filter("+").isEmpty() && codecsIn(driver).contains("snappy"));
+  }
+
+  void addedVariantsSuitTheData() {
+    WindowDriver driver({scratch_.write("log", records(500))});
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    driver.choose("Cut into", "lines");
+    driver.settle();
+    QTest::mouseClick(driver.find("Add variants"), Qt::LeftButton, {}, {8, 8});
+    QVERIFY(codecsIn(driver).contains("dict+zstd 3") && codecsIn(driver).filter("shuffle").isEmpty());
+    driver.drop(floats());
+    QTRY_VERIFY(codecsIn(driver).contains("shuffle4+zstd 3"));
+  }
+
+  void aCardThatWeWinNamesTheBestOfTheOthers() {
+    WindowDriver driver({floats()});
+    driver.workbench.codecs.select(specs("tensor:2,lz4"));
+    driver.settle();
+    QVERIFY(std::ranges::any_of(driver.window.findChildren<QLabel*>(), [](const QLabel* label) {
+      return label->isVisible() && label->text().startsWith("Without our code: lz4, ratio");
+    }));
+  }
+
   void manySmallMessagesSuggestADictionary() {
     WindowDriver driver({scratch_.write("<b>log", records(500))});
     driver.choose("Preset", "Quick");

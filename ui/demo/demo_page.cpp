@@ -2,7 +2,6 @@
 
 #include <QKeyEvent>
 
-#include "core/codecs/presets.h"
 #include "core/tables/transfer_tables.h"
 #include "core/words/run_words.h"
 #include "core/words/transfer_words.h"
@@ -76,8 +75,8 @@ void DemoPage::setBooth(Booth booth, QImage logo) {
   goToScene(0);
 }
 
-std::vector<Spec> DemoPage::specs() const {
-  std::vector<Spec> all = wireSpecs(workbench().codecs.catalog());
+std::vector<Spec> DemoPage::specsFor(const Work& work) const {
+  std::vector<Spec> all = work.specs(workbench().codecs.catalog());
   if (found_ && std::ranges::count(all, found_->text, &Spec::text) == 0) all.push_back(*found_);
   return all;
 }
@@ -102,7 +101,7 @@ void DemoPage::findTheBest() {
 }
 
 std::vector<RowKey> DemoPage::rowsOf(const Work& work) const {
-  return planRows({work.dataset}, specs(), work.chunkBytes());
+  return planRows({work.dataset}, specsFor(work), work.chunkBytes());
 }
 
 void DemoPage::ask(ViewInput& input) const {
@@ -228,8 +227,10 @@ void DemoPage::stepWork(int step) {
 }
 
 void DemoPage::stepCodec(int step) {
+  const std::shared_ptr<const Race> race = view_->race();
+  if (!race) return;
   std::vector<std::string> choices{""};
-  for (const Spec& spec : specs()) choices.push_back(spec.text);
+  for (const Spec& spec : specsFor(race->work)) choices.push_back(spec.text);
   spec_ = choices[stepped(std::ranges::find(choices, spec_) - choices.begin(), step, choices.size())];
   restart();
 }

@@ -34,7 +34,7 @@ class DemoPage : public Page {
   void await(const QString& message);
   void passOver();
   std::vector<RowKey> rowsOf(const Work& work) const;
-  std::vector<Spec> specs() const;
+  std::vector<Spec> specsFor(const Work& work) const;
   stage::Captions captions() const;
   void yieldToUser();
   void goToScene(size_t index);

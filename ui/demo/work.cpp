@@ -4,6 +4,7 @@
 #include <QImageReader>
 #include <QPainter>
 
+#include "core/analysis/suited_specs.h"
 #include "core/base/error.h"
 #include "core/words/result_words.h"
 #include "ui/support/text.h"
@@ -50,6 +51,10 @@ std::shared_ptr<const Workload> Work::workload() const {
   Dataset withoutCalls = *dataset;
   withoutCalls.calls.clear();
   return std::make_shared<const Workload>(workloadOf(withoutCalls, chunkBytes()));
+}
+
+std::vector<Spec> Work::specs(const Catalog& catalog) const {
+  return suitedSpecs({{dataset}, chunkBytes()}, catalog, SpecsFor::Link);
 }
 
 bool Work::isOf(const Scene& scene) const {

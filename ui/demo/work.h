@@ -21,6 +21,7 @@ struct Work {
   uint64_t chunkBytes() const { return job ? 0 : defaultTransferChunk; }
   // Null for the dataset's own.
   std::shared_ptr<const Workload> workload() const;
+  std::vector<Spec> specs(const Catalog& catalog) const;  // Those that race on it.
   bool isOf(const Scene& scene) const;
 };
 

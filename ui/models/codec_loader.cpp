@@ -13,7 +13,7 @@ namespace packscope {
 CodecLoader::CodecLoader(CodecSelection& codecs, Messages& messages)
     : codecs_(codecs), messages_(messages), installed_(std::async(std::launch::async, [] {
         Catalog catalog = installedCodecs();
-        presetSpecs(defaultPreset, catalog);  // Throws here if a core codec is broken.
+        presetSpecs("Standard", catalog);  // Throws here if a core codec is broken.
         return catalog;
       })) {}
 

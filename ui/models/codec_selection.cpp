@@ -3,8 +3,8 @@
 #include <array>
 #include <set>
 
+#include "core/analysis/suited_specs.h"
 #include "core/base/error.h"
-#include "core/codecs/filter.h"
 #include "core/codecs/presets.h"
 
 namespace packscope {
@@ -14,6 +14,15 @@ std::set<std::pair<std::string, int>> levelsOf(const std::vector<Spec>& specs) {
   std::set<std::pair<std::string, int>> levels;
   for (const Spec& spec : specs) levels.emplace(spec.codec->name, spec.level);
   return levels;
+}
+
+std::map<std::string, std::string> parametersOf(const Spec& spec) {
+  std::map<std::string, std::string> parameters;
+  for (size_t i = 0; i < spec.values.size(); ++i) {
+    const Parameter& parameter = spec.codec->parameters[i];
+    if (spec.values[i] != parameter.byDefault) parameters[parameter.name] = parameter.spell(spec.values[i]);
+  }
+  return parameters;
 }
 
 }  // namespace
@@ -60,6 +69,18 @@ CodecChoice CodecSelection::choice(const CodecInfo& codec) const {
   return found == choices_.end() ? CodecChoice{false, {codec.defaultLevel}} : found->second;
 }
 
+// The user's own codecs are measured beside whatever suits the data, as on the command line.
+bool CodecSelection::isOwnChoice(const std::string& codec) const {
+  const CodecPtr found = offered_.find(codec);
+  return !found || found->isPlugin;
+}
+
+std::map<std::string, CodecChoice> CodecSelection::choices() const {
+  std::map<std::string, CodecChoice> own = choices_;
+  std::erase_if(own, [this](const auto& choice) { return followsData_ && !isOwnChoice(choice.first); });
+  return own;
+}
+
 void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> variants) {
   // A codec was stored with level 0 before it had levels.
   for (auto& [name, choice] : choices) {
@@ -67,6 +88,8 @@ void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::ve
     if (codec && codec->minLevel > 0 && choice.levels == std::vector{0})
       choice.levels = {codec->defaultLevel};
   }
+  followsData_ =
+      std::ranges::all_of(choices, [this](const auto& choice) { return isOwnChoice(choice.first); });
   leftOut_ = choices;
   std::erase_if(choices, [this](const auto& choice) {
     const CodecPtr codec = offered_.find(choice.first);
@@ -74,7 +97,7 @@ void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::ve
   });
   std::erase_if(variants, [](const std::string& steps) {
     try {
-      return Steps::parse(steps).isEmpty();
+      return steps != suitedVariants && Steps::parse(steps).isEmpty();
     } catch (const UsageError&) {
       return true;
     }
@@ -84,15 +107,49 @@ void CodecSelection::restore(std::map<std::string, CodecChoice> choices, std::ve
   setVariants(std::move(variants));
 }
 
+void CodecSelection::add(const std::vector<Spec>& specs) {
+  for (const Spec& spec : specs) {
+    CodecChoice& choice = choices_[spec.codec->name];
+    choice.ticked = true;
+    if (choice.levels.empty() && spec.steps.isEmpty()) choice.parameters = parametersOf(spec);
+    if (!spec.steps.isEmpty() || choice.parameters != parametersOf(spec)) {
+      choice.also.push_back(spec.textWithoutBuild());
+    } else if (!std::ranges::binary_search(choice.levels, spec.level)) {
+      choice.levels.insert(std::ranges::lower_bound(choice.levels, spec.level), spec.level);
+    }
+  }
+}
+
+void CodecSelection::select(const std::vector<Spec>& specs) {
+  followsData_ = false;
+  choices_.clear();
+  leftOut_.clear();
+  add(specs);
+  setVariants({});
+}
+
 void CodecSelection::setChoice(const CodecInfo& codec, CodecChoice choice) {
+  followsData_ &= codec.isPlugin;
   choices_[codec.name] = std::move(choice);
   update();
 }
 
 void CodecSelection::setTicked(const std::vector<CodecPtr>& codecs, bool ticked) {
-  for (const CodecPtr& codec : codecs)
+  for (const CodecPtr& codec : codecs) {
+    followsData_ &= codec->isPlugin;
     choices_.try_emplace(codec->name, choice(*codec)).first->second.ticked = ticked;
+  }
   update();
+}
+
+std::vector<Steps> CodecSelection::stepsOfVariants() const {
+  std::vector<Steps> all;
+  for (const std::string& variant : variants_) {
+    std::ranges::move(
+        variant == suitedVariants ? suitedSteps(data_.kinds) : std::vector{Steps::parse(variant)},
+        std::back_inserter(all));
+  }
+  return all;
 }
 
 void CodecSelection::setVariants(std::vector<std::string> variants) {
@@ -108,6 +165,7 @@ void CodecSelection::addVariants(const std::vector<Steps>& more) {
 }
 
 void CodecSelection::tickTwinsIn(const Build& build) {
+  followsData_ = false;
   for (const CodecPtr& codec : offered_.codecs()) {
     if (codec->name == codec->plainName() + '@' + build.name && codec->available())
       choices_[codec->name] = choice(*offered_.find(codec->plainName()));
@@ -116,6 +174,7 @@ void CodecSelection::tickTwinsIn(const Build& build) {
 }
 
 void CodecSelection::tickThoseThatTakeBounds() {
+  followsData_ = false;
   for (const Spec& spec : boundedSpecs(offered_)) {
     CodecChoice& chosen = choices_[spec.codec->name];
     if (!std::exchange(chosen.ticked, true)) chosen.levels.clear();
@@ -125,20 +184,48 @@ void CodecSelection::tickThoseThatTakeBounds() {
   update();
 }
 
-void CodecSelection::applyPreset(const std::string& name) {
-  choices_.clear();
-  leftOut_.clear();
-  for (const Spec& spec : presetSpecs(name, offered_)) {
-    CodecChoice& choice = choices_[spec.codec->name];
-    choice.ticked = true;
-    choice.levels.push_back(spec.level);
+void CodecSelection::setData(const std::vector<DatasetPtr>& datasets, uint64_t chunkBytes, bool hasBounds) {
+  if (datasets.empty()) return;
+  Data data{{datasets, chunkBytes}, {}, hasBounds};
+  for (const DatasetPtr& dataset : datasets) data.sites.insert(dataset->siteName());
+  if (std::exchange(data_, data) != data && !catalog_.codecs().empty()) update();
+}
+
+// Of the codecs that every dataset's machine has.
+std::vector<Spec> CodecSelection::suited(bool withinBounds) const {
+  Catalog shared;
+  for (const CodecPtr& codec : offered_.codecs()) {
+    const auto hasIt = [&](const std::string& site) {
+      const CodecPtr own = (others_.contains(site) ? others_.at(site) : catalog_).find(codec->name);
+      return own && own->available();
+    };
+    if (!codec->isPlugin && std::ranges::all_of(data_.sites, hasIt)) shared.add(*codec);
   }
+  std::vector<Spec> specs = suitedSpecs(data_.kinds, shared, SpecsFor::Chart, withinBounds);
+  for (Spec& spec : specs) spec.codec = offered_.find(spec.codec->name);
+  return specs;
+}
+
+std::vector<Spec> CodecSelection::specsWithinBounds() const {
+  std::vector<Spec> all = specs_;
+  for (const Spec& spec : followsData_ ? suited(true) : std::vector<Spec>()) {
+    if (spec.takesBound() && std::ranges::count(all, spec.text, &Spec::text) == 0) all.push_back(spec);
+  }
+  return all;
+}
+
+void CodecSelection::applyPreset(const std::string& name) {
+  followsData_ = name == autoPreset;
+  std::erase_if(choices_, [this](const auto& choice) { return !followsData_ || !isOwnChoice(choice.first); });
+  leftOut_.clear();
+  add(presetSpecs(name, offered_));
   update();
 }
 
 std::string CodecSelection::preset() const {
+  if (followsData_) return std::string(autoPreset);
   if (std::ranges::any_of(choices_, [](const auto& entry) {
-        return entry.second.ticked && !entry.second.parameters.empty();
+        return entry.second.ticked && !(entry.second.parameters.empty() && entry.second.also.empty());
       }))
     return {};
   for (const Preset& preset : presets(offered_)) {
@@ -163,7 +250,15 @@ std::vector<Spec> CodecSelection::expand(const CodecInfo& codec, const CodecChoi
   for (const int level : choice.levels) {
     text += codec.specAt(level) + parameters + ',';
   }
-  return parseSpecs(text, offered_);
+  std::vector<Spec> specs = parseSpecs(text, offered_);
+  for (const std::string& more : choice.also) {
+    for (const Spec& spec : parseSpecs(more, offered_)) {
+      if (spec.codec->plainName() != codec.plainName())
+        throw UsageError("{} is no configuration of {}", spec.text, codec.plainName());
+      specs.push_back(spec.with(offered_.find(codec.name)));
+    }
+  }
+  return specs;
 }
 
 bool CodecSelection::fits(const CodecInfo& codec, const CodecChoice& choice) const {
@@ -175,15 +270,23 @@ bool CodecSelection::fits(const CodecInfo& codec, const CodecChoice& choice) con
 }
 
 void CodecSelection::update() {
+  if (followsData_) {
+    choices_ = choices();
+    add(suited(data_.hasBounds));
+  }
   specs_.clear();
+  std::set<std::string> seen;
+  const auto addOnce = [&](const Spec& spec) {
+    if (seen.insert(spec.canonicalText()).second) specs_.push_back(spec);
+  };
+  const std::vector<Steps> variants = stepsOfVariants();
   for (const CodecPtr& codec : inListOrder(offered_.codecs())) {
     const CodecChoice chosen = choice(*codec);
     if (!chosen.ticked || !codec->available()) continue;
     for (const Spec& spec : expand(*codec, chosen)) {
-      specs_.push_back(spec);
-      for (const std::string& variant : variants_) {
-        if (const Steps steps = Steps::parse(variant); steps.suit(*codec))
-          specs_.push_back(spec.after(steps));
+      addOnce(spec);
+      for (const Steps& steps : variants) {
+        if (spec.steps.isEmpty() && steps.suit(*codec)) addOnce(spec.after(steps));
       }
     }
   }

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/codecs/spec.h"
-#include "core/datasets/dataset.h"
+#include "core/datasets/data_kinds.h"
 #include "core/worker/other_builds.h"
 
 namespace packscope {
@@ -13,9 +13,14 @@ struct CodecChoice {
   bool ticked = false;
   std::vector<int> levels{};
   std::map<std::string, std::string> parameters{};  // A value or a range, as typed.
+  std::vector<std::string> also{};                  // Whole specs of this codec, such as "shuffle+zstd:1".
 };
 
-// Which codecs are ticked, at which levels and with which parameters.
+// Among the variants, it stands for the steps that suit the data.
+constexpr std::string_view suitedVariants = "suited";
+
+// Which codecs are ticked, at which levels and with which parameters. They follow the data until the user
+// ticks one, other than a plug-in.
 class CodecSelection : public QObject {
   Q_OBJECT
 
@@ -31,14 +36,18 @@ class CodecSelection : public QObject {
   const Catalog& offered() const { return offered_; }
 
   CodecChoice choice(const CodecInfo& codec) const;
-  const std::map<std::string, CodecChoice>& choices() const { return choices_; }
+  // What the user has chosen, which is only plug-ins while the rest follow the data.
+  std::map<std::string, CodecChoice> choices() const;
   // Leaves out what is not offered or allowed, until a machine that has it answers.
   void restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> variants);
+  // Exactly these, and no variants.
+  void select(const std::vector<Spec>& specs);
   void setChoice(const CodecInfo& codec, CodecChoice choice);
   void setTicked(const std::vector<CodecPtr>& codecs, bool ticked);
 
   // Each is some steps, and is added to every ticked codec that they suit, beside the plain one.
   const std::vector<std::string>& variants() const { return variants_; }
+  std::vector<Steps> stepsOfVariants() const;
   void setVariants(std::vector<std::string> variants);
   void addVariants(const std::vector<Steps>& more);
   // As their namesakes with the system's libraries are.
@@ -46,6 +55,13 @@ class CodecSelection : public QObject {
 
   // Each codec that takes an error bound, at a level that does, beside the levels that are ticked.
   void tickThoseThatTakeBounds();
+
+  // While there are no datasets, such as while the next is read, all stays as it is.
+  void setData(const std::vector<DatasetPtr>& datasets, uint64_t chunkBytes, bool hasBounds);
+  bool followsData() const { return followsData_; }
+  const DataKinds& dataKinds() const { return data_.kinds; }
+  // What would be ticked if there were a bound.
+  std::vector<Spec> specsWithinBounds() const;
 
   void applyPreset(const std::string& name);
 
@@ -65,8 +81,19 @@ class CodecSelection : public QObject {
 
  private:
   bool fits(const CodecInfo& codec, const CodecChoice& choice) const;
+  bool isOwnChoice(const std::string& codec) const;
+  std::vector<Spec> suited(bool withinBounds) const;
+  void add(const std::vector<Spec>& specs);
   void offer();
   void update();
+
+  struct Data {
+    DataKinds kinds;
+    std::set<std::string> sites;
+    bool hasBounds = false;
+    bool operator==(const Data&) const = default;
+  } data_;
+  bool followsData_ = false;
 
   Catalog catalog_;
   std::map<std::string, Catalog> others_;

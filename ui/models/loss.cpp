@@ -9,11 +9,10 @@
 namespace packscope {
 
 std::vector<RowKey> Loss::addTo(const std::vector<RowKey>& keys) const {
-  if (bounds.empty()) return keys;
   std::vector<RowKey> all;
   for (const RowKey& key : keys) {
     all.push_back(key);
-    if (!rounds || key.spec.takesBound() || key.spec.isPlainCopy()) continue;
+    if (!rounds || bounds.empty() || key.spec.takesBound() || key.spec.isPlainCopy()) continue;
     Spec rounded = key.spec;
     rounded.steps.rounds = true;
     rounded.text.insert(0, "round+");

@@ -57,7 +57,7 @@ void Suggestions::offerBoundedCodecs() {
 void Suggestions::offerSteps() {
   static const QString take = "Add those variants";
   const auto isAdded = [this](const Steps& one) {
-    return std::ranges::count(workbench_.codecs.variants(), one.text()) > 0;
+    return std::ranges::count(workbench_.codecs.specs(), one, &Spec::steps) > 0;
   };
   if (std::ranges::any_of(offeredSteps_, isAdded)) emit messages_.withdrawn(take);
   const DatasetPtr dataset = workbench_.subject();
@@ -69,7 +69,10 @@ void Suggestions::offerSteps() {
   judging_.cancel();
   if (!dataset) return;
   // Nothing else uses a base.
-  if (dataset->base) return workbench_.codecs.addVariants({{.usesEarlier = true}});
+  if (dataset->base) {
+    if (!workbench_.codecs.followsData()) workbench_.codecs.addVariants({{.usesEarlier = true}});
+    return;
+  }
   judging_.start(
       [dataset, chunkBytes = workbench_.chunkBytes()](const std::stop_token& stop) {
         return dataset->isRemote() ? dataset->site->source->promisingSteps(dataset, chunkBytes, stop)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/codecs/presets.h"
 #include "core/runs/run_source.h"
 #include "ui/support/text.h"
 
@@ -11,7 +10,7 @@ namespace packscope {
 Workbench::Workbench() {
   connect(&datasets, &DatasetList::changed, this, [this] {
     hasFloats_ = std::ranges::any_of(datasets.ticked(), &Dataset::hasFloats);
-    emit selectionChanged();
+    announceData();
   });
   connect(&datasets, &DatasetList::previewEnded, &measurer, &Measurer::carryOver);
   connect(&datasets, &DatasetList::dropped, &measurer, &Measurer::forget);
@@ -29,11 +28,9 @@ Workbench::Workbench() {
 void Workbench::start(const Paths& inputs, const Paths& plugins, const std::optional<Selection>& before,
                       const std::optional<Host>& on) {
   connect(&codecLoader, &CodecLoader::ready, this, [this, plugins] { codecLoader.loadPlugins(plugins); });
-  codecLoader.start(before.value_or(Selection()).builds, before.value_or(Selection()).plugins,
-                    [this, before] {
-                      before ? codecs.restore(before->codecs, before->variants)
-                             : codecs.applyPreset(std::string(defaultPreset));
-                    });
+  codecLoader.start(
+      before.value_or(Selection()).builds, before.value_or(Selection()).plugins,
+      [this, chosen = before.value_or(Selection())] { codecs.restore(chosen.codecs, chosen.variants); });
 
   Selection first;
   if (const std::vector<std::string> names = bundledDatasets(); !names.empty())
@@ -125,12 +122,18 @@ void Workbench::open(const Paths& inputs, const std::string& host) {
   datasets.openAlone(data);
 }
 
+// The codecs come first, so that nothing starts to measure the new data with the old ones.
+void Workbench::announceData() {
+  codecs.setData(datasets.ticked(), chunkBytes_, !loss_.bounds.empty());
+  emit selectionChanged();
+}
+
 void Workbench::setChunkBytes(uint64_t bytes) {
-  if (std::exchange(chunkBytes_, bytes) != bytes) emit selectionChanged();
+  if (std::exchange(chunkBytes_, bytes) != bytes) announceData();
 }
 
 void Workbench::setLoss(Loss loss) {
-  if (std::exchange(loss_, loss) != loss) emit selectionChanged();
+  if (std::exchange(loss_, loss) != loss) announceData();
 }
 
 std::vector<DatasetPtr> Workbench::shownDatasets() const {

@@ -101,6 +101,7 @@ class Workbench : public QObject {
 
  private:
   void listDatasets(const Selection& before, bool keepTicks);
+  void announceData();
 
   std::string subjectName_;
   bool hasFloats_ = false;

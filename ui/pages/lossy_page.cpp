@@ -31,6 +31,7 @@ class LossyPage : public Page {
  private:
   void ask(ViewInput& input) const override {
     input.options.errorMeasure = static_cast<ErrorMeasure>(measure_->currentIndex());
+    if (input.isLive) input.ticked.specs = workbench().codecs.specsWithinBounds();
     input.ticked.ladderOfBounds = ladder_->isChecked();
     input.ticked.allLevels = allLevels_->isChecked();
     input.slice = slices_->shown();
@@ -56,7 +57,7 @@ class LossyPage : public Page {
     return shownInput().isLive && workbench().hasFloats() &&
            std::ranges::any_of(boundedSpecs(workbench().codecs.offered()), [this](const Spec& bounded) {
              return std::ranges::none_of(shownInput().ticked.specs, [&](const Spec& spec) {
-               return spec.codec == bounded.codec && spec.takesBound();
+               return spec.codec->name == bounded.codec->name && spec.takesBound();
              });
            });
   }
@@ -68,7 +69,7 @@ class LossyPage : public Page {
   QToolButton* allLevels_ = replans(remembered(
       named(makeToggle("All ticked levels", "In place of each codec's level that is nearest to its default"),
             "All ticked levels within bounds")));
-  QToolButton* tickCodecs_ = makeButton("Tick all that take a bound", "Such as tensor 2 and zfp");
+  QToolButton* tickCodecs_ = makeButton("Tick all that take a bound", "Such as sz3, sperr, zfp and tensor 2");
   QLabel* allowed_ = named(makeWrappedLabel({}, "muted"), "What may move");
   FigureView* chart_ = addChart("Error chart");
   GridView* grid_ = addGrid("Lossy results");

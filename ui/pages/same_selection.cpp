@@ -8,20 +8,6 @@
 #include "ui/support/text.h"
 
 namespace packscope {
-namespace {
-
-void addTo(CodecChoice& choice, const Spec& spec) {
-  for (size_t i = 0; !choice.ticked && i < spec.values.size(); ++i) {
-    const Parameter& parameter = spec.codec->parameters[i];
-    if (spec.values[i] != parameter.byDefault)
-      choice.parameters[parameter.name] = parameter.spell(spec.values[i]);
-  }
-  choice.ticked = true;
-  if (!std::ranges::binary_search(choice.levels, spec.level))
-    choice.levels.insert(std::ranges::lower_bound(choice.levels, spec.level), spec.level);
-}
-
-}  // namespace
 
 SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& keys, const std::string& host) {
   QStringList missing;
@@ -39,25 +25,19 @@ SameSelection selectTheSame(Workbench& workbench, const std::vector<RowKey>& key
 
   if (datasets.empty()) return {false, missing};
 
-  std::map<std::string, CodecChoice> codecs;
-  std::set<std::string> variants;
+  std::vector<Spec> specs;
   Loss loss{distinct(keys, &RowKey::bound)};
   std::erase(loss.bounds, ErrorBound());
-  for (const RowKey& row : keys) {
-    const Spec plain = row.spec.withoutRounding();
-    if (plain.isPlainCopy()) continue;
-    loss.rounds |= row.spec.steps.rounds;
+  for (const std::string& text : distinct(keys, [](const RowKey& row) { return row.spec.text; })) {
     try {
-      for (const Spec& spec : parseSpecs(plain.text, workbench.codecs.offered()))
-        addTo(codecs[spec.codec->name], spec);
-      if (!plain.steps.isEmpty()) variants.insert(plain.steps.text());
+      if (text != copyCodec) specs.push_back(parseSpecs(text, workbench.codecs.offered()).at(0));
     } catch (const UsageError&) {
       continue;  // It is named below.
     }
   }
 
   workbench.datasets.tickOnly(datasets);
-  workbench.codecs.restore(std::move(codecs), {variants.begin(), variants.end()});
+  workbench.codecs.select(specs);
   if (!keys.empty()) workbench.setChunkBytes(keys[0].chunkBytes);
   workbench.setLoss(loss);
   std::set<std::string> ticked;

@@ -11,6 +11,7 @@ static void listFields(JsonFields& fields, CodecChoice& choice) {
   fields("ticked", choice.ticked);
   fields("levels", choice.levels);
   fields("parameters", choice.parameters);
+  fields.optional("also", choice.also);
 }
 
 // Beside its input in the request.
@@ -95,6 +96,16 @@ QVariantMap layoutFromJson(const Json& json) {
   return layout;
 }
 
+// Format 1 stored the default as it did a choice.
+bool isStandardPreset(const Json& codecs) {
+  Json standard =
+      Json::parse(R"({"brotli": [1, 3, 5], "lz4": [0], "lz4hc": [3, 9], "snappy": [0], "tensor": [1, 2],
+      "xz": [1, 6], "zlib": [1, 6], "zstd": [-5, -1, 1, 3, 6, 9, 15, 19]})");
+  for (Json& levels : standard)
+    levels = {{"ticked", true}, {"levels", levels}, {"parameters", Json::object()}};
+  return codecs == standard;
+}
+
 // Format 1 had keys of its own for what is now the request, and each machine's datasets apart.
 Json migratedFromFormat1(Json json) {
   const Json settings = memberAt(json, "settings");
@@ -148,6 +159,7 @@ Json migratedFromFormat1(Json json) {
     }
   }
   json["request"] = request;
+  if (isStandardPreset(memberAt(json, "codecs"))) json["codecs"] = Json::object();
   return json;
 }
 

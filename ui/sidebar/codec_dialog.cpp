@@ -1,5 +1,7 @@
 #include "ui/sidebar/codec_dialog.h"
 
+#include <fmt/ranges.h>
+
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QGuiApplication>
@@ -29,6 +31,7 @@ CodecDialog::CodecDialog(CodecSelection& selection, CodecPtr codec, QWidget* par
   if (codec_->hasLevels()) addLevels(*form, choice.levels);
   for (const Parameter& parameter : codec_->parameters)
     addParameter(*form, parameter, qt(choice.parameters[parameter.name]));
+  if (codec_->gainsFromFilters() || !choice.also.empty()) addAlso(*form, choice.also);
   verdict_->setMinimumHeight(36);  // For two lines of a mistake.
   form->addRow(verdict_);
   ok_ = addDialogButtons(*this, "Measure");
@@ -77,6 +80,15 @@ void CodecDialog::addParameter(QFormLayout& form, const Parameter& parameter, co
   form.addRow(makeWrappedLabel(qt(parameter.description + ": " + parameter.rangeText()), "small"));
 }
 
+void CodecDialog::addAlso(QFormLayout& form, const std::vector<std::string>& specs) {
+  also_ = named(new QLineEdit(qt(fmt::format("{}", fmt::join(specs, ", ")))), "Also");
+  also_->setCursorPosition(0);
+  connect(also_, &QLineEdit::textChanged, this, &CodecDialog::check);
+  form.addRow("Also", also_);
+  form.addRow(makeWrappedLabel(
+      "Further configurations, with commas between, such as shuffle+" + qt(codec_->plainName()), "small"));
+}
+
 void CodecDialog::toggleLevel(int level) {
   const bool range = lastClicked_ && QGuiApplication::keyboardModifiers() & Qt::ShiftModifier;
   std::vector<int> levels;
@@ -96,6 +108,9 @@ CodecChoice CodecDialog::typedChoice() const {
   for (const auto& [name, field] : parameters_) {
     if (!field->text().trimmed().isEmpty()) choice.parameters[name] = field->text().trimmed().toStdString();
   }
+  for (const QString& text : also_ ? also_->text().split(',') : QStringList()) {
+    if (!text.trimmed().isEmpty()) choice.also.push_back(text.trimmed().toStdString());
+  }
   return choice;
 }
 
@@ -104,7 +119,7 @@ void CodecDialog::check() {
     const CodecChoice choice = typedChoice();
     for (const auto& [level, chip] : chips_)
       chip->setChecked(std::ranges::binary_search(choice.levels, level));
-    if (choice.levels.empty()) throw UsageError("Pick at least one level.");
+    if (choice.levels.empty() && choice.also.empty()) throw UsageError("Pick at least one level.");
     verdict_->setText(
         qt(counted(selection_.expand(*codec_, choice).size(), "configuration", "configurations")) +
         " for each dataset");

@@ -21,6 +21,7 @@ class CodecDialog : public QDialog {
  private:
   void addLevels(QFormLayout& form, const std::vector<int>& levels);
   void addParameter(QFormLayout& form, const Parameter& parameter, const QString& value);
+  void addAlso(QFormLayout& form, const std::vector<std::string>& specs);
   void toggleLevel(int level);
   CodecChoice typedChoice() const;
   void check();
@@ -28,6 +29,7 @@ class CodecDialog : public QDialog {
   CodecSelection& selection_;
   CodecPtr codec_;
   QLineEdit* levels_ = nullptr;
+  QLineEdit* also_ = nullptr;
   std::map<int, QToolButton*> chips_;
   std::optional<int> lastClicked_;
   std::map<std::string, QLineEdit*> parameters_;

@@ -22,15 +22,18 @@ QString familyOf(const CodecInfo& codec) {
   return codec.family.empty() ? "Other" : qt(codec.family);
 }
 
-bool hasSettings(const CodecInfo& codec) {
-  return codec.available() && (codec.hasLevels() || !codec.parameters.empty());
+bool hasSettings(const CodecInfo& codec, const CodecChoice& choice) {
+  return codec.available() && (codec.hasLevels() || !codec.parameters.empty() || !choice.also.empty());
 }
 
 QString settingsText(const CodecInfo& codec, const CodecChoice& choice) {
   QStringList parts;
-  if (codec.hasLevels()) parts << qt(formatLevels(choice.levels, codec)).replace(' ', ", ");
+  if (codec.hasLevels() && !choice.levels.empty())
+    parts << qt(formatLevels(choice.levels, codec)).replace(' ', ", ");
   for (const auto& [name, value] : choice.parameters) parts << qt(name) + '=' + qt(value);
-  return parts.isEmpty() && hasSettings(codec) ? "default" : parts.join(' ');
+  if (parts.isEmpty() && !choice.levels.empty() && hasSettings(codec, choice)) parts << "default";
+  if (!choice.also.empty()) parts << QString("+%1").arg(choice.also.size());
+  return parts.join(' ');
 }
 
 QString libraryIn(const Catalog& catalog, const std::string& name) {
@@ -172,10 +175,12 @@ void CodecPicker::showCodec(QTreeWidgetItem& item) {
   item.setCheckState(0, choice.ticked ? Qt::Checked : Qt::Unchecked);
   item.setIcon(0, markerIcon(markerOf(*codec, currentTheme())));
   item.setText(1, settingsText(*codec, choice));
-  item.setFirstColumnSpanned(!hasSettings(*codec));
+  item.setFirstColumnSpanned(!hasSettings(*codec, choice));
   item.setForeground(1, choice.ticked ? currentTheme().accent : currentTheme().muted);
-  item.setToolTip(1, hasSettings(*codec)
-                         ? plainTooltip(item.text(1) + "\nClick to change the levels and parameters.")
+  QString settings = item.text(1);
+  for (const std::string& text : choice.also) settings += '\n' + qt(text);
+  item.setToolTip(1, hasSettings(*codec, choice)
+                         ? plainTooltip(settings + "\nClick to change the levels and parameters.")
                          : item.toolTip(0));
 }
 
@@ -204,7 +209,7 @@ void CodecPicker::tick(const QTreeWidgetItem* item) {
 
 void CodecPicker::edit(const QTreeWidgetItem* item) {
   const CodecPtr codec = codecOf(item);
-  if (codec && hasSettings(*codec) && !findChild<CodecDialog*>())
+  if (codec && hasSettings(*codec, selection_.choice(*codec)) && !findChild<CodecDialog*>())
     (new CodecDialog(selection_, codec, this))->open();
 }
 

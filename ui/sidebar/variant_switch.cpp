@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QMenu>
 
+#include "core/analysis/suited_specs.h"
 #include "core/codecs/filter.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
@@ -12,7 +13,7 @@ namespace packscope {
 QWidget* makeVariantSwitch(CodecSelection& selection) {
   auto* on = named(new QCheckBox("Add variants"), "Add variants");
   on->setToolTip(
-      "Filters help general codecs with numbers, and a dictionary or a stream with small messages");
+      "The steps that suit the data: filters for numbers, and a dictionary or a stream for small messages");
   QToolButton* which = makeButton("Choose steps…", "The steps to add, each to the codecs that can take it");
   auto* menu = new QMenu(which);
   which->setMenu(menu);
@@ -21,7 +22,6 @@ QWidget* makeVariantSwitch(CodecSelection& selection) {
     QAction* action = to->addAction(meaning.isEmpty() ? name : name + '\t' + meaning);
     action->setData(name);
     action->setCheckable(true);
-    action->setChecked(name == "shuffle2" || name == "shuffle4" || name == "delta3");
     return action;
   };
   QList<QAction*> steps{addStep(menu, "dict", "a trained dictionary"),
@@ -38,25 +38,24 @@ QWidget* makeVariantSwitch(CodecSelection& selection) {
     }
   }
 
-  const auto apply = [on, steps, &selection] {
+  QObject::connect(on, &QCheckBox::clicked, &selection, [menu, which, &selection](bool isOn) {
+    const bool anySuits = !suitedSteps(selection.dataKinds()).empty();
+    selection.setVariants(std::vector(isOn && anySuits ? 1 : 0, std::string(suitedVariants)));
+    if (isOn && !anySuits) menu->popup(which->mapToGlobal(which->rect().bottomLeft()));
+  });
+  QObject::connect(menu, &QMenu::triggered, &selection, [steps, &selection] {
     std::vector<std::string> variants;
     for (const QAction* action : steps) {
-      if (on->isChecked() && action->isChecked()) variants.push_back(action->data().toString().toStdString());
+      if (action->isChecked()) variants.push_back(action->data().toString().toStdString());
     }
     selection.setVariants(variants);
-  };
-  QObject::connect(on, &QCheckBox::clicked, &selection, apply);
-  QObject::connect(menu, &QMenu::triggered, &selection, [on, apply] {
-    on->setChecked(true);
-    apply();
   });
   QObject::connect(&selection, &CodecSelection::changed, on, [on, steps, &selection] {
     on->setChecked(!selection.variants().empty());
-    for (QAction* action : steps) {
-      if (on->isChecked())
-        action->setChecked(std::ranges::count(selection.variants(), action->data().toString().toStdString()) >
-                           0);
-    }
+    const std::vector<Steps> added = selection.stepsOfVariants();
+    for (QAction* action : steps)
+      action->setChecked(std::ranges::count(added, action->data().toString().toStdString(), &Steps::text) >
+                         0);
   });
   auto* row = new QWidget;
   row->setLayout(makeRow({on, nullptr, which}));
