@@ -6,9 +6,10 @@ namespace packscope {
 
 class Catalog {
  public:
-  // Takes the place of an earlier build of the same file or, if it may, of any plug-in of its name. Throws an
-  // Error that names the module if its name is taken.
-  CodecPtr addPlugin(CodecInfo codec, bool mayReplacePlugin = false);
+  // Takes the place of an earlier build of the same file. If other plug-ins have its name, all are named
+  // after their files. Returns it with those. Throws an Error that names the module if another codec has its
+  // name.
+  std::vector<CodecPtr> addPlugin(CodecInfo codec);
 
   CodecPtr add(CodecInfo codec);  // In place of any of its name.
 

@@ -47,6 +47,10 @@ struct CodecInfo {
 
   std::filesystem::path module;  // Empty in a saved run, which never loads code.
   bool isPlugin = false;
+  // Plug-ins that give themselves one name go by their files' instead. Each has that name, and all their
+  // modules.
+  std::string sharedName;
+  std::vector<std::filesystem::path> namesakes;
   // Of another build, whose name is such as "zstd@new": where it is, and what is loaded before the module.
   std::filesystem::path prefix;
   std::vector<std::string> libraries;

@@ -22,6 +22,7 @@ CodecSources CodecSources::of(const std::vector<CodecPtr>& codecs) {
   CodecSources sources{{}, buildsIn(codecs)};
   for (const CodecPtr& codec : codecs) {
     if (codec->isPlugin && !codec->module.empty()) sources.add({{codec->module}});
+    sources.add({{codec->namesakes.begin(), codec->namesakes.end()}});  // Its name depends on them.
   }
   return sources;
 }

@@ -40,6 +40,36 @@ TEST_F(Cli, APluginThatIsRebuiltIsNotMeasuredUntilItIsLoadedAgain) {
   EXPECT_EQ(rowOf(load()).status, Status::Provisional);
 }
 
+TEST_F(Cli, TwoBuildsOfOnePluginGoByTheirFiles) {
+  buildExample(scratch);
+  runCommand("mv runs.so old.so && mkdir 'A b' c && cp old.so 'A b/runs.so' && cp old.so lz4.so", scratch);
+  buildExample(scratch, "s/Run-length coding/The later build/");
+  runCommand("cp runs.so new.so && cp runs.so c", scratch);
+  const std::string both = " --plugin old.so --plugin new.so";
+  const Finished paired = run("bench text -c new --baseline old --time 0.3s --json run.json --csv -" + both);
+  const auto specOf = [](const CsvRow& row) { return row.at("spec"); };
+  EXPECT_THAT(distinct(parseCsv(paired.output), specOf), ElementsAre("old", "new", "memcpy"))
+      << paired.errors;
+  EXPECT_EQ(run("repeat run.json --time 0.1s" + both).status, 0);
+  EXPECT_THAT(run("bench text -c runs" + both).errors, HasSubstr("go by their files: new, old"));
+
+  const auto namesOf = [&](const std::vector<std::string>& files) {
+    std::vector<std::string> paths;
+    for (const std::string& file : files) paths.push_back(scratch.path(file));
+    const Catalog catalog = installedCodecs(paths);
+    std::map<std::string, std::string> names;
+    for (const CodecPtr& codec : catalog.codecs()) names[codec->module] = codec->name;
+    for (std::string& path : paths) path = names.at(path);
+    return paths;
+  };
+  EXPECT_THAT(namesOf({"A b/runs.so", "c/runs.so"}), ElementsAre("a-b-runs", "c-runs"));
+  EXPECT_THAT(namesOf({"old.so", "runs.so", "new.so", "old.so"}), ElementsAre("old", "runs", "new", "old"));
+  EXPECT_THAT(namesOf({"old.so", "old.so"}), testing::Each("runs"));
+  EXPECT_THAT(namesOf({"lz4.so", "new.so"}), testing::Each(Not("lz4")));
+  EXPECT_THAT(installedCodecs({scratch.path("old.so"), scratch.path("new.so")}).require("new")->description,
+              HasSubstr("The later build"));
+}
+
 TEST_F(Cli, APluginBuiltForInterface2Loads) {
   buildExample(scratch, "s/.abi = PACKSCOPE_CODEC_ABI/.abi = 2/");
   const Finished finished = run("bench embedding-training --plugin runs.so -c runs --time 0 --csv -");

@@ -129,6 +129,23 @@ class MeasuringTest : public QObject {
         columnOf(grid, 0).contains("faulty") && !columnOf(grid, 0).filter("runs").isEmpty(), 60'000);
   }
 
+  void twoBuildsOfOnePluginAreMeasuredSideBySide() {
+    const Scratch builds;
+    WindowDriver driver(text_);
+    auto* grid = driver.find<GridView>("Results");
+    for (const char* name : {"old.so", "new.so"}) {
+      std::filesystem::copy(buildFolder() / "tests/modules/runs.so", builds.path(name));
+      driver.trigger("Load a codec");
+      driver.answerFileDialog(builds.path(name));
+      driver.settle();
+    }
+    for (const char* name : {"old", "new"})
+      QTRY_VERIFY_WITH_TIMEOUT(!columnOf(grid, 0).filter(name).isEmpty(), 60'000);
+    driver.clickCodec("old", 0);
+    driver.settle();
+    QCOMPARE(runCommand(driver.window.currentPage()->command().toStdString(), builds).status, 0);
+  }
+
   void aPinnedPointIsTheBaselineOfPairs() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");

@@ -64,8 +64,11 @@ void CodecLoader::loadEach(std::vector<Build> builds, Paths plugins, const std::
     Catalog catalog = codecs_.catalog();
     std::vector<CodecPtr> added;
     try {
-      for (CodecInfo& codec : found)
-        added.push_back(isPlugin ? catalog.addPlugin(std::move(codec), true) : catalog.add(std::move(codec)));
+      for (CodecInfo& codec : found) {
+        std::ranges::move(
+            isPlugin ? catalog.addPlugin(std::move(codec)) : std::vector{catalog.add(std::move(codec))},
+            std::back_inserter(added));
+      }
     } catch (const Error& failure) {
       return failed(qt(failure.what()));
     }

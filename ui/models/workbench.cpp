@@ -80,9 +80,9 @@ Selection Workbench::selection() const {
                 runs.shown() ? runs.shown()->path : std::filesystem::path(),
                 recent_};
   std::erase_if(now.datasets, [this](const DatasetChoice& choice) { return datasets.isPipe(choice.source); });
-  for (const CodecPtr& codec : codecs.catalog().codecs()) {
-    if (codec->isPlugin && codecs.choice(*codec).ticked) now.plugins.push_back(codec->module);
-  }
+  std::vector<CodecPtr> ticked = codecs.catalog().codecs();
+  std::erase_if(ticked, [this](const CodecPtr& codec) { return !codecs.choice(*codec).ticked; });
+  std::ranges::copy(CodecSources::of(ticked).plugins, std::back_inserter(now.plugins));
   now.loss = loss_;
   now.machines = machines.hosts();
   now.builds = buildsIn(distinct(codecs.specs(), &Spec::codec));
