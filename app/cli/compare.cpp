@@ -66,6 +66,9 @@ struct Compare {
     if (!broken.empty()) printError(fmt::format("{} has no figures for {}", after, firstFew(broken, ", ")));
     std::vector<std::string> absent;
     for (const Match& match : comparison.matches) {
+      if (failures && !match.before.spec.isPlainCopy() &&
+          std::ranges::any_of(gate.metrics, std::bind_front(&Match::hasOutgrownItsBudget, &match)))
+        printError(match.before.name() + " is now too slow to get its samples, which counts as gone");
       if (match.isAbsent && !allowsAbsent && !match.before.spec.isPlainCopy())
         absent.push_back(match.before.name());
     }

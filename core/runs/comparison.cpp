@@ -24,12 +24,19 @@ Change Match::change(Metric metric) const {
   // Memory is counted in pages, and moves with where the allocator and the stack happen to lie.
   const bool isMemoryNoise =
       metric == Metric::Memory && std::abs(to.median - from.median) <= 256 * KiB + 0.02 * from.median;
-  const bool isNoise = (isSpeed && (before.caveats.isImported || after.caveats.isImported)) ||
-                       std::abs(change) <= noise || isMemoryNoise;
-  return {isNoise    ? Change::Kind::WithinNoise
-          : gain > 0 ? Change::Kind::Better
-                     : Change::Kind::Worse,
+  const bool isImported = before.caveats.isImported || after.caveats.isImported;
+  const bool isOk = before.status == Status::Ok && after.status == Status::Ok;
+  const bool isNoise = (isSpeed && isImported) || std::abs(change) <= noise || isMemoryNoise;
+  return {isSpeed && !isOk && !isImported ? Change::Kind::TooFewSamples
+          : isNoise                       ? Change::Kind::WithinNoise
+          : gain > 0                      ? Change::Kind::Better
+                                          : Change::Kind::Worse,
           fraction, gain, std::expm1(noise)};
+}
+
+bool Match::hasOutgrownItsBudget(Metric speed) const {
+  return before.status == Status::Ok && change(speed).kind == Change::Kind::TooFewSamples &&
+         isSurelyLess(estimateOfOne(valueOf(after, speed)->median), *valueOf(before, speed));
 }
 
 std::optional<Match::Drift> Match::drift() const {
@@ -92,7 +99,7 @@ Comparison::Comparison(const Run& before, const Run& after)
     matches.push_back({resultOf(old), resultOf(now ? *now : Row{old.key()}), !now,
                        !now || isOnOneCpu(*old.dataset, *now->dataset)});
     if (!now) continue;
-    provisionalRows += old.status == Status::Provisional || now->status == Status::Provisional;
+    rowsNotOk += isMeasured(now->status) && (old.status != Status::Ok || now->status != Status::Ok);
     const CodecPtr& codec = old.spec.codec;
     if (codec->version != now->spec.codec->version && !old.spec.isPlainCopy() &&
         libraries.insert(codec->library).second)
@@ -134,8 +141,8 @@ size_t Comparison::countFailures(const Gate& gate) const {
       const double limit = infoOf(metric).kind == MetricInfo::Speed
                                ? std::hypot(gate.allowed, change.noise / (1 + change.noise))
                                : gate.allowed;
-      count +=
-          change.kind == Change::Kind::Lost || (change.kind == Change::Kind::Worse && change.gain < -limit);
+      const bool isWorse = change.kind == Change::Kind::Worse || match.hasOutgrownItsBudget(metric);
+      count += change.kind == Change::Kind::Lost || (isWorse && change.gain < -limit);
     }
   }
   return count;

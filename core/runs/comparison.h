@@ -12,7 +12,7 @@ inline const std::vector<Metric> usuallyCompared{Metric::Ratio, Metric::Compress
 
 // One figure, in an earlier and a later run.
 struct Change {
-  enum class Kind { Same, WithinNoise, Better, Worse, Lost, Absent };
+  enum class Kind { Same, WithinNoise, Better, Worse, Lost, Absent, TooFewSamples };
 
   Kind kind;
   double fraction = 0;  // Of the figures as they were measured.
@@ -27,7 +27,10 @@ struct Match {
   bool isAbsent = false;   // The later run has no such row.
   bool isOnOneCpu = true;  // Otherwise the change in pace is what the user came to see.
 
+  // A speed gets a verdict only if both rows are ok.
   Change change(Metric metric) const;
+  // It was ok, and is now so slow that it no longer got its samples. A gate must not pass for that reason.
+  bool hasOutgrownItsBudget(Metric speed) const;
   // The logarithm of how much longer the machine alone would make a codec take, and how far off that may be.
   struct Drift {
     double slowing = 0;
@@ -74,7 +77,7 @@ struct Comparison {
   std::vector<std::pair<CodecPtr, CodecPtr>> changedLibraries;
   std::optional<std::pair<Machine, Machine>> changedCpu;
   bool hasImportedRun;
-  size_t provisionalRows = 0;
+  size_t rowsNotOk = 0;          // In one of the runs, though both measured them.
   size_t rowsWithOtherBase = 0;  // They do not match.
   size_t newRows = 0;
   // The later run has tried them and measured nothing, whatever the earlier one did.

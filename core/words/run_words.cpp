@@ -108,7 +108,8 @@ std::string describe(const Steadiness& steadiness) {
 std::string_view verdictOn(const Match& match, Metric metric) {
   const Change::Kind kind = match.change(metric).kind;
   if (kind == Change::Kind::Lost) return nameOf(match.after.status);
-  return std::array{"same", "within noise", "better", "worse", "", "absent"}.at(static_cast<size_t>(kind));
+  return std::array{"same", "within noise", "better", "worse", "", "absent", "too few samples"}.at(
+      static_cast<size_t>(kind));
 }
 
 std::string summaryOf(const Comparison& comparison, const std::vector<Metric>& metrics) {
@@ -121,9 +122,10 @@ std::string summaryOf(const Comparison& comparison, const std::vector<Metric>& m
   const auto ifAny = [&](Kind kind, const char* what) {
     return counts[kind] ? fmt::format(", {} {}", counts[kind], what) : "";
   };
-  return fmt::format("Of {} figures: {} better, {} worse, {} the same or within noise{}{}.",
+  return fmt::format("Of {} figures: {} better, {} worse, {} the same or within noise{}{}{}.",
                      formatCount(comparison.matches.size() * metrics.size()), counts[Kind::Better],
                      counts[Kind::Worse], counts[Kind::Same] + counts[Kind::WithinNoise],
+                     ifAny(Kind::TooFewSamples, "with too few samples to tell"),
                      ifAny(Kind::Lost, "not measured"), ifAny(Kind::Absent, "absent"));
 }
 
@@ -152,9 +154,9 @@ std::vector<std::string> warningsOn(const Comparison& comparison) {
     warnings.emplace_back(
         "lzbench gives one time, by default its fastest, so no speed gets a verdict; it tells neither the "
         "hash nor the chunk size");
-  } else if (comparison.provisionalRows) {
-    warnings.push_back(counted(comparison.provisionalRows, "row has", "rows have") +
-                       " provisional speeds, on too few samples to show much");
+  } else if (comparison.rowsNotOk) {
+    warnings.push_back(counted(comparison.rowsNotOk, "row has", "rows have") +
+                       " too few samples for a verdict on speed; a longer --time gives more");
   }
   if (const size_t absent = std::ranges::count_if(comparison.matches, &Match::isAbsent))
     warnings.push_back(counted(absent, "row is", "rows are") + " absent from the later run");

@@ -76,6 +76,16 @@ TEST(Steadiness, ASlowerMachineIsNoSlowerCodec) {
   EXPECT_EQ(speedChange(before, rowTimedAt(1.01, {1.2 * calmPace.clockSeconds, 1})), Change::Kind::Better);
 }
 
+TEST(Steadiness, OnlyRowsThatAreOkInBothRunsGetAVerdictOnSpeed) {
+  const Row ok = rowTimedAt(1, calmPace);
+  const Row quick = rowTimedAt({2, {0.5, calmPace}});
+  EXPECT_EQ(speedChange(ok, quick), Change::Kind::TooFewSamples);
+  EXPECT_EQ(speedChange(quick, ok), Change::Kind::TooFewSamples);
+  EXPECT_THAT(summaryOf(Comparison({{quick}}, {{ok}}), usuallyCompared),
+              HasSubstr("0 better, 0 worse, 1 the same or within noise, 2 with too few samples"));
+  EXPECT_EQ(Comparison({{quick}}, {{ok}}).countFailures({}), 0);
+}
+
 TEST(Steadiness, SamplesBesideAnotherPackscopeMakeNoRowOk) {
   Pace beside = calmPace;
   beside.isBesidePackscope = true;

@@ -99,6 +99,22 @@ class CompareTest : public QObject {
     QVERIFY(driver.workbench.runs.all().empty());
   }
 
+  void measuringTheSameTakesNewSamples() {
+    WindowDriver driver(input_);
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    const Run first = driver.window.currentPage()->run();
+    driver.drop(scratch_.write("just saved.json", toJsonText(first).json));
+    driver.settle();
+    driver.openView("Compare", "Runs");
+    driver.click("Measure the same here");
+    driver.settle();
+    for (const Row& saved : first.rows) {
+      const RowPtr now = driver.workbench.results->find(saved);
+      QVERIFY(isMeasured(now->status) && now->survey != saved.survey);
+    }
+  }
+
   void theHeatMapStarsEachDatasetsBest() {
     WindowDriver driver({input_[0], scratch_.write("<b>noise", noise(5000))});
     driver.choose("Preset", "Quick");

@@ -36,9 +36,9 @@ RunChoice::RunChoice(Workbench& workbench, QAction* openRuns)
     : workbench_(workbench),
       from_(makeCombo("From run")),
       to_(makeCombo("To run")),
-      repeat_(makeButton(
-          "Measure the same here",
-          "Tick the first run's datasets, codecs and chunk size on that machine, and compare the two")) {
+      repeat_(makeButton("Measure the same here",
+                         "Tick the first run's datasets, codecs and chunk size on that machine, measure them "
+                         "afresh, and compare the two")) {
   remembered(named(this, "Runs"));
   QToolButton* open =
       makeButton("Open runs…", "Saved runs, or lzbench's CSV. You can also drop them on the window.");
@@ -140,6 +140,8 @@ void RunChoice::measureTheSame() {
   from_->setCurrentIndex(from);
   to_->setCurrentIndex(live);
   workbench_.runs.show(nullptr);
+  // The saved run may hold the very samples that are still here.
+  workbench_.measurer.measureAfresh(workbench_.plannedRows());
   keepChoice();
 }
 

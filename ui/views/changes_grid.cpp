@@ -36,6 +36,7 @@ GridCell changeCell(const Match& match, Metric metric) {
     case Change::Kind::Absent:
     case Change::Kind::Lost: return {.text = qt(verdictOn(match, metric)), .color = theme.danger};
     case Change::Kind::Same: return {.text = "same", .sortValue = 0, .color = theme.muted};
+    case Change::Kind::TooFewSamples:
     case Change::Kind::WithinNoise:
       return {.text = "unsure: " + amount, .sortValue = percent, .color = theme.muted};
     default:
@@ -78,8 +79,8 @@ std::vector<ColumnOf<Entry>> columnsFor(const RunChanges& changes) {
     columns.push_back({{name + QString(isRatio ? "" : " MB/s"), isRatio ? 112 : 134},
                        [metric = metric](const Entry& entry) { return figuresCell(*entry.match, metric); }});
     columns.push_back({{"Change", isRatio ? 76 : 120, true,
-                        "An unsure change is within the two runs' intervals, once the machine's own "
-                        "change of pace is allowed for"},
+                        "An unsure change has too few samples, or is within the two runs' intervals once the "
+                        "machine's own change of pace is allowed for"},
                        [metric = metric](const Entry& entry) { return changeCell(*entry.match, metric); }});
   }
   columns.push_back({{"Library", 70, false}, libraryCell});
