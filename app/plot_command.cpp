@@ -68,8 +68,13 @@ std::vector<OpenRun> PlotRequest::chosenRuns() const {
   const auto isNamedInFull = [&](const DatasetPtr& dataset) {
     return std::ranges::count(options.datasets, dataset->label()) > 0;
   };
-  if (view().scope == View::Scope::OneDataset && std::ranges::any_of(kept, isNamedInFull))
+  if (view().hasSubject() && std::ranges::any_of(kept, isNamedInFull))
     std::erase_if(kept, std::not_fn(isNamedInFull));
+  const auto isKept = [&](const DatasetPtr& dataset) {
+    return kept.empty() || kept.contains(dataset) ||
+           (view().scope == View::Scope::OneInput &&
+            std::ranges::any_of(kept, [&](const DatasetPtr& one) { return view().covers(one, dataset); }));
+  };
   std::map<DatasetPtr, DatasetPtr> renamed;
   for (const auto& [name, newName] : options.newNames) {
     for (const DatasetPtr& dataset : datasetsCalled(name, runs)) {
@@ -83,8 +88,7 @@ std::vector<OpenRun> PlotRequest::chosenRuns() const {
   for (Run& run : runs) {
     const std::string& runPath = runPaths[chosen.size()];
     std::erase_if(run.rows, [&](const Row& row) {
-      return (!kept.empty() && !kept.contains(row.dataset)) ||
-             (options.chunkBytes && row.chunkBytes != options.chunkBytes) ||
+      return !isKept(row.dataset) || (options.chunkBytes && row.chunkBytes != options.chunkBytes) ||
              (options.bound && row.isLossy() && row.bound != options.bound);
     });
     if (options.bound && !hasLossyRows(run.rows))
@@ -101,8 +105,10 @@ std::vector<OpenRun> PlotRequest::chosenRuns() const {
 
 ViewResult PlotRequest::drawOne(const Run& run) const {
   const std::vector<DatasetPtr> all = run.datasets();
-  if (view().scope == View::Scope::OneDataset && all.size() > 1)
-    throw UsageError("that view is of one dataset; choose one of the {} with --dataset", all.size());
+  if (std::ranges::any_of(all, [&](const DatasetPtr& other) { return !view().covers(all[0], other); }))
+    throw UsageError(
+        "that view is of one dataset; choose one of the {} with --dataset",
+        view().scope == View::Scope::OneInput ? distinct(all, &Dataset::nameAndSite).size() : all.size());
   const std::vector<std::string> codecs = distinct(run.rows, &RowKey::name);
   if (!options.codec.empty() && options.codec != Lane().name() &&
       std::ranges::count(codecs, options.codec) == 0)

@@ -86,6 +86,8 @@ int Bench::run() {
   if (std::vector<Spec> none; !request.baseline.empty()) findOrAdd(none, request.baseline, catalog);
   if (!request.baseline.empty() && request.engine.refineBudget.count() == 0)
     throw UsageError("--baseline needs some --time for its pairs");
+  if (request.linesPerSecond != usualLinesPerSecond && !request.inputs[0].reading.cuttings[0].linesPerMessage)
+    throw UsageError("--lines-per-second goes with --batch or --records lines");
   if (dictionaryPath == "-") throw UsageError("--save-dictionary needs a file's name");
   if (!dictionaryPath.empty() && !request.inputs[0].host.name.empty())
     throw UsageError(
@@ -130,6 +132,7 @@ Command benchCommand() {
       "  packscope-cli bench climate.nc --contents --chunk 17x16x16\n"
       "  packscope-cli bench climate.nc --error 0.1% -c tensor:2,zfp,round+shuffle+zstd\n"
       "  packscope-cli bench requests.jsonl --records lines -c zstd,dict+zstd,stream+zstd\n"
+      "  packscope-cli bench app.log --batch 1 --batch 10 --batch 100 --lines-per-second 5000\n"
       "  packscope-cli bench model.bin --chunk 1MiB --threads 1,2,4,8\n"
       "  packscope-cli bench model.bin -c zstd:3,zstd@new:3 --library new=/opt/zstd\n"
       "  packscope-cli bench model.bin --preset Thorough --chunk 64KiB --time 1min --json run.json\n"

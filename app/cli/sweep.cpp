@@ -9,14 +9,17 @@
 #include "core/runs/checkpoints.h"
 #include "core/runs/resumed_run.h"
 #include "core/runs/run_file.h"
+#include "core/tables/batch_tables.h"
 #include "core/tables/result_tables.h"
+#include "core/words/batch_words.h"
 #include "core/words/result_words.h"
 #include "core/words/run_words.h"
 
 namespace packscope {
 namespace {
 
-std::string reportOnRun(const Run& run, const std::vector<Result>& results, const Shortlist& shortlist) {
+std::string reportOnRun(const Run& run, const std::vector<Result>& results, const Request& request) {
+  const Shortlist& shortlist = request.shortlist;
   std::string text;
   const bool namesChunks = hasSeveralChunkSizes(results);
   const bool isOpened = std::ranges::any_of(run.datasets(), &Dataset::isOpened);
@@ -28,6 +31,11 @@ std::string reportOnRun(const Run& run, const std::vector<Result>& results, cons
                         toAligned(readableTable(group, shortlist)), toText(headlines(leadersOf(group))));
     if (const auto saving = savingOf(group); saving && isOpened) text += printable(describe(*saving)) + '\n';
     text += '\n';
+  }
+  for (const BatchSweep& sweep : batchSweepsIn(results, request.linesPerSecond)) {
+    text += fmt::format("{} in batches\n{}{}\n{} --lines-per-second sets the rate.\n\n",
+                        printable(sweep.series[0][0].dataset->name), toAligned(readableTable(sweep)),
+                        verdictOn(sweep), meaningOfDelay);
   }
   if (const auto paired =
           std::ranges::find_if(results, [](const Result& result) { return result.paired.has_value(); });
@@ -74,11 +82,10 @@ bool SweepResult::report(const Request& request, const Output& output, const std
   std::vector<Result> results = resultsOf(run.rows);
   if (const std::optional<Spec>& spec = request.engine.baseline) keepPairsWith(spec->text, results);
   const bool anyFailed = reportFailures(run.rows) || hasFailed;
-  return output.write(benchTable(results, request.shortlist),
-                      isStandardOutput(jsonPath) || run.rows.empty()
-                          ? ""
-                          : reportOnRun(run, results, request.shortlist),
-                      Steadiness(run.rows)) &&
+  return output.write(
+             benchTable(results, request.shortlist, request.linesPerSecond),
+             isStandardOutput(jsonPath) || run.rows.empty() ? "" : reportOnRun(run, results, request),
+             Steadiness(run.rows)) &&
          !anyFailed;
 }
 

@@ -28,16 +28,21 @@ std::vector<uint64_t> chunkSizesFor(const Dataset& dataset) {
   return sizes;
 }
 
-std::vector<RowKey> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs) {
-  // Slow codecs clear large tables for each chunk, which takes milliseconds.
+std::vector<RowKey> withoutSlowCodecsInManyPieces(std::vector<RowKey> rows) {
   constexpr double slowBytesPerSecond = 10e6;
-  constexpr uint64_t mostSlowChunks = 2048;
-  std::vector<RowKey> rows = planSweep({dataset}, specs, chunkSizesFor(*dataset));
+  constexpr uint64_t mostSlowPieces = 2048;
   std::erase_if(rows, [&](const RowKey& row) {
-    return row.chunkBytes && dataset->measuredBytes / row.chunkBytes > mostSlowChunks &&
+    const uint64_t pieces = row.chunkBytes ? row.dataset->measuredBytes / row.chunkBytes
+                            : row.dataset->cutting.linesPerMessage ? row.dataset->messages.size()
+                                                                   : 1;
+    return pieces > mostSlowPieces &&
            row.spec.codec->roughBytesPerSecond(row.spec.level) < slowBytesPerSecond;
   });
   return rows;
+}
+
+std::vector<RowKey> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs) {
+  return withoutSlowCodecsInManyPieces(planSweep({dataset}, specs, chunkSizesFor(*dataset)));
 }
 
 std::vector<Spec> oneLevelEach(const std::vector<Spec>& specs) {

@@ -8,6 +8,9 @@ namespace packscope {
 // Powers of four from 256 B that are smaller than the dataset's largest message, and 0 for whole ones.
 std::vector<uint64_t> chunkSizesFor(const Dataset& dataset);
 
+// Slow codecs clear large tables for each chunk or message, which takes milliseconds.
+std::vector<RowKey> withoutSlowCodecsInManyPieces(std::vector<RowKey> rows);
+
 // Each spec at each of those sizes, except a slow codec in very many chunks.
 std::vector<RowKey> planChunkSweep(const DatasetPtr& dataset, const std::vector<Spec>& specs);
 

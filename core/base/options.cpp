@@ -61,6 +61,8 @@ std::string spellSize(uint64_t bytes) {
                                  : fmt::format("{}GB", static_cast<double>(bytes) / 1e9);
 }
 
+std::string spellNumber(double number) { return fmt::format("{}", number); }
+
 std::string spellDuration(Seconds time) {
   const double seconds = time.count();
   const std::string brief =

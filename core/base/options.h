@@ -52,6 +52,7 @@ unsigned parseCount(const std::string& text, unsigned most);  // From 1.
 std::function<unsigned(const std::string&)> countUpTo(unsigned most);
 std::string spellCount(uint64_t count);  // Nothing for 0.
 std::string spellSize(uint64_t bytes);   // The same.
+std::string spellNumber(double number);
 std::string spellDuration(Seconds time);
 std::string spellRate(double bytesPerSecond);
 

@@ -44,6 +44,8 @@ struct DatasetIdentity {
 
   NameAndCutting nameAndCutting() const { return {name, cutting}; }
   const std::string& siteName() const;
+  // What the cuttings of one input share.
+  std::pair<std::string, std::string> nameAndSite() const { return {name, siteName()}; }
   // For measuring it now. Those of a saved run without a site were on that run's machine.
   const Machine& machine() const { return site ? site->machine : thisMachine(); }
   uint64_t baseHash() const { return base ? base->hash : 0; }

@@ -113,6 +113,10 @@ class Loader {
           if (!contents_.isPartial) std::ranges::move(problems, std::back_inserter(loaded_.problems));
           return read;
         });
+    // A sweep of batches has the same bytes each time.
+    if (const auto& earlier = loaded_.datasets;
+        cutting.linesPerMessage && !earlier.empty() && earlier.back().hash == dataset.hash)
+      dataset.copy = earlier.back().copy;
     dataset.name = name;
     dataset.title = dataset.label();
     dataset.isOpened = contents_.isOpened;

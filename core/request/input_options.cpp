@@ -25,7 +25,7 @@ Options<Request> onEveryInput(const Options<InputRequest>& options) {
   return all;
 }
 
-// Only shapes can be several.
+// Shapes can be several, and so can batches.
 void addCutting(Reading& reading, const Cutting& cutting) {
   std::vector<Cutting>& all = reading.cuttings;
   const auto kindOf = [](const Cutting& one) {
@@ -33,7 +33,7 @@ void addCutting(Reading& reading, const Cutting& cutting) {
   };
   if (!all.back().isWhole() && kindOf(all.back()) != kindOf(cutting))
     throw UsageError("lines, a chunk's shape and default pages are for different data; choose one");
-  if (all.back().isWhole() || cutting.linesPerMessage) all.pop_back();
+  if (all.back().isWhole()) all.pop_back();
   if (std::ranges::count(all, cutting) == 0) all.insert(cutting.isWhole() ? all.begin() : all.end(), cutting);
 }
 
@@ -53,22 +53,36 @@ Options<OpeningOptions> openingOptions() {
 }
 
 Options<Reading> readingOptions() {
-  const auto linesOf = [](const Reading& reading) { return reading.cuttings[0].linesPerMessage; };
+  const auto isLineByLine = [](const Reading& reading) {
+    return reading.cuttings == std::vector<Cutting>{{.linesPerMessage = 1}};
+  };
   return {
       option({"--each", "", "A dataset for each item"}, &Reading::isEachAlone),
       option({"--select", "GLOB", "Only these items; it may be repeated"}, &Reading::patterns),
-      {{"--records", "lines", "A message for each line", {}, Option::Value, oneOf({"lines"})},
-       [](Reading& reading, Text text) {
-         if (lowercase(trimmed(text)) != "lines")
-           throw UsageError("'{}' is not a kind of record; use lines", text);
-         addCutting(reading, {.linesPerMessage = 1});
-       },
-       [=](const Reading& reading) { return Words(linesOf(reading) == 1, "lines"); }},
-      {{"--batch", "N", "A message for each N lines"},
+      {{"--batch", "N", "A message for each N lines; it may be repeated", {}, Option::Repeated},
        [](Reading& reading, Text text) {
          addCutting(reading, {{}, parseCount(text, 1'000'000'000)});
        },
-       [=](const Reading& reading) { return Words(linesOf(reading) > 1, spellCount(linesOf(reading))); }},
+       [=](const Reading& reading) {
+         Words counts;
+         for (const Cutting& cutting : reading.cuttings) {
+           if (cutting.linesPerMessage && !isLineByLine(reading))
+             counts.push_back(spellCount(cutting.linesPerMessage));
+         }
+         return counts;
+       }},
+      {{"--records",
+        "lines",
+        "A message for each line, unless there is a --batch",
+        {},
+        Option::Value,
+        oneOf({"lines"})},
+       [](Reading& reading, Text text) {
+         if (lowercase(trimmed(text)) != "lines")
+           throw UsageError("'{}' is not a kind of record; use lines", text);
+         if (!reading.cuttings[0].linesPerMessage) addCutting(reading, {.linesPerMessage = 1});
+       },
+       [=](const Reading& reading) { return Words(isLineByLine(reading), "lines"); }},
       OptionOf<Reading>{
           {"--default-pages", "", "Parquet as Apache's library would write it again, not in its own pages"},
           [](Reading& reading, Text /*text*/) { addCutting(reading, {.rewritesPages = true}); },

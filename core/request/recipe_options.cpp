@@ -6,9 +6,11 @@ namespace packscope {
 
 Options<Request> recipeOptions() {
   Options<Request> picked = (inputOptions() + codecOptions({}))
-                                .only({"--type", "--chunk", "--records", "--batch", "--base", "--error"});
+                                .only({"--type", "--chunk", "--batch", "--records", "--base", "--error"});
   picked.at("--type").help = "The elements' type, such as float32, where the code depends on it";
   picked.at("--chunk").help = "Compress in chunks of this size, of a shape such as 17x16x16, or whole";
+  picked.at("--batch").help = "A message for each N lines";
+  picked.at("--batch").kind = Option::Value;
   picked.at("--base").help = "For prev+: the program takes this earlier version as an argument";
   picked.at("--error").help = "No float moves by more than this, such as 0.01 or 0.1% of the range";
   picked.at("--error").kind = Option::Value;

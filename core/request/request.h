@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/batch_sweep.h"
 #include "core/measuring/engine.h"
 #include "core/recommend/question.h"
 #include "core/worker/other_builds.h"
@@ -32,6 +33,7 @@ struct Request {
   Shortlist shortlist{};
   std::string farEnd{};  // A host, or "here".
   std::string farInput{};
+  double linesPerSecond = usualLinesPerSecond;
 
   // For the commands that take only one.
   std::optional<uint64_t> chunkBytes() const {

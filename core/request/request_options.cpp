@@ -130,7 +130,7 @@ Options<StorageTerms> storageOptions() {
   const auto term = [](const char* flag, const char* name, const char* help, double StorageTerms::*figure,
                        auto parse) {
     return option({flag, name, fmt::format(fmt::runtime(help), StorageTerms().*figure)}, figure, parse,
-                  [](double amount) { return fmt::format("{}", amount); });
+                  spellNumber);
   };
   return {term("--months", "N", "For storage: how long the data is kept ({})", &StorageTerms::months,
                parseMonths),
@@ -158,15 +158,19 @@ Options<Request> benchOptions() {
         return Words(shortlist.frontiers == std::vector{std::pair(Metric::CompressSpeed, Metric::Ratio)});
       }};
   return inputs + codecOptions("Auto, which goes by the data") +
-         Options<Request>{OptionOf<Request>{{"--threads", "K",
-                                             "Run K contexts over the chunks at once; also 1,2,4 or 1..8"},
-                                            addThreadCounts,
-                                            printThreadCounts}
-                              .as(Option::Repeated),
-                          option({"--baseline", "SPEC",
-                                  "Give each speed against this configuration's, from paired samples"},
-                                 &Request::baseline)
-                              .offering(choices::codecs)} +
+         Options<Request>{
+             OptionOf<Request>{
+                 {"--threads", "K", "Run K contexts over the chunks at once; also 1,2,4 or 1..8"},
+                 addThreadCounts,
+                 printThreadCounts}
+                 .as(Option::Repeated),
+             option(
+                 {"--baseline", "SPEC", "Give each speed against this configuration's, from paired samples"},
+                 &Request::baseline)
+                 .offering(choices::codecs),
+             option({"--lines-per-second", "N", "How fast lines come, for the delay of batches (1000)"},
+                    &Request::linesPerSecond, parseLinesPerSecond,
+                    [](double rate) { return rate == usualLinesPerSecond ? "" : spellNumber(rate); })} +
          limitOptions() +
          Options<EngineSettings>{
              option({"--within", "TIME", "End by then, with estimates for the rows that are not through"},

@@ -4,6 +4,7 @@
 
 #include "core/analysis/frontier.h"
 #include "core/base/text.h"
+#include "core/tables/batch_tables.h"
 #include "core/tables/result_columns.h"
 #include "core/words/analysis_words.h"
 #include "core/words/result_words.h"
@@ -33,7 +34,7 @@ Columns<Result> forPeople(const std::vector<std::string_view>& names) {
 
 }  // namespace
 
-Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist) {
+Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist, double linesPerSecond) {
   Columns<Result> columns;
   for (const char* name : {"dataset",
                            "spec",
@@ -69,6 +70,8 @@ Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist)
   for (const char* name : {"error_bound", "max_error", "psnr_db", "machine", "error_item", "error_unit",
                            "absolute_bound", "ratio_interval_pct"})
     columns.push_back(csvColumn<Result>(name, std::identity()));
+  if (std::ranges::any_of(results, linesPerBatchOf))
+    std::ranges::move(delayColumns(linesPerSecond), std::back_inserter(columns));
   return tabulate(markedAndNarrowed(results, shortlist), withDimensions(columns, std::identity()));
 }
 
@@ -142,8 +145,8 @@ Table comparisonTable(const Comparison& comparison, const std::vector<Metric>& m
            {"after", figure(&Match::after), "Its value in the later run"},
            {"change_pct", percent(&Change::fraction), "The change as it was measured, in percent"},
            {"verdict", [](const Line& line) { return std::string(verdictOn(line.match, line.metric)); },
-            "`same`, `within noise`, `better`, `worse`, `absent`, or the status of a row that no longer "
-            "works"},
+            "`same`, `within noise`, `better`, `worse`, `too few samples`, `absent`, or the status of a row "
+            "that no longer works"},
            {"gain_pct", percent(&Change::gain),
             "The improvement in percent, after allowing for a change in the machine's own speed"},
            {"noise_pct", percent(&Change::noise), "The gain or loss that is still within noise"},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/batch_sweep.h"
 #include "core/analysis/heat_map.h"
 #include "core/analysis/shortlist.h"
 #include "core/base/table.h"
@@ -8,7 +9,8 @@
 namespace packscope {
 
 // The columns that scripts rely on. docs/reference/columns.md is generated from them.
-Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist = {});
+Table benchTable(const std::vector<Result>& results, const Shortlist& shortlist = {},
+                 double linesPerSecond = usualLinesPerSecond);
 
 // Fewer columns, rounded for people.
 Table readableTable(const std::vector<Result>& results, const Shortlist& shortlist = {});

@@ -12,13 +12,16 @@
 namespace packscope {
 
 Introduction introductionTo(ReportTopic topic) {
-  static const std::array<Introduction, 7> all{{
+  static const std::array<Introduction, 8> all{{
       {"Trade-offs",
        "Each point is a codec at one setting. The thick line joins those that no other beats on both axes, "
        "so the choice lies along it."},
       {"By dataset", "Each codec at whichever of its settings does best on that dataset."},
       {"Lossy", "What it gains to let each value move, by no more than a bound that was checked."},
       {"Chunk size", "The same data in chunks of several sizes, each compressed on its own."},
+      {"Batches",
+       "Lines that are compressed together shrink more, but the first has to wait for the last. The delay is "
+       "that wait, and the time to compress the batch."},
       {"Threads", "Several threads at once, each with its share of the chunks."},
       {"Transfer",
        "Compressing, sending and decompressing, against sending the data raw. The link is simulated, with "

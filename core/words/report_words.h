@@ -8,7 +8,7 @@ namespace packscope {
 
 using Facts = std::vector<std::pair<std::string, std::string>>;  // Each a name and a text.
 
-enum class ReportTopic { Explore, HeatMap, Lossy, ChunkSize, Threads, Transfer, Changes };
+enum class ReportTopic { Explore, HeatMap, Lossy, ChunkSize, Batches, Threads, Transfer, Changes };
 
 struct Introduction {
   std::string name;

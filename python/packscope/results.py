@@ -105,7 +105,7 @@ class Run(Rows):
         else:
             chart = f"<p>No chart: {html.escape(self._chart)}</p>"
         return chart + self._table(["dataset", "spec", "error_bound", "cutting", "contexts", "ratio", "compress_mb_s",
-                                    "decompress_mb_s", "status", "note"], bars="ratio")
+                                    "decompress_mb_s", "delay_seconds", "status", "note"], bars="ratio")
 
 
 class Recommendation(Rows):

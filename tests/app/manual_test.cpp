@@ -99,6 +99,9 @@ TEST(Manual, DescribesEveryColumn) {
   const std::vector<Row> rows = survey(dataset, "lz4");
   Result paired = resultOf(rows.at(0));
   paired.paired = Result::Paired{};
+  Dataset lines = *dataset;
+  lines.cutting.linesPerMessage = 1;
+  paired.dataset = std::make_shared<const Dataset>(lines);
   const Route route{.volumeBytes = 1'000'000};
   expectColumns("bench", benchTable({paired}));
   expectColumns("compare", comparisonTable(Comparison({}, {})));

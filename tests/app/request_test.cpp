@@ -15,6 +15,7 @@ const std::map<std::string, Words> examplesOfOptions{
     {"--select", {"*.w#", "-a", "[a,b]", "\xE8"}},
     {"--records", {"lines"}},
     {"--batch", {"#"}},
+    {"--lines-per-second", {"#", "~"}},
     {"--chunk", {"#KiB", "#", "whole", "#x#x#", "#x", "uncut", "as Zarr", "#KiB as HDF5", "# as netCDF"}},
     {"--type", {"float32", "bytes"}},
     {"--sample", {"all", "#MB", "#GB", "#MiB", "~GB"}},

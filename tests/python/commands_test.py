@@ -64,6 +64,17 @@ class Commands(unittest.TestCase):
         messages = [b'{"id": %d, "level": "info"}' % number for number in range(300)]
         self.assertIn(("stream+zstd:3", None), by_spec(packscope.bench(messages, time=0)))
 
+    def test_batches_give_the_ratio_against_the_delay(self):
+        log = b"".join(b"%d GET /page/%d 200\n" % (line, line % 7) for line in range(500))
+        run = packscope.bench(log, "zstd:1", batch=[1, 100], lines_per_second=2.5, time=0)
+        rows = {row["cutting"]: row for row in run if row["spec"] == "zstd:1"}
+        self.assertGreater(rows["100 lines"]["ratio"], rows["lines"]["ratio"])
+        self.assertGreaterEqual(rows["100 lines"]["delay_seconds"], 39.6)
+        self.assertIn("delay_seconds", run._repr_html_())
+        if has_window():
+            run.save(self.folder / "batches.svg", view="batches")
+            self.assertIn("2.5 lines a second", (self.folder / "batches.svg").read_text("utf-8"))
+
     def test_a_run_is_repeated_from_its_file_or_with_its_array(self):
         def sizes(rows):
             return {key: row["compressed_bytes"] for key, row in by_spec(rows).items()}

@@ -144,6 +144,36 @@ class CompareTest : public QObject {
     QVERIFY(driver.window.currentPage()->command().contains("--threads 1,2"));
   }
 
+  void linesAreSweptInBatches() {
+    const Paths log{scratch_.write("log", records(200))};
+    WindowDriver driver(log);
+    driver.choose("Preset", "Quick");
+    driver.openView("Compare", "Chunk size");
+    driver.workbench.datasets.setReading(log[0], {.cuttings = {{.linesPerMessage = 1}}});
+    auto* chart = driver.find<FigureView>("Batches chart");
+    QVERIFY_THROWS_EXCEPTION(std::runtime_error, driver.openView("Compare", "Chunk size"));
+    driver.type("Lines a second", "2");
+    QTRY_VERIFY_WITH_TIMEOUT(driver.textOf("Batches verdict").startsWith("log: At 2 lines a second"), 60'000);
+    driver.settle();
+    const QList<QPointF> points = chart->figure().plots.at(0).lines.at(0).values;
+    QCOMPARE(points.size(), 4);
+    QVERIFY(points.back().x() > 31.5 && points.back().y() > points.front().y());
+
+    const std::string command = driver.window.currentPage()->command().toStdString();
+    QVERIFY2(command.find("--batch 1 --batch 4 --batch 16 --batch 64") != command.npos, command.c_str());
+    QCOMPARE(runCommand(command + " --json batches.json", scratch_).status, 0);
+    const std::string plot = "packscope plot batches.json -o ";
+    QVERIFY(runCommand(plot + "b.png --view batches --dataset 'log, 4 lines' --csv -", scratch_)
+                .output.find("Delay at 2 lines a second") != std::string::npos);
+    QCOMPARE(runCommand(plot + "b.html --lines-per-second 7", scratch_).status, 0);
+    QVERIFY(contentOf(scratch_.path("b.html")).find("At 7 lines a second") != std::string::npos);
+
+    driver.workbench.datasets.setReading(log[0], {});
+    driver.find("Chunk chart");
+    QVERIFY(std::ranges::none_of(driver.workbench.results->keys(), linesPerBatchOf));
+    driver.openView("Compare", "Runs");
+  }
+
   void smallChunksCostRatio() {
     WindowDriver driver(input_);
     driver.choose("Preset", "Quick");

@@ -44,6 +44,7 @@ class ViewsTest : public QObject {
         .codec = coin() ? text() : "",
         .latticeSide = anyOf(haloSides),
         .gpus = 2 << random_() % 4,
+        .linesPerSecond = perhaps(anyOf(std::array{0.1, 1000.0, 2.5e8})),
         .edits = {.panel = static_cast<unsigned>(random_() % 3), .title = perhaps(coin() ? text() : "")}};
     for (bool* flag :
          {&options.bothSpeeds, &options.total, &options.frontierOnly, &options.everyLevel, &options.showTime,
@@ -62,16 +63,16 @@ class ViewsTest : public QObject {
   // A field that is added to ViewOptions has to be added here, or this does not compile.
   static auto fieldsOf(const ViewOptions& options) {
     const auto& [view, datasets, newNames, chunk, bound, hidden, shortlist, route, x, y, xLog, yLog, both,
-                 total, frontier, everyLevel, time, measure, codec, entropy, side, gpus, byLattice, dark,
-                 gray, edits] = options;
+                 total, frontier, everyLevel, time, measure, codec, entropy, side, gpus, byLattice, rate,
+                 dark, gray, edits] = options;
     const auto& [zooms, panel, title, noCaption] = edits;
     std::vector<std::pair<Metric, float>> rules;  // A change of unit can move the last bit of a double.
     for (const Requirement& rule : shortlist.requirements)
       rules.emplace_back(rule.metric, static_cast<float>(rule.value));
     return std::tuple(view, datasets, newNames, chunk, bound, hidden, rules, shortlist.top, shortlist.by,
                       route.link.name, route.threads, x, y, xLog, yLog, both, total, frontier, everyLevel,
-                      time, measure, codec, entropy, side, gpus, byLattice, dark, gray, zooms, panel, title,
-                      noCaption);
+                      time, measure, codec, entropy, side, gpus, byLattice, rate, dark, gray, zooms, panel,
+                      title, noCaption);
   }
 
   static ViewOptions parsed(const Words& arguments) {

@@ -15,6 +15,11 @@ InputRequest askedNow(const Workbench& workbench, const Dataset& dataset) {
   return input;
 }
 
+// A sweep of batches has one input in several cuttings.
+bool isOfOneInput(const std::vector<RowKey>& rows) {
+  return distinct(datasetsOf(rows), &Dataset::nameAndSite).size() == 1;
+}
+
 // The rows are of one machine, and were read alike.
 Request requestForLive(const Workbench& workbench, const std::vector<RowKey>& rows) {
   // The command would refuse a codec that its machine lacks.
@@ -26,19 +31,23 @@ Request requestForLive(const Workbench& workbench, const std::vector<RowKey>& ro
   Request request = requestFor(keys, {.engine = workbench.measurer.settings});
   request.inputs.clear();
   for (const DatasetPtr& dataset : datasetsOf(rows)) request.inputs.push_back(askedNow(workbench, *dataset));
+  if (isOfOneInput(rows)) {
+    request.inputs.resize(1);
+    request.inputs[0].reading.cuttings = distinct(datasetsOf(rows), &Dataset::cutting);
+  }
   return request;
 }
 
 }  // namespace
 
 QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist,
-                        const std::optional<Spec>& baseline) {
+                        const std::optional<Spec>& baseline, double linesPerSecond) {
   if (shortlist.by == Metric::LinkTime || !shortlist.top) {  // bench knows no link.
     shortlist.top = 0;
     shortlist.by = Shortlist().by;
   }
   std::map<DatasetPtr, std::string> ways;
-  for (const DatasetPtr& dataset : datasetsOf(rows)) {
+  for (const DatasetPtr& dataset : isOfOneInput(rows) ? std::vector<DatasetPtr>() : datasetsOf(rows)) {
     InputRequest way = askedNow(workbench, *dataset);
     way.path.clear();
     ways[dataset] = Json(way).dump();
@@ -50,6 +59,7 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& r
     Request request = requestForLive(workbench, keys);
     request.baseline = baseline.value_or(Spec()).text;
     request.shortlist = shortlist;
+    request.linesPerSecond = linesPerSecond;
     lines << qt(commandLine("packscope-cli bench", benchOptions().arguments(request)));
   }
   return lines.join('\n');

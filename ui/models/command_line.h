@@ -8,7 +8,8 @@ namespace packscope {
 // Measures `rows` again with the workbench's settings: a line for each machine and each way to read files.
 // Empty if there are no rows.
 QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist = {},
-                        const std::optional<Spec>& baseline = {});
+                        const std::optional<Spec>& baseline = {},
+                        double linesPerSecond = usualLinesPerSecond);
 
 // `rows` are of one dataset, at one chunk size.
 QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows,

@@ -29,7 +29,7 @@ Page::Page(const View& view, Workbench& workbench)
 
 ViewInput Page::input() const {
   ViewInput asked{.options = {.view = view_.name, .dark = currentTheme().isDark, .edits = {zooms()}},
-                  .dataset = view_.scope == View::Scope::OneDataset ? workbench_.subject() : nullptr,
+                  .dataset = view_.hasSubject() ? workbench_.subject() : nullptr,
                   .links = workbench_.route.links(),
                   .whyNoRows = {},
                   .isLive = !workbench_.savedRun(),
@@ -65,7 +65,7 @@ std::vector<Zoom> Page::zooms() const {
 QString Page::commandFor(ViewInput asked) const {
   if (asked.isLive)
     return benchCommandFor(workbench_, view_.rows(asked), asked.options.fullShortlist(),
-                           asked.ticked.baseline);
+                           asked.ticked.baseline, asked.options.linesPerSecond.value_or(usualLinesPerSecond));
   if (asked.dataset) asked.options.datasets = {asked.dataset->label()};
   return plotCommand(workbench_.runs.shown()->path, asked.options);
 }

@@ -14,6 +14,7 @@ Page* makeDataPage(Workbench& workbench);
 Page* makeRunsPage(Workbench& workbench, QAction* openRuns);
 Page* makeHeatPage(Workbench& workbench);
 Page* makeChunkPage(Workbench& workbench);
+Page* makeBatchPage(Workbench& workbench);
 Page* makeThreadPage(Workbench& workbench);
 Page* makeAdvicePage(Workbench& workbench);
 Page* makeLossyPage(Workbench& workbench);

@@ -1,3 +1,6 @@
+#include <QSpinBox>
+
+#include "ui/models/batched_datasets.h"
 #include "ui/pages/controls.h"
 #include "ui/pages/pages.h"
 #include "ui/views/view_list.h"
@@ -8,8 +11,8 @@ namespace {
 // One dataset, with one condition swept.
 class SweepPage : public Page {
  public:
-  // `lead` goes before the choice of a speed. The others name its widgets.
-  SweepPage(const View& view, Workbench& workbench, const QString& lead, const QString& shortName,
+  // `lead` goes before the choice of a speed. The texts name its widgets.
+  SweepPage(const View& view, Workbench& workbench, QWidget* lead, const QString& shortName,
             const QString& allLevelsName)
       : Page(view, workbench),
         speed_(
@@ -18,32 +21,68 @@ class SweepPage : public Page {
         allLevels_(replans(remembered(named(
             makeToggle("All ticked levels", "In place of each codec's level that is nearest to its default"),
             allLevelsName)))) {
-    layOutPage(
-        {makeControls({makeLabel(lead, "muted"), speed_, allLevels_, nullptr, makeDatasetBox(workbench)}),
-         addVerdict(shortName + " verdict")},
-        makeCard(addChart(shortName + " chart")), makeCard(addGrid(shortName + " results")));
+    layOutPage({makeControls({lead, speed_, allLevels_, nullptr, makeDatasetBox(workbench)}),
+                addVerdict(shortName + " verdict")},
+               makeCard(addChart(shortName + " chart")), makeCard(addGrid(shortName + " results")));
   }
 
- private:
+ protected:
   void ask(ViewInput& input) const override {
     input.options.x = metricIn(*speed_);
     input.ticked.allLevels = allLevels_->isChecked();
   }
 
+ private:
   void present() override { allLevels_->setEnabled(shownInput().isLive); }
 
   QComboBox* speed_;
   QToolButton* allLevels_;
 };
 
+class BatchPage : public SweepPage {
+ public:
+  explicit BatchPage(Workbench& workbench, QWidget* lead = new QWidget)
+      : SweepPage(viewCalled("batches"), workbench, lead, "Batches", "All ticked levels in batches"),
+        batches_(workbench) {
+    rate_->setRange(1, 100'000'000);
+    rate_->setValue(static_cast<int>(usualLinesPerSecond));
+    rate_->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
+    rate_->setGroupSeparatorShown(true);
+    rate_->setToolTip("How fast lines come in your service. It decides how long a batch takes to fill.");
+    lead->setLayout(
+        makeRow({makeLabel(" Delay at", "muted"), rate_, makeLabel("lines a second, and", "muted")}));
+    connect(&batches_, &BatchedDatasets::arrived, this, &Page::wantedRowsChanged);
+  }
+
+  bool prepare() override { return batches_.prepare(workbench().subject()); }
+
+ private:
+  void ask(ViewInput& input) const override {
+    SweepPage::ask(input);
+    input.options.linesPerSecond = rate_->value();
+    if (input.isLive) input.ticked.batches = batches_.of(input.dataset);
+  }
+
+  void refresh() override {
+    prepare();
+    Page::refresh();
+  }
+
+  BatchedDatasets batches_;
+  QSpinBox* rate_ = redraws(remembered(named(new QSpinBox, "Lines a second")));
+};
+
 }  // namespace
 
 Page* makeChunkPage(Workbench& workbench) {
-  return new SweepPage(viewCalled("chunk-size"), workbench, " Ratio and", "Chunk", "All ticked levels");
+  return new SweepPage(viewCalled("chunk-size"), workbench, makeLabel(" Ratio and", "muted"), "Chunk",
+                       "All ticked levels");
 }
 
+Page* makeBatchPage(Workbench& workbench) { return new BatchPage(workbench); }
+
 Page* makeThreadPage(Workbench& workbench) {
-  return new SweepPage(viewCalled("threads"), workbench, " Against threads", "Threads",
+  return new SweepPage(viewCalled("threads"), workbench, makeLabel(" Against threads", "muted"), "Threads",
                        "All ticked levels on threads");
 }
 

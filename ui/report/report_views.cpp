@@ -31,7 +31,8 @@ struct Subject {
 
 // Those that have figures.
 std::vector<Subject> subjectsOf(const Run& run, const std::vector<Result>& results) {
-  const Run withoutRows{{}, run.machine, run.created, run.packscopeVersion};
+  Run withoutRows{{}, run.machine, run.created, run.packscopeVersion};
+  withoutRows.request.linesPerSecond = run.request.linesPerSecond;
   std::map<DatasetPtr, size_t> positions;
   std::vector<Subject> subjects;
   for (const Result& result : results) {
@@ -48,12 +49,28 @@ std::vector<Subject> subjectsOf(const Run& run, const std::vector<Result>& resul
   return subjects;
 }
 
+// With the cuttings of each input together.
+std::vector<Subject> inputsAmong(const std::vector<Subject>& subjects) {
+  std::map<std::pair<std::string, std::string>, size_t> positions;
+  std::vector<Subject> inputs;
+  for (const Subject& subject : subjects) {
+    const auto [position, isNew] = positions.try_emplace(subject.dataset().nameAndSite(), inputs.size());
+    if (isNew) {
+      inputs.push_back(subject);
+    } else {
+      std::ranges::copy(subject.run.rows, std::back_inserter(inputs[position->second].run.rows));
+      std::ranges::copy(subject.results, std::back_inserter(inputs[position->second].results));
+    }
+  }
+  return inputs;
+}
+
 // Limits narrow the views of all datasets, and those of one show every row of it.
 ViewResult drawnFor(const View& view, const Run& run, const std::vector<Result>& results, ViewInput input) {
   ViewOptions& options = input.options;
   options.total = false;
   options.chunkBytes = leadingChunkOf(results);
-  if (view.scope == View::Scope::OneDataset) {
+  if (view.hasSubject()) {
     input.dataset = results[0].dataset;
     options.shortlist = {};
     options.frontierOnly = false;
@@ -124,9 +141,11 @@ std::vector<Report::Section> sectionsOf(const Run& run, const std::vector<Result
   for (const View& view : views()) {
     if (!view.section) continue;
     const ReportTopic topic = view.section->topic;
-    const bool isOfEach = view.scope == View::Scope::OneDataset || topic == ReportTopic::Explore;
-    Report::Section section =
-        isOfEach ? sectionOfEach(view, subjects, input) : sectionOfAll(view, run, subjects, input);
+    const bool isOfEach = view.hasSubject() || topic == ReportTopic::Explore;
+    Report::Section section = view.scope == View::Scope::OneInput
+                                  ? sectionOfEach(view, inputsAmong(subjects), input)
+                              : isOfEach ? sectionOfEach(view, subjects, input)
+                                         : sectionOfAll(view, run, subjects, input);
     if (topic == ReportTopic::Explore && hasSeveralInputs(results)) {
       if (input.options.total) section = {topic};
       const std::vector<Chart> ofTotals = sectionOfEach(view, subjectsOf(run, totals(results)), input).charts;

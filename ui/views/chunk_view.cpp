@@ -75,9 +75,15 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
   return sweepGrid({sweep, &sweep->series}, columns);
 }
 
+// Nobody would split a line, so those are swept in batches.
+bool hasChunksToSweep(const ViewInput& input, const StoredRun* saved) {
+  return !input.dataset || !input.dataset->cutting.linesPerMessage ||
+         (saved && hasSeveralChunkSizes(saved->keys()));
+}
+
 std::vector<RowKey> chunkRows(const ViewInput& input) {
   const Ticked& ticked = input.ticked;
-  if (!input.dataset) return {};
+  if (!input.dataset || !hasChunksToSweep(input, nullptr)) return {};
   return ticked.loss.addTo(
       planChunkSweep(input.dataset, ticked.allLevels ? ticked.specs : oneLevelEach(ticked.specs)));
 }
@@ -101,8 +107,9 @@ ViewResult drawChunks(const ResultsPtr& results, const ViewInput& input) {
 }  // namespace
 
 View chunkView() {
-  return {"chunk-size", "Chunk size", View::Scope::OneDataset,
-          chunkRows,    drawChunks,   {{ReportTopic::ChunkSize, 4, true}}};
+  return {"chunk-size",    "Chunk size", View::Scope::OneDataset,
+          chunkRows,       drawChunks,   {{ReportTopic::ChunkSize, 4, true}},
+          hasChunksToSweep};
 }
 
 }  // namespace packscope

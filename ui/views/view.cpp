@@ -29,9 +29,14 @@ Figure ViewResult::withTooltips(Figure drawn) const {
   return drawn;
 }
 
+bool View::covers(const DatasetPtr& subject, const DatasetPtr& dataset) const {
+  if (scope == Scope::OneInput) return subject && subject->nameAndSite() == dataset->nameAndSite();
+  return !hasSubject() || isSameDataset(subject, dataset);
+}
+
 ViewResult View::of(Run run, const ViewInput& input) const {
   std::erase_if(run.rows, [&](const Row& row) {
-    return scope == Scope::OneDataset && !row.isOf(input.dataset) && !row.isOf(input.options.route.farEnd);
+    return !covers(input.dataset, row.dataset) && !row.isOf(input.options.route.farEnd);
   });
   std::vector<Result> results = resultsOf(run, input, showsLinkTimes || input.options.needsLinkTimes());
   return of(std::make_shared<const Results>(std::move(run), std::move(results), input.options), input);

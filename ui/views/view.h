@@ -27,8 +27,9 @@ struct Ticked {
   Loss loss{};
   bool allLevels = false;  // Otherwise a sweep takes one level of each codec.
   bool ladderOfBounds = false;
-  std::optional<Spec> baseline{};   // The other rows are timed in pairs with it.
-  std::vector<RowKey> extraRows{};  // Such as the winners of a search.
+  std::optional<Spec> baseline{};     // The other rows are timed in pairs with it.
+  std::vector<RowKey> extraRows{};    // Such as the winners of a search.
+  std::vector<DatasetPtr> batches{};  // The view's dataset of lines, in each size of batch.
 };
 
 // All that a view is given besides the results.
@@ -100,7 +101,8 @@ std::shared_ptr<const Study> studyIn(const std::any& study) {
 }
 
 struct View {
-  enum class Scope { OneDataset, AllDatasets, SeveralRuns };
+  // A view of one input has all its cuttings.
+  enum class Scope { OneDataset, OneInput, AllDatasets, SeveralRuns };
 
   struct ReportSection {
     ReportTopic topic;
@@ -122,6 +124,9 @@ struct View {
   ViewResult of(Run run, const ViewInput& input) const;
   ViewResult of(const ResultsPtr& results, const ViewInput& input) const;
 
+  bool hasSubject() const { return scope == Scope::OneDataset || scope == Scope::OneInput; }
+  // Whether a view of `subject` has the rows of `dataset`.
+  bool covers(const DatasetPtr& subject, const DatasetPtr& dataset) const;
   QString fileStem() const { return title.toLower().replace(' ', '-'); }
 };
 

@@ -137,6 +137,8 @@ Options<ViewOptions> viewOptions() {
                   std::span(haloGpuCounts).subspan(1)),
       option({"--by-lattice", "", "In the halo view, against the lattice's size in place of the GPUs"},
              &Of::byLattice),
+      option({"--lines-per-second", "N", "In the batches view, how fast lines come (as in the run)"},
+             &Of::linesPerSecond, parseLinesPerSecond, spellNumber),
       option({"--dark", "", "On a dark background"}, &Of::dark),
       option({"--gray", "", "In shades of gray, for print"}, &Of::gray)};
   Options<Route> route = routeOptions();

@@ -10,6 +10,7 @@ View exploreView();
 View heatView();
 View lossyView();
 View chunkView();
+View batchView();
 View threadView();
 View transferView();
 View haloView();
@@ -19,8 +20,9 @@ View adviceView();
 
 // In the order of the report and of Export everything.
 inline const std::vector<View>& views() {
-  static const std::vector all{exploreView(),  heatView(), lossyView(), chunkView(),   threadView(),
-                               transferView(), haloView(), dataView(),  changesView(), adviceView()};
+  static const std::vector all{exploreView(), heatView(),    lossyView(),    chunkView(),
+                               batchView(),   threadView(),  transferView(), haloView(),
+                               dataView(),    changesView(), adviceView()};
   return all;
 }
 

@@ -56,6 +56,7 @@ struct ViewOptions {
   int latticeSide = 256;
   int gpus = 8;
   bool byLattice = false;
+  std::optional<double> linesPerSecond{};  // By default, the run's.
 
   bool dark = false;
   bool gray = false;

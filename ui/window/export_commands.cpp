@@ -157,7 +157,9 @@ void ExportCommands::exportReport() {
   const std::vector<OpenRun> runs = runsToReport();
   if (!hasFigures(runs[0].run))
     return emit workbench_.messages.noticed("There is nothing to report yet. " + workbench_.whyEmpty());
-  const ViewInput input{.options = {.route = workbench_.route.route()}, .links = workbench_.route.links()};
+  const ViewInput input{.options = {.route = workbench_.route.route(),
+                                    .linesPerSecond = currentPage_()->input().options.linesPerSecond},
+                        .links = workbench_.route.links()};
   askWhere("Export a report", {"Web page (*.html)"}, "report",
            [this, runs, input](const std::filesystem::path& path) {
              computeInBackground(

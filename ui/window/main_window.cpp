@@ -100,7 +100,7 @@ void MainWindow::addPages() {
   addTab(new Tab(new DemoPage(workbench_)));
   addTab(new Tab("Compare", "Comparisons",
                  {makeRunsPage(workbench_, opening_->openRunsAction()), makeHeatPage(workbench_),
-                  makeChunkPage(workbench_), makeThreadPage(workbench_)},
+                  makeChunkPage(workbench_), makeBatchPage(workbench_), makeThreadPage(workbench_)},
                  makeChunkAndLinkRow(workbench_)));
   addTab(new Tab(makeAdvicePage(workbench_)));
   addTab(new Tab(makeLossyPage(workbench_)));
@@ -263,7 +263,9 @@ void MainWindow::showTab(int index) {
 // The one in front stays, and says itself what it lacks.
 void MainWindow::offerTabs() {
   for (int i = 0; i < runBar_->tabs()->count(); ++i) {
-    const bool isWanted = i == pages_->currentIndex() || static_cast<Tab*>(pages_->widget(i))->isCalledFor();
+    auto* tab = static_cast<Tab*>(pages_->widget(i));
+    tab->offerPages();
+    const bool isWanted = i == pages_->currentIndex() || tab->isCalledFor();
     if (runBar_->tabs()->isTabVisible(i) == isWanted) continue;
     runBar_->tabs()->setTabVisible(i, isWanted);
     runBar_->tabs()->updateGeometry();  // Qt 6.4 would keep the bar's old width.

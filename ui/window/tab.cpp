@@ -20,7 +20,7 @@ Tab::Tab(const QString& name, const QString& choiceName, const QList<Page*>& pag
   layout->setSpacing(0);
   std::function<void(int)> choose;
   if (beside) {
-    auto* tabs = remembered(named(new QTabBar, choiceName));
+    QTabBar* tabs = pills_ = remembered(named(new QTabBar, choiceName));
     tabs->setProperty("role", "pills");
     tabs->setDrawBase(false);
     tabs->setExpanding(false);
@@ -49,5 +49,23 @@ Tab::Tab(const QString& name, const QString& choiceName, const QList<Page*>& pag
 Page* Tab::front() const { return static_cast<Page*>(stack_->currentWidget()); }
 
 bool Tab::isCalledFor() const { return stack_->count() > 1 || front()->isCalledFor(); }
+
+void Tab::offerPages() {
+  if (!pills_) return;
+  const auto isCalledFor = [this](int i) {
+    const auto* page = static_cast<Page*>(stack_->widget(i));
+    return page->view().scope == View::Scope::SeveralRuns || page->isCalledFor();  // Runs are opened there.
+  };
+  for (int i = 0; i < pills_->count(); ++i) {
+    if (pills_->isTabVisible(i) || !isCalledFor(i)) continue;
+    pills_->setTabVisible(i, true);
+    if (!isCalledFor(pills_->currentIndex())) pills_->setCurrentIndex(i);
+  }
+  for (int i = 0; i < pills_->count(); ++i) {
+    if (pills_->isTabVisible(i) && i != pills_->currentIndex() && !isCalledFor(i))
+      pills_->setTabVisible(i, false);
+  }
+  pills_->updateGeometry();
+}
 
 }  // namespace packscope

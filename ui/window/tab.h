@@ -3,6 +3,7 @@
 #include "ui/pages/page.h"
 
 class QStackedLayout;
+class QTabBar;
 
 namespace packscope {
 
@@ -19,6 +20,8 @@ class Tab : public QWidget {
   Page* front() const;
   // Otherwise the data gives it nothing to show, and it stays away.
   bool isCalledFor() const;
+  // Lists those of its pages that the data calls for. One that comes takes the place of one that goes.
+  void offerPages();
 
   QString title;
   QWidget* sideControls;
@@ -28,6 +31,7 @@ class Tab : public QWidget {
 
  private:
   QStackedLayout* stack_;
+  QTabBar* pills_ = nullptr;
 };
 
 }  // namespace packscope
