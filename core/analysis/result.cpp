@@ -90,7 +90,12 @@ Result resultOf(const Row& row) {
   result.distortion = row.distortion;
   result.worst = row.worst;
   result.sizeInterval = row.sizeInterval;
-  result.pace = {row.samples.medianClockSeconds(), row.samples.medianDisturbance(), row.samples.calmCrowding};
+  result.pace = {
+      row.samples.medianClockSeconds(),
+      row.samples.medianDisturbance(),
+      row.samples.calmCrowding,
+      row.samples.medianCopySeconds(),
+      {row.sensitivityOf(&Timing::compress).toMemory, row.sensitivityOf(&Timing::decompress).toMemory}};
   result.caveats = {row.dataset, row.problem, row.isImported,
                     measured && row.dataset->measuredBytes < smallDatasetBytes,
                     hasExactSize(row.status) && row.samples.counted.empty()};

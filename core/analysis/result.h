@@ -46,6 +46,8 @@ struct Result : RowKey {
     double clockSeconds = 0;
     double disturbance = 0;
     double calmCrowding = 0;
+    double copySeconds = 0;
+    Timing toMemory{};  // How much each direction feels that, from 0 to 1.
   } pace{};
 
   // What a reader should know. In a total they are about one of its datasets.

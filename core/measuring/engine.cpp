@@ -95,7 +95,8 @@ class Engine {
 
   void takeTimes(Seconds budget) {
     Worker worker;
-    RefineSchedule schedule(rows_, std::min(budget, deadline_.left()), settings_.baseline);
+    RefineSchedule schedule(rows_, std::min(budget, deadline_.left()), settings_.baseline,
+                            settings_.within.has_value());
     const auto start = Clock::now() - exclusive_.waited();
     for (size_t round = 0; !deadline_.hasPassed();) {
       const auto turn = schedule.next(Clock::now() - start - exclusive_.waited());

@@ -12,7 +12,19 @@ namespace {
 
 constexpr size_t usualSamples = 10;
 
-Seconds shortestSpan(Seconds budget) { return std::min(budget / 2, Seconds(5)); }
+bool hasErrorsUpTo(const Samples& samples, double most) {
+  return std::ranges::all_of(std::array{&Timing::compress, &Timing::decompress},
+                             [&](auto direction) { return samples.estimate(direction).ownError() <= most; });
+}
+
+// A slow row that scatters would otherwise hold up the end, for an interval that stays wide.
+bool isEnoughForABriefRun(const Samples& samples, double shareOfBudgetEach) {
+  constexpr size_t plenty = 8;
+  const size_t calm = samples.countCalm();
+  if (calm >= plenty || samples.taken() >= mostSamples) return true;
+  return calm >= samplesForOk &&
+         (shareOfBudgetEach * static_cast<double>(calm + 1) > 0.1 || hasErrorsUpTo(samples, 0.05));
+}
 
 // Follows timePass: a long pass is timed as it is, a short one after a warm-up and in a batch.
 Seconds sampleCost(const Dataset& dataset, const Timing& timing) {
@@ -72,10 +84,7 @@ bool isSteady(const Samples& samples, double passSeconds) {
   // Three samples can agree by luck, which is likelier the shorter they are.
   constexpr double longSampleSeconds = 0.3;
   if (calm < (passSeconds > longSampleSeconds ? samplesForOk : usualSamples)) return false;
-  constexpr double steadyError = 0.025;
-  return std::ranges::all_of(std::array{&Timing::compress, &Timing::decompress}, [&](auto direction) {
-    return samples.estimate(direction).ownError() <= steadyError;
-  });
+  return hasErrorsUpTo(samples, 0.025);
 }
 
 std::map<size_t, size_t> partnersOf(const std::vector<RowKey>& keys, const std::optional<Spec>& baseline) {
@@ -97,8 +106,8 @@ std::map<size_t, size_t> partnersOf(const std::vector<RowKey>& keys, const std::
 }
 
 RefineSchedule::RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget,
-                               const std::optional<Spec>& baseline)
-    : rows_(rows), budget_(budget), offered_(rows.size()) {
+                               const std::optional<Spec>& baseline, bool hasDeadline)
+    : rows_(rows), budget_(budget), hasDeadline_(hasDeadline), offered_(rows.size()) {
   std::vector<RowKey> keys;
   for (const RowPtr& row : rows) keys.push_back(row->key());
   baselines_ = partnersOf(keys, baseline);
@@ -110,16 +119,25 @@ std::optional<size_t> RefineSchedule::baselineOf(size_t index) const {
   return found->second;
 }
 
+// More samples on a calm machine would narrow the intervals only a little. Pairs, and a longer budget, ask
+// for that little.
+bool RefineSchedule::isBrief() const {
+  return isMachineCalm_ && baselines_.empty() && !hasDeadline_ && budget_ <= Seconds(10);
+}
+
+Seconds RefineSchedule::shortestSpan() const { return std::min(budget_ / (isBrief() ? 5 : 2), Seconds(5)); }
+
 bool RefineSchedule::wantsSample(size_t index) const {
   const Row& row = *rows_[index];
   const bool lastJobGaveNothing = row.samples.taken() < offered_[index];
   if (!hasExactSize(row.status) || lastJobGaveNothing) return false;
   if (!row.chunks && row.dataset->hasFewMessages()) return true;  // It was saved without them.
   // Samples that are taken close together share their luck, so even steady rows go on for a while.
-  const bool isTooSoon = rounds_ > 0 && spent_ < shortestSpan(budget_);
+  const bool isTooSoon = rounds_ > 0 && spent_ < shortestSpan();
   const auto wantsMore = [&](const Samples& samples) {
     return (isTooSoon && samples.taken() < mostSamples) ||
-           !isSteady(samples, row.survey.compress + row.survey.decompress);
+           !(isBrief() ? isEnoughForABriefRun(samples, costOf(index) / budget_)
+                       : isSteady(samples, row.survey.compress + row.survey.decompress));
   };
   const std::optional<size_t> baseline = baselineOf(index);
   return wantsMore(row.samples) ||
@@ -134,6 +152,13 @@ Seconds RefineSchedule::costOf(size_t index) const {
 // The budget goes first to making rows ok, as many and as near the frontier as it can pay for. A row
 // that cannot get there gets nothing, and rows that are ok get what is over.
 void RefineSchedule::planRound() {
+  size_t taken = 0;
+  size_t calm = 0;
+  for (const RowPtr& row : rows_) {
+    taken += row->samples.taken();
+    calm += row->samples.countCalm();
+  }
+  isMachineCalm_ = 5 * calm >= 4 * taken;
   Seconds budgetLeft = budget_ - spent_;
   const std::vector<double> distances = distancesToFrontier(rows_);
   struct Claim {
@@ -176,7 +201,8 @@ void RefineSchedule::planRound() {
 
 std::optional<RefineSchedule::Turn> RefineSchedule::next(Seconds spent) {
   spent_ = spent;
-  while (!round_.empty() && costOf(round_.front()) > budget_ - spent) round_.pop_front();
+  while (!round_.empty() && (costOf(round_.front()) > budget_ - spent || !wantsSample(round_.front())))
+    round_.pop_front();
   if (round_.empty()) planRound();
   if (round_.empty()) return std::nullopt;
   const size_t index = round_.front();
@@ -186,12 +212,13 @@ std::optional<RefineSchedule::Turn> RefineSchedule::next(Seconds spent) {
 }
 
 Seconds RefineSchedule::timeWanted() const {
+  const size_t usual = isBrief() ? samplesForOk + 1 : usualSamples;
   Seconds wanted{0};
   for (size_t i = 0; i < rows_.size(); ++i) {
-    if (rows_[i]->status == Status::Pending) wanted += roughSurveyCost(*rows_[i]) * usualSamples;
-    if (wantsSample(i)) wanted += costOf(i) * std::max<size_t>(samplesLacking(*rows_[i], usualSamples), 2);
+    if (rows_[i]->status == Status::Pending) wanted += roughSurveyCost(*rows_[i]) * usual;
+    if (wantsSample(i)) wanted += costOf(i) * std::max<size_t>(samplesLacking(*rows_[i], usual), 2);
   }
-  return std::clamp(wanted, std::max(shortestSpan(budget_) - spent_, Seconds(0)),
+  return std::clamp(wanted, std::max(shortestSpan() - spent_, Seconds(0)),
                     std::max(budget_ - spent_, Seconds(0)));
 }
 

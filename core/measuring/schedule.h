@@ -30,8 +30,10 @@ std::map<size_t, size_t> partnersOf(const std::vector<RowKey>& keys, const std::
 // Interleaved rounds of one sample a row, those near the frontier first.
 class RefineSchedule {
  public:
-  // `rows` is read again at each call, as results arrive. Rows want pairs with their partners too.
-  RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget, const std::optional<Spec>& baseline = {});
+  // `rows` is read again at each call, as results arrive. Rows want pairs with their partners too. Someone
+  // who has set a deadline wants the best figures by then, and no early end.
+  RefineSchedule(const std::vector<RowPtr>& rows, Seconds budget, const std::optional<Spec>& baseline = {},
+                 bool hasDeadline = false);
 
   struct Turn {
     size_t row;
@@ -45,17 +47,21 @@ class RefineSchedule {
 
  private:
   std::optional<size_t> baselineOf(size_t index) const;
+  bool isBrief() const;
+  Seconds shortestSpan() const;
   bool wantsSample(size_t index) const;
   Seconds costOf(size_t index) const;
   void planRound();
 
   const std::vector<RowPtr>& rows_;
   Seconds budget_;
+  bool hasDeadline_;
   Seconds spent_{0};
   std::map<size_t, size_t> baselines_;
   std::vector<size_t> offered_;  // The sample count that a row has once its last job is recorded.
   std::deque<size_t> round_;
   size_t rounds_ = 0;
+  bool isMachineCalm_ = true;
 };
 
 }  // namespace packscope

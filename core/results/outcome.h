@@ -24,7 +24,11 @@ struct Pace {
   double crowding = 0;             // A codec-like loop's time over that. It rises when the core is shared.
   double lostShare = 0;            // Of the time, what went to other programs. The timing leaves it out.
   bool isBesidePackscope = false;  // This or another one was at work.
+  double copySeconds = 0;          // For `yardstickCopyBytes`. It rises when caches and memory are shared.
 };
+
+// More than a core's own caches hold.
+constexpr size_t yardstickCopyBytes = 4 << 20;
 
 struct TimingSample : Timing {
   Pace pace{};

@@ -8,7 +8,8 @@ namespace packscope {
 namespace {
 
 Estimate estimateOf(const Row& row, double Timing::*direction) {
-  return row.samples.counted.empty() ? estimateOfOne(row.survey.*direction) : row.samples.estimate(direction);
+  return row.samples.counted.empty() ? estimateOfOne(row.survey.*direction)
+                                     : row.samples.estimate(direction, row.sensitivityOf(direction));
 }
 
 }  // namespace
@@ -22,6 +23,10 @@ std::string_view nameOf(Status status) {
 Estimate Row::compressSeconds() const { return estimateOf(*this, &Timing::compress); }
 
 Estimate Row::decompressSeconds() const { return estimateOf(*this, &Timing::decompress); }
+
+Sensitivity Row::sensitivityOf(double Timing::*direction) const {
+  return samples.sensitivityOf(direction, dataset->measuredBytes, peakMemoryBytes);
+}
 
 void Row::record(Outcome outcome) {
   if (outcome.status != Status::Ok) {

@@ -49,6 +49,7 @@ struct Row : RowKey {
   // From the samples or, until there is one, from the survey.
   Estimate compressSeconds() const;
   Estimate decompressSeconds() const;
+  Sensitivity sensitivityOf(double Timing::*direction) const;
 
   void record(Outcome outcome);
   void recordPair(const Outcome& own, const Spec& other, const Outcome& theirs);

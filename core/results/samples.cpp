@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+
+#include "core/base/units.h"
 
 namespace packscope {
 namespace {
@@ -10,6 +13,11 @@ constexpr double calmLimit = 0.12;
 constexpr double intervalOfOne = 1.5;  // A shared core alone can halve a speed.
 
 double clockOf(const TimingSample& sample) { return sample.pace.clockSeconds; }
+double copyOf(const TimingSample& sample) { return sample.pace.copySeconds; }
+
+double halfRangeOf(const std::vector<double>& values) {
+  return (quantileOf(values, 0.95) - quantileOf(values, 0.05)) / 2;
+}
 
 std::vector<double> valuesOf(const std::vector<TimingSample>& samples, auto of) {
   std::vector<double> values(samples.size());
@@ -63,23 +71,47 @@ double Samples::medianDisturbance() const {
 
 double Samples::medianClockSeconds() const { return medianOf(valuesOf(counted, clockOf)); }
 
-Estimate Samples::estimate(double Timing::*direction) const {
+double Samples::medianCopySeconds() const { return medianOf(valuesOf(counted, copyOf)); }
+
+Sensitivity Samples::sensitivityOf(double Timing::*direction, uint64_t dataBytes,
+                                   uint64_t memoryBytes) const {
+  if (counted.empty()) return {};
+  const double seconds = medianOf(valuesOf(counted, direction));
+  // Tables of 2 MiB mostly stay in a core's own caches, and those of 8 MiB do not. A decoder that is far
+  // quicker than its encoder has none.
+  const double tables =
+      std::clamp(std::log2(static_cast<double>(memoryBytes + 1) / (2 * MiB)) / 2, 0.0, 1.0) *
+      std::min(1.0, seconds / medianOf(valuesOf(counted, &Timing::compress)));
+  // A codec moves about twice the bytes that a copy does.
+  const double moving =
+      2 * medianCopySeconds() * static_cast<double>(dataBytes) / yardstickCopyBytes / seconds;
+  return {1, std::clamp(moving, tables, 1.0), tables};
+}
+
+Estimate Samples::estimate(double Timing::*direction, const Sensitivity& sensitivity) const {
   const Estimate plain = packscope::estimate(valuesOf(counted, direction));
   if (counted.size() == 1) return estimateOfOne(plain.median);
-  const bool hasYardsticks =
-      std::ranges::all_of(counted, [](const TimingSample& sample) { return clockOf(sample) > 0; });
+  const auto allHave = [this](auto reading) {
+    return std::ranges::all_of(counted, [&](const TimingSample& sample) { return reading(sample) > 0; });
+  };
+  const bool hasYardsticks = allHave(clockOf);
+  const auto inClocks = [&](auto seconds) {
+    return valuesOf(counted, [&](const TimingSample& sample) {
+      return std::log(std::invoke(seconds, sample) / (hasYardsticks ? clockOf(sample) : 1));
+    });
+  };
   const double scatter =
-      errorOfMedian(valuesOf(counted,
-                             [&](const TimingSample& sample) {
-                               return std::log(sample.*direction / (hasYardsticks ? clockOf(sample) : 1));
-                             }),
-                    0.03 + 0.15 * medianDisturbance());
-  // A run's samples all share the data's place in memory. Without yardsticks they shared a worker too.
-  const double sharedLuck = hasYardsticks ? 0.015 : 0.06;
-  // The clock's moves do not average out: a second run may meet any of them.
-  const std::vector<double> clocks = valuesOf(counted, clockOf);
+      errorOfMedian(inClocks(direction), 0.025 + 0.02 * sensitivity.toMemory + 0.15 * medianDisturbance());
+  // A run's samples all share the data's place in memory, and the neighbours in the last cache. Without
+  // yardsticks they shared a worker too.
+  const double sharedLuck = (hasYardsticks ? 0.015 : 0.06) + 0.06 * sensitivity.toEviction;
+  // The machine's moves do not average out: a second run may meet any of them, and some that a few samples
+  // missed.
+  const double unseen = 0.05 * sensitivity.toClock / std::pow(counted.size(), 0.25);
+  const auto logOfClock = [](const TimingSample& sample) { return std::log(clockOf(sample)); };
   const double fromPace =
-      hasYardsticks ? medianDisturbance() + std::log(quantileOf(clocks, 0.95) / quantileOf(clocks, 0.05)) / 2
+      hasYardsticks ? medianDisturbance() + std::hypot(halfRangeOf(valuesOf(counted, logOfClock)), unseen) +
+                          (allHave(copyOf) ? sensitivity.toMemory * halfRangeOf(inClocks(copyOf)) : 0)
                     : 0;
   const double width = std::min(std::hypot(scatter, sharedLuck) + fromPace, std::log1p(intervalOfOne));
   return {plain.median, plain.spread, std::expm1(width), false, std::min(fromPace, width / 1.1)};

@@ -10,6 +10,13 @@ namespace packscope {
 double disturbanceOf(const Pace& pace, double calmCrowding);
 bool isCalm(const Pace& pace, double calmCrowding);
 
+// How much a timing feels the machine's moods, each from 0 to 1. Pairs feel none of them.
+struct Sensitivity {
+  double toClock = 0;
+  double toMemory = 0;
+  double toEviction = 0;  // Of large tables, from the cache that the cores share.
+};
+
 // The samples of one row, or its pairs with a baseline.
 struct Samples {
   std::vector<TimingSample> counted{};  // The calm ones or, for want of three, the least disturbed.
@@ -23,9 +30,12 @@ struct Samples {
   size_t countAlone() const;
 
   // Of the counted ones, of which there must be one.
-  Estimate estimate(double Timing::*direction) const;
+  Estimate estimate(double Timing::*direction, const Sensitivity& sensitivity = {}) const;
   double medianDisturbance() const;
   double medianClockSeconds() const;
+  double medianCopySeconds() const;
+  // Of a codec that goes through `dataBytes`, with tables of `memoryBytes`.
+  Sensitivity sensitivityOf(double Timing::*direction, uint64_t dataBytes, uint64_t memoryBytes) const;
 };
 
 // All that one sample, or none beside it, can say.

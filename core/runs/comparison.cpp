@@ -15,7 +15,8 @@ Change Match::change(Metric metric) const {
   if (to.median == from.median || !exactValueOf(before, metric)) return {Change::Kind::Same};
   const double fraction = valueOf(after, metric)->median / valueOf(before, metric)->median - 1;
   const bool isSpeed = infoOf(metric).kind == MetricInfo::Speed;
-  const std::optional<Drift> allowed = isSpeed && !from.isSingle && !to.isSingle ? drift() : std::nullopt;
+  const std::optional<Drift> allowed =
+      isSpeed && !from.isSingle && !to.isSingle ? drift(metric) : std::nullopt;
   // The yardsticks have measured what the intervals allow for the machine's pace.
   const double change = std::log1p(fraction) + (allowed ? allowed->slowing : 0);
   const double noise = allowed ? from.ownError() + to.ownError() + allowed->error
@@ -39,7 +40,7 @@ bool Match::hasOutgrownItsBudget(Metric speed) const {
          isSurelyLess(estimateOfOne(valueOf(after, speed)->median), *valueOf(before, speed));
 }
 
-std::optional<Match::Drift> Match::drift() const {
+std::optional<Match::Drift> Match::drift(Metric speed) const {
   const Result::MachinePace& from = before.pace;
   const Result::MachinePace& to = after.pace;
   if (!isOnOneCpu || from.clockSeconds * to.clockSeconds * from.calmCrowding * to.calmCrowding == 0)
@@ -48,10 +49,19 @@ std::optional<Match::Drift> Match::drift() const {
   const double disturbance = to.disturbance - from.disturbance;
   // If the runs disagree on what is calm, one never saw the machine so.
   const double unseen = std::max(0.0, std::abs(std::log(to.calmCrowding / from.calmCrowding)) - 0.03);
-  // Waiting for memory does not follow the clock, and codecs feel from 0.3 to 1.1 of the yardstick's
-  // crowding.
-  return Drift{clock + 0.7 * disturbance, 0.3 * std::abs(clock) + 0.4 * std::abs(disturbance) +
-                                              0.2 * std::min(from.disturbance, to.disturbance) + unseen};
+  const auto toMemory = [speed](const Result::MachinePace& pace) {
+    return std::max(speed == Metric::DecompressSpeed ? 0 : pace.toMemory.compress,
+                    speed == Metric::CompressSpeed ? 0 : pace.toMemory.decompress);
+  };
+  const double memory =
+      from.copySeconds * to.copySeconds > 0
+          ? std::max(toMemory(from), toMemory(to)) * (std::log(to.copySeconds / from.copySeconds) - clock)
+          : 0;
+  // Waiting for memory does not follow the clock. Codecs feel from 0.3 to 1.1 of the yardstick's crowding,
+  // and up to 1.2 of what memory should do to them.
+  return Drift{clock + 0.7 * disturbance + 0.6 * memory,
+               0.3 * std::abs(clock) + 0.4 * std::abs(disturbance) + 0.6 * std::abs(memory) +
+                   0.2 * std::min(from.disturbance, to.disturbance) + unseen};
 }
 
 Counterparts::Counterparts(const std::vector<DatasetPtr>& datasets) {
@@ -125,7 +135,7 @@ bool Comparison::hasCommonCodecs() const {
 double Comparison::paceChange() const {
   std::vector<double> slowings;
   for (const Match& match : matches) {
-    if (const auto drift = match.drift()) slowings.push_back(drift->slowing);
+    if (const auto drift = match.drift(Metric::CompressSpeed)) slowings.push_back(drift->slowing);
   }
   return std::expm1(-medianOf(slowings));
 }

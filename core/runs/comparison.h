@@ -36,7 +36,7 @@ struct Match {
     double slowing = 0;
     double error = 0;
   };
-  std::optional<Drift> drift() const;
+  std::optional<Drift> drift(Metric speed) const;
 };
 
 // Finds the dataset of the same name, if possible on the same machine, or failing that of the same bytes.

@@ -27,6 +27,10 @@ static void listFields(JsonFields& fields, TimingSample& sample) {
           return Pace{pace[0], pace[1], pace[2]};
         });
   }
+  fields.optional("copy_s", sample.pace.copySeconds);
+  fields.check(
+      sample.pace.copySeconds == 0 || (sample.pace.copySeconds > 1e-12 && sample.pace.copySeconds < 1e6),
+      "a sample's copy_s is out of range");
   fields.optional("beside_packscope", sample.pace.isBesidePackscope);
 }
 

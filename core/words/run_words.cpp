@@ -90,6 +90,12 @@ std::string describe(const Steadiness& steadiness) {
         "without turbo, would help.",
         steadiness.clockRange * 100);
   }
+  if (steadiness.cause == Cause::Memory) {
+    return fmt::format(
+        "The machine was unsteady: the speed of its memory moved by {:.0f}%, which widens the intervals of "
+        "the quickest codecs and of those with large tables. A machine of your own would help.",
+        steadiness.memoryRange * 100);
+  }
   const auto [cause, remedy] =
       steadiness.cause == Cause::Packscope
           ? std::pair{"Packscope's other work", "Running one Packscope at a time"}

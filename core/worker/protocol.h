@@ -40,7 +40,7 @@ void from_json(const Json& json, std::shared_ptr<const Dictionaries>& dictionari
 PACKSCOPE_JSON_MEMBERS(Steps, rounds, usesEarlier, filter, dictionaryBytes, isStream)
 PACKSCOPE_JSON_MEMBERS(ErrorBound::Rule, pattern, isPercent, amount)
 PACKSCOPE_JSON_MEMBERS(ErrorBound, isPercent, amount, rules)
-PACKSCOPE_JSON_MEMBERS(Pace, clockSeconds, crowding, lostShare)
+PACKSCOPE_JSON_MEMBERS(Pace, clockSeconds, crowding, lostShare, copySeconds)
 PACKSCOPE_JSON_MEMBERS(CoderSetup, module, level, values, steps, libraries)
 inline void to_json(Json& json, const std::optional<CoderSetup>& setup) {
   json = setup ? Json(*setup) : Json();

@@ -185,10 +185,12 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
   const uint64_t largest = std::ranges::max(chunks, {}, &Chunk::bytes).bytes;
   std::vector<Stretch> stretches = layOut(job, chunks, Coder(job.coder, largest));
   reserveBeside(input, mostRoom(stretches, &ThreadChunks::packedRoom),
-                mostRoom(stretches, &ThreadChunks::restoredRoom));
+                std::max<uint64_t>(mostRoom(stretches, &ThreadChunks::restoredRoom),
+                                   job.isAlone ? Yardstick::scratchBytes : 0));
 
   Outcome outcome{.timedAlone = job.isAlone, .chunks = std::vector<ChunkCost>(chunks.size())};
   StretchTimer timer(job, chunks);
+  if (job.isAlone) timer.yardstick.readMemory(restored_.bytes());
   std::optional<PeakMemoryMeter> meter;
   if (job.isSurvey) meter.emplace();
   touchHeap(job.heapBytes);
@@ -227,6 +229,7 @@ Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {
   if (meter) outcome.peakMemoryBytes = meter->riseBytes();
   outcome.problem = coders[0].remark();
   outcome.windowBytes = coders[0].windowBytes();
+  if (job.isAlone) timer.yardstick.readMemory(restored_.bytes());
   outcome.pace = timer.yardstick.pace();
   outcome.pace.lostShare = timer.lostShare;
   outcome.calm = timer.yardstick.calmest();

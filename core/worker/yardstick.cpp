@@ -48,7 +48,7 @@ void lookForMatches() {
   keptAlive = matches;
 }
 
-double secondsFor(void (*loop)()) {
+double secondsFor(auto loop) {
   const auto start = Clock::now();
   loop();
   return Seconds(Clock::now() - start).count();
@@ -73,6 +73,15 @@ Pace Yardstick::take() {
 
 void Yardstick::read() { kept_.push_back(take()); }
 
+void Yardstick::readMemory(std::span<uint8_t> scratch) {
+  const auto copy = [&] {
+    std::memcpy(&scratch[yardstickCopyBytes], scratch.data(), yardstickCopyBytes);
+    keptAlive = scratch[yardstickCopyBytes];
+  };
+  copy();  // What the codec has left in the caches must not count.
+  copySeconds_.push_back(std::min(secondsFor(copy), secondsFor(copy)));
+}
+
 void Yardstick::awaitCalm(const Pace& calm) {
   // Half of a calm sample is worth waiting for, and half of a disturbed one is not.
   const Seconds patience(kept_.empty() ? 0.06 : isCalm(pace(), calm.crowding) ? 0.25 : 0);
@@ -86,7 +95,7 @@ void Yardstick::awaitCalm(const Pace& calm) {
 }
 
 Pace Yardstick::pace() const {
-  Pace pace;
+  Pace pace{.copySeconds = medianOf(copySeconds_)};
   for (const Pace& reading : kept_) {
     pace.clockSeconds += reading.clockSeconds / static_cast<double>(kept_.size());
     pace.crowding = std::max(pace.crowding, reading.crowding);

@@ -48,7 +48,7 @@ TEST(Recommendation, NamesTheRunnerUpTheMarginAndTheRange) {
   EXPECT_EQ(found.best().spec(), "lz4");
   EXPECT_EQ(found.runnerUp()->spec(), "none");
   EXPECT_THAT(limitsOf(found), HasSubstr("takes 82% longer"));
-  EXPECT_NEAR(found.bandwidths.to, 0.95e8, 4e6);
+  EXPECT_NEAR(found.bandwidths.to, 0.92e8, 4e6);
   EXPECT_DOUBLE_EQ(found.bandwidths.from, 2.5e6);
 }
 

@@ -22,14 +22,14 @@ Row surveyed(std::string_view spec, uint64_t compressedBytes, double seconds) {
 }
 
 // Plays the schedule against rows that always take as long as their survey did.
-std::vector<size_t> play(std::vector<Row>& rows, Seconds budget) {
+std::vector<size_t> play(std::vector<Row>& rows, Seconds budget, const Pace& pace = calmPace) {
   std::vector<size_t> order;
   std::vector<RowPtr> seen;
   for (const Row& row : rows) seen.emplace_back(RowPtr(), &row);
   RefineSchedule schedule(seen, budget);
   for (Seconds spent{0}; const auto turn = schedule.next(spent);) {
     Row& row = rows[turn->row];
-    row.record({.timing = row.survey, .chunks = {{row.compressedBytes}}, .pace = calmPace, .calm = calmPace});
+    row.record({.timing = row.survey, .chunks = {{row.compressedBytes}}, .pace = pace, .calm = calmPace});
     spent += Seconds(row.survey.compress + row.survey.decompress);
     order.push_back(turn->row);
   }
@@ -62,6 +62,28 @@ TEST(Schedule, NoisyRowsGetMoreSamples) {
 TEST(Schedule, SteadyRowsGoOnUntilTheirSamplesAreSpreadOverTime) {
   std::vector<Row> rows{surveyed("zstd", 500, 0.25)};
   EXPECT_EQ(play(rows, Seconds(1000)).size(), 15);
+}
+
+TEST(Schedule, TheUsualBudgetIsNotSpentOnACalmMachine) {
+  const auto samplesWithin = [](Seconds budget, const Pace& pace) {
+    std::vector<Row> rows{surveyed("zstd", 500, 0.1)};
+    return play(rows, budget, pace).size();
+  };
+  EXPECT_NEAR(samplesWithin(Seconds(10), calmPace), 10, 1);
+  EXPECT_GE(samplesWithin(Seconds(11), calmPace), 25);
+  EXPECT_GE(samplesWithin(Seconds(10), {calmPace.clockSeconds, 1.8}), 40);
+}
+
+TEST(Schedule, ABriefRunGoesOnForAQuickRowThatScattersButNotForASlowOne) {
+  const DatasetPtr data = datasetOf("x");
+  const auto wantsMore = [&](double seconds) {
+    const std::vector<RowPtr> rows{std::make_shared<const Row>(
+        scriptedRow(data, "xz", 1, {seconds, 1.2 * seconds, 1.4 * seconds}, 0.01))};
+    RefineSchedule schedule(rows, Seconds(10));
+    return schedule.next(Seconds(3)).has_value();
+  };
+  EXPECT_TRUE(wantsMore(0.05));
+  EXPECT_FALSE(wantsMore(0.3));
 }
 
 TEST(PassTimer, AShortPassIsWarmedUpAndBatchedWithItsCallsInTurn) {

@@ -8,12 +8,19 @@
 #include "core/os/cgroup.h"
 #include "core/os/scheduling.h"
 #include "core/runs/comparison.h"
+#include "core/runs/run_file.h"
 #include "core/words/run_words.h"
+#include "core/worker/worker.h"
 #include "tests/support/core_test.h"
 
 namespace {
 
 constexpr Pace crowdedPace{calmPace.clockSeconds, 1.8};
+
+// A copy of the scripted rows' data would take so long.
+constexpr Pace copyingIn(double seconds) {
+  return {calmPace.clockSeconds, 1, 0, false, seconds * yardstickCopyBytes / 1000};
+}
 
 Row rowTimedAt(const std::vector<std::pair<double, Pace>>& samples) {
   static const DatasetPtr data = datasetOf(prose(1000));
@@ -62,7 +69,7 @@ TEST(Steadiness, DisturbedSamplesAreSetAsideAndReportedOnce) {
   samples.insert(samples.end(), 3, {1, calmPace});
   const Row row = rowTimedAt(samples);
   EXPECT_EQ(row.compressSeconds().median, 1);
-  EXPECT_LT(row.compressSeconds().interval, 0.05);
+  EXPECT_LT(row.compressSeconds().interval, 0.1);
   EXPECT_THAT(describe(Steadiness({row})), AllOf(HasSubstr("67% of 9 samples"), HasSubstr("would help")));
   EXPECT_THAT(describe(Steadiness({rowTimedAt(1, calmPace)})), HasSubstr("was steady"));
 }
@@ -74,6 +81,37 @@ TEST(Steadiness, ASlowerMachineIsNoSlowerCodec) {
             Change::Kind::WithinNoise);
   EXPECT_EQ(speedChange(before, rowTimedAt(1.6, crowdedPace)), Change::Kind::WithinNoise);
   EXPECT_EQ(speedChange(before, rowTimedAt(1.01, {1.2 * calmPace.clockSeconds, 1})), Change::Kind::Better);
+}
+
+TEST(Steadiness, SlowerMemoryExcusesOnlyTheCodecsThatWaitForIt) {
+  EXPECT_EQ(speedChange(rowTimedAt(1, copyingIn(1)), rowTimedAt(1.28, copyingIn(1.28))),
+            Change::Kind::WithinNoise);
+  EXPECT_EQ(speedChange(rowTimedAt(1, copyingIn(1)), rowTimedAt(1.28, copyingIn(1))), Change::Kind::Worse);
+
+  Row before = rowTimedAt(100, copyingIn(1));
+  Row after = rowTimedAt(128, copyingIn(1.28));
+  EXPECT_EQ(speedChange(before, after), Change::Kind::Worse);
+  before.peakMemoryBytes = after.peakMemoryBytes = 16 * MiB;
+  EXPECT_EQ(speedChange(before, after), Change::Kind::WithinNoise);
+}
+
+TEST(Steadiness, MemoryThatMovesWidensIntervalsAndIsReported) {
+  const auto besideMovingMemory = [](double seconds) {
+    return rowTimedAt({{seconds, copyingIn(1)}, {seconds, copyingIn(1.4)}, {seconds, copyingIn(2)}});
+  };
+  EXPECT_GT(besideMovingMemory(1).compressSeconds().interval, 0.3);
+  EXPECT_LT(besideMovingMemory(100).compressSeconds().interval, 0.1);
+  EXPECT_THAT(describe(Steadiness({besideMovingMemory(1)})), HasSubstr("its memory moved by"));
+}
+
+TEST(Steadiness, EverySampleHasItsYardsticksAndIsSavedWithThem) {
+  Row row = survey(datasetOf(prose(1000)), "lz4").at(0);
+  row.record(Worker().run(nextJobOf(row), *row.dataset, {Seconds(600)}, {}));
+  const double copySeconds = row.samples.counted.at(0).pace.copySeconds;
+  EXPECT_GT(copySeconds, 0);
+  const Scratch scratch;
+  const packscope::Run saved = readRunFile(scratch.write("run.json", toJsonText({{row}}).json));
+  EXPECT_NEAR(saved.rows.at(0).samples.medianCopySeconds(), copySeconds, copySeconds / 100);
 }
 
 TEST(Steadiness, OnlyRowsThatAreOkInBothRunsGetAVerdictOnSpeed) {
