@@ -94,7 +94,7 @@ Correction correctionFor(const RowKey& key, const Estimator::Excerpt& excerpt, c
   correction.error += key.dataset->previewError;
   // The crude codec knows nothing of these.
   if (key.isLossy() || key.spec.steps.dictionaryBytes || key.spec.steps.usesEarlier)
-    correction.error += (0.1 + 0.5 * unseen) * std::max(-std::log(share), 0.2);
+    correction.error += (0.04 + 0.1 * unseen) * std::max(-std::log(share), 0.2);
   return correction;
 }
 

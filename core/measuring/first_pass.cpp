@@ -35,7 +35,7 @@ FirstPass::FirstPass(const std::vector<RowPtr>& rows, std::vector<size_t> indice
   });
   const Seconds forAll = settings.within ? *settings.within * 0.7 : Seconds(1.2);
   firstLook_ = std::clamp(forAll * workers / std::max<ptrdiff_t>(looking, 1), Seconds(0.002),
-                          looksOnce ? std::max(forAll, Seconds(0.002)) : Seconds(0.15));
+                          looksOnce ? std::max(forAll, Seconds(0.002)) : Seconds(0.06));
 }
 
 Seconds FirstPass::costOf(const Step& step) const {

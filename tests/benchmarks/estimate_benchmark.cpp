@@ -24,10 +24,11 @@ struct Tally {
   std::vector<double> intervals;
   size_t held = 0;
 
-  void add(double estimated, double interval, double exact) {
+  bool add(double estimated, double interval, double exact) {
     errors.push_back(std::max(estimated / exact, exact / estimated) - 1);
     intervals.push_back(interval);
     held += errors.back() <= interval;
+    return errors.back() <= interval;
   }
   void report(const std::string& what) const {
     if (errors.empty()) return;
@@ -74,7 +75,9 @@ int main(int count, char** arguments) {
             worker.run(nextJobOf({key.with(excerpt->dataset)}, false), *excerpt->dataset, {}, {});
         if (outcome.status != Status::Ok) continue;
         const Row row = Estimator::estimateFrom(key, *excerpt, outcome);
-        bySize[bytes].add(static_cast<double>(row.compressedBytes), row.sizeInterval, exact);
+        if (!bySize[bytes].add(static_cast<double>(row.compressedBytes), row.sizeInterval, exact))
+          fmt::print("outside: {} on {} of {}, {} ± {:.0f}% against {}\n", text, formatExactSize(bytes),
+                     dataset->name, row.compressedBytes, 100 * row.sizeInterval, exact);
       }
     }
   }
