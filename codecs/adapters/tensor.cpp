@@ -93,6 +93,5 @@ const packscope_codec* packscope_codec_entry() {
                       0, "off|on"}},
       .flags = PACKSCOPE_TAKES_ERROR_BOUND | PACKSCOPE_DEFAULT_LEVEL_IS_UNNAMED,
       .lowestBoundedLevel = 2,
-      .window = UINT64_MAX,
   });
 }
