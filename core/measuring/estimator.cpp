@@ -86,10 +86,9 @@ Correction correctionFor(const RowKey& key, const Estimator::Excerpt& excerpt, c
     return std::pow(static_cast<double>(bytes) / (32 * KiB), -0.25);
   };
   const double unseen = smallness(part.measuredBytes) - smallness(key.dataset->measuredBytes);
-  const bool cutsChunks =
-      key.isSequential() || meanChunkOf(part, 0) < meanChunkOf(*key.dataset, key.chunkBytes) / 2;
   const bool modelsValues = !key.spec.codec->gainsFromFilters() && part.messages[0].shape.element;
-  if (cutsChunks) correction.shift -= (modelsValues ? 0.1 : 0.17) * std::min(gain, 0.75) * unseen;
+  if (key.isSequential() || excerpt.cutsChunks)
+    correction.shift -= (modelsValues ? 0.1 : 0.17) * std::min(gain, 0.75) * unseen;
   correction.error += 0.02 + (0.2 + (modelsValues ? 0.3 * gain : 0)) * unseen;
   correction.error += key.dataset->previewError;
   // The crude codec knows nothing of these.
@@ -111,7 +110,8 @@ Estimator::ExcerptPtr Estimator::excerptFor(const RowKey& key, uint64_t bytes) {
     }
     excerpts_[wanted] = std::async(std::launch::deferred, [key, bytes] {
       const auto part = std::make_shared<const Dataset>(excerptOf(*key.dataset, key.chunkBytes, bytes));
-      return std::make_shared<const Excerpt>(Excerpt{part, Repeats(*part)});
+      return std::make_shared<const Excerpt>(Excerpt{
+          part, Repeats(*part), meanChunkOf(*part, 0) < meanChunkOf(*key.dataset, key.chunkBytes) / 2});
     });
   }
   const auto excerpt = excerpts_[wanted];

@@ -15,6 +15,7 @@ class Estimator {
   struct Excerpt {
     DatasetPtr dataset;
     Repeats repeats;
+    bool cutsChunks;  // Its own are much shorter than the dataset's.
   };
   using ExcerptPtr = std::shared_ptr<const Excerpt>;
 

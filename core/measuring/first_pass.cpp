@@ -41,10 +41,13 @@ FirstPass::FirstPass(const std::vector<RowPtr>& rows, std::vector<size_t> indice
 Seconds FirstPass::costOf(const Step& step) const {
   const Row& row = *rows_[step.row];
   const auto all = static_cast<double>(row.dataset->measuredBytes);
+  // Starting on a chunk takes a codec about as long as a KiB does.
+  const auto calls = static_cast<double>(std::max<uint64_t>(
+      row.dataset->messages.size(), row.chunkBytes ? row.dataset->measuredBytes / row.chunkBytes : 0));
   constexpr double checkingBytesPerSecond = 1e9;
-  const Seconds whole =
-      (isMeasured(row.status) ? Seconds(row.survey.compress + row.survey.decompress) : roughPass(row)) +
-      Seconds(all / checkingBytesPerSecond);
+  const Seconds whole = (isMeasured(row.status) ? Seconds(row.survey.compress + row.survey.decompress)
+                                                : roughPass(row) * (1 + calls * KiB / all)) +
+                        Seconds(all / checkingBytesPerSecond);
   return step.excerptBytes ? whole * (static_cast<double>(step.excerptBytes) / all) : whole;
 }
 
