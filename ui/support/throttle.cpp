@@ -38,7 +38,7 @@ void Throttle::runAndPause(const std::function<void()>& work) {
   QElapsedTimer cost;
   cost.start();
   work();
-  pause_.setRemainingTime(std::max<qint64>(40, 4 * cost.elapsed()));
+  pause_.setRemainingTime(std::max<qint64>(16, 4 * cost.elapsed()));
 }
 
 }  // namespace packscope

@@ -8,7 +8,7 @@
 
 namespace packscope {
 
-// Merges many requests into one call. It waits 40 ms between calls, and longer after a slow one so
+// Merges many requests into one call. It waits 16 ms between calls, and longer after a slow one so
 // that input always has its turn.
 class Throttle : public QObject {
   Q_OBJECT
