@@ -117,12 +117,12 @@ uint64_t piecesInExcerpt(uint64_t bytes) { return std::clamp<uint64_t>(bytes / (
 Dataset excerptOf(const Dataset& dataset, uint64_t chunkBytes, uint64_t bytes) {
   const uint64_t pieces = piecesInExcerpt(bytes);
   const uint64_t stride = dataset.measuredBytes / pieces;
-  ExcerptPlan plan(dataset, chunkBytes, bytes / pieces);
+  const uint64_t pieceBytes = bytes / pieces;
+  ExcerptPlan plan(dataset, chunkBytes, pieceBytes);
   for (uint64_t i = 0; i < pieces; ++i) {
     // Uneven steps keep the pieces from falling in step with data that repeats.
     const double within = std::fmod(static_cast<double>(i + 1) * std::numbers::phi, 1.0);
-    plan.takePieceAt(i * stride +
-                     static_cast<uint64_t>(within * static_cast<double>(stride - bytes / pieces)));
+    plan.takePieceAt(i * stride + static_cast<uint64_t>(within * static_cast<double>(stride - pieceBytes)));
   }
   uint64_t takenBytes = 0;
   for (const Extent& extent : plan.extents) takenBytes += extent.bytes;

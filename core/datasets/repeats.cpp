@@ -59,7 +59,8 @@ uint32_t sharedLength(Bytes bytes, uint64_t offset, uint64_t distance) {
       Lots first, last;
       std::memcpy(&first, at + 32 * half + phase, sizeof first);
       std::memcpy(&last, at + 32 * half + phase + 4, sizeof last);
-      found |= (first * 0x9E3779B1 + last * 0x85EBCA77 + 0xC2B2AE3D <= limit) & (1U << (4 * half + phase));
+      found |= reinterpret_cast<Lots>(first * 0x9E3779B1 + last * 0x85EBCA77 + 0xC2B2AE3D <= limit) &
+               (1U << (4 * half + phase));
     }
   }
   const auto lanes = reinterpret_cast<uint64_t __attribute__((vector_size(32)))>(found);
