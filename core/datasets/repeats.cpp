@@ -77,7 +77,8 @@ struct Picked {
   float entropy;
 };
 
-#ifdef __x86_64__
+// The loader would choose among them before TSan is set up.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 [[gnu::target_clones("avx2", "default")]]
 #endif
 void pickPlaces(Bytes bytes, uint64_t start, uint64_t end, uint32_t limit, std::vector<Picked>& picked) {

@@ -19,6 +19,7 @@ target_link_libraries(merge_benchmark PRIVATE test_support)
 add_executable(tensor_benchmark tensor_benchmark.cpp)
 target_link_libraries(tensor_benchmark PRIVATE test_support packscope_tensor)
 if(TARGET codec_blosc)
+  target_compile_definitions(tensor_benchmark PRIVATE WITH_BLOSC)
   target_link_libraries(tensor_benchmark PRIVATE $<TARGET_PROPERTY:codec_blosc,LINK_LIBRARIES>)
 endif()
 

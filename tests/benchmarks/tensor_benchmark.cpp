@@ -2,7 +2,7 @@
 #include <packscope/tensor.h>
 #include <zstd.h>
 
-#if __has_include(<blosc.h>)
+#ifdef WITH_BLOSC
 #include <blosc.h>
 #endif
 
@@ -71,7 +71,7 @@ std::vector<Contender> contenders(size_t largest) {
                              shuffledZstd(2, largest),
                              shuffledZstd(4, largest),
                              {"memcpy", copy, copy}};
-#if __has_include(<blosc.h>)
+#ifdef WITH_BLOSC
   for (const char* inner : {"lz4", "zstd"}) {
     all.push_back({fmt::format("blosc {} 1", inner),
                    [=](auto input, size_t size, auto output, size_t room) {
