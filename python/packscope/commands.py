@@ -25,8 +25,9 @@ def _run(command: str, arguments: Sequence[str], descriptors: Sequence[int], fol
     finished = programs.run("packscope-cli", [command, *outputs, *arguments], descriptors)
     rows = parse_rows(table.read_text("utf-8")) if table.exists() else []
     finished.stderr = finished.stderr.replace(f"{folder}/", "")
-    # A codec that fails is a result, and its row says why.
-    if finished.returncode and not (finished.returncode == 1 and any(row.get("status") in ("failed", "timeout") for row in rows)):
+    # A codec that fails is a result, and its row says why. So is one that --within left no time for.
+    results = ["failed", "timeout", *["cancelled" for argument in arguments if argument.startswith("--within=")]]
+    if finished.returncode and not (finished.returncode == 1 and any(row.get("status") in results for row in rows)):
         raise programs.failure_of(finished)
     for message in programs.messages_of(finished):
         warnings.warn(message.removeprefix("warning: "), stacklevel=3 if command == "repeat" else 4)

@@ -168,6 +168,10 @@ class Commands(unittest.TestCase):
         self.assertEqual(rows[0]["status"], "estimated")
         self.assertLess(abs(rows[0]["ratio"] / 1.9 - 1), rows[0]["ratio_interval_pct"] / 100)
 
+    def test_a_row_that_within_leaves_no_time_for_is_a_row(self):
+        with self.assertWarnsRegex(UserWarning, "not measured"):
+            self.assertEqual(packscope.bench(FIELD, "xz:9", within="1ms")[0]["status"], "cancelled")
+
     def test_recommend_puts_the_best_first(self):
         found = packscope.recommend(FIELD, link="100mbe", codecs=["lz4", "tensor:2"], time="1s")
         self.assertEqual(found.best["spec"], "tensor:2")
