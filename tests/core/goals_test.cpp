@@ -160,6 +160,7 @@ TEST(Goals, PricesAreReadAsPeopleTypeThem) {
 
 // With free cores only the sizes count, so the answer does not depend on the clock.
 TEST_F(Cli, RecommendAnswersForStorageWithinAFormat) {
+  if (skippedWithout("bzip2")) return;
   scratch.write("text", prose(60'000));
   const std::string command = "recommend text --for storage --cpu-price 0 -c lz4,zlib:9,bzip2 --time 3s ";
   const std::vector<CsvRow> rows = parseCsv(run(command + "--volume 2TB --csv -").output);

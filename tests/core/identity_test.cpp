@@ -42,7 +42,7 @@ TEST(Identity, AnotherNameMachineCuttingBaseTypeOrContentIsAnotherDataset) {
 }
 
 TEST(Identity, EveryCopyAndEverySavedRowKeepsEachDimension) {
-  const RowKey key{datasetOf(prose(1000)), specs("zfp")[0], KiB, 2, ErrorBound::parse("1%")};
+  const RowKey key{datasetOf(prose(1000)), specs("tensor:2")[0], KiB, 2, ErrorBound::parse("1%")};
   const RowKey copied = key.with(key.dataset).with(key.spec).inChunksOf(KiB).onThreads(2).within(key.bound);
   const Row saved = readFields(writeFields(Row{key, Status::Failed}), Row{{key.dataset, key.spec}});
   for (const RowDimension& dimension : rowDimensions()) {
