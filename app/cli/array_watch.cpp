@@ -2,23 +2,14 @@
 
 #include <fmt/ranges.h>
 
-#include <condition_variable>
 #include <thread>
 
 #include "app/arguments.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/os/deadline.h"
 
 namespace packscope {
-namespace {
-
-void sleepUnlessStopped(Seconds time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-}
-
-}  // namespace
 
 bool ArrayWatch::awaitEarlier() {
   const std::optional<std::string> clusters = folder_.clustersOfArray();

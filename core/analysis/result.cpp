@@ -122,9 +122,7 @@ void keepPairsWith(const std::string& baseline, std::vector<Result>& results) {
 
 std::vector<Result> totals(const std::vector<Result>& results) {
   const std::vector<DatasetPtr> datasets = datasetsOf(results);
-  const bool isByCutting = distinct(datasets, [](const DatasetPtr& dataset) {
-                             return dataset->nameAndSite();
-                           }).size() < datasets.size();
+  const bool isByCutting = distinct(datasets, &Dataset::nameAndSite).size() < datasets.size();
   struct Sum {
     DatasetPtr all;
     size_t datasets = 0;

@@ -8,6 +8,8 @@
 
 namespace packscope {
 
+void sleepUnlessStopped(Seconds time, const std::stop_token& stop);
+
 // A stop that comes when the time is up, or when an outer one does.
 class Deadline {
  public:

@@ -70,16 +70,16 @@ ErrorBound::operator bool() const {
 ErrorBound ErrorBound::askedOf(const DatasetItem& item) const {
   if (!isFloat(elementOfType(item.type)) || !item.whyNotFloats.empty()) return {};
   const bool isValues = item.meaning.role == Meaning::Role::Values;
-  const auto storedLane = [&](const auto& asked) {
+  const auto asStored = [&](const auto& asked) {
     return ErrorBound{asked.isPercent,
                       asked.isPercent ? asked.amount : std::min(asked.amount / item.meaning.scale, DBL_MAX)};
   };
   for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule) {
     if (!rule->matches(item.name)) continue;
     const bool isNamed = rule->pattern.find_first_of("*?[") == std::string::npos;
-    return isValues || isNamed ? storedLane(*rule) : ErrorBound();
+    return isValues || isNamed ? asStored(*rule) : ErrorBound();
   }
-  return isValues ? storedLane(*this) : ErrorBound();
+  return isValues ? asStored(*this) : ErrorBound();
 }
 
 bool ErrorBound::reaches(const Dataset& dataset) const {

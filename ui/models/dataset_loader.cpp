@@ -1,8 +1,7 @@
 #include "ui/models/dataset_loader.h"
 
-#include <condition_variable>
-
 #include "core/datasets/cutter.h"
+#include "core/os/deadline.h"
 
 namespace packscope {
 namespace {
@@ -11,14 +10,6 @@ bool hasBytesOn(RemoteMachine& machine, const std::filesystem::path& path, const
   return !machine.listInput(path, Reading::ofBytes(), {{.stop = stop}})->items.empty();
 } catch (const Error&) {
   return false;
-}
-
-// The preview's rows take about as many seconds of one core to reach the chart.
-void leaveCoresToFirstPoints(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, Seconds(1.4) / thisMachine().cores,
-                                         [] { return false; });
 }
 
 DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::string& name, Reading reading,
@@ -58,7 +49,8 @@ void DatasetLoader::load(const Part& part, const std::string& name, const Readin
   });
   pending_[part].goOn = [=, this](const Arrival& preview) {
     start(part, [=, listed = preview.loaded.contents](const std::stop_token& stop) {
-      leaveCoresToFirstPoints(stop);
+      // The cores are left to the preview's rows, which need about so long to reach the chart.
+      sleepUnlessStopped(Seconds(1.4) / thisMachine().cores, stop);
       return readPart(part, name, reading, listed, nullptr, {}, stop);
     });
   };
