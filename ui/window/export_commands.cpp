@@ -11,15 +11,12 @@
 #include "core/os/output_files.h"
 #include "core/runs/run_file.h"
 #include "core/worker/worker.h"
-#include "ui/charts/figure_table.h"
 #include "ui/demo/demo_page.h"
 #include "ui/demo/race_video.h"
 #include "ui/report/report_page.h"
 #include "ui/support/background.h"
-#include "ui/support/remembered.h"
 #include "ui/support/text.h"
 #include "ui/window/export_all.h"
-#include "ui/window/export_dialog.h"
 #include "ui/window/sharing.h"
 
 namespace packscope {
@@ -37,17 +34,25 @@ QString suffixIn(const QString& filter) { return filter.section("*.", 1).chopped
 
 ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& menu,
                                std::function<Page*()> currentPage)
-    : QObject(&menu), workbench_(workbench), dialogs_(dialogs), currentPage_(std::move(currentPage)) {
+    : QObject(&menu),
+      workbench_(workbench),
+      dialogs_(dialogs),
+      currentPage_(std::move(currentPage)),
+      charts_(workbench, dialogs.window(), std::bind_front(&ExportCommands::saveAs, this)) {
   menu.addAction("&Save the run…", QKeySequence::Save, this, &ExportCommands::saveRun);
   menu.addAction("Save the dictionar&y…", this, &ExportCommands::saveDictionary);
   menu.addSeparator();
-  menu.addAction("&Export the chart…", QKeySequence("Ctrl+E"), this, &ExportCommands::exportChart);
+  menu.addAction("&Export the chart…", QKeySequence("Ctrl+E"), this, [this] {
+    if (hasResults()) charts_.exportChart(*currentPage_());
+  });
   menu.addAction("Export the &table…", QKeySequence("Ctrl+Shift+E"), this, &ExportCommands::exportTable);
   menu.addAction("Export a &report…", this, &ExportCommands::exportReport);
   menu.addAction("Export e&verything…", this, &ExportCommands::exportEverything);
   menu.addAction("Save the race as a v&ideo…", this, &ExportCommands::saveVideo);
   menu.addSeparator();
-  menu.addAction("&Copy the chart", QKeySequence("Ctrl+Shift+C"), this, &ExportCommands::copyChart);
+  menu.addAction("&Copy the chart", QKeySequence("Ctrl+Shift+C"), this, [this] {
+    if (hasResults()) charts_.copyChart(*currentPage_());
+  });
   menu.addAction("Copy the table as &Markdown", this, [this] { copyTable(toMarkdown); });
   menu.addAction("Copy the table as LaTe&X", this, [this] { copyTable(toLatex); });
   menu.addAction("Copy comman&d", QKeySequence("Ctrl+K"), this, &ExportCommands::copyCommand);
@@ -180,38 +185,6 @@ void ExportCommands::drawAndSave(const std::shared_ptr<ReportPage>& report,
   });
 }
 
-Figure ExportCommands::figureToShare(const Theme& theme) const {
-  return toShare(currentPage_()->figure(theme), aliasesIn(workbench_));
-}
-
-void ExportCommands::exportChart() {
-  if (!hasResults()) return;
-  auto* dialog = new ExportDialog(std::bind_front(&ExportCommands::figureToShare, this), dialogs_.window());
-  restoreControls(*dialog, figureSettings_);
-  connect(dialog, &QDialog::accepted, this, [this, dialog] {
-    figureSettings_ = controlsOf(*dialog);
-    try {
-      saveFigure(dialog->figure(), dialog->figureSize(), dialog->wantsNumbers());
-    } catch (const UsageError& failure) {
-      emit workbench_.messages.failed(failure.what());
-    }
-  });
-  dialog->open();
-}
-
-void ExportCommands::saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers) {
-  saveAs("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
-         [drawing = Drawing(figure, size), figure, withNumbers,
-          inputs = workbench_.inputs()](const std::filesystem::path& path) -> std::string {
-           drawing.save(path);
-           if (!withNumbers) return "";
-           const std::filesystem::path numbers = path.string() + ".csv";
-           checkSparesInputs(numbers, inputs);
-           writeFileAtomically(numbers, toCsv(drawnTable(figure)));
-           return "Its numbers are in " + numbers.filename().string();
-         });
-}
-
 void ExportCommands::saveVideo() {
   const auto* demo = qobject_cast<DemoPage*>(currentPage_());
   if (!demo || !demo->hasResults())
@@ -239,23 +212,14 @@ void ExportCommands::copyTable(std::string (*render)(const Table&, const std::st
   computeInBackground(
       this,
       [render, table = currentPage_()->readableTable(), aliases = aliasesIn(workbench_),
-       caption = figureToShare(currentTheme()).caption.replace('\n', ' ').toStdString()] {
+       caption = toShare(currentPage_()->figure(currentTheme()), aliasesIn(workbench_))
+                     .caption.replace('\n', ' ')
+                     .toStdString()] {
         return QString::fromStdString(render(toShare(table(), aliases), caption));
       },
       [this](const QString& text) {
         QGuiApplication::clipboard()->setText(text);
         emit workbench_.messages.noticed("Copied the table.");
-      },
-      workbench_.messages.showFailure());
-}
-
-void ExportCommands::copyChart() {
-  if (!hasResults()) return;
-  computeInBackground(
-      this, [drawing = Drawing(figureToShare(currentTheme()), {})] { return drawing.toImage(); },
-      [this](const QImage& image) {
-        QGuiApplication::clipboard()->setImage(image);
-        emit workbench_.messages.noticed("Copied the chart.");
       },
       workbench_.messages.showFailure());
 }

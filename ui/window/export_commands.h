@@ -1,9 +1,7 @@
 #pragma once
 
-#include <QVariantMap>
-
-#include "ui/charts/figure_size.h"
 #include "ui/pages/page.h"
+#include "ui/window/chart_commands.h"
 #include "ui/window/file_dialogs.h"
 
 class QMenu;
@@ -20,21 +18,16 @@ class ExportCommands : public QObject {
   ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& menu, std::function<Page*()> currentPage);
 
  private:
-  // Returns what the user should know of the file, if anything.
-  using Write = std::function<std::string(const std::filesystem::path&)>;
+  using Write = ChartCommands::Write;
 
   void saveRun();
   void saveDictionary();
-  Figure figureToShare(const Theme& theme) const;
-  void exportChart();
-  void saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers);
   void saveVideo();
   void exportTable();
   void exportReport();
   std::vector<OpenRun> runsToReport() const;
   void drawAndSave(const std::shared_ptr<ReportPage>& report, const std::filesystem::path& path);
   void exportEverything();
-  void copyChart();
   void copyTable(std::string (*render)(const Table&, const std::string& caption));
   void copyCommand();
   void saveAs(const QString& title, const QStringList& filters, const Write& write);
@@ -46,7 +39,7 @@ class ExportCommands : public QObject {
   Workbench& workbench_;
   FileDialogs& dialogs_;
   std::function<Page*()> currentPage_;
-  QVariantMap figureSettings_;  // So that the figures of one paper match.
+  ChartCommands charts_;
 };
 
 }  // namespace packscope

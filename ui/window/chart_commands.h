@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QVariantMap>
+
+#include "ui/charts/figure_size.h"
+#include "ui/pages/page.h"
+
+namespace packscope {
+
+// Takes a page's chart out: to a file, through the export dialog, or to the clipboard. The page has results.
+class ChartCommands : public QObject {
+  Q_OBJECT
+
+ public:
+  // Returns what the user should know of the file, if anything.
+  using Write = std::function<std::string(const std::filesystem::path&)>;
+  // Asks where, and writes beside the GUI thread.
+  using SaveAs = std::function<void(const QString& title, const QStringList& filters, const Write& write)>;
+
+  ChartCommands(Workbench& workbench, QWidget* window, SaveAs saveAs);
+
+  void exportChart(Page& page);
+  void copyChart(const Page& page);
+
+ private:
+  Figure figureToShare(const Page& page, const Theme& theme) const;
+  void saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers);
+
+  Workbench& workbench_;
+  QWidget* window_;
+  SaveAs saveAs_;
+  QVariantMap figureSettings_;  // So that the figures of one paper match.
+};
+
+}  // namespace packscope
