@@ -5,7 +5,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/corpora/corpus.h"
-#include "core/datasets/trace.h"
 #include "core/os/host.h"
 #include "core/os/temporary_file.h"
 
@@ -14,14 +13,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path bundledFolder() { return dataFolder() / "datasets"; }
-
 // A path comes first, then a bundled dataset's name, then that of a corpus that is downloaded.
 fs::path resolve(const std::string& input) {
   if (input == "-") return standardInputPath;
   std::error_code ignored;
   if (fs::exists(fs::symlink_status(input, ignored)) || fs::path(input).is_absolute()) return input;
-  if (std::ranges::count(bundledDatasets(), input) > 0) return bundledPath(input);
+  if (findBundled(input)) return bundledPath(input);
   try {
     const std::optional<Corpus> corpus = findCorpus(knownCorpora(), input);
     return corpus && corpus->isFetched() ? corpus->folder() : fs::path(input);
@@ -32,17 +29,34 @@ fs::path resolve(const std::string& input) {
 
 }  // namespace
 
+const std::vector<BundledDataset>& allBundled() {
+  static const std::vector<BundledDataset> all{
+      {"cnn-training", "CNN training",
+       "GPU traffic: 12 steps of training on small pictures, then a checkpoint.", true},
+      {"novels", "English novels", "Text: three novels by Jane Austen.", true},
+      {"wind-field", "Global wind", "A scientific field: 48 months of eastward wind, as float32.", true},
+      {"micrograph", "Micrograph", "A picture: stained tissue under a microscope, as a PNG.", true},
+      {"embedding-training", "Embedding training",
+       "GPU traffic: a table of floats goes up, and gradients that are mostly zero come back."},
+      {"lm-serving", "Language model serving",
+       "GPU traffic: a small transformer is loaded as bf16, and answers 8 prompts."},
+      {"photo-denoising", "Photo denoising",
+       "GPU traffic: an fp16 network is loaded, and cleans up three photographs."}};
+  return all;
+}
+
+const BundledDataset* findBundled(const std::string& name) {
+  const auto found = std::ranges::find(allBundled(), name, &BundledDataset::name);
+  return found == allBundled().end() ? nullptr : &*found;
+}
+
 std::vector<std::string> bundledDatasets() {
   std::vector<std::string> names;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(bundledFolder(), ignored)) {
-    if (looksLikeTrace(entry.path())) names.push_back(entry.path().filename());
-  }
-  std::ranges::sort(names);
+  for (const BundledDataset& bundled : allBundled()) names.push_back(bundled.name);
   return names;
 }
 
-fs::path bundledPath(const std::string& name) { return bundledFolder() / name; }
+fs::path bundledPath(const std::string& name) { return dataFolder() / "datasets" / name; }
 
 fs::path pathOfInput(const std::string& input) {
   const fs::path path = resolve(input);

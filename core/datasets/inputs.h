@@ -8,7 +8,16 @@
 // downloaded corpus.
 namespace packscope {
 
-std::vector<std::string> bundledDatasets();
+struct BundledDataset {
+  std::string name;
+  std::string title;
+  std::string description;
+  bool isExample = false;  // A new window lists it. There is one of each kind of data.
+};
+const std::vector<BundledDataset>& allBundled();             // The examples first.
+const BundledDataset* findBundled(const std::string& name);  // Or null.
+std::vector<std::string> bundledDatasets();                  // Their names.
+constexpr const char* firstExample = "novels";               // What a new window opens on.
 std::filesystem::path bundledPath(const std::string& name);
 
 // The path to read, spelt as the user did. Throws an Error for a corpus that is not downloaded.

@@ -242,6 +242,10 @@ Loaded loadInput(const std::string& input, const Reading& reading, const LoadCon
     asked.reading.opening.opensAll &= loaded.contents != nullptr;
     for (Dataset& dataset : loaded.datasets) {
       dataset.source = source;
+      if (const BundledDataset* bundled = findBundled(asked.path)) {
+        if (dataset.title.starts_with(name)) dataset.title.replace(0, name.size(), bundled->title);
+        if (!dataset.base) dataset.description = bundled->description;
+      }
       if (!dataset.isTrace()) dataset.numberBytes = guessNumberBytes(dataset);
       dataset.asked = asked;
       dataset.asked.reading.cuttings = {dataset.cutting};

@@ -43,10 +43,10 @@ Table datasetTable(std::span<const Dataset> datasets) {
                             {"title", &Dataset::title, "The name in charts"},
                             {"bytes", &Dataset::totalBytes, "Its size"},
                             {"messages", [](const Dataset& dataset) { return dataset.messages.size(); },
-                             "The number of copies to and from the GPU"},
+                             "The number of messages, which in a trace are the copies to and from the GPU"},
                             {"calls", [](const Dataset& dataset) { return dataset.calls.size(); },
-                             "The number of all recorded calls"},
-                            {"description", &Dataset::description, "What was recorded"}});
+                             "The number of all recorded calls, or 0 if it is not a trace"},
+                            {"description", &Dataset::description, "What it holds"}});
 }
 
 Table corpusFileTable(std::span<const Corpus> corpora) {

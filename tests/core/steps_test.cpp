@@ -71,6 +71,7 @@ TEST(Steps, NoMessageIsMeasuredWithADictionaryThatSawIt) {
 TEST(Steps, PrevGainsWhereATraceRepeatsItselfAndCostsLittleElsewhere) {
   for (const std::string& name : bundledDatasets()) {
     const DatasetPtr trace = std::make_shared<const Dataset>(loadDataset(name));
+    if (!trace->isTrace()) continue;
     const std::vector<Row> rows = survey(trace, "tensor,prev+tensor");
     const bool repeats = name == "embedding-training";
     EXPECT_GT(ratioOf(rows[1]), repeats ? 4.4 : 0.995 * ratioOf(rows[0])) << name;

@@ -23,7 +23,7 @@ PrivateHome::PrivateHome() {
 
 WindowDriver::WindowDriver(const Paths& inputs, Seconds refineBudget) : ownHome(std::in_place) {
   workbench.measurer.settings.refineBudget = refineBudget;
-  workbench.start(inputs);
+  workbench.start(inputs.empty() ? Paths{"cnn-training"} : inputs);
   show();
 }
 

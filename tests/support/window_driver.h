@@ -22,7 +22,7 @@ struct PrivateHome {
 // The real window, driven as a user would. Whatever does not come about is thrown, and fails the test.
 class WindowDriver {
  public:
-  // With no `inputs` it starts as `packscope` does.
+  // With no `inputs` it opens the example of GPU traffic.
   explicit WindowDriver(const Paths& inputs = {}, Seconds refineBudget = Seconds(0));
 
   // With what an earlier window has left in `home`, where this one leaves its own state in turn.

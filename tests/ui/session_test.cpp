@@ -178,6 +178,28 @@ class SessionTest : public QObject {
     QVERIFY(driver.textOf("Runs verdict").startsWith("c.json → b.json"));
   }
 
+  void aFirstLaunchListsAnExampleOfEachKindAndARemovedOneStaysAway() {
+    const PrivateHome home;
+    const auto titlesIn = [](const DatasetList& list) {
+      QStringList titles;
+      for (int row = 0; row < list.rowCount(); ++row) titles << list.index(row).data().toString();
+      return titles.join(", ");
+    };
+    {
+      WindowDriver driver(home, {});
+      DatasetList& list = driver.workbench.datasets;
+      QCOMPARE(titlesIn(list), "CNN training, English novels, Global wind, Micrograph");
+      QCOMPARE(list.ticked().size(), 1);
+      QCOMPARE(list.ticked()[0]->title, "English novels");
+      QVERIFY(list.loaded()[2]->hasFloats() && list.loaded()[3]->isOpened);
+      list.remove(0);
+      driver.workbench.open({"lm-serving"});
+    }
+    WindowDriver driver(home, {});
+    QCOMPARE(titlesIn(driver.workbench.datasets),
+             "English novels, Global wind, Micrograph, Language model serving");
+  }
+
   void aSecondWindowLeavesTheFirstOnesStateAlone() {
     const PrivateHome home;
     {

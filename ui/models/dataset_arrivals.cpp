@@ -92,7 +92,7 @@ void DatasetList::takeContents(Entry& entry, ContentsPtr contents) {
 DatasetPtr DatasetList::titled(Dataset dataset, const Entry& entry, const Slot& slot) {
   // What follows the input's name tells of an item or a cutting.
   const std::string rest =
-      slot.ownTitle.starts_with(entry.name) ? slot.ownTitle.substr(entry.name.size()) : "";
+      slot.ownTitle.starts_with(entry.ownTitle) ? slot.ownTitle.substr(entry.ownTitle.size()) : "";
   dataset.title =
       onHost(entry.choice.title.empty() ? slot.ownTitle : entry.choice.title + rest, dataset.siteName());
   return std::make_shared<const Dataset>(std::move(dataset));

@@ -81,8 +81,11 @@ void DatasetList::add(const DatasetChoice& choice, bool isBeingOpened) {
   const int row = rowCount();
   beginInsertRows({}, row, row);
   const auto& [path, host] = choice.source;
+  const std::string name = nameInput(host.empty() ? path : "/" / path, names_[host]);
+  const BundledDataset* bundled = findBundled(choice.source.argument());
   Entry& entry = *entries_.emplace_back(new Entry{{choice.source, false, choice.reading, {}, choice.title},
-                                                  nameInput(host.empty() ? path : "/" / path, names_[host]),
+                                                  name,
+                                                  bundled ? bundled->title : name,
                                                   host.empty() && isStream(path)});
   entry.isBeingOpened = isBeingOpened;
   rows_[choice.source] = row;
@@ -152,10 +155,6 @@ void DatasetList::remove(int row) {
   clear(*entry, {});
   for (const auto& [name, slot] : entry->items) clear(*entry, name);
   emit changed();
-}
-
-bool DatasetList::isBundled(int row) const {
-  return entries_[row]->choice.source.argument() != entries_[row]->choice.source.path.string();
 }
 
 void DatasetList::setSampleBytes(uint64_t bytes) {
@@ -293,7 +292,7 @@ QVariant DatasetList::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
       return qt(!entry.choice.title.empty()     ? entry.choice.title
                 : dataset && dataset->isTrace() ? entry.whole.ownTitle
-                                                : entry.name);
+                                                : entry.ownTitle);
     case Qt::CheckStateRole: return entry.choice.ticked ? Qt::Checked : Qt::Unchecked;
     case SizeRole: return sizeTextOf(entry);
     case HostRole: return qt(entry.choice.source.host);

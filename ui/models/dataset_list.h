@@ -48,7 +48,6 @@ class DatasetList : public QAbstractItemModel {
   // Calls that machine again, for the inputs that wait for it.
   void retry(const std::string& host) { waiting_.retry(host); }
   bool contains(const Input& source) const { return rows_.contains(source); }
-  bool isBundled(int row) const;
 
   uint64_t sampleBytes() const { return sampleBytes_; }
   void setSampleBytes(uint64_t bytes);
@@ -101,6 +100,7 @@ class DatasetList : public QAbstractItemModel {
   struct Entry {
     DatasetChoice choice;
     std::string name;
+    std::string ownTitle;  // Its name, unless it is bundled.
     bool isPipe;
     ContentsPtr contents{};
     Reading shown{};  // How `contents` and the datasets were read.
@@ -116,6 +116,7 @@ class DatasetList : public QAbstractItemModel {
                : 0;
   }
   int rowOf(const Input& source) const;
+  bool isBundled(int row) const { return findBundled(entries_[row]->choice.source.argument()); }
   Entry& entryAt(const QModelIndex& index) const;
   void add(const DatasetChoice& choice, bool isBeingOpened = false);
   void setTicks(Entry& entry, bool ticked, std::set<std::string> items);

@@ -33,8 +33,10 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
       [this, chosen = before.value_or(Selection())] { codecs.restore(chosen.codecs, chosen.variants); });
 
   Selection first;
-  if (const std::vector<std::string> names = bundledDatasets(); !names.empty())
-    first.datasets = {{bundledPath(names[0]), true}};
+  for (const BundledDataset& bundled : allBundled()) {
+    if (bundled.isExample)
+      first.datasets.push_back({bundledPath(bundled.name), bundled.name == firstExample});
+  }
   if (before) {
     for (const Host& host : before->machines) machines.add(host);
     measurer.settings = before->engine;
@@ -55,14 +57,9 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
 
 void Workbench::listDatasets(const Selection& before, bool keepTicks) {
   datasets.setSampleBytes(before.sampleBytes);
-  std::vector<DatasetChoice> choices;
-  for (const std::string& name : bundledDatasets()) choices.push_back({bundledPath(name), false});
-  const auto bundledCount = std::ssize(choices);
-  for (const DatasetChoice& choice : before.datasets) {
-    const auto end = choices.begin() + bundledCount;
-    const auto bundled = std::ranges::find(choices.begin(), end, choice.source, &DatasetChoice::source);
-    (bundled == end ? choices.emplace_back() : *bundled) =
-        keepTicks ? choice : DatasetChoice{choice.source, false, choice.reading, {}, choice.title};
+  std::vector<DatasetChoice> choices = before.datasets;
+  for (DatasetChoice& choice : choices) {
+    if (!keepTicks) choice = {choice.source, false, choice.reading, {}, choice.title};
   }
   datasets.list(choices);
 }
@@ -178,7 +175,7 @@ QString Workbench::whyEmpty() const {
     return datasets.isLoading()
                ? "Connecting to " + host + "…"
                : host + " cannot be reached. Click its dataset to try again, or tick another.";
-  if (datasets.rowCount() == 0 || datasets.isLoading()) return "Reading the data…";
+  if ((datasets.rowCount() == 0 && !hasStarted()) || datasets.isLoading()) return "Reading the data…";
   if (datasets.ticked().empty()) return "Tick a dataset, or drop a file or folder here.";
   if (codecs.catalog().codecs().empty()) return "Looking for codecs…";
   if (codecs.specs().empty()) return "Tick a codec, or pick a preset.";

@@ -151,8 +151,7 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
   connect(remove, &QAction::triggered, this, [this] { datasets_.remove(list_->currentIndex().row()); });
   connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
           [this, remove](const QModelIndex& current) {
-            remove->setEnabled(current.isValid() && !current.parent().isValid() &&
-                               !datasets_.isBundled(current.row()));
+            remove->setEnabled(current.isValid() && !current.parent().isValid());
             showDescription();
           });
   connect(&datasets, &DatasetList::changed, this, &DatasetPicker::showDescription);
