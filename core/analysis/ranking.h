@@ -16,12 +16,15 @@ struct Leaders {
       false;  // No rival is still to come and, where time counts, the first is no longer provisional.
 };
 
-// The smallest of some results against their data as it is stored now.
+// The smallest of some results against their data as it is stored now, or raw if it is in no file.
 struct Saving {
   Result smallest;
   std::optional<Result> withoutOurs{};
 
-  double bytesNow() const { return static_cast<double>(*smallest.storedBytes + smallest.containerBytes); }
+  double bytesNow() const {
+    return static_cast<double>(smallest.storedBytes.value_or(smallest.originalBytes) +
+                               smallest.containerBytes);
+  }
   double bytesThen() const {
     const uint64_t dictionary = smallest.spec.steps.dictionaryBytes ? smallest.setup.bytes : 0;
     return static_cast<double>(smallest.compressedBytes + dictionary + smallest.containerBytes);

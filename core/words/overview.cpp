@@ -1,9 +1,10 @@
 #include "core/words/overview.h"
 
+#include <fmt/format.h>
+
 #include "core/analysis/error_sweep.h"
 #include "core/base/text.h"
-#include "core/words/error_words.h"
-#include "core/words/run_words.h"
+#include "core/base/units.h"
 
 namespace packscope {
 namespace {
@@ -19,37 +20,67 @@ std::vector<Result> headlineResults(std::vector<Result> results, uint64_t chunkB
   return results.empty() ? results : acrossBounds(results)[0];
 }
 
-std::vector<Headline> headlinesOf(const std::vector<Result>& results, const Route& route, bool namesChunks) {
+std::vector<Headline> headlinesOf(const std::vector<Result>& results, const Route& route, bool namesChunks,
+                                  bool leavesLossyOut) {
   const std::vector<Leaders> leaders = leadersOf(results);
   std::vector<Headline> lines = headlines(leaders, route.link.title);
+  if (lines.empty()) return lines;
+  if (results[0].dataset->isTotal) lines[0].title += " in total";
+  if (namesChunks) lines[0].title += ", " + chunkPhrase(results[0].chunkBytes);
+  lines[0].title += suffixOf(results[0].within({}), false);
   for (size_t i = 0; i < lines.size(); ++i) {
-    if (leaders[i].all[0].isLossy() && !lines[i].first.empty()) lines[i].title.insert(0, "Lossy · ");
+    if (leavesLossyOut) lines[i].title += ", lossless";
+    if (leaders[i].all[0].isLossy() && !lines[i].first.empty()) lines[i].title += ", lossy";
   }
-  if (!lines.empty() && results[0].dataset->isTotal) lines[0].title += " in total";
-  if (!lines.empty() && namesChunks) lines[0].title += ", " + chunkPhrase(results[0].chunkBytes);
-  if (!lines.empty()) lines[0].title += suffixOf(results[0].within({}), false);
   return lines;
 }
 
-// Names the data that the headlines are about, with what could be saved of it.
-std::string subjectOf(std::vector<Result> results, const Run& run) {
-  std::erase_if(results, std::mem_fn(&Result::isLossy));
-  if (results.empty()) return "There is nothing to measure yet.";
-  const Dataset& data = *results[0].dataset;
-  const std::optional<Saving> saving = savingOf(results);
-  std::vector<std::string> titles;
-  for (const DatasetPtr& dataset : run.datasets()) {
-    if (dataset->siteName() == data.siteName())
-      titles.push_back(dataset->title);  // A total is one machine's.
-  }
-  if (data.isTotal)
-    return "The total of " + firstFew(titles, ", ", 4) + (saving ? ". " + describe(*saving) : ".");
-  return saving ? describe(*saving) : about(data) + data.sizeText() + '.';
+// Of those that give most of the saving, the quickest, if it is far quicker.
+std::string quickerThan(const Result& smallest, std::vector<Result> results) {
+  constexpr double mostOfIt = 0.8;
+  constexpr double farQuicker = 2;
+  std::erase_if(results, [least = mostOfIt * Saving{smallest}.share()](const Result& result) {
+    return !result.measured() || Saving{result}.share() < least;
+  });
+  const Leaders quickest(results, Metric::CompressSpeed);
+  const Result& quick = quickest.all.at(0);
+  const double factor = smallest.compressSeconds.median / quick.compressSeconds.median;
+  if (factor < farQuicker) return "";
+  return fmt::format(" {} {}, and compresses {} times as fast.", quick.label(), savingPhrase(quick),
+                     formatNumber(factor, 2));
 }
 
-std::string adviceWithin(const ErrorBound& bound, const std::vector<Result>& results) {
-  const std::optional<ErrorSweep::Gain> gain = ErrorSweep(results).gainWithin(bound);
-  return gain ? " With the error that you allow, " + verdictOn(*gain) : "";
+// The smallest, and then the alternative that matters most, if there is room for it.
+std::string answerFrom(const std::vector<Result>& results, const Run& run) {
+  constexpr size_t twoLines = 185;
+  if (results.empty()) return "There is nothing to measure yet.";
+  const Dataset& data = *results[0].dataset;
+  const Leaders smallest(results, Metric::Ratio);
+  if (smallest.all.empty())
+    return fmt::format("No codec has a result for {}{}.", data.isTotal ? "all of the datasets" : data.title,
+                       std::ranges::count(results, Status::Pending, &Result::status) > 0 ? " yet" : "");
+  const Result& best = smallest.all[0];
+  const Saving saving{best};
+  // A total is one machine's.
+  std::string answer =
+      describe(saving, std::ranges::count(distinct(run.datasets(), &Dataset::nameAndSite), data.siteName(),
+                                          &std::pair<std::string, std::string>::second));
+  if (!saving.isWorthIt()) return answer;
+
+  std::vector<Result> exact = results;
+  std::erase_if(exact, std::mem_fn(&Result::isLossy));
+  const Leaders lossless(exact, Metric::Ratio);
+  std::string other;
+  if (best.isLossy()) {
+    answer.insert(0, replaced(boundPhrase(best.bound, data), {{"lossy within", "Within"}}) + ", ");
+    if (!lossless.all.empty())
+      other = fmt::format(" Without loss, {} {}.", lossless.all[0].label(), savingPhrase(lossless.all[0]));
+  } else if (smallest.withoutOurs) {
+    other = withoutOurCode(smallest.withoutOurs->label(), savingPhrase(*smallest.withoutOurs));
+  } else {
+    other = quickerThan(best, exact);
+  }
+  return answer.size() + other.size() <= twoLines ? answer + other : answer;
 }
 
 }  // namespace
@@ -57,9 +88,14 @@ std::string adviceWithin(const ErrorBound& bound, const std::vector<Result>& res
 Overview overviewOf(const Run& run, const std::vector<Result>& results, const Route& route,
                     uint64_t chunkBytes, ErrorBound allows) {
   const std::vector<Result> leading = headlineResults(results, chunkBytes, allows);
-  const std::vector<Headline> lines = headlinesOf(leading, route, hasSeveralChunkSizes(results));
-  return {subjectOf(leading, run) + adviceWithin(allows, leading), lines, describeLeftOut(leading),
-          lines.empty() || lines[0].isEarly};
+  const std::vector<Headline> lines = headlinesOf(leading, route, hasSeveralChunkSizes(results),
+                                                  hasLossyRows(results) && !hasLossyRows(leading));
+  std::string leftOut = describeLeftOut(leading);
+  if (hasLossyRows(leading) && std::ranges::any_of(results, [&](const Result& result) {
+        return result.isLossy() && result.bound != allows;
+      }))
+    leftOut += fmt::format(" Of the lossy rows, the cards count only those within {}.", allows.text());
+  return {answerFrom(leading, run), lines, leftOut, lines.empty() || lines[0].isEarly};
 }
 
 }  // namespace packscope

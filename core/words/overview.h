@@ -8,7 +8,7 @@ namespace packscope {
 
 // The answer in short, above Explore's chart and at the top of a report.
 struct Overview {
-  std::string sentence;
+  std::string sentence;  // Or two, which fit on two lines.
   std::vector<Headline> headlines;
   std::string leftOut;  // By the headlines on speed.
   bool isEarly;

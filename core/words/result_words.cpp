@@ -185,10 +185,11 @@ std::string briefNoteOn(const Result& result) {
 }
 
 std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::string& linkTitle) {
+  constexpr const char* sendRaw = "send raw";
   std::vector<Headline> lines;
   for (const Leaders& best : leaders) {
     const Result& first = best.all[0];
-    Headline line{best.metric == Metric::CompressSpeed ? "Fastest" : "Fastest to decompress",
+    Headline line{best.metric == Metric::CompressSpeed ? "Fastest to compress" : "Fastest to decompress",
                   nameLeaders(best.all), headlineValueOf(first, best.metric), first.label(),
                   best.all.size() - 1};
     if (const auto& other = best.withoutOurs)
@@ -198,16 +199,18 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
       if (first.ratio() <= 1) line.value += ", so nothing shrinks it";
     } else if (best.metric == Metric::LinkTime) {
       // The Transfer view has a chunk size of its own, which changes the answer.
-      line.title = fmt::format("Best on {} {}", linkTitle, chunkPhrase(first));
+      const bool isWhole = !first.chunkBytes && first.dataset->cutting.isWhole();
+      line.title = fmt::format("Best on {}, {}", linkTitle, isWhole ? "sent whole" : chunkPhrase(first));
       line.value += ", simulated";
       const bool mayYetWin = !best.isSettled && first.onLink->seconds.median < first.onLink->rawSeconds;
       if (!first.onLink->beatsRaw())
         line = mayYetWin ? Headline{line.title, "too early to call", first.label() + " leads"}
-                         : Headline{line.title, "send raw", "simulated"};
+                         : Headline{line.title, sendRaw, "simulated"};
     } else if (best.isEarly) {
       line = {line.title, "too early to call", first.label() + " leads"};
     }
     line.isEarly = !best.isSettled;
+    if (line.winner != sendRaw) line.id = first.id();
     lines.push_back(line);
   }
   return lines;
@@ -233,30 +236,40 @@ std::string toText(const std::vector<Headline>& headlines) {
   return text;
 }
 
-std::string describe(const Saving& saving) {
+std::string savingPhrase(const Result& result) {
+  const double share = Saving{result}.share();
+  return share > 0 ? "would save " + percent(share) : "saves nothing";
+}
+
+std::string describe(const Saving& saving, size_t datasets) {
   const Result& best = saving.smallest;
   const Dataset& data = *best.dataset;
+  const std::string subject =
+      !data.isTotal ? data.title
+                    : fmt::format("the {}datasets{}", datasets ? formatCount(datasets) + ' ' : "",
+                                  data.site ? " on " + data.site->name : "");
+  const char* asStored = data.isTotal ? "as they are stored" : "as it is stored";
   const std::string codec = best.label() + (best.usesBase() ? ", with " + data.base->name + " kept," : "") +
                             (data.cutting.isWhole() && !best.chunkBytes ? "" : ' ' + chunkPhrase(best));
   const std::string sizes = fmt::format("{}{} against {}{}", hasExactSize(best.status) ? "" : "about ",
                                         formatBytes(saving.bytesThen()), formatBytes(saving.bytesNow()),
                                         data.isSample() ? " for the sample" : "");
   if (saving.isWorthIt()) {
-    const std::string text =
-        fmt::format("{} would save {} of {} as it is stored now: {}.", codec, percent(saving.share()),
-                    data.isTotal ? "the data" : data.title, sizes);
-    if (!saving.withoutOurs) return text;
-    const double share = Saving{*saving.withoutOurs}.share();
-    return text + withoutOurCode(saving.withoutOurs->label(),
-                                 share > 0 ? "would save " + percent(share) : "saves nothing");
+    const bool isRaw = saving.bytesNow() >= static_cast<double>(best.originalBytes);
+    const auto& other = saving.withoutOurs;
+    return fmt::format("{} {} of {}{}: {}.{}", codec, savingPhrase(best), subject,
+                       isRaw ? "" : fmt::format(" {} now", asStored), sizes,
+                       other ? withoutOurCode(other->label(), savingPhrase(*other)) : "");
   }
   if (const auto rest = static_cast<double>(best.containerBytes); isMuchInNoItem(rest, saving.bytesNow())) {
     return fmt::format("{} of {} is in no item, and was not measured. With the rest, {} gives {}.",
-                       percent(rest / saving.bytesNow()), data.isTotal ? "the data" : data.title, codec,
-                       sizes);
+                       percent(rest / saving.bytesNow()), subject, codec, sizes);
   }
-  return fmt::format("{} is fine as it is stored. The smallest here, {}, gives {}.",
-                     data.isTotal ? "The data" : data.title, codec, sizes);
+  return fmt::format("{}. The smallest here, {}, gives {}.",
+                     !best.storedBytes ? "Compressing gains little on " + subject
+                     : data.isTotal    ? fmt::format("Leave {} {}", subject, asStored)
+                                       : fmt::format("{} is fine {}", subject, asStored),
+                     codec, sizes);
 }
 
 std::string compareInWords(const Result& a, const Result& b) {

@@ -43,6 +43,7 @@ struct Headline {
   size_t ties = 0;
   bool isEarly = false;
   std::string withoutOurs{};  // "xz 6, ratio 1.92", if the winner needs our code.
+  std::string id{};           // Of the result that wins or leads. Empty if raw wins.
 };
 
 // To follow a verdict that our code wins. `does` is such as "takes 3 ms".
@@ -52,7 +53,10 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
 std::string describeLeftOut(const std::vector<Result>& results);  // By the headlines on speed.
 std::string toText(const std::vector<Headline>& headlines);
 
-std::string describe(const Saving& saving);
+// "xz 6 would save 74% of a.log as it is stored now: …". A total is of so many `datasets`, if that is known.
+std::string describe(const Saving& saving, size_t datasets = 0);
+// "would save 61%" or "saves nothing".
+std::string savingPhrase(const Result& result);
 
 // "zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress and ..."
 std::string compareInWords(const Result& a, const Result& b);

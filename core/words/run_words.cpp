@@ -11,6 +11,62 @@
 #include "core/words/result_words.h"
 
 namespace packscope {
+namespace {
+
+// Of a figure that is surely better or worse: "compresses 28% slower".
+std::string changePhrase(const Change& change, Metric metric) {
+  const auto share = [](double fraction) { return formatNumber(std::abs(fraction) * 100, 2) + '%'; };
+  const bool isBetter = change.kind == Change::Kind::Better;
+  const MetricInfo& info = infoOf(metric);
+  if (metric == Metric::Ratio)
+    return fmt::format("is {} {}", share(1 / (1 + change.fraction) - 1), isBetter ? "smaller" : "larger");
+  if (info.kind != MetricInfo::Speed)
+    return fmt::format("has {} {} {}", share(change.fraction), change.fraction > 0 ? "more" : "less",
+                       lowercase(info.title));
+  // The machine's own change may have hidden it.
+  const bool isHidden = (change.fraction > 0) != isBetter;
+  const double fraction = isHidden ? change.gain : change.fraction;
+  return fmt::format("{} {}{}", metric == Metric::CompressSpeed ? "compresses" : "decompresses",
+                     fraction >= 0.5 ? formatNumber(1 + fraction, 2) + " times as fast"
+                                     : share(fraction) + (isBetter ? " faster" : " slower"),
+                     isHidden ? " at an equal pace of the machine" : "");
+}
+
+// The rows that surely changed, and how, with the largest change first.
+std::string changesIn(const Comparison& comparison, const std::vector<Metric>& metrics) {
+  std::vector<RowKey> conditions;
+  for (const Match& match : comparison.matches) conditions.push_back(match.before.conditions().within({}));
+  const bool namesData = distinct(conditions, std::identity()).size() > 1;
+  const bool namesChunks = hasSeveralChunkSizes(conditions);
+  std::multimap<double, std::string, std::greater<>> bySize;
+  for (const Match& match : comparison.matches) {
+    std::vector<std::string> phrases;
+    double size = 0;
+    for (const Metric metric : metrics) {
+      const Change change = match.change(metric);
+      if (change.kind != Change::Kind::Better && change.kind != Change::Kind::Worse) continue;
+      phrases.push_back(changePhrase(change, metric));
+      size = std::max(size, std::abs(std::log1p(std::max(change.gain, -0.999))));
+    }
+    if (const Status now = match.after.status;
+        !match.isAbsent && (now == Status::Failed || now == Status::Timeout || now == Status::Unsupported)) {
+      phrases = {now == Status::Timeout ? "now times out" : "no longer works"};
+      size = HUGE_VAL;
+    }
+    if (phrases.empty()) continue;
+    // memcpy shows the machine, and no codec.
+    bySize.emplace(match.before.spec.isPlainCopy() ? 0 : size,
+                   fmt::format("{}{} {}", match.before.label(),
+                               namesData ? " on " + titleOf(match.before.within({}), namesChunks) : "",
+                               fmt::join(phrases, " and ")));
+  }
+  std::vector<std::string> changes;
+  for (const auto& [size, text] : bySize) changes.push_back(text);
+  return changes.empty() ? "Nothing surely changed." : firstFew(changes, "; ", 3) + '.';
+}
+
+}  // namespace
+
 std::string daysMeasured(const Run& run) {
   std::set<std::string> days;
   for (const std::time_t day : distinct(run.rows, [](const Row& row) { return row.surveyedAt / 86400; })) {
@@ -59,10 +115,8 @@ std::string dataNotice(const std::vector<DatasetPtr>& datasets) {
 }
 
 std::string disclosureOn(const Run& run) {
-  static const std::vector<std::string> bundled = bundledDatasets();
   const bool isAtHome = std::ranges::any_of(run.rows, [](const Row& row) {
-    return row.spec.codec->name == ownCodec && row.dataset->isTrace() &&
-           std::ranges::count(bundled, row.dataset->name) > 0;
+    return row.spec.codec->name == ownCodec && row.dataset->isTrace() && findBundled(row.dataset->name);
   });
   return isAtHome ? "tensor is our own codec, and was tuned on the bundled traces." : "";
 }
@@ -128,9 +182,10 @@ std::string summaryOf(const Comparison& comparison, const std::vector<Metric>& m
   const auto ifAny = [&](Kind kind, const char* what) {
     return counts[kind] ? fmt::format(", {} {}", counts[kind], what) : "";
   };
-  return fmt::format("Of {} figures: {} better, {} worse, {} the same or within noise{}{}{}.",
-                     formatCount(comparison.matches.size() * metrics.size()), counts[Kind::Better],
-                     counts[Kind::Worse], counts[Kind::Same] + counts[Kind::WithinNoise],
+  return fmt::format("{} Of {} figures: {} better, {} worse, {} the same or within noise{}{}{}.",
+                     changesIn(comparison, metrics), formatCount(comparison.matches.size() * metrics.size()),
+                     counts[Kind::Better], counts[Kind::Worse],
+                     counts[Kind::Same] + counts[Kind::WithinNoise],
                      ifAny(Kind::TooFewSamples, "with too few samples to tell"),
                      ifAny(Kind::Lost, "not measured"), ifAny(Kind::Absent, "absent"));
 }

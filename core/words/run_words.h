@@ -27,7 +27,7 @@ std::string describe(const Steadiness& steadiness);
 
 // "better", "within noise", "absent", or the status of a row that no longer works.
 std::string_view verdictOn(const Match& match, Metric metric);
-// "Of 60 figures: 3 better, ..."
+// "zstd 3 compresses 28% slower. Of 60 figures: 0 better, …", or "Nothing surely changed. Of 60 figures: …"
 std::string summaryOf(const Comparison& comparison, const std::vector<Metric>& metrics = usuallyCompared);
 std::vector<std::string> warningsOn(const Comparison& comparison);
 

@@ -47,7 +47,7 @@ TEST_F(Inspecting, AFileOfArraysIsOpenedUnlessItsBytesAreAskedFor) {
   for (const char* flag : {"", " --contents"})
     EXPECT_THAT(column(std::string("bench model.bin") + flag, "original_bytes"), ElementsAre("8009"));
   const Finished opened = run("bench model.bin text -c zstd --time 0");
-  EXPECT_THAT(opened.output, HasSubstr("% of model.bin as it is stored now"));
+  EXPECT_THAT(opened.output, HasSubstr("% of model.bin: "));
   EXPECT_EQ(opened.errors, "");
   EXPECT_THAT(column("bench model.bin --type bytes", "original_bytes"),
               ElementsAre(std::to_string(contentOf(scratch.path("model.bin")).size())));

@@ -54,7 +54,8 @@ class CompareTest : public QObject {
     auto* chart = driver.find<FigureView>("Runs chart");
     driver.settle();
     QCOMPARE(driver.textOf("Runs verdict"),
-             "old.json → a new.json. Of 6 figures: 1 better, 0 worse, 5 the same or within noise.");
+             "old.json → a new.json. lz4 compresses 2.0 times as fast. Of 6 figures: 1 better, 0 worse, 5 "
+             "the same or within noise.");
     const PlotLine arrow = chart->figure().plots.at(0).lines.at(0);
     QVERIFY(arrow.arrow);
     QCOMPARE(arrow.values.back().x(), 2 * arrow.values.front().x());
@@ -86,7 +87,7 @@ class CompareTest : public QObject {
         "lz4 1.10.0,0.01,0.01,30000,29000,96.67,corpus/data\n"));
     driver.find("Saved run");
     driver.settle();
-    QVERIFY(driver.textOf("Runs verdict").contains("this machine, now. Of 3 figures: 1 better"));
+    QVERIFY(driver.textOf("Runs verdict").contains("smaller. Of 3 figures: 1 better"));
 
     driver.choose("Showing", "this machine");
     driver.clickDataset(0, false);

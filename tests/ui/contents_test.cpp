@@ -44,7 +44,7 @@ class ContentsTest : public QObject {
     new QAbstractItemModelTester(&driver.workbench.datasets, this);
     QCOMPARE(subject(driver)->totalBytes, 70'000);
     QVERIFY(driver.find<QToolButton>("Contents")->isChecked());
-    QVERIFY(driver.textOf("Saving").contains("% of model.bin as it is stored now"));
+    QVERIFY(driver.textOf("Saving").contains("% of model.bin: "));
     QCOMPARE(driver.find<FigureView>("Explore chart")->figure().plots.at(0).rules.at(0).value, 1.0);
     QVERIFY(!driver.window.currentPage()->command().contains(" --type"));
 

@@ -50,7 +50,7 @@ class ExploreTest : public QObject {
     QVERIFY(plot.points[2].marker.hollow && !plot.points[2].prominent);
     QVERIFY(columnOf(grid_, 9).contains("the codec crashed"));
     QVERIFY(driver_->find("Summary")->accessibleDescription().startsWith(
-        "Smallest: xz 6, ratio 3.33 · Fastest: lz4"));
+        "Smallest: xz 6, ratio 3.33 · Fastest to compress: lz4"));
   }
 
   void headlinesAreOfAllRowsWhateverTheLimitsHide() {

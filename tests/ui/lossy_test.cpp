@@ -120,9 +120,8 @@ class LossyTest : public QObject {
       for (const PlotLine& line : plot.lines)
         QVERIFY(!line.values.contains(point.value) || line.bound == point.bound);
     }
-    QVERIFY(driver.textOf("Saving").contains("With the error that you allow, round+"));
-    QVERIFY(driver.textOf("Saving").contains("within 0.1% of the range"));
-    QVERIFY(driver.find("Summary")->accessibleDescription().startsWith("Lossy · Smallest: round+"));
+    QVERIFY(driver.textOf("Saving").startsWith("Within 0.1% of the range"));
+    QVERIFY(driver.find("Summary")->accessibleDescription().startsWith("Smallest, lossy: round+"));
     QVERIFY(driver.window.currentPage()->command().contains("--error '0.1%' --error '1%'"));
     for (const CsvRow& row : parseCsv(toCsv(drawnTable(figure)))) {
       if (row.at("kind") == "point")
@@ -281,7 +280,7 @@ class LossyTest : public QObject {
         0);
     WindowDriver driver({scratch_.path("run.json")});
     driver.settle();
-    QVERIFY(driver.find("Summary")->accessibleDescription().startsWith("Smallest: zstd"));
+    QVERIFY(driver.find("Summary")->accessibleDescription().startsWith("Smallest, lossless: zstd"));
     driver.openTab("Lossy");
     driver.choose("Error axis", "PSNR");
     driver.settle();

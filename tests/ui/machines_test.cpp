@@ -237,7 +237,7 @@ class MachinesTest : public QObject {
     driver.openView("Compare", "Runs");
     driver.click("Measure the same here");
     driver.settle();
-    QVERIFY(driver.textOf("Runs verdict").startsWith("this machine, now → far, now. Of "));
+    QVERIFY(driver.textOf("Runs verdict").startsWith("this machine, now → far, now. "));
     QCOMPARE(countMeasured(driver, "far"), countMeasured(driver, ""));
 
     const std::string saved = scratch_.path("two.json");
@@ -247,7 +247,7 @@ class MachinesTest : public QObject {
     QCOMPARE(readRunFile(saved).byMachine().size(), 2);
     driver.drop(saved);
     driver.settle();
-    QVERIFY(driver.textOf("Runs verdict").startsWith("two.json → two.json on far. Of "));
+    QVERIFY(driver.textOf("Runs verdict").startsWith("two.json → two.json on far. "));
     QVERIFY(driver.textOf("Saved run").contains(" on far\n"));
     QCOMPARE(runCommand("packscope plot two.json -o two.svg && packscope plot two.json -o two.html", scratch_)
                  .status,
