@@ -10,6 +10,7 @@
 #include "core/os/signals.h"
 #include "core/recommend/search.h"
 #include "core/request/route_options.h"
+#include "core/runs/sweep_options.h"
 #include "core/tables/advice_tables.h"
 #include "core/tables/transfer_tables.h"
 #include "core/words/advice_words.h"
@@ -22,6 +23,7 @@ struct Recommend {
   Request request;
   GivenFlags given;
   Output output;
+  SweepOptions saving;
 
   void settleDefaults();
   int run();
@@ -62,6 +64,7 @@ std::string reportOn(const Recommendation& found, const Catalog& catalog) {
 
 int Recommend::run() {
   const std::stop_token stop = stopOnInterrupt();
+  saving.check();
   settleDefaults();
   const Question& question = request.question;
   const Workplace workplace(request.inputs[0].host);
@@ -87,12 +90,17 @@ int Recommend::run() {
         "exact");
   }
 
+  std::vector<Row> finalists;
+  SearchRecords searches;
   Table table;
   std::string text;
   Steadiness steadiness{std::vector<Row>()};
   for (size_t i = 0; i < datasets.size() && (i == 0 || !stop.stop_requested()); ++i) {
     checkCanBeSimulated(*(search.dataset = datasets[i]));
     const Recommendation found = recommend(search, ProgressBar().listener().onProgress, stop);
+    std::ranges::copy(found.findings.rows, std::back_inserter(finalists));
+    searches.push_back(
+        std::make_shared<const SearchRecord>(SearchRecord{search, found.findings}.with(search.dataset)));
     for (const Row& row : found.findings.failed)
       printError(fmt::format("{} is left out: {}", row.name(), row.problem));
     if (!found.hasAnswer()) {
@@ -103,6 +111,12 @@ int Recommend::run() {
     table.append(recommendationTable(found));
     text += (text.empty() ? "" : "\n") + reportOn(found, search.catalog);
     if (steadiness.cause == Steadiness::Cause::None) steadiness = found.steadiness;
+  }
+  if (!saving.jsonPath.empty() && !finalists.empty()) {
+    failed |= !trySave(saving.jsonPath, {.rows = finalists,
+                                         .request = request,
+                                         .searches = searches,
+                                         .asked = AdviceRequest{question, request.bounds}});
   }
   return !text.empty() && output.write(table, text, steadiness) && !failed && !stop.stop_requested()
              ? success
@@ -120,8 +134,9 @@ Command recommendCommand() {
       "  packscope-cli recommend cnn-training --bandwidth 300Mb/s --latency 2ms --time 30s --csv -\n"
       "  packscope-cli recommend release.tar --for download --bandwidth 100Mb/s --require 'memory<=100MB'\n"
       "  packscope-cli recommend climate.nc --for storage --format netcdf --volume 40TB --months 60",
-      joined(
-          {recommendOptions().storingIn(command->request, &command->given), {command->output.csvOption()}}),
+      joined({recommendOptions().storingIn(command->request, &command->given),
+              {command->output.csvOption()},
+              sweepOptions().only({"--json"}).storingIn(command->saving)}),
       [command] { return command->run(); },
   };
 }

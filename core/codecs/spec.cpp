@@ -14,7 +14,7 @@
 namespace packscope {
 namespace {
 
-struct Range {
+struct NumberRange {
   int64_t low;
   int64_t high;
 };
@@ -26,7 +26,7 @@ void checkCount(uint64_t count) {
 
 // `parseEnd` checks each end against what is allowed.
 template <class ParseEnd>
-Range parseRange(std::string_view text, ParseEnd parseEnd) {
+NumberRange parseRange(std::string_view text, ParseEnd parseEnd) {
   const size_t dots = text.find("..");
   const int64_t low = parseEnd(trimmed(text.substr(0, dots)));
   const int64_t high = dots == std::string_view::npos ? low : parseEnd(trimmed(text.substr(dots + 2)));
@@ -42,7 +42,7 @@ std::vector<int> parseLevelRange(std::string_view text, const CodecInfo& codec) 
                          ? ""
                          : fmt::format("; try {}:{}=VALUE", codec.name, codec.parameters[0].name));
   }
-  const Range range = parseRange(text, [&](std::string_view end) {
+  const NumberRange range = parseRange(text, [&](std::string_view end) {
     const auto level = parseNumber<int64_t>(end);
     if (!level || *level < codec.minLevel || *level > codec.maxLevel) {
       throw UsageError("{} has no level '{}'; its range is {}", codec.name, end, codec.levelsText());
@@ -84,7 +84,7 @@ std::vector<Spec> sweepLevels(const Spec& base, std::string_view text) {
 std::vector<Spec> sweepParameter(const std::vector<Spec>& bases, size_t index, std::string_view text) {
   const CodecInfo& codec = *bases.front().codec;
   const Parameter& parameter = codec.parameters[index];
-  const Range range =
+  const NumberRange range =
       parseRange(text, [&](std::string_view end) { return parseValue(end, codec, parameter); });
   checkCount(bases.size() * (range.high - range.low + 1));
   std::vector<Spec> swept;

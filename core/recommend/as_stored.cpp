@@ -88,6 +88,15 @@ std::optional<Spec> likeStoredMethod(const Dataset& dataset, const Catalog& cata
   return std::nullopt;  // That codec is not installed.
 }
 
+const Row* rowLikeStoredMethod(const Dataset& dataset, const std::vector<Row>& rows) {
+  const std::optional<std::string> text = codecLike(storedMethodOf(dataset));
+  const auto found = std::ranges::find_if(rows, [&](const Row& row) {
+    return text && !row.isLossy() && row.contextCount() == 1 &&
+           (row.spec.text + ':').starts_with(*text + ':');
+  });
+  return found == rows.end() ? nullptr : &*found;
+}
+
 std::optional<double> readersSecondsPerByte(const Dataset& dataset, const std::stop_token& stop) try {
   constexpr uint64_t enoughBytes = 4 * MiB;
   const std::string method = storedMethodOf(dataset);

@@ -13,6 +13,9 @@ std::string storedMethodOf(const Dataset& dataset);
 // A configuration that decodes about as fast as that, if the catalog has one.
 std::optional<Spec> likeStoredMethod(const Dataset& dataset, const Catalog& catalog);
 
+// The same among rows that are measured already, or null.
+const Row* rowLikeStoredMethod(const Dataset& dataset, const std::vector<Row>& rows);
+
 // Otherwise, what Packscope's reader takes for a byte. Nothing if the files are not at hand.
 std::optional<double> readersSecondsPerByte(const Dataset& dataset, const std::stop_token& stop);
 

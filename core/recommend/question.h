@@ -45,6 +45,9 @@ struct Question {
   // The factor by which it misses the requirement that it is furthest from; at most 1 if it meets them all.
   double shortfallOf(const Result& result) const;
 
+  // Other figures only rank the same finalists anew. Another goal or format has other finalists.
+  bool hasSameAim(const Question& other) const { return goal == other.goal && format == other.format; }
+
   // Throws a UsageError if its parts contradict each other.
   void check() const;
 

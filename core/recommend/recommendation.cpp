@@ -58,6 +58,14 @@ const Findings::Confirmed* Findings::confirmationOf(const Lane& lane) const {
   return found == confirmed.end() ? nullptr : &*found;
 }
 
+Findings Findings::with(const DatasetPtr& same) const {
+  Findings other = *this;
+  other.dataset = same;
+  for (Row& row : other.rows) row.dataset = same;
+  for (Row& row : other.failed) row.dataset = same;
+  return other;
+}
+
 Recommendation::Recommendation(Question asked, Findings measured)
     : Recommendation(asked, measured,
                      Study(measured.dataset, measured.rawChunkBytes, measured.rows, asked.modelled())) {}

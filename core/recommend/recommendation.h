@@ -45,6 +45,8 @@ struct Findings {
   std::vector<Confirmed> confirmed{};
 
   const Confirmed* confirmationOf(const Lane& lane) const;
+  // For the same bytes under another title, or as they are read now.
+  Findings with(const DatasetPtr& same) const;
 };
 
 struct Range {

@@ -253,6 +253,21 @@ class Final {
 
 }  // namespace
 
+SearchRecord SearchRecord::with(const DatasetPtr& same) const {
+  return {{.dataset = same,
+           .catalog = {},
+           .question = request.question,
+           .budget = request.budget,
+           .bounds = request.bounds},
+          findings.with(same)};
+}
+
+bool SearchRecord::isForOtherFigures(Question question, const std::vector<ErrorBound>& bounds) const {
+  question.route.volumeBytes = request.question.route.volumeBytes;
+  question.route.link.source = request.question.route.link.source;  // No run keeps it.
+  return question != request.question || (request.dataset->hasFloats() && bounds != request.bounds);
+}
+
 Recommendation recommend(const SearchRequest& request, const std::function<void(const Progress&)>& onProgress,
                          const std::stop_token& stop) {
   request.question.check();

@@ -18,6 +18,16 @@ struct SearchRequest {
   std::vector<Row> known{};                    // What has been measured of the dataset already.
 };
 
+// A search that has ended, as a run keeps it.
+struct SearchRecord {
+  SearchRequest request;  // Only its dataset, question, budget and bounds are kept.
+  Findings findings;
+
+  SearchRecord with(const DatasetPtr& same) const;
+  // Whether it was not made for just this question and these bounds. The volume only scales the costs.
+  bool isForOtherFigures(Question question, const std::vector<ErrorBound>& bounds) const;
+};
+
 // Searches codec, level, filter and chunk size: bounds first, then estimates, then the finalists in
 // full. It passes its budget only to measure one finalist, and the winner on more of a sampled file. After a
 // stop it returns what it has. It throws an Error if the data's machine is lost.

@@ -40,25 +40,6 @@ auto notZero(auto parse, const char* what) {
   };
 }
 
-Options<Question> questionOptions() {
-  return Options<Question>{
-             option({"--for", "GOAL",
-                     "The least time for a transfer (the default) or a download, or the cheapest storage"},
-                    &Question::goal, parseGoal, [](Goal goal) { return nameOf(goal); })
-                 .offering(oneOf({"transfer", "download", "storage"}))
-                 .always()} +
-         storageOptions().within(&Question::storage) + routeOptions().within(&Question::route) +
-         Options<Question>{
-             option({"--format", "NAME",
-                     "Only what hdf5, netcdf, zarr or parquet can store; it implies --contents"},
-                    &Question::format, parseRecipeTarget,
-                    [](const RecipeTarget& target) {
-                      return target.format == FileFormat::Hdf5 ? "hdf5" : target.name;
-                    })
-                 .offering(oneOf({"hdf5", "netcdf", "zarr", "parquet"})),
-             requireOption(&Question::requirements)};
-}
-
 Options<Request> oneInputOptions(std::string chunkHelp) {
   Options<Request> options = inputOptions();
   options.at("--chunk").help = std::move(chunkHelp);
@@ -140,6 +121,25 @@ Options<StorageTerms> storageOptions() {
                &StorageTerms::pricePerTBMonth, parseStoragePrice),
           term("--cpu-price", "PRICE", "Of a core for an hour ({})", &StorageTerms::pricePerCoreHour,
                parseAmount)};
+}
+
+Options<Question> questionOptions() {
+  return Options<Question>{
+             option({"--for", "GOAL",
+                     "The least time for a transfer (the default) or a download, or the cheapest storage"},
+                    &Question::goal, parseGoal, [](Goal goal) { return nameOf(goal); })
+                 .offering(oneOf({"transfer", "download", "storage"}))
+                 .always()} +
+         storageOptions().within(&Question::storage) + routeOptions().within(&Question::route) +
+         Options<Question>{
+             option({"--format", "NAME",
+                     "Only what hdf5, netcdf, zarr or parquet can store; it implies --contents"},
+                    &Question::format, parseRecipeTarget,
+                    [](const RecipeTarget& target) {
+                      return target.format == FileFormat::Hdf5 ? "hdf5" : target.name;
+                    })
+                 .offering(oneOf({"hdf5", "netcdf", "zarr", "parquet"})),
+             requireOption(&Question::requirements)};
 }
 
 Options<Request> requestRouteOptions() {

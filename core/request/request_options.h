@@ -15,6 +15,7 @@ Options<Request> codecOptions(std::string_view usualPreset);
 Options<Request> limitOptions(std::string_view budgetIsFor = "timing all rows again",
                               Seconds usualBudget = EngineSettings().refineBudget);
 Options<StorageTerms> storageOptions();
+Options<Question> questionOptions();
 // Those of routeOptions().
 Options<Request> requestRouteOptions();
 

@@ -59,6 +59,15 @@ Options<Link> linkOptions() {
   };
 }
 
+void listLinkName(JsonFields& fields, Link& link) {
+  if (!fields.has("link", std::ranges::count(linkPresets(), link.name, &Link::name) == 0)) return;
+  JsonFields named = fields.within("link");
+  named("name", link.name);
+  named("title", link.title);
+  named("basis", link.basis);
+  named("own", link.isUsers);
+}
+
 bool namesLink(const GivenFlags& given) {
   return linkOptions().only({"--link", "--bandwidth"}).isAnyIn(given);
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include "core/items/element_type.h"
 
 namespace packscope {
 
@@ -41,6 +42,9 @@ static void listFields(JsonFields& fields, DatasetItem& item) {
   fields("stored_bytes", item.storedBytes);
   fields("stored_as", item.storedAs);
   fields("messages", item.messages);
+  if (fields.isReading()) item.elementBytes = bytesOfType(item.type);
+  if (fields.has("element_bytes", item.elementBytes != bytesOfType(item.type)))
+    fields("element_bytes", item.elementBytes);
   fields.optional("unit", item.meaning.unit);
   if (fields.has("scale", item.meaning.scale != 1)) fields.anySign("scale", item.meaning.scale);
   if (fields.has("role", item.meaning.role != Values)) {

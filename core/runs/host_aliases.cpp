@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/recommend/search.h"
 #include "core/runs/merged_datasets.h"
 
 namespace packscope {
@@ -32,11 +33,11 @@ std::string HostAliases::hiddenIn(std::string_view text) const {
 
 Run HostAliases::hiddenIn(Run run) const {
   std::map<DatasetPtr, DatasetPtr> copies;
-  for (Row& row : run.rows) {
-    if (hostOf(*row.dataset).empty()) continue;
-    DatasetPtr& copy = copies[row.dataset];
+  const auto hidden = [&](const DatasetPtr& own) {
+    if (hostOf(*own).empty()) return own;
+    DatasetPtr& copy = copies[own];
     if (!copy) {
-      Dataset dataset = *row.dataset;
+      Dataset dataset = *own;
       const auto alias = aliases_.find(dataset.siteName());
       // A merge may have named the site after its CPU and its host.
       dataset.site = {alias != aliases_.end() ? alias->second : hiddenIn(dataset.siteName()),
@@ -44,8 +45,17 @@ Run HostAliases::hiddenIn(Run run) const {
       dataset.title = hiddenIn(dataset.title);
       copy = std::make_shared<const Dataset>(std::move(dataset));
     }
-    row.dataset = copy;
+    return copy;
+  };
+  for (Row& row : run.rows) {
+    if (hostOf(*row.dataset).empty()) continue;
+    row.dataset = hidden(row.dataset);
     row.problem = hiddenIn(row.problem);
+  }
+  for (auto& search : run.searches) {
+    SearchRecord copy = search->with(hidden(search->findings.dataset));
+    for (Row& row : copy.findings.failed) row.problem = hiddenIn(row.problem);
+    search = std::make_shared<const SearchRecord>(std::move(copy));
   }
   return run;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/chrono.h>
 
+#include "core/recommend/search.h"
+
 namespace packscope {
 
 std::string timeText(std::time_t time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
@@ -40,6 +42,15 @@ std::vector<Run> Run::byMachine() const {
   return runs;
 }
 
+Run Run::ofSearch(const SearchRecord& search) const {
+  return {.rows = search.findings.rows,
+          .machine = machine,
+          .created = created,
+          .packscopeVersion = packscopeVersion,
+          .searches = {std::make_shared<const SearchRecord>(search)},
+          .asked = AdviceRequest{search.request.question, search.request.bounds}};
+}
+
 StoredRun::StoredRun(std::shared_ptr<const ResultStore> store, std::vector<RowKey> keys, Request request)
     : store_(std::move(store)),
       keys_(std::make_shared<const std::vector<RowKey>>(std::move(keys))),
@@ -63,6 +74,18 @@ std::vector<StoredRun> StoredRun::byMachine() const {
     run.keys_ = std::make_shared<const std::vector<RowKey>>(std::move(part));
   }
   return runs;
+}
+
+StoredRun StoredRun::with(SearchRecords searches) const {
+  StoredRun run = *this;
+  run.withoutRows_.searches = std::move(searches);
+  return run;
+}
+
+StoredRun StoredRun::with(AdviceRequest asked) const {
+  StoredRun run = *this;
+  run.withoutRows_.asked = std::move(asked);
+  return run;
 }
 
 Run StoredRun::read() const {

@@ -31,6 +31,15 @@ struct Shard {
 
 constexpr unsigned mostShards = 100'000;
 
+struct SearchRecord;
+using SearchRecords = std::vector<std::shared_ptr<const SearchRecord>>;
+
+// What advice is asked for. Lossy rows count only within one of the bounds.
+struct AdviceRequest {
+  Question question{};
+  std::vector<ErrorBound> bounds{};
+};
+
 // Rows, and where and when they were measured.
 struct Run {
   std::vector<Row> rows{};
@@ -41,6 +50,8 @@ struct Run {
   bool isUnfinished = false;    // Measuring was cut short, or still goes on.
   // Its limits, and what else the rows cannot tell. They have the last word on inputs and configurations.
   Request request{};
+  SearchRecords searches{};              // Each has rows of its own. The latest is last.
+  std::optional<AdviceRequest> asked{};  // What its advice opens on.
 
   Request wholeRequest() const;
   // The spec that rows were timed against, if there is just one.
@@ -52,6 +63,8 @@ struct Run {
   }
   // A run for each machine, in the order of their first rows.
   std::vector<Run> byMachine() const;
+  // Of the same machine and day, with that search alone and its finalists as the rows.
+  Run ofSearch(const SearchRecord& search) const;
 
   bool isImported() const { return !rows.empty() && rows[0].isImported; }
 };
@@ -65,6 +78,9 @@ class StoredRun {
 
   const std::vector<RowKey>& keys() const { return *keys_; }
   const std::string& created() const { return withoutRows_.created; }
+  const Run& withoutRows() const { return withoutRows_; }
+  StoredRun with(SearchRecords searches) const;
+  StoredRun with(AdviceRequest asked) const;
   Run read() const;
   std::vector<StoredRun> byMachine() const;
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <span>
 
 #include "core/base/text.h"
 #include "core/codecs/codec_json.h"
@@ -11,6 +12,7 @@
 #include "core/runs/dataset_json.h"
 #include "core/runs/merged_datasets.h"
 #include "core/runs/row_json.h"
+#include "core/runs/search_json.h"
 
 namespace packscope {
 
@@ -30,32 +32,55 @@ static void listFields(JsonFields& fields, Run& run) {
   fields("machine", run.machine);
   fields.optional("unfinished", run.isUnfinished);
   fields.optional("shards", run.shards);
+  fields.optional("asked", run.asked);
 }
 
 namespace {
 
-// How a row refers to its dataset and its codec, and where it stands in its shard's plan.
-struct RowHead {
-  std::string dataset{};
+// How a row or a search refers to its dataset.
+struct DatasetHead {
+  std::string name{};
   std::string cutting{};
   std::string machine{};
+
+  static DatasetHead of(const Dataset& dataset) {
+    return {dataset.name, dataset.cutting.text(), dataset.siteName()};
+  }
+  auto operator<=>(const DatasetHead&) const = default;
+};
+
+void listFields(JsonFields& fields, DatasetHead& head) {
+  fields("dataset", head.name);
+  fields.optional("cutting", head.cutting);
+  fields.optional("machine", head.machine);
+}
+
+// How a configuration refers to its codec.
+struct SpecHead {
   Spec spec{};
   std::string codec{};
   std::optional<std::string> version{};  // These two only where the run has several builds of it.
   uint64_t buildHash = 0;
-  size_t place = 0;
 };
 
-void listFields(JsonFields& fields, RowHead& head) {
-  fields("dataset", head.dataset);
+void listFields(JsonFields& fields, SpecHead& head) {
   fields("spec", head.spec.text);
   fields("codec", head.codec);
   fields("level", head.spec.level);
   fields("values", head.spec.values);
-  fields.optional("cutting", head.cutting);
-  fields.optional("machine", head.machine);
   fields.optional("codec_version", head.version);
   if (fields.has("codec_xxh3", head.buildHash)) fields.hash("codec_xxh3", head.buildHash);
+}
+
+struct RowHead {
+  DatasetHead dataset{};
+  SpecHead spec{};
+  size_t place = 0;  // In its shard's plan.
+};
+
+void listFields(JsonFields& fields, RowHead& head) {
+  listFields(fields, head.dataset);
+  listFields(fields, head.spec);
   fields.optional("place", head.place);
 }
 
@@ -69,9 +94,14 @@ class SavedCodecs {
   }
 
   const std::vector<CodecPtr>& all() const { return all_; }
-  bool hasSeveralBuilds(const CodecInfo& codec) { return builds_[codec.name].size() > 1; }
 
-  Spec specOf(const RowHead& head) try {
+  SpecHead headOf(const Spec& spec) {
+    const CodecInfo& codec = *spec.codec;
+    if (builds_[codec.name].size() > 1) return {spec, codec.name, codec.version, codec.buildHash};
+    return {spec, codec.name};
+  }
+
+  Spec specOf(const SpecHead& head) try {
     Spec spec = head.spec;
     spec.codec = find(head.codec, head.version, head.buildHash);
     if (!spec.codec) throw UsageError("a row names the codec \"{}\", which it does not describe", head.codec);
@@ -101,21 +131,25 @@ class SavedCodecs {
 class SavedDatasets {
  public:
   void add(Dataset dataset) {
-    std::vector<DatasetPtr>& namesakes = all_[{dataset.name, dataset.cutting.text(), dataset.siteName()}];
+    std::vector<DatasetPtr>& namesakes = all_[DatasetHead::of(dataset)];
     if (!namesakes.empty()) dataset.name += fmt::format(" ({})", namesakes.size() + 1);
     namesakes.push_back(std::make_shared<const Dataset>(std::move(dataset)));
   }
 
+  const std::vector<DatasetPtr>& namesakesOf(const DatasetHead& head) {
+    if (all_[head].empty())
+      throw Error("it is damaged: a row names the dataset \"{}\", which it does not describe", head.name);
+    return all_[head];
+  }
+
   DatasetPtr takeFor(const RowHead& head, uint64_t chunkBytes) {
-    const std::vector<DatasetPtr>& namesakes = all_[{head.dataset, head.cutting, head.machine}];
-    if (namesakes.empty())
-      throw Error("it is damaged: a row names the dataset \"{}\", which it does not describe", head.dataset);
+    const std::vector<DatasetPtr>& namesakes = namesakesOf(head.dataset);
     if (namesakes.size() == 1) return namesakes[0];
-    return namesakes[taken_[{head.dataset, head.spec.text, chunkBytes}]++ % namesakes.size()];
+    return namesakes[taken_[{head.dataset.name, head.spec.spec.text, chunkBytes}]++ % namesakes.size()];
   }
 
  private:
-  std::map<std::array<std::string, 3>, std::vector<DatasetPtr>> all_;
+  std::map<DatasetHead, std::vector<DatasetPtr>> all_;
   std::map<std::tuple<std::string, std::string, uint64_t>, size_t> taken_;
 };
 
@@ -172,6 +206,12 @@ std::optional<RunText> textWith(const Detail& detail, const Run& run, uint64_t m
   size_t thinned = 0;
   SavedCodecs codecs;
   for (const CodecPtr& codec : codecsOf(run.rows)) codecs.add(codec);
+  std::vector<DatasetPtr> datasets = run.datasets();
+  for (const auto& search : run.searches) {
+    for (const CodecPtr& codec : codecsIn(search->findings)) codecs.add(codec);
+    if (std::ranges::none_of(datasets, std::bind_front(isSameDataset, search->findings.dataset)))
+      datasets.push_back(search->findings.dataset);
+  }
   const auto withWhatFits = [&](Row row) {
     const size_t chunks = row.chunks && row.chunks->size() <= mostChunksInARow ? row.chunks->size() : 0;
     const bool fits = chunksKept + chunks <= detail.chunksInAll;
@@ -182,13 +222,24 @@ std::optional<RunText> textWith(const Detail& detail, const Run& run, uint64_t m
       thinOut(row.samples, *most);
       thinOut(row.pairs, *most);
     }
-    const CodecInfo& codec = *row.spec.codec;
-    RowHead head{row.dataset->name, row.dataset->cutting.text(), row.dataset->siteName(), row.spec,
-                 codec.name};
-    if (codecs.hasSeveralBuilds(codec))
-      std::tie(head.version, head.buildHash) = std::tie(codec.version, codec.buildHash);
-    if (!run.shards.empty()) head.place = row.place;
-    return writeFields(row, writeFields(head));
+    return writeFields(row, writeFields(RowHead{DatasetHead::of(*row.dataset), codecs.headOf(row.spec),
+                                                run.shards.empty() ? 0 : row.place}));
+  };
+  const SearchParts parts{[&](JsonFields& fields, const char* key, std::vector<Row>& rows) {
+                            Json list = Json::array();
+                            for (const Row& row : rows) list.push_back(withWhatFits(row));
+                            fields(key, list);
+                          },
+                          [&](JsonFields& fields, Spec& spec) {
+                            SpecHead head = codecs.headOf(spec);
+                            listFields(fields, head);
+                          }};
+  const auto searchJson = [&](const std::shared_ptr<const SearchRecord>& kept) {
+    SearchRecord search = *kept;
+    Json json = writeFields(DatasetHead::of(*search.findings.dataset));
+    JsonFields fields = JsonFields::writing(json);
+    listSearch(fields, search, parts);
+    return json;
   };
 
   Json head = writeFields(run, {{"kind", runKind}, {"format", runFormat}});
@@ -202,8 +253,9 @@ std::optional<RunText> textWith(const Detail& detail, const Run& run, uint64_t m
   std::string json = "{";
   for (const auto& [key, value] : head.items())
     json += fmt::format("{}\n  \"{}\": {}", json.size() > 1 ? "," : "", key, toText(value));
-  addList(json, mostBytes, "datasets", run.datasets(), withInput);
+  addList(json, mostBytes, "datasets", datasets, withInput);
   addList(json, mostBytes, "codecs", codecs.all(), [](const CodecPtr& codec) { return writeFields(*codec); });
+  if (!run.searches.empty()) addList(json, mostBytes, "searches", run.searches, searchJson);
   addList(json, mostBytes, "rows", run.rows, withWhatFits);
   json += "\n}\n";
   if (json.size() > mostBytes) return std::nullopt;
@@ -254,17 +306,42 @@ Run readRunFile(const std::filesystem::path& path) {
     SavedCodecs codecs;
     for (const Json& item : arrayAt(json, "codecs"))
       codecs.add(std::make_shared<const CodecInfo>(readFields<CodecInfo>(item)));
-    const auto addRows = [&](const char* key) {
-      for (const Json& item : arrayAt(json, key)) {
+    const auto addRows = [&](const Json& list, std::vector<Row>& rows) {
+      for (const Json& item : list) {
         const auto head = readFields<RowHead>(item);
-        const RowKey named{datasets.takeFor(head, countAt(item, "chunk_bytes")), codecs.specOf(head)};
-        run.rows.emplace_back(readFields(item, Row{named})).place = head.place;
-        if (std::string_view(key) != "rows" && !run.rows.back().bound)
-          throw Error("it is damaged: a lossy row has no error_bound");
+        const RowKey named{datasets.takeFor(head, countAt(item, "chunk_bytes")), codecs.specOf(head.spec)};
+        rows.emplace_back(readFields(item, Row{named})).place = head.place;
       }
     };
-    addRows("rows");
-    if (json.contains("lossy_rows")) addRows("lossy_rows");  // Formats 1 and 2 keep them apart.
+    addRows(arrayAt(json, "rows"), run.rows);
+    if (const size_t lossless = run.rows.size();
+        json.contains("lossy_rows")) {  // Formats 1 and 2 keep them apart.
+      addRows(arrayAt(json, "lossy_rows"), run.rows);
+      if (!std::ranges::all_of(std::span(run.rows).subspan(lossless), &Row::isLossy))
+        throw Error("it is damaged: a lossy row has no error_bound");
+    }
+    if (!json.contains("searches")) return;
+    for (const Json& item : arrayAt(json, "searches")) {
+      SearchRecord search;
+      const DatasetPtr dataset = datasets.namesakesOf(readFields<DatasetHead>(item))[0];
+      JsonFields fields = JsonFields::reading(item);
+      listSearch(fields, search,
+                 {[&](JsonFields& /*fields*/, const char* key, std::vector<Row>& rows) {
+                    addRows(arrayAt(item, key), rows);
+                    fields.check(
+                        std::ranges::all_of(rows, [&](const Row& row) { return row.dataset == dataset; }),
+                        "a search has rows of another dataset");
+                  },
+                  [&](JsonFields& within, Spec& spec) {
+                    SpecHead head;
+                    listFields(within, head);
+                    spec = codecs.specOf(head);
+                  }});
+      run.searches.push_back(std::make_shared<const SearchRecord>(search.with(dataset)));
+    }
+    if (const SearchRequest* last = run.searches.empty() ? nullptr : &run.searches.back()->request;
+        last && !run.asked)
+      run.asked = {last->question, last->bounds};
   });
   return run;
 }

@@ -94,7 +94,7 @@ std::string ruleMissedBy(const Recommendation& found, const Lane& lane) {
 
 std::string whyNoAdvice(const Recommendation& found) {
   if (const auto& format = found.question.format;
-      format && found.findings.screened == 0 && found.findings.failed.empty())
+      format && found.findings.screened == 0 && found.findings.failed.empty() && found.findings.rows.empty())
     return fmt::format("{} offers none of these configurations for this data, cut as it is.",
                        titleOf(*format));
   if (found.ruledOut.empty()) return "No codec could be measured.";

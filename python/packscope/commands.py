@@ -21,7 +21,7 @@ from .results import Recommendation, Row, Rows, Run, parse_rows
 def _run(command: str, arguments: Sequence[str], descriptors: Sequence[int], folder: str) -> tuple[list[Row], str, bytes]:
     """Returns the rows, what the command printed for people, and the run that it saved."""
     table, saved = Path(folder, "rows.csv"), Path(folder, "run.json")
-    outputs = programs.flags_of({"csv": table, "json": command in ("bench", "repeat") and saved})
+    outputs = programs.flags_of({"csv": table, "json": command in ("bench", "repeat", "recommend") and saved})
     finished = programs.run("packscope-cli", [command, *outputs, *arguments], descriptors)
     rows = parse_rows(table.read_text("utf-8")) if table.exists() else []
     finished.stderr = finished.stderr.replace(f"{folder}/", "")
@@ -69,8 +69,8 @@ def repeat(run: Run | str | os.PathLike[str], inputs: Mapping[str, Any] | None =
 
 def recommend(data: Any, goal: str | None = None, **options: object) -> Recommendation:
     """Searches for the best configuration. `goal` is "transfer", "download" or "storage": recommend(array, link="10gbe")."""
-    rows, text, _ = _measure("recommend", data, {"for": goal, **options})
-    return Recommendation(rows, text)
+    rows, text, saved = _measure("recommend", data, {"for": goal, **options})
+    return Recommendation(rows, saved, text)
 
 
 def inspect(data: Any, **options: object) -> Rows:

@@ -64,8 +64,8 @@ class Rows(List[Row]):
         return self._table(self[0] if self else [])
 
 
-class Run(Rows):
-    """What bench() measured. `text` is what the command line prints, with the winners."""
+class _Saved(Rows):
+    """Rows, with the saved run behind them. `text` is what the command line prints."""
 
     def __init__(self, rows: Iterable[Row] = (), saved: bytes = b"", text: str = "") -> None:
         super().__init__(rows)
@@ -84,6 +84,10 @@ class Run(Rows):
             finished = programs.run("packscope", ["plot", str(run), "-o", str(path), *programs.flags_of(options)])
         if finished.returncode:
             raise programs.failure_of(finished)
+
+
+class Run(_Saved):
+    """What bench() measured. `text` is what the command line prints, with the winners."""
 
     @cached_property
     def _chart(self) -> bytes | str:
@@ -108,12 +112,13 @@ class Run(Rows):
                                     "decompress_mb_s", "delay_seconds", "status", "note"], bars="ratio")
 
 
-class Recommendation(Rows):
+class Recommendation(_Saved):
     """What recommend() found: the finalists, best first. Printing it gives the command line's answer."""
 
-    def __init__(self, rows: Iterable[Row] = (), text: str = "") -> None:
-        super().__init__(rows)
-        self.text = text
+    def save(self, path: str | os.PathLike[str], **options: object) -> None:
+        """Writes the search as .json, its advice as .png, .svg or .pdf, or a report as .html. Options are those of `plot`."""
+        is_report = Path(path).suffix.lower() in (".html", ".htm")
+        super().save(path, **(options if is_report else {"view": "advice", **options}))
 
     @property
     def best(self) -> Row:

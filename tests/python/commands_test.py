@@ -178,6 +178,9 @@ class Commands(unittest.TestCase):
         self.assertIn("none", [row["spec"] for row in found])
         self.assertIn("tensor", str(found))
         self.assertIn("tensor:2", found._repr_html_())
+        with tempfile.TemporaryDirectory() as folder:
+            found.save(Path(folder, "search.json"))
+            self.assertIn('"link":"100mbe"', Path(folder, "search.json").read_text())
 
     def test_recommend_takes_a_goal_and_prices(self):
         found = packscope.recommend(FIELD, "storage", codecs=["lz4", "tensor:2"], format="zarr", months=6, cpu_price=0, time=1)

@@ -6,6 +6,7 @@
 #include <QToolButton>
 
 #include "core/base/text.h"
+#include "core/words/advice_words.h"
 #include "tests/support/window_driver.h"
 #include "ui/support/text.h"
 
@@ -169,6 +170,29 @@ class AdviceTest : public QObject {
     const QString command = driver.window.currentPage()->command();
     QVERIFY2(command.contains("--for storage --months 60") && command.contains("ratio>=2"),
              qPrintable(command));
+  }
+
+  void aFinishedSearchIsThereAfterQuittingUnlessItsDataHasChanged() {
+    const PrivateHome home;
+    const Paths input{scratch_.write("kept", contentOf(text_[0]))};
+    const Question question{.goal = Goal::Storage};
+    const auto adviceIn = [&](WindowDriver& driver) {
+      driver.settle();
+      const FinishedSearchPtr search = driver.workbench.searches.find(question);
+      return search ? adviceOn(Recommendation(question, search->findings)) : std::string();
+    };
+    std::string advice;
+    {
+      WindowDriver driver(home, input);
+      driver.workbench.searches.start(question, Seconds(1));
+      advice = adviceIn(driver);
+      QVERIFY(advice.starts_with("Use "));
+    }
+    for (const bool hasChanged : {false, false, true}) {
+      if (hasChanged) scratch_.write("kept", prose(2000));
+      WindowDriver driver(home, {});
+      QCOMPARE(adviceIn(driver), hasChanged ? "" : advice);
+    }
   }
 
   void aSavedRunCannotBeSearched() {

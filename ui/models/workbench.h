@@ -9,6 +9,7 @@
 #include "ui/models/measurer.h"
 #include "ui/models/route_choice.h"
 #include "ui/models/run_list.h"
+#include "ui/models/searches.h"
 #include "ui/support/paths.h"
 
 namespace packscope {
@@ -47,9 +48,10 @@ class Workbench : public QObject {
   RouteChoice route{messages};
   Measurer measurer{results};
   RunList runs{messages};
+  Searches searches{*this};
 
   // Lists the codecs and loads the datasets. With no `inputs`, those that were ticked `before` are
-  // ticked again, or else the first bundled one. The `inputs` lie `on` that machine, if one is named.
+  // ticked again, or else an example. The `inputs` lie `on` that machine, if one is named.
   void start(const Paths& inputs, const Paths& plugins = {}, const std::optional<Selection>& before = {},
              const std::optional<Host>& on = {});
   // Whether all that `start` began has arrived, apart from the datasets' bytes.
@@ -79,8 +81,9 @@ class Workbench : public QObject {
 
   // The saved run that is shown in place of the live results, or null.
   const StoredRun* savedRun() const { return runs.shown() ? &runs.shown()->run : nullptr; }
-  StoredRun liveRun(std::vector<RowKey> keys) const {
-    return {results, std::move(keys), {.engine = measurer.settings}};
+  // With the finished searches on its datasets.
+  StoredRun liveRun(const std::vector<RowKey>& keys) const {
+    return StoredRun(results, keys, {.engine = measurer.settings}).with(searches.on(keys));
   }
 
   // The latest first.

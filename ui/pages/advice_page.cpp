@@ -5,7 +5,7 @@
 #include "ui/pages/invitation.h"
 #include "ui/pages/pages.h"
 #include "ui/pages/question_controls.h"
-#include "ui/pages/searches.h"
+#include "ui/views/advice.h"
 #include "ui/views/view_list.h"
 
 namespace packscope {
@@ -57,7 +57,9 @@ class AdvicePage : public Page {
     input.selected = picked_;
     if (const FinishedSearchPtr done = currentSearch())
       input.advice = std::make_shared<const AdviceAsked>(
-          AdviceAsked{done, controls_->question(), isForOtherFigures(done->request),
+          AdviceAsked{done, controls_->question(),
+                      done->isForOtherFigures(controls_->question(),
+                                              input.isLive ? input.ticked.loss.bounds : done->request.bounds),
                       (costs_->height() - framePixels) / barPixels});
   }
 
@@ -119,21 +121,13 @@ class AdvicePage : public Page {
       searches_.start(controls_->question(), controls_->budget());
   }
 
-  // The volume only scales the costs.
-  bool isForOtherFigures(const SearchRequest& searched) const {
-    Question now = controls_->question();
-    now.route.volumeBytes = searched.question.route.volumeBytes;
-    return now != searched.question ||
-           (searched.dataset->hasFloats() && searched.bounds != workbench().loss().bounds);
-  }
-
   // A higher chart has room for more bars.
   bool eventFilter(QObject* /*watched*/, QEvent* event) override {
     if (event->type() == QEvent::Resize) refreshSoon();
     return false;
   }
 
-  Searches searches_{workbench()};
+  Searches& searches_ = workbench().searches;
   QuestionControls* controls_ = new QuestionControls(workbench());
   QStackedWidget* body_ = new QStackedWidget;
   Invitation* invitation_ = new Invitation;

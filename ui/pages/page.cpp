@@ -44,8 +44,8 @@ ViewInput Page::input() const {
 }
 
 StoredRun Page::runFor(const ViewInput& asked) const {
-  if (asked.advice) return asked.advice->search->finalists;
-  return asked.isLive ? workbench_.liveRun(view_.rows(asked)) : *workbench_.savedRun();
+  const StoredRun run = asked.isLive ? workbench_.liveRun(view_.rows(asked)) : *workbench_.savedRun();
+  return asked.advice ? runForAdvice(run, asked) : run;
 }
 
 std::vector<Zoom> Page::zooms() const {

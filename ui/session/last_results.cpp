@@ -33,7 +33,8 @@ Run resultsToKeep(const Workbench& workbench, std::vector<RowKey> first, bool wi
   std::ranges::move(workbench.results->keys(), std::back_inserter(first));
   std::erase_if(first, [&](const RowKey& key) { return !listed.contains({key.dataset, {}}); });
   for (RowKey& key : first) key.dataset = listed.find({key.dataset, {}})->dataset;  // With its title of now.
-  Run run{.request = {.engine = workbench.measurer.settings}};
+  Run run{.request = {.engine = workbench.measurer.settings},
+          .searches = workbench.searches.on({listed.begin(), listed.end()})};
   for (const RowPtr& row : workbench.results->findAll(distinct(first, &RowKey::key))) {
     const bool isWorthIt =
         row->status != Status::Pending || (withWaiting && workbench.measurer.isMeasuring(*row));
@@ -50,6 +51,9 @@ void addRowsOfLoadingDatasets(Run& run, const Run& earlier, const Workbench& wor
         (row.dataset->site || takeUpSpec(row, workbench.codecs.catalog())))
       run.rows.push_back(std::move(row));
   }
+  std::ranges::copy_if(earlier.searches, std::back_inserter(run.searches), [&](const auto& search) {
+    return loading.contains(fullNameOf(*search->request.dataset));
+  });
 }
 
 bool isFromHere(const Run& run) {
@@ -70,6 +74,21 @@ std::vector<Row> rowsThatStillHold(const Run& kept, const std::vector<DatasetPtr
     }
   }
   return rows;
+}
+
+std::vector<SearchRecord> searchesThatStillHold(const Run& kept, const std::vector<DatasetPtr>& datasets,
+                                                const CodecSelection& codecs) {
+  std::vector<SearchRecord> searches;
+  for (const auto& old : kept.searches) {
+    for (const DatasetPtr& dataset : datasets) {
+      if (!old->request.dataset->hasSameResults(*dataset)) continue;
+      SearchRecord search = old->with(dataset);
+      if (std::ranges::all_of(search.findings.rows,
+                              [&](Row& row) { return takeUpSpec(row, codecs.catalogFor(*dataset)); }))
+        searches.push_back(std::move(search));
+    }
+  }
+  return searches;
 }
 
 }  // namespace packscope

@@ -40,6 +40,7 @@ Session::Session(Workbench& workbench, MainWindow& window) : workbench_(workbenc
 
   timer_.callOnTimeout(this, [this] { save(false); });
   connect(&workbench.measurer, &Measurer::rowsChanged, this, [this] { resultsChanged_ = true; });
+  connect(&workbench.searches, &Searches::changed, this, [this] { resultsChanged_ = true; });
   connect(&workbench, &Workbench::selectionChanged, this, &Session::adoptRows);
 }
 
@@ -136,6 +137,8 @@ void Session::adoptRows() {
     workbench_.measurer.adopt(row, wasInterrupted_ || row.chunks ||
                                        (!row.dataset->hasFewMessages() && hasExactSize(row.status)) ||
                                        !isMeasured(row.status));
+  for (const SearchRecord& search : searchesThatStillHold(*lastResults_, arrived, workbench_.codecs))
+    workbench_.searches.adopt(search);
 }
 
 void Session::save(bool isLast) {
@@ -148,7 +151,7 @@ void Session::save(bool isLast) {
     results = resultsToKeep(workbench_, window_.currentPage()->wantedRows(), isRunning);
     if (lastResults_ && isFromHere(*lastResults_))
       addRowsOfLoadingDatasets(*results, *lastResults_, workbench_);
-    if (results->rows.empty()) results.reset();
+    if (results->rows.empty() && results->searches.empty()) results.reset();
     resultsChanged_ = false;
   }
   if (!results && state == savedState_) return;

@@ -3,6 +3,7 @@
 #include "core/base/json_fields.h"
 #include "core/os/json_file.h"
 #include "core/request/request_options.h"
+#include "core/request/route_options.h"
 #include "ui/support/text.h"
 
 namespace packscope {
@@ -63,14 +64,6 @@ void takeRequest(Selection& selection, const Request& request) {
   selection.engine = request.engine;
   selection.engine.politeSurvey = true;
   selection.route = request.question.route;
-}
-
-// What its figures do not tell of a link that is no preset.
-void listLinkName(JsonFields fields, Link& link) {
-  fields("name", link.name);
-  fields("title", link.title);
-  fields("basis", link.basis);
-  fields("own", link.isUsers);
 }
 
 bool isPreset(const Link& link) { return std::ranges::count(linkPresets(), link.name, &Link::name) > 0; }
@@ -172,8 +165,7 @@ static void listFields(JsonFields& fields, SessionState& state) {
   Json request = fields.isReading() ? Json() : toJson(requestOf(selection), sessionOptions());
   fields("request", request);
   if (fields.isReading()) takeRequest(selection, requestFromJson(request, sessionOptions()));
-  if (fields.has("link", !isPreset(selection.route.link)))
-    listLinkName(fields.within("link"), selection.route.link);
+  listLinkName(fields, selection.route.link);
   fields.eachAs("machines", selection.machines, std::mem_fn(&Host::text), Host::parse);
   fields("codecs", selection.codecs);
   fields("filters", selection.variants);

@@ -1,5 +1,6 @@
 #include "ui/views/advice.h"
 
+#include "core/recommend/known_rows.h"
 #include "core/words/advice_words.h"
 #include "ui/support/text.h"
 #include "ui/views/result_plot.h"
@@ -7,16 +8,47 @@
 namespace packscope {
 namespace {
 
-Findings keptWithin(Findings findings, const std::vector<ErrorBound>& bounds) {
+Findings toRank(Findings findings, const std::vector<ErrorBound>& bounds) {
   std::erase_if(findings.rows,
                 [&](const Row& row) { return row.isLossy() && std::ranges::count(bounds, row.bound) == 0; });
+  for (Row& row : findings.rows) row = withEvenChunks(std::move(row));
   return findings;
 }
 
 }  // namespace
 
-Advice::Advice(const FinishedSearch& search, const Question& question, const std::vector<ErrorBound>& bounds)
-    : found(question, keptWithin(search.findings, bounds)) {
+std::shared_ptr<const AdviceAsked> adviceAskedOf(const Run& run, const ViewInput& input,
+                                                 const Question& question) {
+  const auto asked = std::make_shared<AdviceAsked>(AdviceAsked{nullptr, question});
+  for (const auto& search : run.searches) {
+    if (isSameDataset(search->request.dataset, input.dataset) &&
+        search->request.question.hasSameAim(question))
+      asked->search = std::make_shared<const FinishedSearch>(search->with(input.dataset), run);
+  }
+  ViewInput withSearch = input;
+  withSearch.advice = asked;
+  asked->isForOtherFigures =
+      asked->search && asked->search->isForOtherFigures(question, boundsOfAdvice(run, withSearch));
+  return asked;
+}
+
+std::vector<ErrorBound> boundsOfAdvice(const Run& run, const ViewInput& input) {
+  if (input.isLive) return input.ticked.loss.bounds;
+  if (input.options.bound) return {input.options.bound};
+  const FinishedSearchPtr& search = input.advice->search;
+  if (search && !(run.asked && run.asked->question.hasSameAim(search->request.question)))
+    return search->request.bounds;
+  return run.asked ? run.asked->bounds : std::vector<ErrorBound>();
+}
+
+StoredRun runForAdvice(const StoredRun& run, const ViewInput& input) {
+  const AdviceAsked& asked = *input.advice;
+  return (asked.search ? asked.search->finalists : run)
+      .with(AdviceRequest{asked.question, boundsOfAdvice(run.withoutRows(), input)});
+}
+
+Advice::Advice(Findings findings, const Question& question, const std::vector<ErrorBound>& bounds)
+    : found(question, toRank(std::move(findings), bounds)) {
   const auto add = [this](const Lane& lane, bool isRuledOut) {
     const QString label = qt(labelOf(found, lane));
     entries.push_back({&lane, lane.row ? qt(lane.row->id()) : label, label, isRuledOut});

@@ -1,31 +1,35 @@
 #pragma once
 
-#include "core/recommend/search.h"
 #include "core/recommend/sensitivity_sweep.h"
-#include "core/runs/run.h"
-#include "ui/tables/grid_model.h"
+#include "ui/models/searches.h"
+#include "ui/views/view.h"
 
 namespace packscope {
 
-struct FinishedSearch {
-  SearchRequest request;
-  Findings findings;
-  StoredRun finalists;
-};
-using FinishedSearchPtr = std::shared_ptr<const FinishedSearch>;
-
-// The question may have changed since the search.
+// The question may have changed since the search. Without a search, the run's own rows are ranked.
 struct AdviceAsked {
-  FinishedSearchPtr search;
-  Question question;
-  bool isForOtherFigures;
-  int mostBars;  // That the page has room for.
+  FinishedSearchPtr search{};
+  Question question{};
+  bool isForOtherFigures = false;
+  int mostBars = 10;  // That the page has room for.
 };
+
+// With the run's search on the input's dataset, if it has one for that goal and format.
+std::shared_ptr<const AdviceAsked> adviceAskedOf(const Run& run, const ViewInput& input,
+                                                 const Question& question);
+
+// The bounds within which lossy rows count: the ticked ones, that of --error, or those that `run` was saved
+// with.
+std::vector<ErrorBound> boundsOfAdvice(const Run& run, const ViewInput& input);
+
+// What `input.advice` is drawn from: its search's finalists, or else `run`. It keeps the question, for
+// saving.
+StoredRun runForAdvice(const StoredRun& run, const ViewInput& input);
 
 constexpr const char* otherFiguresText =
     "The search was for other figures or rules, so these are only its finalists, ranked again.";
 
-// A search's finalists, ranked for the question as it is now.
+// A search's finalists or a run's rows, ranked for the question as it is now.
 struct Advice {
   // A line of the table.
   struct Entry {
@@ -36,7 +40,7 @@ struct Advice {
   };
 
   // Lossy finalists count only while their bound is among `bounds`.
-  Advice(const FinishedSearch& search, const Question& question, const std::vector<ErrorBound>& bounds);
+  Advice(Findings findings, const Question& question, const std::vector<ErrorBound>& bounds);
   Advice(const Advice&) = delete;
   Advice& operator=(const Advice&) = delete;
 

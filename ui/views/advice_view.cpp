@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include <QLocale>
 #include <set>
 
 #include "core/base/text.h"
+#include "core/recommend/known_rows.h"
 #include "core/tables/advice_tables.h"
 #include "core/words/advice_words.h"
 #include "core/words/run_words.h"
@@ -188,26 +191,64 @@ QString leftOutOf(const Findings& findings) {
   return failures.empty() ? QString() : qt(" Left out: " + firstFew(failures, ", ", 2) + '.');
 }
 
+// Empty if the run's own rows can answer, once there are any.
+QString whyRowsCannotAnswer(const Findings& rows, const Question& question, const ViewInput& input) {
+  if (!rows.dataset->hasFewMessages())
+    return "It has too many messages for advice. Put its lines in batches, or take a smaller sample.";
+  if (canAnswerForFormat(rows, question)) return {};
+  return qt(
+      titleOf(*question.format) +
+      " cuts and codes the data in its own way, which these rows do not measure. " +
+      (input.isLive
+           ? "Find the best is needed for that."
+           : "Find the best or 'packscope-cli recommend --json' is needed for that, on the data itself."));
+}
+
+// Of a run's own rows, `all` were at hand.
+std::string whatWasConsidered(const Findings& ranked, const Findings& all, const ViewInput& input) {
+  if (input.advice->search) return describeSearch(ranked);
+  const std::string configurations =
+      counted(distinct(ranked.rows, &Row::name).size(), "configuration", "configurations");
+  const char* lossy = hasLossyRows(all.rows) && !hasLossyRows(ranked.rows) ? ", and no lossy row" : "";
+  return input.isLive
+             ? fmt::format("Only what is ticked was considered ({}{}); Find the best tries all.",
+                           configurations, lossy)
+             : fmt::format("Only what this run measured was considered ({}{}).", configurations, lossy);
+}
+
 ViewResult drawAdvice(const ResultsPtr& results, const ViewInput& input) {
-  const QString whyEmpty =
-      input.isLive ? "Find the best has no answer here yet." : "A saved run has no bytes to search.";
   const std::shared_ptr<const AdviceAsked> asked = input.advice;
-  if (!asked) return {.whyEmpty = whyEmpty};
-  const auto advice =
-      std::make_shared<const Advice>(*asked->search, asked->question, input.ticked.loss.bounds);
+  if (!asked) return {.whyEmpty = "Find the best has no answer here yet."};
+  if (!asked->search && !input.dataset) return {};
+  const std::vector<Row>& rows = results->run.rows;
+  Question question = asked->question;
+  question.route.farEnd = nullptr;  // Advice is for two ends that are alike.
+  const Findings findings =
+      asked->search ? asked->search->findings : findingsAmong(rows, input.dataset, question);
+  if (!asked->search) {
+    if (const QString why = whyRowsCannotAnswer(findings, question, input);
+        !why.isEmpty() || findings.rows.empty())
+      return {.whyEmpty = why};
+  }
+  const auto advice = std::make_shared<const Advice>(findings, question, boundsOfAdvice(results->run, input));
   const Recommendation& found = advice->found;
   const QString selected = advice->entryOf(input.selected) ? input.selected
                            : found.hasAnswer()             ? advice->entryOf(found.best()).id
                                                            : QString();
-  const QString verdict = qt(about(*found.study.dataset) + adviceOn(found));
+  const bool isEarly = !asked->search && (hasEstimates(findings.rows) ||
+                                          std::ranges::count(rows, Status::Pending, &Row::status) > 0);
+  const std::string finding = adviceOn(found);
+  const QString verdict = qt(about(*found.study.dataset, isEarly && input.isMeasuring) + finding);
   const QString limits =
-      qt(limitsOf(found) + ' ' + describeSearch(found.findings)).trimmed() + leftOutOf(found.findings);
+      qt(limitsOf(found) + ' ' + whatWasConsidered(found.findings, findings, input)).trimmed() +
+      leftOutOf(found.findings);
   const QString notice = qt(noticeOn(results->run));
 
   ViewResult result{.verdict = verdict,
-                    .isEarly = asked->isForOtherFigures,
-                    .whyEmpty = whyEmpty,
-                    .remark = limits + ' ' + notice,
+                    .isEarly = isEarly || asked->isForOtherFigures,
+                    .whyEmpty = qt(finding),
+                    .remark = (limits + ' ' + notice).trimmed(),
+                    .finding = finding,
                     .grid = adviceGrid(advice),
                     .selected = selected,
                     .study = advice};
@@ -217,9 +258,7 @@ ViewResult drawAdvice(const ResultsPtr& results, const ViewInput& input) {
   if (!found.hasAnswer()) return result;
   result.table = [advice] { return recommendationTable(advice->found); };
   result.figure = [=](const Theme& theme) {
-    constexpr int mostBars = 10;
-    const Question& question = asked->question;
-    Figure figure = costFigure(advice, selected, mostBars, theme);
+    Figure figure = costFigure(advice, selected, AdviceAsked().mostBars, theme);
     figure.plots << reachFigure(advice, selected, theme).plots;
     figure.columns = 1;
     figure.title = qt(advice->found.study.dataset->title + ": the best for " +
@@ -233,10 +272,17 @@ ViewResult drawAdvice(const ResultsPtr& results, const ViewInput& input) {
 }
 
 // A search measures for itself.
-std::vector<RowKey> adviceRows(const ViewInput& /*input*/) { return {}; }
+std::vector<RowKey> adviceRows(const ViewInput& input) {
+  if (!input.advice || input.advice->search || !input.dataset) return {};
+  const Ticked& ticked = input.ticked;
+  std::vector<RowKey> rows = ticked.loss.addTo(
+      planRows({input.dataset}, ticked.specs, input.options.chunkBytes.value_or(ticked.chunkBytes)));
+  std::ranges::move(planScaling(rows, input.advice->question.modelled().threads), std::back_inserter(rows));
+  return rows;
+}
 
 }  // namespace
 
-View adviceView() { return {"advice", "Advice", View::Scope::AllDatasets, adviceRows, drawAdvice}; }
+View adviceView() { return {"advice", "Advice", View::Scope::OneDataset, adviceRows, drawAdvice}; }
 
 }  // namespace packscope

@@ -1,20 +1,14 @@
-#include "ui/pages/searches.h"
+#include "ui/models/searches.h"
 
+#include "ui/models/workbench.h"
 #include "ui/support/text.h"
 
 namespace packscope {
-namespace {
-
-// Other figures only rank the same finalists anew. Another goal or format has other finalists.
-bool hasSameAim(const Question& a, const Question& b) {
-  return a.goal == b.goal && a.format.value_or(RecipeTarget()).name == b.format.value_or(RecipeTarget()).name;
-}
-
-}  // namespace
 
 Searches::Searches(Workbench& workbench) : workbench_(workbench) {
   connect(&workbench.datasets, &DatasetList::dropped, this, &Searches::forget);
-  connect(&workbench, &Workbench::selectionChanged, this, &Searches::takeNewTitle);
+  connect(&workbench.datasets, &DatasetList::changed, this, &Searches::takeNewTitles);
+  connect(&workbench.runs, &RunList::shownChanged, this, &Searches::takeSavedOnes);
   // A file with nothing inside stays the dataset that it was, and only its line in the list changes.
   connect(&workbench.datasets, &DatasetList::dataChanged, this, &Searches::goOnIfOpened,
           Qt::QueuedConnection);
@@ -60,24 +54,25 @@ void Searches::search() {
   state_ = State::Idle;
   if (last_.dataset->hasFloats()) last_.bounds = workbench_.loss().bounds;
   workbench_.measurer.search(last_, [this](const Recommendation& found) {
-    keep(last_, found.findings);
-    takeNewTitle();
+    keep(SearchRecord{last_, found.findings}.with(found.findings.dataset));
+    takeNewTitles();
     end({});
   });
   state_ = State::Searching;  // Only now, so that its own start is not taken for another run's.
   emit changed();
 }
 
-void Searches::keep(SearchRequest request, Findings findings) {
+void Searches::keep(const SearchRecord& search) {
   std::erase_if(done_, [&](const FinishedSearchPtr& old) {
-    return isSameDataset(old->request.dataset, request.dataset) &&
-           hasSameAim(old->request.question, request.question);
+    return isSameDataset(old->request.dataset, search.request.dataset) &&
+           old->request.question.hasSameAim(search.request.question);
   });
-  findings.dataset = request.dataset;
-  for (Row& row : findings.rows) row.dataset = request.dataset;
-  StoredRun finalists(Run{findings.rows});
-  done_.push_back(std::make_shared<const FinishedSearch>(
-      FinishedSearch{std::move(request), std::move(findings), std::move(finalists)}));
+  done_.push_back(std::make_shared<const FinishedSearch>(search, Run{search.findings.rows}));
+}
+
+void Searches::adopt(const SearchRecord& search) {
+  keep(search);
+  emit changed();
 }
 
 void Searches::end(const QString& failure) {
@@ -94,25 +89,41 @@ void Searches::forget(const DatasetPtr& dataset) {
   if (state_ == State::Searching) workbench_.measurer.stop();
 }
 
-void Searches::takeNewTitle() {
-  const DatasetPtr subject = workbench_.subject();
-  for (const FinishedSearchPtr& done : std::vector(done_)) {
-    if (done->request.dataset == subject || !isSameDataset(done->request.dataset, subject)) continue;
-    SearchRequest request = done->request;
-    request.dataset = subject;
-    keep(std::move(request), done->findings);
+void Searches::takeNewTitles() {
+  for (FinishedSearchPtr& done : done_) {
+    for (const DatasetPtr& now : workbench_.datasets.loaded()) {
+      if (now != done->request.dataset && isSameDataset(now, done->request.dataset))
+        done = std::make_shared<const FinishedSearch>(done->with(now), done->finalists.withoutRows());
+    }
   }
+}
+
+void Searches::takeSavedOnes() {
+  saved_.clear();
+  if (const StoredRun* run = workbench_.savedRun()) {
+    for (const auto& search : run->withoutRows().searches)
+      saved_.push_back(std::make_shared<const FinishedSearch>(*search, run->withoutRows()));
+  }
+}
+
+SearchRecords Searches::on(const std::vector<RowKey>& keys) const {
+  SearchRecords found;
+  std::ranges::copy_if(done_, std::back_inserter(found), [&](const FinishedSearchPtr& done) {
+    return std::ranges::any_of(keys, [&](const RowKey& key) { return key.isOf(done->request.dataset); });
+  });
+  return found;
 }
 
 bool Searches::isAbout(const SearchRequest& request, const Question& question) const {
   return request.dataset && isSameDataset(request.dataset, workbench_.subject()) &&
-         hasSameAim(request.question, question);
+         request.question.hasSameAim(question);
 }
 
 FinishedSearchPtr Searches::find(const Question& question) const {
+  const std::vector<FinishedSearchPtr>& all = workbench_.savedRun() ? saved_ : done_;
   const auto found = std::ranges::find_if(
-      done_, [&](const FinishedSearchPtr& done) { return isAbout(done->request, question); });
-  return found == done_.end() ? nullptr : *found;
+      all, [&](const FinishedSearchPtr& done) { return isAbout(done->request, question); });
+  return found == all.end() ? nullptr : *found;
 }
 
 bool Searches::isRunning(const Question& question) const {
