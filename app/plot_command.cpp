@@ -9,12 +9,15 @@
 #include "core/base/text.h"
 #include "core/datasets/loader.h"
 #include "core/os/output_files.h"
+#include "core/request/request_options.h"
+#include "core/request/route_options.h"
 #include "core/runs/run_source.h"
 #include "core/transfer/study.h"
 #include "core/transfer/user_links.h"
 #include "ui/charts/figure_table.h"
 #include "ui/report/report_page.h"
 #include "ui/support/text.h"
+#include "ui/views/advice.h"
 #include "ui/views/run_changes.h"
 #include "ui/views/view_list.h"
 
@@ -26,6 +29,7 @@ struct PlotRequest {
   std::string figurePath;
   std::string csvPath;
   ViewOptions options;
+  Question aim;  // Its route and its rules are among the options.
   const FigurePreset* preset = figurePresets().data();
   std::optional<std::string> size;
   std::optional<unsigned> dotsPerInch;
@@ -38,6 +42,7 @@ struct PlotRequest {
  private:
   const View& view() const { return viewCalled(options.view.empty() ? "explore" : options.view); }
   std::vector<OpenRun> chosenRuns() const;
+  std::optional<Question> questionFor(const Run& run) const;
   ViewResult drawOne(const Run& run) const;
   ViewResult draw(const std::vector<OpenRun>& runs) const;
 };
@@ -103,6 +108,32 @@ std::vector<OpenRun> PlotRequest::chosenRuns() const {
   return chosen;
 }
 
+Options<Question> aimOptions() {
+  return questionOptions().only(
+      {"--for", "--months", "--reads", "--storage-price", "--cpu-price", "--format"});
+}
+
+// The one that the run was saved with, as far as no flag says otherwise. None if no flag asks anything.
+std::optional<Question> PlotRequest::questionFor(const Run& run) const {
+  if (!questionOptions().isAnyIn(given)) return std::nullopt;
+  Question typed = aim;
+  typed.route = options.route;
+  typed.requirements = options.shortlist.requirements;
+  Question question = run.asked ? run.asked->question : Question();
+  if (given.contains("--for") && typed.goal != question.goal) question = {};
+  if (typed.goal == Goal::Download && question.goal != Goal::Download) question.route.bus = findBus("none");
+  if (namesLink(given)) question.route.link = Route().link;
+  if (given.contains("--require")) question.requirements.clear();
+  for (const OptionOf<Question>& option : questionOptions()) {
+    for (const std::string& text : given.contains(option.flag()) ? option.print(typed) : Words())
+      option.parse(question, text);
+  }
+  if (question.goal != Goal::Storage && storageOptions().isAnyIn(given))
+    throw UsageError("months, reads and prices go with --for storage");
+  question.check();
+  return question;
+}
+
 ViewResult PlotRequest::drawOne(const Run& run) const {
   const std::vector<DatasetPtr> all = run.datasets();
   if (std::ranges::any_of(all, [&](const DatasetPtr& other) { return !view().covers(all[0], other); }))
@@ -113,7 +144,13 @@ ViewResult PlotRequest::drawOne(const Run& run) const {
   if (!options.codec.empty() && options.codec != Lane().name() &&
       std::ranges::count(codecs, options.codec) == 0)
     throw UsageError("the run has no configuration '{}', but {}", options.codec, firstFew(codecs, ", "));
-  ViewResult drawn = view().of(run, {options, all.empty() ? nullptr : all[0], {}, allLinks()});
+  ViewInput input{options, all.empty() ? nullptr : all[0], {}, allLinks()};
+  if (view().name == "advice") {
+    input.advice =
+        adviceAskedOf(run, input, questionFor(run).value_or(run.asked.value_or(AdviceRequest()).question));
+    input.options.shortlist = {};
+  }
+  ViewResult drawn = view().of(run, input);
   if (std::ranges::none_of(drawn.results->shortlisted, &Result::measured))
     throw Error("{} has no measured results to plot", runPaths[0]);
   return drawn;
@@ -159,7 +196,13 @@ void PlotRequest::writeReport() const {
   }
   const std::vector<OpenRun> runs = chosenRuns();
   const OffscreenApplication application;
-  Report report(runs, {.options = options, .links = allLinks()});
+  ViewInput input{.options = options, .links = allLinks()};
+  // A link alone asks nothing new of a run without a question, whose report is for a transfer anyway.
+  const Run& last = runs.back().run.withoutRows();
+  if (const std::optional<Question> question = questionFor(last);
+      question && (last.asked || aimOptions().isAnyIn(given)))
+    input.advice = std::make_shared<const AdviceAsked>(AdviceAsked{nullptr, *question});
+  Report report(runs, input);
   report.title = options.edits.title.value_or(report.title);
   ReportPage page(std::move(report));
   while (page.drawNext()) {
@@ -169,6 +212,8 @@ void PlotRequest::writeReport() const {
 
 void PlotRequest::writeImage() {
   checkFigurePath(figurePath, ", or .html for a report");
+  if (view().name != "advice" && aimOptions().isAnyIn(given))
+    throw UsageError("a goal, its prices and a format go with --view advice, or with a report");
   const double resolution = dotsPerInch.value_or(preset->dotsPerInch);
   const FigureSize image{parseFigureSize(qt(size.value_or(preset->size)), resolution), resolution,
                          fontPoints ? *fontPoints : preset->fontPoints};
@@ -222,6 +267,7 @@ Command plotCommand() {
       "  packscope plot run.json -o report.html --link 10gbe\n"
       "  packscope plot before.json after.json -o changes.png --both-speeds\n"
       "  packscope plot run.json -o figure.pdf\n"
+      "  packscope plot run.json -o advice.png --view advice --for storage --volume 40TB --months 60\n"
       "  packscope plot run.json -o figure.png --x link-time --link 10gbe --size 2400x1500\n"
       "  packscope plot run.json -o figure.pdf --both-speeds --preset two-columns --rename "
       "model.bin=Weights\n"
@@ -232,7 +278,9 @@ Command plotCommand() {
                      appendTo(plot->runPaths), Option::RequiredList}),
             writing({"-o,--output", "FIGURE", "A name that ends in .png, .svg, .pdf or .html",
                      storeIn(plot->figurePath), Option::Required})},
-           (imageOptions() + viewOptions().within(&PlotRequest::options)).storingIn(*plot, &plot->given)}),
+           (imageOptions() + viewOptions().within(&PlotRequest::options) +
+            aimOptions().within(&PlotRequest::aim))
+               .storingIn(*plot, &plot->given)}),
       [plot] {
         isReportPath(plot->figurePath) ? plot->writeReport() : plot->writeImage();
         return success;

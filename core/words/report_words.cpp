@@ -12,7 +12,7 @@
 namespace packscope {
 
 Introduction introductionTo(ReportTopic topic) {
-  static const std::array<Introduction, 8> all{{
+  static const std::array<Introduction, 9> all{{
       {"Trade-offs",
        "Each point is a codec at one setting. The thick line joins those that no other beats on both axes, "
        "so the choice lies along it."},
@@ -26,6 +26,9 @@ Introduction introductionTo(ReportTopic topic) {
       {"Transfer",
        "Compressing, sending and decompressing, against sending the data raw. The link is simulated, with "
        "the measured size and times of each chunk."},
+      {"Advice",
+       "What each choice costs, with the shortest bar the best, and how far your figures may be "
+       "off before another one wins."},
       {"Changes",
        "An arrow leads from each result of the first run to the same one in a later run. The runs are never "
        "ranked together."},
@@ -36,6 +39,10 @@ Introduction introductionTo(ReportTopic topic) {
 std::string noteOnDrawn(size_t drawn, size_t all) {
   return drawn < all ? fmt::format("The first {} of {} datasets are drawn; the table has all.", drawn, all)
                      : "";
+}
+
+std::string headingOf(Goal goal) {
+  return std::array{"To send it", "To download it", "To store it"}.at(static_cast<size_t>(goal));
 }
 
 std::string reportTitleOf(const Run& run) {

@@ -8,7 +8,7 @@ namespace packscope {
 
 using Facts = std::vector<std::pair<std::string, std::string>>;  // Each a name and a text.
 
-enum class ReportTopic { Explore, HeatMap, Lossy, ChunkSize, Batches, Threads, Transfer, Changes };
+enum class ReportTopic { Explore, HeatMap, Lossy, ChunkSize, Batches, Threads, Transfer, Advice, Changes };
 
 struct Introduction {
   std::string name;
@@ -17,6 +17,9 @@ struct Introduction {
 Introduction introductionTo(ReportTopic topic);
 // Empty if all are drawn.
 std::string noteOnDrawn(size_t drawn, size_t all);
+
+// Beside the advice for that goal: "To store it".
+std::string headingOf(Goal goal);
 
 // "Compressing model.bin and table.csv"
 std::string reportTitleOf(const Run& run);

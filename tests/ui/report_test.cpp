@@ -15,6 +15,7 @@
 #include "tests/support/web_server.h"
 #include "tests/support/window_driver.h"
 #include "ui/support/text.h"
+#include "ui/views/view_list.h"
 
 #define VERIFY_HAS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(part)))
 
@@ -171,6 +172,45 @@ class ReportTest : public QObject {
     }
   }
 
+  void itOpensWithTheAnswerForEachDataset() {
+    writeRun("two.json", {"first", "second"});
+    succeed("packscope plot two.json -o two.html --link 100mbe");
+    const QStringList answers = textIn("two.html").section("<nav>", 0, 0).split("<div class=\"answer\">");
+    QCOMPARE(answers.size(), 4);
+    VERIFY_HAS(answers[1], "zstd 19 would save 78% of first");
+    VERIFY_HAS(answers[2], "To send it</dt><dd>Use zstd 3");
+    VERIFY_HAS(answers[3], "of the 2 datasets");
+
+    succeed("packscope plot two.json -o stored.html --for storage --months 60");
+    VERIFY_HAS(textIn("stored.html"), "<dl><dt>To store it</dt><dd>Use zstd 19: 1.00 TB for 60 months");
+    VERIFY_HAS(textIn("stored.html"), "second: the best for storage");
+    VERIFY_HAS(commandIn("stored.html"), "-o report.html --for storage --months 60");
+  }
+
+  void itHoldsTheAdviceOfASearchAndItsCardsSayThatTheyAreLossless() {
+    const Finished searched = succeed(
+        "packscope-cli recommend wind-field --for download --link 100mbe -c lz4,tensor:2 --error 1% --time "
+        "1s --json search.json");
+    succeed("packscope plot search.json -o search.html");
+    const QString opening = textIn("search.html").section("<nav>", 0, 0);
+    const QString advice = opening.section("To download it</dt><dd>", 1).section("</dd>", 0, 0);
+    VERIFY_HAS(advice, "Use tensor 2 ±1%");
+    VERIFY_HAS(qt(searched.output), advice.section(':', 0, 0));
+    VERIFY_HAS(opening, "Fastest to compress, lossless");
+    VERIFY_HAS(textIn("search.html"), "tried on a sample");
+    VERIFY_HAS(commandIn("search.html"), "--for download --link 100mbe --bus none --error '1%'");
+  }
+
+  void exploresTableHasTheDelayAtTheRunsRateOfLines() {
+    scratch_.write("lines.log", records(200));
+    const Finished measured = succeed(
+        "packscope-cli bench lines.log --batch 50 --lines-per-second 10 -c lz4 --time 0 --json lines.json "
+        "--csv -");
+    const ViewResult explore = viewCalled("explore").of(readRunFile(scratch_.path("lines.json")), {});
+    QCOMPARE(parseCsv(toCsv(explore.table())).at(0).at("delay_seconds"),
+             parseCsv(measured.output).at(0).at("delay_seconds"));
+  }
+
   void olderRunsAndLzbenchsAreReported() {
     const std::filesystem::path samples = sourceFolder() / "tests/samples";
     succeed("packscope plot " + shellWord((samples / "lzbench.csv").string()) + " -o lzbench.html");
@@ -194,7 +234,8 @@ class ReportTest : public QObject {
 
     succeed("packscope plot fast.json slow.json other.json -o all.html");
     for (const char* part :
-         {"fast.json → slow.json. Of 9 figures: 0 better, 3 worse", ">other.json</h2>", "Slow CPU"})
+         {"fast.json → slow.json. ", "zstd 19 compresses 75% slower", "Of 9 figures: 0 better, 3 worse",
+          "fast.json → other.json. Nothing surely changed.", ">other.json</h2>", "Slow CPU"})
       VERIFY_HAS(textIn("all.html"), part);
     for (const auto& [rest, cause] : {std::pair{"slow.json -o f.png --view heat-map", "give one run"},
                                       {"-o f.html --size 900x700", "--size is for PNG"},

@@ -9,6 +9,6 @@ namespace packscope {
 
 // The lines that measure `run` again from its file and write its report, for someone else's machine: they
 // name no folder and no host. Empty for lzbench's results.
-QString commandToRepeat(const Run& run, const Route& route);
+QString commandToRepeat(const Run& run, Question question);
 
 }  // namespace packscope

@@ -5,7 +5,9 @@
 #include "core/words/overview.h"
 #include "core/words/run_words.h"
 #include "ui/report/repeat_command.h"
+#include "ui/report/report_answers.h"
 #include "ui/support/text.h"
+#include "ui/views/advice.h"
 #include "ui/views/result_grid.h"
 #include "ui/views/view_list.h"
 
@@ -23,7 +25,13 @@ Grid tableOf(const std::vector<Result>& results) {
   return resultGrid(sorted);
 }
 
-Report::Part partOn(const std::string& name, const Run& run, const ViewInput& input) {
+Report::Part partOn(const std::string& name, const Run& run, ViewInput input) {
+  const bool isAsked = input.advice || run.asked;
+  const Question question = input.advice ? input.advice->question
+                            : run.asked  ? run.asked->question
+                                         : Question{.route = input.options.route,
+                                                    .requirements = input.options.shortlist.requirements};
+  if (question.goal != Goal::Storage) input.options.route = question.route;
   ViewOptions each = input.options;
   each.total = false;
   const Results all(run, resultsOf(run, input, true), each);
@@ -31,27 +39,26 @@ Report::Part partOn(const std::string& name, const Run& run, const ViewInput& in
   const std::vector<Result>& shown = all.shortlisted;
   if (std::ranges::none_of(shown, &Result::measured))
     throw Error("{} has no measured results to report", name);
-  const Overview overview = overviewOf(run, results, each.route, leadingChunkOf(results));
+  const Overview overview = overviewOf(run, results, each.route, leadingChunkOf(results), each.bound);
+  Answers answers(run, results, input, question, isAsked);
+  if (hasSeveralInputs(results)) answers.each.push_back({"All together", {{"Smallest", overview.sentence}}});
+  input.options.bound = {};  // The heat map stays lossless.
   Report::Part part{.name = name,
                     .byline = bylineOf(run),
-                    .verdicts = {overview.sentence},
+                    .answers = answers.each,
                     .headlines = overview.headlines,
-                    .cautions = cautionsOn(results),
+                    .cautions = {noticeOn(run), overview.leftOut, describe(each.fullShortlist())},
                     .sections = sectionsOf(run, results, input),
                     .table = tableOf(shown),
                     .data = dataOf(run),
                     .machine = machineOf(run),
                     .howToRepeat = howToRepeat(run),
-                    .command = commandToRepeat(run, each.route)};
-  const std::vector<DatasetPtr> datasets = run.datasets();
-  for (const Report::Section& view : part.sections) {
-    // A trace is not stored, so its answer is the link's.
-    const bool answers =
-        view.topic == ReportTopic::Lossy || (view.topic == ReportTopic::Transfer && datasets[0]->isTrace());
-    if (answers && datasets.size() == 1) part.verdicts.push_back(view.charts[0].verdict);
-  }
-  part.cautions.insert(part.cautions.begin(),
-                       {noticeOn(run), overview.leftOut, describe(each.fullShortlist())});
+                    .command = commandToRepeat(run, question)};
+  std::ranges::move(answers.cautions, std::back_inserter(part.cautions));
+  std::ranges::move(cautionsOn(results), std::back_inserter(part.cautions));
+  if (!answers.advice.charts.empty())
+    part.sections.insert(isAsked || !run.searches.empty() ? part.sections.begin() : part.sections.end(),
+                         answers.advice);
   return part;
 }
 
@@ -65,6 +72,13 @@ Report::Part partOnChanges(const std::vector<OpenRun>& runs, ViewInput input) {
                     .table = changes.grid};
   if (changes.figure) part.sections = {{ReportTopic::Changes, {chartOf(changes, input.options.theme())}}};
   return part;
+}
+
+// Without the hidden codecs, and without the sender's folders.
+void prepare(std::vector<Row>& rows, const ViewOptions& options) {
+  std::erase_if(rows,
+                [&](const Row& row) { return options.hiddenCodecs.contains(qt(row.spec.codec->name)); });
+  for (Row& row : rows) row.problem = withoutFolders(row.problem);
 }
 
 // A machine that has given nothing does not cost the others their report.
@@ -85,7 +99,6 @@ std::vector<OpenRun> measuredByMachine(const std::vector<OpenRun>& runs) {
 
 Report::Report(const std::vector<OpenRun>& given, ViewInput input) : theme(input.options.theme()) {
   input.options.bothSpeeds |= !input.options.x;
-  input.options.bound = {};  // The heat map stays lossless.
   const std::vector<OpenRun> runs = measuredByMachine(withoutHosts(given));
   if (runs.size() > 1) parts.push_back(partOnChanges(runs, input));
   // The machines of one run may well have measured different data.
@@ -93,10 +106,13 @@ Report::Report(const std::vector<OpenRun>& given, ViewInput input) : theme(input
   Run all;  // Only to name the data and the method, never for figures.
   for (const OpenRun& open : runs) {
     Run run = open.run.read();
-    std::erase_if(run.rows, [&](const Row& row) {
-      return input.options.hiddenCodecs.contains(qt(row.spec.codec->name));
-    });
-    for (Row& row : run.rows) row.problem = withoutFolders(row.problem);
+    prepare(run.rows, input.options);
+    for (auto& search : run.searches) {
+      SearchRecord copy = *search;
+      prepare(copy.findings.rows, input.options);
+      prepare(copy.findings.failed, input.options);
+      search = std::make_shared<const SearchRecord>(std::move(copy));
+    }
     parts.push_back(partOn(open.name.toStdString(), run, input));
     std::ranges::move(run.rows, std::back_inserter(all.rows));
   }

@@ -19,11 +19,17 @@ struct Report {
     std::vector<Chart> charts{};
     std::string note{};
   };
+  // What to do with one dataset, or with all together.
+  struct Answer {
+    std::string title;  // Empty where there is only one.
+    Facts lines{};
+  };
   // One run, or what changed between them.
   struct Part {
     std::string name;
     std::string byline{};
     std::vector<std::string> verdicts{};
+    std::vector<Answer> answers{};
     std::vector<Headline> headlines{};
     std::vector<std::string> cautions{};
     std::vector<Section> sections{};
@@ -35,7 +41,8 @@ struct Report {
   };
 
   // The first run is the one that the others are compared with. Each machine's rows are a run of their own.
-  // Throws an Error if one has no figures.
+  // The advice is for the question of `input.advice`, or else the run's own, or else a transfer on the route.
+  // Throws an Error if a run has no figures.
   Report(const std::vector<OpenRun>& given, ViewInput input);
 
   Theme theme;

@@ -60,13 +60,16 @@ Html cardHtml(const Headline& line) {
 
 Html verdictHtml(const Report::Part& part) {
   Html verdicts;
+  Html answers;
   Html cards;
   Html cautions;
   for (const std::string& verdict : part.verdicts) verdicts += Html::text(verdict).ifAnyIn("p");
+  for (const Report::Answer& answer : part.answers)
+    answers += (Html::text(answer.title).ifAnyIn("p") + factsHtml(answer.lines)).ifAnyIn("div", "answer");
   for (const Headline& line : part.headlines) cards += cardHtml(line);
   for (const std::string& caution : part.cautions) cautions += Html::text(caution).ifAnyIn("li");
-  return verdicts.ifAnyIn("div", "verdict") + cards.ifAnyIn("ul", "cards") +
-         cautions.ifAnyIn("ul", "cautions");
+  return verdicts.ifAnyIn("div", "verdict") + answers.ifAnyIn("div", "answers") +
+         cards.ifAnyIn("ul", "cards") + cautions.ifAnyIn("ul", "cautions");
 }
 
 // A browser would break a line after an option's dashes.

@@ -198,7 +198,10 @@ ViewResult drawExplore(const ResultsPtr& results, const ViewInput& input) {
     for (Plot& plot : chart.plots) plot.emptyText = why;
     return QList{chart};
   };
-  result.table = [=] { return benchTable(results->all, options.fullShortlist()); };
+  result.table = [=] {
+    return benchTable(results->all, options.fullShortlist(),
+                      options.linesPerSecond.value_or(results->run.request.linesPerSecond));
+  };
   result.readableTable = [results](const QList<int>& order) {
     std::vector<Result> sorted;
     for (const int row : order) sorted.push_back(results->shortlisted.at(row));
