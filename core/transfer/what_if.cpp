@@ -1,5 +1,7 @@
 #include "core/transfer/what_if.h"
 
+#include <algorithm>
+
 #include <bit>
 
 #include "core/transfer/sweep.h"
@@ -22,6 +24,14 @@ Turnaround::Turnaround(const Study& study) {
     withThreads = &study.lanes[winner.lane];
     return;
   }
+}
+
+const Lane* usualLaneOf(const Study& study) {
+  const Lane* best = study.bestCodec();
+  // Where all lose, the one that loses least may only be the quickest to give up.
+  if (!best || study.speedup(*best) >= 1) return best;
+  return &*std::ranges::max_element(study.lanes.begin() + 1, study.lanes.end(), {},
+                                    &Lane::breakEvenBytesPerSecond);
 }
 
 double secondsForVolume(const Study& study, const Lane& lane, double bytes) {

@@ -14,6 +14,9 @@ struct Turnaround {
       nullptr;  // The one with the highest break-even, if that is below the link's rate.
 };
 
+// The codec that is shown beside raw until the user picks another. Null if none was measured.
+const Lane* usualLaneOf(const Study& study);
+
 // The time for `bytes` of data like the study's. A trace repeats; other data goes on at the rate that it
 // settles to, without paying for latency and for filling the pipeline again.
 double secondsForVolume(const Study& study, const Lane& lane, double bytes);

@@ -95,14 +95,6 @@ std::shared_ptr<const Workload> glimpseFor(const ViewInput& input, uint64_t chun
   return std::make_shared<const Workload>(glimpseOf(workloadOf(*input.dataset, chunkBytes, route)));
 }
 
-const Lane* usualLaneOf(const Study& study) {
-  const Lane* best = study.bestCodec();
-  // Where all lose, the one that loses least may only be the quickest to give up.
-  if (!best || study.speedup(*best) >= 1) return best;
-  return &*std::ranges::max_element(study.lanes.begin() + 1, study.lanes.end(), {},
-                                    &Lane::breakEvenBytesPerSecond);
-}
-
 // A check on a real link stands in for the curves.
 ViewResult withCheck(ViewResult result, const ResultsPtr& results,
                      const std::shared_ptr<const CheckedLink>& checked) {
