@@ -37,8 +37,10 @@ int RaceRequest::run() {
   scene.source = locateSceneSource(input, std::filesystem::current_path());
   booth.scenes.push_back(scene);
   const Work work = workOf(scene);
-  const std::vector<Row> rows =
-      measure(planRows({work.dataset}, work.specs(installedCodecs()), work.chunkBytes()), {Seconds(5)});
+  // As in the window, a codec that is slow on a large input is estimated.
+  const std::vector<Row> rows = measure(
+      work.rows(installedCodecs(), scene.threads),
+      {.refineBudget = Seconds(5), .estimates = EngineSettings::Estimates::First, .within = Seconds(30)});
   const auto race = std::make_shared<const Race>(work, rows, scene, booth.dial());
   saveRaceVideo(ffmpeg, {{qt(booth.title), logo, qt(scene.lead)}, race}, videoPath);
   printNote(race->headline().toStdString());
@@ -63,9 +65,11 @@ Command raceCommand() {
         choices::links},
        {"--threads", "K", "Threads for the codec at each end (1)",
         [race](const std::string& text) { race->scene.threads = parseCount(text, mostThreads); }},
-       {"--work", "NAME", "For a picture, blur or grayscale; for a trace, bulk to upload its bytes at once",
+       {"--work", "NAME",
+        "For a picture, pop-art (the default), blur or grayscale; for a trace, bulk to upload its bytes at "
+        "once",
         [race](const std::string& name) { race->scene.treatment = parseTreatment(name); }, Option::Value,
-        oneOf({"blur", "grayscale", "bulk"})},
+        oneOf({"pop-art", "blur", "grayscale", "bulk"})},
        {"--say", "TEXT", "A line above the headline", storeIn(race->scene.lead)},
        reading({"--booth", "FILE", "Take its title and logo", storeIn(race->boothPath)})},
       [race] { return race->run(); },

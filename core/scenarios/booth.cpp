@@ -44,7 +44,8 @@ Scene sceneFrom(const Json& given, const std::filesystem::path& folder) {
   const uint64_t threads = json.contains("threads") ? countAt(json, "threads") : 1;
   if (threads < 1 || threads > mostThreads) throw Error("threads must be from 1 to {}", mostThreads);
   return {locateSceneSource(textAt(json, "show"), folder), findAnyLink(lineAt(json, "link", "1gbe")),
-          lineAt(json, "say"), static_cast<unsigned>(threads), parseTreatment(lineAt(json, "work", "blur"))};
+          lineAt(json, "say"), static_cast<unsigned>(threads),
+          parseTreatment(lineAt(json, "work", "pop-art"))};
 }
 
 }  // namespace
@@ -77,18 +78,17 @@ Booth usualBooth() {
       "Packscope",
       {},
       {{photo(0), link("100mbe"), "The GPU is in another machine. Is it worth compressing on the way?"},
-       {cnn, link("100mbe"), "Real traffic from PyTorch, on a slow link"},
-       {cnn, link("1gbe"), "The same work on an office network"},
-       {cnn, link("10gbe"), "Its bytes in bulk, on a link ten times as fast. Can one thread keep up?", 1,
+       {cnn, link("100mbe"), "PyTorch learns to tell shirts from shoes, over a slow link"},
+       {photo(2), link("wifi5"), "A laptop on Wi-Fi borrows a GPU"},
+       {cnn, link("1gbe"), "Training on an office network"},
+       {cnn, link("25gbe"), "Its bytes in bulk, on a far faster link. Can one thread keep up?", 1,
         Treatment::Bulk},
-       {cnn, link("10gbe"), "The same link, with sixteen threads at each end", 16, Treatment::Bulk},
-       {photo(2), link("wifi5"), "A laptop on Wi-Fi borrows a GPU", 1, Treatment::Grayscale},
+       {cnn, link("25gbe"), "The same link, with sixteen threads at each end", 16, Treatment::Bulk},
+       {bundledPath("photo-denoising"), link("wifi5"), "Photographs on their way through a neural network"},
        {bundledPath("lm-serving"), link("wan"), "A GPU in another city: each wait costs a 30 ms round trip"},
        {bundledPath("embedding-training"), link("1gbe"), "Gradients that are mostly zero, from JAX"},
-
-       {bundledPath("photo-denoising"), link("wifi5"), "Photographs on their way through a neural network"},
        {photo(3), link("ib-ndr"), "And inside a supercomputer?"},
-       {photo(1), link("1gbe"), "Your turn: move the dials, or drop a picture of your own here"}}};
+       {photo(1), link("1gbe"), "Your turn: click or press a key, or drop a picture of your own here"}}};
 }
 
 Booth readBooth(const std::filesystem::path& path) {
@@ -129,10 +129,11 @@ std::filesystem::path locateSceneSource(const std::string& name, const std::file
 
 Treatment parseTreatment(std::string_view name) {
   const std::string plain = lowercase(trimmed(name));
-  if (plain == "blur") return Treatment::Usual;
+  if (plain == "pop-art") return Treatment::Usual;
+  if (plain == "blur") return Treatment::Blur;
   if (plain == "grayscale") return Treatment::Grayscale;
   if (plain == "bulk") return Treatment::Bulk;
-  throw UsageError("'{}' is none of blur, grayscale, bulk", name);
+  throw UsageError("'{}' is none of pop-art, blur, grayscale, bulk", name);
 }
 
 }  // namespace packscope

@@ -17,8 +17,8 @@ struct BundledPhoto {
 
 std::span<const BundledPhoto> bundledPhotos();
 
-// A picture is usually blurred, and a trace replayed call by call. In bulk, its bytes are one upload.
-enum class Treatment { Usual, Grayscale, Bulk };
+// A picture usually becomes pop art, and a trace is replayed call by call. In bulk, its bytes are one upload.
+enum class Treatment { Usual, Blur, Grayscale, Bulk };
 
 // One race of the demo. Its lead only sets the scene: what comes of it is measured.
 struct Scene {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scenarios/booth.h"
 #include "core/transfer/workload.h"
 
 // The demo's work: a picture goes to the GPU in strips, is filtered there and comes back.
@@ -13,17 +14,15 @@ struct Picture {
   std::vector<uint8_t> pixels{};
 };
 
-// The same arithmetic as the kernels of datasets/h100/measure.cu. Gray has one channel.
-Picture grayscale(const Picture& rgb);
-Picture boxBlur(const Picture& picture);
+// Gray has one channel. It and the blur have the arithmetic of the kernels in datasets/h100/measure.cu, and
+// pop art is that gray looked up in a table of six colours.
+Picture filtered(const Picture& picture, Treatment filter);
 
 struct PictureJob {
-  PictureJob(const std::string& name, const Picture& original, Kernel filter);
+  PictureJob(const std::string& name, const Picture& original, const Picture& result, Treatment filter);
 
-  Picture filtered;
   DatasetPtr dataset;  // The strips that go up, then those that come back, a message each.
   std::shared_ptr<const Workload> workload;
-  std::vector<int> rowsBack;  // How many rows of the result there are once each strip is back.
 };
 
 }  // namespace packscope

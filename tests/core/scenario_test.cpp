@@ -1,10 +1,97 @@
+#include <random>
+#include <set>
+
 #include "core/analysis/result.h"
 #include "core/datasets/inputs.h"
 #include "core/scenarios/booth.h"
 #include "core/scenarios/halo_exchange.h"
+#include "core/scenarios/journey.h"
 #include "core/scenarios/picture_job.h"
 #include "core/scenarios/spin_glass.h"
 #include "tests/support/core_test.h"
+
+namespace {
+
+// One upload in chunks of 1 MB, which take 1 ms each on `slowRoute` once they are halved.
+Lane halvingLane(size_t chunks, double compressSeconds, double decompressSeconds) {
+  const Step upload{.kind = Step::Kind::Upload, .count = chunks, .bytes = 1e6 * static_cast<double>(chunks)};
+  return {.workload = std::make_shared<const Workload>(Workload{{upload}, std::vector<double>(chunks, 1e6)}),
+          .coding = std::make_shared<const Coding>(
+              Coding{std::vector<CodedChunk>(chunks, {5e5, compressSeconds, decompressSeconds})})};
+}
+
+const Route slowRoute{customLink(5e8, 2e-4)};
+
+// How many parcels wait at each station.
+std::array<int, 4> queuesAt(const Journey& journey, double seconds) {
+  std::array<int, 4> queues{};
+  for (const Parcel& parcel : journey.parcels) {
+    for (size_t i = 0; i < queues.size(); ++i)
+      queues[i] += parcel.visits[i].arrives <= seconds && seconds < parcel.visits[i].starts;
+  }
+  return queues;
+}
+
+}  // namespace
+
+TEST(Journey, HasItsQueueAtTheBottleneckHoweverManyChunksThereAre) {
+  for (const size_t chunks : {24, 5000}) {
+    for (const auto& [lane, slowest] : {std::pair{halvingLane(chunks, 1e-5, 1e-5), Parcel::Link},
+                                        {halvingLane(chunks, 9e-3, 1e-5), Parcel::Compress},
+                                        {halvingLane(chunks, 1e-5, 9e-3), Parcel::Decompress}}) {
+      const Journey journey(lane, slowRoute);
+      EXPECT_LE(journey.parcels.size(), 32);
+      const std::array<int, 4> queues = queuesAt(journey, journey.seconds * 0.394);
+      EXPECT_GE(queues[slowest], 2) << chunks << " chunks, station " << slowest;
+      EXPECT_LE(queues[slowest], buffersFor(1));
+      for (size_t later = slowest + 1; later < queues.size(); ++later) EXPECT_EQ(queues[later], 0);
+      EXPECT_EQ(queues[Parcel::Compress] > 0, slowest == Parcel::Compress);
+      EXPECT_DOUBLE_EQ(journey.parcels.back().visits[Parcel::Bus].ends, journey.seconds);
+    }
+  }
+}
+
+TEST(Journey, CarriesEveryByteOfTheModelForwardInTime) {
+  std::mt19937 random(5);
+  for (int round = 0; round < 60; ++round) {
+    Workload workload;
+    Coding coding;
+    std::array<double, 2> bytes{};
+    double wireBytes = 0;
+    for (size_t copies = 1 + random() % 300; copies > 0; --copies) {
+      const bool returning = random() % 3 == 0;
+      Step copy{.kind = returning ? Step::Kind::Download : Step::Kind::Upload,
+                .firstChunk = coding.chunks.size(),
+                .count = random() % 6};
+      for (size_t i = 0; i < copy.count; ++i) {
+        const double size = workload.chunkBytes.emplace_back(1 + random() % 100'000);
+        coding.chunks.push_back({std::ceil(size / static_cast<double>(1 + random() % 4)),
+                                 size * 1e-9 * static_cast<double>(random() % 5), size * 1e-9});
+        wireBytes += coding.chunks.back().wireBytes;
+        copy.bytes += size;
+      }
+      bytes.at(returning) += copy.bytes;
+      workload.steps.push_back(copy);
+    }
+    const Route route{.link = slowRoute.link, .threads = 1U << (round % 4)};
+    const Journey journey({.workload = std::make_shared<const Workload>(workload),
+                           .coding = std::make_shared<const Coding>(coding)},
+                          route);
+    EXPECT_EQ(journey.seconds, simulateRemote(workload, coding, route));
+    EXPECT_EQ(journey.bytes, bytes);
+    for (const Parcel& parcel : journey.parcels) {
+      wireBytes -= parcel.wireBytes;
+      std::vector<double> times{0};
+      for (const Parcel::Visit& visit : parcel.visits)
+        times.insert(times.end(), {visit.arrives, visit.starts, visit.ends});
+      times.push_back(journey.seconds);
+      ASSERT_TRUE(std::ranges::adjacent_find(times, [](double a, double b) { return a > b + 1e-12; }) ==
+                  times.end())
+          << testing::PrintToString(times);
+    }
+    EXPECT_EQ(wireBytes, 0);
+  }
+}
 
 TEST(SpinGlass, OverRelaxationMovesSpinsButKeepsEnergyAndLength) {
   SpinGlass glass(12, 8, 7);
@@ -37,13 +124,21 @@ TEST(Halo, OverlapDirectCopiesAndLargerLatticesHelp) {
 TEST(PictureJob, FiltersForRealAndSendsEveryRowBothWays) {
   Picture dot{21, 40, 3, std::vector<uint8_t>(size_t{21} * 40 * 3)};
   dot.pixels[(10 * 21 + 10) * 3 + 1] = 243;
-  EXPECT_EQ(grayscale(dot).pixels[10 * 21 + 10], 150 * 243 / 256);
-  const PictureJob job("dot", dot, Kernel::Blur);
-  EXPECT_EQ(std::ranges::count(job.filtered.pixels, 3), 81);
-  EXPECT_EQ(job.dataset->measuredBytes, 2 * dot.pixels.size());
-  EXPECT_EQ(job.rowsBack.back(), 40);
-  EXPECT_EQ(PictureJob("one pixel", {1, 1, 3, {1, 2, 3}}, Kernel::Blur).filtered.pixels,
-            (std::vector<uint8_t>{1, 2, 3}));
+  EXPECT_EQ(filtered(dot, Treatment::Grayscale).pixels[10 * 21 + 10], 150 * 243 / 256);
+  const Picture blurred = filtered(dot, Treatment::Blur);
+  EXPECT_EQ(std::ranges::count(blurred.pixels, 3), 81);
+  EXPECT_EQ(PictureJob("dot", dot, blurred, Treatment::Blur).dataset->measuredBytes, 2 * dot.pixels.size());
+  EXPECT_EQ(filtered({1, 1, 3, {1, 2, 3}}, Treatment::Blur).pixels, (std::vector<uint8_t>{1, 2, 3}));
+}
+
+TEST(PictureJob, PopArtGivesAGrayRampSixColoursThatGrowLighter) {
+  Picture ramp{256, 1, 1};
+  for (int gray = 0; gray < 256; ++gray) ramp.pixels.push_back(gray);
+  const Picture poster = filtered(ramp, Treatment::Usual);
+  EXPECT_EQ(poster.channels, 3);
+  const std::vector<uint8_t> lightness = filtered(poster, Treatment::Grayscale).pixels;
+  EXPECT_TRUE(std::ranges::is_sorted(lightness));
+  EXPECT_EQ(std::set(lightness.begin(), lightness.end()).size(), 6);
 }
 
 TEST(Hardware, KernelTimesAreTheMeasuredOnes) {
@@ -80,6 +175,7 @@ TEST(Booth, IsReadAsPeopleTypeItAndAMistakeIsNamed) {
     return readBooth(scratch.write("booth.json", "\xEF\xBB\xBF// Ours\r\n{\"format\": 1, " + rest + "}\r\n"));
   };
   EXPECT_EQ(read(R"("Scenes": [{"Show": " Deep Field", "LINK": "10GbE"}])").scenes.at(0).link.name, "10gbe");
+  EXPECT_EQ(read(R"("scenes": [{"show": "cat", "work": "blur"}])").scenes.at(0).treatment, Treatment::Blur);
   EXPECT_EQ(read(R"("title": "Lab")").scenes.size(), usualBooth().scenes.size());
   for (const auto& [rest, cause] :
        {std::pair{R"("titel": "Lab")", "did you mean 'title'"},

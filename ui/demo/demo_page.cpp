@@ -26,7 +26,7 @@ const View& demoView() {
 
 ViewResult exportsOf(const std::shared_ptr<const Race>& race) {
   const auto figure = [race](const Theme& theme) {
-    const Lane& lane = race->study.lanes[race->lane];
+    const Lane& lane = race->laneAt(1);
     Figure timeline = timelineFigure({race->study, lane}, theme);
     timeline.title = race->headline();
     timeline.notice = race->work.description;
@@ -48,6 +48,7 @@ DemoPage::DemoPage(Workbench& workbench)
     if (view_->isBlank()) return idle_.start();
     hasPresenter_ = false;
     view_->setTechnical(false);
+    setControls(false);
     stepScene(1);
   });
   connect(view_, &StageView::pressed, this, &DemoPage::press);
@@ -75,12 +76,6 @@ void DemoPage::setBooth(Booth booth, QImage logo) {
   goToScene(0);
 }
 
-std::vector<Spec> DemoPage::specsFor(const Work& work) const {
-  std::vector<Spec> all = work.specs(workbench().codecs.catalog());
-  if (found_ && std::ranges::count(all, found_->text, &Spec::text) == 0) all.push_back(*found_);
-  return all;
-}
-
 void DemoPage::findTheBest() {
   const std::shared_ptr<const Race> race = view_->race();
   if (!race) return;
@@ -94,24 +89,32 @@ void DemoPage::findTheBest() {
                                .chunkBytes = race->work.chunkBytes(),
                                .workload = race->study.raw().workload},
                               [this](const Recommendation& found) {
-                                if (const Lane* best = found.study.bestCodec()) found_ = best->row->spec;
-                                spec_ = found_ ? found_->text : "";
+                                const Lane* best = found.study.bestCodec();
+                                if (best) found_.push_back(best->row->key());
+                                codec_ = best ? best->name() : "";
                                 restart();
                               });
 }
 
-std::vector<RowKey> DemoPage::rowsOf(const Work& work) const {
-  return planRows({work.dataset}, specsFor(work), work.chunkBytes());
+std::vector<RowKey> DemoPage::rowsOf(const Work& work, Ticked ticked) const {
+  ticked.extraRows = found_;
+  return work.rows(workbench().codecs.catalog(), work.isOf(scene_) ? scene_.threads : 1, std::move(ticked));
 }
 
+// What is on the stage comes first, and then the other scenes.
 void DemoPage::ask(ViewInput& input) const {
-  std::vector<Work> works = tour_.works();
-  std::stable_partition(works.begin(), works.end(), [this](const Work& work) { return work.isOf(scene_); });
-  std::vector<RowKey>& rows = input.ticked.extraRows;
+  std::vector<Scene> scenes = tour_.scenes();
+  scenes.insert(scenes.begin(), scene_);
+  const std::vector<Work> works = tour_.works();
+  std::vector<RowKey> rows;
   std::set<DatasetPtr> planned;
-  for (const Work& work : works) {
-    if (planned.insert(work.dataset).second) std::ranges::move(rowsOf(work), std::back_inserter(rows));
+  for (const Scene& scene : scenes) {
+    for (const Work& work : works) {
+      if (work.isOf(scene) && planned.insert(work.dataset).second)
+        std::ranges::move(rowsOf(work, input.ticked), std::back_inserter(rows));
+    }
   }
+  input.ticked.extraRows = std::move(rows);
 }
 
 void DemoPage::refresh() {
@@ -124,8 +127,10 @@ void DemoPage::refresh() {
 }
 
 void DemoPage::playScene(const Work& work) {
-  const std::vector<Row> rows = workbench().results->rowsOf(rowsOf(work));
-  if (std::ranges::count(rows, Status::Pending, &Row::status) > 0)
+  const std::vector<Row> rows = workbench().results->rowsOf(rowsOf(work, input().ticked));
+  // Until the rows on more threads are there, it extrapolates.
+  if (std::ranges::any_of(rows,
+                          [](const Row& row) { return row.status == Status::Pending && row.contexts <= 1; }))
     return await("Compressing " + work.name + "…");
   if (std::ranges::none_of(rows, canSimulate)) {
     if (std::ranges::count(rows, Status::Cancelled, &Row::status) > 0)
@@ -136,10 +141,10 @@ void DemoPage::playScene(const Work& work) {
   }
   raceWanted_ = false;
   analyse([work, rows, scene = scene_, dial = tour_.booth().dial(),
-           spec = spec_] { return std::make_shared<const Race>(work, rows, scene, dial, spec); },
-          [this, captions = captions()](std::shared_ptr<const Race> race) {
+           codec = codec_] { return std::make_shared<const Race>(work, rows, scene, dial, codec); },
+          [this](std::shared_ptr<const Race> race) {
             keep(exportsOf(race));
-            view_->play(std::move(race), captions);
+            view_->play(std::move(race), captions());
           });
 }
 
@@ -161,28 +166,34 @@ void DemoPage::passOver() {
 }
 
 stage::Captions DemoPage::captions() const {
-  return {qt(tour_.booth().title), logo_,
+  return {qt(tour_.booth().title),
+          logo_,
           onScene_ ? qt(scene_.lead)
                    : "What does compression do to the time that data takes to reach a remote GPU?",
-          spec_.empty() ? "Codec: the fastest here" : "Codec: " + qt(spec_).replace(':', ' '),
-          isTouring() || onScene_ ? QString("%1 %2 of %3")
-                                        .arg(isTouring() ? "Tour" : "Scene")
-                                        .arg(sceneNumber_ + 1)
-                                        .arg(tour_.scenes().size())
-                                  : "Keys:"};
+          codec_.empty() ? "Codec: the fastest here" : "Codec: " + qt(codec_).replace(':', ' '),
+          onScene_ ? QString("Scene %1 of %2").arg(sceneNumber_ + 1).arg(tour_.scenes().size()) : "",
+          showing().hasControls
+              ? "← → link    + − threads    ↑ ↓ work    C codec    F find the best    T details"
+              : "Click or press a key to try other links and data"};
 }
 
 void DemoPage::restart() {
   onScene_ = false;
   raceWanted_ = true;
-  refreshSoon();
+  emit wantedRowsChanged();
 }
 
 void DemoPage::yieldToUser() {
-  const bool wasTouring = isTouring();
   constexpr int longerForATalk = 10;
   idle_.start(hasPresenter_ ? longerForATalk * idleTime_ : idleTime_);
-  if (wasTouring) view_->setCaptions(captions());
+}
+
+void DemoPage::setControls(bool shown) {
+  if (shown == showing().hasControls) return;
+  view_->setControls(shown);
+  stage::Captions same = showing().captions;  // The next scene may be chosen, but not yet on the stage.
+  same.hint = captions().hint;
+  view_->setCaptions(std::move(same));
 }
 
 void DemoPage::goToScene(size_t index) {
@@ -190,7 +201,7 @@ void DemoPage::goToScene(size_t index) {
   if (scenes.empty()) return;
   sceneNumber_ = index % scenes.size();
   scene_ = scenes[sceneNumber_];
-  spec_.clear();
+  codec_.clear();
   restart();
   onScene_ = true;
 }
@@ -230,16 +241,24 @@ void DemoPage::stepCodec(int step) {
   const std::shared_ptr<const Race> race = view_->race();
   if (!race) return;
   std::vector<std::string> choices{""};
-  for (const Spec& spec : specsFor(race->work)) choices.push_back(spec.text);
-  spec_ = choices[stepped(std::ranges::find(choices, spec_) - choices.begin(), step, choices.size())];
+  for (const Lane& lane : race->study.lanes) {
+    if (lane.row) choices.push_back(lane.name());
+  }
+  codec_ = choices[stepped(std::ranges::find(choices, codec_) - choices.begin(), step, choices.size())];
   restart();
 }
 
 void DemoPage::press(QPointF onStage, bool dragged) {
   yieldToUser();
   view_->setBlank(false);
+  // The touch that brings the controls is not meant for the one that appears under it.
+  if (!showing().hasControls)
+    isWaking_ = true;
+  else if (!dragged)
+    isWaking_ = false;
+  setControls(true);
   const Race* race = view_->race().get();
-  if (!race) return;
+  if (!race || isWaking_) return;
   for (const auto& [dial, stops] :
        {std::pair{stage::linkDial, &race->linkStops}, {stage::threadsDial, &race->threadStops}}) {
     for (size_t i = 0; i < stops->size(); ++i) {
@@ -259,10 +278,13 @@ void DemoPage::press(QPointF onStage, bool dragged) {
 }
 
 void DemoPage::keyPressEvent(QKeyEvent* event) {
-  hasPresenter_ |= event->key() == Qt::Key_PageUp || event->key() == Qt::Key_PageDown;
+  // Clickers send Page Up, Page Down, and B or a full stop to blank the screen. A talk needs no controls.
+  const bool pages = event->key() == Qt::Key_PageUp || event->key() == Qt::Key_PageDown;
+  const bool blanks = event->key() == Qt::Key_B || event->key() == Qt::Key_Period;
+  hasPresenter_ |= pages;
   yieldToUser();
-  // Clickers send Page Up, Page Down, and B or a full stop to blank the screen.
-  view_->setBlank(!view_->isBlank() && (event->key() == Qt::Key_B || event->key() == Qt::Key_Period));
+  if (!blanks) setControls(!pages);
+  view_->setBlank(!view_->isBlank() && blanks);
   switch (event->key()) {
     case Qt::Key_Left: return stepLink(-1);
     case Qt::Key_Right: return stepLink(1);
@@ -283,6 +305,7 @@ void DemoPage::keyPressEvent(QKeyEvent* event) {
 
 void DemoPage::wheelEvent(QWheelEvent* event) {
   yieldToUser();
+  setControls(true);
   if (event->angleDelta().y() != 0) stepLink(event->angleDelta().y() > 0 ? 1 : -1);
 }
 

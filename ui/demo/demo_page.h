@@ -33,10 +33,10 @@ class DemoPage : public Page {
   void playScene(const Work& work);
   void await(const QString& message);
   void passOver();
-  std::vector<RowKey> rowsOf(const Work& work) const;
-  std::vector<Spec> specsFor(const Work& work) const;
+  std::vector<RowKey> rowsOf(const Work& work, Ticked ticked) const;
   stage::Captions captions() const;
   void yieldToUser();
+  void setControls(bool shown);
   void goToScene(size_t index);
   void stepScene(int step);
   void turnDials(const Link& link, unsigned threads);
@@ -54,11 +54,12 @@ class DemoPage : public Page {
   QTimer idle_;
   std::chrono::milliseconds idleTime_ = std::chrono::seconds(45);
   bool hasPresenter_ = false;  // Someone who pages through the scenes talks over each.
+  bool isWaking_ = false;      // The press that is under way has brought the controls.
   size_t sceneNumber_ = 0;
   Scene scene_;  // That one, or what the user has made of it.
   bool onScene_ = true;
-  std::string spec_;  // Empty for the best.
-  std::optional<Spec> found_;
+  std::string codec_;          // The name of its lane, or empty for the best.
+  std::vector<RowKey> found_;  // By searches.
   bool raceWanted_ = true;
 };
 

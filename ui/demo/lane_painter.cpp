@@ -1,113 +1,219 @@
-// The three lanes of the stage.
+#include "ui/demo/lane_painter.h"
+
 #include "ui/demo/stage_painter.h"
 #include "ui/support/text.h"
 
 namespace packscope::stage {
 namespace {
 
-// Parts of the first lane. The other cards lie to its right, and the other bars below.
-constexpr double cardStep = 606;
-constexpr QRectF card(60, 188, 588, 466);
-constexpr QRectF heading(78, 192, 552, 62);
-constexpr QRectF frame(72, 256, 564, 386);
-constexpr double barStep = 44;
-constexpr QRectF bar(200, 666, 1300, 36);
+constexpr double labelsTop = 276;  // On the way.
 
-QRectF pictureBox(const Race& race) {
-  QRectF box({}, pictureSize(race));
-  box.moveCenter(frame.center());
-  return box;
+QRectF bandOf(const QRectF& box, double from, double to) {
+  return {box.left(), box.top() + box.height() * from, box.width(), box.height() * (to - from)};
 }
 
-void paintResult(QPainter& painter, const QRectF& box, double share, const QImage& filtered,
-                 const QColor& color) {
-  const QRectF done(box.topLeft(), QSizeF(box.width(), box.height() * share));
-  if (share > 0) painter.drawImage(done, filtered, QRectF(0, 0, filtered.width(), filtered.height() * share));
-  if (share < 1) painter.fillRect(QRectF(done.bottomLeft(), QSizeF(box.width(), 6)), color);
+void paintBand(QPainter& painter, const QRectF& box, const QImage& picture, double from, double to) {
+  if (to > from) painter.drawImage(bandOf(box, from, to), picture, bandOf(picture.rect(), from, to));
 }
 
-// A dataset has no picture, so tiles stand for its bytes.
-void paintTiles(QPainter& painter, double share, const QColor& color) {
-  constexpr int columns = 18;
-  constexpr int rows = 12;
-  const QSizeF tile((frame.width() + 3) / columns, (frame.height() + 3) / rows);
-  for (int i = 0; i + 1 <= share * columns * rows + 1e-6; ++i) {
-    const int row = i / columns;
-    const QRectF box(frame.topLeft() + QPointF(i % columns * tile.width(), row * tile.height()),
-                     tile - QSizeF(3, 3));
-    painter.fillRect(box, color);
+// Two arrowheads that point at each other, or apart.
+void paintJaws(QPainter& painter, QPointF centre, bool closing, const QColor& color) {
+  painter.setPen(QPen(color, 6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  for (const double side : {-1, 1}) {
+    const double tip = side * (closing ? 14 : 36);
+    const double back = side * (closing ? 30 : 20);
+    painter.drawPolyline(QPolygonF{{back, -15}, {tip, 0}, {back, 15}}.translated(centre));
   }
-}
-
-// In the unit of the longest time, so that the clocks can be compared at a glance.
-QString clockText(double seconds, double longest) {
-  const bool inSeconds = longest >= 1;
-  const double scale = inSeconds ? 1 : 1e3;
-  return QString::number(seconds * scale, 'f',
-                         seconds * scale < 1    ? 3
-                         : longest * scale < 30 ? 2
-                                                : 1) +
-         (inSeconds ? " s" : " ms");
 }
 
 }  // namespace
 
-QSizeF pictureSize(const Race& race) {
-  return QSizeF(race.work.original.size()).scaled(frame.size(), Qt::KeepAspectRatio);
-}
-
-void paintLaneBackdrops(QPainter& painter, const Race& race) {
-  painter.setRenderHint(QPainter::SmoothPixmapTransform);
-  const QImage original = race.work.original.isNull()
-                              ? QImage()
-                              : race.work.original.scaled(pictureSize(race).toSize().expandedTo({1, 1}),
-                                                          Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-  for (size_t lane = 0; lane < 3; ++lane) {
-    const Race::Track& track = race.tracks.at(lane);
-    const QRectF row = bar.translated(0, barStep * static_cast<double>(lane));
-    paintText(painter, {60, row.top(), 130, row.height()}, std::array{"Local", "Raw", "Codec"}.at(lane), 32,
-              laneColor(lane), Qt::AlignLeft, QFont::DemiBold);
-    paintText(painter, {1700, row.top(), 160, row.height()},
-              lane == 0 ? "no link" : qt(formatBytes(track.wireBytes)) + " sent", 24, theme.muted,
-              Qt::AlignRight);
-    painter.save();
-    painter.translate(cardStep * static_cast<double>(lane), 0);
-    paintPanel(painter, card, 18, theme.surface);
-    paintText(painter, heading, track.title, 46, laneColor(lane), Qt::AlignHCenter, QFont::Bold);
-    if (race.work.job) {
-      painter.drawImage(pictureBox(race), original);
-      painter.fillRect(pictureBox(race), QColor(0, 0, 0, 200));
-    } else {
-      paintTiles(painter, 1, theme.grid);
-    }
-    painter.restore();
+LanePainter::LanePainter(const Race& race, size_t lane, const QRectF& card, double pixelsPerUnit)
+    : race_(race),
+      lane_(lane),
+      way_(race),
+      card_(card),
+      heading_(Way::client.left(), card.top() + 4, Way::gpu.right() - Way::client.left(),
+               card.height() * 0.2),
+      body_(QPointF(card.left(), heading_.bottom() + 6), card.bottomRight() - QPointF(0, 8)) {
+  const QSize pixels = (pictureBox(false).size() * pixelsPerUnit).toSize().expandedTo({1, 1});
+  for (size_t i = 0; i < pictures_.size(); ++i) {
+    const QImage& picture = race.work.pictures.at(i);
+    if (!picture.isNull())
+      pictures_[i] = picture.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
   }
 }
 
-void paintLanes(QPainter& painter, const Race& race, double time, const QImage& filtered) {
-  for (size_t lane = 0; lane < 3; ++lane) {
-    const Race::Track& track = race.tracks.at(lane);
-    const bool finished = time >= track.seconds;
-    const double shown = std::min(time, track.seconds);
-    QRectF run = bar.translated(0, barStep * static_cast<double>(lane));
-    run.setWidth(std::max(bar.width() * shown / race.seconds(), 4.0));
-    painter.fillRect(run, laneColor(lane));
-    paintText(painter, {run.right() + 12, run.top(), 180, run.height()}, clockText(shown, race.seconds()), 36,
-              finished ? theme.text : theme.muted, Qt::AlignLeft, QFont::Bold);
-    painter.save();
-    painter.translate(cardStep * static_cast<double>(lane), 0);
-    if (race.work.job) {
-      paintResult(painter, pictureBox(race), track.shareDoneAt(time), filtered, laneColor(lane));
-    } else {
-      paintTiles(painter, track.shareDoneAt(time), laneColor(lane));
-    }
-    if (finished && !race.isTie() && lane == (race.codecWins() ? 2 : 1)) {
-      painter.setPen(QPen(laneColor(lane), 6));
-      painter.setBrush(Qt::NoBrush);
-      painter.drawRoundedRect(card.adjusted(3, 3, -3, -3), 16, 16);
-    }
-    painter.restore();
+QRectF LanePainter::onStage(const QRectF& onWay) const {
+  const double flattened = body_.height() / Way::height;
+  return {onWay.left(), body_.top() + onWay.top() * flattened, onWay.width(), onWay.height() * flattened};
+}
+
+QRectF LanePainter::pictureBox(bool atGpu) const {
+  const QRectF room = onStage(atGpu ? Way::gpu : Way::client).adjusted(6, 6, -6, -12);
+  const QImage& picture = race_.work.pictures.at(race_.work.pictures[0].isNull() ? 1 : 0);
+  QRectF box({}, QSizeF(picture.size()).scaled(room.size(), Qt::KeepAspectRatio));
+  box.moveCenter(room.center());
+  atGpu ? box.moveLeft(room.left()) : box.moveRight(room.right());
+  return box;
+}
+
+QRectF LanePainter::bar() const { return {way_.wire().left() - 120, heading_.center().y() - 19, 940, 38}; }
+
+// A laptop, and a card with its contacts. Each shows faintly what it lacks.
+void LanePainter::paintEnds(QPainter& painter) const {
+  for (const bool atGpu : {false, true}) {
+    const QRectF box = pictureBox(atGpu);
+    const QRectF foot(box.left() - 14, box.bottom() + 6, box.width() + 28, 9);
+    paintPanel(painter, box.adjusted(-6, -6, 6, 6), 8, atGpu ? theme.tinted(theme.good, 0.55) : theme.faint);
+    if (!atGpu) paintPanel(painter, foot, 4, theme.muted);
+    for (double left = box.left() + 24; atGpu && left < box.right() - 30; left += 16)
+      painter.fillRect(QRectF(left, foot.top(), 10, foot.height()), theme.tinted(theme.good, 0.55));
+    painter.fillRect(box, theme.window);
+    painter.setOpacity(atGpu ? 0.08 : 0.4);
+    painter.drawImage(box, pictures_[0]);
+    painter.setOpacity(1);
+    paintText(painter, onStage({box.center().x() - 110, labelsTop, 220, Way::height - labelsTop}),
+              atGpu ? "Remote GPU" : "Client", 32, theme.text, Qt::AlignHCenter, QFont::DemiBold);
   }
+}
+
+void LanePainter::paintStations(QPainter& painter) const {
+  const QRectF wire = onStage(way_.wire());
+  const bool isTwoWay = race_.journeys[lane_].isTwoWay();
+  const auto label = [&](const QRectF& over, const QString& text, int pixels, const QColor& color) {
+    paintText(painter, onStage({over.left() - 30, labelsTop, over.width() + 60, Way::height - labelsTop}),
+              text, pixels, color, Qt::AlignHCenter, QFont::DemiBold);
+  };
+  // The middle of each direction's track.
+  const double aside = isTwoWay ? wire.height() * 0.235 : 0;
+  painter.setPen(QPen(theme.border, 5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  for (const double forward : {1, -1}) {
+    if (forward < 0 && !isTwoWay) break;
+    const double y = wire.center().y() - forward * aside;
+    painter.drawLine(QPointF(Way::client.right() + 3, y), QPointF(Way::gpu.left() - 3, y));
+    for (const double x : {wire.left() - 64, wire.right() + 64})
+      painter.drawPolyline(
+          QPolygonF{{x - 8 * forward, y - 15}, {x + 8 * forward, y}, {x - 8 * forward, y + 15}});
+  }
+  painter.fillRect(wire, theme.window);
+  painter.setPen(QPen(theme.faint, 5, Qt::SolidLine, Qt::RoundCap));
+  painter.drawLine(wire.topLeft(), wire.topRight());
+  painter.drawLine(wire.bottomLeft(), wire.bottomRight());
+  label(wire, qt(race_.study.route.link.title), 32, theme.text);
+  if (lane_ == 0) return;
+
+  for (const bool atGpu : {false, true}) {
+    const QRectF box = onStage(way_.codec(atGpu));
+    paintPanel(painter, box, 14, theme.tinted(theme.accent, 0.2), theme.tinted(theme.accent, 0.7));
+    paintJaws(painter, box.center() - QPointF(0, aside), !atGpu, theme.accent);
+    if (isTwoWay) paintJaws(painter, box.center() + QPointF(0, aside), atGpu, theme.accent);
+    label(box, atGpu ? "decompress" : "compress", 26, theme.accent);
+  }
+}
+
+// Beside the queue that it causes.
+void LanePainter::paintBottleneck(QPainter& painter) const {
+  const QColor color = theme.series(2);
+  const QRectF wire = onStage(way_.wire());
+  const std::string_view bottleneck = race_.laneAt(lane_).bottleneck;
+  QRectF sign(wire.left(), wire.top() - 50, wire.width(), 42);
+  Qt::Alignment alignment = Qt::AlignHCenter;
+  QString text = "Bottleneck: the " + qt(bottleneck);
+  painter.setPen(QPen(color, 5, Qt::SolidLine, Qt::RoundCap));
+  if (bottleneck == "codec") {
+    const std::map<Stage, double>& busy = race_.journeys[lane_].busySeconds;
+    const bool atGpu = busy.at(Stage::Decompress) > busy.at(Stage::Compress);
+    const QRectF box = onStage(way_.codec(atGpu));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRoundedRect(box, 14, 14);
+    atGpu ? sign.moveRight(box.left() - 12) : sign.moveLeft(box.right() + 12);
+    alignment = atGpu ? Qt::AlignRight : Qt::AlignLeft;
+  } else if (bottleneck == "link" || bottleneck == "latency") {
+    painter.drawLine(wire.topLeft(), wire.topRight());
+    painter.drawLine(wire.bottomLeft(), wire.bottomRight());
+    if (bottleneck == "latency") text = "Bottleneck: round trips";
+  } else {
+    const bool atGpu = bottleneck != "application";
+    atGpu ? sign.moveRight(way_.codec(true).left() - 12) : sign.moveLeft(Way::client.right() + 20);
+    text = atGpu ? "Bottleneck: GPU " + qt(bottleneck) + " →" : "← " + text;
+    alignment = atGpu ? Qt::AlignRight : Qt::AlignLeft;
+  }
+  paintText(painter, sign, text, 32, color, alignment, QFont::DemiBold);
+}
+
+void LanePainter::paintBackdrop(QPainter& painter) const {
+  paintPanel(painter, card_, 20, theme.surface);
+  const QString name = lane_ == 0 ? "Raw" : "Compressed";
+  constexpr int namePixels = 58;
+  paintText(painter, heading_, name, namePixels, laneColor(lane_), Qt::AlignLeft, QFont::Bold);
+  if (lane_ == 1) {
+    QRectF rest = heading_.translated(0, 10);
+    rest.setLeft(rest.left() + QFontMetricsF(uiFont(namePixels, QFont::Bold)).horizontalAdvance(name) + 14);
+    rest.setRight(bar().left() - 12);
+    paintText(painter, rest, qt(race_.laneAt(1).label()), 26, theme.muted);
+  }
+  paintPanel(painter, bar(), 8, theme.window);
+  paintEnds(painter);
+  paintStations(painter);
+  paintBottleneck(painter);
+}
+
+// It shows the part of the picture that it carries, pressed to its width.
+void LanePainter::paintTile(QPainter& painter, const Way::Tile& tile) const {
+  const Parcel& parcel = *tile.parcel;
+  const QImage& picture = pictures_.at(parcel.returning);
+  const double all = race_.journeys[lane_].bytes.at(parcel.returning);
+  const double middle = (parcel.bytesBefore + parcel.bytes / 2) / all * picture.height();
+  QRectF detail(0, 0, picture.width() * 0.4, picture.height() * 0.3);
+  // A dataset's picture may have a gap down its middle.
+  detail.moveCenter({picture.width() * (race_.work.job ? 0.5 : 0.25),
+                     std::clamp(middle, detail.height() / 2, picture.height() - detail.height() / 2)});
+  constexpr double rim = 6;
+  const QRectF box = onStage(tile.box);
+  paintPanel(painter, box, rim, laneColor(lane_), theme.window);
+  if (box.width() > 3 * rim) painter.drawImage(box.adjusted(rim, rim, -rim, -rim), picture, detail);
+}
+
+// The bar grows with what has arrived. The loser's turns faint from where it was when the winner finished.
+void LanePainter::paintProgress(QPainter& painter, double done, double seconds) const {
+  const auto fill = [&](double share, const QColor& color) {
+    if (share > 0)
+      paintPanel(painter, {bar().topLeft(), QSizeF(bar().width() * share, bar().height())}, 8, color);
+  };
+  const std::optional<size_t> winner = race_.winner();
+  const bool hasLost = winner && winner != lane_ && seconds > way_.finishOf(*winner);
+  fill(done, hasLost ? theme.tinted(laneColor(lane_), 0.3) : laneColor(lane_));
+  if (hasLost) fill(way_.progressAt(lane_, way_.finishOf(*winner)).done, laneColor(lane_));
+
+  const QRectF figure(QPointF(bar().right() + 16, heading_.top()), heading_.bottomRight());
+  if (done < 1)
+    return paintText(painter, figure, QString("%1%").arg(qFloor(done * 100)), 58, theme.muted, Qt::AlignRight,
+                     QFont::Bold);
+  paintText(painter, figure, qt(formatDuration(race_.journeys[lane_].seconds)), 58, theme.text,
+            Qt::AlignRight, QFont::Bold);
+  paintText(painter, onStage(way_.wire()).adjusted(12, 0, -12, 0),
+            qt(formatBytes(race_.laneAt(lane_).wireBytes)) + " sent", 56, laneColor(lane_), Qt::AlignHCenter,
+            QFont::Bold);
+  if (winner != lane_) return;
+  paintText(painter, bar().adjusted(0, 0, -16, 0), "First", 30, theme.window, Qt::AlignRight, QFont::Bold);
+  painter.setPen(QPen(laneColor(lane_), 6));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawRoundedRect(card_.adjusted(3, 3, -3, -3), 18, 18);
+}
+
+void LanePainter::paint(QPainter& painter, double seconds) const {
+  const Way::Progress progress = way_.progressAt(lane_, seconds);
+  paintBand(painter, pictureBox(false), pictures_[0], progress.sent, 1);
+  paintBand(painter, pictureBox(false), pictures_[1], 0, progress.returned);
+  paintBand(painter, pictureBox(true), pictures_[0], 0, progress.arrived);
+  const std::vector<Way::Tile> tiles = way_.tilesAt(lane_, seconds);
+  painter.setClipRect(
+      QRectF(QPointF(Way::client.right(), card_.top()), QPointF(Way::gpu.left(), card_.bottom())));
+  // The first of a queue lies on top.
+  std::for_each(tiles.rbegin(), tiles.rend(), [&](const Way::Tile& tile) { paintTile(painter, tile); });
+  painter.setClipping(false);
+  paintProgress(painter, progress.done, seconds);
 }
 
 }  // namespace packscope::stage

@@ -3,38 +3,27 @@
 #include <bit>
 
 #include "core/base/error.h"
+#include "core/transfer/sweep.h"
+#include "core/transfer/what_if.h"
 #include "core/words/transfer_words.h"
+#include "ui/demo/portrait.h"
 #include "ui/support/text.h"
 
 namespace packscope {
 namespace {
 
-// `lane` is null for the local GPU.
-Race::Track trackOf(const Work& work, const Study& study, const Lane* lane) {
-  const Workload& workload = *study.raw().workload;
-  std::vector<Span> spans;
-  Race::Track track{.title = lane ? "Remote, " + qt(lane->label()) : "Local GPU",
-                    .seconds = lane ? lane->simulate(study.route, {&spans})
-                                    : simulateLocal(workload, study.route, {&spans}),
-                    .wireBytes = lane ? lane->wireBytes : 0,
-                    .bottleneck = lane ? lane->bottleneck : ""};
-  const size_t strips = work.job ? work.job->rowsBack.size() : 0;
-  std::vector<double> landed(workload.chunkBytes.size());
-  for (const Span& span : spans) {
-    track.busySeconds[span.stage] += span.end - span.start;
-    if (span.stage == Stage::Latency || span.stage == Stage::Application) continue;
-    const size_t chunk = span.chunk + (span.returning ? strips : 0);
+size_t codecIndexIn(const Study& study, const std::string& name) {
+  if (!study.bestCodec()) throw Error("no codec could compress {}", study.dataset->name);
+  const auto named = std::ranges::find(study.lanes, name, &Lane::name);
+  return (named == study.lanes.end() ? usualLaneOf(study) : &*named) - study.lanes.data();
+}
 
-    landed[chunk] = std::max(landed[chunk], span.end);
-  }
-  double share = 0;
-  double time = 0;
-  for (size_t chunk = strips; chunk < landed.size(); ++chunk) {
-    share = work.job ? static_cast<double>(work.job->rowsBack[chunk - strips]) / work.job->filtered.height
-                     : share + workload.chunkBytes[chunk] / static_cast<double>(work.dataset->measuredBytes);
-    track.progress.emplace_back(time = std::max(time, landed[chunk]), share);
-  }
-  return track;
+Race::Stop stopOn(const Study& study, const Route& route) {
+  const Winner winner = winnerOn(study, route);
+  if (winner.lane > 0) return {route, 1};
+  const double coded = study.bestCodec()->simulate(route, {.mayTakeExcerpt = true});
+  if (coded * Study::worthTheTrouble < winner.rawSeconds) return {route, std::nullopt};
+  return {route, 0};
 }
 
 double twoDigits(double value) {
@@ -51,35 +40,29 @@ std::vector<unsigned> threadDial(unsigned chosen) {
   return stops;
 }
 
-double Race::Track::shareDoneAt(double time) const {
-  const auto next = std::ranges::upper_bound(progress, time, {}, &std::pair<double, double>::first);
-  return time >= seconds ? 1 : next == progress.begin() ? 0 : std::prev(next)->second;
-}
-
 Race::Race(Work what, const std::vector<Row>& rows, const Scene& scene, const std::vector<Link>& dial,
-           const std::string& spec)
+           const std::string& codec)
     : work(std::move(what)),
       study(work.dataset, work.chunkBytes(), rows, {.link = scene.link, .threads = scene.threads},
-            work.workload()) {
-  if (!study.bestCodec()) throw Error("no codec could compress {}", work.dataset->name);
-  const auto chosen = std::ranges::find(study.lanes, spec, &Lane::spec);
-  lane = (chosen == study.lanes.end() ? study.bestCodec() : &*chosen) - study.lanes.data();
-  tracks = {trackOf(work, study, nullptr), trackOf(work, study, &study.raw()),
-            trackOf(work, study, &study.lanes[lane])};
-  const auto stopAt = [this](const Link& link, unsigned threads) {
-    const Route route{.link = link, .threads = threads};
-    const Winner winner = winnerOn(study, route);
-    const double coded = study.bestCodec()->simulate(route, {.mayTakeExcerpt = true});
-    const bool isUnsure = winner.lane == 0 && coded * Study::worthTheTrouble < winner.rawSeconds;
-    return Stop{route, isUnsure ? "unsure" : qt(study.lanes[winner.lane].label()), winner.lane == 0,
-                isUnsure};
-  };
-  for (const Link& link : dial) linkStops.push_back(stopAt(link, scene.threads));
-  for (const unsigned threads : threadDial(scene.threads)) threadStops.push_back(stopAt(scene.link, threads));
-  constexpr double secondsOnScreen = 6;
-  slowMotion = twoDigits(secondsOnScreen / seconds());
+            work.workload()),
+      codecIndex(codecIndexIn(study, codec)),
+      journeys{Journey(laneAt(0), study.route), Journey(laneAt(1), study.route)} {
+  for (const bool returning : {false, true}) {
+    if (!work.job)
+      work.pictures.at(returning) = portraitOf(*work.dataset, *study.raw().workload, journeys[0], returning);
+  }
+  for (const Link& link : dial) linkStops.push_back(stopOn(study, study.route.withLink(link)));
+  for (const unsigned threads : threadDial(scene.threads))
+    threadStops.push_back(stopOn(study, {.link = scene.link, .threads = threads}));
+  constexpr double secondsOnScreen = 6.5;
+  slowMotion = twoDigits(secondsOnScreen / std::max(journeys[0].seconds, journeys[1].seconds));
 }
 
-QString Race::headline() const { return qt(headlineOn(study, study.lanes[lane])); }
+std::optional<size_t> Race::winner() const {
+  if (study.verdictOn(&laneAt(1)) == Study::Verdict::Tie) return std::nullopt;
+  return study.beatsRaw(laneAt(1)) ? 1 : 0;
+}
+
+QString Race::headline() const { return qt(headlineOn(study, laneAt(1))); }
 
 }  // namespace packscope

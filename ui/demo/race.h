@@ -1,49 +1,35 @@
 #pragma once
 
 #include <array>
-#include <map>
+#include <optional>
 
-#include "core/transfer/sweep.h"
+#include "core/scenarios/journey.h"
 #include "ui/demo/work.h"
 
 namespace packscope {
 
-// Everything that one race shows, worked out before it starts. Times are simulated seconds.
+// Everything that one race shows, worked out before it starts. Its lanes are 0 for raw and 1 for compressed.
 struct Race {
-  struct Track {
-    QString title;
-    double seconds = 0;
-    double wireBytes = 0;
-    std::string_view bottleneck{};
-    std::vector<std::pair<double, double>> progress{};  // When the result has grown to which share.
-    std::map<Stage, double> busySeconds{};
-
-    double shareDoneAt(double time) const;
-  };
-
-  // A position of a dial, and who would win there.
+  // A position of a dial, and the lane that would win there. None, if a codec leads but not surely.
   struct Stop {
     Route route;
-    QString winner;
-    bool rawWins;
-    bool isUnsure;  // A codec leads, but within its interval.
+    std::optional<size_t> winner;
   };
 
-  // An empty `spec` takes the codec that is fastest on the route.
+  // An empty `codec` takes the one that the Transfer view shows.
   Race(Work work, const std::vector<Row>& rows, const Scene& scene, const std::vector<Link>& dial,
-       const std::string& spec = {});
+       const std::string& codec = {});
 
   Work work;
   Study study;
-  size_t lane = 0;
-  std::array<Track, 3> tracks{};  // Local, raw, compressed.
+  size_t codecIndex;  // Among the study's lanes.
+  std::array<Journey, 2> journeys;
   std::vector<Stop> linkStops{};
   std::vector<Stop> threadStops{};
   double slowMotion = 1;
 
-  double seconds() const { return std::max({tracks[0].seconds, tracks[1].seconds, tracks[2].seconds}); }
-  bool codecWins() const { return study.beatsRaw(study.lanes[lane]); }
-  bool isTie() const { return study.verdictOn(&study.lanes[lane]) == Study::Verdict::Tie; }
+  const Lane& laneAt(size_t lane) const { return study.lanes[lane == 0 ? 0 : codecIndex]; }
+  std::optional<size_t> winner() const;  // None in a tie.
   QString headline() const;
 };
 

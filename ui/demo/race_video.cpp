@@ -45,9 +45,9 @@ void saveRaceVideo(const QString& ffmpeg, Showing showing, const std::filesystem
   constexpr double resultSeconds = 2.5;
   constexpr int patienceMilliseconds = 120'000;
   const VideoFormat& format = videoFormatOf(path);
-  const double seconds = StageFrames::finishOf(*showing.race) + resultSeconds;
-  showing.captions.mode.clear();
-  showing.isTechnical = false;
+  const double seconds = stage::Way(*showing.race).finish() + resultSeconds;
+  showing.captions.hint.clear();
+  showing.hasControls = showing.isTechnical = false;
   const StageFrames frames(std::move(showing), format.size);
 
   const QTemporaryDir folder;

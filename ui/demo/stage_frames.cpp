@@ -3,11 +3,6 @@
 #include <cmath>
 
 namespace packscope {
-namespace {
-
-constexpr double leadInSeconds = 0.5;
-
-}  // namespace
 
 StageFrames::StageFrames(Showing showing, QSize size, double pixelRatio)
     : showing_(std::move(showing)),
@@ -18,30 +13,34 @@ StageFrames::StageFrames(Showing showing, QSize size, double pixelRatio)
   QPainter painter(&backdrop_);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setTransform(transform_);
+  painter.setRenderHint(QPainter::SmoothPixmapTransform);
   stage::paintTitle(painter, showing_.captions);
   const Race* race = showing_.race.get();
+  const QRectF area = stage::lanesArea(showing_.hasControls);
   if (!race) {
-    stage::paintText(painter, stage::lanesArea, showing_.message, 48, stage::theme.muted, Qt::AlignHCenter);
+    stage::paintText(painter, area, showing_.message, 48, stage::theme.muted, Qt::AlignHCenter);
     return;
   }
-  stage::paintBackdrop(painter, *race, showing_.captions);
-  if (showing_.isTechnical) stage::paintTechnicalPanel(painter, *race);
-  if (!race->work.job) return;
-  const QSize pixels =
-      (stage::pictureSize(*race) * transform_.m11() * pixelRatio).toSize().expandedTo({1, 1});
-  filtered_ = race->work.filtered.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+  stage::paintHeadlineAndNotes(painter, *race, showing_.captions);
+  if (showing_.hasControls) stage::paintControls(painter, *race, showing_.captions);
+  if (showing_.isTechnical) {
+    stage::paintTechnicalPanel(painter, *race, area);
+    return;
+  }
+  constexpr double gap = 14;
+  QRectF card(area.topLeft(), QSizeF(area.width(), (area.height() - gap) / 2));
+  for (size_t lane = 0; lane < race->journeys.size(); ++lane) {
+    lanes_.emplace_back(*race, lane, card, transform_.m11() * pixelRatio).paintBackdrop(painter);
+    card.translate(0, card.height() + gap);
+  }
 }
 
 void StageFrames::paint(QPainter& painter, double seconds) const {
   painter.drawImage(0, 0, backdrop_);
-  const Race* race = showing_.race.get();
-  if (!race || showing_.isTechnical) return;
-  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
   painter.setTransform(transform_);
-  stage::paintLanes(painter, *race, std::max(0.0, seconds - leadInSeconds) / race->slowMotion, filtered_);
+  for (const stage::LanePainter& lane : lanes_) lane.paint(painter, seconds);
 }
-
-double StageFrames::finishOf(const Race& race) { return leadInSeconds + race.seconds() * race.slowMotion; }
 
 QTransform StageFrames::transformFor(QSize size) {
   const double scale = std::min(size.width() / stage::size.width(), size.height() / stage::size.height());

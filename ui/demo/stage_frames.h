@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/demo/lane_painter.h"
 #include "ui/demo/stage_painter.h"
 
 namespace packscope {
@@ -9,6 +10,7 @@ struct Showing {
   stage::Captions captions{};
   std::shared_ptr<const Race> race{};
   QString message{};
+  bool hasControls = false;
   bool isTechnical = false;
 };
 
@@ -19,15 +21,13 @@ class StageFrames {
 
   // These seconds are the viewer's, from the start.
   void paint(QPainter& painter, double seconds) const;
-  static double finishOf(const Race& race);
   static QTransform transformFor(QSize size);
 
  private:
   Showing showing_;
   QTransform transform_;
-  // Text and scaled pictures are the slow part of a frame, so they are drawn once.
-  QImage backdrop_;
-  QImage filtered_;
+  QImage backdrop_;  // Text is the slow part of a frame, so what stands still is drawn once.
+  std::vector<stage::LanePainter> lanes_;
 };
 
 }  // namespace packscope

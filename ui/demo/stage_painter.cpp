@@ -10,14 +10,15 @@ namespace packscope::stage {
 namespace {
 
 void paintStop(QPainter& painter, const QRectF& box, const Race::Stop& stop, const QString& name,
-               const QString& note, bool isChosen) {
-  const QColor color = stop.isUnsure ? theme.muted : laneColor(stop.rawWins ? 1 : 2);
+               bool isChosen) {
+  const QColor color = stop.winner ? laneColor(*stop.winner) : theme.muted;
   paintPanel(painter, box, 12, isChosen ? color : theme.tinted(color, 0.24),
              isChosen ? theme.text : Qt::transparent);
-  const QRectF inside = box.adjusted(6, 2, -6, -4);
-  paintText(painter, inside.adjusted(0, 0, 0, -22), name, 38, isChosen ? theme.window : theme.text,
+  const QRectF inside = box.adjusted(6, 2, -6, -3);
+  paintText(painter, inside.adjusted(0, 0, 0, -18), name, 32, isChosen ? theme.window : theme.text,
             Qt::AlignHCenter, QFont::Bold);
-  paintText(painter, inside.adjusted(0, inside.height() - 26, 0, 0), note, 22,
+  const char* note = stop.winner ? std::array{"raw wins", "compressed wins"}.at(*stop.winner) : "unsure";
+  paintText(painter, inside.adjusted(0, inside.height() - 22, 0, 0), note, 18,
             isChosen ? theme.window : color, Qt::AlignHCenter, QFont::DemiBold);
 }
 
@@ -31,13 +32,13 @@ void paintDials(QPainter& painter, const Race& race) {
     const Race::Stop& stop = race.linkStops[i];
     paintStop(painter, dialSegment(linkDial, i, race.linkStops.size()), stop,
               qt(stop.route.link.title).replace("InfiniBand", "IB").remove(" Ethernet").remove("1 Gb/s "),
-              stop.winner, stop.route.link.name == chosen.link.name);
+              stop.route.link.name == chosen.link.name);
   }
   for (size_t i = 0; i < race.threadStops.size(); ++i) {
     const Race::Stop& stop = race.threadStops[i];
     const unsigned threads = stop.route.threads;
-    paintStop(painter, dialSegment(threadsDial, i, race.threadStops.size()), stop,
-              QString::number(threads) + (threads > 1 ? "*" : ""), stop.winner, threads == chosen.threads);
+    paintStop(painter, dialSegment(threadsDial, i, race.threadStops.size()), stop, QString::number(threads),
+              threads == chosen.threads);
   }
 }
 
@@ -55,14 +56,14 @@ QRectF logoBox(const Captions& captions) {
 }
 
 QString paceOf(const Race& race) {
-  if (race.slowMotion == 1) return "Real time";
-  if (race.slowMotion > 1) return QString("Slow motion ×%1").arg(qt(formatNumber(race.slowMotion, 2)));
-  return QString("Sped up ×%1").arg(qt(formatNumber(1 / race.slowMotion, 2)));
+  if (race.slowMotion == 1) return "in real time";
+  if (race.slowMotion > 1) return QString("slowed down %1×").arg(qt(formatNumber(race.slowMotion, 2)));
+  return QString("sped up %1×").arg(qt(formatNumber(1 / race.slowMotion, 2)));
 }
 
 }  // namespace
 
-QColor laneColor(size_t lane) { return std::array{theme.good, theme.series(1), theme.accent}.at(lane); }
+QColor laneColor(size_t lane) { return lane == 0 ? theme.series(1) : theme.accent; }
 
 QRectF dialSegment(const QRectF& dial, size_t stop, size_t stops) {
   constexpr double gap = 8;
@@ -92,7 +93,6 @@ void paintPanel(QPainter& painter, const QRectF& box, double radius, const QColo
 
 void paintTitle(QPainter& painter, const Captions& captions) {
   const double logoWidth = logoBox(captions).width();
-  painter.setRenderHint(QPainter::SmoothPixmapTransform);
   if (logoWidth > 0) painter.drawImage(logoBox(captions), captions.logo);
   const double right = 1860 - (logoWidth > 0 ? logoWidth + 24 : 0);
   const double width =
@@ -103,84 +103,89 @@ void paintTitle(QPainter& painter, const Captions& captions) {
             QFont::DemiBold);
 }
 
-void paintBackdrop(QPainter& painter, const Race& race, const Captions& captions) {
-  const double width = 1780 - logoBox(captions).width();
-  paintText(painter, {60, 54, width, 86}, race.headline(), 68, theme.text, Qt::AlignLeft, QFont::Bold);
-  paintText(painter, {60, 138, 1800, 40},
-            race.work.description + ' ' + qt(disclosureOn({{*race.study.lanes[race.lane].row}})), 28,
+void paintHeadlineAndNotes(QPainter& painter, const Race& race, const Captions& captions) {
+  paintText(painter, {60, 58, 1780 - logoBox(captions).width(), 100}, race.headline(), 76, theme.text,
+            Qt::AlignLeft, QFont::Bold);
+  const Lane& codec = race.laneAt(1);
+  paintText(painter, {60, 1012, 1340, 34}, race.work.description + ' ' + qt(disclosureOn({{*codec.row}})), 26,
             theme.muted);
-  paintLaneBackdrops(painter, race);
+  paintText(painter, {1420, 1012, 440, 34}, "Simulated, and " + paceOf(race), 26, theme.muted, Qt::AlignRight,
+            QFont::DemiBold);
+  const bool isExtrapolated = codec.extrapolatesTo(race.study.route.threads);
+  paintText(painter, {1000, 1046, 860, 28},
+            "Real compression on " + qt(thisMachine().cpu) +
+                (isExtrapolated ? QString(", extrapolated to %1 threads").arg(race.study.route.threads) : ""),
+            20, theme.muted, Qt::AlignRight);
+  paintText(painter, {60, 1046, 920, 28}, captions.hint, 20, theme.accent);
+}
+
+void paintControls(QPainter& painter, const Race& race, const Captions& captions) {
   paintDials(painter, race);
-  const bool isExtrapolated = race.study.lanes[race.lane].extrapolatesTo(race.study.route.threads);
-  paintText(painter, {1300, workChooser.top(), 560, workChooser.height()},
-            (isExtrapolated ? "Simulated, extrapolated · " : "Simulated · ") + paceOf(race), 28,
-            theme.series(2), Qt::AlignRight, QFont::DemiBold);
-  const QString method =
-      "Real compression on " + qt(thisMachine().cpu) + ".  * Extrapolated from one thread.";
-  paintText(painter, {980, 1036, 880, 34}, method, 20, theme.muted, Qt::AlignRight);
-  if (captions.mode.isEmpty()) return;
   paintChooser(painter, workChooser, race.work.name);
   paintChooser(painter, codecChooser, captions.codec);
   paintPanel(painter, technicalButton, 24, theme.surface, theme.border);
   paintText(painter, technicalButton, "Details", 24, theme.text, Qt::AlignHCenter, QFont::Medium);
-  paintText(painter, {60, 1036, 900, 34},
-            captions.mode + "   ← → link   + − threads   ↑ ↓ work   C codec   F find the best   T details",
-            20, theme.muted);
+  paintText(painter, {1560, workChooser.top(), 300, workChooser.height()}, captions.scene, 24, theme.muted,
+            Qt::AlignRight);
 }
 
-void paintTechnicalPanel(QPainter& painter, const Race& race) {
-  paintPanel(painter, lanesArea, 18, theme.surface, theme.border);
-  double top = lanesArea.top() + 16;
-  const auto row = [&](const QString& name, const std::function<QString(const Race::Track&)>& value,
+void paintTechnicalPanel(QPainter& painter, const Race& race, const QRectF& area) {
+  paintPanel(painter, area, 18, theme.surface, theme.border);
+  double top = area.top() + 16;
+  const auto row = [&](const QString& name, const std::function<QString(size_t lane)>& value,
                        bool strong = false) {
     const QFont::Weight weight = strong ? QFont::Bold : QFont::Normal;
     paintText(painter, {96, top, 300, 50}, name, 26, strong ? theme.text : theme.muted, Qt::AlignLeft,
               weight);
-    for (size_t lane = 0; lane < 3; ++lane) {
-      paintText(painter, {340 + 260.0 * static_cast<double>(lane), top, 250, 50}, value(race.tracks.at(lane)),
-                26, strong ? laneColor(lane) : theme.text, Qt::AlignRight, weight);
+    for (size_t lane = 0; lane < race.journeys.size(); ++lane) {
+      paintText(painter, {400 + 300.0 * static_cast<double>(lane), top, 290, 50}, value(lane), 26,
+                strong ? laneColor(lane) : theme.text, Qt::AlignRight, weight);
     }
     top += 51;
   };
   row(
-      "Time at work", [](const Race::Track& track) { return track.title; }, true);
+      "Time at work", [](size_t lane) { return lane == 0 ? "Raw" : "Compressed"; }, true);
   for (const Stage stage : {Stage::Compress, Stage::Link, Stage::Latency, Stage::Decompress, Stage::Bus,
                             Stage::Kernel, Stage::Application}) {
-    if (!race.tracks[2].busySeconds.contains(stage)) continue;
-    row(qt(nameOf(stage)), [stage](const Race::Track& track) {
-      const auto busy = track.busySeconds.find(stage);
-      return busy == track.busySeconds.end() || busy->second == 0 ? "–" : qt(formatDuration(busy->second));
+    if (!race.journeys[0].busySeconds.contains(stage)) continue;
+    row(qt(nameOf(stage)), [&](size_t lane) {
+      std::map<Stage, double> busy = race.journeys[lane].busySeconds;
+      return busy[stage] == 0 ? "–" : qt(formatDuration(busy[stage]));
     });
   }
   row(
-      "In all, overlapped", [](const Race::Track& track) { return qt(formatDuration(track.seconds)); }, true);
-  row("Bytes on the wire",
-      [](const Race::Track& track) { return track.wireBytes > 0 ? qt(formatBytes(track.wireBytes)) : "–"; });
-  row("Bottleneck",
-      [](const Race::Track& track) { return track.bottleneck.empty() ? "–" : qt(track.bottleneck); });
+      "In all, overlapped", [&](size_t lane) { return qt(formatDuration(race.journeys[lane].seconds)); },
+      true);
+  row("With a local GPU",
+      [&](size_t lane) { return lane == 0 ? qt(formatDuration(race.study.localSeconds)) : "–"; });
+  row("Bytes on the wire", [&](size_t lane) { return qt(formatBytes(race.laneAt(lane).wireBytes)); });
+  row("Bottleneck", [&](size_t lane) { return qt(race.laneAt(lane).bottleneck); });
 
-  const Row& codec = *race.study.lanes[race.lane].row;
+  const Row& codec = *race.laneAt(1).row;
   const std::string& basis = race.study.route.link.basis;  // An audience need not learn the server's name.
   const auto takes = [](const Lane& lane) { return "takes " + formatDuration(lane.seconds.median); };
   const QStringList assumptions{
       qt(describe(race.study.route) +
          ". The link's figures: " + (basis.starts_with("measured to ") ? "measured" : basis) + '.'),
-      QString("Each of the %1 chunks was compressed and timed on this CPU, with %2%3. One that does not "
-              "shrink travels raw.%4")
+      QString("The %1 chunks were %2 on this CPU, with %3%4. One that does not shrink travels raw.%5")
           .arg(race.study.raw().workload->chunkBytes.size())
-          .arg(qt(codec.spec.codec->library + ' ' + codec.spec.codec->versionText()),
+          .arg(codec.chunks ? "each compressed and timed" : "estimated from an excerpt",
+               qt(codec.spec.codec->library + ' ' + codec.spec.codec->versionText()),
                codec.status == Status::Ok ? "" : " (provisional speeds)",
-               qt(rivalOfOurs(race.study, race.study.lanes[race.lane], takes))),
+               qt(rivalOfOurs(race.study, race.laneAt(1), takes))),
       race.work.job
           ? "The picture was filtered on this CPU. Kernel times are an H100's. Each direction has its own "
             "threads."
           : "Copies back and syncs wait for a round trip. The application's own time is as recorded.",
-      "Threads are taken to scale without loss, each on a chunk of its own."};
-  paintText(painter, {1180, lanesArea.top() + 16, 640, 50}, "Assumptions", 26, theme.text, Qt::AlignLeft,
+      "Each thread has a chunk of its own. Beyond those that were measured, they scale without loss.",
+      "A tile is as wide as its bytes. Its moves take a moment longer than in the model, in both lanes "
+      "alike."};
+  paintText(painter, {1080, area.top() + 16, 640, 50}, "Assumptions", 26, theme.text, Qt::AlignLeft,
             QFont::Bold);
   painter.setFont(uiFont(23));
   painter.setPen(theme.muted);
-  painter.drawText(QRectF(1180, lanesArea.top() + 74, 650, 510), Qt::TextWordWrap, assumptions.join("\n\n"));
+  painter.drawText(QRectF(1080, area.top() + 74, 750, area.height() - 80), Qt::TextWordWrap,
+                   assumptions.join("\n\n"));
 }
 
 }  // namespace packscope::stage

@@ -5,7 +5,7 @@
 namespace packscope {
 namespace {
 
-constexpr double holdSeconds = 4;
+constexpr double holdSeconds = 3;
 constexpr int frameMilliseconds = 16;
 
 }  // namespace
@@ -31,6 +31,11 @@ void StageView::tell(const QString& message, stage::Captions captions) {
 
 void StageView::setCaptions(stage::Captions captions) {
   showing_.captions = std::move(captions);
+  redrawAll();
+}
+
+void StageView::setControls(bool shown) {
+  showing_.hasControls = shown;
   redrawAll();
 }
 
@@ -60,9 +65,9 @@ void StageView::resizeEvent(QResizeEvent* /*event*/) { frames_.reset(); }
 
 void StageView::timerEvent(QTimerEvent* /*event*/) {
   if (!race()) return;
-  const double finish = StageFrames::finishOf(*race());
+  const double finish = stage::Way(*race()).finish();
   if (paintedSeconds_ <= finish && !showing_.isTechnical)
-    update(StageFrames::transformFor(size()).mapRect(stage::lanesArea).toAlignedRect());
+    update(StageFrames::transformFor(size()).mapRect(stage::lanesArea(showing_.hasControls)).toAlignedRect());
   if (elapsedSeconds() > finish + holdSeconds) emit over();
 }
 

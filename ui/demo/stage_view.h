@@ -21,6 +21,7 @@ class StageView : public QWidget {
   void setCaptions(stage::Captions captions);
   const Showing& showing() const { return showing_; }
   const std::shared_ptr<const Race>& race() const { return showing_.race; }
+  void setControls(bool shown);
   void setTechnical(bool shown);
   void setBlank(bool blank);
   bool isBlank() const { return blank_; }

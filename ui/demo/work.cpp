@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/words/result_words.h"
 #include "ui/support/text.h"
+#include "ui/views/view_list.h"
 
 namespace packscope {
 namespace {
@@ -53,8 +54,15 @@ std::shared_ptr<const Workload> Work::workload() const {
   return std::make_shared<const Workload>(workloadOf(withoutCalls, chunkBytes()));
 }
 
-std::vector<Spec> Work::specs(const Catalog& catalog) const {
-  return suitedSpecs({{dataset}, chunkBytes()}, catalog, SpecsFor::Link);
+std::vector<RowKey> Work::rows(const Catalog& catalog, unsigned threads, Ticked ticked) const {
+  if (ticked.specs.empty() || std::ranges::count(ticked.datasets, dataset) == 0) {
+    ticked.specs = suitedSpecs({{dataset}, ticked.chunkBytes}, catalog, SpecsFor::Chart);
+    ticked.loss = {};
+  }
+  ViewInput input{.dataset = dataset, .ticked = std::move(ticked)};
+  input.options.route.threads = threads;
+  input.options.chunkBytes = chunkBytes();
+  return viewCalled("transfer").rows(input);
 }
 
 bool Work::isOf(const Scene& scene) const {
@@ -73,16 +81,22 @@ std::vector<Work> pictureWorks(const std::filesystem::path& source) {
   const QString what = isBundled ? QString("A photograph by ") + photo->credit : name;
   const QImage original = toImage(picture);
   std::vector<Work> works;
-  for (const Kernel filter : {Kernel::Blur, Kernel::Grayscale}) {
-    const QString title = name + (filter == Kernel::Blur ? ", blur" : ", grayscale");
-    const auto job = std::make_shared<const PictureJob>(title.toStdString(), picture, filter);
+  for (const auto& [filter, filterName, outcome] : {std::tuple{Treatment::Usual, "pop art", "as pop art"},
+                                                    {Treatment::Blur, "blur", "blurred"},
+                                                    {Treatment::Grayscale, "grayscale", "in grayscale"}}) {
+    const QString title = name + ", " + filterName;
+    const Picture result = filtered(picture, filter);
+    const auto job = std::make_shared<const PictureJob>(title.toStdString(), picture, result, filter);
     works.push_back({title,
-                     what + QString(", %1×%2, goes to the GPU for %3 and comes back.")
+                     what + QString(", %1×%2, goes to the GPU and comes back %3.")
                                 .arg(picture.width)
                                 .arg(picture.height)
-                                .arg(filter == Kernel::Blur ? "a blur" : "grayscale"),
-                     source, job->dataset, filter == Kernel::Blur ? Treatment::Usual : Treatment::Grayscale,
-                     job, original, toImage(job->filtered)});
+                                .arg(outcome),
+                     source,
+                     job->dataset,
+                     filter,
+                     job,
+                     {original, toImage(result)}});
   }
   return works;
 }

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <QImage>
+#include <array>
 
-#include "core/scenarios/booth.h"
 #include "core/scenarios/picture_job.h"
+#include "ui/views/view.h"
 
 namespace packscope {
 
-// What the three lanes work on: a picture and its filter, or a dataset.
+// What the lanes work on: a picture and its filter, or a dataset.
 struct Work {
   QString name;  // Short, for the chooser.
   QString description;
@@ -15,13 +16,14 @@ struct Work {
   DatasetPtr dataset;
   Treatment treatment = Treatment::Usual;
   std::shared_ptr<const PictureJob> job{};
-  QImage original{};
-  QImage filtered{};
+  std::array<QImage, 2>
+      pictures{};  // Of what goes up and of what returns. A dataset's are made for its race.
 
   uint64_t chunkBytes() const { return job ? 0 : defaultTransferChunk; }
   // Null for the dataset's own.
   std::shared_ptr<const Workload> workload() const;
-  std::vector<Spec> specs(const Catalog& catalog) const;  // Those that race on it.
+  // Those of the Transfer view: as things are `ticked` if its dataset is, or else as if it were opened alone.
+  std::vector<RowKey> rows(const Catalog& catalog, unsigned threads, Ticked ticked = {}) const;
   bool isOf(const Scene& scene) const;
 };
 
