@@ -23,6 +23,13 @@ class DemoTest : public QObject {
     return scratch_.path(name);
   }
 
+  // Every scene is measured, which takes time.
+  static void shortenTheTour(WindowDriver& driver, size_t scenes) {
+    Booth booth = usualBooth();
+    booth.scenes.resize(scenes);
+    driver.window.findChild<DemoPage*>()->setBooth(booth, {});
+  }
+
   // A booth of one scene is soon measured.
   DemoPage* showAlone(WindowDriver& driver, const std::string& scene) {
     driver.trigger("Open a booth");
@@ -58,10 +65,12 @@ class DemoTest : public QObject {
 
   void itYieldsToInputAndResumes() {
     WindowDriver driver;
+    shortenTheTour(driver, 2);
     driver.trigger("Full-screen demo");
     DemoPage* page = holdTheTour(driver);
     auto* view = driver.find<StageView>("Stage");
     QCOMPARE(view->race()->work.name, "Coffee, pop art");
+    QVERIFY(view->race()->laneAt(1).row->chunks);  // And not an estimate, which comes sooner.
     QCOMPARE(view->race()->laneAt(0).wireBytes, 2 * 600 * 400 * 3);
 
     const auto turn = [&](const QRectF& dial, size_t stop) {
@@ -165,7 +174,8 @@ class DemoTest : public QObject {
     QCOMPARE(shown.selected.value_or(""), qt(race.laneAt(1).name()));
     QCOMPARE(shown.grid.ids.size(), race.study.lanes.size());
     // A video has no window to ask.
-    QVERIFY(race.work.rows(driver.workbench.codecs.catalog(), 1) == transfer.rows(input));
+    QVERIFY(std::ranges::is_permutation(race.work.rows(driver.workbench.codecs.catalog(), 1),
+                                        transfer.rows(input)));
   }
 
   void untypedDataIsShownInItsOwnRowsOrLines() {
@@ -189,6 +199,7 @@ class DemoTest : public QObject {
 
   void whatIsGivenOrDroppedJoinsTheTour() {
     WindowDriver driver({writePicture("mine.png")});
+    shortenTheTour(driver, 1);
     driver.trigger("Full-screen demo");
     DemoPage* page = holdTheTour(driver);
     QCOMPARE(page->showing().race->work.name, "mine.png, pop art");
@@ -206,20 +217,21 @@ class DemoTest : public QObject {
   }
 
   void runGoesOnAfterAStop() {
-    WindowDriver driver;
+    WindowDriver driver({writePicture("mine.png")});
     driver.settle();
+    shortenTheTour(driver, 1);
     const auto stopAtOnce =
         connect(&driver.workbench.measurer, &Measurer::runningChanged, this, [&](bool running) {
           if (running) driver.workbench.measurer.stop();
         });
     driver.openTab("Demo");
     DemoPage* page = holdTheTour(driver);
-    QVERIFY2(page->showing().message.startsWith("Stopped before Coffee"),
+    QVERIFY2(page->showing().message.startsWith("Stopped before mine.png"),
              qPrintable(page->showing().message));
     disconnect(stopAtOnce);
     driver.click("Run");
     driver.settle();
-    QCOMPARE(page->showing().race->work.name, "Coffee, pop art");
+    QCOMPARE(page->showing().race->work.name, "mine.png, pop art");
     QCOMPARE(driver.window.findChild<QLabel*>("Message")->text(), "");
   }
 
@@ -259,6 +271,7 @@ class DemoTest : public QObject {
     const QByteArray path = qgetenv("PATH");
     const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
     WindowDriver driver({writePicture("mine.png")});
+    shortenTheTour(driver, 1);
     driver.openTab("Demo");
     const Showing& showing = holdTheTour(driver)->showing();
     qputenv("PATH", "/nonexistent");

@@ -43,6 +43,8 @@ DemoPage::DemoPage(Workbench& workbench)
   setLayout(makeRow({view_}));
   setFocusPolicy(Qt::StrongFocus);
   idle_.setSingleShot(true);
+  patience_.setSingleShot(true);
+  patience_.callOnTimeout(this, [this] { refreshSoon(); });
 
   idle_.callOnTimeout(this, [this] {
     if (view_->isBlank()) return idle_.start();
@@ -101,9 +103,9 @@ std::vector<RowKey> DemoPage::rowsOf(const Work& work, Ticked ticked) const {
   return work.rows(workbench().codecs.catalog(), work.isOf(scene_) ? scene_.threads : 1, std::move(ticked));
 }
 
-// What is on the stage comes first, and then the other scenes.
+// The other scenes are measured once the stage has its race.
 void DemoPage::ask(ViewInput& input) const {
-  std::vector<Scene> scenes = tour_.scenes();
+  std::vector<Scene> scenes = awaitsRows_ ? std::vector<Scene>() : tour_.scenes();
   scenes.insert(scenes.begin(), scene_);
   const std::vector<Work> works = tour_.works();
   std::vector<RowKey> rows;
@@ -128,10 +130,9 @@ void DemoPage::refresh() {
 
 void DemoPage::playScene(const Work& work) {
   const std::vector<Row> rows = workbench().results->rowsOf(rowsOf(work, input().ticked));
-  // Until the rows on more threads are there, it extrapolates.
-  if (std::ranges::any_of(rows,
-                          [](const Row& row) { return row.status == Status::Pending && row.contexts <= 1; }))
-    return await("Compressing " + work.name + "…");
+  const bool awaits = awaitsRows(work, rows);
+  if (std::exchange(awaitsRows_, awaits) != awaits) emit wantedRowsChanged();
+  if (awaits) return await("Compressing " + work.name + "…");
   if (std::ranges::none_of(rows, canSimulate)) {
     if (std::ranges::count(rows, Status::Cancelled, &Row::status) > 0)
       return tell("Stopped before " + work.name + " was compressed. Run (Ctrl+R) goes on.");
@@ -146,6 +147,19 @@ void DemoPage::playScene(const Work& work) {
             keep(exportsOf(race));
             view_->play(std::move(race), captions());
           });
+}
+
+// An estimate has all chunks shrink alike, so only data that takes long to measure races on one. Rows on more
+// threads are not waited for, since the model extrapolates without them.
+bool DemoPage::awaitsRows(const Work& work, const std::vector<Row>& rows) {
+  const auto any = [&](Status status) {
+    return std::ranges::any_of(
+        rows, [status](const Row& row) { return row.status == status && row.contexts <= 1; });
+  };
+  if (any(Status::Pending)) return true;
+  if (!any(Status::Estimated)) return false;
+  if (std::exchange(lastAwaited_, work.name) != work.name) patience_.start(std::chrono::seconds(10));
+  return patience_.isActive();
 }
 
 void DemoPage::tell(const QString& message) {

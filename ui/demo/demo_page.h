@@ -31,6 +31,7 @@ class DemoPage : public Page {
   void refresh() override;
   void tell(const QString& message);
   void playScene(const Work& work);
+  bool awaitsRows(const Work& work, const std::vector<Row>& rows);
   void await(const QString& message);
   void passOver();
   std::vector<RowKey> rowsOf(const Work& work, Ticked ticked) const;
@@ -61,6 +62,9 @@ class DemoPage : public Page {
   std::string codec_;          // The name of its lane, or empty for the best.
   std::vector<RowKey> found_;  // By searches.
   bool raceWanted_ = true;
+  bool awaitsRows_ = true;
+  QString lastAwaited_;  // The name of a work.
+  QTimer patience_;      // For its exact sizes.
 };
 
 }  // namespace packscope

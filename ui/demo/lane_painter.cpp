@@ -70,7 +70,7 @@ void LanePainter::paintEnds(QPainter& painter) const {
     for (double left = box.left() + 24; atGpu && left < box.right() - 30; left += 16)
       painter.fillRect(QRectF(left, foot.top(), 10, foot.height()), theme.tinted(theme.good, 0.55));
     painter.fillRect(box, theme.window);
-    painter.setOpacity(atGpu ? 0.08 : 0.4);
+    painter.setOpacity(atGpu ? 0.08 : 0.33);
     painter.drawImage(box, pictures_[0]);
     painter.setOpacity(1);
     paintText(painter, onStage({box.center().x() - 110, labelsTop, 220, Way::height - labelsTop}),
@@ -117,7 +117,7 @@ void LanePainter::paintBottleneck(QPainter& painter) const {
   const QColor color = theme.series(2);
   const QRectF wire = onStage(way_.wire());
   const std::string_view bottleneck = race_.laneAt(lane_).bottleneck;
-  QRectF sign(wire.left(), wire.top() - 50, wire.width(), 42);
+  QRectF sign(wire.left() - 60, wire.top() - 48, wire.width() + 120, 42);
   Qt::Alignment alignment = Qt::AlignHCenter;
   QString text = "Bottleneck: the " + qt(bottleneck);
   painter.setPen(QPen(color, 5, Qt::SolidLine, Qt::RoundCap));

@@ -67,7 +67,15 @@ uint64_t guessRowLength(const std::vector<double>& values) {
   const auto least = std::ranges::min_element(byLag);
   if (least == byLag.begin()) return 0;
   const double mean = std::reduce(byLag.begin(), byLag.end()) / static_cast<double>(byLag.size());
-  return *least < 0.85 * mean ? shortestRow + (least - byLag.begin()) : 0;
+  if (*least >= 0.85 * mean) return 0;
+  // It may be like one further up, too.
+  const uint64_t best = shortestRow + (least - byLag.begin());
+  for (uint64_t length = shortestRow + 1; length < best; ++length) {
+    const double here = byLag[length - shortestRow];
+    if (best % length == 0 && here < byLag[length - shortestRow - 1] && here < std::lerp(*least, mean, 0.1))
+      return length;
+  }
+  return best;
 }
 
 Raster rasterOf(const Shape& shape, const std::vector<uint8_t>& piece) {

@@ -113,7 +113,8 @@ void paintHeadlineAndNotes(QPainter& painter, const Race& race, const Captions& 
             QFont::DemiBold);
   const bool isExtrapolated = codec.extrapolatesTo(race.study.route.threads);
   paintText(painter, {1000, 1046, 860, 28},
-            "Real compression on " + qt(thisMachine().cpu) +
+            (codec.row->chunks ? "Real compression on " : "Estimated from an excerpt on ") +
+                qt(thisMachine().cpu) +
                 (isExtrapolated ? QString(", extrapolated to %1 threads").arg(race.study.route.threads) : ""),
             20, theme.muted, Qt::AlignRight);
   paintText(painter, {60, 1046, 920, 28}, captions.hint, 20, theme.accent);
