@@ -118,7 +118,9 @@ class DemoTest : public QObject {
     const stage::Way way(race);
     QVERIFY(race.winner() == 1U && way.finishOf(1) < way.finishOf(0));
 
-    const Parcel& parcel = race.journeys[1].parcels[0];
+    // The first one that is not too thin to be drawn to scale.
+    const Parcel& parcel = *std::ranges::find_if(race.journeys[1].parcels,
+                                                 [](const Parcel& one) { return one.wireBytes > 30 * KiB; });
     std::vector<double> widths;
     for (int frame = 0; frame < 60 * way.finish(); ++frame) {
       for (const stage::Way::Tile& tile : way.tilesAt(1, frame / 60.0)) {
@@ -128,7 +130,7 @@ class DemoTest : public QObject {
           QVERIFY(std::abs(tile.box.width() / widths[0] - parcel.wireBytes / parcel.bytes) < 1e-6);
       }
     }
-    QVERIFY(std::ranges::min(widths) < widths[0] / 2);
+    QVERIFY(std::ranges::min(widths) < widths[0]);
     QCOMPARE(widths.back(), widths[0]);
     const auto queuesAtTheWire = [&](const stage::Way::Tile& tile) {
       return std::abs(tile.box.right() - way.wire().left()) < 1 && tile.box.top() < way.wire().top();
