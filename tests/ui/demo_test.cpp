@@ -120,7 +120,7 @@ class DemoTest : public QObject {
 
     // The first one that is not too thin to be drawn to scale.
     const Parcel& parcel = *std::ranges::find_if(race.journeys[1].parcels,
-                                                 [](const Parcel& one) { return one.wireBytes > 30 * KiB; });
+                                                 [](const Parcel& one) { return one.wireBytes > 50 * KiB; });
     std::vector<double> widths;
     for (int frame = 0; frame < 60 * way.finish(); ++frame) {
       for (const stage::Way::Tile& tile : way.tilesAt(1, frame / 60.0)) {

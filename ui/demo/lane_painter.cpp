@@ -73,7 +73,10 @@ void LanePainter::paintEnds(QPainter& painter) const {
     painter.setOpacity(atGpu ? 0.08 : 0.33);
     painter.drawImage(box, pictures_[0]);
     painter.setOpacity(1);
-    paintText(painter, onStage({box.center().x() - 110, labelsTop, 220, Way::height - labelsTop}),
+    constexpr double width = 220;  // A narrow picture's label keeps clear of the codec's.
+    const double left = std::clamp(box.center().x() - width / 2, atGpu ? Way::gpu.left() : 0,
+                                   (atGpu ? Way::gpu : Way::client).right() - width);
+    paintText(painter, onStage({left, labelsTop, width, Way::height - labelsTop}),
               atGpu ? "Remote GPU" : "Client", 32, theme.text, Qt::AlignHCenter, QFont::DemiBold);
   }
 }

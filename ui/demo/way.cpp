@@ -149,15 +149,16 @@ Way::Progress Way::progressAt(size_t lane, double seconds) const {
   Progress progress;
   for (const Parcel& parcel : journey.parcels) {
     const Timetable times = timetableOf(parcel);
-    const auto landedAt = [&](double moment) {
-      return shareOfTime(moment, times.visits.back().ends, times.lands);
-    };
     const double share = parcel.bytes / journey.bytes.at(parcel.returning);
     if (!parcel.returning)
       progress.sent += share * shareOfTime(seconds, times.leaves, times.visits[0].arrives);
-    (parcel.returning ? progress.returned : progress.arrived) += share * landedAt(seconds);
+    (parcel.returning ? progress.returned : progress.arrived) +=
+        share * shareOfTime(seconds, times.visits.back().ends, times.lands);
+    // Its bytes come in at the link's rate, or a bar of few chunks would move in jumps.
+    const double flowSeconds = parcel.wireBytes / race_.study.route.link.bytesPerSecond * race_.slowMotion;
+    const double lands = times.lands - (parcel.returning ? later : 0);
     progress.done += parcel.bytes / (journey.bytes[0] + journey.bytes[1]) *
-                     landedAt(onGpusClock + (parcel.returning ? later : 0));
+                     shareOfTime(onGpusClock, lands - std::max(flowSeconds, landingSeconds), lands);
   }
   progress.done = std::min(progress.done, 0.995);  // The last answer may still be awaited.
   return progress;
