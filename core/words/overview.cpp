@@ -26,7 +26,7 @@ std::vector<Headline> headlinesOf(const std::vector<Result>& results, const Rout
   std::vector<Headline> lines = headlines(leaders, route.link.title);
   if (lines.empty()) return lines;
   if (results[0].dataset->isTotal) lines[0].title += " in total";
-  if (namesChunks) lines[0].title += ", " + chunkPhrase(results[0].chunkBytes);
+  if (namesChunks) lines[0].title += ", " + chunkPhrase(results[0]);
   lines[0].title += suffixOf(results[0].within({}), false);
   for (size_t i = 0; i < lines.size(); ++i) {
     if (leavesLossyOut) lines[i].title += ", lossless";
@@ -88,8 +88,11 @@ std::string answerFrom(const std::vector<Result>& results, const Run& run) {
 Overview overviewOf(const Run& run, const std::vector<Result>& results, const Route& route,
                     uint64_t chunkBytes, ErrorBound allows) {
   const std::vector<Result> leading = headlineResults(results, chunkBytes, allows);
-  const std::vector<Headline> lines = headlinesOf(leading, route, hasSeveralChunkSizes(results),
-                                                  hasLossyRows(results) && !hasLossyRows(leading));
+  const bool isCutInSeveralWays =
+      hasSeveralChunkSizes(results) ||
+      (!hasSeveralInputs(results) && distinct(datasetsOf(results), &Dataset::cutting).size() > 1);
+  const std::vector<Headline> lines =
+      headlinesOf(leading, route, isCutInSeveralWays, hasLossyRows(results) && !hasLossyRows(leading));
   std::string leftOut = describeLeftOut(leading);
   if (hasLossyRows(leading) && std::ranges::any_of(results, [&](const Result& result) {
         return result.isLossy() && result.bound != allows;

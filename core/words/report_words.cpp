@@ -46,7 +46,7 @@ std::string headingOf(Goal goal) {
 }
 
 std::string reportTitleOf(const Run& run) {
-  const auto titles = distinct(run.rows, [](const Row& row) { return row.dataset->title; });
+  const auto titles = distinct(run.rows, [](const Row& row) { return titleOfInput(*row.dataset); });
   return "Compressing " + (titles.size() > 2 ? counted(titles.size(), "dataset", "datasets")
                                              : fmt::format("{}", fmt::join(titles, " and ")));
 }

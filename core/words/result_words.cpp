@@ -97,6 +97,13 @@ std::string labelOf(const RowKey& conditions, bool namesChunks) {
   return conditions.dataset->label() + suffixOf(conditions, namesChunks);
 }
 
+std::string titleOfInput(const Dataset& dataset) {
+  std::string title = dataset.title;
+  const std::string cutting = ", " + dataset.cutting.text();
+  const size_t at = dataset.cutting.isWhole() ? title.npos : title.rfind(cutting);
+  return at == title.npos ? title : title.erase(at, cutting.size());
+}
+
 std::string describeBriefly(const Dataset& dataset) {
   return fmt::format("{} ({}{})", dataset.label(), dataset.sizeText(),
                      dataset.base ? "; prev+ against " + dataset.base->name : "");
@@ -245,7 +252,7 @@ std::string describe(const Saving& saving, size_t datasets) {
   const Result& best = saving.smallest;
   const Dataset& data = *best.dataset;
   const std::string subject =
-      !data.isTotal ? data.title
+      !data.isTotal ? (best.chunkBytes ? data.title : titleOfInput(data))
                     : fmt::format("the {}datasets{}", datasets ? formatCount(datasets) + ' ' : "",
                                   data.site ? " on " + data.site->name : "");
   const char* asStored = data.isTotal ? "as they are stored" : "as it is stored";

@@ -12,6 +12,8 @@ std::string suffixOf(const RowKey& conditions, bool namesChunks);
 std::string titleOf(const RowKey& conditions, bool namesChunks);
 // The same for the terminal and for CSV, with the name that the input was given by.
 std::string labelOf(const RowKey& conditions, bool namesChunks);
+// The dataset's title without how it is cut.
+std::string titleOfInput(const Dataset& dataset);
 // "model.bin (5.73 MB)", and its base if it has one.
 std::string describeBriefly(const Dataset& dataset);
 // To follow a verdict: " Not recorded in …, and so in no figure: ….", or empty.

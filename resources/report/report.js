@@ -101,7 +101,7 @@ function makeHint(text) {
 
 document.querySelector("figure")?.before(makeHint("Hover over a point, or tap it, for its details."));
 document.querySelector(".results")?.before(makeHint("Click a heading to sort by it."));
-document.querySelectorAll("figure svg").forEach(enliven);
+document.querySelectorAll("figure svg[role]").forEach(enliven);
 document.addEventListener("keydown", (event) => event.key === "Escape" && show(null));
 document.addEventListener("pointerdown", (event) => event.target.closest("figure svg") || show(null));
 

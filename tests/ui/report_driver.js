@@ -6,7 +6,7 @@ addEventListener("load", () => {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const tip = document.getElementById("details");
   const tipText = () => (tip.hidden ? "" : tip.textContent);
-  const charts = all("figure svg").filter((svg) => svg.getBoundingClientRect().width > 0);
+  const charts = all("figure svg[role]").filter((svg) => svg.getBoundingClientRect().width > 0);
   const point = (target, type, pointerType, offset = 0) => {
     target.scrollIntoView({block: "center"});
     const box = target.getBoundingClientRect();
@@ -32,6 +32,15 @@ addEventListener("load", () => {
   seen.overflow = document.documentElement.scrollWidth - document.documentElement.clientWidth;
 
   const table = document.querySelector(".results");
+  // How far the first column moves when the rest is scrolled to its end, or null if nothing scrolls.
+  const driftOf = (first, scroller) => {
+    const before = first.getBoundingClientRect().x;
+    scroller.scrollLeft = scroller.scrollWidth;
+    return scroller.scrollLeft > 0 ? before - first.getBoundingClientRect().x : null;
+  };
+  const pinned = all(".pinned").find((svg) => svg.getBoundingClientRect().width > 0);
+  seen.drifts = [driftOf(table.querySelector("td"), table), pinned ? driftOf(pinned, pinned.parentNode) : null];
+  seen.belowFirstCell = getComputedStyle(table.querySelector("td"), "::after").content;
   const header = all("th", table).find((cell) => cell.textContent.startsWith("Compress"));
   const sorted = () => {
     header.querySelector("button").click();

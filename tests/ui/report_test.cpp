@@ -131,6 +131,16 @@ class ReportTest : public QObject {
     QCOMPARE(server_.requests(), 0);
   }
 
+  void onAPhoneTablesAndTheHeatMapKeepTheirFirstColumn() {
+    if (chromium().isEmpty()) QSKIP("chromium is not on the PATH");
+    writeRun("wide.json", {"a", "b", "c", "d", "e", "f"});
+    succeed("packscope plot wide.json -o wide.html");
+    const QJsonObject seen = browse(textIn("wide.html"), 500);
+    QCOMPARE(seen["drifts"].toArray(), QJsonArray({0, 0}));
+    QCOMPARE(seen["belowFirstCell"].toString(), "\"a\"");
+    QCOMPARE(seen["overflow"].toInt(-1), 0);
+  }
+
   void withoutScriptsTheDetailsAreTitles() {
     VERIFY_HAS(textIn("markup.html"),
                qt("<title>lz4 on " + qt(picture_).toHtmlEscaped().toStdString() + "\nRatio: 2.000"));
@@ -182,7 +192,7 @@ class ReportTest : public QObject {
     VERIFY_HAS(answers[3], "of the 2 datasets");
 
     succeed("packscope plot two.json -o stored.html --for storage --months 60");
-    VERIFY_HAS(textIn("stored.html"), "<dl><dt>To store it</dt><dd>Use zstd 19: 1.00 TB for 60 months");
+    VERIFY_HAS(textIn("stored.html"), "<dl><dt>To store it</dt><dd><b>Use zstd 19: 1.00 TB for 60 months");
     VERIFY_HAS(textIn("stored.html"), "second: the best for storage");
     VERIFY_HAS(commandIn("stored.html"), "-o report.html --for storage --months 60");
   }
@@ -193,7 +203,7 @@ class ReportTest : public QObject {
         "1s --json search.json");
     succeed("packscope plot search.json -o search.html");
     const QString opening = textIn("search.html").section("<nav>", 0, 0);
-    const QString advice = opening.section("To download it</dt><dd>", 1).section("</dd>", 0, 0);
+    const QString advice = opening.section("To download it</dt><dd><b>", 1).section("</dd>", 0, 0);
     VERIFY_HAS(advice, "Use tensor 2 ±1%");
     VERIFY_HAS(qt(searched.output), advice.section(':', 0, 0));
     VERIFY_HAS(opening, "Fastest to compress, lossless");
@@ -251,7 +261,7 @@ class ReportTest : public QObject {
     driver.choose("Preset", "Quick");
     driver.settle();
     const QString live = exportReport(driver, "live.html");
-    VERIFY_HAS(live, driver.textOf("Saving").toHtmlEscaped());
+    VERIFY_HAS(QString(live).remove("</b>"), driver.textOf("Saving").toHtmlEscaped());
     VERIFY_HAS(commandIn("live.html"), "packscope-cli repeat run.json");
     QVERIFY(!live.contains(qt(scratch_.path())));
 

@@ -72,6 +72,29 @@ class Details {
   Html templates_;
 };
 
+// What lies left of a chart's cells, once more, to stay in view while they scroll.
+Html pinnedNames(const Drawing& drawing, const QString& shapesId) {
+  QRectF cells;
+  double rowHeight = 0;
+  for (const auto& target : drawing.targets()) {
+    cells |= target.box;
+    rowHeight = target.box.height();
+  }
+  const QString width = QString::number(qRound(cells.left()));
+  const QString top = QString::number(qRound(cells.top() - rowHeight));  // With the row of headings.
+  const QString height = QString::number(qRound(cells.height() + rowHeight) + 1);
+  return (Html().in("rect", {{"y", top}, {"width", width}, {"height", height}}) +
+          Html().in("use", {{"href", '#' + shapesId}}))
+      .in("svg", {{"y", top},
+                  {"width", width},
+                  {"height", height},
+                  {"viewBox", "0 " + top + ' ' + width + ' ' + height}})
+      .in("svg", {{"class", "pinned"},
+                  {"width", width},
+                  {"height", QString::number(drawing.pixels().height())},
+                  {"aria-hidden", "true"}});
+}
+
 }  // namespace
 
 Drawing drawFor(Screen screen, const Report::Chart& chart) {
@@ -88,20 +111,24 @@ Drawing drawFor(Screen screen, const Report::Chart& chart) {
   return {figure, {{width, qRound(height + legendHeight(figure, width))}, 96, 9}};
 }
 
-Html chartHtml(const Report::Chart& chart, const Drawing& wide, const Drawing& narrow) {
+Html chartHtml(const Report::Chart& chart, int number, const Drawing& wide, const Drawing& narrow) {
   const Figure& figure = chart.figure;
   Details details(figure);
   const auto layout = [&](Screen screen, const Drawing& drawing) {
     const QString width = QString::number(drawing.pixels().width());
     const QString height = QString::number(drawing.pixels().height());
-    return (shapesOf(drawing).in("g", {{"aria-hidden", "true"}}) + details.targetsOf(drawing))
-        .in("svg", {{"viewBox", "0 0 " + width + ' ' + height},
-                    {"width", width},
-                    {"height", height},
-                    {"role", "group"},
-                    {"aria-label", figure.title},
-                    {"class", chart.leastWidth > widthOf(screen) ? "scrolls" : ""}})
-        .in("div", {{"class", screen == Screen::Wide ? "wide" : "narrow"}});
+    const QString name = screen == Screen::Wide ? "wide" : "narrow";
+    const QString id = name + QString::number(number);
+    const bool scrolls = chart.leastWidth > widthOf(screen);
+    const Html svg =
+        (shapesOf(drawing).in("g", {{"id", id}, {"aria-hidden", "true"}}) + details.targetsOf(drawing))
+            .in("svg", {{"viewBox", "0 0 " + width + ' ' + height},
+                        {"width", width},
+                        {"height", height},
+                        {"role", "group"},
+                        {"aria-label", figure.title},
+                        {"class", scrolls ? "scrolls" : ""}});
+    return (svg + (scrolls ? pinnedNames(drawing, id) : Html())).in("div", {{"class", name}});
   };
   Html html = (Html::text(figure.title).in("b") + Html::text(chart.verdict).ifAnyIn("p") +
                Html::text(figure.notice.trimmed()).ifAnyIn("p", "muted"))

@@ -12,6 +12,7 @@ enum class Screen { Wide, Narrow };
 // This needs the GUI thread.
 Drawing drawFor(Screen screen, const Report::Chart& chart);
 
-Html chartHtml(const Report::Chart& chart, const Drawing& wide, const Drawing& narrow);
+// Its `number` is not that of another chart of the page.
+Html chartHtml(const Report::Chart& chart, int number, const Drawing& wide, const Drawing& narrow);
 
 }  // namespace packscope

@@ -49,6 +49,7 @@ Answers::Answers(const Run& run, const std::vector<Result>& results, const ViewI
   for (const DatasetPtr& dataset : std::span(datasets).first(std::min(datasets.size(), mostAnswers))) {
     one.dataset = dataset;
     Facts advised;
+    bool needsSizes = true;
     for (const Question& asked : questionsOn(dataset, run, question)) {
       one.advice = adviceAskedOf(run, one, asked);
       const ViewResult drawn = viewCalled("advice").of(run, one);
@@ -57,6 +58,8 @@ Answers::Answers(const Run& run, const std::vector<Result>& results, const ViewI
                            drawn.finding.empty() ? drawn.whyEmpty.toStdString() : drawn.finding);
       cautions.push_back(describe(asked) + describeRules(asked));
       if (!drawn.figure) continue;
+      // A search for storage has weighed the sizes already, and with a format those of whole files.
+      needsSizes &= !one.advice->search || asked.goal != Goal::Storage;
       if (advice.charts.size() == mostAdviceCharts) {
         advice.note = fmt::format("The first {} are drawn; the answers above have the rest in words.",
                                   mostAdviceCharts);
@@ -71,7 +74,7 @@ Answers::Answers(const Run& run, const std::vector<Result>& results, const ViewI
     std::vector<Result> own;
     std::ranges::copy_if(results, std::back_inserter(own),
                          [&](const Result& result) { return result.isOf(dataset); });
-    Facts lines = sizesOf(run, own, input.options);
+    Facts lines = needsSizes ? sizesOf(run, own, input.options) : Facts();
     lines.insert(isAsked || !run.searches.empty() ? lines.begin() : lines.end(), advised.begin(),
                  advised.end());
     each.push_back({datasets.size() > 1 ? dataset->title : "", lines});

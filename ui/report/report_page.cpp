@@ -58,14 +58,25 @@ Html cardHtml(const Headline& line) {
       .in("li", {{"class", line.isEarly ? "early" : ""}});
 }
 
+// The first sentence stands out.
+Html answerHtml(const Report::Answer& answer) {
+  Html list;
+  for (const auto& [name, text] : answer.lines) {
+    const size_t stop = text.find(". ");
+    const size_t first = !list.markup().isEmpty() ? 0 : stop == text.npos ? text.size() : stop + 1;
+    list += Html::text(name).in("dt") +
+            (Html::text(text.substr(0, first)).ifAnyIn("b") + Html::text(text.substr(first))).in("dd");
+  }
+  return (Html::text(answer.title).ifAnyIn("p") + list.in("dl")).ifAnyIn("div", "answer");
+}
+
 Html verdictHtml(const Report::Part& part) {
   Html verdicts;
   Html answers;
   Html cards;
   Html cautions;
   for (const std::string& verdict : part.verdicts) verdicts += Html::text(verdict).ifAnyIn("p");
-  for (const Report::Answer& answer : part.answers)
-    answers += (Html::text(answer.title).ifAnyIn("p") + factsHtml(answer.lines)).ifAnyIn("div", "answer");
+  for (const Report::Answer& answer : part.answers) answers += answerHtml(answer);
   for (const Headline& line : part.headlines) cards += cardHtml(line);
   for (const std::string& caution : part.cautions) cautions += Html::text(caution).ifAnyIn("li");
   return verdicts.ifAnyIn("div", "verdict") + answers.ifAnyIn("div", "answers") +
@@ -113,7 +124,7 @@ class Body {
       const auto [name, howToRead] = introductionTo(view.topic);
       Html content = Html::text(howToRead).ifAnyIn("p", "lead");
       for (const Report::Chart& chart : view.charts) {
-        content += chartHtml(chart, drawing_[0], drawing_[1]);
+        content += chartHtml(chart, ++charts_, drawing_[0], drawing_[1]);
         drawing_ += 2;
       }
       html += section(name, content + Html::text(view.note).ifAnyIn("p", "muted"), name != part.name);
@@ -131,6 +142,7 @@ class Body {
   std::vector<Drawing>::const_iterator drawing_;
   bool hasParts_;
   int sections_ = 0;
+  int charts_ = 0;
   Html opening_;
   Html links_;
   Html content_;

@@ -18,10 +18,14 @@ QString roleOf(const QColor& color) {
 }
 
 QString roleOf(const GridColumn& column) {
-  return column.numeric ? "number" : column.title == "Note" ? "note" : "";
+  return column.numeric              ? "number"
+         : column.title == "Note"    ? "note"
+         : column.title == "Dataset" ? "dataset"
+                                     : "";
 }
 
-Html cellHtml(const GridCell& cell, const GridColumn& column) {
+// On a phone, the first cell of a row also shows its `dataset`.
+Html cellHtml(const GridCell& cell, const GridColumn& column, const QString& dataset) {
   Html content = Html::text(cell.text);
   if (cell.bold) content = content.in("b");
   if (cell.bar > 0) {
@@ -33,13 +37,16 @@ Html cellHtml(const GridCell& cell, const GridColumn& column) {
   }
   const QString value =
       cell.sortValue ? QString::number(std::min(*cell.sortValue, DBL_MAX / 2), 'g', 12) : "";
-  return content.in("td",
-                    {{"class", (roleOf(column) + roleOf(cell.color)).trimmed()}, {"data-value", value}});
+  return content.in("td", {{"class", (roleOf(column) + roleOf(cell.color)).trimmed()},
+                           {"data-value", value},
+                           {"data-of", dataset}});
 }
 
 }  // namespace
 
 Html tableHtml(const Grid& grid) {
+  const auto datasets = static_cast<int>(
+      std::ranges::find(grid.columns, QString("Dataset"), &GridColumn::title) - grid.columns.begin());
   Html head;
   QList<Html> rows(grid.ids.size());
   for (int column = 0; column < grid.columns.size(); ++column) {
@@ -51,7 +58,9 @@ Html tableHtml(const Grid& grid) {
                              ? QTextDocumentFragment::fromHtml(header.tooltip).toPlainText()
                              : header.tooltip;
     head += Html::text(header.title).in("th", {{"scope", "col"}, {"class", roleOf(header)}, {"title", hint}});
-    for (int row = 0; row < rows.size(); ++row) rows[row] += cellHtml(cells[row], header);
+    const bool namesDataset = column == 0 && datasets < grid.columns.size();
+    for (int row = 0; row < rows.size(); ++row)
+      rows[row] += cellHtml(cells[row], header, namesDataset ? grid.cell(row, datasets).text : QString());
   }
   Html body;
   for (const Html& row : std::as_const(rows)) body += row.in("tr") + Html::text("\n");

@@ -57,7 +57,13 @@ PlotAxis costAxis(const Advice& advice) {
   const QString volume = withoutTrailingZeros(qt(formatBytes(static_cast<double>(advice.found.costBytes()))));
   if (advice.isStorage())
     return {.title = "Cost of " + volume,
-            .format = [](double money) { return '$' + QLocale(QLocale::English).toString(money, 'g', 9); },
+            .format =
+                [](double money) {
+                  const auto [unit, letter] = money >= 1e6   ? std::pair(1e6, "M")
+                                              : money >= 1e4 ? std::pair(1e3, "k")
+                                                             : std::pair(1.0, "");
+                  return '$' + QLocale(QLocale::English).toString(money / unit, 'g', 9) + letter;
+                },
             .unit = "$"};
   return {.title = "Simulated time for " + volume,
           .format = [](double seconds) { return withoutTrailingZeros(qt(formatWait(seconds))); },
@@ -113,7 +119,6 @@ Figure costFigure(const AdvicePtr& advice, const QString& selected, int mostBars
                              boundOf(lane)};
   }
   plot.y.range = {plot.y.names.back().value - 0.6, 0.6};
-  plot.rules << PlotRule{found.costOf(found.asStored()), Qt::Vertical, {}};
 
   if (advice->isStorage()) {
     for (const BarPart& part : barPartsOf(*advice, found.asStored(), theme))
@@ -146,6 +151,7 @@ Figure reachFigure(const AdvicePtr& advice, const QString& selected, const Theme
   plot.x.range = {reach.values.front() * unit, reach.values.back() * unit};
 
   for (size_t i = 0; i < found.study.lanes.size(); ++i) {
+    if (std::ranges::max(reach.savings[i]) * 100 <= shown.low) continue;
     const Lane& lane = found.study.lanes[i];
     const bool isSelected = advice->entryOf(lane).id == selected;
     PlotLine line =
@@ -154,7 +160,7 @@ Figure reachFigure(const AdvicePtr& advice, const QString& selected, const Theme
     for (size_t step = 0; step < reach.values.size(); ++step)
       line.values << QPointF(reach.values[step] * unit, reach.savings[i][step] * 100);
     plot.lines.insert(line.width > 1 ? plot.lines.size() : 0, line);
-    if (line.width > 1 && std::ranges::max(reach.savings[i]) * 100 > shown.low)
+    if (line.width > 1)
       plot.legend << LegendEntry{
           .name = line.name, .marker = {line.color}, .kind = LegendEntry::Kind::Line, .style = line.style};
   }

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/tables/result_tables.h"
 #include "core/words/batch_words.h"
+#include "core/words/result_words.h"
 #include "core/words/run_words.h"
 #include "ui/support/text.h"
 #include "ui/views/lane_plot.h"
@@ -14,13 +15,6 @@
 
 namespace packscope {
 namespace {
-
-std::string titleOfInput(const Dataset& batches) {
-  std::string title = batches.title;
-  const std::string cutting = ", " + batches.cutting.text();
-  const size_t at = batches.cutting.isWhole() ? title.npos : title.rfind(cutting);
-  return at == title.npos ? title : title.erase(at, cutting.size());
-}
 
 // Every size of batch has the same bytes, so a caption names them once.
 Run withItsInputOnce(Run run, const Dataset& largest) {
