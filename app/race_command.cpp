@@ -1,7 +1,6 @@
 #include "app/race_command.h"
 
 #include "app/offscreen_application.h"
-#include "core/datasets/loader.h"
 #include "core/measuring/engine.h"
 #include "core/request/choices.h"
 #include "core/transfer/user_links.h"
@@ -22,9 +21,7 @@ struct RaceRequest {
 };
 
 Work workOf(const Scene& scene) {
-  std::vector<Work> works = pictureWorks(scene.source);
-  if (works.empty())
-    works = datasetWorks(std::make_shared<const Dataset>(loadDataset(scene.source, {.opening = {true}})));
+  const std::vector<Work> works = readWorks(scene.source);
   return *std::ranges::find_if(works, [&](const Work& work) { return work.isOf(scene); });
 }
 

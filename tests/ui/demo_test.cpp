@@ -218,6 +218,17 @@ class DemoTest : public QObject {
     QVERIFY(driver.textOf("Message").contains("absent") && page->showing().race);
   }
 
+  void aBundledSceneRacesWithoutJoiningTheUsersList() {
+    WindowDriver driver({writePicture("mine.png")});
+    DemoPage* page = showAlone(driver, R"({"show": "embedding-training"})");
+    QTest::keyClick(page, Qt::Key_PageDown);
+    driver.settle();
+    const Work& work = page->showing().race->work;
+    QCOMPARE(work.name, "Embedding training");
+    QVERIFY(!work.pictures[0].isNull() && work.pictures[0] != work.pictures[1]);
+    QVERIFY(!driver.workbench.datasets.contains(work.source));
+  }
+
   void runGoesOnAfterAStop() {
     WindowDriver driver({writePicture("mine.png")});
     driver.settle();

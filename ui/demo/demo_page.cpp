@@ -120,7 +120,7 @@ void DemoPage::ask(ViewInput& input) const {
 }
 
 void DemoPage::refresh() {
-  tour_.readPictures();
+  tour_.readScenes();
   if (!raceWanted_) return;
   const std::vector<Work> all = tour_.works();
   const auto work = std::ranges::find_if(all, [this](const Work& one) { return one.isOf(scene_); });

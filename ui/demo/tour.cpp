@@ -1,15 +1,21 @@
 #include "ui/demo/tour.h"
 
+#include "core/datasets/inputs.h"
 #include "ui/support/background.h"
 
 namespace packscope {
+namespace {
+
+bool isBundledDataset(const std::filesystem::path& source) { return inputFor(source) != source; }
+
+}  // namespace
 
 Tour::Tour(Workbench& workbench, QObject* parent) : QObject(parent), workbench_(workbench) {
   DatasetList& datasets = workbench.datasets;
   connect(&datasets, &DatasetList::picked, this, [this, &datasets](const QModelIndex& index) {
     constexpr size_t mostOwn = 12;  // Each is measured, and a picture takes memory.
     const auto [source, host] = datasets.sourceAt(index);
-    if (!host.empty() || inputFor(source) != source) return;
+    if (!host.empty() || isBundledDataset(source)) return;
     leftOut_.erase(source);
     std::erase(own_, source);
     own_.insert(own_.begin(), source);
@@ -29,7 +35,8 @@ void Tour::setBooth(Booth booth) {
   leftOut_.clear();
   std::vector<DatasetChoice> inputs;
   for (const Scene& scene : booth_.scenes) {
-    if (scene.source.is_absolute()) inputs.push_back({scene.source, false, Reading::ofContents()});
+    if (scene.source.is_absolute() && !isBundledDataset(scene.source))
+      inputs.push_back({scene.source, false, Reading::ofContents()});
   }
   workbench_.datasets.list(inputs);
 }
@@ -51,8 +58,8 @@ std::vector<Work> Tour::works() const {
   std::vector<Work> all;
   std::set<std::filesystem::path> sources;
   for (const Scene& scene : scenes()) {
-    const auto read = pictures_.find(scene.source);
-    if (read == pictures_.end() || !read->second) continue;
+    const auto read = read_.find(scene.source);
+    if (read == read_.end() || !read->second) continue;
     if (sources.insert(scene.source).second)
       all.insert(all.end(), read->second->begin(), read->second->end());
   }
@@ -64,16 +71,18 @@ std::vector<Work> Tour::works() const {
   return all;
 }
 
-void Tour::readPictures() {
+void Tour::readScenes() {
   for (const Scene& scene : scenes()) {
-    if (!pictures_.try_emplace(scene.source).second) continue;
+    if (!read_.try_emplace(scene.source).second) continue;
     const auto take = [this, source = scene.source](std::vector<Work> works) {
       forget(source);
-      pictures_[source] = std::move(works);
+      read_[source] = std::move(works);
       emit changed();
     };
+    // The tour brings its own data, and leaves the user's list as it is.
+    const auto read = isBundledDataset(scene.source) ? readWorks : pictureWorks;
     computeInBackground(
-        this, [source = scene.source] { return pictureWorks(source); }, take,
+        this, [read, source = scene.source] { return read(source); }, take,
         [this, take](const QString& message) {
           emit workbench_.messages.noticed(message + ". Its bytes race in its place.");
           take({});
@@ -83,11 +92,11 @@ void Tour::readPictures() {
 
 bool Tour::isReading() const {
   return !workbench_.hasStarted() || !workbench_.datasets.namesLoading().empty() ||
-         std::ranges::any_of(pictures_, [](const auto& read) { return !read.second; });
+         std::ranges::any_of(read_, [](const auto& read) { return !read.second; });
 }
 
 void Tour::forget(const std::filesystem::path& source) {
-  const auto read = pictures_.extract(source);
+  const auto read = read_.extract(source);
   if (!read || !read.mapped()) return;
   for (const Work& work : *read.mapped()) workbench_.measurer.forget(work.dataset);
 }

@@ -22,7 +22,7 @@ class Tour : public QObject {
   // As far as they have been read.
   std::vector<Work> works() const;
   // Begins with what is new among the scenes, beside the GUI thread.
-  void readPictures();
+  void readScenes();
   bool isReading() const;
   // Until it is opened again.
   void leaveOut(const std::filesystem::path& source) { leftOut_.insert(source); }
@@ -38,8 +38,8 @@ class Tour : public QObject {
   Booth booth_ = usualBooth();
   Paths own_;  // The latest first.
   std::set<std::filesystem::path> leftOut_;
-  // None while it is being read, and empty for what is no picture.
-  std::map<std::filesystem::path, std::optional<std::vector<Work>>> pictures_;
+  // None while it is being read, and empty for the user's data that is no picture.
+  std::map<std::filesystem::path, std::optional<std::vector<Work>>> read_;
 };
 
 }  // namespace packscope

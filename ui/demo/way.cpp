@@ -41,7 +41,8 @@ Way::Way(const Race& race)
   unitsPerByte_ = widestTile / largest;
   // At this speed a busy link has its parcels end to end, so that more of the smaller ones get through.
   const double speed = race.study.route.link.bytesPerSecond * unitsPerByte_ / race.slowMotion;
-  passingSeconds_ = {squeezingSeconds, wireLength / std::clamp(speed, 380.0, 2000.0), squeezingSeconds, 0};
+  const double slowest = isTwoWay_ ? 380 : 220;  // Nobody waits long for the first to arrive.
+  passingSeconds_ = {squeezingSeconds, wireLength / std::clamp(speed, slowest, 2000.0), squeezingSeconds, 0};
 }
 
 QRectF Way::wire() const {

@@ -3,9 +3,11 @@
 #include <QFileInfo>
 #include <QImageReader>
 #include <QPainter>
+#include <functional>
 
 #include "core/analysis/suited_specs.h"
 #include "core/base/error.h"
+#include "core/datasets/loader.h"
 #include "core/words/result_words.h"
 #include "ui/support/text.h"
 #include "ui/views/view_list.h"
@@ -55,7 +57,8 @@ std::shared_ptr<const Workload> Work::workload() const {
 }
 
 std::vector<RowKey> Work::rows(const Catalog& catalog, unsigned threads, Ticked ticked) const {
-  if (ticked.specs.empty() || std::ranges::count(ticked.datasets, dataset) == 0) {
+  if (ticked.specs.empty() ||
+      std::ranges::none_of(ticked.datasets, std::bind_front(isSameDataset, dataset))) {
     ticked.specs = suitedSpecs({{dataset}, ticked.chunkBytes}, catalog, SpecsFor::Chart);
     ticked.loss = {};
   }
@@ -113,6 +116,11 @@ std::vector<Work> datasetWorks(const DatasetPtr& dataset) {
            title + qt(": its " + formatBytes(static_cast<double>(dataset->measuredBytes)) +
                       " as one upload." + gapsOf(*dataset)),
            dataset->source, dataset, Treatment::Bulk}};
+}
+
+std::vector<Work> readWorks(const std::filesystem::path& source) {
+  if (std::vector<Work> works = pictureWorks(source); !works.empty()) return works;
+  return datasetWorks(std::make_shared<const Dataset>(loadDataset(source, Reading::ofContents())));
 }
 
 QImage logoOf(const Booth& booth) {

@@ -30,6 +30,8 @@ struct Work {
 // One work for each filter, or none if it is no picture. Throws an Error if it is one that cannot be read.
 std::vector<Work> pictureWorks(const std::filesystem::path& source);
 std::vector<Work> datasetWorks(const DatasetPtr& dataset);
+// The one or the other. It reads all of the input, and throws Error.
+std::vector<Work> readWorks(const std::filesystem::path& source);
 
 // Null if the booth has none. Throws an Error if it cannot be read.
 QImage logoOf(const Booth& booth);
