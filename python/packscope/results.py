@@ -117,8 +117,9 @@ class Recommendation(_Saved):
 
     def save(self, path: str | os.PathLike[str], **options: object) -> None:
         """Writes the search as .json, its advice as .png, .svg or .pdf, or a report as .html. Options are those of `plot`."""
-        is_report = Path(path).suffix.lower() in (".html", ".htm")
-        super().save(path, **(options if is_report else {"view": "advice", **options}))
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            options.setdefault("view", "advice")
+        super().save(path, **options)
 
     @property
     def best(self) -> Row:
