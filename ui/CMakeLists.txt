@@ -3,7 +3,7 @@ add_library(packscope_ui STATIC ${sources})
 set_target_properties(packscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(packscope_ui PUBLIC packscope_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg Qt6::Concurrent Qt6::DBus)
 packscope_compile_by_folder(packscope_ui
-  "style support charts tables" "pages demo" "models sidebar window session")
+  "style support charts tables" "inspector pages demo" "models sidebar window session")
 target_compile_options(packscope_ui PRIVATE ${untimed_options})
 
 set(resource_folder ${PROJECT_SOURCE_DIR}/resources)

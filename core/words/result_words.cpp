@@ -217,7 +217,7 @@ std::vector<Headline> headlines(const std::vector<Leaders>& leaders, const std::
       line = {line.title, "too early to call", first.label() + " leads"};
     }
     line.isEarly = !best.isSettled;
-    if (line.winner != sendRaw) line.id = first.id();
+    if (line.winner != sendRaw) line.row = first.key();
     lines.push_back(line);
   }
   return lines;

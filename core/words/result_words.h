@@ -44,8 +44,8 @@ struct Headline {
   std::string first{};  // Of those that tie.
   size_t ties = 0;
   bool isEarly = false;
-  std::string withoutOurs{};  // "xz 6, ratio 1.92", if the winner needs our code.
-  std::string id{};           // Of the result that wins or leads. Empty if raw wins.
+  std::string withoutOurs{};    // "xz 6, ratio 1.92", if the winner needs our code.
+  std::optional<RowKey> row{};  // That wins or leads, unless raw does.
 };
 
 // To follow a verdict that our code wins. `does` is such as "takes 3 ms".

@@ -66,7 +66,7 @@ void measureStalls(const char* what, const std::string& input) {
   driver.workbench.datasets.setTicks({});
   driver.settle();
   driver.drop(input);
-  for (const char* tab : {"Explore", "Transfer", "Data"}) {
+  for (const char* tab : {"Explore", "Decide", "Data"}) {
     const StallMeter meter;
     driver.openTab(tab);
     runEventsUntil([&] { return driver.isSettled(); });
@@ -79,7 +79,7 @@ void measureFirstAnswer(const std::string& trace) {
   WindowDriver driver({trace});
   driver.window.resize(1920, 1080);
   driver.workbench.codecs.applyPreset("Quick");
-  driver.openTab("Transfer");
+  driver.openTab("Decide");
   driver.settle();
   const auto* verdict = driver.find<QLabel>("Verdict");
   double longest = 0;

@@ -64,7 +64,7 @@ void measureStop(WindowDriver& driver) {
   driver.workbench.codecs.setChoice(*driver.workbench.codecs.catalog().require("brotli"), {true, {11}});
   QTest::qWait(1500);
   const auto start = Clock::now();
-  driver.click("Stop");
+  driver.stop();
   while (!workersOf(getpid()).empty()) QCoreApplication::processEvents();
   reportAtMost("from Stop inside brotli 11 until its worker is gone", millisecondsSince(start), 200, "ms");
 }
@@ -72,7 +72,7 @@ void measureStop(WindowDriver& driver) {
 void measureTransferControls(WindowDriver& driver) {
   driver.workbench.codecs.applyPreset("Standard");
   driver.clickDataset(2, false);
-  driver.openTab("Transfer");
+  driver.openTab("Decide");
   driver.settle();
   double longest = 0;
   double all = 0;

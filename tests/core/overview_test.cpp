@@ -44,8 +44,8 @@ TEST(Overview, ItsCardsKnowTheirWinnersAndSayWhenTheyLeaveLossyRowsOut) {
   const DatasetPtr field = megabyteCalled("field", 1'000'000);
   std::vector<Row> rows{rowOf(field, "zstd:3", 500'000, 0.004), rowOf(field, "lz4", 600'000, 0.001)};
   EXPECT_EQ(overviewFor(rows).headlines.at(0).title, "Smallest");
-  EXPECT_EQ(overviewFor(rows).headlines.at(0).id, rows[0].id());
-  EXPECT_EQ(overviewFor(rows).headlines.at(1).id, rows[1].id());
+  EXPECT_EQ(overviewFor(rows).headlines.at(0).row.value().id(), rows[0].id());
+  EXPECT_EQ(overviewFor(rows).headlines.at(1).row.value().id(), rows[1].id());
 
   const ErrorBound bound = ErrorBound::parse("1%");
   rows.emplace_back(rowOf(field, "tensor:2", 100'000, 0.002)).bound = bound;
@@ -53,7 +53,7 @@ TEST(Overview, ItsCardsKnowTheirWinnersAndSayWhenTheyLeaveLossyRowsOut) {
     EXPECT_TRUE(line.title.ends_with(", lossless")) << line.title;
   const Overview allowed = overviewFor(rows, bound);
   EXPECT_EQ(allowed.headlines.at(0).title, "Smallest, lossy");
-  EXPECT_EQ(allowed.headlines.at(0).id, rows[2].id());
+  EXPECT_EQ(allowed.headlines.at(0).row.value().id(), rows[2].id());
   EXPECT_EQ(allowed.sentence,
             "Within 1% of the range, tensor 2 ±1% would save 90% of field: 100 kB against 1.00 MB. Without "
             "loss, zstd 3 would save 50%.");

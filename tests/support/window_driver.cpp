@@ -8,6 +8,7 @@
 #include <QListView>
 #include <QMenu>
 #include <QMimeData>
+#include <QPushButton>
 #include <QTabBar>
 #include <QTreeWidget>
 
@@ -66,30 +67,82 @@ QWidget* WindowDriver::focus(const QString& name) {
   return widget;
 }
 
-void WindowDriver::click(const QString& name) { QTest::mouseClick(find(name), Qt::LeftButton); }
-
-void WindowDriver::choose(const QString& comboName, const QString& item) {
-  auto* combo = find<QComboBox>(comboName);
-  const int row = combo->findText(item, Qt::MatchStartsWith);
-  if (row < 0) throw std::runtime_error("no such item: " + item.toStdString());
-  QTest::mouseClick(combo, Qt::LeftButton, {}, {combo->width() - 8, combo->height() / 2});
-  QAbstractItemView* list = combo->view();
-  list->setCurrentIndex(list->model()->index(row, 0));
-  QTest::keyClick(list, Qt::Key_Enter);
+void WindowDriver::use(const QString& name, const std::function<void(QWidget*)>& action) {
+  QWidget* toggle = nullptr;
+  for (QWidget* control : window.findChildren<QWidget*>(name)) {
+    for (QWidget* panel = control; panel->parentWidget(); panel = panel->parentWidget()) {
+      if (!panel->objectName().endsWith(" panel") || panel->isVisible()) continue;
+      if (auto* opener = window.findChild<QWidget*>(panel->objectName().chopped(6)); opener->isVisible())
+        toggle = opener;
+    }
+  }
+  if (toggle) QTest::mouseClick(toggle, Qt::LeftButton);
+  action(find(name));
+  if (toggle) QTest::mouseClick(toggle, Qt::LeftButton);
 }
 
-void WindowDriver::type(const QString& name, const QString& text) {
-  QWidget* field = find(name);
+void WindowDriver::click(const QString& name) {
+  use(name, [](QWidget* control) { QTest::mouseClick(control, Qt::LeftButton); });
+}
+
+void WindowDriver::tick(const QString& boxName) {
+  use(boxName, [](QWidget* box) { QTest::mouseClick(box, Qt::LeftButton, {}, {8, box->height() / 2}); });
+}
+
+void WindowDriver::choose(const QString& comboName, const QString& item) {
+  use(comboName, [&](QWidget* control) {
+    auto* combo = static_cast<QComboBox*>(control);
+    QAbstractItemView* list = combo->view();
+    const QModelIndex entry = list->model()->index(combo->findText(item, Qt::MatchStartsWith), 0);
+    if (!entry.flags().testFlag(Qt::ItemIsEnabled))
+      throw std::runtime_error("no such item: " + item.toStdString());
+    QTest::mouseClick(combo, Qt::LeftButton, {}, {combo->width() - 8, combo->height() / 2});
+    list->setCurrentIndex(entry);
+    QTest::keyClick(list, Qt::Key_Enter);
+  });
+}
+
+static void typeInto(QWidget* field, const QString& text) {
   QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
   QTest::keyClick(field, Qt::Key_Backspace);
   QTest::keyClicks(field, text);
 }
 
+void WindowDriver::type(const QString& name, const QString& text) {
+  use(name, [&](QWidget* field) { typeInto(field, text); });
+}
+
+void WindowDriver::enter(const QString& name, const QString& text) {
+  use(name, [&](QWidget* field) {
+    typeInto(field, text);
+    QTest::keyClick(field, Qt::Key_Enter);
+  });
+  settle();
+}
+
+void WindowDriver::stop() {
+  if (auto* button = find<QPushButton>("Run or stop"); button->text() == "Stop")
+    QTest::mouseClick(button, Qt::LeftButton);
+}
+
 void WindowDriver::openTab(const QString& title) { clickTab("Views", title); }
 
-void WindowDriver::openView(const QString& tab, const QString& view) {
-  openTab(tab);
-  clickTab("Comparisons", view);
+void WindowDriver::vary(const QString& what) {
+  openTab("Explore");
+  waitUntil([this] { return !workbench.datasets.isLoading(); }, "the data");
+  choose("Vary", what);
+}
+
+void WindowDriver::clickRow(GridView* grid, const QString& label, Qt::KeyboardModifiers modifiers) {
+  const QModelIndex index = grid->model()->index(static_cast<int>(columnOf(grid, 0).indexOf(label)), 0);
+  if (!index.isValid()) throw std::runtime_error("no such row: " + label.toStdString());
+  grid->scrollTo(index);
+  QTest::mouseClick(grid->viewport(), Qt::LeftButton, modifiers, grid->visualRect(index).center());
+}
+
+void WindowDriver::setBandwidth(const QString& text) {
+  choose("Link", "Your own link");
+  enter("Bandwidth", text);
 }
 
 void WindowDriver::clickTab(const QString& barName, const QString& title) {
@@ -102,6 +155,7 @@ void WindowDriver::clickTab(const QString& barName, const QString& title) {
 }
 
 void WindowDriver::trigger(const QString& menuText) {
+  emit window.findChild<QPushButton*>("Export")->menu()->aboutToShow();
   for (QAction* action : window.findChildren<QAction*>()) {
     if (action->text().remove('&').startsWith(menuText)) return action->trigger();
   }
@@ -134,11 +188,14 @@ void WindowDriver::clickDataset(int row, bool onItsBox) {
 
 void WindowDriver::clickCodec(const QString& name, int column) {
   auto* tree = find<QTreeWidget>("Codecs");
+  const bool isRare = tree->findItems(name, Qt::MatchExactly | Qt::MatchRecursive).isEmpty();
+  if (isRare) click("More codecs");
   QTreeWidgetItem* item = tree->findItems(name, Qt::MatchExactly | Qt::MatchRecursive).at(0);
   tree->scrollToItem(item);
   QTest::mouseClick(tree->viewport(), Qt::LeftButton, {},
-                    {tree->columnViewportPosition(column) + tree->indentation() + 10,
+                    {tree->columnViewportPosition(column) + (item->parent() ? tree->indentation() : 0) + 10,
                      tree->visualItemRect(item).center().y()});
+  if (isRare) click("More codecs");
 }
 
 void WindowDriver::clickPoint(FigureView* chart, const QString& label, Qt::KeyboardModifiers modifiers) {

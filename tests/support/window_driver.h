@@ -54,11 +54,19 @@ class WindowDriver {
   }
 
   QWidget* focus(const QString& name);
+  // These open a panel such as Advanced or More if the control lies there, and close it again.
   void click(const QString& name);
+  void tick(const QString& boxName);
   void choose(const QString& comboName, const QString& item);
   void type(const QString& name, const QString& text);
+  void enter(const QString& name, const QString& text);  // Types it, presses Enter and settles.
+
+  void stop();
   void openTab(const QString& title);
-  void openView(const QString& tab, const QString& view);
+  void vary(const QString& what);
+  void clickTab(const QString& barName, const QString& title);
+  void clickRow(GridView* grid, const QString& label, Qt::KeyboardModifiers modifiers = {});
+  void setBandwidth(const QString& text);
   void trigger(const QString& menuText);
   void answerFileDialog(const std::string& path);
   void drop(const std::string& path);
@@ -69,7 +77,7 @@ class WindowDriver {
 
  private:
   void show();
-  void clickTab(const QString& barName, const QString& title);
+  void use(const QString& name, const std::function<void(QWidget*)>& action);
 };
 
 void chooseFirstIn(QMenu* menu);

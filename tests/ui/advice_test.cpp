@@ -17,29 +17,26 @@ class AdviceTest : public QObject {
   // Whichever codecs a short search gets to, they shrink this.
   const Paths text_{scratch_.write("text", QString::fromStdString(prose(200)).repeated(200).toStdString())};
 
-  static void enter(WindowDriver& driver, const QString& field, const QString& text) {
-    driver.type(field, text);
-    QTest::keyClick(driver.find(field), Qt::Key_Enter);
-    driver.settle();
-  }
-
   static void chooseGoal(WindowDriver& driver, Goal goal) {
-    auto* pills = driver.find<QTabBar>("Goal");
-    QTest::mouseClick(pills, Qt::LeftButton, {}, pills->tabRect(static_cast<int>(goal)).center());
+    driver.choose("Goal", std::array{"Send", "Offer", "Store"}.at(static_cast<size_t>(goal)));
     driver.settle();
   }
 
   // With the CPU for free, only sizes count.
   static void askForStorage(WindowDriver& driver) {
-    driver.openTab("Advice");
+    driver.openTab("Decide");
     chooseGoal(driver, Goal::Storage);
-    enter(driver, "CPU price", "0");
-    enter(driver, "Search time", "1 s");
+    driver.enter("CPU price", "0");
+    driver.enter("Search time", "1 s");
   }
 
   static void search(WindowDriver& driver) {
     driver.click("Find the best");
     driver.settle();
+  }
+
+  static bool isSearched(WindowDriver& driver) {
+    return !driver.textOf("Limits of the advice").contains("Only what is ticked");
   }
 
   static double cheapest(WindowDriver& driver) {
@@ -50,12 +47,12 @@ class AdviceTest : public QObject {
   }
 
  private slots:
-  void otherFiguresRankAgainAndAnotherGoalOrDatasetHasNoAnswer() {
+  void otherFiguresRankAgainAndAnotherGoalOrDatasetHasNoSearch() {
     WindowDriver driver(text_);
     askForStorage(driver);
-    QCOMPARE(driver.textOf("Invitation"), "What is the cheapest way to keep text?");
-    driver.click("Start the search");
-    driver.settle();
+    QVERIFY(!isSearched(driver));
+    search(driver);
+    QVERIFY(isSearched(driver));
     QVERIFY(driver.textOf("Verdict").contains("for 12 months"));
     const QList<PlotPoint> bars = driver.find<FigureView>("Cost chart")->figure().plots[0].points;
     const auto raw = std::ranges::find(bars, QString("raw"), &PlotPoint::series);
@@ -65,25 +62,25 @@ class AdviceTest : public QObject {
     QVERIFY(!note->isVisible());
 
     const double forAYear = cheapest(driver);
-    enter(driver, "Months", "24");
+    driver.enter("Months", "24");
     QVERIFY(qAbs(cheapest(driver) / forAYear - 2) < 1e-6);
     QVERIFY(note->isVisible());
+    driver.clickTab("Advice charts", "Where it holds");
     const Plot& range = driver.find<FigureView>("Range chart")->figure().plots[0];
     QCOMPARE(range.points[0].value.x(), 24);
     QCOMPARE(range.boxes.size(), 1);
     QVERIFY(driver.textOf("Verdict").contains("Use " + range.boxes[0].text));
 
-    enter(driver, "Require", "ratio>=1.1, ratio>=900");
+    driver.enter("Require", "ratio>=1.1, ratio>=900");
     QVERIFY(driver.textOf("Verdict").contains("Nothing that was tried meets the rules"));
-    enter(driver, "Require", "");
+    driver.enter("Require", "");
     chooseGoal(driver, Goal::Download);
-    QVERIFY(driver.textOf("Invitation").contains("readers"));
-    QVERIFY(!driver.window.currentPage()->hasResults());
+    QVERIFY(!isSearched(driver));
     chooseGoal(driver, Goal::Storage);
-    QVERIFY(driver.window.currentPage()->hasResults());
+    QVERIFY(isSearched(driver));
     driver.drop(scratch_.write("other", prose(1000)));
     driver.settle();
-    QCOMPARE(driver.textOf("Invitation"), "What is the cheapest way to keep other?");
+    QVERIFY(driver.textOf("Verdict").startsWith("other") && !isSearched(driver));
   }
 
   void aFormatOpensTheFileAndGivesItsRecipeAndItsCommand() {
@@ -133,18 +130,16 @@ class AdviceTest : public QObject {
     QCOMPARE(driver.find<QPlainTextEdit>("Recipe")->toPlainText(), qt(runCommand(recipe, scratch_).output));
   }
 
-  void theTransferViewLeadsToADownloadWhichCanBeStopped() {
+  void aSearchForADownloadCanBeStopped() {
     WindowDriver driver(text_);
-    driver.openTab("Transfer");
-    QMenu* menu = driver.find<QToolButton>("Other goals")->menu();
-    menu->popup({});
-    chooseFirstIn(menu);
+    driver.openTab("Decide");
+    chooseGoal(driver, Goal::Download);
     driver.choose("Link", "100 Mb");
     driver.click("Find the best");
     driver.trigger("Stop");
     driver.settle();
-    QVERIFY(driver.textOf("Advice problem").contains("stopped"));
-    enter(driver, "Search time", "1 s");
+    QVERIFY(driver.textOf("Question problem").contains("stopped"));
+    driver.enter("Search time", "1 s");
     search(driver);
     QVERIFY(driver.textOf("Verdict").contains("a reader waits"));
     QVERIFY(driver.window.currentPage()->command().contains("--for download --link 100mbe --bus none"));
@@ -155,14 +150,14 @@ class AdviceTest : public QObject {
     {
       WindowDriver driver(home, text_);
       askForStorage(driver);
-      enter(driver, "Months", "many");
-      QVERIFY(driver.textOf("Advice problem").startsWith("Months: 'many'"));
-      enter(driver, "Months", "60");
-      enter(driver, "Require", "link-time<=1s");
+      driver.enter("Months", "many");
+      QVERIFY(driver.textOf("Question problem").startsWith("Months: 'many'"));
+      driver.enter("Months", "60");
+      driver.enter("Require", "link-time<=1s");
       driver.click("Find the best");
       QVERIFY(!driver.workbench.measurer.isRunning());
-      QVERIFY(driver.textOf("Advice problem").startsWith("Require: storage knows no link"));
-      enter(driver, "Require", "ratio>=2");
+      QVERIFY(driver.textOf("Question problem").startsWith("Require: storage knows no link"));
+      driver.enter("Require", "ratio>=2");
       driver.window.close();
     }
     WindowDriver driver(home, {});
@@ -195,12 +190,16 @@ class AdviceTest : public QObject {
     }
   }
 
-  void aSavedRunCannotBeSearched() {
-    QCOMPARE(runCommand("packscope-cli bench text -c lz4 --time 0 --json run.json", scratch_).status, 0);
+  void aSavedSearchOpensWithItsQuestionAndCannotBeRepeated() {
+    QCOMPARE(
+        runCommand("packscope-cli recommend text -c lz4 --for storage --months 7 --time 1s --json run.json",
+                   scratch_)
+            .status,
+        0);
     WindowDriver driver({scratch_.path("run.json")});
-    driver.openTab("Advice");
+    driver.openTab("Decide");
     driver.settle();
-    QCOMPARE(driver.textOf("Invitation"), "A saved run has no bytes to search");
+    QVERIFY2(driver.textOf("Verdict").contains("for 7 months"), qPrintable(driver.textOf("Verdict")));
     QVERIFY(!driver.find("Find the best")->isEnabled());
   }
 };

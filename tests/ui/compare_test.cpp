@@ -76,16 +76,15 @@ class CompareTest : public QObject {
 
   void oneRunIsComparedWithThisMachine() {
     WindowDriver driver(input_);
-    driver.openView("Compare", "Runs");
     driver.settle();
-    QVERIFY(
-        driver.find<FigureView>("Runs chart")->figure().plots[0].emptyText.startsWith("Open a saved run"));
-    driver.click("Open runs…");
+    QVERIFY_THROWS_EXCEPTION(std::runtime_error, driver.vary("Run or machine"));
+    driver.trigger("Open saved runs");
     driver.answerFileDialog(scratch_.write(
         "lzbench.csv",
         "Compressor name,Compression speed,Decompression speed,Original size,Compressed size,Ratio,Filename\n"
         "lz4 1.10.0,0.01,0.01,30000,29000,96.67,corpus/data\n"));
     driver.find("Saved run");
+    driver.vary("Run or machine");
     driver.settle();
     QVERIFY(driver.textOf("Runs verdict").contains("smaller. Of 3 figures: 1 better"));
 
@@ -107,7 +106,7 @@ class CompareTest : public QObject {
     const Run first = driver.window.currentPage()->run();
     driver.drop(scratch_.write("just saved.json", toJsonText(first).json));
     driver.settle();
-    driver.openView("Compare", "Runs");
+    driver.vary("Run or machine");
     driver.click("Measure the same here");
     driver.settle();
     for (const Row& saved : first.rows) {
@@ -119,7 +118,7 @@ class CompareTest : public QObject {
   void theHeatMapStarsEachDatasetsBest() {
     WindowDriver driver({input_[0], scratch_.write("<b>noise", noise(5000))});
     driver.choose("Preset", "Quick");
-    driver.openView("Compare", "Heat map");
+    driver.vary("Dataset");
     driver.settle();
     QVERIFY(driver.textOf("Heat map verdict").contains("of 2 datasets"));
     const auto boxes = driver.find<FigureView>("Heat map chart")->figure().plots.at(0).boxes;
@@ -135,7 +134,7 @@ class CompareTest : public QObject {
   void speedIsChartedAgainstThreads() {
     WindowDriver driver({scratch_.write("long", prose(1'000'000))});
     driver.choose("Preset", "Quick");
-    driver.openView("Compare", "Threads");
+    driver.vary("Threads");
     driver.settle();
     QVERIFY(driver.textOf("Threads verdict").contains("KiB chunks, the compression speed is"));
     const QList<QPointF> speedups =
@@ -149,10 +148,10 @@ class CompareTest : public QObject {
     const Paths log{scratch_.write("log", records(200))};
     WindowDriver driver(log);
     driver.choose("Preset", "Quick");
-    driver.openView("Compare", "Chunk size");
+    driver.vary("Chunk size");
     driver.workbench.datasets.setReading(log[0], {.cuttings = {{.linesPerMessage = 1}}});
     auto* chart = driver.find<FigureView>("Batches chart");
-    QVERIFY_THROWS_EXCEPTION(std::runtime_error, driver.openView("Compare", "Chunk size"));
+    QVERIFY_THROWS_EXCEPTION(std::runtime_error, driver.vary("Chunk size"));
     driver.type("Lines a second", "2");
     QTRY_VERIFY_WITH_TIMEOUT(driver.textOf("Batches verdict").startsWith("log: At 2 lines a second"), 60'000);
     driver.settle();
@@ -172,13 +171,12 @@ class CompareTest : public QObject {
     driver.workbench.datasets.setReading(log[0], {});
     driver.find("Chunk chart");
     QVERIFY(std::ranges::none_of(driver.workbench.results->keys(), linesPerBatchOf));
-    driver.openView("Compare", "Runs");
   }
 
   void smallChunksCostRatio() {
     WindowDriver driver(input_);
     driver.choose("Preset", "Quick");
-    driver.openView("Compare", "Chunk size");
+    driver.vary("Chunk size");
     driver.settle();
     QVERIFY(driver.textOf("Chunk verdict").contains(": Against whole messages, 4 KiB chunks"));
     auto* chart = driver.find<FigureView>("Chunk chart");

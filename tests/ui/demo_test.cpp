@@ -242,7 +242,7 @@ class DemoTest : public QObject {
     QVERIFY2(page->showing().message.startsWith("Stopped before mine.png"),
              qPrintable(page->showing().message));
     disconnect(stopAtOnce);
-    driver.click("Run");
+    driver.click("Run or stop");
     driver.settle();
     QCOMPARE(page->showing().race->work.name, "mine.png, pop art");
     QCOMPARE(driver.window.findChild<QLabel*>("Message")->text(), "");
@@ -288,11 +288,11 @@ class DemoTest : public QObject {
     driver.openTab("Demo");
     const Showing& showing = holdTheTour(driver)->showing();
     qputenv("PATH", "/nonexistent");
-    driver.trigger("Save the race");
+    driver.trigger("Video of");
     QVERIFY(driver.textOf("Message").contains("needs ffmpeg"));
 
     qputenv("PATH", QByteArray::fromStdString(scratch_.path("tools")) + ':' + path);
-    driver.trigger("Save the race");
+    driver.trigger("Video of");
     driver.answerFileDialog(scratch_.path("race.gif"));
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Saved"); }, "the video");
     const qint64 bytes = std::stoll(contentOf(scratch_.path("race.gif")));

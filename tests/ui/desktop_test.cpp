@@ -88,17 +88,29 @@ class DesktopTest : public QObject {
   void tabReachesEveryControlAndEachHasAName() {
     WindowDriver driver(input_);
     driver.choose("Preset", "Quick");
+    driver.click("Axes and filters");
     driver.click("Limits");
-    for (Page* view : driver.window.findChildren<Page*>()) {
-      if (view->objectName() == "Demo") continue;
-      emit view->frontWanted();
-      driver.click("Stop");
+    const auto check = [&] {
+      driver.stop();
       checkControls(driver.window);
+    };
+    for (const char* variable : {"Chunk size", "Threads", "Dataset", "Codec"}) {
+      driver.vary(variable);
+      check();
+    }
+    driver.openTab("Data");
+    check();
+    driver.openTab("Decide");
+    driver.click("Advanced");
+    driver.click("More codecs");
+    for (const char* goal : {"Send", "Offer", "Store", "Halo"}) {
+      driver.choose("Goal", goal);
+      check();
     }
     driver.openTab("Explore");
     driver.trigger("Measure all again");
     driver.settle();
-    for (const char* command : {"Settings", "Get datasets", "Export the chart"}) {
+    for (const char* command : {"Settings", "Get datasets", "Figure"}) {
       driver.trigger(command);
       driver.settle();
       QWidget* dialog = driver.find("Cancel")->window();
@@ -111,9 +123,9 @@ class DesktopTest : public QObject {
   void noTwoCommandsShareAKey() {
     WindowDriver driver(input_);
     QSet<QKeySequence> shortcuts;
-    for (const QAction* menu : driver.window.menuBar()->actions()) {
+    for (const QMenu* menu : driver.window.menuBar()->findChildren<QMenu*>()) {
       QSet<QKeySequence> mnemonics;
-      for (const QAction* action : menu->menu()->actions()) {
+      for (const QAction* action : menu->actions()) {
         for (const auto& [taken, key] : {std::pair{&shortcuts, action->shortcut()},
                                          {&mnemonics, QKeySequence::mnemonic(action->text())}}) {
           QVERIFY2(key.isEmpty() || !taken->contains(key), qPrintable(action->text()));
@@ -128,6 +140,7 @@ class DesktopTest : public QObject {
     tabOrder(driver.window);
     QTest::keyClick(&driver.window, Qt::Key_F, Qt::ControlModifier);
     QCOMPARE(driver.window.focusWidget(), driver.find("Search codecs"));
+    driver.click("More codecs");
     driver.settle();
     auto* grid = driver.find<GridView>("Results");
     grid->setFocus();
@@ -142,7 +155,7 @@ class DesktopTest : public QObject {
     QCOMPARE(driver.workbench.datasets.ticked().size(), 1);
     QVERIFY(driver.workbench.datasets.ticked()[0]->isTrace());
     QTest::keyClick(&driver.window, Qt::Key_Tab, Qt::ControlModifier);
-    driver.find("Verdict");
+    driver.find("Data verdict");
   }
 
   void aRecentFileOpensAgain() {

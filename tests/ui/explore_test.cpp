@@ -48,7 +48,7 @@ class ExploreTest : public QObject {
     QCOMPARE(plot.points.size(), 4);
     QCOMPARE(plot.lines.at(0).values.size(), 3);
     QVERIFY(plot.points[2].marker.hollow && !plot.points[2].prominent);
-    QVERIFY(columnOf(grid_, 9).contains("the codec crashed"));
+    QVERIFY(columnOf(grid_, 8).contains("the codec crashed"));
     QVERIFY(driver_->find("Summary")->accessibleDescription().startsWith(
         "Smallest: xz 6, ratio 3.33 · Fastest to compress: lz4"));
   }
@@ -60,14 +60,14 @@ class ExploreTest : public QObject {
     QCOMPARE(driver_->find("Summary")->accessibleDescription(), before);
   }
 
-  void twoPinnedPointsAreCompared() {
+  void twoSelectedPointsAreCompared() {
     driver_->clickPoint(chart_, "lz4");
     QCOMPARE(grid_->selectionModel()->selectedRows().at(0).data().toString(), "lz4");
     driver_->clickPoint(chart_, "zstd 3", Qt::ControlModifier);
     QVERIFY(driver_->textOf("Comparison")
                 .startsWith("zstd 3 is 16% smaller than lz4, takes 2.8 times as long to compress"));
     QTest::mouseClick(chart_->viewport(), Qt::LeftButton, {}, at(0.05, 0.95));
-    QVERIFY(grid_->selected().isEmpty());
+    QVERIFY(driver_->workbench.picks.all().empty());
   }
 
   void theTableSortsAndSharesItsSelection() {
@@ -81,6 +81,43 @@ class ExploreTest : public QObject {
       QCOMPARE(columnOf(grid_, 0), order);
       QCOMPARE(grid_->selectionModel()->selectedRows().at(0).data().toString(), "zstd 3");
     }
+  }
+
+  void theInspectorShowsAPointAndMarksTheBetterOfTwo() {
+    QCOMPARE(driver_->textOf("Inspected"), "xz 6");  // The smallest, until one is selected.
+    driver_->clickRow(grid_, "zstd 3");
+    QCOMPARE(driver_->textOf("Inspected"), "zstd 3");
+    QVERIFY(driver_->find("Figures")->accessibleDescription().startsWith(
+        "Ratio: 2.381\nSize: 420 kB of 1.00 MB"));
+    driver_->clickRow(grid_, "lz4", Qt::ControlModifier);
+    QStringList better;
+    for (const QLabel* label : driver_->find("Figures")->findChildren<QLabel*>()) {
+      if (label->isVisible() && label->property("role") == "better") better << label->text();
+    }
+    QCOMPARE(better.mid(0, 2), (QStringList{"2.381", "1,000 MB/s"}));
+    driver_->clickRow(grid_, "snappy");
+    QVERIFY(driver_->textOf("Inspected note").startsWith("The codec crashed"));
+    QTest::mouseClick(driver_->find("Summary"), Qt::LeftButton, {}, {20, 10});
+    QCOMPARE(driver_->textOf("Inspected"), "xz 6");
+  }
+
+  void rowsStayPutUnderThePointer() {
+    const auto gridOfRatios = [](const std::vector<double>& ratios) {
+      Grid grid{.columns = {{"Codec", 80, false}, {"Ratio"}}, .cell = [=](int row, int /*column*/) {
+                  return GridCell{QString::number(row), ratios[row]};
+                }};
+      for (size_t row = 0; row < ratios.size(); ++row) grid.ids << QString::number(row);
+      return grid;
+    };
+    grid_->setGrid(gridOfRatios({2, 1}));
+    QEnterEvent enter({}, {}, {});
+    QCoreApplication::sendEvent(grid_->viewport(), &enter);
+    grid_->setGrid(gridOfRatios({1, 2}));
+    grid_->setGrid(gridOfRatios({1, 2, 3}));
+    QCOMPARE(columnOf(grid_, 0), (QStringList{"0", "1", "2"}));
+    QEvent leave(QEvent::Leave);
+    QCoreApplication::sendEvent(grid_->viewport(), &leave);
+    QCOMPARE(columnOf(grid_, 0), (QStringList{"2", "1", "0"}));
   }
 
   void hoverShowsDetailsWithNamesAsText() {

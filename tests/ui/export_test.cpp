@@ -33,17 +33,17 @@ class ExportTest : public QObject {
   void chartTableAndRunAreExported() {
     WindowDriver driver(input_);
     driver.settle();
-    driver.trigger("Export the chart");
+    driver.trigger("Figure");
     driver.type("Size", "900 by 700");
     QTRY_VERIFY(!driver.find("Save…")->isEnabled());
     driver.type("Size", "900x700");
     QTRY_VERIFY(driver.find("Save…")->isEnabled());
-    const QRect controls = driver.find("Views")->geometry() | driver.find("Sidebar splitter")->geometry();
+    const QRect controls = driver.find("Views")->geometry() | driver.find("Panes splitter")->geometry();
     driver.click("Save…");
     QCOMPARE(QImage(save(driver, "chart.png").c_str()).size(), QSize(900, 700));
-    QCOMPARE(driver.find("Views")->geometry() | driver.find("Sidebar splitter")->geometry(), controls);
+    QCOMPARE(driver.find("Views")->geometry() | driver.find("Panes splitter")->geometry(), controls);
 
-    driver.trigger("Export the table");
+    driver.trigger("Table as CSV");
     const std::string csv = contentOf(save(driver, "table.csv"));
     QCOMPARE(parseCsv(csv).at(0).at("dataset"), "'=a<b>&数据");
 
@@ -52,7 +52,7 @@ class ExportTest : public QObject {
 
     driver.trigger("Save the run");
     const std::string run = save(driver, "run.json");
-    driver.trigger("Open runs");
+    driver.trigger("Open saved runs");
     driver.answerFileDialog(run);
     driver.find("Saved run");
     QCOMPARE(toCsv(driver.window.currentPage()->table()()), csv);
@@ -62,7 +62,7 @@ class ExportTest : public QObject {
     WindowDriver driver({scratch_.writeTrace("gaps", "end_us,call,bytes\n1,h2d,30000\n", prose(30'000),
                                              R"({"format": 1, "not_recorded": {"copies in a graph": 12}})")});
     driver.choose("Preset", "Quick");
-    for (const char* tab : {"Explore", "Data", "Transfer"}) {
+    for (const char* tab : {"Explore", "Data", "Decide"}) {
       driver.openTab(tab);
       driver.settle();
       QVERIFY2(driver.window.currentPage()->figure(Theme::light()).notice.contains("copies in a graph (12)"),
@@ -80,7 +80,7 @@ class ExportTest : public QObject {
     const std::string data = scratch_.write("data.csv", prose(9000));
     WindowDriver driver({data});
     driver.settle();
-    driver.trigger("Export the table");
+    driver.trigger("Table as CSV");
     QTimer confirm;
     confirm.callOnTimeout([] {
       if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
@@ -95,7 +95,7 @@ class ExportTest : public QObject {
   void aFigureForAPaperIsPreviewedAndSavedInGray() {
     WindowDriver driver(input_);
     driver.settle();
-    driver.trigger("Export the chart");
+    driver.trigger("Figure");
     driver.choose("Figure preset", "One column");
     driver.choose("Style", "Grayscale");
     driver.settle();
@@ -105,7 +105,7 @@ class ExportTest : public QObject {
     QVERIFY(figure.allGray());
     QCOMPARE(qRound(figure.width() * 1000.0 / figure.dotsPerMeterX()), 89);
 
-    driver.trigger("Export the chart");
+    driver.trigger("Figure");
     QCOMPARE(driver.find<QComboBox>("Style")->currentText(), "Grayscale");
     QCOMPARE(driver.find<QComboBox>("Size")->currentText(), "3.5 × 2.9 in");
     driver.click("Cancel");
@@ -116,11 +116,11 @@ class ExportTest : public QObject {
   void aPanelAndItsNumbersAreOfTheMomentOfThePreview() {
     WindowDriver driver(input_);
     driver.choose("Preset", "Quick");
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.settle();
     const std::string drawn =
         toCsv(drawnTable(driver.window.currentPage()->figure(Theme::light()).withOnlyPanel(0)));
-    QTest::keyClick(driver.focus("Search codecs"), Qt::Key_E, Qt::ControlModifier);
+    QTest::keyClick(driver.focus("Cut into"), Qt::Key_E, Qt::ControlModifier);
     driver.choose("Panel", "Speed-up");
     QTest::mouseClick(driver.find("Numbers"), Qt::LeftButton, {}, {8, 8});
     driver.workbench.measurer.measureAfresh(driver.window.currentPage()->wantedRows());
@@ -162,7 +162,7 @@ class ExportTest : public QObject {
   void theCopiedCommandRepeatsEachView() {
     WindowDriver driver({scratch_.write("it's $(a) file", prose(30'000))});
     driver.choose("Preset", "Quick");
-    driver.choose("Chunk size", "4 KiB");
+    driver.choose("Cut into", "4 KiB");
     const auto expectSame = [&](const std::vector<std::string>& columns) {
       driver.settle();
       driver.trigger("Copy command");
@@ -184,8 +184,8 @@ class ExportTest : public QObject {
     driver.click("Limits");
     driver.type("Top", "2");
     expectSame({"compressed_bytes"});
-    driver.openTab("Transfer");
-    driver.type("Bandwidth", "123.4 Mb/s\r");
+    driver.openTab("Decide");
+    driver.setBandwidth("123.4 Mb/s");
     driver.choose("Schedule", "serial");
     expectSame({"wire_bytes", "bandwidth_mb_s", "latency_us", "schedule"});
     Link measured = customLink(1e7, 1e-4);
@@ -215,7 +215,7 @@ class ExportTest : public QObject {
     driver.choose("Preset", "Quick");
     scratch_.write("all/data.csv", "mine");
     QSignalSpy turns(driver.find<QTabBar>("Views"), &QTabBar::currentChanged);
-    driver.trigger("Export everything");
+    driver.trigger("Everything into");
     driver.answerFileDialog(scratch_.path("all"));
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 6 views"); },
                             "the export");

@@ -29,14 +29,13 @@ class LossyTest : public QObject {
 
   static void roundWithin(WindowDriver& driver, const QString& bounds) {
     driver.choose("Preset", "Quick");
-    driver.click("round+");
+    driver.tick("round+");
     setBounds(driver, bounds);
   }
 
   static bool offersLossyView(WindowDriver& driver) {
-    const auto* tabs = driver.find<QTabBar>("Views");
-    return tabs->isTabVisible(tabs->count() - 1) &&
-           tabs->rect().contains(tabs->tabRect(tabs->count() - 1).center());
+    const auto* vary = driver.find<QComboBox>("Vary");
+    return vary->model()->index(vary->findText("Error"), 0).flags().testFlag(Qt::ItemIsEnabled);
   }
 
   static QString tooltipAt(WindowDriver& driver, qsizetype panel, QPointF place) {
@@ -50,12 +49,6 @@ class LossyTest : public QObject {
     WindowDriver::waitUntil([&] { return !QToolTip::text().isEmpty() && QToolTip::text() != before; },
                             "a tooltip");
     return QToolTip::text();
-  }
-
-  static void clickRow(GridView* grid, const QString& label) {
-    const QModelIndex index = grid->model()->index(static_cast<int>(columnOf(grid, 0).indexOf(label)), 0);
-    grid->scrollTo(index);
-    QTest::mouseClick(grid->viewport(), Qt::LeftButton, {}, grid->visualRect(index).center());
   }
 
  private slots:
@@ -84,12 +77,12 @@ class LossyTest : public QObject {
     QVERIFY(!driver.window.findChild<QWidget*>("Error bounds")->isVisible() && !offersLossyView(driver));
 
     driver.drop(model_);
-    driver.click("round+");
+    driver.tick("round+");
     QTRY_VERIFY(offersLossyView(driver));
-    driver.openTab("Lossy");
+    driver.vary("Error");
     driver.settle();
     QVERIFY(driver.window.currentPage()->hasResults());
-    driver.openTab("Explore");
+    driver.vary("Codec");
     setBounds(driver, "1% <b>some");
     QVERIFY(driver.textOf("Bound problem").contains("'<b>some' is not an error bound"));
     QVERIFY(!hasLossyRows(driver.window.currentPage()->wantedRows()));
@@ -102,7 +95,7 @@ class LossyTest : public QObject {
     roundWithin(driver, "1%, wav=0");
     QVERIFY(driver.textOf("Bound problem").contains("'wav' matches no item"));
     setBounds(driver, "1%, wave=0.25");
-    driver.openTab("Lossy");
+    driver.vary("Error");
     driver.settle();
     QCOMPARE(driver.textOf("What may move").trimmed(),
              "Within 1%,wave=0.25, <b>field may move by 26, wave by 0.25.");
@@ -135,17 +128,17 @@ class LossyTest : public QObject {
   void theOtherViewsKeepTheBound() {
     WindowDriver driver({model_});
     roundWithin(driver, "1%");
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.settle();
     auto* lanes = driver.find<GridView>("Lanes");
-    clickRow(lanes, "round+zstd 3 ±1%");
+    driver.clickRow(lanes, "round+zstd 3 ±1%");
     driver.settle();
     const LegendEntry selected =
         driver.find<FigureView>("Bandwidth chart")->figure().plots.at(0).legend.at(1);
     QCOMPARE(selected.name, "round+zstd 3 ±1%");
     QCOMPARE(selected.style, lossyLine);
 
-    driver.openView("Compare", "Heat map");
+    driver.vary("Dataset");
     driver.settle();
     const Figure& map = driver.find<FigureView>("Heat map chart")->figure();
     QVERIFY(!map.plots.at(0).boxes.back().bound);
@@ -153,7 +146,7 @@ class LossyTest : public QObject {
     driver.settle();
     QVERIFY(map.plots.at(0).boxes.back().text.endsWith("±1%"));
 
-    driver.openView("Compare", "Chunk size");
+    driver.vary("Chunk size");
     driver.settle();
     const QList<PlotLine>& lines = driver.find<FigureView>("Chunk chart")->figure().plots.at(0).lines;
     QCOMPARE(distinct(lines, &PlotLine::style).size(), 2);
@@ -173,7 +166,7 @@ class LossyTest : public QObject {
   void theLossyViewHasALadderAndTheSliceOfWhatIsPicked() {
     WindowDriver driver({model_});
     roundWithin(driver, "0.05");
-    driver.openTab("Lossy");
+    driver.vary("Error");
     driver.settle();
     const Plot& plot = driver.find<FigureView>("Error chart")->figure().plots.at(0);
     QList<double> bounds;
@@ -197,7 +190,9 @@ class LossyTest : public QObject {
     QCOMPARE(driver.window.currentPage()->figure(Theme::grayscale()).plots.size(), 4);
 
     // The answer for the first comes too late.
-    clickRow(driver.find<GridView>("Lossy results"), "round+zstd 3 ±0.005");
+    driver.clickTab("Lossy parts", "Table");
+    driver.clickRow(driver.find<GridView>("Lossy results"), "round+zstd 3 ±0.005");
+    driver.clickTab("Lossy parts", "Before and after");
     QCoreApplication::processEvents();
     driver.choose("Array", "wave");
     driver.settle();
@@ -210,9 +205,10 @@ class LossyTest : public QObject {
   void exportEverythingRestoresASliceForAPageThatWasNeverShown() {
     WindowDriver driver({model_});
     roundWithin(driver, "1%");
-    driver.trigger("Export everything");
+    driver.trigger("Everything into");
     std::filesystem::create_directory(scratch_.path("all"));
     driver.answerFileDialog(scratch_.path("all"));
+    connect(&driver.workbench.messages, &Messages::failed, this, [](const QString& why) { QFAIL(qPrintable(why)); });
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 7 views"); },
                             "the export");
     const std::vector<CsvRow> drawn = parseCsv(contentOf(scratch_.path("all/lossy.png.csv")));
@@ -224,12 +220,12 @@ class LossyTest : public QObject {
     roundWithin(driver, "1%");
     driver.type("Cut into", "2x16x32");
     QTest::keyClick(driver.find("Cut into"), Qt::Key_Return);
-    driver.openTab("Lossy");
+    driver.vary("Error");
     QVERIFY(tooltipAt(driver, 0, {70.5, -50.5}).contains("1508.61"));
     const double bound = driver.find<FigureView>("Slice chart")->figure().plots.at(2).image->values.high;
     QCOMPARE(bound, (double{fieldAt(14'399)} - fieldAt(1)) / 100);
 
-    driver.choose("Cut into", "uncut");
+    driver.choose("Cut into", "whole");
     driver.workbench.datasets.setSampleBytes(32 * KiB);
     driver.settle();
     QVERIFY(driver.workbench.subject()->isSample());
@@ -244,13 +240,15 @@ class LossyTest : public QObject {
     QTRY_VERIFY(driver.workbench.codecs.catalog().find("faulty"));
     driver.workbench.codecs.select(specs("faulty:fault=overshoot"));
     driver.settle();
-    driver.openTab("Lossy");
+    driver.vary("Error");
     driver.settle();
     QVERIFY(driver.find<FigureView>("Error chart")
                 ->figure()
                 .plots.at(0)
                 .emptyText.startsWith("No codec could keep"));
-    clickRow(driver.find<GridView>("Lossy results"), "faulty fault=overshoot ±1%");
+    driver.clickTab("Lossy parts", "Table");
+    driver.clickRow(driver.find<GridView>("Lossy results"), "faulty fault=overshoot ±1%");
+    driver.clickTab("Lossy parts", "Before and after");
     driver.settle();
     QVERIFY(driver.find<FigureView>("Slice chart")
                 ->figure()
@@ -281,7 +279,7 @@ class LossyTest : public QObject {
     WindowDriver driver({scratch_.path("run.json")});
     driver.settle();
     QVERIFY(driver.find("Summary")->accessibleDescription().startsWith("Smallest, lossless: zstd"));
-    driver.openTab("Lossy");
+    driver.vary("Error");
     driver.choose("Error axis", "PSNR");
     driver.settle();
     QVERIFY(driver.find<FigureView>("Slice chart")

@@ -196,9 +196,9 @@ class MachinesTest : public QObject {
     driver.type("fault", "hang");
     driver.click("Measure");
     WindowDriver::waitUntil([&] { return server_.farEnds().size() > 1; }, "a worker there");
-    driver.click("Stop");
+    driver.stop();
     driver.settle();
-    QCOMPARE(columnOf(driver.find<GridView>("Results"), 8).count("cancelled"), 1);
+    QCOMPARE(columnOf(driver.find<GridView>("Results"), 7).count("cancelled"), 1);
     QCOMPARE(countMeasured(driver, "far"), before);
     QVERIFY(eventually([&] { return server_.farEnds().size() == 1; }));
   }
@@ -234,7 +234,7 @@ class MachinesTest : public QObject {
     connectTo(driver, "far");
     driver.find("Files");
     driver.click("Cancel");
-    driver.openView("Compare", "Runs");
+    driver.vary("Run or machine");
     driver.click("Measure the same here");
     driver.settle();
     QVERIFY(driver.textOf("Runs verdict").startsWith("this machine, now → far, now. "));
@@ -275,11 +275,11 @@ class MachinesTest : public QObject {
     };
     const auto checkExports = [&] {
       driver.settle();
-      driver.trigger("Export the chart");
+      driver.trigger("Figure");
       driver.find<QCheckBox>("Numbers")->setChecked(true);
       driver.click("Save…");
       saveAs("chart.svg");
-      driver.trigger("Export a report");
+      driver.trigger("Report as");
       saveAs("report.html");
       for (const char* name : {"chart.svg", "chart.svg.csv", "report.html"}) {
         QVERIFY2(isDiscreet(file(name)), name);
@@ -293,11 +293,11 @@ class MachinesTest : public QObject {
     checkExports();
     driver.trigger("Save the run");
     saveAs("both.json");
-    driver.openView("Compare", "Heat map");
+    driver.vary("Dataset");
     checkExports();
-    driver.openView("Compare", "Runs");
+    driver.vary("Run or machine");
     checkExports();
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.choose("Far end", host.c_str());
     checkExports();
 
@@ -312,7 +312,7 @@ class MachinesTest : public QObject {
   void aTransferEndsOnEitherMachine() {
     WindowDriver driver({text_});
     const int local = driver.workbench.datasets.rowCount() - 1;
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     QVERIFY(!driver.window.findChild<QComboBox*>("Far end")->isVisible());
     addFrom(driver, "far", scratch_.path("data/both.tar"));
     const auto farMachine = [&] {
@@ -343,10 +343,11 @@ class MachinesTest : public QObject {
   void findsTheBestThere() {
     WindowDriver driver({text_});
     addFrom(driver, "far", text_);
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.click("Check on a real link");
     QVERIFY(driver.textOf("Notice").contains("stay on far"));
-    driver.openTab("Advice");
+    driver.choose("Goal", "Store");
+    driver.enter("Search time", "2 s");
     driver.settle();
     driver.click("Find the best");
     driver.settle();

@@ -21,13 +21,13 @@ class MeasuringTest : public QObject {
     auto* chart = driver.find<FigureView>("Explore chart");
     QTRY_VERIFY_WITH_TIMEOUT(!chart->figure().plots.isEmpty() && !chart->figure().plots[0].points.isEmpty(),
                              60'000);
-    driver.click("Stop");
+    driver.stop();
     driver.settle();
-    const QStringList statuses = columnOf(driver.find<GridView>("Results"), 8);
+    const QStringList statuses = columnOf(driver.find<GridView>("Results"), 7);
     QVERIFY(statuses.contains("provisional") && statuses.contains("cancelled") &&
             !statuses.contains("waiting"));
     QTRY_VERIFY(workersOf(getpid()).empty());
-    driver.click("Run");
+    driver.click("Run or stop");
     QVERIFY(driver.workbench.measurer.isRunning());
   }
 
@@ -48,12 +48,12 @@ class MeasuringTest : public QObject {
                  std::ranges::any_of(chart->figure().plots.back().points, isEstimate);
         },
         "the estimate");
-    driver.click("Stop");
+    driver.stop();
     driver.settle();
     auto* table = driver.find<GridView>("Results");
     const qsizetype row = columnOf(table, 0).lastIndexOf("brotli 11");
     QVERIFY(columnOf(table, 1).at(row).startsWith("≈"));
-    QCOMPARE(columnOf(table, 8).at(row), "estimated");
+    QCOMPARE(columnOf(table, 7).at(row), "estimated");
   }
 
   void changingTheSelectionMeasuresOnlyWhatIsNew() {
@@ -79,11 +79,12 @@ class MeasuringTest : public QObject {
   void searchAndTicksPickCodecs() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
+    driver.click("More codecs");
     driver.type("Search codecs", "SNAP");
     driver.clickCodec("snappy", 0);
     driver.settle();
     QVERIFY(!columnOf(driver.find<GridView>("Results"), 0).contains("snappy"));
-    QCOMPARE(driver.textOf("Configuration count"), "6 configurations");
+    QCOMPARE(driver.textOf("Configuration count"), "6 points");
   }
 
   void severalDatasetsGetAChartEachOrATotal() {
@@ -113,7 +114,7 @@ class MeasuringTest : public QObject {
     driver.click("Measure");
     driver.settle();
     QVERIFY(driver.textOf("Message").contains("crashed"));
-    QCOMPARE(columnOf(driver.find<GridView>("Results"), 8).count("failed"), 1);
+    QCOMPARE(columnOf(driver.find<GridView>("Results"), 7).count("failed"), 1);
     QVERIFY(
         !QByteArray(std::string(std::istreambuf_iterator<char>(std::ifstream("/proc/self/maps").rdbuf()), {})
                         .c_str())
@@ -146,18 +147,25 @@ class MeasuringTest : public QObject {
     QCOMPARE(runCommand(driver.window.currentPage()->command().toStdString(), builds).status, 0);
   }
 
-  void aPinnedPointIsTheBaselineOfPairs() {
+  void twoThatAreComparedAreTimedInPairsForAsLongAsTheyShow() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
     driver.settle();
     driver.workbench.measurer.settings.refineBudget = Seconds(1.5);
     auto* grid = driver.find<GridView>("Results");
-    driver.clickPoint(driver.find<FigureView>("Explore chart"), "zstd 3");
+    driver.clickRow(grid, "zstd 3");
+    driver.settle();
+    QVERIFY(!driver.window.currentPage()->command().contains("--baseline"));
+    driver.clickRow(grid, "snappy", Qt::ControlModifier);
     driver.settle();
     QCOMPARE(columnOf(grid, 3).at(columnOf(grid, 0).indexOf("zstd 3")), "1.00");
     QVERIFY(!columnOf(grid, 3).at(columnOf(grid, 0).indexOf("lz4")).isEmpty());
     QVERIFY(driver.window.currentPage()->command().contains("--baseline zstd:3"));
     QTRY_VERIFY(driver.textOf("Status").contains("The machine was"));
+    driver.workbench.measurer.settings.refineBudget = Seconds(0);
+    driver.clickCodec("snappy", 0);
+    driver.settle();
+    QVERIFY(!driver.window.currentPage()->command().contains("--baseline"));
   }
 
   void readingAgainNoticesChangedCallsAndShapes() {
@@ -186,7 +194,7 @@ class MeasuringTest : public QObject {
     WindowDriver driver({scratch_.write("floats", arrayOf(40'000, reading))});
     driver.choose("Preset", "Quick");
     driver.settle();
-    QTest::mouseClick(driver.find("Add variants"), Qt::LeftButton, {}, {8, 8});
+    driver.tick("Add variants");
     driver.settle();
     QVERIFY(columnOf(driver.find<GridView>("Results"), 0).contains("shuffle4+zstd 1"));
     QCOMPARE(std::ranges::count(driver.find<FigureView>("Explore chart")->figure().plots.at(0).lines,
@@ -194,19 +202,22 @@ class MeasuringTest : public QObject {
              7);
   }
 
-  void theChunkSizeIsASetting() {
+  void oneControlCutsIntoLinesAndChunks() {
     WindowDriver driver(text_);
-    driver.choose("Chunk size", "4 KiB");
-    driver.type("Chunk size", "lots");
-    QTest::keyClick(driver.find("Chunk size"), Qt::Key_Enter);
+    driver.choose("Cut into", "4 KiB");
+    driver.enter("Cut into", "lots");
     QVERIFY(driver.textOf("Message").contains("lots"));
     driver.settle();
     QCOMPARE(driver.window.currentPage()->run().rows.at(0).chunks->size(), 8);
+    driver.enter("Cut into", "10 Lines");
+    QVERIFY(driver.workbench.chunkBytes() == 0 && driver.workbench.subject()->cutting.linesPerMessage == 10);
+    driver.enter("Cut into", "100 lines, 1KiB");
+    QCOMPARE(driver.find<QComboBox>("Cut into")->currentText(), "100 lines, 1 KiB");
   }
 
   void badInputIsNamedAndTheRestGoesOn() {
     WindowDriver driver(text_);
-    driver.trigger("Add files");
+    driver.trigger("Open files");
     driver.answerFileDialog(scratch_.write("nil", ""));
     QVERIFY(driver.textOf("Message").contains("nil is empty"));
     driver.settle();

@@ -29,7 +29,6 @@ class RecipeTest : public QObject {
     driver.choose("Preset", "Quick");
     driver.choose("Cut into", "lines");
     driver.settle();
-    QVERIFY(!driver.window.findChild<QPushButton*>("Use this…")->isVisible());
     driver.clickPoint(driver.find<FigureView>("Explore chart"), "zstd 3");
     driver.click("Use this…");
     QVERIFY(codeFor(driver, 0).contains("split -l 1 "));
@@ -40,6 +39,9 @@ class RecipeTest : public QObject {
     QVERIFY(driver.textOf("Recipe fit").contains("knows no lines"));
     driver.click("Copy");
     QCOMPARE(QGuiApplication::clipboard()->text(), forZarr);
+    driver.click("Close");
+    driver.click("Use this…");
+    QCOMPARE(driver.textOf("Recipe fit"), "The Shell recipe for zstd:3.");  // Not the inexact one again.
   }
 
   void aRowGivesThemByDoubleClickAndByItsMenu() {
@@ -51,7 +53,7 @@ class RecipeTest : public QObject {
     QVERIFY(codeFor(driver, 2).contains("FILTER_LZMA2, preset=1"));
     driver.click("Close");
 
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.settle();
     grid = driver.find<GridView>("Lanes");
     const QPoint row = rowOf(grid, "zstd 3");
@@ -74,7 +76,7 @@ class RecipeTest : public QObject {
     QCOMPARE(driver.find<QPlainTextEdit>("Recipe")->window()->windowTitle(), "Use zstd:3");
     driver.click("Close");
 
-    driver.openView("Compare", "Chunk size");
+    driver.vary("Chunk size");
     driver.settle();
     auto* grid = driver.find<GridView>("Chunk results");
     QTest::mouseDClick(grid->viewport(), Qt::LeftButton, {}, rowOf(grid, "lz4"));

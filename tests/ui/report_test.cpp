@@ -81,7 +81,7 @@ class ReportTest : public QObject {
   static QStringList listOf(const QJsonValue& value) { return value.toVariant().toStringList(); }
 
   QString exportReport(WindowDriver& driver, const std::string& name) const {
-    driver.trigger("Export a report");
+    driver.trigger("Report as");
     driver.answerFileDialog(scratch_.path(name));
     WindowDriver::waitUntil([&] { return driver.textOf("Notice") == qt("Saved " + scratch_.path(name)); },
                             "the report");

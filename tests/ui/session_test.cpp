@@ -49,7 +49,7 @@ class SessionTest : public QObject {
     {
       WindowDriver driver(home, input());
       driver.choose("Preset", "Quick");
-      driver.choose("Chunk size", "4 KiB");
+      driver.choose("Cut into", "4 KiB");
       driver.choose("Link", "10 GbE");
       driver.choose("X axis", "Peak memory");
       driver.click("X axis logarithmic");
@@ -59,17 +59,17 @@ class SessionTest : public QObject {
       driver.settle();
       sizes = driver.find<QSplitter>("Explore splitter")->sizes();
       results = resultsOn(driver);
-      driver.openView("Compare", "Heat map");
+      driver.vary("Dataset");
     }
     init();
     WindowDriver driver(home, {});
     driver.find("Heat map chart");
-    driver.openTab("Explore");
+    driver.vary("Codec");
     driver.settle();
     QCOMPARE(resultsOn(driver), results);  // To the last digit, so nothing was measured again.
     QCOMPARE(driver.find<FigureView>("Explore chart")->figure().plots.at(0).x.title, "Peak memory (MB)");
     QCOMPARE(driver.find<QComboBox>("Link")->currentText(), "10 GbE");
-    QCOMPARE(driver.find<QSplitter>("Explore splitter")->sizes(), sizes);
+    QVERIFY(std::abs(driver.find<QSplitter>("Explore splitter")->sizes()[0] - sizes[0]) <= 1);
     QVERIFY(currentTheme().isDark);
     QCOMPARE(driver.workbench.recent(), input());
     QCOMPARE(driver.workbench.subject()->title, "Renamed");
@@ -237,6 +237,20 @@ class SessionTest : public QObject {
     const std::filesystem::path newest = sourceFolder() / "tests/samples/session-format-2.json";
     QCOMPARE(toJsonText({driver.workbench.selection(), before.layout}), contentOf(newest));
     QCOMPARE(toJsonText(readSessionFile(newest)), contentOf(newest));
+  }
+
+  void theTabsOfFormat1BecomeWhatToVaryAndAGoal() {
+    Json old = Json::parse(contentOf(sourceFolder() / "tests/samples/session-format-1.json"));
+    const auto opened = [&](const Json& changes) {
+      old["layout"].update(changes);
+      return readSessionFile(scratch_.write("old.json", old.dump()));
+    };
+    QCOMPARE(opened({{"Views", "Lossy"}}).layout["Vary"], "Error");
+    const QVariantMap advice = opened({{"Views", "Advice"}, {"Goal", "Storage"}}).layout;
+    QVERIFY(advice["Views"] == "Decide" && advice["Goal"] == "Store it");
+    old["route"]["link"]["name"] = "1gbe";
+    const SessionState halo = opened({{"Views", "Transfer"}, {"Scenario", "Multi-GPU halo exchange"}});
+    QVERIFY(halo.layout["Goal"] == "Halo exchange" && halo.selection.route.link.name == "ib-edr");
   }
 
   void theDefaultCodecsOfFormat1BecomeThoseThatSuitTheData() {

@@ -13,22 +13,16 @@ class TransferViewTest : public QObject {
   Scratch scratch_;
   const Paths text_{scratch_.write("text", prose(600'000))};
 
-  static void enter(WindowDriver& driver, const QString& field, const QString& text) {
-    driver.type(field, text);
-    QTest::keyClick(driver.find(field), Qt::Key_Enter);
-    driver.settle();
-  }
-
  private slots:
   void initTestCase() { applyTheme(Theme::light()); }
 
   void theVerdictFollowsTheLinkWithoutMeasuringAgain() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.settle();
     const double surveyed = driver.window.currentPage()->run().rows.at(0).survey.compress;
-    enter(driver, "Bandwidth", "100 kb/s");
+    driver.setBandwidth("100 kb/s");
     QVERIFY(driver.textOf("Verdict").contains(QRegularExpression("^text(, so far)?: Use ")));
     driver.choose("Link", "InfiniBand NDR");
     driver.choose("Schedule", "serial");
@@ -51,23 +45,27 @@ class TransferViewTest : public QObject {
 
   void aTypedLinkIsCheckedAndCanBeKept() {
     WindowDriver driver(text_);
-    driver.openTab("Transfer");
-    enter(driver, "Bandwidth", "1G");
-    QVERIFY(driver.textOf("Message").contains("ambiguous"));
-    enter(driver, "Latency", "2ms");
-    driver.click("Keep…");
-    auto* dialog = driver.find<QInputDialog>("Keep link");
-    dialog->setTextValue("lab");
-    QTest::mouseClick(dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok), Qt::LeftButton);
+    driver.openTab("Decide");
+    driver.choose("Link", "Your own link");
+    driver.type("Latency", "1G");
+    QVERIFY(driver.textOf("Link problem").contains("1G") && !driver.find("Use it")->isEnabled());
+    driver.type("Latency", "2ms");
+    driver.type("Link name", "lab");
+    driver.click("Use it");
     driver.settle();
     QCOMPARE(findAnyLink("lab").latencySeconds, 2e-3);
     QCOMPARE(findAnyLink("lab").bytesPerSecond, 117.7e6);
+    QCOMPARE(driver.find<QComboBox>("Link")->currentText(), "lab");
+    driver.choose("Link", "Your own link");
+    driver.click("Forget this link");
+    driver.settle();
+    QCOMPARE(driver.find<QComboBox>("Link")->findText("lab"), -1);
   }
 
   void theVerdictOfASearchDoesNotOutliveItsQuestion() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.click("Find the best");
     driver.settle();
     const auto namesTheTablesLeader = [&] {
@@ -75,7 +73,7 @@ class TransferViewTest : public QObject {
              driver.textOf("Verdict").contains("Send raw");
     };
     QVERIFY(namesTheTablesLeader());
-    enter(driver, "Transfer chunk size", "300 B");
+    driver.enter("Transfer chunk size", "300 B");
     QVERIFY(driver.textOf("Verdict").contains("in 300 B chunks"));
     driver.choose("Link", "10 GbE");
     driver.settle();
@@ -85,10 +83,10 @@ class TransferViewTest : public QObject {
   void aVolumeAndATransferWithoutAGpu() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.choose("Bus", "no GPU");
-    enter(driver, "Bandwidth", "1 MB/s");
-    enter(driver, "Volume", "864 GB");
+    driver.setBandwidth("1 MB/s");
+    driver.enter("Volume", "864 GB");
     QVERIFY2(driver.textOf("Verdict").contains(QRegularExpression("864 GB: .* in place of 10.0 days")),
              qPrintable(driver.textOf("Verdict")));
     QVERIFY(driver.window.currentPage()->command().contains("--bus none --volume"));
@@ -106,7 +104,7 @@ class TransferViewTest : public QObject {
     QTRY_VERIFY(driver.textOf("Saving").contains("<b>Prose"));
     driver.settle();
     QCOMPARE(driver.window.currentPage()->run().rows.at(0).survey.compress, surveyed);
-    for (const char* tab : {"Transfer", "Data"}) {
+    for (const char* tab : {"Decide", "Data"}) {
       driver.openTab(tab);
       driver.settle();
       QVERIFY2(driver.window.currentPage()->figure(Theme::light()).title.contains("<b>Prose"), tab);
@@ -116,7 +114,7 @@ class TransferViewTest : public QObject {
   void aSortSurvivesAChangeOfSelection() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.settle();
     auto* lanes = driver.find<GridView>("Lanes");
     QTest::mouseClick(lanes->horizontalHeader()->viewport(), Qt::LeftButton, {}, {20, 8});
@@ -147,7 +145,7 @@ class TransferViewTest : public QObject {
   void aCheckOnLoopbackDrawsMeasuredPointsOverPredictedCurves() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.settle();
     driver.click("Check on a real link");
     driver.type("Server", "nowhere");
@@ -166,8 +164,8 @@ class TransferViewTest : public QObject {
   void theHaloViewSendsTheTickedDatasetOrASpinGlass() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");
-    driver.openTab("Transfer");
-    driver.choose("Scenario", "Multi-GPU");
+    driver.openTab("Decide");
+    driver.choose("Goal", "Halo");
     driver.choose("GPUs", "16");
     const auto savedPercent = [&] {
       driver.settle();

@@ -31,7 +31,7 @@ class VariantsTest : public QObject {
     {
       WindowDriver driver(home, {floats()});
       QVERIFY(codecsIn(driver).contains("shuffle4+zstd 1") && codecsIn(driver).filter("dict").isEmpty());
-      QCOMPARE(driver.find<QComboBox>("Preset")->currentText(), "Auto");
+      QCOMPARE(driver.window.findChild<QComboBox*>("Preset")->currentText(), "Auto");
       driver.clickCodec("snappy", 0);
     }
     WindowDriver driver(home, {scratch_.write("text", prose(9000))});
@@ -46,7 +46,7 @@ class VariantsTest : public QObject {
     driver.settle();
     driver.choose("Cut into", "lines");
     driver.settle();
-    QTest::mouseClick(driver.find("Add variants"), Qt::LeftButton, {}, {8, 8});
+    driver.tick("Add variants");
     QVERIFY(codecsIn(driver).contains("dict+zstd 3") && codecsIn(driver).filter("shuffle").isEmpty());
     driver.drop(floats());
     QTRY_VERIFY(codecsIn(driver).contains("shuffle4+zstd 3"));
@@ -78,7 +78,7 @@ class VariantsTest : public QObject {
     }
     QCOMPARE(markers.size(), 3);
 
-    driver.trigger("Save the dictionary");
+    driver.trigger("Dictionary");
     driver.answerFileDialog(scratch_.path("log.dict"));
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Saved"); }, "the dictionary");
     QVERIFY(contentOf(scratch_.path("log.dict")).find("night freight") != std::string::npos);

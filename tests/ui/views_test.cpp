@@ -145,30 +145,30 @@ class ViewsTest : public QObject {
     press("Explore chart", Qt::Key_Plus);
     expectTheSameFigure(driver, "--zoom 1,");
 
-    driver.openTab("Transfer");
+    driver.openTab("Decide");
     driver.choose("Dataset shown", "b");
-    driver.click("Show time");
-    driver.type("Bandwidth", "123.4 Mb/s\r");
+    driver.clickTab("Transfer charts", "Time");
+    driver.setBandwidth("123.4 Mb/s");
     press("Lanes", Qt::Key_Down);
     expectTheSameFigure(driver, "--codec");
-    driver.choose("Scenario", "Multi-GPU");
+    driver.choose("Goal", "Halo");
     driver.choose("GPUs", "4");
     expectTheSameFigure(driver, "--gpus 4");
 
     driver.openTab("Data");
     expectTheSameFigure(driver, "--view data");
-    driver.openView("Compare", "Heat map");
+    driver.vary("Dataset");
     driver.click("Every level");
     expectTheSameFigure(driver, "--every-level");
     for (const auto& [view, chart] : {std::pair{"Chunk size", "Chunk chart"}, {"Threads", "Threads chart"}}) {
-      driver.openView("Compare", view);
+      driver.vary(view);
       press(chart, Qt::Key_2);
       expectTheSameFigure(driver, "--hide zstd");
     }
 
     driver.drop(sourceFolder() / "tests/samples/run-with-lossy-rows.json");
     driver.settle();
-    driver.openTab("Lossy");
+    driver.vary("Error");
     driver.choose("Error axis", "PSNR");
     expectTheSameFigure(driver, "--against psnr");
   }

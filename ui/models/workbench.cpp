@@ -178,14 +178,14 @@ QString Workbench::whyEmpty() const {
   if ((datasets.rowCount() == 0 && !hasStarted()) || datasets.isLoading()) return "Reading the data…";
   if (datasets.ticked().empty()) return "Tick a dataset, or drop a file or folder here.";
   if (codecs.catalog().codecs().empty()) return "Looking for codecs…";
-  if (codecs.specs().empty()) return "Tick a codec, or pick a preset.";
+  if (codecs.specs().empty()) return "Tick a codec, or pick a preset under More.";
   if (measurer.isRunning()) return "Measuring…";
   const bool wasRefused = std::ranges::any_of(results->findAll(plannedRows()), [](const RowPtr& row) {
     return row->status == Status::Failed || row->status == Status::Timeout ||
            row->status == Status::Unsupported;
   });
   return wasRefused
-             ? "No codec could measure this. Explore's table says why; try a chunk size or other codecs."
+             ? "No codec could measure this. Explore's table says why; try a size under Cut into, or other codecs."
              : "Nothing is measured yet. Press Run.";
 }
 

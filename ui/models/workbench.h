@@ -11,6 +11,7 @@
 #include "ui/models/run_list.h"
 #include "ui/models/searches.h"
 #include "ui/support/paths.h"
+#include "ui/models/picks.h"
 
 namespace packscope {
 
@@ -49,6 +50,8 @@ class Workbench : public QObject {
   Measurer measurer{results};
   RunList runs{messages};
   Searches searches{*this};
+  Picks picks;
+  Question question;  // As the Decide tab asks it.
 
   // Lists the codecs and loads the datasets. With no `inputs`, those that were ticked `before` are
   // ticked again, or else an example. The `inputs` lie `on` that machine, if one is named.
@@ -100,7 +103,7 @@ class Workbench : public QObject {
  signals:
   void selectionChanged();
   void recentChanged();
-  void adviceWanted(packscope::Goal goal);
+  void chunkChosen(uint64_t bytes);  // By the user, and not whole messages.
 
  private:
   void listDatasets(const Selection& before, bool keepTicks);

@@ -13,9 +13,5 @@ QComboBox* makeMetricBox(const QString& name, const QList<Metric>& offered = {})
 inline Metric metricIn(const QComboBox& box) { return static_cast<Metric>(box.currentData().toInt()); }
 // For pages that show one dataset: picks the workbench's subject, and shows only if there is a choice.
 QComboBox* makeDatasetBox(Workbench& workbench);
-// Picks the link of the shared route. Each tooltip gives a preset's basis and source.
-QComboBox* makeLinkBox(RouteChoice& choice);
-// The workbench's chunk size and link, for the foot of the sidebar.
-QWidget* makeChunkAndLinkRow(Workbench& workbench);
 
 }  // namespace packscope

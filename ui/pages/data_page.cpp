@@ -1,6 +1,5 @@
 #include <QSlider>
 
-#include "ui/pages/controls.h"
 #include "ui/pages/pages.h"
 #include "ui/views/item_study.h"
 #include "ui/views/view_list.h"
@@ -16,22 +15,25 @@ class DataPage : public Page {
     element_->setToolTip("Reads the file as plain elements of this type, which typed codecs then use");
     for (const int width : {2, 4, 8}) width_->addItem(QString::number(width), width);
     plane_->setToolTip("Steps through the array's other dimensions");
-    plane_->setFixedWidth(220);
+    plane_->setFixedWidth(140);
     for (QToolButton* view : {items_, entropy_}) view->setAutoExclusive(true);
     items_->setChecked(true);
     byteControls_->setLayout(
         makeRow({makeLabel(" Read as", "muted"), element_, makeLabel(" Byte planes", "muted"), width_}));
     planeControls_->setLayout(makeRow({makeLabel(" Slice", "muted"), plane_, nullptr}));
-    layOutPage({makeControls({items_, entropy_, byteControls_, makeLabel(" Codec", "muted"), codec_,
-                              planeControls_, nullptr, makeDatasetBox(workbench)}),
-                addVerdict("Data verdict")},
+    setControls({items_, entropy_, byteControls_, makeLabel(" Codec", "muted"), codec_, planeControls_, nullptr});
+    layOutPage({addVerdict("Data verdict")},
                makeCard(addChart("Data chart")), table_, 70);
     showControls();
 
-    connect(this, &Page::picked, this, [this](const QStringList& ids) {
-      if (studyIn<ItemStudy>(result().study) && !ids.isEmpty()) chosenItem_ = ids.back();
+    connect(this, &Page::picked, this, [this](const QString& id) {
+      if (studyIn<ItemStudy>(result().study)) chosenItem_ = id;
       refreshSoon();
     });
+    connect(&workbench.picks, &Picks::changed, this,
+            [this, &picks = workbench.picks] { codec_->setCurrentText(qt(picks.last().name)); });
+    connect(codec_, &QComboBox::textActivated, this,
+            [&picks = workbench.picks](const QString& spec) { picks.set({{{}, spec.toStdString()}}); });
     connect(element_, &QComboBox::activated, this,
             [this](int index) { setType(index ? element_->currentText().toStdString() : ""); });
     connect(&workbench, &Workbench::selectionChanged, this, &DataPage::listChoices);

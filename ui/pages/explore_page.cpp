@@ -1,8 +1,6 @@
 #include <QSpinBox>
 
-#include "core/words/overview.h"
 #include "ui/pages/controls.h"
-#include "ui/pages/headline_bar.h"
 #include "ui/pages/pages.h"
 #include "ui/views/result_plot.h"
 #include "ui/views/view_list.h"
@@ -10,19 +8,20 @@
 namespace packscope {
 namespace {
 
-// Ratio against speed: the winners, the chart and the table, which share one selection.
+// Ratio against speed.
 class ExplorePage : public Page {
  public:
   explicit ExplorePage(Workbench& workbench) : Page(viewCalled("explore"), workbench) {
-    comparison_->setContentsMargins(8, 0, 8, 3);
     grid_->sortBy("Ratio", Qt::DescendingOrder);
-    layOutPage({addVerdict("Saving"), headlines_},
-               makeCard(makeColumn({makeChartControls(), chart_, comparison_}, chart_)), makeCard(grid_));
-
+    QWidget* panel = makeCard(makeChartControls(), 8);
+    setControls({total_, nullptr, resetZoom_,
+                 remembered(makeDisclosure("Axes and filters", "Other axes, only the frontier, or limits of your own", panel))});
+    for (QWidget* widget : {resetZoom_, total_}) widget->hide();
+    layOutPage({panel, addVerdict("Saving")}, makeCard(chart_), makeCard(grid_), 73);
     connect(&workbench.runs, &RunList::merged, this, &Page::frontWanted);
     connect(resetZoom_, &QToolButton::clicked, chart_, &FigureView::resetZoom);
     connect(chart_, &FigureView::zoomChanged, resetZoom_, &QWidget::setVisible);
-    connect(this, &Page::picked, this, &ExplorePage::pin);
+    connect(this, &Page::inspectedChanged, this, &ExplorePage::takeBaseline);
   }
 
  private:
@@ -41,7 +40,7 @@ class ExplorePage : public Page {
     options.total = total_->isChecked();
     options.frontierOnly = frontierOnly_->isChecked();
     options.route = workbench().route.route();
-    input.ticked.baseline = pinned_;
+    input.ticked.baseline = baseline_;
     if (!hasLimits_->isChecked()) return;
     options.shortlist = {.top = static_cast<size_t>(top_->value()),
                          .by = metrics()[by_->currentIndex()].metric};
@@ -66,38 +65,15 @@ class ExplorePage : public Page {
         if (metricIn(*axis.metric) == Metric::Ratio) axis.logarithmic->setChecked(isLossy_);
       }
     }
-    headlines_->setHeadlines(studyIn<Overview>(result().study)->headlines);
-    showComparison();
   }
 
-  // Of a selection of one or two.
-  const Result* selected(qsizetype which) const {
-    const QStringList& ids = grid_->selected();
-    const qsizetype row = which < ids.size() && ids.size() <= 2 ? result().grid.ids.indexOf(ids[which]) : -1;
-    return row < 0 ? nullptr : &result().results->shortlisted.at(row);
-  }
-
-  void pin() {
-    const Result* first = selected(0);
+  // Of two that are compared, the first is timed back to back with the others, for as long as both show.
+  void takeBaseline() {
+    const Result* first = inspected().size() == 2 ? inspected()[0].result.get() : nullptr;
     const bool canPair =
         first && first->measured() && !first->isLossy() && !first->dataset->isTotal && shownInput().isLive;
-    const std::optional<Spec> before =
-        std::exchange(pinned_, canPair ? std::optional(first->spec) : std::nullopt);
-    showComparison();
-    if (before.value_or(Spec()).text != pinned_.value_or(Spec()).text) emit wantedRowsChanged();
-  }
-
-  void showComparison() {
-    const Result* first = selected(0);
-    const Result* second = selected(1);
-    const bool comparing = first && second;
-    comparison_->setText(
-        comparing ? qt(compareInWords(*second, *first))
-        : first   ? "Ctrl-click a second point or row to compare it with " + qt(first->label()) +
-                      (pinned_ ? ". The others are timed back to back with it, as their baseline." : ".")
-                : "Click a point to pin it, Ctrl-click another to compare, or double-click for its code. "
-                  "Drag or scroll to zoom; right-drag to pan.");
-    setRole(comparison_, comparing ? "emphasis" : "small");
+    const std::optional<Spec> before = std::exchange(baseline_, canPair ? std::optional(first->spec) : std::nullopt);
+    if (before.value_or(Spec()).text != baseline_.value_or(Spec()).text) emit wantedRowsChanged();
   }
 
   Axis makeAxis(const QString& name, Metric metric) {
@@ -115,14 +91,14 @@ class ExplorePage : public Page {
   QWidget* makeChartControls() {
     auto* controls = new QWidget;
     auto* rows = new QVBoxLayout(controls);
-    rows->setContentsMargins(8, 4, 4, 0);
+    rows->setContentsMargins({});
     rows->addLayout(
         makeRow({makeLabel("X", "heading"), x_.metric, x_.logarithmic, makeLabel(" Y", "heading"), y_.metric,
-                 y_.logarithmic, nullptr, resetZoom_, total_, bothSpeeds_, frontierOnly_, hasLimits_},
+                 y_.logarithmic, nullptr, bothSpeeds_, frontierOnly_, hasLimits_},
                 4));
     QWidget* limits = makeLimitsRow();
     rows->addWidget(limits);
-    for (QWidget* widget : std::initializer_list<QWidget*>{limits, resetZoom_, total_}) widget->hide();
+    limits->hide();
     for (QToolButton* toggle : {bothSpeeds_, total_, frontierOnly_, hasLimits_}) redraws(remembered(toggle));
     connect(hasLimits_, &QToolButton::toggled, limits, &QWidget::setVisible);
     connect(bothSpeeds_, &QToolButton::toggled, x_.metric, &QWidget::setDisabled);
@@ -160,7 +136,6 @@ class ExplorePage : public Page {
     return limits;
   }
 
-  HeadlineBar* headlines_ = new HeadlineBar;
   Axis x_ = makeAxis("X", ViewOptions().xMetric());
   Axis y_ = makeAxis("Y", ViewOptions().y);
   QToolButton* bothSpeeds_ = makeToggle("Both speeds", "Compression and decompression side by side");
@@ -172,9 +147,8 @@ class ExplorePage : public Page {
   QSpinBox* top_ = named(new QSpinBox, "Top");
   QComboBox* by_ = redraws(remembered(makeCombo("Top by")));
   FigureView* chart_ = addChart("Explore chart");
-  QLabel* comparison_ = named(new ElidedLabel, "Comparison");
   GridView* grid_ = addGrid("Results");
-  std::optional<Spec> pinned_;
+  std::optional<Spec> baseline_;
   bool isLossy_ = false;
 };
 

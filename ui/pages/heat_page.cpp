@@ -13,10 +13,8 @@ class HeatPage : public Page {
     FigureView* chart = addChart("Heat map chart");
     chart->setZoomable(false);
     bound_->hide();
-    layOutPage(
-        {makeControls({makeLabel(" Colour by", "muted"), metric_, bound_, everyLevel_, nullptr, tickAll_}),
-         addVerdict("Heat map verdict")},
-        makeCard(chart));
+    setControls({makeLabel(" Colour by", "muted"), metric_, bound_, everyLevel_, nullptr, tickAll_});
+    layOutPage({addVerdict("Heat map verdict")}, makeCard(chart));
     connect(tickAll_, &QToolButton::clicked, this, [&datasets = workbench.datasets] {
       std::vector<DatasetChoice> all = datasets.choices();
       for (DatasetChoice& choice : all) choice.ticked = true;

@@ -1,5 +1,4 @@
 #include "core/codecs/presets.h"
-#include "ui/pages/controls.h"
 #include "ui/pages/pages.h"
 #include "ui/pages/slice_pane.h"
 #include "ui/views/view_list.h"
@@ -12,20 +11,14 @@ class LossyPage : public Page {
  public:
   explicit LossyPage(Workbench& workbench) : Page(viewCalled("lossy"), workbench) {
     ladder_->setChecked(true);
-    grid_->setSelectionMode(QAbstractItemView::SingleSelection);
     grid_->sortBy("Ratio", Qt::DescendingOrder);
     tickCodecs_->hide();
-    layOutPage({makeControls({makeLabel(" Ratio against", "muted"), measure_, ladder_, allLevels_, nullptr,
-                              tickCodecs_, makeDatasetBox(workbench)}),
-                addVerdict("Lossy verdict"), allowed_},
-               makeSplitter("Lossy results splitter", Qt::Horizontal, makeCard(chart_), makeCard(grid_), 44),
-               makeCard(slices_), 52);
-
+    setControls({makeLabel(" as", "muted"), measure_, ladder_, allLevels_, nullptr, tickCodecs_});
+    allowed_->setContentsMargins(10, 0, 10, 0);
+    layOutPage({addVerdict("Lossy verdict"), allowed_}, makeCard(chart_),
+               new Switcher("Lossy parts", {{"Before and after", "What the selected point does to the values", slices_},
+                                            {"Table", "The figures of every point", grid_}}), 54);
     connect(tickCodecs_, &QToolButton::clicked, &workbench.codecs, &CodecSelection::tickThoseThatTakeBounds);
-    connect(this, &Page::picked, this, [this, &workbench](const QStringList& ids) {
-      if (!ids.isEmpty()) picked_ = {ids[0], workbench.loss().bounds};
-      refreshSoon();
-    });
   }
 
  private:
@@ -35,13 +28,11 @@ class LossyPage : public Page {
     input.ticked.ladderOfBounds = ladder_->isChecked();
     input.ticked.allLevels = allLevels_->isChecked();
     input.slice = slices_->shown();
-    if (picked_.under == workbench().loss().bounds) input.selected = picked_.id;
   }
 
   void present() override {
     for (QToolButton* toggle : {ladder_, allLevels_}) toggle->setEnabled(shownInput().isLive);
     tickCodecs_->setVisible(hasCodecsToOffer());
-    grid_->parentWidget()->setHidden(result().grid.ids.isEmpty());
     allowed_->setText(result().remark);
     allowed_->setHidden(result().remark.isEmpty());
 
@@ -65,20 +56,15 @@ class LossyPage : public Page {
   QComboBox* measure_ =
       redraws(remembered(makeCombo("Error axis", {"Error bound", "Largest error", "PSNR"})));
   QToolButton* ladder_ = replans(remembered(
-      makeToggle("Ladder of bounds", "Measure four bounds, a power of ten apart, beside your own")));
+      named(makeToggle("Range of bounds", "Measure four bounds, a power of ten apart, beside your own"), "Ladder of bounds")));
   QToolButton* allLevels_ = replans(remembered(
-      named(makeToggle("All ticked levels", "In place of each codec's level that is nearest to its default"),
+      named(makeToggle("Every level", "In place of each codec's level that is nearest to its default"),
             "All ticked levels within bounds")));
-  QToolButton* tickCodecs_ = makeButton("Tick all that take a bound", "Such as sz3, sperr, zfp and tensor 2");
-  QLabel* allowed_ = named(makeWrappedLabel({}, "muted"), "What may move");
+  QToolButton* tickCodecs_ = makeButton("Add lossy codecs", "All that take an error bound, such as sz3, sperr, zfp and tensor 2");
+  QLabel* allowed_ = named(new ElidedLabel("small"), "What may move");
   FigureView* chart_ = addChart("Error chart");
   GridView* grid_ = addGrid("Lossy results");
   SlicePane* slices_ = new SlicePane(addChart("Slice chart", false), [this] { refreshSoon(); });
-  // A pick holds until the user types other bounds.
-  struct {
-    QString id;
-    std::vector<ErrorBound> under;
-  } picked_;
 };
 
 }  // namespace

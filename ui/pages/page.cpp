@@ -25,6 +25,12 @@ Page::Page(const View& view, Workbench& workbench)
     if (isVisible()) hasResults() ? refresher_.request() : refresher_.requestNow();
   });
   connect(&workbench.route, &RouteChoice::changed, this, &Page::refreshSoon);
+  connect(&workbench.picks, &Picks::changed, this, [this] {
+    if (!isVisible()) return;
+    showPicks();
+    if (gridView_ && showsPicks_) gridView_->scrollToRow(inspected_.back().pick.id);
+    if (result().selected) refreshSoon();  // It is drawn around its selection.
+  });
 }
 
 ViewInput Page::input() const {
@@ -39,6 +45,7 @@ ViewInput Page::input() const {
     asked.ticked = {workbench_.datasets.ticked(), workbench_.codecs.specs(),
                     workbench_.codecs.specsWithCopy(), workbench_.chunkBytes(), workbench_.loss()};
   if (!chartViews_.isEmpty()) asked.options.hiddenCodecs = chartViews_[0]->hidden();
+  asked.selected = showsPicks_ ? inspected_.back().pick.id : workbench_.picks.last().id;
   ask(asked);
   return asked;
 }
@@ -94,7 +101,7 @@ std::function<Page::Shown()> Page::workFor(ViewInput asked) const {
   if (asked.whyNoRows.isEmpty()) asked.whyNoRows = workbench_.whyEmpty();
   return [view = view_, run = runFor(asked), asked] {
     const ViewResult result = view.of(run.read(), asked);
-    return Shown{asked, result, result.charts ? result.charts(asked.options.theme()) : QList<Figure>()};
+    return Shown{asked, result, result.charts ? result.charts(asked.options.theme()) : QList<Figure>(), result.choices()};
   };
 }
 
@@ -107,8 +114,59 @@ void Page::display(Shown shown) {
   for (qsizetype i = 0; i < shown_.charts.size(); ++i)
     chartViews_[i]->setFigure(now.withTooltips(shown_.charts[i]));
   if (gridView_) gridView_->setGrid(now.grid);
-  if (now.selected) highlight(now.selected->isEmpty() ? QStringList() : QStringList(*now.selected));
+  const bool hadRows = !before.result.grid.ids.isEmpty();
+  showPicks();
+  if (showsPicks_ && gridView_ && !hadRows) gridView_->scrollToRow(inspected_.back().pick.id);
+  // Only now is it known what this view calls the selection.
+  if (showsPicks_ && now.selected && *now.selected != inspected_.back().pick.id && shown_.input.selected != input().selected)
+    refreshSoon();
   present();
+}
+
+Choices Page::choicesCalled(const QStringList& ids) const {
+  std::vector<Pick> wanted;
+  for (const QString& id : ids) wanted.push_back({id});
+  return matching(shown_.choices, wanted);
+}
+
+Choices Page::suggested() const {
+  if (const Choices own = choicesCalled({result().selected.value_or("")}); !own.empty()) return own;
+  for (const Headline& line : result().headlines) {
+    if (!line.row) continue;
+    if (const Choices winner = matching(shown_.choices, {Pick::of(*line.row)}); !winner.empty()) return winner;
+  }
+  const auto ratioOf = [](const Choice& choice) {
+    return choice.result && choice.result->measured() ? choice.result->ratio() : 0;
+  };
+  const auto smallest = std::ranges::max_element(shown_.choices, {}, ratioOf);
+  return smallest != shown_.choices.end() && ratioOf(*smallest) > 0 ? Choices{*smallest} : Choices();
+}
+
+void Page::showPicks() {
+  inspected_ = matching(shown_.choices, workbench_.picks.all());
+  showsPicks_ = !inspected_.empty();
+  if (!showsPicks_) inspected_ = suggested();
+  QStringList ids;
+  for (const Choice& choice : inspected_) ids << choice.pick.id;
+  // The rows of some tables are no configurations, and have a selection of their own.
+  const QStringList& rows = result().grid.ids;
+  if (rows.isEmpty() || (!ids.isEmpty() && rows.contains(ids.back()))) {
+    highlight(ids);
+  } else if (result().selected) {
+    highlight({*result().selected});
+  }
+  emit inspectedChanged();
+}
+
+void Page::pick(const QStringList& ids) {
+  std::vector<Pick> picks;
+  for (const Choice& choice : choicesCalled(ids)) picks.push_back(choice.pick);
+  if (picks.size() != static_cast<size_t>(ids.size())) {
+    if (result().grid.ids.contains(ids.back())) highlight({ids.back()});
+    return emit picked(ids.back());
+  }
+  if (picks == workbench_.picks.all()) return showPicks();
+  workbench_.picks.set(picks);
 }
 
 FigureView* Page::addChart(const QString& name, bool picksRows) {
@@ -116,30 +174,29 @@ FigureView* Page::addChart(const QString& name, bool picksRows) {
   chartViews_ << chart;
   connect(chart, &FigureView::hiddenChanged, this, &Page::refreshSoon);
   connect(chart, &FigureView::clicked, this, [this, picksRows](const QString& id, bool adding) {
-    if (!gridView_ || !picksRows) return;
-    QStringList ids = adding && gridView_->selectionMode() != GridView::SingleSelection
-                          ? gridView_->selected()
-                          : QStringList();
+    if (!picksRows) return;
+    QStringList ids;
+    for (const Choice& choice : adding ? inspected_ : Choices()) ids << choice.pick.id;
     if (!id.isEmpty() && ids.removeAll(id) == 0) ids << id;
-    highlight(ids.last(std::min<qsizetype>(ids.size(), 2)));
-    emit picked(gridView_->selected());
+    pick(ids.last(std::min<qsizetype>(ids.size(), 2)));
   });
   return chart;
 }
 
 GridView* Page::addGrid(const QString& name) {
   gridView_ = new GridView(name);
-  connect(gridView_, &GridView::selectedByUser, this, [this](const QStringList& ids) {
-    highlight(ids);
-    emit picked(ids);
-  });
+  connect(gridView_, &GridView::selectedByUser, this, [this] { pick(QStringList(gridView_->selected())); });
+  // The row that the view suggests looks selected already.
+  connect(gridView_, &GridView::clicked, this, [this] { pick(QStringList(gridView_->selected())); });
   return gridView_;
 }
 
 void Page::highlight(const QStringList& ids) {
-  gridView_->setSelected(ids);
-  chartViews_[0]->setSelected(ids);
+  if (gridView_) gridView_->setSelected(ids);
+  if (!chartViews_.isEmpty()) chartViews_[0]->setSelected(ids);
 }
+
+void Page::setControls(std::initializer_list<QWidget*> controls) { controls_ = makeRowWidget(controls); }
 
 void Page::onChange(QWidget* control, const std::function<void()>& call) {
   if (auto* combo = qobject_cast<QComboBox*>(control))
@@ -154,12 +211,18 @@ void Page::onChange(QWidget* control, const std::function<void()>& call) {
 
 void Page::layOutPage(std::initializer_list<QWidget*> head, QWidget* upper, QWidget* lower,
                       int upperPercent) {
-  layOutPage(head, makeSplitter(objectName() + " splitter", Qt::Vertical, upper, lower, upperPercent));
+  auto* splitter = remembered(named(new QSplitter(Qt::Vertical), objectName() + " splitter"));
+  splitter->addWidget(upper);
+  splitter->addWidget(lower);
+  splitter->setHandleWidth(8);
+  splitter->setSizes({upperPercent * 100, (100 - upperPercent) * 100});
+  splitter->setCollapsible(0, false);
+  layOutPage(head, splitter);
 }
 
 void Page::layOutPage(std::initializer_list<QWidget*> head, QWidget* body) {
   auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(10, 10, 10, 10);
+  layout->setContentsMargins({});
   layout->setSpacing(8);
   layout->addWidget(makeColumn(head, nullptr, 8));
   layout->addWidget(body, 1);
@@ -186,23 +249,6 @@ void Page::showEvent(QShowEvent* /*event*/) { refresher_.request(); }
 
 void Page::changeEvent(QEvent* event) {
   if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) refreshSoon();
-}
-
-QWidget* makeControls(std::initializer_list<QWidget*> controls) {
-  auto* row = new QWidget;
-  row->setLayout(makeRow(controls));
-  return makeCard(row, 6);
-}
-
-QWidget* makeSplitter(const QString& name, Qt::Orientation direction, QWidget* first, QWidget* second,
-                      int firstPercent) {
-  auto* splitter = remembered(named(new QSplitter(direction), name));
-  splitter->addWidget(first);
-  splitter->addWidget(second);
-  splitter->setHandleWidth(8);
-  splitter->setSizes({firstPercent * 100, (100 - firstPercent) * 100});
-  splitter->setCollapsible(0, false);
-  return splitter;
 }
 
 }  // namespace packscope

@@ -24,7 +24,7 @@ class Page : public QWidget {
   // The open saved run, or the wanted rows as far as they are measured.
   StoredRun shownRun() const { return runFor(input()); }
   Run run() const { return shownRun().read(); }
-  bool isCalledFor() const { return !view_.isCalledFor || view_.isCalledFor(input(), workbench_.savedRun()); }
+  virtual bool isCalledFor() const { return !view_.isCalledFor || view_.isCalledFor(input(), workbench_.savedRun()); }
   // For a shell; empty if no command repeats what is shown.
   virtual QString command() const { return commandFor(input()); }
   // Begins to look for what input() needs besides rows. If it returns false, wantedRowsChanged follows.
@@ -36,17 +36,26 @@ class Page : public QWidget {
   Figure figure(const Theme& theme) const;  // As it is zoomed.
   LazyTable table() const { return result().table; }
   LazyTable readableTable() const;
+  // The selection as far as this view has it. Without any, what the view suggests.
+  const Choices& inspected() const { return inspected_; }
+  bool showsPicks() const { return showsPicks_; }
+  Choices choicesCalled(const QStringList& ids) const;
+
+  // For the row at the top of its tab. It may be null.
+  QWidget* controls() const { return controls_; }
 
  signals:
   void wantedRowsChanged();
   void frontWanted();
-  void picked(const QStringList& ids);  // By the user, in a chart or in the grid.
+  void inspectedChanged();
+  void picked(const QString& id);  // By the user, of something that is no choice, such as a link.
 
  protected:
   struct Shown {
     ViewInput input{};
     ViewResult result{};
     QList<Figure> charts{};
+    Choices choices{};
   };
 
   Page(const View& view, Workbench& workbench);
@@ -65,6 +74,7 @@ class Page : public QWidget {
   const ViewInput& shownInput() const { return shown_.input; }
   // For the exports, without showing it.
   void keep(ViewResult result) { shown_ = {.result = std::move(result)}; }
+
   QString commandFor(ViewInput asked) const;
   static QString plotCommand(const std::filesystem::path& run, const ViewOptions& options);
 
@@ -102,6 +112,7 @@ class Page : public QWidget {
     return control;
   }
 
+  void setControls(std::initializer_list<QWidget*> controls);
   // A head over a body, or over two parts with a handle between them.
   void layOutPage(std::initializer_list<QWidget*> head, QWidget* body);
   void layOutPage(std::initializer_list<QWidget*> head, QWidget* upper, QWidget* lower,
@@ -115,6 +126,9 @@ class Page : public QWidget {
   StoredRun runFor(const ViewInput& asked) const;
   std::vector<Zoom> zooms() const;
   void onChange(QWidget* control, const std::function<void()>& call);
+  void pick(const QStringList& ids);
+  void showPicks();
+  Choices suggested() const;
   void highlight(const QStringList& ids);
   void showBusy();
   void endAnalysis();
@@ -124,15 +138,13 @@ class Page : public QWidget {
   VerdictLabel* verdictLabel_ = nullptr;
   QList<FigureView*> chartViews_;
   GridView* gridView_ = nullptr;
+  QWidget* controls_ = nullptr;
   Shown shown_;
+  Choices inspected_;
+  bool showsPicks_ = false;
   QTimer slowTimer_;
   QLabel* busy_;
   Throttle refresher_{this, [this] { refresh(); }};
 };
-
-// A card with a row of controls.
-QWidget* makeControls(std::initializer_list<QWidget*> controls);
-QWidget* makeSplitter(const QString& name, Qt::Orientation direction, QWidget* first, QWidget* second,
-                      int firstPercent);
 
 }  // namespace packscope

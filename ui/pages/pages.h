@@ -1,22 +1,26 @@
 #pragma once
 
-#include "ui/pages/page.h"
-
-class QAction;
+#include "ui/pages/tab.h"
 
 // Pages do not know each other.
 namespace packscope {
 
+class QuestionControls;
+
+Tab* makeExploreTab(Workbench& workbench);
 Page* makeExplorePage(Workbench& workbench);
-Page* makeTransferPage(Workbench& workbench);
-Page* makeHaloPage(Workbench& workbench);
-Page* makeDataPage(Workbench& workbench);
-Page* makeRunsPage(Workbench& workbench, QAction* openRuns);
-Page* makeHeatPage(Workbench& workbench);
+Page* makeLossyPage(Workbench& workbench);
 Page* makeChunkPage(Workbench& workbench);
 Page* makeBatchPage(Workbench& workbench);
 Page* makeThreadPage(Workbench& workbench);
-Page* makeAdvicePage(Workbench& workbench);
-Page* makeLossyPage(Workbench& workbench);
+Page* makeHeatPage(Workbench& workbench);
+Page* makeRunsPage(Workbench& workbench);
+
+Page* makeDataPage(Workbench& workbench);
+
+Tab* makeDecideTab(Workbench& workbench);
+Page* makeTransferPage(Workbench& workbench, QuestionControls& question);
+Page* makeAdvicePage(Workbench& workbench, QuestionControls& question);
+Page* makeHaloPage(Workbench& workbench);
 
 }  // namespace packscope

@@ -2,69 +2,105 @@
 
 #include <QLineEdit>
 #include <QPushButton>
-#include <QStackedWidget>
-#include <QTabBar>
 
 #include "core/base/error.h"
+#include "core/base/options.h"
 #include "core/base/text.h"
 #include "core/words/advice_words.h"
-#include "ui/pages/controls.h"
-#include "ui/pages/route_controls.h"
-#include "ui/support/text.h"
-#include "ui/support/widgets.h"
+#include "ui/pages/route_fields.h"
+#include "core/request/shortlist_options.h"
 
 namespace packscope {
 namespace {
 
-// In the order of Goal.
-constexpr std::array<std::pair<const char*, const char*>, 3> goalsAndAims{
-    {{"Transfer", "The least time to compress, send and decompress"},
-     {"Download", "The reader's least wait: compressed once, fetched and decompressed often"},
-     {"Storage", "The least money: bytes kept, and CPU time to write them once and read them"}}};
+// Those of Goal, in its order, and then the scenario.
+enum GoalEntry { Send, Download, Store, Halo };
+constexpr std::array<std::pair<const char*, const char*>, 4> goalsAndAims{
+    {{"Send it", "The least time to compress it, send it over the link and decompress it"},
+     {"Offer it for download", "The reader's least wait: compressed once, fetched and decompressed often"},
+     {"Store it", "The least money: bytes kept, and CPU time to write them once and read them"},
+     {"Halo exchange", "What compressing does for several GPUs that swap the boundary planes of a lattice"}}};
 
 }  // namespace
 
 QuestionControls::QuestionControls(Workbench& workbench)
     : workbench_(workbench),
-      goal_(remembered(named(new QTabBar, "Goal"))),
-      aim_(new ElidedLabel("muted")),
-      figures_(new QStackedWidget),
+      goal_(remembered(makeCombo("Goal"))),
       format_(remembered(makeCombo("File format", {"any"}))),
-      find_(named(new QPushButton("Find the best"), "Find the best")) {
-  goal_->setProperty("role", "pills");
-  goal_->setDrawBase(false);
-  goal_->setExpanding(false);
-  goal_->setUsesScrollButtons(false);
-  for (const auto& [title, aim] : goalsAndAims) goal_->addTab(title);
+      find_(named(new QPushButton, "Find the best")),
+      problemLabel_(named(makeWrappedLabel({}, "warning"), "Question problem")) {
+  for (const auto& [title, aim] : goalsAndAims) {
+    goal_->addItem(title);
+    goal_->setItemData(goal_->count() - 1, aim, Qt::ToolTipRole);
+  }
   for (const RecipeTarget& target : recipeTargets()) {
     if (target.isFileFormat()) format_->addItem(qt(titleOf(target)), qt(target.name));
   }
-  format_->setToolTip("Only what this format can store is considered");
+  format_->setToolTip("Only what this file format can store is considered");
+  find_->setProperty("role", "primary");
+  find_->setToolTip("Try every codec, level, filter and chunk size, ticked or not");
+
+  QWidget* lead = makeLead();
+  QWidget* panel = makeAdvanced();
+  advanced_ = remembered(makeDisclosure("Advanced", "The bus, threads, prices, rules and more", panel));
+  head_ = {lead, makeRowWidget({advanced_, only({Send, Download, Store}, {find_})}),
+           makeColumn({panel, problemLabel_}, nullptr, 8)};
+
+  const auto takeAll = [this] { take(false); };
+  connect(goal_, &QComboBox::currentIndexChanged, this, takeAll);
+  connect(format_, &QComboBox::currentIndexChanged, this, takeAll);
+  connect(&workbench.route, &RouteChoice::changed, this, takeAll);
+  connect(find_, &QPushButton::clicked, this, &QuestionControls::search);
+  connect(advanced_, &QToolButton::toggled, this, &QuestionControls::showSearch);
+  connect(&workbench, &Workbench::selectionChanged, this, &QuestionControls::showSearch);
+  connect(&workbench.searches, &Searches::changed, this, &QuestionControls::showSearch);
+  connect(&workbench.runs, &RunList::opened, this, &QuestionControls::takeSavedQuestion);
+  take(false);
+}
+
+QWidget* QuestionControls::only(std::initializer_list<int> goals, std::initializer_list<QWidget*> widgets) {
+  return byGoal_.emplace_back(makeRowWidget(widgets), goals).first;
+}
+
+QWidget* QuestionControls::makeLead() {
+  const auto usualVolume = static_cast<double>(Question{.goal = Goal::Storage}.modelled().volumeBytes);
+  QWidget* sent = makeVolumeField(workbench_.route);
+  volume_ = makeField("Volume kept", withoutTrailingZeros(qt(formatBytes(usualVolume))),
+                      "What all such data takes on disk now", 68);
+  QLineEdit* months = makeTerm("Months", "How long the data is kept", &StorageTerms::months, parseMonths);
+  months->setFixedWidth(44);
+  return makeRowWidget(
+      {makeLabel("Goal", "muted"), goal_, only({Send, Download}, {captionFor(" Volume", sent), sent}),
+       only({Store}, {volume_, captionFor("for", months), months, captionFor("months", months)}),
+       only({Send, Download, Store}, {captionFor(" Format", format_), format_})});
+}
+
+QWidget* QuestionControls::makeAdvanced() {
+  QLineEdit* reads =
+      makeTerm("Reads", "How often all of it is read in that time", &StorageTerms::reads, parseAmount);
+  QLineEdit* disk = makeTerm("Storage price", "Of a TB for a month, or such as 0.02/GB",
+                             &StorageTerms::pricePerTBMonth, parseStoragePrice);
+  QLineEdit* cpu =
+      makeTerm("CPU price", "Of a core for an hour", &StorageTerms::pricePerCoreHour, parseAmount);
   rules_ = makeField("Require", "say, decompress>=1GB/s, memory<=100MB",
                      qt("Rules with commas between, on " + metricNames()), 0);
   time_ = makeField("Search time", {}, "A longer search measures more of the slow codecs in full", 64);
-  find_->setProperty("role", "primary");
-  figures_->addWidget(new RouteControls(workbench.route, true));
-  figures_->addWidget(new RouteControls(workbench.route, false));
-  figures_->addWidget(makeStorageRow());
-  figures_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-
-  auto* rows = new QVBoxLayout(this);
-  rows->setContentsMargins(6, 2, 2, 2);
-  rows->setSpacing(5);
-  rows->addLayout(makeRow({goal_, aim_, nullptr, makeDatasetBox(workbench)}));
-  rows->addWidget(figures_);
-  rows->addLayout(makeRow({makeLabel("Format", "muted"), format_, makeLabel(" Require", "muted"), rules_,
-                           makeLabel(" Search for", "muted"), time_, find_}));
-
-  const auto takeAll = [this] { take(false); };
-  connect(goal_, &QTabBar::currentChanged, this, takeAll);
-  connect(format_, &QComboBox::currentIndexChanged, this, takeAll);
-  connect(&workbench.route, &RouteChoice::changed, this, takeAll);
-  connect(find_, &QPushButton::clicked, this, takeAll);
-  connect(find_, &QPushButton::clicked, this, &QuestionControls::searchWanted);
-  take(false);
+  QWidget* threads = makeThreadsField(workbench_.route);
+  forTransfer_ = makeRowWidget({});
+  return makeCard(
+      makeColumn(
+          {only({Send, Halo}, {makeBusFields(workbench_.route), nullptr}),
+           only({Send, Download, Halo}, {captionFor("Threads", threads), threads, forTransfer_, nullptr}),
+           only({Store},
+                {captionFor("Read", reads), reads, captionFor("times, at $", disk), disk,
+                 captionFor("a TB a month and $", cpu), cpu, captionFor("a core-hour", cpu), nullptr}),
+           only({Send, Download, Store},
+                {captionFor("Require", rules_), rules_, captionFor(" Search for", time_), time_})},
+          nullptr, 6),
+      8);
 }
+
+void QuestionControls::addForTransfer(QWidget* controls) { forTransfer_->layout()->addWidget(controls); }
 
 // An empty field stands for what is usual, which it shows.
 QLineEdit* QuestionControls::makeField(const QString& name, const QString& usual, const QString& tooltip,
@@ -75,55 +111,66 @@ QLineEdit* QuestionControls::makeField(const QString& name, const QString& usual
   if (width) field->setFixedWidth(width);
   connect(field, &QLineEdit::textChanged, this, [this, field] { take(field->isModified()); });
   connect(field, &QLineEdit::editingFinished, this, [this] { take(false); });
+  fields_ << field;
   return field;
 }
 
-QWidget* QuestionControls::makeStorageRow() {
-  const auto term = [this](const char* name, const char* tooltip, double StorageTerms::*figure,
-                           double (*parse)(std::string_view)) {
-    const QString usual = QString::number(StorageTerms().*figure);
-    QLineEdit* field = makeField(name, usual, tooltip, 68);
-    const QSignalBlocker untilAllAreMade(field);
-    field->setText(usual);
-    terms_.push_back({field, figure, parse});
-    return field;
-  };
-  const auto usualVolume = static_cast<double>(Question{.goal = Goal::Storage}.modelled().volumeBytes);
-  volume_ = makeField("Volume kept", withoutTrailingZeros(qt(formatBytes(usualVolume))),
-                      "What all such data takes on disk now", 76);
-  const auto caption = [](const char* text) { return makeLabel(text, "muted"); };
-  auto* row = new QWidget;
-  row->setLayout(
-      makeRow({caption("Keep"), volume_, caption("for"),
-               term("Months", "How long the data is kept", &StorageTerms::months, parseMonths),
-               caption("months and read it"),
-               term("Reads", "How often all of it is read in that time", &StorageTerms::reads, parseAmount),
-               caption("times, at $"),
-               term("Storage price", "Of a TB for a month, or such as 0.02/GB",
-                    &StorageTerms::pricePerTBMonth, parseStoragePrice),
-               caption("a TB a month and $"),
-               term("CPU price", "Of a core for an hour", &StorageTerms::pricePerCoreHour, parseAmount),
-               caption("a core-hour"), nullptr}));
-  return row;
+QLineEdit* QuestionControls::makeTerm(const QString& name, const QString& tooltip,
+                                      double StorageTerms::*figure, double (*parse)(std::string_view)) {
+  const QString usual = QString::number(StorageTerms().*figure);
+  QLineEdit* field = makeField(name, usual, tooltip, 68);
+  const QSignalBlocker untilAllAreMade(field);
+  field->setText(usual);
+  terms_.push_back({field, figure, parse});
+  return field;
 }
 
-void QuestionControls::startOn(Goal goal) {
-  goal_->setCurrentIndex(static_cast<int>(goal));
-  // The Transfer view answers for that goal itself, unless there are rules.
-  (goal == Goal::Transfer ? static_cast<QWidget*>(rules_) : find_)->setFocus();
+bool QuestionControls::isHalo() const { return goal_->currentIndex() == Halo; }
+
+bool QuestionControls::isPlainTransfer() const {
+  return goal_->currentIndex() == Send && !question().format && question().requirements.empty();
 }
 
-void QuestionControls::setCanSearch(bool can) {
-  if (!can && find_->hasFocus()) setFocus();  // Or it would pass to a field.
+bool QuestionControls::canSearch() const {
+  const DatasetPtr dataset = workbench_.subject();
+  return dataset && dataset->canBeMeasured() && !workbench_.codecs.catalog().codecs().empty();
+}
+
+// A run that was saved with a question opens on that.
+void QuestionControls::takeSavedQuestion() {
+  if (!workbench_.savedRun() || !workbench_.savedRun()->withoutRows().asked) return;
+  const Question asked = workbench_.savedRun()->withoutRows().asked->question;
+  if (asked.goal != Goal::Storage) {
+    workbench_.route.setRoute(asked.route);
+  } else {
+    volume_->setText(asked.route.volumeBytes ? qt(spellSize(asked.route.volumeBytes)) : "");
+    for (const Term& term : terms_) term.field->setText(qt(spellNumber(asked.storage.*term.figure)));
+  }
+  rules_->setText(qt(fmt::format("{}", fmt::join(requireOption(&Question::requirements).print(asked), ", "))));
+  format_->setCurrentIndex(asked.format ? format_->findData(qt(asked.format->name)) : 0);
+  goal_->setCurrentIndex(static_cast<int>(asked.goal));
+}
+
+void QuestionControls::search() {
+  take(false);
+  if (!canSearch() || !makesSense()) return;
+  workbench_.picks.set({});  // So that its answer is the one that is inspected.
+  workbench_.searches.start(question(), budget_);
+}
+
+void QuestionControls::showSearch() {
+  const bool isSearching = workbench_.searches.isRunning(question());
+  const bool can = canSearch() && !isSearching;
+  if (!can && find_->hasFocus()) find_->window()->setFocus();  // Or it would pass to a field.
   find_->setEnabled(can);
+  find_->setText(isSearching ? "Searching…" : "Find the best");
+  problemLabel_->setText(makesSense() ? workbench_.searches.failure(question()) : problem_);
+  problemLabel_->setHidden(problemLabel_->text().isEmpty());
+  if (head_.below->parent()) head_.below->setHidden(problemLabel_->isHidden() && !advanced_->isChecked());
 }
 
 // Half a number is no mistake yet, so while the user types only what makes sense is taken.
 void QuestionControls::take(bool isTyping) {
-  const int goal = goal_->currentIndex();
-  aim_->setText(goalsAndAims.at(goal).second);
-  figures_->setCurrentIndex(goal);
-  time_->setPlaceholderText(QString("%1 s").arg(usualBudgetOf(static_cast<Goal>(goal)).count()));
   QLineEdit* wrong = nullptr;
   try {
     read(wrong);
@@ -133,10 +180,20 @@ void QuestionControls::take(bool isTyping) {
     if (isTyping) return;
     problem_ = wrong->accessibleName() + ": " + qt(failure.what());
   }
-  for (QLineEdit* field : findChildren<QLineEdit*>()) {
-    if (field == wrong || field->property("role") == "problem")
-      setRole(field, field == wrong ? "problem" : "");
-  }
+  for (QLineEdit* field : std::as_const(fields_)) setRole(field, field == wrong ? "problem" : "");
+  goal_->setToolTip(goal_->currentData(Qt::ToolTipRole).toString());
+  time_->setPlaceholderText(QString("%1 s").arg(usualBudgetOf(question().goal).count()));
+  for (const auto& [widget, goals] : byGoal_)
+    widget->setVisible(std::ranges::count(goals, goal_->currentIndex()) > 0);
+  forTransfer_->setVisible(isPlainTransfer());
+  // What lies behind it changes the answer, so it must not be forgotten there.
+  const Route& route = workbench_.route.route();
+  const Route usual{.link = route.link, .volumeBytes = route.volumeBytes};
+  const StorageTerms usualTerms{.months = question().storage.months};
+  const bool isUnusual = !question().requirements.empty() ||
+                         (question().goal == Goal::Storage ? question().storage != usualTerms : route != usual);
+  advanced_->setText(isUnusual ? "Advanced •" : "Advanced");
+  showSearch();
   emit changed();
 }
 
@@ -148,7 +205,7 @@ void QuestionControls::read(QLineEdit*& field) {
     text = next->text().trimmed().toStdString();
     return !text.empty();
   };
-  Question asked{.goal = static_cast<Goal>(goal_->currentIndex())};
+  Question asked{.goal = isHalo() ? Goal::Transfer : static_cast<Goal>(goal_->currentIndex())};
   const Route& route = workbench_.route.route();
   if (asked.goal == Goal::Transfer) {
     asked.route = route;
@@ -173,7 +230,7 @@ void QuestionControls::read(QLineEdit*& field) {
   }
   const Seconds budget = isFilled(time_) ? parseDuration(text) : usualBudgetOf(asked.goal);
   if (budget.count() == 0) throw UsageError("a search needs some time");
-  question_ = std::move(asked);
+  workbench_.question = std::move(asked);
   budget_ = budget;
 }
 

@@ -1,61 +1,69 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/pages/tab.h"
 
-#include "ui/models/workbench.h"
-
-class QComboBox;
-class QLabel;
 class QLineEdit;
 class QPushButton;
-class QStackedWidget;
-class QTabBar;
 
 namespace packscope {
 
-// The goal, its figures, the format and the rules, and the button that starts the search.
-class QuestionControls : public QWidget {
+// The head of the Decide tab: the goal with its figures, what lies behind Advanced, and Find the best.
+class QuestionControls : public QObject {
   Q_OBJECT
 
  public:
   explicit QuestionControls(Workbench& workbench);
 
-  // As it was when all fields last made sense.
-  const Question& question() const { return question_; }
-  Seconds budget() const { return budget_; }
-  // What is wrong with a field, or empty.
-  const QString& problem() const { return problem_; }
+  Tab::Head head() const { return head_; }
+  // Adds controls behind Advanced, for while isPlainTransfer().
+  void addForTransfer(QWidget* controls);
 
-  void startOn(Goal goal);
-  void setCanSearch(bool can);
+  // As it was when all fields last made sense.
+  const Question& question() const { return workbench_.question; }
+  Seconds budget() const { return budget_; }
+  bool isHalo() const;
+  // Without rules or a format, any codec will do, and the transfer view has the answer.
+  bool isPlainTransfer() const;
+  bool makesSense() const { return problem_.isEmpty(); }
+  bool canSearch() const;
 
  signals:
   void changed();
-  void searchWanted();
 
  private:
   QLineEdit* makeField(const QString& name, const QString& usual, const QString& tooltip, int width);
-  QWidget* makeStorageRow();
+  QLineEdit* makeTerm(const QString& name, const QString& tooltip, double StorageTerms::*figure,
+                      double (*parse)(std::string_view));
+  // It then shows only for those goals.
+  QWidget* only(std::initializer_list<int> goals, std::initializer_list<QWidget*> widgets);
+  QWidget* makeLead();
+  QWidget* makeAdvanced();
   void take(bool isTyping);
   void read(QLineEdit*& field);
+  void takeSavedQuestion();
+  void search();
+  void showSearch();
 
-  Workbench& workbench_;
-  QTabBar* goal_;
-  QLabel* aim_;
-  QStackedWidget* figures_;
-  QComboBox* format_;
-  QPushButton* find_;
-  QLineEdit* rules_ = nullptr;
-  QLineEdit* time_ = nullptr;
-  QLineEdit* volume_ = nullptr;
   struct Term {
     QLineEdit* field;
     double StorageTerms::*figure;
     double (*parse)(std::string_view);
   };
-  std::vector<Term> terms_;
 
-  Question question_;
+  Workbench& workbench_;
+  QComboBox* goal_;
+  QComboBox* format_;
+  QPushButton* find_;
+  QLabel* problemLabel_;
+  QToolButton* advanced_ = nullptr;
+  QWidget* forTransfer_ = nullptr;
+  QLineEdit* rules_ = nullptr;
+  QLineEdit* time_ = nullptr;
+  QLineEdit* volume_ = nullptr;
+  QList<QLineEdit*> fields_;
+  std::vector<Term> terms_;
+  std::vector<std::pair<QWidget*, std::vector<int>>> byGoal_;
+  Tab::Head head_;
   Seconds budget_{};
   QString problem_;
 };

@@ -32,7 +32,7 @@ int usualBaseline(const std::vector<OpenRun>& runs) {
 
 }  // namespace
 
-RunChoice::RunChoice(Workbench& workbench, QAction* openRuns)
+RunChoice::RunChoice(Workbench& workbench)
     : workbench_(workbench),
       from_(makeCombo("From run")),
       to_(makeCombo("To run")),
@@ -40,12 +40,9 @@ RunChoice::RunChoice(Workbench& workbench, QAction* openRuns)
                          "Tick the first run's datasets, codecs and chunk size on that machine, measure them "
                          "afresh, and compare the two")) {
   remembered(named(this, "Runs"));
-  QToolButton* open =
-      makeButton("Open runs…", "Saved runs, or lzbench's CSV. You can also drop them on the window.");
-  for (QWidget* widget : std::initializer_list<QWidget*>{from_, to_, repeat_}) widget->setMaximumWidth(200);
-  setLayout(makeRow({makeLabel(" From", "muted"), from_, makeLabel("to", "muted"), to_, open, repeat_}));
+  for (QWidget* widget : std::initializer_list<QWidget*>{from_, to_, repeat_}) widget->setMaximumWidth(190);
+  setLayout(makeRow({makeLabel(" From", "muted"), from_, makeLabel("to", "muted"), to_, repeat_}));
 
-  connect(open, &QToolButton::clicked, openRuns, &QAction::trigger);
   connect(repeat_, &QToolButton::clicked, this, &RunChoice::measureTheSame);
   connect(&workbench.runs, &RunList::changed, this, &RunChoice::listRuns);
   connect(&workbench.machines, &MachineList::changed, this, &RunChoice::listRuns);

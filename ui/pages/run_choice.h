@@ -16,7 +16,7 @@ class RunChoice : public QWidget {
   Q_PROPERTY(QString value MEMBER chosen_)
 
  public:
-  RunChoice(Workbench& workbench, QAction* openRuns);
+  explicit RunChoice(Workbench& workbench);
 
   bool hasChoice() const { return saved_.size() + hosts_.size() > 1; }
   // The first is the one that the others are compared with.

@@ -10,14 +10,19 @@ namespace {
 // What changed from one run to others, which may be saved, imported or live.
 class RunsPage : public Page {
  public:
-  RunsPage(Workbench& workbench, QAction* openRuns)
-      : Page(viewCalled("changes"), workbench), choice_(new RunChoice(workbench, openRuns)) {
-    layOutPage({makeControls({choice_, nullptr, speed_}), addVerdict("Runs verdict"), warnings_},
-               makeCard(addChart("Runs chart")), table_, 70);
+  explicit RunsPage(Workbench& workbench)
+      : Page(viewCalled("changes"), workbench), choice_(new RunChoice(workbench)) {
+    setControls({choice_, nullptr});
+    layOutPage({addVerdict("Runs verdict"), warnings_},
+               makeCard(makeColumn({makeRowWidget({nullptr, speed_}), chart_}, chart_)), table_);
     connect(choice_, &RunChoice::changed, this, &Page::wantedRowsChanged);
     connect(&workbench.runs, &RunList::opened, this, [this, &workbench] {
       if (workbench.runs.all().size() > 1) emit frontWanted();
     });
+  }
+
+  bool isCalledFor() const override {
+    return !workbench().runs.all().empty() || !workbench().machines.all().empty();
   }
 
   QString command() const override {
@@ -41,10 +46,6 @@ class RunsPage : public Page {
   }
 
   QString whyNothingCompares(const std::vector<OpenRun>& runs) const {
-    if (!choice_->hasChoice()) {
-      return "Open a saved run to compare it with this machine, or several to compare them with each other.\n"
-             "File > Save the run and 'packscope-cli bench --json' make them. lzbench's CSV (-o4) opens too.";
-    }
     if (runs.size() < 2) return "Choose two different runs above.";
     if (std::ranges::none_of(runs, &OpenRun::isLive))
       return "These runs have no dataset, codec and chunk size in common.";
@@ -63,6 +64,7 @@ class RunsPage : public Page {
   }
 
   RunChoice* choice_;
+  FigureView* chart_ = addChart("Runs chart");
   QComboBox* speed_ =
       redraws(makeMetricBox("Speed to compare", {Metric::CompressSpeed, Metric::DecompressSpeed}));
   QLabel* warnings_ = named(makeWrappedLabel({}, "warning"), "Runs warnings");
@@ -71,6 +73,6 @@ class RunsPage : public Page {
 
 }  // namespace
 
-Page* makeRunsPage(Workbench& workbench, QAction* openRuns) { return new RunsPage(workbench, openRuns); }
+Page* makeRunsPage(Workbench& workbench) { return new RunsPage(workbench); }
 
 }  // namespace packscope

@@ -19,10 +19,11 @@ class SweepPage : public Page {
             redraws(makeMetricBox("Speed against " + view.title.toLower(),
                                   {Metric::CompressSpeed, Metric::DecompressSpeed, Metric::RoundTripSpeed}))),
         allLevels_(replans(remembered(named(
-            makeToggle("All ticked levels", "In place of each codec's level that is nearest to its default"),
+            makeToggle("Every level", "In place of each codec's level that is nearest to its default"),
             allLevelsName)))) {
-    layOutPage({makeControls({lead, speed_, allLevels_, nullptr, makeDatasetBox(workbench)}),
-                addVerdict(shortName + " verdict")},
+    setControls({lead, speed_, allLevels_, nullptr});
+    connect(&workbench.picks, &Picks::changed, this, &Page::wantedRowsChanged);
+    layOutPage({addVerdict(shortName + " verdict")},
                makeCard(addChart(shortName + " chart")), makeCard(addGrid(shortName + " results")));
   }
 
@@ -30,6 +31,7 @@ class SweepPage : public Page {
   void ask(ViewInput& input) const override {
     input.options.x = metricIn(*speed_);
     input.ticked.allLevels = allLevels_->isChecked();
+    for (const Pick& pick : workbench().picks.all()) input.ticked.picked.insert(pick.name);
   }
 
  private:
@@ -50,7 +52,7 @@ class BatchPage : public SweepPage {
     rate_->setGroupSeparatorShown(true);
     rate_->setToolTip("How fast lines come in your service. It decides how long a batch takes to fill.");
     lead->setLayout(
-        makeRow({makeLabel(" Delay at", "muted"), rate_, makeLabel("lines a second, and", "muted")}));
+        makeRow({makeLabel(" at", "muted"), rate_, makeLabel("lines a second, for", "muted")}));
     connect(&batches_, &BatchedDatasets::arrived, this, &Page::wantedRowsChanged);
   }
 
@@ -75,14 +77,14 @@ class BatchPage : public SweepPage {
 }  // namespace
 
 Page* makeChunkPage(Workbench& workbench) {
-  return new SweepPage(viewCalled("chunk-size"), workbench, makeLabel(" Ratio and", "muted"), "Chunk",
+  return new SweepPage(viewCalled("chunk-size"), workbench, makeLabel(" for ratio and", "muted"), "Chunk",
                        "All ticked levels");
 }
 
 Page* makeBatchPage(Workbench& workbench) { return new BatchPage(workbench); }
 
 Page* makeThreadPage(Workbench& workbench) {
-  return new SweepPage(viewCalled("threads"), workbench, makeLabel(" Against threads", "muted"), "Threads",
+  return new SweepPage(viewCalled("threads"), workbench, makeLabel(" for", "muted"), "Threads",
                        "All ticked levels on threads");
 }
 

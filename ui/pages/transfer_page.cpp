@@ -3,14 +3,14 @@
 
 #include "core/words/transfer_words.h"
 #include "ui/models/command_line.h"
-#include "ui/pages/controls.h"
 #include "ui/pages/far_end_row.h"
 #include "ui/pages/link_check_dialog.h"
 #include "ui/pages/pages.h"
-#include "ui/pages/route_controls.h"
+#include "ui/pages/question_controls.h"
 #include "ui/views/bandwidth_plot.h"
 #include "ui/views/link_check_plot.h"
 #include "ui/views/view_list.h"
+#include "core/words/advice_words.h"
 
 namespace packscope {
 namespace {
@@ -23,45 +23,22 @@ bool asksTheSame(const ViewInput& first, const ViewInput& second) {
          describe(a.route) == describe(b.route);
 }
 
-QToolButton* makeOtherGoalsButton(Workbench& workbench) {
-  QToolButton* button =
-      makeButton("Other goals", "Find the best for a download, for storage or within rules");
-  button->setIcon(QIcon(":/icons/down.svg"));
-  button->setIconSize({12, 12});
-  button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-  button->setPopupMode(QToolButton::InstantPopup);
-  button->setMenu(new QMenu(button));
-  for (const auto& [text, goal] : {std::pair{"For a &download…", Goal::Download},
-                                   {"For &storage…", Goal::Storage},
-                                   {"With &rules or a format…", Goal::Transfer}})
-    button->menu()->addAction(text, &workbench,
-                              [&workbench, goal = goal] { emit workbench.adviceWanted(goal); });
-  return button;
-}
-
 // One dataset on its way to a remote GPU: the verdict, the curves, the lanes and their timeline.
 class TransferPage : public Page {
  public:
-  explicit TransferPage(Workbench& workbench) : Page(viewCalled("transfer"), workbench) {
-    auto* find = named(new QPushButton("Find the best"), "Find the best");
-    find->setProperty("role", "primary");
-    find->setToolTip("Search all codecs, levels, steps and chunk sizes for this link, for 10 s");
-    connect(find, &QPushButton::clicked, this, &TransferPage::findTheBest);
-    auto* actions = new QWidget;
-    actions->setLayout(makeRow({check_, find, makeOtherGoalsButton(workbench)}, 4));
-    auto* chunk = new QWidget;
-    chunk->setLayout(
-        makeRow({makeLabel(" Chunk", "muted"), chunk_, savedChunk_, showTime_, makeDatasetBox(workbench)}));
+  TransferPage(Workbench& workbench, QuestionControls& question)
+      : Page(viewCalled("transfer"), workbench), asking_(question) {
     chunk_->setMinimumWidth(96);
-    lanes_->setSelectionMode(QAbstractItemView::SingleSelection);
+    chunk_->setToolTip("It is compressed and sent in pieces of this size, so that the stages can overlap");
+    question.addForTransfer(makeRowWidget({captionFor(" Chunk", chunk_), chunk_, savedChunk_, check_}));
     lanes_->sortBy("Time", Qt::AscendingOrder);
-    lanes_->setMinimumWidth(428);
-    timeline_->setMinimumHeight(120);
-    QWidget* route = makeColumn({new RouteControls(workbench.route, actions, chunk), farEnd_}, nullptr);
-    layOutPage({makeCard(route), verdict_},
-               makeSplitter("Lanes splitter", Qt::Horizontal, makeCard(curves_), makeCard(lanes_), 62),
-               makeCard(timeline_), 60);
+    layOutPage({farEnd_, verdict_}, charts_, makeCard(lanes_), 76);
 
+    connect(charts_->pills(), &QTabBar::currentChanged, this, &TransferPage::refreshSoon);
+    connect(&workbench.searches, &Searches::changed, this, &TransferPage::takeSearch);
+    connect(&workbench, &Workbench::selectionChanged, this, &TransferPage::takeSearch);
+    // Whole messages could not overlap their stages, so only a size is taken over.
+    connect(&workbench, &Workbench::chunkChosen, chunk_, &SizeBox::setBytes);
     connect(farEnd_, &FarEndRow::changed, this, &Page::wantedRowsChanged);
     connect(chunk_, &SizeBox::bytesChanged, this, &Page::wantedRowsChanged);
     connect(chunk_, &SizeBox::refused, &workbench.messages, &Messages::failed);
@@ -81,7 +58,11 @@ class TransferPage : public Page {
           checkOnRealLink(settings);
         })->open();
     });
-    connect(this, &Page::picked, this, [this](const QStringList& ids) { pick(ids.value(0)); });
+    connect(this, &Page::picked, this, [&route = workbench.route](const QString& id) {
+      for (const Link& link : route.links()) {
+        if (id == "link:" + qt(link.name)) return route.setLink(link);
+      }
+    });
   }
 
   QString command() const override {
@@ -96,7 +77,7 @@ class TransferPage : public Page {
                   [&](const RowKey& key) { return !key.isOf(asked.dataset) || key.spec.isPlainCopy(); });
     asked.options.chunkBytes = chunkSizeAmong(keys, chunk_->bytes());
     std::erase_if(keys, [&](const RowKey& key) { return key.chunkBytes != asked.options.chunkBytes; });
-    if (pickedLane_ != Lane().name() && std::ranges::count(keys, pickedLane_, &RowKey::name) == 0)
+    if (const std::string& lane = asked.options.codec; lane != Lane().name() && std::ranges::count(keys, lane, &RowKey::name) == 0)
       asked.options.codec.clear();
     return commandFor(asked);
   }
@@ -111,13 +92,13 @@ class TransferPage : public Page {
     input.options.route = workbench().route.route();
     input.options.route.farEnd = farEnd_->dataset();
     input.options.chunkBytes = chunk_->bytes();
-    input.options.showTime = showTime_->isChecked();
-    input.options.codec = pickedLane_;
+    input.options.showTime = charts_->pills()->currentIndex() == 1;
+    input.options.codec = workbench().picks.last().name;
     if (checked_ && isSameDataset(checked_->check.request.dataset, input.dataset))
       input.checkedLink = checked_;
     if (!found_ || !isSameDataset(found_->study.dataset, input.dataset)) return;
-    for (const Lane* lane : {&found_->best(), found_->runnerUp()}) {
-      if (lane && lane->row) input.ticked.extraRows.push_back(lane->row->key().with(input.dataset));
+    for (const Lane& lane : found_->study.lanes) {
+      if (lane.row) input.ticked.extraRows.push_back(lane.row->key().with(input.dataset));
     }
   }
 
@@ -159,35 +140,26 @@ class TransferPage : public Page {
     savedChunk_->setVisible(hasOneSize);
     savedChunk_->setText(qt(chunkText(study()->raw().chunkBytes)));
     if (!shownInput().checkedLink) verdict_->setText(result().verdict + searchNote());
-    const QString best = qt(study()->best().name());
-    if (std::exchange(scrolledTo_, best) != best) lanes_->scrollToRow(best);
   }
 
   // Only while what is shown is what the search found.
   QString searchNote() const {
     const Study& study = *this->study();
     const Lane& best = study.best();
-    const bool holds = found_ && isSameDataset(found_->study.dataset, study.dataset) &&
+    const bool holds = found_ && found_->hasAnswer() && isSameDataset(found_->study.dataset, study.dataset) &&
                        describe(found_->study.route) == describe(study.route) &&
                        std::ranges::any_of(found_->study.lanes, [&](const Lane& lane) {
                          return lane.name() == best.name() &&
                                 (!lane.row || lane.chunkBytes == best.chunkBytes) &&
                                 isTooCloseToCall(lane, found_->best());
                        });
-    return holds ? QString(" None of %1 tried is surely better.").arg(found_->findings.screened) : QString();
-  }
-
-  void pick(const QString& id) {
-    for (const Link& link : workbench().route.links()) {
-      if (id == "link:" + qt(link.name)) return workbench().route.setLink(link);
-    }
-    pickedLane_ = id.toStdString();
-    refreshSoon();
+    if (!holds) return {};
+    return QString(" None of %1 tried is surely better.").arg(found_->findings.screened) +
+           (found_->storedLane ? qt(" As it is stored now, it takes " + costText(*found_, *found_->storedLane) + '.') : "");
   }
 
   bool hasLiveData() {
-    const DatasetPtr dataset = workbench().subject();
-    if (dataset && dataset->canBeMeasured() && !workbench().codecs.catalog().codecs().empty()) return true;
+    if (asking_.canSearch()) return true;
     emit workbench().messages.noticed("That needs the data itself: tick a dataset, and close any saved run.");
     return false;
   }
@@ -223,48 +195,61 @@ class TransferPage : public Page {
     refreshSoon();
   }
 
-  void findTheBest() {
-    if (!hasLiveData()) return;
-    showCheck(nullptr);
-    const DatasetPtr dataset = workbench().subject();
-    if (farEnd_->dataset())
-      emit workbench().messages.noticed(
-          "The search times the near end alone. Its best are then measured at both ends.");
-    workbench().measurer.search({.dataset = dataset,
-                                 .catalog = workbench().codecs.catalogFor(*dataset),
-                                 .question = {workbench().route.route()},
-                                 .bounds = workbench().loss().bounds},
-                                [this](const Recommendation& found) { adopt(found); });
+  // Its finalists join the ticked codecs. One that has just ended also brings its chunk size.
+  void takeSearch() {
+    const Searches& searches = workbench().searches;
+    const Question plain{workbench().route.route()};
+    const bool isSearching = searches.isRunning(plain);
+    const bool wasSearching = std::exchange(wasSearching_, isSearching);
+    if (isSearching && !wasSearching) {
+      showCheck(nullptr);
+      if (farEnd_->dataset())
+        emit workbench().messages.noticed(
+            "The search times the near end alone. Its best are then measured at both ends.");
+    }
+    const FinishedSearchPtr done = searches.find(plain);
+    if (std::exchange(search_, done) == done) return;
+    found_.reset();
+    ranking_.cancel();
+    if (!done) return;
+    ranking_.start(
+        [done](const std::stop_token& /*stop*/) {
+          return std::make_shared<const Recommendation>(done->request.question, done->findings);
+        },
+        [this, wasSearching](const std::shared_ptr<const Recommendation>& found) {
+          found_ = found;
+          if (const Lane* codec = found->study.bestCodec(); codec && wasSearching) chunk_->setBytes(codec->chunkBytes);
+          emit wantedRowsChanged();
+        },
+        workbench().messages.showFailure());
   }
 
-  void adopt(const Recommendation& found) {
-    found_ = found;
-    pickedLane_.clear();
-    if (const Lane* codec = found.study.bestCodec()) chunk_->setBytes(codec->chunkBytes);
-    emit wantedRowsChanged();
-  }
-
+  QuestionControls& asking_;
   FarEndRow* farEnd_ = new FarEndRow(workbench());
   SizeBox* chunk_ = remembered(new SizeBox("Transfer chunk size", defaultTransferChunk));
   QLabel* savedChunk_ = makeLabel();
-  QToolButton* showTime_ = redraws(remembered(makeToggle("Show time", "Time instead of speed-up")));
   QToolButton* check_ =
       makeToggle("Check on a real link", "Send the data over TCP, and hold the model against the clock");
   VerdictLabel* verdict_ = addVerdict("Verdict");
   FigureView* curves_ = addChart("Bandwidth chart");
   FigureView* timeline_ = addChart("Timeline", false);
+  Switcher* charts_ = new Switcher(
+      "Transfer charts", {{"Speed-up", "How much sooner it arrives than raw, on slower and faster links", curves_},
+                          {"Time", "How long it takes, on slower and faster links", curves_},
+                          {"Timeline", "What each stage does when, on your link", timeline_}});
   GridView* lanes_ = addGrid("Lanes");
-  std::optional<Recommendation> found_;
+  FinishedSearchPtr search_;
+  bool wasSearching_ = false;
+  LatestJob ranking_;
+  std::shared_ptr<const Recommendation> found_;
   std::shared_ptr<const CheckedLink> checked_;
   std::any glimpse_;
-  std::string pickedLane_;  // The best codec, until the user picks a lane.
-  QString scrolledTo_;
   // A glimpse of the next question does not wait for it.
   Throttle replayer_{this, [this] { replayInFull(); }};
 };
 
 }  // namespace
 
-Page* makeTransferPage(Workbench& workbench) { return new TransferPage(workbench); }
+Page* makeTransferPage(Workbench& workbench, QuestionControls& question) { return new TransferPage(workbench, question); }
 
 }  // namespace packscope

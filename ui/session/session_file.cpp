@@ -99,6 +99,39 @@ bool isStandardPreset(const Json& codecs) {
   return codecs == standard;
 }
 
+// Format 1 had seven tabs, and the halo exchange a route of its own.
+void migrateTabs(Json& layout, Json& request) {
+  const auto take = [&](const char* key) {
+    const Json value = layout.value(key, Json());
+    layout.erase(key);
+    return value;
+  };
+  const Json tab = take("Views");
+  const Json compared = take("Comparisons");
+  const Json goal = take("Goal");
+  const bool isHalo = take("Scenario") == "Multi-GPU halo exchange" && tab != "Advice";
+  const std::map<Json, std::string> varied{{"Runs", "Run or machine"}, {"Heat map", "Dataset"},
+                                           {"Chunk size", "Chunk size"}, {"Threads", "Threads"}};
+  layout["Views"] = tab == "Transfer" || tab == "Advice" ? Json("Decide") : tab == "Data" || tab == "Demo" ? tab : Json("Explore");
+  if (tab == "Lossy") layout["Vary"] = "Error";
+  if (tab == "Compare" && varied.contains(compared)) layout["Vary"] = varied.at(compared);
+  layout["Goal"] = isHalo ? "Halo exchange" : tab == "Transfer" ? "Send it" : goal == "Storage" ? "Store it"
+                   : goal == "Download" ? "Offer it for download" : "Send it";
+  layout["Transfer charts"] = take("Show time") == true ? "Time" : "Speed-up";
+  const Json network = take("InfiniBand");
+  const Json bus = take("Halo bus");
+  const Json threads = take("Halo threads");
+  for (const Link& link : linkPresets()) {
+    if (!isHalo || tab != "Transfer" || network != link.title || !request.contains("link")) continue;
+    request["link"] = link.name;
+    if (bus.is_string()) request["bus"] = bus;
+    if (threads.is_number()) request["threads"] = std::to_string(threads.get<int>());
+  }
+  // Their panes are others now.
+  for (const char* key : {"Sidebar splitter", "Lanes splitter", "Advice charts splitter", "Lossy results splitter", "Remote GPU splitter"})
+    take(key);
+}
+
 // Format 1 had keys of its own for what is now the request, and each machine's datasets apart.
 Json migratedFromFormat1(Json json) {
   const Json settings = memberAt(json, "settings");
@@ -151,6 +184,7 @@ Json migratedFromFormat1(Json json) {
       json["datasets"].push_back(old);
     }
   }
+  if (memberAt(json, "layout").is_object()) migrateTabs(json["layout"], request);
   json["request"] = request;
   if (isStandardPreset(memberAt(json, "codecs"))) json["codecs"] = Json::object();
   return json;

@@ -9,13 +9,14 @@
 #include "core/base/text.h"
 #include "core/codecs/presets.h"
 #include "ui/sidebar/codec_dialog.h"
-#include "ui/sidebar/variant_switch.h"
 #include "ui/style/marker.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
 
 namespace packscope {
 namespace {
+
+const std::set<std::string> bestKnown{"lz4", "snappy", "zstd", "zlib", "brotli", "xz"};
 
 QString familyOf(const CodecInfo& codec) {
   if (!codec.available()) return "Not installed";
@@ -59,17 +60,20 @@ QString tooltipOf(const CodecInfo& codec, const CodecSelection& selection) {
 
 }  // namespace
 
-CodecPicker::CodecPicker(CodecSelection& selection)
+CodecPicker::CodecPicker(CodecSelection& selection, QWidget* rareControls)
     : selection_(selection),
       preset_(makeCombo("Preset")),
       search_(named(new QLineEdit, "Search codecs")),
       tree_(named(new QTreeWidget, "Codecs")),
-      count_(named(makeLabel({}, "small"), "Configuration count")) {
+      count_(named(makeLabel({}, "small"), "Configuration count")),
+ others_(named(makeWrappedLabel({}, "small"), "Other codecs")) {
   preset_->setPlaceholderText("Custom");
   search_->setPlaceholderText("Search");
   search_->setClearButtonEnabled(true);
   search_->setToolTip("By name, library or description (Ctrl+F)");
-  new QShortcut(QKeySequence::Find, search_, search_, [this] {
+  preset_->setToolTip("Auto follows the data. Ticking a codec makes the choice your own.");
+  new QShortcut(QKeySequence::Find, this, this, [this] {
+    more_->setChecked(true);
     search_->setFocus();
     search_->selectAll();
   });
@@ -88,13 +92,30 @@ CodecPicker::CodecPicker(CodecSelection& selection)
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
-  layout->addLayout(makeRow({makeLabel("CODECS", "heading"), nullptr, count_}));
-  layout->addLayout(makeRow({preset_, search_}));
-  layout->addWidget(tree_);
-  layout->addWidget(makeVariantSwitch(selection));
+  QWidget* above = makeRowWidget({preset_, search_});
+  QWidget* below = named(rareControls, "More codecs panel");
+  more_ = makeDisclosure("More…", "All codecs, presets, filters and your own", above, "More codecs");
+  more_->setProperty("role", "quiet");
+  below->hide();
+  count_->setToolTip("Each level and filter of a codec is a point of its own");
+  layout->addLayout(makeRow({makeLabel("CODECS", "heading"), count_, nullptr, more_}));
+  layout->addWidget(above);
+  layout->addWidget(tree_, 100);
+  layout->addWidget(others_);
+  layout->addStretch(1);
+  layout->addWidget(below);
+  connect(more_, &QToolButton::toggled, this, [this, below](bool isOn) {
+    more_->setText(isOn ? "Done" : "More…");
+    below->setVisible(isOn);
+    search_->clear();
+    listed_.clear();
+    followSelection();
+    listCodecs();
+    emit expanded(isOn);
+  });
 
   connect(&selection, &CodecSelection::catalogChanged, this, &CodecPicker::listCodecs);
-  connect(&selection, &CodecSelection::changed, this, &CodecPicker::showSelection);
+  connect(&selection, &CodecSelection::changed, this, &CodecPicker::followSelection);
   connect(preset_, &QComboBox::textActivated, this,
           [this](const QString& name) { selection_.applyPreset(name.toStdString()); });
   connect(search_, &QLineEdit::textChanged, this, &CodecPicker::applySearch);
@@ -116,12 +137,13 @@ void CodecPicker::listCodecs() {
   QTreeWidgetItem* family = nullptr;
   for (const CodecPtr& codec : inListOrder(selection_.offered().codecs())) {
     if (codec->name == copyCodec || (codec->isOtherBuild() && !codec->available())) continue;
-    if (!family || family->text(0) != familyOf(*codec)) {
+    if (!more_->isChecked() && !listed_.contains(codec->name)) continue;
+    if (more_->isChecked() && (!family || family->text(0) != familyOf(*codec))) {
       family = new QTreeWidgetItem(tree_, {familyOf(*codec)});
       family->setFont(0, uiFont(12, QFont::DemiBold));
       family->setFirstColumnSpanned(true);
     }
-    auto* item = new QTreeWidgetItem(family, {qt(codec->name)});
+    auto* item = new QTreeWidgetItem(family ? family : tree_->invisibleRootItem(), {qt(codec->name)});
     item->setDisabled(!codec->available());
     item->setToolTip(0, tooltipOf(*codec, selection_));
     if (codec->available() && codec->module.empty()) {  // Only another machine has it.
@@ -131,22 +153,45 @@ void CodecPicker::listCodecs() {
     }
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
   }
-  tree_->setColumnWidth(0, buildsIn(selection_.offered().codecs()).empty() ? 126 : 176);
+  tree_->setColumnWidth(0, (more_->isChecked() ? 126 : 100) + (buildsIn(selection_.offered().codecs()).empty() ? 0 : 30));
   tree_->expandAll();
+  tree_->setMaximumHeight(more_->isChecked() ? QWIDGETSIZE_MAX : tree_->topLevelItemCount() * tree_->sizeHintForRow(0) + 4);
   applySearch();
+}
+
+void CodecPicker::followSelection() {
+  std::set<std::string> ticked;
+  for (const CodecPtr& codec : selection_.offered().codecs()) {
+    if (selection_.choice(*codec).ticked && codec->name != copyCodec) ticked.insert(codec->name);
+  }
+  if (selection_.followsData()) suited_ = ticked;
+  std::set<std::string> listed = bestKnown;
+  if (!selection_.followsData()) listed.insert(listed_.begin(), listed_.end());
+  for (const CodecPtr& codec : selection_.offered().codecs()) {
+    if (codec->isPlugin) listed.insert(codec->name);
+  }
+  std::ranges::set_difference(ticked, suited_, std::inserter(listed, listed.end()));
+  QStringList unlisted;
+  for (const std::string& name : ticked) {
+    if (!listed.contains(name)) unlisted << qt(name);
+  }
+  others_->setText("Also ticked: " + unlisted.join(", ") + '.');
+  others_->setHidden(unlisted.isEmpty() || more_->isChecked());
+  if (std::exchange(listed_, listed) == listed || more_->isChecked()) return showSelection();
+  listCodecs();
 }
 
 void CodecPicker::showSelection() {
   const QSignalBlocker quiet(tree_);
   for (QTreeWidgetItemIterator item(tree_); *item; ++item) {
-    if ((*item)->parent()) {
+    if (codecOf(*item)) {
       showCodec(**item);
     } else {
       showFamily(**item);
     }
   }
   preset_->setCurrentIndex(preset_->findText(qt(selection_.preset())));
-  count_->setText(qt(counted(selection_.specs().size(), "configuration", "configurations")));
+  count_->setText(qt(counted(selection_.specs().size(), "point", "points")));
 }
 
 std::vector<CodecPtr> CodecPicker::membersOf(const QTreeWidgetItem& family) const {
@@ -186,7 +231,7 @@ void CodecPicker::showCodec(QTreeWidgetItem& item) {
 
 void CodecPicker::applySearch() {
   const QString wanted = search_->text().trimmed();
-  for (int i = 0; i < tree_->topLevelItemCount(); ++i) {
+  for (int i = 0; more_->isChecked() && i < tree_->topLevelItemCount(); ++i) {
     QTreeWidgetItem* family = tree_->topLevelItem(i);
     bool anyShown = false;
     for (int j = 0; j < family->childCount(); ++j) {
@@ -203,7 +248,7 @@ void CodecPicker::applySearch() {
 }
 
 void CodecPicker::tick(const QTreeWidgetItem* item) {
-  selection_.setTicked(item->parent() ? std::vector{codecOf(item)} : membersOf(*item),
+  selection_.setTicked(codecOf(item) ? std::vector{codecOf(item)} : membersOf(*item),
                        item->checkState(0) == Qt::Checked);
 }
 
@@ -214,7 +259,7 @@ void CodecPicker::edit(const QTreeWidgetItem* item) {
 }
 
 CodecPtr CodecPicker::codecOf(const QTreeWidgetItem* item) const {
-  return item->parent() ? selection_.offered().find(item->text(0).toStdString()) : nullptr;
+  return item->childCount() == 0 ? selection_.offered().find(item->text(0).toStdString()) : nullptr;
 }
 
 void CodecPicker::changeEvent(QEvent* event) {

@@ -1,5 +1,6 @@
 #include "ui/sidebar/dataset_picker.h"
 
+#include <QPushButton>
 #include <QAction>
 #include <QMouseEvent>
 #include <QPainter>
@@ -9,6 +10,7 @@
 #include "ui/sidebar/reading_controls.h"
 #include "ui/style/theme.h"
 #include "ui/support/widgets.h"
+#include "ui/support/text.h"
 
 namespace packscope {
 namespace {
@@ -98,14 +100,20 @@ class DatasetDelegate : public QStyledItemDelegate {
 
 }  // namespace
 
-DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
-    : datasets_(datasets),
+DatasetPicker::DatasetPicker(Workbench& workbench, QAction* openFiles, QMenu* moreData)
+    : datasets_(workbench.datasets),
       list_(named(new QTreeView, "Datasets")),
-      reading_(new ReadingControls(datasets)),
+      reading_(new ReadingControls(workbench)),
       description_(named(makeWrappedLabel({}, "small"), "Dataset description")) {
-  QToolButton* add = makeButton("Add…", "Add your own files or folders, or drop them on the window");
-  add->setMenu(addMenu);
-  add->setPopupMode(QToolButton::InstantPopup);
+  DatasetList& datasets = datasets_;
+  auto* open = named(new QPushButton("Open your own file…"), "Open your own file…");
+  open->setProperty("role", "invitation");
+  open->setToolTip("Or drop files and folders anywhere on the window. They are only read.");
+  connect(open, &QPushButton::clicked, openFiles, &QAction::trigger);
+  QToolButton* more = named(makeButton("More…", "A folder, other examples, public corpora or another machine"), "More data");
+  more->setProperty("role", "quiet");
+  more->setMenu(moreData);
+  more->setPopupMode(QToolButton::InstantPopup);
   list_->setModel(&datasets);
   list_->setHeaderHidden(true);
   list_->setRootIsDecorated(false);
@@ -115,7 +123,7 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
   list_->setItemDelegate(new DatasetDelegate(list_));
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   description_->setAlignment(Qt::AlignTop);
-  description_->setMaximumHeight(80);
+  description_->setMaximumHeight(46);
 
   auto* remove = new QAction("Remove from the list", list_);
   remove->setShortcut(QKeySequence::Delete);
@@ -126,10 +134,11 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
-  layout->addLayout(makeRow({makeLabel("DATASETS", "heading"), nullptr, add}));
+  layout->addLayout(makeRow({makeLabel("DATA", "heading"), nullptr, more}));
+  layout->addWidget(open);
   layout->addWidget(list_);
-  layout->addWidget(reading_);
   layout->addWidget(description_);
+  layout->addWidget(reading_);
 
   auto* only = new QAction("Measure only this one", list_);
   only->setShortcuts({Qt::Key_Return, Qt::Key_Enter});
@@ -154,11 +163,15 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
             remove->setEnabled(current.isValid() && !current.parent().isValid());
             showDescription();
           });
-  connect(&datasets, &DatasetList::changed, this, &DatasetPicker::showDescription);
   connect(&datasets, &DatasetList::rowsRemoved, this, &DatasetPicker::fitHeight);
   connect(&datasets, &DatasetList::rowsInserted, this, &DatasetPicker::fitHeight);
   connect(&datasets, &DatasetList::dataChanged, this, &DatasetPicker::showDescription);
   connect(&datasets, &DatasetList::picked, list_, &QTreeView::setCurrentIndex);
+  connect(&workbench, &Workbench::selectionChanged, this, [this, &workbench] {
+    if (const DatasetPtr subject = workbench.subject(); subject && !workbench.savedRun() && !list_->currentIndex().isValid())
+      list_->setCurrentIndex(datasets_.indexOf(subject));
+    showDescription();
+  });
   connect(list_, &QTreeView::collapsed, this, &DatasetPicker::fitHeight);
   connect(list_, &QTreeView::expanded, this, [this](const QModelIndex& index) {
     fitHeight();
@@ -166,9 +179,15 @@ DatasetPicker::DatasetPicker(DatasetList& datasets, QMenu* addMenu)
   });
 }
 
+void DatasetPicker::addListAction(QAction* action) { list_->addAction(action); }
+
 void DatasetPicker::showDescription() {
   reading_->showFor(list_->currentIndex());
-  description_->setText(list_->currentIndex().data(DatasetList::DescriptionRole).toString());
+  const QString text = list_->currentIndex().data(DatasetList::DescriptionRole).toString();
+  // As much as three lines hold, however the words break.
+  description_->setText(description_->fontMetrics().elidedText(text, Qt::ElideRight, list_->width() * 5 / 2));
+  description_->setToolTip(plainTooltip(text));
+  description_->setHidden(text.isEmpty());
 }
 
 void DatasetPicker::fitHeight() {

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/models/dataset_list.h"
+#include "ui/models/workbench.h"
 
 class QLabel;
 class QMenu;
@@ -16,7 +16,8 @@ class DatasetPicker : public QWidget {
   Q_OBJECT
 
  public:
-  DatasetPicker(DatasetList& datasets, QMenu* addMenu);
+  DatasetPicker(Workbench& workbench, QAction* openFiles, QMenu* moreData);
+  void addListAction(QAction* action);
 
  private:
   void showDescription();

@@ -1,5 +1,6 @@
 #include "ui/sidebar/loss_controls.h"
 
+#include <QCheckBox>
 #include <QLineEdit>
 
 #include "core/base/error.h"
@@ -11,8 +12,6 @@ namespace packscope {
 LossControls::LossControls(Workbench& workbench)
     : workbench_(workbench),
       bounds_(makeCombo("Error bounds", {"none", "1%", "0.1%", "0.01%", "1%, 0.1%, 0.01%"})),
-      round_(makeToggle("round+",
-                        "Also round within the bound before each ticked codec that takes none itself")),
       problem_(named(makeWrappedLabel({}, "problem"), "Bound problem")) {
   bounds_->setEditable(true);
   bounds_->setInsertPolicy(QComboBox::NoInsert);
@@ -23,7 +22,7 @@ LossControls::LossControls(Workbench& workbench)
                    "own unit, or 0.1% of "
                    "its array's range. Type several with spaces between, and give items their own as in "
                    "0.1%, pr=1e-8, T*=0."));
-  QHBoxLayout* row = makeRow({makeLabel("Max error", "muted"), bounds_, round_});
+  QHBoxLayout* row = makeRow({captionFor("Max error", bounds_), bounds_});
   row->setStretchFactor(bounds_, 1);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -32,18 +31,26 @@ LossControls::LossControls(Workbench& workbench)
 
   connect(bounds_, &QComboBox::activated, this, &LossControls::takeBounds);
   connect(bounds_->lineEdit(), &QLineEdit::editingFinished, this, &LossControls::takeBounds);
-  connect(round_, &QToolButton::clicked, this, [this](bool on) {
-    workbench_.setLoss({workbench_.loss().bounds, on});
-  });
   connect(&workbench, &Workbench::selectionChanged, this, &LossControls::showLoss);
   problem_->hide();
   hide();
 }
 
+QWidget* makeRoundSwitch(Workbench& workbench) {
+  auto* box = named(new QCheckBox("Make every codec lossy"), "round+");
+  box->setToolTip("Adds round+ rows, in which the values are rounded within the Max error before a lossless codec");
+  box->hide();
+  QObject::connect(box, &QCheckBox::clicked, &workbench, [&workbench](bool on) { workbench.setLoss({workbench.loss().bounds, on}); });
+  QObject::connect(&workbench, &Workbench::selectionChanged, box, [box, &workbench] {
+    box->setVisible(workbench.hasFloats());
+    box->setChecked(workbench.loss().rounds);
+  });
+  return box;
+}
+
 void LossControls::showLoss() {
   const Loss& loss = workbench_.loss();
   setVisible(workbench_.hasFloats());
-  round_->setChecked(loss.rounds);
   // What is being typed stays.
   if (std::exchange(shown_, loss.bounds) == loss.bounds) return;
   const QString text = qt(textOf(loss.bounds));

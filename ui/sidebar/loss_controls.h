@@ -6,11 +6,10 @@
 
 class QComboBox;
 class QLabel;
-class QToolButton;
 
 namespace packscope {
 
-// The error bounds and round+. It shows only while the ticked data has floats.
+// The error bounds. It shows only while the ticked data has floats.
 class LossControls : public QWidget {
  public:
   explicit LossControls(Workbench& workbench);
@@ -21,9 +20,11 @@ class LossControls : public QWidget {
 
   Workbench& workbench_;
   QComboBox* bounds_;
-  QToolButton* round_;
   QLabel* problem_;
   std::optional<std::vector<ErrorBound>> shown_;
 };
+
+// For round+. It shows at the same times.
+QWidget* makeRoundSwitch(Workbench& workbench);
 
 }  // namespace packscope

@@ -1,28 +1,45 @@
 #include "ui/sidebar/reading_controls.h"
 
+#include <QFormLayout>
 #include <QLineEdit>
 
 #include "core/datasets/cutter.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
+#include "core/base/text.h"
 
 namespace packscope {
 namespace {
 
-constexpr const char* uncut = "uncut";
+QString textOf(const Cutting& cutting, uint64_t chunkBytes = 0) {
+  if (cutting.isWhole()) return qt(chunkText(chunkBytes));
+  return qt(cutting.text() + (chunkBytes ? ", " + chunkText(chunkBytes) : ""));
+}
 
-QString textOf(const Cutting& cutting) { return cutting.isWhole() ? uncut : qt(cutting.text()); }
+std::pair<Cutting, uint64_t> parsePieces(const std::string& text) {
+  std::pair<Cutting, uint64_t> pieces{{}, 0};
+  for (const std::string& part : split(lowercase(text), ',')) {
+    const bool isSize = !part.empty() && std::isdigit(static_cast<unsigned char>(part[0])) && !looksLikeShape(part) &&
+                        part.find("line") == part.npos;
+    if (isSize) {
+      if (std::exchange(pieces.second, parseSize(part))) throw UsageError("'{}' has two sizes", text);
+    } else {
+      pieces.first = parseCutting(part);
+    }
+  }
+  return pieces;
+}
 
 // By its largest item: lines of a text, or an array's stored chunks, planes and tiles.
 QStringList cuttingsFor(const Contents& contents) {
   const FoundItem& item = *std::ranges::max_element(contents.items, {}, &Item::bytes);
-  if (!item.parts.empty()) return {uncut, textOf({.rewritesPages = true})};
-  if (item.dimensions.empty() && appliesTo({{}, 1}, item)) return {uncut, "lines", "10 lines", "100 lines"};
+  if (!item.parts.empty()) return {textOf({.rewritesPages = true})};
+  if (item.dimensions.empty() && appliesTo({{}, 1}, item)) return {"lines", "10 lines", "100 lines"};
   if (item.dimensions.size() < 2 || item.elementBytes == 0) return {};
   Dimensions tiles = item.dimensions;
   for (uint64_t& side : std::span(tiles).last(2))
     side = std::min<uint64_t>(side, tiles.size() > 2 ? 16 : 128);
-  QStringList texts{uncut};
+  QStringList texts;
   for (const Dimensions& shape :
        {item.storedChunk, Dimensions(item.dimensions.end() - 2, item.dimensions.end()), tiles}) {
     if (!shape.empty() && shape != item.dimensions) texts << qt(shapeText(shape));
@@ -33,31 +50,30 @@ QStringList cuttingsFor(const Contents& contents) {
 
 }  // namespace
 
-ReadingControls::ReadingControls(DatasetList& datasets)
-    : datasets_(datasets),
-      contents_(named(makeToggle("Contents", "Measure what is inside: its arrays, tensors, columns or files"),
-                      "Contents")),
-      bytes_(named(makeToggle("Bytes", "Measure the file unopened"), "Bytes")),
-      label_(makeLabel("Messages", "muted")),
+ReadingControls::ReadingControls(Workbench& workbench)
+    : workbench_(workbench),
+      datasets_(workbench.datasets),
+      contents_(makeToggle("Contents", "Measure what is inside: its arrays, tensors, columns or files")),
+      bytes_(makeToggle("Bytes", "Measure the file unopened")),
       cutting_(makeCombo("Cut into")) {
   cutting_->setEditable(true);
   cutting_->setInsertPolicy(QComboBox::NoInsert);
   cutting_->setCompleter(nullptr);
   cutting_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  cutting_->setToolTip(
-      "What is compressed on its own: whole items, lines, a batch such as “50 lines”, or chunks of a shape "
-      "such as 17x16x16");
-  QHBoxLayout* row = makeRow({contents_, bytes_, label_, cutting_, nullptr}, 4);
-  row->setStretchFactor(cutting_, 100);
-  setLayout(row);
-  hide();
+  cutting_->setToolTip(plainTooltip(
+      "What is compressed on its own, as your program would: each whole file or array, each line, a batch such as "
+      "“50 lines”, or chunks of a size or of a shape such as 17x16x16"));
+  auto* form = new QFormLayout(this);
+  form->setContentsMargins({});
+  form->addRow(makeLabel("Measure", "muted"), makeRowWidget({contents_, bytes_, nullptr}, 4));
+  form->addRow(captionFor("Cut into", cutting_), cutting_);
+  showFor({});
 
   for (const auto& [button, reading] :
        {std::pair{contents_, Reading::ofContents()}, {bytes_, Reading::ofBytes()}}) {
     connect(button, &QToolButton::clicked, this, [this, button = button, reading = reading] {
       if (button->isChecked())
-        return datasets_.setReading(source_,
-                                    {.opening = reading.opening, .base = datasets_.readingOf(source_).base});
+        return datasets_.setReading(*source_, {.opening = reading.opening, .base = datasets_.readingOf(*source_).base});
       button->setChecked(true);
     });
   }
@@ -66,40 +82,44 @@ ReadingControls::ReadingControls(DatasetList& datasets)
 }
 
 void ReadingControls::showFor(const QModelIndex& index) {
-  const ContentsPtr contents = index.isValid() ? datasets_.contentsAt(index) : nullptr;
-  if (!contents || contents->items.empty()) return hide();
-  source_ = datasets_.sourceAt(index);
-  const Reading reading = datasets_.readingOf(source_);
-  const bool isBytes = !reading.opening.opensAll && (!reading.opening.type.empty() || !contents->isOpened);
-  const bool hasSwitch =
-      contents->isOpened || contents->unopened.count > 0 || contents->options == Reading::ofBytes().opening;
+  ContentsPtr contents = index.isValid() ? datasets_.contentsAt(index) : nullptr;
+  if (contents && contents->items.empty()) contents.reset();
+  source_ = contents ? std::optional(datasets_.sourceAt(index)) : std::nullopt;
+  const Reading reading = source_ ? datasets_.readingOf(*source_) : Reading();
+  const bool hasSwitch = contents && (contents->isOpened || contents->unopened.count > 0 ||
+                                      contents->options == Reading::ofBytes().opening);
+  const bool isBytes = hasSwitch && !reading.opening.opensAll && (!reading.opening.type.empty() || !contents->isOpened);
   contents_->setChecked(!isBytes);
   bytes_->setChecked(isBytes);
-  contents_->setVisible(hasSwitch);
-  bytes_->setVisible(hasSwitch);
-  label_->setHidden(hasSwitch);
-
-  if (std::exchange(listedFor_, contents).lock() != contents) {
+  static_cast<QFormLayout*>(layout())->setRowVisible(0, hasSwitch);
+  if (std::exchange(listedFor_, contents).lock() != contents || cutting_->count() == 0) {
     cutting_->clear();
-    if (!hasSwitch || !isBytes) cutting_->addItems(cuttingsFor(*contents));
+    cutting_->addItem(textOf(Cutting()));
+    if (contents && !isBytes) cutting_->addItems(cuttingsFor(*contents));
+    for (const uint64_t bytes : usualChunkSizes) cutting_->addItem(textOf({}, bytes));
   }
-  if (!cutting_->lineEdit()->isModified()) cutting_->setCurrentText(textOf(reading.cuttings[0]));
-  cutting_->setVisible(cutting_->count() > 0);
-  setVisible(hasSwitch || cutting_->count() > 0);
+  shown_ = textOf(reading.cuttings[0], workbench_.chunkBytes());
+  if (cutting_->lineEdit()->isModified()) return;
+  cutting_->setCurrentIndex(cutting_->findText(shown_));
+  cutting_->setEditText(shown_);
 }
 
-void ReadingControls::takeCutting() {
+void ReadingControls::takeCutting() try {
   cutting_->lineEdit()->setModified(false);
-  Reading reading = datasets_.readingOf(source_);
-  try {
-    const Cutting cutting = parseCutting(cutting_->currentText().toStdString());
-    if (!isVisible() || std::exchange(reading.cuttings[0], cutting) == cutting) return;
-    reading.opening.opensAll = true;  // As on the command line.
-    datasets_.setReading(source_, reading);
-  } catch (const UsageError& wrong) {
-    cutting_->setCurrentText(textOf(reading.cuttings[0]));
-    emit datasets_.messages().failed(qt(wrong.what()));
+  if (cutting_->currentText() == shown_) return;
+  const auto [cutting, chunkBytes] = parsePieces(cutting_->currentText().toStdString());
+  if (!source_ && !cutting.isWhole()) throw UsageError("this data can only be cut into chunks of a size");
+  shown_ = cutting_->currentText();
+  if (source_) {
+    Reading reading = datasets_.readingOf(*source_);
+    reading.opening.opensAll |= !cutting.isWhole();  // As on the command line.
+    if (std::exchange(reading.cuttings[0], cutting) != cutting) datasets_.setReading(Input(*source_), reading);
   }
+  workbench_.setChunkBytes(chunkBytes);
+  if (chunkBytes) emit workbench_.chunkChosen(chunkBytes);
+} catch (const UsageError& wrong) {
+  cutting_->setEditText(shown_);
+  emit workbench_.messages.failed("Cut into: " + qt(wrong.what()));
 }
 
 }  // namespace packscope

@@ -2,30 +2,31 @@
 
 #include <QWidget>
 
-#include "ui/models/dataset_list.h"
+#include "ui/models/workbench.h"
 
 class QComboBox;
-class QLabel;
 class QToolButton;
 
 namespace packscope {
 
-// Contents or bytes, and how to cut them. Each shows only where the input leaves a choice.
+// Contents or bytes, where the input leaves that choice, and what is compressed on its own: an input's lines
+// or chunks of a shape, or chunks of a size, which holds for all inputs.
 class ReadingControls : public QWidget {
  public:
-  explicit ReadingControls(DatasetList& datasets);
+  explicit ReadingControls(Workbench& workbench);
 
   void showFor(const QModelIndex& index);
 
  private:
   void takeCutting();
 
+  Workbench& workbench_;
   DatasetList& datasets_;
   QToolButton* contents_;
   QToolButton* bytes_;
-  QLabel* label_;  // Where there is room.
   QComboBox* cutting_;
-  Input source_;
+  std::optional<Input> source_;  // None for a trace.
+  QString shown_;
   std::weak_ptr<const Contents> listedFor_;
 };
 

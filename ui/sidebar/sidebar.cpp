@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <QMenu>
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
@@ -14,6 +15,8 @@
 #include "ui/sidebar/loss_controls.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
+#include "ui/sidebar/link_box.h"
+#include "ui/sidebar/variant_switch.h"
 
 namespace packscope {
 namespace {
@@ -40,28 +43,37 @@ std::string factsOf(const Run& run) {
 
 }  // namespace
 
-Sidebar::Sidebar(Workbench& workbench, QMenu* addMenu)
+Sidebar::Sidebar(Workbench& workbench, const Commands& commands)
     : runs_(workbench.runs),
       machines_(workbench.machines),
-      layout_(new QVBoxLayout(this)),
       stack_(new QStackedLayout),
       showing_(makeCombo("Showing")),
       runFacts_(named(makeWrappedLabel({}, "muted"), "Saved run")) {
   setObjectName("sidebar");
-  setMinimumWidth(250);
+  setMinimumWidth(216);
   showing_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   auto* showingRow = new QWidget;
   QHBoxLayout* row = makeRow({makeLabel("SHOWING", "heading"), showing_});
   row->setStretchFactor(showing_, 1);
   showingRow->setLayout(row);
 
-  layout_->setContentsMargins(12, 10, 12, 10);
-  layout_->setSpacing(10);
-  layout_->addWidget(showingRow);
-  layout_->addLayout(stack_, 1);
-  auto* codecs = new CodecPicker(workbench.codecs);
-  stack_->addWidget(makeColumn(
-      {new DatasetPicker(workbench.datasets, addMenu), codecs, new LossControls(workbench)}, codecs, 10));
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(10, 10, 10, 10);
+  layout->setSpacing(10);
+  layout->addWidget(showingRow);
+  layout->addLayout(stack_, 1);
+  layout->addWidget(makeLinkBox(workbench.route));
+
+  auto* datasets = new DatasetPicker(workbench, commands.openFiles, commands.moreData);
+  datasets->addListAction(commands.chooseBase);
+  QWidget* data = makeColumn({datasets, new LossControls(workbench)}, nullptr, 6);
+  QToolButton* own = makeButton("Add your own codec or build…", "A plug-in, or another build of the libraries");
+  own->setMenu(new QMenu(own));
+  own->menu()->addActions(commands.moreCodecs);
+  own->setPopupMode(QToolButton::InstantPopup);
+  auto* codecs = new CodecPicker(workbench.codecs, makeColumn({makeVariantSwitch(workbench.codecs), makeRoundSwitch(workbench), own}, nullptr, 6));
+  stack_->addWidget(makeColumn({named(data, "Data section"), codecs}, codecs, 12));
+  connect(codecs, &CodecPicker::expanded, data, &QWidget::setHidden);
   stack_->addWidget(makeSavedRunPanel());
 
   connect(&runs_, &RunList::shownChanged, this, &Sidebar::showRuns);
@@ -69,14 +81,6 @@ Sidebar::Sidebar(Workbench& workbench, QMenu* addMenu)
   connect(showing_, &QComboBox::activated, this,
           [this](int index) { runs_.show(index ? &runs_.all().at(index - 1) : nullptr); });
   showRuns();
-}
-
-void Sidebar::setPageControls(QWidget* controls) {
-  if (pageControls_) pageControls_->hide();
-  pageControls_ = controls;
-  if (!controls) return;
-  if (layout_->indexOf(controls) < 0) layout_->addWidget(controls);
-  controls->show();
 }
 
 QWidget* Sidebar::makeSavedRunPanel() {

@@ -9,7 +9,6 @@ class QComboBox;
 class QLabel;
 class QMenu;
 class QStackedLayout;
-class QVBoxLayout;
 
 namespace packscope {
 
@@ -18,10 +17,14 @@ class Sidebar : public QFrame {
   Q_OBJECT
 
  public:
-  Sidebar(Workbench& workbench, QMenu* addMenu);
-
-  // Shows a page's own settings, or none for null.
-  void setPageControls(QWidget* controls);
+  // What its buttons do.
+  struct Commands {
+    QAction* openFiles;
+    QMenu* moreData;
+    QAction* chooseBase;
+    QList<QAction*> moreCodecs;
+  };
+  Sidebar(Workbench& workbench, const Commands& commands);
 
  private:
   QWidget* makeSavedRunPanel();
@@ -29,12 +32,10 @@ class Sidebar : public QFrame {
 
   RunList& runs_;
   const MachineList& machines_;
-  QVBoxLayout* layout_;
   QStackedLayout* stack_;
   QComboBox* showing_;
   QLabel* runFacts_;
   LatestJob describingRun_;
-  QWidget* pageControls_ = nullptr;
 };
 
 }  // namespace packscope

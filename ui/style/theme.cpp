@@ -52,6 +52,7 @@ QString styleSheetOf(const Theme& theme) {
       {"@text", theme.text},
       {"@muted", theme.muted},
       {"@faint", theme.faint},
+      {"@good", theme.good},
       {"@accent", theme.accent},
       {"@fill", Theme::light().accent},
       {"@focus", theme.tinted(theme.accent, 0.45)},

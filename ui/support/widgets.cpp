@@ -1,5 +1,6 @@
 #include "ui/support/widgets.h"
 
+#include <QStackedLayout>
 #include <QDialogButtonBox>
 #include <QLineEdit>
 #include <QPainter>
@@ -49,6 +50,13 @@ QToolButton* makeToggle(const QString& text, const QString& tooltip) {
   return button;
 }
 
+QToolButton* makeDisclosure(const QString& text, const QString& tooltip, QWidget* panel, const QString& name) {
+  QToolButton* toggle = named(makeToggle(text, tooltip), name.isEmpty() ? text : name);
+  named(panel, toggle->objectName() + " panel")->hide();
+  QObject::connect(toggle, &QToolButton::toggled, panel, &QWidget::setVisible);
+  return toggle;
+}
+
 QFrame* makeCard(QWidget* content, int margin) {
   auto* card = new QFrame;
   card->setProperty("role", "card");
@@ -70,6 +78,18 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {
     }
   }
   return row;
+}
+
+QWidget* makeRowWidget(std::initializer_list<QWidget*> widgets, int spacing) {
+  auto* row = new QWidget;
+  row->setLayout(makeRow(widgets, spacing));
+  return row;
+}
+
+QLabel* captionFor(const QString& text, const QWidget* control) {
+  QLabel* caption = makeLabel(text, "muted");
+  caption->setToolTip(control->toolTip());
+  return caption;
 }
 
 QWidget* makeColumn(std::initializer_list<QWidget*> widgets, QWidget* stretched, int spacing) {
@@ -129,12 +149,32 @@ void VerdictLabel::answer(const QString& text, bool isEarly) {
   setRole(this, isEarly ? "early" : "verdict");
 }
 
+Switcher::Switcher(const QString& name, const QList<Part>& parts) : pills_(remembered(named(new QTabBar, name))) {
+  setProperty("role", "card");
+  pills_->setProperty("role", "pills");
+  pills_->setDrawBase(false);
+  pills_->setExpanding(false);
+  pills_->setUsesScrollButtons(false);
+  auto* layout = new QVBoxLayout(this);
+  auto* stack = new QStackedLayout;
+  layout->setContentsMargins(4, 4, 4, 4);
+  layout->setSpacing(0);
+  layout->addWidget(pills_);
+  layout->addLayout(stack, 1);
+  for (const Part& part : parts) {
+    pills_->setTabToolTip(pills_->addTab(part.title), part.tooltip);
+    if (stack->indexOf(part.widget) < 0) stack->addWidget(part.widget);
+  }
+  connect(pills_, &QTabBar::currentChanged, stack, [stack, parts](int index) { stack->setCurrentWidget(parts[index].widget); });
+}
+
 SizeBox::SizeBox(const QString& name, uint64_t bytes) {
   named(this, name);
   setEditable(true);
   setCompleter(nullptr);
   setInsertPolicy(NoInsert);
-  addItems({"whole", "4 KiB", "16 KiB", "64 KiB", "256 KiB", "1 MiB", "4 MiB"});
+  addItem(qt(chunkText(0)));
+  for (const uint64_t size : usualChunkSizes) addItem(qt(chunkText(size)));
   setToolTip("Chunks are compressed independently. Pick a size or type one.");
   setBytes(bytes);
   connect(this, &QComboBox::activated, this, &SizeBox::takeText);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QTabBar>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDialog>
@@ -8,6 +9,8 @@
 #include <QToolButton>
 
 // Small builders. A role picks a rule of resources/theme.qss; a name serves screen readers and tests.
+#include "core/base/units.h"
+
 namespace packscope {
 
 template <class Widget>
@@ -31,11 +34,16 @@ QLabel* makeWrappedLabel(const QString& text = {}, const char* role = "");
 QComboBox* makeCombo(const QString& name, const QStringList& items = {});
 QToolButton* makeButton(const QString& text, const QString& tooltip);
 QToolButton* makeToggle(const QString& text, const QString& tooltip);
+// A toggle that shows `panel`, which starts hidden and is named after it.
+QToolButton* makeDisclosure(const QString& text, const QString& tooltip, QWidget* panel, const QString& name = {});
 QFrame* makeCard(QWidget* content, int margin = 4);
 
 // A null widget stands for stretch.
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 6);
 
+QWidget* makeRowWidget(std::initializer_list<QWidget*> widgets, int spacing = 6);
+// A muted word that explains itself as the control after it does.
+QLabel* captionFor(const QString& text, const QWidget* control);
 // Widgets from top to bottom, with the spare room going to `stretched`.
 QWidget* makeColumn(std::initializer_list<QWidget*> widgets, QWidget* stretched, int spacing = 0);
 
@@ -60,6 +68,23 @@ class VerdictLabel : public QLabel {
   VerdictLabel();
   void answer(const QString& text, bool isEarly = false);
 };
+
+// A card that shows one of several parts, chosen by the pills above them. Two pills may share a part.
+class Switcher : public QFrame {
+ public:
+  struct Part {
+    QString title;
+    QString tooltip;
+    QWidget* widget;
+  };
+  Switcher(const QString& name, const QList<Part>& parts);
+  QTabBar* pills() const { return pills_; }
+
+ private:
+  QTabBar* pills_;
+};
+
+constexpr std::array<uint64_t, 6> usualChunkSizes{4 * KiB, 16 * KiB, 64 * KiB, 256 * KiB, MiB, 4 * MiB};
 
 // Offers common sizes and takes any other that is typed.
 class SizeBox : public QComboBox {

@@ -14,14 +14,32 @@ int alignmentOf(const GridColumn& column) {
 void GridModel::setGrid(Grid grid) {
   if (grid.ids == grid_.ids && grid.columns == grid_.columns) {
     grid_ = std::move(grid);
-    reorder();
+    if (!holdsOrder_) reorder();
     if (rowCount() > 0) emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
     return;
   }
   beginResetModel();
+  const QList<int> kept = holdsOrder_ ? orderKeptFor(grid) : QList<int>();
   grid_ = std::move(grid);
-  order_ = sortedOrder();
+  order_ = kept.isEmpty() ? sortedOrder() : kept;
   endResetModel();
+}
+
+void GridModel::holdOrder(bool holds) {
+  if (std::exchange(holdsOrder_, holds) && !holds) reorder();
+}
+
+// Empty if no row stays.
+QList<int> GridModel::orderKeptFor(const Grid& next) const {
+  QHash<QString, int> places;
+  for (int row = 0; row < rowCount(); ++row) places.insert(idAt(row), row);
+  if (std::ranges::none_of(next.ids, [&](const QString& id) { return places.contains(id); })) return {};
+  QList<int> placeOf;
+  for (const QString& id : next.ids) placeOf << places.value(id, rowCount());
+  QList<int> order(next.ids.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int row) { return placeOf[row]; });
+  return order;
 }
 
 QList<int> GridModel::sortedOrder() const {
@@ -58,7 +76,7 @@ void GridModel::reorder() {
 void GridModel::sort(int column, Qt::SortOrder order) {
   sortColumn_ = column;
   sortOrder_ = order;
-  reorder();
+  if (!holdsOrder_) reorder();
 }
 
 int GridModel::rowCount(const QModelIndex& parent) const {

@@ -14,6 +14,7 @@ struct GridColumn {
   int width = 80;
   bool numeric = true;
   QString tooltip{};
+  bool isSpare = false;  // It gives way where there is no room, since the inspector has it too.
 
   bool operator==(const GridColumn&) const = default;
 };
@@ -66,6 +67,8 @@ class GridModel : public QAbstractTableModel {
   using QAbstractTableModel::QAbstractTableModel;
 
   void setGrid(Grid grid);
+  // Meanwhile new figures move no row, and new rows come last.
+  void holdOrder(bool holds);
   const Grid& grid() const { return grid_; }
   const QList<int>& order() const { return order_; }
   QString idAt(int row) const { return grid_.ids[order_[row]]; }
@@ -79,10 +82,12 @@ class GridModel : public QAbstractTableModel {
 
  private:
   QList<int> sortedOrder() const;
+  QList<int> orderKeptFor(const Grid& next) const;
   void reorder();
 
   Grid grid_;
   QList<int> order_;
+  bool holdsOrder_ = false;
   int sortColumn_ = -1;
   Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
 };

@@ -77,6 +77,7 @@ GridView::GridView(const QString& name) {
             if (updating_ || section < 0 || section >= columns.size()) return;
             const QString title = columns[section].title;
             sort_ = {title, std::ranges::count(columns.first(section), title, &GridColumn::title), order};
+            model_.holdOrder(false);  // The S key sorts with the pointer anywhere.
             scrollToTop();
           });
 }
@@ -109,9 +110,14 @@ void GridView::setGrid(Grid grid) {
 // Spare width is shared out, so that a wide window does not leave it all to the last column.
 void GridView::fitColumns() {
   const QList<GridColumn>& columns = model_.grid().columns;
-  double wanted = 200;  // The last column takes the rest, and is usually a note.
+  int wanted = 0;
   for (const GridColumn& column : columns) wanted += column.width;
-  const double stretch = std::clamp(viewport()->width() / std::max(wanted, 1.0), 1.0, 1.3);
+  for (auto i = static_cast<int>(columns.size()); i-- > 0;) {
+    const bool givesWay = columns[i].isSpare && wanted > viewport()->width();
+    setColumnHidden(i, givesWay);
+    if (givesWay) wanted -= columns[i].width;
+  }
+  const double stretch = std::clamp(viewport()->width() / std::max(wanted + 1.0, 1.0), 1.0, 1.3);
   for (int i = 0; i < columns.size(); ++i) setColumnWidth(i, static_cast<int>(columns[i].width * stretch));
 }
 
@@ -158,15 +164,24 @@ void GridView::setSelected(const QStringList& ids) {
   if (selected_ == ids) return;
   selected_ = ids;
   applySelection();
-  for (const QModelIndex& row : selectionModel()->selectedRows()) {
-    if (model_.idAt(row.row()) != ids.back()) continue;
-    selectionModel()->setCurrentIndex(row, QItemSelectionModel::NoUpdate);
-    scrollTo(row);
-  }
+  // The arrows go on from there, but the table moves only for the user.
+  setAutoScroll(false);
+  if (!ids.isEmpty()) selectionModel()->setCurrentIndex(indexOf(ids.back()), QItemSelectionModel::NoUpdate);
+  setAutoScroll(true);
 }
 
-void GridView::scrollToRow(const QString& id) {
-  scrollTo(model_.index(static_cast<int>(model_.order().indexOf(model_.grid().ids.indexOf(id))), 0));
+QModelIndex GridView::indexOf(const QString& id) const {
+  const auto row = static_cast<int>(model_.order().indexOf(model_.grid().ids.indexOf(id)));
+  return model_.index(row, std::max(currentIndex().column(), 0));
+}
+
+void GridView::scrollToRow(const QString& id) { scrollTo(indexOf(id)); }
+
+// A row must not move away from under a click.
+bool GridView::viewportEvent(QEvent* event) {
+  if (event->type() == QEvent::Enter) model_.holdOrder(true);
+  if (event->type() == QEvent::Leave || event->type() == QEvent::Hide) model_.holdOrder(false);
+  return QTableView::viewportEvent(event);
 }
 
 void GridView::applySelection() {

@@ -33,8 +33,10 @@ class GridView : public QTableView {
   void selectionChanged(const QItemSelection& added, const QItemSelection& removed) override;
   void keyPressEvent(QKeyEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
+  bool viewportEvent(QEvent* event) override;
 
  private:
+  QModelIndex indexOf(const QString& id) const;
   void applySelection();
   void fitColumns();
   void applySort();

@@ -12,6 +12,7 @@
 #include "ui/views/advice.h"
 #include "ui/views/lane_plot.h"
 #include "ui/views/view.h"
+#include "core/base/error.h"
 
 namespace packscope {
 namespace {
@@ -257,7 +258,8 @@ ViewResult drawAdvice(const ResultsPtr& results, const ViewInput& input) {
                     .finding = finding,
                     .grid = adviceGrid(advice),
                     .selected = selected,
-                    .study = advice};
+                    .study = advice,
+                    .choices = [advice] { return choicesOf(advice); }};
   result.charts = [=](const Theme& theme) {
     return QList{costFigure(advice, selected, asked->mostBars, theme), reachFigure(advice, selected, theme)};
   };

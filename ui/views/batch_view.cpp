@@ -115,15 +115,14 @@ Grid batchGrid(const std::shared_ptr<const BatchSweep>& sweep) {
 
 std::vector<RowKey> batchRows(const ViewInput& input) {
   const Ticked& ticked = input.ticked;
-  return withoutSlowCodecsInManyPieces(
-      planRows(ticked.batches, ticked.allLevels ? ticked.specs : oneLevelEach(ticked.specs), 0));
+  return withoutSlowCodecsInManyPieces(planRows(ticked.batches, ticked.toSweep(ticked.specs), 0));
 }
 
 ViewResult drawBatches(const ResultsPtr& results, const ViewInput& input) {
   const QString whyNone =
       !input.isLive ? "This run has no range of batches. Repeat --batch in 'packscope-cli bench' for one."
       : input.dataset && !input.dataset->cutting.linesPerMessage
-          ? "Batches are of lines. Choose “lines” in the box below the datasets."
+          ? "Batches are of lines. Choose “lines” under Cut into."
           : "What batching gains shows once a codec is measured in two sizes of batch.";
   if (!input.dataset) return {whyNone};
   const double rate = input.options.linesPerSecond.value_or(results->run.request.linesPerSecond);

@@ -151,7 +151,14 @@ ViewResult drawChanges(const ResultsPtr& /*results*/, const ViewInput& input) {
                     .remark = changes->warnings(),
                     .grid = changesGrid(changes),
                     .table = [changes] { return changes->table(); },
-                    .study = changes};
+                    .study = changes,
+                    .choices =
+                        [changes] {
+                          Choices later;
+                          for (const RunChanges::Entry& entry : changes->entries)
+                            later.push_back(Choice::of({changes, &entry.match->after}, entry.id));
+                          return later;
+                        }};
   if (changes->entries.empty()) return result;
   result.figure = [changes, options = input.options](const Theme& theme) {
     return changesFigure(*changes, options.xMetrics(), options.hiddenCodecs, theme);

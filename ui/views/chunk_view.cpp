@@ -77,15 +77,14 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
 
 // Nobody would split a line, so those are swept in batches.
 bool hasChunksToSweep(const ViewInput& input, const StoredRun* saved) {
-  return !input.dataset || !input.dataset->cutting.linesPerMessage ||
-         (saved && hasSeveralChunkSizes(saved->keys()));
+  return saved ? hasSeveralChunkSizes(saved->keys())
+               : !input.dataset || !input.dataset->cutting.linesPerMessage;
 }
 
 std::vector<RowKey> chunkRows(const ViewInput& input) {
   const Ticked& ticked = input.ticked;
   if (!input.dataset || !hasChunksToSweep(input, nullptr)) return {};
-  return ticked.loss.addTo(
-      planChunkSweep(input.dataset, ticked.allLevels ? ticked.specs : oneLevelEach(ticked.specs)));
+  return ticked.loss.addTo(planChunkSweep(input.dataset, ticked.toSweep(ticked.specs)));
 }
 
 ViewResult drawChunks(const ResultsPtr& results, const ViewInput& input) {

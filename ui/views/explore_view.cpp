@@ -187,7 +187,7 @@ ViewResult drawExplore(const ResultsPtr& results, const ViewInput& input) {
   ViewResult result{.verdict = qt(overview->sentence),
                     .isEarly = overview->isEarly,
                     .grid = resultGrid({results, &shown}),
-                    .study = overview};
+                    .headlines = overview->headlines};
   if (!shown.empty()) result.figure = figure;
   result.charts = [=](const Theme& theme) {
     Figure chart = figure(theme);

@@ -129,7 +129,8 @@ ViewResult drawHalo(const ResultsPtr& results, const ViewInput& input) {
           .figure = figure,
           .charts = charts,
           .grid = haloGrid(place),
-          .table = [study] { return haloTable(*study); }};
+          .table = [study] { return haloTable(*study); },
+.choices = [study] { return study->codec ? Choices{Choice::of(std::make_shared<const Result>(resultOf(*study->codec)))} : Choices(); }};
 }
 
 }  // namespace

@@ -24,6 +24,19 @@ QColor shadeOf(double shareOfBest, Metric metric, const Theme& theme) {
   return theme.tinted(theme.accent, 0.04 + 0.86 * std::min(strength, 1.0));
 }
 
+QString cellId(size_t line, size_t column) { return QString("%1 %2").arg(line).arg(column); }
+
+Choices cellsOf(const std::shared_ptr<const HeatMap>& map) {
+  Choices cells;
+  for (size_t line = 0; line < std::min(map->lines.size(), mostLines); ++line) {
+    for (size_t column = 0; column < map->columns.size(); ++column) {
+      if (const auto& entry = map->lines[line].entries[column])
+        cells.push_back(Choice::of({map, &entry->result}, cellId(line, column)));
+    }
+  }
+  return cells;
+}
+
 PlotBox cellOf(const HeatMap& map, size_t line, size_t column, const Theme& theme) {
   const HeatMap::Entry& entry = *map.lines[line].entries[column];
   const Result& result = entry.result;
@@ -38,7 +51,7 @@ PlotBox cellOf(const HeatMap& map, size_t line, size_t column, const Theme& them
           {y - 0.47, y + 0.47},
           entry.shareOfBest > 0 ? shadeOf(entry.shareOfBest, map.metric, theme) : theme.grid,
           namesSetting ? figure + "  ·  " + qt(result.label()) : figure,
-          QString("%1 %2").arg(line).arg(column),
+          cellId(line, column),
           figure,
           result.bound};
 }
@@ -122,7 +135,8 @@ ViewResult drawHeatMap(const ResultsPtr& results, const ViewInput& input) {
           .figure = [=](const Theme& theme) { return heatFigure(*map, run, options.route, theme); },
           .leastWidth = static_cast<int>(130 + columnWidth * map->columns.size()),
           .table = [map] { return heatTable(*map); },
-          .readableTable = [map](const QList<int>& /*order*/) { return readableTable(*map); }};
+          .readableTable = [map](const QList<int>& /*order*/) { return readableTable(*map); },
+ .choices = [map] { return cellsOf(map); }};
 }
 
 }  // namespace

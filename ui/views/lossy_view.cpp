@@ -166,7 +166,7 @@ QString whyNothingLossy(const ErrorSweep& sweep, const ViewInput& input) {
   if (!ticked.loss.rounds && std::ranges::none_of(ticked.specs, &Spec::takesBound))
     return "No ticked codec takes an error bound. Tick those that do, or put round+ before the others.";
   if (!ticked.ladderOfBounds && ticked.loss.bounds.empty())
-    return "Type a Max error in the sidebar, or measure the ladder of bounds.";
+    return "Type a Max error in the sidebar, or switch Range of bounds on.";
   return {};
 }
 
@@ -191,7 +191,8 @@ ViewResult drawLossy(const ResultsPtr& results, const ViewInput& input) {
                     .grid = lossGrid({sweep, &sweep->lossy}),
                     .selected = row ? qt(row->id()) : QString(),
                     .table = [results] { return benchTable(results->all); },
-                    .study = row ? std::make_shared<const Result>(*row) : nullptr};
+                    .study = row ? std::make_shared<const Result>(*row) : nullptr,
+ .choices = [sweep] { return choicesOf(std::shared_ptr<const std::vector<Result>>(sweep, &sweep->lossy)); }};
   if (gain && gain->smallest.worst.bound > 0)
     result.remark = qt(describeBound(gain->smallest.bound, *input.dataset) + ' ' +
                        describeOutliers(input.dataset->items));

@@ -28,9 +28,14 @@ ShownColumn shown(std::string_view name, int width, const QString& tooltip = {})
           }};
 }
 
+ShownColumn spare(ShownColumn column) {
+  column.header.isSpare = true;
+  return column;
+}
+
 // A speed's interval or, in its place, the speed over the baseline's.
 ShownColumn besideSpeed(const std::string& speed, const Result* paired) {
-  if (!paired) return shown(speed + "_interval_pct", 48, "A second run should come within this much");
+  if (!paired) return spare(shown(speed + "_interval_pct", 44, "A second run should come within this much"));
   const ResultColumn& factor = resultColumn(speed + "_vs_baseline");
   const ResultColumn& interval = resultColumn(speed + "_vs_baseline_interval_pct");
   return {{paired->paired->isWithTwin ? "× system" : "× baseline", 108, true,
@@ -79,17 +84,18 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
   const Result* pinned = paired && !paired->paired->isWithTwin ? paired : nullptr;
   std::vector<ShownColumn> columns{
       {codecHeader(results, &RowKey::label), codecCell},
-      {{"Ratio", severalDatasets || paired || hasLossyRows(results) ? 100 : 150, true,
+      {{"Ratio", 100, true,
         "Original size ÷ compressed size"},
        ratioCell},
-      shown("compress_mb_s", 124),
+      shown("compress_mb_s", 114),
       besideSpeed("compress", pinned),
-      shown("decompress_mb_s", 138),
+      shown("decompress_mb_s", 128),
       besideSpeed("decompress", pinned),
-      shown("peak_memory_bytes", 78, "The codec's own peak, above the buffers"),
-      {{"Samples", 76, true, "How many timings count"}, shown("samples", 0).cell},
-      {{"Status", 96, false}, statusCell},
-      {{"Note", 50, false},
+      spare(shown("peak_memory_bytes", 72, "The codec's own peak, above the buffers")),
+      {{"Status", 88, false,
+        "estimated: from a part of the data. provisional: the size is exact, and the speeds may still change. "
+        "ok: both are final."}, statusCell},
+      {{"Note", 220, false, {}, true},
        [](const Result& result) {
          return GridCell{.text = qt(briefNoteOn(result)), .color = currentTheme().muted};
        }},
@@ -99,7 +105,7 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
     columns.insert(columns.begin() + 6, besideSpeed("decompress", paired));
     columns.insert(columns.begin() + 4, besideSpeed("compress", paired));
   }
-  if (hasLossyRows(results)) columns.insert(columns.begin() + 2, {maxErrorColumn(), psnrColumn()});
+  if (hasLossyRows(results)) columns.insert(columns.begin() + 2, {spare(maxErrorColumn()), spare(psnrColumn())});
   qsizetype at = 1;
   for (const RowDimension& dimension : rowDimensions()) {
     if (dimension.needsColumnFor(results))

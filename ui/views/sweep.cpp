@@ -41,7 +41,7 @@ Grid sweepGrid(const std::shared_ptr<const std::vector<SweepSeries>>& series,
   }
   columns.insert(columns.begin(), {codecHeader(*lines, [](Of line) { return line.result.label(); }),
                                    [](Of line) { return codecCell(line.result); }});
-  columns.push_back({{"Note", 50, false}, [](Of line) {
+  columns.push_back({{"Note", 220, false, {}, true}, [](Of line) {
                        return GridCell{.text = qt(briefNoteOn(line.result)), .color = currentTheme().muted};
                      }});
   return gridOf<SweepLine>(

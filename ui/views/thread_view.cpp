@@ -94,8 +94,7 @@ std::vector<RowKey> threadRows(const ViewInput& input) {
         dataset->measuredBytes / (chunksForAnEvenShare * std::max(dataset->machine().cores, 2U));
     chunkBytes = std::clamp(std::bit_floor(even), 4 * KiB, defaultTransferChunk);
   }
-  const std::vector<Spec> specs =
-      ticked.allLevels ? ticked.specsWithCopy : oneLevelEach(ticked.specsWithCopy);
+  const std::vector<Spec> specs = ticked.toSweep(ticked.specsWithCopy);
   return ticked.loss.addTo(
       planThreads(planRows({dataset}, specs, chunkBytes), threadCountsFor(dataset->machine().cores)));
 }
@@ -119,11 +118,16 @@ ViewResult drawThreads(const ResultsPtr& results, const ViewInput& input) {
   return result;
 }
 
+bool hasThreadsToSweep(const ViewInput& /*input*/, const StoredRun* saved) {
+  return !saved || distinct(saved->keys(), &RowKey::contextCount).size() > 1;
+}
+
 }  // namespace
 
 View threadView() {
-  return {"threads",  "Threads",   View::Scope::OneDataset,
-          threadRows, drawThreads, {{ReportTopic::Threads, 4, true}}};
+  return {"threads",        "Threads",   View::Scope::OneDataset,
+          threadRows,       drawThreads, {{ReportTopic::Threads, 4, true}},
+          hasThreadsToSweep};
 }
 
 }  // namespace packscope

@@ -143,13 +143,15 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
   const QString verdict = qt(about(*input.dataset, isEarly) + verdictOn(study));
   const QString notice = qt(noticeOn(run));
 
-  ViewResult result{.verdict = verdict,
-                    .isEarly = isEarly,
-                    .finding = usual ? verdictOn(study) : "",
-                    .grid = laneGrid({swept, &study}),
-                    .selected = qt(lane->name()),
-                    .table = [swept] { return transferTable(swept->study); },
-                    .study = swept};
+  ViewResult result{
+      .verdict = verdict,
+      .isEarly = isEarly,
+      .finding = usual ? verdictOn(study) : "",
+      .grid = laneGrid({swept, &study}),
+      .selected = qt(lane->name()),
+      .table = [swept] { return transferTable(swept->study); },
+      .study = swept,
+      .choices = [swept] { return choicesOf(std::shared_ptr<const Study>(swept, &swept->study)); }};
   result.charts = [=, lacksSize = chunkBytes != wantedChunk &&
                                   hasSeveralChunkSizes(results->all)](const Theme& theme) {
     Figure curves = bandwidthFigure(*swept, *lane, options.showTime, theme);

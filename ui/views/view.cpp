@@ -1,8 +1,18 @@
 #include "ui/views/view.h"
 
 #include "core/transfer/study.h"
+#include "core/analysis/chunk_sweep.h"
 
 namespace packscope {
+
+std::vector<Spec> Ticked::toSweep(const std::vector<Spec>& all) const {
+  if (allLevels) return all;
+  std::vector<Spec> few = oneLevelEach(all);
+  for (const Spec& spec : all) {
+    if (picked.contains(spec.text) && std::ranges::count(few, spec.text, &Spec::text) == 0) few.push_back(spec);
+  }
+  return few;
+}
 
 Results::Results(Run measured, std::vector<Result> each, const ViewOptions& options)
     : run(std::move(measured)),
@@ -46,6 +56,10 @@ ViewResult View::of(const ResultsPtr& results, const ViewInput& input) const {
   ViewResult result = draw(results, input);
   result.results = results;
   if (result.whyEmpty.isEmpty()) result.whyEmpty = input.whyNoRows;
+  if (!result.choices)
+    result.choices = [results] {
+      return choicesOf(std::shared_ptr<const std::vector<Result>>(results, &results->shortlisted));
+    };
   if (result.figure && !result.charts)
     result.charts = [figure = result.figure](const Theme& theme) { return QList{figure(theme)}; };
   return result;

@@ -8,6 +8,8 @@
 #include "ui/models/run_list.h"
 #include "ui/tables/grid_model.h"
 #include "ui/views/view_options.h"
+#include "ui/views/choices.h"
+#include "core/words/result_words.h"
 
 // A view turns results and options into a verdict, figures and a table. It has no widgets, and runs on any
 // thread. The pages, `plot`, the report and the exports all call the same ones.
@@ -30,6 +32,10 @@ struct Ticked {
   std::optional<Spec> baseline{};     // The other rows are timed in pairs with it.
   std::vector<RowKey> extraRows{};    // Such as the winners of a search.
   std::vector<DatasetPtr> batches{};  // The view's dataset of lines, in each size of batch.
+  std::set<std::string> picked{};     // The names of the selected configurations.
+
+  // Of `all`, those that a sweep measures: one level of each codec, and what is selected.
+  std::vector<Spec> toSweep(const std::vector<Spec>& all) const;
 };
 
 // All that a view is given besides the results.
@@ -89,6 +95,8 @@ struct ViewResult {
   std::function<Table(const QList<int>& order)> readableTable{};
   std::any study{};  // What the view has worked out, for a page that shows more of it.
   ResultsPtr results{};
+  std::function<Choices()> choices{};  // By default, its results.
+  std::vector<Headline> headlines{};
 
   // A figure without tooltips of its own gets those of the grid's rows.
   Figure withTooltips(Figure drawn) const;

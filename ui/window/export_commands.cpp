@@ -18,6 +18,7 @@
 #include "ui/support/text.h"
 #include "ui/window/export_all.h"
 #include "ui/window/sharing.h"
+#include "ui/views/advice.h"
 
 namespace packscope {
 namespace {
@@ -39,16 +40,15 @@ ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu
       dialogs_(dialogs),
       currentPage_(std::move(currentPage)),
       charts_(workbench, dialogs.window(), std::bind_front(&ExportCommands::saveAs, this)) {
-  menu.addAction("&Save the run…", QKeySequence::Save, this, &ExportCommands::saveRun);
-  menu.addAction("Save the dictionar&y…", this, &ExportCommands::saveDictionary);
-  menu.addSeparator();
-  menu.addAction("&Export the chart…", QKeySequence("Ctrl+E"), this, [this] {
+  menu.addAction("&Figure…", QKeySequence("Ctrl+E"), this, [this] {
     if (hasResults()) charts_.exportChart(*currentPage_());
   });
-  menu.addAction("Export the &table…", QKeySequence("Ctrl+Shift+E"), this, &ExportCommands::exportTable);
-  menu.addAction("Export a &report…", this, &ExportCommands::exportReport);
-  menu.addAction("Export e&verything…", this, &ExportCommands::exportEverything);
-  menu.addAction("Save the race as a v&ideo…", this, &ExportCommands::saveVideo);
+  menu.addAction("&Table as CSV…", QKeySequence("Ctrl+Shift+E"), this, &ExportCommands::exportTable);
+  menu.addAction("&Report as a web page…", this, &ExportCommands::exportReport);
+  QAction* video = menu.addAction("V&ideo of the race…", this, &ExportCommands::saveVideo);
+  QAction* dictionary = menu.addAction("Dictionar&y…", this, &ExportCommands::saveDictionary);
+  menu.addAction("E&verything into a folder…", this, &ExportCommands::exportEverything);
+  menu.addAction("&Save the run…", QKeySequence::Save, this, &ExportCommands::saveRun);
   menu.addSeparator();
   menu.addAction("&Copy the chart", QKeySequence("Ctrl+Shift+C"), this, [this] {
     if (hasResults()) charts_.copyChart(*currentPage_());
@@ -56,6 +56,12 @@ ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu
   menu.addAction("Copy the table as &Markdown", this, [this] { copyTable(toMarkdown); });
   menu.addAction("Copy the table as LaTe&X", this, [this] { copyTable(toLatex); });
   menu.addAction("Copy comman&d", QKeySequence("Ctrl+K"), this, &ExportCommands::copyCommand);
+  connect(&menu, &QMenu::aboutToShow, this, [this, video, dictionary] {
+    video->setVisible(qobject_cast<DemoPage*>(currentPage_()));
+    dictionary->setVisible(std::ranges::any_of(currentPage_()->wantedRows(), [](const RowKey& row) {
+      return row.spec.steps.dictionaryBytes > 0;
+    }));
+  });
 }
 
 void ExportCommands::askWhere(const QString& title, const QStringList& filters, const QString& stem,
@@ -111,7 +117,7 @@ void ExportCommands::saveRun() {
   });
 }
 
-// That of the pinned point or else of the smallest result, on the data that the views are about.
+// That of the selected point or else of the smallest result, on the data that the views are about.
 void ExportCommands::saveDictionary() {
   if (const DatasetPtr subject = workbench_.subject(); subject && subject->isRemote())
     return emit workbench_.messages.noticed(
@@ -123,9 +129,9 @@ void ExportCommands::saveDictionary() {
   });
   if (rows.empty())
     return emit workbench_.messages.noticed(
-        "No dictionary is measured here. Tick dict under Add variants, on many small messages.");
+        "No dictionary is measured here yet.");
   const RowKey key = std::ranges::min(
-      rows, {}, [pinned = currentPage_()->input().ticked.baseline.value_or(Spec()).text](const Row& row) {
+      rows, {}, [pinned = workbench_.picks.last().name](const Row& row) {
         return std::pair(row.spec.text != pinned, row.compressedBytes);
       });
   saveAs("Save the dictionary of " + qt(key.spec.label()), {"Dictionary (*.dict)"},
@@ -146,7 +152,7 @@ void ExportCommands::exportTable() {
          });
 }
 
-// Those that Compare has in front, the saved run that is shown, or else what is measured for Explore and for
+// Those that are compared in front, the saved run that is shown, or else what is measured for Explore and for
 // the view in front.
 std::vector<OpenRun> ExportCommands::runsToReport() const {
   const Page* page = currentPage_();
@@ -164,7 +170,8 @@ void ExportCommands::exportReport() {
     return emit workbench_.messages.noticed("There is nothing to report yet. " + workbench_.whyEmpty());
   const ViewInput input{.options = {.route = workbench_.route.route(),
                                     .linesPerSecond = currentPage_()->input().options.linesPerSecond},
-                        .links = workbench_.route.links()};
+                        .links = workbench_.route.links(),
+.advice = std::make_shared<const AdviceAsked>(AdviceAsked{.question = workbench_.question})};
   askWhere("Export a report", {"Web page (*.html)"}, "report",
            [this, runs, input](const std::filesystem::path& path) {
              computeInBackground(

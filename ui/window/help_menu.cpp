@@ -25,12 +25,12 @@ QString keys() {
       "<p>The menus show their own shortcuts. Tab moves from control to control.</p><table cellspacing='5'>";
   for (const auto& [where, what] :
        {std::pair{"Datasets", "Space ticks, Enter picks that one alone, F2 renames, Delete removes"},
-        {"Codecs", "Space ticks, Enter sets levels and parameters"},
+        {"Codecs", "Space ticks, Enter sets levels and parameters, Ctrl+F searches all of them"},
         {"Charts", "+ and − zoom, the arrows pan, Home resets, 1 to 9 hide the legend's entries"},
         {"Tables",
-         "The arrows select and pin a point, Ctrl+Space adds one to compare, S sorts by the column, Ctrl+C "
+         "The arrows select a point, Ctrl+Space adds one to compare, S sorts by the column, Ctrl+C "
          "copies, Ctrl+U gives the code that applies the row"},
-        {"Views", "Ctrl+1 to Ctrl+7 or Ctrl+Tab. In Compare, Tab to its views and use ← →"},
+        {"Tabs", "Ctrl+1 to Ctrl+4, or Ctrl+Tab"},
         {"Demo",
          "← → the link, + − the threads, ↑ ↓ the work, C the codec, F find the best, T details, Space again, "
          "Page Down the next scene, B blank, Esc leave"}}) {

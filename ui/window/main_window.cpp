@@ -14,7 +14,7 @@
 
 #include "ui/demo/demo_page.h"
 #include "ui/models/suggestions.h"
-#include "ui/pages/controls.h"
+#include "ui/inspector/inspector.h"
 #include "ui/pages/pages.h"
 #include "ui/sidebar/sidebar.h"
 #include "ui/style/theme_choice.h"
@@ -30,7 +30,6 @@
 #include "ui/window/recipe_command.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/settings_dialog.h"
-#include "ui/window/tab.h"
 
 namespace packscope {
 namespace {
@@ -48,20 +47,26 @@ MainWindow::MainWindow(Workbench& workbench)
   setWindowTitle("Packscope");
   setWindowIcon(QIcon(":/icons/packscope.svg"));
   setAcceptDrops(true);
-  addFileMenu();
+  auto* dialogs = new FileDialogs(this);
+  QMenu* exports = addFileMenu(*dialogs);
   addRunMenu();
-  addViewMenu();
+  addViewMenu(*dialogs);
   fillHelpMenu(*menuBar()->addMenu("&Help"), this);
 
-  sidebar_ = new Sidebar(workbench, opening_->addMenu());
-  runBar_ = new RunBar(run_, stop_);
+  sidebar_ = new Sidebar(workbench, opening_->forSidebar());
+  runBar_ = new RunBar(run_, stop_, exports);
+  addPages();
+  QAction* use = (new RecipeCommand(workbench, pages_, [this] { return currentPage(); }))->action();
+  addAction(use);
+  inspector_ = new Inspector(workbench.picks, use);
   auto* banner = new Banner;
-  auto* splitter = remembered(named(new QSplitter, "Sidebar splitter"));
+  auto* splitter = remembered(named(new QSplitter, "Panes splitter"));
   splitter->addWidget(sidebar_);
   // Below the views, where its coming and going moves no control from under the pointer.
   splitter->addWidget(makeColumn({pages_, makeColumn({offers_}, nullptr)}, pages_));
+  splitter->addWidget(inspector_);
   splitter->setStretchFactor(1, 1);
-  splitter->setSizes({284, 1000});
+  splitter->setSizes({228, 790, 260});
   splitter->setHandleWidth(1);
   splitter->setChildrenCollapsible(false);
   setCentralWidget(makeColumn({runBar_, banner, splitter}, splitter));
@@ -85,36 +90,26 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(run_, &QAction::triggered, offers_, [this] { offers_->withdraw(resumeText); });
   offerToResumeWhenLost(workbench, *offers_, *run_, planner_);
   connect(runBar_->tabs(), &QTabBar::currentChanged, this, &MainWindow::showTab);
-  addPages();
-  QAction* use = (new RecipeCommand(workbench, pages_, [this] { return currentPage(); }))->action();
-  runBar_->addButton(use);
-  addAction(use);
+  planner_.request();
   applyTheme(currentTheme());
   setFocus();  // No control looks chosen before the user has chosen one.
 }
 
 void MainWindow::addPages() {
-  addTab(new Tab(makeExplorePage(workbench_), makeChunkAndLinkRow(workbench_)));
-  addTab(new Tab("Transfer", "Scenario", {makeTransferPage(workbench_), makeHaloPage(workbench_)}));
-  addTab(new Tab(makeDataPage(workbench_)));
-  addTab(new Tab(new DemoPage(workbench_)));
-  addTab(new Tab("Compare", "Comparisons",
-                 {makeRunsPage(workbench_, opening_->openRunsAction()), makeHeatPage(workbench_),
-                  makeChunkPage(workbench_), makeBatchPage(workbench_), makeThreadPage(workbench_)},
-                 makeChunkAndLinkRow(workbench_)));
-  addTab(new Tab(makeAdvicePage(workbench_)));
-  addTab(new Tab(makeLossyPage(workbench_)));
-  for (const Page* page : findChildren<Page*>())
+  addTab(makeExploreTab(workbench_), "See how the codecs do on the data");
+  addTab(new Tab("Data", workbench_, {makeDataPage(workbench_)}, {}), "Understand what is in the data");
+  addTab(makeDecideTab(workbench_), "Choose what to use, for sending the data or for storing it");
+  addTab(new Tab("Demo", workbench_, {new DemoPage(workbench_)}, {}), "Show others what compressing does");
+  for (const Page* page : pages_->findChildren<Page*>()) {
     connect(page, &Page::wantedRowsChanged, &planner_, &Throttle::request);
-  offerTabs();
-  connect(&workbench_, &Workbench::selectionChanged, this, &MainWindow::offerTabs);
+    connect(page, &Page::inspectedChanged, this, [this, page] {
+      if (page == currentPage()) inspect();
+    });
+  }
   for (const auto& [keys, step] :
        {std::pair{QKeySequence::NextChild, 1}, {QKeySequence::PreviousChild, pages_->count() - 1}}) {
     new QShortcut(keys, this, this, [this, step = step] {
-      int next = pages_->currentIndex();
-      do next = (next + step) % pages_->count();
-      while (!runBar_->tabs()->isTabVisible(next));
-      runBar_->tabs()->setCurrentIndex(next);
+      runBar_->tabs()->setCurrentIndex((pages_->currentIndex() + step) % pages_->count());
     });
   }
 }
@@ -123,18 +118,14 @@ Tab* MainWindow::currentTab() const { return static_cast<Tab*>(pages_->currentWi
 
 Page* MainWindow::currentPage() const { return currentTab()->front(); }
 
-void MainWindow::addFileMenu() {
+QMenu* MainWindow::addFileMenu(FileDialogs& dialogs) {
   QMenu* menu = menuBar()->addMenu("&File");
-  auto* dialogs = new FileDialogs(this);
-  opening_ = new OpenCommands(workbench_, *dialogs, *menu);
-  menu->addAction("Open a &booth…", this, [this, dialogs] {
-    connect(
-        dialogs->make("Open a booth's title, logo and scenes", QFileDialog::ExistingFile, {"Booth (*.json)"}),
-        &QFileDialog::fileSelected, this, [this](const QString& name) { openBooth(name.toStdString()); });
-  });
-  new ExportCommands(workbench_, *dialogs, *menu, [this] { return currentPage(); });
+  opening_ = new OpenCommands(workbench_, dialogs, *menu);
   menu->addSeparator();
+  QMenu* exports = menu->addMenu("&Export");
+  new ExportCommands(workbench_, dialogs, *exports, [this] { return currentPage(); });
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+  return exports;
 }
 
 void MainWindow::addRunMenu() {
@@ -142,7 +133,7 @@ void MainWindow::addRunMenu() {
   QMenu* menu = menuBar()->addMenu("&Run");
   run_ = menu->addAction("&Run", QKeySequence("Ctrl+R"), this,
                          [this, &measurer] { measurer.measureUnfinished(currentPage()->wantedRows()); });
-  run_->setToolTip("Measure what is not ok yet or, if all is, measure again (Ctrl+R)");
+  run_->setToolTip("Finish what is not measured yet or, if all is, measure again (Ctrl+R)");
   stop_ = menu->addAction("&Stop", QKeySequence("Ctrl+."), &measurer, &Measurer::stop);
   stop_->setToolTip("Stop, and keep what is measured (Ctrl+.)");
   menu->addAction("Measure all &again", QKeySequence("Ctrl+Shift+R"), this,
@@ -152,7 +143,7 @@ void MainWindow::addRunMenu() {
                   [this] { makeSettingsDialog(workbench_, this)->open(); });
 }
 
-void MainWindow::addViewMenu() {
+void MainWindow::addViewMenu(FileDialogs& dialogs) {
   viewMenu_ = menuBar()->addMenu("&View");
   viewMenu_->addSeparator();
   QAction* present =
@@ -160,6 +151,10 @@ void MainWindow::addViewMenu() {
   present->setShortcuts(
       {QKeySequence("F11"), QKeySequence("F5"), QKeySequence("Shift+F5")});  // Clickers send the last two.
   addAction(present);  // So that it works while the menu is hidden.
+  viewMenu_->addAction("Open a &booth for the demo…", this, [this, &dialogs] {
+    connect(dialogs.make("Open a booth's title, logo and scenes", QFileDialog::ExistingFile, {"Booth (*.json)"}),
+            &QFileDialog::fileSelected, this, [this](const QString& name) { openBooth(name.toStdString()); });
+  });
   viewMenu_->addSeparator();
   auto* themes = new QActionGroup(this);
   for (const auto& [name, mode] : {std::pair{"Follow the &system's theme", ThemeChoice::System},
@@ -229,8 +224,8 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
       static_cast<QWidget*>(watched)->window() != this)
     return false;
   const QKeySequence keys(static_cast<QKeyEvent*>(event)->keyCombination());
-  return std::ranges::any_of(menuBar()->actions(), [&](const QAction* menu) {
-    return std::ranges::count(menu->menu()->actions(), keys, &QAction::shortcut) > 0;
+  return std::ranges::any_of(menuBar()->findChildren<QMenu*>(), [&](const QMenu* menu) {
+    return std::ranges::count(menu->actions(), keys, &QAction::shortcut) > 0;
   });
 }
 
@@ -238,38 +233,29 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
   if (event->key() == Qt::Key_Escape && menuBar()->isHidden()) setPresenting(false);
 }
 
-void MainWindow::addTab(Tab* tab) {
+void MainWindow::addTab(Tab* tab, const QString& purpose) {
   const int index = pages_->addWidget(tab);
-  if (tab->sideControls) tab->sideControls->hide();
-  runBar_->tabs()->addTab(tab->title);
+  runBar_->tabs()->setTabToolTip(runBar_->tabs()->addTab(tab->title), purpose);
 
   auto* action = new QAction(tab->title, this);
   action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
   viewMenu_->insertAction(viewMenu_->actions().at(index), action);
   connect(action, &QAction::triggered, this, [this, index] { runBar_->tabs()->setCurrentIndex(index); });
   connect(tab, &Tab::frontWanted, action, &QAction::trigger);
+  connect(tab, &Tab::frontChanged, &planner_, &Throttle::request);
 }
 
 void MainWindow::showTab(int index) {
   pages_->setCurrentIndex(index);
   const bool isDemo = qobject_cast<DemoPage*>(currentPage());
-  sidebar_->setPageControls(currentTab()->sideControls);
   sidebar_->setHidden(isDemo);
+  inspector_->setHidden(isDemo);
   if (isDemo) currentPage()->setFocus();
-  offerTabs();
   planner_.request();
 }
 
-// The one in front stays, and says itself what it lacks.
-void MainWindow::offerTabs() {
-  for (int i = 0; i < runBar_->tabs()->count(); ++i) {
-    auto* tab = static_cast<Tab*>(pages_->widget(i));
-    tab->offerPages();
-    const bool isWanted = i == pages_->currentIndex() || tab->isCalledFor();
-    if (runBar_->tabs()->isTabVisible(i) == isWanted) continue;
-    runBar_->tabs()->setTabVisible(i, isWanted);
-    runBar_->tabs()->updateGeometry();  // Qt 6.4 would keep the bar's old width.
-  }
+void MainWindow::inspect() {
+  inspector_->inspect(currentPage()->inspected(), currentPage()->result(), workbench_.route.route());
 }
 
 void MainWindow::measureForPage() {

@@ -8,6 +8,8 @@ class QStackedWidget;
 
 namespace packscope {
 
+class FileDialogs;
+class Inspector;
 class OfferBar;
 class OpenCommands;
 class RunBar;
@@ -45,13 +47,13 @@ class MainWindow : public QMainWindow {
  private:
   Tab* currentTab() const;
   void openBooth(const std::filesystem::path& path);
-  void addFileMenu();
+  QMenu* addFileMenu(FileDialogs& dialogs);  // Returns its Export menu.
   void addRunMenu();
-  void addViewMenu();
+  void addViewMenu(FileDialogs& dialogs);
   void addPages();
-  void addTab(Tab* tab);
+  void addTab(Tab* tab, const QString& purpose);
   void showTab(int index);
-  void offerTabs();
+  void inspect();
   void measureForPage();
   void showRunning();
 
@@ -65,6 +67,7 @@ class MainWindow : public QMainWindow {
   QMenu* viewMenu_ = nullptr;
   RunBar* runBar_ = nullptr;
   Sidebar* sidebar_ = nullptr;
+  Inspector* inspector_ = nullptr;
   Throttle planner_{this, [this] { measureForPage(); }};
 };
 

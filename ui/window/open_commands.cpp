@@ -11,7 +11,7 @@
 namespace packscope {
 
 OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& menu)
-    : QObject(&menu), workbench_(workbench), addMenu_(new QMenu(dialogs.window())) {
+    : QObject(&menu), workbench_(workbench) {
   const auto ask = [this, &dialogs](const QString& title, QFileDialog::FileMode mode,
                                     const QStringList& filters,
                                     const std::function<void(const Paths&)>& take) {
@@ -21,44 +21,63 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
     };
   };
   const auto open = [&workbench](const Paths& paths) { workbench.open(paths); };
-  addMenu_->addAction("Add &files…", QKeySequence::Open, this,
-                      ask("Add files", QFileDialog::ExistingFiles, {}, open));
-  addMenu_->addAction("Add a f&older or trace…", QKeySequence("Ctrl+Shift+O"), this,
-                      ask("Add a folder or a trace", QFileDialog::Directory, {}, open));
-  addMenu_->addAction("&Get datasets…", QKeySequence("Ctrl+D"), this,
-                      [&workbench, &dialogs] { (new CorpusDialog(workbench, dialogs.window()))->open(); });
-  menu.addActions(addMenu_->actions());
-  addMachineActions(workbench, dialogs.window(), addMenu_, &menu);
-  menu.addAction("Load a codec &plug-in…", this,
-                 ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
-                     [&workbench](const Paths& paths) { workbench.codecLoader.loadPlugins(paths); }));
-  menu.addAction(
-      "Add anot&her build of the libraries…", this,
-      ask("Choose a conda environment, an installation or a build's folder", QFileDialog::Directory, {},
-          [&workbench](const Paths& paths) { workbench.codecLoader.addBuild(paths.at(0)); }));
-  addBaseAction(dialogs, menu);
-  menu.addSeparator();
-  openRuns_ = menu.addAction(
-      "Open r&uns…", QKeySequence("Ctrl+L"), this,
-      ask("Open runs", QFileDialog::ExistingFiles,
-          {"Runs of Packscope or lzbench (*.json *.csv)", "Any file (*)"}, [&workbench](const Paths& paths) {
-            for (const std::filesystem::path& path : paths)
-              workbench.runs.open(path, RunList::Then::Announce);
+  const auto command = [this](const QString& text, const QKeySequence& keys, const auto& call) {
+    auto* action = new QAction(text, this);
+    action->setShortcut(keys);
+    connect(action, &QAction::triggered, this, call);
+    return action;
+  };
+  QAction* files = command("&Open files…", QKeySequence::Open, ask("Open files", QFileDialog::ExistingFiles, {}, open));
+  QAction* folder = command("Open a &folder…", QKeySequence("Ctrl+Shift+O"),
+                            ask("Open a folder or a trace", QFileDialog::Directory, {}, open));
+  QAction* runs = command(
+      "Open saved r&uns…", QKeySequence("Ctrl+L"),
+      ask("Open saved runs", QFileDialog::ExistingFiles, {"Runs of Packscope or lzbench (*.json *.csv)", "Any file (*)"},
+          [&workbench](const Paths& paths) {
+            for (const std::filesystem::path& path : paths) workbench.runs.open(path, RunList::Then::Announce);
           }));
+  QAction* corpora = command("&Get datasets…", QKeySequence("Ctrl+D"),
+                             [&workbench, &dialogs] { (new CorpusDialog(workbench, dialogs.window()))->open(); });
+  commands_ = {
+      files, new QMenu(dialogs.window()), makeBaseAction(dialogs),
+      {command("Load a codec &plug-in…", {},
+               ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
+                   [&workbench](const Paths& paths) { workbench.codecLoader.loadPlugins(paths); })),
+       command("Add anot&her build of the libraries…", {},
+               ask("Choose a conda environment, an installation or a build's folder", QFileDialog::Directory, {},
+                   [&workbench](const Paths& paths) { workbench.codecLoader.addBuild(paths.at(0)); }))}};
+  QMenu& more = *commands_.moreData;
+  more.addActions({folder, runs, makeExamplesMenu(&more)->menuAction(), corpora});
+  menu.addActions({files, folder, runs});
   recentMenu_ = menu.addMenu("Rece&nt");
+  menu.addSeparator();
+  menu.addAction(corpora);
+  addMachineActions(workbench, dialogs.window(), &more, &menu);
+  more.addSeparator();
+  more.addAction(commands_.chooseBase);
   addMergeAction(menu);
   QAction* close =
       menu.addAction("C&lose the run", QKeySequence("Ctrl+W"), &workbench.runs, &RunList::closeShown);
-  close->setEnabled(false);
+  close->setVisible(false);
 
   connect(&workbench.runs, &RunList::shownChanged, close,
-          [&workbench, close] { close->setEnabled(workbench.savedRun()); });
+          [&workbench, close] { close->setVisible(workbench.savedRun()); });
   // Queued, since the item that was chosen is among those that go.
   connect(&workbench, &Workbench::recentChanged, this, &OpenCommands::listRecent, Qt::QueuedConnection);
   listRecent();
 }
 
-void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
+QMenu* OpenCommands::makeExamplesMenu(QWidget* parent) {
+  auto* menu = new QMenu("E&xamples", parent);
+  connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+    menu->clear();
+    for (const BundledDataset& example : allBundled())
+      menu->addAction(qt(example.title), this, [this, example] { workbench_.open({bundledPath(example.name)}); });
+  });
+  return menu;
+}
+
+QAction* OpenCommands::makeBaseAction(FileDialogs& dialogs) {
   const auto setBase = [this](const Input& source, const std::filesystem::path& base) {
     if (!workbench_.datasets.contains(source)) return;
     Reading reading = workbench_.datasets.readingOf(source);
@@ -66,7 +85,8 @@ void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
     reading.base = base;
     workbench_.datasets.setReading(source, reading);
   };
-  QAction* action = menu.addAction("Code &against an earlier version…", this, [this, &dialogs, setBase] {
+  auto* action = new QAction("Code &against an earlier version…", this);
+  connect(action, &QAction::triggered, this, [this, &dialogs, setBase] {
     const DatasetPtr dataset = workbench_.subject();
     const Input source = Input::of(*dataset);
     if (dataset->base) return setBase(source, {});
@@ -89,6 +109,7 @@ void OpenCommands::addBaseAction(FileDialogs& dialogs, QMenu& menu) {
   connect(&workbench_, &Workbench::selectionChanged, action, show);
   connect(action, &QAction::triggered, action, show);
   show();
+  return action;
 }
 
 void OpenCommands::addMergeAction(QMenu& menu) {
@@ -114,7 +135,7 @@ void OpenCommands::addMergeAction(QMenu& menu) {
   connect(&runs, &RunList::merged, this, [this](const QStringList& warnings) {
     for (const QString& warning : warnings)
       emit workbench_.messages.failed("In the merged run: " + warning + '.');
-    emit workbench_.messages.noticed("The runs are merged. File > Save the run keeps the result.");
+    emit workbench_.messages.noticed("The runs are merged. Export > Save the run keeps the result.");
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/models/workbench.h"
 #include "ui/window/file_dialogs.h"
+#include "ui/sidebar/sidebar.h"
 
 class QAction;
 class QMenu;
@@ -15,22 +16,20 @@ class OpenCommands : public QObject {
  public:
   OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& menu);
 
-  // For the places beside the menu that offer them too.
-  QMenu* addMenu() const { return addMenu_; }
-  QAction* openRunsAction() const { return openRuns_; }
+  const Sidebar::Commands& forSidebar() const { return commands_; }
 
   void setLastResults(std::shared_ptr<const Run> run);
   void openLastResults();
 
  private:
-  void addBaseAction(FileDialogs& dialogs, QMenu& menu);
+  QAction* makeBaseAction(FileDialogs& dialogs);
+  QMenu* makeExamplesMenu(QWidget* parent);
   void addMergeAction(QMenu& menu);
   void listRecent();
 
   Workbench& workbench_;
-  QMenu* addMenu_;
+  Sidebar::Commands commands_;
   QMenu* recentMenu_;
-  QAction* openRuns_;
   std::shared_ptr<const Run> lastResults_;
 };
 

@@ -18,44 +18,20 @@ RecipeCommand::RecipeCommand(Workbench& workbench, QWidget* pages, std::function
       currentPage_(std::move(currentPage)),
       action_(new QAction("&Use this…", this)) {
   action_->setShortcut(QKeySequence("Ctrl+U"));
-  action_->setIconText("Use this…");
   action_->setToolTip("The code that applies the selected configuration in your own program (Ctrl+U)");
-  action_->setVisible(false);
-  connect(action_, &QAction::triggered, this, [this] { open(selectedId()); });
+  connect(action_, &QAction::triggered, this, [this] { open(currentPage_()->inspected()); });
   for (GridView* grid : pages->findChildren<GridView*>()) grid->viewport()->installEventFilter(this);
   for (FigureView* chart : pages->findChildren<FigureView*>()) chart->viewport()->installEventFilter(this);
 }
 
-// Views name a result by its key's id, perhaps after a run's name; a total's has another first line, and a
-// lane of a transfer is only the key's name.
-std::vector<RowKey> RecipeCommand::keysOf(const QString& shownId) const {
-  if (shownId.isEmpty()) return {};
-  const std::string id = shownId.toStdString();
-  for (const OpenRun& open : workbench_.runs.all()) {
-    for (const RowKey& key : open.run.keys()) {
-      if (id.ends_with('\n' + key.id())) return {key};
-    }
+bool RecipeCommand::open(const Choices& choices) {
+  if (choices.empty() || !choices.back().result) return false;
+  std::vector<RowKey> keys{*choices.back().result};
+  if (const RowKey total = keys[0]; total.dataset->isTotal) {
+    keys = currentPage_()->shownRun().keys();
+    std::erase_if(keys, [&](const RowKey& key) { return key.with(total.dataset) != total; });
+    if (keys.empty()) return false;
   }
-  const StoredRun shown = currentPage_()->shownRun();
-  std::vector<RowKey> alike;
-  for (const RowKey& key : shown.keys()) {
-    const std::string own = key.id();
-    if (id == own) return {key};
-    if (id == key.name() || id.ends_with(own.substr(key.dataset->label().size()))) alike.push_back(key);
-  }
-  return alike;
-}
-
-QString RecipeCommand::selectedId() const {
-  for (const GridView* grid : pages_->findChildren<GridView*>()) {
-    if (grid->isVisible() && !grid->selected().isEmpty()) return grid->selected().back();
-  }
-  return {};
-}
-
-bool RecipeCommand::open(const QString& id) {
-  const std::vector<RowKey> keys = keysOf(id);
-  if (keys.empty()) return false;
   const RecipeRequest request = recipeRequestOf(keys);
   computeInBackground(
       this,
@@ -87,28 +63,18 @@ bool RecipeCommand::eventFilter(QObject* watched, QEvent* event) {
   };
   if (event->type() == QEvent::MouseButtonDblClick) {
     const auto* click = static_cast<QMouseEvent*>(event);
-    return click->button() == Qt::LeftButton && open(idAt(click->pos()));
+    return click->button() == Qt::LeftButton && open(currentPage_()->choicesCalled({idAt(click->pos())}));
   }
   if (!qobject_cast<GridView*>(watched->parent())) return false;
   if (event->type() == QEvent::ContextMenu) {
     const auto* asked = static_cast<QContextMenuEvent*>(event);
-    const QString id = idAt(asked->pos());
-    if (keysOf(id).empty()) return false;
+    const Choices choices = currentPage_()->choicesCalled({idAt(asked->pos())});
+    if (choices.empty() || !choices[0].result) return false;
     auto* menu = new QMenu(pages_);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(action_->text(), this, [this, id] { open(id); });
+    menu->addAction(action_->text(), this, [this, choices] { open(choices); });
     menu->popup(asked->globalPos());
     return true;
-  }
-  // Pages also select without the user, and no signal tells of that.
-  if (event->type() == QEvent::Paint || event->type() == QEvent::Hide) {
-    QMetaObject::invokeMethod(
-        this,
-        [this] {
-          const QString id = selectedId();
-          if (std::exchange(judgedId_, id) != id) action_->setVisible(!keysOf(id).empty());
-        },
-        Qt::QueuedConnection);
   }
   return false;
 }

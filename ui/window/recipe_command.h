@@ -12,21 +12,18 @@ class RecipeCommand : public QObject {
   // `pages` already holds all its charts and tables.
   RecipeCommand(Workbench& workbench, QWidget* pages, std::function<Page*()> currentPage);
 
-  QAction* action() const { return action_; }  // It shows while a result is selected.
+  QAction* action() const { return action_; }
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  std::vector<RowKey> keysOf(const QString& id) const;
-  QString selectedId() const;
-  bool open(const QString& id);
+  bool open(const Choices& choices);
 
   Workbench& workbench_;
   QWidget* pages_;
   std::function<Page*()> currentPage_;
   QAction* action_;
-  QString judgedId_;
 };
 
 }  // namespace packscope

@@ -37,7 +37,8 @@ QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> reci
   tabs->setDrawBase(false);
   tabs->setExpanding(false);
   for (size_t i = 0; i < recipes.size(); ++i)
-    tabs->addTab(qt(recipeTargets()[i].title) + (recipes[i].isExact() ? "" : " ≈"));
+    tabs->setTabToolTip(tabs->addTab(qt(recipeTargets()[i].title) + (recipes[i].isExact() ? "" : " ≈")),
+                        recipes[i].isExact() ? "" : "It cannot do exactly this, so its code is for the nearest thing");
   QLabel* fit = named(makeWrappedLabel(), "Recipe fit");
   auto* code = named(new QPlainTextEdit, "Recipe");
   code->setReadOnly(true);
@@ -61,11 +62,16 @@ QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> reci
   layout->addLayout(makeRow({nullptr, close, copy}));
   dialog->resize(860, 540);
 
-  // Whoever works in one format comes back for the same.
+  // Whoever works in one format comes back for the same, if that can do it.
   static int lastTab = 0;
-  if (first)
-    lastTab = static_cast<int>(std::ranges::find(recipeTargets(), first->name, &RecipeTarget::name) -
-                               recipeTargets().begin());
+  const auto tabOf = [](const RecipeTarget& target) {
+    return static_cast<int>(std::ranges::find(recipeTargets(), target.name, &RecipeTarget::name) - recipeTargets().begin());
+  };
+  if (first) {
+    lastTab = tabOf(*first);
+  } else if (const auto exact = std::ranges::find_if(recipes, &Recipe::isExact); !recipes[lastTab].isExact()) {
+    lastTab = exact != recipes.end() ? static_cast<int>(exact - recipes.begin()) : tabOf(bestTargetFor(request));
+  }
   const auto show = [=, recipes = std::move(recipes)](int tab) {
     const Recipe& recipe = recipes[lastTab = tab];
     QStringList sentences{qt(recipe.headline)};

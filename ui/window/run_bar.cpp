@@ -15,12 +15,18 @@ namespace {
 
 constexpr int barSteps = 1000;
 
-QPushButton* buttonFor(QAction* action, const QString& icon) {
-  auto* button = named(new QPushButton(QIcon(icon), action->iconText()), action->iconText());
-  button->setToolTip(action->toolTip());
-  button->setEnabled(action->isEnabled());
-  QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
-  QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+QPushButton* makeRunOrStop(QAction* run, QAction* stop) {
+  auto* button = named(new QPushButton, "Run or stop");
+  button->setFixedWidth(84);
+  const auto show = [=] {
+    const QAction* action = stop->isEnabled() ? stop : run;
+    button->setText(action->iconText());
+    button->setIcon(QIcon(action == stop ? ":/icons/stop.svg" : ":/icons/run.svg"));
+    button->setToolTip(action->toolTip());
+  };
+  QObject::connect(button, &QPushButton::clicked, button, [=] { (stop->isEnabled() ? stop : run)->trigger(); });
+  QObject::connect(stop, &QAction::enabledChanged, button, show);
+  show();
   return button;
 }
 
@@ -42,31 +48,27 @@ std::string steadinessOf(const Run& run) {
 
 }  // namespace
 
-RunBar::RunBar(QAction* run, QAction* stop)
+RunBar::RunBar(QAction* run, QAction* stop, QMenu* exports)
     : bar_(named(new QProgressBar, "Progress")),
       status_(named(new ElidedLabel("muted"), "Status")),
       tabs_(remembered(named(new QTabBar, "Views"))) {
   setObjectName("runBar");
-  QPushButton* runButton = buttonFor(run, ":/icons/run.svg");
-  runButton->setProperty("role", "primary");
+  auto* exportButton = named(new QPushButton("Export"), "Export");
+  exportButton->setToolTip("Take it home: a figure, a table, a report, or the command that repeats it");
+  exportButton->setMenu(exports);
+  status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   bar_->setRange(0, barSteps);
   bar_->setTextVisible(false);
-  bar_->setFixedWidth(170);
+  bar_->setFixedWidth(130);
   bar_->hide();
   tabs_->setDrawBase(false);
   tabs_->setUsesScrollButtons(false);
   QHBoxLayout* row =
-      makeRow({runButton, buttonFor(stop, ":/icons/stop.svg"), bar_, status_, nullptr, tabs_}, 10);
-  row->setContentsMargins(12, 2, 12, 0);
+      makeRow({tabs_, status_, bar_, makeRunOrStop(run, stop), exportButton}, 10);
+  row->setStretchFactor(status_, 1);
+  row->setContentsMargins(6, 0, 10, 0);
   setLayout(row);
   ticker_.callOnTimeout(this, &RunBar::tick);
-}
-
-void RunBar::addButton(QAction* action) {
-  QPushButton* button = buttonFor(action, {});
-  static_cast<QBoxLayout*>(layout())->insertWidget(layout()->indexOf(bar_), button);
-  button->setVisible(action->isVisible());
-  connect(action, &QAction::visibleChanged, button, [=] { button->setVisible(action->isVisible()); });
 }
 
 void RunBar::showProgress(const Progress& progress) {
@@ -96,7 +98,7 @@ void RunBar::showIdle(const std::vector<RowPtr>& rows, const StoredRun& shown) {
   for (const RowPtr& row : rows) ++counts[row->status];
   QStringList parts;
   for (const auto& [status, count] : counts) {
-    parts.insert(status == Status::Ok ? 0 : parts.size(), QString::number(count) + ' ' + qt(nameOf(status)));
+    parts.insert(status == Status::Ok ? 0 : parts.size(), QString::number(count) + ' ' + (status == Status::Ok ? "measured" : qt(nameOf(status))));
   }
   if (counts.contains(Status::Provisional) || counts.contains(Status::Estimated) ||
       counts.contains(Status::Cancelled))

@@ -9,19 +9,18 @@
 #include "ui/support/latest_job.h"
 
 class QLabel;
+class QMenu;
 class QProgressBar;
 class QTabBar;
 
 namespace packscope {
 
-// Run, Stop, the progress and the tabs.
+// The tabs, the progress, Run or Stop, and Export.
 class RunBar : public QFrame {
   Q_OBJECT
 
  public:
-  RunBar(QAction* run, QAction* stop);
-  // A button after Stop, which shows when the action does.
-  void addButton(QAction* action);
+  RunBar(QAction* run, QAction* stop, QMenu* exports);
 
   QTabBar* tabs() const { return tabs_; }
   void showProgress(const Progress& progress);

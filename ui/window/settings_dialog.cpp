@@ -25,7 +25,7 @@ QDialog* makeSettingsDialog(Workbench& workbench, QWidget* parent) {
   constexpr int day = 86400;
   const EngineSettings& settings = workbench.measurer.settings;
   const uint64_t sampleBytes = workbench.datasets.sampleBytes();
-  QSpinBox* budget = addNumber("Time for", 0, day, settings.refineBudget.count(), " s",
+  QSpinBox* budget = addNumber("Time for timing", 0, day, settings.refineBudget.count(), " s",
                                "For all rows together. It ends sooner once they are steady.");
   QSpinBox* timeout = addNumber("Time limit", 1, day, settings.timeout.count(), " s", "For each job.");
   QSpinBox* memory = addNumber("Memory limit", 0, 1 << 24, static_cast<double>(settings.memoryBytes) / MiB,

@@ -8,12 +8,19 @@ class QLabel;
 
 namespace packscope {
 
-// The winners, as a row of cards.
-class HeadlineBar : public QWidget {
- public:
-  HeadlineBar();
+// Who wins at what. A click on one selects it.
+class WinnerList : public QWidget {
+  Q_OBJECT
 
+ public:
+  WinnerList();
   void setHeadlines(std::vector<Headline> headlines);
+
+ signals:
+  void clicked(const packscope::RowKey& winner, bool adding);
+
+ protected:
+  void mouseReleaseEvent(QMouseEvent* event) override;
 
  private:
   struct Card {
@@ -23,10 +30,10 @@ class HeadlineBar : public QWidget {
     QLabel* value;
     QLabel* withoutOurs;
   };
-
   void addCard();
 
   std::vector<Card> cards_;
+  std::vector<Headline> headlines_;
 };
 
 }  // namespace packscope
