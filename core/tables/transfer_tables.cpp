@@ -133,8 +133,8 @@ std::string reportOn(const Study& study) {
   Columns<Lane> columns{
       {"spec", &Lane::name},
       {"chunk", [&](Of lane) { return number(chunkText(lane.chunkBytes)); }},
-      {"on the wire", [&](Of lane) { return number(formatBytes(lane.wireBytes)); }},
-      {"time", [&](Of lane) { return number(formatDuration(lane.seconds.median)); }},
+      {"on the wire", [&](Of lane) { return number(formatBytes(lane.wireBytes * volumeFactorOf(study))); }},
+      {"time", [&](Of lane) { return number(timeIn(study, lane.seconds.median)); }},
       {"± %",
        [&](Of lane) { return number(lane.row ? fmt::format("{:.1f}", lane.seconds.interval * 100) : ""); }},
       {"against raw", [&](Of lane) { return number(formatNumber(study.speedup(lane)) + "× as fast"); }},
@@ -144,13 +144,15 @@ std::string reportOn(const Study& study) {
                        : lane.breakEvenBytesPerSecond > 0 ? formatBitRate(lane.breakEvenBytesPerSecond)
                                                           : "never");
        }}};
-  std::string assumptions = "Simulated on " + describe(study.route) + '.';
+  const auto volume = static_cast<double>(study.route.volumeBytes);
+  std::string assumptions = (volume > 0 ? "Simulated for " + formatBytes(volume) + " on " : "Simulated on ") +
+                            describe(study.route) + '.';
   if (study.route.bus.hasGpu()) {
     columns.insert(columns.end() - 2,
                    {"against local", [&](Of lane) {
                       return number(formatNumber(lane.seconds.median / study.localSeconds) + "× as long");
                     }});
-    assumptions += " With a local GPU it takes " + formatDuration(study.localSeconds) + '.';
+    assumptions += " With a local GPU it takes " + timeIn(study, study.localSeconds) + '.';
   }
   return fmt::format("{}\n{}\n{}\n", printable(describeBriefly(*study.dataset)), printable(assumptions),
                      toAligned(tabulate(study.lanes, columns)));

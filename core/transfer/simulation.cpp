@@ -24,6 +24,15 @@ struct TokenBucket {
   double idleSince = 0;
 };
 
+unsigned threadsFor(const Coding* coding, const Route& route) {
+  return coding && coding->isSequential ? 1 : route.threads;
+}
+
+// Of one upload, until its pipeline runs at a steady rate.
+size_t repeatsToSettle(const Workload& workload, unsigned threads) {
+  return 8 * buffersFor(threads) / workload.steps[0].count + 1;
+}
+
 // Replays a workload's steps. Without a coding, the GPU is local.
 class Replay {
  public:
@@ -34,7 +43,7 @@ class Replay {
         route_(route),
         options_(options),
         factors_(factors),
-        threads_(coding && coding->isSequential ? 1 : route.threads),
+        threads_(threadsFor(coding, route)),
         setupBytes_(coding ? coding->setupBytes : 0),
         latency_(coding ? route.link.latencySeconds * factors_[Stage::Latency] : 0),
         up_(pipelineOf(wayUp())),
@@ -46,28 +55,32 @@ class Replay {
 
   double run() {
     const std::vector<Step>& steps = workload_.steps;
-    const bool isOneUpload = !steps.empty() && steps[0].kind == Step::Kind::Upload && steps[0].bytes > 0 &&
-                             steps[0].count == workload_.chunkBytes.size() &&
-                             steps[0].applicationSeconds == 0;
-    if (!route_.volumeBytes || !isOneUpload || options_.spans) {
+    if (!route_.volumeBytes || !workload_.isOneUpload() || options_.spans) {
       if (coding_) setupBytes_ = coding_->setupShareOf(route_.volumeBytes);
       return replay(options_.mayTakeExcerpt && !workload_.excerpt.empty() ? workload_.excerpt : steps);
     }
     const double repeats = static_cast<double>(route_.volumeBytes) / steps[0].bytes;
-    const size_t toSettle = 8 * buffersFor(threads_) / steps[0].count + 1;
-    const auto few = static_cast<double>(toSettle);
+    const auto few = static_cast<double>(repeatsToSettle(workload_, threads_));
     if (repeats <= 2 * few) return secondsRepeated(repeats) / repeats;
     // Once the pipeline is full, each further repeat takes as long as the last.
     return std::lerp(secondsRepeated(few), secondsRepeated(2 * few), repeats / few - 1) / repeats;
   }
 
  private:
-  // As one upload, whose chunks go round and round.
+  // As one upload, whose chunks go round and round, and which may end within one.
   double secondsRepeated(double repeats) const {
+    Replay repeated(*this);
     std::vector<Step> steps = workload_.steps;
-    steps[0].count = static_cast<size_t>(std::ceil(static_cast<double>(steps[0].count) * repeats));
-    steps[0].bytes *= repeats;
-    return Replay(*this).replay(steps);
+    Step& upload = steps[0];
+    double rest = (repeats - std::floor(repeats)) * upload.bytes;
+    upload.count *= static_cast<size_t>(repeats);
+    upload.bytes *= repeats;
+    for (auto bytes = workload_.chunkBytes.begin(); bytes != workload_.chunkBytes.end() && rest >= 0.5;
+         rest -= *bytes++) {
+      repeated.lastChunk_ = upload.count++;
+      repeated.shareOfLast_ = std::min(rest / *bytes, 1.0);
+    }
+    return repeated.replay(steps);
   }
 
   double replay(const std::vector<Step>& steps) {
@@ -144,25 +157,27 @@ class Replay {
 
   double work(const Pipeline::Station& station, size_t chunk) {
     const bool first = chunk == step_->firstChunk;
+    const double share = chunk == lastChunk_ ? shareOfLast_ : 1;
     if (step_->kind == Step::Kind::Stream && station.returning) chunk += step_->count;
     if (chunk >= workload_.chunkBytes.size()) chunk %= workload_.chunkBytes.size();
-    const double bytes = workload_.chunkBytes[chunk];
+    const double bytes = workload_.chunkBytes[chunk] * share;
     const double factor = factors_[station.stage];
     switch (station.stage) {
       case Stage::Compress:
-        return codecWork(coding_->chunks[chunk].compressSeconds * factor * slowdown_.compress, chunk);
+        return codecWork(coding_->chunks[chunk].compressSeconds * factor * slowdown_.compress, chunk) * share;
       case Stage::Decompress:
-        return codecWork(coding_->chunks[chunk].decompressSeconds * factor * slowdown_.decompress, chunk);
+        return codecWork(coding_->chunks[chunk].decompressSeconds * factor * slowdown_.decompress, chunk) *
+               share;
       case Stage::Kernel: return step_->kernelSeconds * factor;
       case Stage::Bus: return busSeconds(bytes, station.returning, first);
       default: break;
     }
     double& tokens = buckets_[station.returning].tokens;
-    const double free = std::min(tokens, coding_->chunks[chunk].wireBytes);
+    const double wireBytes = coding_->chunks[chunk].wireBytes * share;
+    const double free = std::min(tokens, wireBytes);
     tokens -= free;
-    const double onLink = (route_.link.messageSeconds +
-                           (coding_->chunks[chunk].wireBytes - free) / route_.link.bytesPerSecond) *
-                          factor;
+    const double onLink =
+        (route_.link.messageSeconds + (wireBytes - free) / route_.link.bytesPerSecond) * factor;
     if (route_.path == Path::Staged) return onLink;
     return std::max(onLink, busSeconds(bytes, station.returning, false)) +
            busSeconds(0, station.returning, first);
@@ -234,6 +249,8 @@ class Replay {
   Pipeline across_;
   std::array<TokenBucket, 2> buckets_{{{route_.link.burstBytes}, {route_.link.burstBytes}}};  // Up and down.
   const Step* step_ = nullptr;
+  size_t lastChunk_ = SIZE_MAX;  // Of a volume.
+  double shareOfLast_ = 1;
   Timing slowdown_{1, 1};           // With as many threads as the step has work for.
   double now_ = 0;                  // The application's clock.
   double uploadsDone_ = -HUGE_VAL;  // On the pipelines' clock, which leaves latency out.
@@ -248,6 +265,23 @@ double simulateLocal(const Workload& workload, const Route& route, const ReplayO
 double simulateRemote(const Workload& workload, const Coding& coding, const Route& route,
                       const ReplayOptions& options) {
   return Replay(workload, &coding, route, options).run();
+}
+
+std::map<Stage, double> busySeconds(const Workload& workload, const Coding* coding, const Route& route) {
+  const unsigned threads = threadsFor(coding, route);
+  const size_t repeats = workload.isOneUpload() ? repeatsToSettle(workload, threads) : 1;
+  Workload repeated = workload;
+  if (repeats > 1) repeated.steps[0].count *= repeats;
+  std::vector<Span> spans;
+  Replay(repeated, coding, route, {&spans}).run();
+  std::map<Stage, double> busy;
+  for (const Span& span : spans) {
+    // One upload pays for its latency only once.
+    if (span.end == span.start || (span.stage == Stage::Latency && workload.isOneUpload())) continue;
+    const bool isCodec = span.stage == Stage::Compress || span.stage == Stage::Decompress;
+    busy[span.stage] += (span.end - span.start) / static_cast<double>(repeats * (isCodec ? threads : 1));
+  }
+  return busy;
 }
 
 std::string_view findBottleneck(const Workload& workload, const Coding& coding, const Route& route) {

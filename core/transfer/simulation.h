@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/transfer/route.h"
 #include "core/transfer/workload.h"
 
@@ -7,8 +9,9 @@
 namespace packscope {
 
 struct ReplayOptions {
-  std::vector<Span>* spans = nullptr;  // Receives what every stage did.
-  Timing codecFactors{1, 1};           // On the codec's times.
+  // Receives what every stage did. The workload is then replayed once, whatever the route's volume.
+  std::vector<Span>* spans = nullptr;
+  Timing codecFactors{1, 1};  // On the codec's times.
   bool mayTakeExcerpt = false;
 };
 
@@ -16,6 +19,10 @@ struct ReplayOptions {
 double simulateLocal(const Workload& workload, const Route& route, const ReplayOptions& options = {});
 double simulateRemote(const Workload& workload, const Coding& coding, const Route& route,
                       const ReplayOptions& options = {});
+
+// How long each stage is at work, in the mean of its threads, for the workload's share of the route's volume.
+// Without a `coding`, the GPU is local.
+std::map<Stage, double> busySeconds(const Workload& workload, const Coding* coding, const Route& route);
 
 // "codec", "link", "latency", "bus", "kernel" or "application": whichever, made a little faster,
 // would save the most time.

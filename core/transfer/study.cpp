@@ -159,6 +159,14 @@ const Lane* Study::bestCodec() const {
                                     [](const Lane& lane) { return lane.seconds.median; });
 }
 
+const Lane& Study::bestWithoutLoss() const {
+  const Lane* exact = &raw();
+  for (const Lane& lane : lanes) {
+    if (!lane.isLossy() && beatsRaw(lane) && lane.seconds.median < exact->seconds.median) exact = &lane;
+  }
+  return *exact;
+}
+
 const Lane* Study::bestWithoutOurs(const Lane& winner) const {
   if (!winner.row || !winner.row->spec.needsOurCode()) return nullptr;
   const Lane* best = nullptr;

@@ -86,6 +86,8 @@ struct Study {
   // Null if no codec was measured.
   const Lane* bestCodec() const;
 
+  // Raw, unless a lossless codec beats it.
+  const Lane& bestWithoutLoss() const;
   // The best codec that needs nothing of ours. Null unless `winner` does.
   const Lane* bestWithoutOurs(const Lane& winner) const;
 

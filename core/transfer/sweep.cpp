@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/os/parallel.h"
 
@@ -52,16 +53,19 @@ void handOver(const Study& study, std::vector<Sweep::Lead>& leads, size_t next, 
     handOver(study, leads, between, low, middle);
     if (middle * 1.002 < high) return handOver(study, leads, next, middle * 1.002, high);
   }
-  leads.back().to = middle;
-  leads.push_back({middle, Sweep::highest, next});
+  leads.push_back({middle, std::exchange(leads.back().to, middle), next});
 }
 
 }  // namespace
 
-Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
+Sweep::Sweep(const Study& study, std::span<const Link> others) : seconds(study.lanes.size()) {
+  std::vector rates{study.route.link.bytesPerSecond};
+  for (const Link& link : others) rates.push_back(link.bytesPerSecond);
+  const double low = std::min(lowest, std::ranges::min(rates) / 2);
+  const double high = std::max(highest, std::ranges::max(rates));
   constexpr int steps = 36;
   for (int step = 0; step <= steps; ++step)
-    bandwidths.push_back(lowest * std::pow(highest / lowest, static_cast<double>(step) / steps));
+    bandwidths.push_back(low * std::pow(high / low, static_cast<double>(step) / steps));
   inParallel(seconds.size(), [&](size_t lane) {
     Route route = study.route;
     for (const double bandwidth : bandwidths) {
@@ -73,7 +77,7 @@ Sweep::Sweep(const Study& study) : seconds(study.lanes.size()) {
     std::vector<double> medians;
     for (const std::vector<double>& curve : seconds) medians.push_back(curve[step]);
     const size_t fastest = winnerGiven(study, study.route.withBandwidth(bandwidths[step]), medians).lane;
-    if (leads.empty()) leads.push_back({lowest, highest, fastest});
+    if (leads.empty()) leads.push_back({low, high, fastest});
     if (leads.back().lane != fastest) handOver(study, leads, fastest, bandwidths[step - 1], bandwidths[step]);
   }
 }

@@ -34,6 +34,11 @@ const Lane* usualLaneOf(const Study& study) {
                                     &Lane::breakEvenBytesPerSecond);
 }
 
+double volumeFactorOf(const Study& study) {
+  const uint64_t volume = study.route.volumeBytes;
+  return volume ? static_cast<double>(volume) / static_cast<double>(study.dataset->measuredBytes) : 1;
+}
+
 double secondsForVolume(const Study& study, const Lane& lane, double bytes) {
   const double scale = bytes / static_cast<double>(study.dataset->measuredBytes);
   if (study.dataset->isTrace() || study.route.volumeBytes) return lane.seconds.median * scale;

@@ -34,6 +34,12 @@ struct Workload {
   // In a glimpse: which of the dataset's chunks these are, and their share of its bytes.
   std::vector<size_t> chunkNumbers{};
   double shareOfBytes = 1;
+
+  // A volume then goes on at a steady rate. Any other workload is repeated.
+  bool isOneUpload() const {
+    return !steps.empty() && steps[0].kind == Step::Kind::Upload && steps[0].bytes > 0 &&
+           steps[0].count == chunkBytes.size() && steps[0].applicationSeconds == 0;
+  }
 };
 
 // A trace call by call; anything else as one upload.

@@ -56,6 +56,12 @@ std::string verdictOn(const ChunkSweep::Cost& cost) {
                      cost.isProvisional ? " (provisional)" : "");
 }
 
+std::string conclusionOn(const ChunkSweep::Cost& cost, Metric metric) {
+  return fmt::format("{} chunks keep {} of the {} {}", chunkText(cost.smallChunkBytes),
+                     percentRange(metric == Metric::Ratio ? cost.ratiosKept : cost.speedsKept),
+                     lowercase(infoOf(metric).title), chunkPhrase(cost.largeChunkBytes));
+}
+
 std::string verdictOn(const ThreadSweep::Gain& gain) {
   const auto [least, most] = std::ranges::minmax(gain.speedups);
   const std::string low = formatNumber(least, 2);

@@ -14,6 +14,8 @@ std::string verdictOn(const HeatMap& map);
 std::string figureOf(const HeatMap& map, const HeatMap::Entry& entry);
 
 std::string verdictOn(const ChunkSweep::Cost& cost);
+// Of the ratio or the speed alone, for the title of a slide.
+std::string conclusionOn(const ChunkSweep::Cost& cost, Metric metric);
 std::string verdictOn(const ThreadSweep::Gain& gain);
 // Why these, which promisingSteps gave, are worth a try.
 std::string caseFor(const std::vector<Steps>& steps, const Dataset& dataset, uint64_t chunkBytes);

@@ -17,37 +17,44 @@ bool isUnsureLead(const Study& study, const Lane& codec) {
   return study.verdictOn(&codec) == Study::Verdict::Tie && study.speedup(codec) >= Study::worthTheTrouble;
 }
 
+// "it" or, with a volume, "14.0 GB".
+std::string whatIsSent(const Study& study) {
+  return study.route.volumeBytes ? formatBytes(static_cast<double>(study.route.volumeBytes)) : "it";
+}
+
 std::string bestInWords(const Study& study) {
   const Lane* codec = study.bestCodec();
   const std::string& link = study.route.link.title;
-  const std::string rawTime = formatDuration(study.raw().seconds.median);
-  const Study::Verdict verdict = study.verdictOn(codec);
-  if (codec && isUnsureLead(study, *codec)) {
-    return fmt::format(
-        "Too close to call: on {}, {} leads with {} against {} raw, but its speeds are not sure enough.",
-        link, nameWithChunks(*codec), formatDuration(codec->seconds.median), rawTime);
+  const std::string what = whatIsSent(study);
+  const std::string rawTime = timeIn(study, study.raw().seconds.median);
+  if (!codec)
+    return fmt::format("Raw, {} takes {} on {}, and no codec is measured yet.", what, rawTime, link);
+  const std::string name = nameWithChunks(*codec);
+  const std::string time = timeIn(study, codec->seconds.median);
+  if (isUnsureLead(study, *codec)) {
+    return fmt::format("Too close to call: {} takes {} on {} with {}, against {} raw, but not surely.", what,
+                       time, link, name, rawTime);
   }
-  switch (verdict) {
-    case Study::Verdict::NoCodec:
-      return fmt::format("Raw takes {} on {}, and no codec is measured yet.", rawTime, link);
+  switch (const Study::Verdict verdict = study.verdictOn(codec)) {
     case Study::Verdict::RawWins:
     case Study::Verdict::Tie:
-      return fmt::format(
-          "Send raw: it takes {} on {}, and the best codec, {}, {}.", rawTime, link, nameWithChunks(*codec),
-          verdict == Study::Verdict::Tie ? "only ties with it"
-                                         : "loses with " + formatDuration(codec->seconds.median));
+      return fmt::format("Send raw: {} takes {} on {}, and the best codec, {}, {}.", what, rawTime, link,
+                         name, verdict == Study::Verdict::Tie ? "only ties with it" : "loses with " + time);
     case Study::Verdict::HardlyHelps:
       return fmt::format(
-          "Compression hardly helps on {}: {} saves {}% of raw's {}, and most of the time goes to {}.", link,
-          nameWithChunks(*codec), formatNumber((1 - 1 / study.speedup(*codec)) * 100, 2), rawTime,
+          "Compression hardly helps on {}: {} saves {}% of the {} that {} takes raw, and most of the time "
+          "goes to {}.",
+          link, name, formatNumber((1 - 1 / study.speedup(*codec)) * 100, 2), rawTime, what,
           codec->bottleneck == "latency" ? "waiting for round trips"
                                          : fmt::format("the {}", codec->bottleneck));
     default:
-      return fmt::format(
-          "Use {}: on {} it takes {} against {} raw, {} times as fast, and it breaks even at {}.",
-          nameWithChunks(*codec), link, formatDuration(codec->seconds.median), rawTime,
-          formatNumber(study.speedup(*codec)), formatBitRate(codec->breakEvenBytesPerSecond));
+      return fmt::format("Use {}: {} takes {} on {} against {} raw, {} times as fast.", name, what, time,
+                         link, rawTime, formatNumber(study.speedup(*codec)));
   }
+}
+
+std::string timeTakenBy(const Study& study, const Lane& lane) {
+  return "takes " + timeIn(study, lane.seconds.median);
 }
 
 // What the model knows of so many threads. Empty for one.
@@ -105,10 +112,7 @@ std::string turnaroundOf(const Study& study) {
 std::string lossOf(const Study& study, const Lane& winner,
                    const std::function<std::string(const Lane&)>& costOf) {
   if (!winner.isLossy()) return "";
-  const Lane* exact = &study.raw();
-  for (const Lane& lane : study.lanes) {
-    if (!lane.isLossy() && study.beatsRaw(lane) && lane.seconds.median < exact->seconds.median) exact = &lane;
-  }
+  const Lane* exact = &study.bestWithoutLoss();
   return fmt::format(" That is {}, and moves values by up to {}; the best without loss, {}, {}.",
                      boundPhrase(winner.row->bound, *study.dataset),
                      errorText(winner.row->distortion.maxError, winner.row->worst, *study.dataset),
@@ -144,11 +148,54 @@ std::string describe(const Route& route) {
                      route.farEnd ? ", and the far end's speeds from " + placeOf(*route.farEnd) : "");
 }
 
+std::string timeIn(const Study& study, double seconds) { return formatWait(seconds * volumeFactorOf(study)); }
+
+std::string briefVerdictOn(const Study& study) {
+  const Lane& best = study.best();
+  const Lane& exact = study.bestWithoutLoss();
+  if (best.isLossy())
+    return bestInWords(study) +
+           fmt::format(" That is lossy; without loss, {} {}.", exact.label(), timeTakenBy(study, exact));
+  return bestInWords(study) + rivalOfOurs(study, best, std::bind_front(timeTakenBy, std::cref(study))) +
+         turnaroundOf(study);
+}
+
 std::string verdictOn(const Study& study) {
-  const auto takes = [](const Lane& lane) { return "takes " + formatDuration(lane.seconds.median); };
-  return bestInWords(study) + projectionOf(study, study.best()) + rivalOfOurs(study, study.best(), takes) +
-         lossOf(study, study.best(), takes) + turnaroundOf(study) + extrapolationOf(study) +
-         gapsOf(*study.dataset);
+  const Lane& best = study.best();
+  const auto takes = std::bind_front(timeTakenBy, std::cref(study));
+  return bestInWords(study) +
+         (study.verdictOn(study.bestCodec()) == Study::Verdict::CodecWins
+              ? " It breaks even at " + formatBitRate(best.breakEvenBytesPerSecond) + '.'
+              : "") +
+         (study.route.volumeBytes ? "" : projectionOf(study, best)) + rivalOfOurs(study, best, takes) +
+         lossOf(study, best, takes) + turnaroundOf(study) + extrapolationOf(study) + gapsOf(*study.dataset);
+}
+
+std::string conclusionOn(const Study& study, std::vector<WinnerOnLink> links) {
+  std::ranges::stable_sort(links, {}, [](const WinnerOnLink& one) { return one.link.bytesPerSecond; });
+  const auto phrase = [&](const WinnerOnLink& one, bool isAfterItself) {
+    const double speedup = one.winner.rawSeconds / one.winner.seconds;
+    const std::string& link = one.link.title;
+    if (speedup < Study::worthTheTrouble)
+      return (one.winner.lane ? "compressing hardly helps on " : "no codec surely beats raw on ") + link;
+    return isAfterItself ? fmt::format("{}× on {}", formatNumber(speedup, 2), link)
+                         : fmt::format("{} is {}× as fast as raw on {}", study.lanes[one.winner.lane].label(),
+                                       formatNumber(speedup, 2), link);
+  };
+  const Winner& first = links.front().winner;
+  if (links.size() == 1) return phrase(links[0], false);
+  if (std::ranges::all_of(links, [](const WinnerOnLink& one) { return one.winner.lane == 0; }))
+    return phrase(links[0], false) + (links.size() == 2 ? " or " : " up to ") + links.back().link.title;
+  return phrase(links.front(), false) + ", and " +
+         phrase(links.back(), first.lane == links.back().winner.lane &&
+                                  first.rawSeconds / first.seconds >= Study::worthTheTrouble);
+}
+
+std::string conclusionOn(const Study& study, const Lane& lane) {
+  const std::string raw = timeIn(study, study.raw().seconds.median) + " raw";
+  return fmt::format("{} takes {} on {}{}", whatIsSent(study),
+                     lane.row ? timeIn(study, lane.seconds.median) + " with " + lane.label() : raw,
+                     study.route.link.title, lane.row ? ", against " + raw : "");
 }
 
 std::string noteOn(const Study& study, const Lane& lane) {

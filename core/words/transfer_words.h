@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/scenarios/halo_study.h"
-#include "core/transfer/study.h"
+#include "core/transfer/sweep.h"
 #include "core/wire/link_check.h"
 
 namespace packscope {
@@ -9,8 +9,17 @@ namespace packscope {
 // "1 GbE (942 Mb/s, 23 µs one way), the h100 bus with ..."
 std::string describe(const Route& route);
 
-// A sentence, and others on the whole volume and on what would make a codec win.
+// A time of the study's, for the route's volume if it has one.
+std::string timeIn(const Study& study, double seconds);
+
+// The answer, and one sentence on the alternative.
+std::string briefVerdictOn(const Study& study);
+// The answer with all that limits it.
 std::string verdictOn(const Study& study);
+// For the title of a slide: "lz4 is 2.0× as fast as raw on 10 GbE, and raw wins on 100 GbE".
+std::string conclusionOn(const Study& study, std::vector<WinnerOnLink> links);
+// The same of one lane: "3 ms with lz4 on 10 GbE, against 6 ms raw".
+std::string conclusionOn(const Study& study, const Lane& lane);
 std::string noteOn(const Study& study, const Lane& lane);
 // Short enough for the demo's stage.
 std::string headlineOn(const Study& study, const Lane& codec);

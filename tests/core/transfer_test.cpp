@@ -237,5 +237,15 @@ TEST(WhatIf, TheVerdictIsForTheVolume) {
   EXPECT_FALSE(Study(data, 256 * KiB, {row}, route).best().row);  // Two chunks keep two threads busy.
   route.volumeBytes = 2'000'000'000'000;
   EXPECT_THAT(verdictOn(Study(data, 256 * KiB, {row}, route)),
-              testing::ContainsRegex("^Use lz4.*2.00 TB: .* in place of 28.3 min"));
+              testing::ContainsRegex("^Use lz4.*2.00 TB takes .* against 28.3 min raw"));
+}
+
+TEST(WhatIf, AVolumeMayEndWithinAChunk) {
+  const DatasetPtr data = datasetOf(prose(600'000));
+  Route route{customLink(1e6, 0), findBus("none")};
+  for (const uint64_t volume : {1000, 300'000, 600'000, 1'000'001}) {
+    route.volumeBytes = volume;
+    const Study study(data, 256 * KiB, {}, route);
+    EXPECT_NEAR(study.raw().seconds.median * volumeFactorOf(study), static_cast<double>(volume) / 1e6, 1e-6);
+  }
 }
