@@ -43,6 +43,7 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
     route.setRoute(before->route);
     setChunkBytes(before->chunkBytes);
     if (loss_.bounds.empty()) setLoss(before->loss);  // Those of the command line come first.
+    figures = before->figures;
     recent_ = before->recent;
     emit recentChanged();
     // With inputs the user has come for something else, and the runs stay among the recent files.
@@ -81,6 +82,7 @@ Selection Workbench::selection() const {
   std::erase_if(ticked, [this](const CodecPtr& codec) { return !codecs.choice(*codec).ticked; });
   std::ranges::copy(CodecSources::of(ticked).plugins, std::back_inserter(now.plugins));
   now.loss = loss_;
+  now.figures = figures;
   now.machines = machines.hosts();
   now.builds = buildsIn(distinct(codecs.specs(), &Spec::codec));
   for (const OpenRun& run : runs.all()) {

@@ -31,6 +31,7 @@ struct Selection {
   std::vector<Build> builds{};
   Loss loss{};
   std::vector<Host> machines{};
+  Json figures = Json::object();
 };
 
 // The state that the pages share. They know it, and not each other.
@@ -42,6 +43,7 @@ class Workbench : public QObject {
 
   const std::shared_ptr<ResultStore> results = std::make_shared<ResultStore>();
   Messages messages;
+  Json figures = Json::object();  // What was chosen in the export dialog.
   MachineList machines;
   DatasetList datasets{machines, messages};
   CodecSelection codecs;

@@ -207,6 +207,8 @@ static void listFields(JsonFields& fields, SessionState& state) {
   fields("runs", selection.runs);
   fields("shown_run", selection.shownRun);
   fields("recent", selection.recent);
+  fields.optional("figures", selection.figures);
+  if (!selection.figures.is_object()) throw Error("it is damaged: its figures are no object");
   fields.as("layout", state.layout, layoutToJson, layoutFromJson);
 }
 
