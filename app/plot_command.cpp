@@ -18,6 +18,8 @@
 #include "ui/report/report_page.h"
 #include "ui/support/text.h"
 #include "ui/views/advice.h"
+#include "ui/views/edited_figure.h"
+#include "ui/views/figure_format.h"
 #include "ui/views/run_changes.h"
 #include "ui/views/view_list.h"
 
@@ -30,10 +32,7 @@ struct PlotRequest {
   std::string csvPath;
   ViewOptions options;
   Question aim;  // Its route and its rules are among the options.
-  const FigurePreset* preset = figurePresets().data();
-  std::optional<std::string> size;
-  std::optional<unsigned> dotsPerInch;
-  std::optional<unsigned> fontPoints;
+  FigureFormat format;
   GivenFlags given;
 
   void writeImage();
@@ -189,8 +188,8 @@ ViewResult PlotRequest::draw(const std::vector<OpenRun>& runs) const {
 }
 
 void PlotRequest::writeReport() const {
-  for (const char* flag :
-       {"--view", "--panel", "--zoom", "--csv", "--preset", "--size", "--dpi", "--font", "--no-caption"}) {
+  for (const char* flag : {"--view", "--panel", "--zoom", "--csv", "--preset", "--size", "--dpi", "--font",
+                           "--no-caption", "--caption", "--label", "--move"}) {
     if (given.contains(flag))
       throw UsageError("{} is for PNG, SVG and PDF; a report has every view, at the reader's size", flag);
   }
@@ -214,22 +213,21 @@ void PlotRequest::writeImage() {
   checkFigurePath(figurePath, ", or .html for a report");
   if (view().name != "advice" && aimOptions().isAnyIn(given))
     throw UsageError("a goal, its prices and a format go with --view advice, or with a report");
-  const double resolution = dotsPerInch.value_or(preset->dotsPerInch);
-  const FigureSize image{parseFigureSize(qt(size.value_or(preset->size)), resolution), resolution,
-                         fontPoints ? *fontPoints : preset->fontPoints};
+  const FigureSize image = format.figureSize();
   const std::vector<OpenRun> runs = withoutHosts(chosenRuns());
   const OffscreenApplication application;
   const ViewResult drawn = draw(runs);
   if (!drawn.figure) throw Error("{} has nothing to plot. {}", runPaths[0], drawn.whyEmpty.toStdString());
 
-  FigureEdits& edits = options.edits;
-  if (preset->isForAPaper) edits = {edits.zooms, edits.panel, edits.title.value_or(""), true};
-  Figure figure = drawn.figure(options.theme());
-  for (const Zoom& zoom : edits.zooms) {
-    if (!zoom.fits(figure))
+  const EditedFigure edited(drawn, options, *format.preset);
+  for (const Zoom& zoom : options.edits.zooms) {
+    if (!zoom.fits(edited.unnamed))
       throw UsageError("--zoom: there is no panel {}, or its log scale cannot show that range", zoom.panel);
   }
-  figure = edits.appliedTo(std::move(figure));
+  // It is no error, since what a figure draws can change when it is measured again.
+  for (const QString& name : edited.misfits)
+    printNote("The figure has nothing called '" + name.toStdString() + "'.");
+  const Figure& figure = edited.figure;
   const Drawing drawing(figure, image);
   drawing.save(figurePath);
   if (!csvPath.empty()) writeFileAtomically(outputPath(csvPath), toCsv(drawnTable(figure)));
@@ -237,24 +235,11 @@ void PlotRequest::writeImage() {
 }
 
 Options<PlotRequest> imageOptions() {
-  const auto presetName = [](const FigurePreset* preset) { return preset->optionName().toStdString(); };
-  Words presets;
-  for (const FigurePreset& preset : figurePresets()) presets.push_back(presetName(&preset));
-  return {
-      option({"--csv", "FILE", "Also write the numbers that are drawn; - for standard output"},
-             &PlotRequest::csvPath)
-          .naming(Option::Writes),
-      option(
-          {"--preset", "NAME",
-           "screen, slide, or one-column or two-columns, which have no title or caption (screen)"},
-          &PlotRequest::preset, [](const std::string& name) { return &findFigurePreset(qt(name)); },
-          presetName)
-          .offering(oneOf(presets)),
-      option({"--size", "WxH", "In pixels, or like 89x70mm or 3.5x2.9in (1600x1000)"}, &PlotRequest::size),
-      option({"--dpi", "N", "The resolution, between pixels and the size in print (150)"},
-             &PlotRequest::dotsPerInch, countUpTo(2400), spellCount),
-      option({"--font", "POINTS", "The size of the usual text (to suit the figure)"},
-             &PlotRequest::fontPoints, countUpTo(72), spellCount)};
+  return Options<PlotRequest>{
+             option({"--csv", "FILE", "Also write the numbers that are drawn; - for standard output"},
+                    &PlotRequest::csvPath)
+                 .naming(Option::Writes)} +
+         formatOptions().within(&PlotRequest::format);
 }
 
 }  // namespace
@@ -272,7 +257,9 @@ Command plotCommand() {
       "  packscope plot run.json -o figure.pdf --both-speeds --preset two-columns --rename "
       "model.bin=Weights\n"
       "  packscope plot run.json -o figure.pdf --view transfer --panel 1 --preset one-column --csv "
-      "figure.csv",
+      "figure.csv\n"
+      "  packscope plot run.json -o slide.png --view transfer --link 10gbe --link 100gbe --preset slide\n"
+      "  packscope plot run.json -o figure.pdf --hide memcpy --label 'zstd 3=Today' --move 'zstd 3=1,4,-2'",
       joined(
           {{reading({"RUN", "", "A saved run, or the CSV of lzbench -o4. Others are compared with the first",
                      appendTo(plot->runPaths), Option::RequiredList}),

@@ -1,13 +1,16 @@
 #include <QBuffer>
 #include <QGraphicsLineItem>
 #include <QPainter>
+#include <QPainterPathStroker>
 #include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QSvgGenerator>
+#include <QToolTip>
 
 #include "core/runs/run_file.h"
 #include "tests/support/window_driver.h"
 #include "ui/charts/figure_export.h"
+#include "ui/views/timeline_plot.h"
 #include "ui/views/view_list.h"
 
 class ChartTest : public QObject {
@@ -19,15 +22,25 @@ class ChartTest : public QObject {
     return labels;
   }
 
+  static bool isCrossed(const PlotGeometry& geometry, const QRectF& box) {
+    QPainterPath lines;
+    for (const PlotLine& line : geometry.content().plot.lines) lines.addPolygon(geometry.toPixels(line));
+    QList<QLineF> straight;
+    for (const PlotRule& rule : geometry.content().plot.rules) straight << geometry.toPixels(rule);
+    for (const PlotLabel& label : geometry.labels()) straight << label.leader;
+    for (const QLineF& line : std::as_const(straight)) lines.addPolygon(QPolygonF({line.p1(), line.p2()}));
+    return QPainterPathStroker(QPen(Qt::black, 0.2)).createStroke(lines).intersects(box);
+  }
+
   static QStringList faultsOf(const PlotGeometry& geometry) {
     const QList<PlotPoint>& points = geometry.content().plot.points;
     QList<std::pair<QString, QRectF>> texts;
-    for (const PlotGeometry::Label& label : geometry.labels())
-      texts << std::pair(points[label.point].label, label.box);
-    for (const PlotGeometry::Rule& rule : geometry.rules()) {
-      if (!rule.box.isNull()) texts << std::pair(rule.text, rule.box);
-    }
     QStringList faults;
+    for (const PlotLabel& label : geometry.labels()) {
+      texts << std::pair(label.text, label.box);
+      if (label.owner.kind == LabelOwner::Rule && isCrossed(geometry, label.box))
+        faults << "a line crosses " + label.text;
+    }
     for (const auto& [text, box] : std::as_const(texts)) {
       if (!geometry.content().area.contains(box)) faults << text + " leaves the plot";
       for (const auto& [other, otherBox] : std::as_const(texts)) {
@@ -113,13 +126,15 @@ class ChartTest : public QObject {
       const Figure transfer =
           figureOf("transfer", run, {.dataset = data, .links = {linkPresets().begin(), linkPresets().end()}});
       for (const FigurePreset& preset : figurePresets()) {
-        const ViewOptions options{.bothSpeeds = preset.optionName() != "one-column"};
+        const ViewOptions options{.bothSpeeds = preset.optionName() != "one-column" &&
+                                                preset.use != FigurePreset::Slide};
         for (Figure figure :
              {figureOf("explore", run, {options}), transfer.withOnlyPanel(0), transfer.withOnlyPanel(1)}) {
-          if (preset.isForAPaper) figure.title = figure.caption = {};
+          if (preset.use == FigurePreset::Paper) figure.title = {};
+          if (preset.use != FigurePreset::Screen) figure.caption = {};
           const auto scene = layOutForExport(figure, preset.figureSize());
           for (const auto& panel : scene->panels()) {
-            QCOMPARE(faultsOf(panel->geometry()), QStringList());
+            QCOMPARE(faultsOf(panel->geometry()).join("; "), "");
             QCOMPARE(panel->missingLabels(), 0);
           }
           QVERIFY(smallestPointsIn(*scene, preset.figureSize()) > smallestPoints - 0.01);
@@ -135,15 +150,88 @@ class ChartTest : public QObject {
                    scriptedRow(data, "lz4", 5000, loose), scriptedRow(data, "zstd:9", 3000, {1e-2})}};
     const Figure figure = figureOf("explore", run, {});
     QStringList legend;
-    for (const LegendEntry& entry : figure.fullLegend()) legend << entry.name;
-    for (const char* entry : {"range of a second run", "provisional speed", "beaten on both axes"})
-      QVERIFY2(legend.contains(entry), entry);
+    for (const LegendEntry& entry : figure.fullLegend()) {
+      legend << entry.name;
+      QVERIFY2(!entry.meaning.isEmpty(), qPrintable(entry.name));
+    }
+    QCOMPARE(legend.join(", "), "lz4, zstd, Pareto frontier, uncertainty, provisional");
     QCOMPARE(figure.plots[0].points.size(), 2);
     const auto scene = layOutForExport(figure, {});
     const PlotGeometry& geometry = scene->panels()[0]->geometry();
     QVERIFY(geometry.content().x.shownValues().high < 100);
-    QVERIFY(geometry.rules().back().text.startsWith("limit: memcpy") &&
-            !geometry.rules().back().box.isNull());
+    QCOMPARE(geometry.labels().at(0).text, "better ↗");
+    QCOMPARE(geometry.labels().at(1).text, "memcpy, 9,000 MB/s →");
+    const auto byMemory = layOutForExport(figureOf("explore", run, {{.x = Metric::LinkTime}}), {});
+    QCOMPARE(byMemory->panels()[0]->geometry().labels().at(0).text, "↖ better");
+  }
+
+  void noLineCrossesTheLabelOfARule() {
+    QRandomGenerator random(1);
+    const auto anywhere = [&] { return QPointF(random.generateDouble(), random.generateDouble()); };
+    for (int round = 0; round < 100; ++round) {
+      const PlotAxis unit{.range = Interval{0, 1}};
+      Plot plot{.x = unit,
+                .y = unit,
+                .rules = {{1.5 * anywhere().x(), Qt::Vertical, "memcpy, 9,000 MB/s"},
+                          {anywhere().y(), Qt::Horizontal, "as stored now, 1.00"}}};
+      for (int i = 0; i < 4; ++i) {
+        plot.lines << PlotLine{"thin", {anywhere(), anywhere()}, Qt::red};
+        plot.points << PlotPoint{plot.lines.back().values[0], {Qt::red}, "a point"};
+      }
+      FigureScene scene({true});
+      scene.setFigure({.theme = Theme::light(), .plots = {plot}}, {600, 400});
+      const PlotGeometry& geometry = scene.panels()[0]->geometry();
+      QCOMPARE(geometry.missingLabels(), 0);
+      QCOMPARE(faultsOf(geometry), QStringList());
+    }
+  }
+
+  void aTimeIsNeverNegativeAndItsTicksAreRound() {
+    const Study study(datasetOf(prose(9000)), 0, {},
+                      {.link = customLink(1e6, 0), .volumeBytes = 40'000'000'000});
+    Scale scale(timelineFigure({study, study.raw()}, Theme::light()).plots[0].x, {});
+    scale.show({-30'000, 30'000});
+    QCOMPARE(labelsOf(scale).first(3).join(", "), "0 s, 2 h, 4 h");
+  }
+
+  void aTooltipStaysAsLongAsThePointer() {
+    FigureView chart;
+    chart.resize(600, 400);
+    const Figure figure{.theme = Theme::light(),
+                        .plots = {{.points = {{{1, 1}, {Qt::red}, "a", "id"}}}},
+                        .legend = {LegendEntry{"word", {Qt::red}}.explained("What it means")},
+                        .details = [](const QString& id) { return "About " + id; }};
+    chart.setFigure(figure);
+    chart.show();
+    QVERIFY(QTest::qWaitForWindowExposed(&chart));
+    const QPoint point = chart.mapFromScene(chart.figureScene().panels()[0]->geometry().centreOf(0));
+    QTest::mouseMove(chart.windowHandle(), point);
+    QTRY_COMPARE(QToolTip::text(), "About id");
+    QHelpEvent rested(QEvent::ToolTip, point, chart.mapToGlobal(point));
+    QApplication::sendEvent(chart.viewport(), &rested);
+    QTest::qWait(400);  // Qt hides a tooltip 300 ms after it is told to.
+    QVERIFY(QToolTip::isVisible());
+    QTest::mouseMove(chart.windowHandle(),
+                     chart.mapFromScene(chart.figureScene().frame().legendBox("word").center()));
+    QTRY_VERIFY(QToolTip::text().contains("What it means"));
+    QTest::mouseMove(chart.windowHandle(), {590, 200});
+    QTRY_VERIFY(!QToolTip::isVisible());
+  }
+
+  void anEstimateStandsOutFromADarkGround() {
+    const Theme& dark = Theme::dark();
+    for (unsigned color = 0; color < 11; ++color) {
+      const QImage image =
+          markerSprite(Marker{dark.series(color)}.showing(Status::Estimated), 4.8, dark.surface, 4).toImage();
+      QImage ground(image.size(), QImage::Format_RGB32);
+      ground.setDevicePixelRatio(4);
+      ground.fill(dark.surface);
+      QPainter(&ground).drawImage(0, 0, image);
+      int brightest = 0;
+      for (int x = 0; x < ground.width(); ++x)
+        brightest = std::max(brightest, qGray(ground.pixel(x, ground.height() / 2)));
+      QVERIFY(brightest > qGray(dark.faint.rgb()));
+    }
   }
 
   void sizesAreReadInAnyUnit() {

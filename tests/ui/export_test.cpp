@@ -129,7 +129,7 @@ class ExportTest : public QObject {
     const std::string numbers = contentOf(save(driver, "curves.pdf") + ".csv");
     QCOMPARE(numbers, drawn);
     QVERIFY(std::ranges::count_if(parseCsv(numbers), [](const CsvRow& row) {
-              return row.at("kind") == "line" && row.at("name") == "lz4";
+              return row.at("kind") == "line" && row.at("name") == "raw";
             }) > 30);
   }
 

@@ -133,8 +133,8 @@ class LossyTest : public QObject {
     auto* lanes = driver.find<GridView>("Lanes");
     driver.clickRow(lanes, "round+zstd 3 ±1%");
     driver.settle();
-    const LegendEntry selected =
-        driver.find<FigureView>("Bandwidth chart")->figure().plots.at(0).legend.at(1);
+    const PlotLine selected = std::ranges::max(
+        driver.find<FigureView>("Bandwidth chart")->figure().plots.at(0).lines, {}, &PlotLine::width);
     QCOMPARE(selected.name, "round+zstd 3 ±1%");
     QCOMPARE(selected.style, lossyLine);
 

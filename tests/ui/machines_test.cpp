@@ -277,6 +277,7 @@ class MachinesTest : public QObject {
       driver.settle();
       driver.trigger("Figure");
       driver.find<QCheckBox>("Numbers")->setChecked(true);
+      driver.settle();
       driver.click("Save…");
       saveAs("chart.svg");
       driver.trigger("Report as");

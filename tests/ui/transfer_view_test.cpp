@@ -87,7 +87,7 @@ class TransferViewTest : public QObject {
     driver.choose("Bus", "no GPU");
     driver.setBandwidth("1 MB/s");
     driver.enter("Volume", "864 GB");
-    QVERIFY2(driver.textOf("Verdict").contains(QRegularExpression("864 GB: .* in place of 10.0 days")),
+    QVERIFY2(driver.textOf("Verdict").contains(QRegularExpression("864 GB takes .* against 10.0 days raw")),
              qPrintable(driver.textOf("Verdict")));
     QVERIFY(driver.window.currentPage()->command().contains("--bus none --volume"));
   }

@@ -45,10 +45,12 @@ class ViewsTest : public QObject {
         .latticeSide = anyOf(haloSides),
         .gpus = 2 << random_() % 4,
         .linesPerSecond = perhaps(anyOf(std::array{0.1, 1000.0, 2.5e8})),
-        .edits = {.panel = static_cast<unsigned>(random_() % 3), .title = perhaps(coin() ? text() : "")}};
+        .edits = {.panel = static_cast<unsigned>(random_() % 3),
+                  .title = perhaps(coin() ? text() : ""),
+                  .hasCaption = perhaps(coin())}};
     for (bool* flag :
          {&options.bothSpeeds, &options.total, &options.frontierOnly, &options.everyLevel, &options.showTime,
-          &options.showsEntropy, &options.byLattice, &options.dark, &options.gray, &options.edits.noCaption})
+          &options.showsEntropy, &options.byLattice, &options.dark, &options.gray})
       *flag = coin();
     while (coin()) options.datasets.push_back(text());
     while (coin()) options.newNames.emplace_back(text(), "New name");
@@ -57,22 +59,27 @@ class ViewsTest : public QObject {
       options.shortlist.requirements.push_back({metric(), 0.25 * static_cast<double>(1 + random_() % 999)});
     while (coin())
       options.edits.zooms.push_back({static_cast<unsigned>(1 + random_() % 9), range(), range()});
+    while (coin()) options.edits.labels.emplace_back(text(), coin() ? text() : "");
+    while (coin()) options.edits.moves.push_back({text(), 2, {range().low / 1e3, -0.1}});
+    while (coin()) options.links.push_back(anyOf(linkPresets()).name);
     return options;
   }
 
   // A field that is added to ViewOptions has to be added here, or this does not compile.
   static auto fieldsOf(const ViewOptions& options) {
-    const auto& [view, datasets, newNames, chunk, bound, hidden, shortlist, route, x, y, xLog, yLog, both,
-                 total, frontier, everyLevel, time, measure, codec, entropy, side, gpus, byLattice, rate,
-                 dark, gray, edits] = options;
-    const auto& [zooms, panel, title, noCaption] = edits;
+    const auto& [view, datasets, newNames, chunk, bound, hidden, shortlist, route, links, x, y, xLog, yLog,
+                 both, total, frontier, everyLevel, time, measure, codec, entropy, side, gpus, byLattice,
+                 rate, dark, gray, edits] = options;
+    const auto& [zooms, panel, title, caption, labels, moves] = edits;
+    std::set marked(links.begin(), links.end());
+    marked.insert(route.link.name);
     std::vector<std::pair<Metric, float>> rules;  // A change of unit can move the last bit of a double.
     for (const Requirement& rule : shortlist.requirements)
       rules.emplace_back(rule.metric, static_cast<float>(rule.value));
     return std::tuple(view, datasets, newNames, chunk, bound, hidden, rules, shortlist.top, shortlist.by,
                       route.link.name, route.threads, x, y, xLog, yLog, both, total, frontier, everyLevel,
                       time, measure, codec, entropy, side, gpus, byLattice, rate, dark, gray, zooms, panel,
-                      title, noCaption);
+                      title, caption, labels, moves, marked);
   }
 
   static ViewOptions parsed(const Words& arguments) {

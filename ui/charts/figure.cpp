@@ -1,10 +1,58 @@
 #include "ui/charts/figure.h"
 
+#include <QRegularExpression>
 #include <algorithm>
 
 #include "core/base/error.h"
 
 namespace packscope {
+
+QString PlotRule::name() const {
+  static const QRegularExpression end("[,:] ");
+  return label.section(end, 0, 0);
+}
+
+QList<LabelOwner> Plot::labelled() const {
+  QList<LabelOwner> owners;
+  for (const auto& [kind, count] : {std::pair{LabelOwner::Point, points.size()},
+                                    {LabelOwner::Line, lines.size()},
+                                    {LabelOwner::Rule, rules.size()},
+                                    {LabelOwner::Note, notes.size()}}) {
+    for (qsizetype i = 0; i < count; ++i) {
+      if (!labelOf({kind, i}).isEmpty()) owners << LabelOwner{kind, i};
+    }
+  }
+  return owners;
+}
+
+QString Plot::nameOf(LabelOwner owner) const {
+  switch (owner.kind) {
+    case LabelOwner::Point: return points[owner.index].name();
+    case LabelOwner::Line: return lines[owner.index].name;
+    case LabelOwner::Rule: return rules[owner.index].name();
+    default: return notes[owner.index].text;
+  }
+}
+
+QString Plot::labelOf(LabelOwner owner) const {
+  switch (owner.kind) {
+    case LabelOwner::Point: return points[owner.index].label;
+    case LabelOwner::Line: return lines[owner.index].namedNear ? lines[owner.index].name : QString();
+    case LabelOwner::Rule: return rules[owner.index].label;
+    default: return notes[owner.index].text;
+  }
+}
+
+void Plot::dropLabel(LabelOwner owner) {
+  switch (owner.kind) {
+    case LabelOwner::Point:
+      points[owner.index].series = nameOf(owner);
+      return points[owner.index].label.clear();
+    case LabelOwner::Line: return lines[owner.index].namedNear.reset();
+    case LabelOwner::Rule: return rules[owner.index].label.clear();
+    default: return notes[owner.index].text.clear();
+  }
+}
 
 QList<LegendEntry> Figure::fullLegend() const {
   QList<LegendEntry> entries = legend;
@@ -19,9 +67,9 @@ void Figure::forEachText(const std::function<void(QString&)>& change) {
   const auto inEach = [&](auto& list, auto... texts) {
     for (auto& item : list) (change(item.*texts), ...);
   };
-  for (QString* text : {&title, &caption, &notice}) change(*text);
+  for (QString* text : {&title, &caption, &notice, &conclusion}) change(*text);
   inEach(legend, &LegendEntry::name);
-  inEach(plots, &Plot::title, &Plot::emptyText);
+  inEach(plots, &Plot::title, &Plot::emptyText, &Plot::conclusion);
   for (Plot& plot : plots) {
     for (PlotAxis* axis : {&plot.x, &plot.y}) {
       change(axis->title);
@@ -31,6 +79,7 @@ void Figure::forEachText(const std::function<void(QString&)>& change) {
     inEach(plot.lines, &PlotLine::name);
     inEach(plot.boxes, &PlotBox::name, &PlotBox::text, &PlotBox::shortText);
     inEach(plot.rules, &PlotRule::label);
+    inEach(plot.notes, &PlotNote::text);
     inEach(plot.legend, &LegendEntry::name);
   }
 }

@@ -5,6 +5,7 @@
 #include <QList>
 #include <QRectF>
 #include <functional>
+#include <map>
 #include <optional>
 
 #include "ui/style/marker.h"
@@ -44,7 +45,9 @@ struct PlotPoint {
   bool prominent = true;  // Others are smaller, and labelled only where there is room.
   QString series{};       // For the figure's CSV, where the label does not tell.
   ErrorBound bound{};
+  bool isQuiet = false;  // Just a dot to hover over or click, until it is selected.
 
+  const QString& name() const { return series.isEmpty() ? label : series; }
   // Those of a provisional speed would cover the chart.
   bool hasWhiskers() const { return !interval.isNull() && (!marker.hollow || marker.isEstimate()); }
   QLineF spanOf(QPointF within) const {
@@ -64,6 +67,7 @@ struct PlotLine {
   bool shadeBelow = false;
   bool arrow = false;
   ErrorBound bound{};
+  std::optional<double> namedNear{};  // Its name is written along it, as near to this x as is clear.
 
   void drawFor(const ErrorBound& itsBound) {
     bound = itsBound;
@@ -89,6 +93,25 @@ struct PlotRule {
   Qt::Orientation direction;
   QString label;
   bool stretchesAxis = true;  // Otherwise, if it lies beyond the rest, it is named at that edge.
+
+  QString name() const;  // Its label without the figure, which the next measuring would change.
+};
+
+// Words in a corner, with an arrow that points into it.
+struct PlotNote {
+  QString text;
+  bool isRight;
+  bool isUp;
+};
+
+// One of a plot's parts that can have a label.
+struct LabelOwner {
+  enum Kind { Point, Line, Rule, Note };
+
+  Kind kind = Point;
+  qsizetype index = 0;
+
+  auto operator<=>(const LabelOwner&) const = default;
 };
 
 struct PlotImage {
@@ -112,6 +135,12 @@ struct LegendEntry {
   bool canHide = false;
   bool hidden = false;
   Qt::PenStyle style = Qt::SolidLine;
+  QString meaning{};  // For whoever hovers over it.
+
+  LegendEntry explained(QString how) && {
+    meaning = std::move(how);
+    return std::move(*this);
+  }
 };
 
 struct Plot {
@@ -128,7 +157,17 @@ struct Plot {
   QList<LegendEntry> legend{};                        // What no other plot of its figure needs.
   std::function<QString(QPointF value)> idOfPlace{};  // Where there is no point or box.
   bool fillsRow = false;
-  bool pointsEndBars = false;  // Their labels then go to the right.
+  bool pointsEndBars = false;   // Their labels then go to the right.
+  bool pointsEndLines = false;  // The prominent ones. Their labels then stand in a column to the right.
+  QList<PlotNote> notes{};
+  // From the owner to the middle of its label, rightwards and upwards, in heights of the usual text.
+  std::map<LabelOwner, QPointF> movedLabels{};
+  QString conclusion{};  // The title of a slide, if it is not its figure's.
+
+  QList<LabelOwner> labelled() const;
+  QString nameOf(LabelOwner owner) const;
+  QString labelOf(LabelOwner owner) const;
+  void dropLabel(LabelOwner owner);
 };
 
 struct Figure {
@@ -142,6 +181,9 @@ struct Figure {
   std::function<QString(const QString& id)> details{};  // A tooltip's HTML.
   double leastHeight = 0;                               // On the screen it scrolls rather than get lower.
   bool zoomsAsOne = false;
+  qsizetype mainPlot = 0;  // The one for a slide.
+  QString conclusion{};
+  QStringList codecs{};  // That it draws, if its legend does not list them.
 
   QList<LegendEntry> fullLegend() const;
   QStringList panelNames() const;

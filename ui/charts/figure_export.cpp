@@ -17,11 +17,11 @@ namespace {
 constexpr double pointsPerInch = 72;
 constexpr double inchesPerMetre = 39.3701;
 
-constexpr double usualText = 12;
-
 // Pixels of the export for each of the scene.
 double scaleOf(const Figure& figure, const FigureSize& size) {
-  const auto forPoints = [&](double points) { return points / pointsPerInch * size.dotsPerInch / usualText; };
+  const auto forPoints = [&](double points) {
+    return points / pointsPerInch * size.dotsPerInch / usualTextPixels;
+  };
   const double room = std::sqrt(std::max(1.0, static_cast<double>(figure.plots.size()) / 2.5));
   const double suiting = std::min(size.pixels.width() / 900.0, size.pixels.height() / 560.0) / room;
   // The scene stays of a size that can be laid out.
@@ -54,7 +54,7 @@ QString suffixOf(const std::filesystem::path& path) { return QFileInfo(path.c_st
 std::unique_ptr<FigureScene> layOutForExport(const Figure& figure, const FigureSize& size) {
   const double scale = scaleOf(figure, size);
   const double smallest = smallestPoints / pointsPerInch * size.dotsPerInch / scale;
-  auto scene = std::make_unique<FigureScene>(Medium{true, qCeil(std::min(smallest - 1e-6, usualText))});
+  auto scene = std::make_unique<FigureScene>(Medium{true, qCeil(std::min(smallest - 1e-6, usualTextPixels))});
   scene->setFigure(figure, QSizeF(size.pixels) / scale);
   return scene;
 }
@@ -62,12 +62,13 @@ std::unique_ptr<FigureScene> layOutForExport(const Figure& figure, const FigureS
 Drawing::Drawing(const Figure& figure, const FigureSize& size)
     : size_(size), scale_(scaleOf(figure, size)), title_(figure.title), background_(figure.theme.surface) {
   const std::unique_ptr<FigureScene> scene = layOutForExport(figure, size);
+  parts_ = scene->parts();
   qsizetype missing = 0;
   bool isFlat = false;
   for (const auto& panel : scene->panels()) {
     missing += panel->missingLabels();
     targets_ << targetsIn(panel->geometry(), scale_);
-    isFlat |= std::min(panel->area().width(), panel->area().height()) < 5 * usualText;
+    isFlat |= std::min(panel->area().width(), panel->area().height()) < 5 * usualTextPixels;
   }
   if (missing || isFlat) {
     warning_ =

@@ -28,6 +28,8 @@ class Drawing {
   QSize pixels() const { return size_.pixels; }
   // Panel by panel: its boxes, then its points from the left.
   const QList<Target>& targets() const { return targets_; }
+  const QList<FigurePart>& parts() const { return parts_; }
+  double scale() const { return scale_; }  // Its pixels for each of its parts'.
 
   // These throw Error.
   QImage toImage(double scale = 1) const;
@@ -47,6 +49,7 @@ class Drawing {
   QColor background_;
   QByteArray picture_;
   QList<Target> targets_;
+  QList<FigurePart> parts_;
 };
 
 // Throws a UsageError unless the name ends in .png, .svg or .pdf.

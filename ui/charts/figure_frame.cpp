@@ -1,6 +1,7 @@
 #include "ui/charts/figure_frame.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 
 #include "ui/charts/shades.h"
 
@@ -9,6 +10,12 @@ namespace {
 
 constexpr double symbolWidth = 20;
 constexpr double rowHeight = 17;
+
+// A title does not break between a number and its unit.
+QString unbroken(FigurePart::Kind kind, QString text) {
+  static const QRegularExpression beforeUnit(R"((?<=\d) (?=(GbE|[kKMGT]i?[Bb]|[nµm]?s)\b))");
+  return kind == FigurePart::Title ? text.replace(beforeUnit, QChar(QChar::Nbsp)) : text;
+}
 
 }  // namespace
 
@@ -21,20 +28,20 @@ QRectF FigureFrame::layOut(const Figure& figure, QSizeF size, const Medium& medi
   texts_.clear();
   const double margin = forExport ? std::clamp(size.width() / 30 - 14, 1.0, 20.0) : 6;
   QRectF room = boundingRect().adjusted(margin, margin, -margin, forExport ? -margin : 0);
-  const auto addText = [&](const QString& text, const QFont& font, const QColor& color, bool atTop) {
+  const auto addText = [&](FigurePart::Kind kind, const QString& text, const QFont& font) {
     if (text.isEmpty()) return;
-    const double height = QFontMetricsF(font).boundingRect(room, Qt::TextWordWrap, text).height() + 5;
-    texts_ << Text{text,
-                   font,
-                   color,
-                   {room.left(), atTop ? room.top() : room.bottom() - height + 5, room.width(), height}};
+    const bool atTop = kind != FigurePart::Caption;
+    const double height =
+        QFontMetricsF(font).boundingRect(room, Qt::TextWordWrap, unbroken(kind, text)).height() + 5;
+    const QRectF box(room.left(), atTop ? room.top() : room.bottom() - height + 5, room.width(), height);
+    texts_ << Text{{kind, box, text}, font, kind == FigurePart::Title ? theme_.text : theme_.muted};
     room.adjust(0, atTop ? height : 0, 0, atTop ? 0 : -height);
   };
   if (forExport) {
-    addText(figure.title, medium.font(size.width() < 600 ? 14 : 18, QFont::DemiBold), theme_.text, true);
-    addText(figure.caption, medium.font(10), theme_.muted, false);
+    addText(FigurePart::Title, figure.title, medium.font(size.width() < 600 ? 14 : 18, QFont::DemiBold));
+    addText(FigurePart::Caption, figure.caption, medium.font(10));
   }
-  addText(figure.notice, medium.font(12, QFont::Medium), theme_.muted, true);
+  addText(FigurePart::Notice, figure.notice, medium.font(12, QFont::Medium));
 
   QList<LegendEntry> entries = figure.fullLegend();
   if (forExport) entries.removeIf([](const LegendEntry& entry) { return entry.hidden; });
@@ -56,11 +63,18 @@ double FigureFrame::layOutLegend(const QList<LegendEntry>& entries, const QRectF
   return entries.isEmpty() ? 0 : next.y() + rowHeight - room.top();
 }
 
-QString FigureFrame::legendEntryAt(QPointF pixel) const {
+QList<FigurePart> FigureFrame::parts() const {
+  QList<FigurePart> parts(texts_.begin(), texts_.end());
+  for (const PlacedEntry& placed : legend_)
+    parts << FigurePart{FigurePart::Legend, placed.box, placed.entry.name};
+  return parts;
+}
+
+const LegendEntry* FigureFrame::legendEntryAt(QPointF pixel) const {
   for (const PlacedEntry& placed : legend_) {
-    if (placed.entry.canHide && placed.box.contains(pixel)) return placed.entry.name;
+    if (placed.box.contains(pixel)) return &placed.entry;
   }
-  return {};
+  return nullptr;
 }
 
 QRectF FigureFrame::legendBox(const QString& name) const {
@@ -75,7 +89,7 @@ void FigureFrame::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*opt
   for (const Text& text : std::as_const(texts_)) {
     painter->setFont(text.font);
     painter->setPen(text.color);
-    painter->drawText(text.box, Qt::TextWordWrap | Qt::TextDontClip, text.text);
+    painter->drawText(text.box, Qt::TextWordWrap | Qt::TextDontClip, unbroken(text.kind, text.text));
   }
   for (const PlacedEntry& placed : std::as_const(legend_)) paintEntry(*painter, placed);
 }

@@ -2,6 +2,7 @@
 
 #include <QGraphicsItem>
 
+#include "ui/charts/figure_part.h"
 #include "ui/charts/plot_geometry.h"
 
 namespace packscope {
@@ -13,19 +14,17 @@ class FigureFrame : public QGraphicsItem {
   // legend entry for what is hidden.
   QRectF layOut(const Figure& figure, QSizeF size, const Medium& medium);
 
-  // Of the entries that can hide their series.
-  QString legendEntryAt(QPointF pixel) const;
+  QList<FigurePart> parts() const;
+  const LegendEntry* legendEntryAt(QPointF pixel) const;
   QRectF legendBox(const QString& name) const;
 
   QRectF boundingRect() const override { return {QPointF(), size_}; }
   void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
 
  private:
-  struct Text {
-    QString text;
+  struct Text : FigurePart {
     QFont font;
     QColor color;
-    QRectF box;
   };
   struct PlacedEntry {
     LegendEntry entry;

@@ -70,6 +70,27 @@ void FigureScene::setFigure(const Figure& figure, QSizeF size, const QStringList
   }
 }
 
+QList<FigurePart> FigureScene::parts() const {
+  QList<FigurePart> parts = frame_->parts();
+  for (qsizetype panel = 0; panel < std::ssize(panels_); ++panel) {
+    const PlotGeometry& geometry = panels_[panel]->geometry();
+    const Plot& plot = geometry.content().plot;
+    parts << panels_[panel]->texts();
+    for (const PlotBox& box : plot.boxes) {
+      // Those in a row go with its name.
+      if (!box.text.isEmpty() && plot.y.names.isEmpty())
+        parts << FigurePart{FigurePart::Box, geometry.toPixels(box), box.name};
+    }
+    for (const qsizetype i : geometry.visible()) {
+      parts << FigurePart{FigurePart::Marker,     geometry.markerBoxOf(i), plot.points[i].label, panel,
+                          {LabelOwner::Point, i}, geometry.centreOf(i)};
+    }
+    for (const PlotLabel& label : geometry.labels())
+      parts << FigurePart{FigurePart::Label, label.box, label.text, panel, label.owner, label.anchor};
+  }
+  return parts;
+}
+
 PlotPanel* FigureScene::panelAt(QPointF pixel) const {
   for (const auto& panel : panels_) {
     if (panel->area().contains(pixel)) return panel.get();

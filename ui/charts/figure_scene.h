@@ -19,6 +19,7 @@ class FigureScene : public QGraphicsScene {
   const FigureFrame& frame() const { return *frame_; }
   const std::vector<std::unique_ptr<PlotPanel>>& panels() const { return panels_; }
   PlotPanel* panelAt(QPointF pixel) const;
+  QList<FigurePart> parts() const;  // Later ones lie on top.
 
  private:
   Medium medium_;

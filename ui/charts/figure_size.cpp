@@ -14,10 +14,11 @@ FigureSize FigurePreset::figureSize() const {
 
 // The columns are as wide as in IEEE's journals.
 std::span<const FigurePreset> figurePresets() {
-  static constexpr std::array presets{FigurePreset{"Screen", "1600 × 1000 px", 150, 0, false},
-                                      FigurePreset{"Slide", "1920 × 1080 px", 144, 12, false},
-                                      FigurePreset{"One column", "3.5 × 2.9 in", 600, 7, true},
-                                      FigurePreset{"Two columns", "7.16 × 3.7 in", 600, 8, true}};
+  static constexpr std::array presets{
+      FigurePreset{"Screen", "1600 × 1000 px", 150, 0, FigurePreset::Screen},
+      FigurePreset{"Slide", "1920 × 1080 px", 144, 18, FigurePreset::Slide},
+      FigurePreset{"One column", "3.5 × 2.9 in", 600, 7, FigurePreset::Paper},
+      FigurePreset{"Two columns", "7.16 × 3.7 in", 600, 8, FigurePreset::Paper}};
   return presets;
 }
 

@@ -17,11 +17,14 @@ struct FigureSize {
 };
 
 struct FigurePreset {
+  // A slide has one panel under its conclusion. A paper's own caption says what a title and a caption would.
+  enum Use { Screen, Slide, Paper };
+
   const char* name;
   const char* size;
   int dotsPerInch;
   double fontPoints;
-  bool isForAPaper;  // Whose own caption says what a title and a caption would.
+  Use use;
 
   QString optionName() const { return QString(name).toLower().replace(' ', '-'); }
   FigureSize figureSize() const;

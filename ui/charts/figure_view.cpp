@@ -4,7 +4,10 @@
 #include <QMouseEvent>
 #include <QRubberBand>
 #include <QToolTip>
+#include <limits>
 #include <span>
+
+#include "ui/support/text.h"
 
 namespace packscope {
 
@@ -39,6 +42,7 @@ void FigureView::setSelected(const QStringList& ids) {
 
 void FigureView::layOut() {
   scene_.setFigure(figure_, viewport()->size(), selected_);
+  if (pointer_) hover(*pointer_);
   emit zoomChanged(isZoomed());
 }
 
@@ -92,8 +96,8 @@ void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) {
     band_->hide();
     if (panel && std::min(band_->width(), band_->height()) > 5)
       showPixels(*panel, mapToScene(band_->geometry()).boundingRect());
-  } else if (const QString name = scene_.frame().legendEntryAt(pixel); !name.isEmpty()) {
-    toggleHidden(name);
+  } else if (const LegendEntry* entry = scene_.frame().legendEntryAt(pixel); entry && entry->canHide) {
+    toggleHidden(entry->name);
   } else if (panel && !drag->moved) {
     emit clicked(panel->geometry().idAt(pixel), drag->pans);
   }
@@ -148,40 +152,55 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
   }
 }
 
-void FigureView::leaveEvent(QEvent* /*event*/) {
-  hovered_.clear();
-  hoverRing_->hide();
+void FigureView::leaveEvent(QEvent* /*event*/) { endHover(); }
+
+// The scene has no tooltips, and would take ours away once the pointer has rested for a second.
+bool FigureView::viewportEvent(QEvent* event) {
+  return event->type() == QEvent::ToolTip || QGraphicsView::viewportEvent(event);
+}
+
+QString FigureView::tooltipAt(QPoint position) const {
+  const QPointF pixel = mapToScene(position);
+  if (const LegendEntry* entry = scene_.frame().legendEntryAt(pixel)) {
+    const QString click = !entry->canHide ? ""
+                          : entry->hidden ? "\nClick to show it again."
+                                          : "\nClick to hide it.";
+    const QString text = (entry->meaning + click).trimmed();
+    return text.isEmpty() ? text : plainTooltip(text);
+  }
+  const PlotPanel* panel = panelAt(position);
+  const QString id = panel && figure_.details ? panel->geometry().idAt(pixel) : QString();
+  return id.isEmpty() ? id : figure_.details(id);
 }
 
 void FigureView::hover(QPoint position) {
+  pointer_ = position;
   const QPointF pixel = mapToScene(position);
   const PlotPanel* panel = panelAt(position);
-  const QString id = panel ? panel->geometry().idAt(pixel) : QString();
-  const bool onPoint = panel && panel->geometry().pixelOf(id);
-  viewport()->setCursor(onPoint || !scene_.frame().legendEntryAt(pixel).isEmpty() ? Qt::PointingHandCursor
-                                                                                  : Qt::ArrowCursor);
-  if (id.isEmpty() || !figure_.details) return endHover();
+  const std::optional<QPointF> point =
+      panel ? panel->geometry().pixelOf(panel->geometry().idAt(pixel)) : std::nullopt;
+  const LegendEntry* entry = scene_.frame().legendEntryAt(pixel);
+  viewport()->setCursor(point || (entry && entry->canHide) ? Qt::PointingHandCursor : Qt::ArrowCursor);
   hoverRing_->setPen(QPen(figure_.theme.muted, 1.2));
-  hoverRing_->setPos(panel->geometry().pixelOf(id).value_or(pixel));
-  hoverRing_->setVisible(onPoint);
-  hovered_ = id;
+  hoverRing_->setPos(point.value_or(pixel));
+  hoverRing_->setVisible(point && figure_.details);
   rest_.start(std::chrono::milliseconds(40));
 }
 
 void FigureView::comeToRest() {
   for (const auto& panel : scene_.panels()) panel->comeToRest();
-  if (hovered_.isEmpty() || !figure_.details) return;
-  // The figure may have changed since, and `details` knows only its own ids.
-  const PlotPanel* panel = scene_.panelAt(hoverRing_->pos());
-  if (!panel || panel->geometry().idAt(hoverRing_->pos()) != hovered_) return;
-  QToolTip::showText(viewport()->mapToGlobal(mapFromScene(hoverRing_->pos() + QPointF(10, 0))),
-                     figure_.details(hovered_), viewport());
+  if (!pointer_) return;
+  const QString text = tooltipAt(*pointer_);
+  if (text.isEmpty()) return endHover(pointer_);
+  hasTooltip_ = true;
+  QToolTip::showText(viewport()->mapToGlobal(mapFromScene(hoverRing_->pos() + QPointF(10, 0))), text,
+                     viewport(), {}, std::numeric_limits<int>::max());
 }
 
-void FigureView::endHover() {
-  hovered_.clear();
+void FigureView::endHover(std::optional<QPoint> pointer) {
+  pointer_ = pointer;
   hoverRing_->hide();
-  QToolTip::hideText();
+  if (std::exchange(hasTooltip_, false)) QToolTip::hideText();
 }
 
 void FigureView::zoom(PlotPanel& panel, QPointF centre, double factor) {

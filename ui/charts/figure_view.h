@@ -45,6 +45,7 @@ class FigureView : public QGraphicsView {
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void leaveEvent(QEvent* event) override;
+  bool viewportEvent(QEvent* event) override;
 
  private:
   struct Drag {
@@ -56,8 +57,9 @@ class FigureView : public QGraphicsView {
 
   void layOut();
   void toggleHidden(const QString& name);
+  QString tooltipAt(QPoint position) const;
   void hover(QPoint position);
-  void endHover();
+  void endHover(std::optional<QPoint> pointer = {});
   void comeToRest();
   void zoom(PlotPanel& panel, QPointF centre, double factor);
   void showPixels(PlotPanel& panel, const QRectF& pixels);
@@ -71,7 +73,8 @@ class FigureView : public QGraphicsView {
   std::optional<Drag> drag_;
   QRubberBand* band_;
   QGraphicsEllipseItem* hoverRing_;
-  QString hovered_;
+  std::optional<QPoint> pointer_;  // While it hovers.
+  bool hasTooltip_ = false;
   QTimer rest_;  // What is slow waits until the pointer and the wheel pause.
 };
 

@@ -32,6 +32,8 @@ bool meet(const QLineF& one, const QLineF& other) {
 }
 
 bool crosses(const QLineF& line, const QRectF& box) {
+  if (std::max(line.x1(), line.x2()) < box.left() || std::min(line.x1(), line.x2()) > box.right())
+    return false;
   return meet(line, {box.topLeft(), box.bottomRight()}) || meet(line, {box.topRight(), box.bottomLeft()}) ||
          box.contains(line.p1()) || box.contains(line.p2());
 }
@@ -82,25 +84,42 @@ bool LabelLayout::isFree(const QRectF& box) const {
   return true;
 }
 
-std::optional<LabelLayout::Place> LabelLayout::placeAt(QPointF anchor, double radius, QSizeF size, double gap,
-                                                       bool mayCross) const {
+bool LabelLayout::fits(const Place& place, Crossing crossing) const {
+  const QRectF& box = place.box;
+  const QLineF& leader = place.leader;
+  const auto collides = [&](const Place& other) {
+    return (!other.leader.isNull() && crosses(other.leader, box)) ||
+           (!leader.isNull() &&
+            (crosses(leader, other.box) || (crossing != Crossing::Any && meet(leader, other.leader))));
+  };
+  const auto isCrossed = [&](const QLineF& line) { return crosses(line, box); };
+  return isFree(box) && std::ranges::none_of(places_, collides) &&
+         (crossing == Crossing::Any || std::ranges::none_of(lines_, isCrossed)) &&
+         (crossing != Crossing::None || std::ranges::none_of(thinLines_, isCrossed));
+}
+
+std::optional<LabelLayout::Place> LabelLayout::findAt(QPointF anchor, double radius, QSizeF size, double gap,
+                                                      Crossing crossing) const {
   for (const double degrees : anglesAt(gap)) {
     const QRectF box = beside(anchor, degrees, radius + gap, size);
-    if (!isFree(box)) continue;
-    const QLineF leader = gap > furthestWithoutLeader ? leaderTo(box, anchor, radius) : QLineF();
+    const Place place{box, gap > furthestWithoutLeader ? leaderTo(box, anchor, radius) : QLineF()};
+    if (!fits(place, crossing)) continue;
     const auto isRival = [&, own = shortestFrom(box, anchor).length()](QPointF marker) {
       return marker != anchor && shortestFrom(box, marker).length() < own + 2;
     };
-    if (leader.isNull() && std::ranges::any_of(markers_, isRival)) continue;
-    const auto collides = [&](const Place& other) {
-      return (!other.leader.isNull() && crosses(other.leader, box)) ||
-             (!leader.isNull() && (crosses(leader, other.box) || (!mayCross && meet(leader, other.leader))));
-    };
-    if (std::ranges::none_of(places_, collides) &&
-        (mayCross || std::ranges::none_of(lines_, [&](const QLineF& line) { return crosses(line, box); })))
-      return Place{box, leader};
+    if (!place.leader.isNull() || std::ranges::none_of(markers_, isRival)) return place;
   }
   return std::nullopt;
+}
+
+void LabelLayout::take(const Place& place) {
+  places_ << place;
+  avoid(place.box.adjusted(-4, 0, 4, 0));
+}
+
+LabelLayout::Place LabelLayout::leadingTo(const QRectF& box, QPointF anchor, double radius) {
+  const bool isBeside = shortestFrom(box, anchor).length() <= radius + furthestWithoutLeader;
+  return {box, isBeside ? QLineF() : leaderTo(box, anchor, radius)};
 }
 
 std::optional<LabelLayout::Place> LabelLayout::place(QPointF anchor, double radius, QSizeF size, double reach,
@@ -110,10 +129,10 @@ std::optional<LabelLayout::Place> LabelLayout::place(QPointF anchor, double radi
     if (mayCross && !isNeeded) break;
     for (double gap = 3; gap <= (mayCross ? reach : std::min(reach, furthestToSpareALine));
          gap += gap < furthestWithoutLeader ? 4 : 6 + gap / 12) {
-      const std::optional<Place> found = placeAt(anchor, radius, size, gap, mayCross);
+      const std::optional<Place> found =
+          findAt(anchor, radius, size, gap, mayCross ? Crossing::Any : Crossing::ThinLines);
       if (!found) continue;
-      places_ << *found;
-      avoid(found->box.adjusted(-4, 0, 4, 0));
+      take(*found);
       return found;
     }
   }

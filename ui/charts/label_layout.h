@@ -16,27 +16,38 @@ class LabelLayout {
     QLineF leader;  // Null beside the marker.
   };
 
+  // The lines that a label may lie across.
+  enum class Crossing { None, ThinLines, Any };
+
   explicit LabelLayout(const QRectF& area);
 
   void avoid(const QRectF& box);
   // A label that lies nearer to this than to its own point gets a leader line.
   void noteMarker(QPointF centre) { markers_ << centre; }
-  // Such a line is crossed only by a label that would otherwise lie far from its point.
-  void avoidLine(const QLineF& line) { lines_ << line; }
+  void avoidLine(const QLineF& line, bool isThin) { (isThin ? thinLines_ : lines_) << line; }
 
-  // The nearest free place that is at most `reach` from the marker. One that `isNeeded` may cross lines.
+  bool fits(const Place& place, Crossing crossing) const;
+  // A place that fits, `gap` away from a marker.
+  std::optional<Place> findAt(QPointF anchor, double radius, QSizeF size, double gap,
+                              Crossing crossing) const;
+  void take(const Place& place);
+  // With a leader line, unless `box` lies beside the marker.
+  static Place leadingTo(const QRectF& box, QPointF anchor, double radius);
+
+  // Takes the nearest free place that is at most `reach` from the marker. One that `isNeeded` crosses a line
+  // rather than lie far from its point.
   std::optional<Place> place(QPointF anchor, double radius, QSizeF size, double reach, bool isNeeded);
 
  private:
   QRect cellsUnder(const QRectF& box) const;
   bool isFree(const QRectF& box) const;
-  std::optional<Place> placeAt(QPointF anchor, double radius, QSizeF size, double gap, bool mayCross) const;
 
   QRectF area_;
   int columns_;
   std::vector<char> occupied_;  // A grid, since there may be thousands of markers.
   QList<Place> places_;
   QList<QLineF> lines_;
+  QList<QLineF> thinLines_;
   QList<QPointF> markers_;
 };
 

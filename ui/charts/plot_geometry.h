@@ -1,10 +1,13 @@
 #pragma once
 
 #include "ui/charts/figure.h"
-#include "ui/charts/label_layout.h"
+#include "ui/charts/plot_labels.h"
 #include "ui/charts/scale.h"
 
 namespace packscope {
+
+constexpr double usualTextPixels = 12;  // Of the scene.
+constexpr double labelColumnGap = 20;   // From the ends of lines to their labels.
 
 // Where it is drawn decides how much care a figure's layout takes.
 struct Medium {
@@ -29,40 +32,35 @@ class PlotGeometry {
     Medium medium;
     bool isMoving = false;  // It is being zoomed or panned.
   };
-  struct Label : LabelLayout::Place {
-    qsizetype point;
-  };
-  struct Rule {
-    QLineF line;  // Null if it lies outside.
-    QString text;
-    QRectF box;
-    bool isUpright = false;  // Its text runs upwards.
-  };
 
   PlotGeometry() = default;
   explicit PlotGeometry(Content content);
 
   const Content& content() const { return content_; }
   const QList<qsizetype>& visible() const { return visible_; }
-  const QList<Label>& labels() const { return labels_; }
-  const QList<Rule>& rules() const { return rules_; }
-  // Of prominent points, for which no place was left.
-  qsizetype missingLabels() const { return missingLabels_; }
+  const QList<PlotLabel>& labels() const { return labels_.placed; }
+  qsizetype missingLabels() const { return labels_.missing; }
 
   QPointF toPixels(QPointF value) const;
   QRectF toPixels(const PlotBox& box) const;
   QRectF toPixels(const PlotImage& image) const;
+  QPolygonF toPixels(const PlotLine& line) const;
+  QLineF toPixels(
+      const PlotRule& rule) const;  // From the left or the top, and along the edge if it lies beyond.
+  double beyond(const PlotRule& rule) const;  // In pixels, which are negative to the left and above.
   QPointF centreOf(qsizetype point) const { return pixels_[point]; }
   double radiusOf(qsizetype point) const;
   QRectF markerBoxOf(qsizetype point) const;
   QList<QLineF> whiskersOf(qsizetype point) const;  // With their caps.
-  QFont fontOf(qsizetype point) const;
-  QFont ruleFont() const { return content_.medium.font(11, QFont::Medium); }
+  QFont fontOf(LabelOwner owner) const;
 
   bool isCrowded() const;
   bool isThronged() const;
   // A throng that moves is drawn thinner and without labels, to keep up.
   bool isDraft() const { return content_.isMoving && isThronged(); }
+  // In a throng no thin line can be followed, and they are slow.
+  bool draws(const PlotLine& line) const { return line.width > 1 || !isThronged(); }
+  bool isDot(qsizetype point) const { return content_.plot.points[point].isQuiet && !isSelected(point); }
   bool isSelected(qsizetype point) const;
   bool standsOut(qsizetype point) const { return content_.plot.points[point].prominent || isSelected(point); }
 
@@ -72,17 +70,12 @@ class PlotGeometry {
 
  private:
   QPointF valueAt(QPointF pixel) const;
-  LabelLayout layoutAroundMarks() const;
-  void placeRules(LabelLayout& layout);
-  QList<qsizetype> placeInOrder(const QList<qsizetype>& order, LabelLayout layout);
-  void placeLabels();
 
   Content content_{};
   QList<QPointF> pixels_;
   QList<qsizetype> visible_;
-  QList<Rule> rules_;
-  QList<Label> labels_;
-  qsizetype missingLabels_ = 0;
+  qsizetype dots_ = 0;  // Among those.
+  PlotLabels labels_;
 };
 
 }  // namespace packscope

@@ -13,6 +13,10 @@ QColor withAlpha(QColor color, double alpha) {
   return color;
 }
 
+bool isAnnotation(const PlotLabel& label) {
+  return label.owner.kind == LabelOwner::Rule || label.owner.kind == LabelOwner::Note;
+}
+
 }  // namespace
 
 void PlotLayer::setContent(PlotGeometry::Content content) {
@@ -27,21 +31,24 @@ void PlotLayer::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*optio
   const Plot& plot = content().plot;
   painter->setClipRect(content().area.toAlignedRect(), Qt::IntersectClip);
   painter->setRenderHint(QPainter::Antialiasing);
+  for (const PlotLabel& label : geometry_.labels()) {
+    if (isAnnotation(label)) painter->fillRect(label.box, content().theme.surface);  // Over the grid.
+  }
   paintImage(*painter);
   paintBoxes(*painter);
   paintRules(*painter);
   for (const PlotLine& line : plot.lines) {
-    // In a throng no thin line can be followed, and they are slow.
-    if (line.width > 1 || !geometry_.isThronged()) paintLine(*painter, line);
+    if (geometry_.draws(line)) paintLine(*painter, line);
   }
   if (geometry_.isCrowded()) paintCrowd(*painter);
   if (geometry_.isDraft()) return;
   for (const bool front : {false, true}) {
     for (const qsizetype i : geometry_.visible()) {
-      if ((front || !geometry_.isCrowded()) && geometry_.standsOut(i) == front) paintPoint(*painter, i);
+      if ((front || !geometry_.isCrowded() || geometry_.isDot(i)) && geometry_.standsOut(i) == front)
+        paintPoint(*painter, i);
     }
   }
-  paintLabels(*painter);
+  for (const PlotLabel& label : geometry_.labels()) paintLabel(*painter, label);
   if (plot.points.isEmpty() && plot.lines.isEmpty() && plot.boxes.isEmpty() && !plot.image) {
     painter->setFont(content().medium.font(15));
     painter->setPen(content().theme.muted);
@@ -51,18 +58,14 @@ void PlotLayer::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*optio
 }
 
 void PlotLayer::paintRules(QPainter& painter) const {
-  painter.setFont(geometry_.ruleFont());
   painter.setPen(QPen(content().theme.text, 1, Qt::DashLine));
-  for (const PlotGeometry::Rule& rule : geometry_.rules()) {
-    if (!rule.line.isNull()) painter.drawLine(rule.line);
-    if (rule.box.isNull()) continue;
-    painter.fillRect(rule.box, withAlpha(content().theme.surface, 0.85));
-    painter.save();
-    painter.translate(rule.isUpright ? rule.box.bottomLeft() : rule.box.topLeft());
-    if (rule.isUpright) painter.rotate(-90);
-    painter.drawText(QRectF({}, rule.isUpright ? rule.box.size().transposed() : rule.box.size()),
-                     Qt::TextDontClip, rule.text);
-    painter.restore();
+  for (qsizetype i = 0; i < content().plot.rules.size(); ++i) {
+    const PlotRule& rule = content().plot.rules[i];
+    // One whose label has no room would only puzzle.
+    const bool isNamed =
+        rule.label.isEmpty() ||
+        std::ranges::count(geometry_.labels(), LabelOwner{LabelOwner::Rule, i}, &PlotLabel::owner) > 0;
+    if (isNamed && geometry_.beyond(rule) == 0) painter.drawLine(geometry_.toPixels(rule));
   }
 }
 
@@ -100,6 +103,8 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
     const QString text = needed.width() + 4 <= pixels.width()
                              ? box.text
                              : metrics.elidedText(box.shortText, Qt::ElideMiddle, pixels.width() - 2);
+    constexpr qsizetype fewestToTell = 7;
+    if (text != box.text && text != box.shortText && text.size() < fewestToTell) continue;
     painter.setPen(box.fill.alpha() == 0         ? content().theme.text
                    : qGray(box.fill.rgb()) < 135 ? QColor(Qt::white)
                                                  : QColor(Qt::black));
@@ -109,8 +114,7 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
 
 void PlotLayer::paintLine(QPainter& painter, const PlotLine& line) const {
   if (line.values.isEmpty()) return;
-  QPolygonF path;
-  for (const QPointF value : line.values) path << geometry_.toPixels(value);
+  const QPolygonF path = geometry_.toPixels(line);
   if (line.shadeBelow) {
     const QPointF corner = content().area.bottomLeft();
     const double left = std::min(corner.x(), path.front().x());
@@ -145,7 +149,7 @@ void PlotLayer::paintCrowd(QPainter& painter) const {
   const Theme& theme = content().theme;
   const QList<PlotPoint>& points = content().plot.points;
   const auto faded = [&](Marker marker) {
-    marker.color = theme.tinted(marker.color, 0.55);
+    if (!marker.isEstimate()) marker.color = theme.tinted(marker.color, theme.isDark ? 0.7 : 0.55);
     return marker;
   };
   const int cellPixels = geometry_.isDraft() ? 9 : 4;
@@ -157,7 +161,7 @@ void PlotLayer::paintCrowd(QPainter& painter) const {
   };
   if (content().medium.isExport) {
     for (const qsizetype i : geometry_.visible()) {
-      if (!geometry_.standsOut(i))
+      if (!geometry_.standsOut(i) && !geometry_.isDot(i))
         paintMarker(painter, geometry_.centreOf(i), geometry_.radiusOf(i), faded(points[i].marker),
                     theme.surface);
     }
@@ -176,7 +180,7 @@ void PlotLayer::paintCrowd(QPainter& painter) const {
     painter.drawPixmap((geometry_.centreOf(i) - QPointF(half, half)).toPoint(), sprite);
   };
   for (const qsizetype i : onTop) {
-    if (!geometry_.standsOut(i)) stamp(i, faded(points[i].marker));
+    if (!geometry_.standsOut(i) && !geometry_.isDot(i)) stamp(i, faded(points[i].marker));
   }
   for (const qsizetype i : geometry_.isDraft() ? geometry_.visible() : QList<qsizetype>()) {
     if (geometry_.standsOut(i)) stamp(i, points[i].marker);
@@ -187,6 +191,11 @@ void PlotLayer::paintPoint(QPainter& painter, qsizetype index) const {
   const Marker& marker = content().plot.points[index].marker;
   const QPointF centre = geometry_.centreOf(index);
   const double radius = geometry_.radiusOf(index);
+  if (geometry_.isDot(index)) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(marker.color);
+    return painter.drawEllipse(centre, radius, radius);
+  }
   if (geometry_.isSelected(index)) {
     painter.setPen(QPen(content().theme.text, 1.5));
     painter.setBrush(withAlpha(marker.color, 0.18));
@@ -198,17 +207,25 @@ void PlotLayer::paintPoint(QPainter& painter, qsizetype index) const {
   paintMarker(painter, centre, radius, marker, content().theme.surface);
 }
 
-void PlotLayer::paintLabels(QPainter& painter) const {
+void PlotLayer::paintLabel(QPainter& painter, const PlotLabel& label) const {
   const Theme& theme = content().theme;
-  for (const PlotGeometry::Label& label : geometry_.labels()) {
-    painter.setPen(QPen(theme.muted, 0.6));
-    if (!label.leader.isNull()) painter.drawLine(label.leader);
+  const auto& [kind, index] = label.owner;
+  painter.setPen(QPen(theme.muted, 0.6));
+  if (!label.leader.isNull()) painter.drawLine(label.leader);
+  if (label.coversLines) painter.fillRect(label.box.adjusted(-1, -1, 1, 1), theme.surface);
+  if (!isAnnotation(label))
     painter.fillRect(label.box.adjusted(0, 1, 0, 0), withAlpha(theme.surface, 0.65));  // Lines pass behind.
-    painter.setFont(geometry_.fontOf(label.point));
-    painter.setPen(geometry_.standsOut(label.point) ? theme.text : theme.muted);
-    painter.drawText(QPointF(label.box.left(), label.box.bottom() - 3),
-                     content().plot.points[label.point].label);
-  }
+  painter.setFont(geometry_.fontOf(label.owner));
+  painter.setPen(kind == LabelOwner::Line                                 ? content().plot.lines[index].color
+                 : kind == LabelOwner::Note                               ? theme.accent
+                 : kind == LabelOwner::Rule || geometry_.standsOut(index) ? theme.text
+                                                                          : theme.muted);
+  if (!label.isUpright) return painter.drawText(label.box.bottomLeft() - QPointF(0, 3), label.text);
+  painter.save();
+  painter.translate(label.box.bottomRight() - QPointF(3, 0));
+  painter.rotate(-90);
+  painter.drawText(QPointF(), label.text);
+  painter.restore();
 }
 
 }  // namespace packscope

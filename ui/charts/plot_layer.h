@@ -24,7 +24,7 @@ class PlotLayer : public QGraphicsItem {
   void paintLine(QPainter& painter, const PlotLine& line) const;
   void paintCrowd(QPainter& painter) const;
   void paintPoint(QPainter& painter, qsizetype index) const;
-  void paintLabels(QPainter& painter) const;
+  void paintLabel(QPainter& painter, const PlotLabel& label) const;
 
   PlotGeometry geometry_;
 };

@@ -11,6 +11,8 @@ namespace packscope {
 namespace {
 
 constexpr int axisTitlePixels = 19;
+constexpr int titleLinePixels = 14;
+constexpr QSizeF usualMargins(90, 64);
 
 QFont tickFont() { return unkerned(uiFont(12)); }
 
@@ -53,6 +55,17 @@ double widest(const QList<Tick>& ticks) {
   double width = 0;
   for (const Tick& tick : ticks) width = std::max(width, metrics.horizontalAdvance(tick.label));
   return width;
+}
+
+// One line or, if that is too long, the two that are most alike in length.
+QStringList linesOf(const QString& title, const QFont& font, double room) {
+  if (title.isEmpty()) return {};
+  if (QFontMetricsF(font).horizontalAdvance(title) <= room) return {title};
+  qsizetype best = 0;
+  for (qsizetype i = 0; i < title.size(); ++i) {
+    if (title[i] == ' ' && std::abs(2 * i - title.size()) < std::abs(2 * best - title.size())) best = i;
+  }
+  return best ? QStringList{title.first(best), title.sliced(best + 1)} : QStringList{title};
 }
 
 bool sameAxis(const PlotAxis& a, const PlotAxis& b) {
@@ -138,29 +151,57 @@ void PlotPanel::fitScales() {
   }
   content_.x = Scale(plot.x, xs);
   content_.y = Scale(plot.y, ys);
+  lastTick_ = HUGE_VAL;
+  if (plot.pointsEndLines && !plot.x.range && !xs.empty()) makeRoomForLabels(std::ranges::max(xs));
+}
+
+void PlotPanel::makeRoomForLabels(double lastX) {
+  const QFontMetricsF metrics(content_.medium.font(12, QFont::DemiBold));
+  double needed = 0;
+  for (const PlotPoint& point : std::as_const(content_.plot.points))
+    needed = std::max(needed, metrics.horizontalAdvance(point.label) + labelColumnGap + 2);
+  const double share = std::min(needed / std::max(frame_.width() - usualMargins.width(), 1.0), 0.55);
+  const Interval shown = content_.x.shown();
+  content_.x.show(
+      {shown.low, std::max(shown.high, std::lerp(shown.low, content_.x.position(lastX), 1 / (1 - share)))});
+  lastTick_ = lastX * 1.001;
+}
+
+// They stand closer together rather than be too few to read a value from.
+QList<Tick> PlotPanel::xTicks(double pixels) const {
+  constexpr qsizetype enough = 4;
+  const double label = widest(content_.x.ticks(pixels, 56));
+  QList<Tick> ticks;
+  for (const double gap : {std::max(label + 22, 56.0), std::max(label + 6, 30.0)}) {
+    ticks = content_.x.ticks(pixels, gap);
+    ticks.removeIf([this](const Tick& tick) { return !zoomed_ && tick.value > lastTick_; });
+    if (ticks.size() >= enough) break;
+  }
+  return ticks;
 }
 
 void PlotPanel::redraw() {
   const Plot& plot = content_.plot;
   const bool namedRows = !plot.y.names.isEmpty();
   // Ticks depend on the area and the area on the ticks, so they are chosen for about what it will be.
-  const QSizeF about = frame_.size() - QSizeF(90, 64);
+  const QSizeF about = frame_.size() - usualMargins;
   const QList<Tick> yTicks = content_.y.ticks(about.height(), 28);
-  const double xGap = std::max(widest(content_.x.ticks(about.width(), 56)) + 22, 56.0);
-  setTicks(*xAxis_, content_.x, content_.x.ticks(about.width(), xGap));
+  const QStringList yTitle = linesOf(plot.y.title, yTitle_->font(), frame_.height() - 8);
+  setTicks(*xAxis_, content_.x, xTicks(about.width()));
   setTicks(*yAxis_, content_.y, namedRows ? QList<Tick>() : yTicks);
-  const QMargins margins(
-      (namedRows ? qCeil(widest(yTicks)) + 4 : 2) + (plot.y.title.isEmpty() ? 0 : axisTitlePixels),
-      plot.title.isEmpty() ? 6 : 24,
-      plot.image ? colorBar_->setImage(*plot.image, content_.theme, content_.medium) : 18,
-      plot.x.title.isEmpty() ? 2 : 2 + axisTitlePixels);
+  const QMargins margins((namedRows ? qCeil(widest(yTicks)) + 4 : 2) +
+                             (yTitle.isEmpty() ? 0 : axisTitlePixels) +
+                             (yTitle.size() > 1 ? titleLinePixels : 0),
+                         plot.title.isEmpty() ? 6 : 24,
+                         plot.image ? colorBar_->setImage(*plot.image, content_.theme, content_.medium) : 18,
+                         plot.x.title.isEmpty() ? 2 : 2 + axisTitlePixels);
   if (chart_->margins() != margins) chart_->setMargins(margins);
   chart_->setGeometry(frame_);
   chart_->layout()->activate();
 
   // The layer follows Qt Charts' layout. With a fixed plot area, 6.4 leaves its axes where they were.
   content_.area = chart_->mapRectToScene(chart_->plotArea());
-  placeTitles();
+  placeTitles(yTitle);
   colorBar_->setVisible(plot.image.has_value());
   colorBar_->placeBeside(content_.area);
   layer_->setContent(content_);
@@ -168,20 +209,35 @@ void PlotPanel::redraw() {
 }
 
 // Qt Charts would lay its own out as rich text, many times over for each step of a zoom.
-void PlotPanel::placeTitles() {
-  const auto fit = [this](QGraphicsSimpleTextItem* item, const QString& text, double room) {
-    item->setText(QFontMetricsF(item->font()).elidedText(text, Qt::ElideRight, room));
+void PlotPanel::placeTitles(const QStringList& yTitle) {
+  const auto fit = [this](QGraphicsSimpleTextItem* item, QStringList lines, double room) {
+    for (QString& line : lines) line = QFontMetricsF(item->font()).elidedText(line, Qt::ElideRight, room);
+    item->setText(lines.join('\n'));
     item->setBrush(content_.theme.text);
     return item->boundingRect().width();
   };
   const QRectF area = content_.area;
-  fit(title_, content_.plot.title, frame_.right() - area.left() - 2);
+  fit(title_, {content_.plot.title}, frame_.right() - area.left() - 2);
   title_->setPos(area.left(), frame_.top() + 4);
-  const double across = fit(xTitle_, content_.plot.x.title, frame_.width() - 8);
+  const double across = fit(xTitle_, {content_.plot.x.title}, frame_.width() - 8);
   xTitle_->setPos(std::min(area.center().x() - across / 2, frame_.right() - across - 4),
                   frame_.bottom() - axisTitlePixels);
-  const double up = fit(yTitle_, content_.plot.y.title, frame_.height() - 8);
+  const double up = fit(yTitle_, yTitle, frame_.height() - 8);
   yTitle_->setPos(frame_.left() + 3, std::max(area.center().y() + up / 2, frame_.top() + up + 4));
+}
+
+QList<FigurePart> PlotPanel::texts() const {
+  const Plot& plot = content_.plot;
+  QList<FigurePart> parts;
+  for (const auto& [item, text] :
+       {std::pair{title_, plot.title}, {xTitle_, plot.x.title}, {yTitle_, plot.y.title}}) {
+    if (!text.isEmpty()) parts << FigurePart{FigurePart::Heading, item->sceneBoundingRect(), text};
+  }
+  for (const auto& item : rowNames_) {
+    if (!item->text().isEmpty())
+      parts << FigurePart{FigurePart::RowName, item->sceneBoundingRect(), item->text()};
+  }
+  return parts;
 }
 
 // Qt Charts drops labels that are closer than its generous margins, and every row needs its name.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/charts/color_bar.h"
+#include "ui/charts/figure_part.h"
 #include "ui/charts/plot_layer.h"
 
 class QCategoryAxis;
@@ -23,6 +24,7 @@ class PlotPanel {
   const PlotGeometry& geometry() const { return layer_->geometry(); }
   // Of prominent points and of rows, for which there is no room.
   qsizetype missingLabels() const { return geometry().missingLabels() + missingNames_; }
+  QList<FigurePart> texts() const;  // Its titles and the names of its rows.
   QRectF area() const { return content_.area; }
 
   // Makes what lies in `pixels` fill the area, which zooms, pans or both.
@@ -35,8 +37,10 @@ class PlotPanel {
 
  private:
   void fitScales();
+  void makeRoomForLabels(double lastX);
+  QList<Tick> xTicks(double pixels) const;
   void redraw();
-  void placeTitles();
+  void placeTitles(const QStringList& yTitle);
   void placeRowNames(const QList<Tick>& names);
 
   QChart* chart_;
@@ -50,6 +54,7 @@ class PlotPanel {
   ColorBar* colorBar_;
   PlotGeometry::Content content_{};
   QRectF frame_;
+  double lastTick_ = HUGE_VAL;  // Beyond it stand labels.
   qsizetype missingNames_ = 0;
   bool zoomed_ = false;
 };

@@ -51,6 +51,14 @@ Values logarithmicTicks(Interval exponents, double gap) {
   return exponents.high - exponents.low < 1 && even.size() > rounds.size() ? even : rounds;
 }
 
+// The seconds in a minute, an hour or a day, from where a time is told in those.
+double unitOfTime(double seconds) {
+  for (const double unit : {86400, 3600, 60}) {
+    if (seconds >= 2 * unit) return unit;
+  }
+  return 1;
+}
+
 QString plainNumber(double value) {
   static const QLocale english(QLocale::English);
   if (value != 0 && (std::abs(value) < 1e-4 || std::abs(value) >= 1e9))
@@ -88,6 +96,9 @@ double Scale::position(double value) const {
 double Scale::valueAt(double position) const { return axis_.logarithmic ? std::pow(10, position) : position; }
 
 void Scale::show(Interval positions) {
+  // What starts at nothing, such as a time or a cost, has no values below that.
+  if (!axis_.logarithmic && axis_.range && axis_.range->low == 0 && positions.low < 0)
+    positions = {0, positions.high - positions.low};
   // Past these limits, ticks would no longer differ or could not be written.
   const double size = std::max(std::abs(positions.low), std::abs(positions.high));
   const double narrowest = axis_.logarithmic ? 1e-5 : size * 1e-6;
@@ -109,9 +120,18 @@ QList<Tick> Scale::ticks(double pixels, double gapPixels) const {
     return ticks;
   }
   const double gap = (shown_.high - shown_.low) * std::min(gapPixels / std::max(pixels, 1.0), 0.25);
-  for (const double value :
-       axis_.logarithmic ? logarithmicTicks(shown_, gap) : evenlySpaced(shown_, roundStep(gap))) {
-    ticks << Tick{value, axis_.format ? axis_.format(value) : plainNumber(value)};
+  const auto unitAt = [this](double value) { return axis_.unit == "s" ? unitOfTime(value) : 1; };
+  const double unit = unitAt(shown_.high);
+  for (double value : axis_.logarithmic ? logarithmicTicks(shown_, gap)
+                                        : evenlySpaced(shown_, roundStep(gap / unit) * unit)) {
+    if (const double own = unitAt(value); axis_.logarithmic && own > 1 && gap > 0.2) {
+      const double step = own * std::pow(10, std::floor(std::log10(value / own)));
+      value = std::round(value / step) * step;
+      if (fraction(value) < 0 || fraction(value) > 1) continue;
+    }
+    // Qt Charts would drop the neighbour of an empty label too.
+    if (const QString label = axis_.format ? axis_.format(value) : plainNumber(value); !label.isEmpty())
+      ticks << Tick{value, label};
   }
   return ticks;
 }

@@ -42,6 +42,11 @@ Request requestForLive(const Workbench& workbench, const std::vector<RowKey>& ro
 
 QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist,
                         const std::optional<Spec>& baseline, double linesPerSecond) {
+  return benchCommandsFor(workbench, rows, std::move(shortlist), baseline, linesPerSecond).join('\n');
+}
+
+QStringList benchCommandsFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist,
+                             const std::optional<Spec>& baseline, double linesPerSecond) {
   if (shortlist.by == Metric::LinkTime || !shortlist.top) {  // bench knows no link.
     shortlist.top = 0;
     shortlist.by = Shortlist().by;
@@ -62,7 +67,7 @@ QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& r
     request.linesPerSecond = linesPerSecond;
     lines << qt(commandLine("packscope-cli bench", benchOptions().arguments(request)));
   }
-  return lines.join('\n');
+  return lines;
 }
 
 QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows,

@@ -10,6 +10,9 @@ namespace packscope {
 QString benchCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist = {},
                         const std::optional<Spec>& baseline = {},
                         double linesPerSecond = usualLinesPerSecond);
+// The same lines, apart.
+QStringList benchCommandsFor(const Workbench& workbench, const std::vector<RowKey>& rows, Shortlist shortlist,
+                             const std::optional<Spec>& baseline, double linesPerSecond);
 
 // `rows` are of one dataset, at one chunk size.
 QString transferCommandFor(const Workbench& workbench, const std::vector<RowKey>& rows,

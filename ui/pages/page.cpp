@@ -7,6 +7,7 @@
 
 #include "ui/models/command_line.h"
 #include "ui/views/advice.h"
+#include "ui/views/edited_figure.h"
 #include "ui/views/view_list.h"
 
 namespace packscope {
@@ -74,7 +75,7 @@ QString Page::commandFor(ViewInput asked) const {
     return benchCommandFor(workbench_, view_.rows(asked), asked.options.fullShortlist(),
                            asked.ticked.baseline, asked.options.linesPerSecond.value_or(usualLinesPerSecond));
   if (asked.dataset) asked.options.datasets = {asked.dataset->label()};
-  return plotCommand(workbench_.runs.shown()->path, asked.options);
+  return plotCommand(workbench_.runs.shown()->path, withKeptEdits(asked.options, workbench_.figures));
 }
 
 QString Page::plotCommand(const std::filesystem::path& run, const ViewOptions& options) {
@@ -84,7 +85,7 @@ QString Page::plotCommand(const std::filesystem::path& run, const ViewOptions& o
 }
 
 Figure Page::figure(const Theme& theme) const {
-  return hasResults() ? FigureEdits{zooms()}.appliedTo(result().figure(theme)) : Figure{theme};
+  return hasResults() ? zoomed(result().figure(theme), zooms()) : Figure{theme};
 }
 
 LazyTable Page::readableTable() const {

@@ -84,7 +84,9 @@ Marker markerOf(const RowKey& row, const Theme& theme) {
 void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker& marker,
                  const QColor& background) {
   const double opacity = painter.opacity();
-  if (marker.isEstimate()) painter.setOpacity(opacity * 0.5);
+  const QColor behind = background.alpha() ? background : currentTheme().surface;
+  // A thin outline is lost sooner on a dark ground.
+  if (marker.isEstimate()) painter.setOpacity(opacity * (behind.lightness() < 128 ? 0.8 : 0.6));
   if (marker.isLossy()) {
     const double ring = radius * marker.reach() - 0.7;
     painter.setPen(QPen(marker.color, 1.2));
@@ -102,10 +104,7 @@ void paintMarker(QPainter& painter, QPointF centre, double radius, const Marker&
     painter.drawPolygon(
         QTransform(radius, 0, 0, radius, centre.x(), centre.y()).map(shapes().at(marker.shape)));
   }
-  paintSteps(painter, centre, radius, marker.signs,
-             marker.hollow        ? marker.color
-             : background.alpha() ? background
-                                  : currentTheme().surface);
+  paintSteps(painter, centre, radius, marker.signs, marker.hollow ? marker.color : behind);
   painter.setOpacity(opacity);
 }
 

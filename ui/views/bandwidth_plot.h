@@ -7,11 +7,11 @@ namespace packscope {
 
 // A study with all that its charts need, which takes too long to work out on the GUI thread.
 struct SweptStudy {
-  SweptStudy(Study study, std::vector<Link> links);
+  SweptStudy(Study measured, const std::vector<Link>& otherLinks);
 
   Study study;
   Sweep sweep;
-  std::vector<std::pair<Link, Winner>> namedLinks;
+  std::vector<WinnerOnLink> links;  // That were asked about, the route's first.
 };
 
 // A run that lacks the `wanted` size is shown at its first.
@@ -20,7 +20,10 @@ uint64_t chunkSizeAmong(const auto& keys, uint64_t wanted) {
                                                                                    : keys[0].chunkBytes;
 }
 
-// Time or speed-up against bandwidth. A named link's id is "link:" and its name; a winner's is its spec.
-Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showTime, const Theme& theme);
+// Time or speed-up against bandwidth: the links that were asked about, and the few curves that matter on
+// them. Each of the `offered` links is a dot to click. A link's id is "link:" and its name; a winner's is its
+// lane's name.
+Figure bandwidthFigure(const SweptStudy& swept, const Lane& selected, bool showTime, const Theme& theme,
+                       const std::vector<Link>& offered = {});
 
 }  // namespace packscope

@@ -1,10 +1,13 @@
 #include <cmath>
+#include <set>
 
 #include "core/analysis/batch_sweep.h"
 #include "core/analysis/chunk_sweep.h"
+#include "core/analysis/ranking.h"
 #include "core/base/text.h"
 #include "core/tables/result_tables.h"
 #include "core/words/batch_words.h"
+#include "core/words/conclusions.h"
 #include "core/words/result_words.h"
 #include "core/words/run_words.h"
 #include "ui/support/text.h"
@@ -27,58 +30,111 @@ Run withItsInputOnce(Run run, const Dataset& largest) {
   return run;
 }
 
-Plot delayPlot(const BatchSweep& sweep, const QSet<QString>& hiddenCodecs, const Theme& theme) {
-  std::vector<SweepSeries> keepingUp = sweep.series;
-  for (SweepSeries& one : keepingUp)
-    std::erase_if(one, [&](const Result& result) { return !sweep.delayOf(result).keepsUp(); });
-  std::erase_if(keepingUp, [](const SweepSeries& one) { return one.empty(); });
-  Plot axes{.x = timeAxis(), .y = axisFor({Metric::Ratio}, {})};
-  axes.x.title = "Delay at " + qt(lineRatePhrase(sweep.linesPerSecond)) + " (log)";
-  Plot plot = seriesPlot(axes, keepingUp, hiddenCodecs, theme,
-                         [&](const SweepSeries& /*series*/, const Result& result) {
-                           PlotPoint point = pointOf(result, Metric::Ratio, Metric::Ratio, theme);
-                           point.value.setX(sweep.delayOf(result).seconds().median);
-                           return point;
-                         });
-  if (keepingUp.empty()) plot.emptyText = "No codec keeps up with so many lines.";
-  if (plot.points.isEmpty()) return plot;
-  const auto [least, most] =
-      std::ranges::minmax(plot.points, {}, [](const PlotPoint& point) { return point.value.x(); });
-  // The labels of the lines need room on the right.
-  const double span = std::max(most.value.x() / least.value.x(), 10.0);
-  plot.x.range = {least.value.x() / std::pow(span, 0.05), most.value.x() * std::pow(span, 0.3)};
-  return plot;
+// Of many, the few that somebody would choose: those of the verdict, the best without steps, the fastest, and
+// the best in each size of batch.
+std::set<std::string> worthDrawing(const BatchSweep& sweep, Metric speed) {
+  constexpr size_t most = 6;
+  std::set<std::string> names;
+  std::vector<Result> all;
+  for (const SweepSeries& one : sweep.series) {
+    if (one[0].spec.isPlainCopy()) continue;
+    names.insert(one[0].name());
+    std::ranges::copy(one, std::back_inserter(all));
+  }
+  if (names.size() <= most + 1) return names;
+  names.clear();
+  if (const auto found = sweep.finding())
+    names = {found->smallest.name(), found->enough.name(), found->best.name()};
+  const auto addBest = [&](Metric metric, const std::function<bool(const Result&)>& competes) {
+    std::vector<Result> rivals;
+    std::ranges::copy_if(all, std::back_inserter(rivals), competes);
+    const Leaders leaders(rivals, metric);
+    if (!leaders.all.empty() && names.size() < most) names.insert(leaders.all[0].name());
+  };
+  const auto isPlain = [](const Result& result) { return result.spec.steps.isEmpty(); };
+  addBest(Metric::Ratio, isPlain);
+  addBest(speed, [&](const Result& result) { return isPlain(result) && result.shrinks(); });
+  addBest(Metric::Ratio, [](const Result& result) { return result.spec.steps.dictionaryBytes > 0; });
+  for (const uint64_t lines : sweep.batches)
+    addBest(Metric::Ratio, [lines](const Result& result) { return linesPerBatchOf(result) == lines; });
+  return names;
 }
 
-Plot speedPlot(const BatchSweep& sweep, Metric speed, const QSet<QString>& hiddenCodecs, const Theme& theme) {
-  const auto fewest = static_cast<double>(sweep.batches.front());
-  const auto most = static_cast<double>(sweep.batches.back());
-  const double span = std::max(most / fewest, 4.0);
-  PlotAxis lines{"Lines in a batch (log)", true,
-                 Interval{fewest / std::pow(span, 0.05), most * std::pow(span, 0.3)}};
-  for (const uint64_t count : sweep.batches)
-    lines.names << Tick{static_cast<double>(count), QString::number(count)};
-  return seriesPlot({.x = lines, .y = axisFor({speed}, {})}, sweep.series, hiddenCodecs, theme,
-                    [&](const SweepSeries& /*series*/, const Result& result) {
-                      PlotPoint point = pointOf(result, speed, speed, theme);
-                      point.value.setX(static_cast<double>(linesPerBatchOf(result)));
-                      return point;
-                    });
-}
+// The series that are not `named` are faint and can be hovered over or, without `others`, are left out.
+struct BatchChart {
+  const BatchSweep& sweep;
+  const ViewOptions& options;
+  const Theme& theme;
+  std::set<std::string> named;
+  bool hasOthers;
 
-Figure batchFigure(const BatchSweep& sweep, const Run& measured, Metric speed,
-                   const QSet<QString>& hiddenCodecs, const Theme& theme) {
-  std::vector<Result> firsts;
-  for (const SweepSeries& series : sweep.series) firsts.push_back(series[0]);
-  const Run run = withItsInputOnce(measured, *sweep.series[0].back().dataset);
-  return {.theme = theme,
-          .title = qt(run.rows[0].dataset->title) + ": what batching gains, and its delay",
-          .caption = qt(trimmed(verdictOn(sweep) + ' ' + meaningOfDelay + ' ' + captionOf(run))),
-          .notice = qt(noticeOn(run)),
-          .plots = {delayPlot(sweep, hiddenCodecs, theme), speedPlot(sweep, speed, hiddenCodecs, theme)},
-          .columns = 2,
-          .legend = codecLegend(firsts, hiddenCodecs, theme)};
-}
+  Plot plotOf(const Plot& axes, std::vector<SweepSeries> series, Metric metric,
+              const std::function<double(const Result&)>& xOf) const {
+    const auto pointFor = [&](const SweepSeries& /*series*/, const Result& result) {
+      PlotPoint point = pointOf(result, metric, metric, theme);
+      point.value.setX(xOf(result));
+      return point;
+    };
+    const auto others = std::stable_partition(series.begin(), series.end(), [this](const SweepSeries& one) {
+      return named.contains(one[0].name());
+    });
+    Plot plot = seriesPlot(axes, {series.begin(), others}, options.hiddenCodecs, theme, pointFor);
+    if (!hasOthers) return plot;
+    Plot faint = seriesPlot({}, {others, series.end()}, options.hiddenCodecs, theme, pointFor);
+    for (PlotLine& line : faint.lines) line = {line.name, line.values, theme.tinted(line.color, 0.25)};
+    for (PlotPoint& point : faint.points) {
+      point.series = point.name();
+      point.label.clear();
+      point.marker.color = theme.tinted(point.marker.color, 0.4);
+      point.prominent = false;
+      point.isQuiet = true;
+    }
+    plot.lines = faint.lines + plot.lines;
+    plot.points = faint.points + plot.points;
+    return plot;
+  }
+
+  Plot delayPlot() const {
+    std::vector<SweepSeries> keepingUp = sweep.series;
+    for (SweepSeries& one : keepingUp)
+      std::erase_if(one, [this](const Result& result) { return !sweep.delayOf(result).keepsUp(); });
+    std::erase_if(keepingUp, [](const SweepSeries& one) { return one.empty(); });
+    Plot axes{.x = timeAxis(), .y = axisFor({Metric::Ratio}, {})};
+    axes.x.title = "Delay at " + qt(lineRatePhrase(sweep.linesPerSecond)) + " (log)";
+    if (keepingUp.empty()) axes.emptyText = "No codec keeps up with so many lines.";
+    return plotOf(axes, keepingUp, Metric::Ratio,
+                  [this](const Result& result) { return sweep.delayOf(result).seconds().median; });
+  }
+
+  Plot speedPlot() const {
+    PlotAxis lines{"Lines in a batch (log)", true};
+    for (const uint64_t count : sweep.batches)
+      lines.names << Tick{static_cast<double>(count), QString::number(count)};
+    return plotOf({.x = lines, .y = axisFor({options.xMetric()}, {})}, sweep.series, options.xMetric(),
+                  [](const Result& result) { return static_cast<double>(linesPerBatchOf(result)); });
+  }
+
+  Figure figure(const Run& measured, const std::string& finding, const std::string& conclusion) const {
+    std::vector<Result> drawn;
+    size_t count = 0;
+    for (const SweepSeries& series : sweep.series) {
+      count += series[0].spec.isPlainCopy() ? 0 : 1;
+      if (hasOthers || named.contains(series[0].name())) drawn.push_back(series[0]);
+    }
+    const Run run = withItsInputOnce(measured, *sweep.series[0].back().dataset);
+    const QString input = qt(run.rows[0].dataset->title);
+    const bool isChosen = named.size() < count && !hasOthers;
+    return {.theme = theme,
+            .title = input + ": what batching gains, and its delay",
+            .caption = qt(trimmed(finding + ' ' + meaningOfDelay + ' ' + captionOf(run))),
+            .notice = (qt(noticeOn(run)) +
+                       (isChosen ? QString(" Shown: the leaders among %1 configurations.").arg(count) : ""))
+                          .trimmed(),
+            .plots = {delayPlot(), speedPlot()},
+            .legend = codecLegend(drawn, options.hiddenCodecs, theme),
+            .conclusion = conclusion.empty() ? QString() : input + ": " + qt(conclusion)};
+  }
+};
 
 Grid batchGrid(const std::shared_ptr<const BatchSweep>& sweep) {
   using Of = const SweepLine&;
@@ -127,14 +183,26 @@ ViewResult drawBatches(const ResultsPtr& results, const ViewInput& input) {
   if (!input.dataset) return {whyNone};
   const double rate = input.options.linesPerSecond.value_or(results->run.request.linesPerSecond);
   const auto sweep = std::make_shared<const BatchSweep>(results->shortlisted, rate);
-  ViewResult result = sweepResult(results, input, verdictOn(*sweep), whyNone);
+  const ViewOptions& options = input.options;
+  const BatchSweep shown(withoutHidden(results->shortlisted, options.hiddenCodecs), rate);
+  ViewResult result = sweepResult(results, input, verdictOn(shown), whyNone);
   if (!result.finding.empty()) result.verdict = qt(titleOfInput(*input.dataset) + ": " + result.finding);
   result.table = [=] { return benchTable(results->all, {}, rate); };
   result.grid = batchGrid(sweep);
   if (sweep->batches.size() < (input.isLive ? 1 : 2)) return result;
-  result.figure = [=, options = input.options](const Theme& theme) {
-    return batchFigure(*sweep, results->run, options.xMetric(), options.hiddenCodecs, theme);
+  std::set<std::string> named = worthDrawing(*sweep, options.xMetric());
+  if (const auto found = shown.finding()) named.insert({found->enough.name(), found->best.name()});
+  for (const SweepSeries& one : sweep->series) {
+    if (!one[0].spec.isPlainCopy() && (options.everyLevel || one[0].name() == options.codec))
+      named.insert(one[0].name());
+  }
+  const auto figure = [=, finding = result.finding, conclusion = conclusionOn(shown)](
+                          const std::set<std::string>& names, bool hasOthers, const Theme& theme) {
+    return BatchChart{*sweep, options, theme, names, hasOthers}.figure(results->run, finding, conclusion);
   };
+  result.figure = std::bind_front(figure, named, false);
+  named.insert(input.ticked.picked.begin(), input.ticked.picked.end());
+  result.charts = [figure, named](const Theme& theme) { return QList{figure(named, true, theme)}; };
   return result;
 }
 

@@ -111,7 +111,7 @@ Figure changesFigure(const RunChanges& changes, const std::vector<Metric>& speed
       if (isNew)
         figure.plots << Plot{qt(titleOf(result, namesChunks)), axisFor({speed}, {}),
                              axisFor({Metric::Ratio}, {})};
-      if (!hiddenCodecs.contains(qt(result.spec.codec->name)) && !result.spec.isPlainCopy())
+      if (!isHidden(hiddenCodecs, result) && !result.spec.isPlainCopy())
         addEntry(figure.plots[plot], changes.entries[i], speed, theme);
       ++plot;
     }

@@ -19,10 +19,7 @@ PlotAxis chunkAxis(const ChunkSweep& sweep) {
       sizes[bytes] = qt(chunkText(bytes == sweep.largestMessage ? 0 : bytes)).remove("iB").remove(' ');
     }
   }
-  // The labels of the lines need room on the right.
-  PlotAxis axis{"Chunk size (log)", true,
-                Interval{static_cast<double>(sizes.begin()->first) / 1.5,
-                         static_cast<double>(sizes.rbegin()->first) * 9}};
+  PlotAxis axis{"Chunk size (log)", true};
   axis.unit = "bytes";
   for (const auto& [bytes, name] : sizes) axis.names << Tick{static_cast<double>(bytes), name};
   return axis;
@@ -40,18 +37,19 @@ Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenC
                     });
 }
 
-Figure chunkFigure(const ChunkSweep& sweep, const Run& run, Metric speed, const QSet<QString>& hiddenCodecs,
-                   const Theme& theme) {
+Figure chunkFigure(const ChunkSweep& sweep, const Run& run, const std::optional<ChunkSweep::Cost>& cost,
+                   Metric speed, const QSet<QString>& hiddenCodecs, const Theme& theme) {
   std::vector<Result> firsts;
   for (const ChunkSweep::Series& series : sweep.series) firsts.push_back(series[0]);
-  const auto cost = sweep.costOfSmallChunks(speed);
-  Figure figure{
-      .theme = theme,
-      .title = qt(firsts[0].dataset->title) + ": what small chunks cost",
-      .caption = qt((cost ? verdictOn(*cost) + ' ' : "") + captionOf(run)),
-      .notice = qt(noticeOn(run)),
-      .plots = {plotOf(sweep, Metric::Ratio, hiddenCodecs, theme), plotOf(sweep, speed, hiddenCodecs, theme)},
-      .columns = 2};
+  Figure figure{.theme = theme,
+                .title = qt(firsts[0].dataset->title) + ": what small chunks cost",
+                .caption = qt((cost ? verdictOn(*cost) + ' ' : "") + captionOf(run)),
+                .notice = qt(noticeOn(run)),
+                .plots = {plotOf(sweep, Metric::Ratio, hiddenCodecs, theme),
+                          plotOf(sweep, speed, hiddenCodecs, theme)}};
+  for (qsizetype i = 0; cost && i < figure.plots.size(); ++i)
+    figure.plots[i].conclusion =
+        qt(about(*firsts[0].dataset) + conclusionOn(*cost, i == 0 ? Metric::Ratio : speed));
   figure.legend = codecLegend(firsts, hiddenCodecs, theme);
   return figure;
 }
@@ -93,12 +91,14 @@ ViewResult drawChunks(const ResultsPtr& results, const ViewInput& input) {
                    : "This run has one chunk size. Repeat --chunk in 'packscope-cli bench' for several.";
   if (!input.dataset) return {whyNone};
   const auto sweep = std::make_shared<const ChunkSweep>(*input.dataset, results->shortlisted);
-  const auto cost = sweep->costOfSmallChunks(input.options.xMetric());
+  const auto cost =
+      ChunkSweep(*input.dataset, withoutHidden(results->shortlisted, input.options.hiddenCodecs))
+          .costOfSmallChunks(input.options.xMetric());
   ViewResult result = sweepResult(results, input, cost ? verdictOn(*cost) : "", whyNone);
   result.grid = chunkGrid(sweep);
   if (sweep->series.empty() || (!input.isLive && !hasSeveralChunkSizes(results->all))) return result;
   result.figure = [=, options = input.options](const Theme& theme) {
-    return chunkFigure(*sweep, results->run, options.xMetric(), options.hiddenCodecs, theme);
+    return chunkFigure(*sweep, results->run, cost, options.xMetric(), options.hiddenCodecs, theme);
   };
   return result;
 }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/tables/result_tables.h"
+#include "core/words/conclusions.h"
 #include "core/words/overview.h"
 #include "core/words/result_words.h"
 #include "core/words/run_words.h"
@@ -19,8 +20,7 @@ namespace {
 
 // Through the prominent points of one bound. Only the lossless one tells what is beaten.
 void addFrontier(Plot& plot, const ErrorBound& bound, bool isAboveTheBeaten, const Theme& theme) {
-  using Kind = LegendEntry::Kind;
-  PlotLine frontier{.name = bound ? "lossy frontier" : "Pareto frontier",
+  PlotLine frontier{.name = "Pareto frontier",
                     .values = {},
                     .color = theme.tinted(theme.accent, 0.5),
                     .width = bound ? 1.8 : 2.5,
@@ -31,12 +31,10 @@ void addFrontier(Plot& plot, const ErrorBound& bound, bool isAboveTheBeaten, con
   }
   std::ranges::sort(frontier.values, {}, &QPointF::x);
   plot.lines << frontier;
-  if (frontier.values.size() > 1)
-    plot.legend << LegendEntry{
-        .name = frontier.name, .marker = {frontier.color}, .kind = Kind::Line, .style = frontier.style};
-  if (frontier.shadeBelow)
-    plot.legend << LegendEntry{
-        "beaten on both axes", {theme.tinted(frontier.color, 2 * shadeStrength)}, Kind::Box};
+  if (frontier.values.size() > 1 && plot.legend.isEmpty())
+    plot.legend << LegendEntry{frontier.name, {frontier.color}, LegendEntry::Kind::Line}.explained(
+        "The results that no other beats on both axes, so the ones to choose from.\n"
+        "Whatever lies in the shade is beaten. Each error bound has a dashed frontier of its own.");
 }
 
 // The levels of one codec whose other settings are the same lie on one line.
@@ -96,17 +94,15 @@ QList<PlotRule> rulesFor(const std::vector<Result>& results, Metric metric, Qt::
                qt("raw, " + formatDuration(result.onLink->rawSeconds))}};
     if (infoOf(metric).kind == MetricInfo::Speed && result.spec.isPlainCopy())
       return {{valueOf(result, metric)->median, direction,
-               qt("limit: memcpy, " + figureOf(result, metric) + " MB/s"), false}};
+               qt("memcpy, " + figureOf(result, metric) + " MB/s"), false}};
   }
   return {};
 }
 
 Plot scatter(std::vector<Result> results, const AxisChoice& x, const AxisChoice& y,
              const ViewOptions& options, const Theme& theme) {
-  using Kind = LegendEntry::Kind;
   std::erase_if(results, [&](const Result& result) {
-    return !valueOf(result, x.metric) || !valueOf(result, y.metric) ||
-           options.hiddenCodecs.contains(qt(result.spec.codec->name));
+    return !valueOf(result, x.metric) || !valueOf(result, y.metric) || isHidden(options.hiddenCodecs, result);
   });
   Plot plot{.x = axisFor(x, options.route), .y = axisFor(y, options.route)};
   const QList<PlotRule> rules =
@@ -114,6 +110,8 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const AxisChoice&
   std::erase_if(results, [](const Result& result) { return result.spec.isPlainCopy(); });
   if (results.empty()) return plot;
   plot.rules = rules;
+  plot.notes = {{"better", infoOf(x.metric).higherIsBetter(), infoOf(y.metric).higherIsBetter()}};
+  plot.conclusion = qt(conclusionOn(results, y.metric, x.metric, options.route.link.title));
 
   const std::vector<bool> onIt = onFrontier(results, x.metric, y.metric);
   for (size_t i = 0; i < results.size(); ++i) {
@@ -122,11 +120,7 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const AxisChoice&
   }
   for (const ErrorBound& bound : distinct(results, &RowKey::bound))
     addFrontier(plot, bound, infoOf(x.metric).higherIsBetter() && infoOf(y.metric).higherIsBetter(), theme);
-  const QList<PlotLine> toVariants = variantLines(results, plot.points, theme);
-  plot.lines << levelLines(results, plot.points, theme) << toVariants;
-  if (!toVariants.isEmpty())
-    plot.legend << LegendEntry{
-        .name = toVariants[0].name, .marker = {theme.muted}, .kind = Kind::Line, .style = Qt::DotLine};
+  plot.lines << levelLines(results, plot.points, theme) << variantLines(results, plot.points, theme);
   plot.legend << keyToMarks(plot, theme);
   return plot;
 }
@@ -160,8 +154,10 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const V
     for (const Metric x : options.xMetrics()) {
       figure.plots << (figure.plots.size() < mostPlots ? scatter(group, {x, xLogarithmic}, y, options, theme)
                                                        : Plot());
-      if (groups.size() > 1)
-        figure.plots.back().title = titleFor(group[0]) + qt(suffixOf(group[0].within({}), namesChunks));
+      Plot& plot = figure.plots.back();
+      const QString title = titleFor(group[0]) + qt(suffixOf(group[0].within({}), namesChunks));
+      if (groups.size() > 1) plot.title = title;
+      if (!plot.conclusion.isEmpty()) plot.conclusion.prepend(title + ": ");
     }
   }
   keepFirstPlots(figure);

@@ -61,7 +61,11 @@ Figure haloFigure(const HaloPlace& view, const Theme& theme) {
                                way};
     }
     plot.lines << line;
-    plot.legend << LegendEntry{way, marker};
+    plot.legend << LegendEntry{way, marker}.explained(
+        QString(series.path == Path::Direct ? "The planes go from the GPU straight to the network."
+                                            : "The planes go through the host's memory.") +
+        (series.overlap ? "\nThey travel while the rest of the lattice is updated." : "") +
+        (series.codec ? "\nThey are compressed on the way." : ""));
   }
   return {.theme = theme,
           .title = qt("Halo exchange over " + view.study->route.link.title + " (simulated)"),

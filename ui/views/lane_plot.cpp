@@ -14,7 +14,7 @@ PlotAxis bandwidthAxis() {
 PlotAxis timeAxis() {
   return {.title = "Time (log)",
           .logarithmic = true,
-          .format = [](double seconds) { return withoutTrailingZeros(qt(formatDuration(seconds))); },
+          .format = [](double seconds) { return withoutTrailingZeros(qt(formatWait(seconds))); },
           .unit = "s"};
 }
 

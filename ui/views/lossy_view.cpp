@@ -92,7 +92,8 @@ Figure errorFigure(const ErrorSweep& sweep, const Run& run, ErrorMeasure measure
       if (!series.empty() && !hiddenCodecs.contains(qt(series[0].spec.codec->name)))
         addSeries(plot, series, measure, theme);
     }
-    makeRoomForNames(plot);
+    plot.pointsEndLines = measure == ErrorMeasure::Bound;
+    if (!plot.pointsEndLines) makeRoomForNames(plot);
     if (const auto& best = sweep.lossless)
       plot.rules << PlotRule{best->ratio(), Qt::Horizontal,
                              qt("lossless: " + best->label() + ", " + formatNumber(best->ratio()))};

@@ -7,6 +7,38 @@
 #include "ui/support/text.h"
 
 namespace packscope {
+namespace {
+
+// One entry for all the lines that are cut into its markers.
+QList<LegendEntry> keyToSteps(const Plot& plot, const Theme& theme) {
+  unsigned signs = 0;
+  for (const PlotPoint& point : plot.points) signs |= point.isQuiet ? 0 : point.marker.signs;
+  QStringList names;
+  QStringList meanings;
+  unsigned shown = 0;
+  for (const auto& [sign, name, meaning] :
+       {std::tuple{Marker::Filtered, "filter",
+                   "╱  A filter, such as shuffle+, rearranges the bytes before the codec."},
+        {Marker::Dictionary, "dictionary",
+         "╲  dict+ gives the codec a dictionary that is trained on such data."},
+        {Marker::Stream, "stream", "─  stream+ lets each message refer to those before it."},
+        {Marker::Earlier, "delta", "│  prev+ compresses the difference from an earlier message."}}) {
+    if (!(signs & sign)) continue;
+    names << name;
+    meanings << meaning;
+    shown = shown ? shown : sign;
+  }
+  if (names.isEmpty()) return {};
+  if (std::ranges::count(plot.lines, Qt::DotLine, &PlotLine::style) > 0)
+    meanings << "A dotted line leads there from the codec alone.";
+  const QString last = names.takeLast();
+  return {LegendEntry{
+      "with " + (names.isEmpty() ? last : names.join(", ") + " or " + last),
+      {theme.muted, 0, false,
+       shown}}.explained(meanings.join('\n'))};
+}
+
+}  // namespace
 
 PlotAxis axisFor(const AxisChoice& choice, const Route& route) {
   const MetricInfo& info = infoOf(choice.metric);
@@ -68,38 +100,47 @@ QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QS
   std::set<std::string> listed;  // Each machine has its own descriptor of a codec.
   for (const Result& result : results) {
     const CodecInfo& codec = *result.spec.codec;
+    const bool isCodecHidden = hidden.contains(qt(codec.name));
+    if (isHidden(hidden, result) && !isCodecHidden) continue;
     if (result.spec.isPlainCopy() || !listed.insert(codec.name).second) continue;
     legend << LegendEntry{qt(codec.name), markerOf(codec, theme), LegendEntry::Kind::Marker, true,
-                          hidden.contains(qt(codec.name))};
+                          isCodecHidden}
+                  .explained(qt(codec.description));
   }
   return legend;
 }
 
+std::vector<Result> withoutHidden(std::vector<Result> results, const QSet<QString>& hidden) {
+  std::erase_if(results, [&](const Result& result) { return isHidden(hidden, result); });
+  return results;
+}
+
 QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme) {
   QList<LegendEntry> key;
-  const auto any = [&](auto is) { return std::ranges::any_of(plot.points, is); };
-  if (any([](const PlotPoint& point) { return point.hasWhiskers() && !point.marker.hollow; }))
-    key << LegendEntry{"range of a second run", {theme.muted}, LegendEntry::Kind::Whisker};
-  if (any([](const PlotPoint& point) { return point.marker.hollow && !point.marker.isEstimate(); }))
-    key << LegendEntry{"provisional speed", Marker{theme.muted}.showing(Status::Provisional)};
-  if (any([](const PlotPoint& point) { return point.marker.isEstimate(); }))
-    key << LegendEntry{"estimated ratio, with its range", Marker{theme.muted}.showing(Status::Estimated)};
-  for (const auto& [sign, name] : {std::pair{Marker::Dictionary, "dict+"},
-                                   {Marker::Stream, "stream+"},
-                                   {Marker::Earlier, "prev+"},
-                                   {Marker::Filtered, "with a filter"}}) {
-    if (any([sign = sign](const PlotPoint& point) { return point.marker.signs & sign; }))
-      key << LegendEntry{name, {theme.muted, 0, false, sign}};
-  }
+  const auto any = [&](auto is) {
+    return std::ranges::any_of(plot.points,
+                               [&](const PlotPoint& point) { return !point.isQuiet && is(point); });
+  };
+  if (any([](const PlotPoint& point) { return point.hasWhiskers(); }))
+    key << LegendEntry{"uncertainty", {theme.muted}, LegendEntry::Kind::Whisker}.explained(
+        "How far a second run may differ. Results that lie closer together than that are a tie.");
+  if (any([](const PlotPoint& point) { return point.marker.hollow; }))
+    key << LegendEntry{"provisional", Marker{theme.muted}.showing(Status::Provisional)}.explained(
+        "A hollow point's speed has not been timed often enough yet.\n"
+        "If it is paler too, its ratio is estimated from a part of the data.");
+  key << keyToSteps(plot, theme);
   std::vector<ErrorBound> bounds = distinct(plot.points, &PlotPoint::bound);
   std::erase(bounds, ErrorBound());
   std::ranges::sort(bounds);
   std::vector<std::string> amounts;
   for (const ErrorBound& bound : bounds) amounts.push_back(bound.text());
   if (!bounds.empty())
-    key << LegendEntry{
-        qt(bounds.size() == 1 ? boundPhrase(bounds[0]) : "lossy within " + firstFew(amounts, ", ", 4)),
-        {theme.muted, 0, false, Marker::Lossy}};
+    key << LegendEntry{qt(bounds.size() == 1 ? boundPhrase(bounds[0])
+                                             : "lossy within " + firstFew(amounts, ", ", 4)),
+                       {theme.muted, 0, false, Marker::Lossy}}
+               .explained(
+                   "A point in a ring does not give the values back exactly.\nEach may move by the amount "
+                   "after the ± in its name.");
   return key;
 }
 

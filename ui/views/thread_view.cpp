@@ -1,5 +1,4 @@
 #include <bit>
-#include <cmath>
 #include <set>
 
 #include "core/analysis/chunk_sweep.h"
@@ -16,9 +15,8 @@
 namespace packscope {
 namespace {
 
-Figure threadFigure(const ThreadSweep& sweep, const Run& run, Metric speed, const QSet<QString>& hiddenCodecs,
-                    const Theme& theme) {
-  const auto gain = sweep.gain(speed);
+Figure threadFigure(const ThreadSweep& sweep, const Run& run, const std::string& finding, Metric speed,
+                    const QSet<QString>& hiddenCodecs, const Theme& theme) {
   std::vector<Result> firsts;
   std::set<unsigned> counts;
   for (const ThreadSweep::Series& series : sweep.series) {
@@ -27,10 +25,7 @@ Figure threadFigure(const ThreadSweep& sweep, const Run& run, Metric speed, cons
   }
   const double fewest = *counts.begin();
   const double most = *counts.rbegin();
-  // The labels of the lines need room on the right.
-  const double span = std::max(most / fewest, 2.0);
-  PlotAxis threads{"Threads (log)", true,
-                   Interval{fewest / std::pow(span, 0.08), most * std::pow(span, 0.4)}};
+  PlotAxis threads{"Threads (log)", true};
   for (const unsigned count : counts)
     threads.names << Tick{static_cast<double>(count), QString::number(count)};
 
@@ -54,14 +49,15 @@ Figure threadFigure(const ThreadSweep& sweep, const Run& run, Metric speed, cons
                       .legend = {{.name = perfect.name,
                                   .marker = {theme.muted},
                                   .kind = LegendEntry::Kind::Line,
-                                  .style = perfect.style}}};
+                                  .style = perfect.style,
+                                  .meaning = "Twice the threads, twice the speed."}}};
   return {.theme = theme,
           .title = qt(firsts[0].dataset->title) + ": speed against threads",
-          .caption = qt((gain ? verdictOn(*gain) + ' ' : "") + captionOf(run)),
+          .caption = qt(finding + ' ' + captionOf(run)).trimmed(),
           .notice = qt(noticeOn(run)),
           .plots = {plotted({.x = threads, .y = axisFor({speed}, {})}, false), plotted(speedups, true)},
-          .columns = 2,
-          .legend = codecLegend(firsts, hiddenCodecs, theme)};
+          .legend = codecLegend(firsts, hiddenCodecs, theme),
+          .mainPlot = 1};
 }
 
 Grid threadGrid(const std::shared_ptr<const ThreadSweep>& sweep) {
@@ -105,15 +101,15 @@ ViewResult drawThreads(const ResultsPtr& results, const ViewInput& input) {
   const auto sweep = std::make_shared<const ThreadSweep>(results->shortlisted);
   const bool hasCodec =
       std::ranges::any_of(sweep->series, [](const SweepSeries& one) { return !one[0].spec.isPlainCopy(); });
-  const auto gain = sweep->gain(speed);
+  const auto gain = ThreadSweep(withoutHidden(results->shortlisted, input.options.hiddenCodecs)).gain(speed);
   ViewResult result = sweepResult(
       results, input, gain ? verdictOn(*gain) : "",
       input.isLive ? "What more cores bring shows once a codec is measured on two numbers of threads."
                    : "This run has no range of threads. 'packscope-cli bench --threads 1,2,4' measures one.");
   result.grid = threadGrid(sweep);
   if (!hasCodec) return result;
-  result.figure = [=, hidden = input.options.hiddenCodecs](const Theme& theme) {
-    return threadFigure(*sweep, results->run, speed, hidden, theme);
+  result.figure = [=, finding = result.finding, hidden = input.options.hiddenCodecs](const Theme& theme) {
+    return threadFigure(*sweep, results->run, finding, speed, hidden, theme);
   };
   return result;
 }

@@ -36,10 +36,11 @@ GridCell breakEvenCell(const Lane& lane) {
 }
 
 QString tooltipOf(const Study& study, const Lane& lane) {
-  QList<std::pair<QString, QString>> rows{{"Time", qt(formatDuration(lane.seconds.median))},
-                                          {"On the wire", qt(formatBytes(lane.wireBytes))},
-                                          {"Bottleneck", qt(lane.bottleneck)}};
-  if (study.route.bus.hasGpu()) rows.emplace_back("With a local GPU", qt(formatDuration(study.localSeconds)));
+  QList<std::pair<QString, QString>> rows{
+      {"Time", qt(timeIn(study, lane.seconds.median))},
+      {"On the wire", qt(formatBytes(lane.wireBytes * volumeFactorOf(study)))},
+      {"Bottleneck", qt(lane.bottleneck)}};
+  if (study.route.bus.hasGpu()) rows.emplace_back("With a local GPU", qt(timeIn(study, study.localSeconds)));
   if (lane.row) rows.emplace_back("Breaks even at", breakEvenCell(lane).text);
   if (lane.isLossy()) rows << lossRows(resultOf(*lane.row));
   return detailsTooltip(qt(lane.label()), rows);
@@ -53,9 +54,7 @@ Grid laneGrid(const std::shared_ptr<const Study>& study) {
       {{codecHeader(study->lanes, &Lane::label), [study](Of lane) { return nameCell(*study, lane); }},
        {{"Time", 74, true, "For the volume, if you gave one"},
         [study](Of lane) {
-          const auto volume = static_cast<double>(study->route.volumeBytes);
-          const double seconds = volume > 0 ? secondsForVolume(*study, lane, volume) : lane.seconds.median;
-          return GridCell{qt(formatWait(seconds)), seconds};
+          return GridCell{qt(timeIn(*study, lane.seconds.median)), lane.seconds.median};
         }},
        {{"vs raw", 62}, [study](Of lane) { return speedupCell(*study, lane); }},
        {{"Bottleneck", 86, false},
@@ -95,6 +94,14 @@ std::shared_ptr<const Workload> glimpseFor(const ViewInput& input, uint64_t chun
   return std::make_shared<const Workload>(glimpseOf(workloadOf(*input.dataset, chunkBytes, route)));
 }
 
+std::vector<Link> otherLinksOf(const ViewInput& input) {
+  std::vector<Link> links = input.links;
+  std::erase_if(links, [&options = input.options](const Link& link) {
+    return link.name == options.route.link.name || std::ranges::count(options.links, link.name) == 0;
+  });
+  return links;
+}
+
 // A check on a real link stands in for the curves.
 ViewResult withCheck(ViewResult result, const ResultsPtr& results,
                      const std::shared_ptr<const CheckedLink>& checked) {
@@ -123,14 +130,14 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
   const Route& route = options.route;
   Run run = results->run;
   std::erase_if(run.rows, [&](const Row& row) {
-    return row.spec.isPlainCopy() || options.hiddenCodecs.contains(qt(row.spec.codec->name));
+    return row.spec.isPlainCopy() || isHidden(options.hiddenCodecs, row);
   });
   const uint64_t wantedChunk = options.chunkBytes.value_or(defaultTransferChunk);
   const uint64_t chunkBytes = chunkSizeAmong(run.rows, wantedChunk);
   std::erase_if(run.rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });
 
   const auto swept = std::make_shared<const SweptStudy>(
-      Study(input.dataset, chunkBytes, run.rows, route, glimpseFor(input, chunkBytes)), input.links);
+      Study(input.dataset, chunkBytes, run.rows, route, glimpseFor(input, chunkBytes)), otherLinksOf(input));
   const Study& study = swept->study;
   const Lane* usual = usualLaneOf(study);
   if (!usual && !input.isLive)
@@ -140,8 +147,12 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
   const auto timeline = input.isGlimpse ? nullptr : std::make_shared<const Timeline>(study, *lane);
   const bool isEarly = input.isGlimpse || std::ranges::count(run.rows, Status::Pending, &Row::status) > 0 ||
                        (usual && usual->row->status != Status::Ok);
-  const QString verdict = qt(about(*input.dataset, isEarly) + verdictOn(study));
-  const QString notice = qt(noticeOn(run));
+  const QString verdict = qt(about(*input.dataset, isEarly) + briefVerdictOn(study));
+  const bool extrapolates = lane->extrapolatesTo(route.threads) || study.best().extrapolatesTo(route.threads);
+  const QString notice =
+      ((extrapolates ? QString("Simulated, and extrapolated to %1 threads. ").arg(route.threads)
+                     : "Simulated. ") +
+       qt(noticeOn(run)));
 
   ViewResult result{
       .verdict = verdict,
@@ -152,10 +163,11 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
       .table = [swept] { return transferTable(swept->study); },
       .study = swept,
       .choices = [swept] { return choicesOf(std::shared_ptr<const Study>(swept, &swept->study)); }};
-  result.charts = [=, lacksSize = chunkBytes != wantedChunk &&
-                                  hasSeveralChunkSizes(results->all)](const Theme& theme) {
-    Figure curves = bandwidthFigure(*swept, *lane, options.showTime, theme);
-    curves.notice = ("Simulated, from measured chunks. " + notice).trimmed();
+  result.charts = [=, offered = input.links,
+                   lacksSize =
+                       chunkBytes != wantedChunk && hasSeveralChunkSizes(results->all)](const Theme& theme) {
+    Figure curves = bandwidthFigure(*swept, *lane, options.showTime, theme, offered);
+    curves.notice = notice.trimmed();
     if (lacksSize)
       curves.notice += qt(" This run has no such chunk size; shown: " + chunkText(chunkBytes) + '.');
     return QList{curves,
@@ -164,18 +176,17 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
   result.figure =
       [=, caption = qt(" Simulated on " + describe(route) + ". " + captionOf(run))](const Theme& theme) {
         Figure figure = bandwidthFigure(*swept, *lane, options.showTime, theme);
+        const QString subject = qt(about(*swept->study.dataset));
+        figure.conclusion = subject + qt(conclusionOn(swept->study, swept->links));
         if (timeline) {
           figure.plots << timelineFigure(*timeline, theme).plots;
-          figure.plots.back().x.title = "Time from the start";
+          figure.plots.back().conclusion = subject + qt(conclusionOn(swept->study, *lane));
           figure.plots.back().heightShare = 0.9;
         }
         figure.columns = 1;
         figure.title = qt(swept->study.dataset->title) +
                        (route.bus.hasGpu() ? " to a remote GPU (simulated)" : " to another host (simulated)");
-        figure.notice = (lane->extrapolatesTo(route.threads)
-                             ? QString("Simulated, and extrapolated to %1 threads. ").arg(route.threads)
-                             : "Simulated. ") +
-                        notice;
+        figure.notice = notice;
         figure.caption = verdict + caption;
         return figure;
       };

@@ -5,6 +5,7 @@
 #include "core/request/route_options.h"
 #include "core/request/shortlist_options.h"
 #include "core/scenarios/halo_exchange.h"
+#include "core/transfer/user_links.h"
 #include "ui/support/text.h"
 #include "ui/views/view_list.h"
 
@@ -48,11 +49,49 @@ OptionOf<ViewOptions> viewOption() {
   return choiceOption({"--view", "NAME", help + " (explore)"}, &ViewOptions::view, named);
 }
 
-std::pair<std::string, std::string> parseNewName(Text text) {
+// The old name may hold = as it is, as a configuration's does. In the new one it is \=.
+NewName parseLabel(Text text) {
+  size_t equals = text.rfind('=');
+  while (equals != text.npos && equals > 0 && text[equals - 1] == '\\') equals = text.rfind('=', equals - 1);
+  if (equals == text.npos || equals == 0) throw UsageError("'{}' is not like model.bin=Weights", text);
+  return {text.substr(0, equals), replaced(text.substr(equals + 1), {{"\\=", "="}})};
+}
+
+NewName parseNewName(Text text) {
+  NewName names = parseLabel(text);
+  if (names.second.empty()) throw UsageError("'{}' is not like model.bin=Weights", text);
+  return names;
+}
+
+std::string spellNewName(const NewName& names) {
+  return names.first + '=' + replaced(names.second, {{"=", "\\="}});
+}
+
+LabelMove parseMove(Text text) {
   const size_t equals = text.rfind('=');
-  if (equals == std::string::npos || equals + 1 == text.size())
-    throw UsageError("'{}' is not like model.bin=Weights", text);
-  return {text.substr(0, equals), text.substr(equals + 1)};
+  const Words parts = equals == text.npos ? Words() : split(text.substr(equals + 1), ',');
+  const auto offset = [&](size_t i) { return parseNumber<double>(trimmed(parts[i])).value_or(NAN); };
+  constexpr double furthest = 1e4;
+  if (parts.size() != 3 || !(std::abs(offset(1)) + std::abs(offset(2)) < furthest))
+    throw UsageError("'{}' is not a name, a panel and two distances, like 'zstd 3=1,4,-1.5'", text);
+  return {text.substr(0, equals), parseCount(parts[0], mostPlots), {offset(1), offset(2)}};
+}
+
+// The route takes the first, unless it has a link by its figures.
+OptionOf<ViewOptions> linksOption(const OptionOf<ViewOptions>& one) {
+  OptionOf<ViewOptions> several = one;
+  several.help += ". Repeat it for more in a transfer figure";
+  several.isAlwaysPrinted = false;  // Most views have no link.
+  several.parse = [one](ViewOptions& options, Text name) {
+    if (options.links.empty() && !one.print(options).empty()) one.parse(options, name);
+    options.links.push_back(findAnyLink(name).name);
+  };
+  several.print = [one](const ViewOptions& options) {
+    Words names = one.print(options);
+    std::ranges::copy(options.links, std::back_inserter(names));
+    return distinct(names, std::identity());
+  };
+  return several.as(Option::Repeated);
 }
 
 Words spellHidden(const ViewOptions& options) {
@@ -75,6 +114,12 @@ Zoom parseZoom(Text text) {
   return {parseCount(parts[0], mostPlots), {ends[0], ends[1]}, {ends[2], ends[3]}};
 }
 
+OptionOf<FigureEdits> captionFlag(Option about, bool hasCaption) {
+  about.kind = Option::Flag;
+  return {about, [=](FigureEdits& edits, Text /*text*/) { edits.hasCaption = hasCaption; },
+          [=](const FigureEdits& edits) { return Words(edits.hasCaption == hasCaption); }};
+}
+
 Options<FigureEdits> editOptions() {
   return {option({"--zoom", "N,X0,X1,Y0,Y1", "Show these ranges in panel N, in the units of --csv"},
                  &FigureEdits::zooms, parseZoom,
@@ -85,8 +130,16 @@ Options<FigureEdits> editOptions() {
           option({"--panel", "N", "Only that panel of the view, counted from 1"}, &FigureEdits::panel,
                  countUpTo(mostPlots), spellCount),
           option({"--title", "TEXT", "In place of the usual one; '' for none"}, &FigureEdits::title),
-          option({"--no-caption", "", "Leave out the lines on the data, CPU and libraries"},
-                 &FigureEdits::noCaption)};
+          captionFlag({"--no-caption", "", "Leave out the lines on the data, CPU and libraries"}, false),
+          captionFlag({"--caption", "", "Keep them on a slide or in a paper"}, true),
+          option({"--label", "OLD=NEW",
+                  "Rename an axis, a point, a curve or a codec; with no NEW, drop its label"},
+                 &FigureEdits::labels, parseLabel, spellNewName),
+          option({"--move", "NAME=N,RIGHT,UP",
+                  "Put a label of panel N this many heights of text from what it names"},
+                 &FigureEdits::moves, parseMove, [](const LabelMove& move) {
+                   return fmt::format("{}={},{},{}", move.name, move.panel, move.offset.x(), move.offset.y());
+                 })};
 }
 
 }  // namespace
@@ -104,9 +157,14 @@ Options<ViewOptions> viewOptions() {
               "Of the lossy rows, only those within this bound; the heat map is then of them"},
              &Of::bound, ErrorBound::parse, std::mem_fn(&ErrorBound::text)),
       option({"--rename", "OLD=NEW", "Give a dataset another name in the figure"}, &Of::newNames,
-             parseNewName, [](const auto& names) { return names.first + '=' + names.second; }),
-      {{"--hide", "CODEC", "Leave this codec out", {}, Option::Repeated, choices::codecs},
-       [](Of& options, Text name) { options.hiddenCodecs << qt(lowercase(name)); },
+             parseNewName, spellNewName),
+      {{"--hide",
+        "NAME",
+        "Leave out a codec, or a point, curve, link or annotation by its label",
+        {},
+        Option::Repeated,
+        choices::codecs},
+       [](Of& options, Text name) { options.hiddenCodecs << qt(name).toLower(); },
        spellHidden},
       option({"--x", "METRIC", "One of " + metricNames() + "; the speed in a sweep (compress)"}, &Of::x,
              parseMetric, metricName)
@@ -120,14 +178,15 @@ Options<ViewOptions> viewOptions() {
       option({"--both-speeds", "", "Compression and decompression side by side"}, &Of::bothSpeeds),
       option({"--total", "", "One chart for the total of all datasets"}, &Of::total),
       option({"--frontier", "", "Show only the frontier"}, &Of::frontierOnly),
-      option({"--every-level", "", "In the heat map, a line for each configuration"}, &Of::everyLevel),
+      option({"--every-level", "", "In the heat map and the batches view, a line for each configuration"},
+             &Of::everyLevel),
       option({"--show-time", "", "In the transfer view, time in place of speed-up"}, &Of::showTime),
       choiceOption<ErrorMeasure>(
           {"--against", "ERROR", "In the lossy view: bound, max-error or psnr (bound)"}, &Of::errorMeasure,
           {{"bound", ErrorMeasure::Bound},
            {"max-error", ErrorMeasure::Largest},
            {"psnr", ErrorMeasure::Psnr}}),
-      option({"--codec", "SPEC", "The configuration that the transfer view or the data view looks at"},
+      option({"--codec", "SPEC", "The configuration that the transfer, batches or data view looks at"},
              &Of::codec),
       option({"--parts", "", "In the data view, the ratio of each part in place of the items"},
              &Of::showsEntropy),
@@ -141,10 +200,9 @@ Options<ViewOptions> viewOptions() {
              &Of::linesPerSecond, parseLinesPerSecond, spellNumber),
       option({"--dark", "", "On a dark background"}, &Of::dark),
       option({"--gray", "", "In shades of gray, for print"}, &Of::gray)};
-  Options<Route> route = routeOptions();
-  route.at("--link").isAlwaysPrinted = false;  // Most views have no link.
-  return own + editOptions().within(&Of::edits) + shortlistOptions().within(&Of::shortlist) +
-         route.within(&Of::route);
+  Options<Of> route = routeOptions().within(&Of::route);
+  route.at("--link") = linksOption(route.at("--link"));
+  return own + editOptions().within(&Of::edits) + shortlistOptions().within(&Of::shortlist) + route;
 }
 
 }  // namespace packscope

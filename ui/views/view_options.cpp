@@ -10,16 +10,25 @@ bool Zoom::fits(const Figure& figure) const {
   return (!plot.x.logarithmic || x.low > 0) && (!plot.y.logarithmic || y.low > 0);
 }
 
-Figure FigureEdits::appliedTo(Figure figure) const {
+Figure zoomed(Figure figure, const std::vector<Zoom>& zooms) {
   for (const Zoom& zoom : zooms) {
     if (!zoom.fits(figure)) continue;
     figure.plots[zoom.panel - 1].x.range = zoom.x;
     figure.plots[zoom.panel - 1].y.range = zoom.y;
   }
-  if (panel) figure = figure.withOnlyPanel(panel - 1);
-  if (title) figure.title = qt(*title);
-  if (noCaption) figure.caption.clear();
   return figure;
+}
+
+bool isHidden(const QSet<QString>& hidden, const QString& name) {
+  if (hidden.isEmpty()) return false;
+  const QString whole = name.toLower();
+  const QString start = whole.section(": ", 0, 0);
+  return hidden.contains(whole) || hidden.contains(start) || hidden.contains(plainPrefix + start);
+}
+
+bool isHidden(const QSet<QString>& hidden, const RowKey& row) {
+  return !hidden.isEmpty() && (hidden.contains(qt(row.spec.codec->name)) ||
+                               hidden.contains(qt(row.spec.text)) || isHidden(hidden, qt(row.label())));
 }
 
 std::vector<Metric> ViewOptions::xMetrics() const {

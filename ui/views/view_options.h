@@ -18,28 +18,49 @@ struct Zoom {
   bool operator==(const Zoom&) const = default;
 };
 
+// A zoom that fits no panel is left out.
+Figure zoomed(Figure figure, const std::vector<Zoom>& zooms);
+
+struct LabelMove {
+  std::string name;
+  unsigned panel;
+  QPointF offset;  // As in Plot::movedLabels.
+
+  bool operator==(const LabelMove&) const = default;
+};
+
+using NewName = std::pair<std::string, std::string>;  // The old one first.
+
 // What is done to a figure once its view has drawn it. Panels are counted from 1.
 struct FigureEdits {
   std::vector<Zoom> zooms{};
-  unsigned panel = 0;  // 0 for all.
-  std::optional<std::string> title{};
-  bool noCaption = false;
-
-  // Throws a UsageError if `panel` is none of the figure's. A zoom that fits no panel is left out.
-  Figure appliedTo(Figure figure) const;
+  unsigned panel = 0;                  // 0 for all or, on a slide, for the main one.
+  std::optional<std::string> title{};  // By default, these are as the preset has them.
+  std::optional<bool> hasCaption{};
+  std::vector<NewName> labels{};
+  std::vector<LabelMove> moves{};
 };
+
+// Before a codec's name, it stands for the one configuration that goes by that name too.
+constexpr const char* plainPrefix = "plain ";
+
+// Whether `hidden` has that name, or what comes before its colon.
+bool isHidden(const QSet<QString>& hidden, const QString& name);
+// Whether it has its codec or its configuration.
+bool isHidden(const QSet<QString>& hidden, const RowKey& row);
 
 // All that decides what a figure shows of a run. A page's controls set it, and so do the flags of `plot`.
 // Each view reads the fields that it has a use for.
 struct ViewOptions {
   std::string view{};
   std::vector<std::string> datasets{};
-  std::vector<std::pair<std::string, std::string>> newNames{};
+  std::vector<NewName> newNames{};
   std::optional<uint64_t> chunkBytes{};
   ErrorBound bound{};
-  QSet<QString> hiddenCodecs{};
+  QSet<QString> hiddenCodecs{};  // And whatever else has a name in a figure. In lower case.
   Shortlist shortlist{};
   Route route{};
+  std::vector<std::string> links{};  // By name, for a transfer figure to mark beside the route's.
 
   std::optional<Metric> x{};
   Metric y = Metric::Ratio;

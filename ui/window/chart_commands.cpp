@@ -2,32 +2,45 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 #include "core/base/error.h"
 #include "core/datasets/overwriting.h"
 #include "core/os/output_files.h"
+#include "ui/charts/figure_export.h"
 #include "ui/charts/figure_table.h"
 #include "ui/support/background.h"
 #include "ui/support/remembered.h"
 #include "ui/window/export_dialog.h"
-#include "ui/window/sharing.h"
 
 namespace packscope {
+namespace {
+
+// The size and the style are the same for all views, so that the figures of one paper match.
+constexpr const char* formatKey = "format";
+
+}  // namespace
 
 ChartCommands::ChartCommands(Workbench& workbench, QWidget* window, SaveAs saveAs)
     : workbench_(workbench), window_(window), saveAs_(std::move(saveAs)) {}
 
-Figure ChartCommands::figureToShare(const Page& page, const Theme& theme) const {
-  return toShare(page.figure(theme), aliasesIn(workbench_));
-}
-
 void ChartCommands::exportChart(Page& page) {
-  auto* dialog = new ExportDialog([&](const Theme& theme) { return figureToShare(page, theme); }, window_);
-  restoreControls(*dialog, figureSettings_);
+  auto* dialog = new ExportDialog({page, workbench_}, window_);
+  const std::string settings = toText(workbench_.figures.value(formatKey, Json::object()));
+  restoreControls(*dialog,
+                  QJsonDocument::fromJson(QByteArray::fromStdString(settings)).object().toVariantMap());
+  connect(dialog, &QDialog::finished, this, [this, dialog, onScreen = page.input().options.hiddenCodecs] {
+    workbench_.figures[formatKey] =
+        Json::parse(QJsonDocument::fromVariant(controlsOf(*dialog)).toJson().toStdString());
+    ViewOptions options = dialog->options();
+    // The legend on the screen decides on these, unless they were hidden here before.
+    options.hiddenCodecs -= onScreen - withKeptEdits({options.view}, workbench_.figures).hiddenCodecs;
+    keepEdits(options, workbench_.figures);
+  });
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
-    figureSettings_ = controlsOf(*dialog);
     try {
-      saveFigure(dialog->figure(), dialog->figureSize(), dialog->wantsNumbers());
+      saveFigure(dialog->edited().figure, dialog->format().figureSize(), dialog->wantsNumbers());
     } catch (const UsageError& failure) {
       emit workbench_.messages.failed(failure.what());
     }
@@ -50,7 +63,18 @@ void ChartCommands::saveFigure(const Figure& figure, const FigureSize& size, boo
 
 void ChartCommands::copyChart(const Page& page) {
   computeInBackground(
-      this, [drawing = Drawing(figureToShare(page, currentTheme()), {})] { return drawing.toImage(); },
+      this,
+      [source = FigureSource(page, workbench_)] {
+        const ViewResult drawn = source.draw(source.options());
+        if (!drawn.figure) throw Error("all of the chart is hidden; undo that under Export, Figure");
+        return source.edit(drawn, source.options(), figurePresets()[0]).figure;
+      },
+      std::bind_front(&ChartCommands::copyFigure, this), workbench_.messages.showFailure());
+}
+
+void ChartCommands::copyFigure(const Figure& figure) {
+  computeInBackground(
+      this, [drawing = Drawing(figure, {})] { return drawing.toImage(); },
       [this](const QImage& image) {
         QGuiApplication::clipboard()->setImage(image);
         emit workbench_.messages.noticed("Copied the chart.");

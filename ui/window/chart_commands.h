@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QVariantMap>
-
 #include "ui/charts/figure_size.h"
 #include "ui/pages/page.h"
 
@@ -23,13 +21,12 @@ class ChartCommands : public QObject {
   void copyChart(const Page& page);
 
  private:
-  Figure figureToShare(const Page& page, const Theme& theme) const;
   void saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers);
+  void copyFigure(const Figure& figure);
 
   Workbench& workbench_;
   QWidget* window_;
   SaveAs saveAs_;
-  QVariantMap figureSettings_;  // So that the figures of one paper match.
 };
 
 }  // namespace packscope

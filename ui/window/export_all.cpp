@@ -15,7 +15,7 @@
 #include "ui/charts/figure_table.h"
 #include "ui/support/widgets.h"
 #include "ui/views/view_list.h"
-#include "ui/window/sharing.h"
+#include "ui/window/figure_source.h"
 
 namespace packscope {
 namespace {
@@ -97,20 +97,24 @@ void ExportAll::goOn() {
     return measurer.measureNew(rows);
   }
   measurer.pause();  // Working out a view would disturb the samples.
-  draw(page, input);
+  draw(page);
 }
 
-void ExportAll::draw(const Page& page, ViewInput input) {
-  input.restoresSlice = true;
+void ExportAll::draw(const Page& page) {
   stepper_.compute(
-      [view = page.view(), stored = page.shownRun(), input, command = page.command(),
-       aliases = aliasesIn(workbench_)] {
-        const Run run = stored.read();  // Once, so that all its files are of one moment.
-        const ViewResult result = view.of(run, input);
-        const Theme& theme = Theme::light();
-        const Figure figure =
-            result.figure ? input.options.edits.appliedTo(result.figure(theme)) : Figure{theme};
-        return Drawn{run, toShare(figure, aliases), result.table, command};
+      [source = FigureSource(page, workbench_), command = page.command(),
+       stem = QDir(folder_).absoluteFilePath(page.view().fileStem()).toStdString()] {
+        ViewOptions options = source.options();
+        options.dark = false;
+        const ViewResult result = source.draw(options);
+        if (!result.figure) return Drawn{{}, {options.theme()}, {}, {}};
+        const EditedFigure edited = source.edit(result, options, figurePresets()[0]);
+        QStringList commands{command};
+        if (source.whyNoCommand(edited).isEmpty()) {
+          if (command.startsWith("packscope plot ")) commands.clear();
+          commands << source.commandToDraw(edited, {}, stem + ".json", stem + ".png");
+        }
+        return Drawn{source.run(), edited.figure, result.table, commands.join('\n').trimmed()};
       },
       [this](Drawn drawn) {
         drawn_ = std::move(drawn);

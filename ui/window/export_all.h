@@ -26,7 +26,7 @@ class ExportAll : public QDialog {
   };
 
   void goOn();
-  void draw(const Page& page, ViewInput input);
+  void draw(const Page& page);
   void write(const View& view, const Drawn& drawn);
   void fail(const QString& message);
 

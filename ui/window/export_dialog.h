@@ -1,41 +1,51 @@
 #pragma once
 
 #include <QDialog>
-#include <array>
-#include <functional>
 
-#include "ui/charts/figure_export.h"
-#include "ui/support/throttle.h"
+#include "ui/window/figure_editor.h"
+#include "ui/window/figure_source.h"
 
 class QCheckBox;
-class QComboBox;
 class QDoubleSpinBox;
-class QLabel;
-class QLineEdit;
+class QFormLayout;
 class QPushButton;
 class QSpinBox;
 
 namespace packscope {
 
-// Asks how a figure should look before it is saved, and shows it. The figure is the one of the moment
-// at which it opened, however the measuring goes on.
+// Asks how a figure should look before it is saved, shows it for editing, and gives the command that repeats
+// it.
 class ExportDialog : public QDialog {
   Q_OBJECT
 
  public:
-  ExportDialog(const std::function<Figure(const Theme&)>& source, QWidget* parent);
+  ExportDialog(FigureSource source, QWidget* parent);
 
-  Figure figure() const;
-  // Throws a UsageError while the text is no size.
-  FigureSize figureSize() const;
+  // With the edits that were made here.
+  const ViewOptions& options() const { return editor_->options(); }
+  // These throw a UsageError while there is no figure, or the text is no size.
+  EditedFigure edited() const;
+  FigureFormat format() const;
   bool wantsNumbers() const;
 
  private:
+  void layOutFields();
+  void fillLinksMenu();
   void applyPreset(int index);
+  void redraw();
   void showPreview();
+  void showControlsOf(const EditedFigure& edited);
+  void showCommand(const EditedFigure& edited);
+  void showProblem(const QString& problem);
 
-  std::array<Figure, 3> styles_;
+  FigureSource source_;
+  std::optional<ViewResult> drawn_;
+  ViewOptions drawnWith_;
+  FigureEditor* editor_;
+  QFormLayout* form_ = nullptr;
+  QComboBox* preset_;
   QComboBox* panel_;
+  QPushButton* links_;
   QComboBox* size_;
   QSpinBox* resolution_;
   QDoubleSpinBox* font_;
@@ -45,7 +55,8 @@ class ExportDialog : public QDialog {
   QCheckBox* caption_;
   QCheckBox* numbers_;
   QLabel* status_;
-  QLabel* preview_;
+  QLineEdit* command_;
+  QPushButton* copy_;
   QPushButton* save_ = nullptr;
   Throttle previewer_{this, [this] { showPreview(); }};
 };

@@ -2,8 +2,8 @@
 
 #include "core/base/table.h"
 #include "core/runs/host_aliases.h"
-#include "ui/charts/figure.h"
 #include "ui/models/workbench.h"
+#include "ui/views/edited_figure.h"
 
 // What others get to see names no host.
 namespace packscope {
@@ -13,12 +13,6 @@ inline HostAliases aliasesIn(const Workbench& workbench) {
   for (const Host& host : workbench.machines.hosts()) aliases.add(host.name);
   for (const OpenRun& open : workbench.runs.all()) aliases.add(datasetsOf(open.run.keys()));
   return aliases;
-}
-
-inline Figure toShare(Figure figure, const HostAliases& aliases) {
-  figure.forEachText(
-      [&](QString& text) { text = QString::fromStdString(aliases.hiddenIn(text.toStdString())); });
-  return figure;
 }
 
 inline Table toShare(Table table, const HostAliases& aliases) {
