@@ -78,6 +78,8 @@ class AdviceTest : public QObject {
     QVERIFY(!isSearched(driver));
     chooseGoal(driver, Goal::Storage);
     QVERIFY(isSearched(driver));
+    for (const char* pieces : {"lines", "whole"}) driver.enter("Cut into", pieces);
+    QVERIFY(isSearched(driver));
     driver.drop(scratch_.write("other", prose(1000)));
     driver.settle();
     QVERIFY(driver.textOf("Verdict").startsWith("other") && !isSearched(driver));

@@ -82,8 +82,13 @@ void Searches::end(const QString& failure) {
 }
 
 void Searches::forget(const DatasetPtr& dataset) {
-  std::erase_if(done_,
-                [&](const FinishedSearchPtr& done) { return isSameDataset(done->request.dataset, dataset); });
+  // A format's search cuts the data its own way. What was found before holds again once it is cut as before.
+  const DatasetList& list = workbench_.datasets;
+  const Input input = Input::of(*dataset);
+  const bool isOnlyCutAnew = list.contains(input) && list.readingOf(input).cuttings[0] != dataset->cutting;
+  std::erase_if(done_, [&](const FinishedSearchPtr& done) {
+    return !isOnlyCutAnew && done->request.dataset->nameAndSite() == dataset->nameAndSite();
+  });
   if (!isSameDataset(last_.dataset, dataset)) return;
   last_.dataset.reset();
   if (state_ == State::Searching) workbench_.measurer.stop();
