@@ -245,13 +245,14 @@ std::string describe(const Progress& progress) {
   const double seconds = std::max(1.0, std::ceil(left.count()));
   return fmt::format(
       "{} · {} left",
-      phase == Phase::Search ? fmt::format("Searching: {} measurements", done)
-                             : fmt::format("{} {} of {}",
-                                           phase == Phase::Survey    ? "Measured"
-                                           : phase == Phase::Sharpen ? "Exact sizes for"
-                                           : phase == Phase::Send    ? "Sent"
-                                                                     : "Timing",
-                                           done, total),
+      phase == Phase::Search                    ? fmt::format("Searching: {} measurements", done)
+      : phase == Phase::Refine && done == total ? "Timing them again, until they are steady"
+                                                : fmt::format("{} {} of {}",
+                                                              phase == Phase::Survey    ? "Measured"
+                                                              : phase == Phase::Sharpen ? "Exact sizes for"
+                                                              : phase == Phase::Send    ? "Sent"
+                                                                                        : "Timing",
+                                                              done, total),
       seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60));
 }
 

@@ -106,6 +106,10 @@ class AdviceTest : public QObject {
 
     driver.click("Use this…");
     QVERIFY(driver.textOf("Recipe fit").startsWith("The Zarr recipe"));
+    driver.click("Close");
+    driver.choose("File format", "any");
+    driver.settle();
+    QVERIFY(driver.workbench.subject()->cutting.isWhole());
   }
 
   void aFormatsPromiseAndRecipeAreThoseOfTheCommandLine() {

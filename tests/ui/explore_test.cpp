@@ -96,7 +96,7 @@ class ExploreTest : public QObject {
     }
     QCOMPARE(better.mid(0, 2), (QStringList{"2.381", "1,000 MB/s"}));
     driver_->clickRow(grid_, "snappy");
-    QVERIFY(driver_->textOf("Inspected note").startsWith("The codec crashed"));
+    QVERIFY(driver_->textOf("Inspected note").contains("The codec crashed"));
     QTest::mouseClick(driver_->find("Summary"), Qt::LeftButton, {}, {20, 10});
     QCOMPARE(driver_->textOf("Inspected"), "xz 6");
   }

@@ -103,11 +103,17 @@ class LayoutTest : public QObject {
   void aViewThatTheNextDataCannotFillGivesWay() {
     WindowDriver driver({scratch_.write("log", records(200))});
     driver.workbench.codecs.select(specs("lz4"));
-    driver.choose("Cut into", "lines");
     driver.vary("Batch size");
+    driver.settle();
+    QCOMPARE(driver.find<QComboBox>("Cut into")->currentText(), "lines");
     driver.choose("Cut into", "whole");
     driver.settle();
     QCOMPARE(driver.find<QComboBox>("Vary")->currentText(), "Chunk size");
+    driver.vary("Batch size");
+    driver.settle();
+    driver.drop(scratch_.write("other", prose(9000)));
+    driver.settle();
+    QCOMPARE(driver.find<QComboBox>("Vary")->currentText(), "Codec and level");
   }
 };
 

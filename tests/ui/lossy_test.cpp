@@ -90,6 +90,28 @@ class LossyTest : public QObject {
     QVERIFY(!driver.window.currentPage()->command().contains("round"));
   }
 
+  void aBoundStaysWithTheDataThatItWasGivenFor() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "1%");
+    driver.drop(scratch_.write("other.safetensors", contentOf(model_)));
+    driver.settle();
+    QVERIFY(driver.workbench.hasFloats() && !hasLossyRows(driver.window.currentPage()->wantedRows()));
+    QCOMPARE(driver.find<QComboBox>("Error bounds")->currentText(), "none");
+    driver.drop(model_);
+    driver.settle();
+    QCOMPARE(textOf(driver.workbench.loss().bounds), "1%");
+  }
+
+  void theInspectorLeadsToTheErrorOfAnyLossyPoint() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "1%");
+    driver.clickRow(driver.find<GridView>("Results"), "round+zstd 1 ±1%");  // Not the level that is swept.
+    driver.click("See the error");
+    driver.settle();
+    QCOMPARE(driver.find<FigureView>("Slice chart")->figure().plots.at(1).title,
+             "Back from round+zstd 1 ±1%");
+  }
+
   void anItemTakesABoundOfItsOwn() {
     WindowDriver driver({model_});
     roundWithin(driver, "1%, wav=0");
@@ -208,7 +230,8 @@ class LossyTest : public QObject {
     driver.trigger("Everything into");
     std::filesystem::create_directory(scratch_.path("all"));
     driver.answerFileDialog(scratch_.path("all"));
-    connect(&driver.workbench.messages, &Messages::failed, this, [](const QString& why) { QFAIL(qPrintable(why)); });
+    connect(&driver.workbench.messages, &Messages::failed, this,
+            [](const QString& why) { QFAIL(qPrintable(why)); });
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 7 views"); },
                             "the export");
     const std::vector<CsvRow> drawn = parseCsv(contentOf(scratch_.path("all/lossy.png.csv")));

@@ -59,6 +59,7 @@ class SessionTest : public QObject {
       driver.settle();
       sizes = driver.find<QSplitter>("Explore splitter")->sizes();
       results = resultsOn(driver);
+      driver.clickRow(driver.find<GridView>("Results"), "snappy");
       driver.vary("Dataset");
     }
     init();
@@ -70,6 +71,7 @@ class SessionTest : public QObject {
     QCOMPARE(driver.find<FigureView>("Explore chart")->figure().plots.at(0).x.title, "Peak memory (MB)");
     QCOMPARE(driver.find<QComboBox>("Link")->currentText(), "10 GbE");
     QVERIFY(std::abs(driver.find<QSplitter>("Explore splitter")->sizes()[0] - sizes[0]) <= 1);
+    QCOMPARE(driver.textOf("Inspected"), "snappy");
     QVERIFY(currentTheme().isDark);
     QCOMPARE(driver.workbench.recent(), input());
     QCOMPARE(driver.workbench.subject()->title, "Renamed");

@@ -42,12 +42,13 @@ void Tour::setBooth(Booth booth) {
 }
 
 std::vector<Scene> Tour::scenes() const {
+  const Link& chosen = workbench_.route.route().link;
+  const Link ownLink = chosen == Route().link ? findLink(linkPresets(), "100mbe") : chosen;
   std::vector<Scene> all;
   for (const std::filesystem::path& source : own_) {
     if (workbench_.datasets.contains(source) &&
         std::ranges::count(booth_.scenes, source, &Scene::source) == 0)
-      all.push_back(
-          {source, findLink(linkPresets(), "100mbe"), "Your own: is it worth compressing on the way?"});
+      all.push_back({source, ownLink, "Your own data: is it worth compressing on the way?"});
   }
   all.insert(all.end(), booth_.scenes.begin(), booth_.scenes.end());
   std::erase_if(all, [this](const Scene& scene) { return leftOut_.contains(scene.source); });

@@ -13,14 +13,30 @@
 namespace packscope {
 namespace {
 
+// What the parts of its name mean.
+std::string meaningOf(const Spec& spec) {
+  const Steps& steps = spec.steps;
+  std::string text;
+  if (steps.rounds) text += "round+ rounds the values within the bound. ";
+  if (steps.usesEarlier) text += "prev+ keeps only the difference from an earlier message. ";
+  if (!steps.filter.empty()) text += steps.filter + "+ recasts the numbers first, without loss. ";
+  if (steps.dictionaryBytes) text += "dict+ uses a dictionary that is trained on such data. ";
+  if (steps.isStream) text += "stream+ lets each message refer to those before it. ";
+  return fmt::format(
+      "{}{}: {}.{}\n", text, spec.codec->name, spec.codec->description,
+      spec.needsOurCode() ? " This is Packscope's own, so its readers need Packscope's code." : "");
+}
+
 QString noteOnOne(const Result& result) {
   const CodecInfo& codec = *result.spec.codec;
   std::string note = noteOn(result);
   if (!note.empty()) note[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(note[0])));
-  const std::string timing = !result.measured() ? ""
-                             : fmt::format(", {}{}", counted(result.samples, "timing", "timings"),
-                                           result.status == Status::Ok ? "" : " so far");
-  return qt(fmt::format("{}{}{} {}{}.", note, note.empty() ? "" : ".\n", codec.library, codec.versionText(), timing));
+  const std::string timing = !result.measured()
+                                 ? ""
+                                 : fmt::format(", {}{}", counted(result.samples, "timing", "timings"),
+                                               result.status == Status::Ok ? "" : " so far");
+  return qt(fmt::format("{}{}{}{} {}{}.", meaningOf(result.spec), note, note.empty() ? "" : ".\n",
+                        codec.library, codec.versionText(), timing));
 }
 
 }  // namespace
@@ -40,14 +56,16 @@ Inspector::Inspector(Picks& picks, QAction* use)
       meaning_(new FactTable("Meaning")),
       note_(named(makeWrappedLabel({}, "small"), "Inspected note")),
       hint_(makeWrappedLabel({}, "small")),
+      showError_(named(new QPushButton("See the error"), "See the error")),
       use_(named(new QPushButton, "Use this…")) {
   setObjectName("inspector");
   setMinimumWidth(244);
   use_->setProperty("role", "primary");
   use_->setToolTip(use->toolTip());
   auto* rest = new QWidget;
-  QWidget* content = makeColumn({winners_, makeColumn({names_[0].row, names_[1].row}, nullptr, 2), comparison_,
-                                 figures_, meaning_, note_, rest}, rest, 9);
+  QWidget* content = makeColumn({winners_, makeColumn({names_[0].row, names_[1].row}, nullptr, 2),
+                                 comparison_, figures_, meaning_, note_, rest},
+                                rest, 9);
   content->layout()->setContentsMargins(10, 10, 10, 0);
   auto* scroller = new QScrollArea;
   scroller->setWidget(content);
@@ -57,7 +75,7 @@ Inspector::Inspector(Picks& picks, QAction* use)
   scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   scroller->viewport()->setAutoFillBackground(false);
   content->setAutoFillBackground(false);
-  QWidget* foot = makeColumn({hint_, use_}, nullptr, 6);
+  QWidget* foot = makeColumn({hint_, showError_, use_}, nullptr, 6);
   foot->layout()->setContentsMargins(10, 6, 10, 10);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -65,15 +83,18 @@ Inspector::Inspector(Picks& picks, QAction* use)
   layout->addWidget(scroller, 1);
   layout->addWidget(foot);
 
+  showError_->setToolTip("The values before and after, and their difference");
+  connect(showError_, &QPushButton::clicked, this,
+          [this] { emit errorWanted(RowKey(*choices_.front().result)); });
   connect(use_, &QPushButton::clicked, use, &QAction::trigger);
   connect(winners_, &WinnerList::clicked, &picks, [this, &picks](const RowKey& winner, bool adding) {
     picks.set(adding && !choices_.empty() ? std::vector{choices_.front().pick, Pick::of(winner)}
                                           : std::vector{Pick::of(winner)});
   });
-  inspect({}, {}, {});
+  inspect({}, {}, {}, false);
 }
 
-void Inspector::inspect(Choices choices, const ViewResult& view, const Route& route) {
+void Inspector::inspect(Choices choices, const ViewResult& view, const Route& route, bool showsError) {
   if (choices.size() > 2) choices = {choices.back()};
   std::ranges::reverse(choices);  // The last to be selected is the one in question.
   const bool areTheSame = std::ranges::equal(choices, choices_, {}, &Choice::pick, &Choice::pick);
@@ -85,7 +106,8 @@ void Inspector::inspect(Choices choices, const ViewResult& view, const Route& ro
 
   QList<FactList> figures;
   for (const Choice& choice : choices_) figures << (choice.result ? factsOf(*choice.result) : FactList());
-  for (qsizetype i = 0; figures.size() > 1 && i < figures.size(); ++i) figures[i].lines.prepend({"", choices_[i].label});
+  for (qsizetype i = 0; figures.size() > 1 && i < figures.size(); ++i)
+    figures[i].lines.prepend({"", choices_[i].label});
   figures_->setFacts(figures);
   const Result* subject = choices_.empty() ? nullptr : choices_.front().result.get();
   const Result* other = choices_.empty() ? nullptr : choices_.back().result.get();
@@ -93,11 +115,17 @@ void Inspector::inspect(Choices choices, const ViewResult& view, const Route& ro
   comparison_->setText(compares && subject && other ? qt(compareInWords(*subject, *other)) : "");
   note_->setText(subject && !compares ? noteOnOne(*subject) : "");
   hint_->setText(choices_.empty() ? "The point that you select shows here."
-                 : compares       ? "Green is surely better."
+                 : compares       ? "Green is better by more than a second run would differ."
                                   : "Click a point or a row. Ctrl-click a second one to compare them.");
   for (QLabel* label : {comparison_, note_}) label->setHidden(label->text().isEmpty());
+  showError_->setVisible(subject && subject->isLossy() && !subject->dataset->isTotal && !showsError);
   use_->setEnabled(subject);
-  use_->setText(compares && subject ? "Use " + fontMetrics().elidedText(choices_.front().label, Qt::ElideMiddle, 150).replace('&', "&&") + "…" : "Use this…");
+  use_->setText(
+      compares && subject
+          ? "Use " +
+                fontMetrics().elidedText(choices_.front().label, Qt::ElideMiddle, 150).replace('&', "&&") +
+                "…"
+          : "Use this…");
 
   if (!areTheSame) {
     simulator_.cancel();
@@ -115,7 +143,8 @@ void Inspector::showNames() {
     names_[i].label->setText((i ? "against " : "") + choices_[i].label +
                              (result && namesData ? qt(" on " + result->dataset->title) : ""));
     names_[i].label->setToolTip(result ? plainTooltip(qt(result->spec.codec->description)) : "");
-    names_[i].marker->setPixmap(result ? markerIcon(markerOf(*result, currentTheme())).pixmap(16, 16) : QPixmap());
+    names_[i].marker->setPixmap(result ? markerIcon(markerOf(*result, currentTheme())).pixmap(16, 16)
+                                       : QPixmap());
   }
 }
 
@@ -124,7 +153,8 @@ void Inspector::workOutMeaning() {
       [choices = choices_, results = results_, route = route_] {
         QList<FactList> ofEach;
         for (const Choice& choice : choices)
-          ofEach << (choice.meaning ? choice.meaning() : factsOnLink(*choice.result, results->run.rows, route));
+          ofEach << (choice.meaning ? choice.meaning()
+                                    : factsOnLink(*choice.result, results->run.rows, route));
         return ofEach;
       },
       [this](const QList<FactList>& ofEach) { meaning_->setFacts(ofEach); },

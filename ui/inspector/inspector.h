@@ -22,7 +22,10 @@ class Inspector : public QFrame {
   Inspector(Picks& picks, QAction* use);
 
   // Of more than two, it shows the last.
-  void inspect(Choices choices, const ViewResult& view, const Route& route);
+  void inspect(Choices choices, const ViewResult& view, const Route& route, bool showsError);
+
+ signals:
+  void errorWanted(const packscope::RowKey& lossy);
 
  private:
   struct Name {
@@ -44,6 +47,7 @@ class Inspector : public QFrame {
   FactTable* meaning_;
   QLabel* note_;
   QLabel* hint_;
+  QPushButton* showError_;
   QPushButton* use_;
   Throttle simulator_{this, [this] { workOutMeaning(); }};
 };

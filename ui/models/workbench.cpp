@@ -7,9 +7,18 @@
 
 namespace packscope {
 
+static std::set<Input> tickedAmong(const std::vector<DatasetChoice>& choices) {
+  std::set<Input> inputs;
+  for (const DatasetChoice& choice : choices) {
+    if (choice.hasTicks()) inputs.insert(choice.source);
+  }
+  return inputs;
+}
+
 Workbench::Workbench() {
   connect(&datasets, &DatasetList::changed, this, [this] {
     hasFloats_ = std::ranges::any_of(datasets.ticked(), &Dataset::hasFloats);
+    followInputs();
     announceData();
   });
   connect(&datasets, &DatasetList::previewEnded, &measurer, &Measurer::carryOver);
@@ -37,12 +46,14 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
     if (bundled.isExample)
       first.datasets.push_back({bundledPath(bundled.name), bundled.name == firstExample});
   }
+  usualTerms_.bounds = loss_.bounds;
   if (before) {
     for (const Host& host : before->machines) machines.add(host);
     measurer.settings = before->engine;
     route.setRoute(before->route);
     setChunkBytes(before->chunkBytes);
     if (loss_.bounds.empty()) setLoss(before->loss);  // Those of the command line come first.
+    termsAreFor_ = tickedAmong(before->datasets);
     figures = before->figures;
     recent_ = before->recent;
     emit recentChanged();
@@ -131,7 +142,22 @@ void Workbench::setChunkBytes(uint64_t bytes) {
   if (std::exchange(chunkBytes_, bytes) != bytes) announceData();
 }
 
+void Workbench::followInputs() {
+  const std::set<Input> ticked = tickedAmong(datasets.choices());
+  if (ticked.empty() ||
+      std::ranges::any_of(ticked, [this](const Input& one) { return termsAreFor_.contains(one); }))
+    return;
+  const std::set<Input> before = std::exchange(termsAreFor_, ticked);
+  if (before.empty()) return;
+  Route next = route.route();
+  for (const Input& input : before) termsPutAway_[input] = {loss_.bounds, next.volumeBytes};
+  const Terms terms = termsPutAway_.try_emplace(*ticked.begin(), usualTerms_).first->second;
+  loss_.bounds = terms.bounds;
+  if (std::exchange(next.volumeBytes, terms.volumeBytes) != terms.volumeBytes) route.setRoute(next);
+}
+
 void Workbench::setLoss(Loss loss) {
+  if (loss.bounds != loss_.bounds) termsAreFor_ = tickedAmong(datasets.choices());
   if (std::exchange(loss_, loss) != loss) announceData();
 }
 
@@ -186,9 +212,9 @@ QString Workbench::whyEmpty() const {
     return row->status == Status::Failed || row->status == Status::Timeout ||
            row->status == Status::Unsupported;
   });
-  return wasRefused
-             ? "No codec could measure this. Explore's table says why; try a size under Cut into, or other codecs."
-             : "Nothing is measured yet. Press Run.";
+  return wasRefused ? "No codec could measure this. Explore's table says why; try a size under Cut into, or "
+                      "other codecs."
+                    : "Nothing is measured yet. Press Run.";
 }
 
 }  // namespace packscope

@@ -7,11 +7,11 @@
 #include "ui/models/dataset_list.h"
 #include "ui/models/loss.h"
 #include "ui/models/measurer.h"
+#include "ui/models/picks.h"
 #include "ui/models/route_choice.h"
 #include "ui/models/run_list.h"
 #include "ui/models/searches.h"
 #include "ui/support/paths.h"
-#include "ui/models/picks.h"
 
 namespace packscope {
 
@@ -105,16 +105,26 @@ class Workbench : public QObject {
  signals:
   void selectionChanged();
   void recentChanged();
-  void chunkChosen(uint64_t bytes);  // By the user, and not whole messages.
+  void errorWanted(const packscope::RowKey& lossy);  // The user wants to see what it does to the values.
+  void chunkChosen(uint64_t bytes);                  // By the user, and not whole messages.
 
  private:
   void listDatasets(const Selection& before, bool keepTicks);
   void announceData();
+  void followInputs();
 
   std::string subjectName_;
   bool hasFloats_ = false;
   uint64_t chunkBytes_ = 0;
   Loss loss_;
+  // A bound and a volume are said of some data, and must not pass to other data unnoticed.
+  struct Terms {
+    std::vector<ErrorBound> bounds{};
+    uint64_t volumeBytes = 0;
+  };
+  Terms usualTerms_;  // From the command line.
+  std::set<Input> termsAreFor_;
+  std::map<Input, Terms> termsPutAway_;
   Paths recent_;
 };
 

@@ -14,25 +14,45 @@ struct Variable {
 constexpr std::array<Variable, 7> variables{{
     {"Codec and level", "Ratio against speed", makeExplorePage},
     {"Error", "What allowing some error gains, and does to the values. For data with floats.", makeLossyPage},
-    {"Chunk size", "What it costs to compress in small pieces. For data that is not cut into lines.", makeChunkPage},
-    {"Batch size", "What it gains to wait for more lines. Choose lines under Cut into first.", makeBatchPage},
+    {"Chunk size", "What it costs to compress in small pieces. For data that is not cut into lines.",
+     makeChunkPage},
+    {"Batch size", "What it gains to wait for more lines. For logs and other text.", makeBatchPage},
     {"Threads", "How speed grows with more cores", makeThreadPage},
     {"Dataset", "Which codec wins on which of the ticked datasets", makeHeatPage},
-    {"Run or machine", "What changed. Open a saved run, or add a machine, from the File menu first.", makeRunsPage},
+    {"Run or machine", "What changed. Open a saved run, or add a machine, from the File menu first.",
+     makeRunsPage},
 }};
 
-// The list never changes. What the data does not call for is dimmed, and its page leaves the front.
-void offerVariables(QComboBox& vary, const QList<Page*>& pages, const Workbench& workbench) {
-  if (!workbench.hasStarted() || workbench.datasets.isLoading() || workbench.shownDatasets().empty()) return;
+constexpr int chunkSize = 2;
+constexpr int batchSize = 3;
+
+bool canBeCutIntoLines(const DatasetPtr& dataset) {
+  return dataset && dataset->canBeMeasured() && !dataset->isTrace() &&
+         DataKinds({dataset}, 0).elementTypes.contains(DataKinds::Text);
+}
+
+void cutIntoLines(Workbench& workbench) {
+  const DatasetPtr subject = workbench.subject();
+  if (!canBeCutIntoLines(subject) || subject->cutting.linesPerMessage) return;
+  Reading reading = workbench.datasets.readingOf(Input::of(*subject));
+  reading.opening.opensAll = true;
+  reading.cuttings = {{.linesPerMessage = 1}};
+  workbench.datasets.setReading(Input::of(*subject), reading);
+}
+
+// The list never changes. What the data does not call for is dimmed, and its page leaves the front: for the
+// other sweep of sizes if the same input is only cut anew.
+void offerVariables(QComboBox& vary, const QList<Page*>& pages, const Workbench& workbench, Input& last) {
+  const DatasetPtr subject = workbench.subject();
+  if (!workbench.hasStarted() || workbench.datasets.isLoading() || !subject) return;
+  const bool isSameInput = std::exchange(last, Input::of(*subject)) == Input::of(*subject);
   const auto* entries = static_cast<QStandardItemModel*>(vary.model());
-  int instead = 0;
-  for (int i = 0; i < pages.size(); ++i) {
-    const bool isCalledFor = pages[i]->isCalledFor();
-    const bool isNeighbour = std::abs(i - vary.currentIndex()) == 1;
-    if (isCalledFor && !entries->item(i)->isEnabled() && isNeighbour) instead = i;  // Batches for chunks.
-    entries->item(i)->setEnabled(isCalledFor);
-  }
-  if (!entries->item(vary.currentIndex())->isEnabled()) vary.setCurrentIndex(instead);
+  for (int i = 0; i < pages.size(); ++i)
+    entries->item(i)->setEnabled(pages[i]->isCalledFor() || (i == batchSize && canBeCutIntoLines(subject)));
+  const int front = vary.currentIndex();
+  if (pages[front]->isCalledFor()) return;
+  const int other = front == chunkSize ? batchSize : front == batchSize ? chunkSize : 0;
+  vary.setCurrentIndex(isSameInput && pages[other]->isCalledFor() ? other : 0);
 }
 
 }  // namespace
@@ -49,8 +69,14 @@ Tab* makeExploreTab(Workbench& workbench) {
                      [vary, index = vary->count() - 1] { vary->setCurrentIndex(index); });
   }
   auto* tab = new Tab("Explore", workbench, pages, {makeRowWidget({captionFor("Vary", vary), vary})});
-  QObject::connect(vary, &QComboBox::currentIndexChanged, tab, [=](int index) { tab->setFront(pages[index]); });
-  const auto offer = [=, &workbench] { offerVariables(*vary, pages, workbench); };
+  QObject::connect(vary, &QComboBox::currentIndexChanged, tab,
+                   [=](int index) { tab->setFront(pages[index]); });
+  QObject::connect(vary, &QComboBox::activated, tab, [&workbench](int index) {
+    if (index == batchSize) cutIntoLines(workbench);
+  });
+  const auto offer = [=, &workbench, last = std::make_shared<Input>()] {
+    offerVariables(*vary, pages, workbench, *last);
+  };
   QObject::connect(&workbench, &Workbench::selectionChanged, tab, offer);
   QObject::connect(&workbench.codecLoader, &CodecLoader::ready, tab, offer);
   QObject::connect(&workbench.runs, &RunList::changed, tab, offer);

@@ -15,9 +15,17 @@ class LossyPage : public Page {
     tickCodecs_->hide();
     setControls({makeLabel(" as", "muted"), measure_, ladder_, allLevels_, nullptr, tickCodecs_});
     allowed_->setContentsMargins(10, 0, 10, 0);
-    layOutPage({addVerdict("Lossy verdict"), allowed_}, makeCard(chart_),
-               new Switcher("Lossy parts", {{"Before and after", "What the selected point does to the values", slices_},
-                                            {"Table", "The figures of every point", grid_}}), 54);
+    layOutPage({addVerdict("Lossy verdict"), allowed_}, makeCard(chart_), parts_, 54);
+    connect(&workbench, &Workbench::errorWanted, this, [this, &workbench](const RowKey& row) {
+      wanted_ = {row.with(DatasetPtr())};
+      if (workbench.subject() != row.dataset &&
+          std::ranges::count(workbench.shownDatasets(), row.dataset) > 0)
+        workbench.setSubject(row.dataset);
+      workbench.picks.set({Pick::of(row)});
+      parts_->pills()->setCurrentIndex(0);
+      emit frontWanted();
+      emit wantedRowsChanged();
+    });
     connect(tickCodecs_, &QToolButton::clicked, &workbench.codecs, &CodecSelection::tickThoseThatTakeBounds);
   }
 
@@ -27,6 +35,10 @@ class LossyPage : public Page {
     if (input.isLive) input.ticked.specs = workbench().codecs.specsWithinBounds();
     input.ticked.ladderOfBounds = ladder_->isChecked();
     input.ticked.allLevels = allLevels_->isChecked();
+    for (const RowKey& row : wanted_) {
+      if (input.isLive && input.dataset && std::ranges::count(input.ticked.loss.bounds, row.bound) > 0)
+        input.ticked.extraRows.push_back(row.with(input.dataset));
+    }
     input.slice = slices_->shown();
   }
 
@@ -56,15 +68,21 @@ class LossyPage : public Page {
   QComboBox* measure_ =
       redraws(remembered(makeCombo("Error axis", {"Error bound", "Largest error", "PSNR"})));
   QToolButton* ladder_ = replans(remembered(
-      named(makeToggle("Range of bounds", "Measure four bounds, a power of ten apart, beside your own"), "Ladder of bounds")));
-  QToolButton* allLevels_ = replans(remembered(
-      named(makeToggle("Every level", "In place of each codec's level that is nearest to its default"),
-            "All ticked levels within bounds")));
-  QToolButton* tickCodecs_ = makeButton("Add lossy codecs", "All that take an error bound, such as sz3, sperr, zfp and tensor 2");
+      named(makeToggle("Range of bounds", "Measure four bounds, a power of ten apart, beside your own"),
+            "Ladder of bounds")));
+  QToolButton* allLevels_ = replans(
+      remembered(named(makeToggle("Every level", "Draw every ticked level of a codec, and not only one"),
+                       "All ticked levels within bounds")));
+  QToolButton* tickCodecs_ =
+      makeButton("Add lossy codecs", "All that take an error bound, such as sz3, sperr, zfp and tensor 2");
   QLabel* allowed_ = named(new ElidedLabel("small"), "What may move");
   FigureView* chart_ = addChart("Error chart");
   GridView* grid_ = addGrid("Lossy results");
   SlicePane* slices_ = new SlicePane(addChart("Slice chart", false), [this] { refreshSoon(); });
+  Switcher* parts_ = new Switcher(
+      "Lossy parts", {{"Before and after", "What the selected point does to the values", slices_},
+                      {"Table", "The figures of every point", grid_}});
+  std::vector<RowKey> wanted_;  // One that need not be ticked, without its dataset.
 };
 
 }  // namespace

@@ -6,9 +6,9 @@
 #include "core/base/error.h"
 #include "core/base/options.h"
 #include "core/base/text.h"
+#include "core/request/shortlist_options.h"
 #include "core/words/advice_words.h"
 #include "ui/pages/route_fields.h"
-#include "core/request/shortlist_options.h"
 
 namespace packscope {
 namespace {
@@ -50,6 +50,7 @@ QuestionControls::QuestionControls(Workbench& workbench)
   connect(goal_, &QComboBox::currentIndexChanged, this, takeAll);
   connect(format_, &QComboBox::currentIndexChanged, this, takeAll);
   connect(&workbench.route, &RouteChoice::changed, this, takeAll);
+  connect(format_, &QComboBox::activated, this, &QuestionControls::turnToFormat);
   connect(find_, &QPushButton::clicked, this, &QuestionControls::search);
   connect(advanced_, &QToolButton::toggled, this, &QuestionControls::showSearch);
   connect(&workbench, &Workbench::selectionChanged, this, &QuestionControls::showSearch);
@@ -146,9 +147,25 @@ void QuestionControls::takeSavedQuestion() {
     volume_->setText(asked.route.volumeBytes ? qt(spellSize(asked.route.volumeBytes)) : "");
     for (const Term& term : terms_) term.field->setText(qt(spellNumber(asked.storage.*term.figure)));
   }
-  rules_->setText(qt(fmt::format("{}", fmt::join(requireOption(&Question::requirements).print(asked), ", "))));
+  rules_->setText(
+      qt(fmt::format("{}", fmt::join(requireOption(&Question::requirements).print(asked), ", "))));
   format_->setCurrentIndex(asked.format ? format_->findData(qt(asked.format->name)) : 0);
   goal_->setCurrentIndex(static_cast<int>(asked.goal));
+}
+
+// Only a search knows what a format can do. It cuts the data as that format would, which ends with the
+// format.
+void QuestionControls::turnToFormat() {
+  if (!canSearch()) return;
+  if (question().format) {
+    if (!workbench_.searches.find(question())) search();
+    return;
+  }
+  const Input input = Input::of(*workbench_.subject());
+  Reading reading = workbench_.datasets.readingOf(input);
+  if (reading.cuttings[0].writtenAs == FileFormat::None) return;
+  reading.cuttings[0] = {reading.cuttings[0].chunkShape};
+  workbench_.datasets.setReading(input, reading);
 }
 
 void QuestionControls::search() {
@@ -190,8 +207,9 @@ void QuestionControls::take(bool isTyping) {
   const Route& route = workbench_.route.route();
   const Route usual{.link = route.link, .volumeBytes = route.volumeBytes};
   const StorageTerms usualTerms{.months = question().storage.months};
-  const bool isUnusual = !question().requirements.empty() ||
-                         (question().goal == Goal::Storage ? question().storage != usualTerms : route != usual);
+  const bool isUnusual =
+      !question().requirements.empty() ||
+      (question().goal == Goal::Storage ? question().storage != usualTerms : route != usual);
   advanced_->setText(isUnusual ? "Advanced •" : "Advanced");
   showSearch();
   emit changed();

@@ -41,6 +41,7 @@ class QuestionControls : public QObject {
   void take(bool isTyping);
   void read(QLineEdit*& field);
   void takeSavedQuestion();
+  void turnToFormat();
   void search();
   void showSearch();
 

@@ -19,15 +19,16 @@ void follow(RouteChoice& choice, QObject* owner, const std::function<void(const 
 
 QComboBox* makeBusBox() {
   QComboBox* box = makeCombo("Bus");
-  box->setToolTip("Between the far host's memory and its GPU");
+  box->setToolTip("Between the far host's memory and its GPU. h100 is as measured on an NVIDIA H100.");
   for (const Bus& bus : busPresets()) {
     box->addItem(bus.hasGpu() ? qt(bus.name) : "no GPU", qt(bus.name));
-    box->setItemData(box->count() - 1,
-                     !bus.hasGpu() ? qt(bus.title)
-                                   : detailsTooltip(qt(bus.title),
-                                                    {{"Pinned", qt(formatBytes(bus.pinnedBytesPerSecond)) + "/s"}},
-                                                    qt("Basis: " + bus.basis + ". Source: " + bus.source + '.')),
-                     Qt::ToolTipRole);
+    box->setItemData(
+        box->count() - 1,
+        !bus.hasGpu()
+            ? qt(bus.title)
+            : detailsTooltip(qt(bus.title), {{"Pinned", qt(formatBytes(bus.pinnedBytesPerSecond)) + "/s"}},
+                             qt("Basis: " + bus.basis + ". Source: " + bus.source + '.')),
+        Qt::ToolTipRole);
   }
   return box;
 }
@@ -77,7 +78,8 @@ QWidget* makeBusFields(RouteChoice& choice) {
   QComboBox* memory = makeCombo("Host memory", {"pinned", "pageable"});
   QComboBox* path = makeCombo("Path", {"staged", "direct"});
   QComboBox* schedule = makeCombo("Schedule", {"pipelined", "serial"});
-  memory->setToolTip("The GPU copies pinned host memory directly. Pageable memory takes a slower second copy.");
+  memory->setToolTip(
+      "The GPU copies pinned host memory directly. Pageable memory takes a slower second copy.");
   path->setToolTip("Staged goes through host memory. Direct goes from link to GPU, which only raw can.");
   schedule->setToolTip("Pipelined stages overlap, as on CUDA streams. Serial ones do not.");
   for (const QComboBox* box : {bus, memory, path, schedule}) {

@@ -18,13 +18,13 @@ class SweepPage : public Page {
         speed_(
             redraws(makeMetricBox("Speed against " + view.title.toLower(),
                                   {Metric::CompressSpeed, Metric::DecompressSpeed, Metric::RoundTripSpeed}))),
-        allLevels_(replans(remembered(named(
-            makeToggle("Every level", "In place of each codec's level that is nearest to its default"),
-            allLevelsName)))) {
+        allLevels_(replans(remembered(
+            named(makeToggle("Every level", "Draw every ticked level of a codec, and not only one"),
+                  allLevelsName)))) {
     setControls({lead, speed_, allLevels_, nullptr});
     connect(&workbench.picks, &Picks::changed, this, &Page::wantedRowsChanged);
-    layOutPage({addVerdict(shortName + " verdict")},
-               makeCard(addChart(shortName + " chart")), makeCard(addGrid(shortName + " results")));
+    layOutPage({addVerdict(shortName + " verdict")}, makeCard(addChart(shortName + " chart")),
+               makeCard(addGrid(shortName + " results")));
   }
 
  protected:
@@ -51,8 +51,7 @@ class BatchPage : public SweepPage {
     rate_->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
     rate_->setGroupSeparatorShown(true);
     rate_->setToolTip("How fast lines come in your service. It decides how long a batch takes to fill.");
-    lead->setLayout(
-        makeRow({makeLabel(" at", "muted"), rate_, makeLabel("lines a second, for", "muted")}));
+    lead->setLayout(makeRow({makeLabel(" at", "muted"), rate_, makeLabel("lines a second, for", "muted")}));
     connect(&batches_, &BatchedDatasets::arrived, this, &Page::wantedRowsChanged);
   }
 

@@ -66,7 +66,7 @@ CodecPicker::CodecPicker(CodecSelection& selection, QWidget* rareControls)
       search_(named(new QLineEdit, "Search codecs")),
       tree_(named(new QTreeWidget, "Codecs")),
       count_(named(makeLabel({}, "small"), "Configuration count")),
- others_(named(makeWrappedLabel({}, "small"), "Other codecs")) {
+      others_(named(makeWrappedLabel({}, "small"), "Other codecs")) {
   preset_->setPlaceholderText("Custom");
   search_->setPlaceholderText("Search");
   search_->setClearButtonEnabled(true);
@@ -153,9 +153,13 @@ void CodecPicker::listCodecs() {
     }
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
   }
-  tree_->setColumnWidth(0, (more_->isChecked() ? 126 : 100) + (buildsIn(selection_.offered().codecs()).empty() ? 0 : 30));
+  tree_->setColumnWidth(
+      0, (more_->isChecked() ? 126 : 100) + (buildsIn(selection_.offered().codecs()).empty() ? 0 : 30));
   tree_->expandAll();
-  tree_->setMaximumHeight(more_->isChecked() ? QWIDGETSIZE_MAX : tree_->topLevelItemCount() * tree_->sizeHintForRow(0) + 4);
+  const int rowHeight = tree_->sizeHintForRow(0);
+  const int rows = tree_->topLevelItemCount();
+  tree_->setMinimumHeight(std::min(rows, 6) * rowHeight + 4);
+  tree_->setMaximumHeight(more_->isChecked() ? QWIDGETSIZE_MAX : rows * rowHeight + 4);
   applySearch();
 }
 

@@ -1,16 +1,16 @@
 #include "ui/sidebar/dataset_picker.h"
 
-#include <QPushButton>
 #include <QAction>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QPushButton>
 #include <QStyledItemDelegate>
 #include <QTreeView>
 
 #include "ui/sidebar/reading_controls.h"
 #include "ui/style/theme.h"
-#include "ui/support/widgets.h"
 #include "ui/support/text.h"
+#include "ui/support/widgets.h"
 
 namespace packscope {
 namespace {
@@ -98,19 +98,32 @@ class DatasetDelegate : public QStyledItemDelegate {
   QTreeView* view_;
 };
 
+// As high as its rows, where there is room.
+class FittedList : public QTreeView {
+ public:
+  QSize sizeHint() const override { return {QTreeView::sizeHint().width(), maximumHeight()}; }
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override {
+    QTreeView::resizeEvent(event);
+    scrollTo(currentIndex());
+  }
+};
+
 }  // namespace
 
 DatasetPicker::DatasetPicker(Workbench& workbench, QAction* openFiles, QMenu* moreData)
     : datasets_(workbench.datasets),
-      list_(named(new QTreeView, "Datasets")),
+      list_(named(new FittedList, "Datasets")),
       reading_(new ReadingControls(workbench)),
-      description_(named(makeWrappedLabel({}, "small"), "Dataset description")) {
+      description_(named(new ElidedLabel("small"), "Dataset description")) {
   DatasetList& datasets = datasets_;
   auto* open = named(new QPushButton("Open your own file…"), "Open your own file…");
   open->setProperty("role", "invitation");
   open->setToolTip("Or drop files and folders anywhere on the window. They are only read.");
   connect(open, &QPushButton::clicked, openFiles, &QAction::trigger);
-  QToolButton* more = named(makeButton("More…", "A folder, other examples, public corpora or another machine"), "More data");
+  QToolButton* more =
+      named(makeButton("More…", "A folder, other examples, public corpora or another machine"), "More data");
   more->setProperty("role", "quiet");
   more->setMenu(moreData);
   more->setPopupMode(QToolButton::InstantPopup);
@@ -122,8 +135,7 @@ DatasetPicker::DatasetPicker(Workbench& workbench, QAction* openFiles, QMenu* mo
   list_->setExpandsOnDoubleClick(false);
   list_->setItemDelegate(new DatasetDelegate(list_));
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  description_->setAlignment(Qt::AlignTop);
-  description_->setMaximumHeight(46);
+  list_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
 
   auto* remove = new QAction("Remove from the list", list_);
   remove->setShortcut(QKeySequence::Delete);
@@ -168,7 +180,8 @@ DatasetPicker::DatasetPicker(Workbench& workbench, QAction* openFiles, QMenu* mo
   connect(&datasets, &DatasetList::dataChanged, this, &DatasetPicker::showDescription);
   connect(&datasets, &DatasetList::picked, list_, &QTreeView::setCurrentIndex);
   connect(&workbench, &Workbench::selectionChanged, this, [this, &workbench] {
-    if (const DatasetPtr subject = workbench.subject(); subject && !workbench.savedRun() && !list_->currentIndex().isValid())
+    if (const DatasetPtr subject = workbench.subject();
+        subject && !workbench.savedRun() && !list_->currentIndex().isValid())
       list_->setCurrentIndex(datasets_.indexOf(subject));
     showDescription();
   });
@@ -184,19 +197,19 @@ void DatasetPicker::addListAction(QAction* action) { list_->addAction(action); }
 void DatasetPicker::showDescription() {
   reading_->showFor(list_->currentIndex());
   const QString text = list_->currentIndex().data(DatasetList::DescriptionRole).toString();
-  // As much as three lines hold, however the words break.
-  description_->setText(description_->fontMetrics().elidedText(text, Qt::ElideRight, list_->width() * 5 / 2));
-  description_->setToolTip(plainTooltip(text));
+  description_->setText(text);
   description_->setHidden(text.isEmpty());
 }
 
 void DatasetPicker::fitHeight() {
   // Half a row shows that there is more.
-  constexpr double mostRows = 5.5;
+  constexpr double mostRows = 12.5;
   int rows = datasets_.rowCount();
   for (int row = 0; rows < mostRows && row < datasets_.rowCount(); ++row)
     rows += list_->isExpanded(datasets_.index(row)) ? datasets_.rowCount(datasets_.index(row)) : 0;
-  list_->setFixedHeight(static_cast<int>(std::min<double>(rows, mostRows) * rowHeight) + 2);
+  list_->setMinimumHeight(std::min(rows, 2) * rowHeight + 2);
+  list_->setMaximumHeight(static_cast<int>(std::min<double>(rows, mostRows) * rowHeight) + 2);
+  list_->updateGeometry();
 }
 
 }  // namespace packscope

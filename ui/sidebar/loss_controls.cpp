@@ -18,10 +18,10 @@ LossControls::LossControls(Workbench& workbench)
   bounds_->setCompleter(nullptr);
   bounds_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   bounds_->setToolTip(
-      plainTooltip("Also measure lossy rows, in which no float moves by more than this: 0.01 in the data's "
-                   "own unit, or 0.1% of "
-                   "its array's range. Type several with spaces between, and give items their own as in "
-                   "0.1%, pr=1e-8, T*=0."));
+      plainTooltip("Also measure lossy codecs on this data, with no value moving by more than this: 0.01 in "
+                   "the data's own unit, "
+                   "or 0.1% of its array's range.\nType several with spaces between. To keep the array named "
+                   "lat exact, type: 0.1%, lat=0"));
   QHBoxLayout* row = makeRow({captionFor("Max error", bounds_), bounds_});
   row->setStretchFactor(bounds_, 1);
   auto* layout = new QVBoxLayout(this);
@@ -38,9 +38,12 @@ LossControls::LossControls(Workbench& workbench)
 
 QWidget* makeRoundSwitch(Workbench& workbench) {
   auto* box = named(new QCheckBox("Make every codec lossy"), "round+");
-  box->setToolTip("Adds round+ rows, in which the values are rounded within the Max error before a lossless codec");
+  box->setToolTip(
+      "Adds round+ rows, in which the values are rounded within the Max error before a lossless codec");
   box->hide();
-  QObject::connect(box, &QCheckBox::clicked, &workbench, [&workbench](bool on) { workbench.setLoss({workbench.loss().bounds, on}); });
+  QObject::connect(box, &QCheckBox::clicked, &workbench, [&workbench](bool on) {
+    workbench.setLoss({workbench.loss().bounds, on});
+  });
   QObject::connect(&workbench, &Workbench::selectionChanged, box, [box, &workbench] {
     box->setVisible(workbench.hasFloats());
     box->setChecked(workbench.loss().rounds);

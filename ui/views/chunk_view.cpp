@@ -62,13 +62,13 @@ Grid chunkGrid(const std::shared_ptr<const ChunkSweep>& sweep) {
        {std::pair{Metric::Ratio, 76}, {Metric::CompressSpeed, 124}, {Metric::DecompressSpeed, 138}}) {
     columns.push_back({{qt(infoOf(metric).heading), width},
                        [metric = metric](Of line) { return valueCell(line.result, metric); }});
-    columns.push_back(
-        {{"Kept", 60, true, "In percent of the figure at the largest size"}, [=, metric = metric](Of line) {
-           const auto share = sweep->shareKept(line.series, line.result, metric);
-           return GridCell{.text = share ? QString::number(*share * 100, 'f', 0) + '%' : "",
-                           .sortValue = share,
-                           .color = currentTheme().muted};
-         }});
+    columns.push_back({{"Kept", 56, true, "How much is kept of the figure at the largest size", true},
+                       [=, metric = metric](Of line) {
+                         const auto share = sweep->shareKept(line.series, line.result, metric);
+                         return GridCell{.text = share ? QString::number(*share * 100, 'f', 0) + '%' : "",
+                                         .sortValue = share,
+                                         .color = currentTheme().muted};
+                       }});
   }
   return sweepGrid({sweep, &sweep->series}, columns);
 }

@@ -12,7 +12,9 @@
 namespace packscope {
 namespace {
 
-QString plusOrMinus(double interval) { return interval > 0 ? qt("±" + formatNumber(interval * 100, 2) + '%') : ""; }
+QString plusOrMinus(double interval) {
+  return interval > 0 ? qt("±" + formatNumber(interval * 100, 2) + '%') : "";
+}
 
 Fact speedFact(const Result& result, Metric metric, const QString& name, const Estimate& seconds) {
   return {name, qt(figureOf(result, metric) + " MB/s"),
@@ -25,7 +27,7 @@ QList<Fact> timeFacts(const Estimate& seconds, double rawSeconds) {
   const double speedup = rawSeconds / seconds.median;
   return {{"Takes", qt(formatWait(seconds.median)), "To compress it, send it and decompress it", seconds},
           {"Raw takes", qt(formatWait(rawSeconds)), "To send it as it is"},
-          {"Speed-up", tied(seconds, {rawSeconds}) ? "none for sure" : qt(formatNumber(speedup) + "×"),
+          {"Speed-up", tied(seconds, {rawSeconds}) ? "about none" : qt(formatNumber(speedup) + "×"),
            "The time of sending it raw, over this one's. Below 1, compressing costs time."}};
 }
 
@@ -41,13 +43,16 @@ FactList factsOf(const Result& result) {
   QList<Fact> lines{
       {"Ratio", qt(figureOf(result, Metric::Ratio)), "The original size over the compressed size",
        Estimate{1 / result.ratio(), 0, result.sizeInterval}, plusOrMinus(result.sizeInterval)},
-      {"Size", bytes(result.compressedBytes),
+      {"Size",
+       bytes(result.compressedBytes),
        qt(formatCount(result.originalBytes) + " bytes become " + formatCount(result.compressedBytes)),
-       {}, "of " + bytes(result.originalBytes)},
+       {},
+       "of " + bytes(result.originalBytes)},
       speedFact(result, Metric::CompressSpeed, "Compress", result.compressSeconds),
       speedFact(result, Metric::DecompressSpeed, "Decompress", result.decompressSeconds)};
   if (result.peakMemoryBytes)
-    lines << Fact{"Memory", bytes(*result.peakMemoryBytes), "The codec's own peak, above its input and output"};
+    lines << Fact{"Memory", bytes(*result.peakMemoryBytes),
+                  "The codec's own peak, above its input and output"};
   if (result.isLossy()) {
     lines << Fact{"Max error", qt(fmt::format("{:.3g}", result.distortion.maxError)),
                   qt("The furthest that any value moved: " + resultColumn("max_error").rounded(result).text +

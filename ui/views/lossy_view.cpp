@@ -142,12 +142,12 @@ std::vector<RowKey> lossyRows(const ViewInput& input) {
   for (const RowKey& row : rows) {
     if (row.isLossy()) bounded.push_back(row.spec);
   }
-  if (bounded.empty()) return {};
-  if (ticked.allLevels) return rows;
-  std::erase_if(rows, [kept = oneLevelEach(bounded)](const RowKey& row) {
+  if (bounded.empty() && ticked.extraRows.empty()) return {};
+  std::erase_if(rows, [kept = ticked.toSweep(bounded)](const RowKey& row) {
     return row.isLossy() && std::ranges::count(kept, row.spec.text, &Spec::text) == 0;
   });
-  return rows;
+  rows.insert(rows.end(), ticked.extraRows.begin(), ticked.extraRows.end());
+  return distinct(rows, std::identity());
 }
 
 QString whyNothingLossy(const ErrorSweep& sweep, const ViewInput& input) {
@@ -183,17 +183,19 @@ ViewResult drawLossy(const ResultsPtr& results, const ViewInput& input) {
   const Result* row = isPicked ? &*picked : gain ? &gain->smallest : nullptr;
   const bool isEarly = std::ranges::count(results->all, Status::Pending, &Result::status) > 0;
 
-  ViewResult result{.verdict = gain                    ? qt(about(*input.dataset, isEarly) + verdictOn(*gain))
-                               : sweep->series.empty() ? "There is nothing lossy to show yet."
-                                                       : "Nothing is measured within that bound.",
-                    .isEarly = isEarly || !gain,
-                    .whyEmpty = whyNothingLossy(*sweep, input),
-                    .finding = gain ? verdictOn(*gain) : "",
-                    .grid = lossGrid({sweep, &sweep->lossy}),
-                    .selected = row ? qt(row->id()) : QString(),
-                    .table = [results] { return benchTable(results->all); },
-                    .study = row ? std::make_shared<const Result>(*row) : nullptr,
- .choices = [sweep] { return choicesOf(std::shared_ptr<const std::vector<Result>>(sweep, &sweep->lossy)); }};
+  ViewResult result{
+      .verdict = gain                    ? qt(about(*input.dataset, isEarly) + verdictOn(*gain))
+                 : sweep->series.empty() ? "There is nothing lossy to show yet."
+                                         : "Nothing is measured within that bound.",
+      .isEarly = isEarly || !gain,
+      .whyEmpty = whyNothingLossy(*sweep, input),
+      .finding = gain ? verdictOn(*gain) : "",
+      .grid = lossGrid({sweep, &sweep->lossy}),
+      .selected = row ? qt(row->id()) : QString(),
+      .table = [results] { return benchTable(results->all); },
+      .study = row ? std::make_shared<const Result>(*row) : nullptr,
+      .choices =
+          [sweep] { return choicesOf(std::shared_ptr<const std::vector<Result>>(sweep, &sweep->lossy)); }};
   if (gain && gain->smallest.worst.bound > 0)
     result.remark = qt(describeBound(gain->smallest.bound, *input.dataset) + ' ' +
                        describeOutliers(input.dataset->items));

@@ -9,7 +9,7 @@ namespace packscope {
 GridColumn codecHeader(const auto& rows, auto labelOf) {
   size_t longest = 0;
   for (const auto& row : rows) longest = std::max(longest, std::invoke(labelOf, row).size());
-  return {"Codec", std::clamp(static_cast<int>(longest) * 7 + 40, 104, 280), false};
+  return {"Codec", std::clamp(static_cast<int>(longest) * 7 + 40, 104, 236), false};
 }
 GridCell codecCell(const Result& result);
 GridCell dimensionCell(const RowKey& key, std::string_view column);

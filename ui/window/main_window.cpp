@@ -13,8 +13,8 @@
 #include <algorithm>
 
 #include "ui/demo/demo_page.h"
-#include "ui/models/suggestions.h"
 #include "ui/inspector/inspector.h"
+#include "ui/models/suggestions.h"
 #include "ui/pages/pages.h"
 #include "ui/sidebar/sidebar.h"
 #include "ui/style/theme_choice.h"
@@ -59,6 +59,7 @@ MainWindow::MainWindow(Workbench& workbench)
   QAction* use = (new RecipeCommand(workbench, pages_, [this] { return currentPage(); }))->action();
   addAction(use);
   inspector_ = new Inspector(workbench.picks, use);
+  connect(inspector_, &Inspector::errorWanted, &workbench, &Workbench::errorWanted);
   auto* banner = new Banner;
   auto* splitter = remembered(named(new QSplitter, "Panes splitter"));
   splitter->addWidget(sidebar_);
@@ -152,8 +153,9 @@ void MainWindow::addViewMenu(FileDialogs& dialogs) {
       {QKeySequence("F11"), QKeySequence("F5"), QKeySequence("Shift+F5")});  // Clickers send the last two.
   addAction(present);  // So that it works while the menu is hidden.
   viewMenu_->addAction("Open a &booth for the demo…", this, [this, &dialogs] {
-    connect(dialogs.make("Open a booth's title, logo and scenes", QFileDialog::ExistingFile, {"Booth (*.json)"}),
-            &QFileDialog::fileSelected, this, [this](const QString& name) { openBooth(name.toStdString()); });
+    connect(
+        dialogs.make("Open a booth's title, logo and scenes", QFileDialog::ExistingFile, {"Booth (*.json)"}),
+        &QFileDialog::fileSelected, this, [this](const QString& name) { openBooth(name.toStdString()); });
   });
   viewMenu_->addSeparator();
   auto* themes = new QActionGroup(this);
@@ -172,6 +174,9 @@ void MainWindow::addViewMenu(FileDialogs& dialogs) {
 QVariantMap MainWindow::layoutState() const {
   QVariantMap layout = controlsOf(*this);
   layout["Window"] = QString(saveGeometry().toBase64());
+  QStringList picked;
+  for (const Pick& pick : workbench_.picks.all()) picked << qt(pick.name);
+  layout["Selection"] = picked.last(std::min<qsizetype>(picked.size(), 2)).join('\n');
   layout["Theme"] = themeNames[theme_->mode()];
   return layout;
 }
@@ -181,6 +186,10 @@ void MainWindow::setLayoutState(QVariantMap layout, bool withTab) {
   restoreGeometry(QByteArray::fromBase64(layout.value("Window").toByteArray()));
   setWindowState(windowState() & ~Qt::WindowFullScreen);  // That is the demo's.
   restoreControls(*this, layout);
+  std::vector<Pick> picks;
+  for (const QString& name : layout.value("Selection").toString().split('\n', Qt::SkipEmptyParts))
+    picks.push_back({{}, name.toStdString()});
+  if (withTab) workbench_.picks.set(picks);
   theme_->setMode(static_cast<ThemeChoice::Mode>(
       std::max<qsizetype>(0, themeNames.indexOf(layout.value("Theme").toString()))));
 }
@@ -255,7 +264,8 @@ void MainWindow::showTab(int index) {
 }
 
 void MainWindow::inspect() {
-  inspector_->inspect(currentPage()->inspected(), currentPage()->result(), workbench_.route.route());
+  inspector_->inspect(currentPage()->inspected(), currentPage()->result(), workbench_.route.route(),
+                      currentPage()->view().name == "lossy");
 }
 
 void MainWindow::measureForPage() {

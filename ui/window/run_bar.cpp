@@ -24,7 +24,8 @@ QPushButton* makeRunOrStop(QAction* run, QAction* stop) {
     button->setIcon(QIcon(action == stop ? ":/icons/stop.svg" : ":/icons/run.svg"));
     button->setToolTip(action->toolTip());
   };
-  QObject::connect(button, &QPushButton::clicked, button, [=] { (stop->isEnabled() ? stop : run)->trigger(); });
+  QObject::connect(button, &QPushButton::clicked, button,
+                   [=] { (stop->isEnabled() ? stop : run)->trigger(); });
   QObject::connect(stop, &QAction::enabledChanged, button, show);
   show();
   return button;
@@ -63,8 +64,7 @@ RunBar::RunBar(QAction* run, QAction* stop, QMenu* exports)
   bar_->hide();
   tabs_->setDrawBase(false);
   tabs_->setUsesScrollButtons(false);
-  QHBoxLayout* row =
-      makeRow({tabs_, status_, bar_, makeRunOrStop(run, stop), exportButton}, 10);
+  QHBoxLayout* row = makeRow({tabs_, status_, bar_, makeRunOrStop(run, stop), exportButton}, 10);
   row->setStretchFactor(status_, 1);
   row->setContentsMargins(6, 0, 10, 0);
   setLayout(row);
@@ -98,11 +98,12 @@ void RunBar::showIdle(const std::vector<RowPtr>& rows, const StoredRun& shown) {
   for (const RowPtr& row : rows) ++counts[row->status];
   QStringList parts;
   for (const auto& [status, count] : counts) {
-    parts.insert(status == Status::Ok ? 0 : parts.size(), QString::number(count) + ' ' + (status == Status::Ok ? "measured" : qt(nameOf(status))));
+    parts.insert(status == Status::Ok ? 0 : parts.size(),
+                 QString::number(count) + ' ' + (status == Status::Ok ? "measured" : qt(nameOf(status))));
   }
   if (counts.contains(Status::Provisional) || counts.contains(Status::Estimated) ||
       counts.contains(Status::Cancelled))
-    parts << "Run goes on with them";
+    parts << "Run finishes them";
   status_->setText(parts.join(" · "));
   judgingSteadiness_.start([shown](const std::stop_token& /*stop*/) { return steadinessOf(shown.read()); },
                            [this, parts](const std::string& steadiness) {
