@@ -58,6 +58,11 @@ class LayoutTest : public QObject {
         {scratch_.write("floats", arrayOf(200'000, [](size_t i) { return std::sin(i / 99.0f); }))});
     driver.workbench.datasets.setReading({scratch_.path("floats")}, {.opening = {false, "float32"}});
     driver.workbench.codecs.select(specs("lz4,tensor:2"));
+    driver.settle();
+    const DatasetPtr floats = driver.workbench.subject();
+    driver.clickDataset(3, true);  // A second dataset brings a further control.
+    driver.settle();
+    driver.workbench.setSubject(floats);
     for (const char* variable : {"Codec", "Error", "Chunk size", "Threads", "Dataset"}) {
       driver.vary(variable);
       checkTheChartIsLargestAndDrawn(driver);

@@ -14,12 +14,10 @@ QComboBox* makeMetricBox(const QString& name, const QList<Metric>& offered) {
   return box;
 }
 
-QComboBox* makeDatasetBox(Workbench& workbench) {
-  auto* box = named(new QComboBox, "Dataset shown");
-  box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  box->setMaximumWidth(130);
+QWidget* makeDatasetRow(Workbench& workbench) {
+  QComboBox* box = makeCombo("Dataset shown");
+  box->setMaximumWidth(480);
   box->setToolTip("Which of the ticked datasets this view is about");
-  box->hide();
   QObject::connect(&workbench, &Workbench::selectionChanged, box, [box, &workbench] {
     box->clear();
     const DatasetPtr subject = workbench.subject();
@@ -27,11 +25,10 @@ QComboBox* makeDatasetBox(Workbench& workbench) {
       box->addItem(qt(dataset->title));
       if (dataset == subject) box->setCurrentIndex(box->count() - 1);
     }
-    box->setVisible(box->count() > 1);
   });
   QObject::connect(box, &QComboBox::activated, &workbench,
                    [&workbench](int index) { workbench.setSubject(workbench.shownDatasets().at(index)); });
-  return box;
+  return makeRowWidget({captionFor("Data", box), box, nullptr});
 }
 
 }  // namespace packscope

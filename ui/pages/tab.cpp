@@ -7,20 +7,20 @@
 namespace packscope {
 
 Tab::Tab(const QString& name, Workbench& workbench, const QList<Page*>& pages, const Head& head)
-    : title(name), stack_(new QStackedLayout) {
+    : title(name), workbench_(workbench), stack_(new QStackedLayout) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(8);
   if (head.lead || pages[0]->controls()) {
     QHBoxLayout* row = makeRow({});
     layout->setContentsMargins(10, 8, 10, 10);
+    layout->addWidget(datasetRow_ = makeDatasetRow(workbench));
     layout->addLayout(row);
     if (head.lead) row->addWidget(head.lead);
     for (const Page* page : pages) {
       if (page->controls()) row->addWidget(page->controls(), 100);
     }
     row->addStretch(1);
-    row->addWidget(datasetBox_ = makeRowWidget({makeDatasetBox(workbench)}));
     if (head.trail) row->addWidget(head.trail);
   }
   if (head.below) layout->addWidget(head.below);
@@ -29,6 +29,7 @@ Tab::Tab(const QString& name, Workbench& workbench, const QList<Page*>& pages, c
     stack_->addWidget(page);
     connect(page, &Page::frontWanted, this, &Tab::frontWanted);
   }
+  connect(&workbench, &Workbench::selectionChanged, this, &Tab::showControls);
   showControls();
 }
 
@@ -46,7 +47,8 @@ void Tab::showControls() {
     if (QWidget* controls = static_cast<Page*>(stack_->widget(i))->controls())
       controls->setVisible(i == stack_->currentIndex());
   }
-  if (datasetBox_) datasetBox_->setVisible(front()->view().hasSubject());
+  if (datasetRow_)
+    datasetRow_->setVisible(front()->view().hasSubject() && workbench_.shownDatasets().size() > 1);
 }
 
 }  // namespace packscope

@@ -32,8 +32,9 @@ class Tab : public QWidget {
  private:
   void showControls();
 
+  const Workbench& workbench_;
   QStackedLayout* stack_;
-  QWidget* datasetBox_ = nullptr;
+  QWidget* datasetRow_ = nullptr;
 };
 
 }  // namespace packscope

@@ -132,6 +132,7 @@ DatasetPicker::DatasetPicker(Workbench& workbench, QAction* openFiles, QMenu* mo
   list_->setRootIsDecorated(false);
   list_->setIndentation(12);
   list_->setUniformRowHeights(true);
+  list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
   list_->setExpandsOnDoubleClick(false);
   list_->setItemDelegate(new DatasetDelegate(list_));
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
