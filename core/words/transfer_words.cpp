@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/os/host.h"
+#include "core/results/cutting_chunk.h"
 #include "core/transfer/what_if.h"
 #include "core/words/result_words.h"
 
@@ -69,7 +70,8 @@ std::string threadsNoteOn(const Lane& lane, unsigned threads) {
 }  // namespace
 
 std::string nameWithChunks(const Lane& lane) {
-  return lane.row ? lane.label() + ' ' + chunkPhrase(lane.chunkBytes) : "raw";
+  if (!lane.row) return "raw";
+  return lane.label() + ' ' + chunkPhrase(lane.row->inChunksOf(chunkBytesThatCut(*lane.row)));
 }
 
 std::string projectionOf(const Study& study, const Lane& lane) {
