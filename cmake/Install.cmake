@@ -23,6 +23,13 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/ DESTINATION ${PACK
 install(DIRECTORY datasets DESTINATION ${PACKSCOPE_DATA_DIR} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY codecs/adapters codecs/filters codecs/targets DESTINATION ${PACKSCOPE_DATA_DIR}/recipes
   FILES_MATCHING PATTERN *.recipes)
+# Where recipes find Packscope's own parts, from the prefix.
+function(packscope_write_folders file python include library)
+  file(CONFIGURE OUTPUT ${file} CONTENT "programs: bin\npython: ${python}\ninclude: ${include}\nlibrary: ${library}\n")
+endfunction()
+packscope_write_folders(${PACKSCOPE_DATA_DIR}/folders.recipes ${PROJECT_SOURCE_DIR}/python ${PROJECT_SOURCE_DIR}/codecs/tensor/include lib)
+packscope_write_folders(installed/folders.recipes ${PACKSCOPE_PYTHON_DIR} ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_LIBDIR})
+install(FILES ${PROJECT_BINARY_DIR}/installed/folders.recipes DESTINATION ${PACKSCOPE_DATA_DIR})
 install(FILES codecs/include/packscope/codec.h DESTINATION include/packscope)
 install(FILES README.md LICENSE LICENSES/MIT.txt resources/photos/CREDITS.md codecs/example/runs.c DESTINATION share/doc/packscope)
 install(DIRECTORY docs DESTINATION share/doc/packscope)

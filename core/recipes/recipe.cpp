@@ -14,6 +14,7 @@
 #include "core/items/element_type.h"
 #include "core/os/host.h"
 #include "core/recipes/recipe_file.h"
+#include "core/results/cutting_chunk.h"
 
 namespace packscope {
 namespace {
@@ -107,8 +108,21 @@ void describeRequest(const RecipeRequest& request, RecipeValues& values) {
   }
 }
 
+// So that a recipe finds this installation's parts, though no search path has them.
+RecipeValues describeInstallation() {
+  RecipeValues folders, values;
+  folders.read(dataFolder() / "folders.recipes", "");
+  for (const std::string name : {"programs", "python", "include", "library"}) {
+    const std::string folder = runningProgram().parent_path().parent_path() / folders[name];
+    values.set(name + ".word", shellWord(folder));
+    values.set(name + ".literal", toText(folder));
+  }
+  return values;
+}
+
 RecipeValues readRecipes(const RecipeRequest& request, const RecipeTarget& target) {
-  RecipeValues values;
+  static const RecipeValues installation = describeInstallation();
+  RecipeValues values = installation;
   describeRequest(request, values);
   values.set("title", std::string(target.title));
   const std::filesystem::path folder = dataFolder() / "recipes";
@@ -171,6 +185,19 @@ std::vector<std::string> dropWhatIsNotTaken(RecipeRequest& request, const Recipe
   return sentences;
 }
 
+// What it costs that `applied` does without steps of `asked`. Empty if it has them all.
+std::string costOfLostSteps(const RecipeRequest& asked, const RecipeRequest& applied,
+                            const RecipeValues& values) {
+  const Steps &wanted = asked.spec.steps, &kept = applied.spec.steps;
+  std::vector<std::string> lost;
+  if (asked.bound && !applied.bound) lost.emplace_back("the error bound");
+  if (wanted.usesEarlier && !kept.usesEarlier) lost.emplace_back("prev+");
+  if (!wanted.filter.empty() && kept.filter.empty()) lost.push_back(wanted.filter + '+');
+  if (wanted.dictionaryBytes && !kept.dictionaryBytes) lost.emplace_back("dict+");
+  if (wanted.isStream && !kept.isStream) lost.emplace_back("stream+");
+  return lost.empty() ? "" : replaced(values["lost_steps"], {{"STEPS", firstFew(lost, " and ")}});
+}
+
 // The first of `candidates` that is installed, with the steps and the bound of the request.
 void replaceCodec(RecipeRequest& request, const std::string& candidates, const Catalog& catalog) {
   const std::vector<std::string> texts = split(candidates, ',');
@@ -201,7 +228,7 @@ std::string asComment(const std::vector<std::string>& paragraphs, const std::str
   std::string comment;
   for (const std::string& paragraph : paragraphs) {
     if (paragraph.empty()) continue;
-    const bool isCommand = paragraph.starts_with("To restore: ");
+    const bool isCommand = paragraph.starts_with("To restore: ") || paragraph.starts_with("Run: cc ");
     std::string line = mark;
     for (const std::string& word : split(printable(replaced(paragraph, {{"\n", " "}})), ' ')) {
       if (!isCommand && line.size() + word.size() >= columns)
@@ -258,10 +285,11 @@ RecipeRequest recipeRequestOf(const std::vector<RowKey>& keys) {
   const auto most = std::ranges::max_element(bytesByType, {}, [](const auto& entry) { return entry.second; });
   const RowKey& key = keys.front();
   const Dataset& dataset = *key.dataset;
-  RecipeRequest request{key.spec, most->first, key.chunkBytes, {}, key.bound};
+  const uint64_t chunkBytes = std::ranges::any_of(keys, chunkBytesThatCut) ? key.chunkBytes : 0;
+  RecipeRequest request{key.spec, most->first, chunkBytes, {}, key.bound};
   request.setCutting(dataset.cutting);
   Cutting& cutting = request.cutting;
-  if (cutting.isWhole() && !key.chunkBytes) cutting.mostChunkBytes = Cutting::wholeArrays;
+  if (cutting.isWhole() && !chunkBytes) cutting.mostChunkBytes = Cutting::wholeArrays;
   if (dataset.base) request.base = dataset.base->name;
   if (dataset.rewriting) request.source = dataset.rewriting->source;
   request.hasOwnPages = cutting.writtenAs != FileFormat::Parquet && !cutting.rewritesPages &&
@@ -287,6 +315,8 @@ Recipe makeRecipe(const RecipeRequest& request, const RecipeTarget& target, cons
     if (!dropped.empty()) continue;
 
     std::ranges::copy(values.all("differs"), std::back_inserter(recipe.differences));
+    if (const std::string cost = costOfLostSteps(request, recipe.applied, values); !cost.empty())
+      recipe.differences.insert(recipe.differences.begin(), cost);
     recipe.headline = recipe.isExact() ? values["heading"] : values["differing_heading"];
     if (recipe.applied.name() != request.name())
       recipe.headline = replaced(values["nearest_heading"], {{"ASKED", request.name()}});

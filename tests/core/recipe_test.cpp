@@ -1,6 +1,7 @@
 #include "core/recipes/recipe.h"
 
 #include "core/base/text.h"
+#include "core/words/transfer_words.h"
 #include "tests/support/cli_test.h"
 
 namespace {
@@ -39,6 +40,34 @@ TEST(Recipes, EachIsItsCodecsOwnOrIsMarkedAsTheNearest) {
       }
     }
   }
+}
+
+TEST(Recipes, AChunkSizeThatCutsNoMessageIsNoDifference) {
+  const auto keyFor = [](uint64_t longestLine) {
+    auto dataset = std::make_shared<Dataset>();
+    dataset->cutting = parseCutting("lines");
+    dataset->messages = {{100}, {longestLine}};
+    return RowKey{dataset, parseSpecs("stream+lz4", catalog())[0], 4 * KiB};
+  };
+  const RowKey uncut = keyFor(4 * KiB), cut = keyFor(4 * KiB + 1);
+  for (const char* target : {"c", "python"}) {
+    EXPECT_TRUE(canApply(recipeRequestOf({uncut}), parseRecipeTarget(target)));
+    EXPECT_FALSE(canApply(recipeRequestOf({cut}), parseRecipeTarget(target)));
+    EXPECT_FALSE(canApply(recipeRequestOf({uncut, cut}), parseRecipeTarget(target)));
+  }
+  EXPECT_EQ(nameWithChunks({Row{uncut}, 4 * KiB}), "stream+lz4 line by line");
+  EXPECT_EQ(nameWithChunks({Row{cut}, 4 * KiB}), "stream+lz4 in 4 KiB chunks");
+}
+
+TEST(Recipes, ADroppedStepComesFirstWithItsCost) {
+  const auto firstDifference = [](const char* spec, const char* target) {
+    return makeRecipe({parseSpecs(spec, catalog())[0]}, parseRecipeTarget(target), catalog())
+        .differences.at(0);
+  };
+  EXPECT_THAT(firstDifference("stream+lz4", "shell"),
+              testing::MatchesRegex("IT LEAVES OUT stream\\+, .* larger .*"));
+  EXPECT_THAT(firstDifference("shuffle4+dict+lz4", "shell"), testing::HasSubstr("OUT shuffle4+ and dict+,"));
+  EXPECT_THAT(firstDifference("bitshuffle+zlib", "h5py"), testing::StartsWith("h5py has no bitshuffle"));
 }
 
 TEST(Recipes, ZfpIsExactOnlyWhereItGetsTheDimensionsThatWereMeasured) {

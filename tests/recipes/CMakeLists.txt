@@ -1,17 +1,15 @@
-set(tensor_folder $<TARGET_FILE_DIR:packscope_tensor_shared>)
-set(flags "-I${PROJECT_SOURCE_DIR}/codecs/tensor/include -L${tensor_folder} -Wl,-rpath,${tensor_folder}")
 if(PACKSCOPE_CONDA_PREFIX)
   # After the system's own folders, since that is where the adapters found their libraries.
   set(folders ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} ${PACKSCOPE_CONDA_PREFIX}/lib)
   list(JOIN folders ":" rpath)
   list(JOIN folders " -L" folders)
-  string(APPEND flags " -idirafter ${PACKSCOPE_CONDA_PREFIX}/include -L${folders} -Wl,-rpath,${rpath},--allow-shlib-undefined")
+  set(flags "-idirafter ${PACKSCOPE_CONDA_PREFIX}/include -L${folders} -Wl,-rpath,${rpath},--allow-shlib-undefined")
 endif()
 
 function(packscope_add_recipe_test name python file)
   add_test(NAME ${name} COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file}_test.py -v ${ARGN})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python;RECIPE_CFLAGS=${flags};EXAMPLE_PLUGIN=$<TARGET_FILE:codec_runs>"
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python;RECIPE_CFLAGS=${flags};CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR};EXAMPLE_PLUGIN=$<TARGET_FILE:codec_runs>"
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
 endfunction()
 

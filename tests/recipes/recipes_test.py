@@ -8,6 +8,7 @@ import os
 import random
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -81,10 +82,11 @@ class Recipes(unittest.TestCase):
         done = subprocess.run(["sh", "-e", "recipe.sh", *arguments], capture_output=True, text=True)
         if "not found" in done.stderr or "undefined filter" in done.stderr:
             self.skipTest(done.stderr.strip())
-        self.assertEqual((done.returncode, done.stderr), (0, ""), code)
+        report = f"Wrote {os.path.getsize('out')} bytes to out, from {os.path.getsize(arguments[0])}.\n" if arguments else ""
+        self.assertEqual((done.returncode, done.stderr), (0, report), code)
 
     def run_module(self, code, *arguments):
-        self.need(*re.findall(r"^import (\w+)", code, re.M))
+        self.need(*re.findall(r"^ *import (\w+)", code.split("\ndef ")[0], re.M))
         Path("recipe.py").write_text(code)
         run_python(*arguments)
 
@@ -113,7 +115,7 @@ class Shell(Recipes):
         undo = re.search(r"^# To restore: (.*)", code, re.M)
         if undo:
             names = {"IN": "back", "OUT": "out", "DICTIONARY": "dictionary"}
-            self.run_script(re.sub("IN|OUT|DICTIONARY", lambda name: names[name[0]], undo[1]))
+            self.run_script(re.sub(r"\b(IN|OUT|DICTIONARY)\b", lambda name: names[name[0]], undo[1]))
             self.assertEqual(Path("back").read_bytes(), Path(data).read_bytes())
         return os.path.getsize("out")
 
@@ -183,7 +185,7 @@ class Programs:
         self.assertLess(self.apply(recipe.stdout, "field.f32"), 200)
 
     def test_streams(self):
-        self.check("log", "zstd:3 stream+zstd:3 stream+zlib:6", "--records lines")
+        self.check("log", "zstd:3 stream+zstd:3 stream+zlib:6 stream+lz4 stream+lz4hc:4", "--records lines")
 
     def test_dictionaries(self):
         # The saved dictionary has seen every message, and the measured ones have not.
@@ -200,7 +202,7 @@ class C(Programs, Recipes):
         if not shutil.which("cc"):
             self.skipTest("there is no cc")
         Path("recipe.c").write_text(code)
-        libraries = re.search(r"-o recipe(.*?)&&", code)[1].split()
+        libraries = shlex.split(re.search(r"-o recipe(.*?)&&", code)[1])
         built = subprocess.run(["cc", "-Wall", "-Wextra", "-Werror", "recipe.c", "-o", "recipe", *libraries,
                                 *os.environ.get("RECIPE_CFLAGS", "").split()], capture_output=True, text=True)
         if re.search(r"\.h: No such file", built.stderr):
@@ -211,7 +213,6 @@ class C(Programs, Recipes):
 
     def test_other_libraries(self):
         self.check("log", "libdeflate:12:format=raw igzip:1 zopfli:split=off zlib-ng:2 lzf")
-        self.check("log", "stream+lz4 stream+lz4hc:4", "--records lines")
         self.check("counts.i16", "aec:block=5 blosc2:3:coder=zstd:bytedelta=on:block=14", "--type int16")
 
     def test_arrays(self):
@@ -307,6 +308,58 @@ class Parquet(Recipes):
                    "brotli:4 memcpy", "--type float32 --chunk 64KiB")
 
 
+class AsHandedOut(unittest.TestCase):
+    """By the command in the opening comment, with nothing of Packscope on any search path."""
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(dir=os.getcwd()))
+        shutil.copy(FIELD, self.folder)
+        shutil.copy("field.f32", self.folder)
+
+    def start(self, code, given, python=sys.executable):
+        command = re.search(r"Run: (.*? IN\S* OUT)", code)[1]
+        (self.folder / re.search(r"recipe\.\w+", command)[0]).write_text(code)
+        command = re.sub(r" IN\S* OUT$", f" {given} out", command).replace("python3 ", shlex.quote(str(python)) + " ", 1)
+        path = [folder for folder in os.get_exec_path() if Path(folder) != Path(os.environ["BUILD"], "bin")]
+        return subprocess.run(command, shell=True, cwd=self.folder, capture_output=True, text=True,
+                              env={**os.environ, "PATH": os.pathsep.join(path), "PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": "1"})
+
+    def check_all_of(self, program):
+        for target, spec in [("shell", "tensor:2"), ("c", "tensor:2"), ("python", "tensor:2:rewritable=on"),
+                             ("netcdf", "round+zlib:1"), ("zarr", "round+zlib:1")]:
+            with self.subTest(target=target):
+                code = subprocess.check_output([program, "recipe", spec, "--for", target, "--type", "float32", "--error", "0.1%"],
+                                               text=True)
+                given, out = "field.f32" if target == "c" else FIELD, self.folder / "out"
+                done = self.start(code, given)
+                self.assertEqual(done.returncode, 0, done.stderr)
+                size = sum(file.stat().st_size for file in [out, *out.rglob("*")] if file.is_file())
+                self.assertEqual(done.stderr, f"Wrote {size} bytes to out, from {os.path.getsize(given)}.\n")
+                (shutil.rmtree if out.is_dir() else os.remove)(out)
+
+    def test_from_the_build_tree(self):
+        self.check_all_of("packscope-cli")
+
+    def test_from_an_installation_that_was_moved(self):
+        subprocess.run([os.environ["CMAKE"], "--install", os.environ["BUILD"], "--prefix", self.folder / "first"], check=True,
+                       stdout=subprocess.DEVNULL)
+        program = (self.folder / "first").rename(self.folder / "it's moved") / "bin/packscope-cli"
+        self.check_all_of(program)
+        code = subprocess.check_output([program, "recipe", "tensor", "--for", "zarr"], text=True)
+        self.assertNotIn(os.environ["PYTHONPATH"], code)
+
+    def test_debians_python_steps_in_and_each_names_what_it_lacks(self):
+        if sys.executable != "/usr/bin/python3":
+            self.skipTest("Debian's Python lacks the modules")
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", self.folder / "bare"], check=True)
+        bare = self.folder / "bare/bin/python3"
+        code = cli("recipe", "round+zlib", "--for", "netcdf", "--error", "0.1%").stdout
+        self.assertRegex(self.start(code, FIELD, bare).stderr, "has no module h5py.\nTrying /usr/bin/python3.\nWrote ")
+        elsewhere = self.start(code.replace("import packscope", "import not_installed"), FIELD, bare)
+        self.assertEqual(elsewhere.returncode, 1)
+        self.assertIn("\n/usr/bin/python3 has no module not_installed.\n", elsewhere.stderr)
+
+
 class Command(unittest.TestCase):
     def test_every_codec_has_a_recipe_or_a_nearest_that_is_marked(self):
         # Listing the codecs takes most of a call, so each gets one target in turn.
@@ -328,7 +381,7 @@ class Command(unittest.TestCase):
                     subprocess.run(["cc", "-xc", "recipe", "-o", "program", "-lz"], cwd=folder, check=True)
                 before = sorted(os.listdir(folder))
                 refused = subprocess.run([*start, "in", "same"], cwd=folder, capture_output=True, text=True)
-                self.assertRegex(refused.stderr, "OUT has to be|No module named 'pyarrow'")
+                self.assertRegex(refused.stderr, "OUT is one of the input files|OUT has to be new|no module pyarrow")
                 full = subprocess.run(["sh", "-c", 'trap "" XFSZ; ulimit -f 20; exec "$@" in out', "sh", *start], cwd=folder,
                                       capture_output=True)
                 self.assertNotIn(0, (refused.returncode, full.returncode))

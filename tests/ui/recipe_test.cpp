@@ -1,4 +1,6 @@
 #include <QClipboard>
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -42,6 +44,34 @@ class RecipeTest : public QObject {
     driver.click("Close");
     driver.click("Use this…");
     QCOMPARE(driver.textOf("Recipe fit"), "The Shell recipe for zstd:3.");  // Not the inexact one again.
+  }
+
+  void saveWritesTheShownRecipeAndSparesTheInput() {
+    const std::string text = prose(20'000), input = scratch_.write("input.py", text);
+    WindowDriver driver({input});
+    driver.choose("Preset", "Quick");
+    driver.settle();
+    driver.clickPoint(driver.find<FigureView>("Explore chart"), "zstd 3");
+    driver.click("Use this…");
+    for (int tab = 0; tab < 3; ++tab) {
+      const QString code = codeFor(driver, tab),
+                    name = QStringList{"recipe.sh", "recipe.c", "recipe.py"}[tab];
+      driver.click("Save…");
+      QCOMPARE(driver.find<QLineEdit>("fileNameEdit")->text(), name);
+      QVERIFY(code.contains(' ' + name + ' '));
+      const std::string path = std::filesystem::path(input).replace_filename(name.toStdString());
+      driver.answerFileDialog(path);
+      QVERIFY(driver.textOf("Recipe saved").startsWith("Saved "));
+      QCOMPARE(QString::fromStdString(contentOf(path)), code);
+    }
+    driver.click("Save…");
+    driver.find<QLineEdit>("fileNameEdit");
+    qobject_cast<QFileDialog*>(QApplication::activeModalWidget())
+        ->setOption(QFileDialog::DontConfirmOverwrite);
+    driver.answerFileDialog(input);
+    QTRY_VERIFY(driver.textOf("Recipe saved").contains("input.py"));
+    QVERIFY(!driver.textOf("Recipe saved").startsWith("Saved "));
+    QCOMPARE(contentOf(input), text);
   }
 
   void aRowGivesThemByDoubleClickAndByItsMenu() {

@@ -56,7 +56,7 @@ MainWindow::MainWindow(Workbench& workbench)
   sidebar_ = new Sidebar(workbench, opening_->forSidebar());
   runBar_ = new RunBar(run_, stop_, exports);
   addPages();
-  QAction* use = (new RecipeCommand(workbench, pages_, [this] { return currentPage(); }))->action();
+  QAction* use = (new RecipeCommand(workbench, *dialogs, pages_, [this] { return currentPage(); }))->action();
   addAction(use);
   inspector_ = new Inspector(workbench.picks, use);
   connect(inspector_, &Inspector::errorWanted, &workbench, &Workbench::errorWanted);

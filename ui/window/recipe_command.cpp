@@ -11,9 +11,11 @@
 
 namespace packscope {
 
-RecipeCommand::RecipeCommand(Workbench& workbench, QWidget* pages, std::function<Page*()> currentPage)
+RecipeCommand::RecipeCommand(Workbench& workbench, FileDialogs& dialogs, QWidget* pages,
+                             std::function<Page*()> currentPage)
     : QObject(pages),
       workbench_(workbench),
+      dialogs_(dialogs),
       pages_(pages),
       currentPage_(std::move(currentPage)),
       action_(new QAction("&Use this…", this)) {
@@ -41,9 +43,9 @@ bool RecipeCommand::open(const Choices& choices) {
           recipes.push_back(makeRecipe(request, target, catalog));
         return recipes;
       },
-      [this, request](std::vector<Recipe> recipes) {
+      [this, request](const std::vector<Recipe>& recipes) {
         const auto advice = currentPage_()->input().advice;
-        makeRecipeDialog(request, std::move(recipes), pages_->window(),
+        makeRecipeDialog(request, recipes, workbench_, dialogs_,
                          advice ? advice->question.format : std::nullopt)
             ->open();
       },

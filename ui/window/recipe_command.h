@@ -6,11 +6,14 @@ class QAction;
 
 namespace packscope {
 
+class FileDialogs;
+
 // "Use this…", for every chart and table of results: on the selection, by a double-click and in a row's menu.
 class RecipeCommand : public QObject {
  public:
   // `pages` already holds all its charts and tables.
-  RecipeCommand(Workbench& workbench, QWidget* pages, std::function<Page*()> currentPage);
+  RecipeCommand(Workbench& workbench, FileDialogs& dialogs, QWidget* pages,
+                std::function<Page*()> currentPage);
 
   QAction* action() const { return action_; }
 
@@ -21,6 +24,7 @@ class RecipeCommand : public QObject {
   bool open(const Choices& choices);
 
   Workbench& workbench_;
+  FileDialogs& dialogs_;
   QWidget* pages_;
   std::function<Page*()> currentPage_;
   QAction* action_;

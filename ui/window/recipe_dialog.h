@@ -6,8 +6,12 @@
 
 namespace packscope {
 
+class FileDialogs;
+class Workbench;
+
 // A tab for each target, with its recipe from `recipes` in the same order. It deletes itself when closed.
-QDialog* makeRecipeDialog(const RecipeRequest& request, std::vector<Recipe> recipes, QWidget* parent,
+QDialog* makeRecipeDialog(const RecipeRequest& request, const std::vector<Recipe>& recipes,
+                          Workbench& workbench, FileDialogs& dialogs,
                           const std::optional<RecipeTarget>& first = {});
 
 }  // namespace packscope
