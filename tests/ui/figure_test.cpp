@@ -291,6 +291,31 @@ class FigureTest : public QObject {
     QCOMPARE(points.join(", "), "1 GbE, Our cluster");
   }
 
+  void aLiveFigureIsSavedWithAScriptThatDrawsItExactly() {
+    WindowDriver driver({scratch_.write("text", prose(600'000))});
+    driver.workbench.codecs.applyPreset("Quick");
+    driver.settle();
+    driver.trigger("Figure");
+    driver.settle();
+    auto* preview = driver.find<FigurePreview>("Preview");
+    const auto isLine = [](const FigurePart& part) { return part.kind == FigurePart::Line; };
+    const auto lines = std::ranges::count_if(preview->parts(), isLine);
+    for (auto steps = std::ranges::find_if(preview->parts(), isLine) - preview->parts().begin();
+         steps-- >= 0;)
+      QTest::keyClick(preview, Qt::Key_Right);
+    QTest::keyClick(preview, Qt::Key_Space);
+    chooseIn(driver.find<QMenu>("Part menu"), "Hide “");
+    driver.settle();
+    QVERIFY(std::ranges::count_if(preview->parts(), isLine) < lines);
+    const QImage shown = imageOf(driver);
+    driver.tick("Numbers");
+    driver.click("Save…");
+    driver.answerFileDialog(scratch_.path("it's mine.png"));
+    WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Saved"); }, "the figure");
+    QCOMPARE(runCommand("rm it*mine.png && sh it*mine.png.sh", scratch_).status, 0);
+    QCOMPARE(saved("it's mine.png"), shown);
+  }
+
   void plotRefusesAnEditThatItCannotReadAndNotesOneThatFitsNothing() {
     scratch_.write("run.json", toJsonText(quickAndSlowCodecs()).json);
     for (const char* edit :

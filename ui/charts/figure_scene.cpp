@@ -81,6 +81,19 @@ QList<FigurePart> FigureScene::parts() const {
       if (!box.text.isEmpty() && plot.y.names.isEmpty())
         parts << FigurePart{FigurePart::Box, geometry.toPixels(box), box.name};
     }
+    for (qsizetype i = 0; i < plot.lines.size(); ++i) {
+      const PlotLine& line = plot.lines[i];
+      if (line.values.size() < 2 || !geometry.draws(line)) continue;
+      const QPolygonF path = geometry.toPixels(line);
+      const QPointF middle = (path[(path.size() - 1) / 2] + path[(path.size() + 1) / 2]) / 2;
+      parts << FigurePart{FigurePart::Line,
+                          {middle - QPointF(3, 3), QSizeF(6, 6)},
+                          line.name,
+                          panel,
+                          {LabelOwner::Line, i},
+                          {},
+                          path};
+    }
     for (const qsizetype i : geometry.visible()) {
       parts << FigurePart{FigurePart::Marker,     geometry.markerBoxOf(i), plot.points[i].label, panel,
                           {LabelOwner::Point, i}, geometry.centreOf(i)};

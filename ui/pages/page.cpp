@@ -88,6 +88,15 @@ Figure Page::figure(const Theme& theme) const {
   return hasResults() ? zoomed(result().figure(theme), zooms()) : Figure{theme};
 }
 
+int Page::panelInFront() const {
+  const bool showsOneOfSeveral =
+      shown_.charts.size() > 1 && std::ranges::count_if(chartViews_, &QWidget::isVisible) == 1;
+  return showsOneOfSeveral ? static_cast<int>(std::ranges::find_if(chartViews_, &QWidget::isVisible) -
+                                              chartViews_.begin()) +
+                                 1
+                           : 0;
+}
+
 LazyTable Page::readableTable() const {
   if (const auto& readable = result().readableTable)
     return std::bind_front(readable, gridView_ ? gridView_->gridModel().order() : QList<int>());
@@ -102,7 +111,8 @@ std::function<Page::Shown()> Page::workFor(ViewInput asked) const {
   if (asked.whyNoRows.isEmpty()) asked.whyNoRows = workbench_.whyEmpty();
   return [view = view_, run = runFor(asked), asked] {
     const ViewResult result = view.of(run.read(), asked);
-    return Shown{asked, result, result.charts ? result.charts(asked.options.theme()) : QList<Figure>(), result.choices()};
+    return Shown{asked, result, result.charts ? result.charts(asked.options.theme()) : QList<Figure>(),
+                 result.choices()};
   };
 }
 
@@ -119,7 +129,8 @@ void Page::display(Shown shown) {
   showPicks();
   if (showsPicks_ && gridView_ && !hadRows) gridView_->scrollToRow(inspected_.back().pick.id);
   // Only now is it known what this view calls the selection.
-  if (showsPicks_ && now.selected && *now.selected != inspected_.back().pick.id && shown_.input.selected != input().selected)
+  if (showsPicks_ && now.selected && *now.selected != inspected_.back().pick.id &&
+      shown_.input.selected != input().selected)
     refreshSoon();
   present();
 }
@@ -134,7 +145,8 @@ Choices Page::suggested() const {
   if (const Choices own = choicesCalled({result().selected.value_or("")}); !own.empty()) return own;
   for (const Headline& line : result().headlines) {
     if (!line.row) continue;
-    if (const Choices winner = matching(shown_.choices, {Pick::of(*line.row)}); !winner.empty()) return winner;
+    if (const Choices winner = matching(shown_.choices, {Pick::of(*line.row)}); !winner.empty())
+      return winner;
   }
   const auto ratioOf = [](const Choice& choice) {
     return choice.result && choice.result->measured() ? choice.result->ratio() : 0;

@@ -24,7 +24,9 @@ class Page : public QWidget {
   // The open saved run, or the wanted rows as far as they are measured.
   StoredRun shownRun() const { return runFor(input()); }
   Run run() const { return shownRun().read(); }
-  virtual bool isCalledFor() const { return !view_.isCalledFor || view_.isCalledFor(input(), workbench_.savedRun()); }
+  virtual bool isCalledFor() const {
+    return !view_.isCalledFor || view_.isCalledFor(input(), workbench_.savedRun());
+  }
   // For a shell; empty if no command repeats what is shown.
   virtual QString command() const { return commandFor(input()); }
   // Begins to look for what input() needs besides rows. If it returns false, wantedRowsChanged follows.
@@ -34,6 +36,8 @@ class Page : public QWidget {
   const ViewResult& result() const { return shown_.result; }
   bool hasResults() const { return static_cast<bool>(result().figure); }
   Figure figure(const Theme& theme) const;  // As it is zoomed.
+  // Counted from 1, if it shows one of its figure's panels at a time. Otherwise 0.
+  int panelInFront() const;
   LazyTable table() const { return result().table; }
   LazyTable readableTable() const;
   // The selection as far as this view has it. Without any, what the view suggests.

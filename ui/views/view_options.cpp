@@ -27,6 +27,7 @@ bool isHidden(const QSet<QString>& hidden, const QString& name) {
 }
 
 bool isHidden(const QSet<QString>& hidden, const RowKey& row) {
+  if (row.isLossy() && hidden.contains("lossy")) return true;
   return !hidden.isEmpty() && (hidden.contains(qt(row.spec.codec->name)) ||
                                hidden.contains(qt(row.spec.text)) || isHidden(hidden, qt(row.label())));
 }

@@ -46,7 +46,7 @@ constexpr const char* plainPrefix = "plain ";
 
 // Whether `hidden` has that name, or what comes before its colon.
 bool isHidden(const QSet<QString>& hidden, const QString& name);
-// Whether it has its codec or its configuration.
+// Whether it has its codec, its configuration or, for a lossy one, that word.
 bool isHidden(const QSet<QString>& hidden, const RowKey& row);
 
 // All that decides what a figure shows of a run. A page's controls set it, and so do the flags of `plot`.

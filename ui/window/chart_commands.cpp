@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/datasets/overwriting.h"
 #include "core/os/output_files.h"
+#include "core/runs/run_file.h"
 #include "ui/charts/figure_export.h"
 #include "ui/charts/figure_table.h"
 #include "ui/support/background.h"
@@ -26,7 +27,7 @@ ChartCommands::ChartCommands(Workbench& workbench, QWidget* window, SaveAs saveA
     : workbench_(workbench), window_(window), saveAs_(std::move(saveAs)) {}
 
 void ChartCommands::exportChart(Page& page) {
-  auto* dialog = new ExportDialog({page, workbench_}, window_);
+  auto* dialog = new ExportDialog({page, workbench_}, page.panelInFront(), window_);
   const std::string settings = toText(workbench_.figures.value(formatKey, Json::object()));
   restoreControls(*dialog,
                   QJsonDocument::fromJson(QByteArray::fromStdString(settings)).object().toVariantMap());
@@ -40,7 +41,7 @@ void ChartCommands::exportChart(Page& page) {
   });
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
     try {
-      saveFigure(dialog->edited().figure, dialog->format().figureSize(), dialog->wantsNumbers());
+      saveFigure(*dialog);
     } catch (const UsageError& failure) {
       emit workbench_.messages.failed(failure.what());
     }
@@ -48,16 +49,31 @@ void ChartCommands::exportChart(Page& page) {
   dialog->open();
 }
 
-void ChartCommands::saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers) {
-  saveAs_("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
-          [drawing = Drawing(figure, size), figure, withNumbers,
+void ChartCommands::saveFigure(const ExportDialog& dialog) {
+  const EditedFigure edited = dialog.edited();
+  const FigureFormat format = dialog.format();
+  QStringList filters{"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"};
+  if (format.preset->use == FigurePreset::Paper) std::ranges::reverse(filters);
+  saveAs_("Export the chart", filters,
+          [drawing = Drawing(edited.figure, format.figureSize()), edited, format, source = dialog.source(),
+           withNumbers = dialog.wantsNumbers(),
            inputs = workbench_.inputs()](const std::filesystem::path& path) -> std::string {
             drawing.save(path);
             if (!withNumbers) return "";
-            const std::filesystem::path numbers = path.string() + ".csv";
-            checkSparesInputs(numbers, inputs);
-            writeFileAtomically(numbers, toCsv(drawnTable(figure)));
-            return "Its numbers are in " + numbers.filename().string();
+            const std::string name = path.filename();
+            const auto saveBeside = [&](const char* ending, const std::string& text) {
+              checkSparesInputs(path.string() + ending, inputs);
+              writeFileAtomically(path.string() + ending, text);
+            };
+            saveBeside(".csv", toCsv(drawnTable(edited.figure)));
+            if (!source.whyNoCommand(edited).isEmpty()) return "Its numbers are in " + name + ".csv";
+            if (source.isLive()) saveBeside(".json", toJsonText(source.run()).json);
+            saveBeside(
+                ".sh",
+                "#!/bin/sh\ncd \"$(dirname \"$0\")\" || exit\n" +
+                    source.commandToDraw(edited, format, "./" + name + ".json", "./" + name).toStdString() +
+                    '\n');
+            return fmt::format("Its numbers are in {0}.csv, and {0}.sh draws it again", name);
           });
 }
 

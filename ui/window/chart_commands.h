@@ -5,6 +5,8 @@
 
 namespace packscope {
 
+class ExportDialog;
+
 // Takes a page's chart out: to a file, through the export dialog, or to the clipboard. The page has results.
 class ChartCommands : public QObject {
   Q_OBJECT
@@ -21,7 +23,7 @@ class ChartCommands : public QObject {
   void copyChart(const Page& page);
 
  private:
-  void saveFigure(const Figure& figure, const FigureSize& size, bool withNumbers);
+  void saveFigure(const ExportDialog& dialog);
   void copyFigure(const Figure& figure);
 
   Workbench& workbench_;

@@ -14,7 +14,7 @@
 
 namespace packscope {
 
-ExportDialog::ExportDialog(FigureSource source, QWidget* parent)
+ExportDialog::ExportDialog(FigureSource source, int panel, QWidget* parent)
     : QDialog(parent),
       source_(std::move(source)),
       editor_(new FigureEditor(source_.options(), source_.links())),
@@ -28,13 +28,15 @@ ExportDialog::ExportDialog(FigureSource source, QWidget* parent)
       hasTitle_(remembered(named(new QCheckBox("Title"), "With title"))),
       title_(named(new QLineEdit, "Title")),
       caption_(remembered(named(new QCheckBox("Caption: data, CPU and libraries"), "Caption"))),
-      numbers_(remembered(named(new QCheckBox("A CSV of what is drawn, beside it"), "Numbers"))),
+      numbers_(remembered(named(new QCheckBox("Save its numbers and its command too"), "Numbers"))),
       status_(named(makeWrappedLabel({}, "small"), "Figure status")),
       command_(named(new QLineEdit, "Figure command")),
       copy_(named(new QPushButton("Copy command"), "Copy the figure's command")) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle("Export chart");
   layOutFields();
+  panel_->addItems(QStringList(panel, QString()));  // Until their names are known.
+  panel_->setCurrentIndex(panel);
   save_ = addDialogButtons(*this, "Save…");
   save_->setEnabled(false);
   findChild<QPushButton*>("Cancel")->setText("Close");  // The edits are kept.
@@ -98,7 +100,14 @@ void ExportDialog::layOutFields() {
   form_->setRowVisible(links_, !source_.links().empty());
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(makeRow({fields, editor_}));
+  numbers_->setToolTip(
+      "A CSV of what is drawn, the run, and a script that draws exactly this figure from that run");
   layout->addLayout(makeRow({command_, copy_}));
+  if (source_.isLive())
+    layout->addWidget(
+        makeLabel("This command measures again, so its speeds will differ. For exactly this figure, save its "
+                  "numbers and its command too.",
+                  "small"));
 }
 
 void ExportDialog::fillLinksMenu() {
@@ -198,7 +207,7 @@ void ExportDialog::showControlsOf(const EditedFigure& edited) {
   panel_->clear();
   panel_->addItems(QStringList(format().preset->use == FigurePreset::Slide ? "The main one" : "All") +
                    edited.unnamed.panelNames());
-  panel_->setCurrentIndex(chosen);
+  panel_->setCurrentIndex(chosen < panel_->count() ? chosen : 0);
   form_->setRowVisible(panel_, edited.unnamed.plots.size() > 1);
 
   QStringList links(qt(options().route.link.title));
@@ -221,6 +230,7 @@ void ExportDialog::showCommand(const EditedFigure& edited) {
                         ? QString()
                         : (source_.isLive() ? source_.commandToMeasure(liveRun) + " && " : "") +
                               source_.commandToDraw(edited, format(), liveRun, output));
+  command_->setCursorPosition(0);
   copy_->setEnabled(whyNone.isEmpty());
   copy_->setText("Copy command");
 }

@@ -19,7 +19,8 @@ class ExportDialog : public QDialog {
   Q_OBJECT
 
  public:
-  ExportDialog(FigureSource source, QWidget* parent);
+  // It opens on `panel`, counted from 1, or on all for 0.
+  ExportDialog(FigureSource source, int panel, QWidget* parent);
 
   // With the edits that were made here.
   const ViewOptions& options() const { return editor_->options(); }
@@ -27,6 +28,7 @@ class ExportDialog : public QDialog {
   EditedFigure edited() const;
   FigureFormat format() const;
   bool wantsNumbers() const;
+  const FigureSource& source() const { return source_; }
 
  private:
   void layOutFields();

@@ -161,6 +161,11 @@ void FigureEditor::offerForMark(QMenu& menu, const FigurePart& part) {
   const Plot& plot = figure.plots[edited_->firstPanel + part.panel];
   const QString label = nameToRelabel(figure, plot, part.owner);
   if (!label.isEmpty()) offerToRename(menu, part, label);
+  const bool hasLabel = std::ranges::any_of(preview_->parts(), [&](const FigurePart& other) {
+    return other.kind == FigurePart::Label && other.panel == part.panel && other.owner == part.owner;
+  });
+  if (!hasLabel && !part.text.isEmpty())
+    menu.addAction("Show its label", this, [this, part] { moveLabel(part, {0, 1.4}); });
   offerToHide(menu, nameOfMark(figure, plot, part.owner));
   if (part.kind == FigurePart::Label && part.owner.kind != LabelOwner::Note)
     menu.addAction("Hide only the label", this, [this, label] { rename(label, {}); });
@@ -197,6 +202,7 @@ void FigureEditor::offer(const FigurePart& part, QPoint position) {
       if (part.kind == FigurePart::Legend)
         menu->addAction("Hide the legend", this, [this] { hideNamed(legendName); });
       break;
+    case FigurePart::Line:
     case FigurePart::Box: offerToHide(*menu, name); break;
     default: offerForMark(*menu, part);
   }

@@ -4,6 +4,7 @@
 #include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QPainterPath>
 
 #include "ui/charts/plot_geometry.h"
 #include "ui/support/widgets.h"
@@ -67,7 +68,13 @@ void FigurePreview::paintEvent(QPaintEvent* event) {
 
 void FigurePreview::pointAt(QPointF position) {
   const auto found = std::find_if(parts_.crbegin(), parts_.crend(), [&](const FigurePart& part) {
-    return boxOf(part).adjusted(-1, -1, 1, 1).contains(position);
+    if (part.path.isEmpty()) return boxOf(part).adjusted(-1, -1, 1, 1).contains(position);
+    QPainterPath path;
+    path.addPolygon(part.path);
+    QPainterPathStroker stroker;
+    stroker.setWidth(8 / scale_);
+    return stroker.createStroke(path).contains(part.box.center() +
+                                               (position - boxOf(part).center()) / scale_);
   });
   current_ = found == parts_.crend() ? std::nullopt : std::optional(*found);
   setCursor(!current_ ? Qt::ArrowCursor : canMove(*current_) ? Qt::OpenHandCursor : Qt::PointingHandCursor);
