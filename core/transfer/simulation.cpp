@@ -28,9 +28,19 @@ unsigned threadsFor(const Coding* coding, const Route& route) {
   return coding && coding->isSequential ? 1 : route.threads;
 }
 
+// How many chunks may wait between two stages. In a volume, small ones share a buffer. Otherwise a few tiny
+// items in a row would drain the pipeline, and it would start anew with every repeat of the data.
+size_t queueLengthOf(const Workload& workload, const Route& route, unsigned threads) {
+  if (!route.volumeBytes || !workload.isOneUpload()) return buffersFor(threads);
+  constexpr double mostInABuffer = 16;
+  const double meanBytes = workload.steps[0].bytes / static_cast<double>(workload.chunkBytes.size());
+  return buffersFor(threads) *
+         std::lround(std::clamp(std::ranges::max(workload.chunkBytes) / meanBytes, 1.0, mostInABuffer));
+}
+
 // Of one upload, until its pipeline runs at a steady rate.
-size_t repeatsToSettle(const Workload& workload, unsigned threads) {
-  return 8 * buffersFor(threads) / workload.steps[0].count + 1;
+size_t repeatsToSettle(const Workload& workload, size_t queueLength) {
+  return 8 * queueLength / workload.steps[0].count + 1;
 }
 
 // Replays a workload's steps. Without a coding, the GPU is local.
@@ -44,6 +54,7 @@ class Replay {
         options_(options),
         factors_(factors),
         threads_(threadsFor(coding, route)),
+        queueLength_(queueLengthOf(workload, route, threads_)),
         setupBytes_(coding ? coding->setupBytes : 0),
         latency_(coding ? route.link.latencySeconds * factors_[Stage::Latency] : 0),
         up_(pipelineOf(wayUp())),
@@ -60,7 +71,7 @@ class Replay {
       return replay(options_.mayTakeExcerpt && !workload_.excerpt.empty() ? workload_.excerpt : steps);
     }
     const double repeats = static_cast<double>(route_.volumeBytes) / steps[0].bytes;
-    const auto few = static_cast<double>(repeatsToSettle(workload_, threads_));
+    const auto few = static_cast<double>(repeatsToSettle(workload_, queueLength_));
     if (repeats <= 2 * few) return secondsRepeated(repeats) / repeats;
     // Once the pipeline is full, each further repeat takes as long as the last.
     return std::lerp(secondsRepeated(few), secondsRepeated(2 * few), repeats / few - 1) / repeats;
@@ -140,7 +151,7 @@ class Replay {
   }
 
   Pipeline pipelineOf(const Stations& stations) const {
-    return {stations, route_.schedule, buffersFor(threads_), options_.spans};
+    return {stations, route_.schedule, queueLength_, options_.spans};
   }
 
   // A copy's fixed cost is paid with its first chunk.
@@ -242,6 +253,7 @@ class Replay {
   const ReplayOptions& options_;
   Factors factors_;
   unsigned threads_;
+  size_t queueLength_;
   double setupBytes_;
   double latency_;
   Pipeline up_;
@@ -269,7 +281,7 @@ double simulateRemote(const Workload& workload, const Coding& coding, const Rout
 
 std::map<Stage, double> busySeconds(const Workload& workload, const Coding* coding, const Route& route) {
   const unsigned threads = threadsFor(coding, route);
-  const size_t repeats = workload.isOneUpload() ? repeatsToSettle(workload, threads) : 1;
+  const size_t repeats = workload.isOneUpload() ? repeatsToSettle(workload, buffersFor(threads)) : 1;
   Workload repeated = workload;
   if (repeats > 1) repeated.steps[0].count *= repeats;
   std::vector<Span> spans;

@@ -34,15 +34,29 @@ std::string storagePhrase(const Question& question) {
                      amountOf(question.storage.months, "month", "months"));
 }
 
+std::string pricePhrase(const Question& question) {
+  return fmt::format("at ${:g} a TB a month", question.storage.pricePerTBMonth);
+}
+
+// Against the data as it is stored: "saves $120 (25%) at $20 a TB a month", or "saves 25%" of a time.
+std::string gainPhrase(const Recommendation& found) {
+  const double saving = found.savingOf(found.best());
+  const std::string verb = saving > 0 ? "saves " : "adds ";
+  if (!isStorage(found)) return verb + shareText(saving);
+  return verb + fmt::format("{} ({}) {}", formatMoney(std::abs(saving) * found.costOf(found.asStored())),
+                            shareText(saving), pricePhrase(found.question));
+}
+
 std::string storageAdviceOn(const Recommendation& found) {
   const Lane& best = found.best();
   if (!best.row)
-    return fmt::format("Keep it raw: {} {}.", storagePhrase(found.question), costPhrase(found, best));
-  return fmt::format("Use {}: {} {} at a ratio of {}, against {} {}.", nameOf(found, best),
-                     storagePhrase(found.question), costPhrase(found, best),
-                     formatNumber(resultOf(best, found.study.dataset).ratio()),
-                     costText(found, found.study.raw()),
-                     found.storedLane || !found.promisedBytesOf(best) ? "raw" : "as it is stored now");
+    return fmt::format("Keep it raw: {} {} {}.", storagePhrase(found.question), costPhrase(found, best),
+                       pricePhrase(found.question));
+  return fmt::format(
+      "Use {}: {} {} at a {}ratio of {}, against {} {}.", nameOf(found, best), storagePhrase(found.question),
+      costPhrase(found, best), found.promisedBytesOf(best) ? "file " : "",
+      formatNumber(resultOf(best, found.study.dataset).ratio()), costText(found, found.study.raw()),
+      found.storedLane || !found.promisedBytesOf(best) ? "raw" : "as it is stored now");
 }
 
 std::string timeAdviceOn(const Recommendation& found) {
@@ -133,7 +147,10 @@ std::string rangeOf(const Recommendation& found) {
 
 }  // namespace
 
-std::string formatMoney(double amount) { return '$' + formatNumber(amount); }
+std::string formatMoney(double amount) {
+  const bool hasCents = amount >= 0.1 && amount < 100;
+  return '$' + (hasCents ? fmt::format("{:.2f}", amount) : formatNumber(amount, 2));
+}
 
 std::string costText(const Recommendation& found, const Lane& lane) {
   return isStorage(found) ? formatMoney(found.costOf(lane)) : formatWait(found.costOf(lane));
@@ -190,17 +207,19 @@ std::string adviceOn(const Recommendation& found) {
                        storedCostOf(found), rest, loss);
   }
   if (found.isFineAsStored && (found.storedLane || best.row)) {
-    return fmt::format("Leave it as it is stored ({}): that {}. The best found, {}, {}.{}", method,
-                       storedCostOf(found), nameOf(found, best), costOf(best), loss);
+    return fmt::format("Leave it as it is stored ({}): that {}{}. The best found, {}, {}.{}", method,
+                       storedCostOf(found), isStorage(found) ? ", " + pricePhrase(found.question) : "",
+                       nameOf(found, best), costOf(best), loss);
   }
   std::string text = isStorage(found) ? storageAdviceOn(found) : timeAdviceOn(found);
   if (found.storedLane) {
-    const double saving = found.savingOf(best);
     text += fmt::format(" As it is stored now ({}) it {}, so this {}.", method, storedCostOf(found),
-                        saving > 0 ? "saves " + shareText(saving) : "adds " + shareText(saving));
+                        gainPhrase(found));
+  } else if (isStorage(found) && best.row) {
+    text += " That " + gainPhrase(found) + '.';
   }
   if (unmeasured > 0) text += rest;
-  return text + promiseOn(found) + rivalOfOurs(found.study, best, costOf) + loss +
+  return text + promiseOn(found) + loss + rivalOfOurs(found.study, best, costOf) +
          (isStorage(found) || best.row ? "" : turnaroundOf(found.study));
 }
 

@@ -4,7 +4,7 @@
 
 namespace packscope {
 
-// "$1,234", "$0.0420"
+// "$1,234", "$42.30", "$0.042"
 std::string formatMoney(double amount);
 // Money or a time, as the goal has it, for the volume if there is one.
 std::string costText(const Recommendation& found, const Lane& lane);

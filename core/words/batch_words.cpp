@@ -28,14 +28,12 @@ std::string verdictOn(const BatchSweep& sweep) {
   const std::optional<BatchSweep::Finding> found = sweep.finding();
   if (!found) return rate + ", none of these codecs keeps up.";
   const auto& [smallest, enough, best] = *found;
-  const auto offerOf = [&](const Result& result) {
-    return fmt::format("{} with {} {}, for a delay of {}", formatNumber(result.ratio()), result.label(),
-                       chunkPhrase(result), describe(sweep.delayOf(result)));
-  };
-  std::string text = fmt::format("{}, the best ratio is {}.", rate, offerOf(best));
+  std::string text = fmt::format(
+      "{}, to send few bytes, use {} {}: a ratio of {}, and a line waits up to {} to be sent.", rate,
+      enough.label(), chunkPhrase(enough), formatNumber(enough.ratio()), describe(sweep.delayOf(enough)));
   if (enough != best)
-    text += fmt::format(" Within {:.0f}% of that is {}.", 100 - 100 * BatchSweep::enoughOfTheBest,
-                        offerOf(enough));
+    text += fmt::format(" The best ratio, {}, takes {} {} and a wait of {}.", formatNumber(best.ratio()),
+                        best.label(), chunkPhrase(best), describe(sweep.delayOf(best)));
   if (smallest != enough) {
     std::string phrase = chunkPhrase(smallest);
     phrase[0] = static_cast<char>(std::toupper(phrase[0]));

@@ -11,6 +11,7 @@ std::string describe(const BatchDelay& delay);      // "63.1 ms", or that it is 
 std::string verdictOn(const BatchSweep& sweep);
 
 constexpr const char* meaningOfDelay =
-    "The delay is that of a batch's first line, which waits for the batch to fill and to be compressed.";
+    "The delay is that of a batch's first line, which waits for the batch to fill and to be compressed. "
+    "Sending is not part of it.";
 
 }  // namespace packscope

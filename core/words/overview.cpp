@@ -76,7 +76,7 @@ std::string answerFrom(const std::vector<Result>& results, const Run& run) {
     if (!lossless.all.empty())
       other = fmt::format(" Without loss, {} {}.", lossless.all[0].label(), savingPhrase(lossless.all[0]));
   } else if (smallest.withoutOurs) {
-    other = withoutOurCode(smallest.withoutOurs->label(), savingPhrase(*smallest.withoutOurs));
+    return answer + withoutOurCode(smallest.withoutOurs->label(), savingPhrase(*smallest.withoutOurs));
   } else {
     other = quickerThan(best, exact);
   }

@@ -62,7 +62,9 @@ std::string bylineOf(const Run& run) {
 
 std::vector<std::string> cautionsOn(const std::vector<Result>& results) {
   std::vector<std::string> failures;
+  std::vector<std::string> early;
   for (const Result& result : results) {
+    if (result.status == Status::Provisional) early.push_back(result.label());
     if (result.status != Status::Failed && result.status != Status::Timeout) continue;
     failures.push_back(
         fmt::format("{} on {} ({})", result.label(), result.dataset->title, result.caveats.problem));
@@ -76,11 +78,10 @@ std::vector<std::string> cautionsOn(const std::vector<Result>& results) {
     cautions.push_back(
         fmt::format("{} estimated from a part of the data, with a faint point and a ratio after ≈.",
                     counted(rough, "row is", "rows are")));
-  if (const size_t early = std::ranges::count(results, Status::Provisional, &Result::status))
+  if (!early.empty())
     cautions.push_back(
-        fmt::format("{} provisional speeds, from too few samples, and a hollow point. Those sizes "
-                    "are exact.",
-                    counted(early, "row has", "rows have")));
+        fmt::format("A hollow point has an exact size but provisional speeds, from too few samples: {}.",
+                    firstFew(distinct(early, std::identity()), ", ", 4)));
   if (const size_t open = std::ranges::count(results, Status::Pending, &Result::status) +
                           std::ranges::count(results, Status::Cancelled, &Result::status))
     cautions.push_back(counted(open, "row was", "rows were") + " not measured yet.");

@@ -75,7 +75,7 @@ std::string headlineValueOf(const Result& result, Metric metric) {
 }  // namespace
 
 std::string withoutOurCode(const std::string& name, const std::string& does) {
-  return fmt::format(" The best without our code, {}, {}.", name, does);
+  return fmt::format(" The winner is Packscope's own codec; the best other, {}, {}.", name, does);
 }
 
 std::string suffixOf(const RowKey& conditions, bool namesChunks) {
@@ -230,15 +230,16 @@ std::string describeLeftOut(const std::vector<Result>& results) {
     if (result.measured() && !result.shrinks() && !result.spec.isPlainCopy()) names.push_back(result.label());
   }
   return names.empty()
-             ? "Fastest leaves out memcpy."
-             : "Fastest leaves out memcpy and what saves under 1%: " + firstFew(names, ", ", 4) + '.';
+             ? "memcpy only copies, so it does not count as fastest."
+             : "memcpy only copies, so it does not count as fastest, nor does what saves under 1%: " +
+                   firstFew(names, ", ", 4) + '.';
 }
 
 std::string toText(const std::vector<Headline>& headlines) {
   std::string text;
   for (const Headline& line : headlines) {
     text += fmt::format("{}{}: {}, {}", text.empty() ? "" : " · ", line.title, line.winner, line.value);
-    if (!line.withoutOurs.empty()) text += " (without our code: " + line.withoutOurs + ')';
+    if (!line.withoutOurs.empty()) text += " (Packscope's own codec; best other: " + line.withoutOurs + ')';
   }
   return text;
 }

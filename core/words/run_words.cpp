@@ -118,7 +118,7 @@ std::string disclosureOn(const Run& run) {
   const bool isAtHome = std::ranges::any_of(run.rows, [](const Row& row) {
     return row.spec.codec->name == ownCodec && row.dataset->isTrace() && findBundled(row.dataset->name);
   });
-  return isAtHome ? "tensor is our own codec, and was tuned on the bundled traces." : "";
+  return isAtHome ? "tensor is Packscope's own codec, and was tuned on the bundled traces." : "";
 }
 
 std::string noticeOn(const Run& run) {
@@ -132,37 +132,35 @@ std::string about(const Dataset& dataset, bool isEarly) {
 std::string describe(const Steadiness& steadiness) {
   using Cause = Steadiness::Cause;
   if (steadiness.samples == 0) return "";
-  const std::string share =
-      fmt::format("{:.0f}% of {}",
-                  100.0 * static_cast<double>(steadiness.disturbed) / static_cast<double>(steadiness.samples),
-                  counted(steadiness.samples, "sample", "samples"));
-  if (steadiness.cause == Cause::None)
-    return fmt::format("The machine was steady: {} were disturbed.", share);
+  if (steadiness.cause == Cause::None) return "The machine was steady.";
   if (steadiness.cause == Cause::Clock) {
     return fmt::format(
-        "The machine was unsteady: its clock moved by {:.0f}%, which widens the intervals. A fixed clock, "
-        "without turbo, would help.",
+        "The machine's clock speed moved by {:.0f}%. That widens the intervals. A fixed clock, without "
+        "turbo, would help.",
         steadiness.clockRange * 100);
   }
   if (steadiness.cause == Cause::Memory) {
     return fmt::format(
-        "The machine was unsteady: the speed of its memory moved by {:.0f}%, which widens the intervals of "
+        "The machine's memory speed moved by {:.0f}%. That widens the intervals of "
         "the quickest codecs and of those with large tables. A machine of your own would help.",
         steadiness.memoryRange * 100);
   }
   const auto [cause, remedy] =
-      steadiness.cause == Cause::Packscope
-          ? std::pair{"Packscope's other work", "Running one Packscope at a time"}
+      steadiness.cause == Cause::Packscope ? std::pair{"Packscope's own", "Running one Packscope at a time"}
       : steadiness.cause == Cause::OtherPrograms
           ? std::pair{"other programs or a quota on the CPU", "Stopping them, or more time,"}
-          : std::pair{"other work on the same physical core, as on a shared host",
+          : std::pair{"on the same physical core, as on a shared host",
                       "More time, or a machine of your own,"};
-  const std::string effect = steadiness.rowsNeverCalm == 0
-                                 ? "They are set aside."
-                                 : counted(steadiness.rowsNeverCalm, "row has", "rows have") +
-                                       " too few others, and wide intervals.";
-  return fmt::format("The machine was unsteady: {} were disturbed, mostly by {}. {} {} would help.", share,
-                     cause, effect, remedy);
+  if (steadiness.rowsNeverCalm > 0) {
+    return fmt::format(
+        "Other work disturbed the timing of {}. It was mostly {}, and widens the intervals there. {} would "
+        "help.",
+        counted(steadiness.rowsNeverCalm, "row", "rows"), cause, remedy);
+  }
+  return fmt::format(
+      "Other work disturbed {:.0f}% of {}. It was mostly {}, and those are set aside. {} would help.",
+      100.0 * static_cast<double>(steadiness.disturbed) / static_cast<double>(steadiness.samples),
+      counted(steadiness.samples, "sample", "samples"), cause, remedy);
 }
 
 std::string_view verdictOn(const Match& match, Metric metric) {

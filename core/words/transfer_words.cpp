@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/os/host.h"
+#include "core/recommend/recommendation.h"
 #include "core/results/cutting_chunk.h"
 #include "core/transfer/what_if.h"
 #include "core/words/result_words.h"
@@ -56,6 +57,18 @@ std::string bestInWords(const Study& study) {
 
 std::string timeTakenBy(const Study& study, const Lane& lane) {
   return "takes " + timeIn(study, lane.seconds.median);
+}
+
+// The best codec of others where ours wins, and otherwise one that may be as quick as the winner.
+std::string alternativeTo(const Study& study, const Lane& winner) {
+  if (study.bestWithoutOurs(winner))
+    return rivalOfOurs(study, winner, std::bind_front(timeTakenBy, std::cref(study)));
+  const Lane* next = nullptr;
+  for (const Lane& lane : study.lanes) {
+    if (lane.row && &lane != &winner && (!next || lane.seconds.median < next->seconds.median)) next = &lane;
+  }
+  if (!winner.row || !next || !isTooCloseToCall(*next, winner)) return "";
+  return fmt::format(" {} {}, which is too close to call.", next->label(), timeTakenBy(study, *next));
 }
 
 // What the model knows of so many threads. Empty for one.
@@ -125,8 +138,11 @@ std::string rivalOfOurs(const Study& study, const Lane& winner,
                         const std::function<std::string(const Lane&)>& costOf) {
   const Lane* other = study.bestWithoutOurs(winner);
   if (!other) return "";
-  return withoutOurCode(other->label(),
-                        costOf(*other) + (study.beatsRaw(*other) ? "" : ", which does not beat raw"));
+  const char* standing = isTooCloseToCall(*other, winner) ? ", which is too close to call"
+                         : study.beatsRaw(*other)         ? ""
+                         : study.speedup(*other) > 1      ? ", which leads raw, but not surely"
+                                                          : ", which does not beat raw";
+  return withoutOurCode(other->label(), costOf(*other) + standing);
 }
 
 std::string extrapolationOf(const Study& study) {
@@ -158,8 +174,7 @@ std::string briefVerdictOn(const Study& study) {
   if (best.isLossy())
     return bestInWords(study) +
            fmt::format(" That is lossy; without loss, {} {}.", exact.label(), timeTakenBy(study, exact));
-  return bestInWords(study) + rivalOfOurs(study, best, std::bind_front(timeTakenBy, std::cref(study))) +
-         turnaroundOf(study);
+  return bestInWords(study) + alternativeTo(study, best) + turnaroundOf(study);
 }
 
 std::string verdictOn(const Study& study) {
@@ -169,8 +184,8 @@ std::string verdictOn(const Study& study) {
          (study.verdictOn(study.bestCodec()) == Study::Verdict::CodecWins
               ? " It breaks even at " + formatBitRate(best.breakEvenBytesPerSecond) + '.'
               : "") +
-         (study.route.volumeBytes ? "" : projectionOf(study, best)) + rivalOfOurs(study, best, takes) +
-         lossOf(study, best, takes) + turnaroundOf(study) + extrapolationOf(study) + gapsOf(*study.dataset);
+         (study.route.volumeBytes ? "" : projectionOf(study, best)) + lossOf(study, best, takes) +
+         alternativeTo(study, best) + turnaroundOf(study) + extrapolationOf(study) + gapsOf(*study.dataset);
 }
 
 std::string conclusionOn(const Study& study, std::vector<WinnerOnLink> links) {

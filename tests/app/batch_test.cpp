@@ -42,11 +42,12 @@ TEST(Batches, TheVerdictNamesOnlyWhatKeepsUp) {
                             batchedResult(50, "memcpy", 1000, 1e-6)};
   EXPECT_EQ(
       verdictOn(BatchSweep(results, 1000)),
-      "At 1,000 lines a second, the best ratio is 5.00 with lz4 in batches of 50 lines, for a delay of "
-      "54.0 ms. Within 10% of that is 4.76 with lz4 in batches of 10 lines, for a delay of 10.0 ms. Line "
-      "by line, the best is 1.25 with lz4.");
+      "At 1,000 lines a second, to send few bytes, use lz4 in batches of 10 lines: a ratio of 4.76, and a "
+      "line "
+      "waits up to 10.0 ms to be sent. The best ratio, 5.00, takes lz4 in batches of 50 lines and a wait of "
+      "54.0 ms. Line by line, the best is 1.25 with lz4.");
   EXPECT_THAT(verdictOn(BatchSweep(results, 0.5)),
-              HasSubstr("0.5 lines a second, the best ratio is 10.0 with xz"));
+              HasSubstr("0.5 lines a second, to send few bytes, use xz"));
   EXPECT_THAT(verdictOn(BatchSweep(results, 1e6)), HasSubstr("none of these codecs keeps up"));
 }
 
@@ -61,7 +62,7 @@ TEST_F(Cli, BatchRepeatsAndShowsTheRatioAgainstTheDelay) {
   const Finished swept =
       run(bench + "--batch 100 --batch 1 --batch 10 --lines-per-second 2 --csv rows --json run.json");
   EXPECT_THAT(swept.output, AllOf(HasSubstr("log in batches\nspec    1 line: ratio"),
-                                  HasSubstr("At 2 lines a second, the best ratio is")));
+                                  HasSubstr("At 2 lines a second, to send few bytes, use")));
   std::map<std::string, CsvRow> rows;
   for (const CsvRow& row : parseCsv(contentOf(scratch.path("rows"))))
     rows.try_emplace(row.at("cutting"), row);

@@ -114,7 +114,9 @@ TEST(WithoutOurCode, EveryVerdictThatWeWinNamesTheBestOfTheOthers) {
                        verdictOn(HeatMap(results, Metric::Ratio, false)), verdictOn(found.study),
                        adviceOn(found), verdictOn(ErrorSweep(resultsOf(rows)).gainWithin(bound).value())};
   };
-  EXPECT_THAT(verdicts(100'000, 0.001), Each(testing::ContainsRegex("without our code[:,] zstd 1,")));
-  EXPECT_THAT(verdicts(100'000, 0.001)[0], HasSubstr("ratio 10.0 (without our code: zstd 1, ratio 2.50)"));
-  EXPECT_THAT(verdicts(900'000, 0.5), Each(Not(HasSubstr("our code"))));
+  EXPECT_THAT(verdicts(100'000, 0.001),
+              Each(testing::ContainsRegex("Packscope's own codec; .*best other[:,] zstd 1,")));
+  EXPECT_THAT(verdicts(100'000, 0.001)[0],
+              HasSubstr("ratio 10.0 (Packscope's own codec; best other: zstd 1, ratio 2.50)"));
+  EXPECT_THAT(verdicts(900'000, 0.5), Each(Not(HasSubstr("own codec"))));
 }

@@ -28,7 +28,8 @@ TEST(Overview, ItsSentenceIsAnAnswerForEveryKindOfInput) {
        "xz 6 would save 80% of log: 200 kB against 1.00 MB. zstd 3 would save 70%, and compresses 50 times "
        "as fast."},
       {{rowOf(traffic, "tensor", 250'000, 0.001), rowOf(traffic, "lz4", 500'000, 0.001)},
-       "tensor would save 75% of traffic: 250 kB against 1.00 MB. The best without our code, lz4, would save "
+       "tensor would save 75% of traffic: 250 kB against 1.00 MB. The winner is Packscope's own codec; the "
+       "best other, lz4, would save "
        "50%."},
       {{rowOf(traffic, "lz4", 990'000, 0.001)},
        "Compressing gains little on traffic. The smallest here, lz4, gives 990 kB against 1.00 MB."},

@@ -71,7 +71,14 @@ TEST(Steadiness, DisturbedSamplesAreSetAsideAndReportedOnce) {
   EXPECT_EQ(row.compressSeconds().median, 1);
   EXPECT_LT(row.compressSeconds().interval, 0.1);
   EXPECT_THAT(describe(Steadiness({row})), AllOf(HasSubstr("67% of 9 samples"), HasSubstr("would help")));
-  EXPECT_THAT(describe(Steadiness({rowTimedAt(1, calmPace)})), HasSubstr("was steady"));
+  EXPECT_EQ(describe(Steadiness({rowTimedAt(1, calmPace)})), "The machine was steady.");
+}
+
+TEST(Steadiness, FewDisturbedSamplesThatAllHitOneRowAreToldAsThatRow) {
+  std::vector<Row> rows(9, rowTimedAt(1, calmPace));
+  rows.push_back(rowTimedAt(2, crowdedPace));
+  EXPECT_THAT(describe(Steadiness(rows)),
+              AllOf(testing::StartsWith("Other work disturbed the timing of 1 row. "), Not(HasSubstr("%"))));
 }
 
 TEST(Steadiness, ASlowerMachineIsNoSlowerCodec) {
@@ -101,7 +108,7 @@ TEST(Steadiness, MemoryThatMovesWidensIntervalsAndIsReported) {
   };
   EXPECT_GT(besideMovingMemory(1).compressSeconds().interval, 0.3);
   EXPECT_LT(besideMovingMemory(100).compressSeconds().interval, 0.1);
-  EXPECT_THAT(describe(Steadiness({besideMovingMemory(1)})), HasSubstr("its memory moved by"));
+  EXPECT_THAT(describe(Steadiness({besideMovingMemory(1)})), HasSubstr("memory speed moved by"));
 }
 
 TEST(Steadiness, EverySampleHasItsYardsticksAndIsSavedWithThem) {

@@ -240,6 +240,35 @@ TEST(WhatIf, TheVerdictIsForTheVolume) {
               testing::ContainsRegex("^Use lz4.*2.00 TB takes .* against 28.3 min raw"));
 }
 
+TEST(WhatIf, TinyItemsDoNotDrainThePipelineOfAVolume) {
+  Workload weights = upload(1'000'060, 0);
+  weights.chunkBytes = {250'000, 250'000, 250'000, 250'000, 10, 10, 10, 10, 10, 10};
+  weights.steps[0].count = weights.chunkBytes.size();
+  Coding coding;
+  for (const double bytes : weights.chunkBytes)
+    coding.chunks.push_back({bytes / 2, bytes / 4e9, bytes / 8e9});
+  const Route route{.link = customLink(1e9, 0), .volumeBytes = 10'000 * uint64_t{1'000'060}};
+  EXPECT_NEAR(simulateRemote(weights, coding, route) * 10'000, 5, 0.01);
+}
+
+TEST(Transfer, TheVerdictNamesATieWhoeverWinsAndCallsNoLeadALoss) {
+  const DatasetPtr data = datasetOf(prose(1'000'000));
+  const auto quick = [&](const char* spec, uint64_t bytes) {
+    return scriptedRow(data, spec, bytes, {0.001, 0.001, 0.001}, 0.001);
+  };
+  const auto verdict = [&](const Row& winner, const Row& other) {
+    return briefVerdictOn(Study(data, 0, {winner, other}, {customLink(1e7, 0)}));
+  };
+  for (const char* winner : {"tensor", "zstd"}) {
+    EXPECT_THAT(verdict(quick(winner, 500'000), quick("lz4", 501'000)), HasSubstr("too close to call"));
+    EXPECT_THAT(verdict(quick(winner, 500'000), quick("lz4", 700'000)), Not(HasSubstr("which")));
+  }
+  const Row ours = quick("tensor", 100'000);
+  EXPECT_THAT(verdict(ours, scriptedRow(data, "lz4", 400'000, {0.04}, 0.001)),
+              HasSubstr("leads raw, but not surely"));
+  EXPECT_THAT(verdict(ours, quick("lz4", 999'000)), HasSubstr("does not beat raw"));
+}
+
 TEST(WhatIf, AVolumeMayEndWithinAChunk) {
   const DatasetPtr data = datasetOf(prose(600'000));
   Route route{customLink(1e6, 0), findBus("none")};

@@ -1,5 +1,7 @@
 #include <QTest>
 
+#include "core/base/units.h"
+#include "core/datasets/loader.h"
 #include "core/runs/run_file.h"
 #include "tests/support/window_driver.h"
 #include "ui/support/text.h"
@@ -60,7 +62,49 @@ class AdviceViewTest : public QObject {
   void aFormatNeedsASearch() {
     const ViewResult result =
         adviceFor(scriptedRun(), {.format = parseRecipeTarget("hdf5")}, {.isLive = true});
-    QVERIFY(!result.figure && result.whyEmpty.contains("Find the best is needed"));
+    QVERIFY(!result.figure && result.verdict.contains("Click the button “Find the best”"));
+    QVERIFY(result.choices().empty());
+  }
+
+  void storageTellsTheMoneySavedItsPriceAndItsMonths() {
+    const ViewResult result =
+        adviceFor(scriptedRun(), {.goal = Goal::Storage, .storage = {.pricePerCoreHour = 1e-6}});
+    QVERIFY2(result.verdict.contains("costs $53.33") &&
+                 result.verdict.contains("That saves $187 (78%) at $20 a TB a month."),
+             qPrintable(result.verdict));
+    const Plot costs = result.charts(Theme::light()).at(0).plots.at(0);
+    QCOMPARE(costs.x.title, "Cost of 1 TB for 12 months");
+    QCOMPARE(costs.legend.size(), 1);
+    QCOMPARE(costs.legend[0].name, "keeping");
+  }
+
+  void theStripGivesRawTheLinksFromTheBreakEvenOn() {
+    const Run run = scriptedRun();
+    const ViewResult result = viewCalled("transfer").of(run, {.dataset = data_});
+    const QList<PlotBox> strip = result.charts(Theme::light()).at(0).plots.at(0).boxes;
+    const double breakEven = Study(data_, 0, run.rows, {}).lanes.at(2).breakEvenBytesPerSecond;
+    QCOMPARE(strip.back().text, "raw from " + qt(formatBitRate(breakEven)));
+    QCOMPARE(strip.at(strip.size() - 2).text, "too close to call");
+  }
+
+  void batchesMeasureAllThatIsTickedInTheUsersOwnSizeAndSelectWhatTheyAdvise() {
+    const auto inBatchesOf = [log = scratch_.write("log", records(3000))](uint64_t lines) {
+      return std::make_shared<const Dataset>(loadDataset(log, {.cuttings = {{.linesPerMessage = lines}}}));
+    };
+    const std::vector<DatasetPtr> batches{inBatchesOf(1), inBatchesOf(16), inBatchesOf(256)};
+    const ViewInput input{.dataset = batches[0],
+                          .ticked = {.specs = specs("zstd:1,zstd:3,xz:6"), .batches = batches}};
+    const std::vector<RowKey> rows = viewCalled("batches").rows(input);
+    QCOMPARE(std::ranges::count(rows, batches[0], &RowKey::dataset), 3);
+    QCOMPARE(std::ranges::count(rows, batches[1], &RowKey::dataset), 2);
+
+    Run run;
+    for (const auto& [size, bytes] : {std::pair{0, 90'000}, {1, 21'000}, {2, 20'000}})
+      run.rows.push_back(scriptedRow(batches[size], "lz4", bytes, std::vector(3, 0.001)));
+    const ViewResult result = viewCalled("batches").of(run, input);
+    QVERIFY2(result.verdict.contains("use lz4 in batches of 16 lines"), qPrintable(result.verdict));
+    QCOMPARE(result.selected.value(), qt(run.rows[1].id()));
+    QCOMPARE(result.figure(Theme::light()).plots.at(0).points.at(1).label, "advised");
   }
 
   void theTickedCodecsOfItsDatasetAreMeasuredForIt() {
@@ -81,6 +125,10 @@ class AdviceViewTest : public QObject {
     const ViewResult again = adviceFor(saved, saved.asked.value().question);
     QVERIFY(!again.isEarly && again.verdict.contains("±0.1%") && again.verdict.contains("The recipe writes"));
     QVERIFY2(qt(searched.output).contains(qt(again.finding)), again.finding.c_str());
+    const QList<Fact> facts = matching(again.choices(), {{*again.selected}}).at(0).meaning().lines;
+    const auto fileSize = std::ranges::find(facts, QString("File size"), &Fact::name);
+    QVERIFY(fileSize != facts.end() &&
+            again.verdict.contains("writes " + fileSize->text.chopped(2) + " bytes"));
 
     const auto captionWith = [&](const std::string& flags) {
       const Finished drawn =

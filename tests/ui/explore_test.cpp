@@ -177,9 +177,9 @@ class ExploreTest : public QObject {
     driver_->type("Compression speed limit", "100");
     driver_->type("Top", "1");
     QTRY_COMPARE(columnOf(grid_, 0), QStringList{"zstd 3"});
-    QCOMPARE(
-        chart_->figure().notice,
-        "Fastest leaves out memcpy. Shown: compression speed ≥ 100 MB/s, the frontier, the top 1 by ratio.");
+    QCOMPARE(chart_->figure().notice,
+             "memcpy only copies, so it does not count as fastest. Shown: compression speed ≥ 100 MB/s, the "
+             "frontier, the top 1 by ratio.");
   }
 
   void theChartFollowsTheTheme() {

@@ -161,7 +161,7 @@ class MeasuringTest : public QObject {
     QCOMPARE(columnOf(grid, 3).at(columnOf(grid, 0).indexOf("zstd 3")), "1.00");
     QVERIFY(!columnOf(grid, 3).at(columnOf(grid, 0).indexOf("lz4")).isEmpty());
     QVERIFY(driver.window.currentPage()->command().contains("--baseline zstd:3"));
-    QTRY_VERIFY(driver.textOf("Status").contains("The machine was"));
+    QTRY_VERIFY(driver.textOf("Status").contains(QRegularExpression("(The machine|Other work)[^.]*\\.?$")));
     driver.workbench.measurer.settings.refineBudget = Seconds(0);
     driver.clickCodec("snappy", 0);
     driver.settle();

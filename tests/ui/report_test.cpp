@@ -256,6 +256,33 @@ class ReportTest : public QObject {
     }
   }
 
+  void eachAnswerNamesItsFormatAndItsTermsStandOnce() {
+    succeed(
+        "packscope-cli recommend wind-field --for storage --format hdf5 -c zlib:1 --time 1s --json "
+        "format.json");
+    Run run = readRunFile(scratch_.path("format.json"));
+    run.asked.value().question.format.reset();
+    scratch_.write("any.json", toJsonText(run).json);
+    succeed("packscope plot any.json -o any.html");
+    const QString opening = textIn("any.html").section("<nav>", 0, 0);
+    QCOMPARE(opening.count("<dt>To store it</dt>"), 1);
+    QCOMPARE(opening.count("<dt>To store it as HDF5</dt>"), 1);
+    QCOMPARE(opening.count("Keeping 1.00 TB"), 1);
+  }
+
+  void theWindowsReportLeadsWithItsAdviceWithinItsBound() {
+    WindowDriver driver({"wind-field"});
+    driver.choose("Preset", "Quick");
+    driver.workbench.setLoss({{ErrorBound::parse("1%")}, true});
+    driver.openTab("Decide");
+    driver.choose("Goal", "Store");
+    driver.settle();
+    const QString advice = driver.textOf("Verdict").section(": ", 1).section(". ", 0, 0);
+    VERIFY_HAS(advice, "±1%");
+    VERIFY_HAS(exportReport(driver, "lossy.html"), "<dl><dt>To store it</dt><dd><b>" + advice);
+    VERIFY_HAS(commandIn("lossy.html"), "--error '1%'");
+  }
+
   void theWindowReportsWhatItMeasuredOrCompares() {
     WindowDriver driver({scratch_.write("<i>&amp;", prose(30'000))});
     driver.choose("Preset", "Quick");

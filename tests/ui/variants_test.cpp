@@ -57,7 +57,7 @@ class VariantsTest : public QObject {
     driver.workbench.codecs.select(specs("tensor:2,lz4"));
     driver.settle();
     QVERIFY(std::ranges::any_of(driver.window.findChildren<QLabel*>(), [](const QLabel* label) {
-      return label->isVisible() && label->text().startsWith("Without our code: lz4, ratio");
+      return label->isVisible() && label->text().startsWith("Packscope's own codec. Best other: lz4, ratio");
     }));
   }
 

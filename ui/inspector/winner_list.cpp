@@ -51,7 +51,7 @@ void WinnerList::setHeadlines(std::vector<Headline> headlines) {
     card.winner->setText(qt(line.ties ? line.first : line.winner));
     card.frame->setToolTip(plainTooltip(qt(toText({line}))));
     card.value->setText(qt(line.value));
-    card.withoutOurs->setText("Without our code: " + qt(line.withoutOurs));
+    card.withoutOurs->setText("Packscope's own codec. Best other: " + qt(line.withoutOurs));
     card.withoutOurs->setHidden(line.withoutOurs.empty());
   }
 }

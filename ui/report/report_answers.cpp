@@ -54,9 +54,11 @@ Answers::Answers(const Run& run, const std::vector<Result>& results, const ViewI
       one.advice = adviceAskedOf(run, one, asked);
       const ViewResult drawn = viewCalled("advice").of(run, one);
       if (drawn.finding.empty() && !isAsked) continue;
-      advised.emplace_back(headingOf(asked.goal),
-                           drawn.finding.empty() ? drawn.whyEmpty.toStdString() : drawn.finding);
-      cautions.push_back(describe(asked) + describeRules(asked));
+      const std::string heading =
+          headingOf(asked.goal) + (asked.format ? " as " + titleOf(*asked.format) : "");
+      advised.emplace_back(heading, drawn.finding.empty() ? drawn.whyEmpty.toStdString() : drawn.finding);
+      cautions.push_back(describe(asked));
+      if (!asked.requirements.empty()) cautions.push_back(heading + ':' + describeRules(asked));
       if (!drawn.figure) continue;
       // A search for storage has weighed the sizes already, and with a format those of whole files.
       needsSizes &= !one.advice->search || asked.goal != Goal::Storage;

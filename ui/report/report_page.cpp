@@ -54,7 +54,8 @@ Html cardHtml(const Headline& line) {
       Html::text(line.winner.substr(0, first)).in("b") + Html::text(line.winner.substr(first));
   return (Html::text(line.title + (line.isEarly ? ", so far" : "")).in("span") + winner.in("p") +
           Html::text(line.value).in("span") +
-          Html::text(line.withoutOurs.empty() ? "" : "Without our code: " + line.withoutOurs).ifAnyIn("span"))
+          Html::text(line.withoutOurs.empty() ? "" : "Packscope's own codec. Best other: " + line.withoutOurs)
+              .ifAnyIn("span"))
       .in("li", {{"class", line.isEarly ? "early" : ""}});
 }
 

@@ -131,7 +131,8 @@ ElidedLabel::ElidedLabel(const char* role) {
 
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
   const QString shown = fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1);
-  setToolTip(shown == text() ? QString() : plainTooltip(text()));
+  const QString whole = accessibleDescription().isEmpty() ? text() : accessibleDescription();
+  setToolTip(shown == whole ? QString() : plainTooltip(whole));
   QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()) | Qt::TextSingleLine, shown);
 }
 

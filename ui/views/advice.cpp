@@ -33,7 +33,7 @@ std::shared_ptr<const AdviceAsked> adviceAskedOf(const Run& run, const ViewInput
 }
 
 std::vector<ErrorBound> boundsOfAdvice(const Run& run, const ViewInput& input) {
-  if (input.isLive) return input.ticked.loss.bounds;
+  if (input.isLive || !input.ticked.loss.bounds.empty()) return input.ticked.loss.bounds;
   if (input.options.bound) return {input.options.bound};
   const FinishedSearchPtr& search = input.advice->search;
   if (search && !(run.asked && run.asked->question.hasSameAim(search->request.question)))

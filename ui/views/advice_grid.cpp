@@ -66,8 +66,9 @@ Grid adviceGrid(const AdvicePtr& advice) {
        }},
       {{"Saves", 66, true, "Against the data as it is stored now"},
        [&found](Of entry) { return savingCell(found, *entry.lane); }}};
-  if (canPromise(found.question, *found.study.dataset)) {
-    columns.push_back({{"Bytes", 96, true, "What the format's recipe writes, or what the files take now"},
+  const bool isOfFiles = canPromise(found.question, *found.study.dataset);
+  if (isOfFiles) {
+    columns.push_back({{"File size", 96, true, "What the format's recipe writes, or what the files take now"},
                        [&found](Of entry) {
                          const uint64_t bytes = found.fileBytesOf(*entry.lane);
                          return GridCell{qt(formatCount(bytes)), static_cast<double>(bytes)};
@@ -82,13 +83,13 @@ Grid adviceGrid(const AdvicePtr& advice) {
                          return entry.lane->row ? dimensionCell(*entry.lane->row, "chunk_bytes") : GridCell{};
                        }});
   }
-  columns.insert(columns.end(), {{{"Ratio", 54}, figure(Metric::Ratio)},
-                                 {{"Compress", 94, true, {}, true}, figure(Metric::CompressSpeed)},
-                                 {{"Decompress", 104, true, {}, true}, figure(Metric::DecompressSpeed)},
-                                 {{"Note", 114, false}, [advice](Of entry) {
-                                    return GridCell{.text = standingOf(*advice, entry),
-                                                    .color = currentTheme().muted};
-                                  }}});
+  columns.insert(columns.end(),
+                 {{{isOfFiles ? "File ratio" : "Ratio", isOfFiles ? 78 : 54}, figure(Metric::Ratio)},
+                  {{"Compress", 94, true, {}, true}, figure(Metric::CompressSpeed)},
+                  {{"Decompress", 104, true, {}, true}, figure(Metric::DecompressSpeed)},
+                  {{"Note", 114, false}, [advice](Of entry) {
+                     return GridCell{.text = standingOf(*advice, entry), .color = currentTheme().muted};
+                   }}});
   return gridOf<Advice::Entry>({advice, &advice->entries}, columns, &Advice::Entry::id,
                                [advice](Of entry) { return advice->detailsOf(entry.id); });
 }

@@ -57,7 +57,8 @@ QList<BarPart> barPartsOf(const Advice& advice, const Lane& lane, const Theme& t
 PlotAxis costAxis(const Advice& advice) {
   const QString volume = withoutTrailingZeros(qt(formatBytes(static_cast<double>(advice.found.costBytes()))));
   if (advice.isStorage())
-    return {.title = "Cost of " + volume,
+    return {.title = "Cost of " + volume +
+                     qt(fmt::format(" for {:g} months", advice.found.question.storage.months)),
             .format =
                 [](double money) {
                   const auto [unit, letter] = money >= 1e6   ? std::pair(1e6, "M")
@@ -122,8 +123,13 @@ Figure costFigure(const AdvicePtr& advice, const QString& selected, int mostBars
   plot.y.range = {plot.y.names.back().value - 0.6, 0.6};
 
   if (advice->isStorage()) {
-    for (const BarPart& part : barPartsOf(*advice, found.asStored(), theme))
-      plot.legend << LegendEntry{part.name, {theme.tinted(part.color, strength)}, LegendEntry::Kind::Box};
+    constexpr double leastVisibleShare = 0.005;
+    for (const BarPart& part : barPartsOf(*advice, found.asStored(), theme)) {
+      if (std::ranges::any_of(plot.boxes, [&](const PlotBox& box) {
+            return box.name == part.name && box.x.high - box.x.low >= leastVisibleShare * plot.x.range->high;
+          }))
+        plot.legend << LegendEntry{part.name, {theme.tinted(part.color, strength)}, LegendEntry::Kind::Box};
+    }
   }
   if (std::ranges::any_of(entries, &Advice::Entry::isRuledOut))
     plot.legend << LegendEntry{
@@ -207,7 +213,7 @@ QString whyRowsCannotAnswer(const Findings& rows, const Question& question, cons
       titleOf(*question.format) +
       " cuts and codes the data in its own way, which these rows do not measure. " +
       (input.isLive
-           ? "Find the best is needed for that."
+           ? "Click the button “Find the best” to see what " + titleOf(*question.format) + " can do."
            : "Find the best or 'packscope-cli recommend --json' is needed for that, on the data itself."));
 }
 
@@ -235,7 +241,9 @@ ViewResult drawAdvice(const ResultsPtr& results, const ViewInput& input) {
   if (!asked->search) {
     if (const QString why = whyRowsCannotAnswer(findings, question, input);
         !why.isEmpty() || findings.rows.empty())
-      return {.whyEmpty = why};
+      return {.verdict = why.section(". ", -1), .isEarly = true, .whyEmpty = why, .choices = [] {
+                return Choices();
+              }};
   }
   const auto advice = std::make_shared<const Advice>(findings, question, boundsOfAdvice(results->run, input));
   const Recommendation& found = advice->found;

@@ -162,9 +162,24 @@ class BandwidthPlot {
                               {atHeight(1.14), atHeight(1.26)}, theme_);
       if (lane.row) box.fill = theme_.tinted(markerFor(lane).color, 0.3);
       box.shortText = box.text;
-      box.text = isLast && !lane.row && sweep_.leads.size() > 1 ? "raw from " + qt(formatBitRate(lead.from))
-                                                                : "fastest: " + box.text;
+      box.text = "fastest: " + box.text;
+      if (isLast && !lane.row && sweep_.leads.size() > 1) return addEndOfGain(box);
       plot_.boxes << box;
+    }
+  }
+
+  // Raw wins from the highest break-even on. Before that a codec leads, but not surely.
+  void addEndOfGain(PlotBox raw) {
+    const double breakEven =
+        std::ranges::max_element(study_.lanes, {}, &Lane::breakEvenBytesPerSecond)->breakEvenBytesPerSecond;
+    PlotBox unsure = raw;
+    raw.x.low = unsure.x.high = std::clamp(breakEven * bitsPerByte, raw.x.low, raw.x.high);
+    raw.text = "raw from " + qt(formatBitRate(raw.x.low / bitsPerByte));
+    unsure.text = "too close to call";
+    unsure.shortText = "unsure";
+    unsure.fill = theme_.tinted(theme_.muted, 0.06);
+    for (const PlotBox& box : {unsure, raw}) {
+      if (box.x.low < box.x.high) plot_.boxes << box;
     }
   }
 
@@ -196,7 +211,8 @@ QString detailsOf(const SweptStudy& swept, const std::vector<Link>& offered, con
   for (const Sweep::Lead& lead : swept.sweep.leads) {
     if (id != qt(study.lanes[lead.lane].name())) continue;
     label = qt(study.lanes[lead.lane].label());
-    ranges.emplace_back("Fastest from", qt(formatBitRate(lead.from) + " to " + formatBitRate(lead.to)));
+    ranges.emplace_back(lead.lane ? "Fastest from" : "No sure gain from",
+                        qt(formatBitRate(lead.from) + " to " + formatBitRate(lead.to)));
   }
   return detailsTooltip(label, ranges);
 }

@@ -67,6 +67,7 @@ struct BatchChart {
   const Theme& theme;
   std::set<std::string> named;
   bool hasOthers;
+  QString advised;  // The id of the verdict's point.
 
   Plot plotOf(const Plot& axes, std::vector<SweepSeries> series, Metric metric,
               const std::function<double(const Result&)>& xOf) const {
@@ -100,10 +101,17 @@ struct BatchChart {
       std::erase_if(one, [this](const Result& result) { return !sweep.delayOf(result).keepsUp(); });
     std::erase_if(keepingUp, [](const SweepSeries& one) { return one.empty(); });
     Plot axes{.x = timeAxis(), .y = axisFor({Metric::Ratio}, {})};
-    axes.x.title = "Delay at " + qt(lineRatePhrase(sweep.linesPerSecond)) + " (log)";
+    axes.x.title = "Delay at " + qt(lineRatePhrase(sweep.linesPerSecond)) + ", before sending (log)";
     if (keepingUp.empty()) axes.emptyText = "No codec keeps up with so many lines.";
-    return plotOf(axes, keepingUp, Metric::Ratio,
-                  [this](const Result& result) { return sweep.delayOf(result).seconds().median; });
+    Plot plot = plotOf(axes, keepingUp, Metric::Ratio,
+                       [this](const Result& result) { return sweep.delayOf(result).seconds().median; });
+    for (PlotPoint& point : plot.points) {
+      if (point.id != advised) continue;
+      point.series = point.name();
+      point.label = "advised";
+      point.prominent = true;
+    }
+    return plot;
   }
 
   Plot speedPlot() const {
@@ -171,7 +179,14 @@ Grid batchGrid(const std::shared_ptr<const BatchSweep>& sweep) {
 
 std::vector<RowKey> batchRows(const ViewInput& input) {
   const Ticked& ticked = input.ticked;
-  return withoutSlowCodecsInManyPieces(planRows(ticked.batches, ticked.toSweep(ticked.specs), 0));
+  std::vector<RowKey> rows =
+      withoutSlowCodecsInManyPieces(planRows(ticked.batches, ticked.toSweep(ticked.specs), 0));
+  // In the user's own batches all that is ticked competes, as it does in the other views.
+  for (const DatasetPtr& batched : ticked.batches) {
+    if (batched->cutting == input.dataset->cutting)
+      std::ranges::move(planRows({batched}, ticked.specs, 0), std::back_inserter(rows));
+  }
+  return distinct(rows, std::identity());
 }
 
 ViewResult drawBatches(const ResultsPtr& results, const ViewInput& input) {
@@ -186,19 +201,26 @@ ViewResult drawBatches(const ResultsPtr& results, const ViewInput& input) {
   const ViewOptions& options = input.options;
   const BatchSweep shown(withoutHidden(results->shortlisted, options.hiddenCodecs), rate);
   ViewResult result = sweepResult(results, input, verdictOn(shown), whyNone);
-  if (!result.finding.empty()) result.verdict = qt(titleOfInput(*input.dataset) + ": " + result.finding);
+  if (!result.finding.empty())
+    result.verdict = qt(titleOfInput(*input.dataset) + ": " + result.finding +
+                        (input.isLive ? " Decide has the quickest way to send a backlog." : ""));
   result.table = [=] { return benchTable(results->all, {}, rate); };
   result.grid = batchGrid(sweep);
   if (sweep->batches.size() < (input.isLive ? 1 : 2)) return result;
   std::set<std::string> named = worthDrawing(*sweep, options.xMetric());
-  if (const auto found = shown.finding()) named.insert({found->enough.name(), found->best.name()});
+  if (const auto found = shown.finding()) {
+    named.insert({found->smallest.name(), found->enough.name(), found->best.name()});
+    result.selected = qt(found->enough.id());
+  }
   for (const SweepSeries& one : sweep->series) {
     if (!one[0].spec.isPlainCopy() && (options.everyLevel || one[0].name() == options.codec))
       named.insert(one[0].name());
   }
-  const auto figure = [=, finding = result.finding, conclusion = conclusionOn(shown)](
-                          const std::set<std::string>& names, bool hasOthers, const Theme& theme) {
-    return BatchChart{*sweep, options, theme, names, hasOthers}.figure(results->run, finding, conclusion);
+  const auto figure = [=, finding = result.finding, advised = result.selected.value_or(""),
+                       conclusion = conclusionOn(shown)](const std::set<std::string>& names, bool hasOthers,
+                                                         const Theme& theme) {
+    return BatchChart{*sweep, options, theme, names, hasOthers, advised}.figure(results->run, finding,
+                                                                                conclusion);
   };
   result.figure = std::bind_front(figure, named, false);
   named.insert(input.ticked.picked.begin(), input.ticked.picked.end());

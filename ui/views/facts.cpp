@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/recommend/promise.h"
 #include "core/results/row_dimensions.h"
 #include "core/tables/result_columns.h"
 #include "core/transfer/what_if.h"
@@ -27,7 +28,7 @@ QList<Fact> timeFacts(const Estimate& seconds, double rawSeconds) {
   const double speedup = rawSeconds / seconds.median;
   return {{"Takes", qt(formatWait(seconds.median)), "To compress it, send it and decompress it", seconds},
           {"Raw takes", qt(formatWait(rawSeconds)), "To send it as it is"},
-          {"Speed-up", tied(seconds, {rawSeconds}) ? "about none" : qt(formatNumber(speedup) + "×"),
+          {"Speed-up", qt(formatNumber(speedup) + (tied(seconds, {rawSeconds}) ? "×, not surely" : "×")),
            "The time of sending it raw, over this one's. Below 1, compressing costs time."}};
 }
 
@@ -91,16 +92,26 @@ FactList factsOnCost(const Recommendation& found, const Lane& lane) {
   QList<Fact> lines{{isStorage ? "Costs" : "Takes", qt(costText(found, lane)), {}, lane.seconds},
                     {"Saves", QString::number(found.savingOf(lane) * 100, 'f', 1) + '%',
                      "Against the data as it is stored now"}};
+  if (canPromise(found.question, *found.study.dataset)) {
+    lines << Fact{"File size", qt(formatCount(found.fileBytesOf(lane)) + " B"),
+                  "The whole file, with the format's headers and indexes. Size, above, is of the compressed "
+                  "chunks alone."}
+          << Fact{"File ratio", qt(formatNumber(resultOf(lane, found.study.dataset).ratio())),
+                  "The original size over that of the whole file"};
+  }
   if (!isStorage) {
     if (!lane.bottleneck.empty())
       lines << Fact{"Bottleneck", qt(lane.bottleneck), "The stage that the others wait for"};
     return {linkHeading(found.question.route, volume), lines};
   }
   const auto [keeping, writing, reading] = found.storageCostOf(lane);
-  lines << Fact{"Keeping", qt(formatMoney(keeping)), "The bytes on disk"}
-        << Fact{"Writing", qt(formatMoney(writing)), "CPU time to compress it once"}
+  const StorageTerms& terms = found.question.storage;
+  lines << Fact{"Keeping", qt(formatMoney(keeping)),
+                qt(fmt::format("The bytes on disk, at ${:g} a TB a month", terms.pricePerTBMonth))}
+        << Fact{"Writing", qt(formatMoney(writing)),
+                qt(fmt::format("CPU time to compress it once, at ${:g} a core-hour", terms.pricePerCoreHour))}
         << Fact{"Reading", qt(formatMoney(reading)), "CPU time to decompress it for each read"};
-  return {qt(fmt::format("{} for {:g} months", volume, found.question.storage.months)), lines};
+  return {qt(fmt::format("{} for {:g} months", volume, terms.months)), lines};
 }
 
 FactList factsOnLink(const Result& result, const std::vector<Row>& rows, Route route) {

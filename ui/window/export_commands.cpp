@@ -165,13 +165,19 @@ std::vector<OpenRun> ExportCommands::runsToReport() const {
 }
 
 void ExportCommands::exportReport() {
-  const std::vector<OpenRun> runs = runsToReport();
+  std::vector<OpenRun> runs = runsToReport();
   if (!hasFigures(runs[0].run))
     return emit workbench_.messages.noticed("There is nothing to report yet. " + workbench_.whyEmpty());
-  const ViewInput input{.options = {.route = workbench_.route.route(),
-                                    .linesPerSecond = currentPage_()->input().options.linesPerSecond},
-                        .links = workbench_.route.links(),
-.advice = std::make_shared<const AdviceAsked>(AdviceAsked{.question = workbench_.question})};
+  ViewInput input{
+      .options = {.route = workbench_.route.route(),
+                  .linesPerSecond = currentPage_()->input().options.linesPerSecond},
+      .links = workbench_.route.links(),
+      .advice = std::make_shared<const AdviceAsked>(AdviceAsked{.question = workbench_.question})};
+  if (runs.size() == 1 && !workbench_.savedRun()) {
+    const Loss& loss = input.ticked.loss = workbench_.loss();
+    if (!loss.bounds.empty()) input.options.bound = loss.bounds[0];
+    runs[0].run = runs[0].run.with(AdviceRequest{workbench_.question, loss.bounds});
+  }
   askWhere("Export a report", {"Web page (*.html)"}, "report",
            [this, runs, input](const std::filesystem::path& path) {
              computeInBackground(

@@ -31,20 +31,17 @@ QPushButton* makeRunOrStop(QAction* run, QAction* stop) {
   return button;
 }
 
-std::string steadinessOf(const Run& run) {
+// A line for each machine.
+QStringList steadinessOf(const Run& run) {
   const std::vector<Run> parts = run.byMachine();
-  std::string text;
+  QStringList lines;
   for (const Run& part : parts) {
     const std::string sentence = describe(Steadiness(part.rows));
     if (sentence.empty()) continue;
     const std::string site = part.rows[0].dataset->siteName();
-    text += (text.empty() ? "" : " ") +
-            (!site.empty()      ? site + ": "
-             : parts.size() > 1 ? "Here: "
-                                : "") +
-            sentence;
+    lines << qt((!site.empty() ? site + ": " : parts.size() > 1 ? "Here: " : "") + sentence);
   }
-  return text;
+  return lines;
 }
 
 }  // namespace
@@ -76,6 +73,7 @@ void RunBar::showProgress(const Progress& progress) {
   sinceProgress_.start();
   if (ticker_.isActive()) return;
   judgingSteadiness_.cancel();
+  status_->setAccessibleDescription({});
   ticker_.start(200);
   bar_->show();
   tick();
@@ -105,10 +103,13 @@ void RunBar::showIdle(const std::vector<RowPtr>& rows, const StoredRun& shown) {
       counts.contains(Status::Cancelled))
     parts << "Run finishes them";
   status_->setText(parts.join(" · "));
+  status_->setAccessibleDescription({});
   judgingSteadiness_.start([shown](const std::stop_token& /*stop*/) { return steadinessOf(shown.read()); },
-                           [this, parts](const std::string& steadiness) {
-                             if (!steadiness.empty())
-                               status_->setText((parts + QStringList(qt(steadiness))).join(" · "));
+                           [this, parts](const QStringList& steadiness) {
+                             QStringList brief = parts;
+                             for (const QString& line : steadiness) brief << line.section(". ", 0, 0);
+                             status_->setText(brief.join(" · "));
+                             status_->setAccessibleDescription((parts + steadiness).join(" · "));
                            },
                            [](const QString& /*message*/) {});
 }
