@@ -1,5 +1,6 @@
 // Holds the window against its targets:  xvfb-run -s "-screen 0 1920x1080x24" window_benchmark
-// With --demo-loop it watches the demo's memory for 20 minutes instead, and --launch-only stops early.
+// With --demo-loop it watches the demo's memory for 20 minutes instead, and --launch-only and
+// --transfer-only stop early.
 #include <unistd.h>
 
 #include <QApplication>
@@ -54,7 +55,7 @@ void measureStalls(WindowDriver& driver) {
     for (int row = 1; row < datasets; ++row) driver.clickDataset(row, true);
     runEventsUntil([&] { return driver.workbench.measurer.isRunning(); });
     runEventsUntil([&] { return !driver.workbench.measurer.isRunning(); });
-    reportAtMost(fmt::format("longest stall in a run on {} of the traces", datasets), meter.longestMs, 50,
+    reportAtMost(fmt::format("longest stall in a run on {} of the examples", datasets), meter.longestMs, 50,
                  "ms");
   }
   driver.clickDataset(0, false);
@@ -69,9 +70,10 @@ void measureStop(WindowDriver& driver) {
   reportAtMost("from Stop inside brotli 11 until its worker is gone", millisecondsSince(start), 200, "ms");
 }
 
-void measureTransferControls(WindowDriver& driver) {
+void measureTransferControls() {
+  WindowDriver driver({"lm-serving"}, Seconds(2));
+  driver.window.resize(1920, 1080);
   driver.workbench.codecs.applyPreset("Standard");
-  driver.clickDataset(2, false);
   driver.openTab("Decide");
   driver.settle();
   double longest = 0;
@@ -127,6 +129,8 @@ int main(int argc, char** argv) {
   if (QApplication::arguments().contains("--launch-only")) return 0;
   applyTheme(Theme::light());
   if (isChild) return launch();
+  if (!isLoop) measureTransferControls();
+  if (QApplication::arguments().contains("--transfer-only")) return 0;
   WindowDriver driver({}, Seconds(10));
   driver.window.resize(1920, 1080);
   waitForFirstPoint(driver.window);
@@ -136,6 +140,6 @@ int main(int argc, char** argv) {
   }
   measureStalls(driver);
   measureStop(driver);
-  measureTransferControls(driver);
+  driver.workbench.codecs.applyPreset("Standard");
   measureDemo(driver);
 }

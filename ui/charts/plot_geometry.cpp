@@ -7,12 +7,17 @@ namespace packscope {
 
 PlotGeometry::PlotGeometry(Content content) : content_(std::move(content)) {
   const QRectF seen = content_.area.adjusted(-1, -1, 1, 1);
-  pixels_.reserve(content_.plot.points.size());
-  for (const PlotPoint& point : std::as_const(content_.plot.points)) {
-    pixels_ << toPixels(point.value);
-    if (!seen.contains(pixels_.back())) continue;
-    visible_ << pixels_.size() - 1;
-    dots_ += point.isQuiet ? 1 : 0;
+  const QList<PlotPoint>& points = content_.plot.points;
+  pixels_.reserve(points.size());
+  visible_.reserve(points.size());
+  for (qsizetype i = 0; i < points.size(); ++i) {
+    const QPointF at = toPixels(points[i].value);
+    pixels_ << at;
+    if (!(at.x() >= seen.left() && at.x() <= seen.right() && at.y() >= seen.top() && at.y() <= seen.bottom()))
+      continue;
+    visible_ << i;
+    if (standsOut(i)) standingOut_ << i;
+    dots_ += points[i].isQuiet ? 1 : 0;
   }
   if (!isDraft()) labels_ = placeLabels(*this);
 }
@@ -92,10 +97,6 @@ bool PlotGeometry::isCrowded() const {
 bool PlotGeometry::isThronged() const {
   constexpr qsizetype throng = 1000;
   return visible_.size() > throng;
-}
-
-bool PlotGeometry::isSelected(qsizetype point) const {
-  return !content_.selected.isEmpty() && content_.selected.contains(content_.plot.points[point].id);
 }
 
 double PlotGeometry::radiusOf(qsizetype point) const {

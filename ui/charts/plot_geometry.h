@@ -30,7 +30,8 @@ class PlotGeometry {
     Theme theme;
     QStringList selected;
     Medium medium;
-    bool isMoving = false;  // It is being zoomed or panned.
+    bool isMoving = false;              // It is being zoomed or panned.
+    QList<qsizetype> selectedPoints{};  // Looked up once, and not for each step of a zoom.
   };
 
   PlotGeometry() = default;
@@ -38,6 +39,7 @@ class PlotGeometry {
 
   const Content& content() const { return content_; }
   const QList<qsizetype>& visible() const { return visible_; }
+  const QList<qsizetype>& standingOut() const { return standingOut_; }  // Among those.
   const QList<PlotLabel>& labels() const { return labels_.placed; }
   qsizetype missingLabels() const { return labels_.missing; }
 
@@ -61,7 +63,7 @@ class PlotGeometry {
   // In a throng no thin line can be followed, and they are slow.
   bool draws(const PlotLine& line) const { return line.width > 1 || !isThronged(); }
   bool isDot(qsizetype point) const { return content_.plot.points[point].isQuiet && !isSelected(point); }
-  bool isSelected(qsizetype point) const;
+  bool isSelected(qsizetype point) const { return content_.selectedPoints.contains(point); }
   bool standsOut(qsizetype point) const { return content_.plot.points[point].prominent || isSelected(point); }
 
   // The id of the nearest point within reach, or else of the box or the place there.
@@ -74,7 +76,8 @@ class PlotGeometry {
   Content content_{};
   QList<QPointF> pixels_;
   QList<qsizetype> visible_;
-  qsizetype dots_ = 0;  // Among those.
+  QList<qsizetype> standingOut_;
+  qsizetype dots_ = 0;  // That are visible.
   PlotLabels labels_;
 };
 

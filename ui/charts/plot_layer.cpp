@@ -42,12 +42,10 @@ void PlotLayer::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*optio
   }
   if (geometry_.isCrowded()) paintCrowd(*painter);
   if (geometry_.isDraft()) return;
-  for (const bool front : {false, true}) {
-    for (const qsizetype i : geometry_.visible()) {
-      if ((front || !geometry_.isCrowded() || geometry_.isDot(i)) && geometry_.standsOut(i) == front)
-        paintPoint(*painter, i);
-    }
+  for (const qsizetype i : geometry_.visible()) {
+    if ((!geometry_.isCrowded() || geometry_.isDot(i)) && !geometry_.standsOut(i)) paintPoint(*painter, i);
   }
+  for (const qsizetype i : geometry_.standingOut()) paintPoint(*painter, i);
   for (const PlotLabel& label : geometry_.labels()) paintLabel(*painter, label);
   if (plot.points.isEmpty() && plot.lines.isEmpty() && plot.boxes.isEmpty() && !plot.image) {
     painter->setFont(content().medium.font(15));
@@ -152,7 +150,7 @@ void PlotLayer::paintCrowd(QPainter& painter) const {
     if (!marker.isEstimate()) marker.color = theme.tinted(marker.color, theme.isDark ? 0.7 : 0.55);
     return marker;
   };
-  const int cellPixels = geometry_.isDraft() ? 9 : 4;
+  const int cellPixels = geometry_.isDraft() ? 13 : 4;
   const QRect area = content().area.toAlignedRect().adjusted(-2, -2, 2, 2);
   const int columns = area.width() / cellPixels + 1;
   const auto cellOf = [&](qsizetype i) {
@@ -173,18 +171,21 @@ void PlotLayer::paintCrowd(QPainter& painter) const {
 
   const double pixelRatio = painter.device()->devicePixelRatioF();
   QHash<quint64, QPixmap> sprites;
-  const auto stamp = [&](qsizetype i, const Marker& marker) {
+  const auto stamp = [&](qsizetype i, bool isFaded) {
+    const Marker& marker = points[i].marker;
     QPixmap& sprite = sprites[marker.key()];
-    if (sprite.isNull()) sprite = markerSprite(marker, geometry_.radiusOf(i), theme.surface, pixelRatio);
+    if (sprite.isNull())
+      sprite =
+          markerSprite(isFaded ? faded(marker) : marker, geometry_.radiusOf(i), theme.surface, pixelRatio);
     const double half = sprite.width() / pixelRatio / 2;
     painter.drawPixmap((geometry_.centreOf(i) - QPointF(half, half)).toPoint(), sprite);
   };
   for (const qsizetype i : onTop) {
-    if (!geometry_.standsOut(i) && !geometry_.isDot(i)) stamp(i, faded(points[i].marker));
+    if (!geometry_.standsOut(i) && !geometry_.isDot(i)) stamp(i, true);
   }
-  for (const qsizetype i : geometry_.isDraft() ? geometry_.visible() : QList<qsizetype>()) {
-    if (geometry_.standsOut(i)) stamp(i, points[i].marker);
-  }
+  if (!geometry_.isDraft()) return;
+  sprites.clear();
+  for (const qsizetype i : geometry_.standingOut()) stamp(i, false);
 }
 
 void PlotLayer::paintPoint(QPainter& painter, qsizetype index) const {

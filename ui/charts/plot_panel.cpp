@@ -122,6 +122,10 @@ void PlotPanel::setPlot(const Plot& plot, const QRectF& frame, const Theme& them
   content_.plot = plot;
   content_.theme = theme;
   content_.selected = selected;
+  content_.selectedPoints.clear();
+  for (qsizetype i = 0; !selected.isEmpty() && i < plot.points.size(); ++i) {
+    if (selected.contains(plot.points[i].id)) content_.selectedPoints << i;
+  }
   styleAxis(*xAxis_, plot.x, theme, content_.medium);
   styleAxis(*yAxis_, plot.y, theme, content_.medium);
   if (!zoomed_) fitScales();
