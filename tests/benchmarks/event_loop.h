@@ -36,8 +36,10 @@ inline void runEventsUntil(const std::function<bool()>& condition) {
 }
 
 inline void runEventsFor(Seconds time) {
-  const auto start = Clock::now();
-  runEventsUntil([&] { return Clock::now() - start > time; });
+  QEventLoop loop;
+  QTimer::singleShot(std::chrono::ceil<std::chrono::milliseconds>(time), Qt::PreciseTimer, &loop,
+                     &QEventLoop::quit);
+  loop.exec();
 }
 
 class FrameCounter : public QObject {
