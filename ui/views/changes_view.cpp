@@ -91,6 +91,18 @@ QString captionOf(const RunChanges& changes) {
   return caption.trimmed();
 }
 
+// The largest change in one chart, from the first run to that of its `first` entry.
+QString largestChange(const RunChanges& changes, const RunChanges::Entry& first, Metric speed,
+                      const QSet<QString>& hiddenCodecs) {
+  Comparison drawn = changes.comparisons[first.step];
+  std::erase_if(drawn.matches, [&](const Match& match) {
+    return match.before.conditions() != first.match->before.conditions() || match.before.spec.isPlainCopy() ||
+           isHidden(hiddenCodecs, match.before);
+  });
+  return changes.baseline.name + " → " + changes.later[first.step].name + ": " +
+         qt(summaryOf(drawn, {Metric::Ratio, speed})).section(". ", 0, 0).section("; ", 0, 0);
+}
+
 // Ratio against each of the `speeds`, with an arrow from each old point to the new one.
 Figure changesFigure(const RunChanges& changes, const std::vector<Metric>& speeds,
                      const QSet<QString>& hiddenCodecs, const Theme& theme) {
@@ -111,6 +123,8 @@ Figure changesFigure(const RunChanges& changes, const std::vector<Metric>& speed
       if (isNew)
         figure.plots << Plot{qt(titleOf(result, namesChunks)), axisFor({speed}, {}),
                              axisFor({Metric::Ratio}, {})};
+      if (isNew && plot < mostPlots)
+        figure.plots[plot].conclusion = largestChange(changes, changes.entries[i], speed, hiddenCodecs);
       if (!isHidden(hiddenCodecs, result) && !result.spec.isPlainCopy())
         addEntry(figure.plots[plot], changes.entries[i], speed, theme);
       ++plot;

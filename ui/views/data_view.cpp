@@ -138,6 +138,11 @@ Figure DataStudy::figure(const Theme& theme) const {
   }
   if (dataset->isTrace())
     scatter.legend = {{"to the GPU", markerFor("h2d", theme)}, {"back from it", markerFor("d2h", theme)}};
+  if (!copies.empty()) {
+    const auto [least, most] = std::ranges::minmax(copies, {}, &Copy::ratio);
+    scatter.conclusion = qt(about(*dataset) + "under " + spec->label() + ", its ratios go from " +
+                            formatNumber(least.ratio) + " to " + formatNumber(most.ratio));
+  }
   figure.plots << scatter;
   figure.details = [this, what](const QString& id) {
     const Copy& copy = copies.at(id.toULongLong());
