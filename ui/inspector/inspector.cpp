@@ -1,5 +1,7 @@
 #include "ui/inspector/inspector.h"
 
+#include <fmt/format.h>
+
 #include <QAction>
 #include <QPushButton>
 #include <QScrollArea>
