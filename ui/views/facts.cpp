@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/recommend/promise.h"
+#include "core/results/cutting_chunk.h"
 #include "core/results/row_dimensions.h"
 #include "core/tables/result_columns.h"
 #include "core/transfer/what_if.h"
@@ -63,9 +64,10 @@ FactList factsOf(const Result& result) {
   }
   if (const uint64_t batch = result.dataset->cutting.linesPerMessage)
     lines << Fact{"Batch", qt(counted(batch, "line", "lines")), "What is compressed on its own"};
+  const RowKey key = result.inChunksOf(chunkBytesThatCut(result));
   for (const RowDimension& dimension : rowDimensions()) {
-    if (dimension.named != RowDimension::Named::WithTheSpec && dimension.isSetIn(result))
-      lines << Fact{dimension.heading, qt(dimension.text(result))};
+    if (dimension.named != RowDimension::Named::WithTheSpec && dimension.isSetIn(key))
+      lines << Fact{dimension.heading, qt(dimension.text(key))};
   }
   return {{}, lines};
 }
