@@ -116,13 +116,13 @@ class FigureTest : public QObject {
 
   void whatIsHiddenLeavesTheFrontierAndTheConclusion() {
     const EditedFigure fewer =
-        edited({.view = "explore", .hiddenCodecs = {"plain lz4", "zstd 9", "memcpy", "better"}}, "slide");
+        edited({.view = "explore", .hiddenNames = {"plain lz4", "zstd 9", "memcpy", "better"}}, "slide");
     QCOMPARE(labelsOf(fewer.figure.plots[0]).join("; "), "shuffle4+lz4; snappy; zstd 3; zlib 6");
     QCOMPARE(fewer.figure.plots[0].lines.at(0).values.size(), 2);
     QVERIFY2(fewer.figure.title.contains("smallest with zstd 3"), qPrintable(fewer.figure.title));
     QCOMPARE(fewer.misfits, QStringList());
 
-    const Plot timeline = edited({.view = "transfer", .hiddenCodecs = {"local"}}).figure.plots.at(1);
+    const Plot timeline = edited({.view = "transfer", .hiddenNames = {"local"}}).figure.plots.at(1);
     QVERIFY(timeline.y.names.at(0) == (Tick{0, "raw: link"}));
     QCOMPARE(timeline.y.range->low, timeline.y.names.back().value - 0.6);
   }

@@ -54,7 +54,7 @@ class ViewsTest : public QObject {
       *flag = coin();
     while (coin()) options.datasets.push_back(text());
     while (coin()) options.newNames.emplace_back(text(), "New name");
-    while (coin()) options.hiddenCodecs << anyOf(QStringList{"lz4", "zstd", "zstd@new"});
+    while (coin()) options.hiddenNames << anyOf(QStringList{"lz4", "zstd", "zstd@new"});
     while (coin())
       options.shortlist.requirements.push_back({metric(), 0.25 * static_cast<double>(1 + random_() % 999)});
     while (coin())

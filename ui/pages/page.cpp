@@ -45,7 +45,7 @@ ViewInput Page::input() const {
   if (asked.isLive)
     asked.ticked = {workbench_.datasets.ticked(), workbench_.codecs.specs(),
                     workbench_.codecs.specsWithCopy(), workbench_.chunkBytes(), workbench_.loss()};
-  if (!chartViews_.isEmpty()) asked.options.hiddenCodecs = chartViews_[0]->hidden();
+  if (!chartViews_.isEmpty()) asked.options.hiddenNames = chartViews_[0]->hidden();
   asked.selected = showsPicks_ ? inspected_.back().pick.id : workbench_.picks.last().id;
   ask(asked);
   return asked;

@@ -79,9 +79,9 @@ struct BatchChart {
     const auto others = std::stable_partition(series.begin(), series.end(), [this](const SweepSeries& one) {
       return named.contains(one[0].name());
     });
-    Plot plot = seriesPlot(axes, {series.begin(), others}, options.hiddenCodecs, theme, pointFor);
+    Plot plot = seriesPlot(axes, {series.begin(), others}, options.hiddenNames, theme, pointFor);
     if (!hasOthers) return plot;
-    Plot faint = seriesPlot({}, {others, series.end()}, options.hiddenCodecs, theme, pointFor);
+    Plot faint = seriesPlot({}, {others, series.end()}, options.hiddenNames, theme, pointFor);
     for (PlotLine& line : faint.lines) line = {line.name, line.values, theme.tinted(line.color, 0.25)};
     for (PlotPoint& point : faint.points) {
       point.series = point.name();
@@ -139,7 +139,7 @@ struct BatchChart {
                        (isChosen ? QString(" Shown: the leaders among %1 configurations.").arg(count) : ""))
                           .trimmed(),
             .plots = {delayPlot(), speedPlot()},
-            .legend = codecLegend(drawn, options.hiddenCodecs, theme),
+            .legend = codecLegend(drawn, options.hiddenNames, theme),
             .conclusion = conclusion.empty() ? QString() : input + ": " + qt(conclusion)};
   }
 };
@@ -199,7 +199,7 @@ ViewResult drawBatches(const ResultsPtr& results, const ViewInput& input) {
   const double rate = input.options.linesPerSecond.value_or(results->run.request.linesPerSecond);
   const auto sweep = std::make_shared<const BatchSweep>(results->shortlisted, rate);
   const ViewOptions& options = input.options;
-  const BatchSweep shown(withoutHidden(results->shortlisted, options.hiddenCodecs), rate);
+  const BatchSweep shown(withoutHidden(results->shortlisted, options.hiddenNames), rate);
   ViewResult result = sweepResult(results, input, verdictOn(shown), whyNone);
   if (!result.finding.empty())
     result.verdict = qt(titleOfInput(*input.dataset) + ": " + result.finding +

@@ -93,11 +93,11 @@ QString captionOf(const RunChanges& changes) {
 
 // The largest change in one chart, from the first run to that of its `first` entry.
 QString largestChange(const RunChanges& changes, const RunChanges::Entry& first, Metric speed,
-                      const QSet<QString>& hiddenCodecs) {
+                      const QSet<QString>& hiddenNames) {
   Comparison drawn = changes.comparisons[first.step];
   std::erase_if(drawn.matches, [&](const Match& match) {
     return match.before.conditions() != first.match->before.conditions() || match.before.spec.isPlainCopy() ||
-           isHidden(hiddenCodecs, match.before);
+           isHidden(hiddenNames, match.before);
   });
   return changes.baseline.name + " → " + changes.later[first.step].name + ": " +
          qt(summaryOf(drawn, {Metric::Ratio, speed})).section(". ", 0, 0).section("; ", 0, 0);
@@ -105,7 +105,7 @@ QString largestChange(const RunChanges& changes, const RunChanges::Entry& first,
 
 // Ratio against each of the `speeds`, with an arrow from each old point to the new one.
 Figure changesFigure(const RunChanges& changes, const std::vector<Metric>& speeds,
-                     const QSet<QString>& hiddenCodecs, const Theme& theme) {
+                     const QSet<QString>& hiddenNames, const Theme& theme) {
   Figure figure{.theme = theme,
                 .title = changes.baseline.name + " → " +
                          (changes.later.size() == 1 ? changes.later[0].name : "other runs"),
@@ -124,13 +124,13 @@ Figure changesFigure(const RunChanges& changes, const std::vector<Metric>& speed
         figure.plots << Plot{qt(titleOf(result, namesChunks)), axisFor({speed}, {}),
                              axisFor({Metric::Ratio}, {})};
       if (isNew && plot < mostPlots)
-        figure.plots[plot].conclusion = largestChange(changes, changes.entries[i], speed, hiddenCodecs);
-      if (!isHidden(hiddenCodecs, result) && !result.spec.isPlainCopy())
+        figure.plots[plot].conclusion = largestChange(changes, changes.entries[i], speed, hiddenNames);
+      if (!isHidden(hiddenNames, result) && !result.spec.isPlainCopy())
         addEntry(figure.plots[plot], changes.entries[i], speed, theme);
       ++plot;
     }
   }
-  figure.legend = codecLegend(results, hiddenCodecs, theme) + keyOf(changes, figure.plots, theme);
+  figure.legend = codecLegend(results, hiddenNames, theme) + keyOf(changes, figure.plots, theme);
   for (Plot& plot : figure.plots) plot.legend = keyToMarks(plot, theme);
   figure.notice = qt(dataNotice(datasetsOf(results)));
   if (positions.size() == 1) {
@@ -175,7 +175,7 @@ ViewResult drawChanges(const ResultsPtr& /*results*/, const ViewInput& input) {
                         }};
   if (changes->entries.empty()) return result;
   result.figure = [changes, options = input.options](const Theme& theme) {
-    return changesFigure(*changes, options.xMetrics(), options.hiddenCodecs, theme);
+    return changesFigure(*changes, options.xMetrics(), options.hiddenNames, theme);
   };
   return result;
 }

@@ -25,11 +25,11 @@ PlotAxis chunkAxis(const ChunkSweep& sweep) {
   return axis;
 }
 
-Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenCodecs, const Theme& theme) {
+Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenNames, const Theme& theme) {
   const bool isLossy =
       std::ranges::any_of(sweep.series, [](const ChunkSweep::Series& one) { return one[0].isLossy(); });
   return seriesPlot({.x = chunkAxis(sweep), .y = axisFor({metric, isBestLogarithmic(metric, isLossy)}, {})},
-                    sweep.series, hiddenCodecs, theme,
+                    sweep.series, hiddenNames, theme,
                     [&](const ChunkSweep::Series& /*series*/, const Result& result) {
                       PlotPoint point = pointOf(result, metric, metric, theme);
                       point.value.setX(static_cast<double>(sweep.sizeOf(result)));
@@ -38,19 +38,19 @@ Plot plotOf(const ChunkSweep& sweep, Metric metric, const QSet<QString>& hiddenC
 }
 
 Figure chunkFigure(const ChunkSweep& sweep, const Run& run, const std::optional<ChunkSweep::Cost>& cost,
-                   Metric speed, const QSet<QString>& hiddenCodecs, const Theme& theme) {
+                   Metric speed, const QSet<QString>& hiddenNames, const Theme& theme) {
   std::vector<Result> firsts;
   for (const ChunkSweep::Series& series : sweep.series) firsts.push_back(series[0]);
-  Figure figure{.theme = theme,
-                .title = qt(firsts[0].dataset->title) + ": what small chunks cost",
-                .caption = qt((cost ? verdictOn(*cost) + ' ' : "") + captionOf(run)),
-                .notice = qt(noticeOn(run)),
-                .plots = {plotOf(sweep, Metric::Ratio, hiddenCodecs, theme),
-                          plotOf(sweep, speed, hiddenCodecs, theme)}};
+  Figure figure{
+      .theme = theme,
+      .title = qt(firsts[0].dataset->title) + ": what small chunks cost",
+      .caption = qt((cost ? verdictOn(*cost) + ' ' : "") + captionOf(run)),
+      .notice = qt(noticeOn(run)),
+      .plots = {plotOf(sweep, Metric::Ratio, hiddenNames, theme), plotOf(sweep, speed, hiddenNames, theme)}};
   for (qsizetype i = 0; cost && i < figure.plots.size(); ++i)
     figure.plots[i].conclusion =
         qt(about(*firsts[0].dataset) + conclusionOn(*cost, i == 0 ? Metric::Ratio : speed));
-  figure.legend = codecLegend(firsts, hiddenCodecs, theme);
+  figure.legend = codecLegend(firsts, hiddenNames, theme);
   return figure;
 }
 
@@ -91,14 +91,13 @@ ViewResult drawChunks(const ResultsPtr& results, const ViewInput& input) {
                    : "This run has one chunk size. Repeat --chunk in 'packscope-cli bench' for several.";
   if (!input.dataset) return {whyNone};
   const auto sweep = std::make_shared<const ChunkSweep>(*input.dataset, results->shortlisted);
-  const auto cost =
-      ChunkSweep(*input.dataset, withoutHidden(results->shortlisted, input.options.hiddenCodecs))
-          .costOfSmallChunks(input.options.xMetric());
+  const auto cost = ChunkSweep(*input.dataset, withoutHidden(results->shortlisted, input.options.hiddenNames))
+                        .costOfSmallChunks(input.options.xMetric());
   ViewResult result = sweepResult(results, input, cost ? verdictOn(*cost) : "", whyNone);
   result.grid = chunkGrid(sweep);
   if (sweep->series.empty() || (!input.isLive && !hasSeveralChunkSizes(results->all))) return result;
   result.figure = [=, options = input.options](const Theme& theme) {
-    return chunkFigure(*sweep, results->run, cost, options.xMetric(), options.hiddenCodecs, theme);
+    return chunkFigure(*sweep, results->run, cost, options.xMetric(), options.hiddenNames, theme);
   };
   return result;
 }

@@ -47,7 +47,7 @@ EditedFigure::EditedFigure(const ViewResult& drawn, const ViewOptions& asked, co
     if (!fits) misfits << name;
     return !fits;
   };
-  fitting.hiddenCodecs.removeIf(
+  fitting.hiddenNames.removeIf(
       [&](const QString& name) { return isMisfit(hideNamed(figure, name) || hidesARow(drawn, name), name); });
   std::erase_if(fitting.edits.moves,
                 [&](const LabelMove& move) { return isMisfit(moveLabel(figure, move), qt(move.name)); });

@@ -102,7 +102,7 @@ QList<PlotRule> rulesFor(const std::vector<Result>& results, Metric metric, Qt::
 Plot scatter(std::vector<Result> results, const AxisChoice& x, const AxisChoice& y,
              const ViewOptions& options, const Theme& theme) {
   std::erase_if(results, [&](const Result& result) {
-    return !valueOf(result, x.metric) || !valueOf(result, y.metric) || isHidden(options.hiddenCodecs, result);
+    return !valueOf(result, x.metric) || !valueOf(result, y.metric) || isHidden(options.hiddenNames, result);
   });
   Plot plot{.x = axisFor(x, options.route), .y = axisFor(y, options.route)};
   const QList<PlotRule> rules =
@@ -138,7 +138,7 @@ Figure exploreFigure(const Run& run, const std::vector<Result>& results, const V
                 .caption = qt(captionOf(run)),
                 .notice = qt(noticeOn(run) + ' ' + describe(options.fullShortlist())).trimmed(),
                 .columns = options.bothSpeeds ? 2 : 0,
-                .legend = codecLegend(results, options.hiddenCodecs, theme)};
+                .legend = codecLegend(results, options.hiddenNames, theme)};
   if (options.x == Metric::LinkTime || options.y == Metric::LinkTime)
     figure.caption += qt(" Simulated on " + describe(options.route) + '.');
   const auto groups = acrossBounds(results);
@@ -177,7 +177,7 @@ ViewResult drawExplore(const ResultsPtr& results, const ViewInput& input) {
   const auto figure = [=](const Theme& theme) {
     return exploreFigure(results->run, results->shortlisted, options, theme);
   };
-  const bool isAllHidden = !options.hiddenCodecs.isEmpty() && std::ranges::any_of(shown, &Result::measured);
+  const bool isAllHidden = !options.hiddenNames.isEmpty() && std::ranges::any_of(shown, &Result::measured);
   const QString why = isAllHidden ? "Click a codec in the legend to show it again." : input.whyNoRows;
 
   ViewResult result{.verdict = qt(overview->sentence),

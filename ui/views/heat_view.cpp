@@ -115,8 +115,7 @@ ViewResult drawHeatMap(const ResultsPtr& results, const ViewInput& input) {
   // Rows within different bounds are no rivals. Without a choice, the map takes the first bound itself.
   const bool hasBound = options.bound && std::ranges::count(results->all, options.bound, &RowKey::bound) > 0;
   const auto isLeftOut = [&](const RowKey& key) {
-    return (hasBound && key.bound != options.bound) ||
-           options.hiddenCodecs.contains(qt(key.spec.codec->name));
+    return (hasBound && key.bound != options.bound) || options.hiddenNames.contains(qt(key.spec.codec->name));
   };
   std::vector<Result> ranked = results->shortlisted;
   std::erase_if(ranked, isLeftOut);
@@ -136,7 +135,7 @@ ViewResult drawHeatMap(const ResultsPtr& results, const ViewInput& input) {
           .leastWidth = static_cast<int>(130 + columnWidth * map->columns.size()),
           .table = [map] { return heatTable(*map); },
           .readableTable = [map](const QList<int>& /*order*/) { return readableTable(*map); },
- .choices = [map] { return cellsOf(map); }};
+          .choices = [map] { return cellsOf(map); }};
 }
 
 }  // namespace

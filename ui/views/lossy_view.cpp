@@ -77,19 +77,19 @@ void shareRatioAxis(QList<Plot>& plots) {
 
 // Absolute bounds and shares of the range get a chart each. A point's id is its result's key.
 Figure errorFigure(const ErrorSweep& sweep, const Run& run, ErrorMeasure measure,
-                   const QSet<QString>& hiddenCodecs, const Theme& theme) {
+                   const QSet<QString>& hiddenNames, const Theme& theme) {
   Figure figure{.theme = theme,
                 .title = qt(titleOf(sweep.lossy[0].within({}), sweep.lossy[0].chunkBytes > 0)) +
                          ": ratio against error",
                 .caption = qt(captionOf(run)),
                 .notice = qt(noticeOn(run)),
-                .legend = codecLegend(sweep.lossy, hiddenCodecs, theme)};
+                .legend = codecLegend(sweep.lossy, hiddenNames, theme)};
   for (const bool isPercent :
        distinct(sweep.lossy, [](const Result& result) { return result.bound.isPercent; })) {
     Plot plot{.x = errorAxis(measure, isPercent), .y = axisFor({Metric::Ratio, true}, {})};
     for (ErrorSweep::Series series : sweep.series) {
       std::erase_if(series, [&](const Result& result) { return result.bound.isPercent != isPercent; });
-      if (!series.empty() && !hiddenCodecs.contains(qt(series[0].spec.codec->name)))
+      if (!series.empty() && !hiddenNames.contains(qt(series[0].spec.codec->name)))
         addSeries(plot, series, measure, theme);
     }
     plot.pointsEndLines = measure == ErrorMeasure::Bound;
@@ -99,7 +99,7 @@ Figure errorFigure(const ErrorSweep& sweep, const Run& run, ErrorMeasure measure
                              qt("lossless: " + best->label() + ", " + formatNumber(best->ratio()))};
     plot.legend = keyToMarks(plot, theme);
     plot.emptyText =
-        hiddenCodecs.isEmpty() ? "No value has moved." : "Click a codec in the legend to show it again.";
+        hiddenNames.isEmpty() ? "No value has moved." : "Click a codec in the legend to show it again.";
     figure.plots << plot;
   }
   if (figure.plots.size() > 1) shareRatioAxis(figure.plots);
@@ -201,7 +201,7 @@ ViewResult drawLossy(const ResultsPtr& results, const ViewInput& input) {
                        describeOutliers(input.dataset->items));
   if (sweep->series.empty()) return result;
   const auto chart = [=, options = input.options](const Theme& theme) {
-    return errorFigure(*sweep, results->run, options.errorMeasure, options.hiddenCodecs, theme);
+    return errorFigure(*sweep, results->run, options.errorMeasure, options.hiddenNames, theme);
   };
   result.charts = [chart](const Theme& theme) { return QList{chart(theme)}; };
   result.figure = [chart, slice = row ? sliceOf(*row, input) : nullptr](const Theme& theme) {

@@ -9,14 +9,14 @@
 
 namespace packscope {
 
-Plot seriesPlot(Plot axes, const std::vector<SweepSeries>& series, const QSet<QString>& hiddenCodecs,
+Plot seriesPlot(Plot axes, const std::vector<SweepSeries>& series, const QSet<QString>& hiddenNames,
                 const Theme& theme,
                 const std::function<PlotPoint(const SweepSeries&, const Result&)>& pointFor) {
   Plot plot = std::move(axes);
   plot.pointsEndLines = true;
   for (const SweepSeries& one : series) {
     const Spec& spec = one[0].spec;
-    if (isHidden(hiddenCodecs, one[0]) || spec.isPlainCopy()) continue;
+    if (isHidden(hiddenNames, one[0]) || spec.isPlainCopy()) continue;
     PlotLine line{qt(one[0].label()), {}, theme.tinted(markerOf(*spec.codec, theme).color, 0.8), 1.4};
     line.drawFor(one[0].bound);
     for (const Result& result : one) {

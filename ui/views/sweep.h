@@ -8,7 +8,7 @@ namespace packscope {
 using SweepSeries = std::vector<Result>;
 
 // A line through each series, with its name at the last point. `pointFor` places a result of a series.
-Plot seriesPlot(Plot axes, const std::vector<SweepSeries>& series, const QSet<QString>& hiddenCodecs,
+Plot seriesPlot(Plot axes, const std::vector<SweepSeries>& series, const QSet<QString>& hiddenNames,
                 const Theme& theme,
                 const std::function<PlotPoint(const SweepSeries&, const Result&)>& pointFor);
 

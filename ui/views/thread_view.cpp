@@ -16,7 +16,7 @@ namespace packscope {
 namespace {
 
 Figure threadFigure(const ThreadSweep& sweep, const Run& run, const std::string& finding, Metric speed,
-                    const QSet<QString>& hiddenCodecs, const Theme& theme) {
+                    const QSet<QString>& hiddenNames, const Theme& theme) {
   std::vector<Result> firsts;
   std::set<unsigned> counts;
   for (const ThreadSweep::Series& series : sweep.series) {
@@ -30,7 +30,7 @@ Figure threadFigure(const ThreadSweep& sweep, const Run& run, const std::string&
     threads.names << Tick{static_cast<double>(count), QString::number(count)};
 
   const auto plotted = [&](Plot axes, bool asSpeedup) {
-    return seriesPlot(std::move(axes), sweep.series, hiddenCodecs, theme,
+    return seriesPlot(std::move(axes), sweep.series, hiddenNames, theme,
                       [&](const ThreadSweep::Series& series, const Result& result) {
                         PlotPoint point = pointOf(result, speed, speed, theme);
                         point.value.setX(result.contextCount());
@@ -56,7 +56,7 @@ Figure threadFigure(const ThreadSweep& sweep, const Run& run, const std::string&
           .caption = qt(finding + ' ' + captionOf(run)).trimmed(),
           .notice = qt(noticeOn(run)),
           .plots = {plotted({.x = threads, .y = axisFor({speed}, {})}, false), plotted(speedups, true)},
-          .legend = codecLegend(firsts, hiddenCodecs, theme),
+          .legend = codecLegend(firsts, hiddenNames, theme),
           .mainPlot = 1};
 }
 
@@ -101,14 +101,14 @@ ViewResult drawThreads(const ResultsPtr& results, const ViewInput& input) {
   const auto sweep = std::make_shared<const ThreadSweep>(results->shortlisted);
   const bool hasCodec =
       std::ranges::any_of(sweep->series, [](const SweepSeries& one) { return !one[0].spec.isPlainCopy(); });
-  const auto gain = ThreadSweep(withoutHidden(results->shortlisted, input.options.hiddenCodecs)).gain(speed);
+  const auto gain = ThreadSweep(withoutHidden(results->shortlisted, input.options.hiddenNames)).gain(speed);
   ViewResult result = sweepResult(
       results, input, gain ? verdictOn(*gain) : "",
       input.isLive ? "What more cores bring shows once a codec is measured on two numbers of threads."
                    : "This run has no range of threads. 'packscope-cli bench --threads 1,2,4' measures one.");
   result.grid = threadGrid(sweep);
   if (!hasCodec) return result;
-  result.figure = [=, finding = result.finding, hidden = input.options.hiddenCodecs](const Theme& theme) {
+  result.figure = [=, finding = result.finding, hidden = input.options.hiddenNames](const Theme& theme) {
     return threadFigure(*sweep, results->run, finding, speed, hidden, theme);
   };
   return result;

@@ -129,9 +129,8 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
   const ViewOptions& options = input.options;
   const Route& route = options.route;
   Run run = results->run;
-  std::erase_if(run.rows, [&](const Row& row) {
-    return row.spec.isPlainCopy() || isHidden(options.hiddenCodecs, row);
-  });
+  std::erase_if(run.rows,
+                [&](const Row& row) { return row.spec.isPlainCopy() || isHidden(options.hiddenNames, row); });
   const uint64_t wantedChunk = options.chunkBytes.value_or(defaultTransferChunk);
   const uint64_t chunkBytes = chunkSizeAmong(run.rows, wantedChunk);
   std::erase_if(run.rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });

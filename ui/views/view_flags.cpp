@@ -96,7 +96,7 @@ OptionOf<ViewOptions> linksOption(const OptionOf<ViewOptions>& one) {
 
 Words spellHidden(const ViewOptions& options) {
   Words names;
-  for (const QString& name : options.hiddenCodecs) names.push_back(name.toStdString());
+  for (const QString& name : options.hiddenNames) names.push_back(name.toStdString());
   std::ranges::sort(names);
   return names;
 }
@@ -164,7 +164,7 @@ Options<ViewOptions> viewOptions() {
         {},
         Option::Repeated,
         choices::codecs},
-       [](Of& options, Text name) { options.hiddenCodecs << qt(name).toLower(); },
+       [](Of& options, Text name) { options.hiddenNames << qt(name).toLower(); },
        spellHidden},
       option({"--x", "METRIC", "One of " + metricNames() + "; the speed in a sweep (compress)"}, &Of::x,
              parseMetric, metricName)

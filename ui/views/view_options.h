@@ -57,7 +57,7 @@ struct ViewOptions {
   std::vector<NewName> newNames{};
   std::optional<uint64_t> chunkBytes{};
   ErrorBound bound{};
-  QSet<QString> hiddenCodecs{};  // And whatever else has a name in a figure. In lower case.
+  QSet<QString> hiddenNames{};  // Of codecs and whatever else a figure names. In lower case.
   Shortlist shortlist{};
   Route route{};
   std::vector<std::string> links{};  // By name, for a transfer figure to mark beside the route's.

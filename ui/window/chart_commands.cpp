@@ -31,12 +31,12 @@ void ChartCommands::exportChart(Page& page) {
   const std::string settings = toText(workbench_.figures.value(formatKey, Json::object()));
   restoreControls(*dialog,
                   QJsonDocument::fromJson(QByteArray::fromStdString(settings)).object().toVariantMap());
-  connect(dialog, &QDialog::finished, this, [this, dialog, onScreen = page.input().options.hiddenCodecs] {
+  connect(dialog, &QDialog::finished, this, [this, dialog, onScreen = page.input().options.hiddenNames] {
     workbench_.figures[formatKey] =
         Json::parse(QJsonDocument::fromVariant(controlsOf(*dialog)).toJson().toStdString());
     ViewOptions options = dialog->options();
     // The legend on the screen decides on these, unless they were hidden here before.
-    options.hiddenCodecs -= onScreen - withKeptEdits({options.view}, workbench_.figures).hiddenCodecs;
+    options.hiddenNames -= onScreen - withKeptEdits({options.view}, workbench_.figures).hiddenNames;
     keepEdits(options, workbench_.figures);
   });
   connect(dialog, &QDialog::accepted, this, [this, dialog] {

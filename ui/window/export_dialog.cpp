@@ -148,7 +148,7 @@ EditedFigure ExportDialog::edited() const {
   const FigurePreset& preset = *format().preset;
   ViewOptions asked = options();
   // The view has to be drawn again for these.
-  asked.hiddenCodecs = drawnWith_.hiddenCodecs;
+  asked.hiddenNames = drawnWith_.hiddenNames;
   asked.links = drawnWith_.links;
   asked.dark = style_->currentIndex() == 1;
   asked.gray = style_->currentIndex() == 2;
@@ -174,7 +174,7 @@ void ExportDialog::redraw() {
 }
 
 void ExportDialog::showPreview() try {
-  if (!drawn_ || drawnWith_.hiddenCodecs != options().hiddenCodecs || drawnWith_.links != options().links)
+  if (!drawn_ || drawnWith_.hiddenNames != options().hiddenNames || drawnWith_.links != options().links)
     return redraw();
   if (!drawn_->figure) editor_->showMessage(drawn_->whyEmpty);
   const FigureSize size = format().figureSize();

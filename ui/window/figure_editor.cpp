@@ -120,7 +120,7 @@ void FigureEditor::markLink(const std::string& name, bool isMarked) {
 void FigureEditor::hideNamed(const QString& name) {
   const auto link = std::ranges::find(links_, name.toStdString(), &Link::title);
   if (link != links_.end() && link->name != options_.route.link.name) return markLink(link->name, false);
-  change([&](ViewOptions& options) { options.hiddenCodecs << name.toLower(); });
+  change([&](ViewOptions& options) { options.hiddenNames << name.toLower(); });
 }
 
 void FigureEditor::moveLabel(const FigurePart& part, QPointF offset) {
@@ -219,10 +219,10 @@ void FigureEditor::listChanges() {
     undos_.push_back(std::move(undo));
   };
   const ViewOptions& shown = edited_ ? edited_->fitting : options_;
-  QStringList hidden = shown.hiddenCodecs.values();
+  QStringList hidden = shown.hiddenNames.values();
   hidden.sort();
   for (const QString& name : std::as_const(hidden))
-    add("Hid " + inQuotes(name), [name](ViewOptions& options) { options.hiddenCodecs.remove(name); });
+    add("Hid " + inQuotes(name), [name](ViewOptions& options) { options.hiddenNames.remove(name); });
   for (const NewName& names : shown.edits.labels) {
     const QString old = qt(names.first);
     add(names.second.empty()                       ? "Hid the label " + inQuotes(old)
