@@ -76,7 +76,7 @@ Report::Part partOnChanges(const std::vector<OpenRun>& runs, ViewInput input) {
 
 // Without the hidden codecs, and without the sender's folders.
 void prepare(std::vector<Row>& rows, const ViewOptions& options) {
-  std::erase_if(rows, [&](const Row& row) { return options.hiddenNames.contains(qt(row.spec.codec->name)); });
+  std::erase_if(rows, [&](const Row& row) { return isHidden(options.hiddenNames, row); });
   for (Row& row : rows) row.problem = withoutFolders(row.problem);
 }
 

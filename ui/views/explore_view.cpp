@@ -99,8 +99,23 @@ QList<PlotRule> rulesFor(const std::vector<Result>& results, Metric metric, Qt::
   return {};
 }
 
+// It says so if what is hidden would have changed it.
+QString conclusionOfShown(const std::vector<Result>& results, Metric x, Metric y,
+                          const ViewOptions& options) {
+  const auto of = [&](const std::vector<Result>& some) {
+    return qt(conclusionOn(some, y, x, options.route.link.title));
+  };
+  const QString ofAll = of(results);
+  const QString shown =
+      options.hiddenNames.isEmpty() ? ofAll : of(withoutHidden(results, options.hiddenNames));
+  return shown == ofAll || shown.isEmpty()
+             ? shown
+             : "without " + namesLeftOut(results, options.hiddenNames) + ", " + shown;
+}
+
 Plot scatter(std::vector<Result> results, const AxisChoice& x, const AxisChoice& y,
              const ViewOptions& options, const Theme& theme) {
+  const QString conclusion = conclusionOfShown(results, x.metric, y.metric, options);
   std::erase_if(results, [&](const Result& result) {
     return !valueOf(result, x.metric) || !valueOf(result, y.metric) || isHidden(options.hiddenNames, result);
   });
@@ -111,7 +126,7 @@ Plot scatter(std::vector<Result> results, const AxisChoice& x, const AxisChoice&
   if (results.empty()) return plot;
   plot.rules = rules;
   plot.notes = {{"better", infoOf(x.metric).higherIsBetter(), infoOf(y.metric).higherIsBetter()}};
-  plot.conclusion = qt(conclusionOn(results, y.metric, x.metric, options.route.link.title));
+  plot.conclusion = conclusion;
 
   const std::vector<bool> onIt = onFrontier(results, x.metric, y.metric);
   for (size_t i = 0; i < results.size(); ++i) {

@@ -110,6 +110,18 @@ QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QS
   return legend;
 }
 
+QString namesLeftOut(const std::vector<Result>& results, const QSet<QString>& hidden) {
+  QStringList names;
+  for (const QString& name : hidden) {
+    if (std::ranges::any_of(results, [one = QSet{name}](const Result& result) {
+          return !result.spec.isPlainCopy() && isHidden(one, result);
+        }))
+      names << name;
+  }
+  names.sort();
+  return names.join(", ");
+}
+
 std::vector<Result> withoutHidden(std::vector<Result> results, const QSet<QString>& hidden) {
   std::erase_if(results, [&](const Result& result) { return isHidden(hidden, result); });
   return results;

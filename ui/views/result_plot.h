@@ -30,6 +30,8 @@ PlotPoint pointOf(const Result& result, Metric x, Metric y, const Theme& theme);
 // An entry for each codec, which can hide it. memcpy is a limit, and has none.
 QList<LegendEntry> codecLegend(const std::vector<Result>& results, const QSet<QString>& hidden,
                                const Theme& theme);
+// Those of the `hidden` names that leave out some of the `results`: "lz4, zstd 9".
+QString namesLeftOut(const std::vector<Result>& results, const QSet<QString>& hidden);
 std::vector<Result> withoutHidden(std::vector<Result> results, const QSet<QString>& hidden);
 // Explains its whiskers and the signs of its points, if it has any.
 QList<LegendEntry> keyToMarks(const Plot& plot, const Theme& theme);
