@@ -30,23 +30,49 @@ std::string superlativeOf(Metric metric, const std::string& linkTitle) {
   }
 }
 
+// "a", "a or b", "a, b or c", and "a, b, c or 2 others" where a title has no room for all.
+std::string namesOf(const std::vector<Result>& results) {
+  constexpr size_t most = 4;
+  std::string names = results[0].label();
+  for (size_t i = 1; i < results.size(); ++i) {
+    if (i + 1 == most && results.size() > most)
+      return fmt::format("{} or {} others", names, results.size() - i);
+    names += (i + 1 == results.size() ? " or " : ", ") + results[i].label();
+  }
+  return names;
+}
+
+// The one that is drawn in front, then those that tie with it. A provisional point has no whiskers that would
+// show a tie.
+std::vector<Result> drawnAsBest(const std::vector<Result>& results, Metric metric) {
+  std::vector<Result> best = Leaders(results, metric).all;
+  std::ranges::stable_sort(best, {}, [metric](const Result& result) {
+    const double median = valueOf(result, metric)->median;
+    return std::pair(metric == Metric::LinkTime && !result.onLink->beatsRaw(),
+                     infoOf(metric).higherIsBetter() ? -median : median);
+  });
+  if (!best.empty() && !isFinal(best[0], metric)) return {best[0]};
+  std::erase_if(best, [metric](const Result& result) { return !isFinal(result, metric); });
+  return best;
+}
+
 std::optional<BestOnAxis> bestOnAxis(std::vector<Result> results, Metric metric,
                                      const std::string& linkTitle) {
+  const bool isEarly = std::ranges::any_of(results, [metric](const Result& result) {
+    return result.status == Status::Pending ||
+           (result.measured() && !result.spec.isPlainCopy() && !isFinal(result, metric));
+  });
   // It is no feat to be quick at shrinking nothing.
   if (metric != Metric::LinkTime && std::ranges::any_of(results, &Result::shrinks))
     std::erase_if(results, [](const Result& result) { return !result.shrinks(); });
-  const Leaders leaders(results, metric);
-  if (leaders.all.empty()) return std::nullopt;
-  const Result& first = leaders.all[0];
-  const std::string what = superlativeOf(metric, linkTitle) + (leaders.isEarly ? " so far" : "");
+  const std::vector<Result> best = drawnAsBest(results, metric);
+  if (best.empty()) return std::nullopt;
+  const Result& first = best[0];
+  const std::string what = superlativeOf(metric, linkTitle) + (isEarly ? " so far" : "");
   if (metric == Metric::LinkTime && !first.onLink->beatsRaw())
     return {{what, "no codec", formatDuration(first.onLink->rawSeconds)}};
-  const size_t ties = leaders.all.size() - 1;
   const MetricInfo& info = infoOf(metric);
-  return {{what,
-           first.label() + (ties == 0   ? ""
-                            : ties == 1 ? " or " + leaders.all[1].label()
-                                        : fmt::format(" or {} others", ties)),
+  return {{what, namesOf(best),
            metric == Metric::Ratio
                ? "ratio " + formatNumber(first.ratio())
                : figureOf(first, metric) + (info.kind == MetricInfo::Speed ? " MB/s" : "")}};

@@ -182,6 +182,11 @@ class ChartTest : public QObject {
       scene.setFigure({.theme = Theme::light(), .plots = {plot}}, {600, 400});
       const PlotGeometry& geometry = scene.panels()[0]->geometry();
       QCOMPARE(geometry.missingLabels(), 0);
+      for (const PlotLabel& label : geometry.labels()) {
+        QVERIFY(!label.isUpright || geometry.beyond(plot.rules[label.owner.index]) == 0);
+        QVERIFY(label.owner.kind != LabelOwner::Point ||
+                label.box.left() >= geometry.content().area.left() + 4);
+      }
       QCOMPARE(faultsOf(geometry), QStringList());
     }
   }

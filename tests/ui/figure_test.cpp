@@ -8,6 +8,7 @@
 #include "core/transfer/what_if.h"
 #include "core/words/transfer_words.h"
 #include "tests/support/window_driver.h"
+#include "ui/charts/box_texts.h"
 #include "ui/charts/figure_export.h"
 #include "ui/views/bandwidth_plot.h"
 #include "ui/views/view_list.h"
@@ -119,12 +120,90 @@ class FigureTest : public QObject {
         edited({.view = "explore", .hiddenNames = {"plain lz4", "zstd 9", "memcpy", "better"}}, "slide");
     QCOMPARE(labelsOf(fewer.figure.plots[0]).join("; "), "shuffle4+lz4; snappy; zstd 3; zlib 6");
     QCOMPARE(fewer.figure.plots[0].lines.at(0).values.size(), 2);
-    QVERIFY2(fewer.figure.title.contains("smallest with zstd 3"), qPrintable(fewer.figure.title));
+    QVERIFY2(fewer.figure.title.contains("without plain lz4, zstd 9, smallest with zstd 3"),
+             qPrintable(fewer.figure.title));
+    QVERIFY(!edited({.view = "explore", .hiddenNames = {"zlib"}}, "slide").figure.title.contains("without"));
+    QVERIFY(edited({.view = "heat-map", .hiddenNames = {"zstd"}}, "slide")
+                .figure.title.startsWith("Without zstd: "));
     QCOMPARE(fewer.misfits, QStringList());
 
     const Plot timeline = edited({.view = "transfer", .hiddenNames = {"local"}}).figure.plots.at(1);
     QVERIFY(timeline.y.names.at(0) == (Tick{0, "raw: link"}));
     QCOMPARE(timeline.y.range->low, timeline.y.names.back().value - 0.6);
+  }
+
+  void aHiddenCurveGoesAloneAndAHiddenCodecIsNamed() {
+    const ViewOptions all{.view = "transfer", .route = {findLink(linkPresets(), "10gbe")}};
+    const Figure before = edited(all).figure;
+    ViewOptions options = all;
+    options.hiddenNames = {"plain lz4"};
+    const Figure after = edited(options).figure;
+    QStringList labels = labelsOf(before.plots[0]);
+    QVERIFY(labels.removeOne("lz4"));
+    QCOMPARE(labelsOf(after.plots[0]), labels);
+    QCOMPARE(after.conclusion, before.conclusion);
+    QCOMPARE(after.plots[0].boxes.size(), before.plots[0].boxes.size());
+    QVERIFY(after.plots[1].y.names == before.plots[1].y.names);
+
+    options.hiddenNames = {"lz4"};
+    const Figure without = edited(options).figure;
+    QVERIFY(labelsOf(without.plots[0]).filter("lz4").isEmpty());
+    QVERIFY2(without.notice.contains("Without lz4."), qPrintable(without.notice));
+    QVERIFY2(without.conclusion.startsWith("St. Louis: without lz4, "), qPrintable(without.conclusion));
+  }
+
+  void aClickOnACurveHidesNoOtherOfItsCodec() {
+    WindowDriver driver({scratch_.write("curves.json", toJsonText(quickAndSlowCodecs()).json)});
+    driver.openTab("Decide");
+    driver.settle();
+    driver.trigger("Figure");
+    choose(driver, FigurePart::Line, "lz4", "Hide “");
+    QCOMPARE(driver.window.findChild<ExportDialog*>()->options().hiddenNames, QSet<QString>{"plain lz4"});
+  }
+
+  void theNameOfANarrowBandStandsWholeAboveIt() {
+    const PlotAxis unit{.range = Interval{0, 1}};
+    Plot plot{.x = unit, .y = unit};
+    const QStringList names{"shuffle+xz 1", "bitshuffle+lz4", "stream+lz4hc 3", "raw"};
+    const std::array ends{0.0, 0.15, 0.3, 0.7, 1.0};
+    for (qsizetype i = 0; i < names.size(); ++i)
+      plot.boxes << PlotBox{
+          "fastest", {ends[i], ends[i + 1]}, {0.8, 0.9}, Qt::gray, names[i], {}, names[i], {}, true};
+    FigureScene scene({true});
+    scene.setFigure({.theme = Theme::light(), .plots = {plot}}, {400, 300});
+    const PlotGeometry& geometry = scene.panels()[0]->geometry();
+    const QList<BoxText> texts = placeBoxTexts(geometry);
+    QCOMPARE(texts.size(), names.size());
+    for (const BoxText& text : texts) {
+      QCOMPARE(text.text, names[text.box]);
+      QCOMPARE(text.leader.isNull(), text.box >= 2);
+      QVERIFY(geometry.content().area.contains(text.place));
+      QVERIFY(text.leader.isNull() || geometry.toPixels(plot.boxes[text.box]).contains(text.leader.p2()));
+      QCOMPARE(std::ranges::count_if(
+                   texts, [&](const BoxText& other) { return (other.place & text.place).width() > 0.01; }),
+               1);
+    }
+  }
+
+  void aSlideNamesItsTiesAndSaysSoFarUntilAllIsMeasured() {
+    const auto titleOf = [&](const Run& run, const char* view = "explore") {
+      const ViewInput input{{.view = view}, data_};
+      return EditedFigure(viewCalled(view).of(run, input), input.options, findFigurePreset("slide"))
+          .figure.title;
+    };
+    Run run = quickAndSlowCodecs();
+    for (const char* spec : {"zstd:1", "lz4hc:1"})
+      run.rows.push_back(scriptedRow(data_, spec, 310'000, std::vector(9, 1.0001e-4), 1e-4));
+    QVERIFY2(titleOf(run).endsWith("fastest to compress with lz4, zstd 1 or lz4hc 1 (6,000 MB/s)"),
+             qPrintable(titleOf(run)));
+    run.rows[1] = scriptedRow(data_, "lz4", 300'000, {9e-5}, 1e-4);
+    QVERIFY2(titleOf(run).contains("fastest to compress so far with lz4 ("), qPrintable(titleOf(run)));
+
+    run = quickAndSlowCodecs();
+    QVERIFY(!titleOf(run, "transfer").contains("so far"));
+    run.rows.push_back({data_, specs("zstd:19").at(0)});
+    QVERIFY2(titleOf(run).contains("smallest so far"), qPrintable(titleOf(run)));
+    QVERIFY2(titleOf(run, "transfer").endsWith(", so far"), qPrintable(titleOf(run, "transfer")));
   }
 
   void aTransferFigureHasTheLinksThatWereAskedAboutAndNamesEachCurve() {
@@ -262,7 +341,7 @@ class FigureTest : public QObject {
     driver.answerFileDialog(scratch_.path("all"));
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported"); }, "the export");
     QCOMPARE(saved("all/explore.png"), edited);
-    QCOMPARE(runCommand("rm all/*.png && sh -e all/commands.sh", scratch_).status, 0);
+    QCOMPARE(runCommand("rm all/*.png && PATH=/usr/bin:/bin sh -e all/commands.sh", scratch_).status, 0);
     QCOMPARE(saved("all/explore.png"), edited);
 
     driver.trigger("Figure");
@@ -314,7 +393,7 @@ class FigureTest : public QObject {
     driver.click("Save…");
     driver.answerFileDialog(scratch_.path("it's mine.png"));
     WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Saved"); }, "the figure");
-    QCOMPARE(runCommand("rm it*mine.png && sh it*mine.png.sh", scratch_).status, 0);
+    QCOMPARE(runCommand("rm it*mine.png && PATH=/usr/bin:/bin sh it*mine.png.sh", scratch_).status, 0);
     QCOMPARE(saved("it's mine.png"), shown);
   }
 

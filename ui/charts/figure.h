@@ -85,6 +85,7 @@ struct PlotBox {
   QString id{};
   QString shortText{};  // In its place otherwise, cut to fit.
   ErrorBound bound{};   // With one it has a dashed edge.
+  bool isBand = false;  // Of a strip at the top. Its short text is never cut, but stands above it.
 };
 
 // A named level across the whole plot.

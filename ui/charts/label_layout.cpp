@@ -8,6 +8,7 @@ namespace {
 
 constexpr double cellPixels = 2;
 constexpr double furthestWithoutLeader = 7;
+constexpr double clearOfTheAxis = 4;
 
 // The frontier usually falls to the right, so the free side is up and right.
 QList<double> anglesAt(double gap) {
@@ -51,6 +52,28 @@ QLineF leaderTo(const QRectF& box, QPointF anchor, double radius) {
 }
 
 }  // namespace
+
+QList<double> spreadOut(const QList<double>& tops, double step) {
+  struct Group {
+    double top;
+    double count;
+  };
+  QList<Group> groups;
+  for (const double top : tops) {
+    Group group{top, 1};
+    while (!groups.isEmpty() && groups.back().top + groups.back().count * step > group.top) {
+      const Group above = groups.takeLast();
+      const double count = above.count + group.count;
+      group = {(above.top * above.count + (group.top - above.count * step) * group.count) / count, count};
+    }
+    groups << group;
+  }
+  QList<double> spread;
+  for (const Group& group : std::as_const(groups)) {
+    for (int i = 0; i < group.count; ++i) spread << group.top + i * step;
+  }
+  return spread;
+}
 
 LabelLayout::LabelLayout(const QRectF& area)
     : area_(area),
@@ -103,7 +126,7 @@ std::optional<LabelLayout::Place> LabelLayout::findAt(QPointF anchor, double rad
   for (const double degrees : anglesAt(gap)) {
     const QRectF box = beside(anchor, degrees, radius + gap, size);
     const Place place{box, gap > furthestWithoutLeader ? leaderTo(box, anchor, radius) : QLineF()};
-    if (!fits(place, crossing)) continue;
+    if (box.left() < area_.left() + clearOfTheAxis || !fits(place, crossing)) continue;
     const auto isRival = [&, own = shortestFrom(box, anchor).length()](QPointF marker) {
       return marker != anchor && shortestFrom(box, marker).length() < own + 2;
     };

@@ -8,6 +8,9 @@
 
 namespace packscope {
 
+// Moves ascending `tops` as little as it takes to set them `step` apart.
+QList<double> spreadOut(const QList<double>& tops, double step);
+
 // Places labels one by one, so that none touches another, a leader line, the edge or what is to be avoided.
 class LabelLayout {
  public:

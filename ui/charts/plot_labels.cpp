@@ -30,29 +30,6 @@ QPointF nearestOf(const QList<QPointF>& points, QPointF to) {
                           [to](QPointF point) { return QPointF::dotProduct(point - to, point - to); });
 }
 
-// Moves ascending `tops` as little as it takes to set them `step` apart.
-QList<double> spreadOut(const QList<double>& tops, double step) {
-  struct Group {
-    double top;
-    double count;
-  };
-  QList<Group> groups;
-  for (const double top : tops) {
-    Group group{top, 1};
-    while (!groups.isEmpty() && groups.back().top + groups.back().count * step > group.top) {
-      const Group above = groups.takeLast();
-      const double count = above.count + group.count;
-      group = {(above.top * above.count + (group.top - above.count * step) * group.count) / count, count};
-    }
-    groups << group;
-  }
-  QList<double> spread;
-  for (const Group& group : std::as_const(groups)) {
-    for (int i = 0; i < group.count; ++i) spread << group.top + i * step;
-  }
-  return spread;
-}
-
 class LabelPlacer {
  public:
   explicit LabelPlacer(const PlotGeometry& geometry)
@@ -97,7 +74,9 @@ class LabelPlacer {
       if (geometry_.beyond(rule) == 0) layout_.avoidLine(geometry_.toPixels(rule), false);
     }
     for (const PlotBox& box : plot_.boxes) {
-      if (!box.text.isEmpty()) layout_.avoid(geometry_.toPixels(box));
+      QRectF taken = geometry_.toPixels(box);
+      if (box.isBand && !taken.isEmpty()) taken.setTop(area_.top());  // Names may stand above it.
+      if (!box.text.isEmpty()) layout_.avoid(taken);
     }
   }
 
@@ -113,8 +92,10 @@ class LabelPlacer {
     } else if (owner.kind == LabelOwner::Rule) {
       const PlotRule& rule = plot_.rules[owner.index];
       const double beyond = geometry_.beyond(rule);
-      const bool readsAcross = rule.direction == Qt::Horizontal || isUpright;
-      if (beyond != 0) label.text += readsAcross ? (beyond < 0 ? " ↑" : " ↓") : (beyond < 0 ? " ←" : " →");
+      if (beyond != 0)
+        label.text = rule.direction == Qt::Horizontal ? label.text + (beyond < 0 ? " ↑" : " ↓")
+                     : beyond < 0                     ? "← " + label.text
+                                                      : label.text + " →";
       label.anchor = geometry_.toPixels(rule).p1();
     } else {
       const PlotNote& note = plot_.notes[owner.index];
@@ -199,11 +180,12 @@ class LabelPlacer {
     const PlotRule& rule = plot_.rules[owner.index];
     const QLineF line = geometry_.toPixels(rule);
     const bool isLevel = rule.direction == Qt::Horizontal;
+    const bool isBeyond = geometry_.beyond(rule) != 0;
     constexpr int steps = 32;
     QList<PlotLabel> places;
     for (const auto& [isUpright, isShort] :
          {std::pair{false, false}, {true, false}, {false, true}, {true, true}}) {
-      if (isUpright && isLevel) continue;
+      if (isUpright && (isLevel || isBeyond)) continue;  // An arrow would turn with it.
       PlotLabel label = labelFor(owner, isUpright, isShort);
       const QPointF aside =
           isLevel ? QPointF(0, label.box.height() / 2 + 3) : QPointF(label.box.width() / 2 + 4, 0);
@@ -218,7 +200,14 @@ class LabelPlacer {
         }
       }
     }
-    if (!putClear(places) && geometry_.beyond(rule) == 0) ++labels_.missing;
+    // An arrow points the way from further in too.
+    const qsizetype atTheEdge = isBeyond && !isLevel ? places.size() : 0;
+    for (qsizetype i = 0; i < 6 * atTheEdge; ++i) {
+      PlotLabel inward = places[i];
+      inward.box.translate(geometry_.beyond(rule) > 0 ? -16 : 16, 0);
+      places << inward;
+    }
+    if (!putClear(places) && !isBeyond) ++labels_.missing;
   }
 
   // Where no other named line is near.

@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <algorithm>
 
+#include "ui/charts/box_texts.h"
 #include "ui/charts/shades.h"
 
 namespace packscope {
@@ -83,8 +84,6 @@ void PlotLayer::paintImage(QPainter& painter) const {
 }
 
 void PlotLayer::paintBoxes(QPainter& painter) const {
-  painter.setFont(content().medium.font(11, QFont::DemiBold));
-  const QFontMetricsF metrics(painter.font());
   for (const PlotBox& box : content().plot.boxes) {
     QRectF pixels = geometry_.toPixels(box);
     if (pixels.isEmpty()) continue;
@@ -95,18 +94,19 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
       painter.setBrush(Qt::NoBrush);
       painter.drawRect(pixels.adjusted(0.5, 0.5, -0.5, -0.5));
     }
-    if (box.text.isEmpty()) continue;
-    const QSizeF needed = metrics.size(0, box.text);
-    if (needed.height() > pixels.height() + 2) continue;
-    const QString text = needed.width() + 4 <= pixels.width()
-                             ? box.text
-                             : metrics.elidedText(box.shortText, Qt::ElideMiddle, pixels.width() - 2);
-    constexpr qsizetype fewestToTell = 7;
-    if (text != box.text && text != box.shortText && text.size() < fewestToTell) continue;
-    painter.setPen(box.fill.alpha() == 0         ? content().theme.text
-                   : qGray(box.fill.rgb()) < 135 ? QColor(Qt::white)
-                                                 : QColor(Qt::black));
-    painter.drawText(pixels, Qt::AlignCenter | Qt::TextDontClip, text);
+  }
+  painter.setFont(boxFont(content().medium));
+  for (const BoxText& text : placeBoxTexts(geometry_)) {
+    const QColor& fill = content().plot.boxes[text.box].fill;
+    if (!text.leader.isNull()) {
+      painter.setPen(QPen(content().theme.muted, 0.8));
+      painter.drawLine(text.leader);
+      painter.fillRect(text.place, fill);
+    }
+    painter.setPen(fill.alpha() == 0         ? content().theme.text
+                   : qGray(fill.rgb()) < 135 ? QColor(Qt::white)
+                                             : QColor(Qt::black));
+    painter.drawText(text.place, Qt::AlignCenter | Qt::TextDontClip, text.text);
   }
 }
 

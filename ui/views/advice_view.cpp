@@ -3,6 +3,7 @@
 #include <QLocale>
 #include <set>
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/recommend/known_rows.h"
 #include "core/tables/advice_tables.h"
@@ -12,7 +13,6 @@
 #include "ui/views/advice.h"
 #include "ui/views/lane_plot.h"
 #include "ui/views/view.h"
-#include "core/base/error.h"
 
 namespace packscope {
 namespace {
@@ -149,7 +149,7 @@ Figure reachFigure(const AdvicePtr& advice, const QString& selected, const Theme
   const Interval strip{shown.high, shown.high + (shown.high - shown.low) * 0.16};
   Plot plot{.x = advice->isStorage() ? PlotAxis{"Months kept (log)", true} : bandwidthAxis(),
             .y = {.title = found.storedLane ? "Saving against now" : "Saving against raw",
-                  .range = Interval{shown.low, strip.high},
+                  .range = Interval{shown.low, 2 * strip.high - strip.low},
                   .format =
                       [shown](double percent) {
                         return percent > shown.high ? QString() : QString::number(percent + 0.0) + '%';

@@ -29,7 +29,7 @@ class BandwidthPlot {
     if (showTime_ && study_.route.bus.hasGpu()) addLocalGpu();
     for (const auto& [link, winner] : swept_.links) noteValue(valueOf(winner.seconds, winner.rawSeconds));
     low_ = showTime_ ? low_ / 1.6 : 0;
-    plot_.y.range = {low_, atHeight(1.26)};
+    plot_.y.range = {low_, atHeight(1.4)};  // With a row for the names of narrow bands.
     plot_.y.format = [format = plot_.y.format, strip = atHeight(1.14)](double value) {
       return value < strip ? format(value) : QString();
     };
@@ -160,8 +160,8 @@ class BandwidthPlot {
       PlotBox box = winnerBox("fastest", lane,
                               {lead.from * bitsPerByte, isLast ? plot_.x.range->high : lead.to * bitsPerByte},
                               {atHeight(1.14), atHeight(1.26)}, theme_);
-      if (lane.row) box.fill = theme_.tinted(markerFor(lane).color, 0.3);
-      box.shortText = box.text;
+      if (lane.row)
+        box.fill = theme_.tinted(colors_.contains(&lane) ? colors_[&lane] : newColorFor(lane), 0.3);
       box.text = "fastest: " + box.text;
       if (isLast && !lane.row && sweep_.leads.size() > 1) return addEndOfGain(box);
       plot_.boxes << box;

@@ -19,6 +19,12 @@ QString firstSentenceOf(const ViewResult& drawn) {
   return drawn.verdict.left((drawn.verdict + ' ').indexOf(". ", start));
 }
 
+bool isStillMeasured(const ViewResult& drawn) {
+  return drawn.isEarly ||
+         (drawn.results && (hasEstimates(drawn.results->run.rows) ||
+                            std::ranges::count(drawn.results->run.rows, Status::Pending, &Row::status) > 0));
+}
+
 // Views leave such rows out themselves, before they find their frontier or their winner.
 bool hidesARow(const ViewResult& drawn, const QString& name) {
   const QSet hidden{name};
@@ -67,6 +73,7 @@ EditedFigure::EditedFigure(const ViewResult& drawn, const ViewOptions& asked, co
     for (const QString& conclusion : {figure.conclusion, figure.plots[0].conclusion}) {
       if (!conclusion.isEmpty()) ownTitle = conclusion;
     }
+    if (isStillMeasured(drawn) && !ownTitle.contains(" so far")) ownTitle += ", so far";
   }
   presetTitle = preset.use == FigurePreset::Paper ? QString() : ownTitle;
   figure.title = edits.title ? qt(*edits.title) : presetTitle;

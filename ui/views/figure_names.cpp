@@ -67,6 +67,10 @@ bool hideNamed(Figure& figure, const QString& lowercaseName) {
   if (lowercaseName == noticeName) return !std::exchange(figure.notice, {}).isEmpty();
   const auto has = [hidden = QSet{lowercaseName}](const QString& name) { return isHidden(hidden, name); };
   qsizetype count = 0;
+  // A curve goes alone, and leaves its namesakes in other panels.
+  for (Plot& plot : figure.plots)
+    count += plot.lines.removeIf([&](const PlotLine& line) { return line.namedNear && has(line.name); });
+  if (count > 0) return true;
   const auto hideIn = [&](QList<LegendEntry>& legend) {
     for (LegendEntry& entry : legend) {
       if (lowercaseName != legendName && entry.name.toLower() != lowercaseName) continue;

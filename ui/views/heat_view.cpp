@@ -115,7 +115,7 @@ ViewResult drawHeatMap(const ResultsPtr& results, const ViewInput& input) {
   // Rows within different bounds are no rivals. Without a choice, the map takes the first bound itself.
   const bool hasBound = options.bound && std::ranges::count(results->all, options.bound, &RowKey::bound) > 0;
   const auto isLeftOut = [&](const RowKey& key) {
-    return (hasBound && key.bound != options.bound) || options.hiddenNames.contains(qt(key.spec.codec->name));
+    return (hasBound && key.bound != options.bound) || isHidden(options.hiddenNames, key);
   };
   std::vector<Result> ranked = results->shortlisted;
   std::erase_if(ranked, isLeftOut);
@@ -129,7 +129,9 @@ ViewResult drawHeatMap(const ResultsPtr& results, const ViewInput& input) {
   const ErrorBound& bound = map->columns[0].bound;
   Run run = results->run;
   std::erase_if(run.rows, isLeftOut);
-  return {.verdict = qt(verdictOn(*map) + (bound ? " All are " + boundPhrase(bound) + '.' : "")),
+  const QString leftOut = namesLeftOut(results->shortlisted, options.hiddenNames);
+  return {.verdict = (leftOut.isEmpty() ? QString() : "Without " + leftOut + ": ") +
+                     qt(verdictOn(*map) + (bound ? " All are " + boundPhrase(bound) + '.' : "")),
           .finding = verdictOn(*map),
           .figure = [=](const Theme& theme) { return heatFigure(*map, run, options.route, theme); },
           .leastWidth = static_cast<int>(130 + columnWidth * map->columns.size()),

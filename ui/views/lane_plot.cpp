@@ -49,8 +49,9 @@ PlotBox winnerBox(const QString& name, const Lane& lane, Interval x, Interval y,
           theme.tinted(laneMarker(lane, theme).color, lane.row ? 0.3 : 0.14),
           qt(lane.label()),
           qt(lane.name()),
-          lane.row ? "" : "raw",
-          boundOf(lane)};
+          qt(lane.label()),
+          boundOf(lane),
+          true};
 }
 
 }  // namespace packscope

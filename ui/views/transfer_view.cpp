@@ -102,6 +102,15 @@ std::vector<Link> otherLinksOf(const ViewInput& input) {
   return links;
 }
 
+// A curve's label hides only that curve, and its configuration still competes.
+QSet<QString> withoutLabels(QSet<QString> hidden, const std::vector<Row>& rows) {
+  for (const Row& row : rows) {
+    const QString label = qt(row.label()).toLower();
+    hidden.remove(row.label() == row.spec.codec->name ? plainPrefix + label : label);
+  }
+  return hidden;
+}
+
 // A check on a real link stands in for the curves.
 ViewResult withCheck(ViewResult result, const ResultsPtr& results,
                      const std::shared_ptr<const CheckedLink>& checked) {
@@ -129,8 +138,9 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
   const ViewOptions& options = input.options;
   const Route& route = options.route;
   Run run = results->run;
-  std::erase_if(run.rows,
-                [&](const Row& row) { return row.spec.isPlainCopy() || isHidden(options.hiddenNames, row); });
+  const QSet<QString> hidden = withoutLabels(options.hiddenNames, run.rows);
+  const QString leftOut = namesLeftOut(results->all, hidden);
+  std::erase_if(run.rows, [&](const Row& row) { return row.spec.isPlainCopy() || isHidden(hidden, row); });
   const uint64_t wantedChunk = options.chunkBytes.value_or(defaultTransferChunk);
   const uint64_t chunkBytes = chunkSizeAmong(run.rows, wantedChunk);
   std::erase_if(run.rows, [chunkBytes](const Row& row) { return row.chunkBytes != chunkBytes; });
@@ -151,7 +161,7 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
   const QString notice =
       ((extrapolates ? QString("Simulated, and extrapolated to %1 threads. ").arg(route.threads)
                      : "Simulated. ") +
-       qt(noticeOn(run)));
+       (leftOut.isEmpty() ? QString() : "Without " + leftOut + ". ") + qt(noticeOn(run)));
 
   ViewResult result{
       .verdict = verdict,
@@ -176,7 +186,8 @@ ViewResult drawTransfer(const ResultsPtr& results, const ViewInput& input) {
       [=, caption = qt(" Simulated on " + describe(route) + ". " + captionOf(run))](const Theme& theme) {
         Figure figure = bandwidthFigure(*swept, *lane, options.showTime, theme);
         const QString subject = qt(about(*swept->study.dataset));
-        figure.conclusion = subject + qt(conclusionOn(swept->study, swept->links));
+        figure.conclusion = subject + (leftOut.isEmpty() ? QString() : "without " + leftOut + ", ") +
+                            qt(conclusionOn(swept->study, swept->links));
         if (timeline) {
           figure.plots << timelineFigure(*timeline, theme).plots;
           figure.plots.back().conclusion = subject + qt(conclusionOn(swept->study, *lane));

@@ -70,7 +70,7 @@ void ChartCommands::saveFigure(const ExportDialog& dialog) {
             if (source.isLive()) saveBeside(".json", toJsonText(source.run()).json);
             saveBeside(
                 ".sh",
-                "#!/bin/sh\ncd \"$(dirname \"$0\")\" || exit\n" +
+                scriptStart() + "cd \"$(dirname \"$0\")\" || exit\n" +
                     source.commandToDraw(edited, format, "./" + name + ".json", "./" + name).toStdString() +
                     '\n');
             return fmt::format("Its numbers are in {0}.csv, and {0}.sh draws it again", name);

@@ -131,7 +131,8 @@ void ExportAll::write(const View& view, const Drawn& drawn) {
   }
   if (!drawn.command.isEmpty()) commands_ += "\n# " + view.title + '\n' + drawn.command + '\n';
   stepper_.compute(
-      [drawing = Drawing(drawn.figure, {}), drawn, commands = commands_,
+      [drawing = Drawing(drawn.figure, {}), drawn,
+       commands = QString::fromStdString(scriptStart()) + commands_,
        folder = std::filesystem::path(folder_.toStdString()), stem = view.fileStem().toStdString()] {
         createFolder(folder);
         drawing.save(folder / (stem + ".png"));

@@ -37,7 +37,7 @@ class ExportAll : public QDialog {
   std::optional<Drawn> drawn_;  // The next, until it is written.
   QString folder_;
   QStringList empty_;
-  QString commands_ = "#!/bin/sh\n# These measure or draw again what each view shows.\n";
+  QString commands_ = "# These measure or draw again what each view shows.\n";
   QLabel* status_;
   QProgressBar* bar_;
   Throttle stepper_{this, [this] { goOn(); }};

@@ -203,6 +203,9 @@ void FigureEditor::offer(const FigurePart& part, QPoint position) {
         menu->addAction("Hide the legend", this, [this] { hideNamed(legendName); });
       break;
     case FigurePart::Line:
+      offerToHide(*menu, nameOfMark(edited_->unnamed,
+                                    edited_->unnamed.plots[edited_->firstPanel + part.panel], part.owner));
+      break;
     case FigurePart::Box: offerToHide(*menu, name); break;
     default: offerForMark(*menu, part);
   }

@@ -1,5 +1,7 @@
 #include "ui/window/figure_source.h"
 
+#include "core/base/text.h"
+#include "core/os/host.h"
 #include "core/request/request_options.h"
 #include "ui/models/command_line.h"
 #include "ui/views/advice.h"
@@ -34,6 +36,11 @@ Words argumentsFor(const Question& question, const StoredRun* saved) {
 }
 
 }  // namespace
+
+std::string scriptStart() {
+  const std::string programs = runningProgram().parent_path().parent_path() / "bin";
+  return "#!/bin/sh\nPATH=" + shellWord(programs) + ":$PATH\n";
+}
 
 FigureSource::FigureSource(const Page& page, const Workbench& workbench)
     : view_(page.view()),

@@ -6,6 +6,9 @@
 
 namespace packscope {
 
+// The first lines of a script of commands, with which it finds the programs wherever they are installed.
+std::string scriptStart();
+
 // A page's view as it is at one moment, however the measuring goes on. It can be drawn on any thread.
 class FigureSource {
  public:
