@@ -57,6 +57,11 @@ std::string Cutting::text() const {
   return linesPerMessage == 1 ? "lines" : fmt::format("{} lines", linesPerMessage);
 }
 
+std::string Cutting::title() const {
+  if (writtenAs == FileFormat::None || writtenAs == FileFormat::Parquet) return text();
+  return replaced(text(), {{"as ", "in "}}) + "'s chunks";
+}
+
 bool looksLikeShape(std::string_view text) {
   return sidesIn(text).size() > 1 || (' ' + lowercase(text)).find(" as ") != text.npos;
 }

@@ -33,6 +33,8 @@ struct Cutting {
 
   // "17x16x16", "lines", "100 lines", "default pages", "as Zarr", "64 KiB as HDF5", or empty.
   std::string text() const;
+  // For people, to whom "as netCDF" would say that netCDF has the codecs too.
+  std::string title() const;
 
   auto operator<=>(const Cutting&) const = default;
 };

@@ -118,7 +118,7 @@ class Loader {
         cutting.linesPerMessage && !earlier.empty() && earlier.back().hash == dataset.hash)
       dataset.copy = earlier.back().copy;
     dataset.name = name;
-    dataset.title = dataset.label();
+    dataset.title = name + (cutting.isWhole() ? "" : ", " + cutting.title());
     dataset.isOpened = contents_.isOpened;
     if (chosen.size() == contents_.items.size() && loaded_.problems.empty() && !contents_.isPartial)
       dataset.containerBytes = containerShare(*dataset.storedBytes);

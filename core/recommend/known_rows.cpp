@@ -32,8 +32,7 @@ Findings findingsAmong(const std::vector<Row>& rows, const DatasetPtr& dataset, 
   for (const Row& row : rows) {
     if (!row.isOf(dataset) || row.spec.isPlainCopy()) continue;
     if (row.status == Status::Failed || row.status == Status::Timeout) found.failed.push_back(row);
-    if (Row whole = withEvenChunks(row); whole.chunks && canSimulate(whole))
-      found.rows.push_back(std::move(whole));
+    if (Row whole = withEvenChunks(row); canSimulate(whole)) found.rows.push_back(std::move(whole));
   }
   if (found.rows.empty()) return found;
   // Raw gets the best of the chunk sizes, so that no codec wins by chunk size alone.

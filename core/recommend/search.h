@@ -16,6 +16,7 @@ struct SearchRequest {
   std::shared_ptr<const Workload> workload{};  // In place of the dataset's own, at that chunk size.
   std::vector<ErrorBound> bounds{};            // Only with one is a lossy row considered.
   std::vector<Row> known{};                    // What has been measured of the dataset already.
+  std::function<void(const Row&)> onRow{};     // On the search's threads, one at a time.
 };
 
 // A search that has ended, as a run keeps it.

@@ -91,7 +91,8 @@ std::vector<Row> Trials::run(double share, const std::vector<RowKey>& keys, bool
   settings.estimates = estimates;
   settings.within = std::min(left, Seconds(1e6));
   settings.refineBudget = refine ? left : Seconds(0);
-  EngineListener listener{.onRow = [this](const Row& /*row*/) {
+  EngineListener listener{.onRow = [this](const Row& row) {
+    if (request.onRow && row.dataset == request.dataset) request.onRow(row);
     if (onProgress_)
       onProgress_({Progress::Phase::Search, ++measurements_, 0, Clock::now() - start_,
                    std::max(timeUntil(1), Seconds(0))});

@@ -188,8 +188,10 @@ std::vector<Timing> slowdownsOf(const Row& row, const std::vector<const Row*>& o
   std::vector<Timing> slowdowns(row.contextsAtOnce, {1, 1});
   for (const Row* more : onMore) {
     const Timing from = slowdowns.back();
-    const Timing to{std::max(1.0, threadSecondsOf(*more).compress / threadSecondsOf(row).compress),
-                    std::max(1.0, threadSecondsOf(*more).decompress / threadSecondsOf(row).decompress)};
+    // Threads that together are slower than one were disturbed, and a program would use just the one.
+    const auto likely = [&](double factor) { return std::clamp<double>(factor, 1, more->contexts); };
+    const Timing to{likely(threadSecondsOf(*more).compress / threadSecondsOf(row).compress),
+                    likely(threadSecondsOf(*more).decompress / threadSecondsOf(row).decompress)};
     for (const size_t known = slowdowns.size(); slowdowns.size() < more->contexts;) {
       const double way =
           static_cast<double>(slowdowns.size() + 1 - known) / static_cast<double>(more->contexts - known);

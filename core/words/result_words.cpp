@@ -99,7 +99,7 @@ std::string labelOf(const RowKey& conditions, bool namesChunks) {
 
 std::string titleOfInput(const Dataset& dataset) {
   std::string title = dataset.title;
-  const std::string cutting = ", " + dataset.cutting.text();
+  const std::string cutting = ", " + dataset.cutting.title();
   const size_t at = dataset.cutting.isWhole() ? title.npos : title.rfind(cutting);
   return at == title.npos ? title : title.erase(at, cutting.size());
 }
@@ -130,7 +130,7 @@ std::string chunkPhrase(const RowKey& conditions) {
   const Cutting& cutting = conditions.dataset->cutting;
   if (conditions.chunkBytes || cutting.isWhole()) return chunkPhrase(conditions.chunkBytes);
   if (cutting.writtenAs != FileFormat::None)
-    return "cut " + (cutting.text().starts_with("as") ? "" : std::string("into ")) + cutting.text();
+    return cutting.text().starts_with("as") ? cutting.title() : "cut into " + cutting.title();
   if (cutting.rewritesPages) return "in default pages";
   if (cutting.linesPerMessage == 1) return "line by line";
   return cutting.linesPerMessage ? "in batches of " + cutting.text() : "in " + cutting.text() + " chunks";
@@ -259,9 +259,14 @@ std::string describe(const Saving& saving, size_t datasets) {
   const char* asStored = data.isTotal ? "as they are stored" : "as it is stored";
   const std::string codec = best.label() + (best.usesBase() ? ", with " + data.base->name + " kept," : "") +
                             (data.cutting.isWhole() && !best.chunkBytes ? "" : ' ' + chunkPhrase(best));
-  const std::string sizes = fmt::format("{}{} against {}{}", hasExactSize(best.status) ? "" : "about ",
-                                        formatBytes(saving.bytesThen()), formatBytes(saving.bytesNow()),
-                                        data.isSample() ? " for the sample" : "");
+  const std::string sizes = fmt::format(
+      "{}{} against {}{}", hasExactSize(best.status) ? "" : "about ", formatBytes(saving.bytesThen()),
+      formatBytes(saving.bytesNow()),
+      data.isSample() ? " for the sample"
+      : formatBytes(saving.bytesThen()) != formatBytes(static_cast<double>(best.compressedBytes)) &&
+              best.containerBytes
+          ? ", headers included"
+          : "");
   if (saving.isWorthIt()) {
     const bool isRaw = saving.bytesNow() >= static_cast<double>(best.originalBytes);
     const auto& other = saving.withoutOurs;

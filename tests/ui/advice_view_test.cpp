@@ -107,6 +107,17 @@ class AdviceViewTest : public QObject {
     QCOMPARE(result.figure(Theme::light()).plots.at(0).points.at(1).label, "advised");
   }
 
+  void whatARunningSearchHasTriedIsRankedAsAnEarlyAnswer() {
+    ViewInput input{.dataset = data_, .isLive = true, .isMeasuring = true};
+    input.advice = std::make_shared<const AdviceAsked>(
+        AdviceAsked{.question = {.goal = Goal::Storage},
+                    .tried = {scriptedRow(data_, "lz4", 100, std::vector(3, 1e-6))}});
+    const ViewResult result = viewCalled("advice").of(Run(), input);
+    QVERIFY2(result.isEarly && result.verdict.contains("so far") && result.verdict.contains("lz4"),
+             qPrintable(result.verdict));
+    QVERIFY(result.figure && result.remark.contains("The search goes on"));
+  }
+
   void theTickedCodecsOfItsDatasetAreMeasuredForIt() {
     ViewInput input{.dataset = data_,
                     .ticked = {.datasets = {data_, datasetOf("other")}, .specs = specs("lz4,zstd")}};

@@ -292,6 +292,21 @@ class LossyTest : public QObject {
     QVERIFY(std::ranges::all_of(rows, [](const RowPtr& row) { return isMeasured(row->status); }));
   }
 
+  void theBoundOfDataThatIsPutAsideComesBackToo() {
+    const PrivateHome home;
+    {
+      WindowDriver driver(home, {model_});
+      roundWithin(driver, "1%");
+      driver.drop(scratch_.write("aside.safetensors", contentOf(model_)));
+      driver.settle();
+    }
+    WindowDriver driver(home, {});
+    QVERIFY(driver.workbench.loss().bounds.empty());
+    driver.drop(model_);
+    driver.settle();
+    QCOMPARE(textOf(driver.workbench.loss().bounds), "1%");
+  }
+
   void aSavedRunIsPlottedAndSaysWhyItHasNoSlice() {
     QCOMPARE(
         runCommand("packscope-cli bench model.safetensors --contents -c round+zstd --error 1% --error 0.1% "

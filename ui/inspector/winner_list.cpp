@@ -15,7 +15,8 @@ WinnerList::WinnerList() {
 }
 
 void WinnerList::addCard() {
-  const Card card{new QFrame, new ElidedLabel("small"), new ElidedLabel, new ElidedLabel("small"), new ElidedLabel("small")};
+  const Card card{new QFrame, new ElidedLabel("small"), new ElidedLabel, new ElidedLabel("small"),
+                  makeWrappedLabel({}, "small")};
   auto* lines = new QVBoxLayout(card.frame);
   lines->setContentsMargins(8, 3, 8, 4);
   lines->setSpacing(0);
@@ -58,7 +59,8 @@ void WinnerList::setHeadlines(std::vector<Headline> headlines) {
 
 void WinnerList::mouseReleaseEvent(QMouseEvent* event) {
   for (size_t i = 0; i < headlines_.size(); ++i) {
-    if (const std::optional<RowKey> row = headlines_[i].row; row && cards_[i].frame->geometry().contains(event->pos()))
+    if (const std::optional<RowKey> row = headlines_[i].row;
+        row && cards_[i].frame->geometry().contains(event->pos()))
       return emit clicked(*row, event->modifiers() != Qt::NoModifier || event->button() == Qt::RightButton);
   }
 }

@@ -3,6 +3,7 @@
 #include <QAbstractItemModel>
 #include <map>
 
+#include "core/results/error_bound.h"
 #include "ui/models/dataset_loader.h"
 #include "ui/models/messages.h"
 #include "ui/models/waiting_inputs.h"
@@ -10,12 +11,19 @@
 
 namespace packscope {
 
+// A bound and a volume are said of some data, and must not pass to other data unnoticed.
+struct Terms {
+  std::vector<ErrorBound> bounds{};
+  uint64_t volumeBytes = 0;
+};
+
 struct DatasetChoice {
   Input source;
   bool ticked = false;
   Reading reading{};  // With one cutting. The list has the size of the sample, and each item its pattern.
   std::set<std::string> tickedItems{};  // Each is a dataset of its own.
   std::string title{};                  // The user's, for views and figures.
+  std::optional<Terms> terms{};         // For when it is ticked again. The workbench keeps them.
 
   bool hasTicks() const { return ticked || !tickedItems.empty(); }
 };

@@ -184,16 +184,19 @@ void Measurer::runAlone(
   emit runningChanged(true);
 }
 
-void Measurer::search(SearchRequest request, std::function<void(const Recommendation&)> done) {
+void Measurer::search(SearchRequest request, std::function<void(const Recommendation&)> done,
+                      std::function<void(const Row&)> tried) {
   request.engine = settings;
   for (const RowKey& key : store_->keys()) {
     if (const RowPtr row = key.isOf(request.dataset) ? store_->find(key.with(request.dataset)) : nullptr;
         row && canSimulate(*row))
       request.known.push_back(*row);
   }
-  runAlone([this, request = std::move(request), done = std::move(done)](const OnProgress& onProgress,
-                                                                        const std::stop_token& stop) {
-    return [this, done, found = recommend(request, onProgress, stop)] {
+  runAlone([this, request = std::move(request), tried = std::move(tried), done = std::move(done)](
+               const OnProgress& onProgress, const std::stop_token& stop) {
+    SearchRequest told = request;
+    told.onRow = [&](const Row& row) { post(stop, std::bind_front(tried, row)); };
+    return [this, done, found = recommend(told, onProgress, stop)] {
       for (const Lane& lane : found.study.lanes) {
         if (!lane.row) continue;
         forgetRows({lane.row->key()});

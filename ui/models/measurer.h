@@ -38,7 +38,9 @@ class Measurer : public QObject {
   void measureAfresh(const std::vector<RowKey>& keys);
 
   // Searches in place of any run, and keeps the finalists' rows. `done` is not called after a stop.
-  void search(SearchRequest request, std::function<void(const Recommendation&)> done);
+  void search(
+      SearchRequest request, std::function<void(const Recommendation&)> done,
+      std::function<void(const Row&)> tried = [](const Row&) {});
 
   // Gives other timed work the machine, in place of any run. `work` runs beside the GUI thread, and what
   // it returns is then called on it, unless it was stopped.

@@ -53,11 +53,19 @@ void Searches::goOnIfOpened() {
 void Searches::search() {
   state_ = State::Idle;
   if (last_.dataset->hasFloats()) last_.bounds = workbench_.loss().bounds;
-  workbench_.measurer.search(last_, [this](const Recommendation& found) {
-    keep(SearchRecord{last_, found.findings}.with(found.findings.dataset));
-    takeNewTitles();
-    end({});
-  });
+  const auto note = [this](const Row& row) {
+    tried_.insert_or_assign(row, row);
+    emit triedMore();
+  };
+  tried_.clear();
+  workbench_.measurer.search(
+      last_,
+      [this](const Recommendation& found) {
+        keep(SearchRecord{last_, found.findings}.with(found.findings.dataset));
+        takeNewTitles();
+        end({});
+      },
+      note);
   state_ = State::Searching;  // Only now, so that its own start is not taken for another run's.
   emit changed();
 }
@@ -77,6 +85,7 @@ void Searches::adopt(const SearchRecord& search) {
 
 void Searches::end(const QString& failure) {
   state_ = State::Idle;
+  tried_.clear();
   failure_ = failure;
   emit changed();
 }
@@ -133,6 +142,12 @@ FinishedSearchPtr Searches::find(const Question& question) const {
 
 bool Searches::isRunning(const Question& question) const {
   return state_ == State::Opening || (state_ == State::Searching && isAbout(last_, question));
+}
+
+std::vector<Row> Searches::triedSoFar(const Question& question) const {
+  std::vector<Row> rows;
+  for (const auto& [key, row] : tried_) rows.push_back(row);
+  return isRunning(question) ? rows : std::vector<Row>();
 }
 
 QString Searches::failure(const Question& question) const {

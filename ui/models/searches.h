@@ -33,6 +33,7 @@ class Searches : public QObject {
   // These are about the subject, with that goal and format. While a saved run is shown, `find` looks in that.
   FinishedSearchPtr find(const Question& question) const;
   bool isRunning(const Question& question) const;
+  std::vector<Row> triedSoFar(const Question& question) const;  // By the search that is running.
   QString failure(const Question& question) const;  // Of the last search, if that left no findings.
 
   bool isBusy() const { return state_ != State::Idle; }
@@ -44,6 +45,7 @@ class Searches : public QObject {
 
  signals:
   void changed();
+  void triedMore();
 
  private:
   enum class State { Idle, Opening, Searching };
@@ -60,6 +62,7 @@ class Searches : public QObject {
   Workbench& workbench_;
   State state_ = State::Idle;
   SearchRequest last_;
+  std::map<RowKey, Row> tried_;
   Input opening_;
   QString failure_;
   std::vector<FinishedSearchPtr> done_;

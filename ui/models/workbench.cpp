@@ -54,6 +54,9 @@ void Workbench::start(const Paths& inputs, const Paths& plugins, const std::opti
     setChunkBytes(before->chunkBytes);
     if (loss_.bounds.empty()) setLoss(before->loss);  // Those of the command line come first.
     termsAreFor_ = tickedAmong(before->datasets);
+    for (const DatasetChoice& choice : before->datasets) {
+      if (choice.terms) termsPutAway_[choice.source] = *choice.terms;
+    }
     figures = before->figures;
     recent_ = before->recent;
     emit recentChanged();
@@ -89,6 +92,10 @@ Selection Workbench::selection() const {
                 runs.shown() ? runs.shown()->path : std::filesystem::path(),
                 recent_};
   std::erase_if(now.datasets, [this](const DatasetChoice& choice) { return datasets.isPipe(choice.source); });
+  for (DatasetChoice& choice : now.datasets) {
+    const auto terms = termsPutAway_.find(choice.source);
+    choice.terms = terms == termsPutAway_.end() ? std::nullopt : std::optional(terms->second);
+  }
   std::vector<CodecPtr> ticked = codecs.catalog().codecs();
   std::erase_if(ticked, [this](const CodecPtr& codec) { return !codecs.choice(*codec).ticked; });
   std::ranges::copy(CodecSources::of(ticked).plugins, std::back_inserter(now.plugins));

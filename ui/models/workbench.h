@@ -117,11 +117,6 @@ class Workbench : public QObject {
   bool hasFloats_ = false;
   uint64_t chunkBytes_ = 0;
   Loss loss_;
-  // A bound and a volume are said of some data, and must not pass to other data unnoticed.
-  struct Terms {
-    std::vector<ErrorBound> bounds{};
-    uint64_t volumeBytes = 0;
-  };
   Terms usualTerms_;  // From the command line.
   std::set<Input> termsAreFor_;
   std::map<Input, Terms> termsPutAway_;

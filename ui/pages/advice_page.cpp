@@ -1,11 +1,11 @@
 #include <QEvent>
 
+#include "core/request/request_options.h"
 #include "ui/models/command_line.h"
 #include "ui/pages/pages.h"
 #include "ui/pages/question_controls.h"
 #include "ui/views/advice.h"
 #include "ui/views/view_list.h"
-#include "core/request/request_options.h"
 
 namespace packscope {
 namespace {
@@ -20,6 +20,7 @@ class AdvicePage : public Page {
     layOutPage({verdict_, otherFigures_, limits_}, charts_, makeCard(finalists_));
     connect(&controls, &QuestionControls::changed, this, &Page::wantedRowsChanged);
     connect(&workbench.searches, &Searches::changed, this, &Page::wantedRowsChanged);
+    connect(&workbench.searches, &Searches::triedMore, this, &AdvicePage::refreshSoon);
   }
 
   bool isCalledFor() const override { return !asking_.isPlainTransfer() && !asking_.isHalo(); }
@@ -28,7 +29,9 @@ class AdvicePage : public Page {
     if (const StoredRun* saved = workbench().savedRun()) {
       const Question usual = saved->withoutRows().asked.value_or(AdviceRequest()).question;
       const QString plot = Page::command();
-      return plot.isEmpty() ? plot : qt(commandLine(plot.toStdString(), questionOptions().arguments(asking_.question(), usual)));
+      return plot.isEmpty() ? plot
+                            : qt(commandLine(plot.toStdString(),
+                                             questionOptions().arguments(asking_.question(), usual)));
     }
     if (!asking_.canSearch() || !asking_.makesSense()) return {};
     const DatasetPtr dataset = workbench().subject();
@@ -50,7 +53,7 @@ class AdvicePage : public Page {
         done, question,
         done &&
             done->isForOtherFigures(question, input.isLive ? input.ticked.loss.bounds : done->request.bounds),
-        (costs_->height() - framePixels) / barPixels});
+        (costs_->height() - framePixels) / barPixels, workbench().searches.triedSoFar(question)});
   }
 
   void present() override {

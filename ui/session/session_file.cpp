@@ -15,10 +15,16 @@ static void listFields(JsonFields& fields, CodecChoice& choice) {
   fields.optional("also", choice.also);
 }
 
+static void listFields(JsonFields& fields, Terms& terms) {
+  fields.eachAs("error", terms.bounds, std::mem_fn(&ErrorBound::text), ErrorBound::parse);
+  fields("volume", terms.volumeBytes);
+}
+
 // Beside its input in the request.
 static void listFields(JsonFields& fields, DatasetChoice& choice) {
   fields("ticked", choice.ticked);
   fields.optional("title", choice.title);
+  fields.optional("terms", choice.terms);
   if (fields.has("items", !choice.tickedItems.empty())) {
     fields.as(
         "items", choice.tickedItems, [](const auto& items) { return Words(items.begin(), items.end()); },
@@ -110,13 +116,20 @@ void migrateTabs(Json& layout, Json& request) {
   const Json compared = take("Comparisons");
   const Json goal = take("Goal");
   const bool isHalo = take("Scenario") == "Multi-GPU halo exchange" && tab != "Advice";
-  const std::map<Json, std::string> varied{{"Runs", "Run or machine"}, {"Heat map", "Dataset"},
-                                           {"Chunk size", "Chunk size"}, {"Threads", "Threads"}};
-  layout["Views"] = tab == "Transfer" || tab == "Advice" ? Json("Decide") : tab == "Data" || tab == "Demo" ? tab : Json("Explore");
+  const std::map<Json, std::string> varied{{"Runs", "Run or machine"},
+                                           {"Heat map", "Dataset"},
+                                           {"Chunk size", "Chunk size"},
+                                           {"Threads", "Threads"}};
+  layout["Views"] = tab == "Transfer" || tab == "Advice" ? Json("Decide")
+                    : tab == "Data" || tab == "Demo"     ? tab
+                                                         : Json("Explore");
   if (tab == "Lossy") layout["Vary"] = "Error";
   if (tab == "Compare" && varied.contains(compared)) layout["Vary"] = varied.at(compared);
-  layout["Goal"] = isHalo ? "Halo exchange" : tab == "Transfer" ? "Send it" : goal == "Storage" ? "Store it"
-                   : goal == "Download" ? "Offer it for download" : "Send it";
+  layout["Goal"] = isHalo               ? "Halo exchange"
+                   : tab == "Transfer"  ? "Send it"
+                   : goal == "Storage"  ? "Store it"
+                   : goal == "Download" ? "Offer it for download"
+                                        : "Send it";
   layout["Transfer charts"] = take("Show time") == true ? "Time" : "Speed-up";
   const Json network = take("InfiniBand");
   const Json bus = take("Halo bus");
@@ -128,7 +141,8 @@ void migrateTabs(Json& layout, Json& request) {
     if (threads.is_number()) request["threads"] = std::to_string(threads.get<int>());
   }
   // Their panes are others now.
-  for (const char* key : {"Sidebar splitter", "Lanes splitter", "Advice charts splitter", "Lossy results splitter", "Remote GPU splitter"})
+  for (const char* key : {"Sidebar splitter", "Lanes splitter", "Advice charts splitter",
+                          "Lossy results splitter", "Remote GPU splitter"})
     take(key);
 }
 

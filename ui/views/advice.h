@@ -11,7 +11,8 @@ struct AdviceAsked {
   FinishedSearchPtr search{};
   Question question{};
   bool isForOtherFigures = false;
-  int mostBars = 10;  // That the page has room for.
+  int mostBars = 10;         // That the page has room for.
+  std::vector<Row> tried{};  // By a search that goes on. They are ranked with the run's own.
 };
 
 // With the run's search on the input's dataset, if it has one for that goal and format.

@@ -222,6 +222,7 @@ std::string whatWasConsidered(const Findings& ranked, const Findings& all, const
   if (input.advice->search) return describeSearch(ranked);
   const std::string configurations =
       counted(distinct(ranked.rows, &Row::name).size(), "configuration", "configurations");
+  if (!input.advice->tried.empty()) return "The search goes on; it has tried " + configurations + '.';
   const char* lossy = hasLossyRows(all.rows) && !hasLossyRows(ranked.rows) ? ", and no lossy row" : "";
   return input.isLive
              ? fmt::format("Only what is ticked was considered ({}{}); Find the best tries all.",
@@ -233,7 +234,10 @@ ViewResult drawAdvice(const ResultsPtr& results, const ViewInput& input) {
   const std::shared_ptr<const AdviceAsked> asked = input.advice;
   if (!asked) return {.whyEmpty = "Find the best has no answer here yet."};
   if (!asked->search && !input.dataset) return {};
-  const std::vector<Row>& rows = results->run.rows;
+  std::vector<Row> rows = asked->tried;
+  std::ranges::copy_if(results->run.rows, std::back_inserter(rows), [&](const RowKey& key) {
+    return std::ranges::count(asked->tried, key, &Row::key) == 0;
+  });
   Question question = asked->question;
   question.route.farEnd = nullptr;  // Advice is for two ends that are alike.
   const Findings findings =
@@ -250,7 +254,7 @@ ViewResult drawAdvice(const ResultsPtr& results, const ViewInput& input) {
   const QString selected = advice->entryOf(input.selected) ? input.selected
                            : found.hasAnswer()             ? advice->entryOf(found.best()).id
                                                            : QString();
-  const bool isEarly = !asked->search && (hasEstimates(findings.rows) ||
+  const bool isEarly = !asked->search && (!asked->tried.empty() || hasEstimates(findings.rows) ||
                                           std::ranges::count(rows, Status::Pending, &Row::status) > 0);
   const std::string finding = adviceOn(found);
   const QString verdict = qt(about(*found.study.dataset, isEarly && input.isMeasuring) + finding);

@@ -202,8 +202,9 @@ ViewResult drawBatches(const ResultsPtr& results, const ViewInput& input) {
   const BatchSweep shown(withoutHidden(results->shortlisted, options.hiddenNames), rate);
   ViewResult result = sweepResult(results, input, verdictOn(shown), whyNone);
   if (!result.finding.empty())
-    result.verdict = qt(titleOfInput(*input.dataset) + ": " + result.finding +
-                        (input.isLive ? " Decide has the quickest way to send a backlog." : ""));
+    result.verdict =
+        qt(titleOfInput(*input.dataset) + (result.isEarly ? ", so far: " : ": ") + result.finding +
+           (input.isLive ? " Decide has the quickest way to send a backlog." : ""));
   result.table = [=] { return benchTable(results->all, {}, rate); };
   result.grid = batchGrid(sweep);
   if (sweep->batches.size() < (input.isLive ? 1 : 2)) return result;

@@ -29,7 +29,7 @@ QList<Fact> timeFacts(const Estimate& seconds, double rawSeconds) {
   const double speedup = rawSeconds / seconds.median;
   return {{"Takes", qt(formatWait(seconds.median)), "To compress it, send it and decompress it", seconds},
           {"Raw takes", qt(formatWait(rawSeconds)), "To send it as it is"},
-          {"Speed-up", qt(formatNumber(speedup) + (tied(seconds, {rawSeconds}) ? "×, not surely" : "×")),
+          {"Speed-up", qt(formatNumber(speedup) + (tied(seconds, {rawSeconds}) ? "×, unsure" : "×")),
            "The time of sending it raw, over this one's. Below 1, compressing costs time."}};
 }
 

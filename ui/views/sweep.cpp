@@ -52,7 +52,11 @@ Grid sweepGrid(const std::shared_ptr<const std::vector<SweepSeries>>& series,
 
 ViewResult sweepResult(const ResultsPtr& results, const ViewInput& input, const std::string& finding,
                        const QString& whyNone) {
-  return {.verdict = finding.empty() ? whyNone : qt(about(*input.dataset) + finding),
+  const bool isEarly = input.isMeasuring && !std::ranges::all_of(results->all, [](const Result& result) {
+                         return result.status != Status::Pending && result.status != Status::Estimated;
+                       });
+  return {.verdict = finding.empty() ? whyNone : qt(about(*input.dataset, isEarly) + finding),
+          .isEarly = isEarly,
           .whyEmpty = input.isLive ? QString() : whyNone,
           .finding = finding,
           .table = [results] { return benchTable(results->all); }};
