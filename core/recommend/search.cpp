@@ -24,6 +24,7 @@ class Final {
       measureFinalists();
     tryBounds();
     trySteps();
+    admitKnownRows();
     searchChunkSizes();
     raceLeaders();
     screening_.reportTo(found_);
@@ -213,6 +214,19 @@ class Final {
                                : trials_.askedSpecs(true);
     found_.screened += trials_.plan(specs).size();
     measureInFull(deadlineOfExtras(), specs);
+  }
+
+  // They cost no time, and without them a hurried search could advise worse than the chart beside it shows.
+  void admitKnownRows() {
+    std::vector<RowKey> keys;
+    for (const Row& row : request_.known) {
+      if (hasExactSize(row.status) && !row.contexts && !row.spec.isPlainCopy() &&
+          request_.question.allows(row) &&
+          (!row.isLossy() || std::ranges::count(request_.bounds, row.bound) > 0) &&
+          row.chunkBytes == trials_.fixedChunk.value_or(row.chunkBytes))
+        keys.push_back(row);
+    }
+    measureUntil(0, keys);
   }
 
   void searchChunkSizes() {

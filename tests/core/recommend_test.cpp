@@ -64,6 +64,17 @@ TEST(Recommend, ASlowLinkGetsTheSmallest) {
   EXPECT_EQ(found.study.lanes.size(), 3);  // lz4 only stores this.
 }
 
+TEST(Recommend, WhatWasMeasuredBeforeIsAFinalist) {
+  const DatasetPtr data = datasetOf(counter(20'000));
+  const Recommendation found = recommend({.dataset = data,
+                                          .catalog = catalog(),
+                                          .question = {{customLink(10, 0)}},
+                                          .specs = specs("zlib:1"),
+                                          .chunkBytes = 0,
+                                          .known = survey(data, "delta4+zlib:9", 0)});
+  EXPECT_EQ(found.best().spec(), "delta4+zlib:9");
+}
+
 TEST(Recommendation, SaysWhatIsTooCloseToCallAndWhatIsExtrapolated) {
   const DatasetPtr data = datasetOf(prose(1'000'000));
   const auto row = [&](const char* spec, double seconds) {
