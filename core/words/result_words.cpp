@@ -46,13 +46,14 @@ std::string compareSizes(const Result& a, const Result& b) {
 }
 
 std::string compareSpeeds(const Result& a, const Result& b, Metric metric, std::string_view verb) {
-  // Pairs know better than two figures that were timed apart.
-  const bool isPaired =
-      a.paired && a.paired->baseline == b.name() && a.within({}).conditions() == b.conditions();
-  const Estimate speedA = !isPaired                         ? valueOf(a, metric).value()
-                          : metric == Metric::CompressSpeed ? a.paired->compress
-                                                            : a.paired->decompress;
-  const Estimate speedB = isPaired ? Estimate{1} : valueOf(b, metric).value();
+  Estimate speedA = valueOf(a, metric).value();
+  Estimate speedB = valueOf(b, metric).value();
+  // Pairs know better than two figures that were timed apart, once there are enough of them.
+  if (a.paired && a.paired->baseline == b.name() && a.within({}).conditions() == b.conditions()) {
+    const Estimate& paired = metric == Metric::CompressSpeed ? a.paired->compress : a.paired->decompress;
+    if (!paired.isSingle && (!tied(paired, {1}) || paired.interval < speedA.interval + speedB.interval))
+      std::tie(speedA, speedB) = std::pair(paired, Estimate{1});
+  }
   if (!isSurelyBetter(speedA, speedB, metric) && !isSurelyBetter(speedB, speedA, metric))
     return fmt::format("is too close to call in {}ion speed", verb);
   const double longer = speedB.median / speedA.median;

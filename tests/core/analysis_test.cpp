@@ -80,6 +80,14 @@ TEST(Verdicts, CompareTwoResults) {
             "decompression speed.");
 }
 
+TEST(Verdicts, AFirstVaguePairDoesNotUndoWhatTheFiguresShow) {
+  Result slow = resultWith("zstd:3", 420, {2.8, 2.8, 2.8});
+  for (const Estimate vague : {Estimate{.median = 0.4, .interval = 9}, {.median = 0.4, .isSingle = true}}) {
+    slow.paired = {"lz4", vague, vague};
+    EXPECT_THAT(compareInWords(slow, resultWith("lz4", 500, {1, 1, 1})), HasSubstr("2.8 times as long"));
+  }
+}
+
 TEST(Verdicts, ACodecThatDoesNotShrinkTheDataIsNotTheFastest) {
   const DatasetPtr data = datasetOf(noise(1000));
   const Row idle = scriptedRow(data, "lz4", 1004, {1, 1, 1});

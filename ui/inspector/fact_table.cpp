@@ -19,7 +19,8 @@ bool isBetter(const Fact& one, const Fact& other) {
 
 }  // namespace
 
-FactTable::FactTable(const QString& name) : grid_(new QGridLayout(this)), heading_(makeWrappedLabel({}, "heading")) {
+FactTable::FactTable(const QString& name)
+    : grid_(new QGridLayout(this)), heading_(makeWrappedLabel({}, "heading")) {
   named(this, name);
   grid_->setContentsMargins({});
   grid_->setHorizontalSpacing(6);
@@ -43,7 +44,8 @@ void FactTable::setFacts(const QList<FactList>& ofEach) {
   heading_->setHidden(headings.isEmpty());
   while (lines_.size() < all.size()) {
     lines_.push_back({makeLabel({}, "small"), new ElidedLabel, new ElidedLabel});
-    for (int column = 0; column < 3; ++column) grid_->addWidget(lines_.back()[column], static_cast<int>(lines_.size()), column);
+    for (int column = 0; column < 3; ++column)
+      grid_->addWidget(lines_.back()[column], static_cast<int>(lines_.size()), column);
   }
   QStringList spoken = headings;
   const bool compares = ofEach.size() > 1;

@@ -21,9 +21,9 @@ class DataPage : public Page {
     byteControls_->setLayout(
         makeRow({makeLabel(" Read as", "muted"), element_, makeLabel(" Byte planes", "muted"), width_}));
     planeControls_->setLayout(makeRow({makeLabel(" Slice", "muted"), plane_, nullptr}));
-    setControls({items_, entropy_, byteControls_, makeLabel(" Codec", "muted"), codec_, planeControls_, nullptr});
-    layOutPage({addVerdict("Data verdict")},
-               makeCard(addChart("Data chart")), table_, 70);
+    setControls(
+        {items_, entropy_, byteControls_, makeLabel(" Codec", "muted"), codec_, planeControls_, nullptr});
+    layOutPage({addVerdict("Data verdict")}, makeCard(addChart("Data chart")), table_, 70);
     showControls();
 
     connect(this, &Page::picked, this, [this](const QString& id) {
@@ -32,8 +32,9 @@ class DataPage : public Page {
     });
     connect(&workbench.picks, &Picks::changed, this,
             [this, &picks = workbench.picks] { codec_->setCurrentText(qt(picks.last().name)); });
-    connect(codec_, &QComboBox::textActivated, this,
-            [&picks = workbench.picks](const QString& spec) { picks.set({{{}, spec.toStdString()}}); });
+    connect(codec_, &QComboBox::textActivated, this, [&picks = workbench.picks](const QString& spec) {
+      picks.set({{{}, spec.toStdString()}});
+    });
     connect(element_, &QComboBox::activated, this,
             [this](int index) { setType(index ? element_->currentText().toStdString() : ""); });
     connect(&workbench, &Workbench::selectionChanged, this, &DataPage::listChoices);

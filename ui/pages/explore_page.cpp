@@ -15,7 +15,8 @@ class ExplorePage : public Page {
     grid_->sortBy("Ratio", Qt::DescendingOrder);
     QWidget* panel = makeCard(makeChartControls(), 8);
     setControls({total_, nullptr, resetZoom_,
-                 remembered(makeDisclosure("Axes and filters", "Other axes, only the frontier, or limits of your own", panel))});
+                 remembered(makeDisclosure("Axes and filters",
+                                           "Other axes, only the frontier, or limits of your own", panel))});
     for (QWidget* widget : {resetZoom_, total_}) widget->hide();
     layOutPage({panel, addVerdict("Saving")}, makeCard(chart_), makeCard(grid_), 73);
     connect(&workbench.runs, &RunList::merged, this, &Page::frontWanted);
@@ -72,7 +73,8 @@ class ExplorePage : public Page {
     const Result* first = inspected().size() == 2 ? inspected()[0].result.get() : nullptr;
     const bool canPair =
         first && first->measured() && !first->isLossy() && !first->dataset->isTotal && shownInput().isLive;
-    const std::optional<Spec> before = std::exchange(baseline_, canPair ? std::optional(first->spec) : std::nullopt);
+    const std::optional<Spec> before =
+        std::exchange(baseline_, canPair ? std::optional(first->spec) : std::nullopt);
     if (before.value_or(Spec()).text != baseline_.value_or(Spec()).text) emit wantedRowsChanged();
   }
 
@@ -92,10 +94,9 @@ class ExplorePage : public Page {
     auto* controls = new QWidget;
     auto* rows = new QVBoxLayout(controls);
     rows->setContentsMargins({});
-    rows->addLayout(
-        makeRow({makeLabel("X", "heading"), x_.metric, x_.logarithmic, makeLabel(" Y", "heading"), y_.metric,
-                 y_.logarithmic, nullptr, bothSpeeds_, frontierOnly_, hasLimits_},
-                4));
+    rows->addLayout(makeRow({makeLabel("X", "heading"), x_.metric, x_.logarithmic, makeLabel(" Y", "heading"),
+                             y_.metric, y_.logarithmic, nullptr, bothSpeeds_, frontierOnly_, hasLimits_},
+                            4));
     QWidget* limits = makeLimitsRow();
     rows->addWidget(limits);
     limits->hide();

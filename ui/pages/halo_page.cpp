@@ -21,7 +21,8 @@ class HaloPage : public Page {
     grid->sortBy("Efficiency", Qt::DescendingOrder);
 
     side_->setToolTip("The sites along each side of the whole lattice");
-    setControls({captionFor(" Lattice", side_), side_, makeLabel(" GPUs", "muted"), gpus_, byLattice_, spinGlass_, nullptr});
+    setControls({captionFor(" Lattice", side_), side_, makeLabel(" GPUs", "muted"), gpus_, byLattice_,
+                 spinGlass_, nullptr});
     layOutPage({addVerdict("Halo verdict")}, makeCard(addChart("Halo chart")), makeCard(grid));
   }
 
@@ -30,7 +31,8 @@ class HaloPage : public Page {
  private:
   void ask(ViewInput& input) const override {
     const Route& route = workbench().route.route();
-    input.options.route = {.link = route.link, .bus = route.bus.hasGpu() ? route.bus : Route().bus, .threads = route.threads};
+    input.options.route = {
+        .link = route.link, .bus = route.bus.hasGpu() ? route.bus : Route().bus, .threads = route.threads};
     input.options.latticeSide = side_->currentData().toInt();
     input.options.gpus = gpus_->currentData().toInt();
     input.options.byLattice = byLattice_->isChecked();
@@ -43,7 +45,8 @@ class HaloPage : public Page {
     Page::showEvent(event);
     RouteChoice& route = workbench().route;
     if (route.route().link.bytesPerSecond < slowestOfAClusterInBytes)
-      emit workbench().messages.offered("GPUs that swap planes usually have a far faster link than this.", fasterLinkText,
+      emit workbench().messages.offered("GPUs that swap planes usually have a far faster link than this.",
+                                        fasterLinkText,
                                         [&route] { route.setLink(findLink(linkPresets(), "ib-edr")); });
   }
   void hideEvent(QHideEvent* /*event*/) override { emit workbench().messages.withdrawn(fasterLinkText); }
@@ -65,8 +68,9 @@ class HaloPage : public Page {
   QComboBox* gpus_ = redraws(remembered(makeCombo("GPUs")));
   QToolButton* byLattice_ =
       redraws(remembered(makeToggle("By lattice", "Draw it against the lattice's size")));
-  QToolButton* spinGlass_ = replans(
-      remembered(named(makeToggle("Spin glass", "Send the planes of a simulated spin glass, in place of the ticked dataset"), "Spin glass planes")));
+  QToolButton* spinGlass_ = replans(remembered(named(
+      makeToggle("Spin glass", "Send the planes of a simulated spin glass, in place of the ticked dataset"),
+      "Spin glass planes")));
   std::optional<DatasetPtr> spinPlanes_;  // Null while the spin glass runs.
 };
 

@@ -1,6 +1,7 @@
 #include <QMenu>
 #include <QPushButton>
 
+#include "core/words/advice_words.h"
 #include "core/words/transfer_words.h"
 #include "ui/models/command_line.h"
 #include "ui/pages/far_end_row.h"
@@ -10,7 +11,6 @@
 #include "ui/views/bandwidth_plot.h"
 #include "ui/views/link_check_plot.h"
 #include "ui/views/view_list.h"
-#include "core/words/advice_words.h"
 
 namespace packscope {
 namespace {
@@ -77,7 +77,8 @@ class TransferPage : public Page {
                   [&](const RowKey& key) { return !key.isOf(asked.dataset) || key.spec.isPlainCopy(); });
     asked.options.chunkBytes = chunkSizeAmong(keys, chunk_->bytes());
     std::erase_if(keys, [&](const RowKey& key) { return key.chunkBytes != asked.options.chunkBytes; });
-    if (const std::string& lane = asked.options.codec; lane != Lane().name() && std::ranges::count(keys, lane, &RowKey::name) == 0)
+    if (const std::string& lane = asked.options.codec;
+        lane != Lane().name() && std::ranges::count(keys, lane, &RowKey::name) == 0)
       asked.options.codec.clear();
     return commandFor(asked);
   }
@@ -155,7 +156,9 @@ class TransferPage : public Page {
                        });
     if (!holds) return {};
     return QString(" None of %1 tried is surely better.").arg(found_->findings.screened) +
-           (found_->storedLane ? qt(" As it is stored now, it takes " + costText(*found_, *found_->storedLane) + '.') : "");
+           (found_->storedLane
+                ? qt(" As it is stored now, it takes " + costText(*found_, *found_->storedLane) + '.')
+                : "");
   }
 
   bool hasLiveData() {
@@ -218,7 +221,8 @@ class TransferPage : public Page {
         },
         [this, wasSearching](const std::shared_ptr<const Recommendation>& found) {
           found_ = found;
-          if (const Lane* codec = found->study.bestCodec(); codec && wasSearching) chunk_->setBytes(codec->chunkBytes);
+          if (const Lane* codec = found->study.bestCodec(); codec && wasSearching)
+            chunk_->setBytes(codec->chunkBytes);
           emit wantedRowsChanged();
         },
         workbench().messages.showFailure());
@@ -233,10 +237,11 @@ class TransferPage : public Page {
   VerdictLabel* verdict_ = addVerdict("Verdict");
   FigureView* curves_ = addChart("Bandwidth chart");
   FigureView* timeline_ = addChart("Timeline", false);
-  Switcher* charts_ = new Switcher(
-      "Transfer charts", {{"Speed-up", "How much sooner it arrives than raw, on slower and faster links", curves_},
-                          {"Time", "How long it takes, on slower and faster links", curves_},
-                          {"Timeline", "What each stage does when, on your link", timeline_}});
+  Switcher* charts_ =
+      new Switcher("Transfer charts",
+                   {{"Speed-up", "How much sooner it arrives than raw, on slower and faster links", curves_},
+                    {"Time", "How long it takes, on slower and faster links", curves_},
+                    {"Timeline", "What each stage does when, on your link", timeline_}});
   GridView* lanes_ = addGrid("Lanes");
   FinishedSearchPtr search_;
   bool wasSearching_ = false;
@@ -250,6 +255,8 @@ class TransferPage : public Page {
 
 }  // namespace
 
-Page* makeTransferPage(Workbench& workbench, QuestionControls& question) { return new TransferPage(workbench, question); }
+Page* makeTransferPage(Workbench& workbench, QuestionControls& question) {
+  return new TransferPage(workbench, question);
+}
 
 }  // namespace packscope

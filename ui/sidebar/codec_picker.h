@@ -13,8 +13,8 @@ class QTreeWidgetItem;
 
 namespace packscope {
 
-// The best-known codecs or, behind More, all of them by family, with presets, search and steps. The second column
-// opens a codec's levels.
+// The best-known codecs or, behind More, all of them by family, with presets, search and steps. The second
+// column opens a codec's levels.
 class CodecPicker : public QWidget {
   Q_OBJECT
 

@@ -3,10 +3,10 @@
 #include <QFormLayout>
 #include <QLineEdit>
 
+#include "core/base/text.h"
 #include "core/datasets/cutter.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
-#include "core/base/text.h"
 
 namespace packscope {
 namespace {
@@ -19,8 +19,8 @@ QString textOf(const Cutting& cutting, uint64_t chunkBytes = 0) {
 std::pair<Cutting, uint64_t> parsePieces(const std::string& text) {
   std::pair<Cutting, uint64_t> pieces{{}, 0};
   for (const std::string& part : split(lowercase(text), ',')) {
-    const bool isSize = !part.empty() && std::isdigit(static_cast<unsigned char>(part[0])) && !looksLikeShape(part) &&
-                        part.find("line") == part.npos;
+    const bool isSize = !part.empty() && std::isdigit(static_cast<unsigned char>(part[0])) &&
+                        !looksLikeShape(part) && part.find("line") == part.npos;
     if (isSize) {
       if (std::exchange(pieces.second, parseSize(part))) throw UsageError("'{}' has two sizes", text);
     } else {
@@ -60,9 +60,10 @@ ReadingControls::ReadingControls(Workbench& workbench)
   cutting_->setInsertPolicy(QComboBox::NoInsert);
   cutting_->setCompleter(nullptr);
   cutting_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  cutting_->setToolTip(plainTooltip(
-      "What is compressed on its own, as your program would: each whole file or array, each line, a batch such as "
-      "“50 lines”, or chunks of a size or of a shape such as 17x16x16"));
+  cutting_->setToolTip(
+      plainTooltip("What is compressed on its own, as your program would: each whole file or array, each "
+                   "line, a batch such as "
+                   "“50 lines”, or chunks of a size or of a shape such as 17x16x16"));
   auto* form = new QFormLayout(this);
   form->setContentsMargins({});
   form->addRow(makeLabel("Measure", "muted"), makeRowWidget({contents_, bytes_, nullptr}, 4));
@@ -73,7 +74,8 @@ ReadingControls::ReadingControls(Workbench& workbench)
        {std::pair{contents_, Reading::ofContents()}, {bytes_, Reading::ofBytes()}}) {
     connect(button, &QToolButton::clicked, this, [this, button = button, reading = reading] {
       if (button->isChecked())
-        return datasets_.setReading(*source_, {.opening = reading.opening, .base = datasets_.readingOf(*source_).base});
+        return datasets_.setReading(*source_,
+                                    {.opening = reading.opening, .base = datasets_.readingOf(*source_).base});
       button->setChecked(true);
     });
   }
@@ -88,7 +90,8 @@ void ReadingControls::showFor(const QModelIndex& index) {
   const Reading reading = source_ ? datasets_.readingOf(*source_) : Reading();
   const bool hasSwitch = contents && (contents->isOpened || contents->unopened.count > 0 ||
                                       contents->options == Reading::ofBytes().opening);
-  const bool isBytes = hasSwitch && !reading.opening.opensAll && (!reading.opening.type.empty() || !contents->isOpened);
+  const bool isBytes =
+      hasSwitch && !reading.opening.opensAll && (!reading.opening.type.empty() || !contents->isOpened);
   contents_->setChecked(!isBytes);
   bytes_->setChecked(isBytes);
   static_cast<QFormLayout*>(layout())->setRowVisible(0, hasSwitch);
@@ -113,7 +116,8 @@ void ReadingControls::takeCutting() try {
   if (source_) {
     Reading reading = datasets_.readingOf(*source_);
     reading.opening.opensAll |= !cutting.isWhole();  // As on the command line.
-    if (std::exchange(reading.cuttings[0], cutting) != cutting) datasets_.setReading(Input(*source_), reading);
+    if (std::exchange(reading.cuttings[0], cutting) != cutting)
+      datasets_.setReading(Input(*source_), reading);
   }
   workbench_.setChunkBytes(chunkBytes);
   if (chunkBytes) emit workbench_.chunkChosen(chunkBytes);

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <QMenu>
 #include <QComboBox>
 #include <QLabel>
+#include <QMenu>
 #include <QPushButton>
 #include <QStackedLayout>
 
@@ -12,11 +12,11 @@
 #include "core/words/run_words.h"
 #include "ui/sidebar/codec_picker.h"
 #include "ui/sidebar/dataset_picker.h"
+#include "ui/sidebar/link_box.h"
 #include "ui/sidebar/loss_controls.h"
+#include "ui/sidebar/variant_switch.h"
 #include "ui/support/text.h"
 #include "ui/support/widgets.h"
-#include "ui/sidebar/link_box.h"
-#include "ui/sidebar/variant_switch.h"
 
 namespace packscope {
 namespace {
@@ -67,11 +67,14 @@ Sidebar::Sidebar(Workbench& workbench, const Commands& commands)
   auto* datasets = new DatasetPicker(workbench, commands.openFiles, commands.moreData);
   datasets->addListAction(commands.chooseBase);
   QWidget* data = makeColumn({datasets, new LossControls(workbench)}, nullptr, 6);
-  QToolButton* own = makeButton("Add your own codec or build…", "A plug-in, or another build of the libraries");
+  QToolButton* own =
+      makeButton("Add your own codec or build…", "A plug-in, or another build of the libraries");
   own->setMenu(new QMenu(own));
   own->menu()->addActions(commands.moreCodecs);
   own->setPopupMode(QToolButton::InstantPopup);
-  auto* codecs = new CodecPicker(workbench.codecs, makeColumn({makeVariantSwitch(workbench.codecs), makeRoundSwitch(workbench), own}, nullptr, 6));
+  auto* codecs = new CodecPicker(
+      workbench.codecs,
+      makeColumn({makeVariantSwitch(workbench.codecs), makeRoundSwitch(workbench), own}, nullptr, 6));
   stack_->addWidget(makeColumn({named(data, "Data section"), codecs}, codecs, 12));
   connect(codecs, &CodecPicker::expanded, data, &QWidget::setHidden);
   stack_->addWidget(makeSavedRunPanel());

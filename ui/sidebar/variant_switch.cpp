@@ -14,7 +14,8 @@ QWidget* makeVariantSwitch(CodecSelection& selection) {
   auto* on = named(new QCheckBox("Add filters"), "Add variants");
   on->setToolTip(
       "The steps that suit the data: filters for numbers, and a dictionary or a stream for small messages");
-  QToolButton* which = named(makeButton("Choose…", "The steps to add, each to the codecs that can take it"), "Choose steps…");
+  QToolButton* which =
+      named(makeButton("Choose…", "The steps to add, each to the codecs that can take it"), "Choose steps…");
   auto* menu = new QMenu(which);
   which->setMenu(menu);
   which->setPopupMode(QToolButton::InstantPopup);

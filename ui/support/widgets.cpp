@@ -1,10 +1,10 @@
 #include "ui/support/widgets.h"
 
-#include <QStackedLayout>
 #include <QDialogButtonBox>
 #include <QLineEdit>
 #include <QPainter>
 #include <QPushButton>
+#include <QStackedLayout>
 #include <QStyledItemDelegate>
 
 #include "core/base/error.h"
@@ -50,7 +50,8 @@ QToolButton* makeToggle(const QString& text, const QString& tooltip) {
   return button;
 }
 
-QToolButton* makeDisclosure(const QString& text, const QString& tooltip, QWidget* panel, const QString& name) {
+QToolButton* makeDisclosure(const QString& text, const QString& tooltip, QWidget* panel,
+                            const QString& name) {
   QToolButton* toggle = named(makeToggle(text, tooltip), name.isEmpty() ? text : name);
   named(panel, toggle->objectName() + " panel")->hide();
   QObject::connect(toggle, &QToolButton::toggled, panel, &QWidget::setVisible);
@@ -150,7 +151,8 @@ void VerdictLabel::answer(const QString& text, bool isEarly) {
   setRole(this, isEarly ? "early" : "verdict");
 }
 
-Switcher::Switcher(const QString& name, const QList<Part>& parts) : pills_(remembered(named(new QTabBar, name))) {
+Switcher::Switcher(const QString& name, const QList<Part>& parts)
+    : pills_(remembered(named(new QTabBar, name))) {
   setProperty("role", "card");
   pills_->setProperty("role", "pills");
   pills_->setDrawBase(false);
@@ -166,7 +168,8 @@ Switcher::Switcher(const QString& name, const QList<Part>& parts) : pills_(remem
     pills_->setTabToolTip(pills_->addTab(part.title), part.tooltip);
     if (stack->indexOf(part.widget) < 0) stack->addWidget(part.widget);
   }
-  connect(pills_, &QTabBar::currentChanged, stack, [stack, parts](int index) { stack->setCurrentWidget(parts[index].widget); });
+  connect(pills_, &QTabBar::currentChanged, stack,
+          [stack, parts](int index) { stack->setCurrentWidget(parts[index].widget); });
 }
 
 SizeBox::SizeBox(const QString& name, uint64_t bytes) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <QTabBar>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDialog>
 #include <QFrame>
 #include <QLabel>
+#include <QTabBar>
 #include <QToolButton>
 
 // Small builders. A role picks a rule of resources/theme.qss; a name serves screen readers and tests.
@@ -35,7 +35,8 @@ QComboBox* makeCombo(const QString& name, const QStringList& items = {});
 QToolButton* makeButton(const QString& text, const QString& tooltip);
 QToolButton* makeToggle(const QString& text, const QString& tooltip);
 // A toggle that shows `panel`, which starts hidden and is named after it.
-QToolButton* makeDisclosure(const QString& text, const QString& tooltip, QWidget* panel, const QString& name = {});
+QToolButton* makeDisclosure(const QString& text, const QString& tooltip, QWidget* panel,
+                            const QString& name = {});
 QFrame* makeCard(QWidget* content, int margin = 4);
 
 // A null widget stands for stretch.

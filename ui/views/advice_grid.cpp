@@ -75,9 +75,12 @@ Grid adviceGrid(const AdvicePtr& advice) {
                        }});
   }
   if (advice->isStorage()) {
-    columns.insert(columns.end(), {{{"Keeping", 72, true, "The bytes on disk", true}, part(&Recommendation::StorageCost::keeping)},
-                                   {{"Writing", 72, true, "CPU time to compress it once", true}, part(&Recommendation::StorageCost::writing)},
-                                   {{"Reading", 72, true, "CPU time for all reads", true}, part(&Recommendation::StorageCost::reading)}});
+    columns.insert(columns.end(), {{{"Keeping", 72, true, "The bytes on disk", true},
+                                    part(&Recommendation::StorageCost::keeping)},
+                                   {{"Writing", 72, true, "CPU time to compress it once", true},
+                                    part(&Recommendation::StorageCost::writing)},
+                                   {{"Reading", 72, true, "CPU time for all reads", true},
+                                    part(&Recommendation::StorageCost::reading)}});
   } else {
     columns.push_back({{"Chunk", 72}, [](Of entry) {
                          return entry.lane->row ? dimensionCell(*entry.lane->row, "chunk_bytes") : GridCell{};

@@ -9,9 +9,11 @@
 namespace packscope {
 namespace {
 
-Choice choiceOf(const Lane& lane, const QString& id, const QString& label, std::function<FactList()> meaning) {
-  Choice choice = lane.row ? Choice::of(std::make_shared<const Result>(resultOf(*lane.row)), id)
-                           : Choice{{id, label == qt(Lane().label()) ? lane.name() : label.toStdString()}, label};
+Choice choiceOf(const Lane& lane, const QString& id, const QString& label,
+                std::function<FactList()> meaning) {
+  Choice choice = lane.row
+                      ? Choice::of(std::make_shared<const Result>(resultOf(*lane.row)), id)
+                      : Choice{{id, label == qt(Lane().label()) ? lane.name() : label.toStdString()}, label};
   choice.meaning = std::move(meaning);
   return choice;
 }
@@ -42,8 +44,8 @@ Choices choicesOf(const std::shared_ptr<const std::vector<Result>>& results) {
 Choices choicesOf(const std::shared_ptr<const Study>& study) {
   Choices choices;
   for (const Lane& lane : study->lanes)
-    choices.push_back(
-        choiceOf(lane, qt(lane.name()), qt(lane.label()), [study, &lane] { return factsOnLink(*study, lane); }));
+    choices.push_back(choiceOf(lane, qt(lane.name()), qt(lane.label()),
+                               [study, &lane] { return factsOnLink(*study, lane); }));
   return choices;
 }
 

@@ -14,7 +14,7 @@ struct Choice {
   Pick pick;  // With the id of its marks and of its row in the table.
   QString label;
   std::shared_ptr<const Result> result{};  // None for the data as it is.
-  std::function<FactList()> meaning{};        // By default, what it does on the link.
+  std::function<FactList()> meaning{};     // By default, what it does on the link.
 
   static Choice of(std::shared_ptr<const Result> result, const QString& id = {});
 };

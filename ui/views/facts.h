@@ -11,8 +11,8 @@ namespace packscope {
 struct Fact {
   QString name;
   QString text;
-  QString meaning{};                // For whoever hovers over its name.
-  std::optional<Estimate> cost{};   // Of two, the one whose cost is surely less is the better.
+  QString meaning{};               // For whoever hovers over its name.
+  std::optional<Estimate> cost{};  // Of two, the one whose cost is surely less is the better.
   QString interval{};
 };
 

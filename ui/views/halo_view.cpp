@@ -134,7 +134,12 @@ ViewResult drawHalo(const ResultsPtr& results, const ViewInput& input) {
           .charts = charts,
           .grid = haloGrid(place),
           .table = [study] { return haloTable(*study); },
-.choices = [study] { return study->codec ? Choices{Choice::of(std::make_shared<const Result>(resultOf(*study->codec)))} : Choices(); }};
+          .choices =
+              [study] {
+                return study->codec
+                           ? Choices{Choice::of(std::make_shared<const Result>(resultOf(*study->codec)))}
+                           : Choices();
+              }};
 }
 
 }  // namespace

@@ -84,17 +84,17 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
   const Result* pinned = paired && !paired->paired->isWithTwin ? paired : nullptr;
   std::vector<ShownColumn> columns{
       {codecHeader(results, &RowKey::label), codecCell},
-      {{"Ratio", 100, true,
-        "Original size ÷ compressed size"},
-       ratioCell},
+      {{"Ratio", 100, true, "Original size ÷ compressed size"}, ratioCell},
       shown("compress_mb_s", 114),
       besideSpeed("compress", pinned),
       shown("decompress_mb_s", 128),
       besideSpeed("decompress", pinned),
       spare(shown("peak_memory_bytes", 72, "The codec's own peak, above the buffers")),
       {{"Status", 88, false,
-        "estimated: from a part of the data. provisional: the size is exact, and the speeds may still change. "
-        "ok: both are final."}, statusCell},
+        "estimated: from a part of the data. provisional: the size is exact, and the speeds may still "
+        "change. "
+        "ok: both are final."},
+       statusCell},
       {{"Note", 220, false, {}, true},
        [](const Result& result) {
          return GridCell{.text = qt(briefNoteOn(result)), .color = currentTheme().muted};
@@ -105,7 +105,8 @@ std::vector<ShownColumn> columnsFor(const std::vector<Result>& results) {
     columns.insert(columns.begin() + 6, besideSpeed("decompress", paired));
     columns.insert(columns.begin() + 4, besideSpeed("compress", paired));
   }
-  if (hasLossyRows(results)) columns.insert(columns.begin() + 2, {spare(maxErrorColumn()), spare(psnrColumn())});
+  if (hasLossyRows(results))
+    columns.insert(columns.begin() + 2, {spare(maxErrorColumn()), spare(psnrColumn())});
   qsizetype at = 1;
   for (const RowDimension& dimension : rowDimensions()) {
     if (dimension.needsColumnFor(results))

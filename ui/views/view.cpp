@@ -1,7 +1,7 @@
 #include "ui/views/view.h"
 
-#include "core/transfer/study.h"
 #include "core/analysis/chunk_sweep.h"
+#include "core/transfer/study.h"
 
 namespace packscope {
 
@@ -9,7 +9,8 @@ std::vector<Spec> Ticked::toSweep(const std::vector<Spec>& all) const {
   if (allLevels) return all;
   std::vector<Spec> few = oneLevelEach(all);
   for (const Spec& spec : all) {
-    if (picked.contains(spec.text) && std::ranges::count(few, spec.text, &Spec::text) == 0) few.push_back(spec);
+    if (picked.contains(spec.text) && std::ranges::count(few, spec.text, &Spec::text) == 0)
+      few.push_back(spec);
   }
   return few;
 }

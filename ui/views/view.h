@@ -4,12 +4,12 @@
 
 #include "core/base/table.h"
 #include "core/words/report_words.h"
+#include "core/words/result_words.h"
 #include "ui/models/loss.h"
 #include "ui/models/run_list.h"
 #include "ui/tables/grid_model.h"
-#include "ui/views/view_options.h"
 #include "ui/views/choices.h"
-#include "core/words/result_words.h"
+#include "ui/views/view_options.h"
 
 // A view turns results and options into a verdict, figures and a table. It has no widgets, and runs on any
 // thread. The pages, `plot`, the report and the exports all call the same ones.

@@ -16,9 +16,9 @@
 #include "ui/report/report_page.h"
 #include "ui/support/background.h"
 #include "ui/support/text.h"
+#include "ui/views/advice.h"
 #include "ui/window/export_all.h"
 #include "ui/window/sharing.h"
-#include "ui/views/advice.h"
 
 namespace packscope {
 namespace {
@@ -58,9 +58,8 @@ ExportCommands::ExportCommands(Workbench& workbench, FileDialogs& dialogs, QMenu
   menu.addAction("Copy comman&d", QKeySequence("Ctrl+K"), this, &ExportCommands::copyCommand);
   connect(&menu, &QMenu::aboutToShow, this, [this, video, dictionary] {
     video->setVisible(qobject_cast<DemoPage*>(currentPage_()));
-    dictionary->setVisible(std::ranges::any_of(currentPage_()->wantedRows(), [](const RowKey& row) {
-      return row.spec.steps.dictionaryBytes > 0;
-    }));
+    dictionary->setVisible(std::ranges::any_of(
+        currentPage_()->wantedRows(), [](const RowKey& row) { return row.spec.steps.dictionaryBytes > 0; }));
   });
 }
 
@@ -127,13 +126,10 @@ void ExportCommands::saveDictionary() {
     return !row.spec.steps.dictionaryBytes || !isMeasured(row.status) || !row.isOf(subject) ||
            !subject->hasBytes();
   });
-  if (rows.empty())
-    return emit workbench_.messages.noticed(
-        "No dictionary is measured here yet.");
-  const RowKey key = std::ranges::min(
-      rows, {}, [pinned = workbench_.picks.last().name](const Row& row) {
-        return std::pair(row.spec.text != pinned, row.compressedBytes);
-      });
+  if (rows.empty()) return emit workbench_.messages.noticed("No dictionary is measured here yet.");
+  const RowKey key = std::ranges::min(rows, {}, [pinned = workbench_.picks.last().name](const Row& row) {
+    return std::pair(row.spec.text != pinned, row.compressedBytes);
+  });
   saveAs("Save the dictionary of " + qt(key.spec.label()), {"Dictionary (*.dict)"},
          [key](const std::filesystem::path& path) {
            const std::vector<uint8_t> bytes = Worker().dictionaryToKeep(nextJobOf({key}), *key.dataset, {});

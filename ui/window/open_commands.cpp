@@ -27,25 +27,30 @@ OpenCommands::OpenCommands(Workbench& workbench, FileDialogs& dialogs, QMenu& me
     connect(action, &QAction::triggered, this, call);
     return action;
   };
-  QAction* files = command("&Open files…", QKeySequence::Open, ask("Open files", QFileDialog::ExistingFiles, {}, open));
+  QAction* files =
+      command("&Open files…", QKeySequence::Open, ask("Open files", QFileDialog::ExistingFiles, {}, open));
   QAction* folder = command("Open a &folder…", QKeySequence("Ctrl+Shift+O"),
                             ask("Open a folder or a trace", QFileDialog::Directory, {}, open));
   QAction* runs = command(
       "Open saved r&uns…", QKeySequence("Ctrl+L"),
-      ask("Open saved runs", QFileDialog::ExistingFiles, {"Runs of Packscope or lzbench (*.json *.csv)", "Any file (*)"},
-          [&workbench](const Paths& paths) {
-            for (const std::filesystem::path& path : paths) workbench.runs.open(path, RunList::Then::Announce);
+      ask("Open saved runs", QFileDialog::ExistingFiles,
+          {"Runs of Packscope or lzbench (*.json *.csv)", "Any file (*)"}, [&workbench](const Paths& paths) {
+            for (const std::filesystem::path& path : paths)
+              workbench.runs.open(path, RunList::Then::Announce);
           }));
-  QAction* corpora = command("&Get datasets…", QKeySequence("Ctrl+D"),
-                             [&workbench, &dialogs] { (new CorpusDialog(workbench, dialogs.window()))->open(); });
+  QAction* corpora = command("&Get datasets…", QKeySequence("Ctrl+D"), [&workbench, &dialogs] {
+    (new CorpusDialog(workbench, dialogs.window()))->open();
+  });
   commands_ = {
-      files, new QMenu(dialogs.window()), makeBaseAction(dialogs),
+      files,
+      new QMenu(dialogs.window()),
+      makeBaseAction(dialogs),
       {command("Load a codec &plug-in…", {},
                ask("Load a codec of your own", QFileDialog::ExistingFiles, {"Codec module (*.so)"},
                    [&workbench](const Paths& paths) { workbench.codecLoader.loadPlugins(paths); })),
        command("Add anot&her build of the libraries…", {},
-               ask("Choose a conda environment, an installation or a build's folder", QFileDialog::Directory, {},
-                   [&workbench](const Paths& paths) { workbench.codecLoader.addBuild(paths.at(0)); }))}};
+               ask("Choose a conda environment, an installation or a build's folder", QFileDialog::Directory,
+                   {}, [&workbench](const Paths& paths) { workbench.codecLoader.addBuild(paths.at(0)); }))}};
   QMenu& more = *commands_.moreData;
   more.addActions({folder, runs, makeExamplesMenu(&more)->menuAction(), corpora});
   menu.addActions({files, folder, runs});
@@ -72,7 +77,8 @@ QMenu* OpenCommands::makeExamplesMenu(QWidget* parent) {
   connect(menu, &QMenu::aboutToShow, this, [this, menu] {
     menu->clear();
     for (const BundledDataset& example : allBundled())
-      menu->addAction(qt(example.title), this, [this, example] { workbench_.open({bundledPath(example.name)}); });
+      menu->addAction(qt(example.title), this,
+                      [this, example] { workbench_.open({bundledPath(example.name)}); });
   });
   return menu;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/models/workbench.h"
-#include "ui/window/file_dialogs.h"
 #include "ui/sidebar/sidebar.h"
+#include "ui/window/file_dialogs.h"
 
 class QAction;
 class QMenu;
