@@ -11,6 +11,7 @@
 #include "core/os/output_files.h"
 #include "core/request/request_options.h"
 #include "core/request/route_options.h"
+#include "core/runs/repetition.h"
 #include "core/runs/run_source.h"
 #include "core/transfer/study.h"
 #include "core/transfer/user_links.h"
@@ -80,6 +81,7 @@ std::vector<OpenRun> PlotRequest::chosenRuns() const {
             std::ranges::any_of(kept, [&](const DatasetPtr& one) { return view().covers(one, dataset); }));
   };
   std::map<DatasetPtr, DatasetPtr> renamed;
+  std::map<DatasetPtr, DatasetPtr> withBytes;
   for (const auto& [name, newName] : options.newNames) {
     for (const DatasetPtr& dataset : datasetsCalled(name, runs)) {
       Dataset copy = *dataset;
@@ -99,6 +101,9 @@ std::vector<OpenRun> PlotRequest::chosenRuns() const {
       throw UsageError("{} has no such rows within {}", runPath, options.bound.text());
     for (Row& row : run.rows) {
       if (renamed.contains(row.dataset)) row.dataset = renamed[row.dataset];
+      if (!view().readsBytes) continue;
+      DatasetPtr& read = withBytes[row.dataset];
+      row.dataset = read = read ? read : withBytesAgain(row.dataset);
     }
     std::string name = nameInput(runPath, names);
     names.insert(name);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/datasets/inputs.h"
+#include "core/datasets/loader.h"
 #include "core/os/output_files.h"
 #include "core/request/request_options.h"
 
@@ -42,6 +43,21 @@ DatasetPtr inPlaceOf(const Dataset& saved, Dataset now) {
   now.formerName = saved.formerName;
   now.title = saved.title.substr(0, saved.title.size() - ending) + onSite(now);
   return std::make_shared<const Dataset>(std::move(now));
+}
+
+DatasetPtr withBytesAgain(const DatasetPtr& saved, const std::stop_token& stop) try {
+  Reading reading = saved->asked.reading;
+  const std::string path =
+      saved->hasBytes() || !saved->asked.host.name.empty() ? "" : findAgain(saved->asked.path);
+  if (path.empty()) return saved;
+  reading.base = findAgain(reading.base);
+  for (Dataset& now : loadInput(path, reading, {{.stop = stop}}).datasets) {
+    now.site = saved->site;
+    if (now.isSameSample(*saved)) return inPlaceOf(*saved, std::move(now));
+  }
+  return saved;
+} catch (const Error&) {
+  return saved;
 }
 
 Words argumentsToNameAgain(Request request, bool isForOthers) {

@@ -21,6 +21,10 @@ std::string findAgain(const std::string& path);
 // `now` under the name and the title that `saved` has.
 DatasetPtr inPlaceOf(const Dataset& saved, Dataset now);
 
+// A saved run's dataset with its bytes and contents, if its input is on this machine and still gives just
+// those bytes. Otherwise, and if it has them already, it is returned as it is.
+DatasetPtr withBytesAgain(const DatasetPtr& saved, const std::stop_token& stop = {});
+
 // What the caller has to name again for the run's plug-ins, builds and hosts. For a text that others read, no
 // folder or host is told.
 Words argumentsToNameAgain(Request request, bool isForOthers);

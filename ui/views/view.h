@@ -127,6 +127,7 @@ struct View {
   bool (*isCalledFor)(const ViewInput&, const StoredRun* saved) = nullptr;  // By default, always.
   bool isAboutTheData = true;                                               // And not about a scenario.
   bool showsLinkTimes = false;                                              // Whatever its options are.
+  bool readsBytes = false;  // `plot` then reads a saved run's inputs again.
 
   // These call `draw`, and fill in the defaults.
   ViewResult of(Run run, const ViewInput& input) const;
