@@ -5,6 +5,7 @@
 #include "core/tables/result_columns.h"
 #include "core/words/result_words.h"
 #include "ui/support/text.h"
+#include "ui/views/view_options.h"
 
 namespace packscope {
 namespace {
