@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "readers/fits/world_axes.h"
 #include "readers/support/conventions.h"
 #include "readers/support/reader.h"
 
@@ -167,9 +168,10 @@ class Fits : public Reader {
   }
   uint64_t count(const std::string& name) const { return parseNumber<uint64_t>(keyword(name)).value_or(0); }
 
-  void describeUnit(Item& item, const std::string& unitKey, const std::string& scaleKey) {
+  void describeUnit(ListedItem& item, const std::string& unitKey, const std::string& scaleKey) {
     item.meaning.unit = validUtf8(keyword(unitKey));
-    setScale(item, parseNumber<double>(replaced(keyword(scaleKey), {{"D", "E"}})).value_or(1));
+    setScale(item, fitsNumber(keyword(scaleKey)).value_or(1),
+             fitsNumber(keyword(replaced(scaleKey, {{"SCALE", "ZERO"}, {"SCAL", "ZERO"}}))).value_or(0));
   }
 
   void listImage(const std::string& name, int unit, uint64_t start, uint64_t packedBytes) {
@@ -186,6 +188,7 @@ class Fits : public Reader {
     // The standard has it for integers only, but some writers mark floats with it too.
     if (const auto blank = parseNumber<double>(keyword("BLANK"))) addMissing(item, *blank);
     describeUnit(item, "BUNIT", "BSCALE");
+    item.axes = worldAxesOf(dimensions, [this](const std::string& key) { return keyword(key); });
     if (fits_is_compressed_image(file_, &status_)) {
       Dimensions tile;
       for (int axis = rank; axis > 0; --axis) {

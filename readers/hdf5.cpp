@@ -1,6 +1,7 @@
 // Needs: PACKAGE libhdf5-dev CONDA hdf5 HEADER hdf5.h SUBFOLDER hdf5/serial LINK hdf5
 // HDF5, and NetCDF 4, which is written in it. Nothing that leads to another file is followed.
-#include <set>
+#include <cstring>
+#include <map>
 
 #include "readers/hdf5/attributes.h"
 #include "readers/hdf5/chunks.h"
@@ -176,8 +177,9 @@ class Hdf5 : public Reader {
 
   void noteLink(const char* name, const H5L_info_t& link) {
     if (link.type == H5L_TYPE_EXTERNAL) source.leaveOut(name, "it is a link to another file");
-    if (link.type == H5L_TYPE_HARD &&
-        addresses_.emplace(reinterpret_cast<const char*>(&link.u), sizeof link.u).second)
+    uint64_t address = 0;  // Newer versions of the library have it at the start of a token.
+    std::memcpy(&address, &link.u, sizeof address);
+    if (link.type == H5L_TYPE_HARD && addresses_.try_emplace(address, paths_.size()).second)
       paths_.emplace_back(name);
     source.keepAlive();
   }
@@ -239,7 +241,20 @@ class Hdf5 : public Reader {
     if (firstTextStartsWith(memberOf(attributes, "CLASS"), "DIMENSION_SCALE"))
       item.meaning.role = Meaning::Role::Coordinate;
     conventions_.describe(item, attributes);
+    nameAxes(item, dataset, memberOf(attributes, "DIMENSION_LABELS"));
     source.add(std::move(item));
+  }
+
+  void nameAxes(ListedItem& item, hid_t dataset, const JsonHeader& labels) const {
+    for (const uint64_t scale : scalesOf(dataset, item.dimensions.size()))
+      item.axes.push_back(addresses_.contains(scale) ? axisAlong('/' + paths_[addresses_.at(scale)])
+                                                     : ItemAxis());
+    if (labels.size() != item.dimensions.size()) return;
+    item.axes.resize(labels.size());
+    for (size_t i = 0; i < labels.size(); ++i) {
+      if (labels[i].is_string() && labels[i] != "")
+        item.axes[i].name = validUtf8(labels[i].get<std::string>());
+    }
   }
 
   // Texts and sequences of varying length, end to end.
@@ -272,7 +287,7 @@ class Hdf5 : public Reader {
   }
 
   Handle file_{openFile(source)};
-  std::set<std::string> addresses_;
+  std::map<uint64_t, size_t> addresses_;  // Of each of `paths_`.
   std::vector<std::string> paths_;
   std::string openPath_;
   std::optional<Handle> dataset_;

@@ -8,6 +8,7 @@
 
 #include "readers/support/json_header.h"
 #include "readers/support/reader.h"
+#include "readers/tiff/geo_axes.h"
 
 namespace packscope {
 namespace {
@@ -185,6 +186,7 @@ class Tiff : public Reader {
 
   static void setPlanes(ListedItem& stack, uint64_t planes) {
     stack.dimensions.insert(stack.dimensions.begin(), planes);
+    if (!stack.axes.empty()) stack.axes.emplace(stack.axes.begin());
     if (!stack.storedChunk.empty()) stack.storedChunk.insert(stack.storedChunk.begin(), 1);
     stack.bytes = arrayBytes(stack.dimensions, stack.elementBytes);
   }
@@ -248,6 +250,11 @@ class Tiff : public Reader {
     if (TIFFIsBigEndian(tiff()) && item.elementBytes > 1) item.storedAs += ", big-endian";
     item.storedBytes = 0;
     item.fill = elementFromText(item.type, gdalNoData());
+    if (std::vector<ItemAxis> axes = geoAxesOf(tiff()); !axes.empty() && page.type != untyped) {
+      const bool isPlanar = field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+      if (page.dimensions.size() > 2) axes.insert(isPlanar ? axes.begin() : axes.end(), {.name = "band"});
+      item.axes = std::move(axes);
+    }
     const uint64_t blockBytes = TIFFIsTiled(tiff()) ? TIFFTileSize64(tiff()) : TIFFStripSize64(tiff());
     if (!TIFFIsCODECConfigured(page.compression)) {
       item.problem = fmt::format("it needs the codec '{}', which this libtiff lacks", name);

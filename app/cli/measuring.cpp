@@ -24,7 +24,7 @@ std::vector<NamedInput> Workplace::name(const std::vector<InputRequest>& inputs,
 
 ContentsPtr Workplace::list(const std::string& input, const Reading& reading,
                             const LoadContext& context) const {
-  return remote_ ? remote_->listInput(input, reading, context) : listInput(input, reading, context);
+  return remote_ ? remote_->listInput(input, reading, context) : listPart(input, reading, context);
 }
 
 Loaded Workplace::load(const NamedInput& named, const Reading& reading, const LoadContext& context) const {
@@ -74,6 +74,7 @@ Reading impliedReading(const Request& request) {
   // Floats are inside the files, unless --type says that the files are floats.
   reading.opening.opensAll |= !reading.base.empty() || !reading.patterns.empty() || reading.isEachAlone ||
                               !reading.cuttings.back().isWhole() ||
+                              std::ranges::any_of(reading.regions, &Region::isBox) ||
                               (!request.bounds.empty() && reading.opening.type.empty());
   return reading;
 }

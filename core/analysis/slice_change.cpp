@@ -1,7 +1,5 @@
 #include "core/analysis/slice_change.h"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -13,17 +11,6 @@ uint64_t offsetOfItem(const Dataset& dataset, size_t item) {
   uint64_t offset = 0;
   for (const DatasetItem& earlier : std::span(dataset.items).first(item)) offset += earlier.measuredBytes;
   return offset;
-}
-
-std::optional<Box> overlapOf(const Box& a, const Box& b) {
-  Box both = a;
-  for (size_t i = 0; i < a.start.size(); ++i) {
-    both.start[i] = std::max(a.start[i], b.start[i]);
-    const uint64_t end = std::min(a.start[i] + a.size[i], b.start[i] + b.size[i]);
-    if (end <= both.start[i]) return std::nullopt;
-    both.size[i] = end - both.start[i];
-  }
-  return both;
 }
 
 uint64_t indexWithAxesReversed(uint64_t index, const Dimensions& size) {
@@ -68,25 +55,6 @@ struct Tiling {
     return overlapOf(box, Box::whole(grid)).value();
   }
 
-  // With its place, but no values yet.
-  Slice sliceAt(const Box& box, bool isFortranOrder) const {
-    std::vector<std::string> indices;
-    for (size_t i = 0; i < grid.size(); ++i) {
-      indices.push_back(tile[i] == 1 ? std::to_string(box.start[i])
-                        : box.size[i] == grid[i]
-                            ? ":"
-                            : fmt::format("{}:{}", box.start[i], box.start[i] + box.size[i]));
-    }
-    if (isFortranOrder) std::ranges::reverse(indices);
-    Slice slice;
-    slice.position = fmt::format("[{}]", fmt::join(indices, ", "));
-    slice.top = down ? box.start[*down] : 0;
-    slice.height = down ? box.size[*down] : 1;
-    slice.left = box.start[across];
-    slice.width = box.size[across];
-    return slice;
-  }
-
   Dimensions grid;
   Dimensions tile;
   Dimensions tiles;
@@ -122,8 +90,8 @@ SliceChange::SliceChange(RowKey key, size_t index, std::optional<uint64_t> numbe
   count = tiling.count();
   const uint64_t chosen = number.value_or(tiling.usual()) % count;
   const Box box = tiling.boxOf(chosen);
-  before = tiling.sliceAt(box, array.isFortranOrder);
   before.itemIndex = array.index;
+  before.locate(row.dataset->contents.get(), array, box, tiling.down, tiling.across);
   before.number = chosen;
   after = before;
 

@@ -16,7 +16,14 @@ BaseInput::BaseInput(std::string given, ContentsPtr listed, const ReaderLimits& 
   }
 }
 
-const FoundItem* BaseInput::namesakeOf(const FoundItem& item, const Contents& among) const {
+const FoundItem* BaseInput::namesakeOf(const FoundItem& item, const Contents& among) {
+  if (item.crop) {
+    const FoundItem* whole = namesakeOf(*item.crop->of, *among.whole);
+    if (!whole) return nullptr;
+    FoundItem& part = cropped_.try_emplace(&item, item).first->second;
+    part.crop->of = whole;
+    return &part;
+  }
   const auto lookUp = [](const auto& items, std::string_view key) {
     return items.contains(key) ? items.at(key) : nullptr;
   };

@@ -47,10 +47,18 @@ std::string Dataset::sizeText() const {
   return messages.size() == 1 ? size : size + " in " + counted(messages.size(), "part", "parts");
 }
 
+std::string partInName(const Reading& reading, const std::string& item) {
+  std::string part = reading.isEachAlone ? '/' + item : "";
+  if (!reading.isEachAlone && !reading.regions.empty() && !reading.patterns.empty())
+    part = '/' + firstFew(reading.patterns, ", ", 3);
+  for (const Region& region : reading.regions) part += '[' + region.text() + ']';
+  return part;
+}
+
 std::string nameOfInput(const Dataset& dataset, const Reading& reading) {
-  const std::string item = reading.isEachAlone && !dataset.items.empty() ? '/' + dataset.items[0].name : "";
+  const std::string part = partInName(reading, dataset.items.empty() ? "" : dataset.items[0].name);
   const std::string& name = dataset.inputName();
-  return name.ends_with(item) ? name.substr(0, name.size() - item.size()) : name;
+  return name.ends_with(part) ? name.substr(0, name.size() - part.size()) : name;
 }
 
 std::optional<std::string> changeSinceReading(const Dataset& dataset) {

@@ -88,7 +88,7 @@ struct Dataset : DatasetIdentity {
   bool isInPlace = false;  // `source` itself is measured.
   FileStamp stamp;         // Of `source`, when it was read.
 
-  std::shared_ptr<const Contents> contents;  // Of the whole input.
+  std::shared_ptr<const Contents> contents;  // Of the whole input, or else of its region.
 
   const std::string& inputName() const { return formerName.empty() ? name : formerName; }
 
@@ -114,7 +114,9 @@ inline bool isSameDataset(const DatasetPtr& one, const DatasetPtr& other) {
   return one && other ? *one == *other : one == other;
 }
 
-// Without the item that a dataset of one item has in its name.
+// What follows the input's name in that of a dataset: "/t2m[0,2:5]". `item` counts if each is alone.
+std::string partInName(const Reading& reading, const std::string& item);
+// Without that.
 std::string nameOfInput(const Dataset& dataset, const Reading& reading);
 
 // A sentence, if the input has shrunk, changed or vanished since it was read.

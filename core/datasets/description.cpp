@@ -14,6 +14,7 @@ std::string whatItIs(const Contents& contents) {
                      : contents.hasSeveralFiles ? "a folder of " + counted(contents.files, "file", "files")
                      : contents.received        ? "what came through a pipe"
                                                 : "a file";
+  if (contents.whole) return "A region of " + text;
   text[0] = static_cast<char>(std::toupper(text[0]));
   return text;
 }
@@ -38,9 +39,10 @@ std::string describeItems(const Contents& contents, const Dataset& dataset) {
   if (contents.isOpened && dataset.items.size() > 1) {
     text += " with " + summaryOf(dataset.items);
   } else if (contents.isOpened) {
-    text += fmt::format("{}: {}, stored as {}.",
-                        contents.items.size() > 1 ? fmt::format(", and in it '{}'", first.name) : "",
-                        first.typeAndShape(), first.storedAs);
+    text +=
+        fmt::format("{}: {}, stored as {}.",
+                    contents.uncropped().items.size() > 1 ? fmt::format(", and in it '{}'", first.name) : "",
+                    first.typeAndShape(), first.storedAs);
   } else {
     if (!contents.options.type.empty()) text += fmt::format(", read as plain {}", contents.options.type);
     text += dataset.items.size() > 1 && dataset.cutting.isWhole() ? ", each compressed on its own." : ".";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/datasets/cutting.h"
+#include "core/items/region.h"
 #include "core/reading/opening_options.h"
 
 namespace packscope {
@@ -8,7 +9,8 @@ namespace packscope {
 constexpr uint64_t defaultSampleBytes = 128 * MiB;
 constexpr uint64_t wholeInput = UINT64_MAX;
 
-// How an input is read: every choice that decides its datasets' bytes. A trace heeds only the sample.
+// How an input is read: every choice that decides its datasets' bytes. A trace heeds only the sample and
+// regions.
 struct Reading {
   uint64_t sampleBytes = defaultSampleBytes;
   OpeningOptions opening{};
@@ -16,6 +18,7 @@ struct Reading {
   bool isEachAlone = false;             // A dataset for each item.
   std::vector<Cutting> cuttings{{}};    // A dataset for each.
   std::string base{};                   // An earlier version on the same machine, for prev+.
+  std::vector<Region> regions{};        // Only that part of the items, each within the one before.
 
   static Reading ofContents() { return {.opening = {true}}; }
   static Reading ofBytes() { return {.opening = {false, untyped}}; }

@@ -1,7 +1,5 @@
 #include "core/datasets/loader.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -35,14 +33,14 @@ auto namingTheFile(const std::string& input, Work work) try {
 
 class Loader {
  public:
-  Loader(ContentsPtr contents, const Reading& reading, const LoadContext& context)
-      : contents_(*contents), reading_(reading), context_(context), loaded_{{}, std::move(contents)} {
-    loaded_.problems = contents_.problems;
-  }
+  Loader(const ContentsPtr& listed, const Reading& reading, const LoadContext& context)
+      : reading_(reading),
+        context_(context),
+        part_(selectPart(announced(listed), reading, context.limits)),
+        loaded_{{}, listed, listed->problems} {}
 
   Loaded load(const std::string& name) {
-    if (context_.onListed && !contents_.isPartial) context_.onListed(loaded_.contents);
-    const std::vector<size_t> chosen = selectItems(contents_, reading_.patterns);
+    const std::vector<size_t>& chosen = part_.chosen;
     if (chosen.empty()) {
       const std::string path = contents_.path.string() + ": ";
       std::vector<std::string> causes{path + "it holds no array or other item that is not empty"};
@@ -62,7 +60,7 @@ class Loader {
                                             : "array to cut into chunks of " + cutting.text());
         const std::vector<size_t> cut = withoutCopiedItems(contents_, chosen, cutting);
         reading_.isEachAlone ? addEach(name, cut, cutting) : add(name, cut, cutting);
-        if (!reading_.isEachAlone && chosen.size() == contents_.items.size() && loaded_.problems.empty() &&
+        if (!reading_.isEachAlone && part_.isAll() && loaded_.problems.empty() &&
             !loaded_.datasets.back().isPreview())
           loaded_.datasets.back().rewriting =
               rewritingOf(contents_, loaded_.datasets.back(), context_.limits);
@@ -75,6 +73,11 @@ class Loader {
   }
 
  private:
+  const ContentsPtr& announced(const ContentsPtr& listed) const {
+    if (context_.onListed && !listed->isPartial) context_.onListed(listed);
+    return listed;
+  }
+
   void openBase(const std::vector<size_t>& chosen) {
     if (std::ranges::any_of(reading_.cuttings, &Cutting::linesPerMessage))
       throw Error("lines have no namesakes in a base; take whole items or chunks");
@@ -92,7 +95,7 @@ class Loader {
   void addEach(const std::string& name, const std::vector<size_t>& chosen, const Cutting& cutting) {
     for (const size_t& index : chosen) {
       try {
-        add(name + '/' + contents_.items[index].name, {&index, 1}, cutting);
+        add(name, {&index, 1}, cutting);
       } catch (const Error& failure) {
         if (reader_.isStopped()) throw;
         loaded_.problems.push_back(contents_.path.string() + ": " + failure.what());
@@ -117,10 +120,11 @@ class Loader {
     if (const auto& earlier = loaded_.datasets;
         cutting.linesPerMessage && !earlier.empty() && earlier.back().hash == dataset.hash)
       dataset.copy = earlier.back().copy;
-    dataset.name = name;
-    dataset.title = name + (cutting.isWhole() ? "" : ", " + cutting.title());
+    dataset.name = name + partInName(reading_, contents_.items[chosen[0]].name);
+    dataset.title = dataset.name + (cutting.isWhole() ? "" : ", " + cutting.title());
     dataset.isOpened = contents_.isOpened;
-    if (chosen.size() == contents_.items.size() && loaded_.problems.empty() && !contents_.isPartial)
+    if (part_.isAll() && chosen.size() == contents_.items.size() && loaded_.problems.empty() &&
+        !contents_.isPartial)
       dataset.containerBytes = containerShare(*dataset.storedBytes);
     dataset.description = describeItems(contents_, dataset);
     if (dataset.base) {
@@ -128,7 +132,7 @@ class Loader {
           fmt::format(" prev+ codes {} of it against {}.",
                       formatBytes(static_cast<double>(dataset.base->matchedBytes)), dataset.base->name);
     }
-    dataset.contents = loaded_.contents;
+    dataset.contents = part_.contents;
     loaded_.datasets.push_back(std::move(dataset));
   }
 
@@ -148,8 +152,8 @@ class Loader {
 
   bool staysInPlace(const Cutting& cutting, const SampleSize& size) const {
     const uint64_t bytes = contents_.items[0].bytes;
-    return !base_ && !contents_.isOpened && !contents_.hasSeveralFiles && !contents_.received &&
-           cutting.isWhole() && bytes > largestCopiedFile && bytes <= size.bytes;
+    return !base_ && !contents_.whole && !contents_.isOpened && !contents_.hasSeveralFiles &&
+           !contents_.received && cutting.isWhole() && bytes > largestCopiedFile && bytes <= size.bytes;
   }
 
   Dataset inPlace(const TimeSlot& time) const {
@@ -160,9 +164,10 @@ class Loader {
     return dataset;
   }
 
-  const Contents& contents_;
   const Reading& reading_;
   const LoadContext& context_;
+  const SelectedItems part_;
+  const Contents& contents_ = *part_.contents;
   Loaded loaded_;
   ItemReader reader_{contents_, context_.limits};
   std::optional<BaseInput> base_;
@@ -174,15 +179,17 @@ class Loader {
 Loaded loadAsTrace(const fs::path& path, const Reading& reading, const LoadContext& context,
                    const std::string& name) {
   if (!reading.patterns.empty() || reading.isEachAlone || !reading.base.empty() ||
-      !std::ranges::all_of(reading.cuttings, &Cutting::isWhole))
+      !std::ranges::all_of(reading.cuttings, &Cutting::isWhole) ||
+      std::ranges::any_of(reading.regions, &Region::isBox))
     throw Error(
-        "{} is a trace, whose messages are its copies; it has no items to select, cut or find in a base",
+        "{} is a trace, whose messages are its copies; it has no items to select, cut, take a box of or find "
+        "in a base",
         path.string());
   Loaded loaded;
-  Dataset& trace =
-      loaded.datasets.emplace_back(loadTrace(path, reading.sampleBytes, context.limits.stop, context.time));
-  trace.name = name;
-  if (trace.title.empty()) trace.title = name;
+  Dataset& trace = loaded.datasets.emplace_back(
+      loadTrace(path, reading.sampleBytes, context.limits.stop, context.time, reading.regions));
+  trace.name = name + partInName(reading, {});
+  trace.title = (trace.title.empty() ? name : trace.title) + partInName(reading, {});
   return loaded;
 }
 
@@ -190,7 +197,7 @@ Loaded loadItems(const std::string& input, const Reading& reading, const LoadCon
                  const std::string& name) {
   // Which items there are decides these datasets, and a pipe cannot be read again after a failure.
   const bool needsAllItems = !reading.patterns.empty() || reading.isEachAlone || !reading.base.empty() ||
-                             isStream(pathOfInput(input)) ||
+                             !reading.regions.empty() || isStream(pathOfInput(input)) ||
                              std::ranges::any_of(reading.cuttings, [](const Cutting& cutting) {
                                return cutting.rewritesPages || cutting.writtenAs != FileFormat::None;
                              });
@@ -215,11 +222,16 @@ ContentsPtr listInput(const std::string& input, const Reading& reading, const Lo
   if (opening == OpeningOptions{.newPages = opening.newPages} &&
       locateInput(input).string().starts_with((corporaFolder() / "").string()))
     opening.unasked = OpeningOptions::Unasked::None;
-  if (context.earlier && context.earlier->options == opening && !context.earlier->isPartial)
-    return context.earlier;
+  ContentsPtr earlier = context.earlier;
+  while (earlier && earlier->whole) earlier = earlier->whole;
+  if (earlier && earlier->options == opening && !earlier->isPartial) return earlier;
   return namingTheFile(input, [&] {
-    return listContents(pathOfInput(input), opening, context.limits, context.earlier.get(), context.time);
+    return listContents(pathOfInput(input), opening, context.limits, earlier.get(), context.time);
   });
+}
+
+ContentsPtr listPart(const std::string& input, const Reading& reading, const LoadContext& context) {
+  return selectPart(listInput(input, reading, context), reading, context.limits).contents;
 }
 
 Loaded loadInput(const std::string& input, const Reading& reading, const LoadContext& context,
@@ -244,7 +256,7 @@ Loaded loadInput(const std::string& input, const Reading& reading, const LoadCon
       dataset.source = source;
       if (const BundledDataset* bundled = findBundled(asked.path)) {
         if (dataset.title.starts_with(name)) dataset.title.replace(0, name.size(), bundled->title);
-        if (!dataset.base) dataset.description = bundled->description;
+        if (!dataset.base && reading.regions.empty()) dataset.description = bundled->description;
       }
       if (!dataset.isTrace()) dataset.numberBytes = guessNumberBytes(dataset);
       dataset.asked = asked;
@@ -258,34 +270,6 @@ Loaded loadInput(const std::string& input, const Reading& reading, const LoadCon
 
 Dataset loadDataset(const std::string& input, const Reading& reading) {
   return std::move(loadInput(input, reading).datasets[0]);
-}
-
-std::vector<size_t> selectItems(const Contents& contents, const std::vector<std::string>& patterns) {
-  const std::vector<FoundItem>& items = contents.items;
-  std::vector<size_t> chosen;
-  for (size_t i = 0; i < items.size(); ++i) {
-    // HDF5's users write a path with a slash in front.
-    const auto matches = [&name = items[i].name](const std::string& pattern) {
-      return fnmatch(pattern.c_str() + (pattern.starts_with('/') && !name.starts_with('/')), name.c_str(),
-                     0) == 0 ||
-             pattern == name;
-    };
-    if (patterns.empty() || std::ranges::any_of(patterns, matches)) chosen.push_back(i);
-  }
-  if (!chosen.empty() || items.empty()) return chosen;
-  std::vector<std::string> names;
-  for (const Item& item : items) names.push_back(item.name);
-  throw Error("{}: no item matches '{}'; it has {}", contents.path.string(), patterns[0],
-              firstFew(std::move(names), ", ", 8));
-}
-
-std::string patternFor(std::string_view name) {
-  std::string pattern;
-  for (const char letter : name) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) pattern += '\\';
-    pattern += letter;
-  }
-  return pattern;
 }
 
 uint64_t parseSampleSize(std::string_view text) {

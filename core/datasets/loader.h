@@ -2,6 +2,7 @@
 
 #include "core/datasets/dataset.h"
 #include "core/datasets/inputs.h"
+#include "core/datasets/selection.h"
 #include "core/reading/contents.h"
 
 namespace packscope {
@@ -17,7 +18,7 @@ struct LoadContext {
 
 struct Loaded {
   std::vector<Dataset> datasets;        // At least one.
-  ContentsPtr contents{};               // Null for a trace.
+  ContentsPtr contents{};               // Of the whole input. Null for a trace.
   std::vector<std::string> problems{};  // Each names a file or an item that is left out.
 };
 
@@ -26,11 +27,8 @@ Loaded loadInput(const std::string& input, const Reading& reading = {}, const Lo
                  std::string name = {});
 Dataset loadDataset(const std::string& input, const Reading& reading = {});
 ContentsPtr listInput(const std::string& input, const Reading& reading, const LoadContext& context = {});
-
-// The items that match a pattern of the shell, in which * also passes slashes. All, if there is no pattern.
-std::vector<size_t> selectItems(const Contents& contents, const std::vector<std::string>& patterns);
-// The pattern that matches this name alone.
-std::string patternFor(std::string_view name);
+// With regions, only what lies in them.
+ContentsPtr listPart(const std::string& input, const Reading& reading, const LoadContext& context);
 
 // "all", or a size above zero.
 uint64_t parseSampleSize(std::string_view text);

@@ -23,6 +23,7 @@ std::string sourceOf(const FoundItem& item, FileFormat format) {
 }
 
 bool isCopied(const FoundItem& item, const Cutting& cutting) {
+  if (item.crop) return isCopied(*item.crop->of, cutting);
   const std::string source = sourceOf(item, cutting.writtenAs);
   if (!cutting.padsChunks() || source.empty() || !item.problem.empty()) return false;
   if (source == "npy" && cutting.writtenAs == FileFormat::Zarr) return false;

@@ -23,6 +23,9 @@ class Sample {
   Sample(uint64_t totalBytes, uint64_t mostBytes, uint64_t windows = mostWindows);
 
   uint64_t bytes() const { return bytes_; }
+  void moveBy(uint64_t offset) {
+    for (Extent& window : windows_) window.offset += offset;
+  }
 
   // The parts of `extent` that are in the sample, in order.
   std::vector<Extent> within(Extent extent) const;

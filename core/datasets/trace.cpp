@@ -13,6 +13,7 @@
 #include "core/datasets/preview.h"
 #include "core/datasets/sample.h"
 #include "core/os/json_file.h"
+#include "core/reading/cropping.h"
 
 namespace packscope {
 namespace {
@@ -116,9 +117,9 @@ void checkPayloadSize(const fs::path& path, uint64_t found, uint64_t expected) {
   }
 }
 
-// Returns how far it came in time.
-uint64_t unpackPayload(const fs::path& path, uint64_t expected, const Sample& sample, DatasetBuilder& builder,
-                       const std::stop_token& stop, const TimeSlot& time) {
+// Returns how far it came in time, on its way to `end`.
+uint64_t unpackPayload(const fs::path& path, uint64_t expected, uint64_t end, const Sample& sample,
+                       DatasetBuilder& builder, const std::stop_token& stop, const TimeSlot& time) {
   const InputFile file(path);
   const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> decoder(ZSTD_createDCtx(), ZSTD_freeDCtx);
   std::vector<uint8_t> packed(ZSTD_DStreamInSize());
@@ -137,8 +138,9 @@ uint64_t unpackPayload(const fs::path& path, uint64_t expected, const Sample& sa
       for (const Extent& part : sample.within({found, output.pos}))
         std::copy_n(&plain[part.offset - found], part.bytes, builder.append(part.bytes).begin());
       found += output.pos;
+      if (end < expected && found >= end) return end;
       if (constexpr uint64_t tooMuchToWaitFor = 16 * MiB;
-          builder.size() >= MiB && found + tooMuchToWaitFor < expected && time.hasPassed())
+          builder.size() >= MiB && found + tooMuchToWaitFor < end && time.hasPassed())
         return found;
     }
   }
@@ -165,6 +167,18 @@ std::vector<Call> sampleCalls(const std::vector<Call>& calls, const Sample& samp
   return kept;
 }
 
+// Of the payload: the copies that a stretch of `within` meets.
+Extent copiesMeeting(const std::vector<Call>& calls, Extent within, const Region& stretch) {
+  checkStretchMeets(stretch, within.bytes);
+  Extent met{};
+  uint64_t reached = 0;
+  for (const Call& call : calls) {
+    if (reached >= within.offset + std::min(stretch.endByte, within.bytes)) break;
+    ((reached += call.bytes) <= within.offset + stretch.startByte ? met.offset : met.bytes) += call.bytes;
+  }
+  return met;
+}
+
 }  // namespace
 
 bool looksLikeTrace(const fs::path& folder) {
@@ -177,7 +191,7 @@ bool looksLikeTrace(const fs::path& folder) {
 }
 
 Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_token& stop,
-                  const TimeSlot& time) {
+                  const TimeSlot& time, const std::vector<Region>& regions) {
   const About about = readAbout(folder / "about.json");
   const std::vector<Call> calls = readCalls(folder / "calls.csv", about.wallSeconds);
   uint64_t totalBytes = 0;
@@ -187,13 +201,21 @@ Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_
       throw Error("{}: the calls copy more than any payload holds", folder.string());
   }
 
-  const Sample sample(totalBytes, sampleBytes);
+  Extent wanted{0, totalBytes};
+  try {
+    for (const Region& region : regions) wanted = copiesMeeting(calls, wanted, region);
+  } catch (const Error& failure) {
+    throw Error("{}: {}", folder.string(), failure.what());
+  }
+
+  Sample sample(wanted.bytes, sampleBytes);
+  sample.moveBy(wanted.offset);
   DatasetBuilder builder(sample.bytes());
   const fs::path plain = folder / "payload.bin";
   const fs::path packed = folder / "payload.bin.zst";
-  uint64_t reached = totalBytes;
+  uint64_t reached = wanted.end();
   if (fs::exists(packed) && !fs::exists(plain)) {
-    reached = unpackPayload(packed, totalBytes, sample, builder, stop, time);
+    reached = unpackPayload(packed, totalBytes, wanted.end(), sample, builder, stop, time);
   } else {
     const InputFile file(plain);
     checkPayloadSize(plain, file.size(), totalBytes);
@@ -207,10 +229,11 @@ Dataset loadTrace(const fs::path& folder, uint64_t sampleBytes, const std::stop_
   for (const Call& call : sampled) {
     if (call.bytes) messages.push_back({call.bytes});
   }
-  Dataset dataset = builder.finish(std::move(messages), totalBytes);
+  Dataset dataset = builder.finish(std::move(messages), wanted.bytes);
   dataset.calls = std::move(sampled);
-  if (reached < totalBytes)
-    dataset.previewError = errorOfPart(static_cast<double>(reached) / static_cast<double>(totalBytes));
+  if (reached < wanted.end())
+    dataset.previewError =
+        errorOfPart(static_cast<double>(reached - wanted.offset) / static_cast<double>(wanted.bytes));
   dataset.title = about.title;
   dataset.description = about.description;
   dataset.notRecorded = about.notRecorded;

@@ -15,8 +15,8 @@ inline constexpr std::array traceFileNames{"calls.csv", "about.json", "payload.b
 // A folder with two of a trace's three files is meant as a trace, whole or not.
 bool looksLikeTrace(const std::filesystem::path& folder);
 
-// Throws an Error that names the file and the cause.
+// Only the copies that the stretches in `regions` meet. Throws an Error that names the file and the cause.
 Dataset loadTrace(const std::filesystem::path& folder, uint64_t sampleBytes, const std::stop_token& stop,
-                  const TimeSlot& time = {});
+                  const TimeSlot& time = {}, const std::vector<Region>& regions = {});
 
 }  // namespace packscope

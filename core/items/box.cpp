@@ -42,6 +42,23 @@ std::string shapeText(const Dimensions& dimensions, std::string_view separator) 
   return fmt::format("{}", fmt::join(dimensions, separator));
 }
 
+Box Box::movedBy(const Dimensions& offset) const {
+  Box moved = *this;
+  for (size_t i = 0; i < offset.size(); ++i) moved.start[i] += offset[i];
+  return moved;
+}
+
+std::optional<Box> overlapOf(const Box& one, const Box& other) {
+  Box both = one;
+  for (size_t i = 0; i < one.start.size(); ++i) {
+    both.start[i] = std::max(one.start[i], other.start[i]);
+    const uint64_t end = std::min(one.start[i] + one.size[i], other.start[i] + other.size[i]);
+    if (end <= both.start[i]) return std::nullopt;
+    both.size[i] = end - both.start[i];
+  }
+  return both;
+}
+
 uint64_t indexAt(const Dimensions& position, const Dimensions& dimensions) {
   return indexWithin(position, Box::whole(dimensions));
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,7 +27,12 @@ struct Box {
 
   static Box whole(const Dimensions& dimensions) { return {Dimensions(dimensions.size()), dimensions}; }
   uint64_t count() const { return arrayBytes(size, 1); }
+  Box movedBy(const Dimensions& offset) const;
+
+  bool operator==(const Box&) const = default;
 };
+
+std::optional<Box> overlapOf(const Box& one, const Box& other);
 
 uint64_t indexAt(const Dimensions& position, const Dimensions& dimensions);
 Dimensions positionAt(uint64_t index, const Dimensions& dimensions);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace packscope {
 
@@ -14,6 +15,18 @@ std::string_view nameOf(Meaning::Role role) {
 Dimensions Item::grid() const {
   if (elementBytes == 0 || dimensions.empty()) return {bytes / gridUnitBytes()};
   return isFortranOrder ? Dimensions(dimensions.rbegin(), dimensions.rend()) : dimensions;
+}
+
+size_t Item::onGrid(size_t dimension) const {
+  return isFortranOrder ? grid().size() - 1 - dimension : dimension;
+}
+
+Box Item::onGrid(Box box) const {
+  if (isFortranOrder) {
+    std::ranges::reverse(box.start);
+    std::ranges::reverse(box.size);
+  }
+  return box;
 }
 
 Shape Item::shapeOf(const Dimensions& size) const {
@@ -37,6 +50,17 @@ Shape Item::shapeOf(const Dimensions& size) const {
   std::copy(size.end() - array.dimension_count, size.end(), array.dimensions);
   for (size_t i = 0; i + array.dimension_count < size.size(); ++i) array.dimensions[0] *= size[i];
   return shape.in(array);
+}
+
+double Item::valueOf(const uint8_t* element) const {
+  const double value = valueOfElement(type, element);
+  const auto isSame = [&](double marker) { return static_cast<float>(marker) == static_cast<float>(value); };
+  // Zarr has a fill value for every array, and 0 is then mostly data.
+  const bool isFill =
+      value != 0 && (value < meaning.lowestValid || value > meaning.highestValid ||
+                     std::ranges::any_of(meaning.missing, isSame) ||
+                     (fill.size() == elementBytes && std::memcmp(element, fill.data(), fill.size()) == 0));
+  return isFill ? NAN : value;
 }
 
 std::string Item::fillText() const {

@@ -43,14 +43,43 @@ struct Item {
 
   // Its elements as they arrive, the last dimension changing fastest. Bytes without a layout are one row.
   Dimensions grid() const;
+  // From the dimensions that users see to those of the grid, and back.
+  size_t onGrid(size_t dimension) const;
+  Box onGrid(Box box) const;
   uint64_t gridUnitBytes() const { return elementBytes ? elementBytes : 1; }
 
   Shape shape() const { return shapeOf(grid()); }
   // What codecs are told of a box of its grid.
   Shape shapeOf(const Dimensions& size) const;
 
+  double valueOf(const uint8_t* element) const;  // NaN for one that stands for "no value".
   std::string fillText() const;
   std::string typeAndShape() const;  // "float32, 3 × 4"
+};
+
+// What a file declares about one dimension of an array.
+struct ItemAxis {
+  // Where its coordinates rise to or, without any, its indices.
+  enum class Heading : uint8_t { Unknown, North, South, Up, Down, Left };
+
+  std::string name{};
+  std::string unit{};
+  Heading heading = Heading::Unknown;
+  std::string coordinate{};  // The item with a value for each index.
+  std::string latitudes{};   // The item with one for each cell of the dimension before and this one.
+  double first = 0;          // With a step, the coordinates follow from these.
+  double step = 0;
+
+  bool operator==(const ItemAxis&) const = default;
+};
+
+// How stored integers become values in their item's unit.
+struct Packing {
+  double scale = 1;
+  double offset = 0;
+  double wrap = 0;  // Added to the negative ones first, if they are meant as unsigned.
+
+  double unpacked(double stored) const { return (stored < 0 ? stored + wrap : stored) * scale + offset; }
 };
 
 // Chunks that follow each other in C order.
@@ -79,6 +108,9 @@ struct ListedItem : Item {
   uint64_t framingOfNewPages = 0;  // What a file in those pages would hold for it besides their bodies.
   std::string problem{};           // Why it cannot be read.
   bool isStartOnly = false;        // Of a member that there was no time to unpack whole.
+
+  std::vector<ItemAxis> axes{};  // One for each of `dimensions`, or none.
+  Packing packing{};
 
   std::vector<ChunkRun> written{};  // Of its stored chunks, unless all were.
   std::vector<StoredMark> marks{};  // If it is known where its stored bytes go. The last is its end.

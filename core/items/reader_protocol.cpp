@@ -26,7 +26,10 @@ void pass(Archive& archive, Value& value) {
     all(value.name, value.type, value.dimensions, value.elementBytes, value.isFortranOrder, value.fill,
         value.bytes, value.storedBytes, value.storedAs, value.where, value.offset, value.locator,
         value.swappedWordBytes, value.storedChunk, value.parts, value.framingOfNewPages, value.problem,
-        value.isStartOnly, value.meaning, value.written, value.marks, value.checksum);
+        value.isStartOnly, value.meaning, value.written, value.marks, value.checksum, value.axes,
+        value.packing);
+  } else if constexpr (requires { value.heading; }) {
+    all(value.name, value.unit, value.heading, value.coordinate, value.latitudes, value.first, value.step);
   } else if constexpr (requires { value.role; }) {
     all(value.role, value.unit, value.missing, value.lowestValid, value.highestValid, value.scale);
   } else {

@@ -11,6 +11,14 @@ namespace packscope {
 struct FoundItem : ListedItem {
   Origin origin;
   double storedPerFileByte = 1;  // Less if that file is compressed in an archive.
+
+  // Set if it is a part of another item, through which it is read.
+  struct Crop {
+    const FoundItem* of;
+    Dimensions grid;   // That item's, in which the first dimensions may be taken as one.
+    Dimensions start;  // Of this one's grid in it.
+  };
+  std::optional<Crop> crop{};
 };
 
 // What an input holds. Nothing changes it once it is listed, so any thread may read it.
@@ -43,6 +51,10 @@ struct Contents {
   std::deque<StoredFile> looseFiles{};
   Spool spool{};
   std::shared_ptr<const Spool> received{};  // All that came through a pipe.
+
+  // Set if these are a region of other contents, which then have the files.
+  std::shared_ptr<const Contents> whole{};
+  const Contents& uncropped() const { return whole ? whole->uncropped() : *this; }
 };
 
 using ContentsPtr = std::shared_ptr<const Contents>;

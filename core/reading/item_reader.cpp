@@ -4,7 +4,27 @@
 
 namespace packscope {
 
+// The boxes of the whole item that a box of its crop consists of, in order.
+static std::vector<Box> boxesInWhole(const FoundItem::Crop& crop, const Box& box) {
+  const Box moved = box.movedBy(crop.start);
+  Dimensions joined = crop.of->grid();
+  joined.resize(joined.size() + 1 - crop.grid.size());
+  std::vector<Box> boxes = boxesOf(joined, moved.start[0], moved.size[0]);
+  for (Box& one : boxes) {
+    one.start.insert(one.start.end(), moved.start.begin() + 1, moved.start.end());
+    one.size.insert(one.size.end(), moved.size.begin() + 1, moved.size.end());
+  }
+  return boxes;
+}
+
 void ItemReader::read(const FoundItem& item, const Box& box, std::span<uint8_t> into) {
+  if (item.crop) {
+    for (const Box& part : boxesInWhole(*item.crop, box)) {
+      read(*item.crop->of, part, into.first(part.count() * item.gridUnitBytes()));
+      into = into.subspan(part.count() * item.gridUnitBytes());
+    }
+    return;
+  }
   const Dimensions grid = item.grid();
   const uint64_t unit = item.gridUnitBytes();
   // Pieces end where the stored chunks do, so that none is decoded twice. Small ones stay in the cache on
@@ -42,11 +62,15 @@ void ItemReader::read(const FoundItem& item, uint64_t offset, std::span<uint8_t>
 }
 
 double ItemReader::storedBytesOf(const FoundItem& item, const Box& box) {
+  double stored = 0;
+  if (item.crop) {
+    for (const Box& part : boxesInWhole(*item.crop, box)) stored += storedBytesOf(*item.crop->of, part);
+    return stored;
+  }
   if (item.where == ListedItem::Where::Decoded && !item.storedChunk.empty())
     return static_cast<double>(readers_.weigh(item.origin, item, box)) * item.storedPerFileByte;
   const uint64_t unit = item.gridUnitBytes();
   if (item.marks.empty()) return item.storedBytesUpTo(box.count() * unit);
-  double stored = 0;
   forEachRun(box, Box::whole(item.grid()), box, [&](uint64_t from, uint64_t /*to*/, uint64_t count) {
     stored += item.storedBytesUpTo((from + count) * unit) - item.storedBytesUpTo(from * unit);
   });
@@ -54,6 +78,7 @@ double ItemReader::storedBytesOf(const FoundItem& item, const Box& box) {
 }
 
 void ItemReader::verifyChecksums(const FoundItem& item) {
+  if (item.crop) return item.bytes == item.crop->of->bytes ? verifyChecksums(*item.crop->of) : void();
   const StoredFile& file = *item.origin.file;
   // Once for each checksum. A small one is always worth it.
   const auto verifyIfDue = [&](uint64_t place, uint64_t coveredBytes, const auto& verify) {

@@ -9,7 +9,7 @@ namespace packscope {
 class ItemReader {
  public:
   explicit ItemReader(const Contents& contents, const ReaderLimits& limits = {})
-      : spool_(contents.spool), stop_(limits.stop), readers_(limits) {}
+      : spool_(contents.uncropped().spool), stop_(limits.stop), readers_(limits) {}
 
   // From now on, reading throws TooSlow if so many bytes would not be read in time.
   void expect(uint64_t bytes, const TimeSlot& time) { forecast_.emplace(time, bytes); }

@@ -66,6 +66,11 @@ void keepLastOfEachName(Listing& members) {
 void Unwrapper::Yield::take(Yield other, const std::string& name) {
   for (FoundItem& item : other.items) {
     if (!name.empty()) item.name = item.name.empty() ? name : name + '/' + item.name;
+    for (ItemAxis& axis : item.axes) {
+      for (std::string* named : {&axis.coordinate, &axis.latitudes}) {
+        if (!name.empty() && !named->empty()) named->insert(0, name + '/');
+      }
+    }
     items.push_back(std::move(item));
   }
   for (const std::string& note : other.notes) notes.push_back(name.empty() ? note : name + ": " + note);

@@ -106,7 +106,7 @@ std::optional<double> readersSecondsPerByte(const Dataset& dataset, const std::s
       dataset.contents ? dataset.contents : listContents(dataset.source, {true}, {.stop = stop});
   ItemReader reader(*contents, {.stop = stop});
   uint64_t bytes = 0;
-  for (const FoundItem& item : contents->items) {
+  for (const FoundItem& item : contents->uncropped().items) {
     if (bytes >= enoughBytes || methodOf(item) != method || item.where != ListedItem::Where::Decoded)
       continue;
     // Whole chunks, since a part of one takes as long.

@@ -91,7 +91,7 @@ class Answers {
     if (ask == "list") {
       const auto loading = about.get<remote::Loading>();
       const InputRequest input = withoutTildes(loading.input);
-      return *listInput(input.path, input.reading, {{loading.silence, stop}});
+      return *listPart(input.path, input.reading, {{loading.silence, stop}});
     }
     const std::vector<DatasetPtr> datasets = datasetsFor(memberAt(about, "datasets"), stop);
     if (ask == "measure") return measure(about, datasets, tell, stop);

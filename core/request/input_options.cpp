@@ -59,6 +59,10 @@ Options<Reading> readingOptions() {
   return {
       option({"--each", "", "A dataset for each item"}, &Reading::isEachAlone),
       option({"--select", "GLOB", "Only these items; it may be repeated"}, &Reading::patterns),
+      option({"--region", "BOX|BYTES",
+              "Only this box of each array, as NumPy's 0,2:5 or ...,-10:, or this stretch of the items' "
+              "bytes, as 10MB:20MB; a further one lies within it"},
+             &Reading::regions, Region::parse, std::mem_fn(&Region::text)),
       {{"--batch", "N", "A message for each N lines; it may be repeated", {}, Option::Repeated},
        [](Reading& reading, Text text) {
          addCutting(reading, {{}, parseCount(text, 1'000'000'000)});

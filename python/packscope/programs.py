@@ -52,13 +52,25 @@ def failure_of(finished: subprocess.CompletedProcess[str]) -> Error:
     return UsageError(cause) if finished.returncode == 2 else Error(cause)
 
 
+def region_of(index: object) -> str:
+    """An index as it is written between NumPy's brackets."""
+    if isinstance(index, tuple):
+        return ",".join(map(region_of, index))
+    if not isinstance(index, slice):
+        return "..." if index is Ellipsis else str(index)
+    ends = [index.start, index.stop, *([] if index.step in (None, 1) else [index.step])]
+    return ":".join("" if end is None else str(end) for end in ends)
+
+
 def flags_of(options: dict[str, object]) -> list[str]:
-    """time=5 is --time=5s, True is a flag, a list repeats its option, and a tuple of numbers is a shape."""
+    """time=5 is --time=5s, True is a flag, a list repeats its option, and a tuple of numbers is a shape or a region."""
     flags = []
     for name, value in options.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
         if isinstance(value, tuple) and name == "chunk":
             value = "x".join(map(str, value))
+        if value is not None and name == "region":
+            value = [region_of(index) for index in (value if isinstance(value, list) else [value])]
         if isinstance(value, (int, float)) and name in ("time", "within", "timeout", "latency", "message_cost", "socket_cost"):
             value = f"{value}s"
         for each in value if isinstance(value, (list, tuple)) else [value]:

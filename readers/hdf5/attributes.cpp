@@ -50,4 +50,21 @@ JsonHeader attributesOf(hid_t object) {
   return attributes;
 }
 
+std::vector<uint64_t> scalesOf(hid_t dataset, size_t rank) {
+  const hid_t opened =
+      H5Aexists(dataset, "DIMENSION_LIST") > 0 ? H5Aopen(dataset, "DIMENSION_LIST", H5P_DEFAULT) : -1;
+  if (opened < 0) return {};
+  const Handle attribute(opened);
+  std::vector<hvl_t> lists(rank);
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != std::ssize(lists) ||
+      H5Aread(attribute, Handle(H5Tvlen_create(H5T_STD_REF_OBJ)), lists.data()) < 0)
+    return {};
+  std::vector<uint64_t> addresses;
+  for (const hvl_t& list : lists) {
+    addresses.push_back(list.len > 0 ? *static_cast<const hobj_ref_t*>(list.p) : 0);
+    H5free_memory(list.p);
+  }
+  return addresses;
+}
+
 }  // namespace packscope::hdf5

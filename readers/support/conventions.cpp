@@ -57,9 +57,47 @@ double asStoredIn(const Item& item, double value) {
              : value;
 }
 
+std::string lastPartOfPath(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+// Where a name in a variable's attributes may lead, the nearest first. A bare one may be in any group from
+// there up to the root.
+std::vector<std::string> pathsFor(const std::string& name, const std::string& from) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> paths;
+  for (fs::path group = fs::path('/' + from).parent_path();; group = group.parent_path()) {
+    paths.push_back((group / name).lexically_normal().relative_path());
+    if (!group.has_relative_path() || name.find('/') != std::string::npos) return paths;
+  }
+}
+
+// "°N" or "°E" for each of their spellings, and any other unit as it is.
+std::string shortUnit(const std::string& unit) {
+  const std::string plain = replaced(lowercase(unit), {{"degrees", "degree"}, {"_", ""}, {" ", ""}});
+  return plain == "degreenorth" || plain == "degreen"  ? "°N"
+         : plain == "degreeeast" || plain == "degreee" ? "°E"
+                                                       : unit;
+}
+
+bool isLatitude(const Item& item, const JsonHeader& attributes) {
+  const std::string name = lowercase(lastPartOfPath(item.name));
+  return shortUnit(item.meaning.unit) == "°N" || name == "lat" || name == "latitude" ||
+         firstTextIn(attributes, "standard_name").ends_with("latitude");
+}
+
+ItemAxis::Heading headingOf(const Item& item, const JsonHeader& attributes) {
+  using enum ItemAxis::Heading;
+  static const std::set<std::string> pressures{"pa",   "hpa",      "kpa",       "mb",
+                                               "mbar", "millibar", "millibars", "dbar"};
+  const std::string positive = lowercase(firstTextIn(attributes, "positive"));
+  const std::string axis = lowercase(firstTextIn(attributes, "axis"));
+  const std::string name = firstTextIn(attributes, "standard_name");
+  if (isLatitude(item, attributes) || axis == "y" || name == "projection_y_coordinate") return North;
+  if (positive == "down" || name == "depth" || pressures.contains(lowercase(item.meaning.unit))) return Down;
+  return positive == "up" || axis == "z" ? Up : Unknown;
+}
+
 bool isCoordinate(const Item& item, const JsonHeader& attributes) {
   static const std::set<std::string> axes{"x", "y", "z", "t"};
-  static const std::set<std::string> degrees{"degreenorth", "degreen", "degreeeast", "degreee"};
   static const std::set<std::string> names{
       "latitude",        "longitude",   "grid_latitude",           "grid_longitude",    "time",
       "forecast_period", "realization", "forecast_reference_time", "model_level_number"};
@@ -70,8 +108,7 @@ bool isCoordinate(const Item& item, const JsonHeader& attributes) {
   return axes.contains(lowercase(firstTextIn(attributes, "axis"))) ||
          attributes.contains("_CoordinateAxisType") || names.contains(name) ||
          name.ends_with("_coordinate") || (levels.contains(name) && item.dimensions.size() < 2) ||
-         degrees.contains(replaced(unit, {{"degrees", "degree"}, {"_", ""}, {" ", ""}})) ||
-         unit.find(" since ") != std::string::npos;
+         shortUnit(unit) == "°N" || shortUnit(unit) == "°E" || unit.find(" since ") != std::string::npos;
 }
 
 void readValidRange(Item& item, const JsonHeader& attributes) {
@@ -101,8 +138,14 @@ void addMissing(Item& item, double value) {
     add(parseNumber<double>(fmt::format("{}", narrow)).value_or(value));
 }
 
-void setScale(Item& item, double factor) {
-  if (!isFloat(elementOfType(item.type)) || !std::isnormal(factor) || factor == 1) return;
+ItemAxis axisAlong(const std::string& dimension) {
+  return {.name = validUtf8(lastPartOfPath(dimension)), .coordinate = dimension};
+}
+
+void setScale(ListedItem& item, double factor, double offset) {
+  if (!std::isnormal(factor) || !std::isfinite(offset)) return;
+  if (!isFloat(elementOfType(item.type))) return void(item.packing = {factor, offset});
+  if (factor == 1) return;
   item.meaning.scale = std::abs(factor);
   item.meaning.unit = trimmed(fmt::format("× {:g} {}", factor, item.meaning.unit));
 }
@@ -122,8 +165,13 @@ void Conventions::describe(ListedItem& item, const JsonHeader& attributes,
   for (const char* key : {"unit", "Units", "units"}) {
     if (std::string unit = firstTextIn(attributes, key); !unit.empty()) meaning.unit = std::move(unit);
   }
-  if (const std::vector<double> factors = numbersIn(memberOf(attributes, "scale_factor")); !factors.empty())
-    setScale(item, factors[0]);
+  const auto numberOr = [&](const char* key, double otherwise) {
+    const std::vector<double> numbers = numbersIn(memberOf(attributes, key));
+    return numbers.empty() ? otherwise : numbers[0];
+  };
+  setScale(item, numberOr("scale_factor", 1), numberOr("add_offset", 0));
+  if (item.type.starts_with("int") && lowercase(firstTextIn(attributes, "_Unsigned")) == "true")
+    item.packing.wrap = std::exp2(8.0 * static_cast<double>(item.elementBytes));
   // Besides CF's two, the spellings of HDF-EOS, NASA's precipitation products and rasterio.
   for (const char* key :
        {"_FillValue", "missing_value", "MissingValue", "CodeMissingValue", "nodata", "nodatavals"}) {
@@ -131,8 +179,17 @@ void Conventions::describe(ListedItem& item, const JsonHeader& attributes,
   }
   readValidRange(item, attributes);
 
-  const auto lastPart = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
-  if (std::ranges::count(dimensionNames, lastPart(item.name), lastPart) > 0 || isCoordinate(item, attributes))
+  for (size_t i = 0; dimensionNames.size() >= item.dimensions.size() && i < item.dimensions.size(); ++i)
+    item.axes.push_back(axisAlong(dimensionNames[i]));
+  if (item.dimensions.size() == 1)
+    vectors_[item.name] = {.unit = shortUnit(meaning.unit), .heading = headingOf(item, attributes)};
+  if (item.dimensions.size() == 2 && isLatitude(item, attributes))
+    latitudeGrids_[item.name] = item.dimensions;
+  if (attributes.contains("coordinates"))
+    furtherCoordinates_[item.name] = wordsIn(memberOf(attributes, "coordinates"));
+
+  if (std::ranges::count(dimensionNames, lastPartOfPath(item.name), lastPartOfPath) > 0 ||
+      isCoordinate(item, attributes))
     meaning.role = Meaning::Role::Coordinate;
   for (const char* key : {"flag_values", "flag_masks", "flag_meanings", "cf_role"}) {
     if (attributes.contains(key)) meaning.role = Meaning::Role::Flags;
@@ -140,22 +197,41 @@ void Conventions::describe(ListedItem& item, const JsonHeader& attributes,
 }
 
 void Conventions::noteReferences(const std::string& path, const JsonHeader& attributes) {
-  namespace fs = std::filesystem;
   for (const char* key : {"coordinates", "bounds", "climatology", "formula_terms", "node_coordinates",
                           "edge_coordinates", "face_coordinates"}) {
     for (const std::string& name : wordsIn(memberOf(attributes, key))) {
       if (name.ends_with(':')) continue;  // A term of a formula, which the variable follows.
-      // A bare name may be in any group from here up to the root.
-      for (fs::path group = fs::path('/' + path).parent_path();; group = group.parent_path()) {
-        coordinatePaths_.insert((group / name).lexically_normal().relative_path());
-        if (!group.has_relative_path() || name.find('/') != std::string::npos) break;
-      }
+      for (std::string& named : pathsFor(name, path)) coordinatePaths_.insert(std::move(named));
     }
+  }
+}
+
+void Conventions::resolveAxes(ListedItem& item) const {
+  const auto find = [&](const auto& known, const std::string& name) {
+    for (const std::string& path : pathsFor(name, item.name)) {
+      if (const auto found = known.find(path); found != known.end()) return found;
+    }
+    return known.end();
+  };
+  for (ItemAxis& axis : item.axes) {
+    const auto vector = find(vectors_, std::exchange(axis.coordinate, {}));
+    if (vector != vectors_.end())
+      axis = {axis.name, vector->second.unit, vector->second.heading, validUtf8(vector->first)};
+  }
+  if (!furtherCoordinates_.contains(item.name)) return;
+  for (const std::string& name : furtherCoordinates_.at(item.name)) {
+    const auto grid = find(latitudeGrids_, name);
+    if (grid == latitudeGrids_.end()) continue;
+    const auto sides = std::ranges::find_end(item.dimensions, grid->second);
+    if (sides.empty()) continue;
+    item.axes.resize(item.dimensions.size());
+    item.axes[sides.begin() + 1 - item.dimensions.begin()].latitudes = validUtf8(grid->first);
   }
 }
 
 void Conventions::resolveReferences(std::vector<ListedItem>& items) const {
   for (ListedItem& item : items) {
+    resolveAxes(item);
     if (item.meaning.role == Meaning::Role::Values && coordinatePaths_.contains(item.name))
       item.meaning.role = Meaning::Role::Coordinate;
   }

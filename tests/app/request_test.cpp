@@ -12,6 +12,7 @@ const std::map<std::string, Words> examplesOfOptions{
     {"INPUT", {"data#", "/a b/'#' $(x)\n\xE9", "-"}},
     {"SPEC", {"zstd:#"}},
     {"--on", {"node#", "me@node=/opt/#/cli"}},
+    {"--region", {"0,2:5,-10:,:", "-1,...,:3", "10MB:20MB", "0B:4097B", "1GiB:"}},
     {"--select", {"*.w#", "-a", "[a,b]", "\xE8"}},
     {"--records", {"lines"}},
     {"--batch", {"#"}},

@@ -64,3 +64,25 @@ TEST_F(Fits, GroupsAndCellsHaveTheirShapesAndDamageIsRefused) {
   EXPECT_TRUE(load("edited", replaced(bytes, {{"'m  ", "'km "}})).isOpened);
   EXPECT_THAT(list("edited")->notes, ElementsAre(HasSubstr("'T' is not verified")));
 }
+
+TEST_F(Fits, AnImageHasItsWorldCoordinatesUnlessItIsTurned) {
+  const auto axesWith = [&](const std::vector<std::string>& cards) {
+    fitsfile* file = nullptr;
+    int status = 0;
+    std::filesystem::remove(scratch.path("f"));
+    fits_create_diskfile(&file, scratch.path("f").c_str(), &status);
+    fits_create_img(file, FLOAT_IMG, 2, std::array<long, 2>{5, 7}.data(), &status);
+    for (const char* card : {"CRPIX1  = 3", "CRPIX2  = 1", "CDELT1  = -2", "CDELT2  = 0.5D0", "CRVAL2  = 10"})
+      fits_write_record(file, card, &status);
+    for (const std::string& card : cards) fits_write_record(file, card.c_str(), &status);
+    fits_write_img(file, TFLOAT, 1, 35, counting<float>(35).data(), &status);
+    fits_close_file(file, &status);
+    return axesOf(sliceOf("f", "*"));
+  };
+  EXPECT_THAT(
+      axesWith({"CTYPE1  = 'HPLN-TAN'", "CTYPE2  = 'HPLT-TAN'", "CUNIT1  = 'arcsec'", "CUNIT2  = 'arcsec'"}),
+      ElementsAre("HPLT (arcsec): 10 to 13, north", "HPLN (arcsec): 4 to -4, left"));
+  EXPECT_THAT(axesWith({"CTYPE1  = 'RA---TAN'", "CTYPE2  = 'DEC--TAN'"}),
+              ElementsAre("DEC offset (deg): 0 to 3, north", "RA offset (deg): 4 to -4, left"));
+  EXPECT_THAT(axesWith({"CROTA2  = 30"}), ElementsAre(", north", ""));
+}

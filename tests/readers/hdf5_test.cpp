@@ -170,3 +170,18 @@ TEST_F(Hdf5, ManySmallChunksTakeLittleMemory) {
   const Finished finished = runCommand("ulimit -d 150000; packscope-cli bench f -c lz4 --time 0", scratch);
   EXPECT_EQ(finished.status, 0) << finished.errors;
 }
+
+TEST_F(Hdf5, DimensionScalesAreTheAxesWhereverTheyLie) {
+  const hid_t field = add("g/field", H5T_NATIVE_FLOAT, {2, 3}, counting<float>(6).data());
+  add("grid/depth", H5T_NATIVE_DOUBLE, {3}, std::array{0.5, 2.0, 8.0}.data());
+  // As H5DSattach_scale writes it.
+  hobj_ref_t depth = 0;
+  H5Rcreate(&depth, file, "grid/depth", H5R_OBJECT, -1);
+  const hid_t lists = H5Tvlen_create(H5T_STD_REF_OBJ);
+  H5Awrite(
+      H5Acreate2(field, "DIMENSION_LIST", lists,
+                 H5Screate_simple(1, std::array<hsize_t, 1>{2}.data(), nullptr), H5P_DEFAULT, H5P_DEFAULT),
+      lists, std::array{hvl_t{}, hvl_t{1, &depth}}.data());
+  close();
+  EXPECT_THAT(axesOf(sliceOf("f", "g/field")), ElementsAre("", "depth: 0.5 to 8"));
+}

@@ -86,3 +86,40 @@ TEST_F(NetCdf, AttributesSayWhatValuesMeanInEveryVersion) {
         << version;
   }
 }
+
+TEST_F(NetCdf, ASliceHasItsCoordinatesAndUnpackedValuesInEveryVersion) {
+  for (const int version : {0, NC_NETCDF4}) {
+    int file = 0;
+    std::array<int, 4> axes{};
+    std::array<int, 4> ids{};
+    ASSERT_EQ(nc_create(scratch.path("f").c_str(), version, &file), NC_NOERR);
+    for (int i = 0; i < 4; ++i)
+      nc_def_dim(file, std::array{"run", "lev", "lat", "lon"}[i], i < 2 ? 2 : 5, &axes[i]);
+    for (int i = 0; i < 4; ++i) {
+      nc_def_var(file, std::array{"T", "lev", "lat", "lon"}[i], NC_SHORT, i ? 1 : 4, &axes[i], &ids[i]);
+      const std::string unit = std::array{"K", "hPa", "degrees_north", "degrees_east"}[i];
+      nc_put_att_text(file, ids[i], "units", unit.size(), unit.data());
+    }
+    nc_put_att_float(file, ids[0], "scale_factor", NC_FLOAT, 1, std::array{0.5F}.data());
+    nc_put_att_float(file, ids[0], "add_offset", NC_FLOAT, 1, std::array{200.0F}.data());
+    nc_enddef(file);
+    nc_put_var(file, ids[0], counting<int16_t>(100).data());
+    nc_put_var_int(file, ids[1], std::array{850, 500}.data());
+    nc_put_var_int(file, ids[2], std::array{60, 30, 0, -30, -60}.data());
+    nc_put_var(file, ids[3], counting<int16_t>(5, 10).data());
+    nc_close(file);
+
+    const Slice slice = sliceOf("f", "T", 3);
+    EXPECT_THAT(axesOf(slice), ElementsAre("lat (°N): 60 to -60, north", "lon (°E): 10 to 14")) << version;
+    EXPECT_EQ(slice.position, "run = 1, lev = 500 hPa");
+    EXPECT_EQ(slice.unit, "K");
+    EXPECT_EQ(slice.values.at(1), 238);
+
+    // A region keeps its place in the whole.
+    const Slice part(*loadDataset(scratch.path("f"), {.regions = {Region::parse("1,1,2:,:2")}}).contents, 0,
+                     0);
+    EXPECT_THAT(axesOf(part), ElementsAre("lat (°N): 0 to -60, north", "lon (°E): 10 to 11"));
+    EXPECT_EQ(part.position, slice.position);
+    EXPECT_EQ(part.values.at(0), slice.values.at(10));
+  }
+}

@@ -67,3 +67,24 @@ TEST_F(Tiff, AStackOfImageJMayHaveOneDirectory) {
   EXPECT_THAT(itemsOf("f"), ElementsAre("f uint8 3x1x4"));
   EXPECT_EQ(valuesOf("f"), contentOf(scratch.path("f")).substr(8, 12));
 }
+
+TEST_F(Tiff, AGeoTiffHasTheCoordinatesOfItsPixelsMiddles) {
+  TIFF* tiff = TIFFOpen(scratch.path("f").c_str(), "w");
+  std::string name = "GeoTIFF";
+  for (const auto& [tag, type] :
+       {std::pair{33550U, TIFF_DOUBLE}, {33922U, TIFF_DOUBLE}, {34735U, TIFF_SHORT}}) {
+    const TIFFFieldInfo field{tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM, 1, 1, name.data()};
+    TIFFMergeFieldInfo(tiff, &field, 1);
+  }
+  TIFFSetField(tiff, 33550, 3, std::array{2.0, 4.0, 0.0}.data());
+  TIFFSetField(tiff, 33922, 6, std::array{0.0, 0.0, 0.0, 10.0, 50.0, 0.0}.data());
+  TIFFSetField(tiff, 34735, 8, std::array<uint16_t, 8>{1, 1, 0, 1, 1024, 0, 1, 2}.data());
+  for (const auto& [tag, value] : {std::pair{TIFFTAG_IMAGEWIDTH, 3},
+                                   {TIFFTAG_IMAGELENGTH, 2},
+                                   {TIFFTAG_BITSPERSAMPLE, 8},
+                                   {TIFFTAG_PHOTOMETRIC, 1}})
+    TIFFSetField(tiff, tag, value);
+  TIFFWriteEncodedStrip(tiff, 0, std::string("abcdef").data(), 6);
+  TIFFClose(tiff);
+  EXPECT_THAT(axesOf(sliceOf("f", "*")), ElementsAre("lat (°N): 48 to 44, north", "lon (°E): 11 to 15"));
+}

@@ -149,3 +149,31 @@ TEST_F(Zarr, TextsAreJoinedInOrderWithoutLengthsOrPadding) {
   EXPECT_EQ(valuesOf("z"), "abcdeefg");
   EXPECT_EQ(decoded("|O", 2, R"("id": "json2")", R"(["ab","c","|O",[2]])"), "abc");
 }
+
+TEST_F(Zarr, BothVersionsHaveTheAxesThatXarrayWrites) {
+  const auto add = [&](const std::string& name, const char* shape, const char* dimensions, const char* unit,
+                       const std::vector<float>& values, const std::string& chunk) {
+    scratch.write(
+        "2/" + name + "/.zarray",
+        fmt::format(R"({{"zarr_format": 2, "shape": [{0}], "chunks": [{0}], "dtype": "<f4"}})", shape));
+    scratch.write("2/" + name + "/.zattrs",
+                  fmt::format(R"({{"_ARRAY_DIMENSIONS": [{}], "units": "{}"}})", dimensions, unit));
+    scratch.write("2/" + name + '/' + chunk, packed(values));
+    scratch.write(
+        "3/" + name + "/zarr.json",
+        fmt::format(R"({{"zarr_format": 3, "node_type": "array", "shape": [{0}], "data_type": "float32",
+      "chunk_grid": {{"configuration": {{"chunk_shape": [{0}]}}}}, "chunk_key_encoding": {{"name": "default"}},
+      "codecs": [{{"name": "bytes"}}], "dimension_names": [{1}], "attributes": {{"units": "{2}"}}}})",
+                    shape, dimensions, unit));
+    scratch.write("3/" + name + "/c/" + replaced(chunk, {{".", "/"}}), packed(values));
+  };
+  scratch.write("2/.zgroup", R"({"zarr_format": 2})");
+  scratch.write("3/zarr.json", R"({"zarr_format": 3, "node_type": "group"})");
+  add("g/sst", "2, 3", R"("latitude", "station")", "K", {1, 2, 3, 4, 5, 6}, "0.0");
+  add("latitude", "2", R"("latitude")", "degrees_north", {-5, 5}, "0");
+  add("station", "3", R"("station")", "m", {7, 9, 8}, "0");  // In no order, so it is drawn by its indices.
+  for (const char* store : {"2", "3"})
+    EXPECT_THAT(axesOf(sliceOf(store, "g/sst")), ElementsAre("latitude (°N): -5 to 5, north", "station"))
+        << store;
+  EXPECT_EQ(axesOf(sliceOf("", "3/g/sst")), axesOf(sliceOf("3", "g/sst")));
+}

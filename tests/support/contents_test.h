@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "core/analysis/coordinates.h"
 #include "core/base/text.h"
 #include "core/datasets/loader.h"
 #include "tests/support/cli_test.h"
@@ -60,6 +61,18 @@ std::string counting(size_t count, Number first = 0) {
   return packed(values);
 }
 
+// "title: first to last, heading" for its rows, and for its columns.
+inline std::vector<std::string> axesOf(const Slice& slice) {
+  std::vector<std::string> lines;
+  for (const SliceAxis& axis : {slice.rows, slice.columns}) {
+    lines.push_back(
+        titleOf(axis) +
+        (axis.values.empty() ? "" : fmt::format(": {:g} to {:g}", axis.values[0], axis.values.back())) +
+        std::array{"", ", north", ", south", ", up", ", down", ", left"}[static_cast<size_t>(axis.heading)]);
+  }
+  return lines;
+}
+
 class ContentsTest : public Cli {
  protected:
   Dataset load(const std::string& name, std::string_view content, const Reading& options = {}) const {
@@ -85,6 +98,11 @@ class ContentsTest : public Cli {
     for (const ContentsPtr contents = list(name); const Item& item : contents->items)
       meanings.push_back(item.meaning);
     return meanings;
+  }
+
+  Slice sliceOf(const std::string& name, const std::string& item, uint64_t plane = 0) const {
+    const ContentsPtr contents = list(name);
+    return {*contents, selectItems(*contents, {item}).at(0), plane};
   }
 
   Dataset open(const std::string& name, const std::string& pattern = "*", const std::string& cutting = "",

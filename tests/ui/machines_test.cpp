@@ -84,6 +84,17 @@ class MachinesTest : public QObject {
     runCommand("cd data && tar cf both.tar text '<b>lines'", scratch_);
   }
 
+  void aPartIsMeasuredWhereItsInputLies() {
+    WindowDriver driver({text_});
+    addFrom(driver, "far", text_);
+    driver.workbench.measurePart(driver.workbench.subject(), {{}, Region::ofBytes(1000, 9000)});
+    driver.settle();
+    QCOMPARE(driver.workbench.subject()->title, "text[1kB:9kB] on far");
+    QCOMPARE(driver.workbench.subject()->totalBytes, 8000);
+    QCOMPARE(countMeasured(driver, "far"), driver.workbench.plannedRows().size());
+    QVERIFY(commandOf(driver).contains("--region 1kB:9kB"));
+  }
+
   void measuresFilesThatArePickedOnAnotherMachine() {
     WindowDriver driver({text_});
     driver.trigger("Add a machine");

@@ -39,7 +39,8 @@ int ColorBar::setImage(const PlotImage& image, const Theme& theme, const Medium&
     for (const QString& label : labelsAlong(values))
       widest = std::max(widest, QFontMetrics(font_).horizontalAdvance(label));
   }
-  width_ = barWidth + barLabelGap + widest;
+  unit_ = image.unit;
+  width_ = barWidth + barLabelGap + widest + (unit_.isEmpty() ? 0 : QFontMetrics(font_).height());
   return barGap + width_ + barGap;
 }
 
@@ -63,6 +64,14 @@ void ColorBar::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option
         QPointF(bar.right() + barLabelGap, std::lerp(bar.bottom(), bar.top() + digitHeight, share)),
         labels_[i]);
   }
+  painter->save();
+  painter->translate(box_.bottomRight());
+  painter->rotate(-90);
+  const QFontMetricsF metrics(font_);
+  const QString unit = metrics.elidedText(unit_, Qt::ElideRight, box_.height());
+  painter->drawText(QPointF((box_.height() - metrics.horizontalAdvance(unit)) / 2, 1 - metrics.descent()),
+                    unit);
+  painter->restore();
 }
 
 }  // namespace packscope

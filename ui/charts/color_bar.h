@@ -19,6 +19,7 @@ class ColorBar : public QGraphicsItem {
  private:
   QImage strip_;
   QStringList labels_;  // From the bottom up, evenly spread.
+  QString unit_;
   QFont font_;
   Theme theme_{};
   QRectF box_;

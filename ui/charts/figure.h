@@ -125,6 +125,7 @@ struct PlotImage {
   ErrorBound bound{};
   QList<Interval>
       neighbours{};  // Its bar leaves room for their values too, so that the pictures match in size.
+  QString unit{};    // Of `values`.
 };
 
 struct LegendEntry {

@@ -14,8 +14,8 @@ Tour::Tour(Workbench& workbench, QObject* parent) : QObject(parent), workbench_(
   DatasetList& datasets = workbench.datasets;
   connect(&datasets, &DatasetList::picked, this, [this, &datasets](const QModelIndex& index) {
     constexpr size_t mostOwn = 12;  // Each is measured, and a picture takes memory.
-    const auto [source, host] = datasets.sourceAt(index);
-    if (!host.empty() || isBundledDataset(source)) return;
+    const std::filesystem::path source = datasets.sourceAt(index).path;
+    if (datasets.sourceAt(index).isRemote() || isBundledDataset(source)) return;
     leftOut_.erase(source);
     std::erase(own_, source);
     own_.insert(own_.begin(), source);

@@ -9,7 +9,7 @@ void DatasetList::load(Entry& entry, const std::optional<std::string>& item, boo
   const Input& source = entry.choice.source;
   if (!waiting_.holdBack(source, entry.choice.hasTicks() || entry.whole.dataset)) {
     item ? void(entry.items[*item]) : waiting_.remove(source);
-    Reading reading = item ? entry.shown : entry.choice.reading;
+    Reading reading = source.narrow(item ? entry.shown : entry.choice.reading);
     reading.sampleBytes = sampleBytes_;
     reading.isEachAlone = item.has_value();
     if (item) reading.patterns = {patternFor(*item)};
@@ -17,7 +17,13 @@ void DatasetList::load(Entry& entry, const std::optional<std::string>& item, boo
     const DatasetPtr& had = item ? entry.items[*item].dataset : entry.whole.dataset;
     const bool mayPreview =
         had ? had->isPreview() || entry.choice.reading != entry.shown : item || entry.isBeingOpened;
-    loader_.load({source, item}, entry.name, reading, listsAgain ? nullptr : entry.contents,
+    // A part shares its input's listing, and the loader adds its regions to the name.
+    const int input = rowOf(source.whole());
+    const ContentsPtr listed =
+        input < rowCount() && entries_[input]->contents ? entries_[input]->contents : entry.contents;
+    const std::string name =
+        entry.name.substr(0, entry.name.size() - partInName(source.narrow({}), {}).size());
+    loader_.load({source, item}, name, reading, listsAgain ? nullptr : listed,
                  source.isRemote() ? machines_.find(source.host)->remote : nullptr, mayPreview);
   }
   emit dataChanged(index(rowOf(source)), index(rowOf(source)), {SizeRole});
@@ -50,7 +56,7 @@ bool DatasetList::take(Arrival& arrival) {
   if (arrival.item || isPreview) return isNew;
   for (const QString& failure : std::exchange(entry.failures, {})) emit messages_.mended(failure);
   if (entry.isBeingOpened) displaced_.clear();
-  if (std::exchange(entry.isBeingOpened, false) && !isBundled(row)) {
+  if (std::exchange(entry.isBeingOpened, false) && !isBundled(row) && !arrival.source.isPart()) {
     if (!entry.isPipe && !arrival.source.isRemote()) emit opened(arrival.source.path);
     if (loaded.contents && !loaded.contents->notes.empty())
       emit messages_.noticed(qt(firstFew(loaded.contents->notes, ". ", 3)));
@@ -65,14 +71,19 @@ void DatasetList::takeContents(Entry& entry, ContentsPtr contents) {
   entry.shown = entry.choice.reading;
   const QModelIndex at = index(rowOf(entry.choice.source));
   if (contents != entry.contents) {
-    const int before = itemRowsOf(entry.contents);
+    const bool wasListed = entry.contents != nullptr;
+    const int before = itemRowsOf(entry, entry.contents);
     if (before) beginRemoveRows(at, 0, before - 1);
     entry.contents.reset();
     if (before) endRemoveRows();
-    const int now = itemRowsOf(contents);
+    const int now = itemRowsOf(entry, contents);
     if (now) beginInsertRows(at, 0, now - 1);
     entry.contents = std::move(contents);
     if (now) endInsertRows();
+    for (const auto& other : entries_) {
+      if (wasListed && other.get() != &entry && other->choice.source.whole() == entry.choice.source)
+        load(*other, {});
+    }
   }
   std::set<std::string> stillThere;
   for (int i = 0; !entry.choice.tickedItems.empty() && i < rowCount(at); ++i) {
@@ -119,6 +130,8 @@ bool DatasetList::takeDataset(const Entry& entry, Slot& slot, Dataset dataset) {
       (!(dataset.isInPlace || dataset.isOpened) || old->stamp == dataset.stamp))
     return false;
   slot.ownTitle = dataset.title.substr(0, dataset.title.size() - onHost({}, dataset.siteName()).size());
+  if (entry.choice.source.isPart() && !dataset.isTrace())
+    slot.ownTitle = entry.ownTitle + (dataset.cutting.isWhole() ? "" : ", " + dataset.cutting.title());
   const DatasetPtr old = std::exchange(slot.dataset, titled(std::move(dataset), entry, slot));
   if (old && old->isPreview() && old->asked == slot.dataset->asked) emit previewEnded(old, slot.dataset);
   if (old) emit dropped(old);
@@ -149,7 +162,7 @@ void DatasetList::takeFailure(Entry& entry, const Arrival& arrival) {
     entry.choice.reading = entry.shown;
     entry.failures << qt(arrival.failure);
     emit dataChanged(index(row), index(row));
-  } else if (itemRowsOf(arrival.loaded.contents) > 1) {
+  } else if (itemRowsOf(entry, arrival.loaded.contents) > 1) {
     // Its other items can still be measured alone.
     entry.choice.ticked = entry.isBeingOpened = false;
     takeContents(entry, arrival.loaded.contents);

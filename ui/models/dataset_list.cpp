@@ -1,5 +1,6 @@
 #include "ui/models/dataset_list.h"
 
+#include "core/base/text.h"
 #include "core/os/temporary_file.h"
 #include "ui/support/text.h"
 
@@ -8,10 +9,19 @@ namespace {
 
 // The same for all ways to spell it, as far as this machine can tell.
 Input located(const Input& input) {
-  if (!input.isRemote()) return locateInput(input.path);
+  Input found = input;
   std::string path = input.path;
   while (path.size() > 1 && path.ends_with('/')) path.pop_back();
-  return {path.empty() || path == "." ? "~" : path, input.host};
+  found.path = !input.isRemote()             ? locateInput(input.path).string()
+               : path.empty() || path == "." ? "~"
+                                             : path;
+  return found;
+}
+
+// What follows its input's name. Without a region, only the list tells a part from the whole by its name.
+std::string endOfName(const Input& source) {
+  return source.regions.empty() && source.isPart() ? '/' + firstFew(source.patterns, ", ", 3)
+                                                   : partInName(source.narrow({}), {});
 }
 
 }  // namespace
@@ -70,6 +80,42 @@ void DatasetList::openAlone(const Inputs& inputs, const std::optional<Reading>& 
   open(inputs, reading);
 }
 
+void DatasetList::openPart(const DatasetPtr& of, const Part& part) try {
+  Input source = Input::of(*of);
+  if (rowOf(source) == rowCount()) throw Error("{} is no longer in the list of datasets", of->title);
+  const Entry& from = *entries_[rowOf(source)];
+  const Reading reading = from.contents ? from.shown : from.choice.reading;
+  Reading narrow = of->asked.reading;
+  if (const ContentsPtr listed =
+          from.contents || !of->contents || of->contents->whole ? from.contents : of->contents;
+      listed && !part.patterns.empty()) {
+    narrow = withOnlyItems(listed, narrow, part.patterns);
+  } else if (!part.patterns.empty()) {
+    narrow.patterns = part.patterns;
+  }
+  if (!part.region.isAll()) narrow.regions.push_back(part.region);
+  std::tie(source.patterns, source.regions) = std::tie(narrow.patterns, narrow.regions);
+
+  // An item has its row already.
+  const QModelIndex input = index(rowOf(source.whole()));
+  if (input.isValid() && rowCount(input) > 0 && source.regions.empty() && entryAt(input).shown == reading) {
+    if (const std::vector<size_t> items = selectItems(*contentsAt(input), source.patterns);
+        source.isPart() && items.size() == 1)
+      return tickOnly(index(static_cast<int>(items[0]), 0, input));
+  }
+  if (rowOf(source) == rowCount()) {
+    if (displaced_.empty()) displaced_ = choices();
+    const std::string title =
+        data(index(rowOf(from.choice.source)), Qt::DisplayRole).toString().toStdString();
+    add({source, false, reading, {}, part.title.empty() ? "" : title + ": " + part.title}, true);
+  } else {
+    setReading(source, reading);
+  }
+  tickOnly(index(rowOf(source)));
+} catch (const Error& failure) {
+  emit messages_.failed(qt(failure.what()));
+}
+
 void DatasetList::list(const std::vector<DatasetChoice>& choices) {
   for (const DatasetChoice& choice : choices) {
     if (rowOf(choice.source) == rowCount()) add(choice);
@@ -77,19 +123,38 @@ void DatasetList::list(const std::vector<DatasetChoice>& choices) {
   emit changed();
 }
 
+// Without the end that a part has.
+std::string DatasetList::nameFor(const Input& source) const {
+  const std::filesystem::path path = source.isRemote() ? "/" / source.path : source.path;
+  const std::set<std::string>& taken = names_.at(source.host);
+  if (!source.isPart()) return nameInput(path, taken);
+  const int input = rowOf(source.whole());
+  const std::string first = input < rowCount() ? entries_[input]->name : nameInput(path);
+  std::string name = first;
+  for (int count = 2; taken.contains(name + endOfName(source)); ++count)
+    name = fmt::format("{} ({})", first, count);
+  return name;
+}
+
 void DatasetList::add(const DatasetChoice& choice, bool isBeingOpened) {
-  const int row = rowCount();
+  const Input& source = choice.source;
+  int row = source.isPart() ? rowOf(source.whole()) : rowCount();
+  while (row < rowCount() && entries_[row]->choice.source.whole() == source.whole()) ++row;
   beginInsertRows({}, row, row);
-  const auto& [path, host] = choice.source;
-  const std::string name = nameInput(host.empty() ? path : "/" / path, names_[host]);
-  const BundledDataset* bundled = findBundled(choice.source.argument());
-  Entry& entry = *entries_.emplace_back(new Entry{{choice.source, false, choice.reading, {}, choice.title},
-                                                  name,
-                                                  bundled ? bundled->title : name,
-                                                  host.empty() && isStream(path)});
+  std::set<std::string>& names = names_[source.host];
+  const std::string name = nameFor(source);
+  const BundledDataset* bundled = findBundled(source.argument());
+  Entry& entry = **entries_.emplace(entries_.begin() + row,
+                                    new Entry{{source, false, choice.reading, {}, choice.title},
+                                              name + endOfName(source),
+                                              (bundled ? bundled->title : name) + endOfName(source),
+                                              !source.isRemote() && isStream(source.path)});
   entry.isBeingOpened = isBeingOpened;
-  rows_[choice.source] = row;
-  names_[host].insert(entry.name);
+  if (row < rowCount() - 1) {
+    for (auto& [input, other] : rows_) other += other >= row;
+  }
+  rows_[source] = row;
+  names.insert(entry.name);
   endInsertRows();
   load(entry, {});
   setTicks(entry, choice.ticked, choice.tickedItems);
@@ -259,7 +324,7 @@ QModelIndex DatasetList::parent(const QModelIndex& child) const {
 
 int DatasetList::rowCount(const QModelIndex& parent) const {
   if (!parent.isValid()) return static_cast<int>(entries_.size());
-  return parent.internalPointer() ? 0 : itemRowsOf(entries_[parent.row()]->contents);
+  return parent.internalPointer() ? 0 : itemRowsOf(*entries_[parent.row()], entries_[parent.row()]->contents);
 }
 
 QVariant DatasetList::data(const QModelIndex& index, int role) const {

@@ -44,6 +44,8 @@ class DatasetList : public QAbstractItemModel {
   void open(const Inputs& inputs, const std::optional<Reading>& reading = {});
   // The same, in place of what is ticked. That comes back if none of them can be read.
   void openAlone(const Inputs& inputs, const std::optional<Reading>& reading = {});
+  // The same for a part of one of its datasets, which is listed below its input and read in the same way.
+  void openPart(const DatasetPtr& of, const Part& part);
 
   // Adds those that are not there, without counting them as opened.
   void list(const std::vector<DatasetChoice>& choices);
@@ -107,7 +109,7 @@ class DatasetList : public QAbstractItemModel {
 
   struct Entry {
     DatasetChoice choice;
-    std::string name;
+    std::string name;      // Of its dataset.
     std::string ownTitle;  // Its name, unless it is bundled.
     bool isPipe;
     ContentsPtr contents{};
@@ -118,8 +120,8 @@ class DatasetList : public QAbstractItemModel {
     QStringList failures{};  // Since it was last read.
   };
 
-  static int itemRowsOf(const ContentsPtr& contents) {
-    return contents && (contents->isOpened || contents->hasSeveralFiles)
+  static int itemRowsOf(const Entry& entry, const ContentsPtr& contents) {
+    return contents && !entry.choice.source.isPart() && (contents->isOpened || contents->hasSeveralFiles)
                ? static_cast<int>(contents->items.size())
                : 0;
   }
@@ -127,6 +129,7 @@ class DatasetList : public QAbstractItemModel {
   bool isBundled(int row) const { return findBundled(entries_[row]->choice.source.argument()); }
   Entry& entryAt(const QModelIndex& index) const;
   void add(const DatasetChoice& choice, bool isBeingOpened = false);
+  std::string nameFor(const Input& source) const;
   void setTicks(Entry& entry, bool ticked, std::set<std::string> items);
   std::vector<DatasetPtr> datasets(bool onlyTicked) const;
   bool isPending(const Entry& entry) const;

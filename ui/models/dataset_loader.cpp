@@ -22,7 +22,9 @@ DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::stri
                             [&](const ContentsPtr& contents) { arrival.loaded.contents = contents; },
                             time};
   if (Cutting& cutting = reading.cuttings[0];
-      part.item && !appliesTo(cutting, earlier->items[selectItems(*earlier, reading.patterns)[0]]))
+      earlier && !reading.patterns.empty() && !cutting.isWhole() &&
+      std::ranges::none_of(selectItems(*earlier, reading.patterns),
+                           [&](size_t i) { return appliesTo(cutting, earlier->items[i]); }))
     cutting = {.rewritesPages = cutting.rewritesPages, .writtenAs = cutting.writtenAs};
   try {
     arrival.loaded =
@@ -31,7 +33,7 @@ DatasetLoader::Arrival readPart(const DatasetLoader::Part& part, const std::stri
   } catch (const Error& failure) {
     arrival.failure = failure.what();
     arrival.isUnreachable = machine && !machine->isConnected();
-    if (!arrival.isUnreachable && !part.item)
+    if (!arrival.isUnreachable && !part.item && !part.source.isPart())
       arrival.hasBytes =
           machine ? hasBytesOn(*machine, path, stop) : stampOf(path).value_or(FileStamp()).bytes > 0;
   }

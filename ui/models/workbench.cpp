@@ -10,7 +10,7 @@ namespace packscope {
 static std::set<Input> tickedAmong(const std::vector<DatasetChoice>& choices) {
   std::set<Input> inputs;
   for (const DatasetChoice& choice : choices) {
-    if (choice.hasTicks()) inputs.insert(choice.source);
+    if (choice.hasTicks()) inputs.insert(choice.source.whole());
   }
   return inputs;
 }
@@ -137,6 +137,11 @@ void Workbench::open(const Paths& inputs, const std::string& host) {
   if (data.empty()) return;
   runs.show(nullptr);
   datasets.openAlone(data);
+}
+
+void Workbench::measurePart(const DatasetPtr& of, const Part& part) {
+  runs.show(nullptr);
+  datasets.openPart(of, part);
 }
 
 // The codecs come first, so that nothing starts to measure the new data with the old ones.

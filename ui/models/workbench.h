@@ -65,6 +65,8 @@ class Workbench : public QObject {
 
   // Each input is a dataset or, on this machine, a saved run or lzbench's results.
   void open(const Paths& inputs, const std::string& host = {});
+  // Lists that part of a live dataset as a dataset of its own, unless it is there, and ticks it alone.
+  void measurePart(const DatasetPtr& of, const Part& part);
 
   uint64_t chunkBytes() const { return chunkBytes_; }
   void setChunkBytes(uint64_t bytes);

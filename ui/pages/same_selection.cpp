@@ -61,7 +61,8 @@ void tickTheSame(DatasetList& datasets, const std::string& from, const std::stri
   for (DatasetChoice choice : listed) {
     if (choice.source.host != from || !choice.hasTicks()) continue;
     const auto namesake = std::ranges::find_if(listed, [&](const DatasetChoice& other) {
-      return other.source.host == to && other.source.path.filename() == choice.source.path.filename();
+      return other.source.host == to && other.source.path.filename() == choice.source.path.filename() &&
+             other.source.narrow({}) == choice.source.narrow({});
     });
     choice.source = datasets.contains(choice.source.on(to)) || namesake == listed.end() ? choice.source.on(to)
                                                                                         : namesake->source;

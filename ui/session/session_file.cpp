@@ -47,7 +47,8 @@ Request requestOf(const Selection& selection) {
                   .question = {selection.route}};
   request.question.route.link.isUsers = false;  // Then it goes by its figures, and needs no other file.
   for (const DatasetChoice& choice : selection.datasets) {
-    request.inputs.push_back({choice.source.argument(), {choice.source.host}, choice.reading});
+    request.inputs.push_back(
+        {choice.source.argument(), {choice.source.host}, choice.source.narrow(choice.reading)});
     request.inputs.back().reading.sampleBytes = selection.sampleBytes;
   }
   return request;
@@ -60,7 +61,9 @@ void takeRequest(Selection& selection, const Request& request) {
     const auto& [path, host, reading] = request.inputs[i];
     selection.datasets[i].source = {host.name.empty() ? bundledPath(path) : std::filesystem::path(path),
                                     host.name};
-    selection.datasets[i].reading = reading;
+    selection.datasets[i].source.patterns = reading.patterns;
+    selection.datasets[i].source.regions = reading.regions;
+    selection.datasets[i].reading = Input().narrow(reading);
     selection.sampleBytes = std::exchange(selection.datasets[i].reading.sampleBytes, defaultSampleBytes);
   }
   selection.plugins = {request.sources.plugins.begin(), request.sources.plugins.end()};

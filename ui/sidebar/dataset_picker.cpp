@@ -47,11 +47,12 @@ class DatasetDelegate : public QStyledItemDelegate {
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
     QStyleOptionViewItem bare = option;
+    bare.rect.adjust(indentOf(index), 0, 0, 0);
     initStyleOption(&bare, index);
     bare.text.clear();
     option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &bare, painter, option.widget);
     const bool unfolds = index.model()->hasChildren(index);
-    const QRect box = option.rect.adjusted(textIndent, 3, unfolds ? -arrowWidth : -4, -3);
+    const QRect box = bare.rect.adjusted(textIndent, 3, unfolds ? -arrowWidth : -4, -3);
     if (unfolds) {
       QIcon(view_->isExpanded(index) ? ":/icons/down.svg" : ":/icons/right.svg")
           .paint(painter, QRect(box.right() + 6, box.center().y() - 7, 14, 14));
@@ -82,7 +83,8 @@ class DatasetDelegate : public QStyledItemDelegate {
       view_->setExpanded(index, !view_->isExpanded(index));
       return true;
     }
-    if (click->pos().x() < option.rect.left() + textIndent || click->modifiers() != Qt::NoModifier) {
+    if (click->pos().x() < option.rect.left() + indentOf(index) + textIndent ||
+        click->modifiers() != Qt::NoModifier) {
       return model->setData(index,
                             index.data(Qt::CheckStateRole) == Qt::Checked ? Qt::Unchecked : Qt::Checked,
                             Qt::CheckStateRole);
@@ -92,6 +94,13 @@ class DatasetDelegate : public QStyledItemDelegate {
   }
 
  private:
+  // A part stands below its input, as the items do.
+  int indentOf(const QModelIndex& index) const {
+    const auto& list = *static_cast<const DatasetList*>(index.model());
+    const Input& source = list.sourceAt(index);
+    return source.isPart() && list.contains(source.whole()) ? view_->indentation() : 0;
+  }
+
   static constexpr int textIndent = 28;
   static constexpr int arrowWidth = 26;
 

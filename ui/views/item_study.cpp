@@ -56,8 +56,8 @@ Plot slicePlot(const ItemStudy& study, const Theme& theme) {
   if (!study.slice) return emptyFigure(study.whyNoSlice).plots[0];
   Plot plot = planePlot(*study.slice, *study.shades, theme);
   plot.title = shortName(study.shares[study.shown].name) + ' ' + qt(study.slice->position);
-  plot.x.title = "Column";
-  plot.y.title = "Row";
+  if (plot.x.title.isEmpty()) plot.x.title = "Column";
+  if (plot.y.title.isEmpty()) plot.y.title = "Row";
   return plot;
 }
 

@@ -84,20 +84,19 @@ Figure SliceFigure::figure(const Theme& theme) const {
 // The index among the slice's values.
 QString SliceFigure::idAt(QPointF place) const {
   const Slice& slice = change_.before;
-  const double column = std::floor(place.x() + (shades_.empty() ? 0.5 : 0)) - static_cast<double>(slice.left);
-  const double row = shades_.empty() ? 0 : std::floor(-place.y()) - static_cast<double>(slice.top);
-  const auto width = static_cast<double>(slice.width);
-  if (column < 0 || column >= width || row < 0 || row >= static_cast<double>(slice.height)) return {};
-  return QString::number(static_cast<qsizetype>(row * width + column));
+  if (!shades_.empty()) {
+    const std::optional<size_t> shade = shadeAt(slice, place, slice.height, slice.width);
+    return shade ? QString::number(*shade) : QString();
+  }
+  const double column = std::floor(place.x() + 0.5) - static_cast<double>(slice.left);
+  return column < 0 || column >= static_cast<double>(slice.width) ? QString()
+                                                                  : QString::number(qRound(column));
 }
 
 QString SliceFigure::tooltipOf(const QString& id) const {
   const Slice& was = change_.before;
   const size_t i = id.toULongLong();
-  const QString title =
-      shades_.empty()
-          ? QString("Element %1").arg(was.left + i)
-          : QString("Row %1, column %2").arg(was.top + i / was.width).arg(was.left + i % was.width);
+  const QString title = shades_.empty() ? QString("Element %1").arg(was.left + i) : placeOf(was, i);
   if (!std::isfinite(was.values.at(i)))
     return detailsTooltip(title, {},
                           change_.hasUnmeasured ? "Not in the sample, or not a number."
