@@ -23,7 +23,8 @@ struct Inspect {
   bool failed = false;
 
   int run();
-  Table itemTable(const std::string& name, bool isEachAlone, const std::vector<DatasetItem>& items) const;
+  Table itemTable(const std::string& name, const Reading& reading,
+                  const std::vector<DatasetItem>& items) const;
   void add(const std::string& input, const std::string& name, const Reading& reading);
 };
 
@@ -33,12 +34,12 @@ Columns<DatasetItem> joinedColumns(const Columns<Item>& ofItem, const Columns<Da
   return columns;
 }
 
-Table Inspect::itemTable(const std::string& name, bool isEachAlone,
+Table Inspect::itemTable(const std::string& name, const Reading& reading,
                          const std::vector<DatasetItem>& items) const {
   Columns<DatasetItem> columns =
       joinedColumns(itemColumns(), bound ? boundColumns(bound) : Columns<DatasetItem>());
   columns.emplace(columns.begin(), "dataset",
-                  [&](const Item& item) { return isEachAlone ? name + '/' + item.name : name; });
+                  [&](const Item& item) { return name + partInName(reading, item.name); });
   return tabulate(items, columns);
 }
 
@@ -58,8 +59,9 @@ void Inspect::add(const std::string& input, const std::string& name, const Readi
   bound.checkRules(items);
   if (const std::string outliers = describeOutliers(items); !outliers.empty())
     printError(name + ": " + outliers);
-  table.append(itemTable(name, reading.isEachAlone, items));
-  text += fmt::format("{}{}{}: {}\n", text.empty() ? "" : "\n", printable(name),
+  table.append(itemTable(name, reading, items));
+  text += fmt::format("{}{}{}: {}\n", text.empty() ? "" : "\n",
+                      printable(name + partInName({.regions = reading.regions}, {})),
                       contents->format ? fmt::format(", {}", contents->format->title) : "",
                       summaryOf(*contents, chosen));
   if (!items.empty())
@@ -78,7 +80,7 @@ int Inspect::run() {
   workplace = Workplace(request.inputs[0].host);
   Reading reading = impliedReading(request);
   reading.opening.opensAll = true;
-  table = itemTable("", false, {});
+  table = itemTable("", {}, {});
   for (const auto& [input, name] : workplace.name(request.inputs, limits.stop)) {
     try {
       add(input, name, reading);

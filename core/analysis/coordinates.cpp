@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/analysis/calendar.h"
 #include "core/reading/item_reader.h"
 
 namespace packscope {
@@ -90,14 +91,16 @@ int digitsToTell(double one, double other, double steps) {
 }
 
 std::string titleOf(const SliceAxis& axis) {
-  return axis.values.empty() || axis.unit.empty() ? axis.name : fmt::format("{} ({})", axis.name, axis.unit);
+  if (axis.values.empty()) return axis.name.empty() ? "" : axis.name + " (index)";
+  return axis.name.empty() || axis.unit.empty() ? axis.name + axis.unit : axis.name + " (" + axis.unit + ')';
 }
 
 std::string placeAlong(const SliceAxis& axis, uint64_t element, uint64_t index) {
-  if (axis.values.empty()) return fmt::format("{} = {}", axis.name, index);
+  if (axis.values.empty()) return fmt::format("{}[{}]", axis.name, index);
+  if (const auto date = dateOf(axis.values[element], axis.unit)) return axis.name + " = " + *date;
   const int digits =
       digitsToTell(axis.values[0], axis.values.back(), static_cast<double>(axis.values.size()));
-  // That of a time, such as "days since 1850-01-01 00:00:00", is too long for a title.
+  // One such as "hybrid_sigma_pressure" is too long for a title.
   const bool hasUnit = !axis.unit.empty() && axis.unit.size() <= 12;
   return fmt::format("{} = {:.{}g}{}{}", axis.name, axis.values[element], digits,
                      hasUnit && !axis.unit.starts_with("°") ? " " : "", hasUnit ? axis.unit : "");

@@ -14,7 +14,7 @@ std::vector<SliceAxis> axesAlong(const Contents& contents, const FoundItem& item
 int digitsToTell(double one, double other, double steps);
 
 std::string titleOf(const SliceAxis& axis);  // "lat (°N)"
-// "lev = 850 hPa" or, by that element's `index` in the file's array, "time = 3".
+// "lev = 850 hPa" or, by that element's `index` in the file's array, "run[3]".
 std::string placeAlong(const SliceAxis& axis, uint64_t element, uint64_t index);
 
 }  // namespace packscope

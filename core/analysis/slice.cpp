@@ -76,17 +76,11 @@ class PlaneReader {
         const Box box = boxAround(lines.indices, along.indices);
         bytes.resize(box.count() * unit);
         reader.read(item_, box, bytes);
-        Dimensions at(grid_.size());
-        for (size_t i = 0; i < at.size(); ++i)
-          at[i] = i == slow_ || i == fast_ ? 0 : plane_.start[i] - box.start[i];
-        const uint64_t stride =
-            arrayBytes({box.size.begin() + 1 + static_cast<ptrdiff_t>(fast_), box.size.end()}, unit);
         for (size_t line = 0; line < lines.indices.size(); ++line) {
-          at[slow_] = lines.indices[line] - box.start[slow_];
-          const uint8_t* from = &bytes[indexAt(at, box.size) * unit];
+          const uint8_t* from = &bytes[(lines.indices[line] - box.start[slow_]) * box.size[fast_] * unit];
           uint8_t* to = &picked[((lines.firstPick + line) * sides[1].count + along.firstPick) * unit];
           for (const uint64_t index : along.indices) {
-            std::memcpy(to, from + (index - box.start[fast_]) * stride, unit);
+            std::memcpy(to, from + (index - box.start[fast_]) * unit, unit);
             to += unit;
           }
         }
@@ -103,13 +97,6 @@ class PlaneReader {
     for (const auto& [side, indices] : {std::pair{slow_, &lines}, {fast_, &along}}) {
       box.start[side] = indices->front();
       box.size[side] = indices->back() + 1 - indices->front();
-    }
-    // One channel lies scattered, so the pixels are read whole.
-    const bool isDecoded = item_.where == ListedItem::Where::Decoded;
-    for (size_t i = fast_ + 1; i < grid_.size(); ++i) {
-      if (grid_[i] > (isDecoded ? 4 : cell_[i])) continue;
-      box.start[i] = 0;
-      box.size[i] = grid_[i];
     }
     return box;
   }

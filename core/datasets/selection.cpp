@@ -42,15 +42,20 @@ Region stretchAmong(const SelectedItems& all, const Region& stretch, const std::
 
 std::vector<size_t> selectItems(const Contents& contents, const std::vector<std::string>& patterns) {
   const std::vector<FoundItem>& items = contents.items;
+  // A part may name thousands of items one by one.
+  const std::set<std::string_view> asTyped(patterns.begin(), patterns.end());
+  std::vector<std::string> globs = patterns;
+  std::erase_if(globs,
+                [](const std::string& text) { return !text.starts_with('/') && patternFor(text) == text; });
   std::vector<size_t> chosen;
   for (size_t i = 0; i < items.size(); ++i) {
     // HDF5's users write a path with a slash in front.
     const auto matches = [&name = items[i].name](const std::string& pattern) {
       return fnmatch(pattern.c_str() + (pattern.starts_with('/') && !name.starts_with('/')), name.c_str(),
-                     0) == 0 ||
-             pattern == name;
+                     0) == 0;
     };
-    if (patterns.empty() || std::ranges::any_of(patterns, matches)) chosen.push_back(i);
+    if (patterns.empty() || asTyped.contains(items[i].name) || std::ranges::any_of(globs, matches))
+      chosen.push_back(i);
   }
   if (!chosen.empty() || items.empty()) return chosen;
   std::vector<std::string> names;

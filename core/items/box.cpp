@@ -25,6 +25,35 @@ uint64_t indexWithin(const Dimensions& position, const Box& box) {
   return index;
 }
 
+// Runs that follow each other at even steps in two boxes.
+struct LineOfRuns {
+  uint64_t fromIndex = 0;
+  uint64_t toIndex = 0;
+  uint64_t fromStep = 1;
+  uint64_t toStep = 1;
+  uint64_t runLength = 1;
+  uint64_t runs = 1;
+};
+
+template <class Visit>
+void forEachLineOfRuns(const Box& part, const Box& from, const Box& to, Visit visit) {
+  LineOfRuns line;
+  size_t outer = part.size.size();
+  while (outer > 0) {
+    line.runLength *= part.size[--outer];
+    line.fromStep *= from.size[outer];
+    line.toStep *= to.size[outer];
+    if (part.size[outer] != from.size[outer] || part.size[outer] != to.size[outer]) break;
+  }
+  if (outer > 0) line.runs = part.size[--outer];
+  Dimensions position = part.start;
+  do {
+    line.fromIndex = indexWithin(position, from);
+    line.toIndex = indexWithin(position, to);
+    visit(line);
+  } while (advance(position, part, outer));
+}
+
 }  // namespace
 
 uint64_t arrayBytes(const Dimensions& dimensions, uint64_t elementBytes) {
@@ -125,23 +154,29 @@ void forEachCell(const Box& box, const Dimensions& cell,
 
 void forEachRun(const Box& part, const Box& from, const Box& to,
                 const std::function<void(uint64_t, uint64_t, uint64_t)>& visit) {
-  size_t outer = part.size.size();
-  uint64_t run = 1;
-  while (outer > 0) {
-    run *= part.size[--outer];
-    if (part.size[outer] != from.size[outer] || part.size[outer] != to.size[outer]) break;
-  }
-  Dimensions position = part.start;
-  do {
-    visit(indexWithin(position, from), indexWithin(position, to), run);
-  } while (advance(position, part, outer));
+  forEachLineOfRuns(part, from, to, [&](const LineOfRuns& line) {
+    for (uint64_t i = 0; i < line.runs; ++i)
+      visit(line.fromIndex + i * line.fromStep, line.toIndex + i * line.toStep, line.runLength);
+  });
 }
 
 void copyPart(const Box& part, const Box& from, std::span<const uint8_t> source, const Box& to,
               std::span<uint8_t> target) {
   const uint64_t unit = target.size() / to.count();
-  forEachRun(part, from, to, [&](uint64_t fromIndex, uint64_t toIndex, uint64_t count) {
-    std::memcpy(&target[toIndex * unit], &source[fromIndex * unit], count * unit);
+  forEachLineOfRuns(part, from, to, [&](const LineOfRuns line) {
+    const auto copy = [=](auto bytes) {
+      const uint8_t* first = &source[line.fromIndex * unit];
+      uint8_t* place = &target[line.toIndex * unit];
+      for (uint64_t i = 0; i < line.runs; ++i)
+        std::memcpy(place + i * line.toStep * unit, first + i * line.fromStep * unit, bytes);
+    };
+    // One channel of a picture has a run for each pixel, where a call would cost ten times the copy.
+    switch (line.runLength * unit) {
+      case 1: return copy(std::integral_constant<size_t, 1>());
+      case 2: return copy(std::integral_constant<size_t, 2>());
+      case 4: return copy(std::integral_constant<size_t, 4>());
+      default: return copy(line.runLength * unit);
+    }
   });
 }
 

@@ -94,6 +94,11 @@ uint64_t elementsToRoundTo(const Item& item, uint64_t elements) {
 
 std::optional<FoundItem> cropToBytes(const FoundItem& item, uint64_t startByte, uint64_t endByte) {
   const Dimensions grid = item.grid();
+  // A plain file that is given a type has bytes as its grid, but its numbers must stay whole too.
+  if (const uint64_t number = bytesOfType(item.type); number > 1 && item.parts.empty()) {
+    startByte -= startByte % number;
+    endByte = std::min(item.bytes, (endByte + number - 1) / number * number);
+  }
   if (endByte - startByte == item.bytes) return cropToBox(item, grid, Box::whole(grid));
   if (!item.parts.empty()) return cropToPages(item, startByte, endByte);
   uint64_t first = startByte / item.gridUnitBytes();

@@ -17,6 +17,19 @@ static std::vector<Box> boxesInWhole(const FoundItem::Crop& crop, const Box& box
   return boxes;
 }
 
+// With its last dimensions whole, as far as reading the gaps between its runs costs less than skipping them.
+static Box withShortGaps(const FoundItem& item, const Dimensions& grid, Box box) {
+  const bool isDecoded = item.where == ListedItem::Where::Decoded;
+  const bool hasChunks = item.storedChunk.size() == grid.size();
+  uint64_t stride = item.gridUnitBytes();
+  for (size_t i = grid.size() - 1; i > 0 && (stride *= grid[i]) <= (isDecoded ? 64 : 4 * KiB); --i) {
+    if (hasChunks && item.storedChunk[i] < grid[i]) break;
+    box.start[i] = 0;
+    box.size[i] = grid[i];
+  }
+  return box;
+}
+
 void ItemReader::read(const FoundItem& item, const Box& box, std::span<uint8_t> into) {
   if (item.crop) {
     for (const Box& part : boxesInWhole(*item.crop, box)) {
@@ -38,15 +51,23 @@ void ItemReader::read(const FoundItem& item, const Box& box, std::span<uint8_t> 
     open_ = isSpooled ? spool_.open() : item.origin.file->open();
     openFor_ = holder;
   }
+  const auto readRuns = [&](const Box& part, const Box& target, std::span<uint8_t> bytes) {
+    forEachRun(part, Box::whole(grid), target, [&](uint64_t from, uint64_t to, uint64_t count) {
+      readAt(open_.file, open_.offset + item.offset + from * unit, bytes.subspan(to * unit, count * unit),
+             "it");
+    });
+  };
+  std::vector<uint8_t> withGaps;
   forEachCell(box, piece, [&](const Dimensions& /*position*/, const Box& part) {
     if (stop_.stop_requested()) throw Error("reading it was stopped");
-    if (item.where == ListedItem::Where::Decoded) {
-      copyPart(part, part, readers_.read(item.origin, item, part), box, into);
+    if (const Box wider = withShortGaps(item, grid, part); item.where == ListedItem::Where::Decoded) {
+      copyPart(part, wider, readers_.read(item.origin, item, wider), box, into);
+    } else if (wider == part) {
+      readRuns(part, box, into);
     } else {
-      forEachRun(part, Box::whole(grid), box, [&](uint64_t from, uint64_t to, uint64_t count) {
-        readAt(open_.file, open_.offset + item.offset + from * unit, into.subspan(to * unit, count * unit),
-               "it");
-      });
+      withGaps.resize(wider.count() * unit);
+      readRuns(wider, wider, withGaps);
+      copyPart(part, wider, withGaps, box, into);
     }
     if (forecast_) forecast_->noteDone(part.count() * unit);
   });

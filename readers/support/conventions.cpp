@@ -78,6 +78,14 @@ std::string shortUnit(const std::string& unit) {
                                                        : unit;
 }
 
+// That of a time names its calendar, unless it is the usual one.
+std::string unitAsAxis(const Item& item, const JsonHeader& attributes) {
+  const std::string calendar = lowercase(firstTextIn(attributes, "calendar"));
+  if (item.meaning.unit.find(" since ") == std::string::npos) return shortUnit(item.meaning.unit);
+  return item.meaning.unit +
+         (calendar.empty() || calendar == "standard" || calendar == "gregorian" ? "" : ", " + calendar);
+}
+
 bool isLatitude(const Item& item, const JsonHeader& attributes) {
   const std::string name = lowercase(lastPartOfPath(item.name));
   return shortUnit(item.meaning.unit) == "°N" || name == "lat" || name == "latitude" ||
@@ -182,7 +190,7 @@ void Conventions::describe(ListedItem& item, const JsonHeader& attributes,
   for (size_t i = 0; dimensionNames.size() >= item.dimensions.size() && i < item.dimensions.size(); ++i)
     item.axes.push_back(axisAlong(dimensionNames[i]));
   if (item.dimensions.size() == 1)
-    vectors_[item.name] = {.unit = shortUnit(meaning.unit), .heading = headingOf(item, attributes)};
+    vectors_[item.name] = {.unit = unitAsAxis(item, attributes), .heading = headingOf(item, attributes)};
   if (item.dimensions.size() == 2 && isLatitude(item, attributes))
     latitudeGrids_[item.name] = item.dimensions;
   if (attributes.contains("coordinates"))
@@ -222,10 +230,11 @@ void Conventions::resolveAxes(ListedItem& item) const {
   for (const std::string& name : furtherCoordinates_.at(item.name)) {
     const auto grid = find(latitudeGrids_, name);
     if (grid == latitudeGrids_.end()) continue;
-    const auto sides = std::ranges::find_end(item.dimensions, grid->second);
-    if (sides.empty()) continue;
-    item.axes.resize(item.dimensions.size());
-    item.axes[sides.begin() + 1 - item.dimensions.begin()].latitudes = validUtf8(grid->first);
+    const Dimensions& all = item.dimensions;
+    const auto sides = std::find_end(all.begin(), all.end(), grid->second.begin(), grid->second.end());
+    if (sides == all.end()) continue;
+    item.axes.resize(all.size());
+    item.axes[sides + 1 - all.begin()].latitudes = validUtf8(grid->first);
   }
 }
 

@@ -67,7 +67,7 @@ TEST_F(Remote, MeasuresAndListsARegion) {
   const std::string options = " $PWD/text --region 1kB:9kB --region 5kB: --csv -";
   EXPECT_EQ(run("inspect --on far" + options).output, run("inspect" + options).output);
   const CsvRow there = parseCsv(run("bench --on far -c lz4 --time 0 --json run.json" + options).output).at(0);
-  EXPECT_EQ(there.at("dataset"), "text[1kB:9kB][5kB:]");
+  EXPECT_EQ(there.at("dataset"), "text[1000B:9000B][5000B:]");
   for (const char* command :
        {"bench text --region 6kB:9kB -c lz4 --time 0 --csv -", "repeat run.json --on far --csv -"})
     EXPECT_EQ(parseCsv(run(command).output).at(0).at("compressed_bytes"), there.at("compressed_bytes"));

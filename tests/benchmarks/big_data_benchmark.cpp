@@ -137,6 +137,17 @@ std::string writeCheckpoint(const Scratch& scratch, size_t tensors, uint64_t byt
   return path;
 }
 
+std::string writeSparseArray(const Scratch& scratch, const char* name, const char* type,
+                             const Dimensions& shape) {
+  const std::string header =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({})}}\n", type, shapeText(shape, ", "));
+  const std::string start =
+      fmt::format("\x93NUMPY\1{0}{1}{0}{2}", '\0', static_cast<char>(header.size()), header);
+  const std::string path = scratch.write(name, start);
+  std::filesystem::resize_file(path, start.size() + arrayBytes(shape, type[2] - '0'));
+  return path;
+}
+
 std::string writeLog(const Scratch& scratch, size_t lines) {
   std::string text;
   for (size_t i = 0; i < lines; ++i) text += fmt::format("at {}\n", i);
@@ -160,6 +171,15 @@ void measureContents(const Scratch& scratch, const QStringList& largeFiles) {
     reportAtMost(name + ": listing it", secondsFor("inspect " + path), 1, "s");
     reportAtMost(name + ": measuring its sample", secondsFor(bench + path), 5, "s");
   }
+  const std::string cube = writeSparseArray(scratch, "cube.npy", "<f4", {5000, 1000, 1000});
+  const std::string pictures = writeSparseArray(scratch, "pictures.npy", "|u1", {3000, 1500, 1500, 3});
+  for (const auto& [path, region] : {std::pair{cube, "4000"},
+                                     {cube, "10GB:15GB"},
+                                     {cube, ":,500,500"},
+                                     {cube, ":,100:200,100:200"},
+                                     {pictures, "...,0"}})
+    reportAtMost(fmt::format("20 GB: the region {}", region),
+                 secondsFor(bench + path + " --region " + region), 5, "s");
   const auto compare = [&](const char* what, const std::string& command, const std::string& small,
                            const std::string& large) {
     const double once = secondsFor(command + small);

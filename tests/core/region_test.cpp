@@ -62,6 +62,7 @@ TEST_F(Regions, AStretchCountsThroughTheItemsAndHasWholeRows) {
   const std::string text = contentOf(scratch.path("text"));
   EXPECT_EQ(bytesOf(part("text", {"1001B:40kB"})), text.substr(1001, 38'999));
   EXPECT_EQ(bytesOf(part("text", {"1001B:40kB", "9B:1GB"})), text.substr(1010, 38'990));
+  EXPECT_EQ(bytesOf(part("text", {"5B:11B"}, {.opening = {false, "float32"}})), text.substr(4, 8));
   EXPECT_EQ(bytesOf(part("model", {"5B:11B"})), "fghijk");
   const Dataset rows = part("a.npy", {"17B:27B"});
   EXPECT_EQ(bytesOf(rows), counting<uint8_t>(15, 15));
@@ -108,6 +109,24 @@ TEST_F(Regions, AreCodedAgainstTheSameRegionOfTheBase) {
   };
   EXPECT_LT(ratioOf("0"), 1.1);
   EXPECT_GT(ratioOf("1"), 100);
+}
+
+TEST_F(Regions, InspectNamesAndShapesThem) {
+  const CsvRow row = parseCsv(run("inspect a.npy --region ...,1:3 --csv -").output).at(0);
+  EXPECT_EQ(row.at("dataset") + ' ' + row.at("shape"), "a.npy[...,1:3] 3x4x2");
+}
+
+TEST_F(Regions, ASliceOfALargePlaneIsThinnedEvenly) {
+  const std::string pixels = noise(size_t{3072} * 1024 * 3);
+  scratch.write("picture.npy", npy("'|u1'", "(3072, 1024, 3)", pixels));
+  const Slice green = sliceOf("picture.npy", "*", 1);
+  std::vector<double> wanted;
+  for (size_t row = 1; row < 3072; row += 3) {
+    for (size_t column = 0; column < 1024; ++column)
+      wanted.push_back(static_cast<uint8_t>(pixels[(row * 1024 + column) * 3 + 1]));
+  }
+  EXPECT_EQ(green.rows.step, 3);
+  EXPECT_TRUE(green.values == wanted);
 }
 
 TEST_F(Regions, AreKeptInARunAndRepeated) {

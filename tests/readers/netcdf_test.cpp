@@ -111,7 +111,7 @@ TEST_F(NetCdf, ASliceHasItsCoordinatesAndUnpackedValuesInEveryVersion) {
 
     const Slice slice = sliceOf("f", "T", 3);
     EXPECT_THAT(axesOf(slice), ElementsAre("lat (°N): 60 to -60, north", "lon (°E): 10 to 14")) << version;
-    EXPECT_EQ(slice.position, "run = 1, lev = 500 hPa");
+    EXPECT_EQ(slice.position, "run[1], lev = 500 hPa");
     EXPECT_EQ(slice.unit, "K");
     EXPECT_EQ(slice.values.at(1), 238);
 

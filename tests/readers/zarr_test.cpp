@@ -173,7 +173,8 @@ TEST_F(Zarr, BothVersionsHaveTheAxesThatXarrayWrites) {
   add("latitude", "2", R"("latitude")", "degrees_north", {-5, 5}, "0");
   add("station", "3", R"("station")", "m", {7, 9, 8}, "0");  // In no order, so it is drawn by its indices.
   for (const char* store : {"2", "3"})
-    EXPECT_THAT(axesOf(sliceOf(store, "g/sst")), ElementsAre("latitude (°N): -5 to 5, north", "station"))
+    EXPECT_THAT(axesOf(sliceOf(store, "g/sst")),
+                ElementsAre("latitude (°N): -5 to 5, north", "station (index)"))
         << store;
   EXPECT_EQ(axesOf(sliceOf("", "3/g/sst")), axesOf(sliceOf("3", "g/sst")));
 }

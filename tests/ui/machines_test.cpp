@@ -89,10 +89,10 @@ class MachinesTest : public QObject {
     addFrom(driver, "far", text_);
     driver.workbench.measurePart(driver.workbench.subject(), {{}, Region::ofBytes(1000, 9000)});
     driver.settle();
-    QCOMPARE(driver.workbench.subject()->title, "text[1kB:9kB] on far");
+    QCOMPARE(driver.workbench.subject()->title, "text[1000B:9000B] on far");
     QCOMPARE(driver.workbench.subject()->totalBytes, 8000);
     QCOMPARE(countMeasured(driver, "far"), driver.workbench.plannedRows().size());
-    QVERIFY(commandOf(driver).contains("--region 1kB:9kB"));
+    QVERIFY(commandOf(driver).contains("--region 1000B:9000B"));
   }
 
   void measuresFilesThatArePickedOnAnotherMachine() {

@@ -39,8 +39,14 @@ int ColorBar::setImage(const PlotImage& image, const Theme& theme, const Medium&
     for (const QString& label : labelsAlong(values))
       widest = std::max(widest, QFontMetrics(font_).horizontalAdvance(label));
   }
-  unit_ = image.unit;
-  width_ = barWidth + barLabelGap + widest + (unit_.isEmpty() ? 0 : QFontMetrics(font_).height());
+  // A short unit follows the numbers, since a turned "m" would read as an "E".
+  constexpr qsizetype longestUprightUnit = 3;
+  unit_ = image.unit.size() > longestUprightUnit ? image.unit : "";
+  const QString suffix = image.unit == unit_ ? "" : ' ' + image.unit;
+  for (QString& label : labels_) label += suffix;
+  const QFontMetrics metrics(font_);
+  width_ = barWidth + barLabelGap + widest +
+           (unit_.isEmpty() ? metrics.horizontalAdvance(suffix) : metrics.height());
   return barGap + width_ + barGap;
 }
 

@@ -94,7 +94,7 @@ void ReadingControls::showFor(const QModelIndex& index) {
       hasSwitch && !reading.opening.opensAll && (!reading.opening.type.empty() || !contents->isOpened);
   contents_->setChecked(!isBytes);
   bytes_->setChecked(isBytes);
-  static_cast<QFormLayout*>(layout())->setRowVisible(0, hasSwitch);
+  static_cast<QFormLayout*>(layout())->setRowVisible(0, hasSwitch && !source_->isPart());
   if (std::exchange(listedFor_, contents).lock() != contents || cutting_->count() == 0) {
     cutting_->clear();
     cutting_->addItem(textOf(Cutting()));
