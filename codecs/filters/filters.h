@@ -15,6 +15,14 @@ namespace packscope::filters {
 void shuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output);
 void unshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output);
 
+// The same for records of any width.
+void shuffleRecords(size_t width, const uint8_t* input, size_t size, uint8_t* output);
+void unshuffleRecords(size_t width, const uint8_t* input, size_t size, uint8_t* output);
+
+// Those planes, of each byte less the one a record before it.
+void bytedelta(size_t width, const uint8_t* input, size_t size, uint8_t* output);
+void unbytedelta(size_t width, const uint8_t* input, size_t size, uint8_t* output);
+
 // Bit planes, lowest bit first. Bytes after the last whole group of 8 elements are copied.
 void bitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output);
 void unbitshuffle(size_t width, const uint8_t* input, size_t size, uint8_t* output);

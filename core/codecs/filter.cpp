@@ -4,6 +4,7 @@
 #include <array>
 
 #include "codecs/filters/filters.h"
+#include "core/base/text.h"
 #include "core/items/element_type.h"
 
 namespace packscope {
@@ -40,9 +41,18 @@ std::span<const Filter> allFilters() {
   return all;
 }
 
-const Filter* findFilter(std::string_view name) {
+std::optional<Filter> findFilter(std::string_view name) {
   const auto found = std::ranges::find(allFilters(), name, &Filter::name);
-  return found == allFilters().end() ? nullptr : &*found;
+  if (found != allFilters().end()) return *found;
+  using namespace filters;
+  for (Filter filter : {Filter{"shuffle", 0, shuffleRecords, unshuffleRecords},
+                        Filter{"bytedelta", 0, bytedelta, unbytedelta}}) {
+    if (!name.starts_with(filter.name)) continue;
+    const std::string_view digits = name.substr(filter.name.size());
+    filter.width = parseNumber<size_t>(digits).value_or(0);
+    if (filter.width >= 2 && filter.width <= widestRecord && digits[0] != '0') return filter;
+  }
+  return std::nullopt;
 }
 
 }  // namespace packscope

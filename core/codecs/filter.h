@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -12,7 +13,7 @@ namespace packscope {
 struct Filter {
   using Apply = void (*)(size_t width, const uint8_t* input, size_t size, uint8_t* output);
 
-  std::string_view name;
+  std::string_view name;  // Of one for records, without its width.
   size_t width;
   Apply forward;
   Apply backward;
@@ -21,7 +22,10 @@ struct Filter {
   size_t widthFor(const Shape& shape) const;
 };
 
+// Those that are offered. Besides, "shuffle" and "bytedelta" take the width of any record.
 std::span<const Filter> allFilters();
-const Filter* findFilter(std::string_view name);
+constexpr size_t widestRecord = 4096;
+
+std::optional<Filter> findFilter(std::string_view name);
 
 }  // namespace packscope

@@ -189,7 +189,8 @@ int Spec::threads() const {
 }
 
 bool Spec::takesBound() const {
-  return steps.rounds || (codec->takesBoundAt(level) && steps.filter.empty() && !steps.usesEarlier);
+  return steps.rounds ||
+         (codec->takesBoundAt(level) && steps.filter.empty() && !steps.usesEarlier && !steps.narrows);
 }
 
 bool Spec::showsLevel() const {

@@ -24,10 +24,10 @@ struct Spec {
   // The same however it was typed: with its level, and the parameters that are not at their default.
   std::string canonicalText() const;
   int threads() const;
-  // Whether it can have lossy rows. Behind a filter or prev+, a codec no longer sees the numbers.
+  // Whether it can have lossy rows. Behind a filter, narrow+ or prev+, a codec no longer sees the numbers.
   bool takesBound() const;
   // Nobody could apply it, or read what it writes, without Packscope's own code.
-  bool needsOurCode() const { return codec->plainName() == ownCodec || steps.usesEarlier; }
+  bool needsOurCode() const { return codec->plainName() == ownCodec || steps.usesEarlier || steps.narrows; }
   // A codec that once had no levels names none for its default, unless that was typed.
   bool showsLevel() const;
   // memcpy, which shows how fast this machine can move the bytes at all.

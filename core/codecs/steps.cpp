@@ -23,13 +23,14 @@ uint64_t parseDictionarySize(std::string_view text) {
 }
 
 [[noreturn]] void refuseStep(std::string_view name) {
-  std::vector<std::string> names{"dict", "stream", "prev", "round"};
+  std::vector<std::string> names{"dict", "stream", "prev", "round", "narrow"};
   for (const Filter& filter : allFilters()) names.emplace_back(filter.name);
   throw UsageError(
-      "unknown filter or step '{}'; did you mean '{}'? There are dict, stream, prev and round, and the "
-      "filters "
-      "shuffle, bitshuffle and delta, each with a width or without",
-      name, nearestWord(name, names));
+      "unknown filter or step '{}'; did you mean '{}'? There are dict, stream, prev, round and narrow, and "
+      "the filters shuffle, bitshuffle and delta, each with a width or without, and bytedelta with one from "
+      "2 "
+      "to {}",
+      name, nearestWord(name, names), widestRecord);
 }
 
 }  // namespace
@@ -42,6 +43,8 @@ Steps Steps::parse(std::string_view text) {
     bool isRepeated = false;
     if (name == "round") {
       isRepeated = std::exchange(steps.rounds, true);
+    } else if (name == "narrow") {
+      isRepeated = std::exchange(steps.narrows, true);
     } else if (name == "prev") {
       isRepeated = std::exchange(steps.usesEarlier, true);
     } else if (name == "stream") {
@@ -58,12 +61,16 @@ Steps Steps::parse(std::string_view text) {
   if (steps.dictionaryBytes && (steps.isStream || steps.usesEarlier))
     throw UsageError("'{}': stream+ and prev+ learn from the messages before, so they take no dictionary",
                      text);
+  if (steps.narrows && (steps.usesEarlier || steps.dictionaryBytes))
+    throw UsageError("'{}': narrow+ chooses a type for each message, so it goes with neither prev+ nor dict+",
+                     text);
   return steps;
 }
 
 std::string Steps::text() const {
   std::vector<std::string> names;
   if (rounds) names.emplace_back("round");
+  if (narrows) names.emplace_back("narrow");
   if (usesEarlier) names.emplace_back("prev");
   if (!filter.empty()) names.push_back(filter);
   if (dictionaryBytes) {

@@ -9,6 +9,7 @@ namespace packscope {
 // What happens to a message on its way to a codec, in this order however they were typed.
 struct Steps {
   bool rounds = false;       // Within the row's error bound.
+  bool narrows = false;      // To the smallest type that holds a message's numbers exactly.
   bool usesEarlier = false;  // prev+
   std::string filter{};
   uint64_t dictionaryBytes = 0;

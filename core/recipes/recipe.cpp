@@ -74,7 +74,7 @@ void describeRequest(const RecipeRequest& request, RecipeValues& values) {
   const size_t itemBytes = bytesOfType(request.type);
   if (itemBytes) values.set("type", request.type);
   number("itemsize", itemBytes);
-  if (const Filter* filter = findFilter(spec.steps.filter)) {
+  if (const std::optional<Filter> filter = findFilter(spec.steps.filter)) {
     values.set("step", std::string(filter->name.substr(0, filter->name.find_first_of("12345678"))));
     const size_t width = filter->widthFor(Shape(elementOfType(request.type)));
     number("width", width);
@@ -170,6 +170,7 @@ std::vector<std::string> dropWhatIsNotTaken(RecipeRequest& request, const Recipe
   }
   Steps& steps = spec.steps;
   drop("round", steps.rounds, false, "round+");
+  drop("narrow", steps.narrows, false, "narrow+");
   drop("prev", steps.usesEarlier, false, "prev+");
   const std::string& otherFilter = values["nearest_step"];
   drop("step", steps.filter, steps.filter.empty() || steps.filter == otherFilter ? "" : otherFilter,
@@ -191,6 +192,7 @@ std::string costOfLostSteps(const RecipeRequest& asked, const RecipeRequest& app
   const Steps &wanted = asked.spec.steps, &kept = applied.spec.steps;
   std::vector<std::string> lost;
   if (asked.bound && !applied.bound) lost.emplace_back("the error bound");
+  if (wanted.narrows && !kept.narrows) lost.emplace_back("narrow+");
   if (wanted.usesEarlier && !kept.usesEarlier) lost.emplace_back("prev+");
   if (!wanted.filter.empty() && kept.filter.empty()) lost.push_back(wanted.filter + '+');
   if (wanted.dictionaryBytes && !kept.dictionaryBytes) lost.emplace_back("dict+");

@@ -33,7 +33,7 @@ Coder::Coder(const CoderSetup& setup, size_t largestBlock, std::span<const uint8
       steps_(setup.steps),
       filter_(findFilter(steps_.filter)),
       passesBound_(codec_.flags & PACKSCOPE_TAKES_ERROR_BOUND && setup.level >= codec_.lowest_bounded_level &&
-                   !steps_.rounds && !steps_.usesEarlier) {
+                   !steps_.rounds && !steps_.narrows && !steps_.usesEarlier) {
   if (codec_.max_input && largestBlock > codec_.max_input) {
     throw UnsupportedInput("{} takes at most {} at once; use chunks, such as 4 MiB, or smaller ones",
                            codec_.name, formatBytes(static_cast<double>(codec_.max_input)));
@@ -41,6 +41,7 @@ Coder::Coder(const CoderSetup& setup, size_t largestBlock, std::span<const uint8
   if (dictionary.size() > codec_.max_dictionary)
     throw Error("the dictionary is larger than {} takes", codec_.name);
   if (steps_.rounds) rounded_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
+  if (steps_.narrows) narrowing_.emplace(largestBlock);
   if (filter_) filtered_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
   if (steps_.usesEarlier) difference_.resize(largestBlock + PACKSCOPE_INPUT_SLACK);
   const packscope_settings settings{setup.level,       setup.values.data(),
@@ -84,6 +85,10 @@ Shape Coder::shapeForCodec(const Shape& shape) {
 size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output, Shape shape,
                        const uint8_t* base) {
   input = {rounded(input.data(), input.size(), shape, rounded_), input.size()};
+  if (narrowing_) {
+    const auto inner = narrowing_->narrow(input, shape, output.data());
+    return inner.headerBytes + filterAndCompress(inner.bytes, output.subspan(inner.headerBytes), inner.shape);
+  }
   if (!steps_.usesEarlier) return filterAndCompress(input, output, shape);
   base = rounded(base, input.size(), shape, roundedBase_);
   // A byte in front says what the rest is the difference from.
@@ -96,6 +101,11 @@ size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output
 
 void Coder::decompress(std::span<const uint8_t> input, std::span<uint8_t> output, Shape shape,
                        const uint8_t* base) {
+  if (narrowing_) {
+    const auto inner = narrowing_->prepare(input, output, shape);
+    decompressAndUnfilter(input.subspan(inner.headerBytes), inner.bytes, inner.shape);
+    return narrowing_->widen(output);
+  }
   if (!steps_.usesEarlier) return decompressAndUnfilter(input, output, shape);
   if (input.size() < 2) throw Error("a message is cut short");
   decompressAndUnfilter(input.subspan(1), output, shape);

@@ -8,6 +8,7 @@
 #include "core/codecs/filter.h"
 #include "core/worker/job.h"
 #include "core/worker/module.h"
+#include "core/worker/narrow_step.h"
 
 // This runs a module's code, so only workers, tests and benchmarks use it.
 namespace packscope {
@@ -27,7 +28,9 @@ class Coder {
   Coder(const Coder&) = delete;
   ~Coder();
 
-  size_t bound(size_t size) const { return codec_.bound(context_, size) + steps_.usesEarlier; }
+  size_t bound(size_t size) const {
+    return codec_.bound(context_, size) + steps_.usesEarlier + (narrowing_ ? NarrowStep::mostHeaderBytes : 0);
+  }
   // Forgets all messages, in both directions. A stream needs it before its first.
   void restart();
   // Returns the bytes written. With a `base` of the same size, prev+ goes by that and keeps no messages.
@@ -55,7 +58,8 @@ class Coder {
 
   const packscope_codec codec_;
   Steps steps_;
-  const Filter* filter_;
+  std::optional<Filter> filter_;
+  std::optional<NarrowStep> narrowing_;
   bool passesBound_;
   packscope_array withoutBound_{};
   std::vector<uint8_t> rounded_;

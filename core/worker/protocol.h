@@ -37,7 +37,7 @@ void from_json(const Json& json, std::shared_ptr<const std::vector<Message>>& me
 void to_json(Json& json, const std::shared_ptr<const Dictionaries>& dictionaries);
 void from_json(const Json& json, std::shared_ptr<const Dictionaries>& dictionaries);
 
-PACKSCOPE_JSON_MEMBERS(Steps, rounds, usesEarlier, filter, dictionaryBytes, isStream)
+PACKSCOPE_JSON_MEMBERS(Steps, rounds, narrows, usesEarlier, filter, dictionaryBytes, isStream)
 PACKSCOPE_JSON_MEMBERS(ErrorBound::Rule, pattern, isPercent, amount)
 PACKSCOPE_JSON_MEMBERS(ErrorBound, isPercent, amount, rules)
 PACKSCOPE_JSON_MEMBERS(Pace, clockSeconds, crowding, lostShare, copySeconds)

@@ -79,7 +79,7 @@ class Trainer {
 
   std::filesystem::path zstd_;
   packscope_codec codec_;
-  const Filter* filter_;
+  std::optional<Filter> filter_;
   uint64_t dictionaryBytes_;
   bool rounds_;
   Mapping data_;

@@ -45,6 +45,32 @@ TEST(Steps, AreTypedInAnyOrderAndSpeltInOne) {
   EXPECT_REFUSED(specs("+zstd"), "no step");
 }
 
+TEST(Steps, RecordsMayHaveAnyWidth) {
+  std::string bytes = noise(100);
+  for (int i = 0; i < 3000; ++i)
+    bytes += fmt::format("{:c}{}", static_cast<char>(i), noise(2, i)) + "records";
+  const std::vector<Row> rows = survey(datasetOf(bytes + "end"), "lz4,shuffle10+lz4,bytedelta10+lz4");
+  EXPECT_GT(ratioOf(rows[1]), 1.5 * ratioOf(rows[0]));
+  EXPECT_GT(ratioOf(rows[2]), 1.5 * ratioOf(rows[0]));
+  for (const char* wrong : {"shuffle4097+lz4", "shuffle010+lz4", "bytedelta+lz4"})
+    EXPECT_REFUSED(specs(wrong), "unknown filter");
+}
+
+TEST(Steps, NarrowGivesEachMessageItsOwnType) {
+  std::vector<double> values;
+  for (int i = 0; i < 1000; ++i) values.push_back(i % 200);
+  for (int i = 0; i < 1000; ++i) values.push_back(i % 7 ? (i - 500) / 100.0 : i % 2 ? NAN : -0.0);
+  for (int i = 0; i < 1000; ++i) values.push_back(std::sqrt(i));
+  const DatasetPtr dataset = messagesOf({reinterpret_cast<const char*>(values.data()), 24'000},
+                                        std::vector<Message>(3, {8000, PACKSCOPE_FLOAT64}));
+  const std::vector<Row> rows = survey(dataset, "narrow+memcpy,narrow+shuffle+zstd,narrow+tensor:2");
+  EXPECT_NEAR(ratioOf(rows[0]), 24.0 / (1 + 2 + 8), 0.01);
+  EXPECT_GT(ratioOf(rows[1]), ratioOf(rows[0]));
+  EXPECT_GT(ratioOf(rows[2]), ratioOf(rows[0]));
+  EXPECT_GT(ratioOf(survey(dataset, "narrow+memcpy", 1001)[0]), 0.99);
+  EXPECT_REFUSED(specs("narrow+prev+zstd"), "neither prev+ nor dict+");
+}
+
 TEST(Steps, ADictionaryAndAStreamPayOnRecords) {
   const DatasetPtr lines = linesOf(records(1000));
   const std::vector<Row> rows =

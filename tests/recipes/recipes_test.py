@@ -172,8 +172,8 @@ class Programs:
                    "lz4:acceleration=9 lz4hc:4 xz:1:window=12:lp=2:bcj=x86:delta=2 brotli:4:window=12:mode=text bzip2:1 snappy")
 
     def test_filters(self):
-        self.check("field.f32", "shuffle+zstd:1 bitshuffle+lz4 delta+zlib:1 blosc:3:inner=zstd:shuffle=bit",
-                   "--type float32 --chunk 50000")
+        self.check("field.f32", "shuffle+zstd:1 bitshuffle+lz4 delta+zlib:1 shuffle36+lz4 bytedelta12+zlib:1 "
+                   "blosc:3:inner=zstd:shuffle=bit", "--type float32 --chunk 50000")
 
     def test_the_difference_from_the_message_before_is_only_near(self):
         self.check("field.f32", "prev+shuffle4+zstd:1", "--chunk 24KiB", status=NEAREST, share=0.15)

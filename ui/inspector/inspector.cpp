@@ -20,6 +20,7 @@ std::string meaningOf(const Spec& spec) {
   const Steps& steps = spec.steps;
   std::string text;
   if (steps.rounds) text += "round+ rounds the values within the bound. ";
+  if (steps.narrows) text += "narrow+ gives the numbers the smallest type that holds them exactly. ";
   if (steps.usesEarlier) text += "prev+ keeps only the difference from an earlier message. ";
   if (!steps.filter.empty()) text += steps.filter + "+ recasts the numbers first, without loss. ";
   if (steps.dictionaryBytes) text += "dict+ uses a dictionary that is trained on such data. ";

@@ -74,7 +74,7 @@ Marker markerOf(const RowKey& row, const Theme& theme) {
   for (const auto& [sign, applies] : {std::pair{Marker::Dictionary, steps.dictionaryBytes > 0},
                                       {Marker::Stream, steps.isStream},
                                       {Marker::Earlier, steps.usesEarlier},
-                                      {Marker::Filtered, !steps.filter.empty()},
+                                      {Marker::Filtered, !steps.filter.empty() || steps.narrows},
                                       {Marker::Lossy, row.isLossy()}}) {
     if (applies) marker.signs |= sign;
   }
