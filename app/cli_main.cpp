@@ -10,15 +10,17 @@ int main(int argc, char** argv) {
       "Measures which codec, at which level, is best for your data.",
       "  packscope-cli bench cnn-training\n"
       "  packscope-cli inspect climate.nc\n"
+      "  packscope-cli explain model.pth\n"
       "  packscope-cli bench model.bin -c lz4,zstd:1..9 --csv results.csv\n"
       "  packscope-cli transfer lm-serving --link 10gbe\n"
       "  packscope-cli bench --help",
       {},
       {},
   };
-  return runProgram(program,
-                    {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(),
-                     benchCommand(), repeatCommand(), transferCommand(), recommendCommand(), recipeCommand(),
-                     recordCommand(), compareCommand(), mergeCommand(), serveCommand(), sendCommand()},
-                    argc, argv);
+  return runProgram(
+      program,
+      {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(), explainCommand(),
+       benchCommand(), repeatCommand(), transferCommand(), recommendCommand(), recipeCommand(),
+       recordCommand(), compareCommand(), mergeCommand(), serveCommand(), sendCommand()},
+      argc, argv);
 }

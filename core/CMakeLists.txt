@@ -27,7 +27,8 @@ foreach(library PkgConfig::zstd PkgConfig::zlib PkgConfig::curl PkgConfig::md)
 endforeach()
 # These loops are timed beside a codec, run over all the data, or replay a trace for each change of a control.
 set_source_files_properties(
-  analysis/data_profile.cpp explain/bit_information.cpp scenarios/picture_job.cpp transfer/simulation.cpp
+  analysis/data_profile.cpp explain/bit_information.cpp explain/value_tally.cpp
+  scenarios/picture_job.cpp transfer/simulation.cpp
   codecs/earlier_messages.cpp datasets/repeats.cpp worker/coder.cpp
   worker/round_trip.cpp worker/thread_chunks.cpp worker/yardstick.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -9,6 +9,7 @@ Command datasetsCommand();
 Command linksCommand();
 Command fetchCommand();
 Command inspectCommand();
+Command explainCommand();
 Command benchCommand();
 Command repeatCommand();
 Command transferCommand();

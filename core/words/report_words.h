@@ -15,6 +15,10 @@ struct Introduction {
   std::string howToRead;
 };
 Introduction introductionTo(ReportTopic topic);
+constexpr const char* leadToFindings =
+    "Why the data compresses as it does, the largest saving first. Savings are of the data as it is stored, "
+    "and "
+    "add up.";
 // Empty if all are drawn.
 std::string noteOnDrawn(size_t drawn, size_t all);
 

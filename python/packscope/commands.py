@@ -78,6 +78,11 @@ def inspect(data: Any, **options: object) -> Rows:
     return Rows(_measure("inspect", data, options)[0])
 
 
+def explain(data: Any, **options: object) -> Rows:
+    """Says why the data compresses as it does: a row for each finding on each item, the largest saving first."""
+    return Rows(_measure("explain", data, options)[0])
+
+
 def recipe(spec: str, target: str = "python", **options: object) -> str:
     """The lines that apply a configuration. Raises Error, naming the nearest, if the target cannot do the same."""
     finished = programs.run("packscope-cli", ["recipe", *programs.flags_of({"for": target, **options}), "--", spec])

@@ -18,7 +18,8 @@ Row = Dict[str, Any]
 
 # These may look like numbers.
 _TEXT_COLUMNS = {"dataset", "item", "shape", "spec", "codec", "library_version", "note", "cutting", "link", "bus", "machine",
-                 "far_machine", "unit", "role", "missing_values", "unmovable", "error_item", "error_unit"}
+                 "far_machine", "unit", "role", "missing_values", "unmovable", "error_item", "error_unit",
+                 "finding", "detail"}
 
 
 def _value_of(column: str, cell: str) -> Any:

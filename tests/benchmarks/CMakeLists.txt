@@ -8,7 +8,7 @@ foreach(name before after)
   target_link_libraries(codec_${name} PRIVATE snappy)
 endforeach()
 
-foreach(name estimate_benchmark recommend_benchmark remote_benchmark)
+foreach(name estimate_benchmark findings_benchmark recommend_benchmark remote_benchmark)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE test_support)
 endforeach()

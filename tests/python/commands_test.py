@@ -45,6 +45,13 @@ class Commands(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
         warnings.simplefilter("ignore")
 
+    def test_explain_gives_a_row_for_each_finding(self):
+        halves = FIELD.astype("float16").astype("float32")
+        rows = packscope.explain({"1": halves, "2": halves})
+        self.assertEqual([(row["item"], row["finding"], row["saving_bytes"], row["rests_on_sample"]) for row in rows],
+                         [("2", "duplicate", halves.nbytes, False), ("1", "narrower-type", halves.nbytes // 2, False)])
+        self.assertEqual(packscope.explain(numpy.zeros(999))[0]["finding"], "constant")
+
     def test_an_array_gives_the_rows_of_its_file_with_numbers_as_numbers(self):
         numpy.save(self.folder / "field.npy", FIELD)
         options = dict(codecs=["zstd:1..2", "tensor:2"], error="0.1%", chunk=(4, 30, 35), time=0)

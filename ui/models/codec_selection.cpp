@@ -113,7 +113,8 @@ void CodecSelection::add(const std::vector<Spec>& specs) {
     choice.ticked = true;
     if (choice.levels.empty() && spec.steps.isEmpty()) choice.parameters = parametersOf(spec);
     if (!spec.steps.isEmpty() || choice.parameters != parametersOf(spec)) {
-      choice.also.push_back(spec.textWithoutBuild());
+      if (std::ranges::count(choice.also, spec.textWithoutBuild()) == 0)
+        choice.also.push_back(spec.textWithoutBuild());
     } else if (!std::ranges::binary_search(choice.levels, spec.level)) {
       choice.levels.insert(std::ranges::lower_bound(choice.levels, spec.level), spec.level);
     }
@@ -126,6 +127,15 @@ void CodecSelection::select(const std::vector<Spec>& specs) {
   leftOut_.clear();
   add(specs);
   setVariants({});
+}
+
+void CodecSelection::tickBesides(const std::vector<Spec>& specs) {
+  if (followsData_) {
+    besides_.insert(besides_.end(), specs.begin(), specs.end());
+  } else {
+    add(specs);
+  }
+  update();
 }
 
 void CodecSelection::setChoice(const CodecInfo& codec, CodecChoice choice) {
@@ -187,8 +197,13 @@ void CodecSelection::tickThoseThatTakeBounds() {
 void CodecSelection::setData(const std::vector<DatasetPtr>& datasets, uint64_t chunkBytes, bool hasBounds) {
   if (datasets.empty()) return;
   Data data{{datasets, chunkBytes}, {}, hasBounds};
-  for (const DatasetPtr& dataset : datasets) data.sites.insert(dataset->siteName());
-  if (std::exchange(data_, data) != data && !catalog_.codecs().empty()) update();
+  std::set<std::string> names;
+  for (const DatasetPtr& dataset : datasets) {
+    data.sites.insert(dataset->siteName());
+    names.insert(dataset->name);
+  }
+  const bool dropsSome = std::exchange(datasetNames_, names) != names && !std::exchange(besides_, {}).empty();
+  if ((std::exchange(data_, data) != data || dropsSome) && !catalog_.codecs().empty()) update();
 }
 
 // Of the codecs that every dataset's machine has.
@@ -273,6 +288,7 @@ void CodecSelection::update() {
   if (followsData_) {
     choices_ = choices();
     add(suited(data_.hasBounds));
+    add(besides_);
   }
   specs_.clear();
   std::set<std::string> seen;

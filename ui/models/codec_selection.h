@@ -42,6 +42,8 @@ class CodecSelection : public QObject {
   void restore(std::map<std::string, CodecChoice> choices, std::vector<std::string> variants);
   // Exactly these, and no variants.
   void select(const std::vector<Spec>& specs);
+  // These too. Where the codecs follow the data, they stay until it is other data.
+  void tickBesides(const std::vector<Spec>& specs);
   void setChoice(const CodecInfo& codec, CodecChoice choice);
   void setTicked(const std::vector<CodecPtr>& codecs, bool ticked);
 
@@ -94,6 +96,8 @@ class CodecSelection : public QObject {
     bool operator==(const Data&) const = default;
   } data_;
   bool followsData_ = false;
+  std::vector<Spec> besides_;
+  std::set<std::string> datasetNames_;
 
   Catalog catalog_;
   std::map<std::string, Catalog> others_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/error.h"
 #include "core/runs/run_source.h"
 #include "ui/support/text.h"
 
@@ -190,6 +191,22 @@ void Workbench::setSubject(const DatasetPtr& dataset) {
   if (!savedRun()) emit datasets.picked(datasets.indexOf(dataset));
   subjectName_ = savedRun() ? dataset->label() : fullNameOf(*dataset);
   emit selectionChanged();
+}
+
+void Workbench::tryOut(const FindingTrial& trial) try {
+  const DatasetPtr dataset = subject();
+  if (!dataset) return;
+  std::vector<Spec> specs;
+  for (const std::string& text : trial.specs) specs.push_back(parseSpecs(text, codecs.offered()).at(0));
+  codecs.tickBesides(specs);
+  if (Loss more = loss_; trial.bound && std::ranges::count(more.bounds, trial.bound) == 0) {
+    more.bounds.push_back(trial.bound);
+    setLoss(more);
+  }
+  picks.set({Pick::of({dataset, specs.back(), chunkBytes_, 0, trial.bound})});
+  emit chartWanted();
+} catch (const Error& failure) {
+  emit messages.failed(qt(failure.what()));
 }
 
 std::vector<RowKey> Workbench::plannedRows() const {

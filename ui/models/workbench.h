@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ui/models/codec_loader.h"
+#include "ui/models/dataset_findings.h"
 #include "ui/models/dataset_list.h"
 #include "ui/models/loss.h"
 #include "ui/models/measurer.h"
@@ -52,6 +53,7 @@ class Workbench : public QObject {
   Measurer measurer{results};
   RunList runs{messages};
   Searches searches{*this};
+  DatasetFindings findings;
   Picks picks;
   Question question;  // As the Decide tab asks it.
 
@@ -83,6 +85,9 @@ class Workbench : public QObject {
   DatasetPtr subject() const;
   void setSubject(const DatasetPtr& dataset);
 
+  // Ticks its codecs, allows its bound, and selects its point of the subject on Explore's chart.
+  void tryOut(const FindingTrial& trial);
+
   // The ticked codecs on the ticked datasets, lossless and within each bound.
   std::vector<RowKey> plannedRows() const;
 
@@ -108,7 +113,8 @@ class Workbench : public QObject {
   void selectionChanged();
   void recentChanged();
   void errorWanted(const packscope::RowKey& lossy);  // The user wants to see what it does to the values.
-  void chunkChosen(uint64_t bytes);                  // By the user, and not whole messages.
+  void chartWanted();
+  void chunkChosen(uint64_t bytes);  // By the user, and not whole messages.
 
  private:
   void listDatasets(const Selection& before, bool keepTicks);

@@ -20,6 +20,7 @@ class ExplorePage : public Page {
     for (QWidget* widget : {resetZoom_, total_}) widget->hide();
     layOutPage({panel, addVerdict("Saving")}, makeCard(chart_), makeCard(grid_), 73);
     connect(&workbench.runs, &RunList::merged, this, &Page::frontWanted);
+    connect(&workbench, &Workbench::chartWanted, this, &Page::frontWanted);
     connect(resetZoom_, &QToolButton::clicked, chart_, &FigureView::resetZoom);
     connect(chart_, &FigureView::zoomChanged, resetZoom_, &QWidget::setVisible);
     connect(this, &Page::inspectedChanged, this, &ExplorePage::takeBaseline);

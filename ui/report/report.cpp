@@ -49,6 +49,7 @@ Report::Part partOn(const std::string& name, const Run& run, ViewInput input) {
                     .headlines = overview.headlines,
                     .cautions = {noticeOn(run), overview.leftOut, describe(each.fullShortlist())},
                     .sections = sectionsOf(run, results, input),
+                    .findings = findingsOf(run),
                     .table = tableOf(shown),
                     .data = dataOf(run),
                     .machine = machineOf(run),

@@ -33,6 +33,7 @@ struct Report {
     std::vector<Headline> headlines{};
     std::vector<std::string> cautions{};
     std::vector<Section> sections{};
+    std::vector<Answer> findings{};  // For each dataset, a line for each.
     Grid table{};
     Facts data{};
     Facts machine{};
@@ -54,6 +55,8 @@ struct Report {
 // Those of the views that have something to say of the rows. `results` are all of the run's.
 std::vector<Report::Section> sectionsOf(const Run& run, const std::vector<Result>& results,
                                         const ViewInput& input);
+// On the first few datasets whose bytes are on this machine.
+std::vector<Report::Answer> findingsOf(const Run& run);
 Report::Chart chartOf(ViewResult drawn, const Theme& theme);
 
 // The chunk size that stands for a sweep: whole messages, or else the largest that is measured.

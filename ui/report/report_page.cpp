@@ -71,6 +71,12 @@ Html answerHtml(const Report::Answer& answer) {
   return (Html::text(answer.title).ifAnyIn("p") + list.in("dl")).ifAnyIn("div", "answer");
 }
 
+Html findingsHtml(const std::vector<Report::Answer>& findings) {
+  Html html = Html::text(leadToFindings).in("p", {{"class", "lead"}});
+  for (const Report::Answer& one : findings) html += Html::text(one.title).in("p") + factsHtml(one.lines);
+  return html;
+}
+
 Html verdictHtml(const Report::Part& part) {
   Html verdicts;
   Html answers;
@@ -130,6 +136,7 @@ class Body {
       }
       html += section(name, content + Html::text(view.note).ifAnyIn("p", "muted"), name != part.name);
     }
+    if (!part.findings.empty()) html += section("Findings", findingsHtml(part.findings));
     if (!part.table.ids.isEmpty()) html += section("All results", tableHtml(part.table));
     if (!part.data.empty()) html += section("Data", factsHtml(part.data));
     if (!part.machine.empty()) html += section("Machine", factsHtml(part.machine));
