@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
   return runProgram(
       program,
       {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(), explainCommand(),
-       benchCommand(), repeatCommand(), transferCommand(), recommendCommand(), recipeCommand(),
-       recordCommand(), compareCommand(), mergeCommand(), serveCommand(), sendCommand()},
+       benchCommand(), repeatCommand(), transferCommand(), recommendCommand(), evidenceCommand(),
+       recipeCommand(), recordCommand(), compareCommand(), mergeCommand(), serveCommand(), sendCommand()},
       argc, argv);
 }

@@ -89,15 +89,16 @@ std::vector<OpenRun> PlotRequest::chosenRuns() const {
       renamed[dataset] = std::make_shared<const Dataset>(std::move(copy));
     }
   }
+  const bool keepsOneBound = options.bound && view().name != "evidence";
   std::set<std::string> names;
   std::vector<OpenRun> chosen;
   for (Run& run : runs) {
     const std::string& runPath = runPaths[chosen.size()];
     std::erase_if(run.rows, [&](const Row& row) {
       return !isKept(row.dataset) || (options.chunkBytes && row.chunkBytes != options.chunkBytes) ||
-             (options.bound && row.isLossy() && row.bound != options.bound);
+             (keepsOneBound && row.isLossy() && row.bound != options.bound);
     });
-    if (options.bound && !hasLossyRows(run.rows))
+    if (keepsOneBound && !hasLossyRows(run.rows))
       throw UsageError("{} has no such rows within {}", runPath, options.bound.text());
     for (Row& row : run.rows) {
       if (renamed.contains(row.dataset)) row.dataset = renamed[row.dataset];
@@ -146,7 +147,8 @@ ViewResult PlotRequest::drawOne(const Run& run) const {
         view().scope == View::Scope::OneInput ? distinct(all, &Dataset::nameAndSite).size() : all.size());
   const std::vector<std::string> codecs = distinct(run.rows, &RowKey::name);
   if (!options.codec.empty() && options.codec != Lane().name() &&
-      std::ranges::count(codecs, options.codec) == 0)
+      std::ranges::count(codecs, options.codec) == 0 &&
+      std::ranges::none_of(run.rows, [this](const Row& row) { return row.spec.text == options.codec; }))
     throw UsageError("the run has no configuration '{}', but {}", options.codec, firstFew(codecs, ", "));
   ViewInput input{options, all.empty() ? nullptr : all[0], {}, allLinks()};
   if (view().name == "advice") {

@@ -18,7 +18,8 @@ using namespace packscope;
 struct State {
   Channel channel = attachToParent();
   RoundTrip roundTrip{[this](uint64_t bytes) { announceBuffers(bytes); }};
-  Mapping data;  // For a replay, whose request brings the socket.
+  Mapping data;      // For a replay, whose request brings the socket.
+  FilePlace output;  // For the next stretch to restore, whose request brings the data.
 
   void announceBuffers(uint64_t bytes) { channel.send(Json::to_cbor({{"buffers", bytes}})); }
 };
@@ -42,8 +43,13 @@ Json perform(const Json& request, Descriptor file, State& state) {
       return {{"halves", std::make_shared<const Dictionaries>(trainOnHalves(job, data, zstd))}};
     if (operation == "train on all") return {{"dictionary", Json::binary(trainOnAll(job, data, zstd))}};
     if (const Json& extent = request.at("extent"); operation == "restore")
-      return {{"bytes", Json::binary(state.roundTrip.restore(job, data, {extent.at(0), extent.at(1)}))}};
+      return {{"sizes", packed(state.roundTrip.restore(job, data, {extent.at(0), extent.at(1)},
+                                                       std::exchange(state.output, FilePlace())))}};
     return state.roundTrip.measure(job, data);
+  }
+  if (operation == "output") {
+    state.output = {std::move(file), request.at("offset")};
+    return Json::object();
   }
   if (operation == "map") {
     state.data = Mapping::readOnly({std::move(file), request.at("offset")}, request.at("bytes"));

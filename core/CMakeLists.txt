@@ -20,7 +20,7 @@ target_compile_options(packscope_core PRIVATE ${untimed_options} -ffunction-sect
 
 # A worker leaves these out, with the code that calls them: the zstd and zlib that they bring would take the
 # place of those that a codec is meant to have. packscope-tensor starts sooner without them.
-foreach(library PkgConfig::zstd PkgConfig::zlib PkgConfig::curl PkgConfig::md)
+foreach(library PkgConfig::zstd PkgConfig::zlib PkgConfig::curl PkgConfig::md PkgConfig::fftw3)
   target_include_directories(packscope_core SYSTEM PRIVATE $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(packscope_core INTERFACE
     $<$<NOT:$<IN_LIST:$<TARGET_PROPERTY:NAME>,packscope-worker$<SEMICOLON>packscope-tensor>>:$<LINK_ONLY:${library}>>)
@@ -29,6 +29,7 @@ endforeach()
 set_source_files_properties(
   analysis/data_profile.cpp explain/bit_information.cpp explain/value_tally.cpp
   scenarios/picture_job.cpp transfer/simulation.cpp
+  explain/error_tally.cpp explain/evidence.cpp explain/measured_array.cpp explain/spectrum.cpp
   codecs/earlier_messages.cpp datasets/repeats.cpp worker/coder.cpp
   worker/round_trip.cpp worker/thread_chunks.cpp worker/yardstick.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -34,6 +34,7 @@ requirements:
     - cfitsio
     - charls
     - cli11
+    - fftw
     - fmt
     - giflib
     - hdf5

@@ -20,11 +20,4 @@ std::string verdictOn(const ErrorSweep::Gain& gain) {
       other ? withoutOurCode(other->spec.label(), "reaches " + formatNumber(other->ratio())) : "");
 }
 
-std::string describe(const SliceChange& change) {
-  if (change.largestDifference == 0) return "No value of this slice moves.";
-  const std::string& unit = change.row.dataset->items[change.item].meaning.unit;
-  return fmt::format("Values here move by up to {}, of the {} allowed.",
-                     amountText(change.largestDifference, unit), amountText(change.bound, unit));
-}
-
 }  // namespace packscope

@@ -12,12 +12,15 @@
 namespace packscope {
 
 Introduction introductionTo(ReportTopic topic) {
-  static const std::array<Introduction, 9> all{{
+  static const std::array<Introduction, 10> all{{
       {"Trade-offs",
        "Each point is a codec at one setting. The thick line joins those that no other beats on both axes, "
        "so the choice lies along it."},
       {"By dataset", "Each codec at whichever of its settings does best on that dataset."},
       {"Lossy", "What it gains to let each value move, by no more than a bound that was checked."},
+      {"Evidence",
+       "What the smallest lossy result does to the values. Errors should lie evenly about zero, and the "
+       "spectrum after should follow the one before, down to the shortest waves that matter."},
       {"Chunk size", "The same data in chunks of several sizes, each compressed on its own."},
       {"Batches",
        "Lines that are compressed together shrink more, but the first has to wait for the last. The delay is "

@@ -8,7 +8,18 @@ namespace packscope {
 
 using Facts = std::vector<std::pair<std::string, std::string>>;  // Each a name and a text.
 
-enum class ReportTopic { Explore, HeatMap, Lossy, ChunkSize, Batches, Threads, Transfer, Advice, Changes };
+enum class ReportTopic {
+  Explore,
+  HeatMap,
+  Lossy,
+  Evidence,
+  ChunkSize,
+  Batches,
+  Threads,
+  Transfer,
+  Advice,
+  Changes
+};
 
 struct Introduction {
   std::string name;

@@ -1,5 +1,7 @@
 #include "core/worker/round_trip.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -65,6 +67,16 @@ void reserve(Mapping& buffer, uint64_t bytes) {
     buffer = Mapping::touched(bytes);
   } catch (const Error& failure) {
     throw Error("{}; use chunks, such as 4 MiB, or a smaller sample", failure.what());
+  }
+}
+
+// A mapping would cost a fault for each page.
+void writeAt(const FilePlace& place, uint64_t offset, std::span<const uint8_t> bytes) {
+  for (uint64_t done = 0; done < bytes.size();) {
+    const ssize_t written = pwrite(place.file.number(), &bytes[done], bytes.size() - done,
+                                   static_cast<off_t>(place.offset + offset + done));
+    if (written < 0) throwSystemError("cannot keep the restored values");
+    done += written;
   }
 }
 
@@ -153,27 +165,31 @@ void RoundTrip::reserveBeside(const Mapping& input, uint64_t packedBytes, uint64
   reserve(restored_, restoredBytes);
 }
 
-std::vector<uint8_t> RoundTrip::restore(const Job& job, const FilePlace& data, Extent extent) {
+std::vector<uint64_t> RoundTrip::restore(const Job& job, const FilePlace& data, Extent extent,
+                                         const FilePlace& output) {
   const Mapping input = Mapping::readOnly(data, job.dataBytes());
   reserveBeside(input, 0, 0);
   const ErrorBoundChecker checker(job, input.bytes());
-  const std::vector<Chunk> chunks = cutIntoChunks(checker.messages(), job.chunkBytes);
+  std::vector<Chunk> chunks = cutIntoChunks(checker.messages(), job.chunkBytes);
+  std::erase_if(chunks, [&](const Chunk& chunk) {
+    return chunk.offset + chunk.bytes <= extent.offset || chunk.offset >= extent.end();
+  });
+  if (chunks.empty()) return {};
   Coder coder(job.coder, std::ranges::max(chunks, {}, &Chunk::bytes).bytes);
-  std::vector<uint8_t> bytes;
+  std::vector<uint64_t> sizes(chunks.back().message - chunks[0].message + 1);
   for (const Chunk& chunk : chunks) {
-    const uint64_t start = std::max(chunk.offset, extent.offset);
-    const uint64_t end = std::min(chunk.offset + chunk.bytes, extent.end());
-    if (start >= end) continue;
     ThreadChunks share;
     share.add(chunk, coder.bound(chunk.bytes));
     reserveBeside(input, share.packedRoom(), share.restoredRoom());
     share.place(input.bytes().data(), nullptr, packed_.bytes().data(), restored_.bytes().data());
     share.compress(coder, 0);
     share.decompress(coder, 0);
-    const std::span part = restored_.bytes().subspan(start - chunk.offset, end - start);
-    bytes.insert(bytes.end(), part.begin(), part.end());
+    sizes[chunk.message - chunks[0].message] += share.packedBytes(0);
+    const uint64_t start = std::max(chunk.offset, extent.offset);
+    const uint64_t end = std::min(chunk.offset + chunk.bytes, extent.end());
+    writeAt(output, start - extent.offset, restored_.bytes().subspan(start - chunk.offset, end - start));
   }
-  return bytes;
+  return sizes;
 }
 
 Outcome RoundTrip::measure(const Job& job, const FilePlace& data) {

@@ -17,8 +17,9 @@ class RoundTrip {
   // Throws what Coder does, and an Error if what comes back differs by more than the job allows.
   Outcome measure(const Job& job, const FilePlace& data);
 
-  // That stretch of the data as it comes back, from the chunks that it touches. Nothing is timed or checked.
-  std::vector<uint8_t> restore(const Job& job, const FilePlace& data, Extent extent);
+  // As Worker::restore. Nothing is timed or checked.
+  std::vector<uint64_t> restore(const Job& job, const FilePlace& data, Extent extent,
+                                const FilePlace& output);
 
  private:
   // Tells `onBuffers` of the data, and makes the buffers at least that large.

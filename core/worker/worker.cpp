@@ -207,18 +207,18 @@ std::vector<uint8_t> Worker::dictionaryToKeep(const Job& job, const Dataset& dat
   return askAbout("train on all", job, dataset, {}, stop).at("dictionary").get_binary();
 }
 
-std::vector<uint8_t> Worker::restore(const RowKey& key, Extent extent, const JobLimits& limits,
-                                     const std::stop_token& stop) {
+std::vector<uint64_t> Worker::restore(const RowKey& key, Extent extent, const FilePlace& output,
+                                      const JobLimits& limits, const std::stop_token& stop) {
   const Dataset& dataset = *key.dataset;
   if (!dataset.hasBytes()) throw Error("a saved run does not hold the bytes of {}", dataset.name);
-  if (extent.bytes > mostRestoredBytes)
-    throw Error("at most {} can be restored at once", formatExactSize(mostRestoredBytes));
   if (extent.offset > dataset.measuredBytes || extent.bytes > dataset.measuredBytes - extent.offset)
     throw Error("that part of {} is not among the measured bytes", dataset.name);
   Job job = nextJobOf({key});
-  // The other steps lose nothing, and would need the messages before.
-  job.coder.steps = {.rounds = key.spec.steps.rounds};
-  return askAbout("restore", job, dataset, limits, stop, extent).at("bytes").get_binary();
+  job.coder.steps = {
+      .rounds = key.spec.steps.rounds, .narrows = key.spec.steps.narrows, .filter = key.spec.steps.filter};
+  turnTo(job.coder.module, job.coder.libraries);
+  ask({{"op", "output"}, {"offset", output.offset}}, &output.file, limits, stop);
+  return unpacked<uint64_t>(askAbout("restore", job, dataset, limits, stop, extent).at("sizes"));
 }
 
 Outcome Worker::run(Job job, const Dataset& dataset, const JobLimits& limits,

@@ -31,10 +31,11 @@ class Worker {
                                                       const JobLimits& limits, const std::stop_token& stop);
   std::vector<uint8_t> dictionaryToKeep(const Job& job, const Dataset& dataset, const std::stop_token& stop);
 
-  // A stretch of the row's measured bytes, as they come back from its codec. Throws Error, after a stop too.
-  static constexpr uint64_t mostRestoredBytes = 64 * MiB;
-  std::vector<uint8_t> restore(const RowKey& key, Extent extent, const JobLimits& limits,
-                               const std::stop_token& stop);
+  // Writes a stretch of the row's measured bytes to `output`, as they come back from its codec. It returns,
+  // for each message that it touches, the compressed size of the touched chunks. Steps that span messages
+  // lose nothing, and are left out. Throws Error, after a stop too.
+  std::vector<uint64_t> restore(const RowKey& key, Extent extent, const FilePlace& output,
+                                const JobLimits& limits, const std::stop_token& stop);
 
   // Sends another request of protocol.h, with no time limit, and returns the answer. Throws Error.
   nlohmann::ordered_json call(const nlohmann::ordered_json& request, const Descriptor* file,

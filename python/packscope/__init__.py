@@ -2,7 +2,7 @@
 from typing import TYPE_CHECKING, Any
 
 from .bounds import Bound, bound, bounds
-from .commands import bench, explain, inspect, recipe, recommend, repeat
+from .commands import bench, evidence, explain, inspect, recipe, recommend, repeat
 from .errors import Error, NotInstalled, UsageError
 from .results import Recommendation, Rows, Run
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .tensor import Tensor
 
 __all__ = ["Bound", "Error", "NotInstalled", "Recommendation", "Rows", "Run", "Tensor", "UsageError", "bench", "bound",
-           "bounds", "explain", "inspect", "recipe", "recommend", "repeat"]
+           "bounds", "evidence", "explain", "inspect", "recipe", "recommend", "repeat"]
 
 
 def __getattr__(name: str) -> Any:

@@ -73,6 +73,14 @@ def recommend(data: Any, goal: str | None = None, **options: object) -> Recommen
     return Recommendation(rows, saved, text)
 
 
+def evidence(data: Any, codecs: str | Sequence[str] | None = None, **options: object) -> Rows:
+    """What a bound does to each array of floats: evidence(array, error="0.1%"), or size="10x" to find the bound.
+
+    With neither, it tries the bound that the bits suggest. The data stays as it is.
+    """
+    return Rows(_measure("evidence", data, {"codecs": codecs, **options})[0])
+
+
 def inspect(data: Any, **options: object) -> Rows:
     """Lists the arrays, tensors, columns and members in a file."""
     return Rows(_measure("inspect", data, options)[0])

@@ -19,12 +19,15 @@ Row = Dict[str, Any]
 # These may look like numbers.
 _TEXT_COLUMNS = {"dataset", "item", "shape", "spec", "codec", "library_version", "note", "cutting", "link", "bus", "machine",
                  "far_machine", "unit", "role", "missing_values", "unmovable", "error_item", "error_unit",
-                 "finding", "detail"}
+                 "finding", "detail", "worst_slice_position"}
+_LIST_COLUMNS = {"histogram": int, "spectrum_before": float, "spectrum_after": float, "spectrum_error": float}
 
 
 def _value_of(column: str, cell: str) -> Any:
     if column in _TEXT_COLUMNS:
         return cell
+    if column in _LIST_COLUMNS:
+        return [_LIST_COLUMNS[column](word) for word in cell.split()]
     for number in int, float:
         try:
             return number(cell)
@@ -62,7 +65,7 @@ class Rows(List[Row]):
         return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
     def _repr_html_(self) -> str:
-        return self._table(self[0] if self else [])
+        return self._table(column for column in (self[0] if self else []) if column not in _LIST_COLUMNS)
 
 
 class _Saved(Rows):

@@ -8,6 +8,7 @@
 #include "core/os/output_files.h"
 #include "core/tables/advice_tables.h"
 #include "core/tables/codec_table.h"
+#include "core/tables/evidence_tables.h"
 #include "core/tables/finding_table.h"
 #include "core/tables/item_tables.h"
 #include "core/tables/listing_tables.h"
@@ -113,6 +114,7 @@ TEST(Manual, DescribesEveryColumn) {
   expectColumns("inspect", tabulate(std::vector<Item>(), itemColumns()));
   expectColumns("inspect with a bound", tabulate(std::vector<DatasetItem>(), boundColumns({})));
   expectColumns("explain", findingTable("", {}));
+  expectColumns("evidence", evidenceTable({}));
   expectColumns("codecs", codecTable(catalog()));
   expectColumns("datasets", datasetTable({}));
   expectColumns("links", linkTable({}));

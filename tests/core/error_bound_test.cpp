@@ -188,13 +188,18 @@ TEST(ErrorBound, ARowThatBreaksItFails) {
 TEST(ErrorBound, AWorkerGivesAStretchAsItComesBack) {
   const RowKey key{floatsOf({{0, 1.3, 2.6}, {3.1, 4.4, 5.8}}), specs("round+prev+lz4")[0], 8, 0,
                    ErrorBound::parse("0.5")};
-  const std::vector<uint8_t> bytes = Worker().restore(key, {4, 16}, {}, {});
+  const SharedBytes room(16);
+  const FilePlace output = room.open();
+  EXPECT_EQ(Worker().restore(key, {4, 16}, output, {}, {}).size(), 2U);
+  std::vector<uint8_t> bytes(16);
+  readAt(output.file, output.offset, bytes, "");
   EXPECT_EQ(std::string(bytes.begin(), bytes.end()), packed<float>({1, 3, 3, 4}));
-  EXPECT_REFUSED(Worker().restore(key, {20, 8}, {}, {}), "not among the measured bytes");
+  EXPECT_REFUSED(Worker().restore(key, {20, 8}, output, {}, {}), "not among the measured bytes");
   std::stop_source stopped;
   stopped.request_stop();
-  EXPECT_REFUSED(Worker().restore(key.with(specs("faulty:fault=hang")[0]), {0, 4}, {}, stopped.get_token()),
-                 "stopped");
+  EXPECT_REFUSED(
+      Worker().restore(key.with(specs("faulty:fault=hang")[0]), {0, 4}, output, {}, stopped.get_token()),
+      "stopped");
 }
 
 TEST(ErrorBound, LossyRowsAreNoRivalsOfLosslessOnes) {

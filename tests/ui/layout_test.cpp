@@ -67,6 +67,11 @@ class LayoutTest : public QObject {
       driver.vary(variable);
       checkTheChartIsLargestAndDrawn(driver);
     }
+    driver.vary("Error");
+    for (const char* part : {"Before and after", "Each array"}) {
+      driver.clickTab("Error parts", part);
+      checkTheChartIsLargestAndDrawn(driver);
+    }
     driver.openTab("Data");
     checkTheChartIsLargestAndDrawn(driver);
     driver.openTab("Decide");

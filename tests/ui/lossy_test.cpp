@@ -38,6 +38,13 @@ class LossyTest : public QObject {
     return vary->model()->index(vary->findText("Error"), 0).flags().testFlag(Qt::ItemIsEnabled);
   }
 
+  static const Figure& showPictures(WindowDriver& driver) {
+    driver.vary("Error");
+    driver.clickTab("Error parts", "Before and after");
+    driver.settle();
+    return driver.find<FigureView>("Slice chart")->figure();
+  }
+
   static QString tooltipAt(WindowDriver& driver, qsizetype panel, QPointF place) {
     driver.settle();
     auto* chart = driver.find<FigureView>("Slice chart");
@@ -108,8 +115,7 @@ class LossyTest : public QObject {
     driver.clickRow(driver.find<GridView>("Results"), "round+zstd 1 ±1%");  // Not the level that is swept.
     driver.click("See the error");
     driver.settle();
-    QCOMPARE(driver.find<FigureView>("Slice chart")->figure().plots.at(1).title,
-             "Back from round+zstd 1 ±1%");
+    QCOMPARE(driver.find<FigureView>("Slice chart")->figure().plots.at(1).title, "After round+zstd 1, ±26");
   }
 
   void anItemTakesABoundOfItsOwn() {
@@ -197,11 +203,10 @@ class LossyTest : public QObject {
     QVERIFY(plot.rules.at(0).label.startsWith("lossless: "));
 
     driver.clickPoint(driver.find<FigureView>("Error chart"), "round+lz4");
-    driver.settle();
-    const Figure& slices = driver.find<FigureView>("Slice chart")->figure();
-    QCOMPARE(slices.plots.at(0).title, "As it was: [1, :, :] of <b>field");
+    const Figure& slices = showPictures(driver);
+    QCOMPARE(slices.plots.at(0).title, "Before: <b>field, [1, :, :]");
     QCOMPARE(slices.plots.at(1).image->values, slices.plots.at(0).image->values);
-    QVERIFY(slices.plots.at(2).title.endsWith("±0.5"));
+    QCOMPARE(slices.plots.at(1).title, "After round+lz4, ±0.5");
     QCOMPARE(slices.plots.at(2).image->values, (Interval{-0.5, 0.5}));
     QCOMPARE(slices.plots.at(2).image->pixels.pixelColor(0, 0).alpha(), 0);
     QVERIFY(driver.textOf("Slice remark").contains("of the 0.5 allowed"));
@@ -209,19 +214,114 @@ class LossyTest : public QObject {
     QTest::keyClick(driver.find<QSlider>("Lossy slice"), Qt::Key_End);
     const QString tooltip = tooltipAt(driver, 2, {10.5, -30.5});
     QVERIFY(tooltip.contains("Row 30, column 10") && tooltip.contains("2301.23"));
-    QCOMPARE(driver.window.currentPage()->figure(Theme::grayscale()).plots.size(), 4);
+    QCOMPARE(driver.window.currentPage()->figure(Theme::grayscale()).plots.size(), 6);
 
     // The answer for the first comes too late.
-    driver.clickTab("Lossy parts", "Table");
+    driver.clickTab("Error parts", "Ratio");
     driver.clickRow(driver.find<GridView>("Lossy results"), "round+zstd 3 ±0.005");
-    driver.clickTab("Lossy parts", "Before and after");
+    driver.clickTab("Error parts", "Before and after");
     QCoreApplication::processEvents();
     driver.choose("Array", "wave");
     driver.settle();
-    QCOMPARE(slices.plots.at(0).title, "As it was: [512:1024] of wave");
-    QCOMPARE(slices.plots.at(1).title, "Back from round+zstd 3 ±0.005");
+    QCOMPARE(slices.plots.at(0).title, "Before: wave, [512:1024]");
+    QCOMPARE(slices.plots.at(1).title, "After round+zstd 3, ±0.005");
     QCOMPARE(slices.plots.at(1).lines.size(), 2);
     QCOMPARE(slices.plots.at(1).boxes.at(0).x, (Interval{599.5, 600.5}));
+  }
+
+  void theSliderRedrawsAndOnlyTheButtonChangesTheMaxError() {
+    WindowDriver driver({model_});
+    roundWithin(driver, "1%");
+    const Figure& pictures = showPictures(driver);
+    const QImage before = pictures.plots.at(2).image->pixels;
+    QTest::keyClick(driver.find<QSlider>("Bound"), Qt::Key_End);
+    WindowDriver::waitUntil([&] { return pictures.plots.at(2).image->bound.text() == "10%"; }, "a frame");
+    driver.settle();
+    QVERIFY(pictures.plots.at(2).image->pixels != before);
+    QCOMPARE(pictures.plots.at(3).title, "Errors in all 14,397 values");
+    QCOMPARE(driver.textOf("Bound tried"), "10%, ±260");
+    QCOMPARE(textOf(driver.workbench.loss().bounds), "1%");
+    driver.click("Use as Max error");
+    driver.settle();
+    QCOMPARE(driver.find<QComboBox>("Error bounds")->currentText(), "10%");
+    QVERIFY(!driver.find("Use as Max error")->isEnabled());
+    setBounds(driver, "0.5");
+    QCOMPARE(pictures.plots.at(2).image->values.high, 0.5);
+  }
+
+  void aSuggestionAndASizeAreTriedButNotApplied() {
+    WindowDriver driver({sourceFolder() / "examples/field.h5"});
+    driver.settle();
+    if (!driver.workbench.hasFloats()) QSKIP("the reader of HDF5 is not built");
+    roundWithin(driver, "1%");
+    const Figure& pictures = showPictures(driver);
+    driver.click("Suggest");
+    driver.settle();
+    QVERIFY(driver.textOf("Slice remark").contains("99% of the information"));
+    QVERIFY(!pictures.plots.at(2).image->bound.isPercent);
+    driver.enter("Size to reach", "some");
+    QVERIFY(driver.textOf("Slice remark").startsWith("Not used: 'some'"));
+    driver.enter("Size to reach", "100 kB");
+    const QString found = qt(pictures.plots.at(2).image->bound.text());
+    QVERIFY(found.endsWith('%') && driver.textOf("Slice remark").contains("within " + found + " gives"));
+    QCOMPARE(textOf(driver.workbench.loss().bounds), "1%");
+  }
+
+  void eachArrayIsListedAndTheWorstSliceIsOneClickAway() {
+    // Its last plane is nearly flat.
+    const std::string header = R"({"a":{"dtype":"F32","shape":[5,40,40],"data_offsets":[0,32000]},)"
+                               R"("b":{"dtype":"F32","shape":[900],"data_offsets":[32000,35600]}})";
+    const uint64_t length = header.size();
+    WindowDriver driver(
+        {scratch_.write("flat.safetensors", std::string(reinterpret_cast<const char*>(&length), 8) + header +
+                                                arrayOf(35'600, [](size_t i) -> float {
+                                                  return std::sin(i / 7.0) / (i / 1600 == 4 ? 30 : 1);
+                                                }))});
+    roundWithin(driver, "1%");
+    const Figure& pictures = showPictures(driver);
+    driver.click("Worst slice");
+    driver.settle();
+    QCOMPARE(pictures.plots.at(0).title, "Before: a, [4, :, :]");
+    QCOMPARE(driver.find<QSlider>("Lossy slice")->value(), 4);
+
+    driver.clickTab("Error parts", "Each array");
+    driver.settle();
+    QCOMPARE(columnOf(driver.find<GridView>("Arrays"), 0), QStringList({"a", "b"}));
+    QCOMPARE(driver.find<FigureView>("Spectrum chart")->figure().plots.at(0).lines.size(), 3);
+    driver.clickRow(driver.find<GridView>("Arrays"), "b");
+    driver.settle();
+    QVERIFY(driver.textOf("Evidence verdict").startsWith("b by round+"));
+    QCOMPARE(driver.window.currentPage()->table()().rows.size(), 2);
+  }
+
+  void plotRepeatsThePicturesOfASavedRunWhileItsInputIsThere() {
+    const std::string input = scratch_.write("again.safetensors", contentOf(model_));
+    const auto succeeds = [&](const std::string& command) {
+      return runCommand(command, scratch_).status == 0;
+    };
+    QVERIFY(succeeds(
+        "packscope-cli bench again.safetensors -c round+zstd --error 1% --time 0 --json again.json"));
+    WindowDriver driver({scratch_.path("again.json")});
+    driver.settle();
+    showPictures(driver);
+    QTest::keyClick(driver.find<QSlider>("Bound"), Qt::Key_Left);
+    QTest::keyClick(driver.find<QSlider>("Lossy slice"), Qt::Key_Home);
+    driver.settle();
+    const Page& page = *driver.window.currentPage();
+    const std::string command = page.command().toStdString();
+    QVERIFY(command.find("--error '0.89%'") != std::string::npos);
+    QCOMPARE(runCommand(command + " --csv -", scratch_).output,
+             toCsv(drawnTable(page.figure(Theme::light()))));
+    QVERIFY(runCommand(command + " --slice 3", scratch_).status != 0);
+
+    for (const std::string slice : {"", " --slice worst"}) {
+      QVERIFY(succeeds("packscope plot again.json -o again.html" + slice));
+      const QString report = qt(contentOf(scratch_.path("again.html")));
+      QVERIFY(report.contains(">Evidence</h2>") && report.contains("RMS error"));
+      QCOMPARE(report.contains("Before: "), !slice.empty());
+    }
+    std::filesystem::remove(input);
+    QVERIFY(runCommand(command, scratch_).errors.find("its input is gone") != std::string::npos);
   }
 
   void exportEverythingRestoresASliceForAPageThatWasNeverShown() {
@@ -232,9 +332,9 @@ class LossyTest : public QObject {
     driver.answerFileDialog(scratch_.path("all"));
     connect(&driver.workbench.messages, &Messages::failed, this,
             [](const QString& why) { QFAIL(qPrintable(why)); });
-    WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 7 views"); },
+    WindowDriver::waitUntil([&] { return driver.textOf("Notice").startsWith("Exported 8 views"); },
                             "the export");
-    const std::vector<CsvRow> drawn = parseCsv(contentOf(scratch_.path("all/lossy.png.csv")));
+    const std::vector<CsvRow> drawn = parseCsv(contentOf(scratch_.path("all/evidence.png.csv")));
     QCOMPARE(std::ranges::count_if(drawn, [](const CsvRow& row) { return row.at("kind") == "image"; }), 3);
   }
 
@@ -243,7 +343,7 @@ class LossyTest : public QObject {
     roundWithin(driver, "1%");
     driver.type("Cut into", "2x16x32");
     QTest::keyClick(driver.find("Cut into"), Qt::Key_Return);
-    driver.vary("Error");
+    showPictures(driver);
     QVERIFY(tooltipAt(driver, 0, {70.5, -50.5}).contains("1508.61"));
     const double bound = driver.find<FigureView>("Slice chart")->figure().plots.at(2).image->values.high;
     QCOMPARE(bound, (double{fieldAt(14'399)} - fieldAt(1)) / 100);
@@ -256,7 +356,7 @@ class LossyTest : public QObject {
     QVERIFY(tooltipAt(driver, 0, {10.5, -0.5}).contains("1.23"));
   }
 
-  void aRowThatBreaksItsBoundHasNoSliceAndSaysWhy() {
+  void aRowThatBreaksItsBoundSaysSo() {
     WindowDriver driver({scratch_.write("floats", arrayOf(4000, [](size_t i) { return 0.5f * i; }))});
     driver.workbench.datasets.setReading({scratch_.path("floats")}, {.opening = {false, "float32"}});
     driver.workbench.codecLoader.loadPlugins({catalog().find("faulty")->module});
@@ -269,14 +369,10 @@ class LossyTest : public QObject {
                 ->figure()
                 .plots.at(0)
                 .emptyText.startsWith("No codec could keep"));
-    driver.clickTab("Lossy parts", "Table");
     driver.clickRow(driver.find<GridView>("Lossy results"), "faulty fault=overshoot ±1%");
-    driver.clickTab("Lossy parts", "Before and after");
-    driver.settle();
-    QVERIFY(driver.find<FigureView>("Slice chart")
-                ->figure()
-                .plots.at(0)
-                .emptyText.contains("broke the error bound"));
+    showPictures(driver);
+    const QString verdict = driver.textOf("Evidence verdict");
+    QVERIFY2(verdict.contains("breaks the bound"), qPrintable(verdict));
   }
 
   void boundsAndTheirResultsComeBack() {
@@ -307,7 +403,7 @@ class LossyTest : public QObject {
     QCOMPARE(textOf(driver.workbench.loss().bounds), "1%");
   }
 
-  void aSavedRunIsPlottedAndSaysWhyItHasNoSlice() {
+  void aSavedRunIsPlotted() {
     QCOMPARE(
         runCommand("packscope-cli bench model.safetensors --contents -c round+zstd --error 1% --error 0.1% "
                    "--time 0 --json run.json",
@@ -320,10 +416,6 @@ class LossyTest : public QObject {
     driver.vary("Error");
     driver.choose("Error axis", "PSNR");
     driver.settle();
-    QVERIFY(driver.find<FigureView>("Slice chart")
-                ->figure()
-                .plots.at(0)
-                .emptyText.startsWith("A saved run keeps"));
 
     const Finished plotted =
         runCommand(driver.window.currentPage()->command().toStdString() + " --csv -", scratch_);

@@ -42,6 +42,8 @@ class ViewsTest : public QObject {
         .yLogarithmic = perhaps(coin()),
         .errorMeasure = static_cast<ErrorMeasure>(random_() % 3),
         .codec = coin() ? text() : "",
+        .item = coin() ? text() : "",
+        .slice = perhaps(anyOf(std::array<uint64_t, 3>{0, 17, ViewOptions::worstSlice})),
         .latticeSide = anyOf(haloSides),
         .gpus = 2 << random_() % 4,
         .linesPerSecond = perhaps(anyOf(std::array{0.1, 1000.0, 2.5e8})),
@@ -68,8 +70,8 @@ class ViewsTest : public QObject {
   // A field that is added to ViewOptions has to be added here, or this does not compile.
   static auto fieldsOf(const ViewOptions& options) {
     const auto& [view, datasets, newNames, chunk, bound, hidden, shortlist, route, links, x, y, xLog, yLog,
-                 both, total, frontier, everyLevel, time, measure, codec, entropy, side, gpus, byLattice,
-                 rate, dark, gray, edits] = options;
+                 both, total, frontier, everyLevel, time, measure, codec, item, slice, entropy, side, gpus,
+                 byLattice, rate, dark, gray, edits] = options;
     const auto& [zooms, panel, title, caption, labels, moves] = edits;
     std::set marked(links.begin(), links.end());
     marked.insert(route.link.name);
@@ -78,8 +80,8 @@ class ViewsTest : public QObject {
       rules.emplace_back(rule.metric, static_cast<float>(rule.value));
     return std::tuple(view, datasets, newNames, chunk, bound, hidden, rules, shortlist.top, shortlist.by,
                       route.link.name, route.threads, x, y, xLog, yLog, both, total, frontier, everyLevel,
-                      time, measure, codec, entropy, side, gpus, byLattice, rate, dark, gray, zooms, panel,
-                      title, caption, labels, moves, marked);
+                      time, measure, codec, item, slice, entropy, side, gpus, byLattice, rate, dark, gray,
+                      zooms, panel, title, caption, labels, moves, marked);
   }
 
   static ViewOptions parsed(const Words& arguments) {

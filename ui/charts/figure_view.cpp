@@ -212,7 +212,8 @@ void FigureView::showPixels(PlotPanel& panel, const QRectF& pixels) {
   endHover();
   panel.showPixels(pixels);
   for (const auto& other : scene_.panels()) {
-    if (figure_.zoomsAsOne && other.get() != &panel) other->follow(panel);
+    const bool isAlike = other->geometry().content().plot.x.range == panel.geometry().content().plot.x.range;
+    if (figure_.zoomsAsOne && isAlike && other.get() != &panel) other->follow(panel);
   }
   rest_.start(std::chrono::milliseconds(150));
   emit zoomChanged(true);

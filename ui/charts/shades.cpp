@@ -2,6 +2,7 @@
 
 #include <QPainter>
 #include <cmath>
+#include <cstring>
 
 namespace packscope {
 namespace {
@@ -31,15 +32,20 @@ Shades::Shades(std::span<const double> values, size_t width, Interval range, Kin
     : steps_(static_cast<int>(width), static_cast<int>(values.size() / width), QImage::Format_Indexed8),
       range_(range),
       kind_(kind) {
+  const bool isFlat = !(range.high > range.low);
+  const double low = range.low;
+  const double stepsInOne = isFlat ? 0 : (shadeCount - 1) / (range.high - range.low);
+  const double first = isFlat ? shadeCount / 2.0 : 0.5;
+  // Without branches, since it runs over a million values for each move of a slider.
   for (int row = 0; row < steps_.height(); ++row) {
-    uchar* step = steps_.scanLine(row);
-    for (const double value : values.subspan(row * width, width)) {
-      const double share = (value - range.low) / (range.high - range.low);
-      hasGaps_ |= !std::isfinite(value);
-      *step++ = !std::isfinite(value) ? shadeCount
-                : std::isnan(share)   ? shadeCount / 2
-                                      : qRound(std::clamp(share, 0.0, 1.0) * (shadeCount - 1));
+    uchar* steps = steps_.scanLine(row);
+    const double* from = &values[row * width];
+    for (size_t i = 0; i < width; ++i) {
+      const double step = (from[i] - low) * stepsInOne + first;
+      const double within = std::min(std::max(0.0, step), shadeCount - 1.0);
+      steps[i] = static_cast<uchar>(static_cast<int>(std::isfinite(from[i]) ? within : shadeCount));
     }
+    hasGaps_ = hasGaps_ || std::memchr(steps, shadeCount, width) != nullptr;
   }
 }
 

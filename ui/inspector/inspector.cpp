@@ -94,10 +94,10 @@ Inspector::Inspector(Picks& picks, QAction* use)
     picks.set(adding && !choices_.empty() ? std::vector{choices_.front().pick, Pick::of(winner)}
                                           : std::vector{Pick::of(winner)});
   });
-  inspect({}, {}, {}, false);
+  inspect({}, {}, {});
 }
 
-void Inspector::inspect(Choices choices, const ViewResult& view, const Route& route, bool showsError) {
+void Inspector::inspect(Choices choices, const ViewResult& view, const Route& route) {
   if (choices.size() > 2) choices = {choices.back()};
   std::ranges::reverse(choices);  // The last to be selected is the one in question.
   const bool areTheSame = std::ranges::equal(choices, choices_, {}, &Choice::pick, &Choice::pick);
@@ -121,7 +121,7 @@ void Inspector::inspect(Choices choices, const ViewResult& view, const Route& ro
                  : compares       ? "Green is better by more than a second run would differ."
                                   : "Click a point or a row. Ctrl-click a second one to compare them.");
   for (QLabel* label : {comparison_, note_}) label->setHidden(label->text().isEmpty());
-  showError_->setVisible(subject && subject->isLossy() && !subject->dataset->isTotal && !showsError);
+  showError_->setVisible(subject && subject->isLossy() && !subject->dataset->isTotal);
   use_->setEnabled(subject);
   use_->setText(
       compares && subject

@@ -22,7 +22,7 @@ class Inspector : public QFrame {
   Inspector(Picks& picks, QAction* use);
 
   // Of more than two, it shows the last.
-  void inspect(Choices choices, const ViewResult& view, const Route& route, bool showsError);
+  void inspect(Choices choices, const ViewResult& view, const Route& route);
 
  signals:
   void errorWanted(const packscope::RowKey& lossy);

@@ -23,6 +23,7 @@ constexpr std::array<Variable, 7> variables{{
      makeRunsPage},
 }};
 
+constexpr int error = 1;
 constexpr int chunkSize = 2;
 constexpr int batchSize = 3;
 
@@ -68,9 +69,22 @@ Tab* makeExploreTab(Workbench& workbench) {
     QObject::connect(pages.back(), &Page::frontWanted, vary,
                      [vary, index = vary->count() - 1] { vary->setCurrentIndex(index); });
   }
-  auto* tab = new Tab("Explore", workbench, pages, {makeRowWidget({captionFor("Vary", vary), vary})});
-  QObject::connect(vary, &QComboBox::currentIndexChanged, tab,
-                   [=](int index) { tab->setFront(pages[index]); });
+  QTabBar* parts =
+      makePills("Error parts", {{"Ratio", "What each codec gains within each bound"},
+                                {"Before and after", "What a bound does to a slice, as you move it"},
+                                {"Each array", "The bias, the RMS error and the spectrum"}});
+  parts->hide();
+  Page* evidence = makeEvidencePage(workbench, parts);
+  QObject::connect(evidence, &Page::frontWanted, vary, [vary] { vary->setCurrentIndex(error); });
+  auto* tab = new Tab("Explore", workbench, pages + QList{evidence},
+                      {makeRowWidget({captionFor("Vary", vary), vary, parts})});
+  const auto turn = [=] {
+    const bool variesError = vary->currentIndex() == error;
+    parts->setVisible(variesError);
+    tab->setFront(variesError && parts->currentIndex() > 0 ? evidence : pages[vary->currentIndex()]);
+  };
+  QObject::connect(vary, &QComboBox::currentIndexChanged, tab, turn);
+  QObject::connect(parts, &QTabBar::currentChanged, tab, turn);
   QObject::connect(vary, &QComboBox::activated, tab, [&workbench](int index) {
     if (index == batchSize) cutIntoLines(workbench);
   });

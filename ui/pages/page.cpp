@@ -89,8 +89,9 @@ Figure Page::figure(const Theme& theme) const {
 }
 
 int Page::panelInFront() const {
-  const bool showsOneOfSeveral =
-      shown_.charts.size() > 1 && std::ranges::count_if(chartViews_, &QWidget::isVisible) == 1;
+  const bool showsOneOfSeveral = shown_.charts.size() > 1 &&
+                                 std::ranges::count_if(chartViews_, &QWidget::isVisible) == 1 &&
+                                 shown_.charts[0].plots.size() == 1;
   return showsOneOfSeveral ? static_cast<int>(std::ranges::find_if(chartViews_, &QWidget::isVisible) -
                                               chartViews_.begin()) +
                                  1

@@ -10,6 +10,8 @@ class QuestionControls;
 Tab* makeExploreTab(Workbench& workbench);
 Page* makeExplorePage(Workbench& workbench);
 Page* makeLossyPage(Workbench& workbench);
+// It is in front for the parts of the error view but the first, and may choose among them.
+Page* makeEvidencePage(Workbench& workbench, QTabBar* parts);
 Page* makeChunkPage(Workbench& workbench);
 Page* makeBatchPage(Workbench& workbench);
 Page* makeThreadPage(Workbench& workbench);

@@ -133,6 +133,7 @@ class Body {
       for (const Report::Chart& chart : view.charts) {
         content += chartHtml(chart, ++charts_, drawing_[0], drawing_[1]);
         drawing_ += 2;
+        if (view.topic == ReportTopic::Evidence) content += tableHtml(chart.drawnBy.grid);
       }
       html += section(name, content + Html::text(view.note).ifAnyIn("p", "muted"), name != part.name);
     }

@@ -6,6 +6,7 @@
 #include "core/words/transfer_words.h"
 #include "ui/report/report.h"
 #include "ui/support/text.h"
+#include "ui/views/slice_figure.h"
 #include "ui/views/view_list.h"
 
 namespace packscope {
@@ -69,6 +70,7 @@ std::vector<Subject> inputsAmong(const std::vector<Subject>& subjects) {
 ViewResult drawnFor(const View& view, const Run& run, const std::vector<Result>& results, ViewInput input) {
   ViewOptions& options = input.options;
   options.total = false;
+  input.listsEveryArray = true;
   options.chunkBytes = leadingChunkOf(results);
   if (view.hasSubject()) {
     input.dataset = results[0].dataset;
@@ -87,6 +89,9 @@ std::optional<Chart> chartFor(const View& view, const Subject& subject, const Vi
   if (isExplore ? std::ranges::none_of(shown, &Result::measured) : drawn.finding.empty() || !drawn.figure)
     return {};
   Chart chart = chartOf(drawn, input.options.theme());
+  // A report is passed on, so it shows the values themselves only if a slice is asked for.
+  if (view.section->topic == ReportTopic::Evidence && !input.options.slice)
+    chart.figure.plots.remove(0, SliceFigure::pictures);
   if (isExplore) chart.figure.title += qt(suffixOf(shown[0].within({}), shown[0].chunkBytes > 0));
   return chart;
 }

@@ -151,13 +151,18 @@ void VerdictLabel::answer(const QString& text, bool isEarly) {
   setRole(this, isEarly ? "early" : "verdict");
 }
 
-Switcher::Switcher(const QString& name, const QList<Part>& parts)
-    : pills_(remembered(named(new QTabBar, name))) {
+QTabBar* makePills(const QString& name, const QList<std::pair<QString, QString>>& parts) {
+  QTabBar* pills = remembered(named(new QTabBar, name));
+  pills->setProperty("role", "pills");
+  pills->setDrawBase(false);
+  pills->setExpanding(false);
+  pills->setUsesScrollButtons(false);
+  for (const auto& [title, tooltip] : parts) pills->setTabToolTip(pills->addTab(title), tooltip);
+  return pills;
+}
+
+Switcher::Switcher(const QString& name, const QList<Part>& parts) : pills_(makePills(name)) {
   setProperty("role", "card");
-  pills_->setProperty("role", "pills");
-  pills_->setDrawBase(false);
-  pills_->setExpanding(false);
-  pills_->setUsesScrollButtons(false);
   auto* layout = new QVBoxLayout(this);
   auto* stack = new QStackedLayout;
   layout->setContentsMargins(4, 4, 4, 4);

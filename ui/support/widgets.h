@@ -37,6 +37,8 @@ QToolButton* makeToggle(const QString& text, const QString& tooltip);
 // A toggle that shows `panel`, which starts hidden and is named after it.
 QToolButton* makeDisclosure(const QString& text, const QString& tooltip, QWidget* panel,
                             const QString& name = {});
+// A choice of parts, each with a title and a tooltip. It is remembered.
+QTabBar* makePills(const QString& name, const QList<std::pair<QString, QString>>& parts = {});
 QFrame* makeCard(QWidget* content, int margin = 4);
 
 // A null widget stands for stretch.

@@ -1,7 +1,8 @@
+#include "ui/views/lossy_view.h"
+
 #include <cmath>
 
 #include "core/analysis/chunk_sweep.h"
-#include "core/base/error.h"
 #include "core/tables/result_tables.h"
 #include "core/words/bound_words.h"
 #include "core/words/error_words.h"
@@ -11,8 +12,6 @@
 #include "ui/support/text.h"
 #include "ui/views/result_grid.h"
 #include "ui/views/result_plot.h"
-#include "ui/views/slice_figure.h"
-#include "ui/views/view.h"
 
 namespace packscope {
 namespace {
@@ -107,28 +106,7 @@ Figure errorFigure(const ErrorSweep& sweep, const Run& run, ErrorMeasure measure
   return figure;
 }
 
-Figure withSlice(Figure figure, const SliceFigure& slice) {
-  for (Plot& plot : figure.plots) {
-    plot.fillsRow = true;
-    plot.heightShare = 1.2;
-  }
-  const Figure below = slice.figure(figure.theme);
-  figure.plots << below.plots;
-  figure.columns = below.columns;
-  return figure;
-}
-
-std::shared_ptr<const SliceFigure> sliceOf(const Result& row, const ViewInput& input) try {
-  const SliceFigure* last =
-      input.slice && input.slice->change().row.dataset == row.dataset ? input.slice.get() : nullptr;
-  if (last && last->change().row == row.key()) return input.slice;
-  if (!input.restoresSlice || !row.measured()) return nullptr;
-  if (last) return restoreSlice(row, last->change().item, last->change().before.number, last, {});
-  const std::vector<size_t> arrays = SliceChange::largestArraysOf(*row.dataset, 1);
-  return arrays.empty() ? nullptr : restoreSlice(row, arrays[0], {}, nullptr, {});
-} catch (const Error&) {
-  return nullptr;  // The chart stands without it, as on the page.
-}
+}  // namespace
 
 // Every ticked codec is measured lossless too, since the best of them is what a loss has to beat.
 std::vector<RowKey> lossyRows(const ViewInput& input) {
@@ -171,16 +149,24 @@ QString whyNothingLossy(const ErrorSweep& sweep, const ViewInput& input) {
   return {};
 }
 
-// Its study is the selected result: the user's, or else the smallest within their bound.
-ViewResult drawLossy(const ResultsPtr& results, const ViewInput& input) {
-  const auto sweep = std::make_shared<const ErrorSweep>(results->shortlisted);
+LossyChoice::LossyChoice(const ErrorSweep& sweep, const ViewInput& input) {
   const std::vector<ErrorBound>& given = input.ticked.loss.bounds;
-  const auto picked = std::ranges::find(sweep->lossy, input.selected.toStdString(), &RowKey::id);
-  const bool isPicked = picked != sweep->lossy.end();
-  const auto gain = sweep->gainWithin(isPicked        ? picked->bound
-                                      : given.empty() ? sweep->middleBound()
-                                                      : given[0]);
-  const Result* row = isPicked ? &*picked : gain ? &gain->smallest : nullptr;
+  const auto picked = std::ranges::find(sweep.lossy, input.selected.toStdString(), &RowKey::id);
+  const bool isPicked = picked != sweep.lossy.end();
+  gain = sweep.gainWithin(input.options.bound);
+  if (!gain)
+    gain = sweep.gainWithin(isPicked ? picked->bound : given.empty() ? sweep.middleBound() : given[0]);
+  if (isPicked || gain) row = isPicked ? *picked : gain->smallest;
+}
+
+bool canBeLossy(const ViewInput& input, const StoredRun* saved) {
+  return saved ? hasLossyRows(saved->keys())
+               : std::ranges::any_of(input.ticked.datasets, &Dataset::hasFloats);
+}
+
+static ViewResult drawLossy(const ResultsPtr& results, const ViewInput& input) {
+  const auto sweep = std::make_shared<const ErrorSweep>(results->shortlisted);
+  const auto [gain, row] = LossyChoice(*sweep, input);
   const bool isEarly = std::ranges::count(results->all, Status::Pending, &Result::status) > 0;
 
   ViewResult result{
@@ -193,29 +179,17 @@ ViewResult drawLossy(const ResultsPtr& results, const ViewInput& input) {
       .grid = lossGrid({sweep, &sweep->lossy}),
       .selected = row ? qt(row->id()) : QString(),
       .table = [results] { return benchTable(results->all); },
-      .study = row ? std::make_shared<const Result>(*row) : nullptr,
       .choices =
           [sweep] { return choicesOf(std::shared_ptr<const std::vector<Result>>(sweep, &sweep->lossy)); }};
   if (gain && gain->smallest.worst.bound > 0)
     result.remark = qt(describeBound(gain->smallest.bound, *input.dataset) + ' ' +
                        describeOutliers(input.dataset->items));
   if (sweep->series.empty()) return result;
-  const auto chart = [=, options = input.options](const Theme& theme) {
+  result.figure = [=, options = input.options](const Theme& theme) {
     return errorFigure(*sweep, results->run, options.errorMeasure, options.hiddenNames, theme);
-  };
-  result.charts = [chart](const Theme& theme) { return QList{chart(theme)}; };
-  result.figure = [chart, slice = row ? sliceOf(*row, input) : nullptr](const Theme& theme) {
-    return slice ? withSlice(chart(theme), *slice) : chart(theme);
   };
   return result;
 }
-
-bool canBeLossy(const ViewInput& input, const StoredRun* saved) {
-  return saved ? hasLossyRows(saved->keys())
-               : std::ranges::any_of(input.ticked.datasets, &Dataset::hasFloats);
-}
-
-}  // namespace
 
 View lossyView() {
   return {"lossy",   "Lossy", View::Scope::OneDataset, lossyRows, drawLossy, {{ReportTopic::Lossy, 4}},

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/worker/worker.h"
+#include "core/words/evidence_words.h"
 #include "ui/support/text.h"
 #include "ui/views/plane_plot.h"
 
@@ -38,90 +38,90 @@ Plot curvePlot(const Slice& slice, const std::vector<double>& values, const QCol
   return plot;
 }
 
-}  // namespace
-
-SliceFigure::SliceFigure(SliceChange change) : change_(std::move(change)) {
-  const Slice& was = change_.before;
-  if (was.height == 1) return;
-  for (const Slice* slice : {&change_.before, &change_.after})
-    shades_.emplace_back(slice->values, was.width, Interval{was.low, was.high}, Shades::Kind::Rising);
-  shades_.emplace_back(change_.difference, was.width, Interval{-change_.bound, change_.bound},
-                       Shades::Kind::Diverging);
+Interval rangeOf(std::initializer_list<const std::vector<double>*> curves) {
+  Interval range{HUGE_VAL, -HUGE_VAL};
+  for (const std::vector<double>* curve : curves) {
+    for (const double value : *curve) range = {std::min(range.low, value), std::max(range.high, value)};
+  }
+  return range.low <= range.high ? range : Interval{0, 0};
 }
 
-Figure SliceFigure::figure(const Theme& theme) const {
-  const Slice& was = change_.before;
+}  // namespace
+
+SliceFigure::SliceFigure(SliceChange change, const SliceFigure* earlier) : change_(std::move(change)) {
+  const Slice& was = slice();
+  if (was.height == 1) return;
+  const Interval values{was.low, was.high};
+  const double bound = change_.errors.bound;
+  shades_ = {earlier && earlier->change_.before == change_.before
+                 ? earlier->shades_[0]
+                 : Shades(was.values, was.width, values, Shades::Kind::Rising),
+             {change_.after, change_.width, values, Shades::Kind::Rising},
+             {change_.difference, change_.width, {-bound, bound}, Shades::Kind::Diverging}};
+}
+
+QList<Plot> SliceFigure::plots(const Theme& theme) const {
+  const Slice& was = slice();
   const RowKey& row = change_.row;
-  const std::array titles{qt("As it was: " + was.position + " of " + row.dataset->items[change_.item].name),
-                          "Back from " + qt(row.label()), "Difference, " + qt(row.label())};
-  const std::array values{&was.values, &change_.after.values, &change_.difference};
-  Figure figure{.theme = theme, .columns = 3, .zoomsAsOne = true};
-  for (size_t i = 0; i < titles.size(); ++i) {
-    const ErrorBound bound = i == 0 ? ErrorBound() : row.bound;
+  const double bound = change_.errors.bound;
+  const std::array titles{qt("Before: " + change_.item().name + ", " + was.position),
+                          qt("After " + row.spec.label() + ", " + allowanceOf(row.bound, change_.item())),
+                          QString("Difference")};
+  const std::array values{&was.values, &change_.after, &change_.difference};
+  QList<Plot> plots;
+  for (size_t i = 0; i < pictures; ++i) {
+    const ErrorBound asked = i == 0 ? ErrorBound() : row.bound;
     const bool isDifference = values[i] == &change_.difference;
-    Plot plot = shades_.empty()
-                    ? curvePlot(was, *values[i], i == 0 ? theme.muted : markerOf(row, theme).color, bound,
-                                isDifference ? Interval{-change_.bound, change_.bound}
-                                             : Interval{change_.least, change_.most},
-                                theme)
-                    : planePlot(was, shades_[i], theme);
+    Plot plot =
+        shades_.empty()
+            ? curvePlot(was, *values[i], i == 0 ? theme.muted : markerOf(row, theme).color, asked,
+                        isDifference ? Interval{-bound, bound} : rangeOf({values[0], values[1]}), theme)
+            : planePlot(was, shades_[i], theme);
     if (plot.image) {
-      plot.image->bound = bound;
-      plot.image->neighbours = {{was.low, was.high}, {-change_.bound, change_.bound}};
-    } else if (isDifference) {
-      plot.rules = {{change_.bound, Qt::Horizontal, "the bound"}, {-change_.bound, Qt::Horizontal, {}}};
+      plot.image->bound = asked;
+      // With room for the labels of most bounds, the pictures keep their size while it moves.
+      plot.image->neighbours = {{was.low, was.high}, {-bound, bound}, {-0.00123, 0.00123}};
+    } else if (isDifference && bound > 0) {
+      plot.rules = {{bound, Qt::Horizontal, "the bound"}, {-bound, Qt::Horizontal, {}}};
     }
-    if (change_.hasUnmeasured && !plot.legend.isEmpty())
+    if (change_.before->hasUnmeasured() && !plot.legend.isEmpty())
       plot.legend[0].name = "not in the sample, or not a number";
     plot.title = titles[i];
     plot.idOfPlace = [self = shared_from_this()](QPointF place) { return self->idAt(place); };
-    figure.plots << plot;
+    plots << plot;
   }
-  figure.details = [self = shared_from_this()](const QString& id) { return self->tooltipOf(id); };
-  return figure;
+  return plots;
 }
 
 // The index among the slice's values.
 QString SliceFigure::idAt(QPointF place) const {
-  const Slice& slice = change_.before;
+  const Slice& was = slice();
+  if (change_.source == SliceChange::Source::ThinnedSlice) return {};
   if (!shades_.empty()) {
-    const std::optional<size_t> shade = shadeAt(slice, place, slice.height, slice.width);
+    const std::optional<size_t> shade = shadeAt(was, place, was.height, was.width);
     return shade ? QString::number(*shade) : QString();
   }
-  const double column = std::floor(place.x() + 0.5) - static_cast<double>(slice.left);
-  return column < 0 || column >= static_cast<double>(slice.width) ? QString()
-                                                                  : QString::number(qRound(column));
+  const double column = std::floor(place.x() + 0.5) - static_cast<double>(was.left);
+  return column < 0 || column >= static_cast<double>(was.width) ? QString() : QString::number(qRound(column));
 }
 
 QString SliceFigure::tooltipOf(const QString& id) const {
-  const Slice& was = change_.before;
+  const Slice& was = slice();
   const size_t i = id.toULongLong();
   const QString title = shades_.empty() ? QString("Element %1").arg(was.left + i) : placeOf(was, i);
   if (!std::isfinite(was.values.at(i)))
     return detailsTooltip(title, {},
-                          change_.hasUnmeasured ? "Not in the sample, or not a number."
-                                                : gapName + QString(": it comes back exactly."));
+                          change_.before->hasUnmeasured() ? "Not in the sample, or not a number."
+                                                          : gapName + QString(": it comes back exactly."));
   // As many digits as tell the value from its neighbours in its own type.
   const auto exact = [](double value) {
     return qt(static_cast<float>(value) == value ? fmt::format("{}", static_cast<float>(value))
                                                  : fmt::format("{}", value));
   };
-  return detailsTooltip(title, {{"As it was", exact(was.values[i])},
-                                {"As it comes back", exact(change_.after.values[i])},
+  return detailsTooltip(title, {{"Before", exact(was.values[i])},
+                                {"After", exact(change_.after[i])},
                                 {"Difference", QString::asprintf("%+.3g", change_.difference[i])},
-                                {"Bound", "±" + QString::number(change_.bound, 'g', 3)}});
-}
-
-std::shared_ptr<const SliceFigure> restoreSlice(const RowKey& row, size_t item,
-                                                std::optional<uint64_t> number, const SliceFigure* earlier,
-                                                const std::stop_token& stop) {
-  static_assert(SliceChange::mostAskedFor <= Worker::mostRestoredBytes);
-  Worker worker;
-  const auto restore = [&](uint64_t offset, uint64_t bytes) {
-    return worker.restore(row, {offset, bytes}, {}, stop);
-  };
-  return std::make_shared<const SliceFigure>(
-      SliceChange(row, item, number, earlier ? &earlier->change() : nullptr, restore));
+                                {"Bound", "±" + QString::number(change_.errors.bound, 'g', 3)}});
 }
 
 }  // namespace packscope

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <stop_token>
-
-#include "core/analysis/slice_change.h"
+#include "core/explain/slice_change.h"
 #include "ui/charts/shades.h"
 
 namespace packscope {
@@ -10,22 +8,21 @@ namespace packscope {
 // A slice as it was, as it comes back, and their difference: as pictures or, of a single row, as curves.
 class SliceFigure : public std::enable_shared_from_this<SliceFigure> {
  public:
-  explicit SliceFigure(SliceChange change);
+  static constexpr size_t pictures = 3;
+
+  // What `earlier` has of the same slice is used again.
+  SliceFigure(SliceChange change, const SliceFigure* earlier);
 
   const SliceChange& change() const { return change_; }
-  Figure figure(const Theme& theme) const;
+  QList<Plot> plots(const Theme& theme) const;
+  QString tooltipOf(const QString& id) const;
 
  private:
+  const Slice& slice() const { return change_.before->slice; }
   QString idAt(QPointF place) const;
-  QString tooltipOf(const QString& id) const;
 
   SliceChange change_;
   std::vector<Shades> shades_;  // Of the pictures.
 };
-
-// Has a worker restore it, which can take seconds. Throws an Error.
-std::shared_ptr<const SliceFigure> restoreSlice(const RowKey& row, size_t item,
-                                                std::optional<uint64_t> number, const SliceFigure* earlier,
-                                                const std::stop_token& stop);
 
 }  // namespace packscope

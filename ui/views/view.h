@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <stop_token>
 
 #include "core/base/table.h"
 #include "core/words/report_words.h"
@@ -17,7 +18,6 @@ namespace packscope {
 
 struct AdviceAsked;
 struct CheckedLink;
-class SliceFigure;
 
 // What the user has chosen to measure. A view plans its rows from it. For a saved run it has no
 // datasets, codecs or bounds.
@@ -57,8 +57,8 @@ struct ViewInput {
   std::shared_ptr<const AdviceAsked> advice{};
   size_t bytePlanes = 4;
   uint64_t plane = 0;
-  std::shared_ptr<const SliceFigure> slice{};
-  bool restoresSlice = false;  // If `slice` is not of the selected row. That can take seconds.
+  bool listsEveryArray = false;  // In the grid of the evidence view. That can take seconds.
+  std::stop_token stop{};
 };
 
 struct Results {

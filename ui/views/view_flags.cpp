@@ -101,6 +101,12 @@ Words spellHidden(const ViewOptions& options) {
   return names;
 }
 
+uint64_t parseSlice(Text text) {
+  if (lowercase(trimmed(text)) == "worst") return ViewOptions::worstSlice;
+  if (const auto number = parseNumber<uint64_t>(trimmed(text))) return *number;
+  throw UsageError("'{}' is neither the number of a slice nor 'worst'", text);
+}
+
 Zoom parseZoom(Text text) {
   const Words parts = split(text, ',');
   std::vector<double> ends;
@@ -154,7 +160,7 @@ Options<ViewOptions> viewOptions() {
       option({"--chunk", "SIZE", "Only this chunk size of the run"}, &Of::chunkBytes, parseChunkSize,
              [](uint64_t bytes) { return bytes ? spellSize(bytes) : "whole"; }),
       option({"--error", "BOUND",
-              "Of the lossy rows, only those within this bound; the heat map is then of them"},
+              "Only this bound's lossy rows, also for the heat map; in the evidence view, any bound"},
              &Of::bound, ErrorBound::parse, std::mem_fn(&ErrorBound::text)),
       option({"--rename", "OLD=NEW", "Give a dataset another name in the figure"}, &Of::newNames,
              parseNewName, spellNewName),
@@ -186,8 +192,12 @@ Options<ViewOptions> viewOptions() {
           {{"bound", ErrorMeasure::Bound},
            {"max-error", ErrorMeasure::Largest},
            {"psnr", ErrorMeasure::Psnr}}),
-      option({"--codec", "SPEC", "The configuration that the transfer, batches or data view looks at"},
-             &Of::codec),
+      option({"--codec", "SPEC", "The configuration that a view of one looks at"}, &Of::codec),
+      option({"--item", "NAME", "The array that the evidence view looks at (the largest)"}, &Of::item),
+      option(
+          {"--slice", "N|worst", "Its slice, counted from 0 (one in the middle); a report then has pictures"},
+          &Of::slice, parseSlice,
+          [](uint64_t slice) { return slice == Of::worstSlice ? "worst" : std::to_string(slice); }),
       option({"--parts", "", "In the data view, the ratio of each part in place of the items"},
              &Of::showsEntropy),
       countOption({"--lattice", "SIDE", "In the halo view: 64, 128, 256 or 512 (256)"}, &Of::latticeSide,

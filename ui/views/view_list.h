@@ -9,6 +9,7 @@ namespace packscope {
 View exploreView();
 View heatView();
 View lossyView();
+View evidenceView();
 View chunkView();
 View batchView();
 View threadView();
@@ -20,9 +21,9 @@ View adviceView();
 
 // In the order of the report and of Export everything.
 inline const std::vector<View>& views() {
-  static const std::vector all{exploreView(), heatView(),    lossyView(),    chunkView(),
-                               batchView(),   threadView(),  transferView(), haloView(),
-                               dataView(),    changesView(), adviceView()};
+  static const std::vector all{exploreView(), heatView(),  lossyView(),   evidenceView(),
+                               chunkView(),   batchView(), threadView(),  transferView(),
+                               haloView(),    dataView(),  changesView(), adviceView()};
   return all;
 }
 

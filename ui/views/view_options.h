@@ -73,6 +73,9 @@ struct ViewOptions {
   bool showTime = false;
   ErrorMeasure errorMeasure = ErrorMeasure::Bound;
   std::string codec{};
+  std::string item{};
+  static constexpr uint64_t worstSlice = UINT64_MAX;
+  std::optional<uint64_t> slice{};
   bool showsEntropy = false;
   int latticeSide = 256;
   int gpus = 8;

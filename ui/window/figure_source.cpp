@@ -51,7 +51,6 @@ FigureSource::FigureSource(const Page& page, const Workbench& workbench)
       files_(input_.compared) {
   input_.options = withKeptEdits(input_.options, workbench.figures);
   input_.earlier = shown_.study;
-  input_.restoresSlice = true;
   for (OpenRun& compared : input_.compared) {
     if (compared.isLive) compared.run = StoredRun(compared.run.read());
   }
@@ -88,6 +87,7 @@ QString FigureSource::whyNoCommand(const EditedFigure& edited) const {
   if (!view_.draw || input_.checkedLink || input_.options.route.farEnd || (isLive() && isMadeUp))
     return "Only the window can draw this figure.";
   if (!hasFiles) return "Save the run and open it, and a command can draw this figure.";
+  if (view_.name == "evidence") return {};  // It reads the input again.
   const bool showsEntropy =
       view_.name == "data" && isLive() && (!hasItemsToShow(*input_.dataset) || options().showsEntropy);
   if (showsEntropy ||
@@ -118,7 +118,8 @@ QString FigureSource::commandToDraw(const EditedFigure& edited, const FigureForm
   std::erase_if(rows, [this](const Row& row) { return !view_.covers(input_.dataset, row.dataset); });
   if (options.chunkBytes) options.chunkBytes = chunkSizeAmong(rows, *options.chunkBytes);
   if (options.codec != Lane().name() && std::ranges::none_of(rows, [&](const Row& row) {
-        return row.name() == options.codec && row.chunkBytes == options.chunkBytes.value_or(row.chunkBytes);
+        return (row.name() == options.codec || row.spec.text == options.codec) &&
+               row.chunkBytes == options.chunkBytes.value_or(row.chunkBytes);
       }))
     options.codec.clear();
   const Words runs =

@@ -251,21 +251,20 @@ void MainWindow::addTab(Tab* tab, const QString& purpose) {
   viewMenu_->insertAction(viewMenu_->actions().at(index), action);
   connect(action, &QAction::triggered, this, [this, index] { runBar_->tabs()->setCurrentIndex(index); });
   connect(tab, &Tab::frontWanted, action, &QAction::trigger);
-  connect(tab, &Tab::frontChanged, &planner_, &Throttle::request);
+  connect(tab, &Tab::frontChanged, this, [this] { showTab(pages_->currentIndex()); });
 }
 
 void MainWindow::showTab(int index) {
   pages_->setCurrentIndex(index);
   const bool isDemo = qobject_cast<DemoPage*>(currentPage());
   sidebar_->setHidden(isDemo);
-  inspector_->setHidden(isDemo);
+  inspector_->setHidden(isDemo || currentPage()->view().name == "evidence");  // Its pictures need the room.
   if (isDemo) currentPage()->setFocus();
   planner_.request();
 }
 
 void MainWindow::inspect() {
-  inspector_->inspect(currentPage()->inspected(), currentPage()->result(), workbench_.route.route(),
-                      currentPage()->view().name == "lossy");
+  inspector_->inspect(currentPage()->inspected(), currentPage()->result(), workbench_.route.route());
 }
 
 void MainWindow::measureForPage() {
