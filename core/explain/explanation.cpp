@@ -6,13 +6,14 @@
 #include <set>
 
 #include "core/explain/item_findings.h"
+#include "core/explain/tiling.h"
 #include "core/os/parallel.h"
 #include "core/reading/item_reader.h"
 
 namespace packscope {
 namespace {
 
-constexpr Seconds untilFirstFindings{0.3};
+constexpr Seconds untilFirstFindings{0.15};
 constexpr uint64_t allSamplesBytes = 12 * MiB;
 constexpr size_t explainingThreads = 4;
 
@@ -25,6 +26,7 @@ struct ItemCase {
   bool isSampled = false;
   std::optional<ValueTally> tally{};
   std::vector<Finding> findings{};
+  std::optional<Tiling> tiling{};
   std::string problem{};
 
   bool isWhole() const { return tally && tally->bytes() == item->bytes; }
@@ -72,6 +74,7 @@ class Explainer {
     ValueTally tally = start;
     std::vector<Box> pieces = piecesOf(*of->layout);
     std::atomic<size_t> next = 0;
+    std::atomic<bool> isTiled = of->tiling.has_value();
   };
 
   void listItems() {
@@ -135,6 +138,7 @@ class Explainer {
           for (const ItemSample::Window& window : sample.windows)
             tally.take(window.bytes, placeOf(window.box, one));
           one.findings = findingsOn(*one.item, sample, tally, read);
+          if (tally.constant().empty()) one.tiling = Tiling::find(*one.item, sample, read);
           one.tally = std::move(tally);
         });
   }
@@ -165,7 +169,7 @@ class Explainer {
       // What is constant only in its sample may yet be a copy.
       const ValueTally start = one->tally->forTheWhole(mayBeCopies.contains(one - cases_.data()) ||
                                                        !one->tally->constant().empty());
-      if (start.isOpen()) checks_.emplace_back(new Check{one, start});
+      if (start.isOpen() || one->tiling) checks_.emplace_back(new Check{one, start});
     }
   }
 
@@ -176,7 +180,8 @@ class Explainer {
       bytes.resize(check.pieces[i].count() * check.of->item->gridUnitBytes());
       read(check.pieces[i], bytes);
       tally.take(bytes, placeOf(check.pieces[i], *check.of));
-      if (!tally.isOpen()) check.next = check.pieces.size();
+      if (check.isTiled && !check.of->tiling->holdsIn(check.pieces[i], bytes, read)) check.isTiled = false;
+      if (!tally.isOpen() && !check.isTiled) check.next = check.pieces.size();
     }
     const std::lock_guard lock(mutex_);
     check.tally.add(tally);
@@ -195,7 +200,8 @@ class Explainer {
     bool isAllChecked = true;
     for (const auto& check : checks_) {
       std::optional<ValueTally>& tally = check->of->tally;
-      if (check->tally.isOpen() && check->tally.bytes() < check->of->item->bytes) {
+      if (!check->isTiled) check->of->tiling.reset();
+      if ((check->tally.isOpen() || check->isTiled) && check->tally.bytes() < check->of->item->bytes) {
         tally->dropClaimsRefutedBy(check->tally);
         isAllChecked &= !check->of->problem.empty();
       } else {
@@ -229,7 +235,9 @@ class Explainer {
       if (!one.problem.empty()) {
         all.problems.push_back(fmt::format("'{}': {}", one.item->name, one.problem));
       } else if (first == i) {
-        findings.insert(findings.end(), one.findings.begin(), one.findings.end());
+        std::vector<Finding> own = one.findings;
+        if (one.tiling) one.tiling->addTo(own, *one.item, one.tally->bytes());
+        std::ranges::move(own, std::back_inserter(findings));
       } else if (!isAlias(*one.item, *original.item)) {
         Finding& copy = findings.emplace_back(findingOn(*one.item, one.tally->bytes()));
         copy.what = Finding::Duplicate{original.item->name};

@@ -16,6 +16,7 @@ namespace {
 std::string groupKeyOf(const Finding& finding) {
   std::string key = fmt::format("{} ", finding.kind());
   if (const auto* narrower = finding.as<Finding::NarrowerType>()) return key + finding.type + narrower->type;
+  if (const auto* copy = finding.as<Finding::Duplicate>()) return key + (copy->times ? "tiled" : "");
   if (const auto* decimals = finding.as<Finding::Decimals>())
     return key + fmt::format("{} {}", finding.type, decimals->needsCodec);
   if (const auto* noise = finding.as<Finding::NoiseBits>())
@@ -42,8 +43,9 @@ FindingTrial trialOf(const std::vector<Finding>& findings, uint64_t allBytes) {
   constexpr uint64_t reachOfPrev = 64 * MiB;
   const Finding& first = findings[0];
   if (first.as<Finding::NarrowerType>() || first.as<Finding::Decimals>())
-    return {{"shuffle+zstd:1", "narrow+shuffle+zstd:1"}};
-  if (first.as<Finding::Duplicate>() && allBytes <= reachOfPrev) return {{"zstd:1", "prev+zstd:1"}};
+    return {{"shuffle+zstd:1", "narrow+memcpy", "narrow+shuffle+zstd:1"}};
+  if (const auto* copy = first.as<Finding::Duplicate>(); copy && !copy->times && allBytes <= reachOfPrev)
+    return {{"zstd:1", "prev+zstd:1"}};
   if (first.as<Finding::NoiseBits>()) return trialOfNoise(findings);
   if (const auto* records = first.as<Finding::Records>(); records && records->gains()) {
     return {{"zstd:1", fmt::format("{}{}+zstd:1", records->byDifferences ? "bytedelta" : "shuffle",

@@ -16,6 +16,7 @@ struct Finding {
   };
   struct Duplicate {
     std::string original;
+    uint64_t times = 0;  // In place of that, how often it holds its own first part.
   };
   struct Constant {
     std::string value;

@@ -26,7 +26,8 @@ class FindingWriter {
 
   FindingWords words() const {
     FindingWords words = std::visit([this](const auto& what) { return on(what); }, first_.what);
-    if (isMany() && !first_.as<Finding::Duplicate>()) words.evidence = names() + ". " + words.evidence;
+    if (const auto* copy = first_.as<Finding::Duplicate>(); isMany() && (!copy || copy->times))
+      words.evidence = names() + ". " + words.evidence;
     if (const auto* packed = first_.as<Finding::AlreadyCompressed>(); !packed || !packed->isUnpacked)
       words.evidence += ' ' + basis();
     if (const uint64_t saving = sumOf(&Finding::savingBytes)) {
@@ -117,6 +118,14 @@ class FindingWriter {
   }
 
   FindingWords on(const Finding::Duplicate& copy) const {
+    if (copy.times) {
+      return {isMany()
+                  ? subject() + " repeat their first part over and over"
+                  : fmt::format(
+                        "{} is the same {} {}", subject(), sizeInWords(first_.bytes / copy.times),
+                        copy.times == 2 ? "twice" : fmt::format("in {} repeats", formatCount(copy.times))),
+              "Each repeat equals the one before, bit for bit.", unlessHidden("Store that part once.")};
+    }
     const auto pair = [this](const Finding& finding) {
       return nameOfItem(finding.name) + " = " + nameOfItem(finding.as<Finding::Duplicate>()->original);
     };
@@ -130,8 +139,9 @@ class FindingWriter {
   FindingWords on(const Finding::Constant& /*constant*/) const {
     const std::string values = listOf<Finding::Constant>(&Finding::Constant::value);
     return {subjectIs() + " constant",
-            fmt::format("Every {} is {}.", first_.type == untyped ? "byte" : "value",
-                        values.empty() || values.starts_with(' ') ? "the same" : values),
+            fmt::format(
+                "Every {} is {}.", first_.type == untyped ? "byte" : "value",
+                values.empty() || values.starts_with(' ') ? "the same" : replaced(values, {{"nan", "NaN"}})),
             all_.isOfTrace ? "Fill the buffer on the device."
                            : "Keep the one value, or let any codec compress it."};
   }
@@ -163,8 +173,8 @@ class FindingWriter {
   FindingWords on(const Finding::NoiseBits& noise) const {
     if (noise.mantissaBits == 0) {
       return {subject() + form(" looks", " look") + " like pure noise",
-              "All bytes are equally likely and none repeat, as in random or encrypted data.",
-              "No codec will gain anything."};
+              "All bytes are equally likely, as in random or encrypted data, and zstd 1 gains nothing.",
+              "Leave it uncompressed."};
     }
     const uint64_t bytes = sumOfTheir(&Finding::NoiseBits::bytes);
     const std::string count = rangeOf(&Finding::NoiseBits::bits);
@@ -192,17 +202,18 @@ class FindingWriter {
   FindingWords on(const Finding::Records& records) const {
     const filters::PlainLayout& layout = records.layout;
     const uint64_t bytes = sumOf(&Finding::bytes);
-    std::string claim = fmt::format("{} {} like {}", subject(), form("looks", "look"), nameOfLayout(layout));
-    if (!isMany() && layout.rowBytes)
-      claim += fmt::format(" in rows of {}", formatCount(layout.rowBytes / layout.strideBytes()));
-    return {
-        claim,
-        fmt::format("zstd 1 has a ratio of {} on {} bytes in columns, and {} on the bytes as they are.",
+    FindingWords words{
+        fmt::format("{} {} like {}", subject(), form("looks", "look"), nameOfLayout(layout)),
+        fmt::format("zstd 1 has a ratio of {} on {} columns of bytes, and {} on the bytes as they are.",
                     ratioInWords(bytes, sumOfTheir(&Finding::Records::bytesByColumns)), layout.strideBytes(),
                     ratioInWords(bytes, sumOfTheir(&Finding::Records::packedBytes))),
         !records.gains()        ? "Columns gain nothing here, so compress the bytes as they are."
         : records.byDifferences ? "Compress the differences down each column."
                                 : "Compress column by column."};
+    if (!isMany() && layout.rowBytes)
+      words.evidence += fmt::format(" Values resemble those {} further on, as in rows.",
+                                    formatCount(layout.rowBytes / layout.strideBytes()));
+    return words;
   }
 
   FindingWords on(const Finding::AlreadyCompressed& packed) const {

@@ -135,6 +135,19 @@ TEST_F(Explaining, OneValueThatNoSampleMeetsRefutesAClaim) {
   EXPECT_THAT(sure, ElementsAre("'copy' is a copy of 'ramp'"));
 }
 
+TEST_F(Explaining, AnItemMayBeCopiesOfItsOwnFirstPart) {
+  const std::string plane = halves(1'000'000);
+  std::string steps;
+  for (int i = 0; i < 6; ++i) steps += plane;
+  scratch.write("static.npy", npy("'<f4'", "(1, 6, 500, 500)", steps));
+  steps[steps.size() - 2] ^= 1;
+  scratch.write("nearly.npy", npy("'<f4'", "(1, 6, 500, 500)", steps));
+  scratch.write("twice", noise(700'001) + noise(700'001));
+  EXPECT_THAT(rowsOf("static.npy nearly.npy twice"),
+              ElementsAre("static duplicate 5000000", "static narrower-type 500000",
+                          "nearly narrower-type 3000000", "twice duplicate 700001"));
+}
+
 TEST_F(Explaining, WhatThereWasNoTimeToCheckSaysSo) {
   writeModel({{"half", "F32", halves(6 << 20)}});
   const Explanation hurried = explained("model.safetensors", {.time = TimeSlot::ofNext(Seconds(0))});

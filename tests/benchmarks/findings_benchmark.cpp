@@ -1,4 +1,5 @@
 // The wait for the first findings on each input, and for their check on all of it.
+#include "core/base/error.h"
 #include "core/datasets/loader.h"
 #include "core/results/statistics.h"
 #include "core/words/finding_words.h"
@@ -14,7 +15,7 @@ static Explanation explainAsTheWindow(const std::string& input, const ExplainSet
                  settings);
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   if (argc < 2) {
     fmt::print("usage: findings_benchmark INPUT…\n");
     return 2;
@@ -37,4 +38,7 @@ int main(int argc, char** argv) {
     fmt::print("  All {} in {}: {}\n", formatBytes(static_cast<double>(all.storedBytes)),
                formatDuration(Seconds(Clock::now() - start).count()), headlineOf(all));
   }
+} catch (const Error& failure) {
+  fmt::print("{}\n", failure.what());
+  return 1;
 }
