@@ -94,6 +94,7 @@ std::vector<OpenRun> PlotRequest::chosenRuns() const {
   std::vector<OpenRun> chosen;
   for (Run& run : runs) {
     const std::string& runPath = runPaths[chosen.size()];
+    if (!keepsOneBound) options.bound.checkRules(run.datasets());
     std::erase_if(run.rows, [&](const Row& row) {
       return !isKept(row.dataset) || (options.chunkBytes && row.chunkBytes != options.chunkBytes) ||
              (keepsOneBound && row.isLossy() && row.bound != options.bound);

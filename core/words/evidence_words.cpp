@@ -20,8 +20,10 @@ std::string sentenceOn(const Spectrum& spectrum) {
 }
 
 std::string outcomeOf(const Result& measured) {
-  return fmt::format("{}{}, a ratio of {}", measured.dataset->isSample() ? "by the sample about " : "",
-                     formatBytes(wholeBytesOf(measured)), formatNumber(measured.ratio()));
+  const std::string size = formatBytes(wholeBytesOf(measured));
+  return (measured.dataset->isSample() ? "about " + size + ", by the sample's ratio of "
+                                       : size + ", a ratio of ") +
+         formatNumber(measured.ratio());
 }
 
 }  // namespace

@@ -336,6 +336,9 @@ class LossyTest : public QObject {
                             "the export");
     const std::vector<CsvRow> drawn = parseCsv(contentOf(scratch_.path("all/evidence.png.csv")));
     QCOMPARE(std::ranges::count_if(drawn, [](const CsvRow& row) { return row.at("kind") == "image"; }), 3);
+    const std::string again =
+        "mv all/evidence.png first.png && grep -e '--view evidence' all/commands.sh | sh";
+    QCOMPARE(runCommand(again + " && cmp first.png all/evidence.png", scratch_).status, 0);
   }
 
   void aSliceIsFoundInChunksAndInASample() {

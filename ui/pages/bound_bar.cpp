@@ -33,7 +33,7 @@ BoundBar::BoundBar(Workbench& workbench) : workbench_(workbench) {
 
 void BoundBar::setStudy(std::shared_ptr<const EvidenceStudy> study) {
   // What is being looked for would be for something else.
-  if (!study || !study_ || study->row.dataset != study_->row.dataset) seeker_.cancel();
+  if (!study || !study_ || study->row.within({}) != study_->row.within({})) seeker_.cancel();
   study_ = std::move(study);
   setEnabled(study_ && study_->array);
   if (!isEnabled()) return amount_->clear();

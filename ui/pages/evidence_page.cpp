@@ -32,7 +32,7 @@ class EvidencePage : public Page {
     });
     connect(bar_, &BoundBar::slid, this, &EvidencePage::slideTo);
     connect(bar_, &BoundBar::proposed, this, [this](const ErrorBound& bound, const QString& why) {
-      if (bound) wishFor(&Wishes::bound, bound);
+      bound ? wishFor(&Wishes::bound, bound) : keepShown();
       remark_->setText(note_ = why);
     });
 
@@ -56,6 +56,7 @@ class EvidencePage : public Page {
 
  private:
   enum Part { beforeAndAfter = 1, eachArray };
+  static constexpr size_t mostListed = 500;
 
   // What the user has chosen here. The view chooses the rest.
   struct Wishes {
@@ -79,6 +80,7 @@ class EvidencePage : public Page {
       combo->setMaximumWidth(260);
     }
     setControls({captionFor("Codec", codec_), codec_, captionFor("Array", array_), array_, nullptr});
+    verdict_->setMinimumHeight(48);  // Two lines, so that the pictures stay where they are.
     number_->setToolTip("Steps through the array");
     number_->setFixedWidth(160);
     sliceControls_ = makeRowWidget({captionFor("Slice", number_), number_, worst_});
@@ -127,7 +129,7 @@ class EvidencePage : public Page {
   void examine() {
     ViewInput asked = input();
     takeWishes(asked.options);
-    asked.listsEveryArray = parts_->currentIndex() == eachArray;
+    if (parts_->currentIndex() == eachArray) asked.listedArrays = mostListed;
     const std::stop_source source;
     asked.stop = source.get_token();
     if (!study()) verdict_->answer("Putting the values through the codec…", true);
@@ -148,7 +150,6 @@ class EvidencePage : public Page {
     bar_->setStudy(shown);
     fill(*codec_, shown ? shown->codecs : std::vector<Spec>(), shown ? shown->row.spec.text : "",
          [](const Spec& spec) { return std::pair(spec.label(), spec.text); });
-    constexpr size_t mostListed = SuggestedBounds::mostArrays;
     fill(*array_,
          shown ? std::span(shown->places).first(std::min(shown->places.size(), mostListed))
                : std::span<const ArrayPlace>(),
@@ -182,9 +183,8 @@ class EvidencePage : public Page {
     combo.setEnabled(count > 0);
   }
 
-  // The rest stays as it is shown, however the measuring goes on.
-  template <class Value>
-  void wishFor(Value Wishes::*wish, Value value, std::chrono::milliseconds delay = {}) {
+  // However the measuring goes on.
+  void keepShown() {
     const bool isCurrent =
         shownInput().selected == workbench().picks.last().id && shownInput().dataset == workbench().subject();
     if (const auto shown = study(); isCurrent && shown && shown->array) {
@@ -192,6 +192,11 @@ class EvidencePage : public Page {
       if (!wishes_.bound) wishes_.bound = shown->row.bound;
       if (wishes_.item.empty()) wishes_.item = shown->array->item.name;
     }
+  }
+
+  template <class Value>
+  void wishFor(Value Wishes::*wish, Value value, std::chrono::milliseconds delay = {}) {
+    keepShown();
     wishes_.*wish = std::move(value);
     note_.clear();
     verdict_->answer(verdict_->text(), true);

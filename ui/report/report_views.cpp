@@ -70,7 +70,7 @@ std::vector<Subject> inputsAmong(const std::vector<Subject>& subjects) {
 ViewResult drawnFor(const View& view, const Run& run, const std::vector<Result>& results, ViewInput input) {
   ViewOptions& options = input.options;
   options.total = false;
-  input.listsEveryArray = true;
+  input.listedArrays = 20;
   options.chunkBytes = leadingChunkOf(results);
   if (view.hasSubject()) {
     input.dataset = results[0].dataset;

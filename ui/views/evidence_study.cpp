@@ -30,7 +30,6 @@ EvidenceStudy::EvidenceStudy(const RowKey& asked, std::vector<Spec> specs, const
     return;
   }
   try {
-    if (input.options.bound) row.bound.checkRules({row.dataset});
     findArray(input.options.item, earlier);
     const bool isSameSpec = earlier && earlier->restored && earlier->row.spec.text == row.spec.text;
     row.spec = isSameSpec ? earlier->row.spec : asInstalled(row.spec);
@@ -44,17 +43,17 @@ EvidenceStudy::EvidenceStudy(const RowKey& asked, std::vector<Spec> specs, const
     }
     drawSlice(input.options.slice, earlier);
     if (isSameRow) listed = earlier->listed;
-    if (input.listsEveryArray && !listed)
-      listed = std::make_shared<const std::vector<ArrayEvidence>>(ofEveryArray(input.stop));
+    const size_t count = std::min(places.size(), input.listedArrays);
+    if (count > 1 && (!listed || listed->size() < count))
+      listed = std::make_shared<const std::vector<ArrayEvidence>>(
+          evidenceOf(row, std::span(places).first(count), input.stop));
   } catch (const Error& failure) {
     problem = qt(row.spec.label() + " has nothing to show: " + failure.what() + '.');
   }
 }
 
-std::vector<ArrayEvidence> EvidenceStudy::ofEveryArray(const std::stop_token& stop) const {
-  return listed                           ? *listed
-         : places.size() == 1 && evidence ? std::vector{*evidence}
-                                          : evidenceOf(row, places, stop);
+std::vector<ArrayEvidence> EvidenceStudy::ofEveryArray() const {
+  return listed && listed->size() == places.size() ? *listed : evidenceOf(row, places, {});
 }
 
 // By default, the largest that may move.

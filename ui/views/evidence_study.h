@@ -13,7 +13,7 @@ struct EvidenceStudy {
   EvidenceStudy(const RowKey& asked, std::vector<Spec> specs, const ViewInput& input);
 
   // From `listed`, or else worked out. Throws an Error.
-  std::vector<ArrayEvidence> ofEveryArray(const std::stop_token& stop = {}) const;
+  std::vector<ArrayEvidence> ofEveryArray() const;
 
   RowKey row;                // Its dataset has the values, also if it is a saved run's.
   std::vector<Spec> codecs;  // That could take its place.
@@ -22,7 +22,7 @@ struct EvidenceStudy {
   std::shared_ptr<const RestoredArray> restored;
   std::shared_ptr<const ArrayEvidence> evidence;
   std::shared_ptr<const SliceFigure> pictures;
-  std::shared_ptr<const std::vector<ArrayEvidence>> listed;  // If the input asks for that.
+  std::shared_ptr<const std::vector<ArrayEvidence>> listed;  // The largest, if the input asks for several.
   QString problem;
 
  private:

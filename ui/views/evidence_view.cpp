@@ -24,9 +24,7 @@ std::optional<RowKey> rowToExamine(const ErrorSweep& sweep, const ViewInput& inp
 }
 
 // A row's id is its array's name.
-Grid arrayGrid(const std::vector<ArrayEvidence>& all) {
-  constexpr size_t mostListed = 500;
-  const std::span arrays = std::span(all).first(std::min(all.size(), mostListed));
+Grid arrayGrid(const std::vector<ArrayEvidence>& arrays) {
   const auto table = std::make_shared<const Table>(readableEvidenceTable(arrays));
   Grid grid{.cell =
                 [table](int row, int column) {
@@ -98,6 +96,9 @@ ViewResult drawEvidence(const ResultsPtr& results, const ViewInput& input) {
     return result;
   }
   result.finding = verdictOn(*study->evidence);
+  if (study->listed && study->listed->size() < study->places.size())
+    result.finding += fmt::format(" The table has the {} largest of {} arrays.", study->listed->size(),
+                                  formatCount(study->places.size()));
   result.verdict = qt(result.finding);
   result.isEarly = false;
   result.selected = qt(study->array->item.name);

@@ -57,7 +57,7 @@ struct ViewInput {
   std::shared_ptr<const AdviceAsked> advice{};
   size_t bytePlanes = 4;
   uint64_t plane = 0;
-  bool listsEveryArray = false;  // In the grid of the evidence view. That can take seconds.
+  size_t listedArrays = 1;  // At most, in the grid of the evidence view. Each goes through the codec.
   std::stop_token stop{};
 };
 
