@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/datasets/loader.h"
+#include "core/explain/data_study.h"
 #include "core/os/output_files.h"
 #include "core/request/request_options.h"
 #include "core/request/route_options.h"
@@ -147,10 +148,12 @@ ViewResult PlotRequest::drawOne(const Run& run) const {
         "that view is of one dataset; choose one of the {} with --dataset",
         view().scope == View::Scope::OneInput ? distinct(all, &Dataset::nameAndSite).size() : all.size());
   const std::vector<std::string> codecs = distinct(run.rows, &RowKey::name);
-  if (!options.codec.empty() && options.codec != Lane().name() &&
-      std::ranges::count(codecs, options.codec) == 0 &&
-      std::ranges::none_of(run.rows, [this](const Row& row) { return row.spec.text == options.codec; }))
-    throw UsageError("the run has no configuration '{}', but {}", options.codec, firstFew(codecs, ", "));
+  for (const std::string& name : {options.codec, options.minus}) {
+    const auto isSpec = [&](const Row& row) { return row.spec.text == name; };
+    if (!name.empty() && name != Lane().name() && std::ranges::count(codecs, name) == 0 &&
+        std::ranges::none_of(run.rows, isSpec))
+      throw UsageError("the run has no configuration '{}', but {}", name, firstFew(codecs, ", "));
+  }
   ViewInput input{options, all.empty() ? nullptr : all[0], {}, allLinks()};
   if (view().name == "advice") {
     input.advice =
@@ -158,6 +161,7 @@ ViewResult PlotRequest::drawOne(const Run& run) const {
     input.options.shortlist = {};
   }
   ViewResult drawn = view().of(run, input);
+  if (const auto study = studyIn<DataStudy>(drawn.study)) study->check(options.focus);
   if (std::ranges::none_of(drawn.results->shortlisted, &Result::measured))
     throw Error("{} has no measured results to plot", runPaths[0]);
   return drawn;

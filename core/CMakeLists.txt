@@ -27,8 +27,7 @@ foreach(library PkgConfig::zstd PkgConfig::zlib PkgConfig::curl PkgConfig::md Pk
 endforeach()
 # These loops are timed beside a codec, run over all the data, or replay a trace for each change of a control.
 set_source_files_properties(
-  analysis/data_profile.cpp explain/bit_information.cpp explain/value_tally.cpp
-  scenarios/picture_job.cpp transfer/simulation.cpp
+  explain/bit_information.cpp explain/value_tally.cpp scenarios/picture_job.cpp transfer/simulation.cpp
   explain/error_tally.cpp explain/evidence.cpp explain/measured_array.cpp explain/spectrum.cpp
   codecs/earlier_messages.cpp datasets/repeats.cpp worker/coder.cpp
   worker/round_trip.cpp worker/thread_chunks.cpp worker/yardstick.cpp

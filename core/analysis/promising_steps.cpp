@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "core/analysis/data_profile.h"
+#include <array>
+#include <cmath>
 #include "core/codecs/earlier_messages.h"
 #include "core/datasets/data_kinds.h"
 
@@ -36,6 +37,21 @@ bool repeatsItself(const Dataset& dataset, uint64_t chunkBytes) {
   return alike > all / 4;
 }
 
+// In bits for each byte, in the mean over stretches that are spread over the data. Shorter ones would read
+// low on noise.
+double entropyOfBytes(const Dataset& dataset) {
+  const uint64_t count = std::clamp<uint64_t>(dataset.measuredBytes / (16 * KiB), 1, 300);
+  std::vector<uint8_t> bytes(std::min(dataset.measuredBytes, 16 * KiB));
+  double bits = 0;
+  for (uint64_t i = 0; i < count; ++i) {
+    dataset.read(dataset.measuredBytes / count * i, bytes);
+    std::array<double, 256> shares{};
+    for (const uint8_t byte : bytes) shares[byte] += 1 / static_cast<double>(bytes.size());
+    for (const double share : shares) bits -= share > 0 ? share * std::log2(share) : 0;
+  }
+  return bits / static_cast<double>(count);
+}
+
 }  // namespace
 
 std::vector<Steps> promisingSteps(const Dataset& dataset, uint64_t chunkBytes) {
@@ -44,7 +60,7 @@ std::vector<Steps> promisingSteps(const Dataset& dataset, uint64_t chunkBytes) {
   if (areManyAndSmall(countChunks(dataset.messages, chunkBytes), dataset.measuredBytes)) {
     // Numbers and noise have no phrases that messages could share.
     constexpr double bitsOfText = 6.5;
-    if (DataProfile(dataset, 1).whole.entropy < bitsOfText) return {Steps::parse("dict"), {.isStream = true}};
+    if (entropyOfBytes(dataset) < bitsOfText) return {Steps::parse("dict"), {.isStream = true}};
   }
   if (dataset.messages.size() > 1 && repeatsItself(dataset, chunkBytes)) return {{.usesEarlier = true}};
   return {};

@@ -85,42 +85,4 @@ std::string caseFor(const std::vector<Steps>& steps, const Dataset& dataset, uin
                      formatBytes(static_cast<double>(dataset.measuredBytes) / static_cast<double>(chunks)));
 }
 
-std::string verdictOn(const std::vector<ItemShare>& shares, const std::string& codec) {
-  double total = 0;
-  for (const Item& item : shares) total += static_cast<double>(item.bytes);
-  double most = 0;
-  size_t count = 0;
-  std::vector<double> ratios;
-  for (; most < 0.9 * total; ++count) {
-    most += static_cast<double>(shares[count].bytes);
-    if (shares[count].ratio) ratios.push_back(*shares[count].ratio);
-  }
-  const std::string share = shares.size() == 1 ? fmt::format("'{:.60}' is all that it holds.", shares[0].name)
-                            : count == 1
-                                ? fmt::format("'{:.60}' holds {:.0f}% of the bytes.", shares[0].name,
-                                              std::floor(most / total * 100))
-                                : fmt::format("{} of {} items hold {:.0f}% of the bytes.", formatCount(count),
-                                              formatCount(shares.size()), std::floor(most / total * 100));
-  if (ratios.empty()) return share;
-  const std::string least = formatNumber(std::ranges::min(ratios));
-  const std::string best = formatNumber(std::ranges::max(ratios));
-  return fmt::format("{} Under {} {} {}.", share, codec, count == 1 ? "its ratio is" : "their ratios are",
-                     least == best ? best : least + " to " + best);
-}
-
-std::string verdictOn(const DataProfile& profile) {
-  const DataProfile::Part& whole = profile.whole;
-  const size_t width = whole.planeEntropies.size();
-  const double byPlanes = std::accumulate(whole.planeEntropies.begin(), whole.planeEntropies.end(), 0.0) /
-                          static_cast<double>(width);
-  const auto ratio = [](double bits) {
-    return bits < 0.008 ? std::string("over 1,000") : formatNumber(8 / bits);
-  };
-  return fmt::format(
-      "A byte holds {:.2f} bits, and {:.0f}% are zero. Coding bytes by their frequency could reach a ratio "
-      "of {}, and with {} byte planes "
-      "apart {}. Repeats and differences can add to that.",
-      whole.entropy, whole.zeroShare * 100, ratio(whole.entropy), width, ratio(byPlanes));
-}
-
 }  // namespace packscope

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/analysis/chunk_sweep.h"
-#include "core/analysis/data_profile.h"
 #include "core/analysis/heat_map.h"
-#include "core/analysis/item_shares.h"
 #include "core/analysis/thread_sweep.h"
 #include "core/codecs/steps.h"
 
@@ -20,7 +18,5 @@ std::string verdictOn(const ThreadSweep::Gain& gain);
 // Why these, which promisingSteps gave, are worth a try.
 std::string caseFor(const std::vector<Steps>& steps, const Dataset& dataset, uint64_t chunkBytes);
 // `codec` is the label of the row that the ratios are from.
-std::string verdictOn(const std::vector<ItemShare>& shares, const std::string& codec);
-std::string verdictOn(const DataProfile& profile);
 
 }  // namespace packscope

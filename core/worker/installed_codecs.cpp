@@ -37,6 +37,12 @@ Catalog installedCodecs(const std::vector<std::string>& plugins, const std::vect
   return catalog;
 }
 
+Spec asInstalled(const Spec& spec) {
+  if (!spec.codec->module.empty()) return spec;
+  if (spec.codec->isPlugin) throw Error("a saved run does not load its plug-ins");
+  return parseSpecs(spec.text, installedCodecs()).at(0);
+}
+
 CodecInfo describePlugin(const std::filesystem::path& module) {
   return Worker().describe(std::filesystem::absolute(module).lexically_normal());
 }

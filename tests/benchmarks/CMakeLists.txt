@@ -24,7 +24,7 @@ if(TARGET codec_blosc)
 endif()
 
 if(PACKSCOPE_WINDOW)
-  foreach(name window_benchmark big_data_benchmark first_look_benchmark slider_benchmark)
+  foreach(name window_benchmark big_data_benchmark first_look_benchmark map_benchmark slider_benchmark)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE window_driver)
   endforeach()

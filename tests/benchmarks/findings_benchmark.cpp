@@ -1,8 +1,10 @@
 // The wait for the first findings on each input, and for their check on all of it.
+// Without inputs it writes its own.
 #include "core/base/error.h"
 #include "core/datasets/loader.h"
 #include "core/results/statistics.h"
 #include "core/words/finding_words.h"
+#include "tests/benchmarks/made_up_model.h"
 #include "tests/benchmarks/report.h"
 
 using namespace packscope;
@@ -16,11 +18,12 @@ static Explanation explainAsTheWindow(const std::string& input, const ExplainSet
 }
 
 int main(int argc, char** argv) try {
-  if (argc < 2) {
-    fmt::print("usage: findings_benchmark INPUT…\n");
-    return 2;
-  }
-  for (const std::string input : std::span(argv + 1, argc - 1)) {
+  const Scratch scratch;
+  std::vector<std::string> inputs(argv + 1, argv + argc);
+  if (inputs.empty())
+    inputs = {writeModel(scratch, "300MB.safetensors", 300'000'000),
+              writeModel(scratch, "20GB.safetensors", 20'000'000'000)};
+  for (const std::string& input : inputs) {
     std::vector<double> waits;
     for (int round = 0; round < 5; ++round) {
       const auto start = Clock::now();

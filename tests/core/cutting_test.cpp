@@ -1,6 +1,5 @@
 #include <rapidcheck.h>
 
-#include "core/analysis/item_shares.h"
 #include "core/analysis/slice.h"
 #include "tests/support/contents_test.h"
 
@@ -81,17 +80,6 @@ TEST(Box, AnyStretchOfAnArrayIsItsBoxesInOrder) {
     }
     RC_ASSERT(next == end);
   }));
-}
-
-TEST_F(Cuttings, EachItemHasItsShareOfARow) {
-  scratch.write("in/a", noise(1000));
-  scratch.write("in/b", std::string(9000, 'b'));
-  const auto dataset = std::make_shared<const Dataset>(open("in"));
-  const Row row = survey(dataset, "zstd", 4000)[0];
-  const std::vector<ItemShare> shares = sharesOf(*dataset, &row);
-  EXPECT_EQ(shares[0].name, "b");
-  EXPECT_LT(shares[1].ratio, 1);
-  EXPECT_NEAR(*shares[0].compressedBytes() + *shares[1].compressedBytes(), row.compressedBytes, 0.01);
 }
 
 TEST_F(Cuttings, ASliceRunsAcrossTheLongDimensionsInEitherOrder) {

@@ -1,7 +1,6 @@
 #include <cmath>
 #include <fstream>
 
-#include "core/analysis/data_profile.h"
 #include "core/codecs/filter.h"
 #include "core/recommend/search.h"
 #include "core/words/advice_words.h"
@@ -27,16 +26,6 @@ TEST(Filters, ComposeWithAnyCodecAndAreVerified) {
   EXPECT_LT(rows[2].compressedBytes, rows[0].compressedBytes / 5);
   EXPECT_THAT(textsOf(specs("Shuffle4 + zstd:1..2")), ElementsAre("shuffle4+zstd:1", "shuffle4+zstd:2"));
   EXPECT_REFUSED(specs("shufle4+lz4"), "did you mean 'shuffle4'");
-}
-
-TEST(DataProfile, FindsThePlanesAndTheZeros) {
-  std::string bytes = noise(200'000);
-  for (size_t i = 1; i < bytes.size(); i += 2) bytes[i] = 0;
-  const DataProfile profile(*datasetOf(bytes), 2);
-  EXPECT_NEAR(profile.whole.planeEntropies[0], 8, 0.05);
-  EXPECT_EQ(profile.whole.planeEntropies[1], 0);
-  EXPECT_NEAR(profile.whole.zeroShare, 0.502, 0.002);
-  EXPECT_NEAR(profile.whole.entropy, 5, 0.05);
 }
 
 TEST(Recommendation, NamesTheRunnerUpTheMarginAndTheRange) {

@@ -1,5 +1,4 @@
 #include <QAbstractItemModelTester>
-#include <QSlider>
 #include <QToolButton>
 #include <QTreeView>
 
@@ -127,24 +126,6 @@ class ContentsTest : public QObject {
     WindowDriver driver({scratch_.write("random", noise(100'000))});
     driver.settle();
     QVERIFY(driver.textOf("Saving").startsWith("random is fine as it is stored."));
-  }
-
-  void theDataViewShowsTheItemsAndASlice() {
-    WindowDriver driver({model_});
-    driver.openTab("Data");
-    driver.settle();
-    const Figure& figure = driver.find<FigureView>("Data chart")->figure();
-    auto* grid = driver.find<GridView>("Items");
-    QCOMPARE(columnOf(grid, 0), QStringList({"field", "noise"}));
-    QVERIFY(columnOf(grid, 6)[0].toDouble() > 1.5 && columnOf(grid, 6)[1].toDouble() < 1.1);
-    QCOMPARE(figure.plots.at(1).image->pixels.size(), QSize(200, 100));
-    QTest::keyClick(driver.find<QSlider>("Slice"), Qt::Key_End);
-    QTRY_COMPARE(figure.plots.at(1).title, "field [2, :, :]");
-    QTest::mouseClick(grid->viewport(), Qt::LeftButton, {},
-                      grid->visualRect(grid->model()->index(1, 0)).center());
-    QTRY_VERIFY(!figure.plots.at(1).image);
-    driver.click("Entropy view");
-    QTRY_COMPARE(figure.plots.at(0).title, "Entropy along the data");
   }
 
   void aFileThatCannotBeOpenedSaysWhyAndOffersItsBytes() {

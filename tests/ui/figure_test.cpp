@@ -272,7 +272,7 @@ class FigureTest : public QObject {
              {"a.json --view transfer", "1 GbE"},
              {"a.json --view halo", "the best way"},
              {"a.json --view advice --for storage", "12 months"},
-             {"a.json --view data", "its ratios go from"},
+             {"a.json --view data", "bits per"},
              {"a.json a.json", "Nothing surely changed"},
              {"lines.json --view batches", "reaches a ratio"}}) {
       const Finished drawn =

@@ -13,24 +13,27 @@ class FindingsTest : public QObject {
   std::string model_;
 
   struct Shown : WindowDriver {
-    explicit Shown(const std::string& input) : WindowDriver({input}) {
-      list.show();
-      awaitFindings();
-    }
+    explicit Shown(const std::string& input) : WindowDriver({input}) { awaitFindings(); }
     void awaitFindings() {
+      openTab("Data");
       waitUntil(
           [this] { return !workbench.datasets.isLoading() && !list.headline().isEmpty() && !list.isEarly(); },
           "the findings");
       settle();
     }
     QList<QWidget*> rows() const { return list.widget()->findChildren<QWidget*>("Finding"); }
+    QString verdict() const { return window.findChild<VerdictLabel*>("Data verdict")->text(); }
+    std::string pictured() {
+      settle();
+      return window.currentPage()->input().options.focus.item;
+    }
     QStringList specs() const {
       QStringList texts;
       for (const Spec& spec : workbench.codecs.specs()) texts << qt(spec.text);
       return texts;
     }
 
-    FindingList list{workbench};
+    FindingList& list = *window.findChild<FindingList*>();
   };
 
  private slots:
@@ -50,29 +53,22 @@ class FindingsTest : public QObject {
 
   void aClickChoosesAFindingsItemsAndAnotherLetsThemGo() {
     Shown shown(model_);
-    QCOMPARE(shown.list.headline(),
-             "'<b>ids' is uint8 stored as int64: 63.0 kB (56%) can be saved without loss.");
+    QCOMPARE(shown.verdict(), "'<b>ids' is uint8 stored as int64: 63.0 kB (56%) can be saved without loss.");
     QCOMPARE(shown.rows().size(), 2);
     for (const QLabel* label : shown.list.findChildren<QLabel*>())
       QCOMPARE(label->textFormat(), Qt::PlainText);
-    std::vector<std::string> chosen;
-    connect(&shown.list, &FindingList::itemsChosen, this, [&](const std::vector<size_t>& items) {
-      chosen.clear();
-      for (const size_t item : items)
-        chosen.push_back(shown.workbench.subject()->contents->items.at(item).name);
-    });
     QTest::mouseClick(shown.rows()[0], Qt::LeftButton);
-    QVERIFY(chosen == std::vector<std::string>{"<b>ids"});
+    QCOMPARE(shown.pictured(), "<b>ids");
     QTest::keyClick(shown.rows()[1], Qt::Key_Space);
-    QVERIFY(chosen == std::vector<std::string>{"field"});
+    QCOMPARE(shown.pictured(), "field");
     QTest::mouseClick(shown.rows()[1], Qt::LeftButton);
-    QVERIFY(chosen.empty());
+    QCOMPARE(shown.pictured(), "");
   }
 
   void tryIsOneClickFromAPointOnTheChart() {
     Shown shown(model_);
     for (const auto& [row, name] : {std::pair{0, "narrow+shuffle+zstd:1"}, {1, "round+shuffle+zstd:3 ±"}}) {
-      shown.openTab("Decide");
+      shown.awaitFindings();
       QTest::mouseClick(shown.rows()[row]->findChild<QPushButton*>("Try"), Qt::LeftButton);
       shown.settle();
       const Page* page = shown.window.currentPage();

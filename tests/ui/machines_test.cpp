@@ -121,7 +121,7 @@ class MachinesTest : public QObject {
 
     driver.openTab("Data");
     driver.settle();
-    QVERIFY(driver.textOf("Data verdict").contains("stay on far"));
+    QVERIFY(driver.find<FigureView>("Data chart")->figure().notice.contains("stay on far"));
     driver.trigger("Add from far");
     driver.click("Forget this machine");
     driver.settle();

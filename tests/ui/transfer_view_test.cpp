@@ -126,22 +126,6 @@ class TransferViewTest : public QObject {
     QCOMPARE(columnOf(lanes, 0), byName);
   }
 
-  void theDataViewShowsPlanesAndCopies() {
-    WindowDriver driver({"embedding-training", text_[0]});
-    driver.openTab("Data");
-    driver.choose("Dataset shown", "Embedding");
-    driver.choose("Codec for the parts", "lz4");
-    driver.settle();
-    const Figure& figure = driver.find<FigureView>("Data chart")->figure();
-    QCOMPARE(figure.plots.at(1).boxes.size(), 4);
-    QCOMPARE(figure.plots.at(3).points.size(), 20);
-    QCOMPARE(parseCsv(toCsv(driver.window.currentPage()->table()())).back().at("part"), "d2h");
-    driver.choose("Dataset shown", "text");
-    driver.choose("Element type", "float16");
-    QTRY_COMPARE(driver.workbench.datasets.ticked().back()->messages[0].shape.element, PACKSCOPE_FLOAT16);
-    QTRY_COMPARE(figure.plots.at(1).boxes.size(), 2);
-  }
-
   void aCheckOnLoopbackDrawsMeasuredPointsOverPredictedCurves() {
     WindowDriver driver(text_);
     driver.choose("Preset", "Quick");

@@ -42,17 +42,18 @@ class ViewsTest : public QObject {
         .yLogarithmic = perhaps(coin()),
         .errorMeasure = static_cast<ErrorMeasure>(random_() % 3),
         .codec = coin() ? text() : "",
-        .item = coin() ? text() : "",
-        .slice = perhaps(anyOf(std::array<uint64_t, 3>{0, 17, ViewOptions::worstSlice})),
+        .minus = coin() ? text() : "",
+        .focus = {coin() ? text() : "", coin() ? text() : "",
+                  perhaps(static_cast<PictureKind>(random_() % 4)),
+                  perhaps(anyOf(std::array<uint64_t, 3>{0, 17, DataFocus::worstSlice}))},
         .latticeSide = anyOf(haloSides),
         .gpus = 2 << random_() % 4,
         .linesPerSecond = perhaps(anyOf(std::array{0.1, 1000.0, 2.5e8})),
         .edits = {.panel = static_cast<unsigned>(random_() % 3),
                   .title = perhaps(coin() ? text() : ""),
                   .hasCaption = perhaps(coin())}};
-    for (bool* flag :
-         {&options.bothSpeeds, &options.total, &options.frontierOnly, &options.everyLevel, &options.showTime,
-          &options.showsEntropy, &options.byLattice, &options.dark, &options.gray})
+    for (bool* flag : {&options.bothSpeeds, &options.total, &options.frontierOnly, &options.everyLevel,
+                       &options.showTime, &options.byLattice, &options.dark, &options.gray})
       *flag = coin();
     while (coin()) options.datasets.push_back(text());
     while (coin()) options.newNames.emplace_back(text(), "New name");
@@ -70,8 +71,9 @@ class ViewsTest : public QObject {
   // A field that is added to ViewOptions has to be added here, or this does not compile.
   static auto fieldsOf(const ViewOptions& options) {
     const auto& [view, datasets, newNames, chunk, bound, hidden, shortlist, route, links, x, y, xLog, yLog,
-                 both, total, frontier, everyLevel, time, measure, codec, item, slice, entropy, side, gpus,
-                 byLattice, rate, dark, gray, edits] = options;
+                 both, total, frontier, everyLevel, time, measure, codec, minus, focus, side, gpus, byLattice,
+                 rate, dark, gray, edits] = options;
+    const auto& [inside, item, picture, slice] = focus;
     const auto& [zooms, panel, title, caption, labels, moves] = edits;
     std::set marked(links.begin(), links.end());
     marked.insert(route.link.name);
@@ -80,8 +82,8 @@ class ViewsTest : public QObject {
       rules.emplace_back(rule.metric, static_cast<float>(rule.value));
     return std::tuple(view, datasets, newNames, chunk, bound, hidden, rules, shortlist.top, shortlist.by,
                       route.link.name, route.threads, x, y, xLog, yLog, both, total, frontier, everyLevel,
-                      time, measure, codec, item, slice, entropy, side, gpus, byLattice, rate, dark, gray,
-                      zooms, panel, title, caption, labels, moves, marked);
+                      time, measure, codec, minus, inside, item, picture, slice, side, gpus, byLattice, rate,
+                      dark, gray, zooms, panel, title, caption, labels, moves, marked);
   }
 
   static ViewOptions parsed(const Words& arguments) {

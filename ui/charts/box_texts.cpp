@@ -3,6 +3,8 @@
 #include <QFontMetricsF>
 #include <algorithm>
 
+#include "ui/charts/treemap.h"
+
 namespace packscope {
 namespace {
 
@@ -61,6 +63,12 @@ QList<BoxText> placeBoxTexts(const PlotGeometry& geometry) {
     const PlotBox& box = content.plot.boxes[i];
     if (box.text.isEmpty()) continue;
     const QRectF pixels = geometry.toPixels(box);
+    if (content.plot.isTreemap()) {
+      const QRectF room = pixels.adjusted(4, 1, -3, -1);
+      if (const QString text = textOfTile(box, room.size(), metrics); !text.isEmpty())
+        inside << BoxText{i, text, room};
+      continue;
+    }
     const QSizeF needed = metrics.size(0, box.text);
     if (pixels.isEmpty() || needed.height() > pixels.height() + 2) continue;
     const QString text = needed.width() + 5 <= pixels.width()

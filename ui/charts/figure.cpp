@@ -78,6 +78,7 @@ void Figure::forEachText(const std::function<void(QString&)>& change) {
     inEach(plot.points, &PlotPoint::label, &PlotPoint::series);
     inEach(plot.lines, &PlotLine::name);
     inEach(plot.boxes, &PlotBox::name, &PlotBox::text, &PlotBox::shortText);
+    inEach(plot.tiles, &PlotTile::name, &PlotTile::text);
     inEach(plot.rules, &PlotRule::label);
     inEach(plot.notes, &PlotNote::text);
     inEach(plot.legend, &LegendEntry::name);

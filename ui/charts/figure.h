@@ -86,6 +86,20 @@ struct PlotBox {
   QString shortText{};  // In its place otherwise, cut to fit.
   ErrorBound bound{};   // With one it has a dashed edge.
   bool isBand = false;  // Of a strip at the top. Its short text is never cut, but stands above it.
+  bool isOutlined = false;
+};
+
+// A part of a treemap.
+struct PlotTile {
+  QString name;  // For the figure's CSV.
+  int depth;
+  double size;
+  double value;  // That its colour stands for; NaN if it has none.
+  QColor fill;
+  QString text;
+  QString note;  // Below the text, where it fits.
+  QString id;
+  bool isOutlined = false;
 };
 
 // A named level across the whole plot.
@@ -116,7 +130,7 @@ struct LabelOwner {
 };
 
 struct PlotImage {
-  QImage pixels;
+  QImage pixels;  // Null if only its colour bar is wanted.
   Interval x;
   Interval y;
   QList<QRgb> shades;  // Of its colour bar, from the lowest of `values` to the highest.
@@ -164,7 +178,10 @@ struct Plot {
   QList<PlotNote> notes{};
   // From the owner to the middle of its label, rightwards and upwards, in heights of the usual text.
   std::map<LabelOwner, QPointF> movedLabels{};
-  QString conclusion{};  // The title of a slide, if it is not its figure's.
+  QString conclusion{};     // The title of a slide, if it is not its figure's.
+  QList<PlotTile> tiles{};  // The largest first, and each before its parts.
+
+  bool isTreemap() const { return !tiles.isEmpty(); }
 
   QList<LabelOwner> labelled() const;
   QString nameOf(LabelOwner owner) const;

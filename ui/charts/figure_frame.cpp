@@ -45,7 +45,10 @@ QRectF FigureFrame::layOut(const Figure& figure, QSizeF size, const Medium& medi
 
   QList<LegendEntry> entries = figure.fullLegend();
   if (forExport) entries.removeIf([](const LegendEntry& entry) { return entry.hidden; });
-  room.setTop(room.top() + layOutLegend(entries, room));
+  // A treemap has a colour bar of its own, so the legend stands over the plot beside it.
+  const bool startsWithTreemap = figure.plots.size() > 1 && figure.plots[0].isTreemap();
+  room.setTop(room.top() +
+              layOutLegend(entries, room.adjusted(startsWithTreemap ? room.width() * 0.55 : 0, 0, 0, 0)));
   update();
   return room;
 }

@@ -59,11 +59,19 @@ std::vector<Mark> marksOf(const Plot& plot) {
   for (const PlotBox& box : plot.boxes)
     marks.push_back({"box", box.name, nameAt(box.x, plot.x), nameAt(box.y, plot.y), box.x, box.y, box.text, 0,
                      box.bound});
+  for (const PlotTile& tile : plot.tiles)
+    marks.push_back({"tile",
+                     tile.name,
+                     tile.size,
+                     std::isnan(tile.value) ? Cell() : Cell(tile.value),
+                     {},
+                     {},
+                     QString("depth %1").arg(tile.depth)});
   for (const PlotRule& rule : plot.rules) {
     Mark& mark = marks.emplace_back(Mark{"level", rule.label});
     (rule.direction == Qt::Horizontal ? mark.y : mark.x) = rule.value;
   }
-  if (const auto& image = plot.image)
+  if (const auto& image = plot.image; image && !plot.isTreemap())
     marks.push_back({"image",
                      plot.title,
                      {},
@@ -93,21 +101,25 @@ Table drawnTable(const Figure& figure) {
     const auto end = [](std::optional<Interval> Mark::*span, double Interval::*side) {
       return [=](Of mark) { return mark.*span ? Cell(*(mark.*span).*side) : Cell(); };
     };
-    table.append(
-        tabulate<Mark>(marksOf(plot), {{"panel", [&](Of) { return names[i].toStdString(); }},
-                                       {"kind", &Mark::kind},
-                                       {"name", [](Of mark) { return mark.name.toStdString(); }},
-                                       {"line", [](Of mark) { return mark.line ? Cell(mark.line) : Cell(); }},
-                                       {"x", &Mark::x},
-                                       {"y", &Mark::y},
-                                       {"x_low", end(&Mark::across, &Interval::low)},
-                                       {"x_high", end(&Mark::across, &Interval::high)},
-                                       {"y_low", end(&Mark::up, &Interval::low)},
-                                       {"y_high", end(&Mark::up, &Interval::high)},
-                                       {"note", [](Of mark) { return mark.note.toStdString(); }},
-                                       {"x_axis", [&](Of) { return describe(plot.x); }},
-                                       {"y_axis", [&](Of) { return describe(plot.y); }},
-                                       {"error_bound", [](Of mark) { return mark.bound.text(); }}}));
+    table.append(tabulate<Mark>(
+        marksOf(plot),
+        {{"panel", [&](Of) { return names[i].toStdString(); }},
+         {"kind", &Mark::kind},
+         {"name", [](Of mark) { return mark.name.toStdString(); }},
+         {"line", [](Of mark) { return mark.line ? Cell(mark.line) : Cell(); }},
+         {"x", &Mark::x},
+         {"y", &Mark::y},
+         {"x_low", end(&Mark::across, &Interval::low)},
+         {"x_high", end(&Mark::across, &Interval::high)},
+         {"y_low", end(&Mark::up, &Interval::low)},
+         {"y_high", end(&Mark::up, &Interval::high)},
+         {"note", [](Of mark) { return mark.note.toStdString(); }},
+         {"x_axis", [&](Of) { return plot.isTreemap() ? "Size, in bytes" : describe(plot.x); }},
+         {"y_axis",
+          [&](Of) {
+            return plot.isTreemap() && plot.image ? plot.image->unit.toStdString() : describe(plot.y);
+          }},
+         {"error_bound", [](Of mark) { return mark.bound.text(); }}}));
   }
   return table;
 }

@@ -76,7 +76,7 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
   }
   PlotPanel* panel = panelAt(drag_->start);
   drag_->moved |= (event->pos() - drag_->start).manhattanLength() >= QApplication::startDragDistance();
-  if (!panel || !drag_->moved || !zoomable_) return;
+  if (!panel || !drag_->moved || !zoomable_ || panel->geometry().content().plot.isTreemap()) return;
   if (drag_->pans) {
     viewport()->setCursor(Qt::ClosedHandCursor);
     showPixels(*panel, panel->area().translated(std::exchange(drag_->last, event->pos()) - event->pos()));
@@ -94,8 +94,14 @@ void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) {
   PlotPanel* panel = panelAt(drag->start);
   if (band_->isVisible()) {
     band_->hide();
-    if (panel && std::min(band_->width(), band_->height()) > 5)
-      showPixels(*panel, mapToScene(band_->geometry()).boundingRect());
+    const QRectF pixels = mapToScene(band_->geometry()).boundingRect();
+    if (panel && isMarkable_) {
+      const QPointF low = panel->geometry().valueAt(pixels.bottomLeft());
+      const QPointF high = panel->geometry().valueAt(pixels.topRight());
+      emit marked({low.x(), high.x()}, {low.y(), high.y()});
+    } else if (panel && std::min(band_->width(), band_->height()) > 5) {
+      showPixels(*panel, pixels);
+    }
   } else if (const LegendEntry* entry = scene_.frame().legendEntryAt(pixel); entry && entry->canHide) {
     toggleHidden(entry->name);
   } else if (panel && !drag->moved) {
@@ -105,8 +111,10 @@ void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) {
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
   const PlotPanel* panel = panelAt(event->pos());
-  if (panel && !panel->geometry().pixelOf(panel->geometry().idAt(mapToScene(event->pos())))) {
+  const QString id = panel ? panel->geometry().idAt(mapToScene(event->pos())) : QString();
+  if (panel && !panel->geometry().pixelOf(id)) {
     resetZoom();
+    emit opened(id);
   } else {
     mousePressEvent(event);
   }
@@ -209,6 +217,7 @@ void FigureView::zoom(PlotPanel& panel, QPointF centre, double factor) {
 }
 
 void FigureView::showPixels(PlotPanel& panel, const QRectF& pixels) {
+  if (panel.geometry().content().plot.isTreemap()) return;
   endHover();
   panel.showPixels(pixels);
   for (const auto& other : scene_.panels()) {

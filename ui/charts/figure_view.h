@@ -27,12 +27,16 @@ class FigureView : public QGraphicsView {
 
   // Otherwise the wheel and the arrows scroll.
   void setZoomable(bool zoomable) { zoomable_ = zoomable; }
+  // Then a drag marks what it covers, and only the wheel and the keys zoom.
+  void setMarkable() { isMarkable_ = true; }
   void resetZoom();
   bool isZoomed() const;
 
  signals:
   // `id` is empty for a click on nothing. `adding` is a click with Ctrl or Shift, or the right button.
   void clicked(const QString& id, bool adding);
+  void opened(const QString& id);  // By a double click.
+  void marked(packscope::Interval x, packscope::Interval y);
   void hiddenChanged();
   void zoomChanged(bool zoomed);
 
@@ -70,6 +74,7 @@ class FigureView : public QGraphicsView {
   QStringList selected_;
   QSet<QString> hidden_;
   bool zoomable_ = true;
+  bool isMarkable_ = false;
   std::optional<Drag> drag_;
   QRubberBand* band_;
   QGraphicsEllipseItem* hoverRing_;

@@ -3,9 +3,12 @@
 #include <QPolygonF>
 #include <algorithm>
 
+#include "ui/charts/treemap.h"
+
 namespace packscope {
 
 PlotGeometry::PlotGeometry(Content content) : content_(std::move(content)) {
+  if (content_.plot.isTreemap()) content_.plot.boxes = layOutTreemap(content_);
   const QRectF seen = content_.area.adjusted(-1, -1, 1, 1);
   const QList<PlotPoint>& points = content_.plot.points;
   pixels_.reserve(points.size());

@@ -69,10 +69,9 @@ class PlotGeometry {
   // The id of the nearest point within reach, or else of the box or the place there.
   QString idAt(QPointF pixel) const;
   std::optional<QPointF> pixelOf(const QString& id) const;
-
- private:
   QPointF valueAt(QPointF pixel) const;
 
+ private:
   Content content_{};
   QList<QPointF> pixels_;
   QList<qsizetype> visible_;

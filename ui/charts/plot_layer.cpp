@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <algorithm>
 
+#include <cmath>
 #include "ui/charts/box_texts.h"
 #include "ui/charts/shades.h"
 
@@ -69,7 +70,7 @@ void PlotLayer::paintRules(QPainter& painter) const {
 }
 
 void PlotLayer::paintImage(QPainter& painter) const {
-  if (!content().plot.image) return;
+  if (!content().plot.image || content().plot.image->pixels.isNull()) return;
   const PlotImage& image = *content().plot.image;
   const QRectF target = geometry_.toPixels(image);
   if (image.hasGaps) paintHatch(painter, target & content().area, content().theme);
@@ -84,15 +85,28 @@ void PlotLayer::paintImage(QPainter& painter) const {
 }
 
 void PlotLayer::paintBoxes(QPainter& painter) const {
+  const bool isTreemap = content().plot.isTreemap();
   for (const PlotBox& box : content().plot.boxes) {
     QRectF pixels = geometry_.toPixels(box);
     if (pixels.isEmpty()) continue;
-    if (pixels.width() > 4) pixels.setWidth(pixels.width() - 1);  // Neighbours stay apart.
+    if (isTreemap) pixels = QRectF(pixels.topLeft().toPoint(), pixels.bottomRight().toPoint());
+    if (isTreemap && pixels.height() > 4) pixels.setHeight(pixels.height() - 1);
+    // Wide neighbours stay apart, and narrow ones get no seams.
+    pixels.setRight(pixels.width() > 4 ? pixels.right() - 1 : std::ceil(pixels.right()));
     painter.fillRect(pixels, box.fill);
     if (box.bound) {
       painter.setPen(QPen(content().theme.text, 1, lossyLine));
       painter.setBrush(Qt::NoBrush);
       painter.drawRect(pixels.adjusted(0.5, 0.5, -0.5, -0.5));
+    }
+  }
+  painter.setBrush(Qt::NoBrush);
+  for (const PlotBox& box : content().plot.boxes) {
+    if (!box.isOutlined) continue;
+    // In two colours, since it may lie on any.
+    for (const QPen& pen : {QPen(content().theme.surface, 4), QPen(content().theme.text, 2)}) {
+      painter.setPen(pen);
+      painter.drawRect(geometry_.toPixels(box).adjusted(1, 1, -1, -1));
     }
   }
   painter.setFont(boxFont(content().medium));
@@ -106,7 +120,9 @@ void PlotLayer::paintBoxes(QPainter& painter) const {
     painter.setPen(fill.alpha() == 0         ? content().theme.text
                    : qGray(fill.rgb()) < 135 ? QColor(Qt::white)
                                              : QColor(Qt::black));
-    painter.drawText(text.place, Qt::AlignCenter | Qt::TextDontClip, text.text);
+    painter.drawText(text.place,
+                     (isTreemap ? Qt::AlignLeft | Qt::AlignTop : Qt::AlignCenter) | Qt::TextDontClip,
+                     text.text);
   }
 }
 

@@ -112,9 +112,9 @@ class Workbench : public QObject {
  signals:
   void selectionChanged();
   void recentChanged();
+  void chartWanted();  // The user has asked for new points, and wants to see them.
   void errorWanted(const packscope::RowKey& lossy);  // The user wants to see what it does to the values.
-  void chartWanted();
-  void chunkChosen(uint64_t bytes);  // By the user, and not whole messages.
+  void chunkChosen(uint64_t bytes);                  // By the user, and not whole messages.
 
  private:
   void listDatasets(const Selection& before, bool keepTicks);

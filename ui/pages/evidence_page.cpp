@@ -26,7 +26,7 @@ class EvidencePage : public Page {
     connect(array_, &QComboBox::activated, this, [this] { turnToArray(array_->currentData().toString()); });
     connect(this, &Page::picked, this, &EvidencePage::turnToArray);
     connect(number_, &QSlider::valueChanged, this, [this](int number) { turnToSlice(number); });
-    connect(worst_, &QToolButton::clicked, this, [this] { turnToSlice(ViewOptions::worstSlice); });
+    connect(worst_, &QToolButton::clicked, this, [this] { turnToSlice(DataFocus::worstSlice); });
     connect(wholeArray_, &FigureView::clicked, this, [this](const QString& id) {
       if (id.startsWith(slicePrefix)) turnToSlice(id.sliced(slicePrefix.size()).toULongLong());
     });
@@ -115,12 +115,12 @@ class EvidencePage : public Page {
       return takeWishes(input.options);
     input.options.codec = shown->row.spec.text;
     input.options.bound = shown->row.bound;
-    input.options.item = shown->array->item.name;
-    input.options.slice = shown->pictures->change().before->slice.number;
+    input.options.focus.item = shown->array->item.name;
+    input.options.focus.slice = shown->pictures->change().before->slice.number;
   }
 
   void takeWishes(ViewOptions& options) const {
-    std::tie(options.codec, options.bound, options.item, options.slice) =
+    std::tie(options.codec, options.bound, options.focus.item, options.focus.slice) =
         std::tie(wishes_.codec, wishes_.bound, wishes_.item, wishes_.slice);
   }
 
@@ -163,7 +163,7 @@ class EvidencePage : public Page {
     if (!change) return;
     worst_->setEnabled(shown->evidence->worst.has_value());
     // The pictures stay on that slice, whichever is the worst within the next bound.
-    if (shownInput().options.slice != wishes_.slice) return;
+    if (shownInput().options.focus.slice != wishes_.slice) return;
     if (wishes_.slice) wishes_.slice = change->before->slice.number;
     const QSignalBlocker quiet(number_);
     number_->setMaximum(static_cast<int>(std::min<uint64_t>(shown->array->slices() - 1, INT_MAX)));

@@ -111,7 +111,7 @@ void FindingList::fill() {
     label->setMargin(4);
     layout->addWidget(label, 1);
   } else {
-    layout->addStretch();
+    layout->addStretch(1);
   }
   const int scrolled = verticalScrollBar()->value();
   // One of its buttons may be the cause.

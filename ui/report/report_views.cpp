@@ -90,7 +90,7 @@ std::optional<Chart> chartFor(const View& view, const Subject& subject, const Vi
     return {};
   Chart chart = chartOf(drawn, input.options.theme());
   // A report is passed on, so it shows the values themselves only if a slice is asked for.
-  if (view.section->topic == ReportTopic::Evidence && !input.options.slice)
+  if (view.section->topic == ReportTopic::Evidence && !input.options.focus.slice)
     chart.figure.plots.remove(0, SliceFigure::pictures);
   if (isExplore) chart.figure.title += qt(suffixOf(shown[0].within({}), shown[0].chunkBytes > 0));
   return chart;

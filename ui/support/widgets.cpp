@@ -177,6 +177,11 @@ Switcher::Switcher(const QString& name, const QList<Part>& parts) : pills_(makeP
           [stack, parts](int index) { stack->setCurrentWidget(parts[index].widget); });
 }
 
+void Switcher::setBesidePills(QWidget* lead, QWidget* trail) {
+  layout()->removeWidget(pills_);
+  static_cast<QBoxLayout*>(layout())->insertLayout(0, makeRow({lead, nullptr, trail, pills_}));
+}
+
 SizeBox::SizeBox(const QString& name, uint64_t bytes) {
   named(this, name);
   setEditable(true);

@@ -82,6 +82,8 @@ class Switcher : public QFrame {
   };
   Switcher(const QString& name, const QList<Part>& parts);
   QTabBar* pills() const { return pills_; }
+  // `lead` then starts their row, and they end it, after `trail`.
+  void setBesidePills(QWidget* lead, QWidget* trail);
 
  private:
   QTabBar* pills_;

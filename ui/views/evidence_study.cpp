@@ -8,16 +8,6 @@
 #include "ui/support/text.h"
 
 namespace packscope {
-namespace {
-
-// A saved run names its codecs, but never loads code.
-Spec asInstalled(const Spec& spec) {
-  if (!spec.codec->module.empty()) return spec;
-  if (spec.codec->isPlugin) throw Error("a saved run does not load its plug-ins");
-  return parseSpecs(spec.text, installedCodecs()).at(0);
-}
-
-}  // namespace
 
 EvidenceStudy::EvidenceStudy(const RowKey& asked, std::vector<Spec> specs, const ViewInput& input)
     : row(asked), codecs(std::move(specs)), askedFor_(asked.dataset) {
@@ -30,7 +20,7 @@ EvidenceStudy::EvidenceStudy(const RowKey& asked, std::vector<Spec> specs, const
     return;
   }
   try {
-    findArray(input.options.item, earlier);
+    findArray(input.options.focus.item, earlier);
     const bool isSameSpec = earlier && earlier->restored && earlier->row.spec.text == row.spec.text;
     row.spec = isSameSpec ? earlier->row.spec : asInstalled(row.spec);
     const bool isSameRow = earlier && earlier->row == row;
@@ -41,7 +31,7 @@ EvidenceStudy::EvidenceStudy(const RowKey& asked, std::vector<Spec> specs, const
       restored = std::make_shared<const RestoredArray>(restoreArray(row, array, input.stop));
       evidence = std::make_shared<const ArrayEvidence>(*restored, input.stop);
     }
-    drawSlice(input.options.slice, earlier);
+    drawSlice(input.options.focus.slice, earlier);
     if (isSameRow) listed = earlier->listed;
     const size_t count = std::min(places.size(), input.listedArrays);
     if (count > 1 && (!listed || listed->size() < count))
@@ -76,7 +66,7 @@ void EvidenceStudy::findArray(const std::string& name, const EvidenceStudy* earl
 }
 
 void EvidenceStudy::drawSlice(std::optional<uint64_t> number, const EvidenceStudy* earlier) {
-  if (number == ViewOptions::worstSlice)
+  if (number == DataFocus::worstSlice)
     number = evidence->worst ? std::optional(evidence->worst->number) : std::nullopt;
   if (number >= array->slices())
     throw Error("the slices of {} are numbered from 0 to {}", array->item.name, array->slices() - 1);

@@ -118,9 +118,14 @@ ViewResult drawEvidence(const ResultsPtr& results, const ViewInput& input) {
 }  // namespace
 
 View evidenceView() {
-  return {"evidence", "Evidence",   View::Scope::OneDataset,
-          lossyRows,  drawEvidence, {{ReportTopic::Evidence, 4}},
-          canBeLossy};
+  return {.name = "evidence",
+          .title = "Evidence",
+          .scope = View::Scope::OneDataset,
+          .rows = lossyRows,
+          .draw = drawEvidence,
+          .section = {{ReportTopic::Evidence, 4}},
+          .isCalledFor = canBeLossy,
+          .readsBytes = true};
 }
 
 }  // namespace packscope

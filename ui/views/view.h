@@ -55,8 +55,6 @@ struct ViewInput {
   bool isGlimpse = false;
   std::shared_ptr<const CheckedLink> checkedLink{};
   std::shared_ptr<const AdviceAsked> advice{};
-  size_t bytePlanes = 4;
-  uint64_t plane = 0;
   size_t listedArrays = 1;  // At most, in the grid of the evidence view. Each goes through the codec.
   std::stop_token stop{};
 };

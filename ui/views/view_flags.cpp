@@ -15,9 +15,9 @@ namespace {
 using Text = const std::string&;
 
 // For a member that has one of a few values, each with a name.
-template <class Value, class Member>
-OptionOf<ViewOptions> choiceOption(Option about, Member ViewOptions::*member,
-                                   const std::vector<std::pair<std::string, Value>>& named) {
+template <class Value, class Member, class Owner>
+OptionOf<Owner> choiceOption(Option about, Member Owner::*member,
+                             const std::vector<std::pair<std::string, Value>>& named) {
   Words names;
   for (const auto& one : named) names.push_back(one.first);
   const auto parse = [=](Text text) {
@@ -102,7 +102,7 @@ Words spellHidden(const ViewOptions& options) {
 }
 
 uint64_t parseSlice(Text text) {
-  if (lowercase(trimmed(text)) == "worst") return ViewOptions::worstSlice;
+  if (lowercase(trimmed(text)) == "worst") return DataFocus::worstSlice;
   if (const auto number = parseNumber<uint64_t>(trimmed(text))) return *number;
   throw UsageError("'{}' is neither the number of a slice nor 'worst'", text);
 }
@@ -145,6 +145,22 @@ Options<FigureEdits> editOptions() {
                   "Put a label of panel N this many heights of text from what it names"},
                  &FigureEdits::moves, parseMove, [](const LabelMove& move) {
                    return fmt::format("{}={},{},{}", move.name, move.panel, move.offset.x(), move.offset.y());
+                 })};
+}
+
+Options<DataFocus> focusOptions() {
+  using enum PictureKind;
+  return {option({"--inside", "GROUP", "In the data view, the folder or layer that the treemap shows"},
+                 &DataFocus::inside),
+          option({"--item", "NAME", "The item or the group that the pictures are of (the largest)"},
+                 &DataFocus::item),
+          choiceOption<PictureKind>(
+              {"--picture", "KIND", "The cost over an array or along the data, values, or bits"},
+              &DataFocus::picture, {{"over", Over}, {"along", Along}, {"values", Values}, {"bits", Bits}}),
+          option({"--slice", "N|worst",
+                  "Which of the array's slices, counted from 0; a report then has pictures"},
+                 &DataFocus::slice, parseSlice, [](uint64_t slice) {
+                   return slice == DataFocus::worstSlice ? "worst" : std::to_string(slice);
                  })};
 }
 
@@ -193,13 +209,8 @@ Options<ViewOptions> viewOptions() {
            {"max-error", ErrorMeasure::Largest},
            {"psnr", ErrorMeasure::Psnr}}),
       option({"--codec", "SPEC", "The configuration that a view of one looks at"}, &Of::codec),
-      option({"--item", "NAME", "The array that the evidence view looks at (the largest)"}, &Of::item),
-      option(
-          {"--slice", "N|worst", "Its slice, counted from 0 (one in the middle); a report then has pictures"},
-          &Of::slice, parseSlice,
-          [](uint64_t slice) { return slice == Of::worstSlice ? "worst" : std::to_string(slice); }),
-      option({"--parts", "", "In the data view, the ratio of each part in place of the items"},
-             &Of::showsEntropy),
+      option({"--minus", "SPEC", "In the data view, what that configuration takes is subtracted"},
+             &Of::minus),
       countOption({"--lattice", "SIDE", "In the halo view: 64, 128, 256 or 512 (256)"}, &Of::latticeSide,
                   haloSides),
       countOption({"--gpus", "N", "In the halo view: 2, 4, 8 or 16 (8)"}, &Of::gpus,
@@ -212,7 +223,8 @@ Options<ViewOptions> viewOptions() {
       option({"--gray", "", "In shades of gray, for print"}, &Of::gray)};
   Options<Of> route = routeOptions().within(&Of::route);
   route.at("--link") = linksOption(route.at("--link"));
-  return own + editOptions().within(&Of::edits) + shortlistOptions().within(&Of::shortlist) + route;
+  return own + focusOptions().within(&Of::focus) + editOptions().within(&Of::edits) +
+         shortlistOptions().within(&Of::shortlist) + route;
 }
 
 }  // namespace packscope

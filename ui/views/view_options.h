@@ -4,6 +4,7 @@
 
 #include "core/analysis/error_sweep.h"
 #include "core/analysis/shortlist.h"
+#include "core/explain/data_focus.h"
 #include "core/transfer/route.h"
 #include "ui/charts/figure.h"
 
@@ -73,10 +74,8 @@ struct ViewOptions {
   bool showTime = false;
   ErrorMeasure errorMeasure = ErrorMeasure::Bound;
   std::string codec{};
-  std::string item{};
-  static constexpr uint64_t worstSlice = UINT64_MAX;
-  std::optional<uint64_t> slice{};
-  bool showsEntropy = false;
+  std::string minus{};  // The configuration whose costs are subtracted from that one's.
+  DataFocus focus{};
   int latticeSide = 256;
   int gpus = 8;
   bool byLattice = false;

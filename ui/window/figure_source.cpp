@@ -6,7 +6,6 @@
 #include "ui/models/command_line.h"
 #include "ui/views/advice.h"
 #include "ui/views/bandwidth_plot.h"
-#include "ui/views/item_study.h"
 #include "ui/views/view_list.h"
 #include "ui/window/sharing.h"
 
@@ -87,10 +86,7 @@ QString FigureSource::whyNoCommand(const EditedFigure& edited) const {
   if (!view_.draw || input_.checkedLink || input_.options.route.farEnd || (isLive() && isMadeUp))
     return "Only the window can draw this figure.";
   if (!hasFiles) return "Save the run and open it, and a command can draw this figure.";
-  if (view_.name == "evidence") return {};  // It reads the input again.
-  const bool showsEntropy =
-      view_.name == "data" && isLive() && (!hasItemsToShow(*input_.dataset) || options().showsEntropy);
-  if (showsEntropy ||
+  if (!view_.readsBytes &&
       std::ranges::any_of(edited.figure.plots, [](const Plot& plot) { return plot.image.has_value(); }))
     return "This figure shows the data itself, which a saved run does not hold, so no command can draw it.";
   return {};
