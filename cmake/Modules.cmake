@@ -1,4 +1,4 @@
-# A module is a codec's shared object, which a worker loads, or a reader's program. One that cannot be built
+# A module is a codec's shared object, which a worker loads, or a reader's or writer's program. One that cannot be built
 # costs only itself: it leaves NAME.missing, with the reason, in the place of NAME.so or NAME.
 
 # Says at each build what was left out.
@@ -72,7 +72,7 @@ function(packscope_find_needs)
   return(PROPAGATE include_folder libraries lacking)
 endfunction()
 
-# A part, whose KIND is codec or reader, says what it needs in comments, of which ./run reads the packages:
+# A part, whose KIND is codec, reader or writer, says what it needs in comments, of which ./run reads the packages:
 #   // Needs: PACKAGE libzstd-dev CONDA zstd HEADER zstd.h LINK zstd REQUIRED
 # PACKAGE is Debian's and CONDA is conda-forge's. SUBFOLDER is the folder under include/ that has the
 # header, SOURCES are files beside the header that have to be compiled, and DEFINE their macros. A
@@ -88,8 +88,8 @@ function(packscope_add_part kind source)
   set(target ${kind}_${name})
   set(folder ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/${kind}s)
   set(isolated ${folder}/isolated)
-  if(kind STREQUAL "reader")
-    set(name ${name}-reader)
+  if(NOT kind STREQUAL "codec")
+    set(name ${name}-${kind})
     set(isolated ${folder})
   endif()
   set(other_folder ${isolated})
@@ -119,7 +119,7 @@ function(packscope_add_part kind source)
     return()
   endif()
 
-  if(kind STREQUAL "reader")
+  if(NOT kind STREQUAL "codec")
     packscope_add_reader(${target} ${source} ${folder}/${name})
   else()
     packscope_add_module(${name} ${source} ${folder})

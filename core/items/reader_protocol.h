@@ -20,6 +20,8 @@ enum class Kind : uint8_t {
   Read,
   Weigh,   // Done then has in `bytes` what the box takes of its stored chunks.
   Verify,  // The item's checksum.
+  Write,   // For a writer: `text` is as in writer_protocol.h, and so is that of Done. A frame of bytes
+           // follows.
   File,
   Alive,
   WantFile,

@@ -23,6 +23,7 @@ struct Format {
   bool (*hasSignature)(std::string_view start);
   Kind kind = Kind::Items;
   std::vector<std::string_view> names{};  // Endings that are enough if no signature is found.
+  const char* role = "reader";            // Of that program, which may be a "writer".
 
   bool isTar() const { return kind == Kind::Wrapper && !names.empty(); }
 };

@@ -10,7 +10,7 @@ using reader_protocol::Frame;
 using FrameKind = reader_protocol::Kind;
 
 std::filesystem::path programFor(const Format& format) {
-  return libraryFolder() / "readers" / (format.reader + std::string("-reader"));
+  return libraryFolder() / fmt::format("{1}s/{0}-{1}", format.reader, format.role);
 }
 
 void sendFile(Channel& channel, const StoredFile* file) {
@@ -26,8 +26,8 @@ std::string whyNoReader(const Format& format) {
   const std::filesystem::path program = programFor(format);
   if (stampOf(program)) return {};
   const std::string note = program.string() + ".missing";
-  return "its reader is not installed: " +
-         (stampOf(note) ? readFile(note, KiB) : "build or install Packscope again");
+  return fmt::format("its {} is not installed: {}", format.role,
+                     stampOf(note) ? readFile(note, KiB) : "build or install Packscope again");
 }
 
 Listing Readers::list(const Origin& origin, Spool& spool, uint64_t inputBytes, NewPages newPages,
@@ -59,6 +59,13 @@ void Readers::verify(const Origin& origin, const ListedItem& item) {
   askAbout(FrameKind::Verify, origin, item, {});
 }
 
+std::string Readers::write(const Origin& origin, std::string request, std::span<const uint8_t> data) {
+  Process& process = processes_[origin.format->reader];
+  if (!process.child || process.open != origin) open(origin, {FrameKind::Open}, nullptr);
+  process.open = origin;
+  return ask(process, origin, {FrameKind::Write, std::move(request)}, nullptr, nullptr, data).text;
+}
+
 void Readers::verify(const StoredFile& file) {
   if (file.crc32 == 0 || verified_.contains(&file)) return;
   file.verify(limits_.stop);
@@ -83,6 +90,7 @@ Frame Readers::open(const Origin& origin, Frame request, Spool* spool) {
     if (const std::string why = whyNoReader(*origin.format); !why.empty())
       throw Error("it is {}, and {}", origin.format->title, why);
     process.child.emplace(programFor(*origin.format));
+    process.role = origin.format->role;
   }
   process.open = {};
   FilePlace place;
@@ -98,9 +106,10 @@ Frame Readers::open(const Origin& origin, Frame request, Spool* spool) {
 }
 
 Frame Readers::ask(Process& process, const Origin& origin, const Frame& request, const Descriptor* file,
-                   Spool* spool) try {
+                   Spool* spool, std::span<const uint8_t> data) try {
   Channel& channel = process.child->channel();
   channel.send(request.encode(), file);
+  if (request.kind == FrameKind::Write) channel.send(data);
   while (true) {
     Frame answer = Frame::decode(receive(process));
     if (answer.kind == FrameKind::Done || answer.kind == FrameKind::Data) return answer;
@@ -133,7 +142,7 @@ std::vector<uint8_t> Readers::receive(Process& process) {
           ? "was stopped"
           : "took more than the memory limit of " + formatBytes(static_cast<double>(memoryBytes));
   process.child.reset();
-  throw Error("its reader {}", ending);
+  throw Error("its {} {}", process.role, ending);
 }
 
 }  // namespace packscope

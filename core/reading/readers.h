@@ -38,6 +38,8 @@ class Readers {
   // What a box of a decoded item takes of its stored chunks.
   uint64_t weigh(const Origin& origin, const ListedItem& item, const Box& box);
   void verify(const Origin& origin, const ListedItem& item);
+  // To the origin's program, which is a writer. The request and the answer are as in writer_protocol.h.
+  std::string write(const Origin& origin, std::string request, std::span<const uint8_t> data = {});
   // Unless it has no CRC, or was verified before.
   void verify(const StoredFile& file);
 
@@ -45,11 +47,12 @@ class Readers {
   struct Process {
     std::optional<ChildProcess> child;
     Origin open;
+    const char* role = nullptr;
   };
 
   reader_protocol::Frame open(const Origin& origin, reader_protocol::Frame request, Spool* spool);
   reader_protocol::Frame ask(Process& process, const Origin& origin, const reader_protocol::Frame& request,
-                             const Descriptor* file, Spool* spool);
+                             const Descriptor* file, Spool* spool, std::span<const uint8_t> data = {});
   reader_protocol::Frame askAbout(reader_protocol::Kind kind, const Origin& origin, const ListedItem& item,
                                   const Box& box);
   std::vector<uint8_t> receive(Process& process);

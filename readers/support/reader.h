@@ -76,6 +76,9 @@ class Reader {
   // Of an item that it listed with a checksum. Throws an Error if that is wrong.
   virtual void verify(const ListedItem& /*item*/) {}
 
+  // Only for a Writer.
+  virtual std::string write(const std::string& /*request*/, std::span<const uint8_t> /*data*/) { return {}; }
+
  protected:
   Source& source;
 };

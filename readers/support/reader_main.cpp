@@ -61,6 +61,7 @@ class Server {
       if (request.kind == Kind::List) reader_->list();
       return {.listing = std::move(source_->listing)};
     }
+    if (request.kind == Kind::Write) return {.text = reader_->write(request.text, channel_.receive().frame)};
     const ListedItem& item = request.listing.items.at(0);
     if (request.kind == Kind::Weigh) return {.bytes = storedBytesOf(item, request.box)};
     if (request.kind == Kind::Verify) {
