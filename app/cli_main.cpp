@@ -17,10 +17,10 @@ int main(int argc, char** argv) {
       {},
       {},
   };
-  return runProgram(
-      program,
-      {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(), explainCommand(),
-       benchCommand(), repeatCommand(), transferCommand(), recommendCommand(), evidenceCommand(),
-       recipeCommand(), recordCommand(), compareCommand(), mergeCommand(), serveCommand(), sendCommand()},
-      argc, argv);
+  return runProgram(program,
+                    {codecsCommand(), datasetsCommand(), linksCommand(), fetchCommand(), inspectCommand(),
+                     explainCommand(), benchCommand(), repeatCommand(), transferCommand(), recommendCommand(),
+                     applyCommand(), evidenceCommand(), recipeCommand(), recordCommand(), compareCommand(),
+                     mergeCommand(), serveCommand(), sendCommand()},
+                    argc, argv);
 }

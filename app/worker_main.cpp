@@ -6,6 +6,7 @@
 #include "core/os/child_process.h"
 #include "core/os/shared_library.h"
 #include "core/wire/sessions.h"
+#include "core/worker/chunk_coding.h"
 #include "core/worker/coder.h"
 #include "core/worker/protocol.h"
 #include "core/worker/round_trip.h"
@@ -18,6 +19,7 @@ using namespace packscope;
 struct State {
   Channel channel = attachToParent();
   RoundTrip roundTrip{[this](uint64_t bytes) { announceBuffers(bytes); }};
+  ChunkServer chunks;
   Mapping data;      // For a replay, whose request brings the socket.
   FilePlace output;  // For the next stretch to restore, whose request brings the data.
 
@@ -47,6 +49,7 @@ Json perform(const Json& request, Descriptor file, State& state) {
                                                        std::exchange(state.output, FilePlace())))}};
     return state.roundTrip.measure(job, data);
   }
+  if (operation == "encode") return state.chunks.encode(request, file);
   if (operation == "output") {
     state.output = {std::move(file), request.at("offset")};
     return Json::object();

@@ -44,7 +44,7 @@ void ArrayWatch::follow() {
   constexpr Seconds shortestPause{1};
   constexpr Seconds longestPause{60};
   constexpr int mostFailuresInARow = 12;
-  size_t allFinished = folder_.shardsFinished() + queue_.waiting + queue_.running;
+  size_t allFinished = folder_.progress().shardsFinished + queue_.waiting + queue_.running;
   Seconds pause = shortestPause;
   Seconds reading{0};
   int failures = 0;
@@ -53,7 +53,7 @@ void ArrayWatch::follow() {
     const auto start = Clock::now();
     folder_.update();
     reading = Clock::now() - start;
-    if (folder_.shardsFinished() >= allFinished) {
+    if (folder_.progress().shardsFinished >= allFinished) {
       allFinished = SIZE_MAX;
       pause = shortestPause;
     }
@@ -85,12 +85,11 @@ void ArrayWatch::cancel() {
 }
 
 void ArrayWatch::show() {
-  const size_t done = folder_.rowsDone();
+  const JobFolder::Progress done = folder_.progress();
   const std::string text = fmt::format(
-      "Measured {} of {} · {} running, {} waiting{}", formatCount(done), counted(rows_, "row", "rows"),
-      counted(queue_.running, "shard", "shards"), formatCount(queue_.waiting),
-      queue_.reason.empty() ? "" : " (" + printable(queue_.reason) + ')');
-  bar_.show(static_cast<double>(done) / static_cast<double>(rows_), text);
+      "{} · {} running, {} waiting{}", done.text, counted(queue_.running, "shard", "shards"),
+      formatCount(queue_.waiting), queue_.reason.empty() ? "" : " (" + printable(queue_.reason) + ')');
+  bar_.show(done.fraction, text);
   const Seconds elapsed = Clock::now() - start_;
   if (standardErrorIsTerminal() || elapsed < nextLine_ || text == printed_) return;
   printNote(printed_ = text);

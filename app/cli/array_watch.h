@@ -3,7 +3,7 @@
 #include <stop_token>
 
 #include "app/cli/progress_bar.h"
-#include "core/cluster/shard_folder.h"
+#include "core/cluster/job_folder.h"
 #include "core/cluster/slurm.h"
 
 namespace packscope {
@@ -11,8 +11,7 @@ namespace packscope {
 // Shows the progress of a folder's job array until it has left the queue. A stop cancels it.
 class ArrayWatch {
  public:
-  ArrayWatch(ShardFolder& folder, size_t rows, std::stop_token stop)
-      : folder_(folder), rows_(rows), stop_(std::move(stop)) {}
+  ArrayWatch(JobFolder& folder, std::stop_token stop) : folder_(folder), stop_(std::move(stop)) {}
 
   // These return false, having said why, if it may still be running.
   bool await(Slurm::Queue queue);
@@ -25,8 +24,7 @@ class ArrayWatch {
   void ask();
   void show();
 
-  ShardFolder& folder_;
-  size_t rows_;
+  JobFolder& folder_;
   std::stop_token stop_;
   Slurm::Queue queue_;
   ProgressBar bar_;

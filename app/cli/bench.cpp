@@ -77,7 +77,8 @@ TimeSlot Bench::timeToLoad() const {
 
 int Bench::run() {
   sweep.check();
-  slurm.check(request, sweep, output.csvPath());
+  slurm.check(sweep);
+  if (slurm.shards) checkForNodes(request, sweep, output.csvPath());
   const std::stop_token stop = stopOnInterrupt();
   const Workplace workplace(request.inputs[0].host);
   const Catalog catalog = workplace.catalog(request.sources, stop);
@@ -112,8 +113,8 @@ int Bench::run() {
   const Plan plan(planFor(datasets, specs), request.engine.baseline);
   const auto toSave = dictionaryPath.empty() ? std::nullopt : std::optional(rowWithDictionary(plan.keys()));
   const std::unique_ptr<WriteLock> lock = lockRunFile(sweep.jsonPath);
-  const SweepResult swept =
-      slurm.shards ? slurm.measure(plan, request, sweep, stop) : measureSweep(plan, request, sweep, stop);
+  const SweepResult swept = slurm.shards ? measureOnSlurm(slurm, plan, request, sweep, output.csvPath(), stop)
+                                         : measureSweep(plan, request, sweep, stop);
   failed |= !swept.save(sweep.jsonPath);
   failed |= toSave && !saveDictionary(*toSave, stop);
   failed |= !swept.report(request, output, sweep.jsonPath);
@@ -141,7 +142,7 @@ Command benchCommand() {
       joined({benchOptions().storingIn(bench->request),
               {bench->output.csvOption()},
               sweepOptions().storingIn(bench->sweep),
-              bench->slurm.options(),
+              bench->slurm.options("Measure N shards as a Slurm job array, and merge them"),
               {writing({"--save-dictionary", "FILE",
                         "Train a dict+ spec's dictionary on all messages, and keep it",
                         storeIn(bench->dictionaryPath)})}}),

@@ -14,6 +14,7 @@ Command benchCommand();
 Command repeatCommand();
 Command transferCommand();
 Command recommendCommand();
+Command applyCommand();
 Command evidenceCommand();
 Command recipeCommand();
 Command recordCommand();

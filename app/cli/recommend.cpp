@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/measuring.h"
 #include "app/cli/output.h"
+#include "app/cli/plan_advice.h"
 #include "app/cli/progress_bar.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -24,14 +25,17 @@ struct Recommend {
   GivenFlags given;
   Output output;
   SweepOptions saving;
+  PlanAdvice plan;
 
   void settleDefaults();
+  void cutAsItsFormat();
   int run();
 };
 
 // Many of them depend on the goal.
 void Recommend::settleDefaults() {
   Question& question = request.question;
+  if (plan.isAskedFor() && !given.contains("--for")) question.goal = Goal::Storage;
   if (question.goal == Goal::Storage) {
     if (namesLink(given)) throw UsageError("storage knows no link; --for download does");
   } else {
@@ -45,10 +49,14 @@ void Recommend::settleDefaults() {
   Reading& reading = request.inputs[0].reading;
   // On more, the slow codecs that win these goals would not be measured in the time.
   if (question.goal != Goal::Transfer && !given.contains("--sample")) reading.sampleBytes = 16 * MiB;
-  if (!question.format || !question.format->isFileFormat()) return;
-  // Whatever the cutting, it is in that format, and in chunks of the size that was asked for.
-  for (Cutting& cutting : reading.cuttings)
-    cutting = cutting.in(question.format->format, request.chunkBytes());
+}
+
+// Whatever the cutting, it is in that format, and in chunks of the size that was asked for.
+void Recommend::cutAsItsFormat() {
+  const std::optional<RecipeTarget>& format = request.question.format;
+  if (!format || !format->isFileFormat()) return;
+  for (Cutting& cutting : request.inputs[0].reading.cuttings)
+    cutting = cutting.in(format->format, request.chunkBytes());
   request.chunkSizes.clear();
 }
 
@@ -66,6 +74,9 @@ int Recommend::run() {
   const std::stop_token stop = stopOnInterrupt();
   saving.check();
   settleDefaults();
+  if (!saving.jsonPath.empty()) given.insert("--json");
+  if (plan.takes(request, given, !output.csvPath().empty(), stop)) return plan.run(request, output, stop);
+  cutAsItsFormat();
   const Question& question = request.question;
   const Workplace workplace(request.inputs[0].host);
   SearchRequest search{.dataset = nullptr,
@@ -133,8 +144,11 @@ Command recommendCommand() {
       "  packscope-cli recommend model.safetensors --link 10gbe --threads 4\n"
       "  packscope-cli recommend cnn-training --bandwidth 300Mb/s --latency 2ms --time 30s --csv -\n"
       "  packscope-cli recommend release.tar --for download --bandwidth 100Mb/s --require 'memory<=100MB'\n"
-      "  packscope-cli recommend climate.nc --for storage --format netcdf --volume 40TB --months 60",
+      "  packscope-cli recommend climate.nc --for storage --volume 40TB --months 60\n"
+      "  packscope-cli recommend climate.nc --read-shape maps --read-shape series --error 0.1% --plan "
+      "plan.json",
       joined({recommendOptions().storingIn(command->request, &command->given),
+              command->plan.options(),
               {command->output.csvOption()},
               sweepOptions().only({"--json"}).storingIn(command->saving)}),
       [command] { return command->run(); },

@@ -1,13 +1,9 @@
 #include "core/cluster/shard_folder.h"
 
-#include <fmt/ranges.h>
-
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/cluster/slurm.h"
-#include "core/os/lock.h"
 #include "core/os/output_files.h"
 #include "core/request/request_options.h"
 #include "core/runs/run_file.h"
@@ -17,23 +13,6 @@ namespace packscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string lastWordsOf(const fs::path& log) try {
-  const InputFile file(log);
-  std::string end(std::min<uint64_t>(file.size(), 600), '\0');
-  file.read(file.size() - end.size(), {reinterpret_cast<uint8_t*>(end.data()), end.size()});
-  std::vector<std::string> lines = split(trimmed(end), '\n');
-  lines.erase(lines.begin(), lines.end() - std::min<ptrdiff_t>(std::ssize(lines), 3));
-  return fmt::format("{} ends: {}", log.string(), fmt::join(lines, " / "));
-} catch (const Error& failure) {
-  return failure.what();
-}
-
-bool holdsLock(Descriptor& lock, const fs::path& path) try {
-  return static_cast<bool>(lock = tryLock(path));
-} catch (const Error&) {
-  return true;  // Many clusters' file systems have no locks. The queue still tells of another's array.
-}
 
 // The plan's own hash leaves out what the nodes need not share, and what does not change the shares.
 uint64_t hashWithBuilds(const Plan& plan) {
@@ -47,48 +26,16 @@ uint64_t hashWithBuilds(const Plan& plan) {
 
 }  // namespace
 
-ShardFolder::ShardFolder(const fs::path& path, const Plan& plan, unsigned shards)
-    : path_(fs::absolute(path)), plan_(plan), index_(plan), hash_(plan.hash()), count_(shards) {
-  createFolder(path_);
-  if (!holdsLock(lock_, path_ / "lock"))
-    throw Error("another Packscope is measuring into {}; wait for it, or choose another --json",
-                path.string());
-  stem_ = path_ / fmt::format("{:016x}-{}-shard-", hashWithBuilds(plan), count_);
-  script_ = path_ / fmt::format("job-{:016x}.sh", xxh3(fs::canonical(path_).string()));
-}
-
-void ShardFolder::writeScript(const Request& request) const {
-  // The shell fills in each task's file and shard, so those words must not be quoted.
-  const std::string ofATask =
-      replaced(commandLine({}, sweepOptions().arguments({"FILE", true, Shard{0, count_}})),
-               {{"FILE", "\"$stem.json\""}, {"0/", "\"$SLURM_ARRAY_TASK_ID\"/"}});
-  writeFileAtomically(script_,
-                      fmt::format("#!/bin/sh\n"
-                                  "stem={}$SLURM_ARRAY_TASK_ID\n"
-                                  "{}"
-                                  "echo \"Started on $(uname -n).\" >&2\n"
-                                  "cd {} || exit\n"
-                                  "exec {}{} >/dev/null\n",
-                                  shellWord(stem_), canNameLog(stem_) ? "" : "exec 2>\"$stem.log\"\n",
-                                  shellWord(fs::current_path().string()),
-                                  commandLine(shellWord(runningProgram().string()) + " bench",
-                                              benchOptions().arguments(request)),
-                                  ofATask));
-}
-
-std::optional<std::string> ShardFolder::clustersOfArray() const {
-  if (!fs::exists(path_ / "submitted")) return std::nullopt;
-  return readFile(path_ / "submitted", MiB);
-}
-
-void ShardFolder::setClustersOfArray(const std::optional<std::string>& clusters) const {
-  if (clusters) return writeFileAtomically(path_ / "submitted", *clusters);
-  fs::remove(path_ / "submitted");
-}
+ShardFolder::ShardFolder(const fs::path& path, const Plan& plan, const Request& request, unsigned shards)
+    : JobFolder(path, hashText(hashWithBuilds(plan)), shards),
+      plan_(plan),
+      request_(request),
+      index_(plan),
+      hash_(plan.hash()) {}
 
 void ShardFolder::update() {
   std::error_code ignored;
-  for (const fs::directory_entry& file : fs::directory_iterator(path_, ignored)) {
+  for (const fs::directory_entry& file : fs::directory_iterator(path(), ignored)) {
     if (file.path().extension() != ".json") continue;
     const std::optional<FileStamp> stamp = stampOf(file);
     if (stamp == entries_[file].stamp) continue;
@@ -106,17 +53,20 @@ void ShardFolder::update() {
 void ShardFolder::add(const fs::path& name, Run run) {
   index_.place(run);
   // What was measured for this very sweep counts even if a node has other libraries than this machine.
-  if (!name.native().starts_with(stem_)) index_.dropOutdated(run);
+  if (!name.native().starts_with(stem())) index_.dropOutdated(run);
   std::erase_if(run.rows, [](const Row& row) { return !row.place || row.status == Status::Cancelled; });
   entries_[name] = {{}, std::move(run)};
 }
 
-size_t ShardFolder::rowsDone() const {
+JobFolder::Progress ShardFolder::progress() const {
   std::vector<bool> isDone(plan_.keys().size());
   for (const auto& [name, entry] : entries_) {
     for (const Row& row : entry.run.rows) isDone[row.place - 1] = true;
   }
-  return std::ranges::count(isDone, true);
+  const size_t done = std::ranges::count(isDone, true);
+  return {static_cast<double>(done) / static_cast<double>(isDone.size()),
+          fmt::format("Measured {} of {}", formatCount(done), counted(isDone.size(), "row", "rows")),
+          shardsFinished_};
 }
 
 std::vector<bool> ShardFolder::settledRows() const {
@@ -140,14 +90,14 @@ std::vector<std::string> ShardFolder::problems() const {
 std::vector<unsigned> ShardFolder::prepareMissing() {
   const std::vector<bool> settled = settledRows();
   const Run all = merged().run;
-  const std::vector<std::vector<size_t>> shards = plan_.shards(count_);
+  const std::vector<std::vector<size_t>> shares = plan_.shards(shards());
   std::vector<unsigned> missing;
-  for (unsigned index = 1; index <= count_; ++index) {
-    if (std::ranges::all_of(shards[index - 1], [&](size_t row) { return settled[row]; })) continue;
+  for (unsigned index = 1; index <= shards(); ++index) {
+    if (std::ranges::all_of(shares[index - 1], [&](size_t row) { return settled[row]; })) continue;
     missing.push_back(index);
     // The task goes on refining only if it finds its file unfinished.
-    Run start{{}, all.machine, all.created, all.packscopeVersion, {{index, count_, hash_, true}}};
-    for (const size_t row : shards[index - 1]) {
+    Run start{{}, all.machine, all.created, all.packscopeVersion, {{index, shards(), hash_, true}}};
+    for (const size_t row : shares[index - 1]) {
       for (auto known = std::ranges::lower_bound(all.rows, row + 1, {}, &Row::place);
            known != all.rows.end() && known->place == row + 1; ++known) {
         start.rows.push_back(*known);
@@ -161,23 +111,19 @@ std::vector<unsigned> ShardFolder::prepareMissing() {
     entries_[file].stamp = stampOf(file);
     entries_[file].isAsPrepared = true;
   }
+  // The shell fills in each task's file, so that word must not be quoted.
+  writeScript(
+      commandLine("bench", benchOptions().arguments(request_)) +
+      replaced(commandLine({}, sweepOptions().arguments({"FILE", true})), {{"FILE", "\"$stem.json\""}}));
   return missing;
 }
 
 std::string ShardFolder::failureReasonOf(unsigned index) const {
   const Entry& entry = entries_.at(fileOf(index, ".json"));
-  const std::string log = fileOf(index, ".log");
-  const std::string shard = fmt::format("shard {} of {}", index, count_);
   if (!entry.run.shards.empty() && entry.run.shards[0].plan != hash_)
-    return fmt::format("{} found other data or codecs on its node than there are here; {}", shard,
-                       lastWordsOf(log));
-  if (!entry.isAsPrepared && !entry.run.isUnfinished) return "";
-  if (fs::exists(log)) return fmt::format("{} did not finish; {}", shard, lastWordsOf(log));
-  return fmt::format(
-      "{} left no log: it was cancelled before it started, or the nodes cannot see {}. Put the output on a "
-      "file "
-      "system that they share",
-      shard, path_.string());
+    return fmt::format("shard {} of {} found other data or codecs on its node than there are here; {}", index,
+                       shards(), lastWordsOf(index));
+  return entry.isAsPrepared || entry.run.isUnfinished ? whyUnfinished(index) : "";
 }
 
 MergedRun ShardFolder::merged() const {

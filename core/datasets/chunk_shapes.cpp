@@ -65,4 +65,14 @@ uint64_t bytesWhenCut(const ListedItem& item, const Cutting& cutting) {
   return bytes;
 }
 
+// HDF5's B-tree has nodes of 64 entries. When chunks come in order, a full node keeps 57 as it splits.
+uint64_t chunkIndexBytes(size_t rank, uint64_t chunks) {
+  constexpr uint64_t entries = 64;
+  constexpr uint64_t kept = 57;
+  uint64_t nodes = 1;
+  for (uint64_t below = chunks; below > entries; nodes += below)
+    below = (below - entries + kept - 1) / kept + 1;
+  return nodes * (24 + entries * 8 + (entries + 1) * (16 + 8 * rank));
+}
+
 }  // namespace packscope

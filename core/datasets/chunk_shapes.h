@@ -17,4 +17,7 @@ std::vector<ChunkRun> cellsWithData(const ListedItem& item, const Dimensions& ce
 // With the padding of the chunks at its edges, if the cutting has any.
 uint64_t bytesWhenCut(const ListedItem& item, const Cutting& cutting);
 
+// What HDF5 needs to find so many chunks.
+uint64_t chunkIndexBytes(size_t rank, uint64_t chunks);
+
 }  // namespace packscope

@@ -111,6 +111,12 @@ void findSpreads(Dataset& dataset, const Contents& contents, const TimeSlot& tim
   });
 }
 
+DatasetItem asBoundsSeeIt(const FoundItem& found) {
+  DatasetItem item{found};
+  vet(item, found);
+  return item;
+}
+
 DatasetItem withSpread(const FoundItem& found, ItemReader& reader) {
   DatasetItem item{found};
   if (!vet(item, found)) return item;

@@ -15,6 +15,9 @@ std::string whyNotPlainFloats(std::string_view type, std::string_view start, std
 // Of each item, from the bytes that are measured. Throws TooSlow if it would not end in time.
 void findSpreads(Dataset& dataset, const Contents& contents, const TimeSlot& time = {});
 
+// With what decides whether a bound may touch it, but no spread.
+DatasetItem asBoundsSeeIt(const FoundItem& item);
+
 // From all of its bytes. Throws an Error.
 DatasetItem withSpread(const FoundItem& item, ItemReader& reader);
 

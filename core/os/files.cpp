@@ -98,6 +98,17 @@ void readAt(const Descriptor& file, uint64_t offset, std::span<uint8_t> into, co
   }
 }
 
+void writeAt(const Descriptor& file, uint64_t offset, std::span<const uint8_t> bytes,
+             const std::string& name) {
+  while (!bytes.empty()) {
+    const ssize_t written =
+        TEMP_FAILURE_RETRY(pwrite(file.number(), bytes.data(), bytes.size(), static_cast<off_t>(offset)));
+    if (written < 0) throwSystemError("cannot write " + name);
+    bytes = bytes.subspan(written);
+    offset += written;
+  }
+}
+
 std::string readFile(const fs::path& path, uint64_t mostBytes) {
   const InputFile file(path);
   if (file.size() > mostBytes)

@@ -55,6 +55,8 @@ class InputFile {
 
 // Fills `into`, or throws an Error that gives the file as `name`.
 void readAt(const Descriptor& file, uint64_t offset, std::span<uint8_t> into, const std::string& name);
+void writeAt(const Descriptor& file, uint64_t offset, std::span<const uint8_t> bytes,
+             const std::string& name);
 
 std::string readFile(const std::filesystem::path& path, uint64_t mostBytes);
 

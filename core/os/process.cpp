@@ -59,7 +59,7 @@ Process::Ending Process::finish(std::optional<Seconds> patience) {
     TEMP_FAILURE_RETRY(waitid(P_PID, id_, &ended, WEXITED | WNOWAIT | (patience ? WNOHANG : 0)));
     if (ended.si_pid != 0 || !patience || Clock::now() - start >= *patience) break;
   }
-  kill(group_ == Group::Ours ? id_ : -id_, SIGKILL);
+  kill(group_ == Group::Ours || group_ == Group::Detached ? id_ : -id_, SIGKILL);
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
   return ending_.emplace(WIFEXITED(status) ? Ending{WEXITSTATUS(status)}

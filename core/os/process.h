@@ -19,6 +19,7 @@ class Process {
     Ours,
     Own,                 // Ctrl-C does not reach it.
     OwnWithoutTerminal,  // Nor can it ask a question.
+    Detached,            // And what it starts in turn outlives it.
   };
 
   struct Setup {

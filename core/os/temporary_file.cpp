@@ -13,12 +13,13 @@
 #include "core/base/units.h"
 
 namespace packscope {
-namespace {
 
 std::string temporaryFolder() {
   const char* given = std::getenv("TMPDIR");
   return given && *given ? given : "/var/tmp";
 }
+
+namespace {
 
 [[noreturn]] void throwNoRoom(int error) {
   throw Error("cannot write a temporary file in {}: {}; TMPDIR can name another folder", temporaryFolder(),

@@ -11,6 +11,7 @@
 // descriptor, however the program ends.
 namespace packscope {
 
+std::string temporaryFolder();
 Descriptor createTemporaryFile();
 
 // These throw an Error that says how to find more room.

@@ -46,7 +46,7 @@ struct ItemPlan {
 struct FilePlan {
   FileFormat format = FileFormat::None;  // By default the input's own.
   bool withFilters = false;
-  std::vector<Dimensions> readShapes{};
+  std::vector<std::string> readShapes{};  // As parseReadShape gives them.
   StorageTerms terms{};
 
   // For the arrays that `items` leaves open.
@@ -66,10 +66,16 @@ struct FilePlan {
     uint64_t intervalBytes = 0;
     uint64_t otherBytes = 0;  // Of `bytes`: attributes, texts, small arrays and all else that is copied.
   } total{};
+
+  // A shape, a size with its unit, or "whole". Throws a UsageError.
+  void setChunk(std::string_view text);
+  std::string chunkText() const;
 };
 
 // As people type them: "1x181x360", "1, 181, 360". Throws a UsageError.
 Dimensions parseSides(std::string_view text);
+// "0.01", "0.1%", or "0" for none. Throws a UsageError.
+ErrorBound parseItemBound(std::string_view text);
 
 // One line for each item, for people to edit.
 std::string toJsonText(const FilePlan& plan);

@@ -7,7 +7,7 @@
 
 namespace packscope {
 
-Catalog installedCodecs(const std::vector<std::string>& plugins, const std::vector<Build>& builds) {
+Catalog installedCodecsAmong(const std::vector<std::string>& names) {
   Catalog catalog;
   Worker worker;
   const std::filesystem::path folder = libraryFolder() / "codecs";
@@ -15,6 +15,7 @@ Catalog installedCodecs(const std::vector<std::string>& plugins, const std::vect
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, failure)) {
     CodecInfo codec;
     codec.name = codec.library = entry.path().stem();
+    if (!names.empty() && std::ranges::count(names, codec.name) == 0) continue;
     try {
       if (entry.path().extension() == ".so") {
         codec = worker.describe(entry.path());
@@ -30,6 +31,11 @@ Catalog installedCodecs(const std::vector<std::string>& plugins, const std::vect
   }
   if (catalog.codecs().empty())
     throw Error("found no codecs in {}; build or install Packscope again", folder.string());
+  return catalog;
+}
+
+Catalog installedCodecs(const std::vector<std::string>& plugins, const std::vector<Build>& builds) {
+  Catalog catalog = installedCodecsAmong({});
   for (const std::string& plugin : plugins) catalog.addPlugin(describePlugin(plugin));
   for (const Build& build : builds) {
     for (CodecInfo& codec : codecsOf(build, catalog)) catalog.add(std::move(codec));

@@ -7,6 +7,8 @@ namespace packscope {
 
 // The codecs that this installation has, as a worker describes their modules.
 Catalog installedCodecs(const std::vector<std::string>& plugins = {}, const std::vector<Build>& builds = {});
+// Quicker, since no other module is loaded. No names stand for all.
+Catalog installedCodecsAmong(const std::vector<std::string>& names);
 
 // A saved run names its codecs, but never loads code. Throws an Error if that codec is not installed.
 Spec asInstalled(const Spec& spec);

@@ -12,6 +12,7 @@
 #include "core/tables/finding_table.h"
 #include "core/tables/item_tables.h"
 #include "core/tables/listing_tables.h"
+#include "core/tables/plan_tables.h"
 #include "core/tables/result_tables.h"
 #include "core/tables/transfer_tables.h"
 #include "core/worker/installed_codecs.h"
@@ -110,6 +111,7 @@ TEST(Manual, DescribesEveryColumn) {
   expectColumns("transfer", transferTable(Study(dataset, 0, rows, route)));
   expectColumns("recommend", recommendationTable({{route}, {dataset, rows}}));
   expectColumns("recommend for storage", recommendationTable({{route, Goal::Storage}, {dataset, rows}}));
+  expectColumns("apply", writtenTable({}));
   expectColumns("send", sendTable({}, *dataset, {}));
   expectColumns("inspect", tabulate(std::vector<Item>(), itemColumns()));
   expectColumns("inspect with a bound", tabulate(std::vector<DatasetItem>(), boundColumns({})));
