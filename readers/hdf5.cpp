@@ -4,55 +4,15 @@
 #include <map>
 
 #include "readers/hdf5/attributes.h"
+#include "readers/hdf5/chunk_reader.h"
 #include "readers/hdf5/chunks.h"
-#include "readers/hdf5/filters.h"
+#include "readers/hdf5/datasets.h"
 #include "readers/support/conventions.h"
-#include "readers/support/numpy_type.h"
 
 namespace packscope {
 namespace {
 
 using namespace hdf5;
-
-std::string memberName(hid_t type, unsigned index) {
-  const std::unique_ptr<char, herr_t (*)(void*)> name(H5Tget_member_name(type, index), H5free_memory);
-  return name ? name.get() : "";
-}
-
-// h5py writes dates as opaque bytes, with NumPy's code as their tag.
-NumpyType taggedTypeOf(hid_t type) {
-  const std::unique_ptr<char, herr_t (*)(void*)> tag(
-      H5Tget_class(type) == H5T_OPAQUE ? H5Tget_tag(type) : nullptr, H5free_memory);
-  const std::string text = tag ? tag.get() : "";
-  if (!text.starts_with("NUMPY:") || H5Tget_size(type) != 8 || text.find("8[") != 8) return {untyped};
-  return numpyTypeOf(text.substr(6));
-}
-
-// h5py writes booleans as an enumeration, and complex numbers as a pair.
-std::string typeNameOf(hid_t type) {
-  const size_t bytes = H5Tget_size(type);
-  const auto startsWith = [&](const char* name) {
-    return H5Tget_nmembers(type) == 2 && memberName(type, 0) == name;
-  };
-  switch (H5Tget_class(type)) {
-    case H5T_INTEGER: return typeOfKind(H5Tget_sign(type) == H5T_SGN_NONE ? 'u' : 'i', bytes);
-    case H5T_BITFIELD: return typeOfKind('u', bytes);
-    case H5T_FLOAT: return bytes == 2 && H5Tget_ebias(type) == 127 ? "bfloat16" : typeOfKind('f', bytes);
-    case H5T_ENUM: return bytes == 1 && startsWith("FALSE") ? "bool" : typeNameOf(Handle(H5Tget_super(type)));
-    case H5T_COMPOUND:
-      return startsWith("r") && H5Tget_member_class(type, 0) == H5T_FLOAT ? typeOfKind('c', bytes) : untyped;
-    default: return taggedTypeOf(type).name;
-  }
-}
-
-// An element may be an array itself. Returns the type of its numbers, and appends its dimensions.
-hid_t innermostOf(hid_t type, Dimensions& dimensions) {
-  if (H5Tget_class(type) != H5T_ARRAY) return H5Tcopy(type);
-  std::vector<hsize_t> sizes(checked(H5Tget_array_ndims(type)));
-  checked(H5Tget_array_dims2(type, sizes.data()));
-  dimensions.insert(dimensions.end(), sizes.begin(), sizes.end());
-  return innermostOf(Handle(H5Tget_super(type)), dimensions);
-}
 
 // Empty unless it is one element that converts to `type`.
 std::string fillAttributeOf(hid_t dataset, hid_t type) {
@@ -61,14 +21,6 @@ std::string fillAttributeOf(hid_t dataset, hid_t type) {
   if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) return {};
   std::string value(H5Tget_size(type), '\0');
   return H5Aread(attribute, type, value.data()) < 0 ? "" : value;
-}
-
-// What the library gives for places that were never written, if the writer chose it.
-std::string fillPropertyOf(hid_t creation, hid_t type) {
-  H5D_fill_value_t state = H5D_FILL_VALUE_UNDEFINED;
-  if (H5Pfill_value_defined(creation, &state) < 0 || state != H5D_FILL_VALUE_USER_DEFINED) return {};
-  std::string fill(H5Tget_size(type), '\0');
-  return H5Pget_fill_value(creation, type, fill.data()) < 0 ? "" : fill;
 }
 
 void setFill(ListedItem& item, hid_t dataset, hid_t creation, hid_t type) {
@@ -84,44 +36,16 @@ bool firstTextStartsWith(const JsonHeader& attribute, std::string_view start) {
   return !attribute.empty() && attribute[0].is_string() && attribute[0].get<std::string>().starts_with(start);
 }
 
-// Any further dimensions of `box` are those of whole elements.
-void readBox(hid_t dataset, hid_t type, const Box& box, void* into) {
-  const Handle space(H5Dget_space(dataset));
-  const std::vector<hsize_t> start(box.start.begin(), box.start.end());
-  const std::vector<hsize_t> size(box.size.begin(), box.size.end());
-  const int rank = H5Sget_simple_extent_ndims(space);
-  if (rank > std::ssize(size)) throw Error("it changed while it was read");
-  if (rank > 0)
-    checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr));
-  checked(
-      H5Dread(dataset, type, Handle(H5Screate_simple(rank, size.data(), nullptr)), space, H5P_DEFAULT, into));
-}
-
-hid_t openFile(Source& source) {
-  // The library refuses such a file, and with this driver does not say why.
-  constexpr int openForWriting = 0b101;
-  if (const std::string start = source.file.text(0, 12);
-      start.starts_with("\x89HDF") && start[8] >= 3 && (start[11] & openForWriting))
-    throw Error("it is being written, or its writer never closed it; 'h5clear -s' mends the second");
-  setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  registerFilters();
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_fapl_stdio(access);  // The usual driver resolves the path, which a temporary file does not have.
-  H5Pset_cache(access, 0, 10007, 64 * MiB, 1);
-  return checked(H5Fopen(source.path().c_str(), H5F_ACC_RDONLY, access));
-}
-
 class Hdf5 : public Reader {
  public:
   using Reader::Reader;
 
   void list() override {
-    const auto visit = [](hid_t /*root*/, const char* name, const H5L_info_t* link, void* self) {
-      static_cast<Hdf5*>(self)->noteLink(name, *link);
-      return herr_t{0};
-    };
-    checked(H5Lvisit(file_, H5_INDEX_NAME, H5_ITER_INC, visit, this));
+    for (const Link& link : linksOf(file_, true, source)) {
+      if (link.type == H5L_TYPE_EXTERNAL) source.leaveOut(link.name, "it is a link to another file");
+      if (link.type == H5L_TYPE_HARD && addresses_.try_emplace(link.address, paths_.size()).second)
+        paths_.push_back(link.name);
+    }
     hsize_t userBlock = 0;
     H5Pget_userblock(Handle(H5Fget_create_plist(file_)), &userBlock);
     if (userBlock > 0)
@@ -146,20 +70,24 @@ class Hdf5 : public Reader {
     Dimensions inner;
     if (H5Tget_size(Handle(innermostOf(type, inner))) != item.elementBytes)
       throw Error("it changed while it was read");
-    // The library takes kilobytes of memory for each chunk in one request.
-    constexpr uint64_t mostChunks = 512;
-    const Dimensions grid = item.grid();
-    const Dimensions step = item.storedChunk.empty() ? grid
-                                                     : joinedCells(grid, item.storedChunk,
-                                                                   arrayBytes(item.storedChunk, mostChunks));
     std::vector<uint8_t> bytes;
-    forEachCell(box, step, [&](const Dimensions& /*position*/, const Box& part) {
+    const auto askLibrary = [&](const Box& part) {
       Box whole = part;
       std::ranges::fill(std::span(whole.start).last(inner.size()), 0);
       std::ranges::copy(inner, std::span(whole.size).last(inner.size()).begin());
-      bytes.assign(whole.count() * item.elementBytes, 0);  // What was never written may be left untouched.
-      readBox(*dataset_, type, whole, bytes.data());
-      copyPart(part, whole, bytes, box, into);
+      if (whole != box) bytes.resize(whole.count() * item.elementBytes);
+      const std::span<uint8_t> room = whole == box ? into : bytes;
+      std::memset(room.data(), 0, room.size());  // What was never written may be left untouched.
+      readBox(*dataset_, type, whole, room.data());
+      if (whole != box) copyPart(part, whole, bytes, box, into);
+    };
+    // The library takes kilobytes of memory for each chunk in one request.
+    constexpr uint64_t mostChunks = 512;
+    Dimensions step = item.storedChunk.empty() ? item.grid() : item.storedChunk;
+    if (!item.storedChunk.empty() && !chunks_->isOfUse())
+      step = joinedCells(item.grid(), step, arrayBytes(step, mostChunks));
+    forEachCell(box, step, [&](const Dimensions& position, const Box& part) {
+      if (!chunks_->isOfUse() || !chunks_->read(position, part, box, into)) askLibrary(part);
       source.keepAlive();
     });
   }
@@ -170,49 +98,36 @@ class Hdf5 : public Reader {
 
  private:
   hid_t datasetOf(const ListedItem& item) {
-    if (std::exchange(openPath_, item.locator) != item.locator)
+    if (openPath_ != item.locator) {
+      openPath_.clear();
       dataset_.emplace(H5Dopen2(file_, item.locator.c_str(), H5P_DEFAULT));
+      chunks_.emplace(*dataset_, item, source.file.size());
+      openPath_ = item.locator;
+    }
     return *dataset_;
-  }
-
-  void noteLink(const char* name, const H5L_info_t& link) {
-    if (link.type == H5L_TYPE_EXTERNAL) source.leaveOut(name, "it is a link to another file");
-    uint64_t address = 0;  // Newer versions of the library have it at the start of a token.
-    std::memcpy(&address, &link.u, sizeof address);
-    if (link.type == H5L_TYPE_HARD && addresses_.try_emplace(address, paths_.size()).second)
-      paths_.emplace_back(name);
-    source.keepAlive();
   }
 
   void listDataset(hid_t dataset, const std::string& path) {
     const Handle creation(H5Dget_create_plist(dataset));
-    // Even asking for a virtual dataset's shape may open its sources.
-    if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0)
-      return source.leaveOut(path, "its data lies in other files");
+    if (liesInOtherFiles(creation)) return source.leaveOut(path, "its data lies in other files");
     const JsonHeader attributes = attributesOf(dataset);
     if (firstTextStartsWith(memberOf(attributes, "NAME"),
                             "This is a netCDF dimension but not a netCDF variable"))
       return;
     const Handle space(H5Dget_space(dataset));
     if (H5Sget_simple_extent_npoints(space) == 0) return;
-    std::vector<hsize_t> sizes(checked(H5Sget_simple_extent_ndims(space)));
-    H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
     const Handle type(H5Dget_type(dataset));
     Dimensions inner;
     const Handle number(innermostOf(type, inner));
-    const auto withInner = [&] {
-      Dimensions all(sizes.begin(), sizes.end());
-      all.insert(all.end(), inner.begin(), inner.end());
-      return all;
+    const auto withInner = [&](Dimensions sides) {
+      sides.insert(sides.end(), inner.begin(), inner.end());
+      return sides;
     };
-    ListedItem item = ListedItem::array(path, typeNameOf(number), withInner(), H5Tget_size(number));
-    if (constexpr std::string_view mark = "_nc4_non_coord_"; path.find(mark) != std::string::npos)
-      item.name.erase(path.find(mark), mark.size());
-    const bool isChunked = H5Pget_layout(creation) == H5D_CHUNKED;
-    if (isChunked &&
-        H5Pget_chunk(creation, static_cast<int>(sizes.size()), sizes.data()) != std::ssize(sizes))
-      fail();
-    item.setDecoded(path, filtersOf(creation, item.problem), isChunked ? withInner() : Dimensions());
+    ListedItem item = ListedItem::array(itemNameOf(path), typeNameOf(number), withInner(sidesOf(space)),
+                                        H5Tget_size(number));
+    const Dimensions chunk = chunkOf(creation);
+    if (!chunk.empty() && withInner(chunk).size() != item.dimensions.size()) fail();
+    item.setDecoded(path, filtersOf(creation, item.problem), chunk.empty() ? chunk : withInner(chunk));
     item.storedBytes = H5Dget_storage_size(dataset);
     source.file.need(0, item.storedBytes);
     if (item.storedBytes == 0) {
@@ -228,7 +143,7 @@ class Hdf5 : public Reader {
     }
     if (!item.storedChunk.empty()) findWrittenChunks(dataset, item, source);
     if (item.type != untyped) {
-      if (H5Tget_order(number) == H5T_ORDER_BE || taggedTypeOf(number).isBigEndian) item.setBigEndian();
+      if (isBigEndian(number)) item.setBigEndian();
       if (inner.empty()) setFill(item, dataset, creation, type);
     } else if (H5Tis_variable_str(type) > 0 ||
                (H5Tget_class(type) == H5T_VLEN && isSelfContained(Handle(H5Tget_super(type))))) {
@@ -291,6 +206,7 @@ class Hdf5 : public Reader {
   std::vector<std::string> paths_;
   std::string openPath_;
   std::optional<Handle> dataset_;
+  std::optional<ChunkReader> chunks_;
   Conventions conventions_;
   bool isNetCdf_ = false;
 };

@@ -2,11 +2,37 @@
 
 namespace packscope::hdf5 {
 
-uint64_t storedBytesOfChunk(hid_t dataset, const Dimensions& chunk, const Dimensions& position) {
+std::vector<hsize_t> startOfChunk(const Dimensions& chunk, const Dimensions& position) {
   std::vector<hsize_t> start(chunk.size());
   std::ranges::transform(chunk, position, start.begin(), std::multiplies());
+  return start;
+}
+
+uint64_t storedBytesOfChunk(hid_t dataset, const Dimensions& chunk, const Dimensions& position) {
   hsize_t bytes = 0;
-  return H5Dget_chunk_storage_size(dataset, start.data(), &bytes) < 0 ? 0 : bytes;
+  return H5Dget_chunk_storage_size(dataset, startOfChunk(chunk, position).data(), &bytes) < 0 ? 0 : bytes;
+}
+
+StoredChunk readStoredChunk(hid_t dataset, const Dimensions& chunk, const Dimensions& position,
+                            uint64_t fileBytes, std::vector<uint8_t>& buffer) {
+  size_t bytes = storedBytesOfChunk(dataset, chunk, position);
+  if (bytes == 0) return {};
+  if (bytes > fileBytes) throw Error("it is cut short or damaged: a chunk claims more than the file has");
+  if (buffer.size() < bytes) buffer.resize(bytes);
+  const std::vector<hsize_t> start = startOfChunk(chunk, position);
+  uint32_t skipped = 0;
+#if H5_VERS_MAJOR >= 2
+  checked(H5Dread_chunk2(dataset, H5P_DEFAULT, start.data(), &skipped, buffer.data(), &bytes));
+#else
+  checked(H5Dread_chunk(dataset, H5P_DEFAULT, start.data(), &skipped, buffer.data()));
+#endif
+  return {std::span(buffer).first(bytes), skipped};
+}
+
+bool filtersEveryChunk(hid_t creation) {
+  unsigned options = 0;
+  return H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_chunk_opts(creation, &options) >= 0 &&
+         !(options & H5D_CHUNK_DONT_FILTER_PARTIAL_CHUNKS);
 }
 
 // HDF5 1.10 cannot list them in one pass. It finds the nth by counting from the first, so with many it is

@@ -38,9 +38,12 @@ Status checked(Status status) {
 class Handle {
  public:
   explicit Handle(hid_t id) : id_(checked(id)) {}
-  Handle(const Handle&) = delete;
-  ~Handle() { H5Idec_ref(id_); }
+  Handle(Handle&& other) noexcept : id_(other.release()) {}
+  ~Handle() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
   operator hid_t() const { return id_; }
+  hid_t release() { return std::exchange(id_, -1); }
 
  private:
   hid_t id_;

@@ -5,6 +5,9 @@
 #ifdef HAS_blosc
 #include <blosc.h>
 #endif
+#ifdef HAS_deflate
+#include <libdeflate.h>
+#endif
 #ifdef HAS_lzf
 #include <lzf.h>
 #endif
@@ -31,6 +34,23 @@ int64_t decodeStreams(const std::string& method, PackedChunk packed, std::span<u
     if (!makeStreamDecoder(method)->step(packed.bytes, left)) return -1;
   } while (!packed.bytes.empty() && packed.bytes[0] != 0);
   return std::ssize(room) - std::ssize(left);
+}
+
+// libdeflate is thrice as fast as zlib, which is left with several streams and with saying what is wrong.
+int64_t decodeDeflate(const std::string& method, PackedChunk packed, std::span<uint8_t> room) {
+#ifdef HAS_deflate
+  static libdeflate_decompressor* const context = libdeflate_alloc_decompressor();
+  const bool isGzip = !packed.bytes.empty() && packed.bytes[0] == 0x1F;
+  const auto decode = isGzip ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex;
+  size_t used = 0;
+  size_t written = 0;
+  if (context &&
+      decode(context, packed.bytes.data(), packed.bytes.size(), room.data(), room.size(), &used, &written) ==
+          LIBDEFLATE_SUCCESS &&
+      used == packed.bytes.size())
+    return static_cast<int64_t>(written);
+#endif
+  return decodeStreams(method, packed, room);
 }
 
 int64_t decodeLz4(const std::string& /*method*/, PackedChunk packed, std::span<uint8_t> room) {
@@ -103,7 +123,7 @@ int64_t decodeZfp(const std::string& /*method*/, PackedChunk packed, std::span<u
 #endif
 
 const std::map<std::string, Decode> decoders{
-    {"gzip", decodeStreams},  {"zstd", decodeStreams},  {"xz", decodeStreams},
+    {"gzip", decodeDeflate},  {"zstd", decodeStreams},  {"xz", decodeStreams},
     {"lz4", decodeLz4},       {"tensor", decodeTensor},
 #ifdef HAS_bz2
     {"bzip2", decodeStreams},

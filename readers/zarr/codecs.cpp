@@ -5,8 +5,10 @@
 #include <array>
 #include <map>
 
+#include "codecs/filters/filters.h"
 #include "readers/support/reader.h"
 #include "readers/unpackers/chunk_decoder.h"
+#include "readers/unpackers/fletcher32.h"
 #include "readers/zarr/number_filters.h"
 
 namespace packscope::zarr {
@@ -33,18 +35,6 @@ uint32_t crc32c(Bytes bytes) {
   return ~sum;
 }
 
-// As HDF5 has it: over big-endian words, with each carry added back.
-uint32_t fletcher32(Bytes bytes) {
-  const auto folded = [](uint32_t sum) { return (sum & 0xFFFF) + (sum >> 16); };
-  uint32_t low = 0;
-  uint32_t high = 0;
-  for (size_t i = 0; i < bytes.size(); i += 2) {
-    low = folded(low + (bytes[i] << 8 | (i + 1 < bytes.size() ? bytes[i + 1] : 0)));
-    high = folded(high + low);
-  }
-  return high << 16 | low;
-}
-
 struct Checksum {
   uint32_t (*of)(Bytes);
   const char* usualLocation;
@@ -68,9 +58,9 @@ std::string verified(std::string bytes, const Checksum& checksum, std::string lo
 }
 
 std::string unshuffled(const std::string& planes, uint64_t width) {
-  std::string bytes = planes;
-  const size_t count = width ? planes.size() / width : 0;
-  for (size_t i = 0; i < count * width; ++i) bytes[i] = planes[i % width * count + i / width];
+  std::string bytes(planes.size(), '\0');
+  filters::unshuffleRecords(std::max<uint64_t>(width, 1), asBytes(planes).data(), planes.size(),
+                            reinterpret_cast<uint8_t*>(bytes.data()));
   return bytes;
 }
 

@@ -143,6 +143,32 @@ TEST_F(Hdf5, TheRecipesPlugInsNeedNotBeInstalled) {
   unsetenv("HDF5_PLUGIN_PRELOAD");
 }
 
+TEST_F(Hdf5, AChecksumIsVerifiedAtEitherEndOfTheFilters) {
+  const std::string values = counting<uint64_t>(30 * 7);
+  for (const bool isFirst : {true, false}) {
+    const hid_t dataset =
+        add(isFirst ? "first" : "last", H5T_STD_U64LE, {30, 7}, values.data(), [=](hid_t creation) {
+          inChunks({8, 7})(creation);
+          if (isFirst) H5Pset_fletcher32(creation);
+          H5Pset_shuffle(creation);
+          H5Pset_deflate(creation, 1);
+          if (!isFirst) H5Pset_fletcher32(creation);
+        });
+    // The filters that a chunk has skipped are not undone.
+    H5Dwrite_chunk(dataset, H5P_DEFAULT, 0b111, std::array<hsize_t, 2>{}.data(), sizeof(uint64_t) * 8 * 7,
+                   values.data());
+  }
+  const hid_t wrong = add("wrong", H5T_STD_U8LE, {4}, nullptr, [](hid_t creation) {
+    inChunks({4})(creation);
+    H5Pset_fletcher32(creation);
+  });
+  putChunk(wrong, {0}, "abcd1234");
+  close();
+  for (const char* name : {"/first", "/last"})
+    expectLikeNpy("f", name, npy("'<u8'", "(30, 7)", values), "5x3");
+  EXPECT_REFUSED(open("f", "wrong"), "Fletcher32");
+}
+
 TEST_F(Hdf5, ArraysAsElementsAndDatesKeepTheirTypes) {
   const std::string values = counting<int32_t>(4 * 2 * 3);
   add("a", H5Tarray_create2(H5T_STD_I32BE, 2, std::array<hsize_t, 2>{2, 3}.data()), {4},
