@@ -14,3 +14,8 @@ foreach(writer IN LISTS writers)
     target_link_libraries(writer_${name} PRIVATE packscope_writer_support packscope_unpackers)
   endif()
 endforeach()
+
+if(TARGET writer_hdf5)
+  file(GLOB shared CONFIGURE_DEPENDS ../readers/hdf5/*.cpp)
+  target_sources(writer_hdf5 PRIVATE ${shared})
+endif()
