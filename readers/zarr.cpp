@@ -6,8 +6,6 @@
 namespace packscope {
 namespace {
 
-constexpr uint64_t largestMetadata = 64 * MiB;
-
 class Zarr : public Reader {
  public:
   using Reader::Reader;
@@ -15,10 +13,8 @@ class Zarr : public Reader {
   void list() override {
     Conventions conventions;
     for (const auto& [name, bytes] : source.folder) {
-      const std::string folder = name.substr(0, name.rfind('/') + 1);
-      if (name != folder + ".zarray" && name != folder + ".zgroup" && name != folder + "zarr.json") continue;
-      // A store that was migrated has both versions' metadata for the same chunks.
-      if (name.ends_with(".zarray") && source.open(folder + "zarr.json")) continue;
+      if (!zarr::isMetadata(source, name)) continue;
+      const std::string folder = zarr::folderOf(name);
       const JsonHeader metadata = jsonIn(name);
       const JsonHeader attributes = zarr::withPlainFill(
           name.ends_with("zarr.json") ? memberOf(metadata, "attributes") : jsonIn(folder + ".zattrs"));
@@ -36,12 +32,7 @@ class Zarr : public Reader {
   }
 
   void read(const ListedItem& item, const Box& box, std::span<uint8_t> into) override {
-    zarr::StoredArray& array = arrayOf(item);
-    std::string chunk;
-    readFromChunks(
-        box, item.dimensions.empty() ? Dimensions{1} : array.chunk, into, [&](const Dimensions& position) {
-          return asBytes(chunk = array.elementsAt(item.dimensions.empty() ? Dimensions() : position));
-        });
+    arrayOf(item).read(box, into);
   }
 
   uint64_t storedBytesOfChunk(const ListedItem& item, const Dimensions& position) override {
@@ -50,16 +41,11 @@ class Zarr : public Reader {
 
  private:
   // Null if there is no such file.
-  JsonHeader jsonIn(const std::string& name) {
-    const std::optional<FileView> file = source.open(name);
-    return about("file", name, [&] {
-      return file ? parseJsonObject(file->wholeText("it", largestMetadata), "it") : JsonHeader();
-    });
-  }
+  JsonHeader jsonIn(const std::string& name) { return zarr::JsonFile(source, name).json; }
 
   void turnTo(const std::string& metadata) {
     if (std::exchange(metadata_, metadata) == metadata) return;
-    folder_ = metadata.substr(0, metadata.rfind('/') + 1);
+    folder_ = zarr::folderOf(metadata);
     const JsonHeader json = jsonIn(metadata);
     array_.reset();
     if (std::optional<zarr::Array> array = about("file", metadata, [&] { return zarr::parseArray(json); }))

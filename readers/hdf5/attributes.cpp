@@ -1,6 +1,7 @@
 #include "readers/hdf5/attributes.h"
 
 #include <cstring>
+#include <map>
 
 namespace packscope::hdf5 {
 namespace {
@@ -33,6 +34,18 @@ JsonHeader valuesOf(hid_t attribute) {
 }
 
 }  // namespace
+
+std::vector<std::string> attributeNamesOf(hid_t object) {
+  std::multimap<H5O_msg_crt_idx_t, std::string> ordered;
+  const auto note = [](hid_t /*object*/, const char* name, const H5A_info_t* info, void* all) {
+    static_cast<decltype(ordered)*>(all)->emplace(info->corder_valid ? info->corder : 0, name);
+    return herr_t{0};
+  };
+  checked(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, note, &ordered));
+  std::vector<std::string> names;
+  for (auto& [order, name] : ordered) names.push_back(std::move(name));
+  return names;
+}
 
 JsonHeader attributesOf(hid_t object) {
   std::vector<std::string> names;

@@ -5,6 +5,9 @@
 
 namespace packscope::hdf5 {
 
+// In the order of their making.
+std::vector<std::string> attributeNamesOf(hid_t object);
+
 // Each as a list of texts or of numbers, which is empty for any other type.
 JsonHeader attributesOf(hid_t object);
 

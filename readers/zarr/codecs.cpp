@@ -21,17 +21,27 @@ const std::map<std::string, std::string> compressors{
 
 using Bytes = std::span<const uint8_t>;
 
+// Eight bytes at a time, with a table for each place.
 uint32_t crc32c(Bytes bytes) {
-  static const std::array<uint32_t, 256> table = [] {
-    std::array<uint32_t, 256> sums{};
-    for (uint32_t i = 0; i < sums.size(); ++i) {
-      sums[i] = i;
-      for (int bit = 0; bit < 8; ++bit) sums[i] = sums[i] >> 1 ^ (sums[i] & 1 ? 0x82F63B78 : 0);
+  static const auto tables = [] {
+    std::array<std::array<uint32_t, 256>, 8> sums{};
+    for (uint32_t i = 0; i < 256; ++i) {
+      uint32_t sum = i;
+      for (auto& table : sums) {
+        for (int bit = 0; bit < 8; ++bit) sum = sum >> 1 ^ (sum & 1 ? 0x82F63B78 : 0);
+        table[i] = sum;
+      }
     }
     return sums;
   }();
   uint32_t sum = UINT32_MAX;
-  for (const uint8_t byte : bytes) sum = sum >> 8 ^ table[(sum ^ byte) & 0xFF];
+  for (uint64_t word = 0; bytes.size() >= sizeof word; bytes = bytes.subspan(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    word ^= std::exchange(sum, 0);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof word; ++i) sum ^= tables[7 - i][word >> 8 * i & 0xFF];
+  }
+  for (const uint8_t byte : bytes) sum = sum >> 8 ^ tables[0][(sum ^ byte) & 0xFF];
   return ~sum;
 }
 
@@ -46,14 +56,19 @@ const std::map<std::string, Checksum> checksums{
     {"crc32", {[](Bytes bytes) -> uint32_t { return crc32_z(0, bytes.data(), bytes.size()); }, "start"}},
     {"adler32", {[](Bytes bytes) -> uint32_t { return adler32_z(1, bytes.data(), bytes.size()); }, "start"}}};
 
-std::string verified(std::string bytes, const Checksum& checksum, std::string location) {
-  if (location.empty()) location = checksum.usualLocation;
+bool comesFirst(const Codec& checksum) {
+  const std::string location = textOf(checksum.settings, "location");
+  return (location.empty() ? checksums.at(checksum.name).usualLocation : location) == "start";
+}
+
+std::string verified(std::string bytes, const Codec& checksum) {
   uint32_t sum = 0;
   if (bytes.size() < sizeof sum) throw Error("it is cut short");
-  const size_t place = location == "start" ? 0 : bytes.size() - sizeof sum;
+  const size_t place = comesFirst(checksum) ? 0 : bytes.size() - sizeof sum;
   std::memcpy(&sum, &bytes[place], sizeof sum);
   bytes.erase(place, sizeof sum);
-  if (sum != checksum.of(asBytes(bytes))) throw Error("it is cut short or damaged: its checksum is wrong");
+  if (sum != checksums.at(checksum.name).of(asBytes(bytes)))
+    throw Error("it is cut short or damaged: its checksum is wrong");
   return bytes;
 }
 
@@ -77,7 +92,14 @@ bool Codec::isKnown() const {
   if (name == "lzma" && integerIn(settings, "format") == withoutHeader) return false;
   if (compressors.contains(name)) return canDecodeChunks(compressors.at(name));
   // Rounding loses its bits on the way in, and leaves nothing to undo.
-  return checksums.contains(name) || name == "shuffle" || name == "bitround" || canUndoOnNumbers(*this);
+  return isChecksum() || name == "shuffle" || name == "bitround" || canUndoOnNumbers(*this);
+}
+
+bool Codec::isChecksum() const { return checksums.contains(name); }
+
+bool Codec::isStock(int format) const {
+  if (format == 3) return name == "gzip" || name == "zstd" || name == "blosc" || name == "crc32c";
+  return isKnown() && name != "zfpy" && name != "packscope_tensor" && integerIn(settings, "elementsize") != 0;
 }
 
 std::string Codec::text() const {
@@ -100,14 +122,18 @@ std::string Codec::decode(std::string bytes, uint64_t mostBytes, uint64_t elemen
     const size_t written = decodeChunk(compressors.at(name), {asBytes(bytes)}, {room.get(), mostBytes});
     return {reinterpret_cast<const char*>(room.get()), written};
   }
-  if (checksums.contains(name))
-    return verified(std::move(bytes), checksums.at(name), textOf(settings, "location"));
+  if (isChecksum()) return verified(std::move(bytes), *this);
   if (name == "shuffle") {
     // NetCDF's library writes 0 for the size of the array's type.
     const int64_t width = integerIn(settings, "elementsize").value_or(4);
     return unshuffled(bytes, width > 0 ? width : elementBytes);
   }
   return name == "bitround" ? bytes : undoOnNumbers(*this, std::move(bytes));
+}
+
+void Codec::addChecksum(std::string& bytes) const {
+  const uint32_t sum = checksums.at(name).of(asBytes(bytes));
+  bytes.insert(comesFirst(*this) ? 0 : bytes.size(), reinterpret_cast<const char*>(&sum), sizeof sum);
 }
 
 }  // namespace packscope::zarr

@@ -10,10 +10,15 @@ struct Codec {
   JsonHeader settings;
 
   bool isKnown() const;
+  bool isChecksum() const;
+  // Whether Zarr's libraries of that format read it as it is meant, with no plug-in.
+  bool isStock(int format) const;
   std::string text() const;  // "shuffle+blosc:lz4:5"
 
   // Throws an Error if they are damaged, or would be more than `mostBytes`. `elementBytes` is the array's.
   std::string decode(std::string bytes, uint64_t mostBytes, uint64_t elementBytes) const;
+  // Only for a checksum.
+  void addChecksum(std::string& bytes) const;
 };
 
 }  // namespace packscope::zarr

@@ -1,17 +1,30 @@
 #include "readers/zarr/metadata.h"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <numeric>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "readers/support/file_view.h"
 #include "readers/support/numpy_type.h"
 #include "readers/zarr/texts.h"
 
 namespace packscope::zarr {
 namespace {
+
+std::optional<std::string> fromBase64(std::string_view text) {
+  if (text.size() % 4) return std::nullopt;
+  std::string bytes;
+  uint32_t bits = 0;
+  for (size_t i = 0; i < text.size() && text[i] != '='; ++i) {
+    const size_t digit = base64Digits.find(text[i]);
+    if (digit == std::string_view::npos) return std::nullopt;
+    bits = bits << 6 | digit;
+    if (i % 4) bytes += static_cast<char>(bits >> (6 - i % 4 * 2));
+  }
+  return bytes;
+}
 
 std::string fillOf(const JsonHeader& value, const std::string& type) {
   if (type.starts_with("complex") && value.is_array() && value.size() == 2) {
@@ -26,6 +39,21 @@ std::string fillOf(const JsonHeader& value, const std::string& type) {
   uint64_t bits = 0;
   std::from_chars(text.data() + 2, text.data() + text.size(), bits, 16);
   return {reinterpret_cast<const char*>(&bits), std::min(bytesOfType(type), sizeof bits)};
+}
+
+void parseFill(Array& array, const JsonHeader& metadata) {
+  const JsonHeader& value = memberOf(metadata, "fill_value");
+  if (value.is_null() || value == "" || array.elementBytes == 0) return;
+  array.fill = fillOf(value, array.type);
+  // Bytes and records are in base64, but NumPy's Unicode is not.
+  const bool isUnicode = textOf(metadata, "dtype").find('U') == 1 ||
+                         textOf(memberOf(metadata, "data_type"), "name").ends_with("utf32");
+  if (array.type == untyped && value.is_string() && !isUnicode && array.elementBytes <= MiB) {
+    array.fill = fromBase64(value.get<std::string>()).value_or("");
+    if (!array.fill.empty()) array.fill.resize(array.elementBytes);
+  }
+  array.isFillKnown = array.fill.size() == array.elementBytes;
+  if (!array.isFillKnown) array.fill.clear();
 }
 
 void lacks(Array& array, std::string_view kind, std::string_view name) {
@@ -171,13 +199,29 @@ std::string Array::keyOf(const Dimensions& position) const {
 }
 
 std::optional<Dimensions> Array::positionOf(const std::string& key) const {
-  const Dimensions across = cellsAcross(shape, shard.empty() ? chunk : shard);
   const std::vector<std::string> parts = split(key, separator[0]);
   Dimensions position;
-  for (size_t i = !keyStart.empty(); i < parts.size() && position.size() < across.size(); ++i)
+  for (size_t i = !keyStart.empty(); i < parts.size() && position.size() < shape.size(); ++i)
     position.push_back(parseNumber<uint64_t>(parts[i]).value_or(UINT64_MAX));
-  if (!std::ranges::equal(position, across, std::less()) || keyOf(position) != key) return std::nullopt;
+  if (position.size() != shape.size() || keyOf(position) != key) return std::nullopt;
   return position;
+}
+
+uint64_t Array::swappedWordBytes() const {
+  return isBigEndian ? bytesOfType(type) / (type.starts_with("complex") ? 2 : 1) : 0;
+}
+
+uint64_t Array::indexBytes() const {
+  return arrayBytes(cellsAcross(shard, chunk), indexEntryBytes) + 4 * indexCodecs.size();
+}
+
+Dimensions takeShardPosition(Dimensions& position, const Dimensions& chunksAcrossShard) {
+  Dimensions outer = position;
+  for (size_t i = 0; i < outer.size(); ++i) {
+    outer[i] /= chunksAcrossShard[i];
+    position[i] %= chunksAcrossShard[i];
+  }
+  return outer;
 }
 
 std::optional<Array> parseArray(const JsonHeader& metadata) {
@@ -188,8 +232,8 @@ std::optional<Array> parseArray(const JsonHeader& metadata) {
   version == 2 ? parseVersion2(array, metadata) : parseVersion3(array, metadata);
   checkGeometry(array);
   if (!array.textCodec.empty()) std::tie(array.type, array.elementBytes) = std::pair(untyped, 0);
-  array.fill = fillOf(memberOf(metadata, "fill_value"), array.type);
-  if (array.fill.size() != array.elementBytes) array.fill.clear();
+  array.format = version;
+  parseFill(array, metadata);
   return array;
 }
 
@@ -208,13 +252,9 @@ std::vector<std::string> dimensionNamesIn(const JsonHeader& metadata, const Json
 }
 
 JsonHeader withPlainFill(JsonHeader attributes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  const std::string text = textOf(attributes, "_FillValue");
-  if (text.size() != 12 || text.find_first_not_of(digits) != 11 || text[11] != '=') return attributes;
-  // Eleven digits of six bits are a little-endian double and two bits to spare.
-  uint64_t bits = 0;
-  for (size_t i = 0; i < 10; ++i) bits = bits << 6 | digits.find(text[i]);
-  attributes["_FillValue"] = std::bit_cast<double>(__builtin_bswap64(bits << 4 | digits.find(text[10]) >> 2));
+  const std::string bytes = fromBase64(textOf(attributes, "_FillValue")).value_or("");
+  if (bytes.size() == sizeof(double))
+    attributes["_FillValue"] = valueOfElement("float64", asBytes(bytes).data());
   return attributes;
 }
 

@@ -12,6 +12,8 @@ struct Array {
   uint64_t elementBytes = 0;  // 0 for texts of varying length.
   bool isBigEndian = false;
   std::string fill{};
+  bool isFillKnown = true;  // If not, what was never written is read as zeros.
+  int format = 2;
 
   Dimensions chunk{};
   Dimensions order{};           // Of a stored chunk's dimensions, if they are transposed.
@@ -28,9 +30,19 @@ struct Array {
   bool indexComesFirst = false;
 
   std::string keyOf(const Dimensions& position) const;
-  // Nothing for any other file.
+  // It may lie beyond the array's end. Nothing for any other file.
   std::optional<Dimensions> positionOf(const std::string& key) const;
+
+  uint64_t swappedWordBytes() const;  // Above 1 if it is stored big-endian.
+  uint64_t indexBytes() const;        // Of a shard.
 };
+
+constexpr uint64_t largestMetadata = 64 * MiB;
+constexpr uint64_t indexEntryBytes = 16;  // Of a shard: an offset and a length.
+constexpr std::string_view base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+// Returns the position of the shard that holds a chunk, and leaves the chunk's position within it.
+Dimensions takeShardPosition(Dimensions& position, const Dimensions& chunksAcrossShard);
 
 // From `.zarray` or `zarr.json`. Nothing if it has no elements.
 std::optional<Array> parseArray(const JsonHeader& metadata);

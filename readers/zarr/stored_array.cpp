@@ -5,8 +5,6 @@
 namespace packscope::zarr {
 namespace {
 
-constexpr uint64_t indexEntryBytes = 16;  // An offset and a length.
-
 std::string decoded(std::string bytes, const std::vector<Codec>& codecs, uint64_t mostBytes,
                     uint64_t elementBytes) {
   // Between two steps there may be a checksum, or wider numbers.
@@ -37,11 +35,12 @@ void forEachTransposed(const Array& array, const auto& visit) {
 
 StoredArray::Written StoredArray::findWritten() {
   const Dimensions across = cellsAcross(shape, chunk);
+  const Dimensions files = cellsAcross(shape, shard.empty() ? chunk : shard);
   Written written;
   for (auto file = std::ranges::lower_bound(source_.folder, folder_, {}, &reader_protocol::NamedSize::name);
        file != source_.folder.end() && file->name.starts_with(folder_); ++file) {
     const std::optional<Dimensions> position = positionOf(file->name.substr(folder_.size()));
-    if (!position) continue;
+    if (!position || !std::ranges::equal(*position, files, std::less())) continue;
     source_.keepAlive();
     if (shard.empty() || !problem.empty()) {
       written.numbers.push_back(indexAt(*position, across));
@@ -49,7 +48,7 @@ StoredArray::Written StoredArray::findWritten() {
       continue;
     }
     const Dimensions ones(shape.size(), 1);
-    uint64_t usedBytes = arrayBytes(cellsAcross(shard, chunk), indexEntryBytes) + 4 * indexCodecs.size();
+    uint64_t usedBytes = indexBytes();
     forEachCell(boxOfCells({*position, ones}, shape, shard), chunk, [&](const Dimensions& inner, const Box&) {
       const std::optional<Place> place = placeInShard(inner);
       if (place) written.numbers.push_back(indexAt(inner, across));
@@ -82,14 +81,20 @@ std::string StoredArray::elementsAt(const Dimensions& position) {
     throw Error("the chunk '{}' is cut short or damaged: it holds {} bytes, not {}", keyOf(position),
                 formatCount(stored->size()), formatCount(expected));
   }
-  const size_t word = bytesOfType(type) / (type.starts_with("complex") ? 2 : 1);
-  if (isBigEndian) swapWords({reinterpret_cast<uint8_t*>(stored->data()), stored->size()}, word);
+  swapWords({reinterpret_cast<uint8_t*>(stored->data()), stored->size()}, swappedWordBytes());
   if (order.empty()) return std::move(*stored);
   std::string bytes(expected, '\0');
   forEachTransposed(*this, [&](uint64_t to, uint64_t from) {
     std::memcpy(&bytes[to * elementBytes], &(*stored)[from * elementBytes], elementBytes);
   });
   return bytes;
+}
+
+void StoredArray::read(const Box& box, std::span<uint8_t> into) {
+  std::string elements;
+  readFromChunks(box, shape.empty() ? Dimensions{1} : chunk, into, [&](const Dimensions& position) {
+    return asBytes(elements = elementsAt(shape.empty() ? Dimensions() : position));
+  });
 }
 
 std::vector<std::string> StoredArray::textsAt(const Dimensions& position) {
@@ -119,15 +124,10 @@ std::optional<std::string> StoredArray::decodedAt(const Dimensions& position, ui
 
 std::optional<StoredArray::Place> StoredArray::placeInShard(Dimensions position) {
   const Dimensions across = cellsAcross(shard, chunk);
-  Dimensions outer = position;
-  for (size_t i = 0; i < outer.size(); ++i) {
-    outer[i] /= across[i];
-    position[i] %= across[i];
-  }
-  if (const std::string key = keyOf(outer);
+  if (const std::string key = keyOf(takeShardPosition(position, across));
       std::exchange(shardKey_, key) != key && (shardFile_ = source_.open(folder_ + key))) {
     const uint64_t entries = arrayBytes(across, indexEntryBytes);
-    const uint64_t bytes = entries + 4 * indexCodecs.size();
+    const uint64_t bytes = indexBytes();
     about("shard", key, [&] {
       shardFile_->need(0, std::max(entries, bytes));
       shardIndex_ = decoded(shardFile_->text(indexComesFirst ? 0 : shardFile_->size() - bytes, bytes),
@@ -139,6 +139,17 @@ std::optional<StoredArray::Place> StoredArray::placeInShard(Dimensions position)
   Place place{};
   std::memcpy(&place, &shardIndex_[indexAt(position, across) * indexEntryBytes], indexEntryBytes);
   return place.offset == UINT64_MAX ? std::nullopt : std::optional(place);
+}
+
+bool isMetadata(Source& source, const std::string& name) {
+  const std::string folder = folderOf(name);
+  if (name == folder + ".zarray") return !source.open(folder + "zarr.json");
+  return name == folder + ".zgroup" || name == folder + "zarr.json";
+}
+
+JsonFile::JsonFile(Source& source, const std::string& name) {
+  if (const std::optional<FileView> file = source.open(name))
+    about("file", name, [&] { json = parseJsonObject(text = file->wholeText("it", largestMetadata), "it"); });
 }
 
 }  // namespace packscope::zarr

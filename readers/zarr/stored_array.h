@@ -21,6 +21,8 @@ class StoredArray : public Array {
   uint64_t storedBytesAt(const Dimensions& position);
   // Little-endian and in C order, with the fill value if it was never written.
   std::string elementsAt(const Dimensions& position);
+  // The same, of any part of the array.
+  void read(const Box& box, std::span<uint8_t> into);
   // Of a chunk that was written, in C order.
   std::vector<std::string> textsAt(const Dimensions& position);
 
@@ -38,6 +40,20 @@ class StoredArray : public Array {
   std::string shardKey_;
   std::optional<FileView> shardFile_;
   std::string shardIndex_;
+};
+
+// With the slash at its end, and empty at the root.
+inline std::string folderOf(const std::string& name) { return name.substr(0, name.rfind('/') + 1); }
+
+// Whether that file describes a group or an array. Of a migrated array's two, only the newer does.
+bool isMetadata(Source& source, const std::string& name);
+
+// A file of metadata or attributes. Both are empty if it is not there.
+struct JsonFile {
+  JsonFile(Source& source, const std::string& name);
+
+  std::string text;
+  JsonHeader json;
 };
 
 }  // namespace packscope::zarr

@@ -1,5 +1,6 @@
 #include "writers/hdf5/file_copy.h"
 
+#include "readers/hdf5/attributes.h"
 #include "readers/hdf5/chunks.h"
 #include "readers/hdf5/datasets.h"
 #include "writers/hdf5/properties.h"

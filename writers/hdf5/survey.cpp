@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "readers/hdf5/attributes.h"
 #include "readers/hdf5/datasets.h"
 #include "writers/hdf5/coding.h"
 #include "writers/hdf5/references.h"
@@ -106,18 +107,6 @@ WritableArray writableArray(const ListedItem& item, hid_t creation, hid_t type) 
           .swappedWordBytes = item.swappedWordBytes,
           .bytesPerChunk = hasChecksum(pipeline) ? sizeof(uint32_t) : 0,
           .isStock = isStock(pipeline)};
-}
-
-std::vector<std::string> attributeNamesOf(hid_t object) {
-  std::multimap<H5O_msg_crt_idx_t, std::string> ordered;
-  const auto note = [](hid_t /*object*/, const char* name, const H5A_info_t* info, void* all) {
-    static_cast<decltype(ordered)*>(all)->emplace(info->corder_valid ? info->corder : 0, name);
-    return herr_t{0};
-  };
-  checked(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, note, &ordered));
-  std::vector<std::string> names;
-  for (auto& [order, name] : ordered) names.push_back(std::move(name));
-  return names;
 }
 
 }  // namespace packscope::hdf5

@@ -21,7 +21,4 @@ Survey surveyOf(hid_t file, Source& source);
 // All but whether it can be kept.
 WritableArray writableArray(const ListedItem& item, hid_t creation, hid_t type);
 
-// In the order of their making.
-std::vector<std::string> attributeNamesOf(hid_t object);
-
 }  // namespace packscope::hdf5
