@@ -32,8 +32,8 @@ std::string typedAt(const Json& object, const char* key) {
 }
 
 ItemPlan itemPlanFrom(const Json& json) {
-  checkKeys(json,
-            {"name", "spec", "chunk", "error", "error_bound", "bytes", "interval_bytes", "measured_as"});
+  checkKeys(json, {"name", "spec", "chunk", "error", "type", "error_bound", "bytes", "interval_bytes",
+                   "measured_as"});
   ItemPlan item{textAt(json, "name"), typedAt(json, "spec")};
   try {
     if (!typedAt(json, "chunk").empty()) item.chunk = parseSides(typedAt(json, "chunk"));
@@ -41,6 +41,7 @@ ItemPlan itemPlanFrom(const Json& json) {
   } catch (const UsageError& wrong) {
     throw Error("for '{}', {}", item.name, wrong.what());
   }
+  if (json.contains("type")) item.item.type = textAt(json, "type");
   if (!json.contains("measured_as")) return item;
   item.measuredAs = parseHash(textAt(json, "measured_as"));
   item.errorBound = amountOrZeroAt(json, "error_bound");
@@ -59,6 +60,7 @@ std::string lineOf(const Json& object) {
 Json jsonOf(const ItemPlan& item) {
   Json json{{"name", item.name}, {"spec", item.spec}, {"chunk", shapeText(item.chunk)}};
   if (item.bound) json["error"] = *item.bound ? item.bound->text() : "0";
+  if (item.item.type != untyped) json["type"] = item.item.type;  // For packscope.encoding.
   if (item.measuredAs == 0) return json;
   if (item.errorBound > 0) json["error_bound"] = item.errorBound;
   json["bytes"] = item.promise.bytes;

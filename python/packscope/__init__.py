@@ -2,15 +2,16 @@
 from typing import TYPE_CHECKING, Any
 
 from .bounds import Bound, bound, bounds
-from .commands import bench, evidence, explain, inspect, recipe, recommend, repeat
+from .commands import apply, bench, evidence, explain, inspect, recipe, recommend, repeat
 from .errors import Error, NotInstalled, UsageError
-from .results import Recommendation, Rows, Run
+from .plans import encoding, rounded
+from .results import Plan, Recommendation, Rows, Run
 
 if TYPE_CHECKING:
     from .tensor import Tensor
 
-__all__ = ["Bound", "Error", "NotInstalled", "Recommendation", "Rows", "Run", "Tensor", "UsageError", "bench", "bound",
-           "bounds", "evidence", "explain", "inspect", "recipe", "recommend", "repeat"]
+__all__ = ["Bound", "Error", "NotInstalled", "Plan", "Recommendation", "Rows", "Run", "Tensor", "UsageError", "apply", "bench",
+           "bound", "bounds", "encoding", "evidence", "explain", "inspect", "recipe", "recommend", "repeat", "rounded"]
 
 
 def __getattr__(name: str) -> Any:

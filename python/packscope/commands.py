@@ -15,13 +15,14 @@ from typing import Any, Mapping, Sequence
 from . import programs
 from .errors import UsageError
 from .inputs import inputs_of
-from .results import Recommendation, Row, Rows, Run, parse_rows
+from .results import Plan, Recommendation, Row, Rows, Run, parse_rows
 
 
 def _run(command: str, arguments: Sequence[str], descriptors: Sequence[int], folder: str) -> tuple[list[Row], str, bytes]:
     """Returns the rows, what the command printed for people, and the run that it saved."""
     table, saved = Path(folder, "rows.csv"), Path(folder, "run.json")
-    outputs = programs.flags_of({"csv": table, "json": command in ("bench", "repeat", "recommend") and saved})
+    is_plan = any(argument.startswith("--plan=") for argument in arguments)
+    outputs = programs.flags_of({"csv": table, "json": command in ("bench", "repeat", "recommend") and not is_plan and saved})
     finished = programs.run("packscope-cli", [command, *outputs, *arguments], descriptors)
     rows = parse_rows(table.read_text("utf-8")) if table.exists() else []
     finished.stderr = finished.stderr.replace(f"{folder}/", "")
@@ -30,7 +31,7 @@ def _run(command: str, arguments: Sequence[str], descriptors: Sequence[int], fol
     if finished.returncode and not (finished.returncode == 1 and any(row.get("status") in results for row in rows)):
         raise programs.failure_of(finished)
     for message in programs.messages_of(finished):
-        warnings.warn(message.removeprefix("warning: "), stacklevel=3 if command == "repeat" else 4)
+        warnings.warn(message.removeprefix("warning: "), stacklevel=3 if command in ("repeat", "apply") else 4)
     return rows, finished.stdout.rstrip(), saved.read_bytes() if saved.exists() else b""
 
 
@@ -67,10 +68,32 @@ def repeat(run: Run | str | os.PathLike[str], inputs: Mapping[str, Any] | None =
     return Run(rows, saved, text)
 
 
-def recommend(data: Any, goal: str | None = None, **options: object) -> Recommendation:
-    """Searches for the best configuration. `goal` is "transfer", "download" or "storage": recommend(array, link="10gbe")."""
-    rows, text, saved = _measure("recommend", data, {"for": goal, **options})
-    return Recommendation(rows, saved, text)
+def recommend(data: Any, goal: str | None = None, **options: Any) -> Recommendation | Plan:
+    """Searches for the best configuration. `goal` is "transfer", "download" or "storage": recommend(array, link="10gbe").
+
+    For a NetCDF, HDF5 or Zarr file, read_shape=, with_filters= or plan= (True, or a path to save it to) ask for a Plan.
+    """
+    if not any(options.get(name) for name in ("plan", "read_shape", "with_filters")):
+        rows, text, saved = _measure("recommend", data, {"for": goal, **options})
+        return Recommendation(rows, saved, text)
+    with tempfile.TemporaryDirectory() as folder:
+        own = Path(folder, "plan.json")
+        path = own if options.get("plan") in (None, False, True) else Path(options["plan"])
+        rows, text, _ = _measure("recommend", data, {"for": goal, **options, "plan": path})
+        return Plan(rows, path.read_text("utf-8"), text.replace(str(own), own.name))
+
+
+def apply(source: str | os.PathLike[str], output: str | os.PathLike[str], plan: Plan | str | os.PathLike[str] | None = None,
+          **options: object) -> Rows:
+    """Writes a NetCDF, HDF5 or Zarr file, or a folder of them, anew, and checks every value. With no plan it searches first."""
+    if not isinstance(source, (str, os.PathLike)):
+        raise UsageError("apply takes the path of a file, a store or a folder; packscope.encoding is for what xarray holds")
+    with tempfile.TemporaryDirectory() as folder:
+        if isinstance(plan, Plan):
+            plan.save(Path(folder, "plan.json"))
+            plan = Path(folder, "plan.json")
+        flags = programs.flags_of({**options, "output": os.fsdecode(output), "plan": plan and os.fsdecode(plan), "csv": None})
+        return Rows(_run("apply", [*flags, "--", os.fsdecode(source)], (), folder)[0])
 
 
 def evidence(data: Any, codecs: str | Sequence[str] | None = None, **options: object) -> Rows:

@@ -62,13 +62,17 @@ def region_of(index: object) -> str:
     return ":".join("" if end is None else str(end) for end in ends)
 
 
+def shape_of(value: object) -> object:
+    return "x".join(map(str, value)) if isinstance(value, tuple) else value
+
+
 def flags_of(options: dict[str, object]) -> list[str]:
     """time=5 is --time=5s, True is a flag, a list repeats its option, and a tuple of numbers is a shape or a region."""
     flags = []
     for name, value in options.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
-        if isinstance(value, tuple) and name == "chunk":
-            value = "x".join(map(str, value))
+        if name in ("chunk", "read_shape"):
+            value = [shape_of(each) for each in (value if isinstance(value, list) else [value])]
         if value is not None and name == "region":
             value = [region_of(index) for index in (value if isinstance(value, list) else [value])]
         if isinstance(value, (int, float)) and name in ("time", "within", "timeout", "latency", "message_cost", "socket_cost"):

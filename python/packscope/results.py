@@ -19,7 +19,7 @@ Row = Dict[str, Any]
 # These may look like numbers.
 _TEXT_COLUMNS = {"dataset", "item", "shape", "spec", "codec", "library_version", "note", "cutting", "link", "bus", "machine",
                  "far_machine", "unit", "role", "missing_values", "unmovable", "error_item", "error_unit",
-                 "finding", "detail", "worst_slice_position"}
+                 "chunk", "finding", "detail", "worst_slice_position"}
 _LIST_COLUMNS = {"histogram": int, "spectrum_before": float, "spectrum_after": float, "spectrum_error": float}
 
 
@@ -136,3 +136,25 @@ class Recommendation(_Saved):
         columns = ["spec", "error_bound", "chunk_bytes", "ratio", "promised_bytes", "cost", "too_close_to_call"]
         return (self._table(columns, bars="cost")
                 + f'<pre style="white-space:pre-wrap">{html.escape(self.text)}</pre>')
+
+
+class Plan(Rows):
+    """How each array of a file is to be stored, for apply() and encoding(). Printing it gives the command line's answer."""
+
+    def __init__(self, rows: Iterable[Row] = (), json: str = "", text: str = "") -> None:
+        super().__init__(rows)
+        self.json = json
+        self.text = text
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the file that people can edit."""
+        path = Path(path).absolute()
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            Path(folder, "plan.json").write_text(self.json, "utf-8")
+            Path(folder, "plan.json").replace(path)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space:pre-wrap">{html.escape(self.text)}</pre>'

@@ -11,10 +11,21 @@ if(NOT python)
   return()
 endif()
 
+# Debian 12 has no Zarr 3. .ci/run takes it from conda-forge.
+find_program(newer_python python3 PATHS ENV PACKSCOPE_NEWER_PYTHON PATH_SUFFIXES bin NO_DEFAULT_PATH NO_CACHE)
+
+function(packscope_add_python_test name python source)
+  add_test(NAME python_${name} COMMAND ${python} -B ${source})
+  set_tests_properties(python_${name} PROPERTIES ENVIRONMENT NEWER_PYTHON=$<$<BOOL:${newer_python}>:${newer_python}>
+    ENVIRONMENT_MODIFICATION
+    "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin;PYTHONPATH=set:${PROJECT_SOURCE_DIR}/python;CMAKE_COMMAND=set:${CMAKE_COMMAND}")
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS *_test.py)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
-  add_test(NAME python_${name} COMMAND ${python} -B ${source})
-  set_tests_properties(python_${name} PROPERTIES ENVIRONMENT_MODIFICATION
-    "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin;PYTHONPATH=set:${PROJECT_SOURCE_DIR}/python;CMAKE_COMMAND=set:${CMAKE_COMMAND}")
+  packscope_add_python_test(${name} ${python} ${source})
+  if(newer_python AND name MATCHES "^(apply_zarr|plans)_test")
+    packscope_add_python_test(${name}_with_zarr_3 ${newer_python} ${source})
+  endif()
 endforeach()
