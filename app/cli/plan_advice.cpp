@@ -84,4 +84,15 @@ int PlanAdvice::run(const Request& request, const Output& output, const std::sto
   return output.write(planTable(plan), text) && (isSaved || path_.empty()) ? success : somethingFailed;
 }
 
+std::string hintOnApply(const Request& request, const std::stop_token& stop) {
+  if (!request.inputs[0].host.name.empty()) return {};
+  const std::string input = pathOfInput(request.inputs[0].path);
+  const std::vector<FileFormat> formats = formatsToWrite(input, stop);
+  if (formats.empty()) return {};
+  const FilePlan asked{.terms = request.question.storage,
+                       .bound = request.bounds.empty() ? ErrorBound() : request.bounds[0]};
+  return fmt::format("For a file that its own libraries still open, with the best that they know:\n  {}\n",
+                     printable(applyCommandFor(input, suggestedOutput(input, formats[0]), asked)));
+}
+
 }  // namespace packscope

@@ -25,4 +25,7 @@ class PlanAdvice {
   std::string path_;
 };
 
+// After advice on any codec, whose result is no longer such a file. Empty for other inputs.
+std::string hintOnApply(const Request& request, const std::stop_token& stop);
+
 }  // namespace packscope

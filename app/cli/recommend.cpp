@@ -123,6 +123,7 @@ int Recommend::run() {
     text += (text.empty() ? "" : "\n") + reportOn(found, search.catalog);
     if (steadiness.cause == Steadiness::Cause::None) steadiness = found.steadiness;
   }
+  if (question.goal == Goal::Storage && !question.format && !text.empty()) text += hintOnApply(request, stop);
   if (!saving.jsonPath.empty() && !finalists.empty()) {
     failed |= !trySave(saving.jsonPath, {.rows = finalists,
                                          .request = request,

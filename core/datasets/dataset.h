@@ -78,6 +78,9 @@ struct Dataset : DatasetIdentity {
     uint64_t dataBytes = 0;     // Of all their items, with no padding.
     uint64_t framingBytes = 0;  // What the recipe writes besides the compressed chunks or pages.
     std::vector<std::string> copied{};  // The items that it copies as they are, which the dataset is without.
+
+    // Its framing is then only that of the input, until a plan has been measured.
+    bool isForApply() const { return source != "npy" && source != "parquet"; }
   };
   std::optional<Rewriting> rewriting;
 

@@ -62,8 +62,7 @@ class Loader {
         reading_.isEachAlone ? addEach(name, cut, cutting) : add(name, cut, cutting);
         if (!reading_.isEachAlone && part_.isAll() && loaded_.problems.empty() &&
             !loaded_.datasets.back().isPreview())
-          loaded_.datasets.back().rewriting =
-              rewritingOf(contents_, loaded_.datasets.back(), context_.limits);
+          loaded_.datasets.back().rewriting = rewritingOf(contents_, loaded_.datasets.back());
       }
     } catch (const Error& failure) {
       throw Error("{}: {}", contents_.path.string(), failure.what());

@@ -30,39 +30,8 @@ bool isCopied(const FoundItem& item, const Cutting& cutting) {
   return item.dimensions.empty() || arrayBytes(item.dimensions, item.elementBytes) < leastCompressedBytes;
 }
 
-bool isStoredWith(const Item& item, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words,
-                             [&](std::string_view word) { return item.storedAs.find(word) != word.npos; });
-}
-
-uint64_t framingOfChunks(const FoundItem& item, uint64_t chunks, const Cutting& cutting) {
-  const uint64_t checksums =
-      isStoredWith(item, {"fletcher32", "crc32", "adler32", "jenkins"}) ? 4 * chunks : 0;
-  if (cutting.writtenAs != FileFormat::Zarr)
-    return checksums + chunkIndexBytes(item.dimensions.size(), chunks);
-  const bool keepsShards = cutting == Cutting().in(FileFormat::Zarr) && isStoredWith(item, {"shards"});
-  return checksums + (keepsShards ? 16 * chunks : 0);
-}
-
-// All but the chunks of the arrays that are compressed, and for Zarr with the chunks that those have now.
-// Nothing if the file holds what the format cannot.
-std::optional<uint64_t> framingOfFile(const FoundItem& item, FileFormat format, Readers& readers) {
-  constexpr uint64_t hdf5WithOneArray = 1400;
-  constexpr uint64_t zarrWithOneArray = 380;
-  const std::string source = sourceOf(item, format);
-  if (source == "parquet") return 0;
-  if (source == "npy") return format == FileFormat::Zarr ? zarrWithOneArray : hdf5WithOneArray;
-  if (source.starts_with("zarr")) {
-    uint64_t bytes = 0;
-    for (const StoredFile& file : item.origin.tree->under(item.origin.file->name)) bytes += file.bytes;
-    return bytes;
-  }
-  static const Format copier{"a file whose copy is to be measured", "hdf5_copy", nullptr};
-  Spool unused;
-  const Listing copy = readers.list({&copier, item.origin.tree, item.origin.file}, unused, 0, {});
-  const auto found = std::ranges::find(copy.items, format == FileFormat::Zarr ? "zarr" : "hdf5", &Item::name);
-  return found == copy.items.end() ? std::nullopt : std::optional(found->storedBytes);
-}
+// What a recipe writes around one array.
+uint64_t framingOfNpy(FileFormat format) { return format == FileFormat::Zarr ? 380 : 1400; }
 
 }  // namespace
 
@@ -75,8 +44,7 @@ std::vector<size_t> withoutCopiedItems(const Contents& contents, std::vector<siz
   return chosen;
 }
 
-std::optional<Dataset::Rewriting> rewritingOf(const Contents& contents, const Dataset& dataset,
-                                              const ReaderLimits& limits) {
+std::optional<Dataset::Rewriting> rewritingOf(const Contents& contents, const Dataset& dataset) {
   const Cutting& cutting = dataset.cutting;
   const FileFormat format = cutting.writtenAs;
   if (std::ranges::any_of(contents.items,
@@ -84,28 +52,22 @@ std::optional<Dataset::Rewriting> rewritingOf(const Contents& contents, const Da
     return std::nullopt;
   Dataset::Rewriting rewriting{.source = sourceOf(contents.items[0], format),
                                .bytesNow = contents.inputBytes};
-  Readers readers(limits);
-  const StoredFile* counted = nullptr;
   for (const FoundItem& item : contents.items) {
     if (sourceOf(item, format) == "zarr3") rewriting.source = "zarr3";  // It allows the least.
-    if (std::exchange(counted, item.origin.file) != item.origin.file) {
-      const std::optional<uint64_t> bytes = framingOfFile(item, format, readers);
-      if (!bytes) return std::nullopt;
-      rewriting.framingBytes += *bytes;
-    }
-    rewriting.framingBytes += item.framingOfNewPages;
+    rewriting.framingBytes += sourceOf(item, format) == "npy" ? framingOfNpy(format) : item.framingOfNewPages;
     rewriting.dataBytes += item.bytes;
     if (isCopied(item, cutting)) rewriting.copied.push_back(item.name);
   }
+  uint64_t rest = contents.inputBytes;
   for (const DatasetItem& taken : dataset.items) {
     const FoundItem& item = contents.items[taken.index];
+    rest -= std::min(rest, item.storedBytes);
     const Dimensions chunk = chunkOnGrid(item, cutting);
-    if (chunk.empty()) continue;
+    if (chunk.empty() || format == FileFormat::Zarr) continue;
     const uint64_t chunks = bytesWhenCut(item, cutting) / arrayBytes(chunk, item.elementBytes);
-    rewriting.framingBytes += framingOfChunks(item, dataset.isSample() ? chunks : taken.messages, cutting);
-    if (sourceOf(item, format).starts_with("zarr"))
-      rewriting.framingBytes -= std::min(rewriting.framingBytes, item.storedBytes);
+    rewriting.framingBytes += chunkIndexBytes(item.dimensions.size(), chunks);
   }
+  if (rewriting.isForApply()) rewriting.framingBytes += rest;
   return rewriting;
 }
 

@@ -3,7 +3,7 @@
 #include "core/datasets/dataset.h"
 #include "core/reading/contents.h"
 
-// What the recipe for a cutting's format makes of whole files.
+// What `apply`, or the recipe for a cutting's format, makes of whole files.
 namespace packscope {
 
 // Without the items that it copies as they are. Throws an Error if none is left.
@@ -11,7 +11,6 @@ std::vector<size_t> withoutCopiedItems(const Contents& contents, std::vector<siz
                                        const Cutting& cutting);
 
 // For a dataset that was cut from all of `contents`. Nothing if the recipe does not take such files.
-std::optional<Dataset::Rewriting> rewritingOf(const Contents& contents, const Dataset& dataset,
-                                              const ReaderLimits& limits);
+std::optional<Dataset::Rewriting> rewritingOf(const Contents& contents, const Dataset& dataset);
 
 }  // namespace packscope

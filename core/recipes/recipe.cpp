@@ -361,8 +361,7 @@ bool isOftenMissing(const Spec& spec, const RecipeTarget& target) {
 
 ChunkFraming chunkFramingOf(const RecipeRequest& request, const RecipeTarget& target) {
   const RecipeValues values = readRecipes(request, target);
-  return {parseNumber<uint64_t>(values["overhead"]).value_or(0), !values["stores_raw"].empty(),
-          values["little_endian"].empty()};
+  return {parseNumber<uint64_t>(values["overhead"]).value_or(0), !values["stores_raw"].empty()};
 }
 
 }  // namespace packscope

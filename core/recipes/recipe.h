@@ -67,7 +67,6 @@ bool isOftenMissing(const Spec& spec, const RecipeTarget& target);
 struct ChunkFraming {
   uint64_t bytes = 0;      // That it adds to each chunk.
   bool storesRaw = false;  // A chunk that does not shrink.
-  bool keepsByteOrder = true;
 };
 ChunkFraming chunkFramingOf(const RecipeRequest& request, const RecipeTarget& target);
 

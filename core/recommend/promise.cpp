@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "core/datasets/dataset_builder.h"
-
 namespace packscope {
 namespace {
 
@@ -28,30 +26,6 @@ uint64_t promisedBytesOf(const Question& question, const Dataset& dataset, const
     bytes += (framing.storesRaw ? std::min(compressed, chunks[i].bytes) : compressed) + framing.bytes;
   }
   return framingBytes + std::llround(static_cast<double>(bytes) / measuredShareOf(dataset));
-}
-
-DatasetPtr inWrittenByteOrder(const Question& question, const RowKey& key) {
-  const Dataset& dataset = *key.dataset;
-  const auto isBigEndian = [](const Item& item) {
-    return item.storedAs.find("big-endian") != std::string::npos;
-  };
-  const std::string& source = dataset.rewriting->source;
-  if (source == "npy" || source == "netcdf3" || !dataset.hasBytes() ||
-      std::ranges::none_of(dataset.items, isBigEndian) ||
-      !chunkFramingOf(recipeRequestOf({key}), *question.format).keepsByteOrder)
-    return nullptr;
-  DatasetBuilder builder(dataset.measuredBytes);
-  for (const DatasetItem& item : dataset.items) {
-    const uint64_t offset = builder.size();
-    const std::span<uint8_t> bytes = builder.append(item.measuredBytes);
-    dataset.read(offset, bytes);
-    if (isBigEndian(item)) swapWords(bytes, item.elementBytes / (item.type.starts_with("complex") ? 2 : 1));
-  }
-  const Dataset bytes = builder.finish({}, dataset.totalBytes);
-  Dataset swapped = dataset;
-  swapped.copy = bytes.copy;
-  swapped.hash = bytes.hash;
-  return std::make_shared<const Dataset>(std::move(swapped));
 }
 
 Lane inFilesOf(uint64_t bytes, Lane lane, const Study& study) {

@@ -12,10 +12,6 @@ bool canPromise(const Question& question, const Dataset& dataset);
 // For all of the input, even if `row` is of a sample. Without a row, uncompressed.
 uint64_t promisedBytesOf(const Question& question, const Dataset& dataset, const std::optional<Row>& row);
 
-// Packscope measures numbers little-endian. This is the same data as the recipe of `key` hands it to the
-// codec, or null if that is no different.
-DatasetPtr inWrittenByteOrder(const Question& question, const RowKey& key);
-
 // The lane with its share of files of that size, in place of the bytes that a codec gave.
 Lane inFilesOf(uint64_t bytes, Lane lane, const Study& study);
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/shortlist.h"
 #include "core/recipes/recipe.h"
+#include "core/rewriting/storage_terms.h"
 #include "core/transfer/route.h"
 
 namespace packscope {
@@ -13,21 +14,6 @@ Goal parseGoal(std::string_view text);  // Throws UsageError.
 
 // The codecs that win where compressing is done once are slow, so those searches get longer.
 Seconds usualBudgetOf(Goal goal);
-
-// How data is kept, and what that costs in the user's currency.
-struct StorageTerms {
-  double months = 12;
-  double reads = 10;  // Of all the data, in those months.
-  double pricePerTBMonth = 20;
-  double pricePerCoreHour = 0.05;
-
-  bool operator==(const StorageTerms&) const = default;
-};
-
-// These take a number as people type it, such as "$0.05" or "1,000", and throw UsageError.
-double parseAmount(std::string_view text);
-double parseMonths(std::string_view text);
-double parseStoragePrice(std::string_view text);  // For a TB, unless it ends in another unit: "0.02/GB".
 
 // What the user wants to know. Every goal is a route of the transfer model.
 struct Question {

@@ -41,29 +41,30 @@ class Final {
   }
 
  private:
-  // A sample can be a tenth off and the other byte order a twentieth, so the size that is promised is
-  // measured in the file's order and on all of it, or on as much as the budget holds once more. Returns
-  // whether that gave a figure.
+  // A sample can be a tenth off, so the size that is promised is measured on all of the input, or on as much
+  // as the budget holds once more. Returns whether that gave a figure.
   bool confirm(const Lane& best) {
     const Question& question = request_.question;
     const Dataset& sample = *request_.dataset;
     if (!best.row || !canPromise(question, sample) || found_.confirmationOf(best)) return false;
     constexpr double deadline = 2;
+    const auto bySample = static_cast<double>(promisedBytesOf(question, sample, best.row));
+    const auto note = [&](uint64_t bytes, bool isOfAll) {
+      found_.confirmed.push_back({best.name(), bytes, static_cast<double>(bytes) / bySample, isOfAll});
+      return true;
+    };
+    if (sample.rewriting->isForApply()) {
+      const std::optional<FilePlan::Total> total = trials_.planUntil(deadline, *best.row);
+      return total && note(total->bytes, total->intervalBytes == 0);
+    }
     if (!more_ && sample.isSample()) {
       const double passes = 0.7 * trials_.timeUntil(deadline).count() /
                             (best.compressSeconds.median + best.decompressSeconds.median);
       more_ = trials_.moreOfInput(passes * static_cast<double>(sample.measuredBytes));
     }
-    RowKey key = best.row->with(more_ ? more_ : request_.dataset);
-    if (const DatasetPtr swapped = inWrittenByteOrder(question, key)) key.dataset = swapped;
-    if (key.dataset == request_.dataset) return false;
-    const std::vector<Row> rows = trials_.measureUntil(deadline, {key});
-    if (rows.empty()) return false;
-    const uint64_t bytes = promisedBytesOf(question, *key.dataset, rows[0]);
-    const auto bySample = static_cast<double>(promisedBytesOf(question, sample, best.row));
-    found_.confirmed.push_back(
-        {best.name(), bytes, static_cast<double>(bytes) / bySample, !key.dataset->isSample()});
-    return true;
+    if (!more_) return false;
+    const std::vector<Row> rows = trials_.measureUntil(deadline, {best.row->with(more_)});
+    return !rows.empty() && note(promisedBytesOf(question, *more_, rows[0]), !more_->isSample());
   }
 
   // The sizes that cut the data in another way than the usual one, and than each other.

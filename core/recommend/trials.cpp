@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/datasets/loader.h"
 #include "core/measuring/row_source.h"
+#include "core/rewriting/archive.h"
 
 namespace packscope {
 namespace {
@@ -53,6 +54,14 @@ DatasetPtr Trials::moreOfInput(double mostBytes) const try {
   return more.rewriting ? std::make_shared<const Dataset>(std::move(more)) : nullptr;
 } catch (const Error&) {
   return nullptr;  // The answer then says that it goes by a sample.
+}
+
+std::optional<FilePlan::Total> Trials::planUntil(double share, const RowKey& key) const try {
+  const Dataset& sample = *request.dataset;
+  if (sample.isRemote() || sample.stamp == FileStamp() || changeSinceReading(sample)) return std::nullopt;
+  return planInput(sample.source, planWith(key), {std::max(timeUntil(share), Seconds(1)), stop_}).total;
+} catch (const Error&) {
+  return std::nullopt;
 }
 
 std::vector<RowKey> Trials::plan(const std::vector<Spec>& specs) const {

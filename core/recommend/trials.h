@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/recommend/search.h"
+#include "core/rewriting/file_plan.h"
 
 namespace packscope {
 
@@ -30,6 +31,8 @@ class Trials {
   std::vector<Steps> promisingSteps() const;
   // The input read again, with up to so many bytes. Null if that is little more, or it cannot be read again.
   DatasetPtr moreOfInput(double mostBytes) const;
+  // What `apply` would write with it. Nothing if that cannot be found out from here.
+  std::optional<FilePlan::Total> planUntil(double share, const RowKey& key) const;
 
   // Those that the format allows, at the usual chunk size.
   std::vector<RowKey> plan(const std::vector<Spec>& specs) const;

@@ -25,7 +25,8 @@ bool isAtLeastAsGood(const Prospect& one, const Prospect& other) {
 
 }  // namespace
 
-ArraySearch::ArraySearch(const SourceFile& source, SourceArray& array, const FilePlan& asked, ItemPlan given)
+ArraySearch::ArraySearch(const SourceFile& source, SourceArray& array, const FilePlan& asked, ItemPlan given,
+                         bool needsTimes)
     : source_(source), array_(array), asked_(asked), plan_(std::move(given)) {
   DatasetItem unscaled = array.item;
   unscaled.meaning.scale = 1;
@@ -39,7 +40,8 @@ ArraySearch::ArraySearch(const SourceFile& source, SourceArray& array, const Fil
     if (usual.isStock || asked.withFilters) plan_.offeredSpecs.push_back(usual.spec);
   }
   if (canBeKept()) plan_.offeredSpecs.emplace_back(keptSpec);
-  isSettled_ = plan_.measuredAs == hashOfChoices() && plan_.promise.readSeconds.size() == reads_.size();
+  isSettled_ = plan_.measuredAs == hashOfChoices() &&
+               (!needsTimes || plan_.promise.readSeconds.size() == reads_.size());
   if (!isSettled_ || plan_.stored.bytes == 0) describeStored();
 }
 
@@ -228,10 +230,13 @@ void ArraySearch::promise(double bytes, double intervalBytes) {
   // Our readers inflate with libdeflate, which is about twice as quick as the zlib that others have.
   ChunksEstimate kept{.decodeSeconds = estimate.storedDecodeSeconds};
   if (plan_.stored.spec.starts_with("raw")) kept.decodeSeconds = 0;
-  for (const char* deflate : {"deflate", "zlib", "gzip"}) {
-    if (plan_.stored.spec.find(deflate) == std::string::npos) continue;
-    kept.decodeSeconds =
-        promised.spec.find("zlib") == std::string::npos ? 2 * kept.decodeSeconds : estimate.decodeSeconds;
+  const auto has = [](const Prospect& one, const char* word) {
+    return one.spec.find(word) != std::string::npos;
+  };
+  if (has(plan_.stored, "deflate") || has(plan_.stored, "zlib") || has(plan_.stored, "gzip")) {
+    const bool isAlike =
+        has(promised, "zlib") && has(promised, "shuffle") == has(plan_.stored, "shuffle") && !isLossy();
+    kept.decodeSeconds = isAlike ? estimate.decodeSeconds : 2 * kept.decodeSeconds;
   }
   const auto raw = static_cast<double>(found_.bytes);
   plan_.stored.readSeconds = readSecondsOf(

@@ -10,8 +10,10 @@ namespace packscope {
 // chunks.
 class ArraySearch {
  public:
-  // `given` is what the plan says of it. Throws a UsageError for a choice that cannot be.
-  ArraySearch(const SourceFile& source, SourceArray& array, const FilePlan& asked, ItemPlan given);
+  // `given` is what the plan says of it, which lacks the times of reads if it comes from a file. Throws a
+  // UsageError for a choice that cannot be.
+  ArraySearch(const SourceFile& source, SourceArray& array, const FilePlan& asked, ItemPlan given,
+              bool needsTimes);
 
   bool isSettled() const { return isSettled_; }
   bool isLossy() const { return static_cast<bool>(*plan_.bound); }

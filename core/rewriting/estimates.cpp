@@ -41,71 +41,109 @@ Dimensions brickFor(const Trial& trial, uint64_t mostBytes) {
   return joinedCells(grid, brick, 64 * KiB / item.elementBytes);
 }
 
-// Chunks that the brick or `mostBytes` cuts short are also compressed at half that length. The step between
-// the two tells what the rest would add, without counting a chunk's start many times.
-BrickTally tallyOf(Hand& hand, const Recoding& recoding, const DataCells& chunks, const Box& brick,
-                   std::span<const uint8_t> values, uint64_t mostBytes, bool isTimed) {
-  const FoundItem& item = *recoding.array->found;
-  const Dimensions grid = item.grid();
+// What stands for one chunk: all of it, or as much as the brick and the budget allow.
+struct StandIn {
+  std::vector<Recoding::Padded> cells{};
+  double wholeElements = 0;
+
+  double elements() const {
+    double sum = 0;
+    for (const Recoding::Padded& cell : cells) sum += static_cast<double>(cell.part.count());
+    return sum;
+  }
+
+  StandIn half() const {
+    StandIn shorter = *this;
+    shorter.cells.resize((cells.size() + 1) / 2);
+    Recoding::Padded& cell = shorter.cells[0];
+    const size_t side = std::ranges::find_if(cell.part.size, [](uint64_t length) { return length > 1; }) -
+                        cell.part.size.begin();
+    if (cells.size() == 1 && side < cell.size.size()) cell.size[side] = cell.part.size[side] /= 2;
+    return shorter;
+  }
+};
+
+// A chunk that reaches beyond the brick, as a long series does, is made up to its size from its neighbours'
+// parts.
+std::vector<StandIn> standInsFor(const Recoding& recoding, const DataCells& chunks, const Box& brick,
+                                 uint64_t mostElements, double& heldElements) {
+  const Dimensions grid = recoding.array->found->grid();
+  const Dimensions ones(grid.size(), 1);
   const Dimensions within = joinedCells(brick.size, recoding.chunk, 1);
   const Dimensions across = cellsAcross(brick.size, within);
   const uint64_t places = arrayBytes(across, 1);
-  const uint64_t wanted = std::clamp<uint64_t>(mostBytes / arrayBytes(within, item.elementBytes), 1, places);
+  const uint64_t length = std::min(arrayBytes(recoding.chunk, 1), 2 * mostElements);
+  const uint64_t parts = std::clamp<uint64_t>(length / arrayBytes(within, 1), 1, places);
+  const uint64_t wanted = std::clamp<uint64_t>(mostElements / length, 1, places / parts);
   const uint64_t lot = Dictionaries::lotOf(indexAt(brick.start, grid));
 
-  std::vector<Recoding::Padded> cells;
-  std::vector<std::pair<size_t, uint64_t>>
-      wholes;  // Each cell's place among those, and its chunk's elements.
+  std::vector<StandIn> all;
   for (uint64_t i = 0; i < wanted; ++i) {
     const uint64_t first = i * places / wanted;
-    const uint64_t place = first + Dictionaries::lotOf(lot + i) % ((i + 1) * places / wanted - first);
-    const Box held = boxOfCells({positionAt(place, across), Dimensions(grid.size(), 1)}, brick.size, within)
-                         .movedBy(brick.start);
-    const Dimensions position = cellsMeeting(held, recoding.chunk).start;
-    if (!chunks.contains(position)) continue;
-    const Box whole = boxOfCells({position, Dimensions(grid.size(), 1)}, grid, recoding.chunk);
-    Recoding::Padded cell{held, recoding.chunk};
-    cell.part.size = joinedCells(held.size, Dimensions(grid.size(), 1),
-                                 std::max<uint64_t>(2 * mostBytes / item.elementBytes, 1));
-    std::optional<size_t> halved;
-    for (size_t side = grid.size(); side-- > 0;) {
-      cell.part.start[side] += Dictionaries::lotOf(lot - i) % (held.size[side] - cell.part.size[side] + 1);
-      if (cell.part.size[side] >= whole.size[side]) continue;
-      cell.size[side] = cell.part.size[side];
-      if (cell.size[side] > 1) halved = side;
+    const uint64_t open = (i + 1) * places / wanted - first;
+    // Next-door neighbours would repeat each other, and those of other rows would differ too much.
+    const uint64_t stride = std::max<uint64_t>(std::min(open, across.back()) / parts, 1);
+    const uint64_t start = first + Dictionaries::lotOf(lot + i) % (open - (parts - 1) * stride);
+    StandIn one;
+    for (uint64_t place = start; place < start + parts * stride; place += stride) {
+      const Box held = boxOfCells({positionAt(place, across), ones}, brick.size, within).movedBy(brick.start);
+      const Dimensions position = cellsMeeting(held, recoding.chunk).start;
+      if (!chunks.contains(position)) continue;
+      const Box whole = boxOfCells({position, ones}, grid, recoding.chunk);
+      Recoding::Padded cell{
+          {held.start, joinedCells(held.size, ones, length)}, recoding.chunk, !one.cells.empty()};
+      for (size_t side = 0; side < grid.size(); ++side) {
+        cell.part.start[side] += Dictionaries::lotOf(lot - i) % (held.size[side] - cell.part.size[side] + 1);
+        if (cell.part.size[side] < whole.size[side]) cell.size[side] = cell.part.size[side];
+      }
+      one.cells.push_back(cell);
+      one.wholeElements = std::max(one.wholeElements, static_cast<double>(whole.count()));
+      heldElements += static_cast<double>(held.count() * places) / static_cast<double>(wanted * parts);
     }
-    wholes.emplace_back(cells.size(), whole.count());
-    cells.push_back(cell);
-    if (!halved) continue;
-    cell.size[*halved] = cell.part.size[*halved] /= 2;
-    cells.push_back(cell);
+    if (!one.cells.empty()) all.push_back(std::move(one));
   }
-  if (cells.empty()) return {};
+  return all;
+}
 
+// One that is under half of its chunk is also compressed at half its length. The step between the two tells
+// what the rest would add, without counting a chunk's start many times.
+BrickTally tallyOf(Hand& hand, const Recoding& recoding, const DataCells& chunks, const Box& brick,
+                   std::span<const uint8_t> values, uint64_t mostBytes, bool isTimed) {
+  const uint64_t unit = recoding.array->item.elementBytes;
+  double held = 0;
+  const std::vector<StandIn> standIns = standInsFor(recoding, chunks, brick, mostBytes / unit + 1, held);
+  if (standIns.empty()) return {};
+  const auto isShort = [](const StandIn& one) {
+    return 2 * one.elements() < one.wholeElements && one.elements() > 1;
+  };
+  std::vector<Recoding::Padded> cells;
+  for (const StandIn& one : standIns) {
+    std::ranges::copy(one.cells, std::back_inserter(cells));
+    if (isShort(one)) std::ranges::copy(one.half().cells, std::back_inserter(cells));
+  }
   const CodedChunks coded = recoding.encode(hand, brick, values, cells, isTimed);
   BrickTally tally{.encodeSeconds = coded.encodeSeconds, .decodeSeconds = coded.decodeSeconds};
-  const auto bytesAt = [&](size_t i) {
-    return static_cast<double>(recoding.storedBytesOf(coded.sizes[i], cells[i]));
-  };
-  const auto elementsAt = [&](size_t i) { return static_cast<double>(cells[i].part.count()); };
-  for (size_t i = 0; i < wholes.size(); ++i) {
-    const size_t at = wholes[i].first;
-    const auto whole = static_cast<double>(wholes[i].second);
-    double bytes = bytesAt(at);
-    tally.codedElements += elementsAt(at);
-    if ((i + 1 < wholes.size() ? wholes[i + 1].first : cells.size()) > at + 1) {
-      const double step = std::max(bytes - bytesAt(at + 1), 0.0) / (elementsAt(at) - elementsAt(at + 1));
-      bytes = (bytes + step * (whole - elementsAt(at))) * elementsAt(at) / whole;
-      tally.codedElements += elementsAt(at + 1);
+  auto stored = coded.sizes.begin();
+  for (const StandIn& one : standIns) {
+    const double elements = one.elements();
+    const auto measured = static_cast<double>(*stored++ + recoding.storable.bytesPerChunk);
+    double bytes = measured;
+    tally.codedElements += elements;
+    if (isShort(one)) {
+      const double half = one.half().elements();
+      const double step =
+          std::max(measured - static_cast<double>(*stored++ + recoding.storable.bytesPerChunk), 0.0) /
+          (elements - half);
+      bytes = (measured + step * (one.wholeElements - elements)) * elements / one.wholeElements;
+      tally.codedElements += half;
     }
-    tally.extrapolatedBytes += elementsAt(at) < whole ? 0.05 * bytes + (bytesAt(at) - bytes) : 0;
-    // A brick counts by its size, however few of its cells were taken.
-    tally.elements += elementsAt(at);
+    if (elements < one.wholeElements || one.cells.size() > 1)
+      tally.extrapolatedBytes += (one.cells.size() > 1 ? 0.08 : 0.04) * bytes + (measured - bytes);
+    tally.elements += elements;
     tally.bytes += bytes;
   }
-  double held = 0;
-  for (const auto& [at, whole] : wholes) held += static_cast<double>(std::min(whole, arrayBytes(within, 1)));
-  const double weight = held * static_cast<double>(places) / static_cast<double>(wanted) / tally.elements;
+  // A brick counts by its size, however few of its cells were taken.
+  const double weight = held / tally.elements;
   for (double* sum : {&tally.elements, &tally.bytes, &tally.extrapolatedBytes}) *sum *= weight;
   return tally;
 }

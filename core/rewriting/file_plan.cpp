@@ -71,6 +71,16 @@ Json jsonOf(const ItemPlan& item) {
 
 }  // namespace
 
+FilePlan planWith(const RowKey& key) {
+  const Cutting& cutting = key.dataset->cutting;
+  return {.format = cutting.writtenAs,
+          .withFilters = true,
+          .specs = {key.spec.text},
+          .chunk = cutting.chunkShape,
+          .chunkBytes = cutting.mostChunkBytes,
+          .bound = key.bound};
+}
+
 Dimensions parseSides(std::string_view text) {
   const std::string bare = replaced(
       lowercase(text), {{"×", "x"}, {"*", "x"}, {",", "x"}, {"(", ""}, {")", ""}, {"[", ""}, {"]", ""}});

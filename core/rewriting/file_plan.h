@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "core/recommend/question.h"
-#include "core/results/error_bound.h"
+#include "core/results/row_key.h"
+#include "core/rewriting/storage_terms.h"
 
 namespace packscope {
 
@@ -71,6 +71,9 @@ struct FilePlan {
   void setChunk(std::string_view text);
   std::string chunkText() const;
 };
+
+// One configuration for all arrays, in the chunks that its dataset was cut into.
+FilePlan planWith(const RowKey& key);
 
 // As people type them: "1x181x360", "1, 181, 360". Throws a UsageError.
 Dimensions parseSides(std::string_view text);

@@ -17,7 +17,8 @@ class Planning {
     for (const ItemPlan& item : asked.items) given[item.name.substr(item.name.starts_with('/'))] = &item;
     for (SourceArray& array : source.arrays) {
       const auto found = given.find(array.item.name);
-      searches_.emplace_back(source, array, asked, found == given.end() ? ItemPlan() : *found->second);
+      searches_.emplace_back(source, array, asked, found == given.end() ? ItemPlan() : *found->second,
+                             isForAdvice_);
       if (!searches_.back().isSettled()) openBytes_ += static_cast<double>(array.item.bytes);
     }
   }

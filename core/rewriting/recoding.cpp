@@ -76,10 +76,11 @@ CodedChunks Recoding::encode(Hand& hand, const Box& box, std::span<const uint8_t
                              std::span<const Padded> cells, bool isTimed) const {
   const uint64_t unit = array->item.elementBytes;
   std::vector<Message> messages;
-  for (const Padded& cell : cells) messages.push_back({arrayBytes(cell.size, unit), {}});
+  for (const Padded& cell : cells)
+    (cell.isJoined ? messages.back() : messages.emplace_back()).bytes += arrayBytes(cell.size, unit);
   const std::span<uint8_t> room = hand.encoder.roomFor(std::move(messages));
   uint64_t offset = 0;
-  for (const auto& [part, size] : cells) {
+  for (const auto& [part, size, isJoined] : cells) {
     const std::span<uint8_t> target = room.subspan(offset, arrayBytes(size, unit));
     if (part.size != size) fillWithPadding(target, array->written.padding);
     copyPart(part, box, values, {part.start, size}, target);

@@ -19,10 +19,11 @@ struct Recoding {
   double round(std::span<uint8_t> values, std::vector<uint8_t>& spare) const;
 
   struct Padded {
-    Box part;         // Of the values.
-    Dimensions size;  // With the padding.
+    Box part;               // Of the values.
+    Dimensions size;        // With the padding.
+    bool isJoined = false;  // To the one before, as one chunk.
   };
-  // `values` are those of `box`. To time them, the chunks are decoded too.
+  // `values` are those of `box`. To time them, the chunks are decoded too. Their sizes are the codec's own.
   CodedChunks encode(Hand& hand, const Box& box, std::span<const uint8_t> values,
                      std::span<const Padded> cells, bool isTimed = false) const;
   // In the file, but for the index.

@@ -4,7 +4,9 @@
 
 #include "core/base/text.h"
 #include "core/recommend/as_stored.h"
+#include "core/request/plan_options.h"
 #include "core/request/recipe_options.h"
+#include "core/rewriting/archive.h"
 #include "core/words/result_words.h"
 #include "core/words/transfer_words.h"
 
@@ -87,16 +89,16 @@ std::string promiseOn(const Recommendation& found) {
   if (!format || !format->isFileFormat() || &found.best() == &found.asStored()) return "";
   if (const std::optional<uint64_t> bytes = found.promisedBytesOf(found.best())) {
     const Findings::Confirmed* confirmed = found.findings.confirmationOf(found.best());
-    const bool isOfAll = !dataset.isSample() || (confirmed && confirmed->isOfAll);
-    return fmt::format(" The recipe writes {} bytes{}, in place of {}.", formatCount(*bytes),
-                       isOfAll ? "" : ", going by a sample", formatCount(dataset.rewriting->bytesNow));
+    const bool isForApply = dataset.rewriting->isForApply();
+    const bool isOfAll = confirmed ? confirmed->isOfAll : !dataset.isSample() && !isForApply;
+    return fmt::format(" {} writes {} bytes{}, in place of {}.", isForApply ? "'apply'" : "The recipe",
+                       formatCount(*bytes), isOfAll ? "" : ", going by a sample",
+                       formatCount(dataset.rewriting->bytesNow));
   }
-  const char* inputs =
-      format->format == FileFormat::Parquet ? "Parquet files"
-      : format->format == FileFormat::Zarr
-          ? "Zarr stores, .npy files, and HDF5 and NetCDF files without links, references or records"
-          : "HDF5, NetCDF and .npy files";
-  return fmt::format(" No size is promised, since the recipe rewrites only whole {}.", inputs);
+  const char* inputs = format->format == FileFormat::Parquet ? "Parquet files"
+                       : format->format == FileFormat::Zarr  ? "Zarr stores, and HDF5, NetCDF and .npy files"
+                                                             : "HDF5, NetCDF and .npy files";
+  return fmt::format(" No size is promised, since only whole {} are rewritten.", inputs);
 }
 
 std::string ruleMissedBy(const Recommendation& found, const Lane& lane) {
@@ -242,8 +244,15 @@ std::string howToApply(const Recommendation& found, const Catalog& catalog) {
   if (!found.hasAnswer() || found.isFineAsStored || &found.best() == &found.asStored()) return "";
   const Lane& best = found.best();
   if (!best.row && !found.promisedBytesOf(best)) return "";
-  const RecipeRequest request = recipeRequestOf(
-      {best.row ? best.row->key() : RowKey{found.study.dataset, parseSpecs(copyCodec, catalog).at(0)}});
+  const Dataset& dataset = *found.study.dataset;
+  const RowKey key =
+      best.row ? best.row->key() : RowKey{found.study.dataset, parseSpecs(copyCodec, catalog).at(0)};
+  if (found.promisedBytesOf(best) && dataset.rewriting->isForApply()) {
+    const std::string output = suggestedOutput(dataset.source, dataset.cutting.writtenAs);
+    return fmt::format("To write it:\n  {}\n",
+                       printable(applyCommandFor(dataset.source, output, planWith(key))));
+  }
+  const RecipeRequest request = recipeRequestOf({key});
   const RecipeTarget target = found.question.format ? *found.question.format : bestTargetFor(request);
   const Recipe recipe = makeRecipe(request, target, catalog);
   return fmt::format("To apply it{}, with {}:\n  {}\n", recipe.isExact() ? "" : " as nearly as a recipe can",
