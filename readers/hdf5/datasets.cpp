@@ -22,6 +22,15 @@ NumpyType taggedTypeOf(hid_t type) {
   return numpyTypeOf(text.substr(6));
 }
 
+// HDF5 lets a float have any fields, and rounding such a one as IEEE's would wreck it.
+std::string floatNameOf(hid_t type) {
+  const size_t bytes = H5Tget_size(type);
+  const size_t bias = H5Tget_ebias(type);
+  if (H5Tget_precision(type) != 8 * bytes || H5Tget_order(type) == H5T_ORDER_VAX) return untyped;
+  if (bytes == 2 && bias == 127) return "bfloat16";
+  return bias == (bytes == 2 ? 15U : bytes == 4 ? 127U : 1023U) ? typeOfKind('f', bytes) : untyped;
+}
+
 hid_t spaceOfBox(hid_t inFile, const Box& box) {
   const std::vector<hsize_t> start(box.start.begin(), box.start.end());
   const std::vector<hsize_t> size(box.size.begin(), box.size.end());
@@ -111,7 +120,7 @@ std::string typeNameOf(hid_t type) {
   switch (H5Tget_class(type)) {
     case H5T_INTEGER: return typeOfKind(H5Tget_sign(type) == H5T_SGN_NONE ? 'u' : 'i', bytes);
     case H5T_BITFIELD: return typeOfKind('u', bytes);
-    case H5T_FLOAT: return bytes == 2 && H5Tget_ebias(type) == 127 ? "bfloat16" : typeOfKind('f', bytes);
+    case H5T_FLOAT: return floatNameOf(type);
     case H5T_ENUM: return bytes == 1 && startsWith("FALSE") ? "bool" : typeNameOf(Handle(H5Tget_super(type)));
     case H5T_COMPOUND:
       return startsWith("r") && H5Tget_member_class(type, 0) == H5T_FLOAT ? typeOfKind('c', bytes) : untyped;

@@ -38,16 +38,20 @@ Dimensions chunkOfRecords(Dimensions sides, uint64_t elementBytes) {
 
 // NetCDF 4 reads a _FillValue of another type than its variable's, as old files have it, but does not write
 // one.
-int copyOddFillValue(int old, int made, int variable) {
-  constexpr const char* name = "_FillValue";
-  constexpr const char* disguise = "packscope_fill_value";
+void copyAttribute(int old, int made, int variable, const char* name) {
   nc_type type = NC_NAT;
   size_t count = 0;
   checkRead(nc_inq_att(old, variable, name, &type, &count));
+  nc_type wanted = type;
+  const bool isFill = variable != NC_GLOBAL && std::string_view(name) == "_FillValue";
+  if (isFill) checkRead(nc_inq_vartype(old, variable, &wanted));
+  if (!isFill || (type == wanted && count == 1))
+    return checkDefined(nc_copy_att(old, variable, name, made, variable));
+  constexpr const char* disguise = "packscope_fill_value";
   std::vector<double> values(count);  // No type is wider.
   checkRead(nc_get_att(old, variable, name, values.data()));
   checkDefined(nc_put_att(made, variable, disguise, type, count, values.data()));
-  return nc_rename_att(made, variable, disguise, name);
+  checkDefined(nc_rename_att(made, variable, disguise, name));
 }
 
 Handle datasetOfVariable(hid_t file, const std::string& name) {
@@ -126,11 +130,7 @@ void ClassicFile::copyAttributes(int variable) const {
     checkRead(nc_inq_attname(old_.id, variable, i, name.data()));
     // Left over from an earlier life in NetCDF 4, whose library writes its own.
     if (variable == NC_GLOBAL && std::string_view(name.data()) == "_NCProperties") continue;
-    about("attribute", name.data(), [&] {
-      const int status = nc_copy_att(old_.id, variable, name.data(), made_.id, variable);
-      const bool isOddFill = status != NC_NOERR && std::string_view(name.data()) == "_FillValue";
-      checkDefined(isOddFill ? copyOddFillValue(old_.id, made_.id, variable) : status);
-    });
+    about("attribute", name.data(), [&] { copyAttribute(old_.id, made_.id, variable, name.data()); });
   }
 }
 

@@ -66,7 +66,7 @@ FileCopy::FileCopy(hid_t old, const Survey& survey, const std::filesystem::path&
   copyLinks(oldRoot, root, "");
   for (const auto& work : later_) work();
   later_.clear();
-  types_.clear();
+  unnamed_.clear();
   checkWrites();
 }
 
@@ -105,6 +105,7 @@ void FileCopy::copyLink(hid_t old, hid_t made, const Link& link, const std::stri
   };
   const Handle object(H5Oopen(old, link.name.c_str(), H5P_DEFAULT));
   if (H5Iget_type(object) == H5I_DATATYPE) return about("type", path, [&] { name(typeFor(object, path)); });
+  if (unnamed_.contains(link.address)) return name(unnamed_.at(link.address));
   if (relinker_.copies.contains(link.address))
     return name(objectAt(file_, relinker_.copies.at(link.address)));
   if (H5Iget_type(object) == H5I_DATASET)
@@ -130,6 +131,11 @@ Handle FileCopy::copyDataset(hid_t old, const std::string& path) {
     pipeline = plainPipelineLike(pipeline);
   }
   const Handle creation = datasetCreationLike(old, pipeline, awaited ? awaited->layout.chunk : Dimensions());
+  if (const hobj_ref_t target = fillTargetOf(old)) {
+    if (!relinker_.copies.contains(target))
+      unnamed_.emplace(target, copyDataset(objectAt(relinker_.oldFile, target), path));
+    written(H5Pset_fill_value(creation, type, &relinker_.copies.at(target)));
+  }
   Handle made(
       written(H5Dcreate_anon(file_, type, spaceLike(Handle(H5Dget_space(old))), creation, H5P_DEFAULT)));
   copyDetails(old, made, path, awaited ? awaited->layout.errorBound : 0);
@@ -146,7 +152,7 @@ Handle FileCopy::copyDataset(hid_t old, const std::string& path) {
 // A type with a place of its own in the file is copied where it is first met.
 Handle FileCopy::typeFor(hid_t old, const std::string& path) {
   if (H5Tcommitted(old) <= 0) return Handle(H5Tcopy(old));
-  const auto [place, isNew] = types_.try_emplace(addressOf(old), Handle(H5Tcopy(old)));
+  const auto [place, isNew] = unnamed_.try_emplace(addressOf(old), Handle(H5Tcopy(old)));
   const hid_t type = place->second;
   if (isNew) {
     const Handle creation(H5Tget_create_plist(old));

@@ -39,7 +39,7 @@ class FileCopy {
   Relinker relinker_;
   std::vector<Awaited> awaited_;
   std::map<hobj_ref_t, size_t> awaitedAt_;  // By old addresses.
-  std::map<hobj_ref_t, Handle> types_;      // Likewise. One that nothing uses yet would go with its handle.
+  std::map<hobj_ref_t, Handle> unnamed_;    // Likewise. A copy without a link yet would go with its handle.
   std::vector<std::function<void()>> later_;
   std::map<size_t, Handle> open_;  // Of `awaited_`.
   std::vector<uint8_t> buffer_;

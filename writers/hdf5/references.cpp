@@ -1,5 +1,6 @@
 #include "writers/hdf5/references.h"
 
+#include "readers/hdf5/datasets.h"
 #include "writers/hdf5/output.h"
 
 namespace packscope::hdf5 {
@@ -28,6 +29,19 @@ bool holdsReferences(hid_t type) {
   for (int i = 0; kind == H5T_COMPOUND && i < H5Tget_nmembers(type); ++i)
     holds |= holdsReferences(Handle(H5Tget_member_type(type, i)));
   return holds;
+}
+
+hobj_ref_t fillTargetOf(hid_t dataset) {
+  const Handle type(H5Dget_type(dataset));
+  if (!holdsReferences(type)) return 0;
+  const std::string fill = fillPropertyOf(Handle(H5Dget_create_plist(dataset)), type);
+  if (fill.find_first_not_of('\0') == std::string::npos) return 0;
+  if (H5Tequal(type, H5T_STD_REF_OBJ) > 0) {
+    const Handle target(H5Rdereference2(dataset, H5P_DEFAULT, H5R_OBJECT, fill.data()));
+    if (H5Iget_type(target) == H5I_DATASET && !holdsReferences(Handle(H5Dget_type(target))))
+      return addressOf(target);
+  }
+  throw Error("its fill value refers to something other than a dataset of plain values");
 }
 
 void forEachField(hid_t type, uint8_t* elements, uint64_t count, const VisitField& visit) {

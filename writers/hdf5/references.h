@@ -16,6 +16,10 @@ const char* kindOf(hid_t object);
 // Throws an Error for a kind of reference that cannot be carried.
 bool holdsReferences(hid_t type);
 
+// The address of the dataset that a fill value refers to, as those of MATLAB's cells do, or else 0. Throws an
+// Error for any other reference in a fill value.
+hobj_ref_t fillTargetOf(hid_t dataset);
+
 // Visits the numbers, texts and references within elements in memory, however deep, a run at a time.
 using VisitField = std::function<void(hid_t type, std::span<uint8_t> values)>;
 void forEachField(hid_t type, uint8_t* elements, uint64_t count, const VisitField& visit);

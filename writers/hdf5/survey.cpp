@@ -75,8 +75,7 @@ class Surveyor {
     filtersOf(creation, problem);
     if (!problem.empty()) throw Error("{}", problem);
     const Handle type(H5Dget_type(dataset));
-    if (holdsReferences(type) && fillPropertyOf(creation, type).find_first_not_of('\0') != std::string::npos)
-      throw Error("its fill value holds a reference");
+    fillTargetOf(dataset);
     const Handle space(H5Dget_space(dataset));
     if (!isSelfContained(type) || H5Tget_class(type) == H5T_ARRAY || sidesOf(space).empty()) return;
     ListedItem item =
