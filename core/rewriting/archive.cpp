@@ -270,23 +270,38 @@ std::vector<WrittenFile> applyPlan(const fs::path& input, const FilePlan& plan,
   for (const Member& member : share) all += static_cast<double>(member.bytes);
   double done = 0;
   std::vector<WrittenFile> files;
-  for (const Member& member : share) {
-    WrittenFile& file =
-        files.emplace_back(WrittenFile{member.name, outputOf(member, input, plan.format, destination.path)});
-    const double from = std::exchange(done, done + static_cast<double>(member.bytes) / all);
+  const auto write = [&](const Member& member, Crew& hands, const Effort& part) {
+    WrittenFile file{member.name, outputOf(member, input, plan.format, destination.path)};
     try {
-      const std::optional<WrittenFile> before = job.doneBefore(file.name, file.output);
-      file = before ? *before
-                    : writeFile(input / member.name, file, member.isRewritten ? &shared : nullptr,
-                                destination.mayReplace, crew, partOf(effort, from, done, member.name), &job);
+      if (std::optional<WrittenFile> before = job.doneBefore(file.name, file.output)) return *before;
+      return writeFile(input / member.name, file, member.isRewritten ? &shared : nullptr,
+                       destination.mayReplace, hands, part, &job);
     } catch (const Error& failure) {
       if (effort.stop.stop_requested()) throw;
       const bool isNamed = std::string_view(failure.what()).find(member.name) != std::string_view::npos;
       file.problem =
           isNamed ? failure.what() : fmt::format("{}: {}", (input / member.name).string(), failure.what());
+      return file;
     }
+  };
+  const auto note = [&](const Member& member, const WrittenFile& file) {
+    files.push_back(file);
+    effort.show(done += static_cast<double>(member.bytes) / all, member.name);
     if (onFile) onFile(file);
-  }
+  };
+  // A small file keeps only one core busy, so those go side by side.
+  const auto small = std::ranges::stable_partition(share, [&](const Member& member) {
+    return static_cast<double>(member.bytes) > std::min(all / 2 / crew.size(), 32e6);
+  });
+  for (const Member& member : std::ranges::subrange(share.begin(), small.begin()))
+    note(member, write(member, crew,
+                       partOf(effort, done, done + static_cast<double>(member.bytes) / all, member.name)));
+  crew.inOrder(small.size(), 0, [&](Hand& /*hand*/, uint64_t index) {
+    const Member& member = small[static_cast<ptrdiff_t>(index)];
+    Crew alone(effort.stop, 1);
+    return [&, file = write(member, alone, {effort.time, effort.stop})] { note(member, file); };
+  });
+  std::ranges::sort(files, {}, &WrittenFile::name);
   if (members.skipped > 0 && destination.shard == 1) {
     files.push_back(
         {.problem = fmt::format("{}: left out {}", input.string(),

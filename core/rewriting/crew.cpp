@@ -21,9 +21,7 @@ std::span<uint8_t> Hand::read(const ContentsPtr& contents, const FoundItem& item
   return values;
 }
 
-Crew::Crew(const std::stop_token& stop) : stop_(stop) {
-  // More would wait for the one writer, and for the disk.
-  constexpr unsigned mostHands = 32;
+Crew::Crew(const std::stop_token& stop, unsigned mostHands) : stop_(stop) {
   for (unsigned number = 0; number < std::min(thisMachine().cores, mostHands); ++number)
     threads_.emplace_back([this, number](const std::stop_token& dismissed) { serve(dismissed, number); });
 }

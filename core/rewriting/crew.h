@@ -32,7 +32,8 @@ class Hand {
 // A thread for each core. They last as long as it does, since their processes end with them.
 class Crew {
  public:
-  explicit Crew(const std::stop_token& stop);
+  // More hands would wait for the one writer, and for the disk.
+  explicit Crew(const std::stop_token& stop, unsigned mostHands = 32);
 
   // `work` returns what is left to do on the calling thread, which may be empty. That is done in order. Fewer
   // hands take part if each needs much memory. It throws what either threw first.

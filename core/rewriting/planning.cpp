@@ -1,6 +1,7 @@
 #include "core/rewriting/planning.h"
 
 #include <deque>
+#include <future>
 #include <unordered_map>
 
 #include "core/base/text.h"
@@ -54,7 +55,8 @@ class Planning {
     for (ArraySearch& search : searches_) {
       std::vector<Recoding> recodings = (search.*toTry)();
       if (recodings.empty()) continue;
-      const uint64_t sampleBytes = std::clamp(shareOf(search, 4e6), 96 * KiB, 2 * MiB);
+      const uint64_t sampleBytes =
+          std::clamp(shareOf(search, std::min(openBytes_ / (isForAdvice_ ? 3 : 8), 4e6)), 96 * KiB, 2 * MiB);
       trials.push_back({std::move(recodings), sampleBytes, shareOf(search, 64e6)});
       open.push_back(&search);
     }
@@ -117,8 +119,10 @@ class Planning {
 
 FilePlan planFile(SourceFile& source, FilePlan asked, Crew& crew, const Effort& effort, Purpose purpose) {
   FilePlan::Total total{1, 1, source.contents->inputBytes};
-  total.bytes = total.otherBytes = otherBytesOf(source, asked.withFilters, effort.stop);
+  std::future<uint64_t> otherBytes =
+      std::async(std::launch::async, [&] { return otherBytesOf(source, asked.withFilters, effort.stop); });
   asked.items = Planning(source, asked, crew, effort, purpose).run();
+  total.bytes = total.otherBytes = otherBytes.get();
   for (const ItemPlan& item : asked.items) {
     total.bytes += item.promise.bytes;
     total.intervalBytes += item.promise.intervalBytes;

@@ -83,7 +83,8 @@ SourceFile::SourceFile(const std::filesystem::path& path, FileFormat wanted, con
     }
     // A store that is one array gives it no name.
     if (contents->items.size() == 1) byName[""] = contents->items.data();
-    Outline outline = FileWriter(*contents, wanted, stop).outline();
+    writer = std::make_unique<FileWriter>(*contents, wanted, stop);
+    Outline outline = writer->outline();
     dialect = outline.dialect;
     for (WritableArray& array : outline.arrays) {
       const auto found = byName.find(validUtf8(array.name));

@@ -44,6 +44,7 @@ struct SourceFile {
   ContentsPtr contents;
   Dialect dialect = Dialect::Hdf5;
   std::vector<SourceArray> arrays{};
+  std::unique_ptr<FileWriter> writer{};  // It has given its outline, and can write once.
 };
 
 // The formats that it can be rewritten in, its own first. None unless it is one file or store that a writer

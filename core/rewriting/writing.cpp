@@ -88,24 +88,21 @@ std::vector<WrittenItem> writeChecked(const SourceFile& source, const FilePlan& 
   }
 
   std::vector<Expected> expected;
-  {
-    FileWriter writer(*source.contents, source.format(), effort.stop);
-    writer.outline();
-    effort.show(0, "Writing");
-    writer.begin(draft.path(), layouts, plan.withFilters);
-    double done = 0;
-    const auto put = [&](const CodedPiece& piece) {
-      writer.put(piece.chunks, piece.bytes);
-      expected.push_back({recodings[piece.recoding].array->found, piece.box, piece.hash});
-      WrittenItem& item = written[itemOfRecoding[piece.recoding]];
-      item.bytes += piece.storedBytes;
-      item.maxError = std::max(item.maxError, piece.maxError);
-    };
-    recode(crew, source, recodings, draft, put, [&](uint64_t more) {
-      effort.show(shareOfWriting * std::min((done += static_cast<double>(more)) / bytes, 1.0), "Writing");
-    });
-    writer.end();
-  }
+  FileWriter& writer = *source.writer;
+  effort.show(0, "Writing");
+  writer.begin(draft.path(), layouts, plan.withFilters);
+  double done = 0;
+  const auto put = [&](const CodedPiece& piece) {
+    writer.put(piece.chunks, piece.bytes);
+    expected.push_back({recodings[piece.recoding].array->found, piece.box, piece.hash});
+    WrittenItem& item = written[itemOfRecoding[piece.recoding]];
+    item.bytes += piece.storedBytes;
+    item.maxError = std::max(item.maxError, piece.maxError);
+  };
+  recode(crew, source, recodings, draft, put, [&](uint64_t more) {
+    effort.show(shareOfWriting * std::min((done += static_cast<double>(more)) / bytes, 1.0), "Writing");
+  });
+  writer.end();
   for (const FoundItem& item : source.contents->items) {
     if (!recoded.contains(&item)) expectAsInInput(item, expected);
   }

@@ -35,6 +35,30 @@ std::vector<WrittenItem> withRest(const WrittenFile& file) {
   return items;
 }
 
+// In their order, and the others as one.
+std::vector<WrittenItem> largestFew(std::vector<WrittenItem> items) {
+  constexpr size_t mostRows = 24;
+  if (items.size() <= mostRows) return items;
+  std::vector<const WrittenItem*> bySize;
+  for (const WrittenItem& item : items) bySize.push_back(&item);
+  std::ranges::stable_sort(bySize, std::greater(),
+                           [](const WrittenItem* item) { return item->plan.stored.bytes; });
+  const auto smaller = std::span(bySize).subspan(mostRows - 1);
+  WrittenItem others{{fmt::format("({} more)", formatCount(smaller.size()))}};
+  for (const WrittenItem* item : smaller) {
+    others.bytes += item->bytes;
+    others.plan.stored.bytes += item->plan.stored.bytes;
+    others.plan.promise.bytes += item->plan.promise.bytes;
+    others.plan.promise.intervalBytes += item->plan.promise.intervalBytes;
+  }
+  bySize.resize(mostRows - 1);
+  std::ranges::sort(bySize);
+  std::vector<WrittenItem> few;
+  for (const WrittenItem* item : bySize) few.push_back(*item);
+  few.push_back(others);
+  return few;
+}
+
 }  // namespace
 
 Table readableTable(const FilePlan& plan) {
@@ -54,7 +78,8 @@ Table readableTable(const FilePlan& plan) {
                                                  : Cell();
     });
   }
-  std::vector<ItemPlan> rows = plan.items;
+  std::vector<ItemPlan> rows;
+  for (const WrittenItem& item : largestFew(unwritten(plan).items)) rows.push_back(item.plan);
   if (plan.total.files == 1) rows.push_back(restOf(unwritten(plan)).plan);
   return tabulate(rows, columns);
 }
@@ -77,15 +102,19 @@ Table tradeTable(const FilePlan& plan, const ItemPlan& item) {
 
 Table readableTable(const WrittenFile& file) {
   using Of = const WrittenItem&;
+  std::vector<WrittenItem> rows = largestFew(file.items);
+  rows.push_back(restOf(file));
   return tabulate<WrittenItem>(
-      withRest(file),
-      {{"item", [](Of item) { return item.plan.name; }},
-       {"spec", [](Of item) { return item.plan.spec; }},
-       {"chunk", [](Of item) { return shapeText(item.plan.chunk); }},
-       {"error", [](Of item) { return boundText(item.plan); }},
-       {"max error", [](Of item) { return Cell::number(fmt::format("{:.3g}", item.maxError)); }},
-       {"before", [](Of item) { return sizeCell(item.plan.stored.bytes); }},
-       {"written", [](Of item) { return sizeCell(item.bytes); }}});
+      rows, {{"item", [](Of item) { return item.plan.name; }},
+             {"spec", [](Of item) { return item.plan.spec; }},
+             {"chunk", [](Of item) { return shapeText(item.plan.chunk); }},
+             {"error", [](Of item) { return boundText(item.plan); }},
+             {"max error",
+              [](Of item) {
+                return item.plan.bound ? Cell::number(fmt::format("{:.3g}", item.maxError)) : Cell();
+              }},
+             {"before", [](Of item) { return sizeCell(item.plan.stored.bytes); }},
+             {"written", [](Of item) { return sizeCell(item.bytes); }}});
 }
 
 Table writtenTable(const std::vector<WrittenFile>& files) {

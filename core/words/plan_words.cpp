@@ -30,7 +30,7 @@ std::string promiseText(uint64_t bytes, uint64_t intervalBytes) {
 }
 
 std::string boundText(const ItemPlan& item) {
-  if (item.errorBound == 0) return "exact";
+  if (item.errorBound == 0) return item.bound ? "exact" : "";
   const std::string& unit = item.item.meaning.unit;
   const std::string amount = fmt::format("{:.3g}{}{}", item.errorBound, unit.empty() ? "" : " ", unit);
   return item.bound->isPercent ? item.bound->text() + " = " + amount : amount;
