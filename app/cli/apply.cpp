@@ -38,22 +38,11 @@ FilePlan Apply::plan() const {
       option.parse(plan, text);
   }
   const std::filesystem::path& path = destination.path;
-  const std::string ending =
-      lowercase((path.has_filename() ? path : path.parent_path()).extension().string());
-  const bool isOneFile = !isFolderOfFiles(input);
   const FileFormat planned = plan.format;
-  if (isOneFile && !given.contains("--format")) {
-    if (ending == ".zarr") plan.format = FileFormat::Zarr;
-    if (plan.format != FileFormat::Hdf5 && (ending == ".nc" || ending == ".nc4"))
-      plan.format = FileFormat::NetCdf;
-    if (plan.format != FileFormat::NetCdf && (ending == ".h5" || ending == ".hdf5"))
-      plan.format = FileFormat::Hdf5;
-  }
+  if (!isFolderOfFiles(input) && !given.contains("--format")) plan.format = formatNamedBy(path, planned);
   if (planned != FileFormat::None && planned != plan.format)
     throw UsageError("{} is a plan for {}, which {} is not named like; --format {} writes it all the same",
                      planPath, titleOf(planned), path.string(), lowercase(titleOf(planned)));
-  if (isOneFile && ending == ".zip")
-    throw UsageError("a store is written as a folder, so OUTPUT cannot end in .zip");
   for (ItemPlan& item : plan.items) {
     if (given.contains("--codecs")) item.spec.clear();
     if (given.contains("--chunk") || given.contains("--read-shape")) item.chunk.clear();

@@ -194,11 +194,14 @@ fs::path outputOf(const Member& member, const fs::path& input, FileFormat format
 std::vector<FileFormat> formatsToWrite(const Contents& contents) {
   if (contents.whole || contents.received) return {};
   if (!isFolderOfFiles(contents.path)) return formatsOfFile(contents);
+  const FoundItem* largest = nullptr;
+  uint64_t bytes[2] = {};
   for (const FoundItem& item : contents.items) {
-    const bool liesOnDisk = item.origin.tree == &contents.trees[0];
-    if (liesOnDisk && !formatsOf(item).empty()) return formatsOf(item);
+    const bool isRewritten = item.origin.tree == &contents.trees[0] && !formatsOf(item).empty();
+    bytes[isRewritten] += item.bytes;
+    if (isRewritten && (!largest || item.bytes > largest->bytes)) largest = &item;
   }
-  return {};
+  return bytes[1] > bytes[0] ? formatsOf(*largest) : std::vector<FileFormat>();
 }
 
 std::vector<FileFormat> formatsToWrite(const fs::path& input, const std::stop_token& stop) try {
@@ -218,6 +221,16 @@ void checkApart(const fs::path& input, const fs::path& output) {
   if (liesIn(output, input) || liesIn(input, output))
     throw UsageError("{} would touch the input {}; give the output another name, outside it", output.string(),
                      input.string());
+}
+
+// NetCDF 4 is HDF5, so either may have the other's ending.
+FileFormat formatNamedBy(const fs::path& output, FileFormat planned) {
+  const std::string ending = lowercase(withoutSlash(output).extension().string());
+  if (ending == ".zip") throw UsageError("a store is written as a folder, so its name cannot end in .zip");
+  if (ending == ".zarr") return FileFormat::Zarr;
+  if (planned == FileFormat::Hdf5 || planned == FileFormat::NetCdf) return planned;
+  if (ending == ".nc" || ending == ".nc4") return FileFormat::NetCdf;
+  return ending == ".h5" || ending == ".hdf5" ? FileFormat::Hdf5 : planned;
 }
 
 fs::path suggestedOutput(const fs::path& input, FileFormat format) {

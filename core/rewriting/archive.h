@@ -36,6 +36,10 @@ struct Destination {
 // Throws a UsageError if writing there would touch the input.
 void checkApart(const std::filesystem::path& input, const std::filesystem::path& output);
 
+// The one that its ending names, or else `planned`. Throws a UsageError for an ending that nothing is written
+// as.
+FileFormat formatNamedBy(const std::filesystem::path& output, FileFormat planned);
+
 // "field.packed.nc", beside the input.
 std::filesystem::path suggestedOutput(const std::filesystem::path& input, FileFormat format);
 

@@ -6,6 +6,7 @@
 
 #include "core/base/hash.h"
 #include "core/datasets/chunk_shapes.h"
+#include "core/results/row_key.h"
 #include "core/rewriting/pieces.h"
 
 namespace packscope {
@@ -80,7 +81,7 @@ void ArraySearch::listChoices(bool seeksGain) {
     if (reads_.empty()) return keep();
     plan_.spec = keptSpec;  // It is still measured, for the time of its reads.
   }
-  listChunks();
+  listChunks(seeksGain);
 }
 
 void ArraySearch::listCodecs(bool seeksGain) {
@@ -96,21 +97,30 @@ void ArraySearch::listCodecs(bool seeksGain) {
         "a stock {} library cannot read {}; --with-filters allows what readers need a plug-in for",
         titleOf(source_.dialect), named[0]);
   }
-  if (!seeksGain) std::erase_if(codecs_, [](const Storable& one) { return !one.isStock; });
+  std::erase_if(codecs_, [](const Storable& one) { return !one.isStock; });
+  if (!seeksGain) return;
+  std::ranges::copy_if(usualStorables(source_.dialect, found_, plan_.errorBound > 0),
+                       std::back_inserter(codecs_), std::not_fn(&Storable::isStock));
 }
 
-void ArraySearch::listChunks() {
+void ArraySearch::listChunks(bool seeksGain) {
   const Dimensions& stored = found_.storedChunk;
   const auto cutBy = [&](const Dimensions& shape, uint64_t bytes) {
     return chunkOnGrid(found_, {.chunkShape = shape, .writtenAs = source_.format(), .mostChunkBytes = bytes});
   };
-  if (const Dimensions& shape = plan_.chunk.empty() ? asked_.chunk : plan_.chunk;
-      !shape.empty() || asked_.chunkBytes) {
+  const Dimensions& shape = plan_.spec == keptSpec && !stored.empty() ? stored
+                            : plan_.chunk.empty()                     ? asked_.chunk
+                                                                      : plan_.chunk;
+  isChunkGiven_ = !shape.empty() || asked_.chunkBytes;
+  if (isChunkGiven_)
     chunks_ = {!stored.empty() && shape == stored ? stored : cutBy(shape, asked_.chunkBytes)};
-  } else if (!reads_.empty()) {
-    chunks_ = chunksForReads(found_, reads_, {source_.dialect, 1 / 500e6, 0.5});
-    if (!stored.empty() && std::ranges::count(chunks_, stored) == 0) chunks_.push_back(stored);
-  } else {
+  // Advice shows the trade beside a given shape too.
+  if (!reads_.empty() && (seeksGain || !isChunkGiven_)) {
+    std::ranges::copy(chunksForReads(found_, reads_, {source_.dialect, 1 / 500e6, 0.5}),
+                      std::back_inserter(chunks_));
+    if (!stored.empty()) chunks_.push_back(stored);
+    chunks_ = distinct(chunks_, std::identity());
+  } else if (!isChunkGiven_) {
     // Someone may have chosen the stored ones, unless they are so small that only a library would.
     chunks_ = {cutBy({}, 0)};
     const uint64_t bytes = arrayBytes(chunks_[0], found_.elementBytes);
@@ -189,7 +199,7 @@ void ArraySearch::chooseChunk(const std::vector<ChunksEstimate>& estimates) {
     const double favour = one.chunk == found_.storedChunk ? 0.97 : 1;
     scores.push_back(static_cast<double>(one.bytes) * std::pow(seconds, weightOfReads) * favour);
   }
-  const size_t best = std::ranges::min_element(scores) - scores.begin();
+  const size_t best = isChunkGiven_ ? 0 : std::ranges::min_element(scores) - scores.begin();
   for (const Prospect& one : all) {
     const auto beatsIt = [&](const Prospect& other) {
       return isAtLeastAsGood(other, one) && !isAtLeastAsGood(one, other);

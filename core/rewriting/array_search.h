@@ -38,7 +38,7 @@ class ArraySearch {
   uint64_t hashOfChoices() const;
   void describeStored();
   void listCodecs(bool seeksGain);
-  void listChunks();
+  void listChunks(bool seeksGain);
   Prospect prospectOf(const Recoding& recoding, const ChunksEstimate& estimate) const;
   double costOf(double bytes, const ChunksEstimate& times) const;
   bool canBeKept() const;
@@ -52,6 +52,7 @@ class ArraySearch {
   std::vector<Dimensions> reads_ = readsIn(found_, asked_.readShapes);
   bool isSettled_ = false;
   bool isCodecFree_ = false;
+  bool isChunkGiven_ = false;
   std::vector<Storable> codecs_;
   std::vector<Dimensions> chunks_;
   std::optional<ChunksEstimate> times_;  // Of the leader.

@@ -10,10 +10,15 @@
 namespace packscope {
 namespace {
 
-std::vector<FileFormat> formatsForReader(std::string_view reader) {
+bool hasNamedAxes(const FoundItem& item) {
+  return !std::ranges::all_of(item.axes, &std::string::empty, &ItemAxis::name);
+}
+
+// One reader has both HDF5 and NetCDF 4, which names its dimensions.
+std::vector<FileFormat> formatsForReader(std::string_view reader, bool hasNamedAxes) {
   using enum FileFormat;
   if (reader == "zarr") return {Zarr};
-  if (reader == "netcdf") return {NetCdf, Hdf5, Zarr};
+  if (reader == "netcdf" || (reader == "hdf5" && hasNamedAxes)) return {NetCdf, Hdf5, Zarr};
   if (reader == "hdf5") return {Hdf5, NetCdf, Zarr};
   return {};
 }
@@ -25,7 +30,8 @@ const Format* readerOf(const Contents& contents) {
 }  // namespace
 
 std::vector<FileFormat> formatsOf(const FoundItem& item) {
-  return formatsForReader(item.origin.format && !item.crop ? item.origin.format->reader : "");
+  return formatsForReader(item.origin.format && !item.crop ? item.origin.format->reader : "",
+                          hasNamedAxes(item));
 }
 
 std::vector<FileFormat> formatsOfFile(const Contents& contents) {
@@ -33,7 +39,7 @@ std::vector<FileFormat> formatsOfFile(const Contents& contents) {
   if (!contents.format || contents.whole || !readerOf(contents) ||
       std::ranges::any_of(contents.items, isElsewhere))
     return {};
-  return formatsForReader(readerOf(contents)->reader);
+  return formatsForReader(readerOf(contents)->reader, std::ranges::any_of(contents.items, hasNamedAxes));
 }
 
 FileWriter::FileWriter(const Contents& contents, FileFormat format, const std::stop_token& stop)
