@@ -23,7 +23,9 @@ class AdvicePage : public Page {
     connect(&workbench.searches, &Searches::triedMore, this, &AdvicePage::refreshSoon);
   }
 
-  bool isCalledFor() const override { return !asking_.isPlainTransfer() && !asking_.isHalo(); }
+  bool isCalledFor() const override {
+    return !asking_.isPlainTransfer() && !asking_.isHalo() && !asking_.isPlan();
+  }
 
   QString command() const override {
     if (const StoredRun* saved = workbench().savedRun()) {

@@ -5,7 +5,14 @@
 // Pages do not know each other.
 namespace packscope {
 
+class FilePlanner;
 class QuestionControls;
+
+struct PlanActions {
+  QAction* open;
+  QAction* save;
+  QAction* write;
+};
 
 Tab* makeExploreTab(Workbench& workbench);
 Page* makeExplorePage(Workbench& workbench);
@@ -20,9 +27,11 @@ Page* makeRunsPage(Workbench& workbench);
 
 Page* makeDataPage(Workbench& workbench);
 
-Tab* makeDecideTab(Workbench& workbench);
+Tab* makeDecideTab(Workbench& workbench, FilePlanner& planner, const PlanActions& actions);
 Page* makeTransferPage(Workbench& workbench, QuestionControls& question);
 Page* makeAdvicePage(Workbench& workbench, QuestionControls& question);
+Page* makePlanPage(Workbench& workbench, QuestionControls& question, FilePlanner& planner,
+                   const PlanActions& actions);
 Page* makeHaloPage(Workbench& workbench);
 
 }  // namespace packscope

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/request/shortlist_options.h"
 #include "core/words/advice_words.h"
+#include "ui/models/file_planner.h"
 #include "ui/pages/route_fields.h"
 
 namespace packscope {
@@ -23,10 +24,12 @@ constexpr std::array<std::pair<const char*, const char*>, 4> goalsAndAims{
 
 }  // namespace
 
-QuestionControls::QuestionControls(Workbench& workbench)
+QuestionControls::QuestionControls(Workbench& workbench, FilePlanner& planner)
     : workbench_(workbench),
+      planner_(planner),
       goal_(remembered(makeCombo("Goal"))),
       format_(remembered(makeCombo("File format", {"any"}))),
+      newFormat_(makeCombo("New format")),
       find_(named(new QPushButton, "Find the best")),
       problemLabel_(named(makeWrappedLabel({}, "warning"), "Question problem")) {
   for (const auto& [title, aim] : goalsAndAims) {
@@ -37,6 +40,9 @@ QuestionControls::QuestionControls(Workbench& workbench)
     if (target.isFileFormat()) format_->addItem(qt(titleOf(target)), qt(target.name));
   }
   format_->setToolTip("Only what this file format can store is considered");
+  newFormat_->setToolTip(
+      "The format of the new file. With any, all codecs are ranked and no file is planned.");
+  newFormat_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   find_->setProperty("role", "primary");
   find_->setToolTip("Try every codec, level, filter and chunk size, ticked or not");
 
@@ -51,6 +57,18 @@ QuestionControls::QuestionControls(Workbench& workbench)
   connect(format_, &QComboBox::currentIndexChanged, this, takeAll);
   connect(&workbench.route, &RouteChoice::changed, this, takeAll);
   connect(format_, &QComboBox::activated, this, &QuestionControls::turnToFormat);
+  connect(newFormat_, &QComboBox::activated, this, [this] {
+    FilePlanner::Wishes wishes = planner_.wishes();
+    wishes.format = static_cast<FileFormat>(newFormat_->currentData().toInt());
+    planner_.setWishes(wishes);
+    take(false);
+  });
+  connect(&planner, &FilePlanner::inputChanged, this, &QuestionControls::offerNewFormats);
+  connect(&planner, &FilePlanner::opened, this, [this](const StorageTerms& terms) {
+    takeTerms(terms);
+    offerNewFormats();
+  });
+  connect(&planner, &FilePlanner::wanted, this, &QuestionControls::turnToPlan);
   connect(find_, &QPushButton::clicked, this, &QuestionControls::search);
   connect(advanced_, &QToolButton::toggled, this, &QuestionControls::showSearch);
   connect(&workbench, &Workbench::selectionChanged, this, &QuestionControls::showSearch);
@@ -73,7 +91,7 @@ QWidget* QuestionControls::makeLead() {
   return makeRowWidget(
       {makeLabel("Goal", "muted"), goal_, only({Send, Download}, {captionFor(" Volume", sent), sent}),
        only({Store}, {volume_, captionFor("for", months), months, captionFor("months", months)}),
-       only({Send, Download, Store}, {captionFor(" Format", format_), format_})});
+       only({Send, Download, Store}, {captionFor(" Format", format_), format_, newFormat_})});
 }
 
 QWidget* QuestionControls::makeAdvanced() {
@@ -132,6 +150,40 @@ bool QuestionControls::isPlainTransfer() const {
   return goal_->currentIndex() == Send && !question().format && question().requirements.empty();
 }
 
+bool QuestionControls::asksForNewFile() const {
+  return goal_->currentIndex() == Store && !planner_.formats().empty();
+}
+
+bool QuestionControls::isPlan() const {
+  return asksForNewFile() && question().format && question().requirements.empty();
+}
+
+void QuestionControls::offerNewFormats() {
+  newFormat_->clear();
+  for (const FileFormat format : planner_.formats())
+    newFormat_->addItem(qt(titleOf(format)), static_cast<int>(format));
+  newFormat_->addItem("any", static_cast<int>(FileFormat::None));
+  newFormat_->setCurrentIndex(newFormat_->findData(static_cast<int>(planner_.wishes().format)));
+  take(false);
+}
+
+void QuestionControls::takeTerms(const StorageTerms& terms) {
+  for (const Term& term : terms_) term.field->setText(qt(spellNumber(terms.*term.figure)));
+}
+
+void QuestionControls::turnToPlan() {
+  if (planner_.formats().empty()) return;
+  FilePlanner::Wishes wishes = planner_.wishes();
+  if (wishes.format == FileFormat::None) wishes.format = planner_.formats().front();
+  planner_.setWishes(wishes);
+  goal_->setCurrentIndex(Store);
+  offerNewFormats();
+  if (!question().requirements.empty()) {
+    advanced_->setChecked(true);
+    emit workbench_.messages.noticed("A plan follows no rules. Empty Require to see it.");
+  }
+}
+
 bool QuestionControls::canSearch() const {
   const DatasetPtr dataset = workbench_.subject();
   return dataset && dataset->canBeMeasured() && !workbench_.codecs.catalog().codecs().empty();
@@ -145,7 +197,7 @@ void QuestionControls::takeSavedQuestion() {
     workbench_.route.setRoute(asked.route);
   } else {
     volume_->setText(asked.route.volumeBytes ? qt(spellSize(asked.route.volumeBytes)) : "");
-    for (const Term& term : terms_) term.field->setText(qt(spellNumber(asked.storage.*term.figure)));
+    takeTerms(asked.storage);
   }
   rules_->setText(
       qt(fmt::format("{}", fmt::join(requireOption(&Question::requirements).print(asked), ", "))));
@@ -181,7 +233,7 @@ void QuestionControls::showSearch() {
   if (!can && find_->hasFocus()) find_->window()->setFocus();  // Or it would pass to a field.
   find_->setEnabled(can);
   find_->setText(isSearching ? "Searching…" : "Find the best");
-  problemLabel_->setText(makesSense() ? workbench_.searches.failure(question()) : problem_);
+  problemLabel_->setText(!makesSense() ? problem_ : isPlan() ? "" : workbench_.searches.failure(question()));
   problemLabel_->setHidden(problemLabel_->text().isEmpty());
   if (head_.below->parent()) head_.below->setHidden(problemLabel_->isHidden() && !advanced_->isChecked());
 }
@@ -203,6 +255,11 @@ void QuestionControls::take(bool isTyping) {
   for (const auto& [widget, goals] : byGoal_)
     widget->setVisible(std::ranges::count(goals, goal_->currentIndex()) > 0);
   forTransfer_->setVisible(isPlainTransfer());
+  format_->setVisible(!asksForNewFile());
+  newFormat_->setVisible(asksForNewFile());
+  find_->setHidden(isPlan());
+  planner_.setTime(budget_);
+  planner_.follow();
   // What lies behind it changes the answer, so it must not be forgotten there.
   const Route& route = workbench_.route.route();
   const Route usual{.link = route.link, .volumeBytes = route.volumeBytes};
@@ -238,8 +295,12 @@ void QuestionControls::read(QLineEdit*& field) {
       if (isFilled(term.field)) asked.storage.*term.figure = term.parse(text);
     }
   }
-  if (format_->currentIndex() > 0)
+  if (asksForNewFile()) {
+    if (const FileFormat format = planner_.wishes().format; format != FileFormat::None)
+      asked.format = *std::ranges::find(recipeTargets(), format, &RecipeTarget::format);
+  } else if (format_->currentIndex() > 0) {
     asked.format = parseRecipeTarget(format_->currentData().toString().toStdString());
+  }
   if (isFilled(rules_)) {
     for (const std::string& rule : split(text, ',')) {
       if (!rule.empty()) asked.requirements.push_back(parseRequirement(rule));

@@ -7,12 +7,14 @@ class QPushButton;
 
 namespace packscope {
 
+class FilePlanner;
+
 // The head of the Decide tab: the goal with its figures, what lies behind Advanced, and Find the best.
 class QuestionControls : public QObject {
   Q_OBJECT
 
  public:
-  explicit QuestionControls(Workbench& workbench);
+  QuestionControls(Workbench& workbench, FilePlanner& planner);
 
   Tab::Head head() const { return head_; }
   // Adds controls behind Advanced, for while isPlainTransfer().
@@ -24,6 +26,8 @@ class QuestionControls : public QObject {
   bool isHalo() const;
   // Without rules or a format, any codec will do, and the transfer view has the answer.
   bool isPlainTransfer() const;
+  // Storing what can be rewritten, in a format and without rules, has a plan for its answer.
+  bool isPlan() const;
   bool makesSense() const { return problem_.isEmpty(); }
   bool canSearch() const;
 
@@ -41,6 +45,10 @@ class QuestionControls : public QObject {
   void take(bool isTyping);
   void read(QLineEdit*& field);
   void takeSavedQuestion();
+  bool asksForNewFile() const;
+  void offerNewFormats();
+  void takeTerms(const StorageTerms& terms);
+  void turnToPlan();
   void turnToFormat();
   void search();
   void showSearch();
@@ -52,8 +60,10 @@ class QuestionControls : public QObject {
   };
 
   Workbench& workbench_;
+  FilePlanner& planner_;
   QComboBox* goal_;
   QComboBox* format_;
+  QComboBox* newFormat_;  // In place of `format_`, while asksForNewFile().
   QPushButton* find_;
   QLabel* problemLabel_;
   QToolButton* advanced_ = nullptr;

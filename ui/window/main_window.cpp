@@ -14,6 +14,7 @@
 
 #include "ui/demo/demo_page.h"
 #include "ui/inspector/inspector.h"
+#include "ui/models/file_planner.h"
 #include "ui/models/suggestions.h"
 #include "ui/pages/pages.h"
 #include "ui/sidebar/sidebar.h"
@@ -27,6 +28,7 @@
 #include "ui/window/machine_commands.h"
 #include "ui/window/offer_bar.h"
 #include "ui/window/open_commands.h"
+#include "ui/window/plan_commands.h"
 #include "ui/window/recipe_command.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/settings_dialog.h"
@@ -55,8 +57,11 @@ MainWindow::MainWindow(Workbench& workbench)
 
   sidebar_ = new Sidebar(workbench, opening_->forSidebar());
   runBar_ = new RunBar(run_, stop_, exports);
-  addPages();
-  QAction* use = (new RecipeCommand(workbench, *dialogs, pages_, [this] { return currentPage(); }))->action();
+  auto* filePlanner = new FilePlanner(workbench, this);
+  addPages(*filePlanner, *dialogs);
+  QAction* use = (new RecipeCommand(workbench, *filePlanner, *dialogs, pages_, [this] {
+                   return currentPage();
+                 }))->action();
   addAction(use);
   inspector_ = new Inspector(workbench.picks, use);
   connect(inspector_, &Inspector::errorWanted, &workbench, &Workbench::errorWanted);
@@ -96,10 +101,11 @@ MainWindow::MainWindow(Workbench& workbench)
   setFocus();  // No control looks chosen before the user has chosen one.
 }
 
-void MainWindow::addPages() {
+void MainWindow::addPages(FilePlanner& filePlanner, FileDialogs& dialogs) {
   addTab(makeExploreTab(workbench_), "See how the codecs do on the data");
   addTab(new Tab("Data", workbench_, {makeDataPage(workbench_)}, {}), "Understand what is in the data");
-  addTab(makeDecideTab(workbench_), "Choose what to use, for sending the data or for storing it");
+  addTab(makeDecideTab(workbench_, filePlanner, makePlanActions(filePlanner, workbench_, dialogs)),
+         "Choose what to use, for sending the data or for storing it");
   addTab(new Tab("Demo", workbench_, {new DemoPage(workbench_)}, {}), "Show others what compressing does");
   for (const Page* page : pages_->findChildren<Page*>()) {
     connect(page, &Page::wantedRowsChanged, &planner_, &Throttle::request);
@@ -258,7 +264,8 @@ void MainWindow::showTab(int index) {
   pages_->setCurrentIndex(index);
   const bool isDemo = qobject_cast<DemoPage*>(currentPage());
   sidebar_->setHidden(isDemo);
-  inspector_->setHidden(isDemo || currentPage()->view().name == "evidence");  // Its pictures need the room.
+  const std::string& view = currentPage()->view().name;
+  inspector_->setHidden(isDemo || view == "evidence" || view == "plan");  // These need the room.
   if (isDemo) currentPage()->setFocus();
   planner_.request();
 }

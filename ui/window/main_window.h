@@ -9,6 +9,7 @@ class QStackedWidget;
 namespace packscope {
 
 class FileDialogs;
+class FilePlanner;
 class Inspector;
 class OfferBar;
 class OpenCommands;
@@ -50,7 +51,7 @@ class MainWindow : public QMainWindow {
   QMenu* addFileMenu(FileDialogs& dialogs);  // Returns its Export menu.
   void addRunMenu();
   void addViewMenu(FileDialogs& dialogs);
-  void addPages();
+  void addPages(FilePlanner& filePlanner, FileDialogs& dialogs);
   void addTab(Tab* tab, const QString& purpose);
   void showTab(int index);
   void inspect();

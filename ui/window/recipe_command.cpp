@@ -11,10 +11,11 @@
 
 namespace packscope {
 
-RecipeCommand::RecipeCommand(Workbench& workbench, FileDialogs& dialogs, QWidget* pages,
+RecipeCommand::RecipeCommand(Workbench& workbench, FilePlanner& planner, FileDialogs& dialogs, QWidget* pages,
                              std::function<Page*()> currentPage)
     : QObject(pages),
       workbench_(workbench),
+      planner_(planner),
       dialogs_(dialogs),
       pages_(pages),
       currentPage_(std::move(currentPage)),
@@ -45,7 +46,7 @@ bool RecipeCommand::open(const Choices& choices) {
       },
       [this, request](const std::vector<Recipe>& recipes) {
         const auto advice = currentPage_()->input().advice;
-        makeRecipeDialog(request, recipes, workbench_, dialogs_,
+        makeRecipeDialog(request, recipes, workbench_, planner_, dialogs_,
                          advice ? advice->question.format : std::nullopt)
             ->open();
       },

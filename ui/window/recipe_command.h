@@ -7,12 +7,13 @@ class QAction;
 namespace packscope {
 
 class FileDialogs;
+class FilePlanner;
 
 // "Use this…", for every chart and table of results: on the selection, by a double-click and in a row's menu.
 class RecipeCommand : public QObject {
  public:
   // `pages` already holds all its charts and tables.
-  RecipeCommand(Workbench& workbench, FileDialogs& dialogs, QWidget* pages,
+  RecipeCommand(Workbench& workbench, FilePlanner& planner, FileDialogs& dialogs, QWidget* pages,
                 std::function<Page*()> currentPage);
 
   QAction* action() const { return action_; }
@@ -24,6 +25,7 @@ class RecipeCommand : public QObject {
   bool open(const Choices& choices);
 
   Workbench& workbench_;
+  FilePlanner& planner_;
   FileDialogs& dialogs_;
   QWidget* pages_;
   std::function<Page*()> currentPage_;

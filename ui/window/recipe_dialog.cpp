@@ -11,6 +11,7 @@
 
 #include "core/datasets/overwriting.h"
 #include "core/os/output_files.h"
+#include "ui/models/file_planner.h"
 #include "ui/models/workbench.h"
 #include "ui/style/theme.h"
 #include "ui/support/background.h"
@@ -67,10 +68,22 @@ void saveRecipe(const std::string& code, const std::filesystem::path& path, Work
       });
 }
 
+QPushButton* makeWayToPlan(FilePlanner& planner, QDialog* dialog) {
+  const QString name = qt(planner.inputName()).replace('&', "&&");
+  auto* button = named(
+      new QPushButton("The code below is for your own program. To write " + name + " anew, see its plan…"),
+      "See the plan");
+  button->setProperty("role", "invitation");
+  button->setAutoDefault(false);
+  QObject::connect(button, &QPushButton::clicked, dialog, &QDialog::reject);
+  QObject::connect(button, &QPushButton::clicked, &planner, &FilePlanner::wanted);
+  return button;
+}
+
 }  // namespace
 
 QDialog* makeRecipeDialog(const RecipeRequest& request, const std::vector<Recipe>& recipes,
-                          Workbench& workbench, FileDialogs& dialogs,
+                          Workbench& workbench, FilePlanner& planner, FileDialogs& dialogs,
                           const std::optional<RecipeTarget>& first) {
   auto* dialog = new QDialog(dialogs.window());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -102,6 +115,7 @@ QDialog* makeRecipeDialog(const RecipeRequest& request, const std::vector<Recipe
   copy->setDefault(true);
 
   auto* layout = new QVBoxLayout(dialog);
+  if (planner.hasInput()) layout->addWidget(makeWayToPlan(planner, dialog));
   layout->addWidget(tabs);
   layout->addWidget(fit);
   layout->addWidget(makeCard(code), 1);
