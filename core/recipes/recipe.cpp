@@ -34,6 +34,7 @@ std::string inertWord(std::string text) {
 // For codecs that see a chunk as rows and planes. Sides of 1 do not count.
 void describeShape(Dimensions shape, RecipeValues& values) {
   values.set("shape", shapeText(shape, ","));
+  values.set("shape.text", shapeText(shape));
   values.set("rank", std::to_string(shape.size()));
   if (std::erase(shape, 1) > 0) values.set("shape.has_ones", "1");
   values.set("shape.rank", std::to_string(shape.size()));
@@ -61,6 +62,7 @@ void describeRequest(const RecipeRequest& request, RecipeValues& values) {
     values.set(parameter.name + ".number", std::to_string(spec.values[i]));
   }
   values.set("spec", request.name());
+  values.set("spec.plain", request.name().substr(0, request.name().find(' ')));
   values.set("codec", inertWord(spec.codec->plainName()));
   values.set("family", spec.codec->family);
   values.set("level", std::to_string(spec.level));
@@ -89,11 +91,7 @@ void describeRequest(const RecipeRequest& request, RecipeValues& values) {
   number("own_pages", request.hasOwnPages);
   number("base", spec.steps.usesEarlier && !request.base.empty());
   values.set("source", inertWord(request.source));
-  for (const auto& [name, bytes] : {std::pair<std::string, uint64_t>{"usual_chunk", usualChunkBytes},
-                                    {"least_compressed", leastCompressedBytes}}) {
-    number(name, bytes);
-    values.set(name + ".text", formatExactSize(bytes));
-  }
+  number("usual_chunk", usualChunkBytes);
   number("lines", request.cutting.linesPerMessage);
   if (!shape.empty()) {
     describeShape(shape, values);

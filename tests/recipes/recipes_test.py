@@ -269,6 +269,24 @@ class H5py(Recipes):
         self.check(FIELD, "shuffle+aec", status=NEAREST, share=0.1)
 
 
+class NetCdf(Recipes):
+    target, overhead = "netcdf", 200
+
+    def apply(self, code, data):
+        self.need("h5py", "netCDF4")
+        import h5py
+        import netCDF4
+        self.run_module(code, data, "out.nc")
+        with netCDF4.Dataset("out.nc") as file:
+            self.assertRestores(file["data"][...])
+        with h5py.File("out.nc") as file:
+            return file["data"].id.get_storage_size()
+
+    def test_deflate(self):
+        self.check(FIELD, "zlib:1 shuffle+zlib:4 memcpy", "--chunk 4x32x48")
+        self.check(FIELD, "round+shuffle+zlib:4", "--error 0.01 --chunk 8x64x96")
+
+
 class Zarr(Recipes):
     target, overhead = "zarr", 200
 
@@ -326,7 +344,7 @@ class AsHandedOut(unittest.TestCase):
 
     def check_all_of(self, program):
         for target, spec in [("shell", "tensor:2"), ("c", "tensor:2"), ("python", "tensor:2:rewritable=on"),
-                             ("netcdf", "round+zlib:1"), ("zarr", "round+zlib:1")]:
+                             ("h5py", "round+zlib:1"), ("zarr", "round+zlib:1")]:
             with self.subTest(target=target):
                 code = subprocess.check_output([program, "recipe", spec, "--for", target, "--type", "float32", "--error", "0.1%"],
                                                text=True)
@@ -353,7 +371,7 @@ class AsHandedOut(unittest.TestCase):
             self.skipTest("Debian's Python lacks the modules")
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", self.folder / "bare"], check=True)
         bare = self.folder / "bare/bin/python3"
-        code = cli("recipe", "round+zlib", "--for", "netcdf", "--error", "0.1%").stdout
+        code = cli("recipe", "round+zlib", "--for", "h5py", "--error", "0.1%").stdout
         self.assertRegex(self.start(code, FIELD, bare).stderr, "has no module h5py.\nTrying /usr/bin/python3.\nWrote ")
         elsewhere = self.start(code.replace("import packscope", "import not_installed"), FIELD, bare)
         self.assertEqual(elsewhere.returncode, 1)
