@@ -1,4 +1,5 @@
 // Level 2: gives each part of an array to the numbers or to level 1. SPDX-License-Identifier: MIT
+#include "codecs/tensor/tiles.h"
 #include "codecs/tensor/workspace.h"
 
 namespace packscope::tensor {
@@ -21,18 +22,42 @@ std::vector<size_t> stridesOf(const Array& array, size_t count) {
   return strides;
 }
 
+struct Volume {
+  size_t planes, rows, columns;
+};
+
+// The last three dimensions, if they are too large for a part and interpolation would want them all.
+std::optional<Volume> smoothVolumeIn(const Array& array, const uint8_t* input, size_t size) {
+  if (!array.type || array.tolerance.bound == 0 || array.tolerance.isRewritable) return std::nullopt;
+  std::vector<uint64_t> sides(array.dimensions.rbegin(), array.dimensions.rend());
+  std::erase_if(sides, [](uint64_t side) { return side < 2; });
+  constexpr size_t fewestPlanes = 8;
+  const size_t count = size / array.type->width;
+  if (sides.size() < 3 || sides[0] > mostNumbers / 256 || sides[1] > count / sides[0] / fewestPlanes)
+    return std::nullopt;
+  const size_t plane = sides[0] * sides[1], planes = std::min<uint64_t>(sides[2], count / plane);
+  if (planes < fewestPlanes || planes * plane <= 4 * usualNumbers ||
+      !isSmoothAcross({input, planes * plane, *array.type}, plane, array.tolerance.bound))
+    return std::nullopt;
+  return Volume{planes, sides[1], sides[0]};
+}
+
 class ArrayEncoder {
  public:
-  ArrayEncoder(Workspace& workspace, const Array& array, const uint8_t* input, size_t size, uint8_t* output)
+  ArrayEncoder(Workspace& workspace, const Array& array)
       : workspace_(workspace),
         array_(array),
-        input_(input),
-        size_(size),
-        output_(output),
-        strides_(stridesOf(array, size / array.type.value_or(NumberType()).width)),
         numbers_(workspace.numbers, workspace.planes, array.tolerance) {}
 
-  uint8_t* encode() {
+  // It keeps its habits from one call to the next. A tile is not cut again.
+  uint8_t* encode(const uint8_t* input, size_t size, std::vector<size_t> strides, bool isTile,
+                  uint8_t* output) {
+    input_ = input;
+    size_ = size;
+    output_ = output;
+    strides_ = std::move(strides);
+    isTile_ = isTile;
+    written_ = scanned_ = slicedUntil_ = 0;
     workspace_.repeats.reset(input_, size_);
     workspace_.scout.reset(input_, size_);
     for (size_t from = 0; from < size_;) {
@@ -50,7 +75,7 @@ class ArrayEncoder {
     const size_t width = array_.type->width, slowest = strides_.back();
     // The first slice of a part has none before it.
     const size_t slices = std::max<size_t>(usualNumbers * (array_.tolerance.bound > 0 ? 4 : 1) / slowest, 16);
-    size_t end = endAfter(from, std::min(slices, mostNumbers / slowest) * slowest * width);
+    size_t end = isTile_ ? size_ : endAfter(from, std::min(slices, mostNumbers / slowest) * slowest * width);
     // Interpolation needs a box, which a chunk cut by its size is not.
     const auto beyond = std::ranges::upper_bound(strides_, (end - from) / width / 2);
     if (array_.tolerance.bound > 0 && beyond != strides_.begin()) end -= (end - from) % (beyond[-1] * width);
@@ -97,7 +122,7 @@ class ArrayEncoder {
     const size_t count = (to - from - tag.lead) / tag.width;
     if (count < fewestNumbers || (!array_.type && forecast.usesLz)) return;
 
-    const size_t expected = numbers_.plan({input_ + from + tag.lead, count, type}, strides_);
+    const size_t expected = numbers_.plan({input_ + from + tag.lead, count, type}, strides_, isTile_);
     if (expected > (forecast.isRough ? to - from : forecast.bytes + forecast.bytes / 64)) return;
     const std::span<const uint8_t> body = numbers_.finish();
     // Level 1 is quicker to decode, so it wins a tie.
@@ -135,9 +160,10 @@ class ArrayEncoder {
 
   Workspace& workspace_;
   const Array& array_;
-  const uint8_t* input_;
-  size_t size_;
-  uint8_t* output_;
+  const uint8_t* input_ = nullptr;
+  size_t size_ = 0;
+  uint8_t* output_ = nullptr;
+  bool isTile_ = false;
   std::vector<size_t> strides_;
   NumbersEncoder numbers_;
   size_t written_ = 0;
@@ -151,7 +177,29 @@ class ArrayEncoder {
 
 uint8_t* encodeArray(Workspace& workspace, const Array& array, const uint8_t* input, size_t size,
                      uint8_t* output) {
-  return ArrayEncoder(workspace, array, input, size, output).encode();
+  ArrayEncoder encoder(workspace, array);
+  const size_t width = array.type.value_or(NumberType()).width;
+  const std::optional<Volume> volume = smoothVolumeIn(array, input, size);
+  const size_t plane = volume ? volume->rows * volume->columns * width : 0;
+  for (size_t done = 0; volume && size >= plane;) {
+    const Tiling tiling = tilingFor(std::min(volume->planes - done % volume->planes, size / plane),
+                                    volume->rows, volume->columns, width);
+    const bool isCut = tiling.strip < plane;
+    if (isCut)
+      output = putVarint(putVarint(putHeader(output, Tag::of(tilesTag), tiling.planes * plane), plane),
+                         tiling.strip);
+    for (size_t start = 0; start < plane; start += tiling.strip) {
+      const size_t bytes = tiling.sizeAt(start), strip = bytes / tiling.planes / width;
+      if (isCut) tiling.gather(input, start, workspace.tile.reserve(bytes));
+      const uint64_t sides[] = {tiling.planes, strip / volume->columns, volume->columns};
+      output = encoder.encode(isCut ? workspace.tile.data() : input, bytes,
+                              stridesOf({array.type, sides, array.tolerance}, bytes / width), true, output);
+    }
+    done += tiling.planes;
+    input += tiling.planes * plane;
+    size -= tiling.planes * plane;
+  }
+  return encoder.encode(input, size, stridesOf(array, size / width), false, output);
 }
 
 }  // namespace packscope::tensor

@@ -4,6 +4,7 @@
 #include "codecs/filters/filters.h"
 #include "codecs/tensor/dictionary.h"
 #include "codecs/tensor/sparse.h"
+#include "codecs/tensor/tiles.h"
 #include "codecs/tensor/workspace.h"
 
 namespace packscope::tensor {
@@ -52,15 +53,31 @@ void repeat(size_t distance, size_t size, uint8_t* output) {
   }
 }
 
-}  // namespace
+void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, bool isNested);
 
-void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t size) {
+void decodeTiles(Workspace& workspace, Reader& reader, size_t size, uint8_t* output) {
+  const size_t plane = reader.varint(size), strip = reader.varint(plane);
+  check(strip > 0 && size % plane == 0);
+  const Tiling tiling{size / plane, plane, strip};
+  check(tiling.sizeAt(0) <= mostNumbers * widestElement);
+  uint8_t* const tile = workspace.tile.reserve(tiling.sizeAt(0));
+  for (size_t start = 0; start < plane; start += strip) {
+    decodeRun(workspace, reader, tile, tiling.sizeAt(start), true);
+    tiling.scatter(tile, start, output);
+  }
+}
+
+void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, bool isNested) {
   for (size_t done = 0; done < size;) {
     const Tag tag = Tag::of(reader.get<uint8_t>());
     const size_t length = reader.varint(size - done);
     check(length > tag.lead);
     uint8_t* const block = output + done;
-    if (tag.treatment == Treatment::Stored) {
+    if (tag.byte() == tilesTag) {
+      check(!isNested);
+      decodeTiles(workspace, reader, length, block);
+    } else if (tag.treatment == Treatment::Stored) {
+      check(tag == Tag());
       putBytes(block, reader.take(length), length);
     } else if (tag.treatment == Treatment::Lz) {
       decodeLz(workspace, reader, length, block);
@@ -74,6 +91,12 @@ void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t 
     }
     done += length;
   }
+}
+
+}  // namespace
+
+void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t size) {
+  decodeRun(workspace, reader, output, size, false);
   check(!reader.left());
 }
 

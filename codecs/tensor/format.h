@@ -32,6 +32,9 @@ struct Tag {
   static Tag of(size_t byte) { return {Treatment(byte & 7), size_t{1} << (byte >> 3 & 3), byte >> 5}; }
 };
 
+// Format 3 has more treatments. Their tags are those that a stored block would have with a width or a lead.
+constexpr uint8_t tilesTag = 8;
+
 // Room for a block, and for vectors that reach past its end.
 struct alignas(64) Buffer {
   uint8_t bytes[blockBytes + 64];

@@ -159,6 +159,17 @@ void widenBitmapAs(const uint8_t* bitmap, size_t count, uint8_t* output) {
   }
 }
 
+template <class T>
+size_t countZerosAs(const uint8_t* input, size_t count) {
+  uint32_t zeros = 0;
+  for (size_t i = 0; i < count; ++i) zeros += load<T>(input + i * sizeof(T)) == 0;
+  return zeros;
+}
+
+size_t countZeros(size_t width, const uint8_t* input, size_t count) {
+  return withElement(width, [](auto zero) { return &countZerosAs<decltype(zero)>; })(input, count);
+}
+
 void pick(size_t width, const uint8_t* bitmap, const uint8_t* input, size_t count, uint8_t* kept) {
   (width == 4 ? pickAs<uint32_t> : pickAs<uint64_t>)(bitmap, input, count, kept);
 }
@@ -197,6 +208,11 @@ HWY_EXPORT(spread);
 HWY_EXPORT(pick);
 HWY_EXPORT(widenBitmap);
 HWY_EXPORT(countKept);
+HWY_EXPORT(countZeros);
+
+size_t countZeros(size_t width, const uint8_t* input, size_t count) {
+  return HWY_DYNAMIC_DISPATCH(countZeros)(width, input, count);
+}
 
 size_t squeeze(size_t width, uint64_t filler, const uint8_t* input, size_t count, uint8_t* bitmap,
                uint8_t* kept) {

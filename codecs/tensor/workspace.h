@@ -25,6 +25,7 @@ struct Workspace {
   RepeatFinder scout;  // For forecasts.
   RepeatFinder trial;
   Scratch trialOutput;
+  Scratch tile;
 };
 
 // Level 1, on a part of the input that `repeats` has. Returns the end of the blocks. `output` has the room of

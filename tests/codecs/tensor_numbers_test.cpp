@@ -4,12 +4,14 @@
 #include <cfenv>
 #include <map>
 
+#include "codecs/tensor/numbers/clusters.h"
 #include "core/base/hash.h"
 #include "tests/support/fields.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/tensor_streams.h"
 
 using namespace packscope::test;
+namespace tensor = packscope::tensor;
 
 namespace {
 
@@ -110,6 +112,43 @@ TEST(TensorNumbers, AnArrayOfManyBlocksComesBack) {
     Field repeated = one;
     repeated.bytes += one.bytes + noise(3) + one.bytes;
     for (const double bound : {0.0, 0.02}) EXPECT_TRUE(comesBackWithin(repeated, bound)) << one.name << bound;
+  }
+}
+
+TEST(TensorNumbers, ASmoothVolumeOfLargePlanesGoesInTiles) {
+  for (const Field& one : generatedFields(41, 260, 250)) {
+    if (one.name != "wave" && one.name != "sea with NaN") continue;
+    const double bound = one.name == "wave" ? 0.03 : 0.3;
+    const std::string stream = compressField(one, bound);
+    EXPECT_EQ(stream[6], tensor::tilesTag) << one.name;
+    EXPECT_LT(stream.size() * 8, one.bytes.size() / one.width() / 6) << one.name;
+    EXPECT_TRUE(one.isWithin(bound, decompress(stream, one.bytes.size()))) << one.name;
+    // A part of the array may end anywhere.
+    Field cut = one;
+    cut.bytes.resize(one.bytes.size() - 1001);
+    EXPECT_TRUE(comesBackWithin(cut, bound)) << one.name;
+  }
+}
+
+TEST(TensorNumbers, ClustersOfAnySizeComeBack) {
+  std::mt19937 random(1);
+  tensor::ClusterCoder coder;
+  tensor::Scratch given, found;
+  for (int round = 0; round < 300; ++round) {
+    const std::vector<tensor::Band> bands{{1, 2, 3},
+                                          {random() % 5000 + 64, random() % 130 + 2, random() % 9000 + 3}};
+    const tensor::Integers values = tensor::Integers::in(given, bands[1].count + 1, 4);
+    const tensor::Integers restored = tensor::Integers::in(found, values.count, 4);
+    for (size_t i = 0; i < values.count; ++i)
+      tensor::put(values.bytes + 4 * i,
+                  random() % (round + 20) ? 0 : static_cast<int32_t>(random()) >> random() % 32);
+    tensor::put(values.bytes + 4 * (random() % values.count), INT32_MIN);
+    std::vector<uint8_t> packed(8 * values.count + 1024);
+    const uint8_t* const end = coder.encode(values, bands, packed.data());
+    ASSERT_TRUE(end);
+    tensor::Reader reader(packed.data(), end - packed.data());
+    coder.decode(reader, bands, restored);
+    ASSERT_EQ(std::memcmp(values.bytes, restored.bytes, 4 * values.count), 0) << round;
   }
 }
 

@@ -18,13 +18,15 @@ struct NumbersHeader {
   Kind kind;
   Mapping mapping;
   bool isMasked;
-  bool isConfined = false;  // Its grid has a floor or a ceiling.
+  bool isConfined = false;   // Its grid has a floor or a ceiling.
+  bool isClustered = false;  // Its interpolation's residuals.
 
   uint8_t byte() const {
-    return static_cast<uint8_t>(kind) | static_cast<uint8_t>(mapping) << 2 | isMasked << 4 | isConfined << 5;
+    return static_cast<uint8_t>(kind) | static_cast<uint8_t>(mapping) << 2 | isMasked << 4 | isConfined << 5 |
+           isClustered << 6;
   }
   static NumbersHeader of(size_t byte) {
-    return {Kind(byte & 3), Mapping(byte >> 2 & 3), bool(byte & 16), bool(byte & 32)};
+    return {Kind(byte & 3), Mapping(byte >> 2 & 3), bool(byte & 16), bool(byte & 32), bool(byte & 64)};
   }
 };
 
@@ -34,6 +36,7 @@ inline uint64_t unfoldSign(uint64_t folded) { return folded >> 1 ^ -(folded & 1)
 // What both directions work in.
 struct NumbersMemory {
   ResidualCoder residuals;
+  ClusterCoder clusters;
   Mask mask;
   ValueTable table;
   Interpolator interpolator;
@@ -45,8 +48,9 @@ class NumbersEncoder {
   NumbersEncoder(NumbersMemory& memory, PlaneCoder& planes, const Tolerance& tolerance)
       : memory_(memory), planes_(planes), tolerance_(tolerance) {}
 
-  // Picks a mask, a mapping and stages, and returns the bytes that it expects. `strides` ascend.
-  size_t plan(Elements elements, std::span<const size_t> strides);
+  // Picks a mask, a mapping and stages, and returns the bytes that it expects. `strides` ascend. What is
+  // known to be smooth within its bound is only interpolated, if that goes well.
+  size_t plan(Elements elements, std::span<const size_t> strides, bool isSmooth);
   // The body of the last plan, valid until the next.
   std::span<const uint8_t> finish();
 
@@ -61,6 +65,8 @@ class NumbersEncoder {
     bool isFinished = false;
   };
 
+  bool isInterpolatedWell(const Survey& survey);
+  Elements withoutZeros(Elements all);
   void tryMasks(const Survey& survey, std::optional<NumbersHeader> only);
   bool mayInterpolate() const;
   void tryMappings(const Survey& survey, bool isMasked, std::optional<Mapping> only);

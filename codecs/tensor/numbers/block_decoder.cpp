@@ -62,8 +62,10 @@ class NumbersDecoder {
     check(type.isFloat() && type.width > 1 && !(grid.isWide && (isInterpolated || type.width < 8)));
     const Integers corrections = rest & 4 ? read(memory_.extra, count, type.integerWidth()) : Integers();
 
-    Integers points = read(memory_.integers[0], isInterpolated ? all : count, grid.integerWidth(),
-                           isInterpolated ? nullptr : mask);
+    Integers points = header.isClustered ? Integers::in(memory_.integers[0], all, 4)
+                                         : read(memory_.integers[0], isInterpolated ? all : count,
+                                                grid.integerWidth(), isInterpolated ? nullptr : mask);
+    if (header.isClustered) memory_.clusters.decode(reader_, memory_.interpolator.bands(), points);
     if (isInterpolated) {
       const Integers restored = Integers::in(memory_.points, all, 4);
       memory_.interpolator.decode(points, restored);
@@ -101,7 +103,8 @@ class NumbersDecoder {
 void decodeNumbers(NumbersMemory& memory, PlaneCoder& planes, Reader& reader, size_t width, size_t count,
                    uint8_t* output) {
   check(count > 0 && count <= mostNumbers);
-  const NumbersHeader header = NumbersHeader::of(reader.varint(63));
+  const NumbersHeader header = NumbersHeader::of(reader.varint(127));
+  check(!header.isClustered || header.mapping == Mapping::InterpolatedGrid);
   NumbersDecoder decoder(memory, planes, reader);
   if (!header.isMasked) return decoder.decode(header, width, count, output);
   const size_t kept = memory.mask.read(planes, reader, count, width);

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "codecs/tensor/numbers/block.h"
+#include "codecs/tensor/sparse.h"
 
 namespace packscope::tensor {
 namespace {
@@ -34,10 +35,11 @@ int32_t gainOfTable(const Survey& survey, size_t distinct, unsigned shift) {
 
 }  // namespace
 
-size_t NumbersEncoder::plan(Elements elements, std::span<const size_t> strides) {
+size_t NumbersEncoder::plan(Elements elements, std::span<const size_t> strides, bool isSmooth) {
   count_ = elements.count;
   strides_ = strides;
   const Survey survey(elements);
+  if (isSmooth && isInterpolatedWell(survey)) return best_.bits / 8;
   // What won the last block stands for a few more, while it gives about the same ratio.
   if (reusesLeft_ > 0) {
     --reusesLeft_;
@@ -52,6 +54,21 @@ size_t NumbersEncoder::plan(Elements elements, std::span<const size_t> strides) 
   return best_.bits / 8;
 }
 
+bool NumbersEncoder::isInterpolatedWell(const Survey& survey) {
+  best_ = {};
+  const auto filler = survey.findFiller(tolerance_);
+  const Elements kept = filler && filler->standsApart ? memory_.mask.takeOut(filler->bits, survey.elements)
+                                                      : withoutZeros(survey.elements);
+  tryMappings(kept.count ? Survey(kept) : survey, kept.count, Mapping::InterpolatedGrid);
+  return best_.header.isClustered && best_.bits < count_;
+}
+
+// Interpolation misses every zero, and even those too few for the sample cost more to correct than to mask.
+// None if there is no zero.
+Elements NumbersEncoder::withoutZeros(Elements all) {
+  return countZeros(all.type.width, all.bytes, all.count) ? memory_.mask.takeOut(0, all) : all.first(0);
+}
+
 void NumbersEncoder::tryMasks(const Survey& survey, std::optional<NumbersHeader> only) {
   best_ = {};
   const auto filler = only && !only->isMasked ? std::nullopt : survey.findFiller(tolerance_);
@@ -60,11 +77,10 @@ void NumbersEncoder::tryMasks(const Survey& survey, std::optional<NumbersHeader>
   if (kept.count) tryMappings(Survey(kept), true, mapping);
   if (!kept.count || !(only || filler->standsApart)) tryMappings(survey, false, mapping);
 
-  // Interpolation misses every zero, and even those too few for the sample cost more to correct than to mask.
   const bool interpolates = only ? only->isMasked && mapping == Mapping::InterpolatedGrid : mayInterpolate();
   if (filler || !interpolates) return;
-  const Elements others = memory_.mask.takeOut(0, survey.elements);
-  if (others.count && others.count < count_) tryMappings(Survey(others), true, Mapping::InterpolatedGrid);
+  if (const Elements others = withoutZeros(survey.elements); others.count)
+    tryMappings(Survey(others), true, Mapping::InterpolatedGrid);
 }
 
 // Above about three bits a value, differences do as well.
@@ -157,7 +173,7 @@ void NumbersEncoder::tryInterpolating(Elements elements, Grid grid, bool isMaske
   // from.
   const double stepsToZero = -grid.offset / grid.step;
   if (isMasked && memory_.mask.filler() == 0 && tolerance_.limits.allows(uint64_t{0}) &&
-      std::abs(stepsToZero) < 0x1p30)
+      std::abs(stepsToZero) < 0x1p30 && count_ - elements.count > count_ / 4096)
     interpolate(elements, grid, isMasked, static_cast<uint32_t>(std::lrint(stepsToZero)));
   interpolate(elements, grid, isMasked, Interpolator::absent);
 }
@@ -169,9 +185,18 @@ void NumbersEncoder::interpolate(Elements elements, const Grid& grid, bool isMas
   const Integers all = isMasked ? memory_.mask.spreadOut(points, pointOfMasked) : points;
   draft.end = memory_.interpolator.encode(all, strides_, draft.residuals, draft.end);
   if (isMasked) memory_.mask.gatherUp(all, points);
-  draft.end = putStages(putGrid(elements, grid, points, draft.end), {});
+  draft.end = putGrid(elements, grid, points, draft.end);
   // A sample is a poor judge of residuals that are nearly all zero.
-  finish(draft);
+  if (uint8_t* const end =
+          memory_.clusters.encode(draft.residuals, memory_.interpolator.bands(), draft.end)) {
+    uint8_t* const body = memory_.bodies[draft.slot].data();
+    draft.header.isClustered = draft.isFinished = true;
+    put(body, draft.header.byte());
+    draft.bits = ((draft.end = end) - body) * 8;
+  } else {
+    draft.end = putStages(draft.end, {});
+    finish(draft);
+  }
   if (best_.end && draft.bits > best_.bits - best_.bits / 4) finish(best_);
   if (draft.bits < best_.bits) best_ = draft;
 }

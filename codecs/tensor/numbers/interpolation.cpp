@@ -50,16 +50,12 @@ void halve(const Halving& halving, const int32_t* all, int32_t* even, int32_t* o
   copyOver(following, 16, oddEnd);
 }
 
-// An odd slice lies between `left` and `right`, and those between the outer two.
-template <bool Rounds>
-HWY_INLINE void restoreRun(const int32_t* farLeft, const int32_t* left, const int32_t* right,
-                           const int32_t* farRight, unsigned shift, size_t count, int32_t* residuals,
+template <bool Rounds, class Guess>
+HWY_INLINE void restoreRun(Guess guessAt, unsigned shift, size_t count, int32_t* residuals,
                            int32_t* restored) {
   const Tag32 d;
   for (size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto a = hn::LoadU(d, left + i), b = hn::LoadU(d, right + i);
-    const auto bend = a + b - hn::LoadU(d, farLeft + i) - hn::LoadU(d, farRight + i);
-    const auto guess = a + hn::ShiftRight<1>(b - a + hn::ShiftRight<3>(bend) + hn::Set(d, 1));
+    const auto guess = guessAt(i);
     auto residual = hn::LoadU(d, residuals + i);
     if constexpr (Rounds) {
       const auto rounded = hn::ShiftRightSame(residual - guess + hn::Set(d, (1 << shift) / 2), shift);
@@ -78,17 +74,36 @@ void doubleAs(const Halving& halving, const int32_t* even, int32_t* residuals, i
   // Slices from 1 up to this have two even ones on each side.
   const size_t cubicEnd = halving.isCubic && evens > 3 ? evens - 2 : 0;
   for (size_t outer = 0; outer < halving.outer; ++outer) {
+    // An odd slice lies between `a` and `b`, and those between the outer two.
     const auto restore = [&](size_t from, size_t to, size_t next, size_t reach) HWY_ATTR {
-      const int32_t* const left = even + from * inner;
-      restoreRun<Rounds>(left - reach, left, left + next, left + next + reach, halving.shift,
-                         (to - from) * inner, residuals + from * inner, odd + from * inner);
+      const auto guessAt = [=, left = even + from * inner](size_t i) HWY_ATTR {
+        const auto a = hn::LoadU(d, left + i), b = hn::LoadU(d, left + next + i);
+        const auto bend = a + b - hn::LoadU(d, left - reach + i) - hn::LoadU(d, left + next + reach + i);
+        return a + hn::ShiftRight<1>(b - a + hn::ShiftRight<3>(bend) + hn::Set(d, 1));
+      };
+      restoreRun<Rounds>(guessAt, halving.shift, (to - from) * inner, residuals + from * inner,
+                         odd + from * inner);
+    };
+    const auto restoreEdge = [&](size_t slice, Edge edge) HWY_ATTR {
+      const auto guessAt = [=, left = even + slice * inner,
+                            step = static_cast<ptrdiff_t>(inner)](size_t i) HWY_ATTR {
+        const auto a = hn::LoadU(d, left + i);
+        const auto pull = hn::Set(d, edge.weight) * (hn::LoadU(d, left + edge.near * step + i) - a);
+        return a + hn::ShiftRight<3>(pull + a - hn::LoadU(d, left + edge.far * step + i) + hn::Set(d, 4));
+      };
+      restoreRun<Rounds>(guessAt, halving.shift, inner, residuals + slice * inner, odd + slice * inner);
     };
     if (cubicEnd) {
-      restore(0, 1, inner, 0);
+      halving.bendsAtEdges ? restoreEdge(0, firstEdge) : restore(0, 1, inner, 0);
       restore(1, cubicEnd, inner, inner);
     }
-    restore(cubicEnd, evens - 1, inner, 0);
-    restore(evens - 1, odds, 0, 0);
+    if (cubicEnd && halving.bendsAtEdges) {
+      restoreEdge(cubicEnd, lastEdge);
+      if (odds == evens) restoreEdge(evens - 1, beyondEdge);
+    } else {
+      restore(cubicEnd, evens - 1, inner, 0);
+      restore(evens - 1, odds, 0, 0);
+    }
 
     if (inner == 1) {
       for (size_t i = 0; i < evens; i += hn::Lanes(d))
@@ -119,6 +134,8 @@ HWY_EXPORT(halve);
 HWY_EXPORT(redouble);
 
 constexpr size_t mostSides = 8;
+// Added to a shift in the stream, where none is above 8.
+constexpr unsigned bendingMark = 4;
 
 int32_t* narrow(uint8_t* bytes) { return reinterpret_cast<int32_t*>(bytes); }
 
@@ -144,13 +161,52 @@ int32_t missesOf(Interpolator::Halving& halving, const int32_t* values) {
   return counted ? std::min(linear, cubic) / counted : INT32_MAX - 1;
 }
 
+// Curves follow a smooth field better, but they magnify the rounding of the slices that they rest on.
+bool bendingPays(const Interpolator::Halving& halving, const int32_t* values) {
+  const size_t evens = halving.evenSide(), inner = halving.inner;
+  if (!halving.isCubic || evens <= 3) return false;
+  constexpr double rounding = 1 << (Interpolator::roundingBits - 1);
+  int32_t gain = 0;
+  for (size_t i = 1; i <= 32; ++i) {
+    const int32_t* const line =
+        values + scatter(i, halving.outer - 1) * halving.side * inner + scatter(i * i, inner - 1);
+    for (const auto& [slice, edge] :
+         {std::pair{size_t{0}, firstEdge}, {evens - 2, lastEdge}, {evens - 1, beyondEdge}}) {
+      if (2 * slice + 1 >= halving.side) continue;
+      const auto at = [&, place = 2 * slice](int further) {
+        return static_cast<double>(line[(place + further) * inner]);
+      };
+      const double bent = at(0) + (edge.weight * (at(2 * edge.near) - at(0)) - at(2 * edge.far) + at(0)) / 8;
+      const double straight = edge.near > 0 ? (at(0) + at(2)) / 2 : at(0);
+      gain += roughLog2(std::abs(at(1) - straight) + rounding) -
+              roughLog2(std::abs(at(1) - bent) + rounding * (edge.near > 0 ? 1.03 : 1.25));
+    }
+  }
+  return gain > 0;
+}
+
 }  // namespace
 
 Interpolator::Halving Interpolator::along(size_t dimension) const {
   Halving halving{1, sides_[dimension], 1};
   for (size_t i = 0; i < sides_.size(); ++i)
     (i < dimension ? halving.inner : halving.outer) *= i == dimension ? 1 : sides_[i];
+  // With fewer than three dimensions, the neighbours lie further back along the last.
+  size_t strides[] = {1, 2, 3}, found = 0, count = 1;
+  for (size_t i = 0; i < sides_.size(); ++i) {
+    const size_t side = i == dimension ? sides_[i] / 2 : sides_[i];
+    for (size_t later = found; side > 1 && later < 3; ++later) strides[later] = count * (later - found + 1);
+    found += side > 1;
+    count *= side;
+  }
+  halving.odd = {count, strides[1], strides[2]};
   return halving;
+}
+
+std::vector<Band> Interpolator::bands() const {
+  std::vector<Band> all{{1, 2, 3}};
+  for (size_t i = halvings_.size(); i-- > 0;) all.push_back(halvings_[i].odd);
+  return all;
 }
 
 uint8_t* Interpolator::encode(Integers values, std::span<const size_t> strides, Integers residuals,
@@ -182,7 +238,9 @@ uint8_t* Interpolator::encode(Integers values, std::span<const size_t> strides, 
     }
     // Many guesses rest on each of the few coarse values, so those are worth keeping closer.
     best.shift = roundingBits - (count * 24 <= values.count) - (count * 512 <= values.count);
-    output = put<uint8_t>(output, dimension | best.isCubic << 3 | best.shift << 4);
+    best.bendsAtEdges = bendingPays(best, from);
+    output = put<uint8_t>(
+        output, dimension | best.isCubic << 3 | (best.shift + bendingMark * best.bendsAtEdges) << 4);
     HWY_DYNAMIC_DISPATCH(halve)(best, from, to, odd + best.evenCount(), odd + count);
     std::swap(from, to);
     halvings_.push_back(best);
@@ -208,7 +266,8 @@ void Interpolator::read(Reader& reader, size_t count) {
     check(dimension < sides_.size() && sides_[dimension] > 1);
     Halving& halving = halvings_.emplace_back(along(dimension));
     halving.isCubic = byte & 8;
-    halving.shift = byte >> 4;
+    halving.bendsAtEdges = byte >> 4 > roundingBits;
+    halving.shift = (byte >> 4) - bendingMark * halving.bendsAtEdges;
     sides_[dimension] = halving.evenSide();
   }
 }

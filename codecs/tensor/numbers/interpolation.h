@@ -7,9 +7,16 @@
 #include <span>
 #include <vector>
 
-#include "codecs/tensor/numbers/integers.h"
+#include "codecs/tensor/numbers/clusters.h"
 
 namespace packscope::tensor {
+
+// The guess for an odd slice at an edge is a + (weight * (near - a) - (far - a)) / 8, where a is the even
+// slice before it, from which the other two are counted.
+struct Edge {
+  int weight, near, far;
+};
+constexpr Edge firstEdge{6, 1, 2}, lastEdge{3, 1, -1}, beyondEdge{-3, -1, -1};
 
 class Interpolator {
  public:
@@ -22,12 +29,16 @@ class Interpolator {
   uint8_t* encode(Integers values, std::span<const size_t> strides, Integers residuals, uint8_t* output);
   void read(Reader& reader, size_t count);
   void decode(Integers residuals, Integers values);
+  // The residuals of each halving, in their order.
+  std::vector<Band> bands() const;
 
   // Takes every other slice out of the array, along one dimension.
   struct Halving {
     size_t outer, side, inner;
     bool isCubic = false;
+    bool bendsAtEdges = false;  // Otherwise guesses are straight there, and level beyond the last even slice.
     unsigned shift = 0;
+    Band odd{};
 
     size_t evenSide() const { return (side + 1) / 2; }
     size_t evenCount() const { return outer * evenSide() * inner; }

@@ -10,13 +10,6 @@ namespace {
 // From this distance on, a word of the bitmap lies wholly after the bits that it is compared with.
 constexpr size_t shortestDistance = 64;
 
-// The bits that lie `distance` before those of the word at `byte`. Those before the bitmap are zeros.
-uint64_t wordBefore(const uint8_t* bitmap, size_t byte, size_t distance) {
-  if (!distance || byte * 8 + 64 <= distance) return 0;
-  const uint8_t* const from = bitmap + byte - distance / 8;
-  return load<uint64_t>(from) << distance % 8 | from[-1] >> (8 - distance % 8);
-}
-
 void findChanges(const uint8_t* bitmap, size_t size, size_t distance, bool byEdges, uint8_t* changes) {
   for (uint64_t i = 0, before = 0; i < size; i += 8) {
     const uint64_t word = load<uint64_t>(bitmap + i) ^ wordBefore(bitmap, i, distance);
