@@ -22,7 +22,7 @@ class Zarr : public Reader {
         conventions.noteReferences(folder, attributes);
         continue;
       }
-      turnTo(name);
+      turnTo(name, metadata);
       if (!array_) continue;
       ListedItem item = about("array", folder, [&] { return listArray(*array_); });
       conventions.describe(item, attributes, zarr::dimensionNamesIn(metadata, attributes));
@@ -43,17 +43,16 @@ class Zarr : public Reader {
   // Null if there is no such file.
   JsonHeader jsonIn(const std::string& name) { return zarr::JsonFile(source, name).json; }
 
-  void turnTo(const std::string& metadata) {
-    if (std::exchange(metadata_, metadata) == metadata) return;
+  void turnTo(const std::string& metadata, const JsonHeader& json) {
+    metadata_ = metadata;
     folder_ = zarr::folderOf(metadata);
-    const JsonHeader json = jsonIn(metadata);
     array_.reset();
     if (std::optional<zarr::Array> array = about("file", metadata, [&] { return zarr::parseArray(json); }))
       array_.emplace(std::move(*array), folder_, source);
   }
 
   zarr::StoredArray& arrayOf(const ListedItem& item) {
-    turnTo(item.locator);
+    if (item.locator != metadata_) turnTo(item.locator, jsonIn(item.locator));
     if (!array_ || array_->shape != item.dimensions || array_->elementBytes != item.elementBytes)
       throw Error("it changed while it was read");
     return *array_;

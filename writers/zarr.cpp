@@ -41,7 +41,7 @@ class ZarrToZarr : public StoreWriter {
       if (!isMetadata(source, name)) continue;
       source.keepAlive();
       if (name.ends_with("zarr.json")) dialect_ = Dialect::Zarr3;
-      const JsonHeader metadata = JsonFile(source, name).json;
+      const JsonHeader metadata = fileNamed(name).json;
       if (name.ends_with(".zgroup") || textOf(metadata, "node_type") == "group") continue;
       const std::string folder = folderOf(name);
       if (const std::optional<Array> array = about("file", name, [&] { return parseArray(metadata); }))
@@ -72,22 +72,26 @@ class ZarrToZarr : public StoreWriter {
     }
     for (const auto& [name, text] : renewed_) folder.write(name, asBytes(text));
     for (size_t i = 0; i < source.folder.size(); ++i) {
-      if (!isOldChunk_[i] && !renewed_.contains(source.folder[i].name)) copy(folder, source.folder[i].name);
+      if (!isOldChunk_[i] && !renewed_.contains(source.folder[i].name)) copy(folder, source.folder[i]);
     }
   }
 
  private:
+  // Each costs a round trip to Packscope, and a store may have thousands.
+  const JsonFile& fileNamed(const std::string& name) {
+    return files_.try_emplace(name, source, name).first->second;
+  }
+
   ChunkFiles layOut(OutputFolder& into, const ArrayLayout& layout) {
     const Array& old = arrays_.at(layout.name);
     const std::string folder = folderOfArray(layout.name);
     // A migrated array has both, for the same chunks.
     for (const char* name : {".zarray", "zarr.json"}) {
-      if (const std::string text = JsonFile(source, folder + name).text; !text.empty())
+      if (const std::string text = fileNamed(folder + name).text; !text.empty())
         renewed_[folder + name] = recoded(text, old, layout);
     }
     if (layout.errorBound > 0 && renewed_.contains(folder + ".zarray")) {
-      renewed_[folder + ".zattrs"] =
-          withErrorBound(JsonFile(source, folder + ".zattrs").text, layout.errorBound);
+      renewed_[folder + ".zattrs"] = withErrorBound(fileNamed(folder + ".zattrs").text, layout.errorBound);
     }
     // Chunks that a shrinking left beyond its end go too, or they might pass for new ones.
     const auto& files = source.folder;
@@ -110,18 +114,14 @@ class ZarrToZarr : public StoreWriter {
     layOut(into, {name, array.shape}).put(Dimensions(array.shape.size()), bytes);
   }
 
-  void copy(OutputFolder& into, const std::string& name) {
+  void copy(OutputFolder& into, const reader_protocol::NamedSize& file) {
+    const std::string& name = file.name;
     const std::string folder = folderOf(name);
     if (!renewed_.empty() && name == folder + ".zmetadata")
-      return into.write(name, asBytes(renewedInFormat2(JsonFile(source, name).text, folder)));
+      return into.write(name, asBytes(renewedInFormat2(fileNamed(name).text, folder)));
     if (!renewed_.empty() && name == folder + "zarr.json")
-      return into.write(name, asBytes(renewedInFormat3(JsonFile(source, name).text, folder)));
-    const FileView file = source.open(name).value();
-    constexpr uint64_t step = MiB;
-    for (uint64_t done = 0; done == 0 || done < file.size(); done += step) {
-      into.writeAt(name, done, asBytes(file.text(done, std::min(step, file.size() - done))));
-      source.keepAlive();
-    }
+      return into.write(name, asBytes(renewedInFormat3(fileNamed(name).text, folder)));
+    into.copy(source, file);
   }
 
   std::string renewedInFormat2(const std::string& consolidated, const std::string& folder) const {
@@ -152,6 +152,7 @@ class ZarrToZarr : public StoreWriter {
   }
 
   Dialect dialect_ = Dialect::Zarr2;
+  std::map<std::string, JsonFile> files_;
   std::map<std::string, Array> arrays_;
   std::map<std::string, std::string> renewed_;  // The texts of files of metadata.
   std::vector<bool> isOldChunk_;                // For each of the source's files.

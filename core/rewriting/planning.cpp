@@ -115,14 +115,34 @@ class Planning {
   TimeSlot time_;
 };
 
+// A store's metadata spells out each array's codecs, which counts where the arrays are small.
+uint64_t otherBytesOfStore(const SourceFile& source, const FilePlan& plan) {
+  std::vector<ArrayLayout> layouts;
+  uint64_t keptBytes = 0;
+  for (size_t i = 0; i < plan.items.size(); ++i) {
+    const ItemPlan& item = plan.items[i];
+    const SourceArray& array = source.arrays[i];
+    if (item.spec == keptSpec) {
+      keptBytes += item.promise.bytes;
+    } else {
+      const ChunkCoding coding =
+          storableAs(item.spec, source.dialect, array.item, item.errorBound > 0).coding;
+      layouts.push_back({array.written.name, item.chunk, coding, item.errorBound});
+    }
+  }
+  return std::max(source.writer->weigh(layouts, plan.withFilters), keptBytes) - keptBytes;
+}
+
 }  // namespace
 
 FilePlan planFile(SourceFile& source, FilePlan asked, Crew& crew, const Effort& effort, Purpose purpose) {
   FilePlan::Total total{1, 1, source.contents->inputBytes};
-  std::future<uint64_t> otherBytes =
-      std::async(std::launch::async, [&] { return otherBytesOf(source, asked.withFilters, effort.stop); });
+  std::future<uint64_t> ofFile;
+  if (source.format() != FileFormat::Zarr)
+    ofFile =
+        std::async(std::launch::async, [&] { return otherBytesOf(source, asked.withFilters, effort.stop); });
   asked.items = Planning(source, asked, crew, effort, purpose).run();
-  total.bytes = total.otherBytes = otherBytes.get();
+  total.bytes = total.otherBytes = ofFile.valid() ? ofFile.get() : otherBytesOfStore(source, asked);
   for (const ItemPlan& item : asked.items) {
     total.bytes += item.promise.bytes;
     total.intervalBytes += item.promise.intervalBytes;

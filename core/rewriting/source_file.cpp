@@ -118,9 +118,7 @@ uint64_t otherBytesOf(const SourceFile& source, bool withFilters, const std::sto
   std::vector<ArrayLayout> layouts;
   for (const SourceArray& array : source.arrays) {
     layouts.push_back(
-        {array.written.name,
-         chunkOnGrid(*array.found, Cutting().in(source.format())),
-         {source.dialect != Dialect::Zarr3, source.dialect == Dialect::Zarr3 ? "gzip" : "zlib", 1}});
+        {array.written.name, chunkOnGrid(*array.found, Cutting().in(source.format())), {true, "zlib", 1}});
   }
   const Draft empty;
   FileWriter writer(*source.contents, source.format(), stop);

@@ -12,6 +12,9 @@ class FileWriter {
   FileWriter(const Contents& contents, FileFormat format, const std::stop_token& stop);
 
   Outline outline() { return ask({{"op", "outline"}}); }
+  uint64_t weigh(const std::vector<ArrayLayout>& layouts, bool withFilters) {
+    return ask({{"op", "weigh"}, {"layouts", layouts}, {"withFilters", withFilters}});
+  }
   void begin(const std::filesystem::path& path, const std::vector<ArrayLayout>& layouts, bool withFilters);
   void put(const std::vector<PutChunk>& chunks, std::span<const uint8_t> bytes);
   void end() { ask({{"op", "end"}}); }
@@ -52,7 +55,7 @@ struct SourceFile {
 std::vector<FileFormat> formatsOfFile(const Contents& contents);
 std::vector<FileFormat> formatsOf(const FoundItem& item);
 
-// What a file of that format holds besides its arrays' chunks and their index. Throws an Error.
+// What a new HDF5 or NetCDF file holds besides its arrays' chunks and their index. Throws an Error.
 uint64_t otherBytesOf(const SourceFile& source, bool withFilters, const std::stop_token& stop);
 
 }  // namespace packscope

@@ -50,6 +50,7 @@ class Stores(unittest.TestCase):
         self.assertEqual(contents(zarr.open(str(self.new), mode="r")), contents(zarr.open(str(self.old), mode="r")))
         self.assertEqual(sum(row["written_bytes"] for row in rows),
                          sum(path.stat().st_size for path in self.new.rglob("*") if path.is_file()))
+        self.assertAlmostEqual(rows[-1]["promised_bytes"] / rows[-1]["written_bytes"], 1, delta=0.01)
         return {row["item"]: row for row in rows}
 
 

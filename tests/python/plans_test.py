@@ -109,7 +109,7 @@ class Plans(unittest.TestCase):
         plan = packscope.recommend(source, read_shape="series", time=1)
         self.assertIn("packscope-cli apply", str(plan))
         rows = packscope.apply(source, self.folder / "out.zarr", plan)
-        self.assertEqual([row["written_bytes"] for row in rows[:2]], [row["promised_bytes"] for row in plan[:2]])
+        self.assertEqual([row["written_bytes"] for row in rows], [row["promised_bytes"] for row in plan])
         self.assertEqual("x".join(map(str, packscope.encoding(plan)["field"]["chunks"])), rows[0]["chunk"])
         with self.assertRaisesRegex(packscope.Error, "exists already"):
             packscope.apply(source, self.folder / "out.zarr", codecs="zstd:1")

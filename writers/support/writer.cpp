@@ -9,6 +9,7 @@ std::string Writer::write(const std::string& request, std::span<const uint8_t> d
   const std::string operation = asked.at("op");
   Json answer;
   if (operation == "outline") answer = outline();
+  if (operation == "weigh") answer = weigh(asked.at("layouts"), asked.at("withFilters"));
   if (operation == "begin") {
     surviveFailedWrites();
     begin(asked.at("path").get<std::filesystem::path>(), asked.at("layouts"), asked.at("withFilters"));

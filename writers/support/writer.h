@@ -26,6 +26,9 @@ class Writer : public Reader {
   // Closes the output, and throws if any of it could not be written. Chunks may be missing.
   virtual void end() = 0;
 
+  // Only of Zarr: the bytes that begin() would write. It writes none.
+  virtual uint64_t weigh(std::vector<ArrayLayout> /*layouts*/, bool /*withFilters*/) { return 0; }
+
  private:
   void list() final {}
   std::string write(const std::string& request, std::span<const uint8_t> data) final;

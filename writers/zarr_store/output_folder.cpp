@@ -26,12 +26,15 @@ bool isSafeName(std::string_view name) {
 }
 
 OutputFolder::OutputFolder(const std::filesystem::path& path) {
+  if (path.empty()) return;
   if (mkdir(path.c_str(), 0777) == 0 || errno == EEXIST)
     folder_ = Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!folder_) throwSystemError("cannot create the output");
 }
 
 void OutputFolder::writeAt(const std::string& name, uint64_t offset, std::span<const uint8_t> bytes) {
+  bytes_ += bytes.size();
+  if (!folder_) return;
   if (!file_ || name != fileName_) openFile(name);
   while (!bytes.empty()) {
     const ssize_t written =
@@ -39,6 +42,15 @@ void OutputFolder::writeAt(const std::string& name, uint64_t offset, std::span<c
     if (written < 0) throwNotWritten(name);
     bytes = bytes.subspan(written);
     offset += written;
+  }
+}
+
+void OutputFolder::copy(Source& source, const reader_protocol::NamedSize& file) {
+  if (!folder_) return void(bytes_ += file.bytes);
+  const FileView old = source.open(file.name).value();
+  for (uint64_t done = 0; done == 0 || done < old.size(); done += MiB) {
+    writeAt(file.name, done, asBytes(old.text(done, std::min(MiB, old.size() - done))));
+    source.keepAlive();
   }
 }
 

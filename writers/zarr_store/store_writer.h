@@ -22,6 +22,12 @@ class StoreWriter : public Writer {
     output.value().closeFile();
   }
 
+  uint64_t weigh(std::vector<ArrayLayout> layouts, bool withFilters) final {
+    begin({}, std::move(layouts), withFilters);
+    end();
+    return output.value().bytes();
+  }
+
  protected:
   OutputFolder& start(const std::filesystem::path& path) {
     laidOut.clear();
