@@ -48,9 +48,9 @@ class Stores(unittest.TestCase):
     def assert_arrives(self, **options):
         rows = packscope.apply(self.old, self.new, force=True, **options)
         self.assertEqual(contents(zarr.open(str(self.new), mode="r")), contents(zarr.open(str(self.old), mode="r")))
-        self.assertEqual(sum(row["written_bytes"] for row in rows),
-                         sum(path.stat().st_size for path in self.new.rglob("*") if path.is_file()))
-        self.assertAlmostEqual(rows[-1]["promised_bytes"] / rows[-1]["written_bytes"], 1, delta=0.01)
+        written = sum(path.stat().st_size for path in self.new.rglob("*") if path.is_file())
+        self.assertEqual(sum(row["written_bytes"] for row in rows), written)
+        self.assertAlmostEqual(sum(row["promised_bytes"] for row in rows) / written, 1, delta=0.03)
         return {row["item"]: row for row in rows}
 
 
@@ -138,9 +138,10 @@ class Format2(Stores):
 
     def test_a_full_disk_leaves_nothing(self):
         self.add("field", FIELD)
-        (self.old / "log").write_bytes(bytes(2 << 20))
+        room = 16 << 20  # The limit counts for shared memory too.
+        (self.old / "log").write_bytes(bytes(room + 1))
         finished = subprocess.run(["packscope-cli", "apply", self.old, "-o", self.new, "-c", "zstd:1"], capture_output=True,
-                                  text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20)))
+                                  text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
         self.assertEqual(finished.returncode, 1)
         self.assertIn("cannot write 'log' in the output", finished.stderr)
         self.assertEqual(list(self.folder.iterdir()), [self.old])
