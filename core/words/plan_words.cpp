@@ -77,6 +77,14 @@ std::string costsOf(const FilePlan& plan, uint64_t volumeBytes) {
                      formatMoney(now * static_cast<double>(plan.total.bytes) / stored));
 }
 
+std::string lossOf(const FilePlan& plan) {
+  const auto count =
+      std::ranges::count_if(plan.items, [](const ItemPlan& item) { return item.errorBound > 0; });
+  if (count == 0) return {};
+  return fmt::format("It is lossy: {}.", counted(count, "array may move within its bound",
+                                                 "arrays may move within their bounds"));
+}
+
 std::string readersOf(const FilePlan& plan) {
   const std::string library =
       plan.format == FileFormat::None ? "library" : fmt::format("{} library", titleOf(plan.format));

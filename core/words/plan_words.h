@@ -19,6 +19,8 @@ bool isWorthWriting(const FilePlan& plan);
 std::string verdictOn(const FilePlan& plan);
 // What keeping so many bytes of such files costs before and after. 0 stands for the input itself.
 std::string costsOf(const FilePlan& plan, uint64_t volumeBytes);
+// Empty if every value stays as it is.
+std::string lossOf(const FilePlan& plan);
 // Who can read the result, and what plug-ins would gain.
 std::string readersOf(const FilePlan& plan);
 

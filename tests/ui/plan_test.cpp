@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 class PlanTest : public QObject {
   Q_OBJECT
 
-  enum Column { Variable, Shape, Codec, Chunks, MaxError, Now, Promised, FirstRead };
+  enum Column { Variable, Shape, Codec, Chunks, MaxError, Now, Promised };
 
   std::optional<Scratch> scratch_;
   const std::string field_ = contentOf(sourceFolder() / "examples/field.h5");
@@ -109,6 +109,7 @@ class PlanTest : public QObject {
     const Finished copied = runCommand(QGuiApplication::clipboard()->text().toStdString(), *scratch_);
     QVERIFY2(copied.status == 0, copied.errors.c_str());
     driver.click("Write the file…");
+    VERIFY_HAS(driver.textOf("Write outcome"), "It is lossy: 1 array");
     VERIFY_HAS(write(driver, "own.h5"), "within its bound");
     VERIFY_HAS(qt(inspected("own.h5")), "deflate:1 in chunks of 24x16x16");
     QCOMPARE(fs::file_size(scratch_->path("own.h5")),
@@ -142,6 +143,7 @@ class PlanTest : public QObject {
     driver.tick("Allow plug-ins");
     driver.settle();
     VERIFY_HAS(driver.textOf("Plan verdict"), "cannot read zstd:3");
+    QCOMPARE(cell(driver, Promised), "…");
     QVERIFY(!driver.find("Write the file…")->isEnabled());
     change(driver, Codec, "");
     QVERIFY(driver.find("Write the file…")->isEnabled());
@@ -245,13 +247,32 @@ class PlanTest : public QObject {
     openPlan(driver);
     QCOMPARE(planOf(driver).total.storedBytes, 2 * field_.size());
     driver.click("Write the file…");
-    QCOMPARE(write(driver, "out"), "1 file was not written.");
+    driver.click("Choose the output");
+    driver.answerFileDialog(scratch_->path("out"));
+    driver.click("Write");
+    driver.settle();
+    QCOMPARE(driver.textOf("Write outcome"), "1 file was not written.");
     VERIFY_HAS(driver.textOf("Write details"), "b.h5 exists already");
     QCOMPARE(contentOf(scratch_->path("out/b.h5")), "earlier");
     driver.click("Replace");
     driver.settle();
     VERIFY_HAS(driver.textOf("Write outcome"), "Wrote 2 files");
     QCOMPARE(filesIn("out"), (Words{"a.h5", "b.h5"}));
+  }
+
+  void aStoreIsWrittenInPlaceOfAnEarlierOne() {
+    WindowDriver driver({scratch_->write("field.h5", field_)});
+    openPlan(driver);
+    driver.choose("New format", "Zarr");
+    driver.settle();
+    VERIFY_HAS(driver.textOf("Plan remarks"), "A stock Zarr library");
+    driver.click("Write the file…");
+    VERIFY_HAS(write(driver, "new.zarr"), "Wrote");
+    VERIFY_HAS(write(driver, "new.zarr"), "exists already");
+    driver.click("Replace");
+    driver.settle();
+    VERIFY_HAS(driver.textOf("Write outcome"), "Wrote");
+    VERIFY_HAS(qt(inspected("new.zarr")), "temperature");
   }
 
   void otherAdviceLeadsToThePlanAndOtherDataHasNone() {

@@ -1,4 +1,5 @@
 #include <QAction>
+#include <QHeaderView>
 #include <QHideEvent>
 #include <QProgressBar>
 #include <QPushButton>
@@ -6,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/request/plan_options.h"
 #include "core/rewriting/archive.h"
+#include "core/words/plan_words.h"
 #include "ui/pages/pages.h"
 #include "ui/pages/plan_controls.h"
 #include "ui/pages/question_controls.h"
@@ -27,6 +29,19 @@ QPushButton* makeButtonFor(QAction* action) {
   return button;
 }
 
+QString hintFor(const FilePlan& plan) {
+  return "Click a codec, a chunk shape or a bound to change it. " +
+         (plan.total.files > 1 ? "The rows are one file's."
+                               : "The rest is copied: " + qt(promiseText(plan.total.otherBytes, 0)) + '.');
+}
+
+// After a failure its cells can still be changed, but it promises nothing.
+FilePlanPtr withoutPromises(const FilePlan& plan) {
+  const auto bare = std::make_shared<FilePlan>(plan);
+  for (ItemPlan& item : bare->items) item.measuredAs = 0;
+  return bare;
+}
+
 // How each array of a file is to be stored, in a table that the user can change.
 class PlanPage : public Page {
  public:
@@ -34,6 +49,7 @@ class PlanPage : public Page {
       : Page(planView(), workbench), planner_(planner) {
     setControls({makePlanControls(planner, workbench.messages)});
     remark_->setContentsMargins(10, 0, 10, 0);
+    grid_->horizontalHeader()->setStretchLastSection(false);
     bar_->setTextVisible(false);
     bar_->setFixedWidth(110);
     layOutPage({verdict_, refusal_, remark_}, makeCard(grid_), makeCard(chart_), 45);
@@ -85,8 +101,7 @@ class PlanPage : public Page {
     refusal_->setHidden(refusal_->text().isEmpty());
     if (isPlanning != bar_->isVisible() || !isPlanning) {
       bar_->setValue(0);
-      status_->setText(
-          isPlanning || !planner_.isReady() ? "" : "Click a codec, a chunk shape or a bound to change it.");
+      status_->setText(isPlanning || !planner_.isReady() ? "" : hintFor(*planner_.plan()));
     }
     bar_->setVisible(isPlanning);
     again_->setText(isPlanning ? "Stop" : "Start again");
@@ -94,17 +109,17 @@ class PlanPage : public Page {
     analyse(
         [asked = input(), plan = planner_.hasInput() ? planner_.plan() : nullptr, name, waiting, hasFailed,
          volume = workbench().question.route.volumeBytes] {
-          ViewResult result =
-              plan ? drawPlan(plan, name.toStdString(), volume, asked.selected)
-                   : ViewResult{.whyEmpty = hasFailed ? "There is no plan."
-                                                      : "Trying codecs and chunk shapes on each array…"};
+          ViewResult result = plan ? drawPlan(hasFailed ? withoutPromises(*plan) : plan, name.toStdString(),
+                                              volume, asked.selected)
+                                   : ViewResult();
           QList<Figure> charts;
-          if (result.figure) charts << result.figure(asked.options.theme());
+          if (result.figure && !hasFailed) charts << result.figure(asked.options.theme());
           result.isEarly = !waiting.isEmpty();
           if (result.isEarly) {
             result.verdict = waiting;
             result.figure = nullptr;  // What is out of date is not for export.
-            if (plan) result.whyEmpty = waiting;
+            result.whyEmpty =
+                hasFailed ? "There is no plan." : "Trying codecs and chunk shapes on each array…";
           }
           return Shown{asked, result, charts};
         },

@@ -44,9 +44,13 @@ Grid planGrid(const FilePlanPtr& plan) {
   const auto figure = [](const ItemPlan& item, const QString& text, double value) {
     return item.measuredAs ? GridCell{text, value} : GridCell{"…"};
   };
+  int longestName = 0;
+  for (const ItemPlan& item : plan->items)
+    longestName = std::max(longestName, static_cast<int>(item.name.size()));
   const QString click = ". Click a cell to change it, and empty it to have the best again.";
   std::vector<ColumnOf<ItemPlan>> columns{
-      {{"Variable", 110, false}, [](const ItemPlan& item) { return GridCell{qt(item.name)}; }},
+      {{"Variable", std::clamp(7 * longestName, 110, 300), false},
+       [](const ItemPlan& item) { return GridCell{qt(item.name)}; }},
       {{"Type and shape", 170, false, {}, true},
        [](const ItemPlan& item) {
          return GridCell{.text = qt(item.item.typeAndShape()), .color = currentTheme().muted};
@@ -154,7 +158,7 @@ Figure sizesFigure(const FilePlan& plan, const Theme& theme) {
                << PlotBox{"planned", {0, willBe}, {row - 0.34, row}, planned, {}, planIdOf(*item)};
     plot.x.range->high = std::max(plot.x.range->high, 1.05 * std::max(was, willBe));
   }
-  plot.y.range = {0.4 - static_cast<double>(largest.size()), 0.6};
+  plot.y.range = {0.4 - std::max(static_cast<double>(largest.size()), 3.0), 0.6};
   plot.legend = {{"as stored now", {now}, LegendEntry::Kind::Box},
                  {"planned", {planned}, LegendEntry::Kind::Box}};
   return {.theme = theme, .plots = {plot}};
@@ -196,7 +200,7 @@ std::optional<QStringList> offersFor(const ItemPlan& item, FilePlanner::Part par
 
 ViewResult drawPlan(const FilePlanPtr& plan, const std::string& inputName, uint64_t volumeBytes,
                     const QString& selected) {
-  ViewResult result{.verdict = qt(inputName + ": " + verdictOn(*plan)),
+  ViewResult result{.verdict = qt(inputName + ": " + verdictOn(*plan) + ' ' + lossOf(*plan)).trimmed(),
                     .whyEmpty = "It has no array that is large enough to compress.",
                     .remark = qt(readersOf(*plan) + ' ' + costsOf(*plan, volumeBytes)),
                     .grid = planGrid(plan),

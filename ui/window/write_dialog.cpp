@@ -79,7 +79,7 @@ void WriteDialog::browse(FileDialogs& dialogs) {
 void WriteDialog::ask() {
   const FilePlan::Total& total = task_.plan->total;
   tell(
-      {}, "",
+      qt(lossOf(*task_.plan)), "verdict",
       qt(fmt::format("It will take {}. {} appears only once every value has been read back and compared, and "
                      "the input stays as it is.",
                      promiseText(total.bytes, total.intervalBytes), task_.isFolder ? "Each file" : "It")));
