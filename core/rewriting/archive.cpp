@@ -303,13 +303,13 @@ std::vector<WrittenFile> applyPlan(const fs::path& input, const FilePlan& plan,
     if (onFile) onFile(file);
   };
   // A small file keeps only one core busy, so those go side by side.
-  const auto small = std::ranges::stable_partition(share, [&](const Member& member) {
+  const auto small = std::stable_partition(share.begin(), share.end(), [&](const Member& member) {
     return static_cast<double>(member.bytes) > std::min(all / 2 / crew.size(), 32e6);
   });
-  for (const Member& member : std::ranges::subrange(share.begin(), small.begin()))
+  for (const Member& member : std::span(share.begin(), small))
     note(member, write(member, crew,
                        partOf(effort, done, done + static_cast<double>(member.bytes) / all, member.name)));
-  crew.inOrder(small.size(), 0, [&](Hand& /*hand*/, uint64_t index) {
+  crew.inOrder(share.end() - small, 0, [&](Hand& /*hand*/, uint64_t index) {
     const Member& member = small[static_cast<ptrdiff_t>(index)];
     Crew alone(effort.stop, 1);
     return [&, file = write(member, alone, {effort.time, effort.stop})] { note(member, file); };

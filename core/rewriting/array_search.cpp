@@ -91,7 +91,7 @@ void ArraySearch::listCodecs(bool seeksGain) {
   for (const std::string& spec : named)
     codecs_.push_back(storableAs(spec, source_.dialect, found_, plan_.errorBound > 0));
   if (asked_.withFilters) return;
-  std::ranges::stable_partition(codecs_, &Storable::isStock);
+  std::stable_partition(codecs_.begin(), codecs_.end(), std::mem_fn(&Storable::isStock));
   if (!codecs_[0].isStock) {
     throw UsageError(
         "a stock {} library cannot read {}; --with-filters allows what readers need a plug-in for",

@@ -1,5 +1,7 @@
 #include "core/rewriting/pieces.h"
 
+#include <algorithm>
+
 #include <numeric>
 
 #include "core/datasets/chunk_shapes.h"

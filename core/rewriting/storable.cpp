@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/base/text.h"
+#include "core/codecs/filter.h"
 #include "core/worker/installed_codecs.h"
 
 namespace packscope {
@@ -156,7 +157,7 @@ std::vector<Storable> usualStorables(Dialect dialect, const Item& item, bool isL
     Storable one = storableAs(text, dialect, item, isLossy);
     if (std::ranges::count(all, one.spec, &Storable::spec) == 0) all.push_back(std::move(one));
   }
-  std::ranges::stable_partition(all, &Storable::isStock);
+  std::stable_partition(all.begin(), all.end(), std::mem_fn(&Storable::isStock));
   return all;
 }
 
