@@ -14,6 +14,8 @@ namespace {
 
 // A tenth more bytes are worth it for reads that are twice as quick.
 constexpr double weightOfReads = 0.14;
+// Getting to the file takes about so long anyway.
+constexpr double unnoticedSeconds = 1e-3;
 // Writing ten times as long has to save 2%.
 constexpr double weightOfWriting = 0.009;
 // Reading, checking and writing, whatever the codec.
@@ -195,7 +197,7 @@ void ArraySearch::chooseChunk(const std::vector<ChunksEstimate>& estimates) {
   std::vector<double> scores;
   for (size_t i = 0; i < estimates.size(); ++i) {
     const Prospect& one = all.emplace_back(prospectOf(tried[i], estimates[i]));
-    const double seconds = reads_.empty() ? 1 : std::reduce(one.readSeconds.begin(), one.readSeconds.end());
+    const double seconds = std::reduce(one.readSeconds.begin(), one.readSeconds.end(), unnoticedSeconds);
     const double favour = one.chunk == found_.storedChunk ? 0.97 : 1;
     scores.push_back(static_cast<double>(one.bytes) * std::pow(seconds, weightOfReads) * favour);
   }

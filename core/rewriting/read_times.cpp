@@ -70,7 +70,7 @@ std::vector<Dimensions> readsIn(const ListedItem& item, const std::vector<std::s
 // The constants are those of h5py and of zarr-python, on files in the page cache.
 std::vector<double> readSecondsOf(const ListedItem& item, const std::vector<Dimensions>& reads,
                                   const Dimensions& chunk, const ReadingCost& cost) {
-  constexpr double secondsPerCall = 50e-6;
+  constexpr double secondsPerCall = 120e-6;
   constexpr double secondsToMoveAByte = 1 / 4e9;
   const double secondsPerChunk =
       cost.dialect == Dialect::Zarr2 || cost.dialect == Dialect::Zarr3 ? 100e-6 : 10e-6;
