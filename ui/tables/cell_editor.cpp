@@ -23,7 +23,7 @@ void CellEditor::open(const QModelIndex& index) {
   before_ = index.data().toString();
   box_ = makeCombo("Cell", *offered);
   box_->setEditable(true);
-  box_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  box_->setFixedWidth(grid_->columnWidth(index.column()));
   box_->setMaxVisibleItems(20);
   box_->setInsertPolicy(QComboBox::NoInsert);
   box_->setCompleter(nullptr);
