@@ -149,12 +149,15 @@ class PlanTest : public QObject {
     QVERIFY(driver.find("Write the file…")->isEnabled());
   }
 
-  void howItIsReadChoosesTheChunksAndTheChartOffersOthers() {
+  void theChartOffersChunksForHowItIsRead() {
     WindowDriver driver({scratch_->write("field.h5", field_)});
     openPlan(driver);
     driver.choose("Usual reads", "series");
     driver.settle();
-    QVERIFY2(cell(driver, Chunks).startsWith("24x"), qPrintable(cell(driver, Chunks)));
+    const auto holdsWholeSeries = [](const Prospect& way) {
+      return way.chunk[0] == 24 && way.chunk[2] < 128;
+    };
+    QVERIFY(std::ranges::any_of(planOf(driver).items[0].trade, holdsWholeSeries));
     VERIFY_HAS(driver.window.currentPage()->command(), "--read-shape series");
 
     driver.enter("Usual reads", "Maps, 24 x 1 x 1");
