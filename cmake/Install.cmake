@@ -20,6 +20,13 @@ foreach(program IN LISTS programs)
 endforeach()
 install(FILES resources/completion/_packscope DESTINATION share/zsh/vendor-completions)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${PACKSCOPE_LIB_DIR}/ DESTINATION ${PACKSCOPE_LIB_DIR} USE_SOURCE_PERMISSIONS)
+# With this link, the system's HDF5 finds the filter without HDF5_PLUGIN_PATH.
+set(PACKSCOPE_HDF5_PLUGIN_DIR lib/${CMAKE_LIBRARY_ARCHITECTURE}/hdf5/serial/plugins CACHE STRING
+  "Where HDF5 looks for plug-ins, from the prefix")
+file(RELATIVE_PATH plugin /${PACKSCOPE_HDF5_PLUGIN_DIR} /${PACKSCOPE_LIB_DIR}/hdf5/libpackscope_hdf5.so)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/installed/plugins)
+file(CREATE_LINK ${plugin} ${PROJECT_BINARY_DIR}/installed/plugins/libpackscope_hdf5.so SYMBOLIC)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/installed/plugins/ DESTINATION ${PACKSCOPE_HDF5_PLUGIN_DIR})
 install(DIRECTORY datasets DESTINATION ${PACKSCOPE_DATA_DIR} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY codecs/adapters codecs/filters codecs/targets DESTINATION ${PACKSCOPE_DATA_DIR}/recipes
   FILES_MATCHING PATTERN *.recipes)
@@ -40,7 +47,7 @@ set(CPACK_PACKAGE_CONTACT "The Packscope developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Explore which compression codec is best for your data and link")
 set(CPACK_PACKAGE_DESCRIPTION "A benchmark with live charts, and a model of sending data to a remote GPU.")
 set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-numpy, python3-numcodecs")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-numpy, python3-numcodecs, python3-h5py")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so no binary names them.

@@ -3,6 +3,8 @@ target_include_directories(packscope_codec_interface INTERFACE include)
 
 add_subdirectory(filters)
 add_subdirectory(tensor)
+add_subdirectory(tensor/hdf5)
+add_dependencies(packscope_modules packscope_hdf5_plugin)
 
 # Most of an adapter's time goes into these.
 file(CONFIGURE OUTPUT nothing.cpp CONTENT "")

@@ -12,6 +12,7 @@ build:
     - >-
       cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_INSTALL_LIBDIR=lib
       -DPACKSCOPE_TESTS=OFF -DPACKSCOPE_CONDA_PREFIX= -DCUDAToolkit_ROOT="$PREFIX" -DPACKSCOPE_PYTHON_DIR="$SP_DIR"
+      -DPACKSCOPE_HDF5_PLUGIN_DIR=lib/hdf5/plugin
     - cmake --build build --parallel "$CPU_COUNT"
     - cmake --install build --strip
 
@@ -89,6 +90,8 @@ tests:
       - packscope-cli bench cnn-training --preset Quick --time 0 --json run.json
       - packscope plot run.json -o figure.png
       - python -c "import packscope; packscope.bench('cnn-training', 'lz4', time=0)"
+      - python -c "import h5py, packscope; h5py.File('a.h5', 'w').create_dataset('a', data=[1, 2], **packscope.hdf5())"
+      - h5dump a.h5
       - packscope-tensor -c run.json | packscope-tensor -t
 
 about:
