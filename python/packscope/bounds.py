@@ -2,7 +2,6 @@
 from __future__ import annotations
 
 import ctypes
-import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -70,11 +69,7 @@ class Bound:
     def tensor(self, checksum: bool = True) -> Tensor:
         """The codec that keeps this bound."""
         from .tensor import Tensor
-        if not self.amount:
-            return Tensor(checksum=checksum)
-        is_open = max(self.low, -self.high) == -sys.float_info.max
-        return Tensor(error=self.amount, checksum=checksum, fill=self.missing or None,
-                      valid=None if is_open else (self.low, self.high))
+        return Tensor(error=self, checksum=checksum)
 
 
 def bounds(data: Any, error: float | str, **options: object) -> dict[str, Bound]:

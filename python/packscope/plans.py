@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .bounds import bounds
+from .bounds import Bound, bounds
 from .errors import UsageError
-from .plan_codecs import Coding
+from .plan_codecs import Coding, keeps_bound
 from .results import Plan
+from .settings import ErrorBound, is_share
 
 BOUND_ATTRIBUTE = "packscope_error_bound"
 
@@ -64,6 +65,17 @@ def _sides_of(name: str, item: _Item, variable: Any) -> tuple[int, ...]:
     return tuple(max(1, min(side, length)) for side, length in zip(sides, variable.shape))
 
 
+def _bound_of(name: str, item: _Item, variable: Any) -> Bound:
+    stored = variable.encoding
+    is_scaled = stored.get("scale_factor", 1) != 1 or stored.get("add_offset", 0) != 0
+    if variable.dtype.kind != "f" or is_scaled or variable.dtype.name != str(stored.get("dtype", variable.dtype)):
+        raise UsageError(f"a bound is for stored floats, and xarray has made other values of '{name}'; "
+                         "open it with decode_cf=False, or use packscope.apply")
+    declared = variable.copy(deep=False)
+    declared.attrs.update({key: stored[key] for key in ("_FillValue", "missing_value") if stored.get(key) is not None})
+    return bounds({"values": declared}, f"values={item.error}")["values"]
+
+
 def encoding(plan: Plan | str | os.PathLike[str], dataset: Any = None, *, group: str = "",
              zarr_format: int | None = None) -> dict[str, dict[str, Any]]:
     """For dataset.to_netcdf(path, encoding=…) or to_zarr, whichever the plan is for.
@@ -80,14 +92,20 @@ def encoding(plan: Plan | str | os.PathLike[str], dataset: Any = None, *, group:
         if item.spec == "stored" or not (is_number if variable is None else variable.dtype.kind in "biufcmM"):
             continue
         kept = {} if variable is None else {key: variable.encoding[key] for key in _CONVENTIONS if key in variable.encoding}
-        if item.error and (variable is None or BOUND_ATTRIBUTE not in variable.attrs):
+        error: ErrorBound = None
+        if item.error and keeps_bound(item.spec):
+            error = _bound_of(name, item, variable) if variable is not None else None if is_share(item.error) else item.error
+            if error is None:
+                warnings.warn(f"'{name}' stays exact, and so takes more than the plan says; its bound of {item.error} needs the "
+                              "values, as in packscope.encoding(plan, dataset)", stacklevel=2)
+        elif item.error and (variable is None or BOUND_ATTRIBUTE not in variable.attrs):
             warnings.warn(f"'{name}' stays exact, and so takes more than the plan says; for its bound of {item.error}, write "
                           "packscope.rounded(plan, dataset), and give that to packscope.encoding too", stacklevel=2)
         if variable is None and "int" in item.type:
             warnings.warn(f"if xarray has unpacked or masked '{name}', it will write floats in place of {item.type}; "
                           "packscope.encoding(plan, dataset) keeps the packing", stacklevel=2)
         stored_type = numpy.dtype(item.type if variable is None else kept.get("dtype", variable.dtype))
-        coding = Coding(name, item.spec, stored_type.itemsize)
+        coding = Coding(name, item.spec, stored_type.itemsize, error)
         sides = _sides_of(name, item, variable)
         if read.is_for_zarr:
             found[name] = {**kept, "chunks": sides, **coding.for_zarr(zarr_format, read.with_filters)}
@@ -98,21 +116,17 @@ def encoding(plan: Plan | str | os.PathLike[str], dataset: Any = None, *, group:
 
 
 def rounded(plan: Plan | str | os.PathLike[str], dataset: Any, *, group: str = "") -> Any:
-    """A copy of an xarray dataset in which the plan's bounded variables are rounded as `apply` does it, and say so."""
+    """A copy of an xarray dataset in which the plan's bounded variables are rounded as `apply` does it, and say so.
+
+    One whose codec keeps the bound only gets the attribute.
+    """
     result = dataset.copy()
     for name, item in _GroupOfPlan(plan, group, dataset).items.items():
         if not item.error:
             continue
         variable = dataset.variables[name].compute()
-        stored = variable.encoding
-        is_scaled = stored.get("scale_factor", 1) != 1 or stored.get("add_offset", 0) != 0
-        if variable.dtype.kind != "f" or is_scaled or variable.dtype.name != str(stored.get("dtype", variable.dtype)):
-            raise UsageError(f"a bound is for stored floats, and xarray has made other values of '{name}'; "
-                             "open it with decode_cf=False, or use packscope.apply")
-        declared = variable.copy(deep=False)
-        declared.attrs.update({key: stored[key] for key in ("_FillValue", "missing_value") if stored.get(key) is not None})
-        bound = bounds({"values": declared}, f"values={item.error}")["values"]
+        bound = _bound_of(name, item, variable)
         if bound.amount:
-            result[name] = variable.copy(data=bound.round(variable.values))
+            result[name] = variable.copy(data=variable.values if keeps_bound(item.spec) else bound.round(variable.values))
             result[name].attrs[BOUND_ATTRIBUTE] = float(variable.attrs.get(BOUND_ATTRIBUTE, 0)) + bound.amount
     return result

@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 from typing import Sequence
 
@@ -28,12 +27,13 @@ def find_program(name: str) -> Path:
 
 
 def find_library() -> Path:
-    name = "libpackscope_tensor.so.1"
-    prefix = find_program("packscope-cli").parents[1]
-    for folder in "lib", "lib64", f"lib/{sysconfig.get_config_var('MULTIARCH')}":
-        if (prefix / folder / name).exists():
-            return prefix / folder / name
-    raise NotInstalled(f"{name} is not in {prefix / 'lib'}. {_REMEDY}")
+    """The tensor library, which is its HDF5 filter too. pip puts it into the package."""
+    library = Path(__file__).with_name("lib") / "libpackscope_hdf5.so"
+    if not library.exists():
+        library = find_program("packscope-cli").parents[1] / "lib/packscope/hdf5" / library.name
+    if not library.exists():
+        raise NotInstalled(f"{library} is missing. {_REMEDY}")
+    return library
 
 
 def run(name: str, arguments: Sequence[str], descriptors: Sequence[int] = ()) -> subprocess.CompletedProcess[str]:

@@ -10,6 +10,22 @@ from pathlib import Path
 SOURCE = Path(__file__).parents[2]
 BUILD = Path(shutil.which("packscope-cli")).parents[1]
 CMAKE = os.environ.get("CMAKE_COMMAND", "cmake")
+LIBRARY = "cmake", "codecs/filters", "codecs/include", "codecs/tensor", "CMakeLists.txt"
+ELSEWHERE = os.pathsep.join(folder for folder in os.get_exec_path() if not Path(folder, "packscope-cli").exists())
+WRITING = """import h5py, numpy, packscope, zarr
+values = numpy.arange(5000.0)
+with h5py.File("a.h5", "w") as file:
+    file.create_dataset("a", data=values, **packscope.hdf5(error=0.5))
+if zarr.__version__.startswith("2."):
+    zarr.array(values, store="a.zarr", compressor=packscope.Tensor(), overwrite=True)
+else:
+    zarr.create_array("a.zarr", data=values, serializer=packscope.TensorCodec(), compressors=None, overwrite=True)
+"""
+READING = """import zarr
+assert zarr.open("a.zarr")[4999] == 4999
+import h5py
+assert h5py.File("a.h5")["a"][4999] == 4999  # Zarr has imported the package.
+"""
 PROGRAM = """#include <packscope/tensor.h>
 #include <stdio.h>
 int main(void) { return puts(packscope_tensor_status_text(PACKSCOPE_TENSOR_OK)) < 0; }
@@ -43,12 +59,26 @@ class Outside(unittest.TestCase):
             target_link_libraries(program PRIVATE packscope::tensor)""")
         self.call(CMAKE, "-B", "build", "-G", "Ninja", *flags)
 
-    def test_pip_installs_from_git_and_numcodecs_finds_the_codec(self):
-        self.call(sys.executable, "-m", "pip", "install", "--no-index", "--no-build-isolation", "--no-cache-dir", "--target",
-                  "site", f"git+{self.repository_of('python')}#subdirectory=python")
+    def pip(self, *arguments):
+        return [sys.executable, "-m", "pip", *arguments, "--no-index", "--no-build-isolation", "--no-cache-dir"]
+
+    def test_a_wheel_from_git_needs_nothing_else_of_packscope(self):
+        # Without optimisation, and for one instruction set, it compiles in a fraction of the time.
+        self.call(*self.pip("wheel", f"git+{self.repository_of('python', *LIBRARY)}#subdirectory=python"), PATH=ELSEWHERE,
+                  CMAKE_BUILD_TYPE="Debug", CXXFLAGS="-DHWY_COMPILE_ONLY_STATIC")
+        [wheel] = self.folder.glob("packscope-*-py3-none-linux_*.whl")
+        self.call(*self.pip("install", "--target", "site", wheel))
         self.assertTrue((self.folder / "site/packscope/py.typed").exists())
-        code = "import numcodecs; c = numcodecs.get_codec({'id': 'packscope_tensor'}); print(bytes(c.decode(c.encode(b'abc'))))"
-        self.assertEqual(self.call(sys.executable, "-c", code, PYTHONPATH="site"), "b'abc'\n")
+        self.assertNotRegex(self.call("ldd", "site/packscope/lib/libpackscope_hdf5.so"), "hwy|hdf5|stdc")
+        for python in filter(None, [sys.executable, os.environ.get("NEWER_PYTHON")]):
+            for code in WRITING, READING:
+                self.call(python, "-c", code, PYTHONPATH="site", PATH=ELSEWHERE)
+
+    def test_without_a_compiler_pip_takes_the_installed_library_or_says_what_to_install(self):
+        install = self.pip("install", "--target", "site", f"git+{self.repository_of('python', *LIBRARY)}#subdirectory=python")
+        self.assertRaisesRegex(AssertionError, "apt install .*libhwy-dev", self.call, *install, PATH=ELSEWHERE, CC="false")
+        self.call(*install, CC="false")
+        self.call(sys.executable, "-c", WRITING, PYTHONPATH="site", PATH=ELSEWHERE)
 
     def test_find_package_gives_the_library(self):
         self.call(CMAKE, "--install", BUILD / "codecs/tensor", "--prefix", self.folder / "prefix")
@@ -57,7 +87,7 @@ class Outside(unittest.TestCase):
         self.assertEqual(self.call("build/program"), "no error\n")
 
     def test_fetch_content_needs_nothing_but_the_library(self):
-        url = self.repository_of("cmake", "codecs/filters", "codecs/include", "codecs/tensor", "CMakeLists.txt")
+        url = self.repository_of(*LIBRARY)
         self.configure(f"""include(FetchContent)
             FetchContent_Declare(packscope GIT_REPOSITORY {url} GIT_TAG main)
             FetchContent_MakeAvailable(packscope)""")
