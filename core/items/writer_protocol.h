@@ -28,14 +28,27 @@ struct Outline {
   std::vector<WritableArray> arrays{};
 };
 
+// What the tensor codec is told of an array, so that whoever writes to it later can do the same.
+struct CodedNumbers {
+  std::string type{};        // One of plainTypes(), or empty if it gets the bytes as the array holds them.
+  uint64_t perElement = 1;   // A complex number is two.
+  bool isBigEndian = false;  // In the array. The codec gets them little-endian.
+  bool hasFill = false;
+  uint64_t fill = 0;
+  double errorBound = 0;
+  std::vector<double>
+      limits{};  // With a bound: the lowest and the highest that may move, and those that may not.
+};
+
 // What a chunk has been through when a writer gets it: the shuffle, and then the codec's adapter.
 struct ChunkCoding {
   bool isShuffled = false;  // By element.
-  // Empty for none, or zlib, gzip, zstd, lz4 (a bare block), lzf, bzip2, xz or blosc.
+  // Empty for none, or zlib, gzip, zstd, lz4 (a bare block), lzf, bzip2, xz, blosc or tensor.
   std::string codec{};
   int level = 0;
   std::string bloscCodec{};  // Such as "lz4".
   int bloscShuffle = 0;      // None, bytes or bits, as Blosc counts them.
+  CodedNumbers numbers{};
 };
 
 // How one of the outline's arrays is to be stored. A writer copies all that has no layout as it is stored.
@@ -58,7 +71,8 @@ struct PutChunk {
 
 PACKSCOPE_JSON_MEMBERS(WritableArray, name, padding, swappedWordBytes, bytesPerChunk, canBeKept, isStock)
 PACKSCOPE_JSON_MEMBERS(Outline, dialect, arrays)
-PACKSCOPE_JSON_MEMBERS(ChunkCoding, isShuffled, codec, level, bloscCodec, bloscShuffle)
+PACKSCOPE_JSON_MEMBERS(CodedNumbers, type, perElement, isBigEndian, hasFill, fill, errorBound, limits)
+PACKSCOPE_JSON_MEMBERS(ChunkCoding, isShuffled, codec, level, bloscCodec, bloscShuffle, numbers)
 PACKSCOPE_JSON_MEMBERS(ArrayLayout, name, chunk, coding, errorBound)
 PACKSCOPE_JSON_MEMBERS(PutChunk, layout, position, bytes)
 

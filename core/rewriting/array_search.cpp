@@ -39,7 +39,7 @@ ArraySearch::ArraySearch(const SourceFile& source, SourceArray& array, const Fil
   if (plan_.bound.value_or(ErrorBound()) && !plan_.canBeLossy)
     throw UsageError("'{}' is {}, and only floats take an error bound", plan_.name, found_.type);
   if (!plan_.bound) plan_.bound = asked.bound.askedOf(unscaled);
-  for (const Storable& usual : usualStorables(source.dialect, found_, false)) {
+  for (const Storable& usual : usualStorables(source.dialect, array_, false)) {
     if (usual.isStock || asked.withFilters) plan_.offeredSpecs.push_back(usual.spec);
   }
   if (canBeKept()) plan_.offeredSpecs.emplace_back(keptSpec);
@@ -89,9 +89,9 @@ void ArraySearch::listChoices(bool seeksGain) {
 void ArraySearch::listCodecs(bool seeksGain) {
   const std::vector<std::string> named = plan_.spec.empty() ? specsIn(asked_.specs) : std::vector{plan_.spec};
   isCodecFree_ = named.empty();
-  if (isCodecFree_) codecs_ = usualStorables(source_.dialect, found_, plan_.errorBound > 0);
+  if (isCodecFree_) codecs_ = usualStorables(source_.dialect, array_, plan_.errorBound > 0);
   for (const std::string& spec : named)
-    codecs_.push_back(storableAs(spec, source_.dialect, found_, plan_.errorBound > 0));
+    codecs_.push_back(storableAs(spec, source_.dialect, array_, plan_.errorBound > 0));
   if (asked_.withFilters) return;
   std::stable_partition(codecs_.begin(), codecs_.end(), std::mem_fn(&Storable::isStock));
   if (!codecs_[0].isStock) {
@@ -101,7 +101,7 @@ void ArraySearch::listCodecs(bool seeksGain) {
   }
   std::erase_if(codecs_, [](const Storable& one) { return !one.isStock; });
   if (!seeksGain) return;
-  std::ranges::copy_if(usualStorables(source_.dialect, found_, plan_.errorBound > 0),
+  std::ranges::copy_if(usualStorables(source_.dialect, array_, plan_.errorBound > 0),
                        std::back_inserter(codecs_), std::not_fn(&Storable::isStock));
 }
 

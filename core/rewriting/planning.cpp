@@ -125,9 +125,7 @@ uint64_t otherBytesOfStore(const SourceFile& source, const FilePlan& plan) {
     if (item.spec == keptSpec) {
       keptBytes += item.promise.bytes;
     } else {
-      const ChunkCoding coding =
-          storableAs(item.spec, source.dialect, array.item, item.errorBound > 0).coding;
-      layouts.push_back({array.written.name, item.chunk, coding, item.errorBound});
+      layouts.push_back(recodingOf(source, array, item).layout());
     }
   }
   return std::max(source.writer->weigh(layouts, plan.withFilters), keptBytes) - keptBytes;

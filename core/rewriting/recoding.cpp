@@ -4,6 +4,7 @@
 #include "codecs/filters/limits.h"
 #include "core/base/hash.h"
 #include "core/datasets/spreads.h"
+#include "core/items/element_type.h"
 #include "core/rewriting/pieces.h"
 
 namespace packscope {
@@ -18,6 +19,42 @@ void fillWithPadding(std::span<uint8_t> room, const std::string& hexadecimal) {
     std::copy_n(room.data(), std::min(done, room.size() - done), room.data() + done);
 }
 
+// What the codec is told of a chunk.
+Shape shapeOf(const Recoding& recoding, Dimensions size) {
+  const CodedNumbers& numbers = recoding.storable.coding.numbers;
+  if (numbers.type.empty()) return {};
+  if (numbers.perElement > 1) size.push_back(numbers.perElement);
+  Item plain{.type = numbers.type, .elementBytes = bytesOfType(numbers.type)};
+  if (numbers.hasFill) plain.fill = recoding.array->item.fill;
+  const Shape shape = plain.shapeOf(size);
+  if (!recoding.storable.keepsBound) return shape;
+  packscope_array bounded = *shape.array;
+  bounded.error_bound = recoding.errorBound;
+  bounded.limits = recoding.array->item.spread.limits;
+  return shape.in(bounded);
+}
+
+// The floats, with what their bound lets them do.
+struct BoundedFloats {
+  explicit BoundedFloats(const Recoding& recoding) : item(recoding.array->item) {
+    bounded.error_bound = recoding.errorBound;
+    bounded.limits = item.spread.limits;
+  }
+
+  packscope_shape shape() const { return {elementOfType(item.type), 0, 0, &bounded}; }
+
+  // Returns how far the furthest moved.
+  double replace(std::span<uint8_t> values, const uint8_t* others) const {
+    const filters::Movement moved = filters::compareFloats(shape(), values.data(), others, values.size());
+    if (moved.broken) throw Error("a value of '{}' would break its bound", item.name);
+    std::copy_n(others, values.size(), values.data());
+    return moved.furthest;
+  }
+
+  const DatasetItem& item;
+  packscope_array bounded{};
+};
+
 // The pieces of one array.
 struct ArrayWork {
   ArrayWork(const Recoding& given, size_t number)
@@ -30,14 +67,16 @@ struct ArrayWork {
   CodedPiece code(Hand& hand, const Box& box, std::span<uint8_t> values) const {
     CodedPiece piece{index, box};
     piece.maxError = recoding.round(values, hand.spare);
-    piece.hash = xxh3(values);
     std::vector<Recoding::Padded> cells;
     forEachCell(box, recoding.chunk, [&](const Dimensions& position, const Box& part) {
       if (!chunks.contains(position)) return;
       cells.push_back({part, recoding.chunk});
       piece.chunks.push_back({index, position, 0});
     });
-    const CodedChunks coded = recoding.encode(hand, box, values, cells);
+    const bool movesValues = recoding.storable.keepsBound;
+    const CodedChunks coded = recoding.encode(hand, box, values, cells, movesValues);
+    if (movesValues) piece.maxError = recoding.takeBack(coded.restored, box, values, cells, hand.spare);
+    piece.hash = xxh3(values);
     for (size_t i = 0; i < cells.size(); ++i)
       piece.storedBytes += recoding.storedBytesOf(piece.chunks[i].bytes = coded.sizes[i], cells[i]);
     piece.bytes.assign(coded.bytes.begin(), coded.bytes.end());
@@ -53,31 +92,56 @@ struct ArrayWork {
 
 }  // namespace
 
+Recoding recodingOf(const SourceFile& source, const SourceArray& array, const ItemPlan& item) {
+  return {&array, storableAs(item.spec, source.dialect, array, item.errorBound > 0), item.chunk,
+          item.errorBound};
+}
+
+ArrayLayout Recoding::layout() const {
+  ArrayLayout made{array->written.name, chunk, storable.coding, errorBound};
+  if (!storable.keepsBound) return made;
+  const packscope_limits& limits = array->item.spread.limits;
+  CodedNumbers& numbers = made.coding.numbers;
+  numbers.errorBound = errorBound;
+  numbers.limits = {limits.low, limits.high};
+  numbers.limits.insert(numbers.limits.end(), limits.missing, limits.missing + limits.missing_count);
+  return made;
+}
+
 double Recoding::round(std::span<uint8_t> values, std::vector<uint8_t>& spare) const {
   if (!storable.rounds || errorBound == 0) return 0;
-  packscope_array bounded{};
-  bounded.error_bound = errorBound;
-  bounded.limits = array->item.spread.limits;
-  const packscope_shape shape{elementOfType(array->item.type), 0, 0, &bounded};
+  const BoundedFloats floats(*this);
   double furthest = 0;
   spare.resize(64 * KiB);
   for (size_t at = 0; at < values.size(); at += spare.size()) {
     const size_t bytes = std::min(spare.size(), values.size() - at);
-    filters::roundFloats(shape, &values[at], bytes, spare.data());
-    const filters::Movement moved = filters::compareFloats(shape, &values[at], spare.data(), bytes);
-    if (moved.broken) throw Error("a value of '{}' would break its bound", array->item.name);
-    furthest = std::max(furthest, moved.furthest);
-    std::copy_n(spare.data(), bytes, &values[at]);
+    filters::roundFloats(floats.shape(), &values[at], bytes, spare.data());
+    furthest = std::max(furthest, floats.replace(values.subspan(at, bytes), spare.data()));
   }
   return furthest;
 }
 
+double Recoding::takeBack(std::span<const uint8_t> restored, const Box& box, std::span<uint8_t> values,
+                          std::span<const Padded> cells, std::vector<uint8_t>& spare) const {
+  spare.assign(values.begin(), values.end());
+  for (const Padded& cell : cells) {
+    const uint64_t bytes = arrayBytes(cell.size, array->item.elementBytes);
+    copyPart(cell.part, {cell.part.start, cell.size}, restored.first(bytes), box, spare);
+    restored = restored.subspan(bytes);
+  }
+  return BoundedFloats(*this).replace(values, spare.data());
+}
+
 CodedChunks Recoding::encode(Hand& hand, const Box& box, std::span<const uint8_t> values,
-                             std::span<const Padded> cells, bool isTimed) const {
+                             std::span<const Padded> cells, bool decodes) const {
   const uint64_t unit = array->item.elementBytes;
   std::vector<Message> messages;
-  for (const Padded& cell : cells)
-    (cell.isJoined ? messages.back() : messages.emplace_back()).bytes += arrayBytes(cell.size, unit);
+  for (Dimensions joined; const Padded& cell : cells) {
+    Message& message = cell.isJoined ? messages.back() : messages.emplace_back();
+    const uint64_t before = cell.isJoined ? joined[0] : 0;
+    (joined = cell.size)[0] += before;
+    message = {message.bytes + arrayBytes(cell.size, unit), shapeOf(*this, joined)};
+  }
   const std::span<uint8_t> room = hand.encoder.roomFor(std::move(messages));
   uint64_t offset = 0;
   for (const auto& [part, size, isJoined] : cells) {
@@ -86,8 +150,8 @@ CodedChunks Recoding::encode(Hand& hand, const Box& box, std::span<const uint8_t
     copyPart(part, box, values, {part.start, size}, target);
     offset += target.size();
   }
-  swapWords(room, array->written.swappedWordBytes);
-  return hand.encoder.encode(storable.encoder, isTimed ? std::optional(storable.decoder) : std::nullopt,
+  if (storable.coding.numbers.type.empty()) swapWords(room, array->written.swappedWordBytes);
+  return hand.encoder.encode(storable.encoder, decodes ? std::optional(storable.decoder) : std::nullopt,
                              hand.stop);
 }
 

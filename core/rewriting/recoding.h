@@ -2,6 +2,7 @@
 
 #include "core/os/draft.h"
 #include "core/rewriting/crew.h"
+#include "core/rewriting/file_plan.h"
 #include "core/rewriting/source_file.h"
 #include "core/rewriting/storable.h"
 
@@ -14,6 +15,8 @@ struct Recoding {
   Dimensions chunk;
   double errorBound = 0;
 
+  ArrayLayout layout() const;
+
   // Rounds them in place if it is lossy, and returns how far the furthest moved. Throws an Error if that is
   // too far.
   double round(std::span<uint8_t> values, std::vector<uint8_t>& spare) const;
@@ -23,12 +26,18 @@ struct Recoding {
     Dimensions size;        // With the padding.
     bool isJoined = false;  // To the one before, as one chunk.
   };
-  // `values` are those of `box`. To time them, the chunks are decoded too. Their sizes are the codec's own.
+  // `values` are those of `box`. The chunks' sizes are the codec's own.
   CodedChunks encode(Hand& hand, const Box& box, std::span<const uint8_t> values,
-                     std::span<const Padded> cells, bool isTimed = false) const;
+                     std::span<const Padded> cells, bool decodes = false) const;
+  // Puts what came back of the cells in the place of their values, and returns and throws as round() does.
+  double takeBack(std::span<const uint8_t> restored, const Box& box, std::span<uint8_t> values,
+                  std::span<const Padded> cells, std::vector<uint8_t>& spare) const;
   // In the file, but for the index.
   uint64_t storedBytesOf(uint64_t codedBytes, const Padded& cell) const;
 };
+
+// For an item that is not kept as it is stored.
+Recoding recodingOf(const SourceFile& source, const SourceArray& array, const ItemPlan& item);
 
 struct CodedPiece {
   size_t recoding;

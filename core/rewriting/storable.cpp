@@ -2,8 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include <cstring>
+
 #include "core/base/text.h"
 #include "core/codecs/filter.h"
+#include "core/items/element_type.h"
 #include "core/worker/installed_codecs.h"
 
 namespace packscope {
@@ -24,7 +27,8 @@ const std::vector<StoredCodec> storedCodecs{{"memcpy", "ssss"},
                                             {"lzf", "p---"},
                                             {"bzip2", "ppsp"},
                                             {"xz", "--sp", {"extreme", "checksum"}},
-                                            {"blosc", "ppss", {"inner", "shuffle"}}};
+                                            {"blosc", "ppss", {"inner", "shuffle"}},
+                                            {"tensor", "pppp", {"checksum", "rewritable"}}};
 
 const Catalog& storableCatalog() {
   static const Catalog catalog = [] {
@@ -82,6 +86,38 @@ void setDeflate(Storable& made, const Spec& spec, Dialect dialect) {
     made.encoder = coderFor(specOf(fmt::format("libdeflate:{}:format={}:noise=store", spec.level, format)));
 }
 
+// Zarr 2 takes what a codec restores for the array's bytes, so there big-endian numbers have no type.
+CodedNumbers numbersOf(const SourceArray& array, Dialect dialect) {
+  const Item& item = array.item;
+  CodedNumbers numbers{item.type, 1, array.written.swappedWordBytes > 1};
+  if (item.type == untyped || (numbers.isBigEndian && dialect == Dialect::Zarr2)) return {};
+  if (item.type.starts_with("complex"))
+    return {typeOfKind('f', item.elementBytes / 2), 2, numbers.isBigEndian};
+  if (std::ranges::count(plainTypes(), item.type) == 0)  // Booleans, dates and durations.
+    numbers.type = typeOfKind(item.elementBytes == 1 ? 'u' : 'i', item.elementBytes);
+  numbers.hasFill = item.fill.size() == item.elementBytes;
+  if (numbers.hasFill) std::memcpy(&numbers.fill, item.fill.data(), item.fill.size());
+  return numbers;
+}
+
+// In a file it always has its checksum, and a bound has to outlast the rewriting of a chunk.
+Storable tensorFor(const Spec& spec, Dialect dialect, const SourceArray& array, bool isLossy) {
+  if (!spec.steps.filter.empty())
+    throw UsageError("'{}': tensor has to see the numbers as they are", spec.text);
+  const std::string plain = spec.codec->specAt(spec.level);
+  const CodedNumbers numbers = numbersOf(array, dialect);
+  const bool keepsBound = isLossy && spec.takesBound() && !spec.steps.rounds && !numbers.type.empty();
+  const bool rounds = isLossy && !keepsBound;
+  const CoderSetup coder = coderFor(specOf(plain + ":checksum=on:rewritable=on"));
+  return {.spec = (rounds ? "round+" : "") + plain,
+          .coding = {.codec = "tensor", .level = spec.level, .numbers = numbers},
+          .encoder = coder,
+          .decoder = coder,
+          .rounds = rounds,
+          .keepsBound = keepsBound,
+          .isStock = false};
+}
+
 }  // namespace
 
 std::string_view titleOf(Dialect dialect) {
@@ -105,11 +141,13 @@ std::vector<std::string> specsIn(const std::vector<std::string>& lists) {
   return texts;
 }
 
-Storable storableAs(const std::string& text, Dialect dialect, const Item& item, bool isLossy) {
+Storable storableAs(const std::string& text, Dialect dialect, const SourceArray& array, bool isLossy) {
+  const Item& item = array.item;
   const std::vector<std::string> texts = specsIn({text});
   if (texts.size() != 1) throw UsageError("'{}' should be one configuration, such as shuffle+zlib:4", text);
   const Spec spec = specOf(texts[0]);
   const StoredCodec& entry = checkedEntryOf(spec, dialect);
+  if (entry.name == "tensor") return tensorFor(spec, dialect, array, isLossy);
   const bool isZarr = dialect == Dialect::Zarr2 || dialect == Dialect::Zarr3;
   const bool isShuffled =
       !spec.steps.filter.empty() && item.elementBytes > 1 && item.elementBytes <= widestRecord;
@@ -140,7 +178,7 @@ Storable storableAs(const std::string& text, Dialect dialect, const Item& item, 
   return made;
 }
 
-std::vector<Storable> usualStorables(Dialect dialect, const Item& item, bool isLossy) {
+std::vector<Storable> usualStorables(Dialect dialect, const SourceArray& array, bool isLossy) {
   std::vector<std::string> texts;
   const auto addPair = [&](const char* spec) {
     texts.push_back(std::string("shuffle+") + spec);
@@ -150,11 +188,12 @@ std::vector<Storable> usualStorables(Dialect dialect, const Item& item, bool isL
   if (isZarr) texts = {"blosc:5:inner=zstd", "blosc:5:inner=lz4"};
   for (const char* spec : {"zlib:4", "zlib:1", "zlib:6", "zlib:9", "zstd:1", "zstd:9", "zstd:15"})
     addPair(spec);
-  for (const char* spec : {"blosc:5:inner=zstd:shuffle=bit", "memcpy"}) texts.emplace_back(spec);
+  for (const char* spec : {"blosc:5:inner=zstd:shuffle=bit", "tensor:2", "tensor", "memcpy"})
+    texts.emplace_back(spec);
   std::vector<Storable> all;
   for (const std::string& text : texts) {
     if (text.starts_with("blosc") && !isInstalled("blosc")) continue;
-    Storable one = storableAs(text, dialect, item, isLossy);
+    Storable one = storableAs(text, dialect, array, isLossy);
     if (std::ranges::count(all, one.spec, &Storable::spec) == 0) all.push_back(std::move(one));
   }
   std::stable_partition(all.begin(), all.end(), std::mem_fn(&Storable::isStock));

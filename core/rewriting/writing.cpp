@@ -78,9 +78,7 @@ std::vector<WrittenItem> writeChecked(const SourceFile& source, const FilePlan& 
     const ItemPlan& item = plan.items[written.size()];
     written.push_back({item, item.stored.bytes});
     if (item.spec == keptSpec) continue;
-    recodings.push_back({&array, storableAs(item.spec, source.dialect, array.item, item.errorBound > 0),
-                         item.chunk, item.errorBound});
-    layouts.push_back({array.written.name, item.chunk, recodings.back().storable.coding, item.errorBound});
+    layouts.push_back(recodings.emplace_back(recodingOf(source, array, item)).layout());
     written.back().bytes = source.framingOf(array, DataCells(*array.found, item.chunk).count());
     itemOfRecoding.push_back(written.size() - 1);
     recoded.insert(array.found);

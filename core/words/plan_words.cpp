@@ -15,6 +15,11 @@ std::string changeText(uint64_t bytes, uint64_t before) {
   return fmt::format("{:.0f}% {}", 100 * std::abs(share - 1), share < 1 ? "less" : "more");
 }
 
+constexpr const char* tensorsReaders =
+    "For tensor, readers need Packscope's Python package or its HDF5 filter.";
+
+bool usesTensor(const ItemPlan& item) { return item.spec.find(ownCodec) != std::string::npos; }
+
 }  // namespace
 
 const ItemPlan* largestOf(const FilePlan& plan) {
@@ -88,6 +93,7 @@ std::string lossOf(const FilePlan& plan) {
 std::string readersOf(const FilePlan& plan) {
   const std::string library =
       plan.format == FileFormat::None ? "library" : fmt::format("{} library", titleOf(plan.format));
+  if (std::ranges::any_of(plan.items, usesTensor)) return tensorsReaders;
   if (plan.withFilters) return "Readers may need a plug-in for these codecs.";
   double bytes = 0;
   double saved = 0;
@@ -110,6 +116,7 @@ std::string summaryOf(const std::vector<WrittenFile>& files) {
   uint64_t bytes = 0;
   size_t earlier = 0;
   bool isLossy = false;
+  bool hasTensor = false;
   for (const WrittenFile& file : files) {
     if (!file.problem.empty()) continue;
     ++total.files;
@@ -118,16 +125,20 @@ std::string summaryOf(const std::vector<WrittenFile>& files) {
     total.intervalBytes += file.total.intervalBytes;
     bytes += file.bytes;
     earlier += file.wasDoneBefore;
-    for (const WrittenItem& item : file.items) isLossy |= item.plan.errorBound > 0;
+    for (const WrittenItem& item : file.items) {
+      isLossy |= item.plan.errorBound > 0;
+      hasTensor |= usesTensor(item.plan);
+    }
   }
   if (total.files == 0) return "Nothing was written.";
   const std::string what =
       files[0].name.empty() ? files[0].output.string() : counted(total.files, "file", "files");
   return fmt::format(
-      "Wrote {}{}: {} from {}, {}; the promise was {}. Every value was read back, and is {}.", what,
+      "Wrote {}{}: {} from {}, {}; the promise was {}. Every value was read back, and is {}.{}", what,
       earlier ? fmt::format(", {} of them earlier", formatCount(earlier)) : "", sizeOfFile(bytes),
       sizeOfFile(total.storedBytes), changeText(bytes, std::max<uint64_t>(total.storedBytes, 1)),
-      promiseText(total.bytes, total.intervalBytes), isLossy ? "within its bound" : "the same");
+      promiseText(total.bytes, total.intervalBytes), isLossy ? "within its bound" : "the same",
+      hasTensor ? fmt::format(" {}", tensorsReaders) : "");
 }
 
 }  // namespace packscope

@@ -32,6 +32,7 @@ CodedChunks ChunkEncoder::encode(const CoderSetup& encoder, const std::optional<
                                    &file_, stop);
   CodedChunks coded{unpacked<uint64_t>(answer.at("sizes")), {}, answer.at("encoding"), answer.at("decoding")};
   coded.bytes = shared_.bytes().subspan(chunksBytes_, std::reduce(coded.sizes.begin(), coded.sizes.end()));
+  if (decoder) coded.restored = shared_.bytes().first(chunksBytes_);
   return coded;
 }
 

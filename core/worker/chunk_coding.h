@@ -12,6 +12,7 @@ struct CodedChunks {
   std::span<const uint8_t> bytes{};  // End to end. Valid until the next call.
   double encodeSeconds = 0;          // Of the processor's time.
   double decodeSeconds = 0;
+  std::span<const uint8_t> restored{};  // With a decoder. Valid as long.
 };
 
 // The end that drives a worker. It throws Error.
@@ -19,7 +20,6 @@ class ChunkEncoder {
  public:
   // Where the chunks go, end to end.
   std::span<uint8_t> roomFor(std::vector<Message> chunks);
-  // With a `decoder`, the room then holds what comes back.
   CodedChunks encode(const CoderSetup& encoder, const std::optional<CoderSetup>& decoder,
                      const std::stop_token& stop);
 

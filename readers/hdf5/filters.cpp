@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "codecs/filters/filters.h"
+#include "codecs/tensor/hdf5/chunks.h"
 #include "core/items/item.h"
 #include "readers/unpackers/chunk_decoder.h"
 
@@ -16,8 +17,13 @@ struct PlugIn {
   const char* method;
 };
 
-constexpr std::array plugIns{PlugIn{307, "bzip2"}, PlugIn{32000, "lzf"}, PlugIn{32001, "blosc"},
-                             PlugIn{32004, "lz4"}, PlugIn{32013, "zfp"}, PlugIn{32015, "zstd"}};
+constexpr std::array plugIns{PlugIn{307, "bzip2"},
+                             PlugIn{32000, "lzf"},
+                             PlugIn{32001, "blosc"},
+                             PlugIn{32004, "lz4"},
+                             PlugIn{32013, "zfp"},
+                             PlugIn{32015, "zstd"},
+                             PlugIn{tensor::hdf5FilterId, "tensor"}};
 
 // The whole size, a block's size, and then each block behind its length. All are big-endian.
 size_t decodeLz4Blocks(std::span<const uint8_t> packed, std::span<uint8_t> room) {
@@ -40,9 +46,17 @@ size_t decodeLz4Blocks(std::span<const uint8_t> packed, std::span<uint8_t> room)
   return total;
 }
 
+size_t decodeTensorChunk(std::span<const unsigned> settings, std::span<const uint8_t> packed,
+                         std::span<uint8_t> room) try {
+  return tensor::decodeHdf5Chunk(tensor::FilterParameters::from(settings).chunk, packed, room);
+} catch (const std::runtime_error& failure) {
+  throw Error("{}", failure.what());
+}
+
 size_t decodePlugIn(const std::string& method, std::span<const unsigned> settings,
                     std::span<const uint8_t> bytes, std::span<uint8_t> room) {
   if (method == "lz4") return decodeLz4Blocks(bytes, room);
+  if (method == "tensor") return decodeTensorChunk(settings, bytes, room);
   PackedChunk packed{bytes};
   if (settings.size() > 1)
     packed.zfpHeader = {reinterpret_cast<const uint8_t*>(&settings[1]), settings.subspan(1).size_bytes()};
@@ -77,7 +91,8 @@ void registerEach(std::index_sequence<Index...> /*indexes*/) {
   for (size_t i = 0; i < plugIns.size(); ++i) {
     const auto& [id, method] = plugIns[i];
     // Unless it claims an encoder, no dataset can be made for chunks that are compressed already.
-    const H5Z_class2_t filter{H5Z_CLASS_T_VERS, id, 1, 1, method, nullptr, nullptr, functions[i]};
+    const char* name = id == tensor::hdf5FilterId ? tensor::hdf5FilterName : method;
+    const H5Z_class2_t filter{H5Z_CLASS_T_VERS, id, 1, 1, name, nullptr, nullptr, functions[i]};
     if (canDecodeChunks(method)) checked(H5Zregister(&filter));
   }
 }
@@ -93,7 +108,7 @@ std::string textOfFilter(Filter filter) {
     if (settings[5] < shuffles.size() && settings[6] < bloscCodecs.size())
       return fmt::format("{}blosc:{}:{}", shuffles[settings[5]], bloscCodecs[settings[6]], settings[4]);
   }
-  if ((name == "zstd" || name == "bzip2") && settings[0])
+  if ((name == "zstd" || name == "bzip2" || name == "tensor") && settings[0])
     return fmt::format("{}:{}", name, static_cast<int>(settings[0]));
   // Some go on with "; see https://...".
   return name.empty() ? fmt::format("filter {}", id) : name.substr(0, name.find(';'));

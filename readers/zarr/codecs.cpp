@@ -15,9 +15,8 @@ namespace packscope::zarr {
 namespace {
 
 const std::map<std::string, std::string> compressors{
-    {"zlib", "gzip"}, {"gzip", "gzip"}, {"blosc", "blosc"},
-    {"zstd", "zstd"}, {"lz4", "lz4"},   {"bz2", "bzip2"},
-    {"lzma", "xz"},   {"zfpy", "zfp"},  {"packscope_tensor", "tensor"}};
+    {"zlib", "gzip"}, {"gzip", "gzip"}, {"blosc", "blosc"}, {"zstd", "zstd"},       {"lz4", "lz4"},
+    {"bz2", "bzip2"}, {"lzma", "xz"},   {"zfpy", "zfp"},    {tensorCodec, "tensor"}};
 
 using Bytes = std::span<const uint8_t>;
 
@@ -99,7 +98,7 @@ bool Codec::isChecksum() const { return checksums.contains(name); }
 
 bool Codec::isStock(int format) const {
   if (format == 3) return name == "gzip" || name == "zstd" || name == "blosc" || name == "crc32c";
-  return isKnown() && name != "zfpy" && name != "packscope_tensor" && integerIn(settings, "elementsize") != 0;
+  return isKnown() && name != "zfpy" && name != tensorCodec && integerIn(settings, "elementsize") != 0;
 }
 
 std::string Codec::text() const {

@@ -4,6 +4,10 @@
 
 namespace packscope::zarr {
 
+// Packscope's own: in numcodecs, and as format 3's step from an array to bytes.
+constexpr const char* tensorCodec = "packscope_tensor";
+constexpr const char* tensorSerializer = "packscope.tensor";
+
 // A step from bytes to bytes, by its name in numcodecs and in Zarr 3.
 struct Codec {
   std::string name;

@@ -127,6 +127,8 @@ void parseCodecs(Array& array, const JsonHeader& codecs) {
       parseCodecs(array, memberOf(settings, "codecs"));
     } else if (name == "sharding_indexed") {
       array.problem = "its shards lie within other shards or filters, which Packscope does not read";
+    } else if (name == tensorSerializer) {
+      addCodec(array, tensorCodec, settings);
     } else if (name == "packbits") {
       lacks(array, "filter", name);  // Only that of numcodecs is known, which has another layout.
     } else {

@@ -11,7 +11,7 @@ if(NOT python)
   return()
 endif()
 
-# Debian 12 has no Zarr 3. .ci/run takes it from conda-forge.
+# Debian 12 has no Zarr 3 and no HDF5 2. .ci/run takes them from conda-forge.
 find_program(newer_python python3 PATHS ENV PACKSCOPE_NEWER_PYTHON PATH_SUFFIXES bin NO_DEFAULT_PATH NO_CACHE)
 
 function(packscope_add_python_test name python source)
@@ -25,7 +25,7 @@ file(GLOB sources CONFIGURE_DEPENDS *_test.py)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   packscope_add_python_test(${name} ${python} ${source})
-  if(newer_python AND name MATCHES "^(apply_zarr|plans)_test")
+  if(newer_python AND name MATCHES "^(apply_tensor|apply_zarr|hdf5_filter|plans|zarr_codec)_test")
     packscope_add_python_test(${name}_with_zarr_3 ${newer_python} ${source})
   endif()
 endforeach()

@@ -254,10 +254,11 @@ class H5py(Recipes):
 
     def test_filters(self):
         self.check(FIELD, "zlib:1 shuffle+zlib:4 shuffle4+lzf shuffle+zstd:7 shuffle+lz4 bzip2:1 blosc:3:inner=lz4 "
-                   "zfp:planes=on memcpy", "--chunk 4x32x48")
+                   "zfp:planes=on tensor tensor:2 memcpy", "--chunk 4x32x48")
 
     def test_bounds(self):
-        self.check(FIELD, "round+shuffle+zlib:4 zfp:planes=on", "--error 0.01 --chunk 8x64x96")
+        self.check(FIELD, "round+shuffle+zlib:4 zfp:planes=on tensor:2:rewritable=on round+tensor",
+                   "--error 0.01 --chunk 8x64x96")
 
     def test_lossy_filters_are_only_near(self):
         self.check(FIELD, "sz3:planes=on", "--error 0.01 --chunk 8x64x96", status=NEAREST, share=0.03)
@@ -285,6 +286,9 @@ class NetCdf(Recipes):
     def test_deflate(self):
         self.check(FIELD, "zlib:1 shuffle+zlib:4 memcpy", "--chunk 4x32x48")
         self.check(FIELD, "round+shuffle+zlib:4", "--error 0.01 --chunk 8x64x96")
+
+    def test_tensor(self):
+        self.check(FIELD, "tensor:2:rewritable=on", "--error 0.01 --chunk 8x64x96")
 
 
 class Zarr(Recipes):
@@ -413,7 +417,8 @@ class Command(unittest.TestCase):
                                         ("zlib:4:format=gzip", "--for h5py", "zlib:4"),
                                         ("dict+zstd:3", "--for parquet", "zstd:3"),
                                         ("tensor:2", "--for zarr --error 0.5", "tensor:2:rewritable=on"),
-                                        ("tensor:2", "--for h5py --error 0.5", "round+shuffle+zlib:1")]:
+                                        ("tensor:2", "--for h5py --error 0.5", "tensor:2:rewritable=on"),
+                                        ("shuffle+tensor:2", "--for h5py", "tensor:2")]:
             with self.subTest(asked=asked):
                 near, same = (cli("recipe", spec, *options.split()) for spec in (asked, nearest))
                 self.assertEqual((near.returncode, same.returncode), (NEAREST, 0))

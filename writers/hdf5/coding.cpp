@@ -1,5 +1,6 @@
 #include "writers/hdf5/coding.h"
 
+#include "codecs/tensor/hdf5/parameters.h"
 #include "readers/unpackers/chunk_decoder.h"
 #include "readers/unpackers/fletcher32.h"
 #include "writers/hdf5/output.h"
@@ -13,8 +14,27 @@ bool isPlain(const Filter& filter) {
          filter.id == H5Z_FILTER_FLETCHER32;
 }
 
+Filter tensorFilterFor(const ArrayLayout& layout) {
+  const CodedNumbers& numbers = layout.coding.numbers;
+  tensor::FilterParameters parameters{static_cast<unsigned>(layout.coding.level), numbers.errorBound};
+  if (const std::vector<double>& limits = numbers.limits; !limits.empty()) {
+    parameters.limits = {limits[0], limits[1], limits.size() - 2, {}};
+    std::copy(limits.begin() + 2, limits.end(), parameters.limits.missing);
+  }
+  if (!numbers.type.empty()) {
+    const auto type = std::ranges::find(tensor::typeNames, numbers.type) - tensor::typeNames.begin();
+    parameters.chunk = {
+        .type = packscope_tensor_type(type), .isBigEndian = numbers.isBigEndian, .sides = layout.chunk};
+    if (numbers.hasFill) parameters.chunk.fill = numbers.fill;
+    parameters.chunk.sides.push_back(numbers.perElement);
+  }
+  return {tensor::hdf5FilterId, parameters.values()};
+}
+
 // The settings are those that each plug-in records when it writes.
-Filter filterFor(const ChunkCoding& coding, unsigned elementBytes, unsigned chunkBytes) {
+Filter filterFor(const ArrayLayout& layout, unsigned elementBytes, unsigned chunkBytes) {
+  const ChunkCoding& coding = layout.coding;
+  if (coding.codec == "tensor") return tensorFilterFor(layout);
   const auto level = static_cast<unsigned>(coding.level);
   if (coding.codec == "zlib") return {H5Z_FILTER_DEFLATE, {std::min(level, 9U)}};  // libdeflate goes further.
   const H5Z_filter_t id = plugInFor(coding.codec);
@@ -70,7 +90,7 @@ std::vector<Filter> plainPipelineLike(const std::vector<Filter>& old) {
 ChunkFraming::ChunkFraming(const ArrayLayout& layout, uint64_t elementBytes, bool withChecksum)
     : chunkBytes_(arrayBytes(layout.chunk, elementBytes)), isLz4_(layout.coding.codec == "lz4") {
   if (layout.coding.isShuffled) pipeline_.push_back({H5Z_FILTER_SHUFFLE});
-  if (!layout.coding.codec.empty()) pipeline_.push_back(filterFor(layout.coding, elementBytes, chunkBytes_));
+  if (!layout.coding.codec.empty()) pipeline_.push_back(filterFor(layout, elementBytes, chunkBytes_));
   if (withChecksum) pipeline_.push_back({H5Z_FILTER_FLETCHER32, {}, H5Z_FLAG_MANDATORY});
 }
 

@@ -11,6 +11,7 @@
 #include <bzlib.h>
 #endif
 
+#include "codecs/tensor/hdf5/chunks.h"
 #include "readers/support/file_view.h"
 
 namespace packscope::netcdf_zarr {
@@ -36,6 +37,11 @@ size_t compressed(const ChunkCoding& coding, std::string& bytes, [[maybe_unused]
   const std::string& codec = coding.codec;
   if (codec == "zlib" || codec == "gzip") return deflated(bytes, codec == "gzip", room);
   if (codec == "zstd") return ZSTD_compress(room.data(), room.size(), bytes.data(), bytes.size(), 1);
+  if (codec == "tensor") {  // Without a type, that is a plain stream with a checksum.
+    room.resize(packscope_tensor_bound(bytes.size()));
+    return tensor::encodeHdf5Chunk({.level = 1}, asBytes(bytes),
+                                   {reinterpret_cast<uint8_t*>(room.data()), room.size()});
+  }
   if (codec == "lz4")
     return LZ4_compress_default(bytes.data(), room.data(), static_cast<int>(bytes.size()),
                                 static_cast<int>(room.size()));

@@ -2,11 +2,25 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 
 #include "writers/zarr_store/json_text.h"
 
 namespace packscope::zarr {
 namespace {
+
+// As packscope.Tensor and packscope.TensorCodec take them.
+Codec tensorOf(const ChunkCoding& coding) {
+  Codec codec{tensorCodec, {{"level", coding.level}, {"checksum", true}}};
+  const std::vector<double>& limits = coding.numbers.limits;
+  if (limits.empty()) return codec;
+  codec.settings["error"] = coding.numbers.errorBound;
+  if (limits.size() > 2) codec.settings["fill"] = std::vector(limits.begin() + 2, limits.end());
+  if (limits[0] > -DBL_MAX || limits[1] < DBL_MAX)
+    codec.settings["valid"] = {std::clamp(limits[0], -DBL_MAX, DBL_MAX),
+                               std::clamp(limits[1], -DBL_MAX, DBL_MAX)};
+  return codec;
+}
 
 // A level only tells later writers what to do, so that of a faster encoder becomes one that theirs accept.
 Codec compressorOf(const ChunkCoding& coding) {
@@ -17,6 +31,7 @@ Codec compressorOf(const ChunkCoding& coding) {
   if (coding.codec == "bzip2") return {"bz2", {{"level", std::max(level, 1)}}};
   if (coding.codec == "xz")
     return {"lzma", {{"format", 1}, {"check", -1}, {"preset", level}, {"filters", nullptr}}};
+  if (coding.codec == "tensor") return tensorOf(coding);
   if (coding.codec != "blosc") throw Error("Zarr has no codec {}", coding.codec);
   return {
       "blosc",
@@ -57,6 +72,7 @@ JsonHeader extension(const std::string& name, const JsonHeader& settings) {
 
 JsonHeader inFormat3(Codec step, uint64_t elementBytes) {
   JsonHeader& settings = step.settings;
+  if (step.name == tensorCodec) return extension(tensorSerializer, settings);
   if (step.name == "zstd") settings["checksum"] = false;
   if (step.name == "blosc") {
     settings["shuffle"] = std::array{"noshuffle", "shuffle", "bitshuffle"}.at(settings["shuffle"]);
@@ -84,10 +100,15 @@ Dimensions shardFor(const Array& old, const Dimensions& chunk) {
 std::string recoded(const std::string& metadata, const Array& old, const ArrayLayout& layout) {
   const JsonHeader parsed = parseJsonObject(metadata, "its metadata");
   const std::vector<Codec> steps = stepsOf(old, layout.coding);
-  if (memberOf(parsed, "zarr_format") == 2) return withMembers(metadata, inFormat2(steps, layout.chunk));
+  const bool isFormat2 = memberOf(parsed, "zarr_format") == 2;
+  const bool isTensor = layout.coding.codec == "tensor";
+  // Its chunks are in the array's byte order in format 2, and little-endian in format 3.
+  if (isTensor && old.isBigEndian && layout.coding.numbers.type.empty() != isFormat2)
+    throw Error("tensor cannot keep its byte order; give it another codec");
+  if (isFormat2) return withMembers(metadata, inFormat2(steps, layout.chunk));
 
-  JsonHeader codecs =
-      JsonHeader::array({extension("bytes", {{"endian", old.isBigEndian ? "big" : "little"}})});
+  JsonHeader codecs = JsonHeader::array();
+  if (!isTensor) codecs.push_back(extension("bytes", {{"endian", old.isBigEndian ? "big" : "little"}}));
   for (const Codec& step : steps) codecs.push_back(inFormat3(step, old.elementBytes));
   Dimensions perFile = layout.chunk;
   if (!old.shard.empty()) {
