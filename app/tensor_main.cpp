@@ -1,7 +1,9 @@
 #include "app/arguments.h"
+#include "app/tensor/in_order.h"
 #include "app/tensor/request.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/os/host.h"
 
 namespace {
 
@@ -22,6 +24,20 @@ std::string parseFill(Text text) {
   return text;
 }
 
+unsigned parseThreadCount(Text text) {
+  const std::optional<unsigned> count = parseNumber<unsigned>(text);
+  if (!count || *count > pst::mostThreads)
+    throw UsageError("'{}' is not a number of threads up to {}, or 0 for all cores", text, pst::mostThreads);
+  return *count;
+}
+
+std::function<void(Text)> setName(std::string& name) {
+  return [&name](Text text) {
+    if (text.empty()) throw UsageError("the name is empty");
+    name = text;
+  };
+}
+
 Option flag(std::string names, std::string help, std::function<void(Text)> take) {
   return {std::move(names), "", std::move(help), std::move(take), Option::Flag};
 }
@@ -37,11 +53,13 @@ int main(int argc, char** argv) {
   pst::Request request;
   pst::Settings& settings = request.settings;
   std::optional<uint8_t> level;
+  unsigned threads = 0;
   const Command program{
       "packscope-tensor",
       "Compresses and restores arrays of numbers, and any other file.",
       "  packscope-tensor model.bin\n"
       "  packscope-tensor -d model.bin.pst\n"
+      "  packscope-tensor -r step-2000 --base step-1000\n"
       "  packscope-tensor -2 field.npy -o field.pst\n"
       "  packscope-tensor --error 0.1% --type float32 --shape 17x96x192 --fill 1e20 field.f32\n"
       "  tar c results | packscope-tensor > results.tar.pst",
@@ -49,10 +67,13 @@ int main(int argc, char** argv) {
           {"INPUT", "", "Files; - or none is standard input, which goes to standard output",
            appendTo(request.inputs), Option::Repeated},
           {"-o,--output", "FILE", "Write here, not to the input's name with .pst added or removed",
-           [&](Text text) {
-             if (text.empty()) throw UsageError("the name is empty");
-             request.output = text;
-           }},
+           setName(request.output)},
+          {"--base", "FILE", "Store only what changed since this file or folder, which restoring needs too",
+           setName(request.base)},
+          flag("-r,--recursive", "Take each file in the folders, and in those below",
+               setFlag(request.takesFolders)),
+          {"-T,--threads", "K", "Use K threads, which changes no byte; 0, the default, is all cores",
+           [&](Text text) { threads = parseThreadCount(text); }},
           flag("-d,--decompress", "Restore", setFlag(request.restores)),
           flag("-t,--test", "Restore, and write nothing", setFlag(request.tests)),
           flag("-l,--list", "Show sizes, level, error bound, type and shape", setFlag(request.lists)),
@@ -84,6 +105,7 @@ int main(int argc, char** argv) {
       },
       [&] {
         settings.level = level.value_or(settings.bound ? 2 : 1);
+        settings.threads = threads ? threads : std::min(thisMachine().cores, pst::mostThreads);
         return pst::carryOut(request);
       },
   };

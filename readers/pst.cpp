@@ -1,4 +1,5 @@
 // The files of packscope-tensor. Its one item is the original, which Packscope opens in turn.
+#include "core/os/large_buffer.h"
 #include "readers/support/pst_container.h"
 #include "readers/support/reader.h"
 #include "readers/unpackers/chunk_decoder.h"
@@ -28,25 +29,32 @@ struct Pst : Reader {
 
   void list() override {
     InputStream input(source.path());
-    const auto room = std::make_unique_for_overwrite<uint8_t[]>(pst::largestPieceBytes);
+    LargeBuffer packed, room;
     ListedItem original;
     pst::Summary summary;
     bool hasHeader = false;
     struct OutOfTime {};
     try {
       do {
-        summary = pst::readFrame(input, [&](const pst::RecordHead& head, std::span<const uint8_t> packed) {
-          const std::span piece(room.get(), head.originalBytes);
-          if (decodeChunk("tensor", {packed}, piece) != piece.size())
+        pst::FrameReader frame(input);
+        if (!frame.base().empty()) {
+          throw Error("it holds only what changed since {}; restore it with packscope-tensor -d --base",
+                      pst::describe(frame.base()));
+        }
+        while (const pst::RecordHead* head = frame.nextPiece()) {
+          const pst::Record record = frame.takePiece(packed.reserve(head->bodyBytes));
+          const std::span piece = room.reserve(record.head.originalBytes);
+          if (decodeChunk("tensor", {record.open().second}, piece) != piece.size())
             throw Error("it is damaged: the piece before byte {} is too short",
                         formatCount(input.position()));
-          swapWords(piece, head.swappedWordBytes);
+          swapWords(piece, record.head.swappedWordBytes);
           // A raw array has its type only at the end. NumPy's and safetensors' headers come first.
           if (original.bytes == 0) hasHeader = piece.size() > 10 && (piece[10] == '{' || piece[8] == '{');
           if (hasHeader && source.isOutOfTime(original.bytes)) throw OutOfTime();
           source.spool(original, piece, input.position());
           original.marks.push_back({original.bytes, input.position()});
-        });
+        }
+        summary = frame.finish();
       } while (!input.peek(1).empty());
       original.storedBytes = input.position();
       original.storedAs = fmt::format("tensor:{}", summary.level);

@@ -50,7 +50,24 @@ Layout layoutOfNpy(const ListedItem& item, const Hints& hints, const Note& note)
   return layout;
 }
 
-Layout layoutOfSafetensors(InputStream& input, const Hints& hints, const Note& note) {
+void putInOrder(std::vector<Layout::Array>& tensors) {
+  const auto overlap = [](const Layout::Array& one, const Layout::Array& next) {
+    return one.offset + one.bytes > next.offset;
+  };
+  if (std::ranges::adjacent_find(tensors, overlap) == tensors.end()) return;
+  // They are too large to be moved more than once.
+  std::vector<Layout::Array*> order;
+  order.reserve(tensors.size());
+  for (Layout::Array& tensor : tensors) order.push_back(&tensor);
+  std::ranges::sort(order, {}, &Layout::Array::offset);
+  std::vector<Layout::Array> sorted;
+  sorted.reserve(tensors.size());
+  for (Layout::Array* tensor : order) sorted.push_back(std::move(*tensor));
+  tensors = std::move(sorted);
+  if (std::ranges::adjacent_find(tensors, overlap) != tensors.end()) throw Error("its tensors overlap");
+}
+
+Layout layoutOfSafetensors(InputStream& input, const Hints& hints, Needs needs, const Note& note) {
   uint64_t headerBytes = 0;
   std::memcpy(&headerBytes, input.peek(sizeof headerBytes).data(), sizeof headerBytes);
   if (headerBytes > largestSafetensorsHeader) throw Error("its header is longer than the limit of 100 MB");
@@ -59,10 +76,24 @@ Layout layoutOfSafetensors(InputStream& input, const Hints& hints, const Note& n
   if (header.size() < start) throw Error("its header is cut short");
 
   Layout layout;
-  const auto dataBytes = input.regular() ? std::optional(input.size() - start) : std::nullopt;
-  for (const ListedItem& tensor : tensorsIn(header.substr(sizeof headerBytes), dataBytes))
-    layout.arrays.emplace_back(arrayOf(tensor, tensor.type)).offset += start;
-  layout.contents = counted(layout.arrays.size(), "tensor", "tensors");
+  size_t count = 0;
+  const auto add = [&](const ListedItem& tensor) {
+    ++count;
+    if (needs != Needs::Little) layout.arrays.emplace_back(arrayOf(tensor, tensor.type)).offset += start;
+  };
+  if (needs == Needs::Certainty) {
+    const auto dataBytes = input.regular() ? std::optional(input.size() - start) : std::nullopt;
+    std::ranges::for_each(tensorsIn(header.substr(sizeof headerBytes), dataBytes), add);
+  } else {
+    constexpr size_t shortestEntry = 48;
+    if (needs == Needs::Tensors) layout.arrays.reserve(std::min(headerBytes / shortestEntry, 64 * KiB));
+    skimTensors(header.substr(sizeof headerBytes), add);
+    if (count == 0) throw Error("its header names no tensor with data");
+    putInOrder(layout.arrays);
+  }
+  layout.isCheckpoint = true;
+  layout.hasTensors = needs != Needs::Little;
+  layout.contents = counted(count, "tensor", "tensors");
   if (!hints.type.empty() || !hints.shape.empty())
     note("its header names each tensor's type and shape, which overrides --type and --shape");
   return layout;
@@ -92,10 +123,17 @@ Layout layoutOfRaw(InputStream& input, const Hints& hints, bool isLossy) {
   return {{array}, contents};
 }
 
-Layout layoutWithoutFill(InputStream& input, const Hints& hints, bool isLossy, const Note& note) {
-  const Format* format = isLossy ? formatOfFile("", input.peek(signatureBytes)) : nullptr;
-  if (format && format->kind == Format::Kind::Items && format->reader == std::string_view("safetensors"))
-    return layoutOfSafetensors(input, hints, note);
+Layout layoutWithoutFill(InputStream& input, const Hints& hints, Needs needs, const Note& note) {
+  const bool isLossy = needs == Needs::Certainty;
+  const Format* format = formatOfFile("", input.peek(signatureBytes));
+  if (format && format->kind == Format::Kind::Items && format->reader == std::string_view("safetensors")) {
+    try {
+      return layoutOfSafetensors(input, hints, needs, note);
+    } catch (const Error& failure) {
+      if (isLossy) throw;
+      note(fmt::format("not taken tensor by tensor: {}", failure.what()));
+    }
+  }
   if (input.peek(npyMagic.size()) != npyMagic) return layoutOfRaw(input, hints, isLossy);
   const std::string_view start = input.peek(largestNpyHeader + KiB);
   try {
@@ -108,20 +146,11 @@ Layout layoutWithoutFill(InputStream& input, const Hints& hints, bool isLossy, c
 
 }  // namespace
 
-Layout layoutOf(InputStream& input, const Hints& hints, bool isLossy, const Note& note) {
-  Layout layout = layoutWithoutFill(input, hints, isLossy, note);
+Layout layoutOf(InputStream& input, const Hints& hints, Needs needs, const Note& note) {
+  Layout layout = layoutWithoutFill(input, hints, needs, note);
+  if (hints.fill.empty() || (layout.hasTensors && needs != Needs::Certainty)) return layout;
   for (Layout::Array& array : layout.arrays) array.fill = elementFromText(array.type, hints.fill);
   return layout;
-}
-
-Dimensions pieceShape(const Dimensions& dimensions, uint64_t mostElements) {
-  Dimensions shape;
-  for (auto side = dimensions.rbegin(); side != dimensions.rend(); ++side) {
-    shape.insert(shape.begin(), std::min(*side, mostElements));
-    if (*side > mostElements) break;
-    mostElements /= *side;
-  }
-  return shape.empty() ? Dimensions{mostElements} : shape;
 }
 
 }  // namespace packscope::pst

@@ -25,15 +25,19 @@ struct Layout {
 
   std::vector<Array> arrays{};
   std::string contents = untyped;  // As the user knows it.
+  bool isCheckpoint = false;
+  bool hasTensors = false;  // Its arrays have names.
 };
 
 using Note = std::function<void(const std::string&)>;
 
-// From the header of an .npy or, within a bound, of a safetensors file, or else from the hints. It consumes
-// nothing of the input. Throws an Error if a bound could take other bytes for floats.
-Layout layoutOf(InputStream& input, const Hints& hints, bool isLossy, const Note& note);
+enum class Needs : uint8_t {
+  Little,     // Level 1 has no use for a list of tensors, so they are only counted.
+  Tensors,    // A header that cannot be read costs only ratio.
+  Certainty,  // Throws an Error if a bound could take other bytes for floats.
+};
 
-// The shape of the largest stack of whole planes, or else rows, that has at most so many elements.
-Dimensions pieceShape(const Dimensions& dimensions, uint64_t mostElements);
+// From the header of an .npy or a safetensors file, or else from the hints. It consumes nothing of the input.
+Layout layoutOf(InputStream& input, const Hints& hints, Needs needs, const Note& note);
 
 }  // namespace packscope::pst

@@ -7,6 +7,8 @@ namespace packscope::pst {
 struct Request {
   std::vector<std::string> inputs;
   std::string output;
+  std::string base;
+  bool takesFolders = false;
   bool restores = false;
   bool tests = false;
   bool lists = false;

@@ -33,14 +33,17 @@ class Tensor {
   static size_t bound(size_t size) { return packscope_tensor_bound(size); }
 
   size_t compress(const Block& block) {
-    if (level_ == 1 && !checksum_) return run(block, packscope_tensor_compress);
+    if (level_ == 1 && !checksum_ && !block.base) return run(block, packscope_tensor_compress);
     const packscope_tensor_options options = optionsFor(block);
+    if (block.base) return run(block, packscope_tensor_compress_against, &options, block.base);
     if (options.error_bound == 0) return run(block, packscope_tensor_compress_with, &options);
     const auto limits = std::bit_cast<packscope_tensor_limits>(block.shape.array->limits);
     return run(block, packscope_tensor_compress_within, &options, &limits, isRewritable_);
   }
 
-  size_t decompress(const Block& block) const { return run(block, packscope_tensor_decompress); }
+  size_t decompress(const Block& block) const {
+    return run(block, packscope_tensor_decompress_against, block.base, block.output_capacity);
+  }
 
  private:
   packscope_tensor_options optionsFor(const Block& block) {
@@ -91,7 +94,7 @@ const packscope_codec* packscope_codec_entry() {
                      {"rewritable",
                       "Keep an error bound however often the values are compressed again, as in Zarr", 0, 1,
                       0, "off|on"}},
-      .flags = PACKSCOPE_TAKES_ERROR_BOUND | PACKSCOPE_DEFAULT_LEVEL_IS_UNNAMED,
+      .flags = PACKSCOPE_TAKES_ERROR_BOUND | PACKSCOPE_TAKES_BASE | PACKSCOPE_DEFAULT_LEVEL_IS_UNNAMED,
       .lowestBoundedLevel = 2,
   });
 }

@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 set(tensor_version 1.2.0)
 
 # The static library goes into the codec's module and the tests; the shared one is for other programs.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp numbers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp changes/*.cpp numbers/*.cpp)
 add_library(packscope_tensor STATIC ${sources})
 set_target_properties(packscope_tensor PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

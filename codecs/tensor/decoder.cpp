@@ -53,7 +53,8 @@ void repeat(size_t distance, size_t size, uint8_t* output) {
   }
 }
 
-void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, bool isNested);
+void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, bool isNested,
+               const uint8_t* base = nullptr);
 
 void decodeTiles(Workspace& workspace, Reader& reader, size_t size, uint8_t* output) {
   const size_t plane = reader.varint(size), strip = reader.varint(plane);
@@ -67,7 +68,8 @@ void decodeTiles(Workspace& workspace, Reader& reader, size_t size, uint8_t* out
   }
 }
 
-void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, bool isNested) {
+void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, bool isNested,
+               const uint8_t* base) {
   for (size_t done = 0; done < size;) {
     const Tag tag = Tag::of(reader.get<uint8_t>());
     const size_t length = reader.varint(size - done);
@@ -76,6 +78,9 @@ void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t siz
     if (tag.byte() == tilesTag) {
       check(!isNested);
       decodeTiles(workspace, reader, length, block);
+    } else if (tag.byte() == changesTag) {
+      check(base);
+      workspace.changes.decode(workspace.planes, reader, base + done, length, block);
     } else if (tag.treatment == Treatment::Stored) {
       check(tag == Tag());
       putBytes(block, reader.take(length), length);
@@ -95,8 +100,8 @@ void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t siz
 
 }  // namespace
 
-void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t size) {
-  decodeRun(workspace, reader, output, size, false);
+void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, const uint8_t* base) {
+  decodeRun(workspace, reader, output, size, false, base);
   check(!reader.left());
 }
 

@@ -1,10 +1,10 @@
 // The C interface. SPDX-License-Identifier: MIT
 #include <packscope/tensor.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "codecs/filters/checksum.h"
 #include "codecs/filters/filters.h"
 #include "codecs/filters/spread.h"
 #include "codecs/tensor/numbers/floats.h"
@@ -17,7 +17,7 @@ struct packscope_tensor_context : Workspace {};
 
 namespace {
 
-constexpr uint8_t hasChecksum = 1;
+constexpr uint8_t hasChecksum = 1, hasBase = 2;
 
 // Reads the stream's header, and hands the rest and the original's size to `work`.
 template <class Work>
@@ -27,7 +27,8 @@ packscope_tensor_status withStream(const void* input, size_t size, Work work) tr
   if (format < PACKSCOPE_TENSOR_FORMAT || format > PACKSCOPE_TENSOR_FORMAT_3)
     return PACKSCOPE_TENSOR_UNKNOWN_FORMAT;
   const size_t original = reader.varint(SIZE_MAX);
-  return work(reader, original, format == PACKSCOPE_TENSOR_FORMAT ? 0 : reader.varint(hasChecksum));
+  const size_t knownFlags = format == PACKSCOPE_TENSOR_FORMAT_3 ? hasChecksum | hasBase : hasChecksum;
+  return work(reader, original, format == PACKSCOPE_TENSOR_FORMAT ? 0 : reader.varint(knownFlags));
 } catch (const Damaged&) {
   return PACKSCOPE_TENSOR_DAMAGED;
 } catch (const std::bad_alloc&) {
@@ -39,7 +40,7 @@ Reader verified(Reader rest, const void* stream, size_t size) {
   check(rest.left() >= sizeof(uint64_t));
   const size_t blocks = rest.left() - sizeof(uint64_t);
   const Reader reader(rest.take(blocks), blocks);
-  check(rest.get<uint64_t>() == XXH3_64bits(stream, size - sizeof(uint64_t)));
+  check(rest.get<uint64_t>() == filters::checksumOf(stream, size - sizeof(uint64_t)));
   return reader;
 }
 
@@ -92,6 +93,22 @@ Array arrayOf(const packscope_tensor_options& options, const packscope_tensor_li
 uint8_t* encodeBytes(Workspace& workspace, const void* input, size_t size, uint8_t* output) {
   workspace.repeats.reset(static_cast<const uint8_t*>(input), size);
   return encodeBlocks(workspace, workspace.repeats, 0, size, output);
+}
+
+// Whether level 2 comes near `changes` bytes by itself, judged by a few whole parts.
+bool predictsAsWell(Workspace& workspace, const Array& array, const uint8_t* input, size_t size,
+                    size_t changes) {
+  constexpr size_t probes = 2, probeBytes = 2 * blockBytes;
+  if (changes < 64) return false;
+  if (size < 2 * probes * probeBytes) return true;
+  const DefaultArithmetic arithmetic;
+  uint8_t* const trial = workspace.withoutBase.reserve(packscope_tensor_bound(probeBytes));
+  for (size_t i = 0; i < probes; ++i) {
+    const uint8_t* const probe = input + size / (2 * probes) * (2 * i + 1) / 8 * 8;
+    const size_t bytes = encodeArray(workspace, array, probe, probeBytes, trial) - trial;
+    if (bytes * (size / probeBytes) < 2 * changes) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -151,9 +168,42 @@ packscope_tensor_status packscope_tensor_compress_within(packscope_tensor_contex
   end = put<uint8_t>(end, options->checksum ? hasChecksum : 0);
   end = options->level == 2 ? encodeArray(*context, array, static_cast<const uint8_t*>(input), size, end)
                             : encodeBytes(*context, input, size, end);
-  if (options->checksum) end = put<uint64_t>(end, XXH3_64bits(start, end - start));
+  if (options->checksum) end = put<uint64_t>(end, filters::checksumOf(start, end - start));
   *written = end - start;
   return PACKSCOPE_TENSOR_OK;
+} catch (const std::bad_alloc&) {
+  return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
+}
+
+packscope_tensor_status packscope_tensor_compress_against(packscope_tensor_context* context,
+                                                          const packscope_tensor_options* options,
+                                                          const void* base, const void* input, size_t size,
+                                                          void* output, size_t capacity,
+                                                          size_t* written) try {
+  if (!areValid(*options) || options->error_bound > 0 || (size && !base)) return PACKSCOPE_TENSOR_BAD_OPTIONS;
+  if (capacity < packscope_tensor_bound(size)) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
+  const Array array = arrayOf(*options, {}, false);
+  const auto* const bytes = static_cast<const uint8_t*>(input);
+  auto* const start = static_cast<uint8_t*>(output);
+  uint8_t* end = putVarint(put<uint8_t>(start, PACKSCOPE_TENSOR_FORMAT_3), size);
+  end = put<uint8_t>(end, options->checksum ? hasBase | hasChecksum : hasBase);
+  end = put(end, filters::checksumOf(base, size));
+  const Changes changes =
+      encodeChanges(*context, array.type, bytes, static_cast<const uint8_t*>(base), size, end);
+  if (!changes.usesBase)
+    return packscope_tensor_compress_with(context, options, input, size, output, capacity, written);
+  end = options->checksum ? put(changes.end, filters::checksumOf(start, changes.end - start)) : changes.end;
+  *written = end - start;
+
+  if (!changes.isInDoubt && size >= 4096 &&
+      !(options->level == 2 && predictsAsWell(*context, array, bytes, size, *written)))
+    return PACKSCOPE_TENSOR_OK;
+  const size_t room = packscope_tensor_bound(size);
+  uint8_t* const alone = context->withoutBase.reserve(room);
+  size_t aloneBytes = 0;
+  const auto status = packscope_tensor_compress_with(context, options, input, size, alone, room, &aloneBytes);
+  if (!status && aloneBytes <= *written) *written = putBytes(start, alone, aloneBytes) - start;
+  return status;
 } catch (const std::bad_alloc&) {
   return PACKSCOPE_TENSOR_OUT_OF_MEMORY;
 }
@@ -209,13 +259,32 @@ packscope_tensor_status packscope_tensor_original_size(const void* input, size_t
 packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input,
                                                     size_t size, void* output, size_t capacity,
                                                     size_t* written) {
+  return packscope_tensor_decompress_against(context, nullptr, 0, input, size, output, capacity, written);
+}
+
+packscope_tensor_status packscope_tensor_decompress_against(packscope_tensor_context* context,
+                                                            const void* base, size_t baseSize,
+                                                            const void* input, size_t size, void* output,
+                                                            size_t capacity, size_t* written) {
   return withStream(input, size, [&](Reader& reader, size_t original, size_t flags) {
     if (flags & hasChecksum) reader = verified(reader, input, size);
+    if (flags & hasBase) {
+      if (!base) return PACKSCOPE_TENSOR_NEEDS_BASE;
+      if (baseSize != original || reader.get<uint64_t>() != filters::checksumOf(base, baseSize))
+        return PACKSCOPE_TENSOR_WRONG_BASE;
+    }
     if (original > capacity) return PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL;
-    decodeBlocks(*context, reader, static_cast<uint8_t*>(output), original);
+    decodeBlocks(*context, reader, static_cast<uint8_t*>(output), original,
+                 flags & hasBase ? static_cast<const uint8_t*>(base) : nullptr);
     *written = original;
     return PACKSCOPE_TENSOR_OK;
   });
+}
+
+int packscope_tensor_needs_base(const void* input, size_t size) {
+  return withStream(input, size, [](Reader&, size_t /*original*/, size_t flags) {
+           return flags & hasBase ? PACKSCOPE_TENSOR_NEEDS_BASE : PACKSCOPE_TENSOR_OK;
+         }) == PACKSCOPE_TENSOR_NEEDS_BASE;
 }
 
 const char* packscope_tensor_status_text(packscope_tensor_status status) {
@@ -227,6 +296,8 @@ const char* packscope_tensor_status_text(packscope_tensor_status status) {
     case PACKSCOPE_TENSOR_OUT_OF_MEMORY: return "out of memory";
     case PACKSCOPE_TENSOR_BAD_OPTIONS: return "a level, type or error bound that tensor does not have";
     case PACKSCOPE_TENSOR_OUTSIDE_BOUND: return "a value did not come back within the error bound";
+    case PACKSCOPE_TENSOR_NEEDS_BASE: return "the tensor stream needs the base that it was coded against";
+    case PACKSCOPE_TENSOR_WRONG_BASE: return "the tensor stream was coded against another base";
   }
   return "unknown status";
 }

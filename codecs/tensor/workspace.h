@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "codecs/tensor/changes/changes.h"
 #include "codecs/tensor/numbers/block.h"
 #include "codecs/tensor/planes.h"
 #include "codecs/tensor/repeats.h"
@@ -20,7 +21,9 @@ struct Workspace {
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> lzEncoder{ZSTD_createCCtx(), ZSTD_freeCCtx};
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> lzDecoder{ZSTD_createDCtx(), ZSTD_freeDCtx};
 
-  // Only level 2 touches these.
+  // Only level 2 and a base touch these.
+  ChangeCoder changes;
+  Scratch withoutBase;
   NumbersMemory numbers;
   RepeatFinder scout;  // For forecasts.
   RepeatFinder trial;
@@ -52,7 +55,16 @@ struct Array {
 uint8_t* encodeArray(Workspace& workspace, const Array& array, const uint8_t* input, size_t size,
                      uint8_t* output);
 
-// Throws Damaged unless the rest of `reader` is blocks of exactly `size` bytes.
-void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t size);
+struct Changes {
+  uint8_t* end;
+  bool usesBase;
+  bool isInDoubt;  // Level 1 alone may do as well.
+};
+Changes encodeChanges(Workspace& workspace, std::optional<NumberType> type, const uint8_t* input,
+                      const uint8_t* base, size_t size, uint8_t* output);
+
+// `base` is null, or has `size` bytes. Throws Damaged unless the rest of `reader` is blocks of exactly `size`
+// bytes.
+void decodeBlocks(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, const uint8_t* base);
 
 }  // namespace packscope::tensor

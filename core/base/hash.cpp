@@ -1,12 +1,12 @@
 #include "core/base/hash.h"
 
-#include <xxhash.h>
-
 #include <memory>
+
+#include "codecs/filters/checksum.h"
 
 namespace packscope {
 
-uint64_t xxh3(std::span<const uint8_t> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+uint64_t xxh3(std::span<const uint8_t> bytes) { return filters::checksumOf(bytes.data(), bytes.size()); }
 
 uint64_t xxh3OfPieces(const std::function<std::span<const uint8_t>()>& next) {
   const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(),

@@ -24,10 +24,12 @@ InputStream::InputStream(const std::filesystem::path& path) {
   start_ = lseek(file_.number(), 0, SEEK_CUR);
 }
 
-size_t InputStream::readFromFile(std::span<uint8_t> into) {
+size_t InputStream::readFromFile(std::span<uint8_t> into, std::optional<off_t> offset) const {
   size_t done = 0;
   while (done < into.size()) {
-    const ssize_t got = TEMP_FAILURE_RETRY(::read(file_.number(), &into[done], into.size() - done));
+    const ssize_t got = TEMP_FAILURE_RETRY(
+        offset ? pread(file_.number(), &into[done], into.size() - done, *offset + static_cast<off_t>(done))
+               : ::read(file_.number(), &into[done], into.size() - done));
     if (got < 0) throwSystemError("cannot read it");
     if (got == 0) break;
     done += got;
@@ -70,6 +72,10 @@ void InputStream::seek(uint64_t position) {
     throwSystemError("cannot read it");
   peeked_.clear();
   position_ = position;
+}
+
+size_t InputStream::readAt(uint64_t position, std::span<uint8_t> into) const {
+  return readFromFile(into, start_ + static_cast<off_t>(position));
 }
 
 bool InputStream::isUnchangedAt(const std::filesystem::path& path) const {

@@ -29,11 +29,13 @@ class InputStream {
   const std::optional<struct stat>& regular() const { return regular_; }
   uint64_t size() const;
   void seek(uint64_t position);
+  // Leaves the position as it is, so any thread may call it.
+  size_t readAt(uint64_t position, std::span<uint8_t> into) const;
   // Whether `path` still names this file, and nothing was written to it.
   bool isUnchangedAt(const std::filesystem::path& path) const;
 
  private:
-  size_t readFromFile(std::span<uint8_t> into);
+  size_t readFromFile(std::span<uint8_t> into, std::optional<off_t> offset = {}) const;
 
   Descriptor file_;
   std::optional<struct stat> regular_;

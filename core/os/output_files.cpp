@@ -1,7 +1,9 @@
 #include "core/os/output_files.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <array>
@@ -9,6 +11,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 
 namespace packscope {
 namespace {
@@ -25,6 +28,12 @@ void copyAttributes(const struct stat& original, int file) {
   fchmod(file, original.st_mode & (hasGroup ? 0777 : 0707 | (original.st_mode & 7) << 3));
   const std::array times{original.st_atim, original.st_mtim};
   futimens(file, times.data());
+}
+
+// ext4 writes a third faster into blocks that it has been asked for. Btrfs would not compress them.
+void announceWrite(int file, size_t bytes) {
+  if (struct statfs disk{}; fstatfs(file, &disk) == 0 && disk.f_type == EXT4_SUPER_MAGIC)
+    fallocate(file, FALLOC_FL_KEEP_SIZE, lseek(file, 0, SEEK_CUR), static_cast<off_t>(bytes));
 }
 
 bool isOwnDescriptor(const fs::path& target) {
@@ -111,12 +120,16 @@ OutputFile::~OutputFile() {
 bool OutputFile::isTerminal() const { return isatty(file_.number()); }
 
 bool OutputFile::write(std::span<const uint8_t> bytes) {
+  const bool isLarge = !isInPlace() && bytes.size() >= MiB;
+  if (isLarge) announceWrite(file_.number(), bytes.size());
   while (!bytes.empty()) {
     const ssize_t written = TEMP_FAILURE_RETRY(::write(file_.number(), bytes.data(), bytes.size()));
     if (written < 0 && errno == EPIPE) return false;
     if (written < 0) cannotWrite(path_);
     bytes = bytes.subspan(written);
   }
+  // The disk can start on what commit() will wait for.
+  if (isLarge && options_.isDurable) sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
   return true;
 }
 

@@ -32,6 +32,7 @@ class OutputFile {
   ~OutputFile();
 
   bool isTerminal() const;
+  bool isInPlace() const { return draft_.empty(); }
   // False if a pipe's reader has all that it wants, as `head` does.
   bool write(std::span<const uint8_t> bytes);
   void commit();

@@ -42,11 +42,19 @@ int nextSignal() {
   return signal;
 }
 
-std::atomic<const char*> removedOnInterrupt;
+std::array<std::atomic<const char*>, 256> removedOnInterrupt;
+
+void replaceRemoved(const char* old, const char* path) {
+  for (std::atomic<const char*>& slot : removedOnInterrupt) {
+    if (const char* expected = old; slot.compare_exchange_strong(expected, path)) return;
+  }
+}
 
 // Dying of the signal itself tells a shell to end its loop too.
 void removeAndEnd(int signal) {
-  if (const char* path = removedOnInterrupt) unlink(path);
+  for (const char* path : removedOnInterrupt) {
+    if (path) unlink(path);
+  }
   handle(signal, SIG_DFL);
   raise(signal);
 }
@@ -72,14 +80,14 @@ std::stop_token stopOnInterrupt() {
   return source.get_token();
 }
 
-RemovalOnInterrupt::RemovalOnInterrupt(const std::filesystem::path& path) {
-  removedOnInterrupt = path.c_str();
+RemovalOnInterrupt::RemovalOnInterrupt(const std::filesystem::path& path) : path_(path.c_str()) {
+  replaceRemoved(nullptr, path_);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
     if (!isIgnored(signal)) handle(signal, removeAndEnd);
   }
 }
 
-RemovalOnInterrupt::~RemovalOnInterrupt() { removedOnInterrupt = nullptr; }
+RemovalOnInterrupt::~RemovalOnInterrupt() { replaceRemoved(path_, nullptr); }
 
 void surviveFailedWrites() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) {

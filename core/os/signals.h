@@ -10,12 +10,15 @@ namespace packscope {
 std::stop_token stopOnInterrupt();
 
 // For a program that does not call stopOnInterrupt(): while this lives, a signal that ends the program
-// first removes the file. There is one at a time, and `path` outlives it.
+// first removes the file. There are up to 256 at a time, and `path` outlives it.
 class RemovalOnInterrupt {
  public:
   explicit RemovalOnInterrupt(const std::filesystem::path& path);
   RemovalOnInterrupt(const RemovalOnInterrupt&) = delete;
   ~RemovalOnInterrupt();
+
+ private:
+  const char* path_;
 };
 
 // A write to a closed pipe or past the file size limit then fails, instead of ending the program.

@@ -91,6 +91,7 @@ size_t Coder::compress(std::span<const uint8_t> input, std::span<uint8_t> output
   }
   if (!steps_.usesEarlier) return filterAndCompress(input, output, shape);
   base = rounded(base, input.size(), shape, roundedBase_);
+  if (base && passesBase()) return filterAndCompress(input, output, shape, base);
   // A byte in front says what the rest is the difference from.
   const uint8_t number = output[0] = base ? differencePays(input, base) : sent_.choose(input);
   if (number) xorBytes(input, base ? base : sent_.find(input.size(), number).data(), difference_.data());
@@ -107,18 +108,23 @@ void Coder::decompress(std::span<const uint8_t> input, std::span<uint8_t> output
     return narrowing_->widen(output);
   }
   if (!steps_.usesEarlier) return decompressAndUnfilter(input, output, shape);
+  base = rounded(base, output.size(), shape, roundedBase_);
+  if (base && passesBase()) return decompressAndUnfilter(input, output, shape, base);
   if (input.size() < 2) throw Error("a message is cut short");
   decompressAndUnfilter(input.subspan(1), output, shape);
-  base = rounded(base, output.size(), shape, roundedBase_);
   if (input[0]) xorBytes(output, base ? base : received_.find(output.size(), input[0]).data(), output.data());
   if (!base) received_.keep(output);
 }
 
-size_t Coder::filterAndCompress(std::span<const uint8_t> input, std::span<uint8_t> output,
-                                const Shape& shape) {
+size_t Coder::filterAndCompress(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape,
+                                const uint8_t* base) {
   if (filter_) filter_->forward(filter_->widthFor(shape), input.data(), input.size(), filtered_.data());
-  const packscope_block block{filter_ ? filtered_.data() : input.data(), input.size(), output.data(),
-                              output.size(), shapeForCodec(shape)};
+  const packscope_block block{filter_ ? filtered_.data() : input.data(),
+                              input.size(),
+                              output.data(),
+                              output.size(),
+                              shapeForCodec(shape),
+                              base};
   const size_t written = call(codec_.compress, block, "compressing");
   if (written == 0 || written > output.size()) {
     throw Error("the codec says that it wrote {} bytes, into a buffer of {}", written, output.size());
@@ -127,9 +133,9 @@ size_t Coder::filterAndCompress(std::span<const uint8_t> input, std::span<uint8_
 }
 
 void Coder::decompressAndUnfilter(std::span<const uint8_t> input, std::span<uint8_t> output,
-                                  const Shape& shape) {
-  const packscope_block block{input.data(), input.size(), filter_ ? filtered_.data() : output.data(),
-                              output.size(), shapeForCodec(shape)};
+                                  const Shape& shape, const uint8_t* base) {
+  const packscope_block block{input.data(),  input.size(),         filter_ ? filtered_.data() : output.data(),
+                              output.size(), shapeForCodec(shape), base};
   const size_t written = call(codec_.decompress, block, "decompressing");
   if (written != output.size())
     throw Error("the round trip failed: {} bytes came back as {}", output.size(), written);

@@ -51,8 +51,11 @@ class Coder {
   const uint8_t* rounded(const uint8_t* bytes, size_t size, const Shape& shape,
                          std::vector<uint8_t>& room) const;
   Shape shapeForCodec(const Shape& shape);
-  size_t filterAndCompress(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape);
-  void decompressAndUnfilter(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape);
+  size_t filterAndCompress(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape,
+                           const uint8_t* base = nullptr);
+  void decompressAndUnfilter(std::span<const uint8_t> input, std::span<uint8_t> output, const Shape& shape,
+                             const uint8_t* base = nullptr);
+  bool passesBase() const { return codec_.flags & PACKSCOPE_TAKES_BASE && !filter_; }
   size_t call(decltype(packscope_codec::compress) function, const packscope_block& block, const char* action);
   void check(packscope_status status, const char* action);
 

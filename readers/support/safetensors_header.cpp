@@ -1,6 +1,8 @@
 #include "readers/support/safetensors_header.h"
 
+#include <charconv>
 #include <map>
+#include <utility>
 
 #include "readers/support/json_header.h"
 #include "readers/support/reader.h"
@@ -39,7 +41,52 @@ ListedItem tensorOf(const std::string& name, const JsonHeader& entry, uint64_t d
   return item;
 }
 
+struct SkimmedEntry {
+  std::string_view name{}, dtype{};
+  Dimensions shape{};
+  uint64_t start = 0, end = 0;
+};
+
+void visitIfSensible(SkimmedEntry& entry, const std::function<void(const ListedItem&)>& visit) {
+  if (entry.dtype.empty() || entry.start >= entry.end || entry.end > UINT64_MAX / 4) return;
+  ListedItem item = ListedItem::array(std::string(entry.name), typeOfTensor(std::string(entry.dtype)),
+                                      std::move(entry.shape));
+  if (item.elementBytes == 0) item.bytes = entry.end - entry.start;
+  item.offset = entry.start;
+  if (item.bytes == entry.end - entry.start) visit(item);
+}
+
 }  // namespace
+
+void skimTensors(std::string_view header, const std::function<void(const ListedItem&)>& visit) {
+  SkimmedEntry entry;
+  std::string_view key, text;
+  int depth = 0;
+  bool isValue = false;
+  for (const char *next = header.data(), *end = next + header.size(); next < end; ++next) {
+    if (*next == '"') {
+      const char* const first = ++next;
+      while (next < end && *next != '"') next += *next == '\\' && next + 1 < end ? 2 : 1;
+      if (next == end) return;
+      text = {first, next};
+      if (depth == 1) entry = {.name = text};
+      if (depth == 2 && isValue && key == "dtype") entry.dtype = text;
+    } else if (*next == ':' || *next == ',') {
+      isValue = *next == ':';
+      if (isValue) key = text;
+    } else if (*next == '{' || *next == '[') {
+      ++depth;
+      isValue = false;
+    } else if (*next == '}' || *next == ']') {
+      if (--depth == 1) visitIfSensible(entry, visit);
+    } else if (depth == 3 && *next >= '0' && *next <= '9') {
+      uint64_t number = 0;
+      next = std::from_chars(next, end, number).ptr - 1;
+      if (key == "shape") entry.shape.push_back(number);
+      if (key == "data_offsets") entry.start = std::exchange(entry.end, number);
+    }
+  }
+}
 
 std::vector<ListedItem> tensorsIn(std::string_view text, std::optional<uint64_t> dataBytes) {
   const JsonHeader header = parseJsonObject(text, "its header");

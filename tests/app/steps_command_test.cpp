@@ -33,6 +33,9 @@ TEST_F(Cli, ACheckpointIsCodedAgainstItsBaseTensorByTensor) {
     EXPECT_NEAR(std::stod(rows[1].at("ratio")), 2, 0.15) << cutting;
     EXPECT_THAT(rows[1].at("note"), HasSubstr("old.safetensors"));
   }
+  const auto own =
+      parseCsv(run("bench new.safetensors --base old.safetensors -c prev+tensor:2 --time 0 --csv -").output);
+  EXPECT_NEAR(std::stod(own.at(0).at("ratio")), 2, 0.02);
   for (const char* base : {"old", "new"})
     run(fmt::format("bench new.safetensors --base {0}.safetensors -c lz4 --time 0 --json {0}.json", base));
   const Finished compared = run("compare new.json old.json --fail-over 5% --fail-on ratio --allow-absent");

@@ -66,7 +66,7 @@ TEST_F(TensorDamage, PiecesOutOfPlaceAreNamedAndLeaveNoOutput) {
   EXPECT_THAT(refusalOf(a[0] + a[1] + b[0] + b[1] + b[2] + b[3] + b[4]), HasSubstr("another file starts"));
   EXPECT_THAT(refusalOf(a[0] + a[1] + a[2] + a[3] + a[4] + "more"), HasSubstr("what follows its end"));
   EXPECT_THAT(refusalOf(""), HasSubstr("it is empty"));
-  EXPECT_THAT(refusalOf("\x89PST\x02"), HasSubstr("needs a newer"));
+  EXPECT_THAT(refusalOf("\x89PST\x03"), HasSubstr("needs a newer"));
 }
 
 TEST_F(TensorDamage, AHugeSizeIsRefusedEvenWithARightChecksum) {

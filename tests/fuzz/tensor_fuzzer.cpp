@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <vector>
 
+#include "codecs/filters/checksum.h"
+#include "tests/support/checkpoints.h"
 #include "tests/support/fields.h"
 
 namespace {
@@ -15,13 +17,29 @@ constexpr size_t largestOriginal = 1 << 20;
 
 packscope_tensor_context* const context = packscope_tensor_create();
 
+std::vector<uint8_t> baseOf(size_t size) {
+  static const std::string weights = packscope::test::weights(PACKSCOPE_TENSOR_BFLOAT16, largestOriginal / 2);
+  return {weights.data(), weights.data() + size};
+}
+
 // Every buffer has its exact size, so that the sanitizer sees a step past it.
-std::vector<uint8_t> decode(const std::vector<uint8_t>& stream) {
+std::vector<uint8_t> decode(std::vector<uint8_t> stream) {
   size_t size = 0;
   if (packscope_tensor_original_size(stream.data(), stream.size(), &size) || size > largestOriginal)
     return {};
   std::vector<uint8_t> original(size);
-  if (packscope_tensor_decompress(context, stream.data(), stream.size(), original.data(), size, &size))
+  std::vector<uint8_t> base;
+  if (packscope_tensor_needs_base(stream.data(), stream.size())) {
+    // No mutation would find the base's checksum, which follows the size and the flags.
+    base = baseOf(size);
+    const uint64_t checksum = packscope::filters::checksumOf(base.data(), size);
+    const size_t at =
+        std::find_if(stream.begin() + 1, stream.end(), [](uint8_t byte) { return byte < 128; }) -
+        stream.begin() + 2;
+    if (at + sizeof checksum <= stream.size()) std::memcpy(&stream[at], &checksum, sizeof checksum);
+  }
+  if (packscope_tensor_decompress_against(context, base.data(), base.size(), stream.data(), stream.size(),
+                                          original.data(), size, &size))
     return {};
   return original;
 }
@@ -49,6 +67,28 @@ void roundTrip(const std::vector<uint8_t>& original) {
     std::abort();
 }
 
+// The data is how the base changed, again and again. Its last bytes say as what, and where damage strikes.
+void roundTripAgainstBase(const std::vector<uint8_t>& changes) {
+  const auto byte = [&](size_t i) -> unsigned { return changes.rbegin()[i % changes.size()]; };
+  const std::vector<uint8_t> base = baseOf(std::min(changes.size() << byte(2) % 8, largestOriginal));
+  std::vector<uint8_t> original = base, stream(packscope_tensor_bound(base.size()));
+  for (size_t i = 0; i < base.size(); i += 1 + byte(3) % 4)
+    original[i] += changes[i % changes.size()] & byte(4);
+  packscope_tensor_options options{};
+  options.level = 1 + byte(1) % 2;
+  options.type = byte(0) % 13;
+  size_t size = 0;
+  if (packscope_tensor_compress_against(context, &options, base.data(), original.data(), base.size(),
+                                        stream.data(), stream.size(), &size))
+    std::abort();
+  stream.resize(size);
+  if (decode(stream) != original) std::abort();
+  for (size_t i = 5; i < 17; i += 3) {
+    stream[(byte(i) << byte(i + 1) % 8) % size] ^= byte(i + 2);
+    decode(stream);
+  }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -56,6 +96,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   hwy::SetSupportedTargetsForTest(targets[size / 8 % targets.size()]);
   const std::vector<uint8_t> input(data, data + std::min(size, largestOriginal));
   if (size % 8 == 1) roundTrip(input);
+  if (size % 8 == 2) roundTripAgainstBase(input);
   // What a mutated stream decodes to is larger and more like a tensor than the stream is.
   const std::vector<uint8_t> decoded = decode(input);
   // Encoding all of them would leave the decoder little of the time.

@@ -90,6 +90,14 @@ class Recipes(unittest.TestCase):
         Path("recipe.py").write_text(code)
         run_python(*arguments)
 
+    def check_tensor_against_a_base(self):
+        floats = Path("field.f32").read_bytes()
+        words = memoryview(floats).cast("I")
+        Path("dictionary").write_bytes(b"".join(((word + 77) % 2**32).to_bytes(4, "little") for word in words))
+        recipe = cli("recipe", "prev+tensor:2", "--for", self.target, "--base", "earlier", "--type", "float32")
+        self.assertIn("against" if self.target == "c" else "--base", recipe.stdout)
+        self.assertLess(self.apply(recipe.stdout, "field.f32"), len(floats) / 50)
+
     def check(self, data, specs, options="", share=None, status=0, bench_data=None):
         known = tuple(spec for spec in specs.split() if spec.split("+")[-1].split(":")[0] in codecs())
         for spec in specs.split():
@@ -114,10 +122,13 @@ class Shell(Recipes):
         self.run_script(code, data, "out", "dictionary")
         undo = re.search(r"^# To restore: (.*)", code, re.M)
         if undo:
-            names = {"IN": "back", "OUT": "out", "DICTIONARY": "dictionary"}
-            self.run_script(re.sub(r"\b(IN|OUT|DICTIONARY)\b", lambda name: names[name[0]], undo[1]))
+            names = {"IN": "back", "OUT": "out", "DICTIONARY": "dictionary", "BASE": "dictionary"}
+            self.run_script(re.sub(r"\b(IN|OUT|DICTIONARY|BASE)\b", lambda name: names[name[0]], undo[1]))
             self.assertEqual(Path("back").read_bytes(), Path(data).read_bytes())
         return os.path.getsize("out")
+
+    def test_tensor_takes_a_base(self):
+        self.check_tensor_against_a_base()
 
     def test_programs(self):
         self.check("log", "zstd:-5 zstd:20 zstd:5:window=12:strategy=fast:checksum=on zstd:3:long=on libdeflate:12 igzip:1 "
@@ -210,6 +221,9 @@ class C(Programs, Recipes):
         self.assertEqual(built.returncode, 0, built.stderr)
         subprocess.run(["./recipe", data, "out", *["dictionary"] * bool(re.search("OUT (DICTIONARY|BASE)", code))], check=True)
         return self.stored(code)
+
+    def test_tensor_takes_a_base(self):
+        self.check_tensor_against_a_base()
 
     def test_other_libraries(self):
         self.check("log", "libdeflate:12:format=raw igzip:1 zopfli:split=off zlib-ng:2 lzf")

@@ -97,6 +97,12 @@ typedef struct packscope_block {
   uint8_t* output;
   size_t output_capacity; /* To compress, bound(input_size). To decompress, the original's size. */
   packscope_shape shape;  /* The original's, in both directions. */
+  /* With PACKSCOPE_TAKES_BASE: NULL, or an earlier version of the original, with its size and layout. */
+#ifdef __cplusplus
+  const uint8_t* base = nullptr;
+#else
+  const uint8_t* base;
+#endif
 } packscope_block;
 
 typedef struct packscope_parameter {
@@ -132,7 +138,9 @@ enum {
   /* It has only lossy rows. Within one, it still gets the blocks that have to come back exactly. */
   PACKSCOPE_NEEDS_ERROR_BOUND = 32,
   /* It lacks something on this machine, and its description says what. */
-  PACKSCOPE_IS_UNAVAILABLE = 64
+  PACKSCOPE_IS_UNAVAILABLE = 64,
+  /* It codes a block against its base by itself, so prev+ takes no difference for it. */
+  PACKSCOPE_TAKES_BASE = 128
 };
 
 /* Fields marked optional may be 0 or NULL. */

@@ -27,7 +27,9 @@ typedef enum packscope_tensor_status {
   PACKSCOPE_TENSOR_DAMAGED = 3,
   PACKSCOPE_TENSOR_OUT_OF_MEMORY = 4,
   PACKSCOPE_TENSOR_BAD_OPTIONS = 5,
-  PACKSCOPE_TENSOR_OUTSIDE_BOUND = 6
+  PACKSCOPE_TENSOR_OUTSIDE_BOUND = 6,
+  PACKSCOPE_TENSOR_NEEDS_BASE = 7,
+  PACKSCOPE_TENSOR_WRONG_BASE = 8
 } packscope_tensor_status;
 
 /* All are little-endian. */
@@ -91,6 +93,14 @@ packscope_tensor_status packscope_tensor_compress_with(packscope_tensor_context*
                                                        const void* input, size_t size, void* output,
                                                        size_t capacity, size_t* written);
 
+/* Codes how the input differs from `base`, an earlier version with the same size and layout, such as the last
+ * checkpoint's tensor. It is lossless, and both levels use the type. Where the base does not help, the stream
+ * is that of packscope_tensor_compress_with(), and needs none. */
+packscope_tensor_status packscope_tensor_compress_against(packscope_tensor_context* context,
+                                                          const packscope_tensor_options* options,
+                                                          const void* base, const void* input, size_t size,
+                                                          void* output, size_t capacity, size_t* written);
+
 /* The next four take floats. This one finds their limits and their `range`, without the fill value and
  * without markers and outliers, which stand far from the rest. `declared` is NULL, or what else is known of
  * them. */
@@ -125,6 +135,16 @@ packscope_tensor_status packscope_tensor_original_size(const void* input, size_t
 packscope_tensor_status packscope_tensor_decompress(packscope_tensor_context* context, const void* input,
                                                     size_t size, void* output, size_t capacity,
                                                     size_t* written);
+
+/* Takes any stream too. One that needs a base has its checksum, and refuses another before it looks at the
+ * output. So with a capacity of 0, PACKSCOPE_TENSOR_OUTPUT_TOO_SMALL says that the base is right. */
+packscope_tensor_status packscope_tensor_decompress_against(packscope_tensor_context* context,
+                                                            const void* base, size_t base_size,
+                                                            const void* input, size_t size, void* output,
+                                                            size_t capacity, size_t* written);
+
+/* 1 if the stream was coded against a base, else 0. */
+int packscope_tensor_needs_base(const void* input, size_t size);
 
 const char* packscope_tensor_status_text(packscope_tensor_status status);
 const char* packscope_tensor_version(void);
