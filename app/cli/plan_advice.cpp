@@ -78,7 +78,8 @@ int PlanAdvice::run(const Request& request, const Output& output, const std::sto
                         toAligned(tradeTable(plan, *largest)));
   const std::string command =
       applyCommandFor(input, suggestedOutput(input, plan.format), asked_, isSaved ? path_ : "");
-  text += fmt::format("\n{}\n{}\n{}\nTo write it{}:\n  {}\n", printable(verdictOn(plan)),
+  text += fmt::format("\n{}\n{}\n{}\nTo write it{}:\n  {}\n",
+                      printable(trimmed(verdictOn(plan) + ' ' + lossOf(plan))),
                       costsOf(plan, request.question.route.volumeBytes), readersOf(plan),
                       isWorthWriting(plan) ? "" : " all the same", printable(command));
   return output.write(planTable(plan), text) && (isSaved || path_.empty()) ? success : somethingFailed;

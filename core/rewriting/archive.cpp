@@ -36,7 +36,9 @@ Effort partOf(const Effort& whole, double from, double to, const std::string& na
 // A slip in a name would leave an array to another bound than was meant.
 void checkNames(const FilePlan& asked, std::span<const DatasetItem> items,
                 const std::vector<ItemPlan>& planned) {
-  if (asked.items.empty()) return asked.bound.checkRules(items);
+  if (asked.items.empty() ||
+      std::ranges::any_of(asked.items, [](const ItemPlan& item) { return !item.bound; }))
+    asked.bound.checkRules(items);
   std::set<std::string> unused;
   for (const ItemPlan& item : asked.items) unused.insert(item.name.substr(item.name.starts_with('/')));
   const auto unnamed =

@@ -90,7 +90,7 @@ Table tradeTable(const FilePlan& plan, const ItemPlan& item) {
   using Of = const Prospect&;
   Columns<Prospect> columns{
       {"chunk", [](Of one) { return one.chunk.empty() ? "none" : shapeText(one.chunk); }},
-      {"size", [](Of one) { return sizeCell(one.bytes); }}};
+      {"size", [](Of one) { return sizeCell(one.bytes, one.intervalBytes); }}};
   for (size_t i = 0; i < item.stored.readSeconds.size(); ++i)
     columns.emplace_back(titleOfRead(plan.readShapes[i]),
                          [i](Of one) { return Cell::number(formatDuration(one.readSeconds[i])); });

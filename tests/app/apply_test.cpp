@@ -141,6 +141,8 @@ TEST_F(Applying, AnEditedPlanIsFollowedAndASlipIsNamed) {
     write(items);
     EXPECT_THAT(run("apply in.zarr -o other.zarr --plan plan.json").errors, HasSubstr(cause));
   }
+  write(R"({"name": "t"}, {"name": "pr"})");
+  EXPECT_THAT(run("apply in.zarr -o other.zarr --plan plan.json --error 1%,prr=0").errors, HasSubstr("prr"));
   EXPECT_EQ(entries(), "in.zarr\nout.zarr\nplan.json\ntext\n");
 }
 
