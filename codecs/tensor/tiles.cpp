@@ -21,7 +21,8 @@ void Tiling::scatter(const uint8_t* tile, size_t start, uint8_t* stack) const {
 
 Tiling tilingFor(size_t planes, size_t rows, size_t columns, size_t width) {
   const auto evenly = [](size_t all, size_t most) { return (all - 1) / ((all - 1) / most + 1) + 1; };
-  const size_t mostRows = mostNumbers / columns;
+  // Twice the size would gain a tenth in ratio, and lose a fifth in speed.
+  const size_t mostRows = mostNumbers / 2 / columns;
   const size_t depth = evenly(planes, std::max(static_cast<size_t>(std::sqrt(mostRows)), mostRows / rows));
   return {depth, rows * columns * width, evenly(rows, mostRows / depth) * columns * width};
 }
