@@ -122,7 +122,7 @@ std::vector<BitInformation::Bit> BitInformation::bitsOf(const Tally& tally) cons
 }
 
 std::vector<BitInformation::Bit> BitInformation::bits() const {
-  return std::ranges::max({bitsOf(ways_[0]), bitsOf(ways_[1])}, {}, allInformationOf);
+  return std::ranges::max(bitsOf(ways_[0]), bitsOf(ways_[1]), {}, allInformationOf);
 }
 
 int BitInformation::keptMantissaBits(double share) const {

@@ -72,7 +72,7 @@ void expectLosslessNarrowing(uint32_t element) {
   int narrowed = 0;
   for (int round = 0; round < 3000; ++round) {
     const uint64_t range = uint64_t{1} << random() % 34;
-    const double lowest = random() % 2 ? 0 : -static_cast<double>(range / 2);
+    const double lowest = random() % 2 ? 0 : -std::floor(static_cast<double>(range) / 2);
     const double divisor = std::array{1.0, 1.0, 10.0, 1e3, 1e6, 64.0, 0x1p30, 0x1p-20}[random() % 8];
     const std::array oddOnes{Format::sign, Format::infinity, Format::nearestTo(NAN), Format::nearestTo(-9999),
                              static_cast<typename Format::Bits>(random())};

@@ -157,7 +157,7 @@ OpenRun RunChoice::runAt(int index) const {
   const std::string& host = hosts_[index - saved_.size()];
   std::vector<RowKey> keys = workbench_.plannedRows();
   std::erase_if(keys, [&](const RowKey& key) { return key.dataset->siteName() != host; });
-  return {liveRunName(host), {}, workbench_.liveRun(std::move(keys)), true};
+  return {liveRunName(host), {}, workbench_.liveRun(keys), true};
 }
 
 std::vector<OpenRun> RunChoice::runs() const {
