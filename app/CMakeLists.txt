@@ -18,9 +18,10 @@ packscope_compile_by_folder(packscope-cli)
 add_dependencies(packscope-cli packscope-worker)
 
 file(GLOB sources CONFIGURE_DEPENDS tensor/*.cpp)
-add_executable(packscope-tensor tensor_main.cpp ${sources})
+# Highway's shared library would spend 3 ms of each start on timing the clock.
+add_executable(packscope-tensor tensor_main.cpp ${sources} ../codecs/tensor/hdf5/instruction_sets.cpp)
 target_link_libraries(packscope-tensor PRIVATE packscope_arguments packscope_reader_support packscope_tensor)
-target_link_options(packscope-tensor PRIVATE LINKER:--gc-sections)
+target_link_options(packscope-tensor PRIVATE LINKER:--gc-sections,--as-needed)
 packscope_compile_by_folder(packscope-tensor "app tensor")
 
 if(PACKSCOPE_WINDOW)

@@ -138,9 +138,12 @@ Base::Base(fs::path path) : path_(std::move(path)) {
   if (!isFolder_) openBase(path_);
 }
 
-bool Base::includes(const fs::path& file) const {
+bool Base::includes(const fs::path& file, const fs::path& name) const {
   std::error_code ignored;
   if (!isFolder_) return isSameFile(path_, file);
+  const fs::path counterpart = pathOf(name);
+  if (fs::is_symlink(counterpart, ignored) && !fs::is_symlink(file, ignored) && isSameFile(counterpart, file))
+    return true;
   for (fs::path above = fs::weakly_canonical(fs::absolute(file), ignored); above.has_relative_path();) {
     if (fs::equivalent(above = above.parent_path(), path_, ignored)) return true;
   }

@@ -47,8 +47,9 @@ class Base {
   // Throws an Error with the cause.
   explicit Base(std::filesystem::path path);
 
-  bool includes(const std::filesystem::path& file) const;
-  // `name` is the input's within its folder. It consumes nothing of the input.
+  // `name` is the input's within its folder.
+  bool includes(const std::filesystem::path& file, const std::filesystem::path& name) const;
+  // It consumes nothing of the input.
   BaseFiles match(const std::filesystem::path& name, InputStream& input, const Layout& layout);
   // Throws an Error unless they seem to be the files that are listed.
   BaseFiles open(const std::vector<BaseFile>& listed) const;

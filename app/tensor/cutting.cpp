@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codecs/tensor/repeats.h"
+#include "codecs/tensor/tiles.h"
 #include "readers/support/pst_container.h"
 
 namespace packscope::pst {
@@ -21,16 +22,15 @@ Dimensions pieceShape(const Dimensions& dimensions, uint64_t mostElements) {
   return shape.empty() ? Dimensions{mostElements} : shape;
 }
 
-// Within a bound, a smooth volume is interpolated across its planes, which takes many at once.
+// Within a bound, a smooth volume is interpolated across its planes. So a piece is as deep as a tile.
 uint64_t elementsOfDeepPiece(Dimensions sides, size_t elementBytes) {
-  constexpr uint64_t fewestPlanes = 8, mostPlanes = 128;
+  constexpr uint64_t fewestPlanes = 8, mostColumns = 8192;
   std::erase(sides, 1);
   if (sides.size() < 3) return 0;
-  const uint64_t plane = sides.end()[-1] * sides.end()[-2], planes = sides.end()[-3];
-  const uint64_t most = std::min({planes, mostPlanes, largestPieceBytes / elementBytes / plane});
-  if (most < fewestPlanes) return 0;
-  const uint64_t stacks = (planes + most - 1) / most;
-  return (planes + stacks - 1) / stacks * plane;
+  const uint64_t planes = sides.end()[-3], rows = sides.end()[-2], columns = sides.end()[-1];
+  const uint64_t most = largestPieceBytes / elementBytes / (rows * columns);
+  if (columns > mostColumns || std::min(planes, most) < fewestPlanes) return 0;
+  return std::min(tensor::tilingFor(planes, rows, columns, elementBytes).planes, most) * rows * columns;
 }
 
 // A stream of its own costs a small tensor more than its own codes save. A tiny one joins any type.
@@ -81,7 +81,6 @@ std::vector<Piece> Cutter::nextBatch() {
       const size_t unit =
           piece.array ? std::max(bytesOf(elementOfType(piece.array->type)), piece.array->swappedWordBytes)
                       : 1;
-      // What follows the last array is mostly nothing, and is not worth a batch.
       if ((keepsRows_ && piece.array) || room < unit) break;
       piece.bytes = room / unit * unit;
     }

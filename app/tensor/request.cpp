@@ -85,7 +85,8 @@ class Task {
     const fs::path target = targetPath();
     const bool isNamedFile = input.regular() && !ownDescriptorAt(path_);
     // What went into a pipe or /dev/null is not known to be kept.
-    const bool isInBase = errand_.base && request_.compresses() && errand_.base->includes(path_);
+    const bool isInBase =
+        errand_.base && request_.compresses() && errand_.base->includes(path_, input_.withinFolder);
     const bool removes = request_.removesInputs && isNamedFile && !isWrittenInPlace(target) && !isInBase;
     checkTarget(target);
     OutputFile output(target, {.mayReplace = request_.forces,
@@ -136,7 +137,9 @@ class Task {
   void checkTarget(const fs::path& target) const {
     if (isSameFile(path_, target)) throw Error("it is also the output");
     std::error_code ignored;
-    if (errand_.base && isSameFile(request_.base, target)) throw Error("its output is also the base");
+    if (errand_.base && fs::is_regular_file(target, ignored) &&
+        (request_.restores ? errand_.base->includes(target, {}) : isSameFile(request_.base, target)))
+      throw Error("its output would replace a part of the base");
     if (!request_.forces && fs::is_regular_file(target, ignored) && !isWrittenInPlace(target))
       throw Error("{} exists already; -f overwrites it", target.string());
   }

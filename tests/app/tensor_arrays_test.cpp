@@ -161,16 +161,16 @@ TEST_F(TensorArrays, ABoundRefusesAFileThatIsMoreThanItsFloats) {
 
 TEST_F(TensorArrays, ASmoothVolumeGoesInDeepPieces) {
   std::vector<float> values;
-  for (int z = 0; z < 64; ++z) {
+  for (int z = 0; z < 56; ++z) {
     for (int y = 0; y < 300; ++y) {
       for (int x = 0; x < 300; ++x)
         values.push_back(static_cast<float>(std::sin(x * 0.03 + z * 0.02) * std::cos(y * 0.04 - z * 0.03)));
     }
   }
-  scratch.write("a.npy", npy("'<f4'", "64, 300, 300", raw(values)));
+  scratch.write("a.npy", npy("'<f4'", "56, 300, 300", raw(values)));
   EXPECT_EQ(succeeding("pst --error 0.01 a.npy && head -c 5 a.npy.pst"), "\x89PST\2");
-  EXPECT_LE(largestError(values, succeeding("pst -dc a.npy.pst | tail -c 23040000")), 0.01);
-  EXPECT_EQ(loadDataset(scratch.path("a.npy.pst")).items.at(0).typeAndShape(), "float32, 64 × 300 × 300");
+  EXPECT_LE(largestError(values, succeeding("pst -dc a.npy.pst | tail -c 20160000")), 0.01);
+  EXPECT_EQ(loadDataset(scratch.path("a.npy.pst")).items.at(0).typeAndShape(), "float32, 56 × 300 × 300");
   EXPECT_EQ(succeeding("pst -2c a.npy | head -c 5"), "\x89PST\1");
 }
 

@@ -158,7 +158,12 @@ TEST_F(TensorCheckpoints, TheBaseIsNeitherRemovedNorReplaced) {
               HasSubstr("not removed, because it is a part of the base"));
   EXPECT_THAT(files(), ElementsAre("step-1", "step-1.pst", "step-2.pst", "text"));
   succeeding("pst -t step-1.pst");
-  EXPECT_THAT(failing("pst -df --base step-1 step-2.pst -o step-1"), HasSubstr("also the base"));
+  EXPECT_THAT(failing("pst -df --base step-1 step-2.pst -o step-1"),
+              HasSubstr("would replace a part of the base"));
+  EXPECT_THAT(failing("pst -df --base . step-2.pst -o step-1"),
+              HasSubstr("would replace a part of the base"));
+  EXPECT_THAT(succeeding("mkdir links; ln -s ../text links; pst --rm --base links text"),
+              HasSubstr("not removed"));
   EXPECT_THAT(failing("pst --base step-1 --error 1 text", 2), HasSubstr("is lossless"));
 }
 
