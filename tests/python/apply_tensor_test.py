@@ -108,6 +108,18 @@ class ApplyTensor(unittest.TestCase):
                     xarray.testing.assert_allclose(written, dataset, rtol=0, atol=0.05)
                     self.assertGreater(abs(written - dataset)["T"].max(), 0.04)
 
+    def test_what_was_never_written_reads_as_before(self):
+        with h5py.File(source := self.folder / "old.h5", "w") as file:
+            for name, fill in ("zeros", None), ("filled", FILL):
+                file.create_dataset(name, FIELD.shape, "f4", chunks=(2, 32, 32), fillvalue=fill)[3:5, :40] = FIELD[3:5, :40]
+            wanted = {name: file[name][:] for name in file}
+        for name, open_it in ("new.h5", h5py.File), ("new.zarr", zarr.open):
+            packscope.apply(source, self.folder / name, codecs="tensor:2", error=0.05, with_filters=True)
+            for key, values in wanted.items():
+                written = open_it(str(self.folder / name), mode="r")[key][:]
+                numpy.testing.assert_allclose(written, values, rtol=0, atol=0.05)
+                numpy.testing.assert_array_equal(written[:, 40:], values[:, 40:])
+
     def test_xarray_carries_out_a_plan(self):
         dataset = xarray.Dataset({"T": (("t", "y", "x"), FIELD)})
         item = {"name": "T", "type": "float32", "spec": "tensor:2", "chunk": "6x60x70", "error": "0.1%"}

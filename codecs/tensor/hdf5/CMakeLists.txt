@@ -28,5 +28,5 @@ target_link_options(packscope_hdf5_plugin PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,--gc-sections)
 check_linker_flag(CXX "-static-libstdc++;-static-libgcc" has_static_runtime)
 if(has_static_runtime AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
-  target_link_options(packscope_hdf5_plugin PRIVATE -static-libstdc++ -static-libgcc)
+  target_link_options(packscope_hdf5_plugin PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
 endif()
