@@ -7,6 +7,7 @@ import importlib.util
 import math
 import struct
 import sys
+import warnings
 from types import ModuleType
 from typing import Any
 
@@ -43,8 +44,10 @@ def _register_with(package: ModuleType) -> None:
         # A library's symbols include those of the libraries that it links.
         register = ctypes.PyDLL(getattr(package, _USERS[package.__name__]).__file__).H5Zregister
         filter_class = ctypes.CDLL(str(find_library())).H5PLget_plugin_info
-    except (AttributeError, KeyError, OSError, NotInstalled):
-        return  # The package is still good for all other files.
+    except NotInstalled:
+        return
+    except (AttributeError, KeyError, OSError) as cause:  # It is still good for all other files.
+        return warnings.warn(f"{package.__name__} gets no filter for tensor: {cause}")
     filter_class.restype = ctypes.c_void_p
     register(ctypes.c_void_p(filter_class()))
 

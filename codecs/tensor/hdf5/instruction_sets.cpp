@@ -1,6 +1,9 @@
-// The two functions that the codec needs of Highway's library, which comes only as a shared one. With them
+// What the codec needs of Highway's library, which comes only as a shared one. With them
 // the plug-in runs where that is not installed. SPDX-License-Identifier: MIT
 #include <hwy/targets.h>
+
+#include <cstdio>
+#include <cstdlib>
 
 namespace hwy {
 
@@ -25,6 +28,12 @@ int64_t SupportedTargets() {
 ChosenTarget& GetChosenTarget() {
   static ChosenTarget chosen;
   return chosen;
+}
+
+// For the assertions of a debug build.
+void Abort(const char* file, int line, const char* /*format*/, ...) {
+  std::fprintf(stderr, "An assertion failed at %s:%d\n", file, line);
+  std::abort();
 }
 
 }  // namespace hwy
