@@ -2,6 +2,7 @@
 #include "codecs/tensor/changes/changes.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "codecs/filters/targets.h"
 
