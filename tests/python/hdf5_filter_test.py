@@ -87,8 +87,8 @@ class ThroughH5py(InFolder):
         stored = self.stored(FIELD[0, :4], chunks=(4, 70))
         chunk = stored.id.read_direct_chunk((0, 0))[1]
         shorter = packscope.Tensor().encode(FIELD[0, :3])
-        # HDF5 1.14 drops what a filter says.
-        cause = "filter returned failure" if h5py.version.hdf5_version.startswith("1.14") else "tensor stream"
+        # These versions drop what a filter says.
+        cause = "filter returned failure" if (1, 14) <= h5py.version.hdf5_version_tuple < (2, 2) else "tensor stream"
         for wrong in [shorter, chunk[:-1], *(chunk[:i] + bytes([chunk[i] ^ 1]) + chunk[i + 1:] for i in range(len(chunk)))]:
             stored.id.write_direct_chunk((0, 0), wrong)
             self.assertRaisesRegex(OSError, cause, stored.__getitem__, ...)
