@@ -1,191 +1,153 @@
 // SPDX-License-Identifier: MIT
 #include "codecs/filters/plain_numbers.h"
 
-#include <array>
-#include <functional>
-
-#include "codecs/filters/floats.h"
+#include <algorithm>
+#include <numeric>
 
 namespace packscope::filters {
 namespace {
 
-using Counts = std::array<uint32_t, 256>;
-using Phases = std::array<double, 8>;  // The entropy of the bytes at each offset from a multiple of 8.
+constexpr size_t lineBytes = Lines::lineBytes;
 
-constexpr double clearBits = 0.7;
-
-// To within a tenth of a bit. No library's logarithm is in it, so it is the same everywhere.
-double roughLog2(uint32_t count) {
-  const int whole = std::bit_width(count) - 1;
-  return whole - 1 + static_cast<double>(count) / static_cast<double>(1U << whole);
+// The bits that floats share move with their exponent, so each pair counts by itself.
+uint32_t costOfFloats(uint64_t bits, uint64_t next, size_t width) {
+  DifferenceCost cost;
+  cost.add(next - bits);
+  // Where the top byte steps by one, the byte below it wraps round. That tells the order best.
+  const bool steps = (((next >> 56) - (bits >> 56) + 1) | 2) == 2;
+  return cost.total(width) +
+         (steps && std::min(next - bits, bits - next) >> 55 ? 16 * DifferenceCost::bit : 0);
 }
 
-double entropyOf(const Counts& counts) {
-  uint32_t all = 0;
-  double sum = 0;
-  for (const uint32_t count : counts) {
-    all += count;
-    if (count > 1) sum += count * roughLog2(count);
+uint32_t costOfLine(const Lines& lines, PlainNumbers numbers, size_t offset, size_t stride) {
+  uint32_t sum = 0;
+  for (const size_t start : lines.starts) {
+    DifferenceCost ofIntegers;
+    const uint8_t* const line = lines.bytes + start + offset;
+    for (size_t i = 0; i < lineBytes; i += numbers.width) {
+      const uint64_t bits = numbers.at(line + i), next = numbers.at(line + i + stride);
+      numbers.isFloat ? void(sum += costOfFloats(bits, next, numbers.width)) : ofIntegers.add(next - bits);
+    }
+    sum += ofIntegers.total(numbers.width);
   }
-  return roughLog2(all) - sum / all;
+  return sum / lines.starts.size();
 }
 
-Phases foldedBy(size_t period, const Phases& phases) {
-  Phases folded{};
-  for (size_t i = 0; i < 8; ++i) {
-    for (size_t k = i % period; k < 8; k += period) folded[i] += phases[k] * static_cast<double>(period) / 8;
-  }
-  return folded;
-}
-
-double spanOf(const Phases& phases) { return std::ranges::max(phases) - std::ranges::min(phases); }
-
-// The shortest that explains nearly all of how the phases differ.
-size_t periodOf(const Phases& phases) {
-  if (spanOf(phases) < clearBits) return 1;
-  const auto unexplainedBy = [&](size_t period) {
-    const Phases folded = foldedBy(period, phases);
-    double squares = 0;
-    for (size_t i = 0; i < 8; ++i) squares += (phases[i] - folded[i]) * (phases[i] - folded[i]);
-    return squares;
-  };
-  size_t period = 2;
-  while (period < 8 && unexplainedBy(period) > 0.15 * unexplainedBy(1)) period *= 2;
-  return period;
-}
-
-class NumberSample {
- public:
-  NumberSample(std::span<const uint8_t> bytes, std::span<const size_t> starts, size_t windowBytes)
-      : bytes_(bytes), starts_(starts), windowBytes_(windowBytes) {
-    for (const size_t start : starts) {
-      std::array<Counts, 8> counts{};
-      for (size_t i = 0; i < windowBytes; ++i) ++counts[i % 8][bytes[start + i]];
-      Phases& phases = ofWindows_.emplace_back();
-      for (size_t i = 0; i < 8; ++i) {
-        phases[i] = entropyOf(counts[i]);
-        all_[i] += phases[i] / static_cast<double>(starts.size());
-      }
+// Both orders can put the top byte in one place, and noise does not tell them apart. Most numbers lie at a
+// multiple of their width, and most of the rest are little-endian.
+RatedNumbers bestPlaced(const Lines& lines, PlainNumbers numbers, size_t stride, const auto& mayBe) {
+  RatedNumbers best;
+  uint32_t least = UINT32_MAX;
+  for (size_t offset = 0; offset < numbers.width; ++offset) {
+    for (const bool isBigEndian : {false, true}) {
+      numbers.isBigEndian = isBigEndian;
+      if ((isBigEndian && numbers.width == 1) || !mayBe(numbers, offset)) continue;
+      const uint32_t cost = costOfLine(lines, numbers, offset, stride);
+      const uint32_t doubt = (offset % std::min<size_t>(numbers.width, 4) ? 4 : 0) + (isBigEndian ? 1 : 0);
+      const uint32_t rated = cost + cost * doubt / (numbers.isFloat ? 128 : 512);
+      if (rated >= least) continue;
+      least = rated;
+      best = {numbers, offset, cost};
     }
   }
-
-  size_t period() const { return periodOf(all_); }
-
-  // The share of the windows in which the phases differ as in all together, by at least so much.
-  double agreement(double bits) const {
-    const size_t calm = std::ranges::min_element(all_) - all_.begin();
-    const size_t busy = std::ranges::max_element(all_) - all_.begin();
-    const size_t agreeing = std::ranges::count_if(
-        ofWindows_, [&](const Phases& phases) { return phases[busy] - phases[calm] > bits; });
-    return static_cast<double>(agreeing) / static_cast<double>(ofWindows_.size());
-  }
-
-  // From the top of a number down, its bytes vary more and more. A float's may then end in zeros.
-  bool hasBytesInOrder(const PlainNumbers& numbers, bool mayFall) const {
-    const Phases phases = foldedBy(numbers.period, all_);
-    double peak = phases[phaseOf(numbers, 0)], trough = HUGE_VAL;
-    for (size_t rank = 1; rank < numbers.period; ++rank) {
-      const double entropy = phases[phaseOf(numbers, rank)];
-      if (entropy > trough + 2 * clearBits) return false;
-      if (entropy < peak - 2 * clearBits) trough = std::min(trough, entropy);
-      peak = std::max(peak, entropy);
-    }
-    return (mayFall || trough == HUGE_VAL) && peak > phases[phaseOf(numbers, 0)] + clearBits / 2;
-  }
-
-  bool areFloats(const PlainNumbers& numbers) const {
-    const auto shareFrom = [&](double least) {
-      return shareOf(numbers, [&](const uint8_t* number) { return numbers.isPlausibleFloat(number, least); });
-    };
-    // Some values may have decayed to next to nothing.
-    return shareFrom(1.2e-38) > 0.95 && shareFrom(1e-20) > 0.1 && hasBytesInOrder(numbers, true);
-  }
-
-  double shareWithTop(const PlainNumbers& numbers, uint8_t low, uint8_t high) const {
-    const size_t top = numbers.isBigEndian ? 0 : numbers.period - 1;
-    return shareOf(numbers, [=](const uint8_t* number) { return number[top] >= low && number[top] <= high; });
-  }
-
- private:
-  static size_t phaseOf(const PlainNumbers& numbers, size_t rank) {
-    return (numbers.offset + (numbers.isBigEndian ? rank : numbers.period - 1 - rank)) % 8;
-  }
-
-  // Of the numbers that are not zero.
-  double shareOf(const PlainNumbers& numbers, const auto& holds) const {
-    double all = 0, holding = 0;
-    for (const size_t start : starts_) {
-      for (size_t at = start + numbers.offset; at + 8 <= start + windowBytes_; at += 7 * numbers.period) {
-        if (std::all_of(&bytes_[at], &bytes_[at] + numbers.period, std::logical_not())) continue;
-        ++all;
-        holding += holds(&bytes_[at]);
-      }
-    }
-    return holding / std::max(all, 1.0);
-  }
-
-  std::span<const uint8_t> bytes_;
-  std::span<const size_t> starts_;
-  size_t windowBytes_;
-  std::vector<Phases> ofWindows_;
-  Phases all_{};
-};
-
-// Floats of two bytes show by having both signs, and next to no values where integers change theirs.
-uint32_t shortFloatOf(const NumberSample& sample, const PlainNumbers& numbers) {
-  const auto shareWithin = [&](uint8_t low, uint8_t high) {
-    const double above = sample.shareWithTop(numbers, low, high);
-    const double below = sample.shareWithTop(numbers, 0x80 | low, 0x80 | high);
-    return std::min(above, below) > 0.05 ? above + below : 0;
-  };
-  if (shareWithin(0x36, 0x46) > 0.97) return PACKSCOPE_BFLOAT16;
-  return shareWithin(0x04, 0x68) > 0.97 && shareWithin(0x10, 0x58) > 0.85 ? PACKSCOPE_FLOAT16
-                                                                          : PACKSCOPE_UNTYPED;
+  return best;
 }
 
 }  // namespace
 
-bool PlainNumbers::isPlausibleFloat(const uint8_t* number, double least) const {
-  std::array<uint8_t, 8> little{};
-  isBigEndian ? std::reverse_copy(number, number + period, little.data())
-              : std::copy(number, number + period, little.data());
-  const double size = std::abs(floatAt(type.element, little.data()));
-  // The usual NaN ends in zeros, unlike a negative integer. Fill values are often huge.
-  if (!std::isfinite(size)) return little[0] == 0;
-  return size == 0 || (size > least && size < 1e21) || (size > 9e29 && size < 1e37);
+NumberType PlainNumbers::type() const {
+  if (!isFloat) return {PACKSCOPE_INT8 + static_cast<uint32_t>(std::bit_width(width - 1U)), isUnsigned};
+  if (width == 2) return {isBrainFloat ? PACKSCOPE_BFLOAT16 : PACKSCOPE_FLOAT16};
+  return {width == 4 ? PACKSCOPE_FLOAT32 : PACKSCOPE_FLOAT64};
 }
 
-PlainNumbers findNumbers(std::span<const uint8_t> bytes, std::span<const size_t> starts, size_t windowBytes,
-                         uint64_t fileBytes) {
-  const NumberSample sample(bytes, starts, windowBytes);
-  const size_t period = sample.period();
-  if (period == 1 || sample.agreement(clearBits / 2) < 0.75) return {};
+Lines::Lines(std::span<const uint8_t> all, size_t most, size_t reach) : bytes(all.data()) {
+  const size_t needed = lineBytes + reach + 24;
+  if (all.size() < needed + most * lineBytes) return;
+  const size_t step = (all.size() - needed) / most / 8 * 8;
+  starts.reserve(most);
+  for (size_t slot = 0; slot < most * step; slot += step) {
+    for (size_t start = slot; start + lineBytes <= slot + step; start += lineBytes) {
+      if (std::memcmp(bytes + start, bytes + start + 8, lineBytes - 8) == 0) continue;
+      starts.push_back(start);
+      break;
+    }
+  }
+}
 
-  // Both orders can put the top byte in one place, so the likelier offsets come first.
-  std::vector<PlainNumbers> candidates;
-  for (size_t i = 0; i < period + 2; ++i) {
-    for (const bool isBigEndian : {false, true})
-      candidates.push_back(
-          {period, {}, isBigEndian, i == 0 ? fileBytes % period : std::max<size_t>(i, 2) - 2});
+void FloatCount::add(PlainNumbers numbers, const uint8_t* bytes, size_t size) {
+  uint64_t before = 0, bits = numbers.at(bytes);
+  for (size_t i = 0; i < size; i += numbers.width) {
+    const uint64_t next = numbers.at(bytes + i + numbers.width);
+    const bool counts = (bits != 0) & (bits != before) & (bits != next);
+    all += counts;
+    byParity[(i & numbers.width) != 0] += counts & numbers.isPlausibleFloat(bits);
+    before = bits;
+    bits = next;
   }
-  for (PlainNumbers numbers : std::span(candidates).first(period == 2 ? 4 : candidates.size())) {
-    numbers.type.element = period == 8   ? uint32_t{PACKSCOPE_FLOAT64}
-                           : period == 4 ? uint32_t{PACKSCOPE_FLOAT32}
-                                         : shortFloatOf(sample, numbers);
-    if (numbers.type.element != PACKSCOPE_UNTYPED && sample.areFloats(numbers)) return numbers;
+}
+
+std::optional<RatedNumbers> findFloats(const Lines& lines, size_t width, size_t stride) {
+  const PlainNumbers floats{.width = static_cast<uint8_t>(width), .isFloat = true, .isUnsigned = false};
+  const auto arePlausible = [&](PlainNumbers numbers, size_t offset) {
+    FloatCount count;
+    for (const size_t start : lines.starts) {
+      count.add(numbers, lines.bytes + start + offset, lineBytes);
+      if (count.all > 4 * count.plausible() / 3 + 8) return false;
+    }
+    // Half of a double may be zero throughout.
+    const auto [fewer, more] = std::minmax(count.byParity[0], count.byParity[1]);
+    return count.all >= (fewer + more == count.all ? 10 : 16) && 10 * (fewer + more) >= 9 * count.all &&
+           4 * fewer >= more;
+  };
+  // That tells only where the top byte is, and not the order.
+  unsigned tops = 0;
+  for (size_t offset = 0; offset < width; ++offset) {
+    PlainNumbers reversed = floats;
+    reversed.isBigEndian = true;
+    if (arePlausible(reversed, offset) || arePlausible(floats, (offset + 1) % width)) tops |= 1U << offset;
   }
-  // Any bytes can be read as integers, so that takes more evidence.
-  if (sample.agreement(1.5 * clearBits) < (period == 2 ? 0.75 : 1)) return {};
-  for (PlainNumbers numbers : std::span(candidates).first(4)) {
-    const bool hasFloats =
-        period > 2 &&
-        sample.shareWithTop(numbers, 0x38, 0x47) + sample.shareWithTop(numbers, 0xB8, 0xC7) > 0.2;
-    if (hasFloats || !sample.hasBytesInOrder(numbers, false)) continue;
-    numbers.type = {PACKSCOPE_INT8 + static_cast<uint32_t>(std::countr_zero(period)),
-                    sample.shareWithTop(numbers, 0x80, 0xBF) > sample.shareWithTop(numbers, 0xC0, 0xFF)};
-    return numbers;
+  const RatedNumbers best = bestPlaced(lines, floats, stride, [=](PlainNumbers numbers, size_t offset) {
+    return tops >> (numbers.isBigEndian ? offset : (offset + width - 1) % width) & 1;
+  });
+  return best.cost == UINT32_MAX ? std::nullopt : std::optional(best);
+}
+
+RatedNumbers findIntegers(const Lines& lines, size_t stride) {
+  const auto anywhere = [](PlainNumbers, size_t) { return true; };
+  RatedNumbers best = bestPlaced(lines, {static_cast<uint8_t>(stride)}, stride, anywhere);
+  // Two channels of single bytes are rare.
+  if (stride == 2) {
+    const RatedNumbers bytes = bestPlaced(lines, {}, stride, anywhere);
+    if (bytes.cost < best.cost - best.cost / 6) best = bytes;
   }
-  return {period};
+  TopBytes tops;
+  for (const size_t start : lines.starts) {
+    for (size_t i = 0; i < lineBytes; i += best.numbers.width)
+      tops.add(best.numbers.at(lines.bytes + start + best.offset + i));
+  }
+  best.numbers = tops.refine(best.numbers);
+  return best;
+}
+
+PlainNumbers TopBytes::refine(PlainNumbers integers) const {
+  const auto within = [&](size_t low, size_t high) {
+    return std::accumulate(counts_ + low, counts_ + high + 1, 0U);
+  };
+  const uint32_t all = within(0, 255);
+  // Floats of two bytes have both signs, and next to no values where integers change theirs.
+  const auto areMostly = [&](size_t low, size_t high, uint32_t percent) {
+    const uint32_t above = within(low, high), below = within(0x80 | low, 0x80 | high);
+    return 20 * std::min(above, below) > all && 100 * (above + below) > percent * all;
+  };
+  if (integers.width == 2) {
+    integers.isBrainFloat = areMostly(0x36, 0x46, 97);
+    integers.isFloat = integers.isBrainFloat || (areMostly(0x04, 0x68, 97) && areMostly(0x10, 0x58, 85));
+  }
+  integers.isUnsigned =
+      !integers.isFloat && (integers.width == 1 ? 4 * within(0x70, 0xBF) >= within(0xC0, 0xFF)
+                                                : within(0x80, 0xBF) > within(0xC0, 0xFF));
+  return integers;
 }
 
 }  // namespace packscope::filters

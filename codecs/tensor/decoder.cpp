@@ -3,6 +3,7 @@
 
 #include "codecs/filters/filters.h"
 #include "codecs/tensor/dictionary.h"
+#include "codecs/tensor/records.h"
 #include "codecs/tensor/sparse.h"
 #include "codecs/tensor/tiles.h"
 #include "codecs/tensor/workspace.h"
@@ -68,6 +69,17 @@ void decodeTiles(Workspace& workspace, Reader& reader, size_t size, uint8_t* out
   }
 }
 
+void decodeRecords(Workspace& workspace, Reader& reader, size_t size, uint8_t* output) {
+  const std::vector<Field> fields = readFields(reader, size);
+  const size_t count = size / recordBytesOf(fields);
+  uint8_t* column = workspace.tile.reserve(columnBytesOf(fields, count));
+  for (const Field& field : fields) {
+    decodeRun(workspace, reader, column, field.columnBytes(count), true);
+    column += field.columnBytes(count);
+  }
+  joinRecords(fields, workspace.tile.data(), count, output);
+}
+
 void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t size, bool isNested,
                const uint8_t* base) {
   for (size_t done = 0; done < size;) {
@@ -81,6 +93,9 @@ void decodeRun(Workspace& workspace, Reader& reader, uint8_t* output, size_t siz
     } else if (tag.byte() == changesTag) {
       check(base);
       workspace.changes.decode(workspace.planes, reader, base + done, length, block);
+    } else if (tag.byte() == recordsTag) {
+      check(!isNested);
+      decodeRecords(workspace, reader, length, block);
     } else if (tag.treatment == Treatment::Stored) {
       check(tag == Tag());
       putBytes(block, reader.take(length), length);

@@ -35,6 +35,7 @@ struct Tag {
 // Format 3 has more treatments. Their tags are those that a stored block would have with a width or a lead.
 constexpr uint8_t tilesTag = 8;
 constexpr uint8_t changesTag = 16;
+constexpr uint8_t recordsTag = 24;
 
 // Room for a block, and for vectors that reach past its end.
 struct alignas(64) Buffer {

@@ -166,8 +166,10 @@ packscope_tensor_status packscope_tensor_compress_within(packscope_tensor_contex
       put<uint8_t>(start, array.tolerance.bound > 0 ? PACKSCOPE_TENSOR_FORMAT_3 : PACKSCOPE_TENSOR_FORMAT_2),
       size);
   end = put<uint8_t>(end, options->checksum ? hasChecksum : 0);
+  context->needsFormat3 = false;
   end = options->level == 2 ? encodeArray(*context, array, static_cast<const uint8_t*>(input), size, end)
                             : encodeBytes(*context, input, size, end);
+  if (context->needsFormat3) *start = PACKSCOPE_TENSOR_FORMAT_3;
   if (options->checksum) end = put<uint64_t>(end, filters::checksumOf(start, end - start));
   *written = end - start;
   return PACKSCOPE_TENSOR_OK;

@@ -13,6 +13,12 @@
 
 namespace packscope::tensor {
 
+struct PartFinders {
+  RepeatFinder repeats;
+  RepeatFinder scout;  // For forecasts.
+  RepeatFinder trial;
+};
+
 struct Workspace {
   PlaneCoder planes;
   RepeatFinder repeats;
@@ -25,10 +31,11 @@ struct Workspace {
   ChangeCoder changes;
   Scratch withoutBase;
   NumbersMemory numbers;
-  RepeatFinder scout;  // For forecasts.
-  RepeatFinder trial;
+  PartFinders partFinders, columnFinders;
   Scratch trialOutput;
-  Scratch tile;
+  Scratch tile;               // Or the columns of records.
+  Scratch columns;            // Once they are coded.
+  bool needsFormat3 = false;  // By what a lossless stream has so far.
 };
 
 // Level 1, on a part of the input that `repeats` has. Returns the end of the blocks. `output` has the room of
@@ -54,6 +61,8 @@ struct Array {
 // Level 2. It needs DefaultArithmetic.
 uint8_t* encodeArray(Workspace& workspace, const Array& array, const uint8_t* input, size_t size,
                      uint8_t* output);
+// What it does with bytes of no known type.
+uint8_t* encodePlain(Workspace& workspace, const uint8_t* input, size_t size, uint8_t* output);
 
 struct Changes {
   uint8_t* end;

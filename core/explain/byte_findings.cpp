@@ -105,7 +105,7 @@ std::optional<Finding> findingOnBytes(const ListedItem& item, const ItemSample& 
       finding.what = Finding::AlreadyCompressed{std::move(method), false};
       return finding;
     }
-    const filters::PlainLayout layout = filters::findLayout(start, item.bytes);
+    const filters::PlainLayout layout = filters::findLayout(start);
     if (const auto records = recordsOf(layout, wholeRecordsOf(sample, layout.strideBytes()), packedBytes,
                                        static_cast<double>(item.bytes) / sampleBytes)) {
       finding.what = *records;

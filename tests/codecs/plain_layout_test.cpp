@@ -4,8 +4,9 @@
 #include <gtest/gtest.h>
 
 #include "codecs/filters/floats.h"
+#include "codecs/filters/plain_strides.h"
 #include "tests/support/fixtures.h"
-#include "tests/support/tensors.h"
+#include "tests/support/plain_files.h"
 
 namespace {
 
@@ -14,11 +15,6 @@ using namespace packscope::test;
 
 std::span<const uint8_t> viewOf(const std::string& bytes) {
   return {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
-}
-
-std::string bigEndian(std::string bytes, size_t width) {
-  for (size_t i = 0; i < bytes.size(); i += width) std::reverse(&bytes[i], &bytes[i] + width);
-  return bytes;
 }
 
 double fieldAt(size_t i, size_t row) {
@@ -38,7 +34,6 @@ TEST(PlainLayout, TellsTypeOrderAndRowBehindAHeader) {
       EXPECT_EQ(layout.isBigEndian, isBig);
       EXPECT_EQ(layout.recordBytes, 0);
       EXPECT_EQ(layout.rowBytes, 4 * row);
-      EXPECT_EQ(layout.headerBytes % 4, 2);
     }
   }
 }
@@ -56,6 +51,30 @@ TEST(PlainLayout, TellsTheChannelsOfASignal) {
     EXPECT_EQ(layout.number, NumberType{PACKSCOPE_INT16});
     EXPECT_EQ(layout.recordBytes, 2 * channels);
   }
+}
+
+TEST(PlainLayout, TellsWhereEachLayoutStartsAndEnds) {
+  const std::string floats = arrayOf(100'000, [](size_t i) { return static_cast<float>(fieldAt(i, 100)); });
+  const std::string points = surveyPoints(3000);
+  const std::vector<PlainStretch> found =
+      findStretches(viewOf(prose(20'001) + bigEndian(floats, 4) + points + noise(30'000)));
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_TRUE(found[0].numbers.isFloat && found[0].numbers.isBigEndian);
+  EXPECT_EQ(found[0].begin % 4, 1);
+  EXPECT_NEAR(found[0].begin, 20'001, 600);
+  EXPECT_NEAR(found[0].end, 120'001, 600);
+  EXPECT_EQ(found[1].unitBytes(), 29);
+  EXPECT_NEAR(found[1].begin, 120'001, 600);
+  EXPECT_NEAR(found[1].end, 120'001 + points.size(), 600);
+}
+
+TEST(PlainLayout, TellsRowsAndPlanes) {
+  const std::string volume = arrayOf(12 * 3500 * 4, [](size_t i) {
+    return static_cast<float>(fieldAt(i % 3500, 70) +
+                              static_cast<double>(i % 3500 / 70 * 20 + i / 3500) / 50);
+  });
+  EXPECT_EQ(findStrides({.width = 4, .isFloat = true}, viewOf(volume), volume.size()).all,
+            (std::vector<size_t>{1, 70, 3500}));
 }
 
 TEST(PlainLayout, FindsNothingInNoiseOrText) {

@@ -89,6 +89,20 @@ void roundTripAgainstBase(const std::vector<uint8_t>& changes) {
   }
 }
 
+// Random bytes have no layout to find. These are records, each of which is the last with the next few bytes
+// added.
+std::vector<uint8_t> recordsFrom(const std::vector<uint8_t>& input) {
+  const size_t length = 1 + input[0] % 64, changes = 1 + input[1] % 8;
+  std::vector<uint8_t> records(input);
+  records.resize(std::min(length + input[2] * 256 + input.size(), largestOriginal));
+  for (size_t i = length; i < records.size(); ++i) {
+    const uint8_t change = input[(i / length * changes + i % changes) % input.size()];
+    records[i] = records[i - length] + (change >> input[i % length] % 12);
+  }
+  records.insert(records.end(), 4, 0);  // Level 2, without a type.
+  return records;
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -97,6 +111,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::vector<uint8_t> input(data, data + std::min(size, largestOriginal));
   if (size % 8 == 1) roundTrip(input);
   if (size % 8 == 2) roundTripAgainstBase(input);
+  if (size % 8 == 3 && size > 64) roundTrip(recordsFrom(input));
   // What a mutated stream decodes to is larger and more like a tensor than the stream is.
   const std::vector<uint8_t> decoded = decode(input);
   // Encoding all of them would leave the decoder little of the time.

@@ -31,7 +31,7 @@ class BaseEncoder {
 
   Changes encode() {
     workspace_.repeats.reset(input_, size_);
-    workspace_.scout.reset(input_, size_);
+    workspace_.partFinders.scout.reset(input_, size_);
     for (size_t from = 0; from < size_;) {
       const size_t same = endOfSame(from, size_);
       if (same == size_ || same - from >= stretchBytes) {
@@ -133,9 +133,9 @@ class BaseEncoder {
   // Level 1 would copy what changes do not see.
   bool repeatsMuch(size_t from, size_t to, size_t share) {
     size_t fresh = 0;
-    workspace_.scout.endAt(to);
+    workspace_.partFinders.scout.endAt(to);
     for (size_t start = from; start < to;) {
-      const Repeats found = workspace_.scout.scan(start, std::min(to, start + blockBytes));
+      const Repeats found = workspace_.partFinders.scout.scan(start, std::min(to, start + blockBytes));
       fresh += (found.start - start) * (256 - std::min(found.shortShare, 256U)) / 256;
       start = found.start + found.length;
     }
