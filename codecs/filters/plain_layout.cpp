@@ -91,7 +91,8 @@ std::optional<PlainStretch> stretchAround(Bytes bytes, size_t done, size_t from,
   if (!found || found->end - found->begin < 2 * lookBytes) return found;
   if (found->numbers.isFloat && found->numbers.width == 2) return found;
   // The first look may have seen a header, or only the calm edge of an image.
-  const std::optional<Pattern> second = Pattern::of(bytes, found->begin, found->end);
+  const size_t inside = (found->begin + (found->end - found->begin) / 8) / 8 * 8;
+  const std::optional<Pattern> second = Pattern::of(bytes, inside, found->end);
   if (!second) return found;
   // What held so far is not given up for something vaguer.
   const bool isVaguer = first->areLongFloats() || (!found->fields.empty() && second->stride() <= 2);
@@ -146,9 +147,18 @@ PlainLayout findLayout(Bytes bytes) {
   if (!longest.fields.empty()) return {.recordBytes = unit};
 
   const Bytes numbers = bytes.subspan(longest.begin, sizeOf(longest));
-  const PlainStrides strides = findStrides(longest.numbers, numbers, numbers.size());
+  PlainStrides strides;
+  size_t row = 0;
+  // Faint rows may show only in a part.
+  for (size_t parts = 1; parts <= 8 && !row; ++parts) {
+    const Bytes part =
+        numbers.subspan(numbers.size() / unit / 16 * (parts - 1) * unit).first(numbers.size() / parts);
+    const PlainStrides found = findStrides(longest.numbers, part, part.size());
+    if (parts == 1) strides = found;
+    if (found.channels == strides.channels && isTrueRow(longest.numbers, numbers, found)) row = found.row();
+  }
   return {unit > 1 ? longest.numbers.type() : NumberType(), longest.numbers.isBigEndian,
-          static_cast<uint32_t>(strides.channels * unit), static_cast<uint32_t>(strides.row() * unit)};
+          static_cast<uint32_t>(strides.channels * unit), static_cast<uint32_t>(row * unit)};
 }
 
 }  // namespace packscope::filters

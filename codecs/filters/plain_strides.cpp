@@ -221,7 +221,7 @@ bool areChannels(const Series& series, size_t stride) {
   if (stride <= 4 || stride > mostChannels) return stride <= 4;
   const Groups groups(series, Groups::most, stride);
   return !groups.areNearer(1, {stride / 2, stride / 2 + 1}) ||
-         (stride <= 24 && groups.areNearer(stride, {1, 1}));
+         (stride <= 16 && groups.areNearer(stride, {1, 1}));
 }
 
 size_t findPlane(const Series& series, size_t row) {
@@ -257,6 +257,13 @@ PlainStrides findStrides(PlainNumbers numbers, Bytes bytes, size_t nearBytes) {
     stride = strides.all.size() < 4 ? findPlane(series, stride) : 0;
   }
   return strides;
+}
+
+bool isTrueRow(PlainNumbers numbers, Bytes bytes, const PlainStrides& strides) {
+  const Series series{numbers, bytes, std::max<size_t>(strides.channels, 1)};
+  const size_t row = strides.row(), near = series.near;
+  const Groups groups(series, Groups::most, row);
+  return row && 2 * groups.sumAt(row) < groups.sumAt(near) + groups.sumAt(row / near / 2 * near);
 }
 
 bool areUnlike(PlainNumbers numbers, Bytes bytes, size_t channels) {

@@ -17,6 +17,10 @@ struct PlainStrides {
 // Channels and rows are those of the first `nearBytes`. Planes may be longer.
 PlainStrides findStrides(PlainNumbers numbers, std::span<const uint8_t> bytes, size_t nearBytes);
 
+// Whether that row is no mere period of a tone, which helps to predict but is less alike than the next
+// sample.
+bool isTrueRow(PlainNumbers numbers, std::span<const uint8_t> bytes, const PlainStrides& strides);
+
 // Whether some of those channels change by far more bits than others. There are at least 128 of each.
 bool areUnlike(PlainNumbers numbers, std::span<const uint8_t> bytes, size_t channels);
 

@@ -53,6 +53,16 @@ TEST(PlainLayout, TellsTheChannelsOfASignal) {
   }
 }
 
+TEST(PlainLayout, AToneHasNoRows) {
+  std::mt19937 random(1);
+  double phase = 0;
+  const PlainLayout layout = findLayout(viewOf(arrayOf(400'000, [&](size_t i) {
+    phase += 0.03 + 0.015 * std::sin(static_cast<double>(i) / 900);
+    return static_cast<int16_t>(3000 * std::sin(phase) + static_cast<double>(random() % 8));
+  })));
+  EXPECT_EQ(layout, PlainLayout{{PACKSCOPE_INT16}});
+}
+
 TEST(PlainLayout, TellsWhereEachLayoutStartsAndEnds) {
   const std::string floats = arrayOf(100'000, [](size_t i) { return static_cast<float>(fieldAt(i, 100)); });
   const std::string points = surveyPoints(3000);
