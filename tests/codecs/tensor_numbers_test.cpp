@@ -231,3 +231,30 @@ TEST(TensorNumbers, FormatTwoStillDecodes) {
   EXPECT_EQ(packscope::xxh3({reinterpret_cast<const uint8_t*>(lossy.data()), lossy.size()}),
             0x4694C1C23D0BA106u);
 }
+
+// The sample has tiles, clusters, bent edges, confined grids, records with fields of each width and order,
+// and changes of each type. Each stream follows its size and the hash of what it holds, and its base is what
+// the one before holds.
+TEST(TensorNumbers, FormatThreeStillDecodes) {
+  const std::string sample = contentOf(sourceFolder() / "tests/samples/tensor-format-3.bin");
+  onEveryInstructionSet([&] {
+    tensor::Reader rest(reinterpret_cast<const uint8_t*>(sample.data()), sample.size());
+    std::vector<uint8_t> base;
+    size_t streams = 0;
+    for (; rest.left(); ++streams) {
+      const size_t size = rest.get<uint32_t>();
+      const auto hash = rest.get<uint64_t>();
+      const uint8_t* const stream = rest.take(size);
+      size_t bytes = 0;
+      ASSERT_EQ(packscope_tensor_original_size(stream, size, &bytes), PACKSCOPE_TENSOR_OK);
+      std::vector<uint8_t> restored(bytes);
+      ASSERT_EQ(packscope_tensor_decompress_against(tensorContext(), base.data(), base.size(), stream, size,
+                                                    restored.data(), bytes, &bytes),
+                PACKSCOPE_TENSOR_OK)
+          << streams;
+      EXPECT_EQ(packscope::xxh3(restored), hash) << streams;
+      base = std::move(restored);
+    }
+    EXPECT_EQ(streams, 31);
+  });
+}
