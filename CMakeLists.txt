@@ -13,7 +13,7 @@ if(PACKSCOPE_TENSOR_ONLY OR NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 option(PACKSCOPE_WINDOW "Build the Qt window" ON)
-option(PACKSCOPE_CORE_CODECS_ONLY "Leave out the optional libraries, as if they were not installed" OFF)
+option(PACKSCOPE_CORE_CODECS_ONLY "Leave out the optional codecs and the recorder, as if their libraries were not installed" OFF)
 option(PACKSCOPE_TESTS "Build the tests and benchmarks" ON)
 
 set(PACKSCOPE_CONDA_PREFIX "$ENV{CONDA_PREFIX}" CACHE PATH "Where to look for the libraries that the system lacks")
