@@ -80,8 +80,8 @@ TEST(PlainLayout, TellsWhereEachLayoutStartsAndEnds) {
 
 TEST(PlainLayout, TellsRowsAndPlanes) {
   const std::string volume = arrayOf(12 * 3500 * 4, [](size_t i) {
-    return static_cast<float>(fieldAt(i % 3500, 70) +
-                              static_cast<double>(i % 3500 / 70 * 20 + i / 3500) / 50);
+    const size_t row = i % 3500 / 70, plane = i / 3500;
+    return static_cast<float>(fieldAt(i % 3500, 70) + static_cast<double>(row * 20 + plane) / 50);
   });
   EXPECT_EQ(findStrides({.width = 4, .isFloat = true}, viewOf(volume), volume.size()).all,
             (std::vector<size_t>{1, 70, 3500}));
