@@ -45,7 +45,7 @@ unsigned numberBytesOf(std::span<const uint8_t> piece) {
   }
   const size_t byChance = std::max({repeats[1], repeats[3], repeats[5], repeats[7]});
   const size_t most = std::max({repeats[2], repeats[4], repeats[8]});
-  if (most < byChance + byChance / 4 + piece.size() / 100) return 0;
+  if (most <= byChance + byChance / 4 + piece.size() / 100) return 0;
   unsigned width = 2;
   while (repeats[width] <= (byChance + most) / 2) width *= 2;
   return width;

@@ -15,6 +15,12 @@ TEST(Dataset, BadInputsAreRefusedByNameAndCause) {
   EXPECT_REFUSED(loadDataset(scratch.path("loop")), "symbolic links");
 }
 
+TEST(Dataset, AFewBytesThatNeverRepeatAreNotTakenForNumbers) {
+  const Scratch scratch;
+  EXPECT_EQ(loadDataset(scratch.write("few", "\1\2\3")).numberBytes, 0);
+  EXPECT_EQ(loadDataset(scratch.write("pairs", "a\1b\1c\1d\1e\1f\1g\1")).numberBytes, 2);
+}
+
 TEST(Dataset, AFolderIsItsFilesInOrderAndALoopDoesNotTrapIt) {
   const Scratch scratch;
   scratch.write("data/b/c", "222");
