@@ -101,5 +101,12 @@ endif()
 
 add_subdirectory(benchmarks)
 add_subdirectory(fuzz)
+
+# Python can load our libraries only after ASan's, and does not free all that it has.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize=address)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
+    OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(sanitized_python "LD_PRELOAD=set:${asan}:libstdc++.so.6;ASAN_OPTIONS=path_list_append:detect_leaks=0;")
+endif()
 add_subdirectory(python)
 add_subdirectory(recipes)

@@ -109,7 +109,7 @@ TEST_F(ErrorOption, AWrongCallRunsNothing) {
 
 TEST_F(ErrorOption, LossIsAdvisedOnlyWithABound) {
   for (const std::string command : {"recommend", "transfer"}) {
-    const std::string call = command + " field.npy --bandwidth 1Mb/s --latency 1us -c tensor:2,lz4 --time 1s";
+    const std::string call = command + " field.npy --bandwidth 1Mb/s --latency 1us -c tensor:2,lz4 --time 4s";
     EXPECT_THAT(run(call).output, AllOf(HasSubstr("Use tensor 2"), Not(HasSubstr("lossy"))));
     const Finished lossy = run(call + " --error 1% --csv out.csv");
     EXPECT_THAT(lossy.output,

@@ -18,7 +18,7 @@ function(packscope_add_python_test name python source)
   add_test(NAME python_${name} COMMAND ${python} -B ${source})
   set_tests_properties(python_${name} PROPERTIES ENVIRONMENT NEWER_PYTHON=$<$<BOOL:${newer_python}>:${newer_python}>
     ENVIRONMENT_MODIFICATION
-    "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin;PYTHONPATH=set:${PROJECT_SOURCE_DIR}/python;CMAKE_COMMAND=set:${CMAKE_COMMAND}")
+    "${sanitized_python}PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin;PYTHONPATH=set:${PROJECT_SOURCE_DIR}/python;CMAKE_COMMAND=set:${CMAKE_COMMAND}")
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.py)

@@ -10,7 +10,7 @@ function(packscope_add_recipe_test name python file)
   add_test(NAME ${name} COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file}_test.py -v ${ARGN})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python;RECIPE_CFLAGS=${flags};CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR};EXAMPLE_PLUGIN=$<TARGET_FILE:codec_runs>"
-    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
+    ENVIRONMENT_MODIFICATION "${sanitized_python}PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
 # Debian's packages are for its own interpreter, which need not be the first on the PATH.
