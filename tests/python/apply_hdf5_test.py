@@ -1,4 +1,5 @@
 """What `apply` makes of HDF5 and NetCDF files, as h5py, netCDF4 and xarray see it."""
+import os
 import resource
 import shutil
 import subprocess
@@ -211,7 +212,8 @@ class Hdf5(Applying):
         with h5py.File(unshared, "w") as file:
             for name in "abc":
                 file.create_dataset(name, data=FIELD[0, :9], compression="gzip", fillvalue=3).attrs["pair"] = [1, 2]
-        subprocess.run(["h5repack", "--ssize=1:dspace", "--ssize=1:pline", "--ssize=1:fill", unshared, self.input], check=True)
+        subprocess.run(["h5repack", "--ssize=1:dspace", "--ssize=1:pline", "--ssize=1:fill", unshared, self.input], check=True,
+                       env={**os.environ, "LD_PRELOAD": ""})  # With ASan's library it never ends.
         self.assert_arrives(*DEFLATE)
 
     def test_floats_with_fields_of_their_own_are_not_rounded(self):

@@ -5,6 +5,9 @@
 
 class Hdf5 : public ContentsTest {
  protected:
+  // This process needs no plug-ins, and one of Debian's leaks when it is loaded.
+  static void SetUpTestSuite() { H5PLset_loading_state(0); }
+
   // `setUp` gets the creation properties. Whatever is left open goes with `close`.
   hid_t add(
       const char* name, hid_t type, const std::vector<hsize_t>& sizes, const void* data,
