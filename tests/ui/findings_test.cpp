@@ -22,7 +22,7 @@ class FindingsTest : public QObject {
       settle();
     }
     QList<QWidget*> rows() const { return list.widget()->findChildren<QWidget*>("Finding"); }
-    QString verdict() const { return window.findChild<VerdictLabel*>("Data verdict")->text(); }
+    QString verdict() const { return window.findChild<QLabel*>("Data verdict")->text(); }
     std::string pictured() {
       settle();
       return window.currentPage()->input().options.focus.item;
