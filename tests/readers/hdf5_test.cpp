@@ -169,7 +169,8 @@ TEST_F(Hdf5, AChecksumIsVerifiedAtEitherEndOfTheFilters) {
   close();
   for (const char* name : {"/first", "/last"})
     expectLikeNpy("f", name, npy("'<u8'", "(30, 7)", values), "5x3");
-  EXPECT_REFUSED(open("f", "wrong"), "Fletcher32");
+  // HDF5 1.14 does not say which filter failed.
+  EXPECT_REFUSED(open("f", "wrong"), "'wrong': it is cut short or damaged");
 }
 
 TEST_F(Hdf5, ArraysAsElementsAndDatesKeepTheirTypes) {
