@@ -19,6 +19,8 @@ FILL = numpy.float32(281.01)
 GAPS = numpy.where(FIELD > 299, FILL, FIELD)
 ARRAYS = {"floats": GAPS, "big": GAPS.astype(">f8"), "counts": FIELD.astype(">i2"), "complex": FIELD[:2] * 1j,
           "mask": FIELD > 280}
+if zarr.__version__.startswith("3.0."):  # It cannot read its own complex fill values in format 2.
+    del ARRAYS["complex"]
 SAMPLES = Path(__file__).parents[1] / "samples"
 IS_ZARR_3 = not zarr.__version__.startswith("2.")
 FORMATS = [{"zarr_format": 2}, {"zarr_format": 3}] if IS_ZARR_3 else [{}]

@@ -15,6 +15,7 @@ import zarr
 
 FIELD = (numpy.sin(numpy.arange(12 * 60 * 70).reshape(12, 60, 70) / 50) * 20 + 280).astype("float32")
 IS_ZARR_3 = not zarr.__version__.startswith("2.")
+IS_ZARR_3_0 = zarr.__version__.startswith("3.0.")
 FORMAT_2 = {"zarr_format": 2} if IS_ZARR_3 else {}
 
 
@@ -67,7 +68,8 @@ class Format2(Stores):
         self.root.create_group("empty").attrs["a"] = 1
         self.add("deep/er/field", FIELD, chunks=(5, 32, 32), fill_value=numpy.nan).attrs["units"] = "K"
         self.add("big", FIELD.astype(">f8"), chunks=(5, 32, 32), fill_value=-1, order="F", dimension_separator="/")
-        self.add("complex", FIELD[0] * (1 + 2j), chunks=(32, 32), fill_value=1j)
+        if not IS_ZARR_3_0:  # It cannot read its own complex fill values in format 2.
+            self.add("complex", FIELD[0] * (1 + 2j), chunks=(32, 32), fill_value=1j)
         self.add("delta", FIELD.astype("int32").ravel(), filters=[numcodecs.Delta("int32")], compressor=numcodecs.Zlib(1))
         self.add("times", numpy.arange(3000).astype("datetime64[s]"), chunks=700)
         self.add("records", numpy.ones(900, [("a", "<i2"), ("b", ">f8")]), chunks=400, fill_value=None)
@@ -75,7 +77,7 @@ class Format2(Stores):
         self.add("flags", FIELD > 280)
         self.add("scalar", numpy.array(5.0))
         self.add("none", numpy.zeros((0, 3)), chunks=(1, 3))
-        texts = dict(dtype=str) if IS_ZARR_3 else dict(dtype=object, object_codec=numcodecs.VLenUTF8())
+        texts = dict(dtype=str if IS_ZARR_3 else object, filters=[numcodecs.VLenUTF8()])
         zarr.open_array(str(self.old), path="texts", mode="a", shape=3000, **texts, **FORMAT_2)[:] = numpy.array(["é", ""] * 1500)
         self.assert_arrives(time=1)
         self.assertEqual(self.assert_arrives(codecs="shuffle+zlib:4", chunk=(7, 50))["big"]["chunk"], "1x7x50")
@@ -154,7 +156,7 @@ class Format3(Stores):
         self.root = zarr.open_group(str(self.old), mode="w")
 
     def add(self, name, values, **options):
-        return self.root.create_array(name, data=values, **options)
+        self.root.create_array(name, shape=values.shape, dtype=values.dtype, **options)[...] = values
 
     def test_groups_attributes_types_and_fill_values_arrive(self):
         self.root.attrs["title"] = "été"
@@ -163,7 +165,8 @@ class Format3(Stores):
         self.add("big", FIELD, chunks=(5, 32, 32), fill_value=-1, serializer=zarr.codecs.BytesCodec(endian="big"),
                  filters=[zarr.codecs.TransposeCodec(order=(2, 0, 1))], chunk_key_encoding={"name": "v2"})
         self.add("complex", FIELD[0] * (1 + 2j), chunks=(32, 32), fill_value=1j)
-        self.add("times", numpy.arange(3000).astype("datetime64[s]"), chunks=(700,))
+        if not IS_ZARR_3_0:  # It has no times in format 3.
+            self.add("times", numpy.arange(3000).astype("datetime64[s]"), chunks=(700,))
         self.add("texts", numpy.array(["é", ""] * 1500, "T"))
         self.add("scalar", numpy.array(5.0))
         zarr.consolidate_metadata(str(self.old))

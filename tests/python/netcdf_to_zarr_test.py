@@ -56,7 +56,8 @@ class NetCdfToZarr(unittest.TestCase):
                     new = xarray.open_zarr(self.new, group=group, chunks=None, decode_cf=decodes, consolidated=True)
                     xarray.testing.assert_identical(new, old)
                     for name, variable in old.variables.items():
-                        self.assertEqual(new[name].dtype, variable.dtype.newbyteorder("="), name)
+                        if variable.dtype.kind != "U":  # Some versions of xarray pad NetCDF's texts to one length.
+                            self.assertEqual(new[name].dtype, variable.dtype.newbyteorder("="), name)
             if newer := os.environ.get("NEWER_PYTHON"):
                 self.assertEqual(*(subprocess.check_output([python, "-Wignore", "-c", DESCRIBE, self.new, group], text=True)
                                    for python in (newer, sys.executable)))
@@ -107,7 +108,7 @@ class NetCdfToZarr(unittest.TestCase):
             file.createVariable("y", "f4", ["y", "x"])[:] = FIELD[0]
             file.createVariable("x", "f4", ["time", "y", "x"])[:] = FIELD
         packscope.apply(self.old, self.new, codecs="zstd:1")
-        self.assertEqual({name: (array.attrs.asdict(), array[...].tobytes()) for name, array in zarr.open(str(self.new)).items()},
+        self.assertEqual({name: (array.attrs.asdict(), array[...].tobytes()) for name, array in zarr.open(str(self.new)).arrays()},
                          {"y": ({"_ARRAY_DIMENSIONS": ["y", "x"]}, FIELD[0].tobytes()),
                           "x": ({"_ARRAY_DIMENSIONS": ["time", "y", "x"]}, FIELD.tobytes())})
 

@@ -52,7 +52,8 @@ class TensorCodec(unittest.TestCase):
     def test_every_type_comes_back_in_chunks_shards_and_any_order(self):
         layouts = [{}, {"shards": (4, 64, 64)}, {"config": {"order": "F"}},
                    {"filters": [zarr.codecs.TransposeCodec(order=(2, 0, 1))]}]
-        for kind in "f2", "f4", ">f4", "f8", "c8", "i1", ">i2", "u8", "?", "M8[s]", "U3", "i2,f8":
+        newer_kinds = [] if zarr.__version__.startswith("3.0.") else ["M8[s]", "U3", "i2,f8"]
+        for kind in "f2", "f4", ">f4", "f8", "c8", "i1", ">i2", "u8", "?", *newer_kinds:
             values = FIELD[:5].astype("i8").astype(kind) if kind[0] == "M" else FIELD[:5].astype(kind)
             for layout in layouts:
                 numpy.testing.assert_array_equal(stored(values, chunks=(2, 32, 32), **layout)[...], values, kind)
