@@ -108,7 +108,8 @@ class NetCdfToZarr(unittest.TestCase):
             file.createVariable("y", "f4", ["y", "x"])[:] = FIELD[0]
             file.createVariable("x", "f4", ["time", "y", "x"])[:] = FIELD
         packscope.apply(self.old, self.new, codecs="zstd:1")
-        self.assertEqual({name: (array.attrs.asdict(), array[...].tobytes()) for name, array in zarr.open(str(self.new)).arrays()},
+        arrays = zarr.open(str(self.new)).arrays()
+        self.assertEqual({name: (array.attrs.asdict(), array[...].tobytes()) for name, array in arrays},
                          {"y": ({"_ARRAY_DIMENSIONS": ["y", "x"]}, FIELD[0].tobytes()),
                           "x": ({"_ARRAY_DIMENSIONS": ["time", "y", "x"]}, FIELD.tobytes())})
 
