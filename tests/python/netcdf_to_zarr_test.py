@@ -56,8 +56,9 @@ class NetCdfToZarr(unittest.TestCase):
                     new = xarray.open_zarr(self.new, group=group, chunks=None, decode_cf=decodes, consolidated=True)
                     xarray.testing.assert_identical(new, old)
                     for name, variable in old.variables.items():
-                        if variable.dtype.kind != "U":  # Some versions of xarray pad NetCDF's texts to one length.
-                            self.assertEqual(new[name].dtype, variable.dtype.newbyteorder("="), name)
+                        # Some versions of xarray pad NetCDF's texts to one length.
+                        unpadded = [object] if variable.dtype.kind == "U" else []
+                        self.assertIn(new[name].dtype, [variable.dtype.newbyteorder("="), *unpadded], name)
             if newer := os.environ.get("NEWER_PYTHON"):
                 self.assertEqual(*(subprocess.check_output([python, "-Wignore", "-c", DESCRIBE, self.new, group], text=True)
                                    for python in (newer, sys.executable)))

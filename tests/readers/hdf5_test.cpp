@@ -169,8 +169,10 @@ TEST_F(Hdf5, AChecksumIsVerifiedAtEitherEndOfTheFilters) {
   close();
   for (const char* name : {"/first", "/last"})
     expectLikeNpy("f", name, npy("'<u8'", "(30, 7)", values), "5x3");
-  // HDF5 1.14 does not say which filter failed.
   EXPECT_REFUSED(open("f", "wrong"), "'wrong': it is cut short or damaged");
+#if !H5_VERSION_GE(1, 14, 0)  // Later ones do not say which filter failed.
+  EXPECT_REFUSED(open("f", "wrong"), "Fletcher32");
+#endif
 }
 
 TEST_F(Hdf5, ArraysAsElementsAndDatesKeepTheirTypes) {
